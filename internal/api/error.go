@@ -1,0 +1,38 @@
+package api
+
+import "fmt"
+
+// A Problem is the stable name of a kind of error.
+type Problem string
+
+// The kinds of error.
+const (
+	BadQuery       Problem = "bad-query"
+	BadRequest     Problem = "bad-request"
+	BadCursor      Problem = "bad-cursor"
+	OverLimit      Problem = "over-limit"
+	NotFound       Problem = "not-found"
+	GenerationGone Problem = "generation-gone"
+	NotReady       Problem = "not-ready"
+	Incomplete     Problem = "incomplete"
+	Overloaded     Problem = "overloaded"
+	TimedOut       Problem = "timed-out"
+	Internal       Problem = "internal"
+)
+
+// An Error is a failure that the caller is told about.
+type Error struct {
+	Problem Problem
+	Detail  string
+	// Offset is the byte of a bad query where it goes wrong.
+	Offset *int
+	// Missing are the slices that an incomplete answer lacks.
+	Missing []int
+}
+
+func (e *Error) Error() string { return e.Detail }
+
+// Errorf makes an Error.
+func Errorf(problem Problem, format string, args ...any) *Error {
+	return &Error{Problem: problem, Detail: fmt.Sprintf(format, args...)}
+}

@@ -1,0 +1,101 @@
+// Package query parses the query language into a tree, and prints the tree as it was understood.
+package query
+
+// A Query selects the files that pass Filters and satisfy Expr.
+type Query struct {
+	// Filters stood outside any parentheses. Each is a Repo, Path, Lang or Is, or an Or or a Not of those.
+	Filters And
+	// Expr is nil when the query has only filters. Filters in parentheses stay where they were.
+	Expr Expr
+	// NotIn keeps only the lines that a diff against each of these repos marks as added.
+	NotIn []*Repo
+}
+
+// An Expr is one of And, Or, *Not, *Text, *Symbol, *Repo, *Path, *Lang and *Is.
+type Expr interface{ isExpr() }
+
+// And holds for a file when all its parts do.
+type And []Expr
+
+// Or holds for a file when any of its parts does.
+type Or []Expr
+
+// Not holds for a file when Of does not.
+type Not struct{ Of Expr }
+
+// Regions is a set of the kinds of text that a match may start in. Zero means anywhere.
+type Regions uint8
+
+// The values of in:.
+const (
+	InCode Regions = 1 << iota
+	InComment
+	InString
+)
+
+// Text is a term that matches content, with the case:, word: and in: that apply to it.
+type Text struct {
+	Pattern  string
+	IsRegexp bool
+	FoldCase bool
+	Word     bool
+	In       Regions
+}
+
+// Symbol is a def: or ref: term.
+type Symbol struct {
+	// Name is qualified as far as the user typed it.
+	Name            string
+	DefinitionsOnly bool
+}
+
+// Repo is a repo: filter.
+type Repo struct {
+	Pattern
+	// Offset is where the filter starts in the query, for the error when it matches no repo.
+	Offset int
+}
+
+// Path is a path: filter.
+type Path struct{ Pattern }
+
+// Pattern is a filter's name, glob or expression.
+type Pattern struct {
+	Source string
+	Match  func(string) bool
+}
+
+// Lang is a lang: filter, with the language's canonical name.
+type Lang struct{ Name string }
+
+// Is is an is: filter.
+type Is struct{ Trait Trait }
+
+// A Trait is a value of is:.
+type Trait string
+
+// The values of is:.
+const (
+	Generated Trait = "generated"
+	Test      Trait = "test"
+	Vendored  Trait = "vendored"
+)
+
+func (And) isExpr()     {}
+func (Or) isExpr()      {}
+func (*Not) isExpr()    {}
+func (*Text) isExpr()   {}
+func (*Symbol) isExpr() {}
+func (*Repo) isExpr()   {}
+func (*Path) isExpr()   {}
+func (*Lang) isExpr()   {}
+func (*Is) isExpr()     {}
+
+// Input is a query as a request carries it.
+type Input struct {
+	Text string
+	// Literal makes all of Text one term.
+	Literal bool
+	// Filter is a second query, of filters alone, that applies to the whole of the first.
+	Filter string
+}

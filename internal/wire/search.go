@@ -1,0 +1,126 @@
+package wire
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/sha256"
+	"strings"
+
+	"github.com/RoaringBitmap/roaring/v2"
+
+	"github.com/tine-search/tine/internal/query"
+	"github.com/tine-search/tine/internal/symbol"
+)
+
+// Hash names a blob: the SHA-256 of a file's original bytes.
+type Hash = [sha256.Size]byte
+
+// A Key orders entries. It comes from the index alone, and from no other repo than the entry's own.
+type Key struct {
+	Tier  uint8
+	Class uint8
+	Path  string
+	Blob  Hash
+	// Repo is the first of the entry's repos by name. It parts the entries of a file whose repos differ in their answers.
+	Repo string
+}
+
+// Compare orders two keys, best first.
+func (k *Key) Compare(other *Key) int {
+	return cmp.Or(k.CompareFile(other), strings.Compare(k.Repo, other.Repo))
+}
+
+// CompareFile is Compare for the path and content alone.
+func (k *Key) CompareFile(other *Key) int {
+	if order := cmp.Or(cmp.Compare(k.Tier, other.Tier), cmp.Compare(k.Class, other.Class)); order != 0 {
+		return order
+	}
+	if order := strings.Compare(k.Path, other.Path); order != 0 {
+		return order
+	}
+	return bytes.Compare(k.Blob[:], other.Blob[:])
+}
+
+// A Position is how far an answer has come.
+type Position struct {
+	Key Key
+	// Line, if not zero, is the last line given of an entry that goes on.
+	Line int
+}
+
+// A SearchRequest asks for the best entries after a position.
+type SearchRequest struct {
+	Query query.Input
+	// Given replaces the query's ref: terms of these names with hits that the router has resolved.
+	Given  map[string][]GivenHits `cbor:",omitempty"`
+	ByPath bool
+	After  *Position `cbor:",omitempty"`
+	// Files bounds the entries of the reply.
+	Files int
+	// Lines bounds the matching lines of an entry. Zero asks for all, over several replies if need be.
+	Lines int
+	// AfterLine leaves out each file's lines up to this one.
+	AfterLine int
+	Context   int
+	// Bare leaves out what only a reader needs: the enclosing definition and the kind.
+	Bare bool
+}
+
+// GivenHits are the places where a term holds in one file of some repos.
+type GivenHits struct {
+	Path  string
+	Blob  Hash
+	Repos *roaring.Bitmap
+	// Places are sorted.
+	Places []Place
+}
+
+// A Place is a line and a column, both from 1.
+type Place struct{ Line, Column int }
+
+// A SearchReply holds entries in key order.
+type SearchReply struct {
+	Entries []Entry
+	// Next is where to resume. It is nil when the slices have nothing more.
+	Next *Position `cbor:",omitempty"`
+}
+
+// An Entry is one path, one content and one set of lines, with the repos that have them.
+type Entry struct {
+	Key       Key
+	Repos     *roaring.Bitmap
+	Language  string
+	Generated bool
+	Lines     []Line
+	// MoreLines says that matching lines were left out: for good if the request bounded them, else until the next reply.
+	MoreLines bool
+}
+
+// A Line is a matching line, or context around one.
+type Line struct {
+	Number int
+	// Text is valid UTF-8, without the line end, and cut to a window if the line is long.
+	Text string
+	// Offset is where the window starts in the line.
+	Offset int
+	// Ranges are the matches, as half-open byte offsets into Text. A context line has none.
+	Ranges  [][2]int
+	Context bool
+	// In is the qualified name of the enclosing definition.
+	In string
+	// Role and Kind are set when a match is the name of a definition or a declaration.
+	Role symbol.Role
+	Kind symbol.Kind
+}
+
+// A CountRequest asks how many files and lines match in each repo.
+type CountRequest struct {
+	Query query.Input
+	Given map[string][]GivenHits `cbor:",omitempty"`
+}
+
+// A CountReply has a count for each repo id with any file that passes the filters.
+type CountReply struct{ Repos map[uint32]Count }
+
+// Count is one repo's share of a query's answer.
+type Count struct{ Searched, Files, Lines int }

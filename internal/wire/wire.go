@@ -1,0 +1,61 @@
+// Package wire is what routers ask of shards: the messages, and the transport between processes.
+//
+// Every question is one request with one bounded reply, so any of them can be retried on another replica.
+// A long answer is fetched as a series of requests, each resuming after the last.
+package wire
+
+import (
+	"context"
+
+	"github.com/RoaringBitmap/roaring/v2"
+)
+
+// A Node answers questions about the slices that it holds, in this process or in another.
+type Node interface {
+	Ask(ctx context.Context, request *Request) (*Reply, error)
+}
+
+// A Request asks one question of some slices of one generation.
+type Request struct {
+	Generation uint64
+	Slices     []int
+	// Repos are the ids of the repos that the caller selected and may see. Nothing else is looked at.
+	Repos *roaring.Bitmap
+
+	// Exactly one question is set.
+	Search *SearchRequest `cbor:",omitempty"`
+	Count  *CountRequest  `cbor:",omitempty"`
+	List   *ListRequest   `cbor:",omitempty"`
+	Read   *ReadRequest   `cbor:",omitempty"`
+	Names  *NamesRequest  `cbor:",omitempty"`
+}
+
+// A Reply answers a Request, in the field of the same name as the question.
+type Reply struct {
+	// Slices are those that the answer covers, wholly. Any other is still to be asked elsewhere.
+	Slices []int
+	Stats  Stats
+
+	Search *SearchReply `cbor:",omitempty"`
+	Count  *CountReply  `cbor:",omitempty"`
+	List   *ListReply   `cbor:",omitempty"`
+	Read   *ReadReply   `cbor:",omitempty"`
+	Names  *NamesReply  `cbor:",omitempty"`
+}
+
+// Stats count the work behind a reply.
+type Stats struct {
+	// Candidates are the files that the index admitted and that were then verified.
+	Candidates int64
+	// BytesRead is the text that was decompressed.
+	BytesRead int64
+	// ListsRead is the posting lists that were decoded.
+	ListsRead int64
+}
+
+// Add counts more work.
+func (s *Stats) Add(more Stats) {
+	s.Candidates += more.Candidates
+	s.BytesRead += more.BytesRead
+	s.ListsRead += more.ListsRead
+}

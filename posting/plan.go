@@ -1,0 +1,131 @@
+package posting
+
+import (
+	"fmt"
+	"strings"
+)
+
+type op uint8
+
+const (
+	opAll op = iota
+	opNone
+	opKeys
+	opAnd
+	opOr
+)
+
+// A Plan is a boolean formula over posting lists. The zero Plan admits everything.
+//
+// A plan may admit too much, never too little: whatever it admits is verified afterwards.
+type Plan struct {
+	op          op
+	first, last uint32
+	subs        []Plan
+}
+
+// All admits everything.
+func All() Plan { return Plan{} }
+
+// None admits nothing.
+func None() Plan { return Plan{op: opNone} }
+
+// Key admits the list of one key.
+func Key(key uint32) Plan { return KeyRange(key, key) }
+
+// KeyRange admits the lists of all keys from first to last, both included.
+func KeyRange(first, last uint32) Plan { return Plan{op: opKeys, first: first, last: last} }
+
+// And admits what all of the plans admit.
+func And(plans ...Plan) Plan { return combine(opAnd, opAll, opNone, plans) }
+
+// Or admits what any of the plans admits.
+func Or(plans ...Plan) Plan { return combine(opOr, opNone, opAll, plans) }
+
+func combine(kind, neutral, decisive op, plans []Plan) Plan {
+	subs := make([]Plan, 0, len(plans))
+	seen := make(map[[2]uint32]bool)
+	add := func(p Plan) {
+		if p.op == opKeys {
+			if seen[[2]uint32{p.first, p.last}] {
+				return
+			}
+			seen[[2]uint32{p.first, p.last}] = true
+		}
+		subs = append(subs, p)
+	}
+	for _, p := range plans {
+		switch p.op {
+		case neutral:
+		case decisive:
+			return p
+		case kind:
+			for _, sub := range p.subs {
+				add(sub)
+			}
+		default:
+			add(p)
+		}
+	}
+	switch len(subs) {
+	case 0:
+		return Plan{op: neutral}
+	case 1:
+		return subs[0]
+	}
+	return Plan{op: kind, subs: subs}
+}
+
+// AdmitsAll reports whether the plan needs no list at all.
+func (p Plan) AdmitsAll() bool { return p.op == opAll }
+
+// Admits reports whether the plan admits an item, given a test of whether the item has any key in a range.
+func (p Plan) Admits(has func(first, last uint32) bool) bool {
+	switch p.op {
+	case opKeys:
+		return has(p.first, p.last)
+	case opAnd, opOr:
+		for _, sub := range p.subs {
+			if sub.Admits(has) == (p.op == opOr) {
+				return p.op == opOr
+			}
+		}
+		return p.op == opAnd
+	default:
+		return p.op == opAll
+	}
+}
+
+// String prints keys as the trigrams they pack: a space is AND, a bar is OR.
+func (p Plan) String() string {
+	switch p.op {
+	case opAll:
+		return "all"
+	case opNone:
+		return "none"
+	case opKeys:
+		if p.first == p.last {
+			return keyString(p.first)
+		}
+		return keyString(p.first) + ".." + keyString(p.last)
+	default:
+		parts := make([]string, len(p.subs))
+		for i, sub := range p.subs {
+			parts[i] = sub.String()
+			if sub.subs != nil {
+				parts[i] = "(" + parts[i] + ")"
+			}
+		}
+		if p.op == opOr {
+			return strings.Join(parts, "|")
+		}
+		return strings.Join(parts, " ")
+	}
+}
+
+func keyString(key uint32) string {
+	if key >= 1<<24 {
+		return fmt.Sprintf("#%08x", key)
+	}
+	return fmt.Sprintf("%q", []byte{byte(key >> 16), byte(key >> 8), byte(key)})
+}
