@@ -1,0 +1,46 @@
+package symbol
+
+// The syntaxes that a table of comment and string delimiters describes. The values are stored, so they only
+// ever grow at the end. Each is one language to Universal Ctags, which keeps tags a function of text and syntax.
+const (
+	Shell Syntax = 16 + iota
+	Assembly
+	YAML
+	Rust
+	Go
+	Java
+	JavaScript
+	TypeScript
+	CSharp
+	Kotlin
+	Swift
+	Scala
+	D
+	PHP
+	Protobuf
+	Verilog
+	CSS
+	JSON
+	Fortran
+	Ruby
+	Perl
+	Tcl
+	R
+	Julia
+	Make
+	// Config is any format with # comments and quoted strings: TOML, GN, Dockerfiles.
+	Config
+	Lua
+	SQL
+	Haskell
+	Ada
+	VHDL
+	OCaml
+	Lisp
+	EmacsLisp
+	Scheme
+	Markup
+	Zig
+	// Braces is any other format with C's comments and strings: module maps, linker scripts, Groovy.
+	Braces
+)
