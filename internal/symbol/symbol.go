@@ -67,21 +67,75 @@ func (r Role) String() string {
 	return [...]string{"reference", "definition", "declaration", "derived", "override"}[r]
 }
 
+// Flags are what else is known of a symbol. The values are stored, so they only ever grow at the end.
+type Flags uint16
+
+// The flags of a symbol.
+const (
+	// Local marks a name that other files cannot link to: a static one, or one in an anonymous namespace.
+	Local Flags = 1 << iota
+	// Virtual marks a method that says virtual, override or final.
+	Virtual
+	// Overrides marks a method that says override or final.
+	Overrides
+	// Static marks a static member.
+	Static
+	// Scoped marks an enum class and its enumerators.
+	Scoped
+	// Specialization marks a template's specialization.
+	Specialization
+	// Imported marks a using-declaration, whose Type is what it names.
+	Imported
+	// Fragment marks an enumerator whose enum is in the file that includes this one.
+	Fragment
+	// Hint marks what is no symbol to a reader, but may lead a resolver to one. Only Reader.Candidates returns it.
+	Hint
+	// Friend marks a function that a class declares for the namespace around it.
+	Friend
+)
+
+// A Signature tells a function from its overloads.
+type Signature struct {
+	// Required and Accepted are the fewest and the most arguments. Accepted is AnyNumber for a variadic function.
+	Required, Accepted uint8
+	// Hash is equal for functions whose parameter types are spelled alike, qualifiers of names aside.
+	Hash uint16
+}
+
+// AnyNumber is Signature.Accepted for a function without a bound.
+const AnyNumber = 255
+
 // A Symbol is one definition or declaration.
 type Symbol struct {
 	Name string
 	// Scope is the qualified name of what encloses the symbol, such as "llvm::MVT".
+	// It leaves out anonymous namespaces, unscoped enums and template arguments.
 	Scope string
-	Kind  Kind
-	Role  Role
+	// Qualifier is the end of Scope that stood before the name, as A does in void A::f() {}.
+	Qualifier string
+	Kind      Kind
+	Role      Role
+	Flags     Flags
+	Signature Signature
 	// Line and Column, from 1 and in bytes, are the place of the name.
 	Line, Column int
 	// FirstLine and LastLine span the whole definition.
 	FirstLine, LastLine int
-	// Type is the declared or returned type, as written.
+	// Type is the declared or returned type, as written. An enumerator's is the name of its enum.
 	Type string
 	// Bases are the base classes, as written.
 	Bases []string
+	// Parameters are a template's, each as its name or as name=default.
+	Parameters []string
+}
+
+// QualifiedName joins the scope and the name.
+func (s *Symbol) QualifiedName() string { return Join(s.Scope, s.Name) }
+
+// A Using is a using-directive: on its lines, Scope also sees the names of Namespace, which is as written.
+type Using struct {
+	Scope, Namespace    string
+	FirstLine, LastLine int
 }
 
 // A Posting is a name that a file can be found by.

@@ -1,0 +1,49 @@
+package symbol
+
+import "strings"
+
+// Join qualifies a name with a scope. Either may be empty.
+func Join(scope, name string) string {
+	if scope == "" || name == "" {
+		return scope + name
+	}
+	return scope + "::" + name
+}
+
+// Split parts a qualified name at its last "::".
+func Split(qualified string) (scope, name string) {
+	i := strings.LastIndex(qualified, "::")
+	if i < 0 {
+		return "", qualified
+	}
+	return qualified[:i], qualified[i+2:]
+}
+
+// EndsWith says whether the last components of a scope are those of a qualifier.
+// A qualifier that starts with "::" must be the whole scope.
+func EndsWith(scope, qualifier string) bool {
+	if whole, rooted := strings.CutPrefix(qualifier, "::"); rooted {
+		return scope == whole
+	}
+	rest, found := strings.CutSuffix(scope, qualifier)
+	return found && (qualifier == "" || rest == "" || strings.HasSuffix(rest, "::"))
+}
+
+// BaseName is the bare name of a base class as written: Vec for adt::Vec<std::string>.
+func BaseName(written string) string {
+	start, end, depth := 0, len(written), 0
+	for i := range len(written) {
+		switch c := written[i]; {
+		case c == '<':
+			if depth == 0 {
+				end = i
+			}
+			depth++
+		case c == '>':
+			depth--
+		case c == ':' && depth == 0:
+			start, end = i+1, len(written)
+		}
+	}
+	return strings.TrimSpace(written[start:end])
+}

@@ -1,0 +1,266 @@
+package symbol
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"math"
+	"slices"
+	"sort"
+	"strings"
+)
+
+// ErrDamaged says that some bytes are not a stored outline.
+var ErrDamaged = errors.New("damaged outline")
+
+// A Reader answers questions from a stored outline, in place. The zero Reader holds an empty outline.
+// What it returns never points into the stored bytes. It is not safe for concurrent use.
+type Reader struct {
+	states, context, hashes, index, records []byte
+	// Two blocks are kept: that of the lines last asked about, and that of the definition around them.
+	blocks [2]block
+	recent int
+	name   []byte
+
+	enclosingNumber int
+	enclosingName   string
+}
+
+// Reset points the reader at another outline. After an error it holds an empty one.
+func (r *Reader) Reset(encoded []byte) error {
+	r.blocks[0].number, r.blocks[1].number, r.enclosingNumber = -1, -1, -1
+	r.states, r.context, r.hashes, r.index, r.records = nil, nil, nil, nil, nil
+	if len(encoded) == 0 {
+		return nil
+	}
+	c := cursor{data: encoded}
+	symbols, stateCount, contextSize := c.number(), c.number(), c.number()
+	states, context, hashes := c.bytes(stateCount*pairSize), c.bytes(contextSize), c.bytes(symbols)
+	index := c.bytes((symbols + blockSize - 1) / blockSize * pairSize)
+	if c.failed || len(encoded) > math.MaxInt32 {
+		return ErrDamaged
+	}
+	r.states, r.context, r.hashes, r.index, r.records = states, context, hashes, index, encoded[c.at:]
+	return nil
+}
+
+func pair(pairs []byte, i int) (a, b int) {
+	both := binary.LittleEndian.Uint64(pairs[i*pairSize:])
+	return int(uint32(both)), int(both >> 32)
+}
+
+// pairsBelow counts the sorted pairs whose first number is under a limit.
+func pairsBelow(pairs []byte, limit int) int {
+	return sort.Search(len(pairs)/pairSize, func(i int) bool {
+		first, _ := pair(pairs, i)
+		return first >= limit
+	})
+}
+
+// State returns the lexer's state at the start of a chunk.
+func (r *Reader) State(chunk int) State {
+	if i := pairsBelow(r.states, chunk); i < len(r.states)/pairSize {
+		if found, state := pair(r.states, i); found == chunk {
+			return State(state)
+		}
+	}
+	return 0
+}
+
+func (r *Reader) blockOf(symbol int) *block {
+	number := symbol / blockSize
+	if r.blocks[r.recent].number == number {
+		return &r.blocks[r.recent]
+	}
+	r.recent ^= 1
+	b := &r.blocks[r.recent]
+	if b.number != number {
+		line, offset := pair(r.index, number)
+		b.number, b.decoded, b.cursor = number, 0, cursor{data: r.records, at: offset}
+		b.records[0] = record{line: int32(line), parent: -1}
+	}
+	return b
+}
+
+func (r *Reader) record(i int) *record { return r.blockOf(i).record(i % blockSize) }
+
+func (r *Reader) nameOf(i int) []byte {
+	r.record(i)
+	r.name = r.blockOf(i).appendName(r.name[:0], i%blockSize)
+	return r.name
+}
+
+func (r *Reader) symbol(i int) Symbol {
+	name := string(r.nameOf(i))
+	return r.blockOf(i).symbol(i%blockSize, name)
+}
+
+// firstFrom returns the number of the first symbol on or after a line.
+func (r *Reader) firstFrom(line int) int {
+	i := max(pairsBelow(r.index, line)-1, 0) * blockSize
+	end := min(i+blockSize, len(r.hashes))
+	for i < end && int(r.record(i).line) < line {
+		i++
+	}
+	return i
+}
+
+// Between returns the symbols whose names are on the lines from first to last, in order.
+func (r *Reader) Between(first, last int) []Symbol {
+	var symbols []Symbol
+	for i := r.firstFrom(first); i < len(r.hashes) && int(r.record(i).line) <= last; i++ {
+		if r.record(i).flags&Hint == 0 {
+			symbols = append(symbols, r.symbol(i))
+		}
+	}
+	return symbols
+}
+
+// OnLine returns the symbols whose names are on a line.
+func (r *Reader) OnLine(line int) []Symbol { return r.Between(line, line) }
+
+// All returns every symbol, in order.
+func (r *Reader) All() []Symbol { return r.Between(0, math.MaxInt32) }
+
+// innermost returns the number of the innermost definition around a line, or -1.
+func (r *Reader) innermost(line int) int {
+	next := r.firstFrom(line + 1)
+	if next < len(r.hashes) && r.record(next).encloses(line) {
+		return next
+	}
+	// A definition that ends on its own line is nobody's parent, so a few neighbours are looked at too.
+	for i := next - 1; i >= max(next-blockSize, 0) && int(r.record(i).line) == line; i-- {
+		if r.record(i).encloses(line) {
+			return i
+		}
+	}
+	return r.outward(next-1, line)
+}
+
+// outward returns the first definition around a line among a symbol and its parents, or -1.
+func (r *Reader) outward(i, line int) int {
+	for i >= 0 && !r.record(i).encloses(line) {
+		i = int(r.record(i).parent)
+	}
+	return max(i, -1)
+}
+
+// Around returns the definitions around a line, innermost first.
+func (r *Reader) Around(line int) []Symbol {
+	var symbols []Symbol
+	for i := r.innermost(line); i >= 0; i = r.outward(int(r.record(i).parent), line) {
+		symbols = append(symbols, r.symbol(i))
+	}
+	return symbols
+}
+
+// Enclosing returns the qualified name of the innermost definition around a line, or nothing.
+func (r *Reader) Enclosing(line int) string {
+	i := r.innermost(line)
+	if i < 0 {
+		return ""
+	}
+	if i != r.enclosingNumber {
+		name := r.nameOf(i)
+		if scope := r.record(i).scope.of(r.records); len(scope) > 0 {
+			r.enclosingName = string(scope) + "::" + string(name)
+		} else {
+			r.enclosingName = string(name)
+		}
+		r.enclosingNumber = i
+	}
+	return r.enclosingName
+}
+
+// Candidates returns all that has exactly this unqualified name, hints included.
+func (r *Reader) Candidates(name string) []Symbol {
+	var symbols []Symbol
+	hash := hashName(name)
+	for i := 0; ; i++ {
+		skipped := bytes.IndexByte(r.hashes[i:], hash)
+		if skipped < 0 {
+			return symbols
+		}
+		i += skipped
+		if string(r.nameOf(i)) == name {
+			symbols = append(symbols, r.blockOf(i).symbol(i%blockSize, name))
+		}
+	}
+}
+
+// Named returns the symbols of a name, which may be qualified in part or in whole.
+func (r *Reader) Named(name string) []Symbol {
+	qualifier, bare := Split(name)
+	if qualifier == "" && strings.HasPrefix(name, "::") {
+		qualifier = "::"
+	}
+	return slices.DeleteFunc(r.Candidates(bare), func(s Symbol) bool {
+		return s.Flags&Hint != 0 || !r.mayBeIn(&s, qualifier)
+	})
+}
+
+// mayBeIn allows for what a scope leaves out: an unscoped enum, and the namespace of a class that a using-directive found.
+func (r *Reader) mayBeIn(s *Symbol, qualifier string) bool {
+	if EndsWith(s.Scope, qualifier) || s.Kind == Enumerator && s.Flags&Scoped == 0 && EndsWith(Join(s.Scope, s.Type), qualifier) {
+		return true
+	}
+	if s.Qualifier == "" {
+		return false
+	}
+	rest, found := strings.CutSuffix(qualifier, "::"+s.Qualifier)
+	if !found {
+		return false
+	}
+	usings := r.Usings()
+	for _, using := range usings {
+		if EndsWith(using.Namespace, rest) || EndsWith(Join(using.Scope, using.Namespace), rest) {
+			return true
+		}
+		outer, nested := strings.CutSuffix(rest, "::"+using.Namespace)
+		if nested && slices.ContainsFunc(usings, func(u Using) bool { return EndsWith(u.Namespace, outer) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// Deriving returns the symbols that have a base of this unqualified name.
+func (r *Reader) Deriving(base string) []Symbol {
+	var symbols []Symbol
+	wanted := []byte(base)
+	for i := range r.hashes {
+		if record := r.record(i); record.flags&Hint == 0 && bytes.Contains(record.bases.of(r.records), wanted) {
+			s := r.symbol(i)
+			if slices.ContainsFunc(s.Bases, func(written string) bool { return BaseName(written) == base }) {
+				symbols = append(symbols, s)
+			}
+		}
+	}
+	return symbols
+}
+
+// Usings returns the using-directives outside functions.
+func (r *Reader) Usings() []Using {
+	usings, _ := r.readUsings()
+	return usings
+}
+
+func (r *Reader) readUsings() ([]Using, cursor) {
+	var usings []Using
+	c := cursor{data: r.context}
+	for count := c.number(); count > 0 && !c.failed; count-- {
+		usings = append(usings, Using{Scope: c.name(""), Namespace: c.name(""), FirstLine: c.number(), LastLine: c.number()})
+	}
+	return usings, c
+}
+
+// Includes returns the paths of the included files, as written.
+func (r *Reader) Includes() []string {
+	var includes []string
+	last := ""
+	for _, c := r.readUsings(); c.at < len(c.data) && !c.failed; {
+		last = c.name(last)
+		includes = append(includes, last)
+	}
+	return includes
+}

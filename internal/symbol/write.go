@@ -1,0 +1,153 @@
+package symbol
+
+import (
+	"encoding/binary"
+	"strings"
+)
+
+// Append appends the stored form of the outline, which is empty if the outline is.
+func (o *Outline) Append(dst []byte) []byte {
+	var states []byte
+	for chunk, state := range o.States {
+		if state != 0 {
+			states = appendPair(states, chunk, int(state))
+		}
+	}
+	context := o.appendContext(nil)
+	if len(o.Symbols)+len(states)+len(context) == 0 {
+		return dst
+	}
+	dst = appendNumbers(dst, len(o.Symbols), len(states)/pairSize, len(context))
+	dst = append(append(dst, states...), context...)
+	for i := range o.Symbols {
+		dst = append(dst, hashName(o.Symbols[i].Name))
+	}
+	index := len(dst)
+	dst = append(dst, make([]byte, (len(o.Symbols)+blockSize-1)/blockSize*pairSize)...)
+
+	w := recordWriter{out: dst, start: len(dst), texts: map[string]int{}}
+	var open []int // the enclosing definitions, outermost first
+	for i := range o.Symbols {
+		s := &o.Symbols[i]
+		if i%blockSize == 0 {
+			appendPair(w.out[:index+i/blockSize*pairSize], s.Line, len(w.out)-w.start)
+			w.last, w.lastParent = &Symbol{Line: s.Line}, -1
+		}
+		for len(open) > 0 && o.Symbols[open[len(open)-1]].LastLine < s.Line {
+			open = open[:len(open)-1]
+		}
+		parent := -1
+		if len(open) > 0 {
+			parent = open[len(open)-1]
+		}
+		w.write(s, i, parent)
+		// What ends on its own line is no parent, which keeps the chains short on a long line of definitions.
+		if s.LastLine > s.Line && encloses(s.Kind, s.Role, s.Flags, true) {
+			open = append(open, i)
+		}
+	}
+	return w.out
+}
+
+func (o *Outline) appendContext(dst []byte) []byte {
+	if len(o.Usings)+len(o.Includes) == 0 {
+		return dst
+	}
+	dst = appendNumbers(dst, len(o.Usings))
+	for _, using := range o.Usings {
+		dst = appendName(appendName(dst, "", using.Scope), "", using.Namespace)
+		dst = appendNumbers(dst, using.FirstLine, using.LastLine)
+	}
+	last := ""
+	for _, include := range o.Includes {
+		dst, last = appendName(dst, last, include), include
+	}
+	return dst
+}
+
+type recordWriter struct {
+	out        []byte
+	start      int
+	texts      map[string]int
+	last       *Symbol
+	lastParent int
+}
+
+func (w *recordWriter) write(s *Symbol, number, parent int) {
+	last, mask := w.last, len(w.out)
+	w.out = appendName(appendNumbers(append(w.out, 0), s.Line-last.Line), last.Name, s.Name)
+	if s.Kind != last.Kind || s.Role != last.Role || s.Flags != last.Flags {
+		w.out[mask] |= hasKind
+		w.out = appendNumbers(w.out, int(s.Kind)<<3|int(s.Role), int(s.Flags))
+	}
+	if s.Scope != last.Scope || s.Qualifier != last.Qualifier {
+		w.out[mask] |= hasScope
+		w.text(s.Scope)
+		w.out = appendNumbers(w.out, len(s.Qualifier))
+	}
+	if s.Type != last.Type {
+		w.out[mask] |= hasType
+		w.text(s.Type)
+	}
+	before, after := 0, max(s.LastLine-s.Line, 0)
+	if s.FirstLine > 0 {
+		before = max(s.Line-s.FirstLine, 0)
+	}
+	if before+after > 0 {
+		w.out[mask] |= hasSpan
+		w.out = appendNumbers(w.out, before, after)
+	}
+	if s.Signature != last.Signature {
+		w.out[mask] |= hasSignature
+		w.out = binary.LittleEndian.AppendUint16(append(w.out, s.Signature.Required, s.Signature.Accepted), s.Signature.Hash)
+	}
+	if parent != w.lastParent {
+		w.out[mask] |= hasParent
+		distance := 0
+		if parent >= 0 {
+			distance = number - parent
+		}
+		w.out = appendNumbers(w.out, distance)
+	}
+	if s.Column != last.Column {
+		w.out[mask] |= hasColumn
+		w.out = appendNumbers(w.out, s.Column)
+	}
+	if len(s.Bases)+len(s.Parameters) > 0 {
+		w.out[mask] |= hasLists
+		w.text(strings.Join(s.Bases, listSeparator))
+		w.text(strings.Join(s.Parameters, listSeparator))
+	}
+	w.last, w.lastParent = s, parent
+}
+
+func (w *recordWriter) text(text string) {
+	// A text of a byte or two is no longer than a pointer to it.
+	if len(text) > 2 {
+		if offset, seen := w.texts[text]; seen {
+			w.out = appendNumbers(w.out, offset*2+1)
+			return
+		}
+		w.texts[text] = len(w.out) - w.start
+	}
+	w.out = append(appendNumbers(w.out, len(text)*2), text...)
+}
+
+func appendName(dst []byte, last, name string) []byte {
+	shared := 0
+	for shared < len(last) && shared < len(name) && last[shared] == name[shared] {
+		shared++
+	}
+	return append(appendNumbers(dst, shared, len(name)-shared), name[shared:]...)
+}
+
+func appendNumbers(dst []byte, numbers ...int) []byte {
+	for _, n := range numbers {
+		dst = binary.AppendUvarint(dst, uint64(n))
+	}
+	return dst
+}
+
+func appendPair(dst []byte, a, b int) []byte {
+	return binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint32(dst, uint32(a)), uint32(b))
+}
