@@ -1,0 +1,92 @@
+package source
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+	"unicode"
+)
+
+var gitSettings = []string{
+	// A repository's own configuration must not run programs.
+	"-c", "core.fsmonitor=false", "-c", "core.hooksPath=" + os.DevNull,
+	// These bound the memory of each git process.
+	"-c", "core.packedGitLimit=256m", "-c", "core.packedGitWindowSize=32m",
+	"-c", "core.deltaBaseCacheLimit=64m", "-c", "core.bigFileThreshold=32m",
+}
+
+var gitEnvironment = []string{
+	"GIT_ALLOW_PROTOCOL=" + strings.Join(protocols, ":"),
+	"GIT_NO_REPLACE_OBJECTS=1",
+	// A blobless clone would fetch once for every file.
+	"GIT_NO_LAZY_FETCH=1",
+	"GIT_OPTIONAL_LOCKS=0",
+	"GIT_TERMINAL_PROMPT=0",
+	"LC_ALL=C",
+}
+
+// repositoryVariables are set for git's hooks, and would point each of our commands at the hook's repository.
+var repositoryVariables = []string{
+	"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_NAMESPACE",
+	"GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_QUARANTINE_PATH", "GIT_PREFIX", "GIT_SHALLOW_FILE", "GIT_GRAFT_FILE",
+}
+
+func gitCommand(ctx context.Context, arguments ...string) *exec.Cmd {
+	command := exec.CommandContext(ctx, "git", slices.Concat(gitSettings, arguments)...)
+	command.Env = append(slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		name, _, _ := strings.Cut(variable, "=")
+		// Traces would put credentials in our messages.
+		return slices.Contains(repositoryVariables, name) || strings.HasPrefix(name, "GIT_TRACE") || name == "GIT_CURL_VERBOSE"
+	}), gitEnvironment...)
+	// In a session of its own, ssh cannot wait at a prompt, and git's helpers can be ended with it.
+	command.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	// On SIGTERM git removes its lock files.
+	command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGTERM) }
+	command.WaitDelay = 2 * time.Second
+	command.Stderr = &complaint{}
+	return command
+}
+
+// output runs a command from gitCommand. Its error is what git said.
+func output(ctx context.Context, command *exec.Cmd) (string, error) {
+	var out strings.Builder
+	command.Stdout = &out
+	// A credential cache or an ssh master may outlive git and keep its pipes.
+	if err := command.Run(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
+		if ctx.Err() != nil {
+			return "", context.Cause(ctx)
+		}
+		return "", failure(command, err)
+	}
+	return out.String(), nil
+}
+
+// A complaint keeps the start of what git writes to its standard error.
+type complaint struct{ text []byte }
+
+func (c *complaint) Write(data []byte) (int, error) {
+	const limit = 2000
+	c.text = append(c.text, data[:min(len(data), limit-len(c.text))]...)
+	return len(data), nil
+}
+
+// failure words a finished command's error as one line without credentials.
+func failure(command *exec.Cmd, err error) error {
+	said, _ := command.Stderr.(*complaint)
+	if said == nil || len(said.text) == 0 {
+		return fmt.Errorf("git: %w", err)
+	}
+	text := string(said.text)
+	for _, argument := range command.Args {
+		text = scrub(text, argument)
+	}
+	text = strings.NewReplacer("fatal: ", "", "error: ", "").Replace(text)
+	words := strings.FieldsFunc(strings.ToValidUTF8(text, "?"), func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) })
+	return errors.New("git: " + strings.Join(words, " "))
+}

@@ -1,0 +1,171 @@
+package source
+
+import (
+	"bytes"
+	"context"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"sync"
+
+	"golang.org/x/sys/unix"
+)
+
+// A few git objects can spell a tree of billions of files. These limits are far beyond any real one.
+const (
+	maxEntries = 10_000_000
+	maxDepth   = 1000
+)
+
+// gitlinkMode marks a submodule in a tree.
+const gitlinkMode = 0o160000
+
+// A folder is a git tree at a path. Branches share the folders that they have in common, so that
+// one more branch costs a read for each folder that it changed, and no new strings for the rest.
+type folder struct {
+	files   []File
+	folders []*folder
+	// entries counts the files and folders at all depths.
+	entries int
+}
+
+type folderKey struct{ path, tree string }
+
+// open makes a tree of the commit that gitDir knows by a name.
+func (r *Repository) open(ctx context.Context, name string, options Options, layout *layout) (*Tree, error) {
+	d := acquireDatabase(r.gitDir)
+	commit, root, err := r.resolve(ctx, d, name, options.Revision)
+	if err != nil {
+		d.release()
+		return nil, err
+	}
+	// The tree outlives the call that opened it.
+	lasting := context.WithoutCancel(ctx)
+	return assemble(ctx, &Tree{Name: options.Name, Revision: commit}, &part{
+		prefix: layout.prefix,
+		state:  root,
+		list: func() ([]File, error) {
+			d.listing.Lock()
+			defer d.listing.Unlock()
+			top, err := d.folder(lasting, folderKey{layout.prefix, root}, 0)
+			if err != nil {
+				return nil, fmt.Errorf("%q at %.12s: %w", r, commit, err)
+			}
+			return top.appendFiles(make([]File, 0, top.entries), layout), nil
+		},
+		read: func(file *File, buf []byte) ([]byte, error) {
+			_, buf, err := d.read(lasting, hex.EncodeToString([]byte(file.ObjectID)), "blob", buf)
+			if errors.Is(err, errMissing) {
+				err = errors.New("git lacks its content: the repository is damaged, or is a partial clone")
+			}
+			if err != nil {
+				return buf, fmt.Errorf("%q in %q: %w", file.Path, r, err)
+			}
+			return buf, nil
+		},
+		close: sync.OnceFunc(d.release),
+	}, layout)
+}
+
+// resolve returns the hashes of a commit and of its tree at the repository's folder.
+func (r *Repository) resolve(ctx context.Context, d *database, name, revision string) (commit, root string, err error) {
+	commit, _, err = d.read(ctx, name+"^{commit}", "commit", nil)
+	if errors.Is(err, errMissing) {
+		return "", "", r.noRevision(revision)
+	}
+	if err == nil {
+		root, _, err = d.read(ctx, commit+":"+r.folder, "tree", nil)
+	}
+	if errors.Is(err, errMissing) {
+		return "", "", fmt.Errorf("%q is not in commit %.12s of %q", r, commit, r.gitDir)
+	}
+	if err != nil {
+		return "", "", fmt.Errorf("%q: %w", r, err)
+	}
+	return commit, root, nil
+}
+
+func (d *database) folder(ctx context.Context, key folderKey, depth int) (*folder, error) {
+	if known := d.folders[key]; known != nil {
+		return known, nil
+	}
+	if depth > maxDepth || len(d.folders) > maxEntries {
+		return nil, fmt.Errorf("folders are nested over %d deep, or number over %d", maxDepth, maxEntries)
+	}
+	_, content, err := d.read(ctx, key.tree, "tree", nil)
+	if err != nil {
+		return nil, fmt.Errorf("folder %q: %s", key.path, err.Error()) // A SkipError must not pass for a file's.
+	}
+	entries, err := parseTree(content, len(key.tree)/2)
+	if err != nil {
+		return nil, fmt.Errorf("folder %q: %w", "/"+key.path, err)
+	}
+	f := &folder{entries: len(entries)}
+	for _, entry := range entries {
+		file := File{Path: key.path + entry.name, ObjectID: entry.object}
+		switch entry.mode & unix.S_IFMT {
+		case unix.S_IFDIR:
+			below, err := d.folder(ctx, folderKey{file.Path + "/", hex.EncodeToString([]byte(entry.object))}, depth+1)
+			if err != nil {
+				return nil, err
+			}
+			if f.entries += below.entries; f.entries > maxEntries {
+				return nil, fmt.Errorf("the tree has over %d files and folders", maxEntries)
+			}
+			f.folders = append(f.folders, below)
+			continue
+		case unix.S_IFLNK:
+			file.Skip, file.ObjectID = Symlink, linkID(entry.object)
+		case gitlinkMode:
+			file.Skip = Submodule
+		}
+		f.files = append(f.files, file)
+	}
+	d.folders[key] = f
+	return f, nil
+}
+
+func (f *folder) appendFiles(files []File, layout *layout) []File {
+	for _, file := range f.files {
+		if !layout.excluded(file.Path) {
+			files = append(files, file)
+		}
+	}
+	for _, below := range f.folders {
+		files = below.appendFiles(files, layout)
+	}
+	return files
+}
+
+type treeEntry struct {
+	mode         uint64
+	name, object string
+}
+
+// parseTree reads a tree object: for each entry an octal mode, a space, a name, a NUL and a raw hash.
+// It refuses the names that git would not check out, and leaves out .git.
+func parseTree(content []byte, hashSize int) ([]treeEntry, error) {
+	var entries []treeEntry
+	seen := map[string]bool{}
+	for len(content) > 0 {
+		head, rest, _ := bytes.Cut(content, []byte{0})
+		octal, name, _ := strings.Cut(string(head), " ")
+		mode, err := strconv.ParseUint(octal, 8, 32)
+		switch {
+		case err != nil || len(rest) < hashSize:
+			return nil, errors.New("its git object is malformed")
+		case name == "" || name == "." || name == ".." || strings.Contains(name, "/"):
+			return nil, fmt.Errorf("an entry is named %q, which no file can be", name)
+		case seen[name]:
+			return nil, fmt.Errorf("two entries are named %q", name)
+		}
+		seen[name] = true
+		if name != ".git" {
+			entries = append(entries, treeEntry{mode: mode, name: name, object: string(rest[:hashSize])})
+		}
+		content = rest[hashSize:]
+	}
+	return entries, nil
+}

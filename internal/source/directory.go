@@ -1,0 +1,211 @@
+package source
+
+import (
+	"context"
+	"crypto/sha1"
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"hash"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// settleTime is the coarsest step of file times in use. A file younger than that may change again unseen.
+const settleTime = 2 * time.Second
+
+// now is replaced by tests, which cannot age a file's change time.
+var now = time.Now
+
+// A walker lists a directory and hashes what stat says of its files.
+type walker struct {
+	// root ends in a slash.
+	root, prefix string
+	layout       *layout
+	// everything is set where git's ignore rules do not apply.
+	everything bool
+	// ignored holds paths below root.
+	ignored   map[string]bool
+	started   time.Time
+	files     []File
+	hash      hash.Hash
+	record    []byte
+	unsettled bool
+}
+
+func openDirectory(ctx context.Context, dir, prefix string, layout *layout, isOverlay bool) (*part, error) {
+	root, err := filepath.Abs(dir)
+	if err == nil {
+		root, err = filepath.EvalSymlinks(root)
+	}
+	if err != nil {
+		return nil, err
+	}
+	w := &walker{
+		root: strings.TrimSuffix(root, "/") + "/", prefix: prefix, layout: layout, everything: isOverlay,
+		ignored: map[string]bool{}, started: now(), hash: sha256.New(),
+	}
+	// Who reads decides what is readable.
+	_, _ = fmt.Fprintf(w.hash, "%q %d %t\n", root, os.Geteuid(), isOverlay)
+	if top := workTreeOf(root); top != "" && top != root && !isOverlay {
+		if err := w.ignore(ctx, top, ""); err != nil {
+			return nil, err
+		}
+	}
+	if err := w.walk(ctx, ""); err != nil {
+		return nil, err
+	}
+	files, root := w.files, w.root
+	result := &part{
+		prefix: prefix,
+		list:   func() ([]File, error) { return files, nil },
+		read: func(file *File, buf []byte) ([]byte, error) {
+			return readFile(root+file.Path[len(prefix):], file.Size, buf, isOverlay)
+		},
+		close: func() {},
+	}
+	if !w.unsettled {
+		result.state = hex.EncodeToString(w.hash.Sum(nil))
+	}
+	return result, nil
+}
+
+// walk lists a folder below the root, which is empty or ends in a slash.
+func (w *walker) walk(ctx context.Context, folder string) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	dir, err := os.OpenFile(filepath.Clean(w.root+folder), os.O_RDONLY|unix.O_DIRECTORY|unix.O_NOFOLLOW, 0)
+	if err != nil {
+		return w.unlistable(folder, err)
+	}
+	defer func() { _ = dir.Close() }()
+	names, err := dir.Readdirnames(-1)
+	if err != nil {
+		return w.unlistable(folder, err)
+	}
+	slices.Sort(names)
+	if _, isWorkTree := slices.BinarySearch(names, ".git"); isWorkTree && !w.everything {
+		if err := w.ignore(ctx, w.root+folder, folder); err != nil {
+			return err
+		}
+	}
+	descriptor := int(dir.Fd())
+	for _, name := range names {
+		path := w.prefix + folder + name
+		if name == ".git" || w.ignored[path[len(w.prefix):]] || w.layout.excluded(path) {
+			continue
+		}
+		if err := w.visit(ctx, descriptor, name, path); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *walker) visit(ctx context.Context, dir int, name, path string) error {
+	var stat unix.Stat_t
+	err := uninterrupted(func() error { return unix.Fstatat(dir, name, &stat, unix.AT_SYMLINK_NOFOLLOW) })
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	file, below := File{Path: path}, path[len(w.prefix):]
+	switch kind := stat.Mode & unix.S_IFMT; {
+	case err != nil:
+		file.Skip = Unreadable
+	case kind == unix.S_IFDIR && w.layout.omitted(&stat):
+		return nil
+	case kind == unix.S_IFDIR:
+		return w.walk(ctx, below+"/")
+	case kind == unix.S_IFLNK:
+		file.Skip = Symlink
+		if target, err := os.Readlink(w.root + below); err == nil {
+			blob := sha1.Sum(fmt.Appendf(nil, "blob %d\x00%s", len(target), target))
+			file.ObjectID = linkID(string(blob[:]))
+		}
+	case kind != unix.S_IFREG:
+		file.Skip = Special
+	case stat.Size > MaxFileSize:
+		file.Size, file.Skip = stat.Size, TooLarge
+	default:
+		file.Size = stat.Size
+	}
+	w.add(file, &stat)
+	return nil
+}
+
+// linkID names a symlink by git's name for its target, apart from a file that holds the same text.
+func linkID(blob string) string {
+	sum := sha1.Sum([]byte("link " + blob))
+	return string(sum[:])
+}
+
+// unlistable records a folder that cannot be read as one skipped entry, so that it is not lost in silence.
+func (w *walker) unlistable(folder string, err error) error {
+	if folder == "" || exhausted(err) {
+		return err
+	}
+	if !errors.Is(err, fs.ErrNotExist) {
+		w.add(File{Path: w.prefix + strings.TrimSuffix(folder, "/"), Skip: Unreadable}, &unix.Stat_t{})
+	}
+	return nil
+}
+
+func (w *walker) add(file File, stat *unix.Stat_t) {
+	w.files = append(w.files, file)
+	modified, changed := time.Unix(stat.Mtim.Unix()), time.Unix(stat.Ctim.Unix())
+	// Archives carry modification times in the future, and those tell nothing.
+	if w.started.Sub(changed) < settleTime || w.started.Sub(modified).Abs() < settleTime {
+		w.unsettled = true
+	}
+	w.record = append(append(w.record[:0], file.Path...), 0, byte(file.Skip))
+	for _, field := range [...]int64{stat.Size, stat.Mtim.Nano(), stat.Ctim.Nano(), int64(stat.Ino), int64(stat.Mode)} {
+		w.record = binary.LittleEndian.AppendUint64(w.record, uint64(field))
+	}
+	_, _ = w.hash.Write(w.record)
+}
+
+// workTreeOf returns the nearest directory at or above dir that has a .git, or nothing.
+func workTreeOf(dir string) string {
+	for {
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+			return dir
+		}
+		above := filepath.Dir(dir)
+		if above == dir {
+			return ""
+		}
+		dir = above
+	}
+}
+
+// ignore notes the untracked files of a folder that the work tree at top ignores.
+// A folder that is ignored whole was asked for by name, and keeps its files.
+func (w *walker) ignore(ctx context.Context, top, folder string) error {
+	top = filepath.Clean(top)
+	inside := strings.TrimPrefix(w.root+folder, strings.TrimSuffix(top, "/")+"/")
+	command := gitCommand(ctx, "-C", top, "--literal-pathspecs",
+		"ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory", "--", "./"+strings.SplitAfter(inside, "/")[0])
+	command.Env = append(command.Env, "GIT_CEILING_DIRECTORIES="+filepath.Dir(top))
+	listing, err := output(ctx, command)
+	if err != nil {
+		if text := err.Error(); strings.Contains(text, "not a git repository") || strings.Contains(text, "invalid gitfile") {
+			return nil
+		}
+		return fmt.Errorf("cannot tell which files git ignores in %q: %w", top, err)
+	}
+	for path := range strings.SplitSeq(listing, "\x00") {
+		if below, found := strings.CutPrefix(path, inside); found && below != "" {
+			w.ignored[folder+strings.TrimSuffix(below, "/")] = true
+		}
+	}
+	return nil
+}

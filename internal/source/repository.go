@@ -1,0 +1,130 @@
+package source
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"unicode"
+)
+
+// A Repository is a git repository: on this machine, or at a URL and read through the mirror.
+type Repository struct {
+	location string
+	// gitDir has the objects. For a URL it is the mirror.
+	gitDir string
+	// folder is the location's place in its work tree. It is empty or ends in a slash.
+	folder string
+	remote bool
+}
+
+// A Ref is HEAD, a branch or a tag, by its full name.
+type Ref struct {
+	Name string
+	// Object is in hexadecimal. For an annotated tag it is the tag's own name, not its commit's.
+	Object string
+}
+
+// Locate finds a repository by path or URL, without using the network.
+func Locate(ctx context.Context, location, cacheDir string) (*Repository, error) {
+	if IsURL(location) {
+		if err := CheckURL(location); err != nil {
+			return nil, err
+		}
+		mirror, err := openMirror(ctx, cacheDir)
+		if err != nil {
+			return nil, err
+		}
+		return &Repository{location: location, gitDir: mirror, remote: true}, nil
+	}
+	if err := checkDirectory(location); err != nil {
+		return nil, err
+	}
+	found, err := output(ctx, gitCommand(ctx, "-C", location, "rev-parse", "--absolute-git-dir", "--show-prefix"))
+	if err != nil {
+		return nil, fmt.Errorf("%q: %w", location, err)
+	}
+	gitDir, folder, _ := strings.Cut(strings.TrimSuffix(found, "\n"), "\n")
+	return &Repository{location: location, gitDir: gitDir, folder: folder}, nil
+}
+
+// isGitDir says whether a directory is a bare repository or the .git of a work tree.
+func isGitDir(dir string) bool {
+	for name, isDir := range map[string]bool{"HEAD": false, "objects": true, "refs": true} {
+		if info, err := os.Stat(filepath.Join(dir, name)); err != nil || info.IsDir() != isDir {
+			return false
+		}
+	}
+	return true
+}
+
+func (r *Repository) String() string { return Redact(r.location) }
+
+func (r *Repository) git(ctx context.Context, input string, arguments ...string) (string, error) {
+	command := gitCommand(ctx, append([]string{"--git-dir=" + r.gitDir}, arguments...)...)
+	if input != "" {
+		command.Stdin = strings.NewReader(input)
+	}
+	out, err := output(ctx, command)
+	if err != nil {
+		return "", fmt.Errorf("%q: %w", r, err)
+	}
+	return out, nil
+}
+
+// Refs lists what the repository has now, HEAD included unless it is unborn.
+func (r *Repository) Refs(ctx context.Context) ([]Ref, error) {
+	from := r.gitDir
+	if r.remote {
+		from = r.location
+	}
+	listing, err := r.git(ctx, "", "ls-remote", "--", from)
+	if err != nil {
+		return nil, err
+	}
+	var refs []Ref
+	for line := range strings.Lines(listing) {
+		object, name, found := strings.Cut(strings.TrimSuffix(line, "\n"), "\t")
+		if found && !strings.HasSuffix(name, "^{}") {
+			refs = append(refs, Ref{Name: name, Object: object})
+		}
+	}
+	return refs, nil
+}
+
+// Open makes a tree of a ref, which for a URL must have been fetched.
+func (r *Repository) Open(ctx context.Context, ref Ref, options Options) (*Tree, error) {
+	layout, err := newLayout(options)
+	if err != nil {
+		return nil, err
+	}
+	options.Revision = ref.Name
+	if r.remote {
+		return r.open(ctx, r.mirrored(ref.Name), options, layout)
+	}
+	return r.open(ctx, ref.Object, options, layout)
+}
+
+// obtain returns a name that gitDir has for a user's revision, after fetching it if need be.
+func (r *Repository) obtain(ctx context.Context, revision string) (string, error) {
+	revision = cmp.Or(revision, "HEAD")
+	if strings.HasPrefix(revision, "-") {
+		return "", fmt.Errorf("revision %q looks like an option", revision)
+	}
+	if strings.ContainsFunc(revision, unicode.IsControl) {
+		return "", fmt.Errorf("revision %q has a control character", revision)
+	}
+	if r.remote {
+		return r.fetchRevision(ctx, revision)
+	}
+	return revision, nil
+}
+
+func (r *Repository) noRevision(revision string) error {
+	if revision == "" || revision == "HEAD" {
+		return fmt.Errorf("%q has no commit at HEAD; name a revision", r)
+	}
+	return fmt.Errorf("%q has no revision %q that names one commit", r, revision)
+}
