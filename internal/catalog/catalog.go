@@ -1,0 +1,167 @@
+package catalog
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io/fs"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tine-search/tine/internal/store"
+)
+
+// Format is the version of the generations that this build writes.
+const Format = 1
+
+// Folder holds a store's generations, one object each.
+const Folder = "catalog"
+
+// The number of slices in a new store, and the most that one can have.
+const (
+	DefaultSlices = 32
+	MaxSlices     = 4096
+)
+
+var (
+	// ErrGone is for a generation that gc has retired. It leaves an empty object, so that the number is never used again.
+	ErrGone = errors.New("the generation is no longer retained")
+	// ErrConflict is for a commit whose number another writer took first.
+	ErrConflict = errors.New("another writer committed first")
+)
+
+// envelope is a generation as stored.
+type envelope struct {
+	Format     int             `json:"format"`
+	CRC32C     uint32          `json:"crc32c"`
+	Generation json.RawMessage `json:"generation"`
+}
+
+var castagnoli = crc32.MakeTable(crc32.Castagnoli)
+
+// ObjectName returns the name of a generation's object. The names sort as the numbers do.
+func ObjectName(number uint64) string { return fmt.Sprintf("%s/%016d.json", Folder, number) }
+
+// NumberOf is the inverse of ObjectName.
+func NumberOf(name string) (uint64, bool) {
+	number, err := strconv.ParseUint(strings.TrimSuffix(path.Base(name), ".json"), 10, 64)
+	return number, err == nil && name == ObjectName(number)
+}
+
+// Load reads one generation. It fails with fs.ErrNotExist for one not yet committed, and with ErrGone for a retired one.
+func Load(ctx context.Context, s store.Store, number uint64) (*Generation, error) {
+	data, err := store.ReadAll(ctx, s, ObjectName(number))
+	if err != nil {
+		return nil, fmt.Errorf("reading generation %d: %w", number, err)
+	}
+	generation, err := decode(data, number)
+	if err != nil {
+		return nil, fmt.Errorf("%s in store %s: %w", ObjectName(number), s, err)
+	}
+	return generation, nil
+}
+
+func decode(data []byte, number uint64) (*Generation, error) {
+	if len(data) == 0 {
+		return nil, ErrGone
+	}
+	var stored envelope
+	if err := json.Unmarshal(data, &stored); err != nil {
+		return nil, fmt.Errorf("damaged: %w", err)
+	}
+	if stored.Format != Format {
+		return nil, fmt.Errorf("catalog format %d is unknown to this version of tine, which reads format %d", stored.Format, Format)
+	}
+	if crc32.Checksum(stored.Generation, castagnoli) != stored.CRC32C {
+		return nil, errors.New("damaged: wrong checksum")
+	}
+	generation := new(Generation)
+	if err := json.Unmarshal(stored.Generation, generation); err != nil {
+		return nil, fmt.Errorf("damaged: %w", err)
+	}
+	if generation.Number != number {
+		return nil, fmt.Errorf("damaged: it holds generation %d", generation.Number)
+	}
+	return generation, nil
+}
+
+// Latest reads the newest generation. For a store with no commit that is number zero, with no repos and no slices.
+func Latest(ctx context.Context, s store.Store) (*Generation, error) {
+	for retired := uint64(0); ; {
+		infos, err := s.List(ctx, Folder)
+		if err != nil {
+			return nil, err
+		}
+		var newest uint64
+		for _, info := range infos {
+			if number, ok := NumberOf(info.Name); ok {
+				newest = max(newest, number)
+			}
+		}
+		if newest == 0 {
+			return &Generation{Format: Format}, nil
+		}
+		generation, err := Load(ctx, s, newest)
+		// It can have been superseded and retired since the listing, but then the next listing goes further.
+		if !errors.Is(err, ErrGone) || newest == retired {
+			return generation, err
+		}
+		retired = newest
+	}
+}
+
+// Newer returns the newest generation, which is known itself if there is none after it. That case costs one failed read.
+func Newer(ctx context.Context, s store.Store, known *Generation) (*Generation, error) {
+	// A few steps are cheaper than listing a long history.
+	const steps = 4
+	for range steps {
+		next, err := Load(ctx, s, known.Number+1)
+		if errors.Is(err, fs.ErrNotExist) {
+			return known, nil
+		}
+		if err != nil {
+			break
+		}
+		known = next
+	}
+	return Latest(ctx, s)
+}
+
+// Next returns a copy of the generation, numbered one higher, to change and commit.
+// A slice's own lists are shared with the original: replace them, do not write into them.
+func (g *Generation) Next() *Generation {
+	next := *g
+	next.Number++
+	next.Repos = slices.Clone(g.Repos)
+	next.Slices = slices.Clone(g.Slices)
+	return &next
+}
+
+// Commit makes a generation the newest, or fails with ErrConflict. All that it names must be in the store already.
+func Commit(ctx context.Context, s store.Store, g *Generation) error {
+	g.Format = Format
+	g.CommittedAt = time.Now().UTC()
+	slices.SortFunc(g.Repos, func(a, b Repo) int { return strings.Compare(a.Name, b.Name) })
+	body, err := json.Marshal(g)
+	if err != nil {
+		return err
+	}
+	data, err := json.Marshal(envelope{Format: Format, CRC32C: crc32.Checksum(body, castagnoli), Generation: body})
+	if err != nil {
+		return err
+	}
+	err = s.Create(ctx, ObjectName(g.Number), bytes.NewReader(data), int64(len(data)))
+	if errors.Is(err, fs.ErrExist) {
+		return ErrConflict
+	}
+	if err != nil {
+		return fmt.Errorf("committing generation %d: %w", g.Number, err)
+	}
+	return nil
+}

@@ -1,0 +1,31 @@
+package catalog
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"strings"
+
+	"github.com/tine-search/tine/internal/store"
+)
+
+// ObjectsFolder holds all that generations name, in a folder for each epoch.
+const ObjectsFolder = "objects"
+
+// Upload stores data as a new object of an epoch. Its name is random, so no other writer can come to rely on it
+// before it is committed.
+func Upload(ctx context.Context, s store.Store, epoch uint64, extension string, data []byte) (store.Object, error) {
+	sum := sha256.Sum256(data)
+	object := store.Object{
+		Name:   fmt.Sprintf("%s/%d/%s.%s", ObjectsFolder, epoch, strings.ToLower(rand.Text()), extension),
+		Size:   int64(len(data)),
+		SHA256: hex.EncodeToString(sum[:]),
+	}
+	if err := s.Create(ctx, object.Name, bytes.NewReader(data), object.Size); err != nil {
+		return store.Object{}, fmt.Errorf("writing to store %s: %w", s, err)
+	}
+	return object, nil
+}

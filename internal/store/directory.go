@@ -1,0 +1,158 @@
+package store
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// TempFolder holds objects that are still being written to a directory store.
+// A writer that is killed leaves its file there.
+const TempFolder = "tmp"
+
+// directory is a store in a local directory, which the first write creates.
+type directory struct{ root string }
+
+// Open returns the store at a location. It touches nothing.
+func Open(location string) (Store, error) {
+	if location == "" {
+		return nil, errors.New("the store's location is empty")
+	}
+	root, err := filepath.Abs(location)
+	if err != nil {
+		return nil, fmt.Errorf("store %s: %w", location, err)
+	}
+	return &directory{root: root}, nil
+}
+
+// InPlace returns the store's own files, if it is a directory.
+func InPlace(s Store) (Files, bool) {
+	d, ok := s.(*directory)
+	if !ok {
+		return nil, false
+	}
+	return d, true
+}
+
+func (d *directory) String() string { return d.root }
+
+func (d *directory) path(name string) (string, error) {
+	local, err := filepath.Localize(name)
+	if err != nil {
+		return "", fmt.Errorf("object name %q: %w", name, err)
+	}
+	return filepath.Join(d.root, local), nil
+}
+
+func (d *directory) Path(_ context.Context, object Object) (string, error) {
+	return d.path(object.Name)
+}
+
+func (d *directory) Create(ctx context.Context, name string, content io.ReadSeeker, _ int64) error {
+	return d.write(ctx, name, content, os.Link)
+}
+
+func (d *directory) Replace(ctx context.Context, name string, content io.ReadSeeker, _ int64) error {
+	return d.write(ctx, name, content, os.Rename)
+}
+
+// write gives the content its name only once all of it is on disk.
+func (d *directory) write(ctx context.Context, name string, content io.Reader, publish func(temp, final string) error) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	final, err := d.path(name)
+	if err != nil {
+		return err
+	}
+	temp := filepath.Join(d.root, TempFolder, rand.Text())
+	for _, dir := range []string{filepath.Dir(temp), filepath.Dir(final)} {
+		if err := makeDurableDir(dir); err != nil {
+			return err
+		}
+	}
+	file, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.Remove(temp) }()
+	if _, err = io.Copy(file, content); err == nil {
+		err = file.Sync()
+	}
+	if err := errors.Join(err, file.Close()); err != nil {
+		return err
+	}
+	if err := publish(temp, final); err != nil {
+		return err
+	}
+	return syncDir(filepath.Dir(final))
+}
+
+func makeDurableDir(dir string) error {
+	if _, err := os.Stat(dir); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	parent := filepath.Dir(dir)
+	if err := makeDurableDir(parent); err != nil {
+		return err
+	}
+	if err := os.Mkdir(dir, 0o777); err != nil && !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	return syncDir(parent)
+}
+
+func syncDir(dir string) error {
+	file, err := os.Open(dir)
+	if err != nil {
+		return err
+	}
+	return errors.Join(file.Sync(), file.Close())
+}
+
+func (d *directory) Open(_ context.Context, name string) (io.ReadCloser, error) {
+	path, err := d.path(name)
+	if err != nil {
+		return nil, err
+	}
+	return os.Open(path)
+}
+
+func (d *directory) List(_ context.Context, folder string) ([]Info, error) {
+	var infos []Info
+	err := fs.WalkDir(os.DirFS(d.root), folder, func(name string, entry fs.DirEntry, err error) error {
+		var info fs.FileInfo
+		if err == nil && !entry.IsDir() {
+			if info, err = entry.Info(); err == nil {
+				infos = append(infos, Info{Name: name, Size: info.Size(), Modified: info.ModTime()})
+			}
+		}
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil
+		}
+		return err
+	})
+	if err != nil {
+		return nil, fmt.Errorf("store %s: %w", d.root, err)
+	}
+	slices.SortFunc(infos, func(a, b Info) int { return strings.Compare(a.Name, b.Name) })
+	return infos, nil
+}
+
+func (d *directory) Delete(_ context.Context, name string) error {
+	path, err := d.path(name)
+	if err != nil {
+		return err
+	}
+	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
