@@ -18,6 +18,13 @@ const (
 	Overloaded     Problem = "overloaded"
 	TimedOut       Problem = "timed-out"
 	Internal       Problem = "internal"
+
+	// These come from the HTTP front, not from a Service.
+	Unauthorized     Problem = "unauthorized"
+	Forbidden        Problem = "forbidden"
+	RateLimited      Problem = "rate-limited"
+	BodyTooLarge     Problem = "body-too-large"
+	MethodNotAllowed Problem = "method-not-allowed"
 )
 
 // An Error is a failure that the caller is told about.

@@ -5,8 +5,10 @@ import "time"
 // A FileRequest asks for a file's original bytes or, with From or To, for some lines of its text.
 type FileRequest struct {
 	At
-	Repo, Path string
-	From, To   int
+	Repo string `query:"repo" json:"repo" required:"true" doc:"The name of a repo." example:"llvm-14"`
+	Path string `query:"path" json:"path" required:"true" doc:"The whole path of a file." example:"llvm/lib/IR/Value.cpp"`
+	From int    `query:"from" json:"from,omitempty" doc:"The first line, from 1." example:"120"`
+	To   int    `query:"to" json:"to,omitempty" doc:"The last line. By default, the end of the file." example:"160"`
 }
 
 // Content is a file, or the lines of it that were asked for.
@@ -19,8 +21,8 @@ type Content struct {
 // A VersionsRequest asks for the files whose path ends in Path, across repos.
 type VersionsRequest struct {
 	At
-	Path   string
-	Filter string
+	Path   string `query:"path" json:"path" required:"true" doc:"A path, or its last parts." example:"IR/Value.cpp"`
+	Filter string `query:"filter" json:"filter,omitempty" doc:"A query of filters that narrows the repos and files." example:"repo:llvm-* -is:test"`
 }
 
 // Versions lists files by path, then by their first repo.
@@ -32,19 +34,20 @@ type Versions struct {
 // A Version is one path with one content, and the repos that have it.
 type Version struct {
 	FilePath
-	Repos     []string `json:"repos"`
-	SHA256    string   `json:"sha256"`
+	Repos     []string `json:"repos" doc:"The repos that have it, sorted." example:"debian-14,llvm-14"`
+	SHA256    string   `json:"sha256" doc:"The hash of its content."`
 	Language  string   `json:"language"`
 	Generated bool     `json:"generated"`
-	Size      int64    `json:"size"`
+	Size      int64    `json:"size" doc:"In bytes."`
 	Lines     int      `json:"lines"`
-	Skipped   string   `json:"skipped,omitempty"`
+	Skipped   string   `json:"skipped,omitempty" doc:"Why its content is not indexed."`
 }
 
 // A TreeRequest asks for the entries of a directory. An empty path is the root.
 type TreeRequest struct {
 	At
-	Repo, Path string
+	Repo string `query:"repo" json:"repo" required:"true" doc:"The name of a repo." example:"llvm-14"`
+	Path string `query:"path" json:"path,omitempty" doc:"A directory. By default, the root." example:"llvm/lib"`
 }
 
 // Tree lists a directory: its directories, then its files, each by name.
@@ -63,10 +66,10 @@ const (
 type TreeEntry struct {
 	Name string `json:"name"`
 	FilePath
-	Type     string `json:"type"`
+	Type     string `json:"type" enum:"file,directory"`
 	Size     int64  `json:"size"`
 	Language string `json:"language,omitempty"`
-	Skipped  string `json:"skipped,omitempty"`
+	Skipped  string `json:"skipped,omitempty" doc:"Why its content is not indexed."`
 }
 
 // Repos lists repos by name.
@@ -77,22 +80,20 @@ type Repos struct {
 
 // A Repo is an indexed tree.
 type Repo struct {
-	Name      string    `json:"name"`
-	Revision  string    `json:"revision"`
+	Name      string    `json:"name" example:"llvm-14"`
+	Revision  string    `json:"revision" doc:"The git commit, if it came from one."`
 	IndexedAt time.Time `json:"indexed_at"`
-	Files     int       `json:"files"`
-	Skipped   int       `json:"skipped"`
+	Files     int       `json:"files" doc:"All its files, skipped ones too." example:"121000"`
+	Skipped   int       `json:"skipped" doc:"Files whose content is not indexed."`
 	Bytes     int64     `json:"bytes"`
-	// Link is a template for the code host, with {path}, {line} and {revision}.
-	Link string `json:"link,omitempty"`
-	// Error is why the last sync failed.
-	Error string `json:"error,omitempty"`
+	Link      string    `json:"link,omitempty" doc:"A template for the code host, with {path}, {line} and {revision}."`
+	Error     string    `json:"error,omitempty" doc:"Why the last sync failed."`
 }
 
 // A SkippedRequest asks which of a repo's files have no indexed content.
 type SkippedRequest struct {
 	At
-	Repo string
+	Repo string `query:"repo" json:"repo" required:"true" doc:"The name of a repo." example:"llvm-14"`
 }
 
 // Skipped lists files by path.
@@ -104,5 +105,5 @@ type Skipped struct {
 // A SkippedFile is findable by its path alone.
 type SkippedFile struct {
 	FilePath
-	Reason string `json:"reason"`
+	Reason string `json:"reason" doc:"Why its content is not indexed."`
 }

@@ -3,38 +3,40 @@ package api
 // A CompareRequest asks how a definition or a file differs between repos.
 type CompareRequest struct {
 	At
-	Symbol, Path string
-	Filter       string
+	Symbol string `query:"symbol" json:"symbol,omitempty" doc:"The definition to compare." example:"WebAssembly::computeSysRoot"`
+	Path   string `query:"path" json:"path,omitempty" doc:"The file to compare, in place of a symbol."`
+	Filter string `query:"filter" json:"filter,omitempty" doc:"A query of filters that narrows the repos and files." example:"repo:llvm-* -is:test"`
 }
 
 // A Comparison groups repos by their text of a definition or a file, the commonest first.
 type Comparison struct {
-	Variants []Variant `json:"variants"`
-	Absent   []string  `json:"absent"`
+	Variants []Variant `json:"variants" doc:"The commonest first."`
+	Absent   []string  `json:"absent" doc:"The repos that lack it."`
 	Coverage
 }
 
 // A Variant is one text, with its unified diff against the commonest.
 type Variant struct {
-	Repos []string `json:"repos"`
+	Repos []string `json:"repos" doc:"The repos that have it, sorted." example:"debian-14,llvm-14"`
 	FilePath
 	Line int    `json:"line"`
 	Text string `json:"text"`
-	Diff string `json:"diff"`
+	Diff string `json:"diff" doc:"A unified diff against the first variant."`
 }
 
 // A DiffRequest asks what Repo changes against Base.
 type DiffRequest struct {
 	At
 	Paging
-	Base, Repo string
-	Filter     string
+	Base   string `query:"base" json:"base" required:"true" doc:"The repo to compare with." example:"llvm-19"`
+	Repo   string `query:"repo" json:"repo" required:"true" doc:"The repo whose changes are wanted." example:"debian-19"`
+	Filter string `query:"filter" json:"filter,omitempty" doc:"A query of filters that narrows the repos and files." example:"repo:llvm-* -is:test"`
 }
 
 // Diff is a page of changed files, by path.
 type Diff struct {
 	Files []FileDiff `json:"files"`
-	Next  string     `json:"next,omitempty"`
+	Next  string     `json:"next,omitempty" doc:"The cursor of the next page. The last page and a partial one have none."`
 	Coverage
 }
 
@@ -42,5 +44,5 @@ type Diff struct {
 type FileDiff struct {
 	FilePath
 	Status string `json:"status"`
-	Diff   string `json:"diff"`
+	Diff   string `json:"diff" doc:"A unified diff."`
 }

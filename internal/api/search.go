@@ -17,88 +17,88 @@ const (
 
 // Paging shapes a page. A zero field takes its default.
 type Paging struct {
-	Limit     int
-	Lines     int
-	AfterLine int
-	Context   int
-	Sort      string
-	MaxBytes  int
-	Cursor    string
-	Partial   bool
+	Limit     int    `query:"limit" json:"limit,omitempty" doc:"Files in a page: 50 by default, at most 1000." example:"20"`
+	Lines     int    `query:"lines" json:"lines,omitempty" doc:"Matching lines for each file: 10 by default, at most 1000."`
+	AfterLine int    `query:"after_line" json:"after_line,omitempty" doc:"Only lines after this one. With a path filter it continues a file."`
+	Context   int    `query:"context" json:"context,omitempty" doc:"Lines to add before and after each match, at most 100."`
+	Sort      string `query:"sort" json:"sort,omitempty" enum:"rank,path" doc:"The order of the files: rank (the default) or path."`
+	MaxBytes  int    `query:"max_bytes" json:"max_bytes,omitempty" doc:"End the page once it holds about this much text."`
+	Cursor    string `query:"cursor" json:"cursor,omitempty" doc:"The next value of the page before, for the same question."`
+	Partial   bool   `query:"partial" json:"partial,omitempty" doc:"Answer even if some slices cannot be searched, and flag the answer."`
 }
 
 // A SearchRequest asks for the files that match a query.
 type SearchRequest struct {
 	At
 	Paging
-	Query   string
-	Literal bool
-	Filter  string
+	Query   string `query:"q" json:"q,omitempty" doc:"The query, of at most 8 KiB." example:"getSplatValue lang:c++"`
+	Literal bool   `query:"literal" json:"literal,omitempty" doc:"Take the whole query as one text."`
+	Filter  string `query:"filter" json:"filter,omitempty" doc:"A query of filters that narrows the repos and files." example:"repo:llvm-* -is:test"`
 }
 
 // Coverage says what an answer stands on.
 type Coverage struct {
-	Complete   bool   `json:"complete"`
-	Missing    []int  `json:"missing"`
-	Generation uint64 `json:"generation"`
+	Complete   bool   `json:"complete" doc:"Whether every slice was searched." example:"true"`
+	Missing    []int  `json:"missing" doc:"The slices that were not."`
+	Generation uint64 `json:"generation" doc:"The generation that the answer comes from." example:"7"`
 }
 
 // A Page is some of the entries of an answer, best first.
 type Page struct {
-	Query      string   `json:"query"`
+	Query      string   `json:"query" doc:"The query as it was understood." example:"MVT::v32i1"`
 	Files      []File   `json:"files"`
-	Symbols    []Symbol `json:"symbols,omitzero"`
-	Unresolved []string `json:"unresolved,omitzero"`
-	Next       string   `json:"next,omitempty"`
+	Symbols    []Symbol `json:"symbols,omitzero" doc:"For references: the symbols that the lines name."`
+	Unresolved []string `json:"unresolved,omitzero" doc:"For references: the repos that use the name and do not define it."`
+	Next       string   `json:"next,omitempty" doc:"The cursor of the next page. The last page and a partial one have none."`
 	Coverage
 	Stats Stats `json:"stats"`
 }
 
 // Stats count the work behind an answer.
 type Stats struct {
-	Candidates int64   `json:"candidates"`
-	BytesRead  int64   `json:"bytes_read"`
-	ListsRead  int64   `json:"lists_read"`
-	TookMS     float64 `json:"took_ms"`
+	Candidates int64   `json:"candidates" doc:"Candidates that the index admitted. The work counters are zero for a token that sees only some repos." example:"3"`
+	BytesRead  int64   `json:"bytes_read" doc:"Bytes of text that were read." example:"11873"`
+	ListsRead  int64   `json:"lists_read" doc:"Posting lists that were read." example:"4"`
+	TookMS     float64 `json:"took_ms" doc:"Milliseconds in the router and the shards." example:"0.4"`
 }
 
 // FilePath is a path for JSON, which cannot hold one that is not UTF-8.
 type FilePath struct {
-	Path       string `json:"path"`
-	PathBase64 []byte `json:"path_base64,omitempty"`
+	Path       string `json:"path" example:"llvm/lib/CodeGen/ValueTypes.cpp"`
+	PathBase64 []byte `json:"path_base64,omitempty" doc:"The bytes of a path that is not UTF-8."`
 }
 
 // A File is one path, one content and one set of lines, with the repos that have them.
 type File struct {
 	FilePath
-	Repos     []string `json:"repos"`
-	Language  string   `json:"language"`
+	Repos     []string `json:"repos" doc:"The repos that have it, sorted." example:"debian-14,llvm-14"`
+	Language  string   `json:"language" example:"C++"`
 	Generated bool     `json:"generated"`
 	Lines     []Line   `json:"lines"`
-	MoreLines bool     `json:"more_lines"`
+	MoreLines bool     `json:"more_lines" doc:"Whether later lines match too."`
 }
 
 // A Line matches, or is context around one that does.
 type Line struct {
-	Line       int      `json:"line"`
-	Text       string   `json:"text"`
-	Ranges     [][2]int `json:"ranges"`
-	Offset     int      `json:"offset,omitempty"`
-	Context    bool     `json:"context,omitempty"`
-	Role       string   `json:"role,omitempty"`
-	Kind       string   `json:"kind,omitempty"`
-	Symbol     *int     `json:"symbol,omitempty"`
-	Confidence string   `json:"confidence,omitempty"`
-	In         string   `json:"in,omitempty"`
+	Line       int      `json:"line" doc:"Its number, from 1." example:"219"`
+	Text       string   `json:"text" doc:"The line without its end, or a window of a line over 2,000 bytes." example:"  case MVT::v32i1:"`
+	Ranges     [][2]int `json:"ranges" doc:"The matches, as half-open byte offsets into text." example:"[[12, 17]]"`
+	Offset     int      `json:"offset,omitempty" doc:"The byte of the line where the window starts."`
+	Context    bool     `json:"context,omitempty" doc:"Set on a line that does not match itself."`
+	Role       string   `json:"role,omitempty" doc:"definition, declaration, reference, derived or override." example:"reference"`
+	Kind       string   `json:"kind,omitempty" doc:"The kind of what the line defines."`
+	Symbol     *int     `json:"symbol,omitempty" doc:"An index into the symbols of the page."`
+	Confidence string   `json:"confidence,omitempty" doc:"resolved (by scope or type) or name (by name alone)." example:"resolved"`
+	In         string   `json:"in,omitempty" doc:"The enclosing definition." example:"llvm::EVT::getTypeForEVT"`
 }
 
 // A CountRequest asks how much of each repo matches a query.
 type CountRequest struct {
 	At
-	Query   string
-	Literal bool
-	Filter  string
-	Partial bool
+	Query   string `query:"q" json:"q,omitempty" doc:"The query, of at most 8 KiB." example:"getSplatValue lang:c++"`
+	Literal bool   `query:"literal" json:"literal,omitempty" doc:"Take the whole query as one text."`
+	Filter  string `query:"filter" json:"filter,omitempty" doc:"A query of filters that narrows the repos and files." example:"repo:llvm-* -is:test"`
+	Partial bool   `query:"partial" json:"partial,omitempty" doc:"Answer even if some slices cannot be searched, and flag the answer."`
 }
 
 // Counts has a row for every selected repo.
@@ -111,8 +111,8 @@ type Counts struct {
 
 // RepoCount is one repo's share of an answer.
 type RepoCount struct {
-	Repo     string `json:"repo"`
-	Searched int    `json:"searched"`
-	Files    int    `json:"files"`
-	Lines    int    `json:"lines"`
+	Repo     string `json:"repo" example:"llvm-14"`
+	Searched int    `json:"searched" doc:"Files that pass the filters." example:"9120"`
+	Files    int    `json:"files" doc:"Files that match." example:"12"`
+	Lines    int    `json:"lines" doc:"Lines that match." example:"40"`
 }

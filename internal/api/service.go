@@ -35,8 +35,8 @@ type Service interface {
 
 // At picks the generation to answer from. Zero means the newest that is ready.
 type At struct {
-	Generation    uint64
-	MinGeneration uint64
+	Generation    uint64 `query:"generation" json:"generation,omitempty" doc:"Answer from exactly this generation."`
+	MinGeneration uint64 `query:"min_generation" json:"min_generation,omitempty" doc:"Answer from this generation or a later one."`
 }
 
 // A Scope says whether the caller may see a repo, by name.

@@ -2,16 +2,13 @@ package api
 
 // Status describes a cluster as one router sees it.
 type Status struct {
-	// Generation is the one that queries are answered from, and Latest the newest in the store.
-	Generation uint64 `json:"generation"`
-	Latest     uint64 `json:"latest"`
-	// Ready says that every slice is served.
-	Ready   bool          `json:"ready"`
-	Missing []int         `json:"missing"`
-	Nodes   []NodeStatus  `json:"nodes"`
-	Slices  []SliceStatus `json:"slices"`
-	// StoreError is why the router cannot read the store.
-	StoreError string `json:"store_error,omitempty"`
+	Generation uint64        `json:"generation" doc:"The generation that queries are answered from." example:"7"`
+	Latest     uint64        `json:"latest" doc:"The newest generation in the store." example:"7"`
+	Ready      bool          `json:"ready" doc:"Whether every slice is served."`
+	Missing    []int         `json:"missing" doc:"The slices that are not."`
+	Nodes      []NodeStatus  `json:"nodes"`
+	Slices     []SliceStatus `json:"slices"`
+	StoreError string        `json:"store_error,omitempty" doc:"Why the router cannot read the store."`
 }
 
 // NodeStatus describes one member.
@@ -20,19 +17,15 @@ type NodeStatus struct {
 	Role    string `json:"role"`
 	Address string `json:"address"`
 	Zone    string `json:"zone,omitempty"`
-	// State is serving, draining or unreachable.
-	State string `json:"state"`
-	// Slices are those that it has ready at the status's generation.
-	Slices []int `json:"slices"`
-	// Problem is what the node says is wrong, such as a full disk.
-	Problem string `json:"problem,omitempty"`
+	State   string `json:"state" doc:"serving, draining or unreachable." example:"serving"`
+	Slices  []int  `json:"slices" doc:"Those that it has ready."`
+	Problem string `json:"problem,omitempty" doc:"What the node says is wrong, such as a full disk."`
 }
 
 // SliceStatus says where a slice is.
 type SliceStatus struct {
-	Slice int   `json:"slice"`
-	Bytes int64 `json:"bytes"`
-	// Nodes have it ready, and Wanted should have.
-	Nodes  []string `json:"nodes"`
-	Wanted []string `json:"wanted"`
+	Slice  int      `json:"slice"`
+	Bytes  int64    `json:"bytes"`
+	Nodes  []string `json:"nodes" doc:"The nodes that have it ready."`
+	Wanted []string `json:"wanted" doc:"The nodes that should have."`
 }

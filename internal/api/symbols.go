@@ -8,30 +8,30 @@ const (
 
 // A Subject is a symbol, by name or by a place that names it.
 type Subject struct {
-	// Symbol is a name, qualified or not, or a place as a compiler prints it: [REPO:]PATH:LINE[:COLUMN].
-	Symbol string
-	// Repo may also narrow a Symbol. Path may be just the end of a path. Column may be left out.
-	Repo, Path   string
-	Line, Column int
+	Symbol string `query:"symbol" json:"symbol,omitempty" doc:"A name, qualified or not, or a place: [REPO:]PATH:LINE[:COLUMN]." example:"MVT::v32i1"`
+	Repo   string `query:"repo" json:"repo,omitempty" doc:"The repo of the place, or the only one to look in."`
+	Path   string `query:"path" json:"path,omitempty" doc:"The file of the place. The end of its path is enough."`
+	Line   int    `query:"line" json:"line,omitempty" doc:"The line of the place, from 1."`
+	Column int    `query:"column" json:"column,omitempty" doc:"The column of the place, in bytes from 1."`
 }
 
 // A Symbol is a definition or a declaration.
 type Symbol struct {
-	Name string `json:"name"`
-	Kind string `json:"kind"`
-	Role string `json:"role"`
+	Name string `json:"name" doc:"The qualified name." example:"llvm::MVT::v32i1"`
+	Kind string `json:"kind" doc:"Such as class, function, method, field, enumerator, macro or record." example:"enumerator"`
+	Role string `json:"role" doc:"definition or declaration." example:"definition"`
 	FilePath
-	Line         int      `json:"line"`
-	Column       int      `json:"column"`
-	FirstLine    int      `json:"first_line,omitempty"`
-	LastLine     int      `json:"last_line,omitempty"`
+	Line         int      `json:"line" doc:"The line of its own name, from 1." example:"69"`
+	Column       int      `json:"column" doc:"The column of its own name, in bytes from 1." example:"7"`
+	FirstLine    int      `json:"first_line,omitempty" doc:"Where the whole definition starts."`
+	LastLine     int      `json:"last_line,omitempty" doc:"Where the whole definition ends."`
 	Language     string   `json:"language,omitempty"`
-	Text         string   `json:"text,omitempty"`
-	Repos        []string `json:"repos"`
-	Confidence   string   `json:"confidence"`
-	Depth        int      `json:"depth,omitempty"`
-	Parent       string   `json:"parent,omitempty"`
-	Unreferenced *bool    `json:"unreferenced,omitempty"`
+	Text         string   `json:"text,omitempty" doc:"The line of its name."`
+	Repos        []string `json:"repos" doc:"The repos that have it, sorted." example:"debian-14,llvm-14"`
+	Confidence   string   `json:"confidence" doc:"resolved (by scope or type) or name (by name alone)." example:"resolved"`
+	Depth        int      `json:"depth,omitempty" doc:"In a hierarchy: the steps from the subject."`
+	Parent       string   `json:"parent,omitempty" doc:"In a hierarchy: the name that it was reached from."`
+	Unreferenced *bool    `json:"unreferenced,omitempty" doc:"On request: whether nothing refers to it."`
 }
 
 // Symbols is a list of symbols, best first or, for an outline, in the file's order.
@@ -44,8 +44,8 @@ type Symbols struct {
 type DefinitionRequest struct {
 	At
 	Subject
-	Filter  string
-	Partial bool
+	Filter  string `query:"filter" json:"filter,omitempty" doc:"A query of filters that narrows the repos and files." example:"repo:llvm-* -is:test"`
+	Partial bool   `query:"partial" json:"partial,omitempty" doc:"Answer even if some slices cannot be searched, and flag the answer."`
 }
 
 // A ReferencesRequest asks for the lines that name a subject.
@@ -53,19 +53,17 @@ type ReferencesRequest struct {
 	At
 	Subject
 	Paging
-	Filter string
-	// Roles narrows the lines. None means all.
-	Roles []string
+	Filter string   `query:"filter" json:"filter,omitempty" doc:"A query of filters that narrows the repos and files." example:"repo:llvm-* -is:test"`
+	Roles  []string `query:"role" json:"role,omitempty" enum:"definition,declaration,reference,derived,override" doc:"Only lines of these roles: definition, declaration, reference, derived, override."`
 }
 
 // A HierarchyRequest asks for the classes and methods above and below a subject.
 type HierarchyRequest struct {
 	At
 	Subject
-	Filter string
-	// Depth bounds the steps taken. Zero means all.
-	Depth   int
-	Partial bool
+	Filter  string `query:"filter" json:"filter,omitempty" doc:"A query of filters that narrows the repos and files." example:"repo:llvm-* -is:test"`
+	Depth   int    `query:"depth" json:"depth,omitempty" doc:"The most steps to take up and down. By default, all."`
+	Partial bool   `query:"partial" json:"partial,omitempty" doc:"Answer even if some slices cannot be searched, and flag the answer."`
 }
 
 // Hierarchy lists a subject's relatives, each with its depth and the parent that it was reached from.
@@ -81,17 +79,19 @@ type Hierarchy struct {
 // An OutlineRequest asks for the symbols of a file, or of some of its lines.
 type OutlineRequest struct {
 	At
-	Repo, Path   string
-	From, To     int
-	Unreferenced bool
+	Repo         string `query:"repo" json:"repo" required:"true" doc:"The name of a repo." example:"llvm-14"`
+	Path         string `query:"path" json:"path" required:"true" doc:"The whole path of a file." example:"llvm/lib/IR/Value.cpp"`
+	From         int    `query:"from" json:"from,omitempty" doc:"The first line, from 1." example:"120"`
+	To           int    `query:"to" json:"to,omitempty" doc:"The last line. By default, the end of the file." example:"160"`
+	Unreferenced bool   `query:"unreferenced" json:"unreferenced,omitempty" doc:"Say of each symbol whether nothing refers to it."`
 }
 
 // A SuggestRequest asks for defined names that start with a prefix, in any case.
 type SuggestRequest struct {
 	At
-	Prefix string
-	Filter string
-	Limit  int
+	Prefix string `query:"prefix" json:"prefix" required:"true" doc:"The start of a name, in any case." example:"getSplat"`
+	Filter string `query:"filter" json:"filter,omitempty" doc:"A query of filters that narrows the repos and files." example:"repo:llvm-* -is:test"`
+	Limit  int    `query:"limit" json:"limit,omitempty" doc:"The most names to return."`
 }
 
 // Suggestions are names to complete a prefix with.

@@ -1,0 +1,52 @@
+package api
+
+import "strings"
+
+// Prefix starts the path of every route.
+const Prefix = "/api/v1"
+
+// The headers of an answer. Those after the first describe the file that /file returns.
+const (
+	HeaderRequestID  = "X-Request-Id"
+	HeaderGeneration = "Tine-Generation"
+	HeaderLines      = "Tine-Lines"
+	HeaderSize       = "Tine-Size"
+	HeaderSHA256     = "Tine-Sha256"
+	HeaderLanguage   = "Tine-Language"
+)
+
+const problemPrefix = "urn:tine:problem:"
+
+// Type is the URI that stands for the problem in a ProblemDocument.
+func (p Problem) Type() string { return problemPrefix + string(p) }
+
+// A ProblemDocument is an Error as RFC 9457 spells it.
+type ProblemDocument struct {
+	Type      string `json:"type" format:"uri" doc:"The kind of error. It never changes." example:"urn:tine:problem:bad-query"`
+	Title     string `json:"title" example:"Bad query"`
+	Status    int    `json:"status" example:"400"`
+	Detail    string `json:"detail" doc:"What is wrong, for a person to read."`
+	Offset    *int   `json:"offset,omitempty" doc:"The byte of a bad query where it goes wrong, from 0."`
+	Missing   []int  `json:"missing,omitempty" doc:"The slices that could not be searched."`
+	RequestID string `json:"request_id,omitempty" doc:"Finds the request in the logs of the server."`
+}
+
+// Err returns the Error that the document was made from.
+func (d *ProblemDocument) Err() *Error {
+	return &Error{Problem: Problem(strings.TrimPrefix(d.Type, problemPrefix)), Detail: d.Detail, Offset: d.Offset, Missing: d.Missing}
+}
+
+// StreamEnd is the last line of a stream that ran to its end.
+type StreamEnd struct {
+	Done bool `json:"done" doc:"Always true." example:"true"`
+	Coverage
+	Query      string   `json:"query,omitempty" doc:"The query as it was understood."`
+	Symbols    []Symbol `json:"symbols,omitzero" doc:"For references: the symbols that the lines name."`
+	Unresolved []string `json:"unresolved,omitzero" doc:"For references: the repos that use the name and do not define it."`
+	Stats      Stats    `json:"stats,omitzero"`
+}
+
+// StreamFailure is the last line of a stream that failed after it began.
+type StreamFailure struct {
+	Error ProblemDocument `json:"error"`
+}

@@ -1,0 +1,42 @@
+package api
+
+import (
+	"fmt"
+	"iter"
+	"net/url"
+	"reflect"
+	"strings"
+)
+
+// A Parameter is a field of a request, by the name that it has in a URL.
+type Parameter struct {
+	Name, Doc string
+	// Value is a string, a bool, an int, a uint64 or a list of strings, and can be set.
+	Value reflect.Value
+}
+
+// Parameters lists the parameters of a request, which is a pointer to a struct with query tags.
+func Parameters(request any) iter.Seq[Parameter] {
+	return func(yield func(Parameter) bool) {
+		value := reflect.ValueOf(request).Elem()
+		for _, field := range reflect.VisibleFields(value.Type()) {
+			name := field.Tag.Get("query")
+			if name != "" && !yield(Parameter{name, field.Tag.Get("doc"), value.FieldByIndex(field.Index)}) {
+				return
+			}
+		}
+	}
+}
+
+// Values returns the parameters that a request sets, for a URL.
+func Values(request any) url.Values {
+	values := url.Values{}
+	for parameter := range Parameters(request) {
+		if list, ok := parameter.Value.Interface().([]string); ok && len(list) > 0 {
+			values.Set(parameter.Name, strings.Join(list, ","))
+		} else if !ok && !parameter.Value.IsZero() {
+			values.Set(parameter.Name, fmt.Sprint(parameter.Value))
+		}
+	}
+	return values
+}
