@@ -1,2 +1,27 @@
-// Package posting stores sets of small integers under keys, as roaring bitmaps, and evaluates boolean plans over them.
+// Package posting stores sets of 16-bit ids under keys, as roaring bitmaps, and evaluates boolean plans over them.
+//
+// A dictionary is written as blocks of entries in key order, and an index that holds each block's first key, offset
+// and size. An entry is its key, relative to the one before, and then its list:
+//
+//	size<<1     the ids follow in size bytes, as varint gaps
+//	size<<1|1   the count of ids follows, and the offset of a block of size bytes that holds them as a roaring bitmap
+//
+// All numbers are unsigned varints. Integrity is the business of the Sink and the Source.
 package posting
+
+import "errors"
+
+// MaxIDs bounds the ids of a dictionary, so that every list is a single roaring container.
+const MaxIDs = 1 << 16
+
+// A Sink stores blocks.
+type Sink interface {
+	WriteBlock(payload []byte) (offset int)
+}
+
+// A Source returns the blocks that a Sink was given, or an error if it cannot vouch for one.
+type Source interface {
+	ReadBlock(offset, size int) ([]byte, error)
+}
+
+var errMalformed = errors.New("malformed posting dictionary")

@@ -2,6 +2,7 @@ package posting
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -78,6 +79,9 @@ func combine(kind, neutral, decisive op, plans []Plan) Plan {
 
 // AdmitsAll reports whether the plan needs no list at all.
 func (p Plan) AdmitsAll() bool { return p.op == opAll }
+
+// Parts returns the plans that this one combines, and whether by And. It returns none for a plan that combines nothing.
+func (p Plan) Parts() (parts []Plan, all bool) { return slices.Clone(p.subs), p.op == opAnd }
 
 // Admits reports whether the plan admits an item, given a test of whether the item has any key in a range.
 func (p Plan) Admits(has func(first, last uint32) bool) bool {

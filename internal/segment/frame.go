@@ -1,0 +1,118 @@
+// Package segment writes and maps the immutable objects that hold a slice's content and outlines.
+//
+// Every object is a frame of blocks, each followed by its CRC-32C:
+//
+//	"TINE" kind:4 version:u32 | block... | directory block | directory size:u32
+//
+// The directory says where the other blocks are, and is read into the heap when the object is opened. Every other block
+// is checked each time that it is used, which costs a few percent and also catches a file that changes while mapped.
+// Fixed-size numbers are little-endian; all others are unsigned varints.
+package segment
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"hash/crc32"
+)
+
+// Version is that of the objects that this build writes.
+const Version = 1
+
+// The kinds of object.
+const (
+	contentKind  = "segm"
+	outlinesKind = "outl"
+	tableKind    = "tabl"
+)
+
+const (
+	magic       = "TINE"
+	headerSize  = 12
+	sealSize    = 4
+	trailerSize = 4
+)
+
+var castagnoli = crc32.MakeTable(crc32.Castagnoli)
+
+// A DamageError says that an object's bytes are not what was written.
+type DamageError struct {
+	Object string
+	Cause  error
+}
+
+func (e *DamageError) Error() string {
+	return fmt.Sprintf("object %s is damaged: %v", e.Object, e.Cause)
+}
+
+func (e *DamageError) Unwrap() error { return e.Cause }
+
+// frameWriter builds an object in memory.
+type frameWriter struct{ data []byte }
+
+func (w *frameWriter) start(kind string) {
+	w.data = binary.LittleEndian.AppendUint32(append(w.data[:0], magic+kind...), Version)
+}
+
+func (w *frameWriter) WriteBlock(payload []byte) (offset int) {
+	offset = len(w.data)
+	w.data = binary.LittleEndian.AppendUint32(append(w.data, payload...), crc32.Checksum(payload, castagnoli))
+	return offset
+}
+
+func (w *frameWriter) finish(directory []byte) []byte {
+	w.WriteBlock(directory)
+	w.data = binary.LittleEndian.AppendUint32(w.data, uint32(len(directory)))
+	return w.data
+}
+
+// frame reads an object.
+type frame struct {
+	name string
+	data []byte
+}
+
+// Damage returns err as this object's damage.
+func (f *frame) Damage(err error) error {
+	if _, known := errors.AsType[*DamageError](err); known || err == nil {
+		return err
+	}
+	return &DamageError{Object: f.name, Cause: err}
+}
+
+func (f *frame) ReadBlock(offset, size int) ([]byte, error) {
+	end := offset + size
+	if offset < headerSize || size < 0 || end+sealSize > len(f.data) {
+		return nil, f.Damage(fmt.Errorf("no block of %d bytes at offset %d", size, offset))
+	}
+	payload := f.data[offset:end:end]
+	if crc32.Checksum(payload, castagnoli) != binary.LittleEndian.Uint32(f.data[end:]) {
+		return nil, f.Damage(fmt.Errorf("wrong checksum at offset %d", offset))
+	}
+	return payload, nil
+}
+
+func (f *frame) directory(kind string) ([]byte, error) {
+	if len(f.data) < headerSize+sealSize+trailerSize || string(f.data[:len(magic+kind)]) != magic+kind {
+		return nil, f.Damage(errors.New("wrong header"))
+	}
+	if version := binary.LittleEndian.Uint32(f.data[len(magic+kind):]); version != Version {
+		// A newer tine would have written a newer catalog too, so a fresh copy is worth a try.
+		return nil, f.Damage(fmt.Errorf("object format %d is unknown to this version of tine, which reads format %d", version, Version))
+	}
+	end := len(f.data) - trailerSize
+	size := int(binary.LittleEndian.Uint32(f.data[end:]))
+	return f.ReadBlock(end-sealSize-size, size)
+}
+
+// FrameTable makes an object of an encoded table.
+func FrameTable(encoded []byte) []byte {
+	var w frameWriter
+	w.start(tableKind)
+	return w.finish(encoded)
+}
+
+// UnframeTable returns what FrameTable was given.
+func UnframeTable(name string, object []byte) ([]byte, error) {
+	return (&frame{name: name, data: object}).directory(tableKind)
+}

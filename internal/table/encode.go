@@ -1,0 +1,111 @@
+package table
+
+import (
+	"slices"
+
+	"github.com/klauspost/compress/s2"
+
+	"github.com/tine-search/tine/internal/varint"
+)
+
+// The bits of a stored row's flags. The reason to skip it is above them.
+const (
+	generatedBit = 1 << iota
+	testBit
+	vendoredBit
+	skipShift = iota
+)
+
+// Encode returns the delta that leads from base to t. A checkpoint is the delta from the empty table.
+//
+// Most rows that share a set in base still share one in t, so a new fork costs one number a set, and the rows that it
+// changes. The delta is S2-compressed, and holds:
+//
+//	the number of t's sets, and each as a roaring bitmap after its length
+//	the number of base's sets, and for each the set that its rows get
+//	the number of rows that this does not account for, and for each, in order:
+//	  the bytes shared with the last path, the rest of the path, the blob, the set
+//	  and unless it is dropped: its language, its flags, its object id
+//
+// A set is written as its index plus one; zero drops the row.
+func (t *Table) Encode(base *Table) ([]byte, error) {
+	data := varint.Append(nil, len(t.Sets))
+	for _, set := range t.Sets {
+		serialized, err := set.ToBytes()
+		if err != nil {
+			return nil, err
+		}
+		data = varint.AppendBytes(data, serialized)
+	}
+	usual := t.usualSets(base)
+	data = varint.Append(varint.Append(data, len(usual)), usual...)
+
+	var (
+		rows     []byte
+		count    int
+		lastPath string
+	)
+	merge(len(base.Rows), len(t.Rows), base.file, t.file, func(before, after int) {
+		set := t.storedSet(after)
+		if before >= 0 && usual[base.Rows[before].Set] == set && (after < 0 || base.Rows[before].File == t.Rows[after].File) {
+			return
+		}
+		var file *File
+		if after >= 0 {
+			file = t.file(after)
+		} else {
+			file = base.file(before)
+		}
+		shared := 0
+		for shared < min(len(lastPath), len(file.Path)) && lastPath[shared] == file.Path[shared] {
+			shared++
+		}
+		rows = varint.AppendBytes(varint.Append(rows, shared), file.Path[shared:])
+		rows = varint.Append(rows, int(file.Blob), set)
+		if set != 0 {
+			rows = varint.Append(varint.AppendBytes(rows, file.Language), file.flags())
+			rows = varint.AppendBytes(rows, file.ObjectID)
+		}
+		lastPath = file.Path
+		count++
+	})
+	return s2.EncodeBetter(nil, append(varint.Append(data, count), rows...)), nil
+}
+
+func (t *Table) storedSet(row int) int {
+	if row < 0 {
+		return 0
+	}
+	return int(t.Rows[row].Set) + 1
+}
+
+// usualSets returns, for each set of base, the stored set that most of its rows have in t.
+func (t *Table) usualSets(base *Table) []int {
+	type move struct{ from, to int }
+	votes := make(map[move]int)
+	usual := slices.Repeat([]int{0}, len(base.Sets))
+	merge(len(base.Rows), len(t.Rows), base.file, t.file, func(before, after int) {
+		if before < 0 {
+			return
+		}
+		m := move{int(base.Rows[before].Set), t.storedSet(after)}
+		if votes[m]++; m.to != usual[m.from] && votes[m] > votes[move{m.from, usual[m.from]}] {
+			usual[m.from] = m.to
+		}
+	})
+	return usual
+}
+
+func (f *File) flags() int {
+	flags := int(f.Skip) << skipShift
+	if f.Generated {
+		flags |= generatedBit
+	}
+	if f.Test {
+		flags |= testBit
+	}
+	if f.Vendored {
+		flags |= vendoredBit
+	}
+	return flags
+}

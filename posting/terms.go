@@ -1,0 +1,96 @@
+package posting
+
+import (
+	"sort"
+	"strings"
+
+	"github.com/RoaringBitmap/roaring/v2"
+)
+
+// Terms is a dictionary of lists under strings. It is safe for concurrent use.
+type Terms struct {
+	source Source
+	size   int
+	// index holds the first terms of the blocks, where firsts says. One string spares the collector a pointer a block.
+	index  string
+	firsts []span
+	blocks []span
+}
+
+// OpenTerms opens what WriteTerms stored, with ids below size. It keeps no reference to index.
+func OpenTerms(source Source, index []byte, size int) (*Terms, error) {
+	terms := &Terms{source: source, size: size, index: string(index)}
+	c := cursor{data: index}
+	for len(c.data) > 0 {
+		length := c.int()
+		terms.firsts = append(terms.firsts, span{uint32(len(index) - len(c.data)), uint32(length)})
+		c.bytes(length)
+		terms.blocks = append(terms.blocks, c.span())
+	}
+	if c.failed || size > MaxIDs {
+		return nil, errMalformed
+	}
+	return terms, nil
+}
+
+func (t *Terms) first(block int) string {
+	return t.index[t.firsts[block].offset:][:t.firsts[block].size]
+}
+
+// Scan visits, in order, each id under each term that starts with prefix, until visit returns false.
+// The term's bytes are only good during the call.
+func (t *Terms) Scan(prefix string, visit func(term []byte, id int) bool) error {
+	start := max(0, sort.Search(len(t.blocks), func(block int) bool { return t.first(block) > prefix })-1)
+	var (
+		term  = make([]byte, 0, 64)
+		entry list
+	)
+	for block := start; block < len(t.blocks); block++ {
+		if block > start && !strings.HasPrefix(t.first(block), prefix) {
+			break
+		}
+		data, err := t.blocks[block].read(t.source)
+		if err != nil {
+			return err
+		}
+		term = append(term[:0], t.first(block)...)
+		for c := (cursor{data: data}); len(c.data) > 0; {
+			shared := c.int()
+			if shared > len(term) {
+				return errMalformed
+			}
+			term = append(term[:shared], c.bytes(c.int())...)
+			if c.list(&entry); c.failed {
+				return errMalformed
+			}
+			head := term[:min(len(term), len(prefix))]
+			if string(head) < prefix {
+				continue
+			}
+			if string(head) > prefix {
+				return nil
+			}
+			if more, err := t.visitList(term, &entry, visit); err != nil || !more {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (t *Terms) visitList(term []byte, entry *list, visit func(term []byte, id int) bool) (more bool, err error) {
+	more = true
+	if entry.isInline() {
+		err = entry.eachInline(t.size, func(id int) { more = more && visit(term, id) })
+		return more, err
+	}
+	bitmap := roaring.New()
+	if err := entry.load(t.source, t.size, bitmap); err != nil {
+		return false, err
+	}
+	bitmap.Iterate(func(id uint32) bool {
+		more = visit(term, int(id))
+		return more
+	})
+	return more, nil
+}

@@ -1,0 +1,111 @@
+package posting
+
+import (
+	"bytes"
+	"encoding/binary"
+
+	"github.com/RoaringBitmap/roaring/v2"
+)
+
+const (
+	// A look-up checks and walks one block, so blocks are kept to a few cache lines.
+	blockEntries = 32
+	blockBytes   = 384
+	// A roaring bitmap takes 16 bytes before its first id and two for each, so short lists are smaller inline.
+	maxInline = 48
+)
+
+// blockWriter is the part of writing a dictionary that does not depend on the type of its keys.
+type blockWriter struct {
+	sink    Sink
+	index   []byte
+	block   []byte
+	entries int
+
+	gaps       []byte
+	dense      [MaxIDs / 64]uint64
+	serialized bytes.Buffer
+}
+
+// addList ends the entry whose key has just been appended to the block.
+func (w *blockWriter) addList(ids []uint16) {
+	if len(ids) <= maxInline {
+		w.gaps = w.gaps[:0]
+		previous := uint16(0)
+		for _, id := range ids {
+			w.gaps = binary.AppendUvarint(w.gaps, uint64(id-previous))
+			previous = id
+		}
+		w.block = append(appendInts(w.block, len(w.gaps)<<1), w.gaps...)
+	} else {
+		payload := w.serialize(ids)
+		w.block = appendInts(w.block, len(payload)<<1|1, len(ids), w.sink.WriteBlock(payload))
+	}
+	if w.entries++; w.entries == blockEntries || len(w.block) >= blockBytes {
+		w.flush()
+	}
+}
+
+func (w *blockWriter) serialize(ids []uint16) []byte {
+	dense := Set(w.dense[:])
+	for _, id := range ids {
+		dense.Add(int(id))
+	}
+	bitmap := roaring.FromDense(dense, false)
+	bitmap.RunOptimize()
+	w.serialized.Reset()
+	_, _ = bitmap.WriteTo(&w.serialized) // A bytes.Buffer does not fail.
+	clear(dense)
+	return w.serialized.Bytes()
+}
+
+func (w *blockWriter) flush() {
+	if w.entries > 0 {
+		w.index = appendInts(w.index, w.sink.WriteBlock(w.block), len(w.block))
+		w.block, w.entries = w.block[:0], 0
+	}
+}
+
+func (w *blockWriter) finish() []byte {
+	w.flush()
+	return w.index
+}
+
+func appendInts(dst []byte, numbers ...int) []byte {
+	for _, number := range numbers {
+		dst = binary.AppendUvarint(dst, uint64(number))
+	}
+	return dst
+}
+
+// WriteKeys stores lists, each ascending and not empty, under numbers that ascend. It returns the index for OpenKeys.
+func WriteKeys(sink Sink, lists func(yield func(key uint32, ids []uint16) bool)) []byte {
+	w := blockWriter{sink: sink}
+	var previous uint32
+	for key, ids := range lists {
+		if w.entries == 0 {
+			w.index, previous = appendInts(w.index, int(key)), key
+		}
+		w.block, previous = appendInts(w.block, int(key-previous)), key
+		w.addList(ids)
+	}
+	return w.finish()
+}
+
+// WriteTerms stores lists, each ascending and not empty, under strings that ascend. It returns the index for OpenTerms.
+func WriteTerms(sink Sink, lists func(yield func(term string, ids []uint16) bool)) []byte {
+	w := blockWriter{sink: sink}
+	var previous string
+	for term, ids := range lists {
+		if w.entries == 0 {
+			w.index, previous = append(appendInts(w.index, len(term)), term...), term
+		}
+		shared := 0
+		for shared < min(len(term), len(previous)) && term[shared] == previous[shared] {
+			shared++
+		}
+		w.block, previous = append(appendInts(w.block, shared, len(term)-shared), term[shared:]...), term
+		w.addList(ids)
+	}
+	return w.finish()
+}
