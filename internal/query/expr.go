@@ -3,9 +3,9 @@ package query
 
 // A Query selects the files that pass Filters and satisfy Expr.
 type Query struct {
-	// Filters stood outside any parentheses. Each is a Repo, Path, Lang or Is, or an Or or a Not of those.
+	// Filters hold for every file of the answer. They are made of Repo, Path, Lang and Is alone, under And, Or and Not.
 	Filters And
-	// Expr is nil when the query has only filters. Filters in parentheses stay where they were.
+	// Expr is nil when the query has only filters. A filter that holds for only a part of the query stays in that part.
 	Expr Expr
 	// NotIn keeps only the lines that a diff against each of these repos marks as added.
 	NotIn []*Repo
@@ -61,6 +61,7 @@ type Path struct{ Pattern }
 
 // Pattern is a filter's name, glob or expression.
 type Pattern struct {
+	// Source is the value as a query writes it, with its quotes or slashes.
 	Source string
 	Match  func(string) bool
 }
@@ -98,4 +99,67 @@ type Input struct {
 	Literal bool
 	// Filter is a second query, of filters alone, that applies to the whole of the first.
 	Filter string
+}
+
+// Walk visits e and all its parts, parents first. negated says that an odd number of Nots stand above the part.
+func Walk(e Expr, visit func(e Expr, negated bool)) { walk(e, false, visit) }
+
+func walk(e Expr, negated bool, visit func(Expr, bool)) {
+	if e == nil {
+		return
+	}
+	visit(e, negated)
+	var parts []Expr
+	switch e := e.(type) {
+	case And:
+		parts = e
+	case Or:
+		parts = e
+	case *Not:
+		walk(e.Of, !negated, visit)
+	}
+	for _, part := range parts {
+		walk(part, negated, visit)
+	}
+}
+
+// onlyFilters reports whether e has no term.
+func onlyFilters(e Expr) bool {
+	only := true
+	Walk(e, func(e Expr, _ bool) {
+		switch e.(type) {
+		case *Text, *Symbol:
+			only = false
+		}
+	})
+	return only
+}
+
+// join combines parts, without nesting an And in an And or an Or in an Or. It gives nil for no parts.
+func join[T interface {
+	Expr
+	And | Or
+}](parts []Expr) Expr {
+	switch len(parts) {
+	case 0:
+		return nil
+	case 1:
+		return parts[0]
+	}
+	flat := make([]Expr, 0, len(parts))
+	for _, part := range parts {
+		if same, ok := part.(T); ok {
+			flat = append(flat, same...)
+		} else {
+			flat = append(flat, part)
+		}
+	}
+	return T(flat)
+}
+
+func negate(e Expr) Expr {
+	if not, ok := e.(*Not); ok {
+		return not.Of
+	}
+	return &Not{Of: e}
 }

@@ -1,0 +1,80 @@
+package query
+
+import (
+	"iter"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+// A piece is a character, an escape or a group's opening, as an expression writes it.
+// The parsed tree cannot tell [A-Z] from [[:upper:]], or \n from \s; the source can.
+type piece struct {
+	source string
+	// literal is the character that the piece writes out, or zero.
+	literal rune
+	// enclosed says that the piece is in a class, or between \Q and \E.
+	enclosed bool
+}
+
+// pieces cuts up a valid expression.
+func pieces(expression string) iter.Seq[piece] {
+	return func(yield func(piece) bool) {
+		inQuote := false
+		classStart := -1 // where the members of the open class begin
+		for at := 0; at < len(expression); {
+			rest := expression[at:]
+			literal, length := utf8.DecodeRuneInString(rest)
+			switch {
+			case inQuote:
+				if strings.HasPrefix(rest, `\E`) {
+					inQuote, literal, length = false, 0, 2
+				}
+			case literal == '\\':
+				inQuote = strings.HasPrefix(rest, `\Q`)
+				literal, length = escape(rest)
+			case classStart >= 0:
+				if end := strings.Index(rest, ":]"); strings.HasPrefix(rest, "[:") && end > 1 {
+					literal, length = 0, end+2
+				} else if literal == ']' && at > classStart {
+					classStart = -1
+				}
+			case strings.HasPrefix(rest, "[^"):
+				classStart = at + 2
+			case literal == '[':
+				classStart = at + 1
+			case strings.HasPrefix(rest, "(?"):
+				literal, length = 0, strings.IndexAny(rest, ":)>")+1
+			}
+			if !yield(piece{source: rest[:length], literal: literal, enclosed: inQuote || classStart >= 0}) {
+				return
+			}
+			at += length
+		}
+	}
+}
+
+// escape reads the escape that text starts with. It decodes those that can write a letter or LF.
+func escape(text string) (literal rune, length int) {
+	number := func(digits string, base int) rune {
+		value, _ := strconv.ParseInt(digits, base, 32) // The parser has accepted these digits.
+		return rune(value)
+	}
+	switch kind := text[1]; {
+	case kind == 'n':
+		return '\n', 2
+	case strings.HasPrefix(text, `\x{`):
+		end := strings.IndexByte(text, '}')
+		return number(text[3:end], 16), end + 1
+	case kind == 'x':
+		return number(text[2:4], 16), 4
+	case strings.HasPrefix(text, `\p{`) || strings.HasPrefix(text, `\P{`):
+		return 0, strings.IndexByte(text, '}') + 1
+	case kind == 'p' || kind == 'P':
+		return 0, 3
+	case '0' <= kind && kind <= '7':
+		length = min(4, len(text)-len(strings.TrimLeft(text[1:], "01234567")))
+		return number(text[1:length], 8), length
+	}
+	return 0, 2
+}

@@ -1,0 +1,141 @@
+package query
+
+import (
+	"errors"
+	"fmt"
+	"regexp/syntax"
+	"strings"
+)
+
+// maxSteps bounds the compiled size of a query's expressions. It is ample for 8 KiB without counted repetition.
+const maxSteps = 20_000
+
+// lineFeedMark names the groups that Syntax puts around what may match LF. Without them the parser would
+// merge `a|\n` into a class, and read `[\s\S]` as `(?s).`.
+const lineFeedMark = "_lf_"
+
+func (p *parser) checkRegexp(expression string) error {
+	re, err := syntax.Parse(expression, syntax.Perl)
+	if err != nil {
+		return explain(err)
+	}
+	if p.steps += steps(re); p.steps > maxSteps {
+		return fmt.Errorf("the regular expression is too large: its repeats unroll past the limit of %d steps", maxSteps)
+	}
+	if height(re) > 4*MaxDepth { // A level of parentheses is at most a repeat, a group, alternatives and a sequence.
+		return fmt.Errorf("the regular expression is nested deeper than the limit of %d", MaxDepth)
+	}
+	return nil
+}
+
+func explain(err error) error {
+	var bad *syntax.Error
+	if !errors.As(err, &bad) {
+		return err
+	}
+	hint := ""
+	switch {
+	case bad.Code == syntax.ErrInvalidRepeatSize:
+		hint = " (the limit is 1000, and nested counts multiply)"
+	case bad.Code == syntax.ErrLarge || bad.Code == syntax.ErrNestingDepth:
+		return fmt.Errorf("the regular expression is over the limit: %s", bad.Code)
+	case bad.Code == syntax.ErrInvalidUTF8:
+		return errors.New("bad regular expression: it is not valid UTF-8")
+	case bad.Code == syntax.ErrInvalidEscape && len(bad.Expr) == 2 && '1' <= bad.Expr[1] && bad.Expr[1] <= '9':
+		hint = " (RE2 has no backreferences)"
+	case bad.Expr == "(?=" || bad.Expr == "(?!" || strings.HasPrefix(bad.Expr, "(?<=") || strings.HasPrefix(bad.Expr, "(?<!"):
+		hint = " (RE2 has no lookahead or lookbehind)"
+	}
+	return fmt.Errorf("bad regular expression: %s: %#q%s", bad.Code, bad.Expr, hint)
+}
+
+func steps(re *syntax.Regexp) int {
+	count := 1
+	if re.Op == syntax.OpLiteral {
+		count = len(re.Rune)
+	}
+	for _, sub := range re.Sub {
+		count += steps(sub)
+	}
+	if re.Op == syntax.OpRepeat {
+		count *= max(re.Min, re.Max, 1)
+	}
+	return count
+}
+
+func height(re *syntax.Regexp) (deepest int) {
+	for _, sub := range re.Sub {
+		deepest = max(deepest, height(sub))
+	}
+	return deepest + 1
+}
+
+// Syntax parses an expression term by the query language's rules: no class holds LF, and every anchor is a line's.
+// The tree has no capturing groups.
+func (t *Text) Syntax() (*syntax.Regexp, error) {
+	flags := syntax.Perl
+	if t.FoldCase {
+		flags |= syntax.FoldCase
+	}
+	re, err := syntax.Parse(t.Pattern, flags)
+	if err == nil {
+		if marked := markLineFeeds(t.Pattern); marked != t.Pattern {
+			re, err = syntax.Parse(marked, flags)
+		}
+	}
+	if err != nil {
+		return nil, explain(err)
+	}
+	return keepToLines(re), nil
+}
+
+func markLineFeeds(expression string) string {
+	var marked strings.Builder
+	dotAll := false
+	for piece := range pieces(expression) {
+		dotAll = dotAll || strings.HasPrefix(piece.source, "(?") && strings.Contains(piece.source, "s")
+		if !piece.enclosed && (piece.literal == '\n' || dotAll && piece.source == ".") {
+			marked.WriteString("(?P<" + lineFeedMark + ">" + piece.source + ")")
+		} else {
+			marked.WriteString(piece.source)
+		}
+	}
+	return marked.String()
+}
+
+func keepToLines(re *syntax.Regexp) *syntax.Regexp {
+	switch re.Op {
+	case syntax.OpCapture:
+		if re.Name == lineFeedMark && len(re.Sub[0].Sub) == 0 {
+			return re.Sub[0]
+		}
+		return keepToLines(re.Sub[0])
+	case syntax.OpAnyChar:
+		re.Op = syntax.OpAnyCharNotNL
+	case syntax.OpBeginText:
+		re.Op = syntax.OpBeginLine
+	case syntax.OpEndText:
+		re.Op = syntax.OpEndLine
+	case syntax.OpCharClass:
+		re.Rune = withoutLineFeed(re.Rune)
+	default:
+		for i, sub := range re.Sub {
+			re.Sub[i] = keepToLines(sub)
+		}
+	}
+	return re
+}
+
+func withoutLineFeed(ranges []rune) []rune {
+	kept := make([]rune, 0, len(ranges)+2)
+	for i := 0; i < len(ranges); i += 2 {
+		low, high := ranges[i], ranges[i+1]
+		if low < '\n' {
+			kept = append(kept, low, min(high, '\n'-1))
+		}
+		if high > '\n' {
+			kept = append(kept, max(low, '\n'+1), high)
+		}
+	}
+	return kept
+}

@@ -1,0 +1,74 @@
+package query
+
+import "strings"
+
+type tokenKind uint8
+
+const (
+	endToken tokenKind = iota
+	openToken
+	closeToken
+	andToken
+	orToken
+	notToken
+	termToken
+	// filterToken selects files: repo:, path:, lang: or is:.
+	filterToken
+	// settingToken changes how terms match: case:, word:, in: or notin:.
+	settingToken
+)
+
+type token struct {
+	kind   tokenKind
+	offset int
+	key    string
+	minus  bool
+	form   form
+	value  string
+}
+
+// tokenize returns the tokens of a query, the last of them an endToken.
+func tokenize(text string) []token {
+	words := splitWords(text)
+	pairParentheses(text, words)
+	tokens := make([]token, 0, len(words)+1)
+	for _, w := range words {
+		for i := range w.opens {
+			tokens = append(tokens, token{kind: openToken, offset: w.start + i})
+		}
+		start, end := w.start+w.opens, w.end-w.closes
+		if start < end {
+			tokens = appendWord(tokens, text[start:end], start)
+		}
+		for i := range w.closes {
+			tokens = append(tokens, token{kind: closeToken, offset: end + i})
+		}
+	}
+	return append(tokens, token{kind: endToken, offset: len(text)})
+}
+
+func appendWord(tokens []token, text string, offset int) []token {
+	t := token{kind: termToken, offset: offset}
+	t.key, t.minus, t.value = cutKey(text)
+	t.form, t.value = undelimit(t.value)
+	switch {
+	case text == "AND":
+		t.kind = andToken
+	case text == "OR":
+		t.kind = orToken
+	case text == "NOT":
+		t.kind = notToken
+	case t.key == "case" || t.key == "word" || t.key == "in" || t.key == "notin":
+		t.kind = settingToken
+	case t.key != "" && !isSymbolKey(t.key):
+		t.kind = filterToken
+	case t.key == "" && t.form == bare:
+		// In `("a b")` the parentheses turned out to be text, so the quotes are too, and the space parts two terms.
+		for field := range strings.FieldsFuncSeq(text, func(r rune) bool { return r <= ' ' && isSpace(byte(r)) }) {
+			t.value = field
+			tokens = append(tokens, t)
+		}
+		return tokens
+	}
+	return append(tokens, t)
+}

@@ -1,0 +1,211 @@
+package query
+
+import "strings"
+
+// A form says how a term or a filter's value is delimited.
+type form uint8
+
+const (
+	bare form = iota
+	quoted
+	slashed
+)
+
+// A word is what stands between spaces, with the parentheses at its ends still undecided.
+type word struct {
+	start, end int
+	// opens and closes count the parentheses at its ends that group.
+	opens, closes int
+}
+
+func isSpace(c byte) bool { return c == ' ' || '\t' <= c && c <= '\r' }
+
+func isOperator(text string) bool { return text == "AND" || text == "OR" || text == "NOT" }
+
+// splitWords cuts a query at the spaces that are outside quotes and expressions.
+func splitWords(text string) []word {
+	words := make([]word, 0, 4)
+	for at := 0; at < len(text); {
+		if isSpace(text[at]) {
+			at++
+			continue
+		}
+		_, _, value := cutKey(strings.TrimLeft(text[at:], "("))
+		end := len(text) - len(value)
+		if _, length := delimited(value); length > 0 {
+			if rest := strings.TrimLeft(value[length:], ")"); rest == "" || isSpace(rest[0]) {
+				end += length
+			}
+		}
+		for end < len(text) && !isSpace(text[end]) {
+			end++
+		}
+		words = append(words, word{start: at, end: end})
+		at = end
+	}
+	return words
+}
+
+// delimited returns the form and length of the quoted text or the expression that text starts with, if any.
+func delimited(text string) (form, int) {
+	if len(text) < 2 {
+		return bare, 0
+	}
+	kind := quoted
+	if text[0] == '/' && text[1] != '/' && text[1] != '*' {
+		kind = slashed
+	} else if text[0] != '"' {
+		return bare, 0
+	}
+	for i := 1; i < len(text); i++ {
+		switch text[i] {
+		case '\\':
+			i++
+		case text[0]:
+			return kind, i + 1
+		}
+	}
+	return bare, 0
+}
+
+var unescaper = strings.NewReplacer(`\"`, `"`, `\\`, `\`)
+
+// undelimit takes off the quotes or slashes that enclose all of text.
+func undelimit(text string) (form, string) {
+	kind, length := delimited(text)
+	if kind == bare || length != len(text) {
+		return bare, text
+	}
+	body := text[1 : length-1]
+	if kind == quoted && strings.Contains(body, `\`) {
+		body = unescaper.Replace(body)
+	}
+	return kind, body
+}
+
+// cutKey splits "-key:value". The key is empty, and the value all of text, unless text starts with a known key,
+// one colon and a value.
+func cutKey(text string) (key string, minus bool, value string) {
+	const longestKey = len("notin")
+	rest, minus := strings.CutPrefix(text, "-")
+	colon := strings.IndexByte(rest[:min(len(rest), longestKey+1)], ':')
+	if colon < 0 || colon+1 == len(rest) || rest[colon+1] == ':' || isSpace(rest[colon+1]) {
+		return "", false, text
+	}
+	switch key = rest[:colon]; key {
+	case "repo", "path", "file", "lang", "is", "case", "word", "in", "notin":
+		return key, minus, rest[colon+1:]
+	case "def", "sym", "ref":
+		if !minus {
+			return key, false, rest[colon+1:]
+		}
+	}
+	return "", false, text
+}
+
+func isSymbolKey(key string) bool { return key == "def" || key == "sym" || key == "ref" }
+
+// makesGroup reports whether parentheses around this word, taken without its own, group.
+func makesGroup(core string) bool {
+	key, _, _ := cutKey(core)
+	return key != "" || isOperator(core)
+}
+
+// A pairing decides which parentheses group: those at the ends of words whose pair encloses an operator or a filter.
+type pairing struct {
+	words []word
+	open  []opener
+	// lastCall is the offset of the last ")" that ended a word and closed a "(" inside a word, while a group was open.
+	lastCall int
+}
+
+type opener struct {
+	word int
+	// leading is false for a parenthesis inside a word, which is always text.
+	leading bool
+	groups  bool
+}
+
+// pairParentheses sets opens and closes of each word.
+func pairParentheses(text string, words []word) {
+	if !strings.Contains(text, "(") {
+		return
+	}
+	p := pairing{words: words}
+	p.run(text, -1)
+	// In "(get( OR set()" the last parenthesis looks like the end of a call, but the group has no other.
+	if p.inGroup() && p.lastCall > 0 {
+		p.run(text, p.lastCall)
+	}
+}
+
+// run pairs the parentheses. The one at offset groupEnd closes no parenthesis inside a word.
+func (p *pairing) run(text string, groupEnd int) {
+	p.open = p.open[:0]
+	for i := range p.words {
+		w := &p.words[i]
+		w.opens, w.closes = 0, 0
+		at := w.start
+		for ; at < w.end && text[at] == '('; at++ {
+			p.open = append(p.open, opener{word: i, leading: true})
+		}
+		core := strings.TrimRight(text[at:w.end], ")")
+		tail := at + len(core)
+		if makesGroup(core) {
+			p.dropInner()
+			for j := len(p.open) - 1; j >= 0 && !p.open[j].groups; j-- {
+				p.open[j].groups = p.open[j].leading
+			}
+		}
+		_, _, value := cutKey(core)
+		if _, length := delimited(value); length == len(value) {
+			at = tail
+		}
+		for ; at < w.end; at++ {
+			if at == groupEnd {
+				p.dropInner()
+			}
+			switch text[at] {
+			case '(':
+				p.open = append(p.open, opener{word: i})
+			case ')':
+				p.close(w, at, at >= tail)
+			}
+		}
+	}
+}
+
+func (p *pairing) close(w *word, at int, endsWord bool) {
+	if len(p.open) == 0 {
+		return
+	}
+	top := p.open[len(p.open)-1]
+	if top.groups && !endsWord {
+		return
+	}
+	p.open = p.open[:len(p.open)-1]
+	switch {
+	case top.groups:
+		p.words[top.word].opens++
+		w.closes++
+	case !top.leading && at == w.end-1 && p.inGroup():
+		p.lastCall = at
+	}
+}
+
+// dropInner forgets the open parentheses inside words: none of them reaches past an operator or a filter.
+func (p *pairing) dropInner() {
+	kept := len(p.open)
+	for kept > 0 && !p.open[kept-1].groups {
+		kept--
+	}
+	for _, o := range p.open[kept:] {
+		if o.leading {
+			p.open[kept] = o
+			kept++
+		}
+	}
+	p.open = p.open[:kept]
+}
+
+func (p *pairing) inGroup() bool { return len(p.open) > 0 && p.open[0].groups }
