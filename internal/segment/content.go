@@ -93,6 +93,9 @@ func (c *Content) readBlobs(d *varint.Decoder, renumber func(chunk int) int) {
 // Chunks returns how many chunks the segment holds.
 func (c *Content) Chunks() int { return len(c.chunkOffsets) - 1 }
 
+// ChunkBytes returns the stored size of those chunks.
+func (c *Content) ChunkBytes() int { return int(c.chunkOffsets[c.Chunks()]) }
+
 // AppendChunk appends the text of one of the segment's chunks, by its number in the slice.
 func (c *Content) AppendChunk(dst []byte, chunk int) ([]byte, error) {
 	start, end := c.chunkOffsets[chunk-c.FirstChunk], c.chunkOffsets[chunk-c.FirstChunk+1]

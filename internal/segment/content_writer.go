@@ -8,8 +8,8 @@ import (
 	"github.com/tine-search/tine/posting"
 )
 
-// maxStoredBytes ends a segment of unusually large chunks. It bounds a writer's memory, and keeps offsets in 32 bits.
-const maxStoredBytes = 192 << 20
+// MaxChunkBytes ends a segment of unusually large chunks. It bounds a writer's memory, and keeps offsets in 32 bits.
+const MaxChunkBytes = 192 << 20
 
 // A ContentWriter builds a segment's content in memory. It can be started again, and then reuses that memory.
 type ContentWriter struct {
@@ -35,12 +35,9 @@ func (w *ContentWriter) Start(firstChunk, sharedBelow int) {
 	w.chunkSizes, w.chunkHashes, w.blobRecords = w.chunkSizes[:0], w.chunkHashes[:0], w.blobRecords[:0]
 }
 
-// Empty reports whether nothing was added since Start.
-func (w *ContentWriter) Empty() bool { return w.chunks == 0 && w.blobs == 0 }
-
 // Full reports whether the segment must be finished before anything more is added.
 func (w *ContentWriter) Full() bool {
-	return w.chunks == posting.MaxIDs || w.blobs == posting.MaxIDs || len(w.frame.data) > maxStoredBytes
+	return w.chunks == posting.MaxIDs || w.blobs == posting.MaxIDs || len(w.frame.data) > MaxChunkBytes
 }
 
 // AddChunk stores and indexes the next chunk.

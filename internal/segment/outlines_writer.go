@@ -83,3 +83,6 @@ func (w *OutlinesWriter) Finish() []byte {
 	directory := append(varint.Append(nil, w.count), w.sizes...)
 	return w.frame.finish(varint.AppendBytes(directory, index))
 }
+
+// Count returns the number of blobs so far.
+func (w *OutlinesWriter) Count() int { return w.count }

@@ -1,0 +1,114 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"runtime"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/tine-search/tine/cmd/tine/internal/indexreport"
+	"github.com/tine-search/tine/internal/catalog"
+	"github.com/tine-search/tine/internal/ingest"
+	"github.com/tine-search/tine/internal/source"
+	"github.com/tine-search/tine/internal/store"
+)
+
+func newIndex(shared *options) *cobra.Command {
+	var (
+		from     source.Options
+		overlays []string
+		change   ingest.Change
+	)
+	cmd := &cobra.Command{
+		Use:   "index [flags] SOURCE...",
+		Short: "Add directories or git repositories to the store, or update them",
+		Long: `Index each SOURCE as a repo, and commit them all as one generation.
+
+A SOURCE is a directory, with its files as they are, or a git repository by path or URL, at --rev.
+The repo is named after the source, and replaces any other of that name.`,
+		Example: `  tine index ~/src/llvm-18 ~/src/llvm-vendor
+  tine index --name llvm-19 --rev release/19.x https://github.com/llvm/llvm-project.git
+  tine index --overlay gen=build ~/src/llvm-project
+  tine index --prefix llvm/ ~/src/llvm-split`,
+		Args: takes(1, -1),
+		RunE: func(cmd *cobra.Command, sources []string) error {
+			if from.Name != "" && len(sources) > 1 {
+				return fmt.Errorf("--name names one repo, but there are %d sources", len(sources))
+			}
+			for _, text := range overlays {
+				overlay, err := source.ParseOverlay(text)
+				if err != nil {
+					return err
+				}
+				from.Overlays = append(from.Overlays, overlay)
+			}
+			return indexSources(cmd.Context(), shared, sources, from, change, cmd.OutOrStdout(), cmd.ErrOrStderr())
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&from.Name, "name", "", "the repo's `name` (default: the source's base name)")
+	flags.StringVar(&from.Revision, "rev", "", "index this git `revision` instead of the files as they are")
+	flags.StringVar(&from.Prefix, "prefix", "", "put the source's files under this `path`")
+	flags.StringArrayVar(&overlays, "overlay", nil, "add the text files of DIR under PREFIX, as `PREFIX=DIR`; may be repeated")
+	flags.StringArrayVar(&from.Excludes, "exclude", nil, "leave out the paths that match a `glob`; may be repeated")
+	flags.IntVar(&change.Slices, "slices", catalog.DefaultSlices, "the `number` of slices, if the store is new")
+	flags.IntVar(&change.Jobs, "jobs", 0, "write this `number` of slices at once, with about 300 MB each (default: the cores, up to 5)")
+	return cmd
+}
+
+// indexSources commits the sources as one generation, with a progress bar on progress and a summary on out.
+func indexSources(ctx context.Context, shared *options, sources []string, from source.Options, change ingest.Change, out, progress io.Writer) (err error) {
+	s, files, err := shared.openStore()
+	if err != nil {
+		return err
+	}
+	if _, isDirectory := store.InPlace(s); isDirectory {
+		from.Omit = []string{s.String()}
+	}
+	change.Put = make([]*source.Tree, len(sources))
+	defer func() {
+		for _, tree := range change.Put {
+			if tree != nil {
+				err = errors.Join(err, tree.Close())
+			}
+		}
+	}()
+	var opening errgroup.Group
+	opening.SetLimit(runtime.GOMAXPROCS(0))
+	for i, location := range sources {
+		opening.Go(func() (err error) {
+			change.Put[i], err = source.Open(ctx, location, from)
+			return err
+		})
+	}
+	if err := opening.Wait(); err != nil {
+		return err
+	}
+
+	bar := indexreport.NewBar(progress)
+	change.Progress = bar.Set
+	summary, err := ingest.Run(ctx, s, files, change)
+	bar.Close()
+	if err != nil {
+		return err
+	}
+	return indexreport.Write(out, summary)
+}
+
+// openStore opens --store for a command that writes to it.
+func (o *options) openStore() (store.Store, store.Files, error) {
+	location, err := o.storeLocation()
+	if err != nil {
+		return nil, nil, err
+	}
+	s, err := store.Open(location)
+	if err != nil {
+		return nil, nil, err
+	}
+	files, _ := store.InPlace(s)
+	return s, files, nil
+}

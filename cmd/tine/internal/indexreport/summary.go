@@ -1,0 +1,54 @@
+// Package indexreport shows a person how a run of the indexer goes, and what it did.
+package indexreport
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+
+	"github.com/tine-search/tine/internal/ingest"
+	"github.com/tine-search/tine/internal/terminal"
+)
+
+// Write prints a line for each repo, the totals, and last the generation.
+func Write(w io.Writer, summary *ingest.Summary) error {
+	var (
+		text    strings.Builder
+		changed int64
+	)
+	for _, repo := range summary.Repos {
+		fmt.Fprintf(&text, "%s: %s %s, %s", terminal.Safe(repo.Name),
+			humanize.Comma(int64(repo.Files)), english.PluralWord(repo.Files, "file", ""), size(repo.Bytes))
+		var reasons []string
+		for _, reason := range slices.Sorted(maps.Keys(repo.Skipped)) {
+			reasons = append(reasons, fmt.Sprintf("%s %s", humanize.Comma(int64(repo.Skipped[reason])), reason))
+		}
+		if len(reasons) > 0 {
+			fmt.Fprintf(&text, "; skipped %s", strings.Join(reasons, ", "))
+		}
+		if repo.Unchanged {
+			text.WriteString("; unchanged")
+		} else {
+			changed += repo.Bytes
+		}
+		text.WriteString("\n")
+	}
+	if summary.Committed && len(summary.Repos) > 0 {
+		fmt.Fprintf(&text, "%s new, %s shared; the store grew by %s\n",
+			size(summary.BytesNew), size(max(changed-summary.BytesNew, 0)), size(summary.BytesWritten))
+	}
+	if summary.Committed {
+		fmt.Fprintf(&text, "committed generation %d\n", summary.Generation)
+	} else {
+		fmt.Fprintf(&text, "nothing to commit; the store is at generation %d\n", summary.Generation)
+	}
+	_, err := io.WriteString(w, text.String())
+	return err
+}
+
+func size(bytes int64) string { return humanize.Bytes(uint64(bytes)) }

@@ -1,0 +1,31 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/tine-search/tine/cmd/tine/internal/indexreport"
+	"github.com/tine-search/tine/internal/ingest"
+)
+
+func newRemove(shared *options) *cobra.Command {
+	return &cobra.Command{
+		Use:   "remove NAME...",
+		Short: "Take repos out of the store",
+		Long: `Commit a generation without the named repos.
+
+Their content stays on disk, unreachable, until 'tine compact' and then 'tine gc' reclaim it.`,
+		Example: `  tine remove llvm-13 debian-13`,
+		Args:    takes(1, -1),
+		RunE: func(cmd *cobra.Command, names []string) error {
+			s, files, err := shared.openStore()
+			if err != nil {
+				return err
+			}
+			summary, err := ingest.Run(cmd.Context(), s, files, ingest.Change{Remove: names})
+			if err != nil {
+				return err
+			}
+			return indexreport.Write(cmd.OutOrStdout(), summary)
+		},
+	}
+}

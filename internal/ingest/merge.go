@@ -1,0 +1,93 @@
+package ingest
+
+import (
+	"math"
+	"slices"
+
+	"github.com/tine-search/tine/internal/catalog"
+	"github.com/tine-search/tine/internal/segment"
+	"github.com/tine-search/tine/internal/slice"
+	"github.com/tine-search/tine/internal/symbol"
+	"github.com/tine-search/tine/posting"
+)
+
+const (
+	// A query looks its terms up in every segment, so their number is bounded. It is high enough that indexing ten
+	// large repos one by one rewrites nothing.
+	maxSegments = 12
+	// mergeOverhead is the fixed cost of a merge, in chunks. It makes one merge of many tiny segments win over several.
+	mergeOverhead = 16
+)
+
+// mergeSmallest returns the slice's segments with room for more: if need be, the run of neighbours that costs least to
+// rewrite, for each segment saved, becomes one. Chunks and blobs keep their numbers, so the table stays as it is.
+func mergeSmallest(b *builder, opened *slice.Slice, room int) ([]catalog.Segment, error) {
+	stored := opened.Stored.Segments
+	from, to := cheapestMerge(opened.Segments)
+	if len(stored)+room <= maxSegments || from == to {
+		return stored, nil
+	}
+	b.follow(opened.Segments[from].Content.FirstChunk, opened.Segments[from].FirstBlob)
+	for _, old := range stored[from:to] {
+		b.scanner = min(b.scanner, old.Scanner)
+	}
+	for _, old := range opened.Segments[from:to] {
+		if err := b.copySegment(old); err != nil {
+			return nil, err
+		}
+	}
+	if err := b.flush(); err != nil {
+		return nil, err
+	}
+	return slices.Concat(stored[:from], b.segments, stored[to:]), nil
+}
+
+// cheapestMerge picks among the runs of neighbours that surely fit in one segment.
+func cheapestMerge(segments []slice.Segment) (from, to int) {
+	least := math.Inf(1)
+	for first := range segments {
+		var chunks, blobs, size int
+		for last := first; last < len(segments); last++ {
+			content := segments[last].Content
+			chunks, blobs, size = chunks+content.Chunks(), blobs+len(content.Blobs), size+content.ChunkBytes()
+			if chunks >= posting.MaxIDs || blobs >= posting.MaxIDs || size > segment.MaxChunkBytes/2 {
+				break
+			}
+			if cost := float64(chunks+mergeOverhead) / float64(last-first); cost < least {
+				least, from, to = cost, first, last+1
+			}
+		}
+	}
+	return from, to
+}
+
+// copySegment adds all of a segment, which must fit into the one being built.
+func (b *builder) copySegment(old slice.Segment) error {
+	hashes, err := old.Content.ChunkHashes()
+	if err != nil {
+		return err
+	}
+	for i, hash := range hashes {
+		if b.text, err = old.Content.AppendChunk(b.text[:0], old.Content.FirstChunk+i); err != nil {
+			return err
+		}
+		if _, err := b.addChunk(b.text, hash); err != nil {
+			return err
+		}
+	}
+	for i := range old.Content.Blobs {
+		outline, err := old.Outlines.Encoded(i)
+		if err != nil {
+			return err
+		}
+		if _, err := b.addBlob(&old.Content.Blobs[i]); err != nil {
+			return err
+		}
+		b.outlines.AddEncoded(outline)
+	}
+	first := b.outlines.Count() - len(old.Content.Blobs)
+	return old.Outlines.Names(segment.NamePrefix(""), func(p symbol.Posting, blob int) bool {
+		b.outlines.Post(p, first+blob)
+		return true
+	})
+}

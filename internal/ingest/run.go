@@ -1,0 +1,162 @@
+package ingest
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"runtime"
+	"syscall"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/tine-search/tine/internal/catalog"
+	"github.com/tine-search/tine/internal/segment"
+	"github.com/tine-search/tine/internal/slice"
+	"github.com/tine-search/tine/internal/store"
+)
+
+const (
+	// defaultMaxJobs keeps a run under 2 GB on a machine with many cores.
+	defaultMaxJobs = 5
+	// A writer loses a commit only when another's lands, so this many in a row means a runaway.
+	maxAttempts = 100
+)
+
+// run is the state of one Run.
+type run struct {
+	change  Change
+	uploads *uploads
+	library *slice.Library
+	repos   []*pendingRepo
+	// shares holds, for each slice, the files that fall into it and what has been written of them.
+	shares   []*share
+	progress progress
+}
+
+// Run applies a change to the store's newest generation and commits the result, unless that changes nothing.
+// If another writer commits first, the change is applied to that generation instead.
+func Run(ctx context.Context, s store.Store, files store.Files, change Change) (*Summary, error) {
+	if change.Slices < 0 || change.Slices > catalog.MaxSlices {
+		return nil, fmt.Errorf("a store has from 1 to %d slices, not %d", catalog.MaxSlices, change.Slices)
+	}
+	change.ChunkSize = cmp.Or(change.ChunkSize, segment.DefaultChunkSize)
+	change.Jobs = cmp.Or(max(change.Jobs, 0), min(runtime.GOMAXPROCS(0), defaultMaxJobs))
+	r := &run{change: change, uploads: &uploads{store: s}, library: slice.NewLibrary(files)}
+	r.progress.report = change.Progress
+
+	summary, err := r.commit(ctx, s)
+	r.uploads.discardUnkept(ctx)
+	return summary, err
+}
+
+func (r *run) commit(ctx context.Context, s store.Store) (*Summary, error) {
+	base, err := catalog.Latest(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	if err := r.listRepos(ctx, s, base); err != nil {
+		return nil, err
+	}
+	for attempt := range maxAttempts {
+		next, err := r.apply(ctx, base)
+		if err == nil && next == nil {
+			r.rememberFingerprints(ctx, s, base)
+			return r.summary(base, false), nil
+		}
+		if err == nil {
+			err = catalog.Commit(ctx, s, next)
+			// After most errors the commit may have landed all the same, so its objects must stay.
+			if !errors.Is(err, catalog.ErrConflict) && !errors.Is(err, syscall.ENOSPC) {
+				r.uploads.keep(next)
+			}
+			if err == nil {
+				r.rememberFingerprints(ctx, s, next)
+				return r.summary(next, true), nil
+			}
+		}
+		// An object that is gone from under a long run was collected, and a newer generation does without it.
+		_, damaged := errors.AsType[*segment.DamageError](err)
+		if !errors.Is(err, catalog.ErrConflict) && !damaged {
+			return nil, err
+		}
+		select {
+		case <-ctx.Done():
+		case <-time.After(rand.N(time.Duration(attempt+1) * 10 * time.Millisecond)):
+		}
+		newer, latestErr := catalog.Latest(ctx, s)
+		if latestErr != nil || newer.Number == base.Number {
+			return nil, cmp.Or(latestErr, err)
+		}
+		base = newer
+	}
+	return nil, fmt.Errorf("%w, %d times in a row", catalog.ErrConflict, maxAttempts)
+}
+
+// apply writes all that the generation after base needs, and returns it, or nil if it would equal base.
+func (r *run) apply(ctx context.Context, base *catalog.Generation) (*catalog.Generation, error) {
+	next := base.Next()
+	if len(next.Slices) == 0 {
+		next.Slices = make([]catalog.Slice, cmp.Or(r.change.Slices, catalog.DefaultSlices))
+	}
+	edit, err := r.assignIDs(next)
+	if err != nil {
+		return nil, err
+	}
+	if !edit.replaced.IsEmpty() {
+		if len(r.shares) != len(next.Slices) {
+			r.shares = shareOut(r.repos, len(next.Slices))
+		}
+		r.progress.start(r.shares)
+		err := forEach(ctx, len(next.Slices), r.change.Jobs, func(ctx context.Context, w *worker, i int) (err error) {
+			next.Slices[i], err = r.applyShare(ctx, w, r.shares[i], next.Slices[i], next.Epoch, edit)
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	if !r.describeRepos(base, next, edit) {
+		return nil, nil //nolint:nilnil // No generation is the answer when nothing changed.
+	}
+	return next, nil
+}
+
+// forEach runs do for each index below count on some goroutines, each with a worker of its own.
+func forEach(ctx context.Context, count, jobs int, do func(ctx context.Context, w *worker, i int) error) error {
+	indexes := make(chan int, count)
+	for i := range count {
+		indexes <- i
+	}
+	close(indexes)
+	group, ctx := errgroup.WithContext(ctx)
+	for range min(jobs, count) {
+		group.Go(func() error {
+			w := new(worker)
+			for i := range indexes {
+				if err := ctx.Err(); err != nil {
+					return err
+				}
+				if err := do(ctx, w, i); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	return group.Wait()
+}
+
+func (r *run) summary(generation *catalog.Generation, committed bool) *Summary {
+	summary := &Summary{Generation: generation.Number, Committed: committed}
+	for _, repo := range r.repos {
+		summary.Repos = append(summary.Repos, repo.summary)
+	}
+	for _, share := range r.shares {
+		summary.add(share.work)
+	}
+	summary.BytesWritten = r.uploads.keptBytes
+	return summary
+}
