@@ -1,0 +1,121 @@
+package linediff
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+type failer interface{ Fatalf(string, ...any) }
+
+// check applies the edits, and returns how many lines they keep.
+func check(t failer, before, after []string, edits []Edit) int {
+	var result []string
+	at, kept := 0, 0
+	for _, edit := range edits {
+		result = append(result, before[at:edit.OldStart]...)
+		if len(result) != edit.NewStart {
+			t.Fatalf("%+v starts at new line %d", edit, len(result))
+		}
+		result = append(result, after[edit.NewStart:edit.NewEnd]...)
+		kept, at = kept+edit.OldStart-at, edit.OldEnd
+	}
+	if !slices.Equal(append(result, before[at:]...), after) {
+		t.Fatalf("the edits do not give the new text")
+	}
+	return kept + len(before) - at
+}
+
+func editsOf(before, after []string) []Edit {
+	return Edits([]byte(strings.Join(before, "")), []byte(strings.Join(after, "")))
+}
+
+func longestCommon(a, b []string) int {
+	row := make([]int, len(b)+1)
+	for _, line := range a {
+		above := slices.Clone(row)
+		for j := range b {
+			if row[j+1] = max(row[j], above[j+1]); line == b[j] {
+				row[j+1] = above[j] + 1
+			}
+		}
+	}
+	return row[len(b)]
+}
+
+func TestEditsAreShortest(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		text := rapid.SliceOfN(rapid.SampledFrom([]string{"a\n", "b\n", "\n", "a\r\n", "c\n", "d\n", "e\n"}), 0, 60)
+		for range 20 {
+			before, after := text.Draw(t, "before"), text.Draw(t, "after")
+			if kept, want := check(t, before, after, editsOf(before, after)), longestCommon(before, after); kept != want {
+				t.Fatalf("%d lines are kept, of %d", kept, want)
+			}
+		}
+	})
+}
+
+func TestSearchThatGivesUpIsCorrect(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		for range 20 {
+			distinct, limit := rapid.IntRange(1, 30).Draw(t, "distinct"), rapid.IntRange(1, 5).Draw(t, "limit")
+			var sides [2]sequence
+			for i := range sides {
+				lines := rapid.SliceOfN(rapid.Int32Range(0, int32(distinct-1)), 0, 60).Draw(t, "lines")
+				sides[i] = shared(lines, slices.Repeat([]bool{true}, distinct), make([]bool, len(lines)))
+			}
+			s := searcher{limit: limit, forward: make([]int, 2*limit+3), backward: make([]int, 2*limit+3), distinct: distinct}
+			s.match(sides[0], sides[1], maxAnchorings)
+			var kept [2][]int32
+			for i, side := range sides {
+				for j, line := range side.lines {
+					if !side.changed[j] {
+						kept[i] = append(kept[i], line)
+					}
+				}
+			}
+			if !slices.Equal(kept[0], kept[1]) {
+				t.Fatalf("kept %v", kept)
+			}
+		}
+	})
+}
+
+func TestLargeTexts(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	var before, after []string
+	for i := range 20_000 {
+		before = append(before, fmt.Sprintf("row %d\n", i), "}\n")
+	}
+	// A moved block is too many edits for a shortest search, and the unique lines must find the rest.
+	after = slices.Concat(before[10_000:], before[:10_000])
+	if kept := check(t, before, after, editsOf(before, after)); kept < 30_000 {
+		t.Errorf("%d lines are kept", kept)
+	}
+	for i := range before {
+		before[i], after[i] = fmt.Sprintln(random.IntN(4)), fmt.Sprintln(random.IntN(4))
+	}
+	if kept := check(t, before, after, editsOf(before, after)); kept < len(before)*6/10 {
+		t.Errorf("%d random lines are kept", kept)
+	}
+}
+
+func TestWhereAnAmbiguousRunStands(t *testing.T) {
+	for _, c := range []struct {
+		before, after string
+		want          []Edit
+	}{
+		{"f } end", "f } g } end", []Edit{{2, 2, 2, 4}}},
+		{"x a a z", "y a a a z", []Edit{{0, 1, 0, 2}}},
+		{"a b", "a b a b", []Edit{{2, 2, 2, 4}}},
+	} {
+		lines := func(text string) []byte { return []byte(strings.ReplaceAll(text+" ", " ", "\n")) }
+		if got := Edits(lines(c.before), lines(c.after)); !slices.Equal(got, c.want) {
+			t.Errorf("%q to %q: %v", c.before, c.after, got)
+		}
+	}
+}

@@ -1,0 +1,110 @@
+package linediff
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// contextLines surround each hunk.
+const contextLines = 3
+
+// A File is one side of a patch.
+type File struct {
+	Path string
+	Text []byte
+	// Skipped counts the file's lines before Text, for a patch of part of a file.
+	Skipped int
+}
+
+// Unified returns a patch for patch -p1 and git apply, or nothing for equal texts.
+// A nil side is a file that does not exist.
+func Unified(before, after *File) []byte {
+	var patch bytes.Buffer
+	oldName, newName := "/dev/null", "/dev/null"
+	var mode, emptyIndex string
+	switch {
+	case before == nil:
+		before, newName = &File{Path: after.Path}, quote("b/"+after.Path)
+		mode, emptyIndex = "new file mode 100644\n", "index 0000000..e69de29\n"
+	case after == nil:
+		after, oldName = &File{Path: before.Path}, quote("a/"+before.Path)
+		mode, emptyIndex = "deleted file mode 100644\n", "index e69de29..0000000\n"
+	case bytes.Equal(before.Text, after.Text):
+		return nil
+	default:
+		oldName, newName = quote("a/"+before.Path), quote("b/"+after.Path)
+	}
+	fmt.Fprintf(&patch, "diff --git %s %s\n%s", quote("a/"+before.Path), quote("b/"+after.Path), mode)
+	a, b := split(before.Text), split(after.Text)
+	edits := compare(a, b)
+	if len(edits) == 0 {
+		// An empty file has no hunk, and patch knows it by git's name for no bytes.
+		return append(patch.Bytes(), emptyIndex...)
+	}
+	fmt.Fprintf(&patch, "--- %s\n+++ %s\n", oldName, newName)
+	for len(edits) > 0 {
+		n := 1
+		for n < len(edits) && edits[n].OldStart-edits[n-1].OldEnd <= 2*contextLines {
+			n++
+		}
+		first, last := edits[0], edits[n-1]
+		lead, trail := min(contextLines, first.OldStart), min(contextLines, a.count()-last.OldEnd)
+		fmt.Fprintf(&patch, "@@ -%s +%s @@\n",
+			span(before.Skipped+first.OldStart-lead, before.Skipped+last.OldEnd+trail),
+			span(after.Skipped+first.NewStart-lead, after.Skipped+last.NewEnd+trail))
+		at := first.OldStart - lead
+		for _, edit := range edits[:n] {
+			a.print(&patch, ' ', at, edit.OldStart)
+			a.print(&patch, '-', edit.OldStart, edit.OldEnd)
+			b.print(&patch, '+', edit.NewStart, edit.NewEnd)
+			at = edit.OldEnd
+		}
+		a.print(&patch, ' ', at, at+trail)
+		edits = edits[n:]
+	}
+	return patch.Bytes()
+}
+
+func span(start, end int) string {
+	switch end - start {
+	case 0:
+		return fmt.Sprintf("%d,0", start)
+	case 1:
+		return fmt.Sprint(end)
+	}
+	return fmt.Sprintf("%d,%d", start+1, end-start)
+}
+
+func (s *side) print(patch *bytes.Buffer, mark byte, from, to int) {
+	for i := from; i < to; i++ {
+		line := s.line(i)
+		patch.WriteByte(mark)
+		patch.Write(line)
+		if line[len(line)-1] != '\n' {
+			patch.WriteString("\n\\ No newline at end of file\n")
+		}
+	}
+}
+
+// quote writes a name as a C string if a patch's header could not hold it otherwise.
+func quote(name string) string {
+	special := func(r rune) bool { return r == '"' || r == '\\' || r == utf8.RuneError || !unicode.IsPrint(r) }
+	if !strings.ContainsFunc(name, special) && !strings.Contains(name, " ") {
+		return name
+	}
+	quoted := []byte{'"'}
+	for _, c := range []byte(name) {
+		switch {
+		case c == '"' || c == '\\':
+			quoted = append(quoted, '\\', c)
+		case c < ' ' || c > '~':
+			quoted = fmt.Appendf(quoted, `\%03o`, c)
+		default:
+			quoted = append(quoted, c)
+		}
+	}
+	return string(append(quoted, '"'))
+}
