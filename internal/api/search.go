@@ -43,6 +43,9 @@ type Coverage struct {
 	Generation uint64 `json:"generation" doc:"The generation that the answer comes from." example:"7"`
 }
 
+// Covered returns the Coverage that an answer embeds.
+func (c Coverage) Covered() Coverage { return c }
+
 // A Page is some of the entries of an answer, best first.
 type Page struct {
 	Query      string   `json:"query" doc:"The query as it was understood." example:"MVT::v32i1"`

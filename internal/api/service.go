@@ -39,6 +39,9 @@ type At struct {
 	MinGeneration uint64 `query:"min_generation" json:"min_generation,omitempty" doc:"Answer from this generation or a later one."`
 }
 
+// Pinned returns the At that a request embeds.
+func (a At) Pinned() At { return a }
+
 // A Scope says whether the caller may see a repo, by name.
 type Scope func(repo string) bool
 

@@ -1,0 +1,42 @@
+package access
+
+import (
+	"net/http"
+	"net/url"
+	"time"
+)
+
+const (
+	cookieName = "tine_token"
+	cookieLife = 30 * 24 * time.Hour
+)
+
+// SignIn checks a token and keeps it in a cookie, which any router honours until the token is revoked.
+func (g *Guard) SignIn(w http.ResponseWriter, r *http.Request, secret string) error {
+	if _, err := g.byToken(secret); err != nil {
+		return err
+	}
+	setCookie(w, r, url.QueryEscape(secret), int(cookieLife.Seconds()))
+	return nil
+}
+
+// SignOut removes the cookie.
+func (g *Guard) SignOut(w http.ResponseWriter, r *http.Request) { setCookie(w, r, "", -1) }
+
+func setCookie(w http.ResponseWriter, r *http.Request, value string, maxAge int) {
+	http.SetCookie(w, &http.Cookie{
+		Name: cookieName, Value: value, Path: "/", MaxAge: maxAge, HttpOnly: true,
+		Secure: r.TLS != nil || r.Header.Get("X-Forwarded-Proto") == "https",
+		// Lax lets a link from another site open signed in.
+		SameSite: http.SameSiteLaxMode,
+	})
+}
+
+func cookieToken(r *http.Request) (secret string, found bool) {
+	cookie, err := r.Cookie(cookieName)
+	if err != nil {
+		return "", false
+	}
+	secret, err = url.QueryUnescape(cookie.Value)
+	return secret, err == nil
+}

@@ -1,0 +1,196 @@
+package access
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// An entry of the token file gives a token, or the users that match a name, some repos.
+type entry struct {
+	name string
+	// hash is that of a token's secret. It is zero for users.
+	hash  [sha256.Size]byte
+	repos []string
+	// rate is in requests a second. Zero takes the server's default.
+	rate  float64
+	burst int
+}
+
+type tokenFile struct{ tokens, users []entry }
+
+// parseFile reads a token file strictly, since a setting that is passed over may be one that narrows access.
+// Its errors never quote a sha256, where a secret may have been pasted by mistake.
+func parseFile(content []byte) (*tokenFile, error) {
+	root, err := parseYAML(content)
+	if err != nil {
+		return nil, err
+	}
+	if len(root.Content) == 0 || isNull(root.Content[0]) {
+		return nil, errors.New(`it is empty; to admit nobody, write "tokens: []"`)
+	}
+	lists, err := fields(root.Content[0], "tokens", "users")
+	if err != nil {
+		return nil, err
+	}
+	file := &tokenFile{}
+	if file.tokens, err = parseEntries(lists, "tokens", "name", "sha256", "repos", "rate", "burst"); err != nil {
+		return nil, err
+	}
+	if file.users, err = parseEntries(lists, "users", "name", "repos", "rate", "burst"); err != nil {
+		return nil, err
+	}
+	return file, nil
+}
+
+func parseYAML(content []byte) (*yaml.Node, error) {
+	var root, second yaml.Node
+	decoder := yaml.NewDecoder(bytes.NewReader(content))
+	err := decoder.Decode(&root)
+	if err == nil {
+		err = decoder.Decode(&second)
+	}
+	switch {
+	case err != nil && !errors.Is(err, io.EOF):
+		return nil, explainSyntax(err, content)
+	case len(second.Content) > 0 && !isNull(second.Content[0]):
+		return nil, errorAt(&second, "a second YAML document starts here; keep all entries in one")
+	}
+	return &root, nil
+}
+
+func explainSyntax(err error, content []byte) error {
+	message := strings.TrimPrefix(err.Error(), "yaml: ")
+	switch {
+	case strings.Contains(message, "alphabetic or numeric"), strings.Contains(message, "unknown anchor"):
+		message += ` (a pattern that starts with * needs quotes: "*")`
+	case bytes.Contains(content, []byte("\n\t")):
+		message += " (YAML is indented with spaces, not tabs)"
+	}
+	return errors.New(message)
+}
+
+func parseEntries(lists map[string]yaml.Node, key string, allowed ...string) ([]entry, error) {
+	node, given := lists[key]
+	list := resolve(&node)
+	if !given || isNull(list) {
+		return nil, nil
+	}
+	if list.Kind != yaml.SequenceNode {
+		return nil, errorAt(list, `%s must be a list, each entry starting with "- name:"`, key)
+	}
+	var entries []entry
+	names, hashes := map[string]bool{}, map[[sha256.Size]byte]string{}
+	for _, item := range list.Content {
+		parsed, err := parseEntry(item, allowed)
+		if err != nil {
+			return nil, err
+		}
+		if names[parsed.name] {
+			return nil, errorAt(item, "%q is listed twice", parsed.name)
+		}
+		if other, taken := hashes[parsed.hash]; taken && slices.Contains(allowed, "sha256") {
+			return nil, errorAt(item, "%q has the same sha256 as %q", parsed.name, other)
+		}
+		names[parsed.name], hashes[parsed.hash] = true, parsed.name
+		entries = append(entries, parsed)
+	}
+	return entries, nil
+}
+
+func parseEntry(item *yaml.Node, allowed []string) (parsed entry, err error) {
+	values, err := fields(item, allowed...)
+	if err != nil {
+		return parsed, err
+	}
+	if parsed.name = scalar(values["name"]); parsed.name == "" {
+		return parsed, errorAt(item, "the entry has no name")
+	}
+	if slices.Contains(allowed, "sha256") {
+		hash, err := hex.DecodeString(scalar(values["sha256"]))
+		if err != nil || len(hash) != sha256.Size {
+			return parsed, errorAt(item, "the sha256 of %q must be 64 hexadecimal digits: the hash of the token, not the token", parsed.name)
+		}
+		parsed.hash = [sha256.Size]byte(hash)
+	}
+	if parsed.repos, err = parsePatterns(values["repos"]); err != nil {
+		return parsed, errorAt(item, "the repos of %q %v", parsed.name, err)
+	}
+	if node, given := values["rate"]; given && (node.Decode(&parsed.rate) != nil || !(parsed.rate > 0) || math.IsInf(parsed.rate, 0)) {
+		return parsed, errorAt(&node, "rate must be a number of requests a second, above zero, such as 20 or 0.5")
+	}
+	if node, given := values["burst"]; given && (node.Decode(&parsed.burst) != nil || parsed.burst < 1) {
+		return parsed, errorAt(&node, "burst must be a number of requests, at least 1")
+	}
+	return parsed, nil
+}
+
+func parsePatterns(node yaml.Node) ([]string, error) {
+	list := resolve(&node)
+	if list.Kind != yaml.SequenceNode || len(list.Content) == 0 {
+		return nil, errors.New(`must be a list of names or patterns, such as ["llvm-*"], or ["*"] for all`)
+	}
+	patterns := make([]string, len(list.Content))
+	for i, item := range list.Content {
+		patterns[i] = scalar(*item)
+		switch {
+		case patterns[i] == "":
+			return nil, errors.New("hold an item that is not a name or a pattern")
+		case strings.ContainsAny(patterns[i], "“”‘’"):
+			return nil, fmt.Errorf("hold %s, with curly quotes; use straight ones", patterns[i])
+		case strings.Contains(patterns[i], ","):
+			return nil, fmt.Errorf("hold %q, with a comma; give each pattern its own quotes", patterns[i])
+		}
+	}
+	return patterns, nil
+}
+
+// fields returns the values of a mapping, all of whose keys must be allowed.
+func fields(node *yaml.Node, allowed ...string) (map[string]yaml.Node, error) {
+	expected := strings.Join(allowed, ", ")
+	if resolve(node).Kind != yaml.MappingNode {
+		return nil, errorAt(node, "expected \"key: value\" pairs with the keys %s", expected)
+	}
+	var values map[string]yaml.Node
+	if err := node.Decode(&values); err != nil {
+		if mistakes, ok := errors.AsType[*yaml.TypeError](err); ok {
+			return nil, errors.New(mistakes.Errors[0])
+		}
+		return nil, err
+	}
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		if value := values[key]; !slices.Contains(allowed, key) {
+			return nil, errorAt(&value, "unknown key %.20q; the keys here are %s", key, expected)
+		}
+	}
+	return values, nil
+}
+
+func scalar(node yaml.Node) string {
+	if value := resolve(&node); value.Kind == yaml.ScalarNode && !isNull(value) {
+		return strings.TrimSpace(value.Value)
+	}
+	return ""
+}
+
+func resolve(node *yaml.Node) *yaml.Node {
+	if node.Kind == yaml.AliasNode {
+		return node.Alias
+	}
+	return node
+}
+
+func isNull(node *yaml.Node) bool { return node.ShortTag() == "!!null" }
+
+func errorAt(node *yaml.Node, format string, args ...any) error {
+	return fmt.Errorf("line %d: %s", node.Line, fmt.Sprintf(format, args...))
+}
