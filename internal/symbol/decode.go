@@ -59,12 +59,12 @@ func (c *cursor) name(last string) string {
 
 // A record is a decoded symbol whose texts are still in the stored bytes.
 type record struct {
-	line, column, before, after, parent, shared, qualifier int32
-	nameEnd, scope, written, bases, parameters             span
-	kind                                                   Kind
-	role                                                   Role
-	flags                                                  Flags
-	signature                                              Signature
+	line, column, before, after, parent, shared, namespace, qualifier int32
+	nameEnd, scope, written, bases, parameters                        span
+	kind                                                              Kind
+	role                                                              Role
+	flags                                                             Flags
+	signature                                                         Signature
 }
 
 // read turns the last record into the next, which has the given number.
@@ -85,6 +85,7 @@ func (r *record) read(c *cursor, number int) {
 	}
 	if mask&hasScope != 0 {
 		r.scope = c.text()
+		r.namespace = min(int32(c.number()), r.scope.end-r.scope.start)
 		r.qualifier = min(int32(c.number()), r.scope.end-r.scope.start)
 	}
 	if mask&hasType != 0 {
@@ -151,7 +152,7 @@ func (b *block) symbol(i int, name string) Symbol {
 	r, data := b.record(i), b.cursor.data
 	scope := string(r.scope.of(data))
 	return Symbol{
-		Name: name, Scope: scope, Qualifier: scope[len(scope)-int(r.qualifier):],
+		Name: name, Scope: scope, Namespace: scope[:r.namespace], Qualifier: scope[len(scope)-int(r.qualifier):],
 		Kind: r.kind, Role: r.role, Flags: r.flags, Signature: r.signature,
 		Line: int(r.line), Column: int(r.column), FirstLine: int(r.line - r.before), LastLine: int(r.line + r.after),
 		Type: string(r.written.of(data)), Bases: splitList(r.bases.of(data)), Parameters: splitList(r.parameters.of(data)),

@@ -16,7 +16,7 @@ package symbol
 // Nothing is compressed in blocks, so a reader works in place on the mapped bytes.
 const (
 	hasKind      = 1 << iota // kind, role, flags
-	hasScope                 // text, length of the qualifier
+	hasScope                 // text, lengths of the namespace and the qualifier
 	hasType                  // text
 	hasSpan                  // lines before the name's, lines after it
 	hasSignature             // required, accepted, two bytes of hash
@@ -35,7 +35,7 @@ const (
 )
 
 // hashName is FNV-1a, folded to a byte.
-func hashName(name string) byte {
+func hashName[Text string | []byte](name Text) byte {
 	hash := uint32(2166136261)
 	for i := range len(name) {
 		hash = (hash ^ uint32(name[i])) * 16777619

@@ -17,6 +17,8 @@ type scanner struct {
 // scannerOf is the one place where a syntax gets its scanner.
 func scannerOf(syntax Syntax) scanner {
 	switch syntax {
+	case CFamily:
+		return scanner{outline: scanC, regions: regionsOfC}
 	default:
 		return scanner{}
 	}
@@ -76,6 +78,9 @@ func (o *Outline) Postings() iter.Seq[Posting] {
 	return func(yield func(Posting) bool) {
 		for i := range o.Symbols {
 			s := &o.Symbols[i]
+			if s.Flags&Unnamed != 0 {
+				continue
+			}
 			if !yield(Posting{Name: s.Name, Kind: s.Kind, Role: s.Role}) {
 				return
 			}

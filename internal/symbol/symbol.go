@@ -92,6 +92,8 @@ const (
 	Hint
 	// Friend marks a function that a class declares for the namespace around it.
 	Friend
+	// Unnamed marks a body that a macro introduces. Its Name, such as TEST(Suite, Case), is only for show.
+	Unnamed
 )
 
 // A Signature tells a function from its overloads.
@@ -105,13 +107,18 @@ type Signature struct {
 // AnyNumber is Signature.Accepted for a function without a bound.
 const AnyNumber = 255
 
+// ConstMethod is the bit of Signature.Hash that is set for a const method.
+const ConstMethod = 1
+
 // A Symbol is one definition or declaration.
 type Symbol struct {
 	Name string
 	// Scope is the qualified name of what encloses the symbol, such as "llvm::MVT".
 	// It leaves out anonymous namespaces, unscoped enums and template arguments.
 	Scope string
-	// Qualifier is the end of Scope that stood before the name, as A does in void A::f() {}.
+	// Namespace is the start of Scope that is known to name namespaces, not classes.
+	Namespace string
+	// Qualifier is the end of Scope that the file does not settle, as A in void A::f() {}, which a using-directive may find.
 	Qualifier string
 	Kind      Kind
 	Role      Role
@@ -121,7 +128,8 @@ type Symbol struct {
 	Line, Column int
 	// FirstLine and LastLine span the whole definition.
 	FirstLine, LastLine int
-	// Type is the declared or returned type, as written. An enumerator's is the name of its enum.
+	// Type is the declared or returned type, as written but for const and references.
+	// An enumerator's is the name of its enum, and a specialization's is its arguments.
 	Type string
 	// Bases are the base classes, as written.
 	Bases []string

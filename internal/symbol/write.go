@@ -80,10 +80,10 @@ func (w *recordWriter) write(s *Symbol, number, parent int) {
 		w.out[mask] |= hasKind
 		w.out = appendNumbers(w.out, int(s.Kind)<<3|int(s.Role), int(s.Flags))
 	}
-	if s.Scope != last.Scope || s.Qualifier != last.Qualifier {
+	if s.Scope != last.Scope || s.Namespace != last.Namespace || s.Qualifier != last.Qualifier {
 		w.out[mask] |= hasScope
 		w.text(s.Scope)
-		w.out = appendNumbers(w.out, len(s.Qualifier))
+		w.out = appendNumbers(w.out, len(s.Namespace), len(s.Qualifier))
 	}
 	if s.Type != last.Type {
 		w.out[mask] |= hasType

@@ -1,0 +1,204 @@
+package ctoken
+
+import "bytes"
+
+// A Lexer yields the tokens outside comments and preprocessor lines.
+//
+// It reads every arm of an #if, but for two cases: the arm of #if 0, and the arms after one that left
+// a bracket open or closed, since each of those would do the same again.
+type Lexer struct {
+	// OnDirective, if set, is told of each preprocessor line outside the arms that are skipped.
+	OnDirective func(Directive)
+
+	text      []byte
+	at        int
+	line      int
+	lineStart int
+	// depth counts open braces and parentheses.
+	depth int
+	// conditionals holds the depth at each open #if.
+	conditionals []int
+	// unbalanced is set once a brace has been found never to close.
+	unbalanced bool
+	// inDirective makes '#' a token like any other.
+	inDirective bool
+}
+
+// NewLexer starts at the beginning of a line, which has the given number and state.
+func NewLexer(text []byte, line int, state State) *Lexer {
+	l := &Lexer{text: text, line: line}
+	if state != 0 {
+		end, _ := finish(state, text, 0)
+		l.moveTo(end)
+	}
+	return l
+}
+
+// Line is the line that the lexer has reached.
+func (l *Lexer) Line() int { return l.line }
+
+// moveTo passes over text that may hold newlines.
+func (l *Lexer) moveTo(end int) {
+	passed := l.text[l.at:end]
+	if lines := bytes.Count(passed, []byte("\n")); lines > 0 {
+		l.line += lines
+		l.lineStart = l.at + bytes.LastIndexByte(passed, '\n') + 1
+	}
+	l.at = end
+}
+
+// Next reads a token into t. At the end of the text its kind is End.
+func (l *Lexer) Next(t *Token) {
+	text := l.text
+	for l.at < len(text) {
+		start, c := l.at, text[l.at]
+		if c <= ' ' || c == '\\' {
+			if l.at++; c == '\n' {
+				l.line, l.lineStart = l.line+1, l.at
+			}
+			continue
+		}
+		t.Start, t.Line, t.Column = int32(start), int32(l.line), int32(start-l.lineStart+1)
+		switch {
+		case wordBytes[c]:
+			t.Kind = l.word()
+		case c == '#' && !l.inDirective && startsLine(text, start):
+			l.directive()
+			continue
+		case c == '/' || c == '"' || c == '\'':
+			end, _ := regionAt(text, start)
+			if end == start {
+				t.Kind = l.punctuation()
+				break
+			}
+			if l.moveTo(end); c == '/' {
+				continue
+			}
+			t.Kind = Literal
+		default:
+			t.Kind = l.punctuation()
+		}
+		t.End = int32(l.at)
+		return
+	}
+	*t = Token{Kind: End, Start: int32(l.at), End: int32(l.at), Line: int32(l.line)}
+}
+
+func (l *Lexer) word() Kind {
+	text, start := l.text, l.at
+	end := start + 1
+	for end < len(text) && wordBytes[text[end]] {
+		end++
+	}
+	l.at = end
+	if text[start] <= '9' {
+		for l.at < len(text) && (wordBytes[text[l.at]] || text[l.at] == '.') {
+			l.at++
+		}
+		return Literal
+	}
+	if end-start <= len("u8R") && end < len(text) && text[end] == '"' {
+		return Literal // the prefix of a string
+	}
+	return kindOfWord(text[start:end])
+}
+
+func (l *Lexer) punctuation() Kind {
+	c, next := l.text[l.at], byte(0)
+	if l.at++; l.at < len(l.text) {
+		next = l.text[l.at]
+	}
+	var pair Kind
+	switch c {
+	case '(', '{':
+		l.depth++
+	case ')', '}':
+		l.depth--
+	case '.':
+		if bytes.HasPrefix(l.text[l.at:], []byte("..")) {
+			l.at += 2
+			return Ellipsis
+		}
+	case ':':
+		if next == ':' {
+			pair = Scope
+		}
+	case '-', '+', '&', '|', '<', '=', '!', '*', '/', '%', '^', '>':
+		pair = kindOfPair(c, next)
+	}
+	if pair == 0 {
+		return Kind(c)
+	}
+	l.at++
+	return pair
+}
+
+func kindOfPair(c, next byte) Kind {
+	switch {
+	case c == '-' && next == '>':
+		return Arrow
+	case c == '&' && next == '&':
+		return AndAnd
+	case c == next && (c == '+' || c == '-'):
+		return Step
+	case next == '=' || c == next && (c == '<' || c == '|'):
+		return Compound
+	}
+	return 0
+}
+
+func startsLine(text []byte, i int) bool {
+	before := trimBlanks(text[:i])
+	return len(before) == 0 || before[len(before)-1] == '\n' || before[len(before)-1] == '\f'
+}
+
+var blockStops = setOf(`{}/"'#`)
+
+// SkipBlock passes over all up to the partner of the brace that was just read, many times faster than Next would.
+func (l *Lexer) SkipBlock() {
+	if l.unbalanced {
+		l.skipBlock()
+		return
+	}
+	start := *l
+	if !l.skipBlock() {
+		// Go back once, and from now on also end a block at a brace that starts a line. Directives have been reported.
+		*l = start
+		l.unbalanced, l.OnDirective = true, nil
+		l.skipBlock()
+	}
+}
+
+func (l *Lexer) skipBlock() (closed bool) {
+	text, outside := l.text, l.depth-1
+	for i := blockStops.next(text, l.at); i < len(text); i = blockStops.next(text, i) {
+		switch text[i] {
+		case '{':
+			l.depth++
+		case '}':
+			if l.depth--; l.depth <= outside || l.unbalanced && text[i-1] == '\n' {
+				l.depth = outside
+				l.moveTo(i + 1)
+				return true
+			}
+		case '#':
+			if !l.inDirective && startsLine(text, i) {
+				l.moveTo(i)
+				l.directive()
+				i = l.at
+				continue
+			}
+		default:
+			if end, _ := regionAt(text, i); end > i {
+				i = end
+				continue
+			}
+		}
+		i++
+	}
+	l.moveTo(len(text))
+	return false
+}
+
+// Depth counts the braces and parentheses that are open.
+func (l *Lexer) Depth() int { return l.depth }

@@ -1,0 +1,251 @@
+package ctoken
+
+import "bytes"
+
+// A State says what a line starts in. Zero is code.
+type State uint32
+
+const (
+	inBlockComment State = iota + 1
+	// A line comment and a string go on after a backslash at the end of a line.
+	inLineComment
+	inString
+	// inRawString has a hash of the delimiter above its stateBits.
+	inRawString
+
+	stateBits = 3
+	// longestDelimiter is the language's limit for that of a raw string.
+	longestDelimiter = 16
+)
+
+type byteSet [256]bool
+
+func setOf(members string) *byteSet {
+	var set byteSet
+	for i := range len(members) {
+		set[members[i]] = true
+	}
+	return &set
+}
+
+// next returns the offset of the first member at or after i, or the length of the text.
+func (s *byteSet) next(text []byte, i int) int {
+	for ; i < len(text); i++ {
+		if s[text[i]] {
+			return i
+		}
+	}
+	return len(text)
+}
+
+var (
+	regionStarts = setOf(`/"'<`)
+	stringStops  = setOf("\"\\\n")
+	wordBytes    = func() *byteSet {
+		set := setOf("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")
+		for c := 0x80; c < len(set); c++ {
+			set[c] = true
+		}
+		return set
+	}()
+)
+
+// IsWordByte says whether a byte can be part of an identifier.
+func IsWordByte(c byte) bool { return wordBytes[c] }
+
+// Regions gives found each comment and string of some whole lines, and returns the state after them.
+func Regions(state State, text []byte, found func(start, end int, isString bool)) State {
+	i := 0
+	if state != 0 {
+		isString := state >= inString
+		if i, state = finish(state, text, 0); i > 0 {
+			found(0, i, isString)
+		}
+	}
+	for i = regionStarts.next(text, i); i < len(text); i = regionStarts.next(text, i) {
+		var end int
+		if end, state = regionAt(text, i); end == i {
+			i++
+			continue
+		}
+		found(i, end, text[i] != '/')
+		i = end
+	}
+	return state
+}
+
+// regionAt returns the end of the comment or string that starts at i, or i if none does.
+// The state is not zero if the text ends first.
+func regionAt(text []byte, i int) (int, State) {
+	switch text[i] {
+	case '/':
+		if i+1 < len(text) && text[i+1] == '*' {
+			return finish(inBlockComment, text, i+2)
+		}
+		if i+1 < len(text) && text[i+1] == '/' {
+			return finish(inLineComment, text, i+2)
+		}
+	case '"':
+		if open := rawStringOpen(text, i); open > 0 {
+			return finish(rawState(text[i+1:open]), text, open+1)
+		}
+		return finish(inString, text, i+1)
+	case '\'':
+		return endOfCharacter(text, i), 0
+	case '<':
+		return endOfHeaderName(text, i), 0
+	}
+	return i, 0
+}
+
+// finish returns the end of the comment or string that is open at i.
+func finish(state State, text []byte, i int) (int, State) {
+	switch state {
+	case inBlockComment:
+		for from := i; ; i++ {
+			// Comments have fewer slashes than stars.
+			slash := bytes.IndexByte(text[i:], '/')
+			if slash < 0 {
+				return len(text), state
+			}
+			if i += slash; i > from && text[i-1] == '*' {
+				return i + 1, 0
+			}
+		}
+	case inLineComment:
+		end := endOfLogicalLine(text, i)
+		if end == len(text) && bytes.HasSuffix(text, []byte("\n")) {
+			return end, state
+		}
+		return end, 0
+	case inString:
+		return endOfString(text, i)
+	}
+	return endOfRawString(state, text, i)
+}
+
+// endOfLogicalLine returns the offset of the first newline that no backslash joins to the next line.
+func endOfLogicalLine(text []byte, i int) int {
+	for {
+		newline := bytes.IndexByte(text[i:], '\n')
+		if newline < 0 {
+			return len(text)
+		}
+		if i += newline; !IsJoined(text[:i]) {
+			return i
+		}
+		i++
+	}
+}
+
+// IsJoined says whether a line, given without its newline, goes on in the next.
+func IsJoined(line []byte) bool {
+	n := len(line)
+	return n > 0 && (line[n-1] == '\\' || n > 1 && line[n-1] == '\r' && line[n-2] == '\\')
+}
+
+func endOfString(text []byte, i int) (int, State) {
+	for i = stringStops.next(text, i); i < len(text); i = stringStops.next(text, i) {
+		switch {
+		case text[i] == '"':
+			return i + 1, 0
+		case text[i] == '\n':
+			return i, 0
+		case bytes.HasPrefix(text[i+1:], []byte("\r\n")):
+			i += 3
+		default:
+			i += 2
+		}
+	}
+	return len(text), inString
+}
+
+// endOfCharacter takes a quote without a near partner for an apostrophe, and one in a number for a separator.
+func endOfCharacter(text []byte, i int) int {
+	const longest = 12 // '\U0001F642'
+	word := i
+	for word > 0 && i-word < 3 && wordBytes[text[word-1]] {
+		word--
+	}
+	switch string(text[word:i]) {
+	case "", "L", "u", "U", "u8":
+	default:
+		if !bytes.HasSuffix(text[:i], []byte("case")) && !bytes.HasSuffix(text[:i], []byte("return")) {
+			return i
+		}
+	}
+	for j := i + 1; j < min(i+longest, len(text)) && text[j] != '\n'; j++ {
+		if text[j] == '\'' {
+			return j + 1
+		}
+		if text[j] == '\\' && j+1 < len(text) && text[j+1] != '\n' {
+			j++
+		}
+	}
+	return i
+}
+
+// endOfHeaderName makes a string of the <path> of an #include.
+func endOfHeaderName(text []byte, i int) int {
+	const longest = 512
+	if i == 0 || text[i-1] != ' ' && text[i-1] != 'e' && text[i-1] != 't' && text[i-1] != '\t' {
+		return i
+	}
+	before := trimBlanks(text[:i])
+	for _, directive := range [...]string{"include", "import", "include_next"} {
+		if rest, found := bytes.CutSuffix(before, []byte(directive)); found && bytes.HasSuffix(trimBlanks(rest), []byte("#")) {
+			if end := bytes.IndexAny(text[i:min(i+longest, len(text))], ">\n"); end > 0 && text[i+end] == '>' {
+				return i + end + 1
+			}
+		}
+	}
+	return i
+}
+
+func trimBlanks(text []byte) []byte {
+	for len(text) > 0 && (text[len(text)-1] == ' ' || text[len(text)-1] == '\t') {
+		text = text[:len(text)-1]
+	}
+	return text
+}
+
+// rawStringOpen returns the offset of the parenthesis of a raw string whose quote is at i, or zero.
+func rawStringOpen(text []byte, i int) int {
+	if i == 0 || text[i-1] != 'R' {
+		return 0
+	}
+	word := i - 1
+	for word > 0 && i-word < 4 && wordBytes[text[word-1]] {
+		word--
+	}
+	switch string(text[word:i]) {
+	case "R", "LR", "uR", "UR", "u8R":
+		head := text[i+1 : min(i+2+longestDelimiter, len(text))]
+		if open := bytes.IndexAny(head, "() \\\"\t\r\n"); open >= 0 && head[open] == '(' {
+			return i + 1 + open
+		}
+	}
+	return 0
+}
+
+func rawState(delimiter []byte) State {
+	hash := State(len(delimiter))
+	for _, c := range delimiter {
+		hash = hash*16777619 + State(c)
+	}
+	return hash<<stateBits | inRawString
+}
+
+func endOfRawString(state State, text []byte, i int) (int, State) {
+	for from := i; ; i++ {
+		quote := bytes.IndexByte(text[i:], '"')
+		if quote < 0 {
+			return len(text), state
+		}
+		i += quote
+		tail := text[max(from, i-1-longestDelimiter):i]
+		if closing := bytes.LastIndexByte(tail, ')'); closing >= 0 && rawState(tail[closing+1:]) == state {
+			return i + 1, 0
+		}
+	}
+}
