@@ -1,0 +1,87 @@
+// Package match finds a query's text term in content, and says which trigrams a chunk needs to hold it.
+//
+// A term is analysed once into the runs of bytes that its matches must contain. Those give both the plan over
+// posting lists and a sieve, which finds the few lines worth a closer look with vector instructions. A lazy DFA
+// decides those lines, unless the term is just one run.
+package match
+
+import (
+	"regexp/syntax"
+	"slices"
+	"sync"
+
+	"github.com/tine-search/tine/internal/query"
+	"github.com/tine-search/tine/posting"
+)
+
+// A Matcher is a compiled term. It is safe to share between goroutines.
+type Matcher struct {
+	plan      posting.Plan
+	multiline bool
+	word      bool
+	// allSpans lifts the bound on a line's spans.
+	allSpans bool
+
+	// sieve is nil if the DFA is faster alone.
+	sieve *sieve
+	// direct says that the sieve's one run is the whole term.
+	direct bool
+	// hasASCIIFolds says that the term can match U+017F or U+212A where its runs have s or k.
+	hasASCIIFolds bool
+
+	// forward finds where a match ends, and backward where it starts. Most terms need neither.
+	forward, backward func() *program
+}
+
+// Compile prepares a term. Matches are found wherever they lie: applying t.In is up to the caller.
+func Compile(t *query.Text) (*Matcher, error) {
+	re, err := treeOf(t)
+	if err != nil {
+		return nil, err
+	}
+	var a analysis
+	facts := a.of(re)
+	needed := facts.total()
+	m := &Matcher{
+		plan:          planFor(needed),
+		multiline:     matchesLineFeed(re),
+		word:          t.Word,
+		allSpans:      t.In != 0,
+		direct:        facts.exact && !a.loose && len(facts.starts) == 1 && len(facts.starts[0]) > 0,
+		hasASCIIFolds: a.hasASCIIFolds,
+		forward:       sync.OnceValue(func() *program { return newProgram(re, t.Word, false) }),
+		backward:      sync.OnceValue(func() *program { return newProgram(re, t.Word, true) }),
+	}
+	if m.direct {
+		m.sieve = newSieve(facts.starts)
+	} else if runs, cost := cheapestRuns(needed); cost < dfaCost {
+		m.sieve = newSieve(runs)
+	}
+	return m, nil
+}
+
+// Plan admits every chunk that holds a match; for a multi-line term, every blob.
+func (m *Matcher) Plan() posting.Plan { return m.plan }
+
+// Multiline reports whether a match can hold LF, so that the term must be run on whole blobs.
+func (m *Matcher) Multiline() bool { return m.multiline }
+
+func treeOf(t *query.Text) (*syntax.Regexp, error) {
+	if t.IsRegexp {
+		return t.Syntax()
+	}
+	re := &syntax.Regexp{Op: syntax.OpLiteral, Rune: make([]rune, 0, len(t.Pattern))}
+	if t.FoldCase {
+		re.Flags = syntax.FoldCase
+	}
+	for text := []byte(t.Pattern); len(text) > 0; {
+		r, size := decode(text)
+		re.Rune, text = append(re.Rune, r), text[size:]
+	}
+	return re, nil
+}
+
+func matchesLineFeed(re *syntax.Regexp) bool {
+	return re.Op == syntax.OpAnyChar || re.Op == syntax.OpLiteral && slices.Contains(re.Rune, '\n') ||
+		slices.ContainsFunc(re.Sub, matchesLineFeed)
+}
