@@ -101,4 +101,6 @@ var syntaxes = map[string]symbol.Syntax{
 	"Emacs Lisp": symbol.EmacsLisp, "Scheme": symbol.Scheme, "HTML": symbol.Markup, "XML": symbol.Markup,
 	"SVG": symbol.Markup, "XML Property List": symbol.Markup, "Zig": symbol.Zig, "Module Map": symbol.Braces,
 	"Linker Script": symbol.Braces, "Groovy": symbol.Braces, "Dart": symbol.Braces, "Yacc": symbol.Braces,
+	"Erlang": symbol.Erlang, "Elixir": symbol.Elixir, "Clojure": symbol.Clojure, "Pascal": symbol.Pascal,
+	"Awk": symbol.Awk, "PowerShell": symbol.PowerShell,
 }

@@ -12,6 +12,8 @@ type scanner struct {
 	outline func(text []byte) *Outline
 	// regions appends the comments and strings of some whole lines, and returns the state after them.
 	regions func(dst []Region, state State, chunk []byte) ([]Region, State)
+	// isStateless says that nothing spans lines, which spares Scan a pass.
+	isStateless bool
 }
 
 // scannerOf is the one place where a syntax gets its scanner.
@@ -20,7 +22,7 @@ func scannerOf(syntax Syntax) scanner {
 	case CFamily:
 		return scanner{outline: scanC, regions: regionsOfC}
 	default:
-		return scanner{}
+		return delimitedScanner(syntax)
 	}
 }
 
@@ -44,7 +46,7 @@ func Scan(syntax Syntax, text []byte, chunkStarts []int) *Outline {
 		outline.Sort()
 	}
 	outline.States = make([]State, len(chunkStarts))
-	if s.regions != nil {
+	if s.regions != nil && !s.isStateless {
 		var regions []Region
 		for i := 1; i < len(chunkStarts); i++ {
 			regions, outline.States[i] = s.regions(regions[:0], outline.States[i-1], text[chunkStarts[i-1]:chunkStarts[i]])

@@ -1,5 +1,9 @@
 package symbol
 
+// Tagged is added to a syntax for a blob whose symbols come from Universal Ctags, and not from Scan.
+// The same text indexed without ctags is then another blob, and a rescan must keep the symbols.
+const Tagged Syntax = 0x80
+
 // The syntaxes that a table of comment and string delimiters describes. The values are stored, so they only
 // ever grow at the end. Each is one language to Universal Ctags, which keeps tags a function of text and syntax.
 const (
@@ -43,4 +47,10 @@ const (
 	Zig
 	// Braces is any other format with C's comments and strings: module maps, linker scripts, Groovy.
 	Braces
+	Erlang
+	Elixir
+	Clojure
+	Pascal
+	Awk
+	PowerShell
 )

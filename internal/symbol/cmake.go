@@ -1,0 +1,95 @@
+package symbol
+
+import (
+	"bytes"
+	"strings"
+)
+
+// outlineCMake finds functions, macros, options and targets, and where each variable is first set.
+func outlineCMake(text []byte) *Outline {
+	code := delimitersOf(CMake).codeOf(text)
+	s := cmakeScanner{isSet: map[string]bool{}}
+	line, lineStart, depth := 1, 0, 0
+	// command is the one whose first argument comes next.
+	var command string
+	var commandLine int
+	for at := 0; at < len(code); at++ {
+		switch c := code[at]; {
+		case c == '\n':
+			line, lineStart = line+1, at+1
+		case c == '(':
+			depth++
+		case c == ')':
+			depth, command = max(depth-1, 0), ""
+		case c > ' ':
+			end := at + 1
+			for end < len(code) && code[end] > ' ' && code[end] != '(' && code[end] != ')' {
+				end++
+			}
+			word := code[at:end]
+			switch {
+			// A command in the first column shows that a parenthesis is missing.
+			case depth == 0, at == lineStart && hasAt(code, end, "("):
+				depth, command, commandLine = 0, strings.ToLower(string(word)), line
+				s.end(command, line)
+			case command != "":
+				if !bytes.ContainsAny(word, `$"@`) {
+					found := definitionAt(word, Other, line, at-lineStart)
+					found.FirstLine = commandLine
+					s.define(command, found)
+				}
+				command = ""
+			}
+			at = end - 1
+		}
+	}
+	return &Outline{Symbols: s.symbols}
+}
+
+type cmakeScanner struct {
+	symbols []Symbol
+	// open are the functions and macros whose end is still to come.
+	open  []int
+	isSet map[string]bool
+}
+
+func (s *cmakeScanner) end(command string, line int) {
+	if last := len(s.open) - 1; last >= 0 && (command == "endfunction" || command == "endmacro") {
+		s.symbols[s.open[last]].LastLine = line
+		s.open = s.open[:last]
+	}
+}
+
+func (s *cmakeScanner) define(command string, found Symbol) {
+	switch command {
+	case "function", "macro":
+		found.Kind = Function
+		if command == "macro" {
+			found.Kind = Macro
+		}
+		s.open = append(s.open, len(s.symbols))
+	case "set", "option", "cmake_dependent_option":
+		found.Kind = Variable
+		if last := len(s.open) - 1; last >= 0 && command == "set" {
+			found.Scope = s.symbols[s.open[last]].Name
+		}
+		if s.isSet[found.QualifiedName()] && command == "set" {
+			return
+		}
+		s.isSet[found.QualifiedName()] = true
+	default:
+		if !addsTarget(command) {
+			return
+		}
+	}
+	s.symbols = append(s.symbols, found)
+}
+
+// addsTarget recognises add_library and its kin, and by their names the functions that projects wrap them in.
+func addsTarget(command string) bool {
+	switch command[strings.LastIndexByte(command, '_')+1:] {
+	case "library", "executable", "target", "tool", "unittest":
+		return strings.HasPrefix(command, "add_")
+	}
+	return false
+}

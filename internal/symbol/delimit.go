@@ -1,0 +1,273 @@
+package symbol
+
+import (
+	"bytes"
+	"strings"
+)
+
+// A delimiter describes one form of comment or string.
+type delimiter struct {
+	// A form without a close ends with its line.
+	open, close string
+	traits      delimiterTraits
+	// fence is a byte that may be repeated after open, before openEnd. It then comes as often after close,
+	// before closeEnd: [==[ ]==] in CMake and Lua, r#" "# in Rust.
+	fence             byte
+	openEnd, closeEnd string
+	// applies, if set, says whether open really opens something at text[at:].
+	applies func(text []byte, at int) bool
+	// inside, if set, makes the content code, with comments and strings of its own that end with their line.
+	inside *delimiters
+}
+
+type delimiterTraits uint8
+
+const (
+	isString delimiterTraits = 1 << iota
+	// spansLines is unset wherever it can be, so that a stray quote hides no more than the rest of its line.
+	spansLines
+	nests
+	hasEscapes
+	// endsWithLine holds even after a backslash.
+	endsWithLine
+	// hasVariables makes code of $name, ${name} and $(name) in a string, and hasFields of {name}.
+	hasVariables
+	hasFields
+	// isHereDocument marks <<WORD, whose string runs from the next line to a line of just that word.
+	isHereDocument
+)
+
+// A delimiters finds the comments and strings of one syntax. Where several forms could open, the first wins.
+//
+// Its State is zero in code. Otherwise the low byte is one more than the number of the open form, and the rest is
+// how deep it is nested, how long its fence is, or a hash of the word that ends it.
+type delimiters struct {
+	forms []delimiter
+	opens [256]bool
+}
+
+const maxStateDetail = 1<<24 - 1
+
+func delimit(forms ...delimiter) *delimiters {
+	d := &delimiters{forms: forms}
+	for _, form := range forms {
+		d.opens[form.open[0]] = true
+	}
+	return d
+}
+
+func stateIn(form, detail int) State { return State(form+1) | State(min(detail, maxStateDetail))<<8 }
+
+func (d *delimiters) regions(dst []Region, state State, text []byte) ([]Region, State) {
+	at := 0
+	if form := int(state&0xff) - 1; form >= 0 && form < len(d.forms) {
+		if dst, at, state = d.finish(dst, text, form, int(state>>8), 0, 0); state != 0 {
+			return dst, state
+		}
+	}
+	for at < len(text) {
+		if !d.opens[text[at]] {
+			at++
+			continue
+		}
+		form, detail, content := d.opening(text, at)
+		if form < 0 {
+			at = content
+			continue
+		}
+		if d.forms[form].traits&isHereDocument != 0 {
+			at = content
+		}
+		if dst, at, state = d.finish(dst, text, form, detail, at, content); state != 0 {
+			return dst, state
+		}
+	}
+	return dst, 0
+}
+
+// opening returns the form that opens at an offset and where its content starts; or -1, and where to go on.
+func (d *delimiters) opening(text []byte, at int) (number, detail, content int) {
+	for number := range d.forms {
+		form := &d.forms[number]
+		if text[at] != form.open[0] || !hasAt(text, at, form.open) || form.applies != nil && !form.applies(text, at) {
+			continue
+		}
+		content = at + len(form.open)
+		switch {
+		case form.traits&isHereDocument != 0:
+			if word := hereWord(text[content:]); len(word) > 0 {
+				return number, hashWord(word), min(endOfLine(text, content)+1, len(text))
+			}
+		case form.fence != 0:
+			for content < len(text) && text[content] == form.fence {
+				content++
+				detail++
+			}
+			if hasAt(text, content, form.openEnd) {
+				return number, detail, content + len(form.openEnd)
+			}
+			detail = 0
+		default:
+			return number, 0, content
+		}
+	}
+	return -1, 0, at + 1
+}
+
+// finish appends the comment or string that began at start, reading on from at.
+func (d *delimiters) finish(dst []Region, text []byte, number, detail, start, at int) ([]Region, int, State) {
+	form := &d.forms[number]
+	if form.traits&isHereDocument != 0 {
+		end, closed := hereDocumentEnd(text, at, detail)
+		if dst = appendRegion(dst, start, end, true); closed {
+			return dst, end, 0
+		}
+		return dst, end, stateIn(number, detail)
+	}
+	if form.inside != nil {
+		return d.finishCode(dst, text, number, at)
+	}
+	quoted := form.traits&isString != 0
+	if form.close == "" {
+		end := endOfLine(text, at)
+		return appendRegion(dst, start, end, quoted), end, 0
+	}
+	for at < len(text) {
+		switch c := text[at]; {
+		case c == '\n' && form.traits&spansLines == 0:
+			return appendRegion(dst, start, at, quoted), at, 0
+		case c == '\\' && form.traits&hasEscapes != 0:
+			if at++; hasAt(text, at, "\r\n") {
+				at++
+			}
+			if form.traits&endsWithLine == 0 || !hasAt(text, at, "\n") {
+				at++
+			}
+		case c == form.close[0] && form.closesAt(text, at, detail):
+			at += len(form.close)
+			if form.fence != 0 {
+				at += detail + len(form.closeEnd)
+			} else if detail--; detail >= 0 {
+				continue
+			}
+			return appendRegion(dst, start, at, quoted), at, 0
+		case form.traits&nests != 0 && hasAt(text, at, form.open):
+			at += len(form.open)
+			detail++
+		case c == '$' && form.traits&hasVariables != 0, c == '{' && form.traits&hasFields != 0:
+			end := interpolationEnd(text, at)
+			if end > at+1 {
+				dst, start = appendRegion(dst, start, at, true), end
+			}
+			at = end
+		default:
+			at++
+		}
+	}
+	return appendRegion(dst, start, len(text), quoted), len(text), stateIn(number, detail)
+}
+
+func (d *delimiters) finishCode(dst []Region, text []byte, number, at int) ([]Region, int, State) {
+	form, first := &d.forms[number], len(dst)
+	content, rest, closed := bytes.Cut(text[at:], []byte(form.close))
+	dst, _ = form.inside.regions(dst, 0, content)
+	for i := first; i < len(dst); i++ {
+		dst[i].Start += at
+		dst[i].End += at
+	}
+	if !closed {
+		return dst, len(text), stateIn(number, 0)
+	}
+	return dst, len(text) - len(rest), 0
+}
+
+func (form *delimiter) closesAt(text []byte, at, fences int) bool {
+	if !hasAt(text, at, form.close) {
+		return false
+	}
+	if form.fence == 0 {
+		return true
+	}
+	for at += len(form.close); fences > 0; fences-- {
+		if at == len(text) || text[at] != form.fence {
+			return false
+		}
+		at++
+	}
+	return hasAt(text, at, form.closeEnd)
+}
+
+// interpolationEnd returns the end of the name that a $ or a brace brings into a string, with its members.
+func interpolationEnd(text []byte, at int) int {
+	start := at + 1
+	if text[at] == '$' && (hasAt(text, start, "{") || hasAt(text, start, "(")) {
+		start++
+	}
+	end := endOfWord(text, start)
+	if end == start {
+		return at + 1
+	}
+	for hasAt(text, end, ".") && text[start-1] == '{' {
+		end = endOfWord(text, end+1)
+	}
+	return end
+}
+
+// hereWord returns the word after <<, if it is one that people end here-documents with and not a shift's operand.
+func hereWord(text []byte) []byte {
+	at := 0
+	for at < min(len(text), 4) && strings.IndexByte(`-~ '"\`, text[at]) >= 0 {
+		at++
+	}
+	word := text[at:endOfWord(text, at)]
+	rest := bytes.TrimLeft(text[at+len(word):], " ")
+	if len(word) == 0 || word[0] < 'A' || word[0] > '_' || hasAt(rest, 0, "))") {
+		return nil
+	}
+	return word
+}
+
+func hereDocumentEnd(text []byte, at, hash int) (end int, closed bool) {
+	for at < len(text) {
+		end = endOfLine(text, at)
+		if hashWord(bytes.TrimSpace(text[at:end])) == hash {
+			return at, true
+		}
+		at = end + 1
+	}
+	return len(text), false
+}
+
+// hashWord is FNV-1a, cut to fit a State.
+func hashWord(word []byte) int {
+	hash := uint32(2166136261)
+	for _, c := range word {
+		hash = (hash ^ uint32(c)) * 16777619
+	}
+	return int(hash & maxStateDetail)
+}
+
+func appendRegion(dst []Region, start, end int, quoted bool) []Region {
+	if start >= end {
+		return dst
+	}
+	return append(dst, Region{Start: start, End: end, IsString: quoted})
+}
+
+// codeOf returns a copy of a file with blanks for its comments and quotes for its strings. Offsets and lines stay.
+func (d *delimiters) codeOf(text []byte) []byte {
+	code := bytes.Clone(text)
+	regions, _ := d.regions(nil, 0, text)
+	for _, region := range regions {
+		filler := byte(' ')
+		if region.IsString {
+			filler = '"'
+		}
+		for i := region.Start; i < region.End; i++ {
+			if code[i] != '\n' {
+				code[i] = filler
+			}
+		}
+	}
+	return code
+}

@@ -1,0 +1,40 @@
+package symbol
+
+import "bytes"
+
+// What the scanners that work line by line share.
+
+func hasAt(text []byte, at int, want string) bool {
+	return at+len(want) <= len(text) && string(text[at:at+len(want)]) == want
+}
+
+// endOfLine returns the offset of the next line feed, or the end of the text.
+func endOfLine(text []byte, at int) int {
+	if length := bytes.IndexByte(text[at:], '\n'); length >= 0 {
+		return at + length
+	}
+	return len(text)
+}
+
+func isInWord(c byte) bool {
+	return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' || c == '_' || c >= 0x80
+}
+
+func endOfWord(text []byte, at int) int {
+	for at < len(text) && isInWord(text[at]) {
+		at++
+	}
+	return at
+}
+
+func endOfBlanks(text []byte, at int) int {
+	for at < len(text) && text[at] <= ' ' {
+		at++
+	}
+	return at
+}
+
+// definitionAt makes a definition that spans only the line of its name, which starts at an offset into that line.
+func definitionAt(name []byte, kind Kind, line, offset int) Symbol {
+	return Symbol{Name: string(name), Kind: kind, Role: Definition, Line: line, Column: offset + 1, FirstLine: line, LastLine: line}
+}

@@ -1,0 +1,146 @@
+package symbol
+
+import "bytes"
+
+// outlinePython finds classes, functions, the variables of modules and classes, and what methods assign to self.
+func outlinePython(text []byte) *Outline {
+	s := pythonScanner{code: delimitersOf(Python).codeOf(text), isSet: map[string]bool{}}
+	depth, continued := 0, false
+	for ; s.lineStart < len(s.code); s.lineStart++ {
+		line := s.code[s.lineStart:endOfLine(s.code, s.lineStart)]
+		s.line++
+		if indent := endOfBlanks(line, 0); indent < len(line) {
+			// No expression holds these words, so they show that a bracket is missing.
+			if hasAt(line, indent, "def ") || hasAt(line, indent, "class ") {
+				depth, continued = 0, false
+			}
+			// A line in a string, which is all quotes by now, says nothing by its indentation.
+			if depth == 0 && !continued && line[0] != '"' && line[0] != '{' {
+				s.leave(indent)
+				s.statement(line, indent)
+			}
+			depth = max(depth+bracketBalance(line), 0)
+			continued, s.lastLine = bytes.HasSuffix(bytes.TrimSpace(line), []byte(`\`)), s.line
+		}
+		s.lineStart += len(line)
+	}
+	s.leave(0)
+	return &Outline{Symbols: s.symbols}
+}
+
+type pythonScanner struct {
+	code            []byte
+	symbols         []Symbol
+	open            []pythonBlock
+	isSet           map[string]bool
+	line, lineStart int
+	// lastLine is the last one that had code.
+	lastLine int
+}
+
+type pythonBlock struct {
+	symbol, indent int
+	name           string
+}
+
+// bracketBalance leaves out braces next to strings, which are an f-string's.
+func bracketBalance(line []byte) (balance int) {
+	for i, c := range line {
+		switch c {
+		case '(', '[':
+			balance++
+		case '{':
+			if end := interpolationEnd(line, i); end == i+1 || !hasAt(line, end, `"`) {
+				balance++
+			}
+		case ')', ']', '}':
+			balance--
+		}
+	}
+	return balance
+}
+
+func (s *pythonScanner) leave(indent int) {
+	for last := len(s.open) - 1; last >= 0 && s.open[last].indent >= indent; last-- {
+		s.symbols[s.open[last].symbol].LastLine = s.lastLine
+		s.open = s.open[:last]
+	}
+}
+
+// around returns the name and the kind of a block, counting outwards. The module is a namespace without a name.
+func (s *pythonScanner) around(outwards int) (string, Kind) {
+	if outwards >= len(s.open) {
+		return "", Namespace
+	}
+	block := s.open[len(s.open)-1-outwards]
+	return block.name, s.symbols[block.symbol].Kind
+}
+
+func (s *pythonScanner) statement(line []byte, indent int) {
+	at := indent
+	if hasAt(line, at, "async ") {
+		at = endOfBlanks(line, at+len("async"))
+	}
+	end := endOfWord(line, at)
+	scope, scopeKind := s.around(0)
+	switch word := string(line[at:end]); {
+	case word == "def" || word == "class":
+		at = endOfBlanks(line, end)
+		end = endOfWord(line, at)
+		found := definitionAt(line[at:end], Function, s.line, at)
+		found.Scope = scope
+		if word == "class" {
+			found.Kind, found.Bases = Class, pythonBases(s.code[s.lineStart+end:])
+		} else if scopeKind == Class {
+			found.Kind = Method
+		}
+		// Each symbol holds the names of all around it, so without a bound the outline could be quadratic.
+		if at < end && len(scope) < 1<<10 {
+			s.open = append(s.open, pythonBlock{symbol: len(s.symbols), indent: indent, name: found.QualifiedName()})
+			s.symbols = append(s.symbols, found)
+		}
+	case word == "self" && scopeKind == Method && hasAt(line, end, "."):
+		class, _ := s.around(1)
+		s.assignment(line, end+1, Field, class)
+	case scopeKind == Class:
+		s.assignment(line, at, Field, scope)
+	case scopeKind == Namespace:
+		s.assignment(line, at, Variable, scope)
+	}
+}
+
+// assignment records the first place where a name is assigned or given a type.
+func (s *pythonScanner) assignment(line []byte, at int, kind Kind, scope string) {
+	end := endOfWord(line, at)
+	next := endOfBlanks(line, end)
+	switch string(line[at:end]) {
+	case "", "else", "try", "except", "finally", "lambda":
+		return
+	}
+	found := definitionAt(line[at:end], kind, s.line, at)
+	found.Scope = scope
+	assigns := hasAt(line, next, ":") || hasAt(line, next, "=") && !hasAt(line, next, "==")
+	if assigns && !s.isSet[found.QualifiedName()] {
+		s.isSet[found.QualifiedName()] = true
+		s.symbols = append(s.symbols, found)
+	}
+}
+
+// pythonBases reads the list after a class's name. Dots become "::", as in every other outline.
+func pythonBases(code []byte) (bases []string) {
+	const longestList = 512
+	list, ok := bytes.CutPrefix(bytes.TrimLeft(code[:min(len(code), longestList)], " "), []byte("("))
+	if !ok {
+		return nil
+	}
+	list, _, _ = bytes.Cut(list, []byte(")"))
+	depth := 0
+	for part := range bytes.SplitSeq(list, []byte(",")) {
+		base, _, _ := bytes.Cut(bytes.TrimSpace(part), []byte("["))
+		if depth == 0 && len(base) > 0 && !bytes.ContainsAny(base, "=(*\" \n") {
+			bases = append(bases, string(bytes.ReplaceAll(base, []byte("."), []byte("::"))))
+		}
+		depth += bracketBalance(part)
+	}
+	return bases
+}

@@ -1,0 +1,215 @@
+package tablegen
+
+import (
+	"slices"
+	"strings"
+)
+
+// An Origin says how a record's name comes about.
+type Origin struct {
+	// Pattern is the name, with a Hole for each part that is not known.
+	Pattern string
+	// Outer is the outermost def or defm, in the expanded file.
+	Outer *Statement
+	// Inner is the def that makes the record, in InnerFile. It is nil if a multiclass on the way was not found.
+	Inner     *Statement
+	InnerFile *File
+	// IsCertain is unset if the record depends on a condition or a list that is not known.
+	IsCertain bool
+}
+
+func newEvaluator(library Library, steps int) *evaluator {
+	return &evaluator{library: library, steps: steps, parsed: map[source]*expression{}, globals: map[*Statement]value{}}
+}
+
+// Expand visits the named records that a file creates, as far as the file alone tells.
+// Its work is linear in the file's size: past that, names get holes.
+func (f *File) Expand(visit func(Origin)) {
+	// LLVM's densest files take about a third of this.
+	const stepsPerByte, leastSteps = 16, 100_000
+	x := expander{
+		evaluator: newEvaluator(nil, leastSteps+stepsPerByte*len(f.Text)),
+		visit:     func(origin Origin, _ *scope) { visit(origin) },
+	}
+	x.run(f.Statements, &scope{file: f}, expansion{isCertain: true})
+}
+
+// Origins returns the ways in which some of a file's defs and defms may create a record of a name.
+// If the name is empty, it returns all that they create.
+func (f *File) Origins(name string, among []*Statement, library Library) []Origin {
+	// Some tens of milliseconds.
+	const steps = 2_000_000
+	var origins []Origin
+	x := expander{evaluator: newEvaluator(library, steps), wanted: name, chosen: map[*Statement]bool{}}
+	x.visit = func(origin Origin, _ *scope) {
+		if name == "" || Matches(origin.Pattern, name) {
+			origins = append(origins, origin)
+		}
+	}
+	for _, s := range among {
+		for ; s != nil; s = s.Outer {
+			x.chosen[s] = true
+		}
+	}
+	x.run(f.Statements, &scope{file: f}, expansion{isCertain: true})
+	return origins
+}
+
+// An expander runs statements for the names of the records that they create.
+type expander struct {
+	*evaluator
+	visit func(Origin, *scope)
+	// wanted, if set, spares the multiclasses whose NAME is no part of it.
+	wanted string
+	// chosen, if set, holds the only statements to run outside multiclasses.
+	chosen map[*Statement]bool
+}
+
+// An expansion is what a statement inherits from those that led to it.
+type expansion struct {
+	// outer is the outermost defm, and nil outside multiclasses.
+	outer     *Statement
+	name      string
+	isCertain bool
+}
+
+func (x *expander) run(statements []*Statement, s *scope, in expansion) {
+	for _, statement := range statements {
+		if !x.spend(1) && in.outer != nil {
+			x.visitOpen(in)
+			return
+		}
+		if statement.Kind == Defvar && !statement.IsGlobal() {
+			s = s.define(statement)
+		}
+		if !statement.hasRecords || in.outer == nil && x.chosen != nil && !x.chosen[statement] {
+			continue
+		}
+		switch statement.Kind {
+		case Def, Defm:
+			x.create(statement, s, in)
+		case Foreach:
+			x.loop(statement, s, in)
+		case If:
+			x.branch(statement, s, in)
+		case Let, Defset:
+			x.run(statement.Body, s, in)
+		default:
+		}
+	}
+}
+
+func (x *expander) loop(statement *Statement, s *scope, in expansion) {
+	variable := s.file.Source(statement.Name)
+	over := x.evaluateSpan(statement.Value, s)
+	if over.kind == integer {
+		over = listValue([]value{over})
+	}
+	complete := over.kind == list
+	for _, element := range over.elements {
+		if complete = x.spend(1); !complete {
+			break
+		}
+		x.run(statement.Body, s.bind(variable, element), in)
+	}
+	if !complete {
+		in.isCertain = false
+		x.run(statement.Body, s.bind(variable, value{}), in)
+	}
+}
+
+func (x *expander) branch(statement *Statement, s *scope, in expansion) {
+	condition := x.evaluateSpan(statement.Value, s)
+	isKnown := condition.kind == integer
+	in.isCertain = in.isCertain && isKnown
+	if !isKnown || condition.integer != 0 {
+		x.run(statement.Body, s, in)
+	}
+	if !isKnown || condition.integer == 0 {
+		x.run(statement.Else, s, in)
+	}
+}
+
+func (x *expander) create(statement *Statement, s *scope, in expansion) {
+	if name, _, plain := s.file.NameOf(statement); plain && x.steps < 0 {
+		in.name += name
+	} else {
+		written := x.parse(s.file, statement.Name)
+		name = x.evaluateAs(written, s, true).pattern()
+		if in.outer != nil && !x.mentionsNAME(written, s) {
+			name = joinPatterns(in.name, name)
+		}
+		in.name = stringValue(name).pattern()
+	}
+	if in.outer == nil {
+		in.outer = statement
+	}
+	switch {
+	case statement.Kind == Def:
+		x.visit(Origin{Pattern: in.name, Outer: in.outer, Inner: statement, InnerFile: s.file, IsCertain: in.isCertain}, s)
+	case x.wanted == "" || Matches(Hole+in.name+Hole, x.wanted):
+		x.instantiate(statement, s, in)
+	}
+}
+
+// mentionsNAME reports whether a name says where NAME goes in it. If not, NAME goes first.
+func (x *expander) mentionsNAME(written *expression, s *scope) bool {
+	if x.depth == maxDepth || !x.spend(1) {
+		return false
+	}
+	x.depth++
+	defer func() { x.depth-- }()
+	if written.kind == variable {
+		if written.name == "NAME" {
+			return true
+		}
+		bound := x.find(s, written.name)
+		return bound != nil && bound.isDefvar && x.mentionsNAME(x.parse(s.file, bound.pending), bound.outer)
+	}
+	return slices.ContainsFunc(written.operands, func(operand *expression) bool { return x.mentionsNAME(operand, s) }) ||
+		slices.ContainsFunc(written.arguments, func(a Argument) bool { return x.mentionsNAME(x.parse(s.file, a.Value), s) })
+}
+
+// instantiate runs the multiclasses that a defm or a multiclass lists.
+func (x *expander) instantiate(statement *Statement, s *scope, in expansion) {
+	for i, parent := range statement.Parents {
+		name := s.file.Source(parent.Name)
+		// A defm may list classes after its multiclasses.
+		mayBeClass := i > 0 && statement.Kind == Defm
+		if mayBeClass && s.file.Global(Classes, name) != nil && s.file.Global(Multiclasses, name) == nil {
+			return
+		}
+		file, multiclass := x.lookUp(Multiclasses, name, s.file)
+		switch {
+		case multiclass != nil && x.depth < maxDepth && x.spend(1):
+			inner := x.bindArguments(&scope{file: file, name: "NAME", value: stringValue(in.name)}, multiclass, parent.Arguments, s)
+			x.depth++
+			x.instantiate(multiclass, inner, in)
+			x.run(multiclass.Body, inner, in)
+			x.depth--
+		case multiclass == nil && mayBeClass && x.library != nil:
+			return
+		default:
+			x.visitOpen(x.hinted(in, parent, s))
+			return
+		}
+	}
+}
+
+// hinted stands a string argument in for a NAME that says nothing, as in `defm "" : Writes<"Load">`.
+func (x *expander) hinted(in expansion, parent Parent, s *scope) expansion {
+	for _, argument := range parent.Arguments {
+		if strings.Trim(in.name, Hole) != "" {
+			break
+		}
+		if v := x.evaluateSpan(argument.Value, s); v.kind == text {
+			in.name = v.text
+		}
+	}
+	return in
+}
+
+// visitOpen reports that any name with NAME in it may come from here.
+func (x *expander) visitOpen(in expansion) {
+	x.visit(Origin{Pattern: joinPatterns(joinPatterns(Hole, in.name), Hole), Outer: in.outer}, nil)
+}

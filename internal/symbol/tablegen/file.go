@@ -1,0 +1,207 @@
+// Package tablegen parses TableGen files, tolerantly, and works out the names of the records that they create.
+//
+// A file is parsed down to statements. Values stay text until a name depends on them, which few do.
+package tablegen
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+)
+
+// A Span is half-open byte offsets into a file's text.
+type Span struct{ Start, End int }
+
+// IsEmpty reports whether the span has no text.
+func (s Span) IsEmpty() bool { return s.End <= s.Start }
+
+// Holds reports whether the byte at an offset is in the span.
+func (s Span) Holds(offset int) bool { return s.Start <= offset && offset < s.End }
+
+// A Kind tells statements apart.
+type Kind uint8
+
+// The kinds of statement.
+const (
+	Class Kind = iota
+	Multiclass
+	Def
+	Defm
+	Defvar
+	Defset
+	Deftype
+	Foreach
+	If
+	// Let is `let ... in`, with its assignments as Parameters.
+	Let
+	// Assignment sets a field that is declared elsewhere.
+	Assignment
+	Field
+	// Parameter is a template argument.
+	Parameter
+)
+
+// A Statement is a statement, an item of a record's body, or a template argument. Its spans may be empty.
+type Statement struct {
+	Kind Kind
+	// IsForward marks `class Name;`, which either declares a class or defines an empty one.
+	IsForward bool
+	// hasRecords is set if the statement is, or holds, a def or defm with a name.
+	hasRecords bool
+	Whole      Span
+	// Name is an expression in a def or defm.
+	Name Span
+	Type Span
+	// Value is an initial or default value, a loop's list or a condition.
+	Value      Span
+	Parameters []*Statement
+	Parents    []Parent
+	Body, Else []*Statement
+	// Outer is the statement around this one, or nil.
+	Outer *Statement
+}
+
+// A Parent is a class or multiclass after a colon.
+type Parent struct {
+	Name      Span
+	Arguments []Argument
+}
+
+// An Argument is given to a class or multiclass. Only a named one has a Name.
+type Argument struct{ Name, Value Span }
+
+// A File is a parsed file. Nothing changes it, so goroutines may share it.
+type File struct {
+	Text       []byte
+	Statements []*Statement
+	// Includes are the included paths, as written.
+	Includes []string
+
+	globals    map[globalName]*Statement
+	lineStarts []int
+}
+
+// A Namespace is one of the sets in which a global name is unique.
+type Namespace uint8
+
+// The namespaces of TableGen.
+const (
+	// Values are records, variables and sets.
+	Values Namespace = iota
+	Classes
+	Multiclasses
+)
+
+type globalName struct {
+	namespace Namespace
+	name      string
+}
+
+// Global returns the statement that defines a name, spelled out, for the whole program; or nil.
+func (f *File) Global(namespace Namespace, name string) *Statement {
+	return f.globals[globalName{namespace, name}]
+}
+
+// Source returns the text of a span.
+func (f *File) Source(span Span) string {
+	if span.IsEmpty() {
+		return ""
+	}
+	return string(f.Text[span.Start:span.End])
+}
+
+func (f *File) spells(span Span, name string) bool {
+	return span.End-span.Start == len(name) && string(f.Text[span.Start:span.End]) == name
+}
+
+// Place returns the line and the column of an offset, both from 1.
+func (f *File) Place(offset int) (line, column int) {
+	line, _ = slices.BinarySearch(f.lineStarts, offset+1)
+	return line, offset - f.lineStarts[line-1] + 1
+}
+
+// Line returns the span of a line without its end. It is empty if the file has no such line.
+func (f *File) Line(line int) Span {
+	if line < 1 || line > len(f.lineStarts) {
+		return Span{}
+	}
+	start, end := f.lineStarts[line-1], len(f.Text)
+	if line < len(f.lineStarts) {
+		end = f.lineStarts[line]
+	}
+	return Span{start, start + len(bytes.TrimRight(f.Text[start:end], "\r\n"))}
+}
+
+func findLineStarts(text []byte) []int {
+	starts := make([]int, 1, bytes.Count(text, []byte("\n"))+1)
+	for at := 0; ; {
+		length := bytes.IndexByte(text[at:], '\n')
+		if length < 0 {
+			return starts
+		}
+		at += length + 1
+		starts = append(starts, at)
+	}
+}
+
+// NameOf returns a statement's name and where it starts. A plain name is one word, quoted or not;
+// any other is returned as written, without blanks.
+func (f *File) NameOf(s *Statement) (name string, offset int, plain bool) {
+	name, offset = f.Source(s.Name), s.Name.Start
+	if isWord(name) {
+		return name, offset, true
+	}
+	if len(name) > 2 && name[0] == '"' && name[len(name)-1] == '"' && isWord(name[1:len(name)-1]) {
+		return name[1 : len(name)-1], offset + 1, true
+	}
+	return strings.Join(strings.Fields(name), ""), offset, false
+}
+
+func isWord(text string) bool {
+	for i := range len(text) {
+		if !wordBytes[text[i]] {
+			return false
+		}
+	}
+	return text != ""
+}
+
+// Within returns the innermost statement of a kind around this one, or nil.
+func (s *Statement) Within(kind Kind) *Statement {
+	for s = s.Outer; s != nil && s.Kind != kind; {
+		s = s.Outer
+	}
+	return s
+}
+
+// Walk visits each statement before those inside it, in the order of the text.
+func Walk(statements []*Statement, visit func(*Statement)) {
+	for _, s := range statements {
+		visit(s)
+		Walk(s.Parameters, visit)
+		Walk(s.Body, visit)
+		Walk(s.Else, visit)
+	}
+}
+
+// At returns the innermost statement that holds an offset, or nil.
+func (f *File) At(offset int) *Statement {
+	var innermost *Statement
+	for inner := holding(f.Statements, offset); inner != nil; {
+		innermost = inner
+		for _, list := range [...][]*Statement{innermost.Parameters, innermost.Body, innermost.Else} {
+			if inner = holding(list, offset); inner != nil {
+				break
+			}
+		}
+	}
+	return innermost
+}
+
+func holding(statements []*Statement, offset int) *Statement {
+	i, _ := slices.BinarySearchFunc(statements, offset+1, func(s *Statement, start int) int { return s.Whole.Start - start })
+	if i > 0 && statements[i-1].Whole.Holds(offset) {
+		return statements[i-1]
+	}
+	return nil
+}

@@ -1,0 +1,119 @@
+package tablegen
+
+import "slices"
+
+// A record is a def or an instance of a class. Its fields are worked out one by one, when asked for.
+type record struct {
+	name string
+	// definition and around are the def and its scope, until layers are made of them.
+	definition *Statement
+	around     *scope
+	// layers set the fields, later ones winning: classes, the lets around a def, its body.
+	layers []layer
+	// classes are the names of all classes above the record. Unless isOpen, which says that one was not found.
+	classes []string
+	isOpen  bool
+	fields  map[string]value
+}
+
+type layer struct {
+	items []*Statement
+	scope *scope
+}
+
+// bindArguments opens the scope of a class or multiclass.
+func (e *evaluator) bindArguments(inner *scope, template *Statement, arguments []Argument, caller *scope) *scope {
+	if !e.spend(len(template.Parameters) * (1 + len(arguments)/8)) {
+		return inner
+	}
+	for i, parameter := range template.Parameters {
+		name := inner.file.Source(parameter.Name)
+		given := i
+		if i >= len(arguments) || !arguments[i].Name.IsEmpty() {
+			given = slices.IndexFunc(arguments, func(a Argument) bool { return caller.file.spells(a.Name, name) })
+		}
+		if given >= 0 {
+			inner = inner.bindLazily(name, arguments[given].Value, caller)
+		} else {
+			inner = inner.bindLazily(name, parameter.Value, inner)
+		}
+	}
+	return inner
+}
+
+func (e *evaluator) inherit(r *record, className string, arguments []Argument, caller *scope) {
+	file, class := e.lookUp(Classes, className, caller.file)
+	if class == nil || e.depth == maxDepth || !e.spend(1) {
+		r.isOpen = true
+		return
+	}
+	e.depth++
+	r.classes = append(r.classes, className)
+	inner := &scope{file: file, self: r, name: "NAME", value: stringValue(r.name)}
+	e.addLayers(r, class, e.bindArguments(inner, class, arguments, caller))
+	e.depth--
+}
+
+func (e *evaluator) addLayers(r *record, s *Statement, inner *scope) {
+	for _, parent := range s.Parents {
+		e.inherit(r, inner.file.Source(parent.Name), parent.Arguments, inner)
+	}
+	first := len(r.layers)
+	for let := s.Within(Let); let != nil; let = let.Within(Let) {
+		r.layers = slices.Insert(r.layers, first, layer{let.Parameters, inner})
+	}
+	if !e.spend(len(s.Body) / 4) {
+		r.isOpen = true
+		return
+	}
+	body := &scope{outer: inner, file: inner.file, self: r}
+	for _, item := range s.Body {
+		if item.Kind == Defvar {
+			body = body.define(item)
+		}
+	}
+	r.layers = append(r.layers, layer{s.Body, body})
+}
+
+func (e *evaluator) complete(r *record) {
+	if definition := r.definition; definition != nil {
+		r.definition = nil
+		e.addLayers(r, definition, r.around)
+	}
+}
+
+func (e *evaluator) field(r *record, name string) (v value, found bool) {
+	if v, found = r.fields[name]; found {
+		return v, true
+	}
+	e.complete(r)
+	for _, layer := range slices.Backward(r.layers) {
+		if !e.spend(1 + len(layer.items)/8) {
+			break
+		}
+		for _, item := range slices.Backward(layer.items) {
+			if item.Kind == Defvar || !layer.scope.file.spells(item.Name, name) {
+				continue
+			}
+			if r.fields == nil {
+				r.fields = map[string]value{}
+			}
+			// A field that depends on itself finds this.
+			r.fields[name] = value{}
+			r.fields[name] = e.evaluateSpan(item.Value, layer.scope)
+			return r.fields[name], true
+		}
+	}
+	return value{}, false
+}
+
+func (e *evaluator) isA(v value, class string) value {
+	if v.kind != reference {
+		return value{}
+	}
+	e.complete(v.record)
+	if is := slices.Contains(v.record.classes, class); is || !v.record.isOpen {
+		return truthValue(is)
+	}
+	return value{}
+}
