@@ -55,6 +55,7 @@ The repo is named after the source, and replaces any other of that name.`,
 	flags.StringVar(&from.Prefix, "prefix", "", "put the source's files under this `path`")
 	flags.StringArrayVar(&overlays, "overlay", nil, "add the text files of DIR under PREFIX, as `PREFIX=DIR`; may be repeated")
 	flags.StringArrayVar(&from.Excludes, "exclude", nil, "leave out the paths that match a `glob`; may be repeated")
+	flags.BoolVar(&change.Ctags, "ctags", false, "find definitions in other languages (Rust, Go, Java, shell, Fortran...) with Universal Ctags")
 	flags.IntVar(&change.Slices, "slices", catalog.DefaultSlices, "the `number` of slices, if the store is new")
 	flags.IntVar(&change.Jobs, "jobs", 0, "write this `number` of slices at once, with about 300 MB each (default: the cores, up to 5)")
 	return cmd

@@ -56,6 +56,9 @@ func (w *blobWriter) put(key segment.BlobKey, c content) (number uint32, err err
 	var outline *symbol.Outline
 	if len(c.text) > 0 {
 		outline = symbol.Scan(key.Syntax, c.text, w.starts)
+		if err := w.tagger.Add(outline, key.Syntax, c.text); err != nil {
+			return 0, err
+		}
 	}
 	w.outlines.Add(outline)
 	return number, nil

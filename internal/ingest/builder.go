@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/tine-search/tine/internal/catalog"
+	"github.com/tine-search/tine/internal/ctags"
 	"github.com/tine-search/tine/internal/segment"
 	"github.com/tine-search/tine/internal/store"
 	"github.com/tine-search/tine/internal/symbol"
@@ -15,6 +16,7 @@ type worker struct {
 	outlines segment.OutlinesWriter
 	// raw is a file as it was read, and text as it was decoded.
 	raw, text []byte
+	tagger    ctags.Tagger
 }
 
 // A builder appends chunks and blobs to a slice, and uploads a segment whenever one is full.

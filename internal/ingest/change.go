@@ -15,6 +15,8 @@ type Change struct {
 	Links map[string]string
 	// Owner is recorded with each repo in Put.
 	Owner string
+	// Ctags asks Universal Ctags for the symbols of the repos in Put, in the languages that no scanner here outlines.
+	Ctags bool
 	// Remove names repos, which must exist.
 	Remove []string
 

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/tine-search/tine/internal/ctags"
 	"github.com/tine-search/tine/internal/language"
 	"github.com/tine-search/tine/internal/segment"
 	"github.com/tine-search/tine/internal/slice"
@@ -137,7 +138,7 @@ func (f *fileWriter) fromStore(file listedFile, stored *table.File) (_ *version,
 	if stored.Skip != source.NotSkipped {
 		return f.withoutText(file.Path, stored.Skip, blob.Hash, int(blob.Size))
 	}
-	if stored.Path == file.Path && blob.Syntax == language.SyntaxOf(stored.Language) {
+	if stored.Path == file.Path && blob.Syntax == f.run.syntaxOf(stored.Language) {
 		if v := f.find(blob.Hash); v != nil {
 			return v, nil
 		}
@@ -162,7 +163,7 @@ func (f *fileWriter) fromBytes(path string, raw []byte) (_ *version, err error) 
 		return f.withoutText(path, source.Binary, hash, len(raw))
 	}
 	file := table.File{Path: path, Traits: language.Detect(path, f.text)}
-	key := segment.BlobKey{Hash: hash, Syntax: language.SyntaxOf(file.Language)}
+	key := segment.BlobKey{Hash: hash, Syntax: f.run.syntaxOf(file.Language)}
 	return f.add(file, key, content{size: len(raw), raw: raw, text: f.text})
 }
 
@@ -180,7 +181,9 @@ func (f *fileWriter) withoutText(path string, reason source.Skip, hash [sha256.S
 }
 
 func (f *fileWriter) add(file table.File, key segment.BlobKey, c content) (_ *version, err error) {
-	if file.Blob, err = f.put(key, c); err != nil {
+	if file.Blob, err = f.put(key, c); errors.Is(err, ctags.ErrFailed) {
+		return nil, fmt.Errorf("%s: %w; leave the file out, or index without ctags", file.Path, err)
+	} else if err != nil {
 		return nil, err
 	}
 	return f.keep(version{File: file, key: key, size: c.size}), nil

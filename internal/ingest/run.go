@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/tine-search/tine/internal/catalog"
+	"github.com/tine-search/tine/internal/ctags"
 	"github.com/tine-search/tine/internal/segment"
 	"github.com/tine-search/tine/internal/slice"
 	"github.com/tine-search/tine/internal/store"
@@ -41,6 +42,12 @@ type run struct {
 func Run(ctx context.Context, s store.Store, files store.Files, change Change) (*Summary, error) {
 	if change.Slices < 0 || change.Slices > catalog.MaxSlices {
 		return nil, fmt.Errorf("a store has from 1 to %d slices, not %d", catalog.MaxSlices, change.Slices)
+	}
+	if change.Ctags {
+		if err := ctags.Check(); err != nil {
+			return nil, err
+		}
+		change.Put = withTags(change.Put)
 	}
 	change.ChunkSize = cmp.Or(change.ChunkSize, segment.DefaultChunkSize)
 	change.Jobs = cmp.Or(max(change.Jobs, 0), min(runtime.GOMAXPROCS(0), defaultMaxJobs))
@@ -135,6 +142,7 @@ func forEach(ctx context.Context, count, jobs int, do func(ctx context.Context, 
 	for range min(jobs, count) {
 		group.Go(func() error {
 			w := new(worker)
+			defer w.tagger.Close()
 			for i := range indexes {
 				if err := ctx.Err(); err != nil {
 					return err

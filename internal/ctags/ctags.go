@@ -1,0 +1,147 @@
+// Package ctags gets symbols from Universal Ctags, for the languages that package symbol does not outline.
+package ctags
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os/exec"
+	"strings"
+	"time"
+
+	"github.com/tine-search/tine/internal/symbol"
+)
+
+const (
+	// maxSize keeps bundles and data dumps away from parsers that are not linear.
+	maxSize = 4 << 20
+	// patience is for one file. It is only ever used up by a parser that loops.
+	patience = time.Minute
+)
+
+// ErrFailed says that ctags crashed, hung or gave up on a file.
+var ErrFailed = errors.New("ctags failed")
+
+// programs are the names that Universal Ctags is installed under. Plain ctags is often another program.
+var programs = []string{"ctags-universal", "universal-ctags", "uctags", "ctags"}
+
+// Check reports whether Universal Ctags can be run.
+func Check() error {
+	var t Tagger
+	defer t.Close()
+	return t.start()
+}
+
+// A Tagger keeps one ctags process, from the first file that needs it until Close. The zero Tagger is ready.
+// It is not safe for concurrent use.
+type Tagger struct {
+	process *exec.Cmd
+	input   io.WriteCloser
+	replies *bufio.Reader
+}
+
+func (t *Tagger) start() error {
+	for _, program := range programs {
+		path, err := exec.LookPath(program)
+		if err != nil {
+			continue
+		}
+		if err := t.run(path); err != nil {
+			t.Close()
+			return fmt.Errorf("%s is not Universal Ctags with the interactive feature: install the package universal-ctags (%w)", path, err)
+		}
+		return nil
+	}
+	return errors.New("there is no ctags in PATH: install the package universal-ctags")
+}
+
+func (t *Tagger) run(path string) error {
+	// Without --options=NONE, ctags would obey .ctags.d in the working directory, which may be an indexed tree.
+	process := exec.Command(path, "--quiet", "--options=NONE", "--_interactive", "--fields=NnesKi") //nolint:gosec,noctx // Close ends it.
+	input, err := process.StdinPipe()
+	if err != nil {
+		return err
+	}
+	output, err := process.StdoutPipe()
+	if err != nil {
+		return err
+	}
+	if err := process.Start(); err != nil {
+		return err
+	}
+	t.process, t.input, t.replies = process, input, bufio.NewReader(output)
+	defer t.watch().Stop()
+	_, err = t.next()
+	return err
+}
+
+func (t *Tagger) watch() *time.Timer {
+	process := t.process.Process
+	return time.AfterFunc(patience, func() { _ = process.Kill() }) // The read that waits for it then fails.
+}
+
+// Close ends the process, if there is one.
+func (t *Tagger) Close() {
+	if t.process != nil {
+		// It has nothing to save, and may be stuck.
+		_ = t.process.Process.Kill()
+		_ = t.process.Wait()
+		t.process = nil
+	}
+}
+
+// Add puts a file's tags into its outline, if its syntax is marked symbol.Tagged.
+func (t *Tagger) Add(outline *symbol.Outline, syntax symbol.Syntax, text []byte) error {
+	if syntax&symbol.Tagged == 0 || len(text) > maxSize {
+		return nil
+	}
+	if t.process == nil {
+		if err := t.start(); err != nil {
+			return err
+		}
+	}
+	tags, err := t.ask("file."+extensions[syntax&^symbol.Tagged], text)
+	if err != nil {
+		t.Close()
+		return fmt.Errorf("%w: %w", ErrFailed, err)
+	}
+	outline.Symbols = append(outline.Symbols, symbolsOf(tags, bytes.Split(text, []byte("\n")))...)
+	outline.Sort()
+	return nil
+}
+
+func (t *Tagger) ask(name string, text []byte) (tags []reply, _ error) {
+	defer t.watch().Stop()
+	// ctags reads all of the text before it writes, so neither pipe can fill while the other waits.
+	if _, err := fmt.Fprintf(t.input, `{"command":"generate-tags","filename":%q,"size":%d}`+"\n%s", name, len(text), text); err != nil {
+		return nil, err
+	}
+	for {
+		switch r, err := t.next(); {
+		case err != nil:
+			return nil, err
+		case r.Type == "completed":
+			return tags, nil
+		case r.Type == "tag":
+			tags = append(tags, r)
+		case r.Fatal:
+			return nil, errors.New(strings.TrimSpace(r.Message))
+		}
+	}
+}
+
+func (t *Tagger) next() (r reply, _ error) {
+	line, err := t.replies.ReadBytes('\n')
+	if err != nil {
+		return r, errors.New("it stopped without an answer")
+	}
+	// A field without a value is false, whatever its type. The others are decoded all the same.
+	err = json.Unmarshal(line, &r)
+	if _, mistyped := errors.AsType[*json.UnmarshalTypeError](err); mistyped {
+		return r, nil
+	}
+	return r, err
+}

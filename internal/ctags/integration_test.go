@@ -1,0 +1,73 @@
+//go:build integration
+
+package ctags
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tine-search/tine/internal/symbol"
+)
+
+func tagged(t *testing.T, tagger *Tagger, syntax symbol.Syntax, text string) (found []string) {
+	t.Helper()
+	var outline symbol.Outline
+	if err := tagger.Add(&outline, syntax|symbol.Tagged, []byte(text)); err != nil {
+		t.Fatal(err)
+	}
+	for _, s := range outline.Symbols {
+		found = append(found, fmt.Sprintf("%s %s %d:%d%s", s.Kind, s.QualifiedName(), s.Line, s.Column, s.Bases))
+	}
+	return found
+}
+
+func TestOneProcessServesManyLanguages(t *testing.T) {
+	// Options in the working directory would hide every tag below.
+	t.Chdir(t.TempDir())
+	if err := os.Mkdir(".ctags.d", 0o700); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(filepath.Join(".ctags.d", "a.ctags"), []byte("--languages=-all\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	var tagger Tagger
+	defer tagger.Close()
+	for _, c := range []struct {
+		syntax symbol.Syntax
+		text   string
+		want   []string
+	}{
+		{symbol.Rust, "struct Cell;\r\nimpl Cell {\r\n  fn get() {}\r\n}", []string{"class Cell 1:8[]", "method Cell::get 3:6[]"}},
+		{symbol.Java, "// caf\xe9\nclass A extends B {}\n", []string{"class A 2:7[B]"}},
+		{symbol.Shell, "build() {\n cat <<END\nx\nEND\n}\n", []string{"function build 1:1[]"}},
+		{symbol.Fortran, "subroutine solve()\nend subroutine\n", []string{"function solve 1:12[]"}},
+	} {
+		if got := tagged(t, &tagger, c.syntax, c.text); !slices.Equal(got, c.want) {
+			t.Errorf("%q has %q, want %q", c.text, got, c.want)
+		}
+	}
+	// More than a pipe holds, in both directions.
+	if got := tagged(t, &tagger, symbol.Rust, strings.Repeat("fn many() {}\n", 20_000)); len(got) == 0 {
+		t.Error("a large file has no tags")
+	}
+}
+
+func TestADeadProcessIsReportedAndReplaced(t *testing.T) {
+	var tagger Tagger
+	defer tagger.Close()
+	tagged(t, &tagger, symbol.Rust, "fn a() {}\n")
+	if err := tagger.process.Process.Kill(); err != nil {
+		t.Fatal(err)
+	}
+	if err := tagger.Add(&symbol.Outline{}, symbol.Rust|symbol.Tagged, []byte("fn b() {}\n")); !errors.Is(err, ErrFailed) {
+		t.Errorf("got %v, want ErrFailed", err)
+	}
+	if got := tagged(t, &tagger, symbol.Rust, "fn c() {}\n"); len(got) != 1 {
+		t.Errorf("got %q", got)
+	}
+}
