@@ -73,13 +73,21 @@ func Get[T any](ctx context.Context, server, route string, parameters url.Values
 	return answer, json.Unmarshal(body.Bytes(), answer)
 }
 
-// Stream gives each entry of a streamed answer to visit, and fails unless the stream says that it is complete.
+// Stream asks a route of the API for every hit, and reads the answer with ReadStream.
 func Stream(ctx context.Context, server, route string, parameters url.Values, visit func(*api.File)) error {
 	body, err := Open(ctx, http.MethodGet, Route(server, route, parameters)+"&stream=true", nil)
 	if err != nil {
 		return err
 	}
 	defer body.Close()
+	if err := ReadStream(body, visit); err != nil {
+		return fmt.Errorf("%s: %w", parameters.Encode(), err)
+	}
+	return nil
+}
+
+// ReadStream gives each entry of a streamed answer to visit, and fails unless the stream says that it is complete.
+func ReadStream(body io.Reader, visit func(*api.File)) error {
 	for decoder := json.NewDecoder(body); ; {
 		var entry struct {
 			api.File
@@ -88,9 +96,9 @@ func Stream(ctx context.Context, server, route string, parameters url.Values, vi
 		}
 		switch err := decoder.Decode(&entry); {
 		case err != nil:
-			return fmt.Errorf("the stream for %s broke off: %w", parameters.Encode(), err)
+			return fmt.Errorf("the stream broke off: %w", err)
 		case entry.Done && !entry.Complete:
-			return fmt.Errorf("the stream for %s lacks the slices %v", parameters.Encode(), entry.Missing)
+			return fmt.Errorf("the stream lacks the slices %v", entry.Missing)
 		case entry.Done:
 			return nil
 		}

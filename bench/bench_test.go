@@ -1,0 +1,47 @@
+package main
+
+import (
+	"io"
+	"testing"
+	"time"
+
+	"github.com/tine-search/tine/internal/language"
+	syntax "github.com/tine-search/tine/internal/query"
+)
+
+func TestEveryQueryParses(t *testing.T) {
+	queries, err := loadQueries("")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, q := range queries {
+		if _, err := syntax.Parse(syntax.Input{Text: q.Tine}, language.Lookup); err != nil || q.Kind == "" || q.Zoekt == "" {
+			t.Errorf("%+v is not a whole query: %v", q, err)
+		}
+	}
+	if few, err := landmarks(); len(few) != 3 {
+		t.Errorf("the landmarks are %v (%v), want three", few, err)
+	}
+}
+
+func TestCompareChecksCounts(t *testing.T) {
+	for _, c := range []struct {
+		kind         string
+		extent       extent
+		ours, theirs int
+		agree        bool
+	}{
+		{"rare", allHits, 7, 7, true},
+		{"rare", allHits, 6, 7, false},
+		{"rare", firstPage, 6, 7, true},
+		{"rare", firstPage, 0, 7, false},
+		{"definition", allHits, 6, 7, true},
+		{"definition", allHits, 0, 7, false},
+	} {
+		r := report{out: io.Discard}
+		ratios, err := r.compare("", "peer", c.extent, []query{{Kind: c.kind}}, []timing{{time.Second, c.ours}}, []timing{{3 * time.Second, c.theirs}})
+		if (err == nil) != c.agree || ratios[0] != 3 {
+			t.Errorf("%+v: ratios %v, error %v", c, ratios, err)
+		}
+	}
+}

@@ -1,0 +1,146 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"strconv"
+	"time"
+
+	"github.com/tine-search/tine/bench/internal/rig"
+	"github.com/tine-search/tine/internal/api"
+)
+
+// The sections on a router with three shard processes.
+
+func (b *bench) startCluster(ctx context.Context) (*rig.Cluster, string, error) {
+	store, err := b.warmTen(ctx)
+	if err != nil {
+		return nil, "", err
+	}
+	cluster, err := b.tine.Cluster(ctx, store, 3, 2)
+	return cluster, store, err
+}
+
+func (b *bench) hop(ctx context.Context) error {
+	queries, err := loadQueries("^rare$")
+	if err != nil {
+		return err
+	}
+	cluster, store, err := b.startCluster(ctx)
+	if err != nil {
+		return err
+	}
+	defer cluster.Kill()
+	alone, err := b.serve(ctx, store)
+	if err != nil {
+		return err
+	}
+	defer alone.Stop()
+	b.report.table("Rare words through a cluster, ten forks", "Query", "One process", "Router and three shards", "Slower by")
+	pairs, err := b.slowdown(ctx, queries, alone, tineServer{cluster.Router})
+	if err != nil {
+		return err
+	}
+	var added []time.Duration
+	for _, pair := range pairs {
+		added = append(added, pair[1].Median-pair[0].Median)
+	}
+	median := rig.Quantile(added, 0.5)
+	b.report.target("Added by a router and three shards, median", millis(median), "1 ms", median < time.Millisecond)
+	return nil
+}
+
+const (
+	streamedHits = 1_000_000
+	// heapSamples is how often the heaps are read along the stream, and heapRows how many rows show their peaks.
+	heapSamples, heapRows = 100, 4
+)
+
+func (b *bench) stream(ctx context.Context) error {
+	cluster, _, err := b.startCluster(ctx)
+	if err != nil {
+		return err
+	}
+	defer cluster.Kill()
+	peaks, err := heapsAlongStream(ctx, cluster)
+	if err != nil {
+		return err
+	}
+	if err := b.afterHangingUp(ctx, cluster, "a stream"); err != nil {
+		return err
+	}
+	b.report.table("Peak heap along a stream, ten forks", "Hits read", "Router", "Largest shard")
+	for i, peak := range peaks {
+		b.report.row(strconv.Itoa((i+1)*streamedHits/heapRows), megabytes(peak.router), megabytes(peak.shard))
+	}
+	first, last := peaks[0], peaks[heapRows-1]
+	growth := max(ratio(last.router, first.router), ratio(last.shard, first.shard))
+	b.report.target("Heap in a stream's last quarter, against its first", times(growth), "under 1.5×", growth < 1.5)
+
+	// A stream also stops for want of a reader. A count that must read everything stops only if it is cancelled.
+	brief, cancel := context.WithTimeout(ctx, 300*time.Millisecond)
+	defer cancel()
+	if _, err := rig.Get[api.Counts](brief, cluster.Router.URL, "count", url.Values{"q": {`/\w\s\w+\d\W/`}}); !errors.Is(err, context.DeadlineExceeded) {
+		return errors.Join(errors.New("the count ended before the client could hang up"), err)
+	}
+	return b.afterHangingUp(ctx, cluster, "a count")
+}
+
+type heaps struct{ router, shard int64 }
+
+// heapsAlongStream reads a million hits of a longer answer, and hangs up.
+func heapsAlongStream(ctx context.Context, cluster *rig.Cluster) (peaks [heapRows]heaps, err error) {
+	ctx, hangUp := context.WithCancelCause(ctx)
+	defer hangUp(nil)
+	hits, sampled := 0, 0
+	err = rig.Stream(ctx, cluster.Router.URL, "search", url.Values{"q": {"i32"}}, func(file *api.File) {
+		hits += len(file.Lines)
+		for ; sampled < min(hits*heapSamples/streamedHits, heapSamples); sampled++ {
+			if err := peaks[sampled*heapRows/heapSamples].raise(ctx, cluster); err != nil {
+				hangUp(err)
+				return
+			}
+		}
+		if sampled == heapSamples {
+			hangUp(nil)
+		}
+	})
+	if sampled < heapSamples {
+		return peaks, errors.Join(fmt.Errorf("the stream ended after %d hits", hits), err, context.Cause(ctx))
+	}
+	return peaks, nil
+}
+
+// raise takes in the heaps as they are now.
+func (h *heaps) raise(ctx context.Context, cluster *rig.Cluster) error {
+	for _, shard := range cluster.Shards {
+		bytes, err := heap(ctx, shard)
+		if err != nil {
+			return err
+		}
+		h.shard = max(h.shard, bytes)
+	}
+	bytes, err := heap(ctx, cluster.Router)
+	h.router = max(h.router, bytes)
+	return err
+}
+
+// afterHangingUp notes the CPU time that the cluster uses in one second, from a fifth of a second on.
+func (b *bench) afterHangingUp(ctx context.Context, cluster *rig.Cluster, request string) error {
+	var totals [2]float64
+	for i, pause := range []time.Duration{200 * time.Millisecond, time.Second} {
+		time.Sleep(pause)
+		for _, node := range append([]*rig.Process{cluster.Router}, cluster.Shards...) {
+			used, err := rig.Metric(ctx, node.URL, "process_cpu_seconds_total")
+			if err != nil {
+				return err
+			}
+			totals[i] += used
+		}
+	}
+	used := totals[1] - totals[0]
+	b.report.target("CPU time in the second after hanging up on "+request, fmt.Sprintf("%.2f s", used), "under 0.1 s", used < 0.1)
+	return nil
+}

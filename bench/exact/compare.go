@@ -1,0 +1,120 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"net/url"
+	"reflect"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/tine-search/tine/bench/internal/rig"
+	"github.com/tine-search/tine/internal/api"
+)
+
+const (
+	// wholeLine is the longest line that an answer gives uncut.
+	wholeLine     = 2000
+	pagesCompared = 3
+	faultsShown   = 5
+)
+
+// allEntries streams a query's answer, and joins the parts of each long entry.
+func allEntries(ctx context.Context, server, query string) ([]api.File, error) {
+	var entries []api.File
+	err := rig.Stream(ctx, server, "search", url.Values{"q": {query}}, func(part *api.File) {
+		if last := len(entries) - 1; last >= 0 && reflect.DeepEqual(entries[last].FilePath, part.FilePath) && slices.Equal(entries[last].Repos, part.Repos) {
+			entries[last].Lines = append(entries[last].Lines, part.Lines...)
+			entries[last].MoreLines = part.MoreLines
+			return
+		}
+		entries = append(entries, *part)
+	})
+	return entries, err
+}
+
+// sameLines fails unless the entries hold each wanted line once, with its text, and no other.
+func sameLines(entries []api.File, want map[hit]string) error {
+	unseen := maps.Clone(want)
+	var faults []string
+	fault := func(what string, h hit, text string) {
+		faults = append(faults, fmt.Sprintf("%s %s:%s:%d: %.200q", what, h.repo, h.path, h.line, text))
+	}
+	for _, entry := range entries {
+		path := entry.Path
+		if entry.PathBase64 != nil {
+			path = string(entry.PathBase64)
+		}
+		for _, repo := range entry.Repos {
+			for _, line := range entry.Lines {
+				h := hit{name{repo, path}, line.Line}
+				text, wanted := unseen[h]
+				delete(unseen, h)
+				if !wanted {
+					fault("extra", h, line.Text)
+				} else if len(text) <= wholeLine && utf8.ValidString(text) && text != line.Text {
+					fault("wrong text at", h, line.Text)
+				}
+			}
+		}
+	}
+	for h, text := range unseen {
+		fault("missing", h, text)
+	}
+	if len(faults) == 0 {
+		return nil
+	}
+	slices.Sort(faults)
+	return fmt.Errorf("%d lines differ from ripgrep's:\n\t%s", len(faults), strings.Join(faults[:min(len(faults), faultsShown)], "\n\t"))
+}
+
+// sameAnswers fails unless a router streams the entries that one process did, and pages as it does.
+func sameAnswers(ctx context.Context, server, router, query string, entries []api.File) error {
+	routed, err := allEntries(ctx, router, query)
+	if err != nil {
+		return err
+	}
+	if !reflect.DeepEqual(entries, routed) {
+		return fmt.Errorf("the router's %d entries are not the %d of one process", len(routed), len(entries))
+	}
+	parameters := url.Values{"q": {query}}
+	for number := 1; number <= pagesCompared; number++ {
+		want, err := rig.Get[api.Page](ctx, server, "search", parameters)
+		if err != nil {
+			return err
+		}
+		got, err := rig.Get[api.Page](ctx, router, "search", parameters)
+		if err != nil {
+			return err
+		}
+		if !reflect.DeepEqual(got.Files, want.Files) || got.Next != want.Next {
+			return fmt.Errorf("the router's page %d is not that of one process", number)
+		}
+		if want.Next == "" {
+			break
+		}
+		parameters.Set("cursor", want.Next)
+	}
+	return nil
+}
+
+// flagsLoss kills a shard whose slices have no other replica, and fails if an answer hides that.
+func flagsLoss(ctx context.Context, cluster *rig.Cluster, query string) error {
+	cluster.Shards[0].Kill()
+	_, err := rig.Get[api.Page](ctx, cluster.Router.URL, "search", url.Values{"q": {query}})
+	if refusal, ok := errors.AsType[*rig.StatusError](err); !ok || refusal.Code != http.StatusServiceUnavailable {
+		return errors.Join(errors.New("with a shard killed, the answer is not a 503"), err)
+	}
+	page, err := rig.Get[api.Page](ctx, cluster.Router.URL, "search", url.Values{"q": {query}, "partial": {"true"}})
+	if err != nil {
+		return err
+	}
+	if page.Complete || len(page.Missing) == 0 {
+		return errors.New("with a shard killed, a partial answer is not flagged")
+	}
+	return nil
+}

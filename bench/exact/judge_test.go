@@ -1,0 +1,51 @@
+//go:build integration
+
+package main
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+func TestJudgeReadsFilesAsTineMust(t *testing.T) {
+	j := &judge{corpus: t.TempDir(), scratch: t.TempDir()}
+	must := func(err error) {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	up, down := filepath.Join(j.corpus, "up"), filepath.Join(j.corpus, "down")
+	must(os.Mkdir(up, 0o755))
+	must(os.Mkdir(down, 0o755))
+	for path, content := range map[string]string{
+		".hidden": "other\nspill",
+		"crlf":    "spill\r\nspilled\r\n",
+		"marked":  "\xEF\xBB\xBFspill\n",
+		"wide":    "\xFF\xFEs\x00p\x00i\x00l\x00l\x00\n\x00",
+		"binary":  "spill\n\x00",
+	} {
+		must(os.WriteFile(filepath.Join(up, path), []byte(content), 0o644))
+	}
+	must(os.Link(filepath.Join(up, "crlf"), filepath.Join(down, "linked")))
+	must(os.Symlink("linked", filepath.Join(down, "symlink")))
+	must(j.addTree("up"))
+	must(j.addTree("down"))
+
+	whole := pattern{ripgrep: "^spill$"}
+	must(j.gather(t.Context(), []pattern{{ripgrep: "other|spilled"}, whole}))
+	got, err := j.find(t.Context(), whole)
+	must(err)
+	want := map[hit]string{
+		{name{"up", ".hidden"}, 2}:  "spill",
+		{name{"up", "crlf"}, 1}:     "spill",
+		{name{"up", "marked"}, 1}:   "spill",
+		{name{"up", "wide"}, 1}:     "spill",
+		{name{"down", "linked"}, 1}: "spill",
+	}
+	if !maps.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}

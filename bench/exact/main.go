@@ -1,0 +1,109 @@
+// Exact checks that Tine finds just the lines that ripgrep finds, for seeded patterns drawn from the indexed trees,
+// and that a router with three shards answers as tine serve does.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"log/slog"
+	"math/rand/v2"
+	"time"
+
+	"github.com/tine-search/tine/bench/internal/rig"
+	"github.com/tine-search/tine/internal/api"
+)
+
+func main() { rig.Main(run) }
+
+func run(ctx context.Context) error {
+	store := flag.String("store", "", "the `store` to check")
+	corpus := flag.String("corpus", "", "the `directory` that holds each repo's tree under its name")
+	count := flag.Int("patterns", 200, "how many patterns to draw")
+	seed := flag.Uint64("seed", 1, "what the patterns are drawn from")
+	withCluster := flag.Bool("cluster", true, "also compare a router and three shards with tine serve")
+	binary := flag.String("tine", "", "the tine `binary` (default: build this checkout)")
+	flag.Parse()
+	if *store == "" || *corpus == "" || *count < 1 || flag.NArg() > 0 {
+		return errors.New("usage: go run ./bench/exact -store STORE -corpus DIR; -help lists the other flags")
+	}
+	tine, err := rig.NewTine(ctx, *binary, "")
+	if err != nil {
+		return err
+	}
+	defer tine.Close()
+	server, err := tine.Serve(ctx, *store)
+	if err != nil {
+		return err
+	}
+	defer server.Stop()
+	repos, err := rig.Get[api.Repos](ctx, server.URL, "repos", nil)
+	if err != nil {
+		return err
+	}
+	j := &judge{corpus: *corpus, scratch: tine.Dir}
+	for _, repo := range repos.Repos {
+		if err := j.addTree(repo.Name); err != nil {
+			return err
+		}
+	}
+	slog.Info("drawing patterns", "repos", len(repos.Repos), "distinct files", len(j.files))
+	patterns, err := drawPatterns(ctx, j, rand.New(rand.NewPCG(*seed, 0)), *count)
+	if err != nil {
+		return err
+	}
+	slog.Info("scanning with ripgrep")
+	if err := j.gather(ctx, patterns); err != nil {
+		return err
+	}
+	var cluster *rig.Cluster
+	if *withCluster {
+		// One replica, so that losing a shard loses slices.
+		if cluster, err = tine.Cluster(ctx, *store, 3, 1); err != nil {
+			return err
+		}
+		defer cluster.Kill()
+	}
+	return checkAll(ctx, j, patterns, server, cluster)
+}
+
+func checkAll(ctx context.Context, j *judge, patterns []pattern, server *rig.Process, cluster *rig.Cluster) error {
+	var failures []error
+	lines, exact, alike := 0, 0, 0
+	for i, p := range patterns {
+		start := time.Now()
+		want, err := j.find(ctx, p)
+		if err != nil {
+			return err
+		}
+		lines += len(want)
+		got, err := allEntries(ctx, server.URL, p.query)
+		if err == nil {
+			err = sameLines(got, want)
+		}
+		if err == nil {
+			exact++
+		} else {
+			failures = append(failures, fmt.Errorf("%s: %w", p.query, err))
+		}
+		if cluster != nil {
+			if err := sameAnswers(ctx, server.URL, cluster.Router.URL, p.query, got); err == nil {
+				alike++
+			} else {
+				failures = append(failures, fmt.Errorf("%s: %w", p.query, err))
+			}
+		}
+		slog.Info("checked", "pattern", i+1, "query", p.query, "lines", len(want), "took", time.Since(start).Round(time.Millisecond), "failures", len(failures))
+	}
+	fmt.Printf("%d of %d patterns find exactly ripgrep's lines, which are %d in all.\n", exact, len(patterns), lines)
+	if cluster != nil {
+		fmt.Printf("%d of %d have the same entries in the same order, streamed and paged, from a router and three shards.\n", alike, len(patterns))
+		if err := flagsLoss(ctx, cluster, patterns[0].query); err != nil {
+			failures = append(failures, err)
+		} else {
+			fmt.Println("With a shard killed, the answer is a 503, or on request is flagged as partial.")
+		}
+	}
+	return errors.Join(failures...)
+}

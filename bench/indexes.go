@@ -1,0 +1,172 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"io/fs"
+	"log/slog"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+
+	"github.com/tine-search/tine/bench/internal/rig"
+)
+
+// A forks is some trees of the corpus.
+type forks struct {
+	name  string
+	trees []string
+	// base, if set, holds the first of the trees: Tine adds the rest to a copy of its store.
+	base *forks
+}
+
+var (
+	oneFork   = &forks{name: "one", trees: []string{"llvm-16"}}
+	fourForks = &forks{name: "four", trees: []string{"llvm-15", "debian-15", "llvm-16", "debian-16"}}
+	releases  = &forks{name: "releases", trees: []string{"llvm-13", "llvm-14", "llvm-15", "llvm-16", "llvm-19"}}
+	tenForks  = &forks{name: "ten", base: releases,
+		trees: slices.Concat(releases.trees, []string{"debian-13", "debian-14", "debian-15", "debian-16", "debian-19"})}
+)
+
+func (b *bench) paths(trees []string) []string {
+	paths := make([]string, len(trees))
+	for i, tree := range trees {
+		paths[i] = filepath.Join(b.corpus, tree)
+	}
+	return paths
+}
+
+// An index is a directory that one of the engines built, with what that took.
+type index struct {
+	Dir string `json:"-"`
+	rig.Usage
+	Bytes int64 `json:"bytes"`
+}
+
+func (x *index) addUsage(more rig.Usage) {
+	x.CPU += more.CPU
+	x.Wall += more.Wall
+	x.PeakMemory = max(x.PeakMemory, more.PeakMemory)
+}
+
+// keptIndex returns the index in dir, which build fills unless an earlier run finished it.
+func keptIndex(dir string, build func(*index) error) (*index, error) {
+	x := &index{Dir: dir}
+	record := dir + ".json"
+	if err := readJSON(record, x); !errors.Is(err, fs.ErrNotExist) {
+		return x, err
+	}
+	if err := errors.Join(os.RemoveAll(dir), os.MkdirAll(dir, 0o755)); err != nil {
+		return nil, err
+	}
+	slog.Info("indexing", "into", dir)
+	err := build(x)
+	if err != nil {
+		return nil, err
+	}
+	if x.Bytes, err = diskSize(dir); err != nil {
+		return nil, err
+	}
+	return x, writeJSON(record, x)
+}
+
+func (b *bench) tineStore(ctx context.Context, f *forks) (*index, error) {
+	return keptIndex(filepath.Join(b.work, "tine", f.name), func(x *index) error {
+		trees := f.trees
+		if f.base != nil {
+			base, err := b.tineStore(ctx, f.base)
+			if err != nil {
+				return err
+			}
+			if err := os.CopyFS(x.Dir, os.DirFS(base.Dir)); err != nil {
+				return err
+			}
+			x.addUsage(base.Usage)
+			trees = trees[len(f.base.trees):]
+		}
+		usage, err := rig.Measure(b.tine.Command(ctx, append([]string{"index", "--store", x.Dir}, b.paths(trees)...)...))
+		x.addUsage(usage)
+		return err
+	})
+}
+
+// zoektShards returns Zoekt's index of one tree. Trees are kept apart so that any of them can be served together.
+func (b *bench) zoektShards(ctx context.Context, tree string) (*index, error) {
+	return keptIndex(filepath.Join(b.work, "zoekt", tree), func(x *index) (err error) {
+		noLimit := strconv.Itoa(1 << 30)
+		cmd := exec.CommandContext(ctx, "zoekt-index", "-index", x.Dir, "-require_ctags", "-file_limit", noLimit, "-max_trigram_count", noLimit,
+			"-ignore_dirs", ".git", "-parallelism", strconv.Itoa(runtime.NumCPU()), filepath.Join(b.corpus, tree))
+		cmd.Env = append(os.Environ(), "CTAGS_COMMAND="+b.ctags)
+		cmd.Stderr = os.Stderr
+		// Zoekt waits for its ctags processes, so their time counts as its own.
+		x.Usage, err = rig.Measure(cmd)
+		return err
+	})
+}
+
+// eachFile visits the regular files under some directories, whose own names may be links.
+func eachFile(visit func(path string, entry fs.DirEntry) error, dirs ...string) error {
+	for _, dir := range dirs {
+		err := fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
+			if err != nil || !entry.Type().IsRegular() {
+				return err
+			}
+			return visit(filepath.Join(dir, path), entry)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func diskSize(dirs ...string) (size int64, err error) {
+	err = eachFile(func(_ string, entry fs.DirEntry) error {
+		info, err := entry.Info()
+		if err == nil {
+			size += info.Size()
+		}
+		return err
+	}, dirs...)
+	return size, err
+}
+
+func withEachFile(use func(*os.File) error, dir string) error {
+	return eachFile(func(path string, _ fs.DirEntry) error {
+		file, err := os.Open(path)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		return use(file)
+	}, dir)
+}
+
+// warm brings an index into the page cache.
+func warm(dir string) error {
+	return withEachFile(func(file *os.File) error {
+		_, err := io.Copy(io.Discard, file)
+		return err
+	}, dir)
+}
+
+func readJSON[T any](path string, into *T) error {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(text, into)
+}
+
+func writeJSON[T any](path string, value T) error {
+	text, err := json.MarshalIndent(value, "", " ")
+	if err != nil {
+		return err
+	}
+	return errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, text, 0o644))
+}

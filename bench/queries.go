@@ -1,0 +1,46 @@
+package main
+
+import (
+	_ "embed"
+	"fmt"
+	"regexp"
+	"slices"
+
+	"go.yaml.in/yaml/v3"
+)
+
+//go:embed queries.yaml
+var queriesYAML []byte
+
+// A query is one question in each program's syntax.
+type query struct {
+	Kind    string   `yaml:"kind"`
+	Tine    string   `yaml:"tine"`
+	Zoekt   string   `yaml:"zoekt"`
+	Ripgrep []string `yaml:"ripgrep"`
+}
+
+// comparable says whether Tine and Zoekt must find the same lines.
+func (q *query) comparable() bool { return q.Kind != "definition" }
+
+// loadQueries returns the queries whose kind, or whose text for Tine, matches an expression.
+func loadQueries(expression string) ([]query, error) {
+	chosen, err := regexp.Compile(expression)
+	if err != nil {
+		return nil, err
+	}
+	var queries []query
+	if err := yaml.Unmarshal(queriesYAML, &queries); err != nil {
+		return nil, err
+	}
+	queries = slices.DeleteFunc(queries, func(q query) bool { return !chosen.MatchString(q.Kind) && !chosen.MatchString(q.Tine) })
+	if len(queries) == 0 {
+		return nil, fmt.Errorf("no query matches %q", expression)
+	}
+	return queries, nil
+}
+
+// landmarks returns a rare word, a common word and an expression, for the sections that cannot afford every query.
+func landmarks() ([]query, error) {
+	return loadQueries(`^(SDTCisSameAs|SmallVector|/get.*Cost.*)$`)
+}

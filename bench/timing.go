@@ -1,0 +1,133 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"math/rand/v2"
+	"path/filepath"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/tine-search/tine/bench/internal/rig"
+)
+
+const (
+	// A query slower than this is timed once: its index is warm already, and noise is small beside it.
+	slow = 2 * time.Second
+	// Any other is run once unmeasured, then this many times at least and at most.
+	leastRuns, mostRuns = 3, 1001
+
+	clients = 8
+)
+
+// A timing is one query's figure on one program.
+type timing struct {
+	Median time.Duration `json:"median_ns"`
+	Lines  int           `json:"lines"`
+}
+
+// timeQuery times a query on each of some engines. They take turns, so that a drift in the machine meets them all.
+func timeQuery(ctx context.Context, budget time.Duration, q *query, e extent, engines ...engine) ([]timing, error) {
+	timings := make([]timing, len(engines))
+	var answer bytes.Buffer
+	repeat := false
+	for i, server := range engines {
+		answer.Reset()
+		took, err := server.ask(ctx, q, e, &answer)
+		if err == nil {
+			timings[i].Lines, err = server.countLines(answer.Bytes(), e)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", q.Tine, err)
+		}
+		timings[i].Median = took
+		repeat = repeat || took < slow
+	}
+	if !repeat {
+		return timings, nil
+	}
+	samples := make([][]time.Duration, len(engines))
+	end := time.Now().Add(budget * time.Duration(len(engines)))
+	for run := 0; run < leastRuns || run < mostRuns && time.Now().Before(end); run++ {
+		for i, server := range engines {
+			answer.Reset()
+			took, err := server.ask(ctx, q, e, &answer)
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", q.Tine, err)
+			}
+			samples[i] = append(samples[i], took)
+		}
+	}
+	for i := range timings {
+		timings[i].Median = rig.Quantile(samples[i], 0.5)
+	}
+	return timings, nil
+}
+
+// timeQueries times each query on one engine.
+func (b *bench) timeQueries(ctx context.Context, server engine, queries []query, e extent) ([]timing, error) {
+	var timings []timing
+	for i := range queries {
+		t, err := timeQuery(ctx, b.budget, &queries[i], e, server)
+		if err != nil {
+			return nil, err
+		}
+		timings = append(timings, t[0])
+	}
+	return timings, nil
+}
+
+// throughput returns the first pages a second that several clients get. They share whole rounds of the queries,
+// shuffled, so that a fast engine and a slow one answer the same mix.
+func throughput(ctx context.Context, server engine, queries []query, least time.Duration) (float64, error) {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(clients)
+	random := rand.New(rand.NewPCG(1, 1))
+	var answered atomic.Int64
+	start := time.Now()
+	for round := 0; ctx.Err() == nil && (round < leastRuns || time.Since(start) < least); round++ {
+		for _, i := range random.Perm(len(queries)) {
+			group.Go(func() error {
+				_, err := server.ask(ctx, &queries[i], firstPage, io.Discard)
+				answered.Add(1)
+				return err
+			})
+		}
+	}
+	err := group.Wait()
+	return float64(answered.Load()) / time.Since(start).Seconds(), err
+}
+
+// peerFigures measures a peer, one figure for each key, and records them. With -recorded it only looks them up.
+func peerFigures[T any](b *bench, name string, keys []string, measure func() ([]T, error)) ([]T, error) {
+	path := filepath.Join(b.work, "figures", name+".json")
+	record := map[string]T{}
+	if err := readJSON(path, &record); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	if b.recorded {
+		figures := make([]T, len(keys))
+		for i, key := range keys {
+			figure, ok := record[key]
+			if !ok {
+				return nil, fmt.Errorf("%s lacks %q: run this once without -recorded", path, key)
+			}
+			figures[i] = figure
+		}
+		return figures, nil
+	}
+	figures, err := measure()
+	if err != nil {
+		return nil, err
+	}
+	for i, key := range keys {
+		record[key] = figures[i]
+	}
+	return figures, writeJSON(path, record)
+}
