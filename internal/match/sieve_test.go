@@ -1,0 +1,153 @@
+package match
+
+import (
+	"bytes"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+// The bytes share their halves, so that the vector probe meets places that only nearly hold.
+var sieveBytes = rapid.SampledFrom([]byte("abqrA\xe1\xf2\x00"))
+
+func TestProbeAgreesWithItsPortableTwin(t *testing.T) {
+	set := rapid.Map(rapid.SliceOfN(sieveBytes, 1, 2), func(members []byte) (s byteSet) {
+		for _, b := range members {
+			s.add(b)
+		}
+		return s
+	})
+	runs := rapid.SliceOfN(rapid.Map(rapid.SliceOfN(set, 1, 6), func(sets []byteSet) run { return sets }), 1, 12)
+	rapid.Check(t, func(t *rapid.T) {
+		runs := runs.Draw(t, "runs")
+		s := newSieve(runs)
+		text := slices.Concat(
+			bytes.Repeat([]byte("."), rapid.IntRange(6, 140).Draw(t, "lead")), rapid.SliceOfN(sieveBytes, 0, 70).Draw(t, "text"))
+
+		for at := 0; at+s.offsets[2] < len(text); at++ {
+			got, want := s.probe(text[at:]), s.probePortable(text[at:])
+			if want >= 0 && (got < 0 || got > want) || at+got+s.offsets[2] >= len(text) {
+				t.Fatalf("from %d the probe stops at %d, and its twin at %d", at, got, want)
+			}
+		}
+		want := -1
+		for at := len(text) - 1; at >= 0; at-- {
+			if slices.ContainsFunc(runs, func(r run) bool { return r.isAt(text, at) }) {
+				want = at
+			}
+		}
+		if got := s.next(text, 0); (got < 0) != (want < 0) || len(runs) == 1 && got != want {
+			t.Fatalf("found a run at %d, want %d", got, want)
+		}
+	})
+}
+
+// sampleText is this package's source, in chunks of whole lines.
+func sampleText(t testing.TB) (chunks [][]byte, size int64) {
+	t.Helper()
+	names, err := filepath.Glob("*.go")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range names {
+		text, err := os.ReadFile(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for size += int64(len(text)); len(text) > 0; {
+			end := lineEnd(text, min(len(text), 4096))
+			chunks, text = append(chunks, text[:end]), text[end:]
+		}
+	}
+	return chunks, size
+}
+
+// strategies pins how each kind of term is run, which is what makes it fast.
+var strategies = [][2]string{
+	{`getSplatValue`, "run"},
+	{`smallvector`, "run"},
+	{`return word:yes`, "run"},
+	{`/i[0-9]/`, "run"},
+	{`/get\w+Cost\(/`, "sieve"},
+	{`/[A-Z]{3,}_[0-9]+/`, "sieve"},
+	{`/fixme|todo|hack/`, "sieve"},
+	{`/^\s*#\s*include/`, "sieve"},
+	{`/\b[0-9a-f]{16}\b/`, "sieve"},
+	{`/^.{120,}$/`, "dfa"},
+}
+
+func TestStrategies(t *testing.T) {
+	for _, row := range strategies {
+		m, got := compileQuery(t, row[0]), "dfa"
+		if m.direct {
+			got = "run"
+		} else if m.sieve != nil {
+			got = "sieve"
+		}
+		if got != row[1] {
+			t.Errorf("%s is run by its %s, want its %s", row[0], got, row[1])
+		}
+	}
+}
+
+func TestAWarmScannerDoesNotAllocate(t *testing.T) {
+	chunks, _ := sampleText(t)
+	for _, row := range strategies {
+		s := compileQuery(t, row[0]).NewScanner()
+		var spans []Span
+		// AllocsPerRun calls the function once before it counts.
+		if count := testing.AllocsPerRun(1, func() {
+			for _, chunk := range chunks {
+				spans = s.Find(spans[:0], chunk)
+				s.CountLines(chunk)
+			}
+		}); count > 0 {
+			t.Errorf("%s: %v allocations", row[0], count)
+		}
+	}
+}
+
+func TestTheDFAStaysWithinItsBudget(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	text := make([]byte, 100_000)
+	for i := range text {
+		text[i] = "ab"[random.IntN(2)]
+	}
+	text = append(text, "aaaaaaaaaaaaaaaaaaaaaaaaac"...)
+	s := compileQuery(t, `/a[ab]{24}c/ case:yes`).NewScanner()
+	s.Matcher.sieve = nil
+	if lines := s.CountLines(text); lines != 1 || len(s.ends.states) > len(text)/2 || s.ends.spent > cacheBudget+1024 {
+		t.Errorf("found %d lines with %d states in %d bytes", lines, len(s.ends.states), s.ends.spent)
+	}
+}
+
+func BenchmarkFind(b *testing.B) {
+	chunks, size := sampleText(b)
+	for _, row := range strategies {
+		b.Run(row[0], func(b *testing.B) {
+			s := compileQuery(b, row[0]).NewScanner()
+			var spans []Span
+			b.SetBytes(size)
+			for b.Loop() {
+				for _, chunk := range chunks {
+					spans = s.Find(spans[:0], chunk)
+				}
+			}
+		})
+	}
+}
+
+func BenchmarkCompile(b *testing.B) {
+	for _, row := range strategies {
+		b.Run(row[0], func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				compileQuery(b, row[0])
+			}
+		})
+	}
+}
