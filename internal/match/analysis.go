@@ -16,7 +16,7 @@ const (
 	// maxSpelledOut is how many characters outside ASCII a class may have and still be listed one by one.
 	maxSpelledOut = 8
 	// maxCopies is how far a counted repeat is unrolled.
-	maxCopies = 4
+	maxCopies = 16
 	// overlap is how much of a run must be kept for a trigram to reach across its end.
 	overlap = 2
 )

@@ -45,7 +45,7 @@ var (
 
 	textParts = []string{
 		"a", "b", "c", "ab", "abc", "bca", "cab_", "k", "s", "ask", "K", "S", "A", "ABC", "é", "É", "σ", "ς", "Σ", "_", " ", "0", "\n", "\n",
-		"-", "\xff", "\xc3", "🙂", "--------------------------------",
+		"-", "\xff", "\xc3", "🙂", "--------------------------------", "aaaaaaaaaaaaaaaa",
 	}
 )
 
@@ -56,7 +56,10 @@ func drawExpression(t *rapid.T, atoms []expression, depth int) expression {
 	}
 	x := drawExpression(t, atoms, depth-1)
 	if kind == 1 {
-		repeat := rapid.SampledFrom([]string{"*", "+", "?", "*?", "+?", "??", "{2}", "{1,2}", "{2,}", "{5}", "{0,2}"}).Draw(t, "repeat")
+		repeat := rapid.SampledFrom([]string{"*", "+", "?", "*?", "+?", "??", "{2}", "{1,2}", "{2,}", "{3}", "{17}", "{0,2}"}).Draw(t, "repeat")
+		if repeat == "{17}" && strings.Contains(x.ours, "{") {
+			repeat = "+" // Nested counts multiply, and may not pass 1,000.
+		}
 		return expression{"(" + x.ours + ")" + repeat, "(?:" + x.theirs + ")" + repeat}
 	}
 	y := drawExpression(t, atoms, depth-1)

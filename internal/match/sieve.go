@@ -1,7 +1,6 @@
 package match
 
 import (
-	"cmp"
 	"math"
 	"math/bits"
 	"slices"
@@ -74,7 +73,11 @@ func cheapestRuns(n need) (runs []run, cost float64) {
 func chancesOf(r run) []float64 {
 	chances := make([]float64, len(r))
 	for i := range r {
-		chances[i] = r[i].chance()
+		if i > 0 && r[i] == r[i-1] {
+			chances[i] = chances[i-1]
+		} else {
+			chances[i] = r[i].chance()
+		}
 	}
 	return chances
 }
@@ -116,13 +119,17 @@ func newSieve(runs []run) *sieve {
 // rarestPositions places the probes of a run that has the sieve to itself. A short run has one probed twice.
 func rarestPositions(r run) (lead int, offsets [probes]int) {
 	chances := chancesOf(r)
-	order := make([]int, len(r))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(chances[a], chances[b]) })
 	for probe := range offsets {
-		offsets[probe] = order[probe%len(order)]
+		rarest := slices.Index(chances, slices.Min(chances))
+		offsets[probe] = rarest
+		// Bytes that stand close together tend to come together, so a probe near this one would tell less.
+		for at := range chances {
+			if at == rarest {
+				chances[at] = math.Inf(1)
+			} else {
+				chances[at] *= 1 + 2/math.Abs(float64(at-rarest))
+			}
+		}
 	}
 	slices.Sort(offsets[:])
 	lead = offsets[0]
