@@ -38,7 +38,7 @@ func newRoot() *cobra.Command {
 
 	addGroup(root, groupAsk, "Ask questions:")
 
-	addGroup(root, groupStore, "Keep a store:", newIndex(shared), newRemove(shared))
+	addGroup(root, groupStore, "Keep a store:", newIndex(shared), newSync(shared), newRemove(shared))
 
 	addGroup(root, groupServe, "Run servers:")
 

@@ -54,13 +54,15 @@ func shortHash(text string) string {
 	return hex.EncodeToString(sum[:12])
 }
 
-func (r *Repository) namespace() string { return "refs/tine/" + shortHash(r.String()) + "/" }
+func namespace(location, name string) string {
+	return "refs/tine/" + shortHash(Redact(location)+"\n"+name) + "/"
+}
 
-func (r *Repository) mirrored(ref string) string { return r.namespace() + shortHash(ref) }
+func (r *Repository) mirrored(ref string) string { return r.namespace + shortHash(ref) }
 
 // held maps the mirror's refs for this URL to their objects.
 func (r *Repository) held(ctx context.Context) (map[string]string, error) {
-	listing, err := r.git(ctx, "", "for-each-ref", "--format=%(refname) %(objectname)", r.namespace())
+	listing, err := r.git(ctx, "", "for-each-ref", "--format=%(refname) %(objectname)", r.namespace)
 	held := map[string]string{}
 	for line := range strings.Lines(listing) {
 		name, object, _ := strings.Cut(strings.TrimSpace(line), " ")
@@ -115,7 +117,7 @@ func (r *Repository) fetch(ctx context.Context, refs ...Ref) error {
 	}
 	// Skipping finds what an unrelated repository shares, which is nothing, without offering it every commit.
 	// Without --update-shallow, git leaves out a shallow clone's refs and still succeeds.
-	_, err := r.git(ctx, refspecs.String(), "-c", "fetch.negotiationAlgorithm=skipping", "-c", "fetch.unpackLimit=1",
+	_, err := r.git(ctx, refspecs.String(), "-c", "fetch.negotiationAlgorithm=skipping",
 		"fetch", "--quiet", "--stdin", "--no-tags", "--no-prune", "--no-write-fetch-head", "--no-auto-gc",
 		"--no-recurse-submodules", "--update-shallow", "--", r.location)
 	return err

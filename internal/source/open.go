@@ -62,7 +62,7 @@ func Open(ctx context.Context, location string, options Options) (*Tree, error) 
 		options.Name = DefaultName(location)
 	}
 	if IsURL(location) || options.Revision != "" || isGitDir(location) {
-		repository, err := Locate(ctx, location, options.CacheDir)
+		repository, err := Locate(ctx, location, options.Name, options.CacheDir)
 		if err != nil {
 			return nil, err
 		}

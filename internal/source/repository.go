@@ -18,6 +18,8 @@ type Repository struct {
 	// folder is the location's place in its work tree. It is empty or ends in a slash.
 	folder string
 	remote bool
+	// namespace is the folder of a URL's refs in the mirror.
+	namespace string
 }
 
 // A Ref is HEAD, a branch or a tag, by its full name.
@@ -28,7 +30,8 @@ type Ref struct {
 }
 
 // Locate finds a repository by path or URL, without using the network.
-func Locate(ctx context.Context, location, cacheDir string) (*Repository, error) {
+// The user's name for it keeps its refs in the mirror apart from those of others who follow the same URL.
+func Locate(ctx context.Context, location, name, cacheDir string) (*Repository, error) {
 	if IsURL(location) {
 		if err := CheckURL(location); err != nil {
 			return nil, err
@@ -37,7 +40,7 @@ func Locate(ctx context.Context, location, cacheDir string) (*Repository, error)
 		if err != nil {
 			return nil, err
 		}
-		return &Repository{location: location, gitDir: mirror, remote: true}, nil
+		return &Repository{location: location, gitDir: mirror, remote: true, namespace: namespace(location, name)}, nil
 	}
 	if err := checkDirectory(location); err != nil {
 		return nil, err

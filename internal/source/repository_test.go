@@ -181,6 +181,8 @@ func TestRedact(t *testing.T) {
 func TestForksShareObjectsInTheMirror(t *testing.T) {
 	upstream, cache := sourcetest.Bare(t, "upstream"), t.TempDir()
 	files := map[string]string{"a": "a", "b": "b", "c": "c"}
+	// Git then keeps each transfer as a pack, so that an object sent twice counts twice.
+	t.Setenv("GIT_CONFIG_GLOBAL", sourcetest.Write(t, t.TempDir(), map[string]string{"c": "[fetch]\nunpackLimit=1\n"})+"/c")
 	sourcetest.Commit(t, upstream, "main", "", files)
 	fork := filepath.Join(t.TempDir(), "fork.git")
 	sourcetest.Git(t, upstream, "", "clone", "--quiet", "--bare", ".", fork)

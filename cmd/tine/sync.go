@@ -1,0 +1,200 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"maps"
+	"net"
+	"net/http"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/tine-search/tine/cmd/tine/internal/indexreport"
+	"github.com/tine-search/tine/internal/catalog"
+	"github.com/tine-search/tine/internal/follow"
+	"github.com/tine-search/tine/internal/ingest"
+	"github.com/tine-search/tine/internal/monitor"
+	"github.com/tine-search/tine/internal/store"
+	"github.com/tine-search/tine/internal/terminal"
+)
+
+// syncFlags are what tine sync and tine serve --config share.
+type syncFlags struct {
+	follow.Options
+	interval                   time.Duration
+	webhookListen, webhookFile string
+}
+
+func addSyncFlags(flags *pflag.FlagSet, interval time.Duration) *syncFlags {
+	s := &syncFlags{}
+	flags.StringVar(&s.ConfigFile, "config", "", "the YAML `file` that lists the repos to follow")
+	flags.DurationVar(&s.interval, "interval", interval, "sync again after every such `time`; 0 for never")
+	flags.DurationVar(&s.Timeout, "fetch-timeout", follow.DefaultTimeout, "give up on a repo whose fetch takes this `time`")
+	flags.StringVar(&s.CacheDir, "mirror-dir", "", "the `directory` for the mirror of URLs (default: in the user's cache)")
+	flags.StringVar(&s.webhookListen, "webhook-listen", "", "take GitHub's and GitLab's push events at /webhook on this `address`")
+	flags.StringVar(&s.webhookFile, "webhook-secret-file", "", "the `file` with the webhook's secret")
+	allowEnvironment(flags)
+	return s
+}
+
+func newSync(shared *options) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "sync --config FILE [flags]",
+		Short: "Bring the store in step with the repos that a file lists",
+		Long: `Fetch and index what has changed in each repo of FILE, and remove the repos that have left it.
+A repo that fails keeps its last good state. With --interval or --webhook-listen, keep running.
+
+  repos:
+    - url: https://github.com/llvm/llvm-project.git
+      name: llvm
+      branches: [main, "release/*"]
+      link: https://github.com/llvm/llvm-project/blob/{revision}/{path}#L{line}
+    - path: ~/src/llvm-vendor
+      overlays: [gen=~/src/llvm-vendor/build]`,
+		Example: `  tine sync --config tine.yaml
+  tine sync --config tine.yaml --interval 5m --metrics-listen 127.0.0.1:7703`,
+		Args: takes(0, 0),
+	}
+	flags := cmd.Flags()
+	metricsListen := flags.String("metrics-listen", "", "serve /metrics, /healthz and /debug/pprof/ on this `address`")
+	s := addSyncFlags(flags, 0)
+	flags.IntVar(&s.Slices, "slices", catalog.DefaultSlices, "the `number` of slices, if the store is new")
+	flags.IntVar(&s.Jobs, "jobs", 0, "write this `number` of slices at once, with about 300 MB each (default: the cores, up to 5)")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		registry := monitor.NewRegistry()
+		if *metricsListen != "" {
+			mux := http.NewServeMux()
+			mux.Handle("/", monitor.Handler(registry, true))
+			mux.HandleFunc("GET /healthz", func(http.ResponseWriter, *http.Request) {})
+			stop, err := serveAside(*metricsListen, "metrics", mux, shared.log)
+			if err != nil {
+				return err
+			}
+			defer stop()
+		}
+		if s.interval == 0 && s.webhookListen == "" && s.webhookFile == "" {
+			return s.once(cmd, shared, registry)
+		}
+		stop, err := s.start(cmd.Context(), shared, registry)
+		if err != nil {
+			return err
+		}
+		<-cmd.Context().Done()
+		stop()
+		return nil
+	}
+	return cmd
+}
+
+func (s *syncFlags) follower(shared *options, registerer prometheus.Registerer) (_ *follow.Follower, err error) {
+	switch {
+	case s.ConfigFile == "":
+		return nil, errors.New("give --config, the file that lists the repos")
+	case s.interval < 0 || s.Timeout <= 0:
+		return nil, errors.New("--interval cannot be negative, and --fetch-timeout must be positive")
+	case (s.webhookListen == "") != (s.webhookFile == ""):
+		return nil, errors.New("--webhook-listen and --webhook-secret-file need each other")
+	}
+	if s.Store, s.Files, err = shared.openStore(); err != nil {
+		return nil, err
+	}
+	if _, isDirectory := store.InPlace(s.Store); isDirectory {
+		s.Omit = []string{s.Store.String()}
+	}
+	s.Registerer = registerer
+	return follow.New(s.Options)
+}
+
+// once prints what it does, and fails if any repo does.
+func (s *syncFlags) once(cmd *cobra.Command, shared *options, registerer prometheus.Registerer) error {
+	out := cmd.OutOrStdout()
+	var unwritten error
+	s.Indexed = func(summary *ingest.Summary, removed []string) {
+		for _, name := range removed {
+			fmt.Fprintf(out, "%s: removed\n", terminal.Safe(name))
+		}
+		unwritten = errors.Join(unwritten, indexreport.Write(out, summary))
+	}
+	follower, err := s.follower(shared, registerer)
+	if err != nil {
+		return err
+	}
+	failures, err := follower.Once(cmd.Context())
+	for _, name := range slices.Sorted(maps.Keys(failures)) {
+		err = errors.Join(err, fmt.Errorf("cannot sync %s: %s", name, failures[name]))
+	}
+	return errors.Join(err, unwritten)
+}
+
+// start syncs in the background, and logs what it does, until stop is called.
+func (s *syncFlags) start(ctx context.Context, shared *options, registerer prometheus.Registerer) (stop func(), err error) {
+	s.Logger = shared.log
+	s.Indexed = func(summary *ingest.Summary, removed []string) {
+		for _, repo := range summary.Repos {
+			if !repo.Unchanged {
+				shared.log.Info("indexed", "repo", repo.Name, "files", repo.Files, "generation", summary.Generation)
+			}
+		}
+		for _, name := range removed {
+			shared.log.Info("removed", "repo", name, "generation", summary.Generation)
+		}
+	}
+	follower, err := s.follower(shared, registerer)
+	if err != nil {
+		return nil, err
+	}
+	stopWebhook := func() {}
+	if s.webhookListen != "" {
+		if stopWebhook, err = s.serveWebhook(follower); err != nil {
+			return nil, err
+		}
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		follower.Run(ctx, time.Tick(s.interval))
+	}()
+	return func() {
+		stopWebhook()
+		cancel()
+		<-done
+	}, nil
+}
+
+func (s *syncFlags) serveWebhook(follower *follow.Follower) (stop func(), err error) {
+	secret, err := os.ReadFile(s.webhookFile)
+	if err != nil {
+		return nil, fmt.Errorf("--webhook-secret-file: %w", err)
+	}
+	if secret = bytes.TrimSpace(bytes.TrimPrefix(secret, []byte("\uFEFF"))); len(secret) == 0 {
+		return nil, fmt.Errorf("--webhook-secret-file: %s is empty", s.webhookFile)
+	}
+	mux := http.NewServeMux()
+	mux.Handle("POST /webhook", follower.Webhook(secret))
+	return serveAside(s.webhookListen, "webhook", mux, s.Logger)
+}
+
+// serveAside serves a handler in the background until stop is called.
+func serveAside(address, what string, handler http.Handler, log *slog.Logger) (stop func(), err error) {
+	listener, err := net.Listen("tcp", address)
+	if err != nil {
+		return nil, fmt.Errorf("--%s-listen: %w", what, err)
+	}
+	server := &http.Server{Handler: handler, ReadTimeout: 30 * time.Second, ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn)}
+	go func() {
+		if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+			log.Error("stopped listening", "for", what, "error", err)
+		}
+	}()
+	log.Info("listening", "for", what, "address", listener.Addr().String())
+	return func() { _ = server.Close() }, nil
+}
