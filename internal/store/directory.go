@@ -25,6 +25,9 @@ func Open(location string) (Store, error) {
 	if location == "" {
 		return nil, errors.New("the store's location is empty")
 	}
+	if strings.Contains(location, "://") {
+		return openBucket(location)
+	}
 	root, err := filepath.Abs(location)
 	if err != nil {
 		return nil, fmt.Errorf("store %s: %w", location, err)
@@ -34,6 +37,9 @@ func Open(location string) (Store, error) {
 
 // InPlace returns the store's own files, if it is a directory.
 func InPlace(s Store) (Files, bool) {
+	if m, ok := s.(*measured); ok {
+		s = m.Store
+	}
 	d, ok := s.(*directory)
 	if !ok {
 		return nil, false

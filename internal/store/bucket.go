@@ -1,0 +1,205 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net/url"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/minio/minio-go/v7"
+	"github.com/minio/minio-go/v7/pkg/credentials"
+	"github.com/minio/minio-go/v7/pkg/s3utils"
+)
+
+const (
+	// probeName is the object with which a writer tests put-if-absent.
+	probeName = "probe"
+	// writerKey is metadata that tells a put's own object from another writer's.
+	writerKey = "Tine-Writer"
+	// attempts is how often a request is sent. minio's ten would hide an outage for many seconds.
+	attempts = 4
+)
+
+// bucket is a store under a prefix of an S3 bucket.
+type bucket struct {
+	client       *minio.Client
+	name, prefix string
+
+	mu       sync.Mutex
+	writable bool
+}
+
+// openBucket takes all but s3://bucket/prefix from the variables that AWS's own tools read.
+func openBucket(location string) (Store, error) {
+	scheme, rest, _ := strings.Cut(location, "://")
+	name, prefix, _ := strings.Cut(rest, "/")
+	// The location is not repeated, as it may be a URL with a password in it.
+	if !strings.EqualFold(scheme, "s3") {
+		return nil, fmt.Errorf("a store is a directory or s3://bucket/prefix, not %s://; another server than Amazon's is named by AWS_ENDPOINT_URL", scheme)
+	}
+	if err := s3utils.CheckValidBucketNameStrict(name); err != nil {
+		return nil, fmt.Errorf("a store in S3 is s3://bucket/prefix, with the server in AWS_ENDPOINT_URL: %w", err)
+	}
+	endpoint, err := url.Parse(cmp.Or(os.Getenv("AWS_ENDPOINT_URL_S3"), os.Getenv("AWS_ENDPOINT_URL"), "https://s3.amazonaws.com"))
+	if err != nil || endpoint.Scheme != "http" && endpoint.Scheme != "https" || strings.Trim(endpoint.Path, "/") != "" {
+		return nil, errors.New("AWS_ENDPOINT_URL must be http://HOST:PORT or https://HOST:PORT")
+	}
+	providers := []credentials.Provider{&credentials.EnvAWS{}, &credentials.FileAWSCredentials{}}
+	if os.Getenv("TINE_S3_INSTANCE_ROLE") == "true" {
+		providers = append(providers, &credentials.IAM{})
+	}
+	client, err := minio.New(endpoint.Host, &minio.Options{
+		Creds:      credentials.NewChainCredentials(providers),
+		Secure:     endpoint.Scheme == "https",
+		Region:     cmp.Or(os.Getenv("AWS_REGION"), os.Getenv("AWS_DEFAULT_REGION")),
+		MaxRetries: attempts,
+	})
+	if err != nil {
+		return nil, fmt.Errorf("AWS_ENDPOINT_URL: %w", err)
+	}
+	return &bucket{client: client, name: name, prefix: strings.Trim(path.Clean("/"+prefix), "/")}, nil
+}
+
+func (b *bucket) String() string { return "s3://" + path.Join(b.name, b.prefix) }
+
+func (b *bucket) key(name string) (string, error) {
+	if !fs.ValidPath(name) {
+		return "", fmt.Errorf("object name %q: %w", name, fs.ErrInvalid)
+	}
+	return path.Join(b.prefix, name), nil
+}
+
+// explain names the object, and gives S3's codes their meaning in a Store. A missing bucket is not a missing object.
+func (b *bucket) explain(name string, err error) error {
+	if err == nil {
+		return nil
+	}
+	switch minio.ToErrorResponse(err).Code {
+	case minio.NoSuchKey:
+		err = fs.ErrNotExist
+	case minio.PreconditionFailed:
+		err = fs.ErrExist
+	case minio.AccessDenied, minio.InvalidAccessKeyID, minio.SignatureDoesNotMatch:
+		err = fmt.Errorf("%w (see AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY)", err)
+	}
+	return fmt.Errorf("%s/%s: %w", b, name, err)
+}
+
+func (b *bucket) Create(ctx context.Context, name string, content io.ReadSeeker, size int64) error {
+	if err := b.checkWritable(ctx); err != nil {
+		return err
+	}
+	return b.putIfAbsent(ctx, name, content, size)
+}
+
+func (b *bucket) putIfAbsent(ctx context.Context, name string, content io.ReadSeeker, size int64) error {
+	key, err := b.key(name)
+	if err != nil {
+		return err
+	}
+	writer := rand.Text()
+	options := minio.PutObjectOptions{DisableMultipart: true, UserMetadata: map[string]string{writerKey: writer}}
+	options.SetMatchETagExcept("*")
+	for range attempts {
+		if _, err = content.Seek(0, io.SeekStart); err != nil {
+			return err
+		}
+		// Amazon answers so while a racing put is undecided.
+		if _, err = b.client.PutObject(ctx, b.name, key, content, size, options); minio.ToErrorResponse(err).Code != "ConditionalRequestConflict" {
+			break
+		}
+	}
+	if minio.ToErrorResponse(err).Code == minio.PreconditionFailed {
+		// A put whose answer was lost is sent again, and then meets its own object.
+		info, statErr := b.client.StatObject(ctx, b.name, key, minio.StatObjectOptions{})
+		if statErr != nil || info.UserMetadata[writerKey] == writer {
+			err = statErr
+		}
+	}
+	return b.explain(name, err)
+}
+
+// checkWritable refuses a server that lets two writers take one name, since one's commit would then erase the other's.
+func (b *bucket) checkWritable(ctx context.Context) error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.writable {
+		return nil
+	}
+	const probe = "Tine tests put-if-absent on this object.\n"
+	for range 2 {
+		err := b.putIfAbsent(ctx, probeName, strings.NewReader(probe), int64(len(probe)))
+		if errors.Is(err, fs.ErrExist) {
+			b.writable = true
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return fmt.Errorf("%s ignores put-if-absent (If-None-Match: *), so commits could be lost; it can be read, but not written", b)
+}
+
+func (b *bucket) Replace(ctx context.Context, name string, content io.ReadSeeker, size int64) error {
+	key, err := b.key(name)
+	if err != nil {
+		return err
+	}
+	if err := b.checkWritable(ctx); err != nil {
+		return err
+	}
+	_, err = b.client.PutObject(ctx, b.name, key, content, size, minio.PutObjectOptions{DisableMultipart: true})
+	return b.explain(name, err)
+}
+
+func (b *bucket) Open(ctx context.Context, name string) (io.ReadCloser, error) {
+	key, err := b.key(name)
+	if err != nil {
+		return nil, err
+	}
+	// Core's GetObject asks at once; the client's would report a missing object only on the first read.
+	body, _, _, err := minio.Core{Client: b.client}.GetObject(ctx, b.name, key, minio.GetObjectOptions{})
+	return body, b.explain(name, err)
+}
+
+func (b *bucket) List(ctx context.Context, folder string) ([]Info, error) {
+	key, err := b.key(folder)
+	if err != nil {
+		return nil, err
+	}
+	var infos []Info
+	for object := range b.client.ListObjectsIter(ctx, b.name, minio.ListObjectsOptions{Prefix: key + "/", Recursive: true}) {
+		if object.Err != nil {
+			return nil, b.explain(folder, object.Err)
+		}
+		if !strings.HasSuffix(object.Key, "/") {
+			infos = append(infos, Info{Name: folder + strings.TrimPrefix(object.Key, key), Size: object.Size, Modified: object.LastModified})
+		}
+	}
+	// A listing that is cancelled just ends, and a short one would pass for whole.
+	if err := ctx.Err(); err != nil {
+		return nil, b.explain(folder, err)
+	}
+	slices.SortFunc(infos, func(a, b Info) int { return strings.Compare(a.Name, b.Name) })
+	return infos, nil
+}
+
+func (b *bucket) Delete(ctx context.Context, name string) error {
+	key, err := b.key(name)
+	if err != nil {
+		return err
+	}
+	if err := b.checkWritable(ctx); err != nil {
+		return err
+	}
+	return b.explain(name, b.client.RemoveObject(ctx, b.name, key, minio.RemoveObjectOptions{}))
+}
