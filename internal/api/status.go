@@ -11,6 +11,13 @@ type Status struct {
 	StoreError string        `json:"store_error,omitempty" doc:"Why the router cannot read the store."`
 }
 
+// The values of NodeStatus.State.
+const (
+	NodeServing     = "serving"
+	NodeDraining    = "draining"
+	NodeUnreachable = "unreachable"
+)
+
 // NodeStatus describes one member.
 type NodeStatus struct {
 	Name    string `json:"name"`

@@ -18,7 +18,9 @@ type Node interface {
 // A Request asks one question of some slices of one generation.
 type Request struct {
 	Generation uint64
-	Slices     []int
+	// Stamp is the generation's, as in a Holding. The fan-out sets it.
+	Stamp  int64
+	Slices []int
 	// Repos are the ids of the repos that the caller selected and may see. Nothing else is looked at.
 	Repos *roaring.Bitmap
 

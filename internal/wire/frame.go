@@ -1,0 +1,134 @@
+package wire
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"hash/maphash"
+	"io"
+	"math"
+	"net"
+	"time"
+
+	"github.com/fxamacker/cbor/v2"
+
+	"github.com/tine-search/tine/internal/api"
+)
+
+// A connection starts as an HTTP request for Path that upgrades to the protocol, so that the same port can serve
+// probes and metrics. TLS follows if the cluster has a secret. Then calls and results alternate, each as a frame:
+// four bytes of length, big-endian, and that much CBOR. Closing the connection cancels its call.
+const (
+	// Path is the route at which a shard takes calls.
+	Path           = "/wire"
+	plainProtocol  = "tine/1"
+	secureProtocol = "tine/1+tls"
+
+	lengthBytes = 4
+	// maxFrame leaves room for the largest file, decoded from UTF-16.
+	maxFrame = 1 << 30
+	// keptBuffer is the most that an idle connection holds on to.
+	keptBuffer = 256 << 10
+)
+
+type call struct {
+	// Timeout is the time that the caller has left, or zero. Clocks need not agree.
+	Timeout time.Duration `cbor:"1,keyasint,omitempty"`
+	Ask     *Request      `cbor:"2,keyasint,omitempty"`
+	Watch   *WatchRequest `cbor:"3,keyasint,omitempty"`
+}
+
+type result struct {
+	Reply     *Reply     `cbor:"1,keyasint,omitempty"`
+	Inventory *Inventory `cbor:"2,keyasint,omitempty"`
+	Error     *api.Error `cbor:"3,keyasint,omitempty"`
+}
+
+var (
+	// By default a question whose fields are all empty would be left out too.
+	encoding = must(cbor.EncOptions{OmitEmpty: cbor.OmitEmptyGoValue}.UserBufferEncMode())
+	decoding = must(cbor.DecOptions{
+		UTF8:              cbor.UTF8DecodeInvalid,
+		MaxArrayElements:  math.MaxInt32,
+		MaxMapPairs:       math.MaxInt32,
+		FieldNameMatching: cbor.FieldNameMatchingCaseSensitive,
+		// An older node that skipped a field would answer another question than was asked.
+		ExtraReturnErrors: cbor.ExtraDecErrorUnknownField,
+	}.DecMode())
+)
+
+func must[T any](mode T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return mode
+}
+
+// Fingerprint is equal, with one seed, for requests that ask the same of the same repos.
+// It only steers scheduling: equal requests with maps in them may differ.
+func (r *Request) Fingerprint(seed maphash.Seed) uint64 {
+	question := *r
+	question.Generation, question.Stamp, question.Slices = 0, 0, nil
+	var hash maphash.Hash
+	hash.SetSeed(seed)
+	_ = encoding.NewEncoder(&hash).Encode(&question)
+	return hash.Sum64()
+}
+
+// A link carries frames. One goroutine may send while another receives.
+type link struct {
+	conn    net.Conn
+	reader  *bufio.Reader
+	in, out bytes.Buffer
+}
+
+func newLink(conn net.Conn) *link {
+	return &link{conn: conn, reader: bufio.NewReaderSize(conn, 16<<10)}
+}
+
+// A formatError is a whole frame that could not be made or understood. The connection is still good.
+type formatError struct{ error }
+
+func send[T call | result](l *link, message *T) error {
+	defer trim(&l.out)
+	l.out.Write(make([]byte, lengthBytes))
+	if err := encoding.MarshalToBuffer(message, &l.out); err != nil {
+		return formatError{err}
+	}
+	frame := l.out.Bytes()
+	if len(frame) > maxFrame {
+		return formatError{fmt.Errorf("a message of %d bytes is over the limit of %d", len(frame), maxFrame)}
+	}
+	binary.BigEndian.PutUint32(frame, uint32(len(frame)-lengthBytes))
+	_, err := l.conn.Write(frame)
+	return err
+}
+
+func receive[T call | result](l *link) (*T, error) {
+	var length [lengthBytes]byte
+	if _, err := io.ReadFull(l.reader, length[:]); err != nil {
+		return nil, err
+	}
+	size := int64(binary.BigEndian.Uint32(length[:]))
+	if size > maxFrame {
+		return nil, fmt.Errorf("a message of %d bytes is over the limit of %d", size, maxFrame)
+	}
+	defer trim(&l.in)
+	// The buffer grows with what arrives, not with what the length promises.
+	if _, err := io.CopyN(&l.in, l.reader, size); err != nil {
+		return nil, err
+	}
+	message := new(T)
+	if err := decoding.Unmarshal(l.in.Bytes(), message); err != nil {
+		return nil, formatError{err}
+	}
+	return message, nil
+}
+
+func trim(buffer *bytes.Buffer) {
+	if buffer.Cap() > keptBuffer {
+		*buffer = bytes.Buffer{}
+	}
+	buffer.Reset()
+}

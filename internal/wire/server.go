@@ -1,0 +1,167 @@
+package wire
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"io"
+	"log/slog"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/tine-search/tine/internal/api"
+)
+
+// sendTimeout frees a reply that its router has stopped reading.
+const sendTimeout = 30 * time.Second
+
+// A Server is the http.Handler, for Path, that lets Clients call a Shard.
+type Server struct {
+	shard  Shard
+	trust  Trust
+	logger *slog.Logger
+
+	// closing ends with Close, under mu so that no connection is counted after the wait began.
+	mu          sync.Mutex
+	closing     context.Context
+	close       context.CancelFunc
+	connections sync.WaitGroup
+}
+
+// NewServer serves a shard, to anyone and in the clear if trust is nil.
+func NewServer(shard Shard, trust Trust, logger *slog.Logger) *Server {
+	s := &Server{shard: shard, trust: trust, logger: logger}
+	s.closing, s.close = context.WithCancel(context.Background())
+	return s
+}
+
+// Close takes no more calls, and waits for those under way.
+func (s *Server) Close() {
+	s.mu.Lock()
+	s.close()
+	s.mu.Unlock()
+	s.connections.Wait()
+}
+
+func (s *Server) enter() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.closing.Err() != nil {
+		return false
+	}
+	s.connections.Add(1)
+	return true
+}
+
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	protocol := protocolFor(s.trust)
+	if r.Header.Get("Upgrade") != protocol {
+		w.Header().Set("Upgrade", protocol)
+		http.Error(w, "this shard speaks "+protocol+"; all nodes need --secret-file, or none", http.StatusUpgradeRequired)
+		return
+	}
+	if !s.enter() {
+		http.Error(w, "this shard is stopping", http.StatusServiceUnavailable)
+		return
+	}
+	defer s.connections.Done()
+	conn, _, err := http.NewResponseController(w).Hijack()
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusInternalServerError)
+		return
+	}
+	_ = conn.SetDeadline(time.Now().Add(greetingTimeout))
+	_, err = io.WriteString(conn, "HTTP/1.1 101 Switching Protocols\r\nConnection: Upgrade\r\nUpgrade: "+protocol+"\r\n\r\n")
+	if s.trust != nil {
+		conn = tls.Server(conn, s.trust.TLS())
+	}
+	l := newLink(conn)
+	defer l.close()
+	if err == nil {
+		err = l.check(s.trust)
+	}
+	if err != nil {
+		s.logger.Debug("refused a connection", "from", r.RemoteAddr, "error", err)
+		return
+	}
+	_ = conn.SetDeadline(time.Time{})
+	s.serve(r.Context(), l)
+}
+
+// An arrival is a call, or why it could not be understood.
+type arrival struct {
+	call *call
+	err  error
+}
+
+// serve answers a connection's calls in turn. Reading goes on meanwhile, to notice a caller that hangs up.
+func (s *Server) serve(ctx context.Context, l *link) {
+	ctx, hangUp := context.WithCancel(ctx)
+	defer hangUp()
+	arrivals := make(chan arrival)
+	go func() {
+		defer hangUp()
+		for {
+			message, err := receive[call](l)
+			if err != nil && !errors.As(err, new(formatError)) {
+				return
+			}
+			select {
+			case arrivals <- arrival{message, err}:
+			case <-ctx.Done():
+				return
+			}
+		}
+	}()
+	for {
+		select {
+		case next := <-arrivals:
+			if l.check(s.trust) != nil || respond(l, s.answer(ctx, next)) != nil {
+				return
+			}
+		case <-ctx.Done():
+			return
+		case <-s.closing.Done():
+			return
+		}
+	}
+}
+
+func respond(l *link, answer *result) error {
+	_ = l.conn.SetWriteDeadline(time.Now().Add(sendTimeout))
+	err := send(l, answer)
+	if errors.As(err, new(formatError)) {
+		return send(l, &result{Error: api.Errorf(api.Internal, "encoding a reply: %v", err)})
+	}
+	return err
+}
+
+func (s *Server) answer(ctx context.Context, next arrival) *result {
+	if next.err != nil {
+		return &result{Error: api.Errorf(api.Internal, "a shard did not understand the call (are versions mixed?): %v", next.err)}
+	}
+	if next.call.Timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, next.call.Timeout)
+		defer cancel()
+	}
+	var answer result
+	var err error
+	switch {
+	case next.call.Ask != nil:
+		answer.Reply, err = s.shard.Ask(ctx, next.call.Ask)
+	case next.call.Watch != nil:
+		answer.Inventory, err = s.shard.Watch(ctx, next.call.Watch)
+	default:
+		err = errors.New("the call is empty")
+	}
+	switch {
+	case err == nil, errors.As(err, &answer.Error):
+	case errors.Is(err, context.DeadlineExceeded):
+		answer.Error = api.Errorf(api.TimedOut, "the time limit passed before the answer was whole")
+	default:
+		answer.Error = api.Errorf(api.Internal, "%v", err)
+	}
+	return &answer
+}

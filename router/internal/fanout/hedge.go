@@ -1,0 +1,56 @@
+package fanout
+
+import (
+	"slices"
+	"sync/atomic"
+	"time"
+)
+
+const (
+	// lookInterval is how often a gathering looks at the calls that it still waits for.
+	lookInterval = 100 * time.Millisecond
+	// straggling is how many times longer than the others a call may take before it is hedged.
+	straggling = 3
+	// One request in hedgeCost may be hedged against a shard that is alive, and hedgeBurst in a row.
+	// The query may just be expensive, and doubling all of those would tip a busy cluster over.
+	hedgeCost  = 10
+	hedgeBurst = 10
+)
+
+// hedge gives up the calls to shards that are down, and returns second calls for those that are late.
+func (g *gathering) hedge() (hedges []*call) {
+	for _, c := range slices.Clone(g.calls) {
+		switch {
+		case c.peer.hopeless():
+			g.forget(c)
+		case c.hedged:
+		case c.peer.silent() || g.straggles(c) && g.fleet.hedges.spend():
+			c.hedged = true
+			open := slices.DeleteFunc(slices.Clone(c.slices), func(slice int) bool { return !g.slices[slice].open() })
+			hedges = append(hedges, g.plan(open)...)
+		}
+	}
+	g.fleet.metrics.hedges.Add(float64(len(hedges)))
+	return hedges
+}
+
+func (g *gathering) straggles(c *call) bool {
+	return len(g.calls) == 1 && time.Since(c.started) > straggling*g.slowest
+}
+
+// A hedgeBudget counts what has been spent and not yet earned back.
+type hedgeBudget struct{ owed atomic.Int64 }
+
+func (b *hedgeBudget) earn() {
+	if owed := b.owed.Load(); owed > 0 {
+		b.owed.CompareAndSwap(owed, owed-1)
+	}
+}
+
+func (b *hedgeBudget) spend() bool {
+	if b.owed.Load() > (hedgeBurst-1)*hedgeCost {
+		return false
+	}
+	b.owed.Add(hedgeCost)
+	return true
+}
