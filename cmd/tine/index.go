@@ -110,6 +110,6 @@ func (o *options) openStore() (store.Store, store.Files, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	files, _ := store.InPlace(s)
-	return s, files, nil
+	files, err := store.LocalFiles(s, "")
+	return s, files, err
 }

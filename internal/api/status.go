@@ -4,6 +4,7 @@ package api
 type Status struct {
 	Generation uint64        `json:"generation" doc:"The generation that queries are answered from." example:"7"`
 	Latest     uint64        `json:"latest" doc:"The newest generation in the store." example:"7"`
+	Replicas   int           `json:"replicas" doc:"How many shards each slice should be on."`
 	Ready      bool          `json:"ready" doc:"Whether every slice is served."`
 	Missing    []int         `json:"missing" doc:"The slices that are not."`
 	Nodes      []NodeStatus  `json:"nodes"`
@@ -35,4 +36,5 @@ type SliceStatus struct {
 	Bytes  int64    `json:"bytes"`
 	Nodes  []string `json:"nodes" doc:"The nodes that have it ready."`
 	Wanted []string `json:"wanted" doc:"The nodes that should have."`
+	Lost   []string `json:"lost,omitempty" doc:"The repos that lack files here until they are indexed again. For them the slice is missing."`
 }

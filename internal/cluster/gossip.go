@@ -164,11 +164,15 @@ func (g *Gossip) reloadSecrets() error {
 	return err
 }
 
-// Listen binds the address of a shard's calls. Beyond loopback they need secrets.
-func Listen(ctx context.Context, address string, secrets *Secrets) (net.Listener, error) {
-	resolved, err := resolveBind("--listen", address, secrets)
+// Listen binds the address that a shard's flag gives. Beyond loopback it needs secrets.
+func Listen(flag, address string, secrets *Secrets) (net.Listener, error) {
+	resolved, err := resolveBind(flag, address, secrets)
 	if err != nil {
 		return nil, err
 	}
-	return new(net.ListenConfig).Listen(ctx, "tcp", resolved.String())
+	listener, err := net.ListenTCP("tcp", resolved)
+	if err != nil {
+		return nil, fmt.Errorf("%w; choose another address with %s", err, flag)
+	}
+	return listener, nil
 }
