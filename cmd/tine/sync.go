@@ -39,6 +39,7 @@ func addSyncFlags(flags *pflag.FlagSet, interval time.Duration) *syncFlags {
 	flags.DurationVar(&s.interval, "interval", interval, "sync again after every such `time`; 0 for never")
 	flags.DurationVar(&s.Timeout, "fetch-timeout", follow.DefaultTimeout, "give up on a repo whose fetch takes this `time`")
 	flags.StringVar(&s.CacheDir, "mirror-dir", "", "the `directory` for the mirror of URLs (default: in the user's cache)")
+	flags.BoolVar(&s.Ctags, "ctags", false, "find definitions in other languages with Universal Ctags")
 	flags.StringVar(&s.webhookListen, "webhook-listen", "", "take GitHub's and GitLab's push events at /webhook on this `address`")
 	flags.StringVar(&s.webhookFile, "webhook-secret-file", "", "the `file` with the webhook's secret")
 	allowEnvironment(flags)

@@ -62,11 +62,8 @@ func placed(message string) mistake {
 
 // parse returns the file's one document, or nil after a mistake.
 func (d *document) parse(text []byte) *yaml.Node {
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), text)
-	var roots []*yaml.Node
-	if err == nil {
-		roots, err = decodeAll(text)
-	}
+	text, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), text) // The decoders replace what they cannot read.
+	roots, err := decodeAll(text)
 	switch {
 	case err != nil:
 		d.mistakes = append(d.mistakes, locate(text, err))
@@ -96,21 +93,29 @@ func decodeAll(text []byte) (roots []*yaml.Node, err error) {
 // locate finds a syntax error's line. The library gives that of the block around it, or none at all,
 // so this looks for the shortest start of the file that fails in the same way.
 func locate(text []byte, err error) mistake {
-	var ends []int
-	end := 0
+	starts := []int{0}
 	for line := range bytes.Lines(text) {
-		end += len(line)
-		if ends = append(ends, end); !utf8.Valid(line) {
-			return mistake{line: len(ends), cause: "this line is not UTF-8; save the file in that encoding"}
+		if !utf8.Valid(line) {
+			return mistake{line: len(starts), cause: "this line is not UTF-8; save the file in that encoding"}
 		}
+		starts = append(starts, starts[len(starts)-1]+len(line))
 	}
 	m := placed(err.Error())
-	m.line = 1 + sort.Search(len(ends)-1, func(i int) bool {
-		_, shorter := decodeAll(text[:ends[i]])
+	m.line = 1 + sort.Search(len(starts)-2, func(i int) bool {
+		_, shorter := decodeAll(text[:starts[i+1]])
 		return shorter != nil && shorter.Error() == err.Error()
 	})
-	if strings.Contains(m.cause, "anchor") || strings.Contains(m.cause, "alphabetic or numeric") {
+	// A key that is not one shows only on the line after it.
+	near := string(text[starts[max(m.line-2, 0)]:starts[m.line]])
+	switch {
+	case strings.Contains(m.cause, "anchor") || strings.Contains(m.cause, "alphabetic or numeric"):
 		m.cause += " (a pattern that starts with * needs quotes)"
+	case strings.Contains(near, "\t"):
+		m.cause += " (YAML is indented with spaces, not tabs)"
+	case strings.Contains(near, "\u00a0"):
+		m.cause += " (there is a no-break space on this line or the one before)"
+	case strings.Contains(near, "```"):
+		m.cause += " (remove the Markdown fence)"
 	}
 	return m
 }

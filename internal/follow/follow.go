@@ -43,8 +43,9 @@ type Options struct {
 	Omit     []string
 	// Timeout bounds the fetching of one entry.
 	Timeout time.Duration
-	// Slices and Jobs are those of ingest.Change.
+	// Slices, Jobs and Ctags are those of ingest.Change.
 	Slices, Jobs int
+	Ctags        bool
 	// Indexed, if set, is told of each run of the indexer and the repos that it removed.
 	Indexed    func(summary *ingest.Summary, removed []string)
 	Registerer prometheus.Registerer

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/tine-search/tine/internal/catalog"
@@ -33,6 +34,7 @@ func (f *Follower) index(ctx context.Context) error {
 	f.waiting = nil
 	// An entry that left the file while it was being fetched must not come back.
 	current := slices.DeleteFunc(slices.Clone(arrived), func(h *harvest) bool { return entries[h.entry.name] == nil })
+	slices.SortFunc(current, func(a, b *harvest) int { return strings.Compare(a.entry.name, b.entry.name) })
 	stored, err := catalog.Latest(ctx, f.options.Store)
 	if err == nil {
 		err = f.commit(ctx, stored, current, f.unwanted(stored, current, entries))
@@ -98,7 +100,9 @@ func (f *Follower) commit(ctx context.Context, stored *catalog.Generation, harve
 
 func (f *Follower) newBatch() *batch {
 	return &batch{
-		Change:   ingest.Change{Owner: f.config.owner, Links: map[string]string{}, Slices: f.options.Slices, Jobs: f.options.Jobs},
+		Change: ingest.Change{
+			Owner: f.config.owner, Links: map[string]string{}, Slices: f.options.Slices, Jobs: f.options.Jobs, Ctags: f.options.Ctags,
+		},
 		harvests: map[string]*harvest{},
 	}
 }
