@@ -49,6 +49,20 @@ func (s Set) Unite(other Set) {
 	}
 }
 
+// UniteAt inserts offset plus each integer of other. The set must have room for them.
+func (s Set) UniteAt(other Set, offset int) {
+	s, shift := s[offset>>6:], offset&63
+	for i, word := range other {
+		if word == 0 {
+			continue
+		}
+		s[i] |= word << shift
+		if carried := word >> (64 - shift); carried != 0 {
+			s[i+1] |= carried
+		}
+	}
+}
+
 // Count returns the number of integers in the set.
 func (s Set) Count() (count int) {
 	for _, word := range s {

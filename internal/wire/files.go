@@ -59,6 +59,8 @@ type ReadReply struct {
 
 // A NamesRequest asks for the first defined names, in the order of their lower case, that start with Prefix in any case.
 type NamesRequest struct {
+	// Question has only filters, for the files that define the names.
+	Question
 	Prefix string
 	Limit  int
 }

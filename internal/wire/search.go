@@ -48,11 +48,18 @@ type Position struct {
 	Line int
 }
 
-// A SearchRequest asks for the best entries after a position.
-type SearchRequest struct {
+// A Question is a query, with what the router has worked out for it.
+type Question struct {
 	Query query.Input
 	// Given replaces the query's ref: terms of these names with hits that the router has resolved.
-	Given  map[string][]GivenHits `cbor:",omitempty"`
+	Given map[string][]GivenHits `cbor:",omitempty"`
+	// NotIn are the ids of the repos that the query's notin: filters name.
+	NotIn []uint32 `cbor:",omitempty"`
+}
+
+// A SearchRequest asks for the best entries after a position.
+type SearchRequest struct {
+	Question
 	ByPath bool
 	After  *Position `cbor:",omitempty"`
 	// Files bounds the entries of the reply.
@@ -114,13 +121,15 @@ type Line struct {
 }
 
 // A CountRequest asks how many files and lines match in each repo.
-type CountRequest struct {
-	Query query.Input
-	Given map[string][]GivenHits `cbor:",omitempty"`
-}
+type CountRequest struct{ Question }
 
 // A CountReply has a count for each repo id with any file that passes the filters.
 type CountReply struct{ Repos map[uint32]Count }
 
 // Count is one repo's share of a query's answer.
 type Count struct{ Searched, Files, Lines int }
+
+// Plus adds two counts.
+func (c Count) Plus(more Count) Count {
+	return Count{Searched: c.Searched + more.Searched, Files: c.Files + more.Files, Lines: c.Lines + more.Lines}
+}

@@ -1,0 +1,213 @@
+package search
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/RoaringBitmap/roaring/v2"
+
+	"github.com/tine-search/tine/internal/segment"
+	"github.com/tine-search/tine/internal/symbol"
+	"github.com/tine-search/tine/posting"
+)
+
+// A term that spans lines is filtered per file, by mapping each list to rows. That is dear, so only the rarest few are used.
+const spanningLists = 4
+
+// candidates are what the index of one slice admits for a program. It may admit too much, never too little.
+type candidates struct {
+	view    *View
+	program *program
+	// rows is nil if there are none.
+	rows posting.Set
+	// chunks has, for each scanned term, the chunks that may match.
+	chunks []chunkSet
+	// repos caches, for each of the table's sets, those of it that the request is about.
+	repos []*roaring.Bitmap
+}
+
+type chunkSet struct {
+	known, all bool
+	some       posting.Set
+}
+
+func (s *chunkSet) has(chunk uint32) bool { return s.all || s.some.Has(int(chunk)) }
+
+func (w *worker) findCandidates(view *View, p *program) (c *candidates, err error) {
+	c = &candidates{view: view, program: p, chunks: make([]chunkSet, len(p.terms))}
+	if c.rows, err = w.rowsOf(c, p.root); err != nil || c.rows == nil {
+		return c, err
+	}
+	for _, t := range p.terms {
+		if t.kind == scanned {
+			if _, err := w.chunksOf(c, t); err != nil {
+				return nil, err
+			}
+		}
+	}
+	c.repos = make([]*roaring.Bitmap, len(view.Table.Sets))
+	return c, nil
+}
+
+// admits reports whether a row is in a repo of the request and passes the filters. It is not safe for concurrent use.
+func (c *candidates) admits(j *job, row int) bool {
+	r := &c.view.Table.Rows[row]
+	if c.repos[r.Set] == nil {
+		c.repos[r.Set] = j.selected(c.view.Table.Sets[r.Set])
+	}
+	return !c.repos[r.Set].IsEmpty() && c.program.passes(r)
+}
+
+// reposOf returns the request's repos that have a row that was admitted.
+func (c *candidates) reposOf(row int) *roaring.Bitmap { return c.repos[c.view.Table.Rows[row].Set] }
+
+// rowsOf returns a new set of the rows for which a node may hold, or nil.
+func (w *worker) rowsOf(c *candidates, n *node) (posting.Set, error) {
+	if n.term != nil && !n.negated {
+		return w.rowsOfTerm(c, n.term)
+	}
+	if len(n.subs) == 0 {
+		return slices.Clone(c.view.allRows), nil
+	}
+	return combine(n.subs, !n.anyOf, func(sub *node) (posting.Set, error) { return w.rowsOf(c, sub) })
+}
+
+// combine intersects or unites the new sets that rowsOf returns for some parts.
+func combine[T any](parts []T, all bool, rowsOf func(T) (posting.Set, error)) (rows posting.Set, err error) {
+	for _, part := range parts {
+		more, err := rowsOf(part)
+		switch {
+		case err != nil || all && more == nil:
+			return nil, err
+		case rows == nil:
+			rows = more
+		case !all:
+			rows.Unite(more)
+		case rows.Intersect(more) == 0:
+			return nil, nil
+		}
+	}
+	return rows, nil
+}
+
+func (w *worker) rowsOfTerm(c *candidates, t *term) (rows posting.Set, err error) {
+	view := c.view
+	add := func(row int) {
+		if rows == nil {
+			rows = posting.NewSet(len(view.Table.Rows))
+		}
+		rows.Add(row)
+	}
+	switch t.kind {
+	case scanned:
+		chunks, err := w.chunksOf(c, t)
+		if err != nil {
+			return nil, err
+		}
+		return view.rowsWith(chunks), nil
+	case spanning:
+		return w.rowsOfSpanning(view, t.matcher.Plan())
+	case defined:
+		err = view.Names(segment.ExactName(t.bareName), func(p symbol.Posting, blob uint32) bool {
+			if p.Role == symbol.Definition {
+				for _, row := range view.rowsOfBlob.of(int(blob)) {
+					add(int(row))
+				}
+			}
+			return true
+		})
+	case given:
+		for key := range t.hits {
+			for row, end := view.Table.Versions(key.path); row < end; row++ {
+				add(row)
+			}
+		}
+	case added:
+		rows = slices.Clone(view.allRows)
+	}
+	return rows, err
+}
+
+func (v *View) rowsWith(chunks *chunkSet) posting.Set {
+	if chunks.all {
+		return slices.Clone(v.allRows)
+	}
+	if chunks.some == nil {
+		return nil
+	}
+	rows := posting.NewSet(len(v.Table.Rows))
+	for chunk := range chunks.some.All() {
+		for _, row := range v.rowsOfChunk.of(chunk) {
+			rows.Add(int(row))
+		}
+	}
+	return rows
+}
+
+func (w *worker) rowsOfSpanning(view *View, plan posting.Plan) (posting.Set, error) {
+	parts, all := plan.Parts()
+	if len(parts) == 0 {
+		chunks, err := w.admitted(view, plan, trigramsOf)
+		return view.rowsWith(&chunks), err
+	}
+	if all && len(parts) > spanningLists {
+		type estimate struct {
+			plan posting.Plan
+			ids  int
+		}
+		estimates := make([]estimate, len(parts))
+		for i, part := range parts {
+			estimates[i].plan = part
+			for _, s := range view.Segments {
+				ids, err := w.evaluator.Estimate(s.Content.Trigrams, part)
+				if err != nil {
+					return nil, s.Content.Damage(err)
+				}
+				estimates[i].ids += ids
+			}
+		}
+		slices.SortFunc(estimates, func(a, b estimate) int { return cmp.Compare(a.ids, b.ids) })
+		parts = parts[:spanningLists]
+		for i := range parts {
+			parts[i] = estimates[i].plan
+		}
+	}
+	return combine(parts, all, func(part posting.Plan) (posting.Set, error) { return w.rowsOfSpanning(view, part) })
+}
+
+func (w *worker) chunksOf(c *candidates, t *term) (chunks *chunkSet, err error) {
+	chunks = &c.chunks[t.index]
+	switch {
+	case chunks.known:
+	case t.words.AdmitsAll():
+		*chunks, err = w.admitted(c.view, t.matcher.Plan(), trigramsOf)
+	default:
+		*chunks, err = w.admitted(c.view, t.words, identifiersOf)
+	}
+	return chunks, err
+}
+
+func trigramsOf(c *segment.Content) *posting.Keys    { return c.Trigrams }
+func identifiersOf(c *segment.Content) *posting.Keys { return c.Identifiers }
+
+// admitted evaluates a plan in each of the slice's segments.
+func (w *worker) admitted(view *View, plan posting.Plan, keysOf func(*segment.Content) *posting.Keys) (chunkSet, error) {
+	chunks := chunkSet{known: true, all: plan.AdmitsAll()}
+	if chunks.all {
+		return chunks, nil
+	}
+	defer func(before int) { w.stats.ListsRead += int64(w.evaluator.ListsRead - before) }(w.evaluator.ListsRead)
+	for _, s := range view.Segments {
+		ids, err := w.evaluator.Evaluate(keysOf(s.Content), plan)
+		if err != nil {
+			return chunks, s.Content.Damage(err)
+		}
+		if ids != nil {
+			if chunks.some == nil {
+				chunks.some = posting.NewSet(view.Chunks())
+			}
+			chunks.some.UniteAt(ids, s.Content.FirstChunk)
+		}
+	}
+	return chunks, nil
+}

@@ -1,0 +1,248 @@
+package search
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/RoaringBitmap/roaring/v2"
+
+	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/gram"
+	"github.com/tine-search/tine/internal/language"
+	"github.com/tine-search/tine/internal/match"
+	"github.com/tine-search/tine/internal/query"
+	"github.com/tine-search/tine/internal/symbol"
+	"github.com/tine-search/tine/internal/table"
+	"github.com/tine-search/tine/internal/wire"
+	"github.com/tine-search/tine/posting"
+)
+
+// A program is a query made ready to run. It is shared by the job's workers.
+type program struct {
+	// filters are those that apply to the whole query and depend on the row alone.
+	filters []*node
+	root    *node
+	terms   []*term
+	// splits are the sets of repos that the root tells from the rest.
+	splits []*roaring.Bitmap
+	// notIn are the repos that a line must be new against.
+	notIn []uint32
+	// sought are the names whose definitions rank first.
+	sought []soughtName
+}
+
+// A node is a condition on a file in a repo. Negation is pushed down to the leaves, which have just one field set.
+// A node with none is an AND of subs or, if anyOf is set, an OR.
+type node struct {
+	subs  []*node
+	anyOf bool
+
+	negated bool
+	term    *term
+	filter  func(*table.Row) bool
+	repos   *roaring.Bitmap
+}
+
+type termKind uint8
+
+const (
+	// scanned terms are matched chunk by chunk. The other kinds find their places in a whole file at once.
+	scanned termKind = iota
+	spanning
+	defined
+	given
+	added
+)
+
+// A term is something that matches at places in a file.
+type term struct {
+	index   int
+	kind    termKind
+	matcher *match.Matcher
+	in      query.Regions
+	// words is a plan over identifiers, for a term that only matches whole ones.
+	words posting.Plan
+	// name is a symbol's, as the user qualified it, and bareName its last component.
+	name, bareName string
+	hits           map[fileKey][]wire.GivenHits
+}
+
+type fileKey struct {
+	path string
+	blob wire.Hash
+}
+
+// compiler builds a program.
+type compiler struct {
+	program
+	job   *job
+	given map[string][]wire.GivenHits
+	err   error
+	// positive says that some term gives lines.
+	positive bool
+}
+
+// compile prepares a query, whose repo filters outside parentheses the router has applied already.
+func (j *job) compile(q *wire.Question) (*program, error) {
+	parsed, err := query.Parse(q.Query, language.Lookup)
+	if err != nil {
+		return nil, api.Errorf(api.BadQuery, "%v", err)
+	}
+	c := compiler{job: j, given: q.Given, program: program{root: new(node), notIn: q.NotIn}}
+	for _, filter := range parsed.Filters {
+		switch ofRepos, ofRows := query.Subjects(filter); {
+		case !ofRepos:
+			c.filters = append(c.filters, c.node(filter, false))
+		case ofRows:
+			c.root.subs = append(c.root.subs, c.node(filter, false))
+		}
+	}
+	if parsed.Expr != nil {
+		c.root.subs = append(c.root.subs, c.node(parsed.Expr, false))
+	}
+	if len(q.NotIn) > 0 && !c.positive {
+		c.root.subs = append(c.root.subs, c.leaf(&term{kind: added}, false))
+	}
+	if len(c.root.subs) == 1 {
+		c.root = c.root.subs[0]
+	}
+	if c.err != nil {
+		return nil, api.Errorf(api.BadQuery, "%v", c.err)
+	}
+	return &c.program, nil
+}
+
+func (c *compiler) node(expr query.Expr, negated bool) *node {
+	switch e := expr.(type) {
+	case query.And:
+		return c.branch(e, negated, negated)
+	case query.Or:
+		return c.branch(e, !negated, negated)
+	case *query.Not:
+		return c.node(e.Of, !negated)
+	case *query.Text:
+		if !negated && !e.IsRegexp {
+			c.seekLastWord(e.Pattern, e.FoldCase)
+		}
+		return c.leaf(c.textTerm(e), negated)
+	case *query.Symbol:
+		t := c.symbolTerm(e)
+		if !negated {
+			c.seek(t.bareName, false)
+		}
+		return c.leaf(t, negated)
+	case *query.Repo:
+		repos := roaring.New()
+		for _, repo := range c.job.generation.Repos {
+			if e.Match(repo.Name) {
+				repos.Add(repo.ID)
+			}
+		}
+		c.splits = append(c.splits, repos)
+		return &node{repos: repos, negated: negated}
+	default:
+		return &node{filter: rowFilter(expr), negated: negated}
+	}
+}
+
+func (c *compiler) branch(parts []query.Expr, anyOf, negated bool) *node {
+	n := &node{anyOf: anyOf}
+	for _, part := range parts {
+		n.subs = append(n.subs, c.node(part, negated))
+	}
+	slices.SortStableFunc(n.subs, func(a, b *node) int { return a.cost() - b.cost() })
+	return n
+}
+
+// cost puts what needs no reading first. A negated term is last, as it holds only once every candidate chunk has been read.
+func (n *node) cost() int {
+	switch {
+	case n.filter != nil || n.repos != nil:
+		return 0
+	case n.negated:
+		return 2
+	}
+	return 1
+}
+
+func (c *compiler) leaf(t *term, negated bool) *node {
+	t.index = len(c.terms)
+	c.terms = append(c.terms, t)
+	c.positive = c.positive || !negated
+	return &node{term: t, negated: negated}
+}
+
+func (c *compiler) textTerm(text *query.Text) *term {
+	matcher, err := match.Compile(text)
+	if err != nil {
+		c.err = errors.Join(c.err, err)
+		return new(term)
+	}
+	t := &term{matcher: matcher, in: text.In}
+	if matcher.Multiline() {
+		t.kind = spanning
+	}
+	if text.Word && !text.IsRegexp && !text.FoldCase {
+		for start, end := range gram.Words(text.Pattern) {
+			t.words = posting.And(t.words, posting.Key(gram.Identifier(text.Pattern[start:end])))
+		}
+	}
+	return t
+}
+
+func (c *compiler) symbolTerm(s *query.Symbol) *term {
+	_, bareName := symbol.Split(s.Name)
+	hits, resolved := c.given[s.Name]
+	t := &term{kind: defined}
+	switch {
+	case s.DefinitionsOnly:
+	case resolved:
+		t = &term{kind: given, hits: make(map[fileKey][]wire.GivenHits)}
+		for _, hit := range hits {
+			key := fileKey{hit.Path, hit.Blob}
+			t.hits[key] = append(t.hits[key], hit)
+		}
+	default:
+		t = c.textTerm(&query.Text{Pattern: bareName, Word: true, In: query.InCode})
+	}
+	t.name, t.bareName = s.Name, bareName
+	return t
+}
+
+func rowFilter(expr query.Expr) func(*table.Row) bool {
+	switch e := expr.(type) {
+	case *query.Path:
+		return func(row *table.Row) bool { return e.Match(row.Path) }
+	case *query.Lang:
+		return func(row *table.Row) bool { return row.Language == e.Name }
+	case *query.Is:
+		return func(row *table.Row) bool {
+			return e.Trait == query.Generated && row.Generated || e.Trait == query.Test && row.Test ||
+				e.Trait == query.Vendored && row.Vendored
+		}
+	}
+	panic("search: unknown kind of expression")
+}
+
+// passes reports whether a row passes the filters of the whole query.
+func (p *program) passes(row *table.Row) bool {
+	for _, filter := range p.filters {
+		if !filter.passes(row) {
+			return false
+		}
+	}
+	return true
+}
+
+// passes evaluates a node that has only row filters.
+func (n *node) passes(row *table.Row) bool {
+	if n.filter != nil {
+		return n.filter(row) != n.negated
+	}
+	for _, sub := range n.subs {
+		if sub.passes(row) == n.anyOf {
+			return n.anyOf
+		}
+	}
+	return !n.anyOf
+}

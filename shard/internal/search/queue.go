@@ -1,0 +1,118 @@
+package search
+
+import (
+	"cmp"
+	"container/heap"
+	"slices"
+	"strings"
+
+	"github.com/tine-search/tine/internal/wire"
+)
+
+// A queue gives one slice's candidates in the order of their sort keys, from the index alone.
+type queue struct {
+	*candidates
+	job    *job
+	byPath bool
+	// head is the next row, and path its path.
+	head rankedRow
+	path string
+
+	promoted []rankedRow
+	// class and from are where to look for the next ordinary row.
+	class class
+	from  int
+}
+
+// newQueue starts at the versions of the path that after has come to. It returns nil if there is nothing from there on.
+func (j *job) newQueue(c *candidates, byPath bool, after *wire.Position) (q *queue, err error) {
+	q = &queue{candidates: c, job: j, byPath: byPath}
+	if !byPath {
+		if q.promoted, err = c.promote(); err != nil {
+			return nil, err
+		}
+	}
+	if after != nil {
+		from := c.view.Table.Search(after.Key.Path)
+		start := rankedRow{tier(after.Key.Tier), class(after.Key.Class), int32(from)}
+		q.promoted = slices.DeleteFunc(q.promoted, func(r rankedRow) bool {
+			return cmp.Or(compareRanks(r, start), cmp.Compare(r.row, start.row)) < 0
+		})
+		if byPath || start.tier == ordinary {
+			q.class, q.from = start.class, from
+		}
+	}
+	if !q.advance() {
+		return nil, nil //nolint:nilnil // No queue is the answer when nothing is left.
+	}
+	return q, nil
+}
+
+func compareRanks(a, b rankedRow) int {
+	return int(a.tier)<<8 + int(a.class) - int(b.tier)<<8 - int(b.class)
+}
+
+// advance moves the head to the next row that passes the filters, if there is one.
+func (q *queue) advance() bool {
+	for q.next() {
+		if q.admits(q.job, int(q.head.row)) {
+			q.path = q.view.Table.Rows[q.head.row].Path
+			return true
+		}
+	}
+	return false
+}
+
+func (q *queue) next() bool {
+	if q.byPath {
+		row := q.rows.NextIn(q.view.allRows, q.from)
+		q.head, q.from = rankedRow{row: int32(row)}, row+1
+		return row >= 0
+	}
+	if len(q.promoted) > 0 {
+		q.head, q.promoted = q.promoted[0], q.promoted[1:]
+		return true
+	}
+	for ; q.class < classCount; q.class, q.from = q.class+1, 0 {
+		if row := q.rows.NextIn(q.view.inClass[q.class], q.from); row >= 0 {
+			q.head, q.from = rankedRow{ordinary, q.class, int32(row)}, row+1
+			return true
+		}
+	}
+	return false
+}
+
+// queues is a heap of the queues that are not empty.
+type queues []*queue
+
+func (h queues) Len() int      { return len(h) }
+func (h queues) Swap(i, j int) { h[i], h[j] = h[j], h[i] }
+
+func (h queues) Less(i, j int) bool {
+	if order := compareRanks(h[i].head, h[j].head); order != 0 {
+		return order < 0
+	}
+	return strings.Compare(h[i].path, h[j].path) < 0
+}
+
+// Push and Pop are never called: the heap is only ever fixed in place.
+func (h queues) Push(any) { panic("search: queues only shrink") }
+func (h queues) Pop() any { panic("search: queues shrink in take") }
+
+// take removes the best rank and path, and appends its rows, which are versions of one file and so share most chunks.
+func (h *queues) take(rows []int32) (*candidates, rankedRow, []int32) {
+	q := (*h)[0]
+	first, path, more := q.head, q.path, true
+	for more && compareRanks(q.head, first) == 0 && q.path == path {
+		rows = append(rows, q.head.row)
+		more = q.advance()
+	}
+	if !more {
+		last := len(*h) - 1
+		(*h)[0], *h = (*h)[last], (*h)[:last]
+	}
+	if len(*h) > 0 {
+		heap.Fix(h, 0)
+	}
+	return q.candidates, first, rows
+}

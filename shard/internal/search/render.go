@@ -1,0 +1,120 @@
+package search
+
+import (
+	"math"
+	"slices"
+
+	"github.com/tine-search/tine/internal/match"
+	"github.com/tine-search/tine/internal/slice"
+	"github.com/tine-search/tine/internal/symbol"
+	"github.com/tine-search/tine/internal/wire"
+)
+
+// lineOverhead is about what a line takes in a reply besides its text.
+const lineOverhead = 100
+
+// lineBounds say which of a file's matching lines go into an entry.
+type lineBounds struct {
+	after        int
+	lines, bytes int
+}
+
+// render fills in an entry's lines, and returns about how many bytes the entry takes.
+func (w *worker) render(entry *wire.Entry, a answer, bounds lineBounds, request *wire.SearchRequest) (size int, err error) {
+	size = len(entry.Key.Path) + lineOverhead
+	blob := w.file.blob
+	if len(a.terms) == 0 || bounds.after >= int(blob.Lines) {
+		return size, nil
+	}
+	lines := w.out.lines[:0]
+	// withheld is the first matching line that is left out.
+	withheld := math.MaxInt
+	err = w.eachMatched(a.terms, a.repos.Minimum(), slice.PartOf(blob, bounds.after+1), func(part int, text []byte, spans []match.Span) bool {
+		return eachLine(text, int(blob.Parts[part].Line), spans, func(number, start int, line []byte, spans []match.Span) bool {
+			if number <= bounds.after {
+				return true
+			}
+			if len(lines) == bounds.lines || size >= bounds.bytes && len(lines) > 0 {
+				withheld = number
+				return false
+			}
+			lines = append(lines, w.out.line(number, line, spans, start))
+			size += (len(lines[len(lines)-1].Text) + lineOverhead) * (1 + 2*request.Context)
+			return true
+		})
+	})
+	defer func() { clear(lines); w.out.lines = lines }()
+	if err == nil && !request.Bare {
+		err = w.describe(lines)
+	}
+	if err != nil {
+		return 0, err
+	}
+	entry.MoreLines = withheld != math.MaxInt
+	if request.Context > 0 {
+		entry.Lines, err = w.withContext(lines, request.Context, bounds.after+1, min(withheld-1, int(blob.Lines)))
+	} else {
+		entry.Lines = slices.Clone(lines)
+	}
+	return size, err
+}
+
+// describe adds what the outline knows of the lines.
+func (w *worker) describe(lines []wire.Line) error {
+	if len(lines) == 0 {
+		return nil
+	}
+	outline, err := w.fileOutline()
+	if err != nil {
+		return err
+	}
+	for i := range lines {
+		line := &lines[i]
+		line.In = outline.Enclosing(line.Number)
+		for _, s := range outline.OnLine(line.Number) {
+			start := s.Column - 1 - line.Offset
+			matched := slices.ContainsFunc(line.Ranges, func(r [2]int) bool { return r[0] < start+len(s.Name) && start < r[1] })
+			if matched && line.Role != symbol.Definition {
+				line.Role, line.Kind = s.Role, s.Kind
+			}
+		}
+	}
+	return nil
+}
+
+// withContext returns the matching lines and those around them, from first to last at most.
+func (w *worker) withContext(matching []wire.Line, context, first, last int) (lines []wire.Line, err error) {
+	next := first
+	for i, line := range matching {
+		if lines, err = w.appendContext(lines, max(next, line.Number-context), line.Number-1); err != nil {
+			return nil, err
+		}
+		end := min(line.Number+context, last)
+		if i+1 < len(matching) {
+			end = min(end, matching[i+1].Number-1)
+		}
+		if lines, err = w.appendContext(append(lines, line), line.Number+1, end); err != nil {
+			return nil, err
+		}
+		next = end + 1
+	}
+	return lines, nil
+}
+
+func (w *worker) appendContext(lines []wire.Line, first, last int) ([]wire.Line, error) {
+	var text []byte
+	for number := first; number <= last; number++ {
+		if len(text) == 0 {
+			part := w.file.blob.Parts[slice.PartOf(w.file.blob, number)]
+			chunk, err := w.chunkText(part.Chunk)
+			if err != nil {
+				return nil, err
+			}
+			text = chunk[slice.SkipLines(chunk, number-int(part.Line)):]
+		}
+		line := w.out.line(number, firstLine(text), nil, 0)
+		line.Context = true
+		lines, text = append(lines, line), text[slice.SkipLines(text, 1):]
+	}
+	return lines, nil
+}
