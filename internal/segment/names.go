@@ -72,3 +72,9 @@ func AnyCase(name string) NamePattern { return NamePrefix(name + "\x00") }
 func NamePrefix(prefix string) NamePattern {
 	return NamePattern{prefix: string(appendLower(nil, prefix))}
 }
+
+// CompareNames orders names as a segment does, by their lower case.
+func CompareNames(a, b string) int {
+	var left, right [64]byte
+	return bytes.Compare(appendLower(left[:0], a), appendLower(right[:0], b))
+}

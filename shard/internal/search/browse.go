@@ -107,7 +107,7 @@ func (j *job) names(request *wire.NamesRequest) (*wire.NamesReply, error) {
 				if name.Role != symbol.Definition || name == last || !j.seesBlob(view, s.FirstBlob+blob, p) {
 					return j.ctx.Err() == nil
 				}
-				if segment.AnyCase(name.Name) != segment.AnyCase(last.Name) {
+				if segment.CompareNames(name.Name, last.Name) != 0 {
 					distinct++
 				}
 				if last = name; distinct <= request.Limit {
