@@ -45,7 +45,7 @@ func hashName[Text string | []byte](name Text) byte {
 
 // encloses says whether the lines of such a symbol are "in" it.
 func encloses(kind Kind, role Role, flags Flags, spansLines bool) bool {
-	if role != Definition || flags&Hint != 0 {
+	if role != Definition || flags&(Hint|Bound) != 0 {
 		return false
 	}
 	switch kind {

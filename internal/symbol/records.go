@@ -37,7 +37,7 @@ func outlineTableGen(text []byte) *Outline {
 			return
 		}
 		seen[hint{origin.Outer, origin.Pattern}] = true
-		found := Symbol{Name: key, Kind: Record, Role: Definition, Flags: Hint}
+		found := Symbol{Name: key, Kind: Record, Role: Declaration, Flags: Hint}
 		if key != origin.Pattern {
 			found.Type = origin.Pattern
 		}
@@ -84,18 +84,18 @@ func OfStatement(file *tablegen.File, s *tablegen.Statement) (Symbol, bool) {
 	case tablegen.Deftype:
 		found.Kind = Typedef
 	case tablegen.Field:
-		found.Kind = Field
+		// Its lines are "in" the class.
+		found.Kind, found.LastLine = Field, found.Line
 	case tablegen.Defset:
 		found.Kind = Variable
 	default:
 		found.Kind = Variable
 		if s.Kind != tablegen.Defvar || !s.IsGlobal() {
-			found.Flags = Local
+			found.Flags = Local | Bound
+			if s.Kind != tablegen.Foreach {
+				found.LastLine, _ = file.Place(s.Outer.Whole.End - 1)
+			}
 		}
-	}
-	// A line is never "in" a field, an argument or a loop's variable.
-	if found.Kind == Field || found.Flags == Local {
-		found.FirstLine, found.LastLine = found.Line, found.Line
 	}
 	return found, true
 }

@@ -94,6 +94,8 @@ const (
 	Friend
 	// Unnamed marks a body that a macro introduces. Its Name, such as TEST(Suite, Case), is only for show.
 	Unnamed
+	// Bound marks a TableGen argument, loop variable or local defvar. Its span is where the name can be used.
+	Bound
 )
 
 // A Signature tells a function from its overloads.

@@ -293,9 +293,9 @@ func (e *evaluator) scopeAt(file *File, s *Statement) *scope {
 func (e *evaluator) members(file *File, set *Statement) value {
 	var all []value
 	complete := true
-	x := expander{evaluator: e, visit: func(origin Origin, around *scope) {
+	x := expander{evaluator: e, withAnonymous: true, visit: func(origin Origin) {
 		complete = complete && origin.Inner != nil && origin.IsCertain
-		all = append(all, value{kind: reference, record: &record{name: origin.Pattern, definition: origin.Inner, around: around}})
+		all = append(all, value{kind: reference, record: origin.record()})
 	}}
 	x.run(set.Body, e.scopeAt(file, set), expansion{isCertain: true})
 	if !complete {

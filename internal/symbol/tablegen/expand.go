@@ -16,6 +16,21 @@ type Origin struct {
 	InnerFile *File
 	// IsCertain is unset if the record depends on a condition or a list that is not known.
 	IsCertain bool
+
+	evaluator *evaluator
+	around    *scope
+}
+
+func (o Origin) record() *record {
+	return &record{name: o.Pattern, definition: o.Inner, around: o.around}
+}
+
+// Field returns the value of one of the record's string fields, or nothing if it is not known.
+func (o Origin) Field(name string) string {
+	if v, _ := o.evaluator.field(o.record(), name); v.kind == text && !strings.Contains(v.text, Hole) {
+		return v.text
+	}
+	return ""
 }
 
 func newEvaluator(library Library, steps int) *evaluator {
@@ -25,11 +40,11 @@ func newEvaluator(library Library, steps int) *evaluator {
 // Expand visits the named records that a file creates, as far as the file alone tells.
 // Its work is linear in the file's size: past that, names get holes.
 func (f *File) Expand(visit func(Origin)) {
-	// LLVM's densest files take about a third of this.
+	// LLVM's most computed file takes two thirds of this, and all others under a tenth.
 	const stepsPerByte, leastSteps = 16, 100_000
 	x := expander{
 		evaluator: newEvaluator(nil, leastSteps+stepsPerByte*len(f.Text)),
-		visit:     func(origin Origin, _ *scope) { visit(origin) },
+		visit:     visit,
 	}
 	x.run(f.Statements, &scope{file: f}, expansion{isCertain: true})
 }
@@ -41,7 +56,7 @@ func (f *File) Origins(name string, among []*Statement, library Library) []Origi
 	const steps = 2_000_000
 	var origins []Origin
 	x := expander{evaluator: newEvaluator(library, steps), wanted: name, chosen: map[*Statement]bool{}}
-	x.visit = func(origin Origin, _ *scope) {
+	x.visit = func(origin Origin) {
 		if name == "" || Matches(origin.Pattern, name) {
 			origins = append(origins, origin)
 		}
@@ -58,11 +73,13 @@ func (f *File) Origins(name string, among []*Statement, library Library) []Origi
 // An expander runs statements for the names of the records that they create.
 type expander struct {
 	*evaluator
-	visit func(Origin, *scope)
+	visit func(Origin)
 	// wanted, if set, spares the multiclasses whose NAME is no part of it.
 	wanted string
 	// chosen, if set, holds the only statements to run outside multiclasses.
 	chosen map[*Statement]bool
+	// withAnonymous also visits the records that have no name.
+	withAnonymous bool
 }
 
 // An expansion is what a statement inherits from those that led to it.
@@ -82,7 +99,7 @@ func (x *expander) run(statements []*Statement, s *scope, in expansion) {
 		if statement.Kind == Defvar && !statement.IsGlobal() {
 			s = s.define(statement)
 		}
-		if !statement.hasRecords || in.outer == nil && x.chosen != nil && !x.chosen[statement] {
+		if !statement.hasRecords && !x.withAnonymous || in.outer == nil && x.chosen != nil && !x.chosen[statement] {
 			continue
 		}
 		switch statement.Kind {
@@ -146,7 +163,10 @@ func (x *expander) create(statement *Statement, s *scope, in expansion) {
 	}
 	switch {
 	case statement.Kind == Def:
-		x.visit(Origin{Pattern: in.name, Outer: in.outer, Inner: statement, InnerFile: s.file, IsCertain: in.isCertain}, s)
+		x.visit(Origin{
+			Pattern: in.name, Outer: in.outer, Inner: statement, InnerFile: s.file, IsCertain: in.isCertain,
+			evaluator: x.evaluator, around: s,
+		})
 	case x.wanted == "" || Matches(Hole+in.name+Hole, x.wanted):
 		x.instantiate(statement, s, in)
 	}
@@ -211,5 +231,5 @@ func (x *expander) hinted(in expansion, parent Parent, s *scope) expansion {
 
 // visitOpen reports that any name with NAME in it may come from here.
 func (x *expander) visitOpen(in expansion) {
-	x.visit(Origin{Pattern: joinPatterns(joinPatterns(Hole, in.name), Hole), Outer: in.outer}, nil)
+	x.visit(Origin{Pattern: joinPatterns(joinPatterns(Hole, in.name), Hole), Outer: in.outer, evaluator: x.evaluator})
 }

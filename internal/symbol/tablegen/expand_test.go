@@ -1,0 +1,150 @@
+package tablegen
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// A name with "?" is not certain to exist.
+var expansions = []struct{ text, want string }{
+	{`def A; def "B"; def : C; defm : M; def 8bit;`, "A B 8bit"},
+	{`multiclass M { def rr; def ""; def V#NAME#x; def 32; def : P; } defm Add : M;`, "Addrr Add VAddx Add32"},
+	{`multiclass I { def _r; def P#NAME; } multiclass O : I { defm W : I; defm X#NAME : I; } defm A : O;`,
+		"A_r PA AW_r PAW XA_r PXA"},
+	{`multiclass M<string s, string t = s # "2"> { def s#t; } defm A : M<"x">; defm B : M<t = "z", s = "y">;`, "Axx2 Byz"},
+	{`multiclass M { defvar n = "Q" # NAME; def n; } defm A : M;`, "QA"},
+	{`multiclass I<string s> { def s; } multiclass O { defm "" : I<NAME>; } defm A : O;`, "AA"},
+	{`class C; multiclass M { def a; } multiclass N { def b; } defm X : M, N, C;`, "Xa Xb"},
+	{`foreach i = 2-0 in def A#i; foreach i = {0...1, 7} in def B#i; foreach i = !range(1, 6, 4) in def C#i#;`,
+		"A2 A1 A0 B0 B1 B7 C1 C5"},
+	{`defvar L = ["a", "b", "c"]; foreach s = L[1...2] # ["d"] in def X#s; def L#L;`, "Xb Xc Xd LL"},
+	{`foreach i = [1, 2, 3] in if !eq(!and(i, 1), 1) then def O#i; else def E#!shl(i, 2);`, "O1 E8 O3"},
+	{`class T<int n> { int Size = n; string Tag = "t" # Size; } def a : T<8>; let Size = 4 in def b : T<0>;
+	  foreach t = [a, b, T<2>] in def V#t.Tag;`, "a b Vt8 Vt4 Vt2"},
+	{`class T<string s> { string S = s; } defset list<T> All = { def : T<"x">; foreach i = [1] in def N#i : T<"y">; }
+	  foreach t = All in def R#t.S;`, "N1 Rx Ry"},
+	{`class T { int N = 3; } def q : T; foreach s = ["q"] in if !isa<T>(q) then def W#!cast<T>(s).N#!cast<string>(q);`, "q W3q"},
+	{`def !toupper(!subst(".", "_", "a.b")); def !interleave(!foreach(x, !filter(y, [1, 2, 3], !ne(y, 2)), !mul(x, 2)), "_");
+	  def !foldl("F", ["a", "b"], all, one, all # one); def !cond(false : "no", true : !substr("xyes", 1));`, "A_B 2_6 Fab yes"},
+	{`foreach i = [5] in def B#!if(i{2}, "set", "clear")#!size(!listsplat(0, i));`, "Bset5"},
+	{`defm Add : Far; defm "" : Far<1, "Load">;`, "*Add*? *Load*?"},
+	{`foreach t = FarList in def V#t.Tag#_r; if FarFlag then def Yes; else def No;`, "V*_r? Yes? No?"},
+	{`class T { string A = B; string B = A; } def t : T; foreach x = [t] in def C#x.A;`, "t C*"},
+	{`foreach i = 0-99999999999 in def Big#i; def D#!div(1, 0);`, "Big*? D*"},
+}
+
+func TestExpand(t *testing.T) {
+	for _, c := range expansions {
+		var names []string
+		Parse([]byte(c.text)).Expand(func(o Origin) {
+			if names = append(names, o.Pattern); !o.IsCertain {
+				names[len(names)-1] += "?"
+			}
+		})
+		if got := strings.Join(names, " "); got != c.want {
+			t.Errorf("%s\n got %s\nwant %s", c.text, got, c.want)
+		}
+	}
+}
+
+func TestOriginsFollowOtherFiles(t *testing.T) {
+	formats := Parse([]byte(`class Inst { string Namespace = "Toy"; }
+defvar Widths = [8, 16];
+multiclass Forms {
+  foreach w = Widths in
+    def _#w : Inst;
+}`))
+	instructions := Parse([]byte("defm Sub : Forms;\nlet A = 1 in\ndefm Add : Forms, Trait;"))
+	library := func(namespace Namespace, name string) *File {
+		if formats.Global(namespace, name) == nil {
+			return nil
+		}
+		return formats
+	}
+	among := []*Statement{instructions.Statements[0], instructions.Statements[1].Body[0]}
+	var got []string
+	for _, o := range instructions.Origins("Add_16", among, library) {
+		outer, _ := instructions.Place(o.Outer.Whole.Start)
+		inner, _ := o.InnerFile.Place(o.Inner.Whole.Start)
+		got = append(got, fmt.Sprint(outer, inner, o.IsCertain, o.InnerFile == formats, " ", o.Field("Namespace")))
+	}
+	if want := []string{"3 5 true true Toy"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	if origins := instructions.Origins("Add_32", among, library); len(origins) != 0 {
+		t.Errorf("a name that nothing creates has %d origins", len(origins))
+	}
+}
+
+func TestExplosionsAreCutShort(t *testing.T) {
+	for _, text := range []string{
+		`multiclass M { defm a : M; defm b : M; } defm X : M;`,
+		`multiclass M : M, M { def a; } defm X : M;`,
+		`class C : C, C { int F = C<>.F; } def X#C<>.F;`,
+		`foreach a = 0-999 in foreach b = 0-999 in foreach c = 0-999 in foreach d = 0-999 in def X#a#b#c#d;`,
+		`foreach n = !foldl([1], !range(99), all, one, all # all) in def X#n;`,
+		`def X#!foldl("a", !range(99), all, one, all # all);`,
+	} {
+		visits, last := 0, ""
+		Parse([]byte(text + " defm Last : Far;")).Expand(func(o Origin) { visits, last = visits+1, o.Pattern })
+		if visits > 200_000 || last != "*Last*" {
+			t.Errorf("%s gives %d names, the last of them %s", text, visits, last)
+		}
+	}
+}
+
+func TestKeysOfANameHoldThoseOfItsPatterns(t *testing.T) {
+	const name = "VPseudoWideningAdd_M8_MASK"
+	for _, pattern := range []string{name, "V*", "*_M*", "*Add*", "*Widen*_M*", "*WideningA*", "VPseudoWideningAdd_*_MASK"} {
+		if !Matches(pattern, name) || !slices.Contains(KeysFor(name), KeyOf(pattern)) {
+			t.Errorf("%s, under the key %s, does not lead to %s", pattern, KeyOf(pattern), name)
+		}
+	}
+	for _, pattern := range []string{"V", "*Add", "Add*", "*MASK*MASK"} {
+		if Matches(pattern, name) {
+			t.Errorf("%s matches %s", pattern, name)
+		}
+	}
+}
+
+func TestNearness(t *testing.T) {
+	const user = "llvm/lib/Target/A/Instr.td"
+	nearestFirst := []string{
+		user, "llvm/lib/Target/Common/Base.td", "llvm/lib/Target/A/Formats.td", "llvm/lib/Target/A/Sub/More.td",
+		"llvm/include/llvm/Target.td", "mlir/include/mlir/Op.td", "llvm/lib/Target/B/Instr.td", "llvm/test/include/T.td",
+	}
+	last := Same * 2
+	for i, definer := range nearestFirst {
+		nearness := NearnessOf(definer, user, []string{"../Common/Base.td"})
+		if nearness >= last || nearness.IsVisible() != (i < 6) {
+			t.Errorf("%s has nearness %#x after %#x", definer, nearness, last)
+		}
+		last = nearness
+	}
+}
+
+func FuzzExpand(f *testing.F) {
+	for _, c := range expansions {
+		f.Add([]byte(c.text))
+	}
+	f.Fuzz(func(t *testing.T, text []byte) {
+		file := Parse(text)
+		Walk(file.Statements, func(s *Statement) {
+			if s.Whole.IsEmpty() || s.Whole.End > len(text) || file.At(s.Whole.Start) == nil {
+				t.Errorf("statement at %+v is not in the text", s.Whole)
+			}
+		})
+		checked := 0
+		file.Expand(func(o Origin) {
+			if checked++; checked > 3 || !o.IsCertain || o.Pattern == "" || strings.Contains(o.Pattern, Hole) {
+				return
+			}
+			o.Field("Namespace")
+			if o.Outer.Within(Multiclass) != nil || o.Inner.Kind != Def {
+				t.Errorf("%s comes from %q", o.Pattern, file.Source(o.Outer.Whole))
+			}
+		})
+	})
+}
