@@ -8,7 +8,8 @@ import (
 	"github.com/spf13/pflag"
 )
 
-const variableAnnotation = "tine-variable"
+// A flag's annotations name its variable, and say if its value came from there.
+const variableAnnotation, fromVariable = "tine-variable", "tine-from-variable"
 
 // allowEnvironment lets a variable stand for each flag defined so far: TINE_SECRET_FILE for --secret-file.
 func allowEnvironment(flags *pflag.FlagSet) {
@@ -27,6 +28,7 @@ func readEnvironment(flags *pflag.FlagSet) (err error) {
 	flags.VisitAll(func(flag *pflag.Flag) {
 		for _, variable := range flag.Annotations[variableAnnotation] {
 			if value := os.Getenv(variable); value != "" && !flag.Changed && err == nil {
+				flag.Annotations[fromVariable] = []string{variable}
 				if failure := flags.Set(flag.Name, value); failure != nil {
 					err = fmt.Errorf("%s: %w", variable, failure)
 				}
@@ -34,4 +36,9 @@ func readEnvironment(flags *pflag.FlagSet) (err error) {
 		}
 	})
 	return err
+}
+
+// typed reports whether a flag was on the command line itself.
+func typed(flags *pflag.FlagSet, name string) bool {
+	return flags.Changed(name) && flags.Lookup(name).Annotations[fromVariable] == nil
 }

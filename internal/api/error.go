@@ -1,6 +1,11 @@
 package api
 
-import "fmt"
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+)
 
 // A Problem is the stable name of a kind of error.
 type Problem string
@@ -42,4 +47,12 @@ func (e *Error) Error() string { return e.Detail }
 // Errorf makes an Error.
 func Errorf(problem Problem, format string, args ...any) *Error {
 	return &Error{Problem: problem, Detail: fmt.Sprintf(format, args...)}
+}
+
+// BlameTime names the time limit if that is what ended the work, whichever error it ended with.
+func BlameTime(ctx context.Context, limit time.Duration, err error) error {
+	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		return Errorf(TimedOut, "the answer took longer than the limit of %v; narrow the query", limit)
+	}
+	return err
 }

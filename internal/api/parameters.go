@@ -11,6 +11,8 @@ import (
 // A Parameter is a field of a request, by the name that it has in a URL.
 type Parameter struct {
 	Name, Doc string
+	// Choices are its only values, if it has few.
+	Choices []string
 	// Value is a string, a bool, an int, a uint64 or a list of strings, and can be set.
 	Value reflect.Value
 }
@@ -20,8 +22,11 @@ func Parameters(request any) iter.Seq[Parameter] {
 	return func(yield func(Parameter) bool) {
 		value := reflect.ValueOf(request).Elem()
 		for _, field := range reflect.VisibleFields(value.Type()) {
-			name := field.Tag.Get("query")
-			if name != "" && !yield(Parameter{name, field.Tag.Get("doc"), value.FieldByIndex(field.Index)}) {
+			parameter := Parameter{Name: field.Tag.Get("query"), Doc: field.Tag.Get("doc"), Value: value.FieldByIndex(field.Index)}
+			if choices := field.Tag.Get("enum"); choices != "" {
+				parameter.Choices = strings.Split(choices, ",")
+			}
+			if parameter.Name != "" && !yield(parameter) {
 				return
 			}
 		}

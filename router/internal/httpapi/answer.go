@@ -41,7 +41,7 @@ func answer[Q, A any](s *Server, w http.ResponseWriter, r *http.Request, questio
 	}
 	result, err := ask(ctx, question)
 	if err != nil {
-		fail(w, r, blameTime(ctx, s.config.PageTimeout, err))
+		fail(w, r, api.BlameTime(ctx, s.config.PageTimeout, err))
 		return
 	}
 	if generation := decidingGeneration(result); generation != 0 {
@@ -123,8 +123,7 @@ func (s *Server) etag(ctx context.Context, r *http.Request, at api.At) string {
 		rights = caller.Rights()
 	}
 	key := binary.AppendUvarint(make([]byte, 0, 512), generation.Number)
-	// The time tells apart the generations of a store that was deleted and made again.
-	key = binary.AppendVarint(key, generation.CommittedAt.UnixNano())
+	key = binary.AppendVarint(key, generation.Stamp())
 	for _, part := range [...]string{s.version, rights, r.URL.Path, r.URL.RawQuery} {
 		key = append(binary.AppendUvarint(key, uint64(len(part))), part...)
 	}

@@ -2,6 +2,7 @@ package httpapi
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"math/rand/v2"
@@ -44,11 +45,14 @@ type exchangeKey struct{}
 
 func exchangeOf(ctx context.Context) *exchange { return ctx.Value(exchangeKey{}).(*exchange) }
 
-// SetQuestion tells the logs what a mounted handler was asked: a pointer to a request of package api.
-func SetQuestion(ctx context.Context, request any) {
-	if x, ok := ctx.Value(exchangeKey{}).(*exchange); ok {
-		x.question = request
+// Record tells the logs and metrics what a mounted handler asked, a pointer to a request of package api,
+// and how that failed, if it did. It returns the failure as the caller may see it.
+func Record(ctx context.Context, question any, err error) error {
+	exchangeOf(ctx).question = question
+	if err == nil || errors.Is(err, context.Canceled) {
+		return err
 	}
+	return report(ctx, err).Err()
 }
 
 func (s *Server) begin(w http.ResponseWriter, r *http.Request) (*exchange, *http.Request) {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"net/http"
 	"strings"
-	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -81,14 +80,6 @@ func report(ctx context.Context, err error) *api.ProblemDocument {
 		Type: failure.Problem.Type(), Title: kind.Title, Status: kind.Status, Detail: detail,
 		Offset: failure.Offset, Missing: failure.Missing, RequestID: x.id,
 	}
-}
-
-// blameTime names the time limit if that is what ended the work, whichever error it ended with.
-func blameTime(ctx context.Context, limit time.Duration, err error) error {
-	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
-		return api.Errorf(api.TimedOut, "the answer took longer than the limit of %v; narrow the query", limit)
-	}
-	return err
 }
 
 // restate is a huma.Transformer that turns huma's own refusals of parameters and bodies into our documents.

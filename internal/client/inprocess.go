@@ -1,0 +1,80 @@
+package client
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"sync"
+)
+
+// InProcess returns a client that calls a handler directly. It opens no port that another user could reach.
+func InProcess(handler http.Handler) *Client {
+	return &Client{base: &url.URL{Scheme: "http", Host: "localhost"}, http: &http.Client{Transport: direct{handler}}}
+}
+
+type direct struct{ handler http.Handler }
+
+func (d direct) RoundTrip(request *http.Request) (*http.Response, error) {
+	ctx, cancel := context.WithCancel(request.Context())
+	reader, writer := io.Pipe()
+	w := &pipedResponse{Writer: writer, header: http.Header{}, began: make(chan struct{})}
+	served := request.Clone(ctx)
+	if served.Body == nil {
+		served.Body = http.NoBody
+	}
+	ended := make(chan struct{})
+	go func() {
+		defer close(ended)
+		defer func() {
+			w.WriteHeader(http.StatusOK)
+			if panicked := recover(); panicked != nil {
+				writer.CloseWithError(fmt.Errorf("%v", panicked))
+			}
+			_ = writer.Close()
+		}()
+		d.handler.ServeHTTP(w, served)
+	}()
+	<-w.began
+	w.response.Request = request
+	// Waiting for the handler lets the caller unmap the store once it has closed the body.
+	w.response.Body = &pipedBody{reader, func() { cancel(); _ = reader.Close(); <-ended }}
+	if err := request.Context().Err(); err != nil {
+		_ = w.response.Body.Close()
+		return nil, err
+	}
+	return w.response, nil
+}
+
+type pipedResponse struct {
+	io.Writer
+	header   http.Header
+	once     sync.Once
+	began    chan struct{}
+	response *http.Response
+}
+
+func (p *pipedResponse) Header() http.Header { return p.header }
+
+func (p *pipedResponse) WriteHeader(status int) {
+	p.once.Do(func() {
+		p.response = &http.Response{StatusCode: status, Status: fmt.Sprint(status, " ", http.StatusText(status)), Header: p.header.Clone()}
+		close(p.began)
+	})
+}
+
+func (p *pipedResponse) Write(data []byte) (int, error) {
+	p.WriteHeader(http.StatusOK)
+	return p.Writer.Write(data)
+}
+
+type pipedBody struct {
+	io.Reader
+	close func()
+}
+
+func (p *pipedBody) Close() error {
+	p.close()
+	return nil
+}

@@ -1,0 +1,98 @@
+package client
+
+import (
+	"context"
+	"strconv"
+
+	"github.com/tine-search/tine/internal/api"
+)
+
+// posted are the routes that take a POST.
+var posted = map[string]bool{
+	"search": true, "count": true, "references": true, "definition": true, "hierarchy": true, "compare": true, "diff": true,
+}
+
+// Search returns a page of the files that match a query.
+func (c *Client) Search(ctx context.Context, request *api.SearchRequest) (*api.Page, error) {
+	return ask[api.Page](ctx, c, "search", request)
+}
+
+// Count counts a query's matches in each repo.
+func (c *Client) Count(ctx context.Context, request *api.CountRequest) (*api.Counts, error) {
+	return ask[api.Counts](ctx, c, "count", request)
+}
+
+// References returns a page of the lines that name a subject.
+func (c *Client) References(ctx context.Context, request *api.ReferencesRequest) (*api.Page, error) {
+	return ask[api.Page](ctx, c, "references", request)
+}
+
+// Definition returns a subject's definitions and declarations.
+func (c *Client) Definition(ctx context.Context, request *api.DefinitionRequest) (*api.Symbols, error) {
+	return ask[api.Symbols](ctx, c, "definition", request)
+}
+
+// Hierarchy returns a subject's relatives.
+func (c *Client) Hierarchy(ctx context.Context, request *api.HierarchyRequest) (*api.Hierarchy, error) {
+	return ask[api.Hierarchy](ctx, c, "hierarchy", request)
+}
+
+// Outline returns a file's symbols.
+func (c *Client) Outline(ctx context.Context, request *api.OutlineRequest) (*api.Symbols, error) {
+	return ask[api.Symbols](ctx, c, "outline", request)
+}
+
+// Suggest completes a name.
+func (c *Client) Suggest(ctx context.Context, request *api.SuggestRequest) (*api.Suggestions, error) {
+	return ask[api.Suggestions](ctx, c, "suggest", request)
+}
+
+// Compare groups repos by their text of a definition or a file.
+func (c *Client) Compare(ctx context.Context, request *api.CompareRequest) (*api.Comparison, error) {
+	return ask[api.Comparison](ctx, c, "compare", request)
+}
+
+// Diff returns a page of what one repo changes against another.
+func (c *Client) Diff(ctx context.Context, request *api.DiffRequest) (*api.Diff, error) {
+	return ask[api.Diff](ctx, c, "diff", request)
+}
+
+// Tree lists a directory.
+func (c *Client) Tree(ctx context.Context, request *api.TreeRequest) (*api.Tree, error) {
+	return ask[api.Tree](ctx, c, "tree", request)
+}
+
+// Repos lists the repos.
+func (c *Client) Repos(ctx context.Context, at api.At) (*api.Repos, error) {
+	return ask[api.Repos](ctx, c, "repos", &at)
+}
+
+// Skipped lists a repo's files whose content is not indexed.
+func (c *Client) Skipped(ctx context.Context, request *api.SkippedRequest) (*api.Skipped, error) {
+	return ask[api.Skipped](ctx, c, "skipped", request)
+}
+
+// Status describes the cluster.
+func (c *Client) Status(ctx context.Context) (*api.Status, error) {
+	return ask[api.Status](ctx, c, "status", &api.At{})
+}
+
+// File returns a file's bytes, or some of its lines.
+func (c *Client) File(ctx context.Context, request *api.FileRequest) (*api.Content, error) {
+	response, err := c.send(ctx, "file", request, false)
+	if err != nil {
+		return nil, err
+	}
+	content := &api.Content{Version: api.Version{
+		FilePath: api.NewFilePath(request.Path), Repos: []string{request.Repo},
+		SHA256: response.Header.Get(api.HeaderSHA256), Language: response.Header.Get(api.HeaderLanguage),
+	}}
+	// A proxy may have dropped these headers, and the bytes are good without them.
+	content.Generation, _ = strconv.ParseUint(response.Header.Get(api.HeaderGeneration), 10, 64)
+	content.Lines, _ = strconv.Atoi(response.Header.Get(api.HeaderLines))
+	content.Size, _ = strconv.ParseInt(response.Header.Get(api.HeaderSize), 10, 64)
+	if content.Bytes, err = c.read(response, "application/octet-stream"); err != nil {
+		return nil, err
+	}
+	return content, nil
+}

@@ -1,0 +1,175 @@
+package router
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/tine-search/tine/router/internal/access"
+	"github.com/tine-search/tine/router/internal/httpapi"
+)
+
+// What a slow or greedy client may hold.
+const (
+	headerTimeout  = 10 * time.Second
+	requestTimeout = 30 * time.Second
+	stallTimeout   = 30 * time.Second
+	idleTimeout    = 2 * time.Minute
+	// drainTimeout lets pages finish, and ends before a supervisor's usual 30 s of patience.
+	drainTimeout = 15 * time.Second
+)
+
+// A Listener holds a router's ports, so that a mistake in its settings shows before any long work.
+type Listener struct {
+	front  Front
+	logger *slog.Logger
+	guard  *access.Guard
+	tls    *tls.Config
+	// metrics is nil if main serves /metrics.
+	main, metrics net.Listener
+
+	headerTimeout, requestTimeout, stallTimeout time.Duration
+}
+
+// Listen checks a front, reads its files and binds its ports.
+func Listen(front Front, logger *slog.Logger) (_ *Listener, err error) {
+	if err := front.check(); err != nil {
+		return nil, err
+	}
+	l := &Listener{front: front, logger: logger, headerTimeout: headerTimeout, requestTimeout: requestTimeout, stallTimeout: stallTimeout}
+	if l.guard, err = front.guard(logger); err != nil {
+		return nil, err
+	}
+	if front.TLSCert != "" {
+		if l.tls, err = newTLS(front.TLSCert, front.TLSKey, logger); err != nil {
+			return nil, err
+		}
+	}
+	if l.main, err = l.bind("--listen", front.Listen); err != nil {
+		return nil, err
+	}
+	if front.MetricsListen != "" {
+		if l.metrics, err = l.bind("--metrics-listen", front.MetricsListen); err != nil {
+			l.Close()
+			return nil, err
+		}
+	}
+	return l, nil
+}
+
+func (l *Listener) bind(flag, address string) (net.Listener, error) {
+	resolved, err := net.ResolveTCPAddr("tcp", address)
+	if err != nil {
+		return nil, fmt.Errorf("%s takes HOST:PORT: %w", flag, err)
+	}
+	if !resolved.IP.IsLoopback() && l.front.Tokens == "" && !l.front.Anonymous {
+		return nil, fmt.Errorf("%s %q is open to other machines: give --tokens FILE, or --anonymous to let anyone read every repo", flag, address)
+	}
+	listener, err := net.ListenTCP("tcp", resolved)
+	if err != nil {
+		return nil, fmt.Errorf("%w; choose another address with %s", err, flag)
+	}
+	return listener, nil
+}
+
+// Address is the host and port that clients are served on.
+func (l *Listener) Address() string { return l.main.Addr().String() }
+
+// MetricsAddress is the host and port that /metrics is served on.
+func (l *Listener) MetricsAddress() string {
+	if l.metrics == nil {
+		return l.Address()
+	}
+	return l.metrics.Addr().String()
+}
+
+// URL is where clients are served.
+func (l *Listener) URL() string {
+	if l.tls != nil {
+		return "https://" + l.Address()
+	}
+	return "http://" + l.Address()
+}
+
+// Close frees the ports. It may follow Serve.
+func (l *Listener) Close() {
+	_ = l.main.Close()
+	if l.metrics != nil {
+		_ = l.metrics.Close()
+	}
+}
+
+// Serve runs a router on the listener until the context ends, then lets the requests in hand finish.
+func (l *Listener) Serve(ctx context.Context, config Config) error {
+	defer l.Close()
+	router, err := start(ctx, config, httpapi.Config{
+		Guard:       l.guard,
+		PageTimeout: l.front.PageTimeout, StreamTimeout: l.front.StreamTimeout, StallTimeout: l.stallTimeout,
+		SlowQuery: l.front.SlowQuery, AccessLevel: l.front.accessLevel(),
+		LocalOnly: l.localOnly(l.main), AllowedHosts: l.front.AllowedHosts, SeparateMetrics: l.metrics != nil,
+	})
+	if err != nil {
+		return err
+	}
+	defer router.Close()
+
+	l.logger.Info("serving", "url", l.URL(), "tokens", l.guard.Enabled())
+	if l.guard.Enabled() && l.tls == nil && !onLoopback(l.main) {
+		l.logger.Warn("tokens will cross the network unencrypted: give --tls-cert and --tls-key, or put a TLS proxy in front")
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { l.guard.Watch(ctx); return nil })
+	group.Go(func() error { return l.serve(ctx, l.main, l.tls, router) })
+	if l.metrics != nil {
+		group.Go(func() error { return l.serve(ctx, l.metrics, nil, router.server.Monitor(l.localOnly(l.metrics))) })
+	}
+	return group.Wait()
+}
+
+func (l *Listener) localOnly(listener net.Listener) bool {
+	return !l.guard.Enabled() && onLoopback(listener)
+}
+
+func onLoopback(listener net.Listener) bool { return listener.Addr().(*net.TCPAddr).IP.IsLoopback() }
+
+func (l *Listener) serve(ctx context.Context, listener net.Listener, secure *tls.Config, handler http.Handler) error {
+	server := &http.Server{
+		Handler:           handler,
+		TLSConfig:         secure,
+		ReadHeaderTimeout: l.headerTimeout,
+		ReadTimeout:       l.requestTimeout,
+		IdleTimeout:       idleTimeout,
+		MaxHeaderBytes:    httpapi.MaxBody,
+		HTTP2:             &http.HTTP2Config{WriteByteTimeout: l.stallTimeout},
+		// These are clients' faults, such as a handshake that a port scanner left.
+		ErrorLog: slog.NewLogLogger(l.logger.Handler(), slog.LevelDebug),
+	}
+	ended := make(chan error, 1)
+	go func() {
+		if secure != nil {
+			ended <- server.ServeTLS(listener, "", "")
+		} else {
+			ended <- server.Serve(listener)
+		}
+	}()
+	select {
+	case err := <-ended:
+		return errors.Join(err, server.Close())
+	case <-ctx.Done():
+	}
+	draining, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTimeout)
+	defer cancel()
+	if server.Shutdown(draining) != nil {
+		l.logger.Warn("ending the requests that are still running", "waited", drainTimeout)
+		_ = server.Close()
+	}
+	<-ended
+	return nil
+}

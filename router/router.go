@@ -1,0 +1,80 @@
+// Package router answers people and programs from a cluster's shards: over HTTP, through MCP and in web pages.
+package router
+
+import (
+	"context"
+	"log/slog"
+	"net/http"
+
+	"github.com/prometheus/client_golang/prometheus"
+
+	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/cluster"
+	"github.com/tine-search/tine/internal/store"
+	"github.com/tine-search/tine/router/internal/access"
+	"github.com/tine-search/tine/router/internal/engine"
+	"github.com/tine-search/tine/router/internal/fanout"
+	"github.com/tine-search/tine/router/internal/httpapi"
+	"github.com/tine-search/tine/router/internal/mcp"
+)
+
+// Config says where a router finds the catalog and the shards. The other fields may be nil.
+type Config struct {
+	Store    store.Store
+	Peers    cluster.Peers
+	Registry *prometheus.Registry
+	Logger   *slog.Logger
+	// Webhook is served at POST /webhook without a token, so it must check its own signatures.
+	Webhook http.Handler
+}
+
+// A Router is an http.Handler.
+type Router struct {
+	server *httpapi.Server
+	fleet  *fanout.Fleet
+}
+
+// Start returns a router for use within a process: it shows every repo to every request, and sets no time limits.
+// One that faces a network comes from Listen.
+func Start(ctx context.Context, config Config) (*Router, error) {
+	guard, err := access.New(access.Config{})
+	if err != nil {
+		return nil, err
+	}
+	return start(ctx, config, httpapi.Config{Guard: guard, AccessLevel: slog.LevelDebug})
+}
+
+// start fills in the parts of front that answer questions.
+func start(ctx context.Context, config Config, front httpapi.Config) (*Router, error) {
+	if config.Registry == nil {
+		config.Registry = prometheus.NewRegistry()
+	}
+	if config.Logger == nil {
+		config.Logger = slog.New(slog.DiscardHandler)
+	}
+	fleet, err := fanout.Start(ctx, fanout.Config{Store: config.Store, Peers: config.Peers, Registerer: config.Registry, Logger: config.Logger})
+	if err != nil {
+		return nil, err
+	}
+	service := access.Discreet(bridge{Engine: engine.New(fleet)})
+	front.Service, front.Pin, front.Registry, front.Logger = service, fleet.Pin, config.Registry, config.Logger
+	front.MCP = mcp.Handler(service, mcp.HTTPConfig{Timeout: front.PageTimeout, MaxBody: httpapi.MaxBody, Record: httpapi.Record})
+	front.Webhook = config.Webhook
+	return &Router{server: httpapi.New(front), fleet: fleet}, nil
+}
+
+// ServeHTTP answers any of a router's routes.
+func (r *Router) ServeHTTP(w http.ResponseWriter, request *http.Request) {
+	r.server.ServeHTTP(w, request)
+}
+
+// Close stops following the store and the shards.
+func (r *Router) Close() { r.fleet.Close() }
+
+// bridge stands in for the methods that the engine does not have yet.
+type bridge struct {
+	*engine.Engine
+	unwritten
+}
+
+type unwritten struct{ api.Service }
