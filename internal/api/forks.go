@@ -12,6 +12,8 @@ type CompareRequest struct {
 type Comparison struct {
 	Variants []Variant `json:"variants" doc:"The commonest first."`
 	Absent   []string  `json:"absent" doc:"The repos that lack it."`
+	Name     string    `json:"name,omitempty" doc:"The qualified name of the definition that was compared."`
+	Others   []string  `json:"others,omitempty" doc:"Other definitions that the symbol could mean. They were not compared."`
 	Coverage
 }
 
@@ -19,9 +21,10 @@ type Comparison struct {
 type Variant struct {
 	Repos []string `json:"repos" doc:"The repos that have it, sorted." example:"debian-14,llvm-14"`
 	FilePath
-	Line int    `json:"line"`
-	Text string `json:"text"`
-	Diff string `json:"diff" doc:"A unified diff against the first variant."`
+	Line    int    `json:"line"`
+	Text    string `json:"text"`
+	Skipped string `json:"skipped,omitempty" doc:"Why the file's content is not indexed, such as binary. Then there is no text and no diff."`
+	Diff    string `json:"diff" doc:"A unified diff against the first variant."`
 }
 
 // A DiffRequest asks what Repo changes against Base.
@@ -40,9 +43,17 @@ type Diff struct {
 	Coverage
 }
 
+// The values of FileDiff.Status.
+const (
+	Added    = "added"
+	Deleted  = "deleted"
+	Modified = "modified"
+)
+
 // A FileDiff is one file's change, as a unified diff.
 type FileDiff struct {
 	FilePath
-	Status string `json:"status"`
-	Diff   string `json:"diff" doc:"A unified diff."`
+	Skipped string `json:"skipped,omitempty" doc:"Why the content of one side is not indexed, such as binary. Then there is no diff."`
+	Status  string `json:"status" enum:"added,deleted,modified"`
+	Diff    string `json:"diff" doc:"A unified diff."`
 }

@@ -30,6 +30,7 @@ type Request struct {
 	List   *ListRequest   `cbor:",omitempty"`
 	Read   *ReadRequest   `cbor:",omitempty"`
 	Names  *NamesRequest  `cbor:",omitempty"`
+	Diff   *DiffRequest   `cbor:",omitempty"`
 }
 
 // A Reply answers a Request, in the field of the same name as the question.
@@ -43,6 +44,7 @@ type Reply struct {
 	List   *ListReply   `cbor:",omitempty"`
 	Read   *ReadReply   `cbor:",omitempty"`
 	Names  *NamesReply  `cbor:",omitempty"`
+	Diff   *DiffReply   `cbor:",omitempty"`
 }
 
 // Stats count the work behind a reply.

@@ -56,6 +56,8 @@ func Answer(ctx context.Context, generation *catalog.Generation, views map[int]*
 		reply.Read, err = j.read(request.Read)
 	case request.Names != nil:
 		reply.Names, err = j.names(request.Names)
+	case request.Diff != nil:
+		reply.Diff, err = j.diff(request.Diff)
 	default:
 		err = api.Errorf(api.BadRequest, "the shard does not know this question; it may be older than the router")
 	}

@@ -54,6 +54,10 @@ func (c *candidates) admits(j *job, row int) bool {
 	r := &c.view.Table.Rows[row]
 	if c.repos[r.Set] == nil {
 		c.repos[r.Set] = j.selected(c.view.Table.Sets[r.Set])
+		// A file that a repo of notin: has too adds no line.
+		if slices.ContainsFunc(c.program.notIn, c.view.Table.Sets[r.Set].Contains) {
+			c.repos[r.Set] = roaring.New()
+		}
 	}
 	return !c.repos[r.Set].IsEmpty() && c.program.passes(r)
 }

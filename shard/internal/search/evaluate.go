@@ -16,6 +16,8 @@ type answer struct {
 	// terms give the lines. A file that is listed for its filters alone has none.
 	terms     []*term
 	firstRepo string
+	// addedLines is the file's, for when it is opened again.
+	addedLines *roaring.Bitmap
 }
 
 // answers appends the answers of an admitted row: at most one, unless the query tells its repos apart.
@@ -37,7 +39,7 @@ func (w *worker) answers(dst []answer, c *candidates, row int) ([]answer, error)
 			return nil, err
 		}
 		if holds {
-			dst = append(dst, answer{row: row, repos: repos, terms: terms})
+			dst = append(dst, answer{row: row, repos: repos, terms: terms, addedLines: w.file.addedLines})
 		}
 	}
 	if len(dst) <= first+1 {

@@ -1,12 +1,139 @@
 package search
 
 import (
+	"path"
+	"slices"
+	"sync"
+
 	"github.com/RoaringBitmap/roaring/v2"
 
-	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/linediff"
+	"github.com/tine-search/tine/internal/segment"
+	"github.com/tine-search/tine/internal/table"
 )
 
+const (
+	// A diff of a file this large is remembered, since its lines take many replies and each would diff it again.
+	rememberedSize = 256 << 10
+	// rememberedBytes bounds what one view remembers.
+	rememberedBytes = 1 << 20
+)
+
+// rememberedDiffs holds added lines by the numbers of the two blobs.
+type rememberedDiffs struct {
+	mu    sync.Mutex
+	added map[[2]uint32]*roaring.Bitmap
+	bytes uint64
+}
+
+func (r *rememberedDiffs) get(blobs [2]uint32) *roaring.Bitmap {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.added[blobs]
+}
+
+func (r *rememberedDiffs) put(blobs [2]uint32, added *roaring.Bitmap) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.added == nil || r.bytes > rememberedBytes {
+		r.added, r.bytes = map[[2]uint32]*roaring.Bitmap{}, 0
+	}
+	const overhead = 256
+	r.added[blobs], r.bytes = added, r.bytes+added.GetSizeInBytes()+overhead
+}
+
 // addedLines returns the numbers of the lines of a row that a diff against each of some repos marks as added.
-func (w *worker) addedLines(_ *View, _ int, _ []uint32) (*roaring.Bitmap, error) {
-	return nil, api.Errorf(api.BadQuery, "notin: is not supported yet")
+func (w *worker) addedLines(view *View, row int, bases []uint32) (*roaring.Bitmap, error) {
+	r := &view.Table.Rows[row]
+	blob := view.Blob(r.Blob)
+	var others []uint32
+	for _, base := range bases {
+		other, found := view.counterpart(r.Path, base)
+		if !found {
+			continue
+		}
+		if view.Blob(other.Blob).Hash == blob.Hash {
+			return roaring.New(), nil
+		}
+		others = append(others, other.Blob)
+	}
+	slices.Sort(others)
+	lines := roaring.New()
+	lines.AddRange(1, uint64(blob.Lines)+1)
+	for _, other := range slices.Compact(others) {
+		if lines.IsEmpty() {
+			break
+		}
+		added, err := w.addedAgainst(view, other, r.Blob)
+		if err != nil {
+			return nil, err
+		}
+		lines.And(added)
+	}
+	return lines, nil
+}
+
+// counterpart returns a repo's file at a path or, failing that, its only file of the same base name.
+func (v *View) counterpart(filePath string, repo uint32) (only *table.Row, found bool) {
+	for row, end := v.Table.Versions(filePath); row < end; row++ {
+		if v.Table.Repos(row).Contains(repo) {
+			return &v.Table.Rows[row], true
+		}
+	}
+	name, hash := path.Base(filePath), uint64(stemHash(stem(filePath)))
+	i, _ := slices.BinarySearch(v.stems, hash<<32)
+	for ; i < len(v.stems) && v.stems[i]>>32 == hash; i++ {
+		if row := int(uint32(v.stems[i])); v.Table.Repos(row).Contains(repo) && path.Base(v.Table.Rows[row].Path) == name {
+			if only != nil {
+				return nil, false
+			}
+			only = &v.Table.Rows[row]
+		}
+	}
+	return only, only != nil
+}
+
+// addedAgainst diffs two blobs. The result is shared: do not change it.
+func (w *worker) addedAgainst(view *View, before, after uint32) (*roaring.Bitmap, error) {
+	if added := view.diffs.get([2]uint32{before, after}); added != nil {
+		return added, nil
+	}
+	oldText, newText, err := w.readPair(view, view.Blob(before).Parts, view.Blob(after).Parts)
+	if err != nil {
+		return nil, err
+	}
+	added := roaring.New()
+	for _, edit := range linediff.Edits(oldText, newText) {
+		added.AddRange(uint64(edit.NewStart)+1, uint64(edit.NewEnd)+1)
+	}
+	if len(oldText)+len(newText) >= rememberedSize {
+		view.diffs.put([2]uint32{before, after}, added)
+	}
+	return added, nil
+}
+
+// readPair returns two versions of a file, and decompresses a chunk that they share once.
+func (w *worker) readPair(view *View, before, after []segment.Part) (oldText, newText []byte, err error) {
+	if err := w.job.ctx.Err(); err != nil {
+		return nil, nil, err
+	}
+	text := make([]byte, 0, (len(before)+len(after)+2)*segment.DefaultChunkSize*5/4)
+	read := make(map[uint32][2]int, len(before))
+	var ends [2]int
+	for side, parts := range [2][]segment.Part{before, after} {
+		for _, part := range parts {
+			if span, known := read[part.Chunk]; known {
+				text = append(text, text[span[0]:span[1]]...)
+				continue
+			}
+			start := len(text)
+			if text, err = view.AppendChunk(text, part.Chunk); err != nil {
+				return nil, nil, err
+			}
+			read[part.Chunk] = [2]int{start, len(text)}
+			w.stats.BytesRead += int64(len(text) - start)
+		}
+		ends[side] = len(text)
+	}
+	return text[:ends[0]], text[ends[0]:], nil
 }

@@ -158,6 +158,7 @@ func (w *worker) addEntry(b *batch, c *candidates, a answer, key wire.Key, reque
 		}
 	}
 	w.open(c, a.row)
+	w.file.addedLines = a.addedLines
 	row := w.file.row
 	entry := wire.Entry{Key: key, Repos: a.repos, Language: row.Language, Generated: row.Generated}
 	size, err := w.render(&entry, a, bounds, request)

@@ -21,6 +21,7 @@ type View struct {
 	allRows posting.Set
 	// rowsInSet counts the rows of each of the table's sets of repos.
 	rowsInSet []int
+	diffs     rememberedDiffs
 }
 
 // NewView indexes a slice's table.
