@@ -40,7 +40,7 @@ func newRoot() *cobra.Command {
 
 	addGroup(root, groupStore, "Keep a store:", newIndex(shared), newSync(shared), newRemove(shared))
 
-	addGroup(root, groupServe, "Run servers:")
+	addGroup(root, groupServe, "Run servers:", newServe(shared), newShard(shared), newRouter(shared))
 
 	return root
 }

@@ -44,6 +44,7 @@ type Config struct {
 // Gossip is the Peers of a cluster whose nodes find each other through memberlist.
 type Gossip struct {
 	config  Config
+	name    string
 	list    *memberlist.Memberlist
 	roster  *roster
 	keyring *memberlist.Keyring
@@ -61,7 +62,7 @@ func Join(ctx context.Context, config Config) (*Gossip, error) {
 	if err != nil {
 		return nil, err
 	}
-	g := &Gossip{config: config, keyring: settings.Keyring}
+	g := &Gossip{config: config, name: settings.Name, keyring: settings.Keyring}
 	if g.roster, err = newRoster(config.Self, config.Logger); err != nil {
 		return nil, err
 	}
@@ -83,18 +84,11 @@ func Join(ctx context.Context, config Config) (*Gossip, error) {
 	return g, nil
 }
 
-// Self is this node as the others know it.
-func (g *Gossip) Self() Member {
-	members, _ := g.Members()
-	name := g.list.LocalNode().Name
-	if i := slices.IndexFunc(members, func(m Member) bool { return m.Name == name }); i >= 0 {
-		return members[i]
-	}
-	return Member{Name: name}
-}
+// Name is this node's among the members.
+func (g *Gossip) Name() string { return g.name }
 
 // Address is the host and port at which this node gossips.
-func (g *Gossip) Address() string { return g.roster.addressOf(g.list.LocalNode().Name) }
+func (g *Gossip) Address() string { return g.roster.addressOf(g.name) }
 
 // Members implements Peers.
 func (g *Gossip) Members() ([]Member, <-chan struct{}) { return g.roster.snapshot() }

@@ -1,0 +1,134 @@
+// Package statusreport prints a cluster's status to be read at a glance.
+package statusreport
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/cluster"
+	"github.com/tine-search/tine/internal/terminal"
+)
+
+// Write prints a headline, the nodes, and then all that is amiss.
+func Write(w io.Writer, status *api.Status) error {
+	var text strings.Builder
+	text.WriteString(headline(status) + "\n\n")
+	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "NODE\tROLE\tADDRESS\tZONE\tSTATE\tSIZE\tSLICES")
+	for _, node := range status.Nodes {
+		size, held := "-", "-"
+		if node.Role == cluster.RoleShard {
+			size, held = sizeOf(status, node.Slices), strconv.Itoa(len(node.Slices))
+		}
+		cells := []string{node.Name, node.Role, node.Address, node.Zone, node.State, size, held}
+		for i, cell := range cells {
+			cells[i] = cmp.Or(terminal.Safe(cell), "-")
+		}
+		fmt.Fprintln(table, strings.Join(cells, "\t"))
+	}
+	if err := table.Flush(); err != nil {
+		return err
+	}
+	if notes := troubles(status); len(notes) > 0 {
+		text.WriteString("\n")
+		for _, note := range notes {
+			text.WriteString(terminal.Safe(note) + "\n")
+		}
+	}
+	_, err := io.WriteString(w, text.String())
+	return err
+}
+
+func headline(status *api.Status) string {
+	if status.Generation == 0 {
+		return "ready: the store is empty"
+	}
+	if !status.Ready {
+		return fmt.Sprintf("NOT READY: generation %d, %d of %d slices missing", status.Generation, len(status.Missing), len(status.Slices))
+	}
+	all := where(status, func(api.SliceStatus) bool { return true })
+	fewest := len(status.Nodes)
+	for _, slice := range status.Slices {
+		fewest = min(fewest, len(slice.Nodes))
+	}
+	return fmt.Sprintf("ready: generation %d, %d slices, %s, replicas %d of %d",
+		status.Generation, len(all), sizeOf(status, all), fewest, status.Replicas)
+}
+
+func troubles(status *api.Status) (notes []string) {
+	note := func(what string, numbers []int) {
+		if len(numbers) > 0 {
+			notes = append(notes, what+": "+spans(numbers))
+		}
+	}
+	note("missing slices", status.Missing)
+	note("slices short of replicas", where(status, func(s api.SliceStatus) bool {
+		return 0 < len(s.Nodes) && len(s.Nodes) < status.Replicas
+	}))
+	note("slices being handed over", where(status, func(s api.SliceStatus) bool {
+		return slices.ContainsFunc(s.Nodes, func(node string) bool { return !slices.Contains(s.Wanted, node) })
+	}))
+	var lost []string
+	for _, slice := range status.Slices {
+		lost = append(lost, slice.Lost...)
+	}
+	slices.Sort(lost)
+	note("slices that lack files until "+strings.Join(slices.Compact(lost), ", ")+" are indexed again",
+		where(status, func(s api.SliceStatus) bool { return len(s.Lost) > 0 }))
+	if status.Latest > status.Generation {
+		notes = append(notes, fmt.Sprintf("generation %d is committed, but not yet ready", status.Latest))
+	}
+	if status.StoreError != "" {
+		notes = append(notes, "the router cannot read the store: "+status.StoreError)
+	}
+	for _, node := range status.Nodes {
+		if node.Problem != "" {
+			notes = append(notes, node.Name+": "+node.Problem)
+		}
+	}
+	return notes
+}
+
+func where(status *api.Status, holds func(api.SliceStatus) bool) (numbers []int) {
+	for _, slice := range status.Slices {
+		if holds(slice) {
+			numbers = append(numbers, slice.Slice)
+		}
+	}
+	return numbers
+}
+
+func sizeOf(status *api.Status, numbers []int) string {
+	var size int64
+	for _, slice := range status.Slices {
+		if slices.Contains(numbers, slice.Slice) {
+			size += slice.Bytes
+		}
+	}
+	return humanize.Bytes(uint64(size))
+}
+
+// spans writes sorted numbers as "0-3, 7".
+func spans(numbers []int) string {
+	var parts []string
+	for first := 0; first < len(numbers); {
+		last := first
+		for last+1 < len(numbers) && numbers[last+1] == numbers[last]+1 {
+			last++
+		}
+		part := strconv.Itoa(numbers[first])
+		if last > first {
+			part += "-" + strconv.Itoa(numbers[last])
+		}
+		parts, first = append(parts, part), last+1
+	}
+	return strings.Join(parts, ", ")
+}

@@ -1,0 +1,51 @@
+package main
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/spf13/pflag"
+
+	"github.com/tine-search/tine/internal/cluster"
+	"github.com/tine-search/tine/internal/store"
+)
+
+// memberFlags say how a shard or a router joins its cluster.
+type memberFlags struct {
+	cluster.Config
+	secretFile string
+}
+
+func addMemberFlags(flags *pflag.FlagSet) *memberFlags {
+	m := &memberFlags{}
+	flags.StringVar(&m.Bind, "gossip", "127.0.0.1:7946", "the `address` to gossip on, by TCP and UDP")
+	flags.StringSliceVar(&m.Seeds, "join", nil, "the gossip `addresses` of other nodes; a DNS name stands for all that it resolves to")
+	flags.StringVar(&m.Advertise, "advertise", "", "the `host` at which other nodes reach this one (default: that of --gossip, or a private address)")
+	flags.StringVar(&m.Self.Name, "name", "", "the node's `name`, unique in the cluster (default: the host's name and the gossip port)")
+	flags.StringVar(&m.secretFile, "secret-file", "", "a `file` with the cluster's secret, which is needed beyond loopback")
+	return m
+}
+
+// config reads the secret file, and forgives spaces and stray commas among the seeds.
+func (m *memberFlags) config() (config cluster.Config, err error) {
+	config = m.Config
+	config.Seeds = slices.Collect(strings.FieldsSeq(strings.Join(m.Seeds, " ")))
+	if m.secretFile != "" {
+		config.Secrets, err = cluster.ReadSecrets(m.secretFile)
+	}
+	return config, err
+}
+
+// measuredStore opens --store for a server.
+func (o *options) measuredStore(registerer prometheus.Registerer) (store.Store, error) {
+	location, err := o.storeLocation()
+	if err != nil {
+		return nil, err
+	}
+	s, err := store.Open(location)
+	if err != nil {
+		return nil, err
+	}
+	return store.Measure(s, registerer), nil
+}

@@ -1,0 +1,53 @@
+package main
+
+import (
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tine-search/tine/internal/ingest"
+	"github.com/tine-search/tine/internal/monitor"
+	"github.com/tine-search/tine/internal/source"
+	"github.com/tine-search/tine/router"
+	"github.com/tine-search/tine/shard"
+)
+
+func newServe(shared *options) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "serve [flags] [SOURCE...]",
+		Short: "Serve the store from one process, after indexing any sources",
+		Long: `Serve the web pages and the HTTP API from one process.
+
+Each SOURCE is first indexed as 'tine index' would. Whatever is committed to the store later is picked up within a second.`,
+		Example: `  tine serve ~/src/llvm-18 ~/src/llvm-vendor
+  tine serve --store /srv/tine --listen :7700 --tokens tokens.yaml`,
+	}
+	front := addFrontFlags(cmd.Flags())
+	cmd.RunE = func(cmd *cobra.Command, sources []string) error {
+		ctx := cmd.Context()
+		location, err := shared.storeLocation()
+		if err != nil {
+			return err
+		}
+		listener, err := router.Listen(*front, shared.log)
+		if err != nil {
+			return err
+		}
+		defer listener.Close()
+		if len(sources) > 0 {
+			if err := indexSources(ctx, shared, sources, source.Options{}, ingest.Change{}, cmd.OutOrStdout(), cmd.ErrOrStderr()); err != nil {
+				return err
+			}
+			// Indexing takes far more memory than serving, which would give it back only slowly.
+			debug.FreeOSMemory()
+		}
+		registry := monitor.NewRegistry()
+		node, err := startLocalShard(ctx, location, shard.Config{Registerer: registry, Logger: shared.log})
+		if err != nil {
+			return err
+		}
+		defer node.Close()
+		return listener.Serve(ctx, router.Config{Store: node.store, Peers: node.peers, Registry: registry, Logger: shared.log})
+	}
+	return cmd
+}

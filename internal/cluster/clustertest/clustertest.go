@@ -1,0 +1,92 @@
+// Package clustertest is a cluster in one process, whose members a test sets.
+package clustertest
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/tine-search/tine/internal/cluster"
+	"github.com/tine-search/tine/internal/wire"
+)
+
+// Peers implements cluster.Peers. Its zero value has no members.
+type Peers struct {
+	mu      sync.Mutex
+	members []cluster.Member
+	shards  map[string]wire.Shard
+	changed chan struct{}
+}
+
+// Put adds a shard with the given number of replicas, or changes one.
+func (p *Peers) Put(name string, replicas int, draining bool) {
+	p.change(name, cluster.Member{Name: name, Address: name, Role: cluster.RoleShard, Replicas: replicas, Draining: draining})
+}
+
+// Remove takes a member out.
+func (p *Peers) Remove(name string) { p.change(name) }
+
+func (p *Peers) change(name string, now ...cluster.Member) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.members = append(slices.DeleteFunc(slices.Clone(p.members), func(m cluster.Member) bool { return m.Name == name }), now...)
+	slices.SortFunc(p.members, func(a, b cluster.Member) int { return strings.Compare(a.Name, b.Name) })
+	if p.changed != nil {
+		close(p.changed)
+		p.changed = nil
+	}
+}
+
+// Plug sends a member's calls to a shard. With nil they fail, as to a process that was killed.
+func (p *Peers) Plug(name string, shard wire.Shard) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.shards == nil {
+		p.shards = map[string]wire.Shard{}
+	}
+	p.shards[name] = shard
+}
+
+// Members implements cluster.Peers.
+func (p *Peers) Members() ([]cluster.Member, <-chan struct{}) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.changed == nil {
+		p.changed = make(chan struct{})
+	}
+	return p.members, p.changed
+}
+
+// Dial implements cluster.Peers.
+func (p *Peers) Dial(member cluster.Member) cluster.Connection { return connection{p, member.Name} }
+
+var errRefused = errors.New("connection refused")
+
+type connection struct {
+	peers *Peers
+	name  string
+}
+
+func (c connection) shard() wire.Shard {
+	c.peers.mu.Lock()
+	defer c.peers.mu.Unlock()
+	return c.peers.shards[c.name]
+}
+
+func (c connection) Ask(ctx context.Context, request *wire.Request) (*wire.Reply, error) {
+	if shard := c.shard(); shard != nil {
+		return shard.Ask(ctx, request)
+	}
+	return nil, errRefused
+}
+
+func (c connection) Watch(ctx context.Context, request *wire.WatchRequest) (*wire.Inventory, error) {
+	if shard := c.shard(); shard != nil {
+		return shard.Watch(ctx, request)
+	}
+	return nil, errRefused
+}
+
+func (connection) Close() {}

@@ -1,0 +1,145 @@
+package wire
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net/http"
+	"net/http/httptest"
+	"reflect"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/RoaringBitmap/roaring/v2"
+
+	"github.com/tine-search/tine/internal/api"
+)
+
+type askFunc func(context.Context, *Request) (*Reply, error)
+
+func (f askFunc) Ask(ctx context.Context, request *Request) (*Reply, error) { return f(ctx, request) }
+
+func (askFunc) Watch(_ context.Context, request *WatchRequest) (*Inventory, error) {
+	return &Inventory{Version: request.Known + 1}, nil
+}
+
+// A rig is a client and a server that can be restarted at one address.
+type rig struct {
+	*Client
+	server      atomic.Pointer[Server]
+	connections atomic.Int64
+}
+
+func newRig(t testing.TB, ask askFunc) *rig {
+	r := &rig{}
+	r.server.Store(NewServer(ask, nil, slog.New(slog.DiscardHandler)))
+	listener := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+		r.connections.Add(1)
+		r.server.Load().ServeHTTP(w, request)
+	}))
+	r.Client = NewClient(listener.Listener.Addr().String(), nil)
+	t.Cleanup(func() {
+		r.Close()
+		r.server.Load().Close()
+		listener.Close()
+	})
+	return r
+}
+
+func echoSlices(_ context.Context, request *Request) (*Reply, error) {
+	return &Reply{Slices: request.Slices}, nil
+}
+
+func TestMessagesCrossUnchanged(t *testing.T) {
+	sent := &Reply{Slices: make([]int, 200_000), List: &ListReply{Files: []File{{Path: "r\xe9sum\xe9", Blob: Hash{1, 2}, Repos: roaring.BitmapOf(3, 70_000)}}}}
+	r := newRig(t, func(_ context.Context, request *Request) (*Reply, error) {
+		if request.Read == nil || request.Search != nil || !request.Repos.Equals(roaring.BitmapOf(5)) {
+			t.Errorf("received %+v", request)
+		}
+		return sent, nil
+	})
+	got, err := r.Ask(t.Context(), &Request{Repos: roaring.BitmapOf(5), Read: &ReadRequest{}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	// The next message takes the place of this one in the connection's buffer.
+	if _, err := r.Watch(t.Context(), &WatchRequest{}); err != nil {
+		t.Fatal(err)
+	}
+	file, want := got.List.Files[0], sent.List.Files[0]
+	if len(got.Slices) != len(sent.Slices) || file.Path != want.Path || file.Blob != want.Blob || !file.Repos.Equals(want.Repos) {
+		t.Errorf("received %d slices and %+v", len(got.Slices), file)
+	}
+	if r.connections.Load() != 1 {
+		t.Errorf("two calls in turn took %d connections", r.connections.Load())
+	}
+}
+
+func TestErrorsCrossAsThemselves(t *testing.T) {
+	for sent, want := range map[error]*api.Error{
+		&api.Error{Problem: api.BadQuery, Detail: "\xff", Offset: new(0)}: {Problem: api.BadQuery, Detail: "\xff", Offset: new(0)},
+		errors.New("broken"): {Problem: api.Internal, Detail: "broken"},
+	} {
+		_, err := newRig(t, func(context.Context, *Request) (*Reply, error) { return nil, sent }).Ask(t.Context(), &Request{})
+		if !reflect.DeepEqual(err, want) {
+			t.Errorf("sent %#v, received %#v", sent, err)
+		}
+	}
+}
+
+func TestDeadlineAndCancellationReachTheShard(t *testing.T) {
+	ctx, cancel := context.WithTimeout(t.Context(), time.Hour)
+	stopped := make(chan struct{})
+	r := newRig(t, func(ctx context.Context, _ *Request) (*Reply, error) {
+		defer close(stopped)
+		if deadline, ok := ctx.Deadline(); !ok || time.Until(deadline) > time.Hour {
+			t.Errorf("the shard's deadline is %v", deadline)
+		}
+		cancel()
+		<-ctx.Done()
+		return nil, ctx.Err()
+	})
+	if _, err := r.Ask(ctx, &Request{}); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+	<-stopped
+}
+
+func TestCallOutlivesARestart(t *testing.T) {
+	r := newRig(t, echoSlices)
+	for range 2 {
+		if _, err := r.Ask(t.Context(), &Request{}); err != nil {
+			t.Fatal(err)
+		}
+		r.server.Swap(NewServer(askFunc(echoSlices), nil, slog.New(slog.DiscardHandler))).Close()
+	}
+}
+
+func TestFieldFromANewerNodeIsRefused(t *testing.T) {
+	l, err := newRig(t, echoSlices).dial(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer l.close()
+	body, _ := encoding.Marshal(map[int]map[string]bool{2: {"NotYetInvented": true}})
+	if _, err := l.conn.Write(append([]byte{0, 0, 0, byte(len(body))}, body...)); err != nil {
+		t.Fatal(err)
+	}
+	if answer, err := receive[result](l); err != nil || answer.Error == nil || !strings.Contains(answer.Error.Detail, "versions") {
+		t.Errorf("got %+v, %v", answer, err)
+	}
+}
+
+func BenchmarkCall(b *testing.B) {
+	r := newRig(b, echoSlices)
+	request := &Request{Slices: make([]int, 11), Repos: roaring.BitmapOf(1, 2, 3), Search: &SearchRequest{Files: 50}}
+	ctx, cancel := context.WithTimeout(b.Context(), time.Hour)
+	defer cancel()
+	for b.Loop() {
+		if _, err := r.Ask(ctx, request); err != nil {
+			b.Fatal(err)
+		}
+	}
+}

@@ -1,0 +1,148 @@
+package fanout
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/catalog"
+)
+
+func TestOneCallToEachShard(t *testing.T) {
+	withRig(t, func(t *testing.T, r *rig) {
+		r.wantWhole(0)
+		if r.calls() != 3 {
+			t.Errorf("made %d calls", r.calls())
+		}
+	})
+}
+
+func TestKilledShardIsReplacedWithinTheQuery(t *testing.T) {
+	withRig(t, func(_ *testing.T, r *rig) {
+		r.peers.Plug("a", nil)
+		r.wantWhole(0)
+	})
+}
+
+func TestFrozenShardIsHedgedAndThenAvoided(t *testing.T) {
+	withRig(t, func(_ *testing.T, r *rig) {
+		r.hedges.owed.Store(1 << 30)
+		r.shards["a"].behave(conduct{frozen: true})
+		r.wantWhole(silence + lookInterval)
+		r.wantWhole(0)
+	})
+}
+
+func TestSlowShardIsHedgedWithinABudget(t *testing.T) {
+	withRig(t, func(t *testing.T, r *rig) {
+		r.shards["a"].behave(conduct{delay: time.Second})
+		r.wantWhole(lookInterval)
+		const queries = 200
+		hedged := 0
+		for range queries {
+			if _, took, _ := r.gather(0); took < time.Second {
+				hedged++
+			}
+		}
+		if hedged < queries/hedgeCost || hedged > queries/hedgeCost+hedgeBurst {
+			t.Errorf("hedged %d of %d", hedged, queries)
+		}
+	})
+}
+
+func TestExpensiveQueryIsNotHedged(t *testing.T) {
+	withRig(t, func(t *testing.T, r *rig) {
+		for name, delay := range map[string]time.Duration{"a": time.Second, "b": 2 * time.Second, "c": 4 * time.Second} {
+			r.shards[name].behave(conduct{delay: delay})
+		}
+		r.wantWhole(4 * time.Second)
+		if r.calls() != 3 {
+			t.Errorf("made %d calls", r.calls())
+		}
+	})
+}
+
+func TestBothReplicasLost(t *testing.T) {
+	withRig(t, func(t *testing.T, r *rig) {
+		r.peers.Plug("a", nil)
+		r.shards["b"].behave(conduct{frozen: true})
+		want := r.where(func(owners []string) bool { return !slices.Contains(owners, "c") })
+		for _, within := range []time.Duration{downAfter*watchTimeout + lookInterval, 0} {
+			if missing, took, err := r.gather(0); err != nil || !slices.Equal(missing, want) || took > within {
+				t.Errorf("missing %v after %v (%v), want %v within %v", missing, took, err, want, within)
+			}
+		}
+		if status, _ := r.Status(t.Context()); status.Ready || !slices.Equal(status.Missing, want) || status.Nodes[1].State != api.NodeUnreachable {
+			t.Errorf("the status is %+v", status)
+		}
+		r.peers.Plug("a", r.shards["a"])
+		time.Sleep(time.Second)
+		r.wantWhole(0)
+	})
+}
+
+func TestShardsErrors(t *testing.T) {
+	withRig(t, func(t *testing.T, r *rig) {
+		for _, problem := range []api.Problem{api.Overloaded, api.Internal} {
+			r.shards["a"].behave(conduct{err: api.Errorf(problem, "no")})
+			r.shards["b"].behave(conduct{})
+			r.wantWhole(0)
+			r.shards["b"].behave(conduct{err: api.Errorf(problem, "no")})
+			_, _, err := r.gather(0)
+			wantProblem(t, err, problem)
+		}
+		r.shards["a"].behave(conduct{err: api.Errorf(api.BadQuery, "no")})
+		_, _, err := r.gather(0)
+		wantProblem(t, err, api.BadQuery)
+
+		for _, shard := range r.shards {
+			shard.behave(conduct{delay: time.Hour})
+		}
+		_, _, err = r.gather(0)
+		wantProblem(t, err, api.TimedOut)
+	})
+}
+
+func TestSliceThatLostFilesIsMissingOnlyForThoseRepos(t *testing.T) {
+	withRig(t, func(t *testing.T, r *rig) {
+		r.load(r.commit(func(g *catalog.Generation) { g.Slices[3].Lost = []uint32{1} }), "a", "b", "c")
+		time.Sleep(time.Second)
+		r.wantWhole(0)
+		if missing, _, err := r.gather(1); err != nil || !slices.Equal(missing, []int{3}) {
+			t.Errorf("missing %v (%v)", missing, err)
+		}
+		for scope, want := range map[string][]string{"second": {"second"}, "first": nil} {
+			status, _ := r.Status(api.WithScope(t.Context(), func(repo string) bool { return repo == scope }))
+			if !slices.Equal(status.Slices[3].Lost, want) {
+				t.Errorf("a caller that may see %s is told of %v", scope, status.Slices[3].Lost)
+			}
+		}
+	})
+}
+
+// However replies, hedges and failures interleave, gather checks that no slice is counted twice.
+func TestAnyOneFaultyShardLeavesAnswersWhole(t *testing.T) {
+	for seed := range uint64(5) {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			withRig(t, func(_ *testing.T, r *rig) {
+				random := rand.New(rand.NewPCG(seed, 0))
+				for range 100 {
+					r.hedges.owed.Store(0)
+					faulty := string(rune('a' + random.IntN(3)))
+					for _, name := range []string{"a", "b", "c"} {
+						c := conduct{delay: time.Duration(random.IntN(60)) * time.Millisecond}
+						if name == faulty {
+							c.delay += time.Duration(random.IntN(200)) * time.Millisecond
+							c.err = []error{nil, nil, api.Errorf(api.NotReady, "no")}[random.IntN(3)]
+						}
+						r.shards[name].behave(c)
+					}
+					r.wantWhole(time.Second)
+				}
+			})
+		})
+	}
+}

@@ -1,0 +1,168 @@
+package shard
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"golang.org/x/sys/unix"
+
+	"github.com/tine-search/tine/internal/catalog"
+	"github.com/tine-search/tine/internal/cluster"
+	"github.com/tine-search/tine/internal/monitor"
+	"github.com/tine-search/tine/internal/store"
+	"github.com/tine-search/tine/internal/wire"
+)
+
+// A Daemon is a shard that is a member of a cluster. Most fields are the flag of that name.
+type Daemon struct {
+	Store         store.Store
+	Data          string
+	Listen        string
+	MetricsListen string
+	Replicas      int
+	DrainTimeout  time.Duration
+	ScrubEvery    time.Duration
+	// Gossip's Self needs only its name and zone.
+	Gossip   cluster.Config
+	Registry *prometheus.Registry
+	Logger   *slog.Logger
+}
+
+// Run serves until the context ends, then hands the node's slices over and leaves the cluster.
+func (d *Daemon) Run(ctx context.Context) error {
+	switch {
+	case d.Data == "":
+		return errors.New("--data must name a directory for the shard's copies of its slices")
+	case d.Replicas < 1:
+		return fmt.Errorf("--replicas is %d, and must be at least 1", d.Replicas)
+	case d.DrainTimeout < 0 || d.ScrubEvery < 0:
+		return errors.New("--drain-timeout and --scrub-every cannot be negative")
+	}
+	listener, err := cluster.Listen("--listen", d.Listen, d.Gossip.Secrets)
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	metricsListener := listener
+	if d.MetricsListen != "" {
+		if metricsListener, err = cluster.Listen("--metrics-listen", d.MetricsListen, d.Gossip.Secrets); err != nil {
+			return err
+		}
+		defer metricsListener.Close()
+	}
+	lock, err := lockData(d.Data)
+	if err != nil {
+		return err
+	}
+	defer lock.Close()
+
+	joining := d.Gossip
+	joining.Self.Role, joining.Self.Replicas = cluster.RoleShard, d.Replicas
+	joining.Self.Address, joining.Self.Metrics = listener.Addr().String(), metricsListener.Addr().String()
+	joining.Registerer, joining.Logger = d.Registry, d.Logger
+	// A node that cannot read the store must fail before it joins, or the others would wait for it to take slices.
+	if _, err := catalog.Latest(ctx, d.Store); err != nil {
+		return err
+	}
+	gossip, err := cluster.Join(ctx, joining)
+	if err != nil {
+		return err
+	}
+	defer gossip.Close()
+	node, err := Start(ctx, Config{
+		Store: d.Store, Files: store.NewCache(d.Store, filepath.Join(d.Data, "cache")), Peers: gossip, Name: gossip.Name(),
+		ScrubEvery: d.ScrubEvery, Registerer: d.Registry, Logger: d.Logger,
+	})
+	if err != nil {
+		return err
+	}
+	defer node.Close()
+
+	calls := wire.NewServer(node, gossip.Trust(), d.Logger)
+	defer calls.Close()
+	routes := probes(ctx, node)
+	routes.Handle("GET "+wire.Path, calls)
+	failed := make(chan error, 2)
+	if metricsListener == listener {
+		routes.Handle("GET /metrics", monitor.Handler(d.Registry, false))
+	} else {
+		defer d.serve(metricsListener, monitor.Handler(d.Registry, true), failed).Close()
+	}
+	defer d.serve(listener, routes, failed).Close()
+	d.Logger.Info("serving", "name", gossip.Name(), "listen", listener.Addr().String(), "gossip", gossip.Address())
+
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	d.drain(context.WithoutCancel(ctx), gossip, node)
+	return nil
+}
+
+func (d *Daemon) drain(ctx context.Context, gossip *cluster.Gossip, node *Node) {
+	d.Logger.Info("draining", "timeout", d.DrainTimeout)
+	ctx, cancel := context.WithTimeout(ctx, d.DrainTimeout)
+	defer cancel()
+	gossip.Drain()
+	if node.Drain(ctx) != nil {
+		d.Logger.Warn("leaving before other shards have all of this one's slices")
+		return
+	}
+	// The routers have their own calls open to the new owners, and hear within a heartbeat.
+	pause(ctx, wire.Heartbeat)
+}
+
+func probes(running context.Context, node *Node) *http.ServeMux {
+	routes := http.NewServeMux()
+	routes.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
+	routes.HandleFunc("GET /readyz", func(w http.ResponseWriter, _ *http.Request) {
+		switch {
+		case running.Err() != nil:
+			http.Error(w, "draining", http.StatusServiceUnavailable)
+		case !node.Ready():
+			http.Error(w, "not all of this shard's slices are open", http.StatusServiceUnavailable)
+		default:
+			fmt.Fprintln(w, "ok")
+		}
+	})
+	return routes
+}
+
+func (d *Daemon) serve(listener net.Listener, handler http.Handler, failed chan<- error) *http.Server {
+	server := &http.Server{
+		Handler:     handler,
+		ReadTimeout: 10 * time.Second,
+		IdleTimeout: 2 * time.Minute,
+		ErrorLog:    slog.NewLogLogger(d.Logger.Handler(), slog.LevelWarn),
+	}
+	go func() { failed <- server.Serve(listener) }()
+	return server
+}
+
+// lockData keeps a second shard out of the directory, as each would delete the other's files.
+func lockData(dir string) (*os.File, error) {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, fmt.Errorf("--data: %w", err)
+	}
+	lock, err := os.Open(dir)
+	if err != nil {
+		return nil, fmt.Errorf("--data: %w", err)
+	}
+	if err := unix.Flock(int(lock.Fd()), unix.LOCK_EX|unix.LOCK_NB); err != nil {
+		_ = lock.Close()
+		if errors.Is(err, unix.EWOULDBLOCK) {
+			err = errors.New("another shard is using it")
+		}
+		return nil, fmt.Errorf("--data %s: %w", dir, err)
+	}
+	return lock, nil
+}

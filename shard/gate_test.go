@@ -1,0 +1,65 @@
+package shard
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/wire"
+)
+
+// pass sends a request that takes some time through a gate, and counts how often it is started.
+func pass(ctx context.Context, g *gate, path string, cost time.Duration, starts *atomic.Int64) (time.Duration, error) {
+	start := time.Now()
+	_, err := g.run(ctx, &wire.Request{Read: &wire.ReadRequest{Path: path}}, func(ctx context.Context) (*wire.Reply, error) {
+		starts.Add(1)
+		pause(ctx, cost)
+		return &wire.Reply{}, ctx.Err()
+	})
+	return time.Since(start), err
+}
+
+func TestExpensiveRequestAloneRunsOnce(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var starts atomic.Int64
+		if took, err := pass(t.Context(), newGate(2), "big", time.Second, &starts); err != nil || took != time.Second || starts.Load() != 1 {
+			t.Errorf("took %v in %d starts (%v)", took, starts.Load(), err)
+		}
+	})
+}
+
+func TestCheapRequestsStayQuickUnderAFlood(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g := newGate(2)
+		var flood sync.WaitGroup
+		var served, refused, starts atomic.Int64
+		// The slow lane serves two a second, and is offered a hundred.
+		for i := range 1000 {
+			flood.Go(func() {
+				_, err := pass(t.Context(), g, "big", time.Second, &starts)
+				if problem, ok := errors.AsType[*api.Error](err); ok && problem.Problem == api.Overloaded {
+					refused.Add(1)
+				} else if err == nil {
+					served.Add(1)
+				}
+			})
+			took, err := pass(t.Context(), g, "small", time.Millisecond, new(atomic.Int64))
+			if err != nil || took > quickBudget || i > 100 && took > time.Millisecond {
+				t.Errorf("cheap request %d took %v (%v)", i, took, err)
+			}
+			time.Sleep(10*time.Millisecond - took)
+		}
+		flood.Wait()
+		if served.Load() < 20 || served.Load()+refused.Load() != 1000 || starts.Load() > 2*served.Load() {
+			t.Errorf("served %d and refused %d, in %d starts", served.Load(), refused.Load(), starts.Load())
+		}
+		if g.quick.Running()+g.slow.Running()+g.quick.Waiting()+g.slow.Waiting() > 0 {
+			t.Error("a place was not given back")
+		}
+	})
+}

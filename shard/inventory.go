@@ -1,0 +1,59 @@
+package shard
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tine-search/tine/internal/store"
+	"github.com/tine-search/tine/internal/wire"
+)
+
+// Watch implements wire.Shard.
+func (n *Node) Watch(ctx context.Context, request *wire.WatchRequest) (*wire.Inventory, error) {
+	ctx, cancel := context.WithTimeout(ctx, wire.Heartbeat)
+	defer cancel()
+	_ = n.await(ctx, func() bool { return n.version != request.Known })
+
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if h := n.holdings[request.Using]; h != nil && request.Using != 0 {
+		h.lastUsed = time.Now()
+	}
+	inventory := &wire.Inventory{Version: n.version, Problem: n.problem()}
+	if n.version != request.Known {
+		for number, h := range n.holdings {
+			inventory.Holdings = append(inventory.Holdings, wire.Holding{Generation: number, Stamp: h.generation.Stamp(), Slices: h.ready()})
+		}
+	}
+	return inventory, nil
+}
+
+// problem says what keeps the node from holding its share of the newest generation.
+func (n *Node) problem() string {
+	var problems []string
+	if err := n.follower.Err(); err != nil {
+		problems = append(problems, "cannot read the store: "+err.Error())
+	}
+	failed := slices.DeleteFunc(slices.Sorted(maps.Keys(n.latest.replicas)), func(index int) bool {
+		return n.latest.replicas[index].err == nil
+	})
+	if len(failed) > 0 {
+		err := n.latest.replicas[failed[0]].err
+		problem := fmt.Sprintf("cannot open slice %d", failed[0])
+		if len(failed) > 1 {
+			problem += fmt.Sprintf(" and %d more", len(failed)-1)
+		}
+		problem += fmt.Sprintf(" of generation %d: %v", n.latest.generation.Number, err)
+		if errors.Is(err, store.ErrMismatch) || errors.Is(err, fs.ErrNotExist) {
+			problem += " (run tine verify)"
+		}
+		problems = append(problems, problem)
+	}
+	return strings.Join(problems, "; ")
+}

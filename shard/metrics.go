@@ -1,0 +1,94 @@
+package shard
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+
+	"github.com/tine-search/tine/internal/admit"
+	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/wire"
+)
+
+type metrics struct {
+	answered, refused, cancelled, failed prometheus.Counter
+	seconds                              prometheus.Histogram
+	candidates, bytesRead                prometheus.Counter
+	damage, openFailures                 prometheus.Counter
+}
+
+func newMetrics(registerer prometheus.Registerer) *metrics {
+	factory := promauto.With(registerer)
+	counter := func(name, help string) prometheus.Counter {
+		return factory.NewCounter(prometheus.CounterOpts{Name: name, Help: help})
+	}
+	requests := factory.NewCounterVec(prometheus.CounterOpts{
+		Name: "tine_shard_requests_total", Help: "Requests from routers, by result.",
+	}, []string{"result"})
+	return &metrics{
+		answered:  requests.WithLabelValues("answered"),
+		refused:   requests.WithLabelValues("refused"),
+		cancelled: requests.WithLabelValues("cancelled"),
+		failed:    requests.WithLabelValues("failed"),
+		seconds: factory.NewHistogram(prometheus.HistogramOpts{
+			Name: "tine_shard_request_duration_seconds", Help: "Time to answer a router, queueing included.",
+			Buckets: prometheus.ExponentialBuckets(100e-6, 2, 18),
+		}),
+		candidates:   counter("tine_shard_candidates_total", "Files that the index admitted and that were then verified."),
+		bytesRead:    counter("tine_shard_read_bytes_total", "Text decompressed for queries."),
+		damage:       counter("tine_shard_damaged_objects_total", "Objects found damaged."),
+		openFailures: counter("tine_shard_open_failures_total", "Failed tries to fetch or open a slice."),
+	}
+}
+
+func (m *metrics) record(start time.Time, reply *wire.Reply, err error) {
+	switch problem, _ := errors.AsType[*api.Error](err); {
+	case err == nil:
+		m.answered.Inc()
+		m.seconds.Observe(time.Since(start).Seconds())
+		m.candidates.Add(float64(reply.Stats.Candidates))
+		m.bytesRead.Add(float64(reply.Stats.BytesRead))
+	case problem != nil && problem.Problem == api.Overloaded:
+		m.refused.Inc()
+	case errors.Is(err, context.Canceled), errors.Is(err, context.DeadlineExceeded):
+		m.cancelled.Inc()
+	default:
+		m.failed.Inc()
+	}
+}
+
+func (n *Node) registerGauges() {
+	factory := promauto.With(n.config.Registerer)
+	gauge := func(name, help string, labels prometheus.Labels, value func() int) {
+		factory.NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help, ConstLabels: labels}, func() float64 {
+			n.mu.Lock()
+			defer n.mu.Unlock()
+			return float64(value())
+		})
+	}
+	gauge("tine_shard_slices_ready", "Slices of the newest generation that are open here.", nil, func() int { return len(n.latest.ready()) })
+	gauge("tine_shard_slices_owned", "Slices of the newest generation that the placement gives this shard.", nil, func() int { return len(n.owned) })
+	gauge("tine_shard_generations_held", "Generations with slices open here.", nil, func() int { return len(n.holdings) })
+	gauge("tine_shard_generation_lag", "Generations since the last whose share was wholly open here.", nil, func() int {
+		if n.settled == nil {
+			return int(n.latest.generation.Number)
+		}
+		return int(n.latest.generation.Number - n.settled.generation.Number)
+	})
+	gauge("tine_shard_held_bytes", "Size of the objects that the shard holds or is fetching.", nil, func() (size int) {
+		for _, object := range n.objects() {
+			size += int(object.Size)
+		}
+		return size
+	})
+	gauge("tine_shard_problem", "1 while the shard cannot read the store or open a slice; tine status says why.", nil, func() int {
+		return min(len(n.problem()), 1)
+	})
+	for name, lane := range map[string]*admit.Lane{"quick": n.gate.quick, "slow": n.gate.slow} {
+		gauge("tine_shard_requests_running", "Requests being worked on.", prometheus.Labels{"lane": name}, lane.Running)
+		gauge("tine_shard_requests_waiting", "Requests in a queue.", prometheus.Labels{"lane": name}, lane.Waiting)
+	}
+}

@@ -1,0 +1,185 @@
+package shard
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/tine-search/tine/internal/catalog"
+	"github.com/tine-search/tine/internal/segment"
+	"github.com/tine-search/tine/internal/slice"
+	"github.com/tine-search/tine/internal/store"
+	"github.com/tine-search/tine/shard/internal/search"
+)
+
+// A slice that cannot be opened is tried again after a wait that doubles between these.
+const (
+	firstRetry = 250 * time.Millisecond
+	lastRetry  = 8 * time.Second
+	// lastMismatchRetry is longer, as each try reads a whole object only to find it damaged still.
+	lastMismatchRetry = time.Minute
+)
+
+// A replica is one state of one slice, shared by all the generations in which it is unchanged.
+// A goroutine keeps it open for as long as any of them holds it. It is guarded by the node's lock.
+type replica struct {
+	key     replicaKey
+	stored  catalog.Slice
+	holders int
+	stop    context.CancelFunc
+
+	// open is nil while the slice is being opened, and after that has failed with err.
+	open    *openSlice
+	err     error
+	wasOpen bool
+	// reopen tells the goroutine that open was taken away.
+	reopen chan struct{}
+}
+
+type replicaKey struct {
+	index  int
+	stored [sha256.Size]byte
+}
+
+func (r *replica) pending() bool { return r.open == nil && r.err == nil }
+
+// An openSlice stays mapped until its replica and every query have released it.
+type openSlice struct {
+	slice *slice.Slice
+	view  *search.View
+	users atomic.Int64
+}
+
+func (o *openSlice) release() {
+	if o.users.Add(-1) == 0 {
+		o.slice.Close()
+	}
+}
+
+func (o *openSlice) uses(object string) bool {
+	return slices.ContainsFunc(o.slice.Stored.Objects(), func(used store.Object) bool { return used.Name == object })
+}
+
+// hold adds a slice to a holding, and starts to open it unless another generation has it as it is.
+func (n *Node) hold(h *holding, index int) {
+	if h.replicas[index] != nil || n.life.Err() != nil {
+		return
+	}
+	stored := h.generation.Slices[index]
+	encoded, _ := json.Marshal(stored)
+	key := replicaKey{index, sha256.Sum256(encoded)}
+	r := n.replicas[key]
+	if r == nil {
+		ctx, stop := context.WithCancel(n.life)
+		r = &replica{key: key, stored: stored, stop: stop, reopen: make(chan struct{}, 1)}
+		n.replicas[key] = r
+		n.tasks.Go(func() { n.keepOpen(ctx, r) })
+	}
+	r.holders++
+	h.replicas[index] = r
+}
+
+func (n *Node) drop(h *holding, index int) {
+	r := h.replicas[index]
+	delete(h.replicas, index)
+	if r.holders--; r.holders == 0 {
+		r.stop()
+		delete(n.replicas, r.key)
+		n.untidy = true
+	}
+}
+
+func (n *Node) keepOpen(ctx context.Context, r *replica) {
+	defer n.setState(r, nil, context.Canceled)
+	for wait := firstRetry; ctx.Err() == nil; {
+		open, err := n.open(ctx, r.stored)
+		if damage, ok := errors.AsType[*segment.DamageError](err); ok {
+			n.condemn(damage, nil)
+			open, err = n.open(ctx, r.stored)
+		}
+		if err != nil {
+			if ctx.Err() == nil {
+				n.setState(r, nil, err)
+			}
+			pause(ctx, wait)
+			if errors.Is(err, store.ErrMismatch) {
+				wait = min(2*wait, lastMismatchRetry)
+			} else {
+				wait = min(2*wait, lastRetry)
+			}
+			continue
+		}
+		wait = firstRetry
+		n.setState(r, open, nil)
+		select {
+		case <-r.reopen:
+		case <-ctx.Done():
+			n.setState(r, nil, ctx.Err())
+		}
+		open.release()
+	}
+}
+
+func (n *Node) setState(r *replica, open *openSlice, err error) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if err != nil && !errors.Is(err, context.Canceled) {
+		n.metrics.openFailures.Inc()
+		if r.err == nil {
+			n.config.Logger.Error("cannot open a slice", "slice", r.key.index, "error", err)
+		}
+	}
+	r.open, r.err, r.wasOpen = open, err, r.wasOpen || open != nil
+	n.announce()
+}
+
+func (n *Node) open(ctx context.Context, stored catalog.Slice) (*openSlice, error) {
+	if err := n.fetch(ctx, stored); err != nil {
+		return nil, err
+	}
+	if err := enter(ctx, n.opening); err != nil {
+		return nil, err
+	}
+	defer func() { <-n.opening }()
+	opened, err := n.library.Open(ctx, stored)
+	if err != nil {
+		return nil, err
+	}
+	open := &openSlice{slice: opened, view: search.NewView(opened)}
+	open.users.Store(1)
+	return open, nil
+}
+
+// fetch gets a slice's files, and mends those under suspicion.
+func (n *Node) fetch(ctx context.Context, stored catalog.Slice) error {
+	if err := enter(ctx, n.fetching); err != nil {
+		return err
+	}
+	defer func() { <-n.fetching }()
+	for _, object := range stored.Objects() {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		// A download outlives its replica, as the next generation most likely names the object too.
+		if _, err := n.config.Files.Path(n.life, object); err != nil {
+			return err
+		}
+		if err := n.mend(object); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func enter(ctx context.Context, places chan<- struct{}) error {
+	select {
+	case places <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
