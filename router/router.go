@@ -16,6 +16,7 @@ import (
 	"github.com/tine-search/tine/router/internal/fanout"
 	"github.com/tine-search/tine/router/internal/httpapi"
 	"github.com/tine-search/tine/router/internal/mcp"
+	"github.com/tine-search/tine/router/internal/syncerrors"
 )
 
 // Config says where a router finds the catalog and the shards. The other fields may be nil.
@@ -56,7 +57,9 @@ func start(ctx context.Context, config Config, front httpapi.Config) (*Router, e
 	if err != nil {
 		return nil, err
 	}
-	service := access.Discreet(bridge{Engine: engine.New(fleet)})
+	synced := syncerrors.New(bridge{Engine: engine.New(fleet)}, config.Store, config.Logger)
+	config.Registry.MustRegister(synced)
+	service := access.Discreet(synced)
 	front.Service, front.Pin, front.Registry, front.Logger = service, fleet.Pin, config.Registry, config.Logger
 	front.MCP = mcp.Handler(service, mcp.HTTPConfig{Timeout: front.PageTimeout, MaxBody: httpapi.MaxBody, Record: httpapi.Record})
 	front.Webhook = config.Webhook

@@ -1,0 +1,75 @@
+// Package syncerrors shows the failures that tine sync has left in the store, in the list of repos and in the metrics.
+package syncerrors
+
+import (
+	"context"
+	"log/slog"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+
+	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/store"
+	"github.com/tine-search/tine/internal/syncstatus"
+)
+
+// patience is short, because a router goes on answering while its store is away.
+const patience = time.Second
+
+// A Service adds sync errors to another's Repos. It is also a prometheus.Collector.
+type Service struct {
+	api.Service
+	store   store.Store
+	log     *slog.Logger
+	failing *prometheus.Desc
+}
+
+// New wraps a service that answers from the store.
+func New(service api.Service, s store.Store, log *slog.Logger) *Service {
+	failing := prometheus.NewDesc("tine_repo_sync_failing", "1 for each repo whose last sync failed, wherever that ran.", []string{"repo"}, nil)
+	return &Service{Service: service, store: s, log: log, failing: failing}
+}
+
+func (s *Service) failures(ctx context.Context) syncstatus.Failures {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	failures, err := syncstatus.ReadAll(ctx, s.store)
+	if err != nil {
+		s.log.Warn("cannot read the errors of tine sync", "error", err)
+	}
+	return failures
+}
+
+// Repos also lists the repos that have failed before they were ever indexed, with nothing but a name and the error.
+func (s *Service) Repos(ctx context.Context, at api.At) (*api.Repos, error) {
+	answer, err := s.Service.Repos(ctx, at)
+	if err != nil {
+		return nil, err
+	}
+	failures, scope := s.failures(ctx), api.ScopeOf(ctx)
+	for i := range answer.Repos {
+		repo := &answer.Repos[i]
+		repo.Error = failures[repo.Name]
+		delete(failures, repo.Name)
+	}
+	for name, cause := range failures {
+		if scope == nil || scope(name) {
+			answer.Repos = append(answer.Repos, api.Repo{Name: name, Error: cause})
+		}
+	}
+	slices.SortFunc(answer.Repos, func(a, b api.Repo) int { return strings.Compare(a.Name, b.Name) })
+	return answer, nil
+}
+
+// Describe is part of prometheus.Collector.
+func (s *Service) Describe(to chan<- *prometheus.Desc) { to <- s.failing }
+
+// Collect is part of prometheus.Collector.
+func (s *Service) Collect(to chan<- prometheus.Metric) {
+	// Names are valid UTF-8, having come through JSON.
+	for name := range s.failures(context.Background()) {
+		to <- prometheus.MustNewConstMetric(s.failing, prometheus.GaugeValue, 1, name)
+	}
+}
