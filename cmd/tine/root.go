@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 )
@@ -33,14 +34,18 @@ func newRoot() *cobra.Command {
 	}
 	shared.addFlags(root.PersistentFlags())
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		if cmd.Annotations[takesQuery] != "" && strings.HasPrefix(err.Error(), "unknown") {
+			return fmt.Errorf("%w (see '%s --help'; to search for it, put -- before it)", err, cmd.CommandPath())
+		}
 		return fmt.Errorf("%w (see '%s --help')", err, cmd.CommandPath())
 	})
 
-	addGroup(root, groupAsk, "Ask questions:")
+	addGroup(root, groupAsk, "Ask questions:", newSearch(shared), newCount(shared), newRefs(shared), newDef(shared), newHierarchy(shared),
+		newCompare(shared), newDiff(shared), newCat(shared), newOutline(shared), newRepos(shared), newSkipped(shared))
 
 	addGroup(root, groupStore, "Keep a store:", newIndex(shared), newSync(shared), newRemove(shared))
 
-	addGroup(root, groupServe, "Run servers:", newServe(shared), newShard(shared), newRouter(shared))
+	addGroup(root, groupServe, "Run servers:", newServe(shared), newShard(shared), newRouter(shared), newMCP(shared), newToken())
 
 	return root
 }

@@ -56,4 +56,14 @@ type FileDiff struct {
 	Skipped string `json:"skipped,omitempty" doc:"Why the content of one side is not indexed, such as binary. Then there is no diff."`
 	Status  string `json:"status" enum:"added,deleted,modified"`
 	Diff    string `json:"diff" doc:"A unified diff."`
+	// DiffBase64 is filled in on the way to JSON, which spoils a Diff that is not UTF-8.
+	DiffBase64 []byte `json:"diff_base64,omitempty" doc:"The bytes of a diff that is not UTF-8."`
+}
+
+// RawDiff returns the diff as patch needs it.
+func (d *FileDiff) RawDiff() string {
+	if d.DiffBase64 != nil {
+		return string(d.DiffBase64)
+	}
+	return d.Diff
 }

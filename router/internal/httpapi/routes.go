@@ -3,6 +3,7 @@ package httpapi
 import (
 	"context"
 	"net/http"
+	"unicode/utf8"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -52,7 +53,7 @@ func (s *Server) addRoutes() {
 			if q.Stream {
 				s.streamDiff(w, r, q.DiffRequest)
 			} else {
-				answer(s, w, r, &q.DiffRequest, service.Diff)
+				answer(s, w, r, &q.DiffRequest, s.diff)
 			}
 		})
 	register(s, route{"file", "Read a file's original bytes, or some lines of its text", false},
@@ -84,4 +85,18 @@ func (s *Server) addRoutes() {
 // plain registers a route whose answer is one JSON document.
 func plain[Q, A any](s *Server, r route, ask func(context.Context, *Q) (*A, error)) {
 	register(s, r, documentOf[A](s), func(w http.ResponseWriter, r *http.Request, q *Q) { answer(s, w, r, q, ask) })
+}
+
+// diff keeps the bytes that JSON cannot hold, without which a patch would not apply.
+func (s *Server) diff(ctx context.Context, request *api.DiffRequest) (*api.Diff, error) {
+	diff, err := s.config.Service.Diff(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	for i := range diff.Files {
+		if file := &diff.Files[i]; !utf8.ValidString(file.Diff) {
+			file.DiffBase64 = []byte(file.Diff)
+		}
+	}
+	return diff, nil
 }

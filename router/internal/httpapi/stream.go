@@ -127,7 +127,7 @@ func streamFiles[Q any](s *Server, w http.ResponseWriter, r *http.Request, quest
 func (s *Server) streamDiff(w http.ResponseWriter, r *http.Request, request api.DiffRequest) {
 	s.stream(w, r, func(ctx context.Context, out *stream) (*api.StreamEnd, error) {
 		for {
-			page, err := s.config.Service.Diff(ctx, &request)
+			page, err := s.diff(ctx, &request)
 			if err != nil {
 				return nil, err
 			}

@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -135,7 +136,7 @@ func diffText(diff *api.Diff) (*text, api.Coverage, string) {
 		if _, hunks, found := strings.Cut(file.Diff, "\n@@"); found {
 			t.addLines("@@" + hunks)
 		} else {
-			t.add("(no lines to show)")
+			t.add("(no diff: %s)", cmp.Or(file.Skipped, "an empty file"))
 		}
 	}
 	return t, diff.Coverage, diff.Next

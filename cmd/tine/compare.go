@@ -1,0 +1,41 @@
+package main
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tine-search/tine/cmd/tine/internal/render"
+	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/client"
+)
+
+func newCompare(shared *options) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "compare SYMBOL",
+		Short: "Show how a definition or a file differs between repos",
+		Long: "Group the repos by their text of a definition, or with --path of a file. Each variant is shown as a diff\n" +
+			"against the commonest, and then the repos that lack it are listed.\n\n" + subjectHelp,
+		Example: `  tine compare WebAssembly::computeSysRoot
+  tine compare --path clang/lib/Driver/Distro.cpp --filter 'repo:debian-*'`,
+		Args: takes(0, 1),
+	}
+	request := &api.CompareRequest{}
+	ask := addAskFlags(cmd, shared)
+	ask.addParameterFlags(request, "symbol")
+	cmd.ValidArgsFunction = ask.positional(completeSymbols)
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		if (len(args) == 0) == (request.Path == "") {
+			return errors.New("give either a SYMBOL or --path")
+		}
+		if len(args) > 0 {
+			request.Symbol = args[0]
+		}
+		return askOnce(ask, request, (*client.Client).Compare,
+			func(comparison *api.Comparison) bool { return len(comparison.Variants) > 0 },
+			func(printer *render.Printer, comparison *api.Comparison) {
+				printer.Comparison(comparison, request.Symbol != "")
+			})
+	}
+	return cmd
+}

@@ -1,0 +1,105 @@
+package render
+
+import (
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/mattn/go-runewidth"
+
+	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/terminal"
+)
+
+const barWidth = 30
+
+// Counts prints a row for each repo: with a bar for a person, and in a pipe as repo, searched, files and lines between tabs.
+func (p *Printer) Counts(counts []api.RepoCount) {
+	most := 0
+	for _, count := range counts {
+		most = max(most, count.Lines, count.Files)
+	}
+	rows := [][]string{{"repo", "searched", "files", "lines", ""}}
+	for _, count := range counts {
+		// A query of filters alone has files and no lines.
+		rows = append(rows, []string{count.Repo, p.number(count.Searched), p.number(count.Files), p.number(count.Lines), bar(max(count.Lines, count.Files), most)})
+	}
+	if !p.style.Pretty {
+		for i := range rows {
+			rows[i] = rows[i][:4]
+		}
+	}
+	p.table(rows, 3, cyan)
+}
+
+// bar is drawn in eighths of a cell. Only zero has none.
+func bar(value, most int) string {
+	if value == 0 {
+		return ""
+	}
+	eighths := max(value*barWidth*8/most, 1)
+	return strings.Repeat("█", eighths/8) + []string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}[eighths%8]
+}
+
+// Repos prints a row for each repo.
+func (p *Printer) Repos(repos []api.Repo) {
+	rows := [][]string{{"repo", "files", "skipped", "size", "indexed", "revision", ""}}
+	for _, repo := range repos {
+		size, indexed, revision := strconv.FormatInt(repo.Bytes, 10), repo.IndexedAt.UTC().Format(time.RFC3339), repo.Revision
+		if p.style.Pretty {
+			size, indexed, revision = humanize.Bytes(uint64(repo.Bytes)), humanize.Time(repo.IndexedAt), revision[:min(len(revision), 12)]
+		}
+		rows = append(rows, []string{repo.Name, p.number(repo.Files), p.number(repo.Skipped), size, indexed, revision, repo.Error})
+	}
+	p.table(rows, 3, red)
+}
+
+// Skipped prints a row for each file.
+func (p *Printer) Skipped(files []api.SkippedFile) {
+	rows := [][]string{{"reason", "path"}}
+	for _, file := range files {
+		rows = append(rows, []string{file.Reason, file.Raw()})
+	}
+	p.table(rows, 0, magenta)
+}
+
+func (p *Printer) number(n int) string {
+	if p.style.Pretty {
+		return humanize.Comma(int64(n))
+	}
+	return strconv.Itoa(n)
+}
+
+// table prints rows under the first, a heading that a pipe does not get. After the first column come some of numbers.
+func (p *Printer) table(rows [][]string, numbers int, lastColour string) {
+	widths := make([]int, len(rows[0]))
+	for _, row := range rows {
+		for i := range row {
+			row[i] = strings.ReplaceAll(terminal.Safe(row[i]), "\t", `\t`)
+			widths[i] = max(widths[i], runewidth.StringWidth(row[i]))
+		}
+	}
+	if !p.style.Pretty || len(rows) == 1 {
+		for _, row := range rows[1:] {
+			p.printf("%s\n", strings.Join(row, "\t"))
+		}
+		return
+	}
+	for n, row := range rows {
+		last := len(row) - 1
+		for i := range row[:last] {
+			if i >= 1 && i <= numbers {
+				row[i] = runewidth.FillLeft(row[i], widths[i])
+			} else {
+				row[i] = runewidth.FillRight(row[i], widths[i])
+			}
+		}
+		if n == 0 {
+			p.printf("%s\n", p.paint(bold, strings.TrimRight(strings.Join(row, "  "), " ")))
+			continue
+		}
+		row[last] = p.paint(lastColour, row[last])
+		p.printf("%s\n", strings.TrimRight(strings.Join(row, "  "), " "))
+	}
+}
