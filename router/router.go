@@ -62,7 +62,7 @@ func start(ctx context.Context, config Config, front httpapi.Config) (*Router, e
 	service := access.Discreet(synced)
 	front.Service, front.Pin, front.Registry, front.Logger = service, fleet.Pin, config.Registry, config.Logger
 	front.MCP = mcp.Handler(service, mcp.HTTPConfig{Timeout: front.PageTimeout, MaxBody: httpapi.MaxBody, Record: httpapi.Record})
-	front.Webhook = config.Webhook
+	front.Webhook, front.Peers = config.Webhook, config.Peers
 	return &Router{server: httpapi.New(front), fleet: fleet}, nil
 }
 

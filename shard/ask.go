@@ -23,12 +23,12 @@ const openPatience = 3 * time.Second
 // Ask implements wire.Node. The reply leaves out the slices that the node cannot search at that very generation.
 func (n *Node) Ask(ctx context.Context, request *wire.Request) (*wire.Reply, error) {
 	start := time.Now()
-	reply, err := n.ask(ctx, request)
+	reply, err := n.ask(ctx, request, start)
 	n.metrics.record(start, reply, err)
 	return reply, err
 }
 
-func (n *Node) ask(ctx context.Context, request *wire.Request) (*wire.Reply, error) {
+func (n *Node) ask(ctx context.Context, request *wire.Request, arrived time.Time) (*wire.Reply, error) {
 	generation, err := n.generationOf(ctx, request)
 	if err != nil {
 		return nil, err
@@ -43,7 +43,12 @@ func (n *Node) ask(ctx context.Context, request *wire.Request) (*wire.Reply, err
 		return nil, err
 	}
 	return n.gate.run(ctx, request, func(ctx context.Context) (*wire.Reply, error) {
-		return n.answer(ctx, generation, borrowed, *request)
+		admitted := time.Now()
+		reply, err := n.answer(ctx, generation, borrowed, *request)
+		if err == nil && request.Search != nil {
+			n.metrics.recordStages(arrived, admitted, reply.Stats.Planning)
+		}
+		return reply, err
 	})
 }
 

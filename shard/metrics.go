@@ -16,6 +16,7 @@ import (
 type metrics struct {
 	answered, refused, cancelled, failed prometheus.Counter
 	seconds                              prometheus.Histogram
+	waiting, planning, verifying         prometheus.Observer
 	candidates, bytesRead                prometheus.Counter
 	damage, openFailures                 prometheus.Counter
 }
@@ -28,7 +29,14 @@ func newMetrics(registerer prometheus.Registerer) *metrics {
 	requests := factory.NewCounterVec(prometheus.CounterOpts{
 		Name: "tine_shard_requests_total", Help: "Requests from routers, by result.",
 	}, []string{"result"})
+	stages := factory.NewHistogramVec(prometheus.HistogramOpts{
+		Name: "tine_shard_stage_duration_seconds", Help: "Time of a search by stage: wait, plan or verify.",
+		Buckets: prometheus.ExponentialBuckets(25e-6, 4, 11),
+	}, []string{"stage"})
 	return &metrics{
+		waiting:   stages.WithLabelValues("wait"),
+		planning:  stages.WithLabelValues("plan"),
+		verifying: stages.WithLabelValues("verify"),
 		answered:  requests.WithLabelValues("answered"),
 		refused:   requests.WithLabelValues("refused"),
 		cancelled: requests.WithLabelValues("cancelled"),
@@ -58,6 +66,12 @@ func (m *metrics) record(start time.Time, reply *wire.Reply, err error) {
 	default:
 		m.failed.Inc()
 	}
+}
+
+func (m *metrics) recordStages(arrived, admitted time.Time, planning time.Duration) {
+	m.waiting.Observe(admitted.Sub(arrived).Seconds())
+	m.planning.Observe(planning.Seconds())
+	m.verifying.Observe((time.Since(admitted) - planning).Seconds())
 }
 
 func (n *Node) registerGauges() {

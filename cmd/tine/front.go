@@ -10,7 +10,7 @@ import (
 func addFrontFlags(flags *pflag.FlagSet) *router.Front {
 	front := router.DefaultFront()
 	flags.StringVar(&front.Listen, "listen", front.Listen, "the `address` to serve HTTP on")
-	flags.StringVar(&front.MetricsListen, "metrics-listen", "", "serve /metrics, with /debug/pprof/, on this `address` instead")
+	flags.StringVar(&front.MetricsListen, "metrics-listen", "", "serve /metrics, with /discovery and /debug/pprof/, on this `address` instead")
 	flags.StringVar(&front.TLSCert, "tls-cert", "", "serve HTTPS with this PEM certificate `file`")
 	flags.StringVar(&front.TLSKey, "tls-key", "", "the PEM `file` with the certificate's key")
 

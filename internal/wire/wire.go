@@ -6,6 +6,7 @@ package wire
 
 import (
 	"context"
+	"time"
 
 	"github.com/RoaringBitmap/roaring/v2"
 )
@@ -55,6 +56,8 @@ type Stats struct {
 	BytesRead int64
 	// ListsRead is the posting lists that were decoded.
 	ListsRead int64
+	// Planning is the time that a search took to find and rank its candidates. It stays on the shard.
+	Planning time.Duration `cbor:"-"`
 }
 
 // Add counts more work.

@@ -66,10 +66,12 @@ func (m *metrics) observe(x *exchange, took time.Duration) {
 	}
 }
 
-// Monitor returns the handler of a separate listener, with /metrics and /debug/pprof/.
+// Monitor returns the handler of a separate listener, with /metrics, /discovery and /debug/pprof/.
 // LocalOnly is as in Config, for that listener.
 func (s *Server) Monitor(localOnly bool) http.Handler {
-	handler := s.monitor(true)
+	handler := http.NewServeMux()
+	handler.Handle("/", s.monitor(true))
+	handler.HandleFunc("GET /discovery", s.discovery)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		x, r := s.begin(w, r)
 		defer s.finish(x, r)

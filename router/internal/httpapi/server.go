@@ -16,6 +16,7 @@ import (
 
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/catalog"
+	"github.com/tine-search/tine/internal/cluster"
 	"github.com/tine-search/tine/internal/monitor"
 	"github.com/tine-search/tine/router/internal/access"
 )
@@ -28,6 +29,7 @@ type Config struct {
 	Service api.Service
 	// Pin finds the generation that an ETag is made from.
 	Pin      func(context.Context, api.At) (*catalog.Generation, error)
+	Peers    cluster.Peers
 	Guard    *access.Guard
 	Registry *prometheus.Registry
 	Logger   *slog.Logger
@@ -44,7 +46,7 @@ type Config struct {
 	// LocalOnly refuses Host names other than loopback's and AllowedHosts.
 	LocalOnly    bool
 	AllowedHosts []string
-	// SeparateMetrics leaves /metrics to the handler that Monitor returns.
+	// SeparateMetrics leaves /metrics and /discovery to the handler that Monitor returns.
 	SeparateMetrics bool
 
 	// MCP is served at /mcp, to admitted callers.
@@ -86,6 +88,7 @@ func New(config Config) *Server {
 	s.handle("GET /readyz", "readyz", http.HandlerFunc(s.ready))
 	if !config.SeparateMetrics {
 		s.handle("GET /metrics", "metrics", s.monitor(false))
+		s.handle("GET /discovery", "discovery", s.private(http.HandlerFunc(s.discovery)))
 	}
 	if config.MCP != nil {
 		s.handle("/mcp", "mcp", s.private(config.MCP))

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/wire"
@@ -42,6 +43,7 @@ func (j *job) search(request *wire.SearchRequest) (*wire.SearchReply, error) {
 	if request.Files <= 0 {
 		return nil, api.Errorf(api.BadRequest, "a search must ask for at least one file")
 	}
+	start := time.Now()
 	p, err := j.compile(&request.Question)
 	if err != nil {
 		return nil, err
@@ -57,6 +59,7 @@ func (j *job) search(request *wire.SearchRequest) (*wire.SearchReply, error) {
 	if err != nil {
 		return nil, err
 	}
+	j.stats.Planning = time.Since(start)
 	if s.queues = slices.DeleteFunc(s.queues, func(q *queue) bool { return q == nil }); len(s.queues) == 0 {
 		return new(wire.SearchReply), nil
 	}
