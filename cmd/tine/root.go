@@ -47,6 +47,7 @@ func newRoot() *cobra.Command {
 
 	addGroup(root, groupServe, "Run servers:", newServe(shared), newShard(shared), newRouter(shared), newMCP(shared), newToken())
 
+	root.AddCommand(newVersion())
 	return root
 }
 
