@@ -34,7 +34,7 @@
 - {kind: expression, tine: '/^#include "llvm\/ADT\/\w+Map\.h"/', zoekt: 'content:^#include\x20\x22llvm/ADT/\w+Map\.h\x22', ripgrep: ['^#include "llvm/ADT/\w+Map\.h"']}
 
 - {kind: no literal, tine: '/[A-F0-9]{16}/ case:yes path:llvm/lib/Support/', zoekt: 'case:yes content:[A-F0-9]{16} file:llvm/lib/Support/', ripgrep: ['[A-F0-9]{16}', -g, '**/llvm/lib/Support/**']}
-- {kind: no literal, tine: '/[A-Z]{4,}_\d+/ case:yes path:clang/lib/Sema/', zoekt: 'case:yes content:[A-Z]{4,}_\d+ file:clang/lib/Sema/', ripgrep: ['[A-Z]{4,}_\d+', -g, '**/clang/lib/Sema/**']}
+- {kind: no literal, tine: '/[A-Z]{2,}_[A-Z]{12,}/ case:yes path:clang/lib/Sema/', zoekt: 'case:yes content:[A-Z]{2,}_[A-Z]{12,} file:clang/lib/Sema/', ripgrep: ['[A-Z]{2,}_[A-Z]{12,}', -g, '**/clang/lib/Sema/**']}
 
 - {kind: alternation, tine: '/createLoopUnrollPass|createLICMPass|createGVNPass/', zoekt: 'content:createLoopUnrollPass|createLICMPass|createGVNPass', ripgrep: ['createLoopUnrollPass|createLICMPass|createGVNPass']}
 - {kind: alternation, tine: '/ISD::(SMULO|UMULO|SADDO)/', zoekt: 'content:ISD::(SMULO|UMULO|SADDO)', ripgrep: ['ISD::(SMULO|UMULO|SADDO)']}
