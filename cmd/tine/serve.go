@@ -2,6 +2,7 @@ package main
 
 import (
 	"runtime/debug"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -18,11 +19,13 @@ func newServe(shared *options) *cobra.Command {
 		Short: "Serve the store from one process, after indexing any sources",
 		Long: `Serve the web pages and the HTTP API from one process.
 
-Each SOURCE is first indexed as 'tine index' would. Whatever is committed to the store later is picked up within a second.`,
+Each SOURCE is first indexed as 'tine index' would. With --config, the file's repos are kept fresh as 'tine sync' would.
+Whatever is committed to the store later is picked up within a second.`,
 		Example: `  tine serve ~/src/llvm-18 ~/src/llvm-vendor
   tine serve --store /srv/tine --listen :7700 --tokens tokens.yaml`,
 	}
 	front := addFrontFlags(cmd.Flags())
+	syncing := addSyncFlags(cmd.Flags(), 5*time.Minute)
 	cmd.RunE = func(cmd *cobra.Command, sources []string) error {
 		ctx := cmd.Context()
 		location, err := shared.storeLocation()
@@ -47,7 +50,15 @@ Each SOURCE is first indexed as 'tine index' would. Whatever is committed to the
 			return err
 		}
 		defer node.Close()
-		return listener.Serve(ctx, router.Config{Store: node.store, Peers: node.peers, Registry: registry, Logger: shared.log})
+		config := router.Config{Store: node.store, Peers: node.peers, Registry: registry, Logger: shared.log}
+		if syncing.ConfigFile != "" || syncing.webhookFile != "" {
+			var stop func()
+			if config.Webhook, stop, err = syncing.start(ctx, shared, registry); err != nil {
+				return err
+			}
+			defer stop()
+		}
+		return listener.Serve(ctx, config)
 	}
 	return cmd
 }

@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"os"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -29,8 +30,8 @@ import (
 // syncFlags are what tine sync and tine serve --config share.
 type syncFlags struct {
 	follow.Options
-	interval                   time.Duration
-	webhookListen, webhookFile string
+	interval    time.Duration
+	webhookFile string
 }
 
 func addSyncFlags(flags *pflag.FlagSet, interval time.Duration) *syncFlags {
@@ -40,8 +41,7 @@ func addSyncFlags(flags *pflag.FlagSet, interval time.Duration) *syncFlags {
 	flags.DurationVar(&s.Timeout, "fetch-timeout", follow.DefaultTimeout, "give up on a repo whose fetch takes this `time`")
 	flags.StringVar(&s.CacheDir, "mirror-dir", "", "the `directory` for the mirror of URLs (default: in the user's cache)")
 	flags.BoolVar(&s.Ctags, "ctags", false, "find definitions in other languages with Universal Ctags")
-	flags.StringVar(&s.webhookListen, "webhook-listen", "", "take GitHub's and GitLab's push events at /webhook on this `address`")
-	flags.StringVar(&s.webhookFile, "webhook-secret-file", "", "the `file` with the webhook's secret")
+	flags.StringVar(&s.webhookFile, "webhook-secret-file", "", "take GitHub's and GitLab's push events at /webhook, with the secret in this `file`")
 	allowEnvironment(flags)
 	return s
 }
@@ -66,10 +66,14 @@ A repo that fails keeps its last good state. With --interval or --webhook-listen
 	}
 	flags := cmd.Flags()
 	metricsListen := flags.String("metrics-listen", "", "serve /metrics, /healthz and /debug/pprof/ on this `address`")
+	webhookListen := flags.String("webhook-listen", "", "serve /webhook on this `address`")
 	s := addSyncFlags(flags, 0)
 	flags.IntVar(&s.Slices, "slices", catalog.DefaultSlices, "the `number` of slices, if the store is new")
 	flags.IntVar(&s.Jobs, "jobs", 0, "write this `number` of slices at once, with about 300 MB each (default: the cores, up to 5)")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		if (*webhookListen == "") != (s.webhookFile == "") {
+			return errors.New("--webhook-listen and --webhook-secret-file need each other")
+		}
 		registry := monitor.NewRegistry()
 		if *metricsListen != "" {
 			mux := http.NewServeMux()
@@ -81,15 +85,24 @@ A repo that fails keeps its last good state. With --interval or --webhook-listen
 			}
 			defer stop()
 		}
-		if s.interval == 0 && s.webhookListen == "" && s.webhookFile == "" {
+		if s.interval == 0 && s.webhookFile == "" {
 			return s.once(cmd, shared, registry)
 		}
-		stop, err := s.start(cmd.Context(), shared, registry)
+		webhook, stop, err := s.start(cmd.Context(), shared, registry)
 		if err != nil {
 			return err
 		}
+		defer stop()
+		if webhook != nil {
+			mux := http.NewServeMux()
+			mux.Handle("POST /webhook", webhook)
+			stop, err := serveAside(*webhookListen, "webhook", mux, shared.log)
+			if err != nil {
+				return err
+			}
+			defer stop()
+		}
 		<-cmd.Context().Done()
-		stop()
 		return nil
 	}
 	return cmd
@@ -101,8 +114,6 @@ func (s *syncFlags) follower(shared *options, registerer prometheus.Registerer) 
 		return nil, errors.New("give --config, the file that lists the repos")
 	case s.interval < 0 || s.Timeout <= 0:
 		return nil, errors.New("--interval cannot be negative, and --fetch-timeout must be positive")
-	case (s.webhookListen == "") != (s.webhookFile == ""):
-		return nil, errors.New("--webhook-listen and --webhook-secret-file need each other")
 	}
 	if s.Store, s.Files, err = shared.openStore(); err != nil {
 		return nil, err
@@ -135,8 +146,8 @@ func (s *syncFlags) once(cmd *cobra.Command, shared *options, registerer prometh
 	return errors.Join(err, unwritten)
 }
 
-// start syncs in the background, and logs what it does, until stop is called.
-func (s *syncFlags) start(ctx context.Context, shared *options, registerer prometheus.Registerer) (stop func(), err error) {
+// start syncs in the background, and logs what it does, until stop is called. Without a secret there is no webhook.
+func (s *syncFlags) start(ctx context.Context, shared *options, registerer prometheus.Registerer) (webhook http.Handler, stop func(), err error) {
 	s.Logger = shared.log
 	s.Indexed = func(summary *ingest.Summary, removed []string) {
 		for _, repo := range summary.Repos {
@@ -150,38 +161,25 @@ func (s *syncFlags) start(ctx context.Context, shared *options, registerer prome
 	}
 	follower, err := s.follower(shared, registerer)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	stopWebhook := func() {}
-	if s.webhookListen != "" {
-		if stopWebhook, err = s.serveWebhook(follower); err != nil {
-			return nil, err
+	if s.webhookFile != "" {
+		secret, err := os.ReadFile(s.webhookFile)
+		if err != nil {
+			return nil, nil, fmt.Errorf("--webhook-secret-file: %w", err)
 		}
+		if secret = bytes.TrimSpace(bytes.TrimPrefix(secret, []byte("\uFEFF"))); len(secret) == 0 {
+			return nil, nil, fmt.Errorf("--webhook-secret-file: %s is empty", s.webhookFile)
+		}
+		webhook = follower.Webhook(secret)
 	}
 	ctx, cancel := context.WithCancel(ctx)
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		follower.Run(ctx, time.Tick(s.interval))
-	}()
-	return func() {
-		stopWebhook()
+	var running sync.WaitGroup
+	running.Go(func() { follower.Run(ctx, time.Tick(s.interval)) })
+	return webhook, func() {
 		cancel()
-		<-done
+		running.Wait()
 	}, nil
-}
-
-func (s *syncFlags) serveWebhook(follower *follow.Follower) (stop func(), err error) {
-	secret, err := os.ReadFile(s.webhookFile)
-	if err != nil {
-		return nil, fmt.Errorf("--webhook-secret-file: %w", err)
-	}
-	if secret = bytes.TrimSpace(bytes.TrimPrefix(secret, []byte("\uFEFF"))); len(secret) == 0 {
-		return nil, fmt.Errorf("--webhook-secret-file: %s is empty", s.webhookFile)
-	}
-	mux := http.NewServeMux()
-	mux.Handle("POST /webhook", follower.Webhook(secret))
-	return serveAside(s.webhookListen, "webhook", mux, s.Logger)
 }
 
 // serveAside serves a handler in the background until stop is called.
