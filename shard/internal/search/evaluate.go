@@ -106,21 +106,20 @@ func (w *worker) evaluate(n *node, repo uint32, terms []*term) (_ []*term, holds
 	return terms, holds || !n.anyOf, nil
 }
 
-// foldEqual joins the answers of the file that have the same matches.
+// foldEqual joins the answers of the file that look the same, whichever terms they come from.
 func (w *worker) foldEqual(answers []answer) (folded []answer, err error) {
 	var seen [][]place
 	for _, a := range answers {
 		var matches []place
-		err := w.eachMatched(a.terms, a.repos.Minimum(), 0, func(part int, _ []byte, spans []match.Span) bool {
-			for _, span := range spans {
-				matches = append(matches, place{line: part, start: span.Start, end: span.End})
-			}
-			return true
+		err := w.eachMatched(a.terms, a.repos.Minimum(), 0, func(part int, text []byte, spans []match.Span) bool {
+			return eachLine(text, int(w.file.blob.Parts[part].Line), spans, func(number, start int, line []byte, spans []match.Span) bool {
+				matches = appendShown(matches, number, start, len(line), spans)
+				return true
+			})
 		})
 		if err != nil {
 			return nil, err
 		}
-		matches = slices.Compact(matches)
 		if i := slices.IndexFunc(seen, func(other []place) bool { return slices.Equal(matches, other) }); i >= 0 {
 			folded[i].repos = roaring.Or(folded[i].repos, a.repos)
 		} else {
@@ -128,6 +127,22 @@ func (w *worker) foldEqual(answers []answer) (folded []answer, err error) {
 		}
 	}
 	return folded, nil
+}
+
+// appendShown appends a place for a line itself, and one for each stretch of it that the spans cover.
+func appendShown(places []place, number, start, length int, spans []match.Span) []place {
+	places = append(places, place{line: number, end: -1})
+	for _, span := range spans {
+		from, to := span.Start-start, min(span.End-start, length)
+		switch last := &places[len(places)-1]; {
+		case from >= to:
+		case from <= last.end:
+			last.end = max(last.end, to)
+		default:
+			places = append(places, place{line: number, start: from, end: to})
+		}
+	}
+	return places
 }
 
 func (j *job) sortAnswers(answers []answer) {
