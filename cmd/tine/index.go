@@ -57,8 +57,12 @@ The repo is named after the source, and replaces any other of that name.`,
 	flags.StringArrayVar(&from.Excludes, "exclude", nil, "leave out the paths that match a `glob`; may be repeated")
 	flags.BoolVar(&change.Ctags, "ctags", false, "find definitions in other languages (Rust, Go, Java, shell, Fortran...) with Universal Ctags")
 	flags.IntVar(&change.Slices, "slices", catalog.DefaultSlices, "the `number` of slices, if the store is new")
-	flags.IntVar(&change.Jobs, "jobs", 0, "write this `number` of slices at once, with about 300 MB each (default: the cores, up to 5)")
+	addJobsFlag(cmd, &change.Jobs)
 	return cmd
+}
+
+func addJobsFlag(cmd *cobra.Command, jobs *int) {
+	cmd.Flags().IntVar(jobs, "jobs", 0, "write this `number` of slices at once, with about 300 MB each (default: the cores, up to 5)")
 }
 
 // indexSources commits the sources as one generation, with a progress bar on progress and a summary on out.
@@ -90,7 +94,7 @@ func indexSources(ctx context.Context, shared *options, sources []string, from s
 		return err
 	}
 
-	bar := indexreport.NewBar(progress)
+	bar := indexreport.NewBar(progress, "indexing", "files")
 	change.Progress = bar.Set
 	summary, err := ingest.Run(ctx, s, files, change)
 	bar.Close()

@@ -43,7 +43,7 @@ func newRoot() *cobra.Command {
 	addGroup(root, groupAsk, "Ask questions:", newSearch(shared), newCount(shared), newRefs(shared), newDef(shared), newHierarchy(shared),
 		newCompare(shared), newDiff(shared), newCat(shared), newOutline(shared), newRepos(shared), newSkipped(shared))
 
-	addGroup(root, groupStore, "Keep a store:", newIndex(shared), newSync(shared), newRemove(shared))
+	addGroup(root, groupStore, "Keep a store:", newIndex(shared), newSync(shared), newRemove(shared), newCompact(shared), newGC(shared), newVerify(shared))
 
 	addGroup(root, groupServe, "Run servers:", newServe(shared), newShard(shared), newRouter(shared), newMCP(shared), newToken())
 

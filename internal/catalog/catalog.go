@@ -36,6 +36,14 @@ var (
 	ErrConflict = errors.New("another writer committed first")
 )
 
+// A DamageError says that a generation's object is not what was written.
+type DamageError struct {
+	Number uint64
+	Cause  error
+}
+
+func (e *DamageError) Error() string { return "damaged: " + e.Cause.Error() }
+
 // envelope is a generation as stored.
 type envelope struct {
 	Format     int             `json:"format"`
@@ -73,44 +81,59 @@ func decode(data []byte, number uint64) (*Generation, error) {
 	}
 	var stored envelope
 	if err := json.Unmarshal(data, &stored); err != nil {
-		return nil, fmt.Errorf("damaged: %w", err)
+		return nil, &DamageError{number, err}
 	}
 	if stored.Format != Format {
 		return nil, fmt.Errorf("catalog format %d is unknown to this version of tine, which reads format %d", stored.Format, Format)
 	}
 	if crc32.Checksum(stored.Generation, castagnoli) != stored.CRC32C {
-		return nil, errors.New("damaged: wrong checksum")
+		return nil, &DamageError{number, errors.New("wrong checksum")}
 	}
 	generation := new(Generation)
 	if err := json.Unmarshal(stored.Generation, generation); err != nil {
-		return nil, fmt.Errorf("damaged: %w", err)
+		return nil, &DamageError{number, err}
 	}
 	if generation.Number != number {
-		return nil, fmt.Errorf("damaged: it holds generation %d", generation.Number)
+		return nil, &DamageError{number, fmt.Errorf("it holds generation %d", generation.Number)}
 	}
 	return generation, nil
+}
+
+// Retained lists the numbers of the generations that are not retired, ascending, and gives the highest ever used.
+func Retained(ctx context.Context, s store.Store) (numbers []uint64, newest uint64, err error) {
+	infos, err := s.List(ctx, Folder)
+	for _, info := range infos {
+		if number, ok := NumberOf(info.Name); ok {
+			if newest = number; info.Size > 0 {
+				numbers = append(numbers, number)
+			}
+		}
+	}
+	return numbers, newest, err
+}
+
+// Retire makes a generation gone, and keeps its number taken.
+func Retire(ctx context.Context, s store.Store, number uint64) error {
+	return s.Replace(ctx, ObjectName(number), bytes.NewReader(nil), 0)
 }
 
 // Latest reads the newest generation. For a store with no commit that is number zero, with no repos and no slices.
 func Latest(ctx context.Context, s store.Store) (*Generation, error) {
 	for retired := uint64(0); ; {
-		infos, err := s.List(ctx, Folder)
+		_, newest, err := Retained(ctx, s)
 		if err != nil {
 			return nil, err
-		}
-		var newest uint64
-		for _, info := range infos {
-			if number, ok := NumberOf(info.Name); ok {
-				newest = max(newest, number)
-			}
 		}
 		if newest == 0 {
 			return &Generation{Format: Format}, nil
 		}
 		generation, err := Load(ctx, s, newest)
 		// It can have been superseded and retired since the listing, but then the next listing goes further.
-		if !errors.Is(err, ErrGone) || newest == retired {
+		if !errors.Is(err, ErrGone) {
 			return generation, err
+		}
+		if newest == retired {
+			return nil, fmt.Errorf("%s in store %s: %w", ObjectName(newest), s, &DamageError{newest, errors.New("it is empty")})
 		}
 		retired = newest
 	}

@@ -7,6 +7,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/tine-search/tine/internal/store"
@@ -28,4 +29,11 @@ func Upload(ctx context.Context, s store.Store, epoch uint64, extension string, 
 		return store.Object{}, fmt.Errorf("writing to store %s: %w", s, err)
 	}
 	return object, nil
+}
+
+// EpochOf returns the epoch of an object that Upload named.
+func EpochOf(name string) (uint64, bool) {
+	folder, _, inFolder := strings.Cut(strings.TrimPrefix(name, ObjectsFolder+"/"), "/")
+	epoch, err := strconv.ParseUint(folder, 10, 64)
+	return epoch, inFolder && err == nil
 }

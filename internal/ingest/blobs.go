@@ -30,14 +30,20 @@ func newBlobWriter(b *builder, base *slice.Slice, stored map[segment.BlobKey]uin
 type content struct {
 	size      int
 	raw, text []byte
+	// tags, if set, has the symbols that ctags found in the text before.
+	tags *symbol.Reader
+}
+
+func (w *blobWriter) numberOf(key segment.BlobKey) (number uint32, known bool) {
+	if number, known = w.stored[key]; !known {
+		number, known = w.added[key]
+	}
+	return number, known
 }
 
 // put returns the number of the blob with the key, which it adds if need be.
 func (w *blobWriter) put(key segment.BlobKey, c content) (number uint32, err error) {
-	if number, known := w.stored[key]; known {
-		return number, nil
-	}
-	if number, known := w.added[key]; known {
+	if number, known := w.numberOf(key); known {
 		return number, nil
 	}
 	blob := &segment.Blob{BlobKey: key, Size: uint32(c.size)}
@@ -56,7 +62,9 @@ func (w *blobWriter) put(key segment.BlobKey, c content) (number uint32, err err
 	var outline *symbol.Outline
 	if len(c.text) > 0 {
 		outline = symbol.Scan(key.Syntax, c.text, w.starts)
-		if err := w.tagger.Add(outline, key.Syntax, c.text); err != nil {
+		if c.tags != nil {
+			outline.Symbols = c.tags.All()
+		} else if err := w.tagger.Add(outline, key.Syntax, c.text); err != nil {
 			return 0, err
 		}
 	}

@@ -15,7 +15,8 @@ import (
 // a touch. That commits nothing, and without the hint every later run would read the tree again. A hint is never needed.
 const HintsFolder = "hints"
 
-func hintName(repo *catalog.Repo) string { return fmt.Sprintf("%s/%d", HintsFolder, repo.ID) }
+// HintName returns the name of a repo's hint.
+func HintName(repo *catalog.Repo) string { return fmt.Sprintf("%s/%d", HintsFolder, repo.ID) }
 
 // hint ties a fingerprint to one state of the repo.
 func hint(repo *catalog.Repo, tree *source.Tree) string {
@@ -33,7 +34,7 @@ func isCurrent(ctx context.Context, s store.Store, base *catalog.Generation, rep
 	if repo.Fingerprint == tree.Fingerprint {
 		return true
 	}
-	stored, err := store.ReadAll(ctx, s, hintName(repo))
+	stored, err := store.ReadAll(ctx, s, HintName(repo))
 	return err == nil && string(stored) == hint(repo, tree)
 }
 
@@ -42,7 +43,7 @@ func (r *run) rememberFingerprints(ctx context.Context, s store.Store, generatio
 		if pending.stored == nil && pending.summary.Unchanged && pending.tree.Fingerprint != "" {
 			repo := generation.Repo(pending.tree.Name)
 			text := hint(repo, pending.tree)
-			_ = s.Replace(ctx, hintName(repo), strings.NewReader(text), int64(len(text))) // It only saves time.
+			_ = s.Replace(ctx, HintName(repo), strings.NewReader(text), int64(len(text))) // It only saves time.
 		}
 	}
 }

@@ -3,12 +3,8 @@ package ingest
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"math/rand/v2"
 	"runtime"
-	"syscall"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -19,12 +15,19 @@ import (
 	"github.com/tine-search/tine/internal/store"
 )
 
-const (
-	// defaultMaxJobs keeps a run under 2 GB on a machine with many cores.
-	defaultMaxJobs = 5
-	// A writer loses a commit only when another's lands, so this many in a row means a runaway.
-	maxAttempts = 100
-)
+// defaultMaxJobs keeps a run under 2 GB on a machine with many cores.
+const defaultMaxJobs = 5
+
+func jobsOrDefault(jobs int) int {
+	return cmp.Or(max(jobs, 0), min(runtime.GOMAXPROCS(0), defaultMaxJobs))
+}
+
+func checkSliceCount(count int) error {
+	if count < 0 || count > catalog.MaxSlices {
+		return fmt.Errorf("a store has from 1 to %d slices, not %d", catalog.MaxSlices, count)
+	}
+	return nil
+}
 
 // run is the state of one Run.
 type run struct {
@@ -40,8 +43,8 @@ type run struct {
 // Run applies a change to the store's newest generation and commits the result, unless that changes nothing.
 // If another writer commits first, the change is applied to that generation instead.
 func Run(ctx context.Context, s store.Store, files store.Files, change Change) (*Summary, error) {
-	if change.Slices < 0 || change.Slices > catalog.MaxSlices {
-		return nil, fmt.Errorf("a store has from 1 to %d slices, not %d", catalog.MaxSlices, change.Slices)
+	if err := checkSliceCount(change.Slices); err != nil {
+		return nil, err
 	}
 	if change.Ctags {
 		if err := ctags.Check(); err != nil {
@@ -50,56 +53,24 @@ func Run(ctx context.Context, s store.Store, files store.Files, change Change) (
 		change.Put = withTags(change.Put)
 	}
 	change.ChunkSize = cmp.Or(change.ChunkSize, segment.DefaultChunkSize)
-	change.Jobs = cmp.Or(max(change.Jobs, 0), min(runtime.GOMAXPROCS(0), defaultMaxJobs))
+	change.Jobs = jobsOrDefault(change.Jobs)
 	r := &run{change: change, uploads: &uploads{store: s}, library: slice.NewLibrary(files)}
 	r.progress.report = change.Progress
+	defer r.uploads.discardUnkept(ctx)
 
-	summary, err := r.commit(ctx, s)
-	r.uploads.discardUnkept(ctx)
-	return summary, err
-}
-
-func (r *run) commit(ctx context.Context, s store.Store) (*Summary, error) {
-	base, err := catalog.Latest(ctx, s)
+	base, repaired, err := latestRepaired(ctx, s, files, change.Jobs)
 	if err != nil {
 		return nil, err
 	}
 	if err := r.listRepos(ctx, s, base); err != nil {
 		return nil, err
 	}
-	for attempt := range maxAttempts {
-		next, err := r.apply(ctx, base)
-		if err == nil && next == nil {
-			r.rememberFingerprints(ctx, s, base)
-			return r.summary(base, false), nil
-		}
-		if err == nil {
-			err = catalog.Commit(ctx, s, next)
-			// After most errors the commit may have landed all the same, so its objects must stay.
-			if !errors.Is(err, catalog.ErrConflict) && !errors.Is(err, syscall.ENOSPC) {
-				r.uploads.keep(next)
-			}
-			if err == nil {
-				r.rememberFingerprints(ctx, s, next)
-				return r.summary(next, true), nil
-			}
-		}
-		// An object that is gone from under a long run was collected, and a newer generation does without it.
-		_, damaged := errors.AsType[*segment.DamageError](err)
-		if !errors.Is(err, catalog.ErrConflict) && !damaged {
-			return nil, err
-		}
-		select {
-		case <-ctx.Done():
-		case <-time.After(rand.N(time.Duration(attempt+1) * 10 * time.Millisecond)):
-		}
-		newer, latestErr := catalog.Latest(ctx, s)
-		if latestErr != nil || newer.Number == base.Number {
-			return nil, cmp.Or(latestErr, err)
-		}
-		base = newer
+	generation, committed, err := r.uploads.commit(ctx, base, r.apply)
+	if err != nil {
+		return nil, err
 	}
-	return nil, fmt.Errorf("%w, %d times in a row", catalog.ErrConflict, maxAttempts)
+	r.rememberFingerprints(ctx, s, generation)
+	return r.summary(generation, committed || repaired), nil
 }
 
 // apply writes all that the generation after base needs, and returns it, or nil if it would equal base.

@@ -11,9 +11,9 @@ import (
 )
 
 // Telling the bar of every file would cost more than indexing a small one.
-const filesPerUpdate = 200
+const updates = 1000
 
-// A Bar shows how many files are done. The nil Bar shows nothing.
+// A Bar shows how much is done. The nil Bar shows nothing.
 type Bar struct {
 	display *mpb.Progress
 	bar     *mpb.Bar
@@ -23,14 +23,14 @@ type Bar struct {
 }
 
 // NewBar starts a bar if w is a terminal, and otherwise returns nil.
-func NewBar(w io.Writer) *Bar {
+func NewBar(w io.Writer, doing, things string) *Bar {
 	if !terminal.Is(w) {
 		return nil
 	}
 	display := mpb.New(mpb.WithOutput(w), mpb.WithWidth(40))
 	return &Bar{display: display, bar: display.AddBar(0,
-		mpb.PrependDecorators(decor.Name("indexing "), decor.Percentage(decor.WC{W: 5})),
-		mpb.AppendDecorators(decor.CountersNoUnit("%d of %d files, "), decor.Elapsed(decor.ET_STYLE_GO)),
+		mpb.PrependDecorators(decor.Name(doing+" "), decor.Percentage(decor.WC{W: 5})),
+		mpb.AppendDecorators(decor.CountersNoUnit("%d of %d "+things+", "), decor.Elapsed(decor.ET_STYLE_GO)),
 	)}
 }
 
@@ -41,7 +41,7 @@ func (b *Bar) Set(done, total int) {
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if step := done / filesPerUpdate; step != b.shown {
+	if step := done * updates / max(total, 1); step != b.shown {
 		b.shown = step
 		b.bar.SetTotal(int64(total), false)
 		b.bar.SetCurrent(int64(done))

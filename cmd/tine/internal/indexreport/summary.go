@@ -1,4 +1,4 @@
-// Package indexreport shows a person how a run of the indexer goes, and what it did.
+// Package indexreport shows a person how work on a store goes, and what it did.
 package indexreport
 
 import (
@@ -42,13 +42,16 @@ func Write(w io.Writer, summary *ingest.Summary) error {
 		fmt.Fprintf(&text, "%s new, %s shared; the store grew by %s\n",
 			size(summary.BytesNew), size(max(changed-summary.BytesNew, 0)), size(summary.BytesWritten))
 	}
-	if summary.Committed {
-		fmt.Fprintf(&text, "committed generation %d\n", summary.Generation)
-	} else {
-		fmt.Fprintf(&text, "nothing to commit; the store is at generation %d\n", summary.Generation)
-	}
+	text.WriteString(generationLine(summary.Committed, summary.Generation))
 	_, err := io.WriteString(w, text.String())
 	return err
+}
+
+func generationLine(committed bool, generation uint64) string {
+	if committed {
+		return fmt.Sprintf("committed generation %d\n", generation)
+	}
+	return fmt.Sprintf("nothing to commit; the store is at generation %d\n", generation)
 }
 
 func size(bytes int64) string { return humanize.Bytes(uint64(bytes)) }

@@ -1,0 +1,65 @@
+package ingest
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math/rand/v2"
+	"syscall"
+	"time"
+
+	"github.com/tine-search/tine/internal/catalog"
+	"github.com/tine-search/tine/internal/segment"
+	"github.com/tine-search/tine/internal/store"
+)
+
+// A writer loses a commit only when another's lands, so this many in a row means a runaway.
+const maxAttempts = 100
+
+// An attempt uploads what the generation after base needs and returns it, or nil if there is nothing to commit.
+type attempt func(ctx context.Context, base *catalog.Generation) (*catalog.Generation, error)
+
+// commit makes attempts, each on the generation that beat the last, until one lands. It returns the newest generation.
+func (u *uploads) commit(ctx context.Context, base *catalog.Generation, try attempt) (_ *catalog.Generation, committed bool, err error) {
+	for lost := range maxAttempts {
+		next, err := try(ctx, base)
+		if err == nil && next == nil {
+			return base, false, nil
+		}
+		if err == nil {
+			err = catalog.Commit(ctx, u.store, next)
+			// After most errors the commit may have landed all the same, so its objects must stay.
+			if !errors.Is(err, catalog.ErrConflict) && !errors.Is(err, syscall.ENOSPC) {
+				u.keep(next)
+				return next, err == nil, err
+			}
+		}
+		// An object that is gone from under a long run was collected, and a newer generation does without it.
+		if isDamage(err) {
+			err = fmt.Errorf("%w; 'tine verify' says how to repair the store", err)
+		} else if !errors.Is(err, catalog.ErrConflict) {
+			return nil, false, err
+		}
+		select {
+		case <-ctx.Done():
+		case <-time.After(rand.N(time.Duration(lost+1) * 10 * time.Millisecond)):
+		}
+		newer, latestErr := catalog.Latest(ctx, u.store)
+		if latestErr != nil || newer.Number == base.Number {
+			return nil, false, cmp.Or(latestErr, err)
+		}
+		base = newer
+	}
+	return nil, false, fmt.Errorf("%w, %d times in a row", catalog.ErrConflict, maxAttempts)
+}
+
+// isDamage reports whether an error says that an object of the store is wrong or missing.
+func isDamage(err error) bool {
+	if _, ofSource := errors.AsType[*RepoError](err); ofSource {
+		return false
+	}
+	_, damaged := errors.AsType[*segment.DamageError](err)
+	return damaged || errors.Is(err, store.ErrMismatch) || errors.Is(err, fs.ErrNotExist)
+}
