@@ -1,0 +1,95 @@
+# Each alert has a test in alerts_test.yaml, and an entry under its name in the runbook of docs/operations.md.
+# Routers all report on the same cluster, so their gauges are joined by job: give each cluster a job of its own.
+groups:
+  - name: tine
+    rules:
+      - alert: TineSlicesMissing
+        expr: max by (job) (tine_cluster_slices_missing) > 0
+        for: 30s
+        labels: {severity: critical}
+        annotations: {summary: "No shard serves {{ $value }} slices, so searches fail."}
+
+      - alert: TineSlicesLost
+        expr: max by (job) (tine_cluster_slices_lost) > 0
+        labels: {severity: critical}
+        annotations: {summary: "{{ $value }} slices lack files until their repos are indexed again."}
+
+      - alert: TineNoRouter
+        expr: absent(tine_cluster_slices)
+        for: 2m
+        labels: {severity: critical}
+        annotations: {summary: "No router reports."}
+
+      - alert: TineRequestsFailing
+        expr: |
+          sum by (job) (rate(tine_http_errors_total{problem=~"internal|incomplete|timed-out"}[5m]))
+            / sum by (job) (rate(tine_http_requests_total{route!~"healthz|readyz|metrics|discovery"}[5m])) > 0.05
+        for: 5m
+        labels: {severity: critical}
+        annotations: {summary: "{{ $value | humanizePercentage }} of requests fail."}
+
+      - alert: TineSlicesUnderReplicated
+        expr: max by (job) (tine_cluster_slices_under_replicated) > 0
+        for: 10m
+        labels: {severity: warning}
+        annotations: {summary: "{{ $value }} slices have too few replicas."}
+
+      # A member that has left is no longer a target, so this is one that gossips and cannot be scraped, or tine sync.
+      - alert: TineNodeDown
+        expr: up{role=~"router|shard|sync"} == 0
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: "The {{ $labels.role }} at {{ $labels.instance }} cannot be scraped."}
+
+      - alert: TineOverloaded
+        expr: sum by (job) (rate(tine_fanout_refusals_total[5m])) > 0.1
+        for: 10m
+        labels: {severity: warning}
+        annotations: {summary: "Requests are refused for overload."}
+
+      - alert: TineSearchesSlow
+        expr: histogram_quantile(0.95, sum by (job, le) (rate(tine_http_request_duration_seconds_bucket{route="search"}[5m]))) > 1
+        for: 15m
+        labels: {severity: warning}
+        annotations: {summary: "One search in twenty takes over a second."}
+
+      - alert: TineGenerationStuck
+        expr: max by (job) (tine_cluster_generation_lag_seconds) > 900
+        labels: {severity: warning}
+        annotations: {summary: "A committed generation has waited over 15 minutes to be served."}
+
+      - alert: TineStoreUnreadable
+        expr: tine_cluster_store_unreadable > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: "The router at {{ $labels.instance }} cannot read the store."}
+
+      - alert: TineShardProblem
+        expr: tine_shard_problem > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: "The shard at {{ $labels.instance }} cannot read the store or open a slice."}
+
+      - alert: TineDamagedObjects
+        expr: increase(tine_shard_damaged_objects_total[1h]) > 0
+        labels: {severity: warning}
+        annotations: {summary: "The shard at {{ $labels.instance }} found a damaged object."}
+
+      # The time is 0 until a repo's first sync, so the wait also covers a long first indexing.
+      - alert: TineRepoStale
+        expr: time() - tine_sync_last_success_timestamp_seconds > 3600
+        for: 1h
+        labels: {severity: warning}
+        annotations: {summary: "{{ $labels.repo }} is not being synced."}
+
+      - alert: TineSyncConfigInvalid
+        expr: tine_sync_config_valid == 0
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: "The sync configuration has a mistake, and an older one is in use."}
+
+      - alert: TineTokenFileStale
+        expr: tine_token_file_stale > 0
+        for: 1m
+        labels: {severity: critical}
+        annotations: {summary: "The router at {{ $labels.instance }} cannot use its token file, so revoked tokens still work."}
