@@ -1,0 +1,186 @@
+package posting
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+// blocks is a Sink and a Source that checks nothing but bounds.
+type blocks []byte
+
+func (b *blocks) WriteBlock(payload []byte) int {
+	*b = append(*b, payload...)
+	return len(*b) - len(payload)
+}
+
+func (b *blocks) ReadBlock(offset, size int) ([]byte, error) {
+	if offset+size > len(*b) {
+		return nil, errMalformed
+	}
+	return (*b)[offset : offset+size], nil
+}
+
+func inOrder[K uint32 | string](lists map[K][]uint16) func(func(K, []uint16) bool) {
+	return func(yield func(K, []uint16) bool) {
+		for _, key := range slices.Sorted(maps.Keys(lists)) {
+			yield(key, lists[key])
+		}
+	}
+}
+
+func everyNth(size, start, step int) (ids []uint16) {
+	for id := start; id < size; id += step {
+		ids = append(ids, uint16(id))
+	}
+	return ids
+}
+
+// drawList gives inline lists and all three kinds of roaring container.
+func drawList(t *rapid.T, size int) []uint16 {
+	start := rapid.IntRange(0, size-1).Draw(t, "start")
+	return everyNth(rapid.IntRange(start+1, size).Draw(t, "end"), start, rapid.SampledFrom([]int{1, 2, 3, 50, 999}).Draw(t, "step"))
+}
+
+func drawPlan(t *rapid.T, depth int) Plan {
+	key := rapid.Uint32Range(0, 120).Draw(t, "key")
+	switch kind := rapid.IntRange(0, 1+2*min(depth, 1)).Draw(t, "kind"); kind {
+	case 0:
+		return Key(key)
+	case 1:
+		return KeyRange(key, key+rapid.Uint32Range(0, 50).Draw(t, "width"))
+	default:
+		subs := make([]Plan, rapid.IntRange(0, 5).Draw(t, "subs"))
+		for i := range subs {
+			subs[i] = drawPlan(t, depth-1)
+		}
+		if kind == 2 {
+			return And(subs...)
+		}
+		return Or(subs...)
+	}
+}
+
+func openKeys(t rapid.TB, lists map[uint32][]uint16, size int) *Keys {
+	stored := new(blocks)
+	keys, err := OpenKeys(stored, WriteKeys(stored, inOrder(lists)), size)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return keys
+}
+
+func TestEvaluateNeverAdmitsTooLittle(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		size := rapid.SampledFrom([]int{1, 64, 700, 9000, MaxIDs}).Draw(t, "size")
+		lists, sets := make(map[uint32][]uint16), make(map[uint32]Set)
+		for _, key := range rapid.SliceOfNDistinct(rapid.Uint32Range(0, 120), 0, 100, rapid.ID).Draw(t, "keys") {
+			lists[key], sets[key] = drawList(t, size), NewSet(size)
+			for _, id := range lists[key] {
+				sets[key].Add(int(id))
+			}
+		}
+		keys, plan := openKeys(t, lists, size), drawPlan(t, 2)
+
+		var e Evaluator
+		for key, want := range sets {
+			if got, err := e.Evaluate(keys, Key(key)); err != nil || !slices.Equal(got, want) {
+				t.Fatalf("the list of %d came back changed (%v)", key, err)
+			}
+		}
+		got, err := e.Evaluate(keys, plan)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for id := 0; id < size; id += size/200 + 1 {
+			admitted := plan.Admits(func(first, last uint32) bool {
+				for key := first; key <= last; key++ {
+					if sets[key].Has(id) {
+						return true
+					}
+				}
+				return false
+			})
+			if admitted && !got.Has(id) {
+				t.Fatalf("%v leaves out %d", plan, id)
+			}
+		}
+	})
+}
+
+func TestIntersectionReadsOnlyListsThatPay(t *testing.T) {
+	const size = 30000
+	lists := map[uint32][]uint16{100: everyNth(size, 0, 30), 101: everyNth(size, 0, 7)}
+	var common []Plan
+	for key := range uint32(20) {
+		lists[key] = everyNth(size, 0, 2)
+		common = append(common, Key(key))
+	}
+	keys := openKeys(t, lists, size)
+	for _, c := range []struct {
+		plan             Plan
+		count, listsRead int
+	}{
+		{And(And(common...), Key(100), Key(101)), size/210 + 1, 2 + patience},
+		{And(And(common...), Key(999)), 0, 0},
+	} {
+		var e Evaluator
+		got, err := e.Evaluate(keys, c.plan)
+		if err != nil || got.Count() != c.count || e.ListsRead != c.listsRead {
+			t.Errorf("got %d ids from %d lists (%v), want %d from %d", got.Count(), e.ListsRead, err, c.count, c.listsRead)
+		}
+	}
+}
+
+func TestScanVisitsThePrefixInOrder(t *testing.T) {
+	type pair struct {
+		term string
+		id   int
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		const size = 5000
+		word := rapid.StringOfN(rapid.RuneFrom([]rune("ab\x00é")), 0, 6, -1)
+		lists := make(map[string][]uint16)
+		for _, term := range rapid.SliceOfN(word, 0, 300).Draw(t, "terms") {
+			lists[term] = everyNth(size, len(term), rapid.SampledFrom([]int{40, 4000}).Draw(t, "step"))
+		}
+		stored := new(blocks)
+		terms, err := OpenTerms(stored, WriteTerms(stored, inOrder(lists)), size)
+		if err != nil {
+			t.Fatal(err)
+		}
+		prefix := word.Draw(t, "prefix")
+		var got, want []pair
+		for _, term := range slices.Sorted(maps.Keys(lists)) {
+			for _, id := range lists[term] {
+				if strings.HasPrefix(term, prefix) {
+					want = append(want, pair{term, int(id)})
+				}
+			}
+		}
+		most := rapid.IntRange(1, len(want)+1).Draw(t, "most")
+		err = terms.Scan(prefix, func(term []byte, id int) bool {
+			got = append(got, pair{string(term), id})
+			return len(got) < most
+		})
+		if want = want[:min(most, len(want))]; err != nil || !slices.Equal(got, want) {
+			t.Fatalf("got %v (%v), want %v", got, err, want)
+		}
+	})
+}
+
+func TestUniteAtShifts(t *testing.T) {
+	for _, offset := range []int{0, 1, 63, 64, 100} {
+		small, large := NewSet(70), NewSet(offset+70)
+		for _, i := range []int{0, 63, 69} {
+			small.Add(i)
+		}
+		large.UniteAt(small, offset)
+		if got, want := slices.Collect(large.All()), []int{offset, offset + 63, offset + 69}; !slices.Equal(got, want) {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	}
+}
