@@ -2,6 +2,7 @@ package shard
 
 import (
 	"errors"
+	"io/fs"
 	"syscall"
 	"time"
 
@@ -70,7 +71,7 @@ func (n *Node) scrub() {
 		}
 		start := time.Now()
 		err := store.CheckFile(n.life, n.config.Files, object)
-		if errors.Is(err, store.ErrMismatch) || errors.Is(err, syscall.EIO) {
+		if errors.Is(err, store.ErrMismatch) || errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.EIO) {
 			n.condemn(&segment.DamageError{Object: object.Name, Cause: err}, user)
 		}
 		if !pause(n.life, rest*time.Since(start)) {

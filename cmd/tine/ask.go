@@ -16,6 +16,7 @@ import (
 	"github.com/tine-search/tine/internal/client"
 	"github.com/tine-search/tine/internal/terminal"
 	"github.com/tine-search/tine/router"
+	"github.com/tine-search/tine/shard"
 )
 
 // asking is what the commands that ask questions share: whom to ask, and how to print the answer.
@@ -26,6 +27,8 @@ type asking struct {
 	json   bool
 	pretty bool
 	colour string
+	// everySlice has all of a store opened at once, not each slice when it is asked for.
+	everySlice bool
 }
 
 // addServerFlags defines the flags that say whom to ask. It must come before the command's own.
@@ -81,7 +84,7 @@ func (a *asking) connect(ctx context.Context) (*remote, error) {
 	if flags.Changed("log-level") {
 		logger = a.shared.log
 	}
-	node, err := startLocal(ctx, location, nil, logger)
+	node, err := startLocal(ctx, location, shard.Config{Lazy: !a.everySlice, Logger: logger})
 	if err != nil {
 		return nil, err
 	}

@@ -2,9 +2,6 @@ package main
 
 import (
 	"context"
-	"log/slog"
-
-	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/tine-search/tine/internal/cluster"
 	"github.com/tine-search/tine/internal/store"
@@ -18,12 +15,8 @@ type local struct {
 	*shard.Node
 }
 
-// startLocal is for a command that asks a question without a server. It opens only the slices that are asked for.
-func startLocal(ctx context.Context, location string, registerer prometheus.Registerer, logger *slog.Logger) (*local, error) {
-	return startLocalShard(ctx, location, shard.Config{Lazy: true, Registerer: registerer, Logger: logger})
-}
-
-func startLocalShard(ctx context.Context, location string, config shard.Config) (*local, error) {
+// startLocal fills in the config's store and files.
+func startLocal(ctx context.Context, location string, config shard.Config) (*local, error) {
 	s, err := store.Open(location)
 	if err != nil {
 		return nil, err

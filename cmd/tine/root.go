@@ -45,7 +45,7 @@ func newRoot() *cobra.Command {
 
 	addGroup(root, groupStore, "Keep a store:", newIndex(shared), newSync(shared), newRemove(shared), newCompact(shared), newGC(shared), newVerify(shared))
 
-	addGroup(root, groupServe, "Run servers:", newServe(shared), newShard(shared), newRouter(shared), newMCP(shared), newToken())
+	addGroup(root, groupServe, "Run servers:", newServe(shared), newShard(shared), newRouter(shared), newStatus(shared), newMCP(shared), newToken())
 
 	root.AddCommand(newVersion())
 	return root

@@ -45,7 +45,7 @@ Whatever is committed to the store later is picked up within a second.`,
 			debug.FreeOSMemory()
 		}
 		registry := monitor.NewRegistry()
-		node, err := startLocalShard(ctx, location, shard.Config{Registerer: registry, Logger: shared.log})
+		node, err := startLocal(ctx, location, shard.Config{Registerer: registry, Logger: shared.log})
 		if err != nil {
 			return err
 		}

@@ -58,11 +58,11 @@ func LocalFiles(s Store, cacheDir string) (Files, error) {
 // Path implements Files. A file that is there already is checked only for its length:
 // its blocks have checksums of their own, and Mend reads it whole.
 func (c *Cache) Path(ctx context.Context, object Object) (string, error) {
-	if !isHash(object.SHA256) {
-		return "", fmt.Errorf("object %s has no valid SHA-256 in the catalog", object.Name)
+	path, err := c.place(object)
+	if err != nil {
+		return "", err
 	}
-	path := filepath.Join(c.dir, object.SHA256)
-	_, err, _ := c.downloads.Do(object.SHA256, func() (any, error) {
+	_, err, _ = c.downloads.Do(object.SHA256, func() (any, error) {
 		if info, err := os.Stat(path); err == nil && info.Size() == object.Size {
 			return nil, nil
 		}
@@ -72,6 +72,13 @@ func (c *Cache) Path(ctx context.Context, object Object) (string, error) {
 		return "", fmt.Errorf("fetching %s: %w", object.Name, err)
 	}
 	return path, nil
+}
+
+func (c *Cache) place(object Object) (string, error) {
+	if !isHash(object.SHA256) {
+		return "", fmt.Errorf("object %s has no valid SHA-256 in the catalog", object.Name)
+	}
+	return filepath.Join(c.dir, object.SHA256), nil
 }
 
 func (c *Cache) download(ctx context.Context, object Object, path string) error {
@@ -165,9 +172,14 @@ func (o Object) Check(content io.Reader) error {
 	return nil
 }
 
-// CheckFile is Check for the file that Files gives for the object.
-func CheckFile(ctx context.Context, files Files, object Object) error {
-	path, err := files.Path(ctx, object)
+// CheckFile is Check for the file that Files has for the object. It fetches nothing.
+func CheckFile(ctx context.Context, files Files, object Object) (err error) {
+	var path string
+	if cache, ok := files.(*Cache); ok {
+		path, err = cache.place(object)
+	} else {
+		path, err = files.Path(ctx, object)
+	}
 	if err != nil {
 		return err
 	}
@@ -184,17 +196,17 @@ func CheckFile(ctx context.Context, files Files, object Object) error {
 
 // Mend makes sure that an object's file has the right bytes. A cache fetches a damaged one again.
 func Mend(ctx context.Context, files Files, object Object) error {
+	err := CheckFile(ctx, files, object)
 	cache, ok := files.(*Cache)
-	if !ok {
-		return CheckFile(ctx, files, object)
-	}
-	path, err := cache.Path(ctx, object)
-	if err != nil || CheckFile(ctx, cache, object) == nil {
+	if err == nil || !ok {
 		return err
 	}
-	if err := os.RemoveAll(path); err != nil {
-		return err
+	path, err := cache.place(object)
+	if err == nil {
+		err = os.RemoveAll(path)
 	}
-	_, err = cache.Path(ctx, object)
+	if err == nil {
+		_, err = cache.Path(ctx, object)
+	}
 	return err
 }

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/minio/minio-go/v7"
@@ -43,7 +44,7 @@ func Start(ctx context.Context, dir string) (*Server, error) {
 	}
 	args := []string{
 		"server", "-s3", "-s3.config=" + identities, "-dir=" + dir, "-ip=127.0.0.1", "-ip.bind=127.0.0.1",
-		"-master.telemetry=false", "-master.volumeSizeLimitMB=256", "-volume.max=32", "-volume.minFreeSpace=0", "-s3.port.iceberg=0",
+		"-master.peers=none", "-master.telemetry=false", "-master.volumeSizeLimitMB=256", "-volume.max=32", "-volume.minFreeSpace=0", "-s3.port.iceberg=0",
 		"-filer.localSocket=filer.sock", "-s3.localSocket=s3.sock",
 	}
 	flags := []string{"s3.port", "s3.port.grpc", "master.port", "master.port.grpc", "volume.port", "volume.port.grpc", "filer.port", "filer.port.grpc"}
@@ -89,8 +90,10 @@ func (s *Server) makeBucket(ctx context.Context, address, secretKey string) erro
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Minute)
 	defer cancel()
 	for {
-		if err = client.MakeBucket(ctx, Bucket, minio.MakeBucketOptions{}); err == nil {
-			return nil
+		// The bucket can be made before there is a volume to write to.
+		_ = client.MakeBucket(ctx, Bucket, minio.MakeBucketOptions{})
+		if _, err = client.PutObject(ctx, Bucket, "first", strings.NewReader("x"), 1, minio.PutObjectOptions{}); err == nil {
+			return client.RemoveObject(ctx, Bucket, "first", minio.RemoveObjectOptions{})
 		}
 		select {
 		case <-s.exited:

@@ -81,7 +81,7 @@ func troubles(status *api.Status) (notes []string) {
 		lost = append(lost, slice.Lost...)
 	}
 	slices.Sort(lost)
-	note("slices that lack files until "+strings.Join(slices.Compact(lost), ", ")+" are indexed again",
+	note("slices that lack files of "+strings.Join(slices.Compact(lost), ", ")+" (index again)",
 		where(status, func(s api.SliceStatus) bool { return len(s.Lost) > 0 }))
 	if status.Latest > status.Generation {
 		notes = append(notes, fmt.Sprintf("generation %d is committed, but not yet ready", status.Latest))
