@@ -1,0 +1,171 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"net/url"
+	"path"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/tine-search/tine/bench/internal/rig"
+	"github.com/tine-search/tine/internal/api"
+)
+
+// maxBranches live at once in a history.
+const maxBranches = 8
+
+// A history is a repository that is updated at random. Its branch main stays.
+type history struct {
+	repository
+	random   *rand.Rand
+	branches []string
+	made     map[string]int
+}
+
+// update makes one change of any kind to the history.
+func (b *bench) update(ctx context.Context, h *history, step int) error {
+	pick := h.random.IntN(len(h.branches))
+	branch, parent := h.branches[pick], h.branches[pick]
+	kind := []string{"edit", "edit", "edit", "edit", "rename", "deletion", "force-push", "new branch", "new branch", "removed branch"}[h.random.IntN(10)]
+	if kind == "removed branch" && branch == "main" || kind == "new branch" && len(h.branches) == maxBranches {
+		kind = "edit"
+	}
+	h.made[kind]++
+	switch kind {
+	case "removed branch":
+		h.branches = slices.Delete(h.branches, pick, pick+1)
+		return h.git(ctx, nil, "update-ref", "-d", "refs/heads/"+branch)
+	case "new branch":
+		branch = fmt.Sprintf("b%d", step)
+		h.branches = append(h.branches, branch)
+	case "force-push":
+		parent = "root"
+	}
+	return b.commit(ctx, h.repository, branch, parent, h.random, func(e *editor, s *stream) error {
+		if kind != "rename" && kind != "deletion" {
+			return e.edit(s, 1+h.random.IntN(10), fmt.Sprintf("inUpdate%d", step))
+		}
+		for i, file := range e.pick(2) {
+			// One file keeps its base name, and so its slice, and the other does not.
+			moved := fmt.Sprintf("moved%d/%s%s", step, []string{"", "Renamed"}[i], path.Base(file.Path))
+			if kind == "rename" {
+				fmt.Fprintf(s, "R %s %s\n", quoted(file.Path), quoted(moved))
+			} else {
+				fmt.Fprintf(s, "D %s\n", quoted(file.Path))
+			}
+		}
+		return nil
+	})
+}
+
+// churn syncs after each of many updates, and compares the store with a fresh one before and after compacting it.
+func (b *bench) churn(ctx context.Context) error {
+	r, err := keep(ctx, b.tine.Dir+"/history.git", "", directory(filepath.Join(b.upstream, b.churnFolder)))
+	if err == nil {
+		err = r.git(ctx, nil, "tag", "root", "main")
+	}
+	if err != nil {
+		return err
+	}
+	h := &history{repository: r, random: b.random(), branches: []string{"main"}, made: map[string]int{}}
+	config := entry("r", r, "*")
+	churned, err := b.sync(ctx, "churned", config)
+	var took []time.Duration
+	for step := 0; step < b.updates && err == nil; step++ {
+		if err = b.update(ctx, h, step); err == nil {
+			churned, err = b.sync(ctx, "churned", config)
+		}
+		if err == nil {
+			took = append(took, churned.Wall)
+		}
+	}
+	if err != nil || len(took) == 0 {
+		return err
+	}
+	for _, kind := range slices.Sorted(maps.Keys(h.made)) {
+		fmt.Fprintf(b.out, "%d %s, ", h.made[kind], kind)
+	}
+	fmt.Fprintf(b.out, "synced in %.2f s at the median; the last: %s\n", rig.Quantile(took, 0.5).Seconds(), churned)
+	fresh, err := b.sync(ctx, "fresh", config)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(b.out, "a fresh index: %s\n", fresh)
+
+	stores := [2]*indexed{fresh, churned}
+	err = b.serveBoth(ctx, stores, func(servers [2]*rig.Process) error {
+		if err := b.sameAnswers(ctx, h, servers); err != nil {
+			return err
+		}
+		return b.comparePages(ctx, "first pages after the updates against a fresh index", servers)
+	})
+	if err != nil {
+		return err
+	}
+	for _, command := range [][]string{{"compact"}, {"gc", "--retain", "0"}} {
+		if _, err := rig.Measure(b.tine.Command(ctx, append(command, "--store", churned.dir)...)); err != nil {
+			return err
+		}
+	}
+	if churned.size, err = sizeOf(churned.dir); err != nil {
+		return err
+	}
+	b.judge(sizeAfterCompacting, float64(churned.size)/float64(fresh.size), 1.1, "x")
+	return b.serveBoth(ctx, stores, func(servers [2]*rig.Process) error { return b.sameAnswers(ctx, h, servers) })
+}
+
+const sizeAfterCompacting = "the store after compact and gc against a fresh one"
+
+func (b *bench) sameAnswers(ctx context.Context, h *history, servers [2]*rig.Process) error {
+	var answers [2]map[string]any
+	for i, server := range servers {
+		var err error
+		if answers[i], err = b.answers(ctx, h, server.URL); err != nil {
+			return err
+		}
+	}
+	for question, fresh := range answers[0] {
+		if !reflect.DeepEqual(fresh, answers[1][question]) {
+			return fmt.Errorf("%s: a fresh index answers otherwise", question)
+		}
+	}
+	fmt.Fprintf(b.out, "%d answers equal those of the fresh index\n", len(answers[0]))
+	return nil
+}
+
+// answers returns, by question, what a server says, less what depends on how the store came to be.
+func (b *bench) answers(ctx context.Context, h *history, server string) (map[string]any, error) {
+	repos, err := rig.Get[api.Repos](ctx, server, "repos", nil)
+	if err != nil {
+		return nil, err
+	}
+	if len(repos.Repos) != len(h.branches) {
+		return nil, fmt.Errorf("the store has %d repos for %d branches", len(repos.Repos), len(h.branches))
+	}
+	answers := map[string]any{"repos": repos.Repos}
+	for i, repo := range repos.Repos {
+		repos.Repos[i].IndexedAt = time.Time{}
+		diff, err := rig.Get[api.Diff](ctx, server, "diff", url.Values{"base": {"r@main"}, "repo": {repo.Name}, "limit": {"1000"}})
+		if err != nil {
+			return nil, err
+		}
+		answers["diff "+repo.Name] = diff.Files
+	}
+	for _, q := range append([]string{"inUpdate", "path:*", "notin:r@main", "NOT inUpdate path:moved"}, b.queries...) {
+		var files []api.File
+		if err := rig.Stream(ctx, server, "search", url.Values{"q": {q}}, func(file *api.File) { files = append(files, *file) }); err != nil {
+			return nil, err
+		}
+		counts, err := rig.Get[api.Counts](ctx, server, "count", url.Values{"q": {q}})
+		if err != nil {
+			return nil, err
+		}
+		answers["search "+q], answers["count "+q] = files, counts.Repos
+	}
+	return answers, nil
+}

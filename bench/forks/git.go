@@ -1,0 +1,148 @@
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tine-search/tine/bench/internal/rig"
+	"github.com/tine-search/tine/internal/source"
+)
+
+// A repository is the path of a bare one.
+type repository string
+
+func (r repository) git(ctx context.Context, input io.Reader, arguments ...string) error {
+	command := exec.CommandContext(ctx, "git", append([]string{"--git-dir", string(r), "-c", "core.fsync=none"}, arguments...)...)
+	command.Stdin = input
+	_, err := rig.Measure(command)
+	return err
+}
+
+// keep returns a repository, which it makes with fill unless an earlier run did. It may borrow another's objects.
+func keep(ctx context.Context, dir string, borrowed repository, fill func(*stream) error) (repository, error) {
+	if _, err := os.Stat(dir); err == nil {
+		return repository(dir), nil
+	}
+	draft := repository(dir + ".draft")
+	err := errors.Join(os.RemoveAll(string(draft)), draft.git(ctx, nil, "init", "--quiet", "--bare", "--template=", "--initial-branch=main"))
+	if err == nil && borrowed != "" {
+		err = os.WriteFile(string(draft)+"/objects/info/alternates", []byte(borrowed+"/objects\n"), 0o644)
+	}
+	if err == nil {
+		err = draft.write(ctx, fill)
+	}
+	if err != nil {
+		return "", err
+	}
+	return repository(dir), os.Rename(string(draft), dir)
+}
+
+// A stream is input for git fast-import.
+type stream struct{ *bufio.Writer }
+
+func (r repository) write(ctx context.Context, fill func(*stream) error) error {
+	reader, writer := io.Pipe()
+	defer reader.Close()
+	go func() {
+		s := &stream{bufio.NewWriterSize(writer, 1<<20)}
+		err := fill(s)
+		_ = writer.CloseWithError(errors.Join(err, s.Flush()))
+	}()
+	return r.git(ctx, reader, "-c", "core.compression=1", "fast-import", "--quiet", "--force")
+}
+
+// commit starts one on a branch, after a revision or none.
+func (s *stream) commit(branch, parent string) {
+	fmt.Fprintf(s, "commit refs/heads/%s\ncommitter bench <bench@example.invalid> 1 +0000\ndata 0\n", branch)
+	if parent != "" {
+		fmt.Fprintf(s, "from %s^0\n", parent)
+	}
+}
+
+var escapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)
+
+func quoted(path string) string { return `"` + escapes.Replace(path) + `"` }
+
+func (s *stream) put(mode, path string, content []byte) {
+	fmt.Fprintf(s, "M %s inline %s\ndata %d\n%s\n", mode, quoted(path), len(content), content)
+}
+
+// directory returns what commits a directory's files and links to main.
+func directory(dir string) func(*stream) error {
+	return func(s *stream) error {
+		s.commit("main", "")
+		return fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
+			switch {
+			case err != nil:
+				return fmt.Errorf("%s: %w", dir, err)
+			case entry.Type().IsRegular():
+				content, err := os.ReadFile(filepath.Join(dir, path))
+				s.put("644", path, content)
+				return err
+			case entry.Type() == fs.ModeSymlink:
+				target, err := os.Readlink(filepath.Join(dir, path))
+				s.put("120000", path, []byte(target))
+				return err
+			}
+			return nil
+		})
+	}
+}
+
+// An editor changes the source files of one revision, as a fork's commits would.
+type editor struct {
+	tree   *source.Tree
+	files  []source.File
+	random *rand.Rand
+}
+
+func (r repository) editor(ctx context.Context, revision string, random *rand.Rand) (*editor, error) {
+	tree, err := source.Open(ctx, string(r), source.Options{Revision: revision})
+	if err != nil {
+		return nil, err
+	}
+	files, err := tree.Files()
+	if err != nil {
+		return nil, errors.Join(err, tree.Close())
+	}
+	files = slices.DeleteFunc(files, func(file source.File) bool {
+		return file.Skip != source.NotSkipped || !slices.Contains([]string{".cpp", ".h", ".td", ".ll"}, path.Ext(file.Path))
+	})
+	return &editor{tree: tree, files: files, random: random}, nil
+}
+
+func (e *editor) close() { _ = e.tree.Close() }
+
+// pick returns some different files.
+func (e *editor) pick(count int) []source.File {
+	e.random.Shuffle(len(e.files), func(i, j int) { e.files[i], e.files[j] = e.files[j], e.files[i] })
+	return e.files[:min(count, len(e.files))]
+}
+
+// edit replaces a line at three places in each of some files, with lines that hold a word.
+func (e *editor) edit(s *stream, count int, word string) error {
+	for _, file := range e.pick(count) {
+		content, err := e.tree.Read(&file, nil)
+		if err != nil {
+			return err
+		}
+		lines := bytes.SplitAfter(content, []byte("\n"))
+		for range 3 {
+			lines[e.random.IntN(len(lines))] = fmt.Appendf(nil, "  // Fork change.\n  %s(%d);\n", word, e.random.Uint32())
+		}
+		s.put("644", file.Path, bytes.Join(lines, nil))
+	}
+	return nil
+}

@@ -1,0 +1,97 @@
+// Command forks measures what following forks costs: one fork and one commit, a hundred branches, a thousand
+// small repos, and a long history of updates. It keeps the git repositories that it makes, so a second run is quick.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tine-search/tine/bench/internal/rig"
+)
+
+type bench struct {
+	tine *rig.Tine
+	out  io.Writer
+	// upstream and fork are two trees. kept holds the git repositories made of them.
+	upstream, fork, kept string
+	// churnFolder is the part of upstream that the long history is made on.
+	churnFolder                       string
+	branches, changed, small, updates int
+	slices, rounds                    int
+	seed                              uint64
+	queries                           []string
+	// storeOfOne has upstream alone, once a scenario has needed it.
+	storeOfOne *indexed
+	missed     []string
+}
+
+var scenarios = []string{"fork", "branches", "small", "churn"}
+
+func main() {
+	b := &bench{out: os.Stdout, queries: []string{
+		"getSplatValue", "llvm_unreachable", "SmallVector", `/get\w+Cost\(/`, "def:getNode", "DiagnosticsEngine lang:c++", "path:Driver",
+	}}
+	corpus := flag.String("corpus", "corpus", "the `directory` that bench/corpus.sh filled")
+	work := flag.String("work", os.TempDir(), "the `directory` for git repositories, which are kept, and stores, which are not")
+	release := flag.String("release", "19", "the release whose llvm- and debian- trees are used")
+	folder := flag.String("folder", "", "use only this `folder` of the trees")
+	binary := flag.String("tine", "", "the `binary` to measure (default: one built from this checkout)")
+	only := flag.String("only", strings.Join(scenarios, ","), "the `scenarios` to run")
+	flag.StringVar(&b.churnFolder, "churn-folder", "clang/lib", "the `folder`, inside -folder, on which the updates are made")
+	flag.IntVar(&b.branches, "branches", 100, "the `number` of branches")
+	flag.IntVar(&b.changed, "changed", 300, "the `number` of files that each branch changes")
+	flag.IntVar(&b.small, "small", 1000, "the `number` of small repos")
+	flag.IntVar(&b.updates, "updates", 500, "the `number` of updates")
+	flag.IntVar(&b.slices, "slices", 32, "the `number` of slices")
+	flag.IntVar(&b.rounds, "rounds", 51, "how many `times` each first page is timed")
+	flag.Uint64Var(&b.seed, "seed", 1, "the `seed` of all random choices")
+	flag.Parse()
+	b.upstream, b.fork = filepath.Join(*corpus, "llvm-"+*release, *folder), filepath.Join(*corpus, "debian-"+*release, *folder)
+	rig.Main(func(ctx context.Context) (err error) {
+		if b.kept, err = filepath.Abs(filepath.Join(*work, "forks-"+*release+strings.ReplaceAll("/"+*folder, "/", "_"))); err != nil {
+			return err
+		}
+		if err := os.MkdirAll(b.kept, 0o755); err != nil {
+			return err
+		}
+		if b.tine, err = rig.NewTine(ctx, *binary, filepath.Dir(b.kept)); err != nil {
+			return err
+		}
+		defer b.tine.Close()
+		return b.run(ctx, strings.Split(*only, ","))
+	})
+}
+
+func (b *bench) run(ctx context.Context, names []string) error {
+	runs := []func(context.Context) error{b.oneFork, b.manyBranches, b.smallRepos, b.churn}
+	for _, name := range names {
+		i := slices.Index(scenarios, name)
+		if i < 0 {
+			return fmt.Errorf("-only takes %s, not %q", strings.Join(scenarios, ", "), name)
+		}
+		fmt.Fprintf(b.out, "\n== %s\n", name)
+		if err := runs[i](ctx); err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	if len(b.missed) > 0 {
+		return errors.New("missed: " + strings.Join(b.missed, "; "))
+	}
+	return nil
+}
+
+// judge prints a figure beside the limit that it should stay under.
+func (b *bench) judge(what string, figure, limit float64, unit string) {
+	verdict := "met"
+	if figure >= limit {
+		verdict, b.missed = "MISSED", append(b.missed, what)
+	}
+	fmt.Fprintf(b.out, "%s: %.2f%s (target: under %g%s, %s)\n", what, figure, unit, limit, unit, verdict)
+}

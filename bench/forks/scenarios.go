@@ -1,0 +1,174 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"net/url"
+	"time"
+
+	"github.com/tine-search/tine/bench/internal/rig"
+	"github.com/tine-search/tine/internal/api"
+)
+
+func (b *bench) random() *rand.Rand { return rand.New(rand.NewPCG(b.seed, 0)) }
+
+// expectCount fails unless a query matches in so many repos and files.
+func expectCount(ctx context.Context, server *rig.Process, q string, wantRepos, wantFiles int) error {
+	counts, err := rig.Get[api.Counts](ctx, server.URL, "count", url.Values{"q": {q}})
+	if err != nil {
+		return err
+	}
+	repos, files := 0, 0
+	for _, count := range counts.Repos {
+		repos, files = repos+min(count.Files, 1), files+count.Files
+	}
+	if repos != wantRepos || files != wantFiles {
+		return fmt.Errorf("%s is in %d files of %d repos, not %d of %d", q, files, repos, wantFiles, wantRepos)
+	}
+	return nil
+}
+
+// oneFork adds Debian's fork to its upstream's store, then commits to it under a running cluster.
+func (b *bench) oneFork(ctx context.Context) error {
+	upstream, err := b.fromOne(ctx, "fork")
+	if err != nil {
+		return err
+	}
+	fork, err := keep(ctx, b.kept+"/fork.git", upstream, directory(b.fork))
+	if err != nil {
+		return err
+	}
+	if err := fork.git(ctx, nil, "branch", "--force", "moving", "main"); err != nil {
+		return err
+	}
+	entries := []string{entry("llvm", upstream, "main"), entry("debian", fork, "moving")}
+	both, err := b.sync(ctx, "fork", entries...)
+	if err != nil {
+		return err
+	}
+	one := b.storeOfOne
+	fmt.Fprintf(b.out, "adding the fork: %s\n", both)
+	b.judge("the fork's share of the store", 100*float64(both.size-one.size)/float64(one.size), 1, "%")
+	b.judge("the fork's share of the time", 100*float64(both.Wall)/float64(one.Wall), 5, "%")
+	idle, err := b.sync(ctx, "fork", entries...)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(b.out, "nothing changed: %s\n", idle)
+
+	cluster, err := b.tine.Cluster(ctx, both.dir, 3, 2)
+	if err != nil {
+		return err
+	}
+	defer cluster.Kill()
+	const commits, files = 5, 10
+	var slowest time.Duration
+	for i := range commits {
+		word := fmt.Sprintf("freshCommit%d", i)
+		if err := b.commit(ctx, fork, "moving", "moving", b.random(), func(e *editor, s *stream) error { return e.edit(s, files, word) }); err != nil {
+			return err
+		}
+		started := time.Now()
+		synced, err := b.sync(ctx, "fork", entries...)
+		if err == nil {
+			err = cluster.Router.Await(ctx, func(ctx context.Context) error { return expectCount(ctx, cluster.Router, word, 1, files) })
+		}
+		if err != nil {
+			return err
+		}
+		took := time.Since(started)
+		slowest = max(slowest, took)
+		fmt.Fprintf(b.out, "a commit of ten files: searchable after %.2f s; sync %s\n", took.Seconds(), synced)
+	}
+	b.judge("from sync to searchable, at the slowest", slowest.Seconds(), 5, " s")
+	return nil
+}
+
+// commit points a branch at a change of some revision.
+func (b *bench) commit(ctx context.Context, r repository, branch, parent string, random *rand.Rand, change func(*editor, *stream) error) error {
+	e, err := r.editor(ctx, parent, random)
+	if err != nil {
+		return err
+	}
+	defer e.close()
+	return r.write(ctx, func(s *stream) error {
+		s.commit(branch, e.tree.Revision)
+		return change(e, s)
+	})
+}
+
+// manyBranches compares a store of upstream and many branches of it with the store of upstream alone.
+func (b *bench) manyBranches(ctx context.Context) error {
+	upstream, err := b.fromOne(ctx, "branches")
+	if err != nil {
+		return err
+	}
+	e, err := upstream.editor(ctx, "main", b.random())
+	if err != nil {
+		return err
+	}
+	defer e.close()
+	branches, err := keep(ctx, fmt.Sprintf("%s/branches-%dx%d-%d.git", b.kept, b.branches, b.changed, b.seed), upstream, func(s *stream) error {
+		for i := range b.branches {
+			s.commit(fmt.Sprintf("b%03d", i), e.tree.Revision)
+			if err := e.edit(s, b.changed, fmt.Sprintf("onBranch%03d", i)); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	all, err := b.sync(ctx, "branches", entry("llvm", upstream, "main"), entry("fork", branches, "b*"))
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(b.out, "adding %d branches that change %d files each: %s\n", b.branches, b.changed, all)
+	b.judge("the branches' store against that of one", float64(all.size)/float64(b.storeOfOne.size), 1.5, "x")
+	return b.serveBoth(ctx, [2]*indexed{b.storeOfOne, all}, func(servers [2]*rig.Process) error {
+		if err := expectCount(ctx, servers[1], `/onBranch\d+\(/`, b.branches, b.branches*min(b.changed, len(e.files))); err != nil {
+			return err
+		}
+		return b.comparePages(ctx, "first pages on the branches against one", servers)
+	})
+}
+
+// smallRepos syncs many repositories that have little in common.
+func (b *bench) smallRepos(ctx context.Context) error {
+	const files = 20
+	var entries []string
+	for i := range b.small {
+		name := fmt.Sprintf("small%04d", i)
+		r, err := keep(ctx, b.kept+"/"+name+".git", "", func(s *stream) error {
+			s.commit("main", "")
+			s.put("644", "LICENSE", []byte("The same terms everywhere.\n"))
+			for j := range files {
+				s.put("644", fmt.Sprintf("src/%s_%d.c", name, j), fmt.Appendf(nil, "int %s_%d(void) { return sharedHelper(%d); }\n", name, j, j))
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+		entries = append(entries, entry(name, r, "main"))
+	}
+	var all *indexed
+	for _, what := range []string{fmt.Sprintf("%d small repos", b.small), "nothing changed"} {
+		var err error
+		if all, err = b.sync(ctx, "small", entries...); err != nil {
+			return err
+		}
+		fmt.Fprintf(b.out, "%s: %s\n", what, all)
+	}
+	server, err := b.tine.Serve(ctx, all.dir)
+	if err != nil {
+		return err
+	}
+	defer server.Kill()
+	if err := expectCount(ctx, server, "sharedHelper", b.small, b.small*files); err != nil {
+		return err
+	}
+	return expectCount(ctx, server, "def:small0000_7", 1, 1)
+}

@@ -1,0 +1,121 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"io/fs"
+	"net/http"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/tine-search/tine/bench/internal/rig"
+)
+
+// indexed is a store after a sync.
+type indexed struct {
+	rig.Usage
+	dir  string
+	size int64
+}
+
+func (i *indexed) String() string {
+	return fmt.Sprintf("%.2f s, %.2f CPU-s, peak %s; store %s",
+		i.Wall.Seconds(), i.CPU.Seconds(), humanize.Bytes(uint64(i.PeakMemory)), humanize.Bytes(uint64(i.size)))
+}
+
+func entry(name string, r repository, branches string) string {
+	return fmt.Sprintf("  - {name: %s, path: %q, branches: %q}\n", name, r, branches)
+}
+
+// sync runs tine sync on a store of the bench's directory.
+func (b *bench) sync(ctx context.Context, store string, entries ...string) (_ *indexed, err error) {
+	result := &indexed{dir: filepath.Join(b.tine.Dir, store)}
+	config := result.dir + ".yaml"
+	if err := os.WriteFile(config, []byte("owner: bench\nrepos:\n"+strings.Join(entries, "")), 0o644); err != nil {
+		return nil, err
+	}
+	result.Usage, err = rig.Measure(b.tine.Command(ctx, "sync", "--store", result.dir, "--config", config, "--slices", strconv.Itoa(b.slices)))
+	if err == nil {
+		result.size, err = sizeOf(result.dir)
+	}
+	return result, err
+}
+
+func sizeOf(dir string) (size int64, err error) {
+	err = eachFile(dir, func(_ string, info fs.FileInfo) error {
+		size += info.Size()
+		return nil
+	})
+	return size, err
+}
+
+func eachFile(dir string, visit func(path string, info fs.FileInfo) error) error {
+	return filepath.Walk(dir, func(path string, info fs.FileInfo, err error) error {
+		if err != nil || info.IsDir() {
+			return err
+		}
+		return visit(path, info)
+	})
+}
+
+// fromOne starts a store as a copy of the one that has upstream alone. Objects never change, so links will do.
+func (b *bench) fromOne(ctx context.Context, store string) (upstream repository, err error) {
+	if upstream, err = keep(ctx, b.kept+"/upstream.git", "", directory(b.upstream)); err != nil {
+		return "", err
+	}
+	if b.storeOfOne == nil {
+		if b.storeOfOne, err = b.sync(ctx, "one", entry("llvm", upstream, "main")); err != nil {
+			return "", err
+		}
+		fmt.Fprintf(b.out, "upstream: %s\n", b.storeOfOne)
+	}
+	return upstream, eachFile(b.storeOfOne.dir, func(path string, _ fs.FileInfo) error {
+		link := filepath.Join(b.tine.Dir, store, strings.TrimPrefix(path, b.storeOfOne.dir))
+		if err := os.MkdirAll(filepath.Dir(link), 0o755); err != nil {
+			return err
+		}
+		return os.Link(path, link)
+	})
+}
+
+// comparePages times first pages on two servers in turn, so that both meet the same noise, and judges the second.
+func (b *bench) comparePages(ctx context.Context, what string, servers [2]*rig.Process) error {
+	var sums [2]time.Duration
+	worst := 0.0
+	for _, q := range b.queries {
+		var samples [2][]time.Duration
+		for round := range 2 * b.rounds {
+			side := round % 2
+			took, err := rig.Fetch(ctx, http.MethodGet, rig.Route(servers[side].URL, "search", url.Values{"q": {q}}), nil, io.Discard)
+			if err != nil {
+				return err
+			}
+			samples[side] = append(samples[side], took)
+		}
+		before, after := rig.Quantile(samples[0], 0.5), rig.Quantile(samples[1], 0.5)
+		sums[0], sums[1], worst = sums[0]+before, sums[1]+after, max(worst, float64(after)/float64(before))
+		fmt.Fprintf(b.out, "  %-28s %7.2f ms %7.2f ms\n", q, before.Seconds()*1000, after.Seconds()*1000)
+	}
+	b.judge(what+", all together", float64(sums[1])/float64(sums[0]), 1.5, "x")
+	b.judge(what+", the worst", worst, 1.5, "x")
+	return nil
+}
+
+// serveBoth runs use with a server on each of two stores.
+func (b *bench) serveBoth(ctx context.Context, stores [2]*indexed, use func([2]*rig.Process) error) (err error) {
+	var servers [2]*rig.Process
+	for i, store := range stores {
+		if servers[i], err = b.tine.Serve(ctx, store.dir); err != nil {
+			return err
+		}
+		defer servers[i].Kill()
+	}
+	return use(servers)
+}

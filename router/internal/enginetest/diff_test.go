@@ -1,0 +1,191 @@
+package enginetest
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/linediff"
+)
+
+func expectProblem(t tb, err error, want api.Problem) {
+	t.Helper()
+	if got, ok := errors.AsType[*api.Error](err); !ok || got.Problem != want {
+		t.Errorf("got %v, want %s", err, want)
+	}
+}
+
+func TestNotIn(t *testing.T) {
+	r := newRig(t, layout{slices: 2}).put(repos{
+		"base": {
+			"a.c": "if (x)\nreturn soft;\nend\n", "old/moved.c": "kept\n", "x/twice.c": "one\n", "y/twice.c": "one\n",
+			"same.c": "soft\n", "blob": "\x00",
+		},
+		"fork": {
+			"a.c": "if (x)\nreturn soft;\nif (y)\nreturn soft;\nend\n", "new/moved.c": "kept\nfresh\n", "z/twice.c": "one\n",
+			"same.c": "soft\n", "blob": "text\n", "empty": "",
+		},
+		"other": {"a.c": "if (x)\nreturn soft;\nif (y)\nend\n"},
+	}).serve()
+	r.expect("repo:fork notin:base", "a.c:3:if (y) | a.c:4:return soft; | blob:1:text | new/moved.c:2:fresh | z/twice.c:1:one")
+	r.expect("repo:fork notin:base soft", "a.c:4:return «soft»;")
+	r.expect("repo:fork notin:base notin:other path:a.c", "a.c:4:return soft;")
+	r.expect("repo:fork notin:base path:a.c NOT end", "a.c:3:if (y) | a.c:4:return soft;")
+	r.expect("repo:base notin:base", "")
+
+	r.hidden = "base"
+	_, err := r.Search(r.context(), &api.SearchRequest{Query: "notin:base"})
+	expectProblem(t, err, api.BadQuery)
+	r.expect("repo:fork notin:/base|other/ path:moved", "new/moved.c:1:kept | new/moved.c:2:fresh")
+}
+
+func TestNotInReadsOnlyWhatDiffers(t *testing.T) {
+	var long strings.Builder
+	for i := range 30_000 {
+		fmt.Fprintf(&long, "row %d\n", i)
+	}
+	r := newRig(t, layout{slices: 1}).put(repos{
+		"base": {"same": "other\n" + long.String(), "edited": long.String()},
+		"fork": {"same": "other\n" + long.String(), "edited": long.String() + "tail\n"},
+	}).serve()
+	for _, most := range []int{long.Len() * 11 / 10, long.Len() / 10} {
+		page := r.pages(api.SearchRequest{Query: "notin:base"})[0]
+		if len(page.Files) != 1 || page.Stats.BytesRead > int64(most) {
+			t.Errorf("%d files for %d bytes read, want one for at most %d", len(page.Files), page.Stats.BytesRead, most)
+		}
+	}
+}
+
+// diffs follows the cursors to the last page.
+func (r *rig) diffs(request api.DiffRequest) (files []api.FileDiff) {
+	r.t.Helper()
+	for request.At = r.at; ; {
+		page, err := r.Diff(r.context(), &request)
+		if err != nil || !page.Complete || request.Limit > 0 && len(page.Files) > request.Limit || request.Cursor != "" && len(page.Files) == 0 {
+			r.t.Fatalf("%+v: got %+v, %v", request, page, err)
+		}
+		if files, request.Cursor = append(files, page.Files...), page.Next; page.Next == "" {
+			return files
+		}
+	}
+}
+
+func TestDiffAndNotInAreThoseOfTheTrees(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		r := newRig(t, layout{
+			slices: rapid.IntRange(1, 5).Draw(t, "slices"), chunkSize: rapid.SampledFrom([]int{0, 32}).Draw(t, "chunk size"),
+			nodes: rapid.SampledFrom([]int{0, 3}).Draw(t, "nodes"),
+		})
+		all := repos{}
+		for _, name := range repoNames[:3] {
+			all[name] = drawFork(t, all)
+			r.put(repos{name: all[name]})
+		}
+		r.serve()
+		for _, pair := range [][2]string{{"base", "fork-1"}, {"fork-2", "fork-1"}, {"fork-2", "base"}} {
+			paging := api.Paging{Limit: rapid.IntRange(0, 3).Draw(t, "limit"), MaxBytes: rapid.IntRange(0, 400).Draw(t, "max bytes")}
+			got := r.diffs(api.DiffRequest{Base: pair[0], Repo: pair[1], Paging: paging})
+			if want := plainDiff(all[pair[0]], all[pair[1]]); !reflect.DeepEqual(got, want) {
+				t.Fatalf("diff %s:\n got %q\nwant %q", pair, got, want)
+			}
+			added := map[string][]int{}
+			for _, entry := range r.stream(api.SearchRequest{Query: "notin:" + pair[0] + " repo:" + pair[1]}) {
+				for _, line := range entry.Lines {
+					added[entry.Raw()] = append(added[entry.Raw()], line.Line)
+				}
+			}
+			if want := plainAdded(all[pair[0]], all[pair[1]]); !reflect.DeepEqual(added, want) {
+				t.Fatalf("notin %s:\n got %v\nwant %v", pair, added, want)
+			}
+		}
+	})
+}
+
+func plainDiff(base, repo map[string]string) (files []api.FileDiff) {
+	both := map[string]string{}
+	maps.Copy(both, base)
+	maps.Copy(both, repo)
+	for _, name := range slices.Sorted(maps.Keys(both)) {
+		file := api.FileDiff{FilePath: api.NewFilePath(name), Status: api.Modified}
+		side := func(files map[string]string, ifAbsent string) *linediff.File {
+			content, exists := files[name]
+			if !exists {
+				file.Status = ifAbsent
+				return nil
+			}
+			if _, isText := textOf(content); !isText {
+				file.Skipped = "binary"
+			}
+			return &linediff.File{Path: name, Text: []byte(content)}
+		}
+		if patch := linediff.Unified(side(base, api.Added), side(repo, api.Deleted)); patch != nil {
+			if file.Skipped == "" {
+				file.Diff = string(patch)
+			}
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+func plainAdded(base, repo map[string]string) map[string][]int {
+	text := func(content string) []byte {
+		if decoded, isText := textOf(content); isText {
+			return []byte(decoded)
+		}
+		return nil
+	}
+	added := map[string][]int{}
+	for name, content := range repo {
+		before, exists := base[name]
+		namesakes := slices.DeleteFunc(slices.Collect(maps.Keys(base)), func(other string) bool { return path.Base(other) != path.Base(name) })
+		if !exists && len(namesakes) == 1 {
+			before = base[namesakes[0]]
+		}
+		for _, edit := range linediff.Edits(text(before), text(content)) {
+			for line := edit.NewStart; line < edit.NewEnd; line++ {
+				added[name] = append(added[name], line+1)
+			}
+		}
+	}
+	return added
+}
+
+func TestDiffFiltersAndErrors(t *testing.T) {
+	r := newRig(t, layout{slices: 8, nodes: 2}).put(repos{
+		"base": {"a.c": "1\n", "b.td": "1\n", "c.td": "1\n"}, "fork": {"a.c": "2\n", "b.td": "2\n"}, "secret": {},
+	}).serve()
+	r.hidden = "secret"
+	if got := r.diffs(api.DiffRequest{Base: "base", Repo: "fork", Filter: "lang:tablegen"}); len(got) != 2 || got[1].Status != api.Deleted {
+		t.Errorf("got %q", got)
+	}
+	if got := r.diffs(api.DiffRequest{Base: "fork", Repo: "fork"}); got != nil {
+		t.Errorf("a repo differs from itself: %q", got)
+	}
+	first, err := r.Diff(r.context(), &api.DiffRequest{Base: "base", Repo: "fork", Paging: api.Paging{Limit: 1}})
+	check(t, err)
+	for request, want := range map[api.DiffRequest]api.Problem{
+		{Base: "secret", Repo: "fork"}:                                       api.NotFound,
+		{Base: "base"}:                                                       api.BadRequest,
+		{Base: "base", Repo: "fork", Filter: "repo:fork"}:                    api.BadQuery,
+		{Base: "fork", Repo: "base", Paging: api.Paging{Cursor: first.Next}}: api.BadCursor,
+	} {
+		_, err := r.Diff(r.context(), &request)
+		expectProblem(t, err, want)
+	}
+
+	r.stops[0]()
+	_, err = r.Diff(r.context(), &api.DiffRequest{Base: "base", Repo: "fork"})
+	expectProblem(t, err, api.Incomplete)
+	if page, err := r.Diff(r.context(), &api.DiffRequest{Base: "base", Repo: "fork", Paging: api.Paging{Partial: true, Limit: 1}}); err != nil || page.Complete || page.Next != "" {
+		t.Errorf("got %+v, %v", page, err)
+	}
+}
