@@ -45,6 +45,20 @@ func (p *parser) pattern(t token, plain func(string) func(string) bool) (Pattern
 	return Pattern{Source: "/" + t.value + "/", Match: regexpMatcher(t.value)}, nil
 }
 
+// Needed returns a term that is found in every matching path, unless the path has LF or is not UTF-8.
+func (p *Path) Needed() *Text {
+	kind, value := undelimit(p.Source)
+	if kind == slashed || !isGlob(value) {
+		return &Text{Pattern: value, IsRegexp: kind == slashed}
+	}
+	pieces := strings.FieldsFunc(value, func(r rune) bool { return r == '*' || r == '?' })
+	for i, piece := range pieces {
+		// A slash at the start, or after **, may stand for nothing.
+		pieces[i] = quoteMeta(strings.TrimPrefix(piece, "/"))
+	}
+	return &Text{Pattern: strings.Join(pieces, ".*"), IsRegexp: true}
+}
+
 func isGlob(value string) bool { return strings.ContainsAny(value, "*?") }
 
 func repoPattern(value string) func(string) bool {
@@ -95,7 +109,12 @@ func globMatcher(glob, wild string) func(string) bool {
 		rest = rest[length:]
 	}
 	match := regexpMatcher("(?s)^" + expression.String() + "$")
-	return func(name string) bool { return strings.Contains(name, longest) && match(name) }
+	// The slash of a last **/ may stand for nothing.
+	suffix := strings.TrimPrefix(glob[strings.LastIndexAny(glob, "*?")+1:], "/")
+	// These tests turn most names away far faster than the expression would.
+	return func(name string) bool {
+		return strings.HasSuffix(name, suffix) && strings.Contains(name, longest) && match(name)
+	}
 }
 
 // regexpMatcher compiles a valid expression on first use: the router parses path filters, but never applies them.

@@ -35,9 +35,14 @@ func (s *chunkSet) has(chunk uint32) bool { return s.all || s.some.Has(int(chunk
 
 func (w *worker) findCandidates(view *View, p *program) (c *candidates, err error) {
 	c = &candidates{view: view, program: p, chunks: make([]chunkSet, len(p.terms))}
+	byPath := view.rowsByPath(p.paths)
+	if byPath == nil {
+		return c, nil
+	}
 	if c.rows, err = w.rowsOf(c, p.root); err != nil || c.rows == nil {
 		return c, err
 	}
+	c.rows.Intersect(byPath)
 	for _, t := range p.terms {
 		if t.kind == scanned {
 			if _, err := w.chunksOf(c, t); err != nil {

@@ -54,7 +54,7 @@ func (v *View) rowsPassing(p *program) []int {
 		return v.rowsInSet
 	}
 	counts := make([]int, len(v.Table.Sets))
-	for i := range v.Table.Rows {
+	for i := range v.rowsByPath(p.paths).All() {
 		if row := &v.Table.Rows[i]; p.passes(row) {
 			counts[row.Set]++
 		}

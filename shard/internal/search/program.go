@@ -21,8 +21,10 @@ import (
 type program struct {
 	// filters are those that apply to the whole query and depend on the row alone.
 	filters []*node
-	root    *node
-	terms   []*term
+	// paths admits the trigrams of every path that passes the filters.
+	paths posting.Plan
+	root  *node
+	terms []*term
 	// splits are the sets of repos that the root tells from the rest.
 	splits []*roaring.Bitmap
 	// notIn are the repos that a line must be new against.
@@ -97,6 +99,7 @@ func (j *job) compile(q *wire.Question) (*program, error) {
 			c.root.subs = append(c.root.subs, c.node(filter, false))
 		}
 	}
+	c.paths = pathPlan(parsed.Filters)
 	if parsed.Expr != nil {
 		c.root.subs = append(c.root.subs, c.node(parsed.Expr, false))
 	}

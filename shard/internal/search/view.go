@@ -21,7 +21,9 @@ type View struct {
 	allRows posting.Set
 	// rowsInSet counts the rows of each of the table's sets of repos.
 	rowsInSet []int
-	diffs     rememberedDiffs
+	// signatures has one for every 64 rows.
+	signatures []signature
+	diffs      rememberedDiffs
 }
 
 // NewView indexes a slice's table.
@@ -42,6 +44,7 @@ func NewView(s *slice.Slice) *View {
 		v.rowsInSet[rows[i].Set]++
 	}
 	slices.Sort(v.stems)
+	v.signatures = signPaths(rows)
 	v.rowsOfBlob = invert(s.Blobs(), len(rows), func(row int, link func(uint32)) { link(rows[row].Blob) })
 	v.rowsOfChunk = invert(s.Chunks(), len(rows), func(row int, link func(uint32)) {
 		for _, part := range s.Blob(rows[row].Blob).Parts {

@@ -1,0 +1,88 @@
+package search
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/tine-search/tine/internal/gram"
+	"github.com/tine-search/tine/internal/match"
+	"github.com/tine-search/tine/internal/query"
+	"github.com/tine-search/tine/internal/table"
+	"github.com/tine-search/tine/posting"
+)
+
+const (
+	// signedRows is a word of a posting.Set.
+	signedRows = 64
+	// Neighbouring paths share their folders, so their trigrams set about a fifth of this many bits.
+	signatureLog = 11
+)
+
+// A signature has a bit for the hash of each trigram in the paths of some consecutive rows.
+// It spares a path: filter most of a table, for four bytes a row.
+type signature [1 << signatureLog / 64]uint64
+
+func signatureBit(trigram uint32) int { return int(trigram * 0x9e3779b1 >> (32 - signatureLog)) }
+
+// mayHave reports whether the rows may have a trigram of a range.
+func (s *signature) mayHave(first, last uint32) bool {
+	return first != last || posting.Set(s[:]).Has(signatureBit(first))
+}
+
+func signPaths(rows []table.Row) []signature {
+	signatures := make([]signature, (len(rows)+signedRows-1)/signedRows)
+	var folded []byte
+	for i := range rows {
+		path, bits := rows[i].Path, posting.Set(signatures[i/signedRows][:])
+		if i%signedRows != 0 && path == rows[i-1].Path {
+			continue
+		}
+		if strings.Contains(path, "\n") || !utf8.ValidString(path) {
+			// A plan is made for lines of text, and says nothing of such a path.
+			bits.Fill(1 << signatureLog)
+		}
+		folded = gram.Fold(folded[:0], []byte(path))
+		for at := 0; at+3 <= len(folded); at++ {
+			bits.Add(signatureBit(gram.Trigram(folded[at], folded[at+1], folded[at+2])))
+		}
+	}
+	return signatures
+}
+
+// pathPlan admits the trigrams of every path that passes a filter.
+func pathPlan(filter query.Expr) posting.Plan {
+	each := func(parts []query.Expr) (plans []posting.Plan) {
+		for _, part := range parts {
+			plans = append(plans, pathPlan(part))
+		}
+		return plans
+	}
+	switch f := filter.(type) {
+	case query.And:
+		return posting.And(each(f)...)
+	case query.Or:
+		return posting.Or(each(f)...)
+	case *query.Path:
+		// A class of LF alone matches no text, so its plan admits nothing; but it can match a path.
+		if matcher, err := match.Compile(f.Needed()); err == nil && matcher.Plan().Admits(func(_, _ uint32) bool { return true }) {
+			return matcher.Plan()
+		}
+	}
+	return posting.All()
+}
+
+// rowsByPath returns the rows whose paths a plan may admit, or nil. The set is shared: do not change it.
+func (v *View) rowsByPath(plan posting.Plan) (rows posting.Set) {
+	if plan.AdmitsAll() && len(v.allRows) > 0 {
+		return v.allRows
+	}
+	for i := range v.signatures {
+		if plan.Admits(v.signatures[i].mayHave) {
+			if rows == nil {
+				rows = posting.NewSet(len(v.Table.Rows))
+			}
+			rows[i] = v.allRows[i]
+		}
+	}
+	return rows
+}
