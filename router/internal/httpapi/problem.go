@@ -6,6 +6,7 @@ import (
 	"errors"
 	"net/http"
 	"strings"
+	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -115,5 +116,8 @@ func (c restated) SetStatus(status int) {
 	}
 	c.humaContext.SetStatus(status)
 }
+
+// SetReadDeadline leaves a body's deadline to the server, which has one for all routes.
+func (restated) SetReadDeadline(time.Time) error { return nil }
 
 func (c restated) Unwrap() huma.Context { return c.humaContext }

@@ -10,6 +10,7 @@ import (
 	"io"
 	"net/http"
 	"reflect"
+	"runtime/debug"
 	"sync"
 	"time"
 
@@ -130,6 +131,12 @@ func addTool[A any](s *server, name, description string, run func(context.Contex
 	sdk.AddTool(s.Server, tool, func(ctx context.Context, _ *sdk.CallToolRequest, arguments A) (*sdk.CallToolResult, any, error) {
 		var text string
 		err := s.surround(ctx, &arguments, func(ctx context.Context) (err error) {
+			// The SDK calls on a goroutine of its own, where a panic would end the whole server.
+			defer func() {
+				if panicked := recover(); panicked != nil {
+					err = fmt.Errorf("panic: %v\n%s", panicked, debug.Stack())
+				}
+			}()
 			text, err = run(ctx, &arguments)
 			return err
 		})

@@ -112,8 +112,14 @@ func hierarchyText(hierarchy *api.Hierarchy) (*text, api.Coverage, string) {
 // compareText has the commonest text last, since what differs is what was asked for.
 func compareText(comparison *api.Comparison, withText bool) *text {
 	t := &text{}
+	if len(comparison.Others) > 0 {
+		t.add("This is %s. The symbol could also mean %s.", comparison.Name, strings.Join(comparison.Others, ", "))
+	}
 	for i, variant := range comparison.Variants {
 		t.add("variant %d at %s:%d %s", i+1, oneLine(variant.FilePath), variant.Line, repoList(variant.Repos))
+		if variant.Skipped != "" {
+			t.add("(no text: %s)", variant.Skipped)
+		}
 	}
 	if len(comparison.Absent) > 0 {
 		t.add("absent from %s", repoList(comparison.Absent))

@@ -12,7 +12,8 @@ import (
 // Diff prints a file's patch. In a pipe its bytes are exact, for patch -p1.
 func (p *Printer) Diff(file *api.FileDiff) error {
 	if file.Skipped != "" {
-		p.Note("%s is %s, and has no diff: %s", file.Raw(), file.Status, file.Skipped)
+		// As diff says it. Patch passes over such a line.
+		p.printf("Files a/%[1]s and b/%[1]s differ (%s)\n", p.paint(plain, file.Raw()), file.Skipped)
 	}
 	p.patch(file.RawDiff())
 	return p.progress()
@@ -43,10 +44,15 @@ func (p *Printer) patch(diff string) {
 // Comparison prints each variant's repos with its diff against the first, and then the repos that have none.
 // The first variant's text is printed only on request, since it may be a whole file.
 func (p *Printer) Comparison(comparison *api.Comparison, withText bool) {
+	if comparison.Name != "" {
+		p.printf("%s\n\n", p.paint(bold, comparison.Name))
+	}
 	for i, variant := range comparison.Variants {
 		heading := fmt.Sprintf("variant %d of %d: %s", i+1, len(comparison.Variants), strings.Join(variant.Repos, " "))
 		p.printf("%s\n%s:%s\n", p.paint(yellow, heading), p.paint(magenta, variant.Raw()), p.paint(green, strconv.Itoa(variant.Line)))
-		if i == 0 && withText {
+		if variant.Skipped != "" {
+			p.printf("no text: %s\n", variant.Skipped)
+		} else if i == 0 && withText {
 			p.Content([]byte(strings.TrimSuffix(variant.Text, "\n") + "\n"))
 		}
 		p.patch(variant.Diff)
@@ -54,6 +60,9 @@ func (p *Printer) Comparison(comparison *api.Comparison, withText bool) {
 	}
 	if len(comparison.Absent) > 0 {
 		p.printf("%s\n", p.paint(yellow, "absent: "+strings.Join(comparison.Absent, " ")))
+	}
+	if len(comparison.Others) > 0 {
+		p.Note("The symbol could also mean %s.", strings.Join(comparison.Others, ", "))
 	}
 }
 

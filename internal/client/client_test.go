@@ -1,0 +1,88 @@
+package client
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	"github.com/tine-search/tine/internal/api"
+)
+
+func answering(status int, contentType, body string) *Client {
+	return InProcess(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", contentType)
+		w.WriteHeader(status)
+		fmt.Fprint(w, body)
+	}))
+}
+
+func TestAStreamWithoutItsLastLineHasFailed(t *testing.T) {
+	const entry = `{"path":"a"}` + "\n"
+	for body, want := range map[string]string{
+		entry + `{"done":true}` + "\n": "<nil>",
+		entry:                          "its last line is missing",
+		entry + `{"path":"b`:           "its last line is missing",
+		entry + `{"error":{"detail":"too slow"}}` + "\n": "too slow",
+	} {
+		entries := 0
+		_, err := answering(200, "application/x-ndjson", body).Stream(t.Context(), "search", &api.SearchRequest{}, func([]byte) error { entries++; return nil })
+		if entries != 1 || !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%q: got %d entries and %v", body, entries, err)
+		}
+	}
+}
+
+func TestOtherServersAnswersAreNamed(t *testing.T) {
+	for want, server := range map[string]*Client{
+		"is it a Tine server?":        answering(200, "text/html", "<html>Sign in"),
+		"502 Bad Gateway: no backend": answering(502, "text/plain", "no backend\n"),
+		"is not understood":           answering(200, "application/json", "[]"),
+	} {
+		if _, err := server.Repos(t.Context(), api.At{}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func TestAReaderThatStopsEndsTheHandler(t *testing.T) {
+	ended, stop := false, errors.New("enough")
+	endless := InProcess(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "application/x-ndjson")
+		for r.Context().Err() == nil {
+			fmt.Fprintln(w, "{}")
+		}
+		ended = true
+	}))
+	if _, err := endless.Stream(t.Context(), "search", &api.SearchRequest{}, func([]byte) error { return stop }); !errors.Is(err, stop) || !ended {
+		t.Errorf("got %v, and the handler has ended: %v", err, ended)
+	}
+}
+
+func TestRequests(t *testing.T) {
+	var got string
+	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		got = fmt.Sprintf("%s %s %s %s", r.Method, r.URL, r.Header.Get("Authorization"), body)
+	}))
+	defer server.Close()
+	c, err := New(Config{Server: server.Listener.Addr().String() + "/tine/api/v1/", Token: "secret\r\n"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer c.Close()
+	long := strings.Repeat("x", longURL)
+	for symbol, want := range map[string]string{
+		"a b":         "GET /tine/api/v1/references?role=derived%2Coverride&stream=true&symbol=a+b Bearer secret ",
+		long:          `POST /tine/api/v1/references Bearer secret {"role":["derived","override"],"stream":true,"symbol":"` + long + `"}`,
+		long + "\xe9": "GET /tine/api/v1/references?role=derived%2Coverride&stream=true&symbol=" + long + "%E9 Bearer secret ",
+	} {
+		_, _ = c.Stream(t.Context(), "references", &api.ReferencesRequest{Subject: api.Subject{Symbol: symbol}, Roles: []string{"derived", "override"}}, nil)
+		if got != want {
+			t.Errorf("got  %.200s\nwant %.200s", got, want)
+		}
+	}
+}

@@ -1,0 +1,53 @@
+package mcp
+
+import (
+	"context"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/tine-search/tine/internal/api"
+)
+
+// faulty waits for the end of a count's context, and panics on all else. Package router tests the tools' answers.
+type faulty struct{ Service }
+
+func (faulty) Count(ctx context.Context, _ *api.CountRequest) (*api.Counts, error) {
+	<-ctx.Done()
+	return nil, ctx.Err()
+}
+
+func TestFaultsEndOneCall(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		handler := Handler(faulty{}, HTTPConfig{
+			Timeout: time.Minute, MaxBody: 1024, Record: func(_ context.Context, _ any, err error) error { return err },
+		})
+		call := func(ctx context.Context, tool, query string) *httptest.ResponseRecorder {
+			w, r := httptest.NewRecorder(), httptest.NewRequestWithContext(ctx, http.MethodPost, "/mcp", strings.NewReader(
+				`{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "`+tool+`", "arguments": {"q": "`+query+`"}}}`))
+			r.Header.Set("Content-Type", "application/json")
+			r.Header.Set("Accept", "application/json, text/event-stream")
+			handler.ServeHTTP(w, r)
+			return w
+		}
+		for tool, want := range map[string]string{"search": "panic", "count": "the limit of 1m0s"} {
+			if got := call(t.Context(), tool, "x").Body.String(); !strings.Contains(got, want) || !strings.Contains(got, `"isError":true`) {
+				t.Errorf("%s: got %.300s", tool, got)
+			}
+		}
+		if w := call(t.Context(), "search", strings.Repeat("x", 1024)); w.Code != http.StatusRequestEntityTooLarge {
+			t.Errorf("a large body got %d", w.Code)
+		}
+
+		leaving, leave := context.WithCancel(t.Context())
+		time.AfterFunc(time.Second, leave)
+		start := time.Now()
+		call(leaving, "count", "x")
+		if took := time.Since(start); took != time.Second {
+			t.Errorf("the work went on for %v, though its client left after a second", took)
+		}
+	})
+}
