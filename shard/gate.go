@@ -10,15 +10,19 @@ import (
 	"github.com/tine-search/tine/internal/wire"
 )
 
-// quickBudget is how long a request counts as cheap: a few of the scheduler's time slices.
-const quickBudget = 50 * time.Millisecond
+// A request counts as cheap until it has taken quickBudget, or read its allowance of text. That is shared out among
+// those who wait for the quick lane, so that a flood of expensive requests costs little to turn away.
+const (
+	quickBudget    = 50 * time.Millisecond
+	quickAllowance = 8 << 20
+	leastAllowance = 128 << 10
+)
 
 // A gate keeps cheap requests quick beside expensive ones, without knowing beforehand which is which.
 // Every request starts in the quick lane. One that outstays its budget moves to the slow lane if that has room;
 // if not, it is stopped, queues for the slow lane and starts over there.
 type gate struct {
 	quick, slow *admit.Lane
-	budget      time.Duration
 
 	// expensive holds fingerprints of requests that proved slow, so that a client that repeats one
 	// does not use up the quick lane with attempts.
@@ -30,9 +34,8 @@ func newGate(cores int) *gate {
 	return &gate{
 		quick: admit.NewLane("queries", 2*cores, max(128, 16*cores), 2*time.Second),
 		// One request can use every core, so more at once would only lengthen the quick lane's wait for a core.
-		slow:   admit.NewLane("expensive queries", max(2, cores/2), max(32, 4*cores), 5*time.Second),
-		budget: quickBudget,
-		seed:   maphash.MakeSeed(),
+		slow: admit.NewLane("expensive queries", max(2, cores/2), max(16, 2*cores), 5*time.Second),
+		seed: maphash.MakeSeed(),
 	}
 }
 
@@ -49,8 +52,8 @@ func (g *gate) run(ctx context.Context, request *wire.Request, do work) (*wire.R
 	}
 	defer g.slow.Leave()
 	start := time.Now()
-	reply, err := do(ctx)
-	if err == nil && time.Since(start) < g.budget {
+	reply, err := do(admit.WithAllowance(ctx, 0, func() {}))
+	if err == nil && time.Since(start) < quickBudget {
 		// It was the machine that was slow.
 		slot, fingerprint := g.slot(request)
 		slot.CompareAndSwap(fingerprint, 0)
@@ -66,7 +69,11 @@ func (g *gate) attempt(ctx context.Context, request *wire.Request, do work) (rep
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	moved := make(chan bool, 1)
-	overstay := time.AfterFunc(g.budget, func() {
+	var decided atomic.Bool
+	move := func() {
+		if decided.Swap(true) {
+			return
+		}
 		ok := g.slow.TryEnter()
 		if ok {
 			g.quick.Leave()
@@ -74,10 +81,15 @@ func (g *gate) attempt(ctx context.Context, request *wire.Request, do work) (rep
 			stop()
 		}
 		moved <- ok
-	})
-	reply, err = do(ctx)
+	}
+	defer time.AfterFunc(quickBudget, move).Stop()
+	allowance := quickAllowance
+	if g.slow.Full() {
+		allowance = max(quickAllowance/(1+g.quick.Waiting()), leastAllowance)
+	}
+	reply, err = do(admit.WithAllowance(ctx, int64(allowance), move))
 	switch {
-	case overstay.Stop():
+	case !decided.Swap(true):
 		g.quick.Leave()
 	case <-moved:
 		g.slow.Leave()

@@ -9,6 +9,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/tine-search/tine/internal/admit"
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/wire"
 )
@@ -29,6 +30,24 @@ func TestExpensiveRequestAloneRunsOnce(t *testing.T) {
 		var starts atomic.Int64
 		if took, err := pass(t.Context(), newGate(2), "big", time.Second, &starts); err != nil || took != time.Second || starts.Load() != 1 {
 			t.Errorf("took %v in %d starts (%v)", took, starts.Load(), err)
+		}
+	})
+}
+
+func TestRequestThatReadsMuchIsTurnedAwayEarly(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g := newGate(2)
+		for g.slow.TryEnter() {
+		}
+		read := 0
+		_, err := g.run(t.Context(), &wire.Request{}, func(ctx context.Context) (*wire.Reply, error) {
+			for ; ctx.Err() == nil && read < 1<<30; read += 4096 {
+				admit.Spend(ctx, 4096)
+			}
+			return nil, ctx.Err()
+		})
+		if problem, ok := errors.AsType[*api.Error](err); !ok || problem.Problem != api.Overloaded || read > quickAllowance+4096 {
+			t.Errorf("read %d bytes, and then: %v", read, err)
 		}
 	})
 }

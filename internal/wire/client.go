@@ -18,6 +18,9 @@ const (
 	maxIdle = 64
 	// greetingTimeout bounds the upgrade and the TLS handshake.
 	greetingTimeout = 5 * time.Second
+	// cancelTimeout is how long a cancelled call waits for its result, to save the connection.
+	// A router under overload cancels many, and cannot afford a handshake for each.
+	cancelTimeout = 500 * time.Millisecond
 )
 
 // Trust authenticates and encrypts calls.
@@ -81,7 +84,7 @@ func (c *Client) call(ctx context.Context, message *call) (*result, error) {
 	}
 	answer, err := c.exchangeOnAny(ctx, message)
 	switch {
-	case err != nil && ctx.Err() != nil:
+	case ctx.Err() != nil && (err != nil || answer.Error != nil):
 		return nil, ctx.Err()
 	case err != nil:
 		return nil, fmt.Errorf("calling shard %s: %w", c.address, err)
@@ -108,9 +111,13 @@ func (c *Client) exchangeOnAny(ctx context.Context, message *call) (*result, err
 }
 
 func (c *Client) exchange(ctx context.Context, l *link, message *call) (answer *result, err error) {
-	stop := context.AfterFunc(ctx, l.close)
+	interrupted := make(chan error, 1)
+	stop := context.AfterFunc(ctx, func() { interrupted <- l.interrupt(message) })
 	defer func() {
-		if stop() && err == nil {
+		if !stop() {
+			err = errors.Join(err, <-interrupted, l.conn.SetDeadline(time.Time{}))
+		}
+		if err == nil {
 			c.keepIdle(l)
 		} else {
 			l.close()
@@ -206,6 +213,19 @@ func protocolFor(trust Trust) string {
 		return plainProtocol
 	}
 	return secureProtocol
+}
+
+// interrupt makes a call's exchange end soon.
+func (l *link) interrupt(message *call) error {
+	if message.Ask == nil {
+		l.close()
+		return net.ErrClosed
+	}
+	if err := l.conn.SetDeadline(time.Now().Add(cancelTimeout)); err != nil {
+		return err
+	}
+	_, err := l.conn.Write(make([]byte, lengthBytes))
+	return err
 }
 
 // close skips TLS's farewell, which would block on a peer that has stopped reading.

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"hash/maphash"
 	"io"
@@ -18,7 +19,8 @@ import (
 
 // A connection starts as an HTTP request for Path that upgrades to the protocol, so that the same port can serve
 // probes and metrics. TLS follows if the cluster has a secret. Then calls and results alternate, each as a frame:
-// four bytes of length, big-endian, and that much CBOR. Closing the connection cancels its call.
+// four bytes of length, big-endian, and that much CBOR. An empty frame cancels the call under way, whose result still comes;
+// so does closing the connection.
 const (
 	// Path is the route at which a shard takes calls.
 	Path           = "/wire"
@@ -87,6 +89,8 @@ func newLink(conn net.Conn) *link {
 	return &link{conn: conn, reader: bufio.NewReaderSize(conn, 16<<10)}
 }
 
+var errCancel = errors.New("an empty message")
+
 // A formatError is a whole frame that could not be made or understood. The connection is still good.
 type formatError struct{ error }
 
@@ -111,6 +115,9 @@ func receive[T call | result](l *link) (*T, error) {
 		return nil, err
 	}
 	size := int64(binary.BigEndian.Uint32(length[:]))
+	if size == 0 {
+		return nil, errCancel
+	}
 	if size > maxFrame {
 		return nil, fmt.Errorf("a message of %d bytes is over the limit of %d", size, maxFrame)
 	}

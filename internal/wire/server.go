@@ -91,38 +91,54 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 // An arrival is a call, or why it could not be understood.
 type arrival struct {
-	call *call
-	err  error
+	ctx    context.Context
+	cancel context.CancelFunc
+	call   *call
+	err    error
 }
 
-// serve answers a connection's calls in turn. Reading goes on meanwhile, to notice a caller that hangs up.
+// serve answers a connection's calls in turn. Reading goes on meanwhile, to notice a caller that gives up.
 func (s *Server) serve(ctx context.Context, l *link) {
 	ctx, hangUp := context.WithCancel(ctx)
 	defer hangUp()
 	arrivals := make(chan arrival)
 	go func() {
 		defer hangUp()
-		for {
-			message, err := receive[call](l)
-			if err != nil && !errors.As(err, new(formatError)) {
-				return
-			}
-			select {
-			case arrivals <- arrival{message, err}:
-			case <-ctx.Done():
-				return
-			}
-		}
+		listen(ctx, l, arrivals)
 	}()
 	for {
 		select {
 		case next := <-arrivals:
-			if l.check(s.trust) != nil || respond(l, s.answer(ctx, next)) != nil {
+			if l.check(s.trust) != nil || respond(l, s.answer(next)) != nil {
 				return
 			}
 		case <-ctx.Done():
 			return
 		case <-s.closing.Done():
+			return
+		}
+	}
+}
+
+func listen(ctx context.Context, l *link, arrivals chan<- arrival) {
+	for last := (arrival{cancel: func() {}}); ; {
+		message, err := receive[call](l)
+		switch {
+		case errors.Is(err, errCancel):
+			last.cancel()
+			continue
+		case err != nil && !errors.As(err, new(formatError)):
+			return
+		}
+		last = arrival{call: message, err: err}
+		if err == nil && message.Timeout > 0 {
+			last.ctx, last.cancel = context.WithTimeout(ctx, message.Timeout)
+		} else {
+			last.ctx, last.cancel = context.WithCancel(ctx)
+		}
+		select {
+		case arrivals <- last:
+		case <-ctx.Done():
 			return
 		}
 	}
@@ -137,22 +153,18 @@ func respond(l *link, answer *result) error {
 	return err
 }
 
-func (s *Server) answer(ctx context.Context, next arrival) *result {
+func (s *Server) answer(next arrival) *result {
+	defer next.cancel()
 	if next.err != nil {
 		return &result{Error: api.Errorf(api.Internal, "a shard did not understand the call (are versions mixed?): %v", next.err)}
-	}
-	if next.call.Timeout > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, next.call.Timeout)
-		defer cancel()
 	}
 	var answer result
 	var err error
 	switch {
 	case next.call.Ask != nil:
-		answer.Reply, err = s.shard.Ask(ctx, next.call.Ask)
+		answer.Reply, err = s.shard.Ask(next.ctx, next.call.Ask)
 	case next.call.Watch != nil:
-		answer.Inventory, err = s.shard.Watch(ctx, next.call.Watch)
+		answer.Inventory, err = s.shard.Watch(next.ctx, next.call.Watch)
 	default:
 		err = errors.New("the call is empty")
 	}

@@ -226,10 +226,28 @@ func (g *gathering) finish(c *call) error {
 		for _, slice := range c.slices {
 			g.slices[slice].refusal = refusal
 		}
+		if refusal.Problem == api.Overloaded {
+			c.peer.hear()
+			c.peer.refused.Store(int64(time.Since(epoch)))
+			if g.nowhereToTurn(c) {
+				return refusal
+			}
+		}
 	default:
 		return refusal
 	}
 	return nil
+}
+
+// nowhereToTurn says that some slice of a refused call has no other shard with room. The request then fails at once,
+// since passing it on would add to the overload, and the other shards' work on it would be wasted.
+func (g *gathering) nowhereToTurn(refused *call) bool {
+	routes := g.fleet.chart.Load().routesOf(g.generation)
+	return slices.ContainsFunc(refused.slices, func(slice int) bool {
+		state := &g.slices[slice]
+		next := choose(routes[slice], state.asked)
+		return state.open() && state.pending == 0 && (next == nil || next.swamped())
+	})
 }
 
 // accept keeps a reply unless it would count a slice twice. A reply cannot be split, so one that covers all of

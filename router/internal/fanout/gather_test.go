@@ -106,6 +106,20 @@ func TestShardsErrors(t *testing.T) {
 	})
 }
 
+func TestOverloadIsNotPassedAround(t *testing.T) {
+	withRig(t, func(t *testing.T, r *rig) {
+		r.shards["a"].behave(conduct{err: api.Errorf(api.Overloaded, "no")})
+		r.shards["b"].behave(conduct{err: api.Errorf(api.Overloaded, "no"), delay: time.Millisecond})
+		r.shards["c"].behave(conduct{delay: time.Minute})
+		for _, within := range []time.Duration{time.Millisecond, 0} {
+			_, took, err := r.gather(0)
+			if wantProblem(t, err, api.Overloaded); took > within {
+				t.Errorf("refused after %v, want within %v", took, within)
+			}
+		}
+	})
+}
+
 func TestSliceThatLostFilesIsMissingOnlyForThoseRepos(t *testing.T) {
 	withRig(t, func(t *testing.T, r *rig) {
 		r.load(r.commit(func(g *catalog.Generation) { g.Slices[3].Lost = []uint32{1} }), "a", "b", "c")

@@ -33,6 +33,8 @@ type peer struct {
 	report atomic.Pointer[report]
 	// heard is the time since epoch of its last word.
 	heard atomic.Int64
+	// refused is that of its last refusal, or zero.
+	refused atomic.Int64
 	// dismissed says that it is no longer a member.
 	dismissed atomic.Bool
 }
@@ -51,6 +53,12 @@ func (p *peer) hear() { p.heard.Store(int64(time.Since(epoch))) }
 
 func (p *peer) silent() bool {
 	return !p.inProcess && time.Since(epoch)-time.Duration(p.heard.Load()) > silence
+}
+
+// swamped says that the peer has just refused a call for overload.
+func (p *peer) swamped() bool {
+	refused := p.refused.Load()
+	return refused != 0 && time.Since(epoch)-time.Duration(refused) < time.Second
 }
 
 // hopeless says that a call to the peer is no longer worth waiting for.

@@ -3,6 +3,7 @@ package search
 import (
 	"github.com/RoaringBitmap/roaring/v2"
 
+	"github.com/tine-search/tine/internal/admit"
 	"github.com/tine-search/tine/internal/match"
 	"github.com/tine-search/tine/internal/wire"
 )
@@ -85,6 +86,7 @@ func (w *worker) countChunks(c *candidates, t *term, counts tallies) (err error)
 					return err
 				}
 				w.stats.BytesRead += int64(len(w.memo.text))
+				admit.Spend(w.job.ctx, len(w.memo.text))
 				linesPlusOne[part.Chunk] = int32(w.scanner(t).CountLines(w.memo.text)) + 1
 			}
 			lines += int(linesPlusOne[part.Chunk]) - 1

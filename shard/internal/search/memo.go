@@ -1,5 +1,7 @@
 package search
 
+import "github.com/tine-search/tine/internal/admit"
+
 import "github.com/tine-search/tine/internal/match"
 
 const (
@@ -82,6 +84,7 @@ func (w *worker) load(slot *memoChunk, chunk uint32, keepText bool) error {
 		return err
 	}
 	w.stats.BytesRead += int64(len(text) - start)
+	admit.Spend(w.job.ctx, len(text)-start)
 	m.ends = append(m.ends, firstSpan)
 	for _, t := range c.program.terms {
 		if t.kind == scanned && c.chunks[t.index].has(chunk) {
