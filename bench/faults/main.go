@@ -1,0 +1,106 @@
+// Faults runs a cluster of real processes under steady queries, breaks it in one way after another, and compares
+// every answer with that of a single process at the same generation.
+//
+//	go run ./bench/faults                  # a short run on generated trees
+//	go run ./bench/faults -long FORK...    # as root, on Linux: real trees, a partition and a full disk too
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"os"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/tine-search/tine/bench/internal/rig"
+)
+
+// settings are the flags.
+type settings struct {
+	tine, temp string
+	seed       uint64
+	forks      []string
+	subtrees   string
+	only       string
+	s3         bool
+	// long adds the faults that need root, and holds the cluster to its time limits, which a busy machine would miss.
+	long    bool
+	queries int
+	// far is the network namespace beyond the partition. It is set once the program runs in its own.
+	far string
+}
+
+func main() {
+	var s settings
+	flag.StringVar(&s.tine, "tine", "", "the tine `binary` (default: build it)")
+	flag.StringVar(&s.temp, "temp", "", "the `directory` to work in")
+	flag.Uint64Var(&s.seed, "seed", 1, "the seed of the trees, the queries and the choice of victims")
+	flag.StringVar(&s.subtrees, "subtrees", "llvm/include,llvm/lib/CodeGen,llvm/lib/Target/X86,gen/lib/Target/X86,clang/lib/Sema",
+		"the `directories` of each FORK to index")
+	flag.StringVar(&s.only, "only", "", "run only the faults whose names match this `expression`")
+	flag.BoolVar(&s.s3, "s3", false, "keep the store in SeaweedFS (weed must be on PATH); not with -long")
+	flag.BoolVar(&s.long, "long", false, "add the faults that need root, and check time limits")
+	flag.IntVar(&s.queries, "queries", 100_000, "with -long, go on until this `number` of answers has been compared")
+	flag.StringVar(&s.far, "far", "", "(set by the program when it enters its network namespace)")
+	flag.Parse()
+	s.forks = flag.Args()
+	rig.Main(func(ctx context.Context) error { return run(ctx, s, os.Stdout) })
+}
+
+func run(ctx context.Context, s settings, out io.Writer) (err error) {
+	only, err := regexp.Compile(s.only)
+	if err != nil {
+		return err
+	}
+	if s.long && s.s3 {
+		return errors.New("-s3 does not go with -long, whose far side could not reach a server on loopback")
+	}
+	tine, err := rig.NewTine(ctx, s.tine, s.temp)
+	if err != nil {
+		return err
+	}
+	if s.long && s.far == "" {
+		defer tine.Close()
+		return runInNamespaces(ctx, tine.Path, out)
+	}
+	w := &world{settings: s, tine: tine, random: rand.New(rand.NewPCG(s.seed, 0))}
+	defer func() {
+		w.close()
+		if err == nil {
+			tine.Close()
+		} else {
+			err = fmt.Errorf("%w\nthe nodes' logs are in %s", err, tine.Dir)
+		}
+	}()
+	if err := w.start(ctx); err != nil {
+		return err
+	}
+
+	fmt.Fprintln(out, "| Fault | Seconds | Queries | Failed | Wrong | Worst latency | Notes |")
+	fmt.Fprintln(out, "| --- | ---: | ---: | ---: | ---: | ---: | --- |")
+	var total tally
+	var failures []error
+	began := time.Now()
+	for _, f := range faults {
+		if f.needsRoot && !s.long || !only.MatchString(f.name) {
+			continue
+		}
+		start := time.Now()
+		counted, err := w.suffer(ctx, f, &total)
+		counted.print(out, f.name, time.Since(start), strings.Join(w.notes, "; "))
+		total.add(counted)
+		if failure := errors.Join(err, f.judge(counted, s.long)); failure != nil {
+			failures = append(failures, fmt.Errorf("%s: %w", f.name, failure))
+		}
+		if err != nil {
+			break // The cluster is in no state for the next.
+		}
+	}
+	total.print(out, "All", time.Since(began), fmt.Sprintf("seed %d, %d different queries", s.seed, len(w.questions)))
+	return errors.Join(failures...)
+}
