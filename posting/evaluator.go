@@ -1,130 +1,104 @@
 package posting
 
-import (
-	"cmp"
-	"slices"
+import "github.com/RoaringBitmap/roaring/v2"
 
-	"github.com/RoaringBitmap/roaring/v2"
-)
-
+// What the steps of a query cost, in nanoseconds on memory that is not in the processor's caches. Only their ratios matter.
 const (
-	// Probing a stored list for one id costs about as much as decoding this many of its ids.
-	probeCost = 24
-	// Verifying a false candidate costs about as much as decoding this many ids.
-	candidateCost = 2000
-	// Reading any list costs about as much as decoding this many ids.
-	listCost = 500
-	// An intersection ends after this many lists in a row that removed less than they cost.
+	listCost      = 1500
+	decodeCost    = 1
+	probeCost     = 24
+	candidateCost = 6000
+	// An intersection ends after this many lists in a row that saved less than they cost.
 	patience = 2
 )
 
 // An Evaluator runs plans, reusing its memory. It is for one goroutine, and its zero value is ready.
 type Evaluator struct {
+	// Wanted, if not zero, is about how many of the admitted ids will be verified. The others cost nothing if they are false.
+	Wanted int
 	// ListsRead counts the lists decoded so far.
 	ListsRead int
 
 	keys   *Keys
 	bitmap roaring.Bitmap
 	lists  []list
-	steps  []step
 	free   []Set
 	result Set
-	err    error
+	// spent is the cost of the lists so far.
+	spent int
+	err   error
 }
 
-// step is a plan with its keys looked up.
-type step struct {
-	op op
-	// bound is at least the number of ids that the step admits.
-	bound int
-	// from and to are its lists or, for AND and OR, its sub-steps.
-	from, to int
-}
-
-// Estimate returns an upper bound on the number of ids that the plan admits, without decoding a list.
-func (e *Evaluator) Estimate(keys *Keys, plan Plan) (int, error) {
-	root := e.start(keys, &plan)
-	return root.bound, e.err
-}
-
-// Evaluate returns the ids that the plan admits, and maybe more: a list that would cost more to read than it could
-// save is left out. The set is nil if it is empty, and good until the next call.
+// Evaluate returns the ids that the plan admits, and maybe more: once the lists of an AND stop paying for themselves,
+// the rest are left out. So the plan should be arranged. The set is nil if it is empty, and good until the next call.
 func (e *Evaluator) Evaluate(keys *Keys, plan Plan) (Set, error) {
-	root := e.start(keys, &plan)
-	if root.bound == 0 || e.err != nil {
-		return nil, e.err
+	if e.result != nil {
+		e.release(e.result)
 	}
+	e.keys, e.err = keys, nil
 	e.result = e.take()
-	if e.fill(e.result, root) == 0 || e.err != nil {
+	if e.fill(e.result, &plan) == 0 || e.err != nil {
 		return nil, e.err
 	}
 	return e.result, nil
 }
 
-func (e *Evaluator) start(keys *Keys, plan *Plan) step {
-	if e.result != nil {
-		e.release(e.result)
+// lookUp finds the lists of a plan's keys, and returns at least the number of ids in them.
+func (e *Evaluator) lookUp(plan *Plan) (bound int) {
+	var err error
+	e.lists, err = e.keys.appendLists(e.lists[:0], plan.first, plan.last)
+	e.fail(err)
+	e.spent += listCost
+	for i := range e.lists {
+		bound += e.lists[i].count
 	}
-	e.keys, e.lists, e.steps, e.result, e.err = keys, e.lists[:0], e.steps[:0], nil, nil
-	return e.lookUp(plan)
+	return bound
 }
 
-func (e *Evaluator) lookUp(plan *Plan) step {
-	s := step{op: plan.op}
+// fill puts what a plan admits into an empty set, and returns the count.
+func (e *Evaluator) fill(set Set, plan *Plan) int {
 	switch plan.op {
 	case opNone:
-	case opAll:
-		s.bound = e.keys.size
+		return 0
 	case opKeys:
-		var err error
-		s.from = len(e.lists)
-		e.lists, err = e.keys.appendLists(e.lists, plan.first, plan.last)
-		s.to = len(e.lists)
-		e.fail(err)
-		for i := s.from; i < s.to; i++ {
-			s.bound += e.lists[i].count
-		}
-	case opAnd, opOr:
-		s.from, s.to = len(e.steps), len(e.steps)+len(plan.subs)
-		e.steps = slices.Grow(e.steps, len(plan.subs))[:s.to]
+		return e.unite(set, e.lookUp(plan))
+	case opAnd:
+		return e.intersect(set, plan.subs)
+	case opOr:
 		for i := range plan.subs {
-			sub := e.lookUp(&plan.subs[i])
-			if plan.op == opAnd && sub.bound == 0 {
-				return step{op: opNone}
+			part := e.take()
+			if e.fill(part, &plan.subs[i]) > 0 {
+				set.Unite(part)
 			}
-			e.steps[s.from+i] = sub
-			s.bound += sub.bound
+			e.release(part)
 		}
-		if plan.op == opAnd {
-			slices.SortFunc(e.steps[s.from:s.to], func(a, b step) int { return cmp.Compare(a.bound, b.bound) })
-			s.bound = e.steps[s.from].bound
-		}
-	}
-	return s
-}
-
-// fill puts what a step admits into an empty set, and returns the count.
-func (e *Evaluator) fill(set Set, s step) int {
-	switch {
-	case s.op == opAnd:
-		return e.intersect(set, e.steps[s.from:s.to])
-	case s.op == opAll || s.bound > 2*e.keys.size:
-		// So many ids would take long to unite, and leave out little.
+		return set.Count()
+	default:
 		set.Fill(e.keys.size)
 		return e.keys.size
-	case s.op == opKeys && s.to-s.from == 1:
-		e.decode(set, &e.lists[s.from])
-	default:
-		for i := s.from; i < s.to; i++ {
-			if s.op == opOr && e.steps[i].bound == 0 {
-				continue
-			}
+	}
+}
+
+// unite puts the lists that were looked up last into an empty set, and returns the count.
+func (e *Evaluator) unite(set Set, bound int) int {
+	switch {
+	case len(e.lists) == 0:
+		return 0
+	case len(e.lists) == 1 && !e.lists[0].isInline():
+		e.decode(set, &e.lists[0])
+		return bound
+	case e.Wanted > 0 && bound > e.keys.size/4 && bound > e.Wanted*candidateCost/listCost:
+		// Among so many ids the few that are wanted turn up sooner than all the lists can be read.
+		set.Fill(e.keys.size)
+		return e.keys.size
+	}
+	for i := range e.lists {
+		if l := &e.lists[i]; l.isInline() {
+			e.ListsRead++
+			e.fail(l.eachInline(e.keys.size, set.Add))
+		} else {
 			part := e.take()
-			if s.op == opOr {
-				e.fill(part, e.steps[i])
-			} else {
-				e.decode(part, &e.lists[i])
-			}
+			e.decode(part, l)
 			set.Unite(part)
 			e.release(part)
 		}
@@ -132,34 +106,41 @@ func (e *Evaluator) fill(set Set, s step) int {
 	return set.Count()
 }
 
-// intersect goes through the steps, which are sorted rarest first, while that pays.
-func (e *Evaluator) intersect(set Set, steps []step) int {
-	count, wasted := e.fill(set, steps[0]), 0
-	for _, s := range steps[1:] {
-		if count == 0 || wasted == patience {
-			break
+// intersect goes through the plans while that pays.
+func (e *Evaluator) intersect(set Set, plans []Plan) int {
+	count, wasted := e.fill(set, &plans[0]), 0
+	for i := 1; i < len(plans) && count > 0 && wasted < patience; i++ {
+		before, spent := count, e.spent
+		count = e.keep(set, count, &plans[i])
+		saved := (before - count) * candidateCost
+		if e.Wanted > 0 && before > e.Wanted {
+			saved = saved / before * e.Wanted
 		}
-		before, cost := count, s.bound
-		if only := e.onlyStored(s); only != nil && count*probeCost < s.bound {
-			count, cost = e.probe(set, only), count*probeCost
-		} else {
-			other := e.take()
-			e.fill(other, s)
-			count = set.Intersect(other)
-			e.release(other)
-		}
-		if wasted++; (before-count)*candidateCost > cost+listCost && (before-count)*16 > before {
+		if wasted++; saved > e.spent-spent {
 			wasted = 0
 		}
 	}
 	return count
 }
 
-func (e *Evaluator) onlyStored(s step) *list {
-	if s.op != opKeys || s.to-s.from != 1 || e.lists[s.from].isInline() {
-		return nil
+// keep leaves in a set of count ids those that a plan admits, and returns their count.
+func (e *Evaluator) keep(set Set, count int, plan *Plan) int {
+	bound := 0
+	if plan.op == opKeys {
+		bound = e.lookUp(plan)
+		if len(e.lists) == 1 && !e.lists[0].isInline() && count*probeCost < min(bound, int(e.lists[0].stored.size)/2)*decodeCost {
+			e.spent += count * probeCost
+			return e.probe(set, &e.lists[0])
+		}
 	}
-	return &e.lists[s.from]
+	other := e.take()
+	defer e.release(other)
+	if plan.op == opKeys {
+		e.unite(other, bound)
+	} else {
+		e.fill(other, plan)
+	}
+	return set.Intersect(other)
 }
 
 // probe keeps the ids that a stored list has, and returns their count.
@@ -177,12 +158,10 @@ func (e *Evaluator) probe(set Set, l *list) (count int) {
 	return count
 }
 
-// decode puts a list into an empty set.
+// decode puts a stored list into an empty set.
 func (e *Evaluator) decode(set Set, l *list) {
-	if l.isInline() {
-		e.ListsRead++
-		e.fail(l.eachInline(e.keys.size, set.Add))
-	} else if e.load(l) {
+	if e.load(l) {
+		e.spent += int(l.stored.size) / 2 * decodeCost
 		e.bitmap.WriteDenseTo(set)
 	}
 }

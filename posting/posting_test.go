@@ -91,7 +91,12 @@ func TestEvaluateNeverAdmitsTooLittle(t *testing.T) {
 				t.Fatalf("the list of %d came back changed (%v)", key, err)
 			}
 		}
-		got, err := e.Evaluate(keys, plan)
+		arranged, err := e.Arrange(keys, plan)
+		if err != nil {
+			t.Fatal(err)
+		}
+		e.Wanted = rapid.IntRange(0, 3).Draw(t, "wanted")
+		got, err := e.Evaluate(keys, arranged)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -128,7 +133,11 @@ func TestIntersectionReadsOnlyListsThatPay(t *testing.T) {
 		{And(And(common...), Key(999)), 0, 0},
 	} {
 		var e Evaluator
-		got, err := e.Evaluate(keys, c.plan)
+		plan, err := e.Arrange(keys, c.plan)
+		if err != nil {
+			t.Fatal(err)
+		}
+		got, err := e.Evaluate(keys, plan)
 		if err != nil || got.Count() != c.count || e.ListsRead != c.listsRead {
 			t.Errorf("got %d ids from %d lists (%v), want %d from %d", got.Count(), e.ListsRead, err, c.count, c.listsRead)
 		}

@@ -31,7 +31,7 @@ type content struct {
 	size      int
 	raw, text []byte
 	// tags, if set, has the symbols that ctags found in the text before.
-	tags *symbol.Reader
+	tags *[]symbol.Symbol
 }
 
 func (w *blobWriter) numberOf(key segment.BlobKey) (number uint32, known bool) {
@@ -63,7 +63,7 @@ func (w *blobWriter) put(key segment.BlobKey, c content) (number uint32, err err
 	if len(c.text) > 0 {
 		outline = symbol.Scan(key.Syntax, c.text, w.starts)
 		if c.tags != nil {
-			outline.Symbols = c.tags.All()
+			outline.Symbols = *c.tags
 		} else if err := w.tagger.Add(outline, key.Syntax, c.text); err != nil {
 			return 0, err
 		}

@@ -148,8 +148,10 @@ func (w *worker) readStored(from *slice.Slice, row *table.Row) (content, error) 
 			}
 		}
 		if blob.Syntax&symbol.Tagged != 0 {
-			c.tags = new(symbol.Reader)
-			return from.Outline(row.Blob, c.tags)
+			var outline symbol.Reader
+			err = from.Outline(row.Blob, &outline)
+			c.tags = new(outline.All())
+			return err
 		}
 		return nil
 	})

@@ -10,8 +10,8 @@ import (
 
 // Outlines holds what the scanners found in each of a segment's blobs. It is safe for concurrent use.
 //
-// The outlines' blocks come first, in the order of the blobs; an empty outline has none. The directory holds the number
-// of blobs, the size of each outline, and the index of the dictionary of names, after its length.
+// The outlines come first, in the order of the blobs, each followed by the CRC-32C of each 4 KiB of it. The directory
+// holds the number of blobs, the size of each outline, and the index of the dictionary of names, after its length.
 type Outlines struct {
 	frame
 	offsets []uint32
@@ -29,10 +29,8 @@ func OpenOutlines(name string, data []byte) (*Outlines, error) {
 	o.offsets = make([]uint32, d.Count()+1)
 	o.offsets[0] = headerSize
 	for i := range o.Count() {
-		o.offsets[i+1] = o.offsets[i]
-		if size := d.Int(); size > 0 {
-			o.offsets[i+1] += uint32(size) + sealSize
-		}
+		size := d.Int()
+		o.offsets[i+1] = o.offsets[i] + uint32(size+pagesIn(size, pageSize)*sealSize)
 	}
 	o.names, err = posting.OpenTerms(&o.frame, d.Bytes(), o.Count())
 	if err := errors.Join(d.Finish(), err); err != nil {
@@ -46,11 +44,24 @@ func (o *Outlines) Count() int { return len(o.offsets) - 1 }
 
 // Encoded returns the stored outline of a blob, by its index in the segment.
 func (o *Outlines) Encoded(blob int) ([]byte, error) {
-	start, end := int(o.offsets[blob]), int(o.offsets[blob+1])
-	if start == end {
-		return nil, nil
+	outline, err := o.readPaged(int(o.offsets[blob]), int(o.offsets[blob+1]))
+	if err != nil {
+		return nil, err
 	}
-	return o.ReadBlock(start, end-start-sealSize)
+	if damage := outline.verify(0, len(outline.payload)); damage != nil {
+		return nil, damage
+	}
+	return outline.payload, nil
+}
+
+// Open points a reader at the outline of a blob. The reader checks what it reads as it goes, and panics
+// with a *DamageError if that fails, much as the mapping faults if its file is gone.
+func (o *Outlines) Open(blob int, reader *symbol.Reader) error {
+	outline, err := o.readPaged(int(o.offsets[blob]), int(o.offsets[blob+1]))
+	if err != nil {
+		return err
+	}
+	return o.Damage(reader.ResetChecked(outline.payload, outline))
 }
 
 // Names visits the blobs, by their index in the segment, that have a name that the pattern picks, until visit returns

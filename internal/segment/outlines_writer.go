@@ -40,9 +40,7 @@ func (w *OutlinesWriter) Add(outline *symbol.Outline) {
 
 // AddEncoded stores the next blob's outline as another object held it. Its names are for the caller to Post.
 func (w *OutlinesWriter) AddEncoded(encoded []byte) {
-	if len(encoded) > 0 {
-		w.frame.WriteBlock(encoded)
-	}
+	w.frame.writePaged(encoded)
 	w.sizes = varint.Append(w.sizes, len(encoded))
 	w.count++
 }

@@ -54,7 +54,7 @@ func readContent(object []byte) error {
 	}
 	var e posting.Evaluator
 	for _, keys := range []*posting.Keys{c.Trigrams, c.Identifiers} {
-		if _, err := e.Estimate(keys, posting.KeyRange(0, 1<<32-1)); err != nil {
+		if _, err := e.Arrange(keys, posting.KeyRange(0, 1<<32-1)); err != nil {
 			return c.Damage(err)
 		}
 	}
@@ -202,4 +202,41 @@ func FuzzOpen(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestALargeOutlineIsCheckedAsFarAsItIsRead(t *testing.T) {
+	text := []byte("namespace outer {\n")
+	for i := range 5000 {
+		text = fmt.Appendf(text, "Result function%d(int) {}\n", i)
+	}
+	var w OutlinesWriter
+	w.Start()
+	w.Add(symbol.Scan(symbol.CFamily, append(text, '}'), []int{0}))
+	object := w.Finish()
+	ask := func(object []byte) (answer string) {
+		defer func() {
+			if damage, ok := recover().(*DamageError); ok {
+				answer = damage.Object
+			}
+		}()
+		var reader symbol.Reader
+		o, err := OpenOutlines("damaged", object)
+		if err != nil || o.Open(0, &reader) != nil {
+			return "damaged"
+		}
+		return fmt.Sprint(reader.Enclosing(3000), reader.OnLine(3000))
+	}
+	want, unread := ask(object), 0
+	for at := 0; at < len(object); at += 29 {
+		object[at] ^= 1
+		if got := ask(object); got == want {
+			unread += 29
+		} else if got != "damaged" {
+			t.Fatalf("a flip at byte %d changed the answer to %s", at, got)
+		}
+		object[at] ^= 1
+	}
+	if !strings.Contains(want, "outer::function2998") || unread < len(object)*3/4 {
+		t.Errorf("got %s, and left %d of %d bytes unchecked", want, unread, len(object))
+	}
 }

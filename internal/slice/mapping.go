@@ -60,6 +60,10 @@ func guard(mappings []*mapping, read func() error) (err error) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		cause := recover()
+		if damage, ok := cause.(*segment.DamageError); ok {
+			err = damage
+			return
+		}
 		if fault, ok := cause.(interface{ Addr() uintptr }); ok {
 			for _, m := range mappings {
 				if m.holds(fault.Addr()) {

@@ -73,14 +73,10 @@ func (s *Slice) Blob(blob uint32) *segment.Blob {
 	return &holder.Content.Blobs[index]
 }
 
-// Outline points a reader at a blob's outline.
+// Outline points a reader at a blob's outline. The reader must be used under Guard.
 func (s *Slice) Outline(blob uint32, reader *symbol.Reader) error {
 	holder, index := s.segmentOfBlob(blob)
-	encoded, err := holder.Outlines.Encoded(index)
-	if err != nil {
-		return err
-	}
-	return holder.Outlines.Damage(reader.Reset(encoded))
+	return holder.Outlines.Open(index, reader)
 }
 
 // Names visits the blobs that have a name that the pattern picks. In each segment the names come in the order of

@@ -11,6 +11,8 @@ type cursor struct {
 	data   []byte
 	at     int
 	failed bool
+	// reader, if set, checks an earlier text before it is read.
+	reader *Reader
 }
 
 func (c *cursor) number() int {
@@ -49,7 +51,11 @@ func (c *cursor) text() span {
 		return c.span(n / 2)
 	}
 	earlier := cursor{data: c.data, at: n / 2}
-	return earlier.span(earlier.number() / 2)
+	text := earlier.span(earlier.number() / 2)
+	if c.reader != nil {
+		c.reader.check(c.data, n/2, max(n/2+binary.MaxVarintLen32, int(text.end)))
+	}
+	return text
 }
 
 func (c *cursor) name(last string) string {

@@ -17,6 +17,9 @@ var ErrDamaged = errors.New("damaged outline")
 // What it returns never points into the stored bytes. It is not safe for concurrent use.
 type Reader struct {
 	states, context, hashes, index, records []byte
+	// checker, if set, vouches for the stored bytes, of which there are size, before they are read.
+	checker Checker
+	size    int
 	// Two blocks are kept: that of the lines last asked about, and that of the definition around them.
 	blocks [2]block
 	recent int
@@ -26,20 +29,42 @@ type Reader struct {
 	enclosingName   string
 }
 
+// A Checker vouches for a large outline piece by piece, so that a look-up need not go over all of it.
+type Checker interface {
+	// Check returns only if the bytes from start to end, as far as there are any, are as they were written.
+	Check(start, end int)
+}
+
 // Reset points the reader at another outline. After an error it holds an empty one.
-func (r *Reader) Reset(encoded []byte) error {
+func (r *Reader) Reset(encoded []byte) error { return r.ResetChecked(encoded, nil) }
+
+// check vouches for some bytes from the start of a section on. A section's capacity reaches to the outline's end.
+func (r *Reader) check(section []byte, start, end int) {
+	if r.checker != nil {
+		offset := r.size - cap(section)
+		r.checker.Check(offset+start, offset+end)
+	}
+}
+
+// ResetChecked is Reset for an outline that has not been checked yet.
+func (r *Reader) ResetChecked(encoded []byte, checker Checker) error {
+	encoded = slices.Clip(encoded)
+	r.checker, r.size = checker, len(encoded)
 	r.blocks[0].number, r.blocks[1].number, r.enclosingNumber = -1, -1, -1
 	r.states, r.context, r.hashes, r.index, r.records = nil, nil, nil, nil, nil
 	if len(encoded) == 0 {
 		return nil
 	}
 	c := cursor{data: encoded}
+	r.check(encoded, 0, 3*binary.MaxVarintLen64)
 	symbols, stateCount, contextSize := c.number(), c.number(), c.number()
 	states, context, hashes := c.bytes(stateCount*pairSize), c.bytes(contextSize), c.bytes(symbols)
 	index := c.bytes((symbols + blockSize - 1) / blockSize * pairSize)
 	if c.failed || len(encoded) > math.MaxInt32 {
 		return ErrDamaged
 	}
+	r.check(states, 0, len(states)+len(context))
+	r.check(index, 0, len(index))
 	r.states, r.context, r.hashes, r.index, r.records = states, context, hashes, index, encoded[c.at:]
 	return nil
 }
@@ -76,7 +101,12 @@ func (r *Reader) blockOf(symbol int) *block {
 	b := &r.blocks[r.recent]
 	if b.number != number {
 		line, offset := pair(r.index, number)
-		b.number, b.decoded, b.cursor = number, 0, cursor{data: r.records, at: offset}
+		end := len(r.records)
+		if (number+1)*pairSize < len(r.index) {
+			_, end = pair(r.index, number+1)
+		}
+		r.check(r.records, offset, end)
+		b.number, b.decoded, b.cursor = number, 0, cursor{data: r.records, at: offset, reader: r}
 		b.records[0] = record{line: int32(line), parent: -1}
 	}
 	return b
@@ -176,6 +206,7 @@ func (r *Reader) Enclosing(line int) string {
 func (r *Reader) Candidates(name string) []Symbol {
 	var symbols []Symbol
 	hash := hashName(name)
+	r.check(r.hashes, 0, len(r.hashes))
 	for i := 0; ; i++ {
 		skipped := bytes.IndexByte(r.hashes[i:], hash)
 		if skipped < 0 {

@@ -1,7 +1,6 @@
 package search
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/RoaringBitmap/roaring/v2"
@@ -11,7 +10,7 @@ import (
 	"github.com/tine-search/tine/posting"
 )
 
-// A term that spans lines is filtered per file, by mapping each list to rows. That is dear, so only the rarest few are used.
+// A term that spans lines is filtered per file, by mapping each list to rows. That is dear, so only the first few are used.
 const spanningLists = 4
 
 // candidates are what the index of one slice admits for a program. It may admit too much, never too little.
@@ -34,6 +33,7 @@ type chunkSet struct {
 func (s *chunkSet) has(chunk uint32) bool { return s.all || s.some.Has(int(chunk)) }
 
 func (w *worker) findCandidates(view *View, p *program) (c *candidates, err error) {
+	w.evaluator.Wanted = p.wanted
 	c = &candidates{view: view, program: p, chunks: make([]chunkSet, len(p.terms))}
 	byPath := view.rowsByPath(p.paths)
 	if byPath == nil {
@@ -52,6 +52,42 @@ func (w *worker) findCandidates(view *View, p *program) (c *candidates, err erro
 	}
 	c.repos = make([]*roaring.Bitmap, len(view.Table.Sets))
 	return c, nil
+}
+
+// arrange orders the program's plans once for all slices, by the job's largest segment.
+// If only some files are wanted, it also says how many chunks of a segment are likely to be read.
+func (j *job) arrange(p *program, files int) error {
+	// A file in a page has a few matching chunks, and some false ones come between.
+	const chunksPerFile = 8
+	var (
+		holder *View
+		sample *segment.Content
+	)
+	for _, view := range j.views {
+		for _, s := range view.Segments {
+			if sample == nil || s.Content.Chunks() > sample.Chunks() {
+				holder, sample = view, s.Content
+			}
+		}
+	}
+	if sample == nil {
+		return nil
+	}
+	if files > 0 {
+		p.wanted = files*chunksPerFile/len(j.views) + 1
+	}
+	w := newWorker(j)
+	defer w.release()
+	return holder.Guard(func() (err error) {
+		for _, t := range p.terms {
+			if t.matcher != nil && t.words.AdmitsAll() {
+				if t.trigrams, err = w.evaluator.Arrange(sample.Trigrams, t.trigrams); err != nil {
+					return sample.Damage(err)
+				}
+			}
+		}
+		return nil
+	})
 }
 
 // admits reports whether a row is in a repo of the request and passes the filters. It is not safe for concurrent use.
@@ -115,7 +151,7 @@ func (w *worker) rowsOfTerm(c *candidates, t *term) (rows posting.Set, err error
 		}
 		return view.rowsWith(chunks), nil
 	case spanning:
-		return w.rowsOfSpanning(view, t.matcher.Plan())
+		return w.rowsOfSpanning(view, t.trigrams)
 	case defined:
 		err = view.Names(segment.ExactName(t.bareName), func(p symbol.Posting, blob uint32) bool {
 			if p.Role == symbol.Definition {
@@ -159,27 +195,8 @@ func (w *worker) rowsOfSpanning(view *View, plan posting.Plan) (posting.Set, err
 		chunks, err := w.admitted(view, plan, trigramsOf)
 		return view.rowsWith(&chunks), err
 	}
-	if all && len(parts) > spanningLists {
-		type estimate struct {
-			plan posting.Plan
-			ids  int
-		}
-		estimates := make([]estimate, len(parts))
-		for i, part := range parts {
-			estimates[i].plan = part
-			for _, s := range view.Segments {
-				ids, err := w.evaluator.Estimate(s.Content.Trigrams, part)
-				if err != nil {
-					return nil, s.Content.Damage(err)
-				}
-				estimates[i].ids += ids
-			}
-		}
-		slices.SortFunc(estimates, func(a, b estimate) int { return cmp.Compare(a.ids, b.ids) })
-		parts = parts[:spanningLists]
-		for i := range parts {
-			parts[i] = estimates[i].plan
-		}
+	if all {
+		parts = parts[:min(len(parts), spanningLists)]
 	}
 	return combine(parts, all, func(part posting.Plan) (posting.Set, error) { return w.rowsOfSpanning(view, part) })
 }
@@ -189,7 +206,7 @@ func (w *worker) chunksOf(c *candidates, t *term) (chunks *chunkSet, err error) 
 	switch {
 	case chunks.known:
 	case t.words.AdmitsAll():
-		*chunks, err = w.admitted(c.view, t.matcher.Plan(), trigramsOf)
+		*chunks, err = w.admitted(c.view, t.trigrams, trigramsOf)
 	default:
 		*chunks, err = w.admitted(c.view, t.words, identifiersOf)
 	}

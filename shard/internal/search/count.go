@@ -15,6 +15,9 @@ func (t tallies) add(repos *roaring.Bitmap, more wire.Count) { t[repos] = t[repo
 
 func (j *job) count(request *wire.CountRequest) (*wire.CountReply, error) {
 	p, err := j.compile(&request.Question)
+	if err == nil {
+		err = j.arrange(p, 0)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -31,6 +31,8 @@ type program struct {
 	notIn []uint32
 	// sought are the names whose definitions rank first.
 	sought []soughtName
+	// wanted is about how many chunks of a segment will be read, or zero for all that are admitted.
+	wanted int
 }
 
 // A node is a condition on a file in a repo. Negation is pushed down to the leaves, which have just one field set.
@@ -62,8 +64,8 @@ type term struct {
 	kind    termKind
 	matcher *match.Matcher
 	in      query.Regions
-	// words is a plan over identifiers, for a term that only matches whole ones.
-	words posting.Plan
+	// trigrams is the plan, unless the term only matches whole identifiers and so has one over words.
+	trigrams, words posting.Plan
 	// name is a symbol's, as the user qualified it, and bareName its last component.
 	name, bareName string
 	hits           map[fileKey][]wire.GivenHits
@@ -181,11 +183,11 @@ func (c *compiler) textTerm(text *query.Text) *term {
 		c.err = errors.Join(c.err, err)
 		return new(term)
 	}
-	t := &term{matcher: matcher, in: text.In}
+	t := &term{matcher: matcher, trigrams: matcher.Plan(), in: text.In}
 	if matcher.Multiline() {
 		t.kind = spanning
 	}
-	if text.Word && !text.IsRegexp && !text.FoldCase {
+	if text.Word && !text.IsRegexp && !text.FoldCase && t.kind == scanned {
 		for start, end := range gram.Words(text.Pattern) {
 			t.words = posting.And(t.words, posting.Key(gram.Identifier(text.Pattern[start:end])))
 		}

@@ -45,6 +45,11 @@ func (j *job) search(request *wire.SearchRequest) (*wire.SearchReply, error) {
 	}
 	start := time.Now()
 	p, err := j.compile(&request.Question)
+	if err == nil && request.Lines > 0 {
+		err = j.arrange(p, request.Files)
+	} else if err == nil {
+		err = j.arrange(p, 0)
+	}
 	if err != nil {
 		return nil, err
 	}
