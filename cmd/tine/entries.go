@@ -3,9 +3,10 @@ package main
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"slices"
 	"strings"
+
+	"github.com/segmentio/encoding/json" // Several times faster than the standard one, which a pipe would wait for.
 
 	"github.com/tine-search/tine/cmd/tine/internal/render"
 	"github.com/tine-search/tine/internal/api"

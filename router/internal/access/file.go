@@ -10,6 +10,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -75,6 +76,10 @@ func explainSyntax(err error, content []byte) error {
 		message += ` (a pattern that starts with * needs quotes: "*")`
 	case bytes.Contains(content, []byte("\n\t")):
 		message += " (YAML is indented with spaces, not tabs)"
+	case bytes.Contains(content, []byte("\u00a0")):
+		message += " (the file has a no-break space, which YAML does not take for a space)"
+	case bytes.Contains(content, []byte("```")):
+		message += " (remove the lines of ``` that were pasted with it)"
 	}
 	return errors.New(message)
 }
@@ -125,11 +130,15 @@ func parseEntry(item *yaml.Node, allowed []string) (parsed entry, err error) {
 	if parsed.repos, err = parsePatterns(values["repos"]); err != nil {
 		return parsed, errorAt(item, "the repos of %q %v", parsed.name, err)
 	}
-	if node, given := values["rate"]; given && (node.Decode(&parsed.rate) != nil || !(parsed.rate > 0) || math.IsInf(parsed.rate, 0)) {
-		return parsed, errorAt(&node, "rate must be a number of requests a second, above zero, such as 20 or 0.5")
+	if node, given := values["rate"]; given {
+		if parsed.rate, err = strconv.ParseFloat(scalar(node), 64); err != nil || !(parsed.rate > 0) || math.IsInf(parsed.rate, 0) {
+			return parsed, errorAt(&node, "rate must be a number of requests a second, above zero, such as 20 or 0.5")
+		}
 	}
-	if node, given := values["burst"]; given && (node.Decode(&parsed.burst) != nil || parsed.burst < 1) {
-		return parsed, errorAt(&node, "burst must be a number of requests, at least 1")
+	if node, given := values["burst"]; given {
+		if parsed.burst, err = strconv.Atoi(scalar(node)); err != nil || parsed.burst < 1 {
+			return parsed, errorAt(&node, "burst must be a number of requests, at least 1")
+		}
 	}
 	return parsed, nil
 }
