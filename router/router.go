@@ -17,6 +17,7 @@ import (
 	"github.com/tine-search/tine/router/internal/httpapi"
 	"github.com/tine-search/tine/router/internal/mcp"
 	"github.com/tine-search/tine/router/internal/syncerrors"
+	"github.com/tine-search/tine/router/internal/web"
 )
 
 // Config says where a router finds the catalog and the shards. The other fields may be nil.
@@ -62,6 +63,7 @@ func start(ctx context.Context, config Config, front httpapi.Config) (*Router, e
 	service := access.Discreet(synced)
 	front.Service, front.Pin, front.Registry, front.Logger = service, fleet.Pin, config.Registry, config.Logger
 	front.MCP = mcp.Handler(service, mcp.HTTPConfig{Timeout: front.PageTimeout, MaxBody: httpapi.MaxBody, Record: httpapi.Record})
+	front.Pages = web.New(service, front.Guard)
 	front.Webhook, front.Peers = config.Webhook, config.Peers
 	return &Router{server: httpapi.New(front), fleet: fleet}, nil
 }

@@ -41,6 +41,11 @@ var problems = map[api.Problem]problemKind{
 	api.TimedOut:         {504, "Timed out", "The answer took longer than its time limit."},
 }
 
+// Describe returns the HTTP status of a problem, and its title.
+func Describe(problem api.Problem) (status int, title string) {
+	return problems[problem].Status, problems[problem].Title
+}
+
 // fail answers with the problem document of an error.
 func fail(w http.ResponseWriter, r *http.Request, err error) {
 	if errors.Is(r.Context().Err(), context.Canceled) {

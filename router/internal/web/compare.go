@@ -1,0 +1,184 @@
+package web
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/language"
+	"github.com/tine-search/tine/internal/query"
+)
+
+// The rows of a diff that are shown: beside other diffs, and alone.
+const (
+	rowsAmongOthers = 300
+	rowsAlone       = 5000
+	diffFiles       = 25
+)
+
+// compareForms are the values of the forms that start a comparison.
+type compareForms struct {
+	Repos                            []string
+	Symbol, Path, Base, Repo, Filter string
+}
+
+type comparePage struct {
+	Forms    compareForms
+	Subject  string
+	Others   []link
+	Variants []variant
+	Absent   []string
+	// Symbol leads to the page of the symbol that is compared.
+	Symbol string
+}
+
+type variant struct {
+	Number  int
+	Path    label
+	Line    int
+	URL     string
+	Forks   forkList
+	Skipped string
+	// Patch is the diff against the first variant, whose own is its text.
+	Patch patch
+}
+
+func (s *site) compareForms(v *visit) (compareForms, error) {
+	v.frame.Title, v.frame.Section = "Compare", "compare"
+	repos, err := s.repoNames(v)
+	forms := compareForms{
+		Repos: repos, Symbol: strings.TrimSpace(v.params.Get("symbol")), Path: v.params.Get("path"),
+		Base: v.params.Get("base"), Repo: v.params.Get("repo"), Filter: v.params.Get("filter"),
+	}
+	return forms, err
+}
+
+func (s *site) compare(v *visit) error {
+	forms, err := s.compareForms(v)
+	if err != nil {
+		return err
+	}
+	if forms.Symbol == "" && forms.Path == "" {
+		forms.Repo = cmp.Or(forms.Repo, preferred(forms.Repos))
+		forms.Base = cmp.Or(forms.Base, preferred(slices.DeleteFunc(slices.Clone(forms.Repos), func(repo string) bool { return repo == forms.Repo })))
+		return show(v, "compare", comparePage{Forms: forms})
+	}
+	request := &api.CompareRequest{Symbol: forms.Symbol, Path: forms.Path}
+	v.question = request
+	answer, err := s.service.Compare(v.Context(), request)
+	if err != nil {
+		return err
+	}
+	v.frame.cover(answer.Coverage)
+	content := comparePage{Forms: forms, Subject: cmp.Or(answer.Name, forms.Symbol, printable(forms.Path)), Absent: answer.Absent}
+	v.frame.Title = "Compare " + content.Subject
+	if forms.Symbol != "" {
+		content.Symbol = changed("/symbol", nil, "name", content.Subject)
+	}
+	for _, name := range answer.Others {
+		content.Others = append(content.Others, link{Label: name, URL: changed("/compare", nil, "symbol", name)})
+	}
+	for i := range answer.Variants {
+		content.Variants = append(content.Variants, s.variantOf(v, answer, i))
+	}
+	return show(v, "compare", content)
+}
+
+func (s *site) variantOf(v *visit, answer *api.Comparison, index int) variant {
+	first, own := &answer.Variants[0], &answer.Variants[index]
+	isSymbol := v.params.Get("symbol") != ""
+	line := 0
+	if isSymbol {
+		line = own.Line
+	}
+	// The line numbers are those of a variant's first repo. Its other repos have the same text, maybe further on.
+	repo := own.Repos[0]
+	result := variant{
+		Number: index + 1, Path: labelOf(own.Raw()), Line: line, URL: placeURL(repo, own.Raw(), line, 0), Skipped: own.Skipped,
+		Forks: listForks(own.Repos, func(other string) string {
+			if other == repo || line == 0 {
+				return placeURL(other, own.Raw(), line, 0)
+			}
+			return changed(fileURL(other, own.Raw()), nil, "like", repo, "line", counted(line))
+		}),
+	}
+	sides := patchSides{before: file{repo: first.Repos[0], path: first.Raw()}, after: file{repo: repo, path: own.Raw()}, language: languageOf(own.Raw())}
+	limit := rowsAmongOthers
+	if v.number("variant") == result.Number {
+		limit = rowsAlone
+	}
+	switch {
+	case index > 0:
+		result.Patch = s.readPatch(own.Diff, sides, limit)
+	case isSymbol:
+		result.Patch = s.readText(own.Text, own.Line, sides, limit)
+	}
+	if limit < rowsAlone {
+		result.Patch.Whole = changed("/compare", v.params, "variant", counted(result.Number)) + "#variant-" + counted(result.Number)
+	}
+	return result
+}
+
+func languageOf(path string) string { return language.Detect(path, nil).Language }
+
+type diffPage struct {
+	Forms       compareForms
+	Files       []changedFile
+	Swapped     string
+	Next, First string
+}
+
+type changedFile struct {
+	api.FileDiff
+	Label label
+	URL   string
+	Patch patch
+}
+
+// diff sets one fork against another: a page of files or, with the parameter "file", one file at length.
+func (s *site) diff(v *visit) error {
+	forms, err := s.compareForms(v)
+	if err != nil {
+		return err
+	}
+	params := url.Values{"base": {forms.Base}, "repo": {forms.Repo}}
+	if forms.Filter != "" {
+		params.Set("filter", forms.Filter)
+	}
+	request := &api.DiffRequest{Base: forms.Base, Repo: forms.Repo, Filter: forms.Filter}
+	request.Paging = api.Paging{Limit: diffFiles, MaxBytes: pageBytes, Cursor: v.params.Get("cursor"), Partial: true}
+	limit, one := rowsAmongOthers, v.params.Get("file")
+	if one != "" {
+		limit, request.Filter = rowsAlone, query.ExactPath(one)
+	}
+	v.question = request
+	answer, err := s.service.Diff(v.Context(), request)
+	if err != nil {
+		return err
+	}
+	v.frame.cover(answer.Coverage)
+	v.frame.Title = forms.Repo + " against " + forms.Base
+
+	content := diffPage{Forms: forms, Swapped: changed("/diff", params, "base", forms.Repo, "repo", forms.Base)}
+	if answer.Next != "" {
+		content.Next = changed("/diff", params, "cursor", answer.Next)
+	}
+	if request.Cursor != "" || one != "" {
+		content.First = changed("/diff", params)
+	}
+	for _, change := range answer.Files {
+		path := change.Raw()
+		sides := patchSides{before: file{repo: forms.Base, path: path}, after: file{repo: forms.Repo, path: path}, language: languageOf(path)}
+		shown := changedFile{FileDiff: change, Label: labelOf(path), URL: sides.after.url(), Patch: s.readPatch(change.Diff, sides, limit)}
+		if change.Status == api.Deleted {
+			shown.URL = sides.before.url()
+		}
+		if one == "" {
+			shown.Patch.Whole = changed("/diff", params, "file", path)
+		}
+		content.Files = append(content.Files, shown)
+	}
+	return show(v, "diff", content)
+}

@@ -1,0 +1,116 @@
+package web
+
+import (
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/query"
+)
+
+// A searchForm is the search box with its toggles and filters, as a URL holds them.
+type searchForm struct {
+	Query               string
+	Case, Word, Literal bool
+	// Kept are the filters and the order, which stay when another query is typed.
+	Kept url.Values
+}
+
+// filterParameters narrow a search. The last two take "no" or "only".
+var filterParameters = []string{"repo", "under", "lang", "generated", "test"}
+
+func readSearchForm(params url.Values) searchForm {
+	isOn := func(name string) bool { return !slices.Contains([]string{"", "0", "false", "no"}, params.Get(name)) }
+	form := searchForm{Query: params.Get("q"), Case: isOn("case"), Word: isOn("word"), Literal: isOn("literal"), Kept: url.Values{}}
+	if !form.Literal {
+		form.Query = strings.TrimSpace(form.Query)
+	}
+	for _, name := range append([]string{"sort"}, filterParameters...) {
+		for _, value := range params[name] {
+			if value != "" {
+				form.Kept.Add(name, value)
+			}
+		}
+	}
+	return form
+}
+
+func (f searchForm) values() url.Values {
+	values := url.Values{"q": {f.Query}}
+	for name, list := range f.Kept {
+		values[name] = slices.Clone(list)
+	}
+	for name, isOn := range map[string]bool{"case": f.Case, "word": f.Word, "literal": f.Literal} {
+		if isOn {
+			values.Set(name, "1")
+		}
+	}
+	return values
+}
+
+// with returns the URL of the search, with some parameters changed.
+func (f searchForm) with(pairs ...string) string { return changed("/", f.values(), pairs...) }
+
+// toggled returns the URL of the search with one value of a filter added, or taken away if it is there.
+func (f searchForm) toggled(name, value string) link {
+	values := f.values()
+	at := slices.Index(values[name], value)
+	if at >= 0 {
+		values[name] = slices.Delete(values[name], at, at+1)
+	} else {
+		values.Add(name, value)
+	}
+	return link{Label: value, URL: changed("/", values), Current: at >= 0}
+}
+
+func (f searchForm) isNarrowed() bool { return slices.ContainsFunc(filterParameters, f.Kept.Has) }
+
+// widened returns the URL of the search without its filters.
+func (f searchForm) widened() string {
+	values := f.values()
+	for _, name := range filterParameters {
+		values.Del(name)
+	}
+	return changed("/", values)
+}
+
+// filter spells the toggles and the filters in the query language, for some repos or for all.
+func (f searchForm) filter(repos []string) string {
+	var parts []string
+	for _, repo := range repos {
+		parts = append(parts, query.ExactRepo(repo))
+	}
+	for _, language := range f.Kept["lang"] {
+		parts = append(parts, "lang:"+query.Quote(language))
+	}
+	if directory := f.Kept.Get("under"); directory != "" {
+		parts = append(parts, underFilter(directory))
+	}
+	for _, trait := range []string{"generated", "test"} {
+		switch f.Kept.Get(trait) {
+		case "no":
+			parts = append(parts, "-is:"+trait)
+		case "only":
+			parts = append(parts, "is:"+trait)
+		}
+	}
+	if f.Case {
+		parts = append(parts, "case:yes")
+	}
+	if f.Word {
+		parts = append(parts, "word:yes")
+	}
+	return strings.Join(parts, " ")
+}
+
+// underFilter selects the files below a directory. A glob reads best, but cannot hold a literal * or ?.
+func underFilter(directory string) string {
+	if strings.ContainsAny(directory, "*?") {
+		return "path:/^" + strings.ReplaceAll(regexp.QuoteMeta(directory+"/"), "/", `\/`) + "/"
+	}
+	return "path:" + query.Quote(directory+"/**")
+}
+
+func (f searchForm) isByPath() bool { return f.Kept.Get("sort") == api.SortPath }

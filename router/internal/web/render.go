@@ -1,0 +1,119 @@
+package web
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"embed"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"html/template"
+	"io/fs"
+	"net/http"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/router/internal/access"
+)
+
+//go:embed static templates
+var files embed.FS
+
+// The templates are parsed on first use, because most commands that start a router never show a page.
+var templates = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("").Funcs(template.FuncMap{
+		"asset":  func(name string) string { return "/static/" + assetVersion() + "/" + name },
+		"comma":  func(n int) string { return humanize.Comma(int64(n)) },
+		"size":   size,
+		"age":    humanize.Time,
+		"stamp":  func(t time.Time) string { return t.UTC().Format(time.RFC3339) },
+		"plural": plural,
+		"tree":   treeURL,
+	}).ParseFS(files, "templates/*.html"))
+})
+
+func size(bytes int64) string { return humanize.Bytes(uint64(bytes)) }
+
+func plural(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return humanize.Comma(int64(n)) + " " + noun
+}
+
+// assetVersion is in the URL of every asset, so that browsers can keep them for good.
+var assetVersion = sync.OnceValue(func() string {
+	hash := sha256.New()
+	names, _ := fs.Glob(files, "static/*")
+	for _, name := range names {
+		content, _ := files.ReadFile(name) // An embedded file cannot fail.
+		hash.Write(content)
+	}
+	return hex.EncodeToString(hash.Sum(nil)[:6])
+})
+
+func serveAsset(w http.ResponseWriter, r *http.Request) {
+	// In a rolling upgrade another router's page may ask for its own version. Ours will do, but not to keep.
+	if r.PathValue("version") == assetVersion() {
+		w.Header().Set("Cache-Control", "public, max-age=31536000, immutable")
+	}
+	http.ServeFileFS(w, r, files, "static/"+r.PathValue("name"))
+}
+
+// A frame is what every page has around its own content.
+type frame struct {
+	Title string
+	// Section marks a link of the header as the current one.
+	Section string
+	Search  searchForm
+	// Locked leaves out what is of no use before signing in.
+	Locked bool
+	Caller *access.Caller
+	Theme  string
+	// Missing are the slices that the answer lacks.
+	Missing []int
+}
+
+func newFrame(r *http.Request) frame {
+	f := frame{Caller: access.CallerOf(r.Context())}
+	if cookie, err := r.Cookie("tine_theme"); err == nil && (cookie.Value == "light" || cookie.Value == "dark") {
+		f.Theme = cookie.Value
+	}
+	return f
+}
+
+// cover notes what an answer on the page lacks.
+func (f *frame) cover(coverage api.Coverage) {
+	f.Missing = slices.Compact(slices.Sorted(slices.Values(append(f.Missing, coverage.Missing...))))
+}
+
+// A page is what a template gets.
+type page[Content any] struct {
+	Frame   *frame
+	Content Content
+}
+
+func show[Content any](v *visit, name string, content Content) error {
+	return showWithStatus(v, http.StatusOK, name, content)
+}
+
+func showWithStatus[Content any](v *visit, status int, name string, content Content) error {
+	var html bytes.Buffer
+	if err := templates().ExecuteTemplate(&html, name, page[Content]{&v.frame, content}); err != nil {
+		return fmt.Errorf("page %s: %w", name, err)
+	}
+	v.w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	v.w.WriteHeader(status)
+	_, _ = v.w.Write(html.Bytes()) // The browser has left.
+	return nil
+}
+
+func sendJSON[Item any](v *visit, items []Item) error {
+	v.w.Header().Set("Content-Type", "application/json")
+	_ = json.NewEncoder(v.w).Encode(append([]Item{}, items...)) // The browser has left.
+	return nil
+}

@@ -1,0 +1,52 @@
+// The keyboard: / for the search box, and j and k through the links of class "stop".
+import { element } from "./dom.js";
+
+/** @type {Map<string, () => void>} */
+export const keys = new Map([
+  ["/", () => focusField("#q")],
+  ["f", () => focusField("#find")],
+  ["j", () => step(1)],
+  ["k", () => step(-1)],
+]);
+
+/** @param {string} selector */
+export function focusField(selector) {
+  const field = element(selector, HTMLInputElement);
+  const panel = field?.closest("[popover]");
+  if (panel instanceof HTMLElement && !panel.checkVisibility()) {
+    panel.showPopover();
+  }
+  field?.focus();
+  field?.select();
+}
+
+/** @param {1 | -1} direction */
+function step(direction) {
+  const stops = [...document.querySelectorAll("a.stop")].filter((stop) => stop.checkVisibility());
+  const current = stops.findIndex((stop) => stop === document.activeElement);
+  const top = Math.max(0, document.querySelector(".top")?.getBoundingClientRect().bottom ?? 0);
+  const next = current >= 0 ? stops[current + direction] : stops.find((stop) => stop.getBoundingClientRect().top >= top);
+  if (next instanceof HTMLElement) {
+    next.focus({ preventScroll: true });
+    next.scrollIntoView({ block: "nearest" });
+  }
+}
+
+export function listenToKeys() {
+  addEventListener("keydown", (event) => {
+    if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || event.isComposing) {
+      return;
+    }
+    if (event.target instanceof HTMLElement && event.target.matches("input:not([type=checkbox]), select")) {
+      if (event.key === "Escape") {
+        event.target.blur();
+      }
+      return;
+    }
+    const action = keys.get(event.key);
+    if (action) {
+      event.preventDefault();
+      action();
+    }
+  });
+}

@@ -1,0 +1,95 @@
+// Scrolls on through a long file, with a bounded number of its lines in the page.
+import { element, fetchPart, onScroll } from "./dom.js";
+import { lineAtHeight, loadedLines, rowAt } from "./lines.js";
+
+// Few enough lines to lay out within a frame or two.
+const windowLines = 200;
+const maxWindows = 16;
+// Loading starts this many screens before the end of what is loaded.
+const screensAhead = 3;
+
+/**
+ * @param {HTMLElement} source
+ * @param {() => void} onChange
+ */
+export function scrollOn(source, onChange) {
+  const total = Number(source.dataset.lines);
+  const earlier = element("#earlier", HTMLElement);
+  const later = element("#later", HTMLElement);
+  if (!earlier && !later) {
+    return;
+  }
+  // The offset that the browser remembers would be into other windows than the first.
+  history.scrollRestoration = "manual";
+  let isBusy = false;
+
+  /**
+   * Changes the page without moving the lines in view.
+   * @param {() => void} change
+   */
+  const inPlace = (change) => {
+    const row = rowAt(lineAtHeight(innerHeight / 2));
+    const before = row?.getBoundingClientRect().top ?? 0;
+    change();
+    const moved = (row?.getBoundingClientRect().top ?? 0) - before;
+    if (moved !== 0) {
+      scrollBy(0, moved);
+    }
+  };
+
+  /** @param {unknown} error */
+  const offerToRetry = (error) => {
+    const line = lineAtHeight(innerHeight / 3);
+    const notice = Object.assign(document.createElement("span"), { className: "bad", role: "alert" });
+    notice.append(`${error instanceof Error ? error.message : error} `);
+    notice.append(Object.assign(document.createElement("a"), { href: `?line=${line}`, textContent: "Load the page again" }));
+    document.querySelector(".legend")?.replaceWith(notice);
+  };
+
+  const load = async () => {
+    const { from, to } = loadedLines();
+    const box = source.getBoundingClientRect();
+    const below = to < total ? box.bottom - innerHeight : Infinity;
+    const above = from > 1 ? -box.top : Infinity;
+    if (isBusy || Math.min(below, above) > screensAhead * innerHeight) {
+      return;
+    }
+    isBusy = true;
+    const isDown = below <= above;
+    const [first, last] = isDown ? [to + 1, to + windowLines] : [Math.max(1, from - windowLines), from - 1];
+    try {
+      const lines = await fetchPart(`?part=lines&from=${first}&to=${last}&tag=${source.dataset.tag}`);
+      inPlace(() => {
+        source.insertAdjacentElement(isDown ? "beforeend" : "afterbegin", lines);
+        const farthest = isDown ? source.firstElementChild : source.lastElementChild;
+        if (source.childElementCount > maxWindows && farthest && isFarAway(farthest)) {
+          farthest.remove();
+        }
+      });
+    } catch (error) {
+      offerToRetry(error);
+      return;
+    }
+    onChange();
+    isBusy = false;
+    requestAnimationFrame(load);
+  };
+
+  inPlace(() => [earlier, later].forEach((links) => links && (links.hidden = true)));
+  onScroll(load);
+  // Home and End would otherwise stop at the ends of what is loaded.
+  addEventListener("keydown", (event) => {
+    const line = { Home: 1, End: total }[event.key];
+    if (line && !rowAt(line) && !(event.target instanceof HTMLInputElement)) {
+      event.preventDefault();
+      location.assign(`?line=${line}#L${line}`);
+    }
+  });
+  load();
+}
+
+/** @param {Element} lines */
+function isFarAway(lines) {
+  const box = lines.getBoundingClientRect();
+  return Math.max(box.top - innerHeight, -box.bottom) > 2 * screensAhead * innerHeight;
+}

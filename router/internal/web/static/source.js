@@ -1,0 +1,167 @@
+// The page of a file: its selected lines, and the links that depend on them.
+import { element, linkOf, opensElsewhere } from "./dom.js";
+import { focusField, keys } from "./keys.js";
+import { lineBeingRead, lineOf, loadedLines, rowAt } from "./lines.js";
+import { markAlikeNames, markUnreferenced, peekAtNames } from "./names.js";
+import { centreInPanel, keepOutline } from "./outline.js";
+import { scrollOn } from "./scroll.js";
+
+/** The selection runs from the line that was clicked first, in either direction. */
+let anchor = 0;
+let head = 0;
+
+/** Reads #L10, #L10-L20, ?line=10, ?line=10:4 and ?line=10-20. The fragment wins, unless the range starts at it. */
+function readURL() {
+  const [, first, last] = /^#L(\d+)(?:-L?(\d+))?$/.exec(location.hash) ?? [];
+  const [, from, to] = /^(\d+)(?:-(\d+))?/.exec(new URLSearchParams(location.search).get("line") ?? "") ?? [];
+  const range = first && (last || first !== from) ? [first, last] : [from, to];
+  anchor = Number(range[0] ?? 0);
+  head = Number(range[1] ?? anchor);
+}
+
+function selectionURL() {
+  const first = Math.min(anchor, head);
+  return `?line=${first}${anchor === head ? "" : `-${Math.max(anchor, head)}`}#L${first}`;
+}
+
+function paintSelection() {
+  for (const row of document.querySelectorAll(".window > .selected")) {
+    row.classList.remove("selected");
+  }
+  const { from, to } = loadedLines();
+  for (let line = Math.max(Math.min(anchor, head), from); line <= Math.min(Math.max(anchor, head), to); line++) {
+    rowAt(line)?.classList.add("selected");
+  }
+  const host = element("#host", HTMLAnchorElement);
+  if (host?.dataset.line && anchor && /^https?:/.test(host.dataset.line)) {
+    host.href = host.dataset.line.replaceAll("{line}", String(Math.min(anchor, head)));
+  }
+}
+
+/**
+ * @param {number} line
+ * @param {boolean} extend
+ */
+function select(line, extend) {
+  head = line;
+  anchor = extend && anchor ? anchor : line;
+  document.querySelector(".window .target")?.classList.remove("target");
+  paintSelection();
+  history.replaceState(null, "", selectionURL());
+}
+
+/**
+ * Goes to a line as a link would, but without a request if it is loaded.
+ * @param {number} line
+ */
+function goTo(line) {
+  const row = rowAt(line);
+  if (!row) {
+    location.assign(`?line=${line}#L${line}`);
+    return;
+  }
+  history.pushState(null, "");
+  select(line, false);
+  row.scrollIntoView({ block: "start" });
+}
+
+/** @param {HTMLElement} source */
+function showURL(source) {
+  readURL();
+  const first = Math.min(anchor, head);
+  const asked = Number.parseInt(new URLSearchParams(location.search).get("line") ?? "");
+  if (first > 0 && first <= Number(source.dataset.lines) && !rowAt(first)) {
+    // The server never sees a fragment, and a line that was loaded once may have been dropped since.
+    if (asked === first) {
+      location.reload();
+    } else {
+      location.replace(selectionURL());
+    }
+    return;
+  }
+  paintSelection();
+  if (first > 0 && !isInView(first)) {
+    rowAt(Math.min(first, loadedLines().to))?.scrollIntoView({ block: "start" });
+  }
+}
+
+/** @param {number} line */
+function isInView(line) {
+  const box = rowAt(line)?.getBoundingClientRect();
+  return box !== undefined && box.bottom > 0 && box.top < innerHeight;
+}
+
+/** @param {1 | -1} direction */
+function stepLine(direction) {
+  const line = isInView(head) ? head + direction : lineBeingRead();
+  const row = rowAt(line);
+  if (row) {
+    select(line, false);
+    // Enter follows the line's first name, and Tab goes on to the others.
+    (element("code a", HTMLElement, row) ?? element("a", HTMLElement, row))?.focus({ preventScroll: true });
+    row.scrollIntoView({ block: "nearest" });
+  }
+}
+
+/** @param {HTMLElement} source */
+function listenToClicks(source) {
+  source.addEventListener("click", (event) => {
+    const number = linkOf(event, ".window > div > a");
+    const name = linkOf(event, "code a");
+    if (number && !opensElsewhere(event)) {
+      event.preventDefault();
+      select(lineOf(number), event.shiftKey);
+    } else if (name && !opensElsewhere(event)) {
+      // The back button then returns to this line.
+      select(lineOf(name), false);
+    }
+  });
+  element("#outline", HTMLElement)?.addEventListener("click", (event) => {
+    const entry = linkOf(event, "a");
+    if (entry && !opensElsewhere(event)) {
+      event.preventDefault();
+      element("#outline:popover-open", HTMLElement)?.hidePopover();
+      goTo(Number(entry.hash.slice("#L".length)));
+    }
+  });
+  element("#jump", HTMLFormElement)?.addEventListener("submit", (event) => {
+    const field = element("#jump input", HTMLInputElement);
+    const line = Number(field?.value.replaceAll(",", ""));
+    if (field && Number.isInteger(line) && line > 0) {
+      event.preventDefault();
+      field.value = "";
+      field.blur();
+      goTo(line);
+    }
+  });
+  // Another fork opens at the line that is being read.
+  element("#switch", HTMLElement)?.addEventListener("click", (event) => {
+    const fork = linkOf(event, "a.same, a.differs");
+    const line = isInView(head) ? head : lineBeingRead();
+    if (fork && line > 1) {
+      const isSame = fork.matches(".same");
+      fork.search = isSame ? `line=${line}` : String(new URLSearchParams({ like: source.dataset.repo ?? "", line: String(line) }));
+      fork.hash = isSame ? `L${line}` : "";
+    }
+  });
+}
+
+centreInPanel(element("#tree [aria-current]", HTMLElement));
+const source = element("#source", HTMLElement);
+if (source) {
+  showURL(source);
+  addEventListener("popstate", () => showURL(source));
+  listenToClicks(source);
+  keys.set("j", () => stepLine(1));
+  keys.set("k", () => stepLine(-1));
+  keys.set("l", () => focusField("#jump input"));
+  keys.set("o", () => focusField("#outline-filter"));
+  const markAgain = markUnreferenced(source);
+  scrollOn(source, () => {
+    paintSelection();
+    markAgain();
+  });
+  keepOutline(source);
+  markAlikeNames(source);
+  peekAtNames(source);
+}
