@@ -2,6 +2,7 @@ package gram
 
 import (
 	"bytes"
+	"math/bits"
 	"slices"
 )
 
@@ -17,6 +18,11 @@ type Trigrams struct {
 	// slots leads from a trigram's first two bytes and then its third to 1 + its index in lists.
 	slots [1 << 16]*[256]uint32
 	lists [][]uint16
+	// The lists are too large for the processor's caches, so the ids of a group of 64 texts wait in a mask first.
+	// waiting has the lists whose masks are not empty.
+	masks   []uint64
+	waiting []uint32
+	group   uint16
 
 	seen   [1 << 24 / 64]uint64
 	fresh  [batch + 1]uint32
@@ -32,6 +38,10 @@ func (t *Trigrams) Add(id uint16, text []byte) {
 	if bytes.Contains(text, kelvinSign) || bytes.Contains(text, longS) {
 		t.folded = Fold(t.folded[:0], text)
 		text = t.folded
+	}
+	if id/64 != t.group {
+		t.flush()
+		t.group = id / 64
 	}
 	t.found = t.found[:0]
 	key := Trigram('\n', '\n', '\n')
@@ -51,12 +61,26 @@ func (t *Trigrams) Add(id uint16, text []byte) {
 			t.slots[key>>8] = thirds
 		}
 		if thirds[byte(key)] == 0 {
-			t.lists = append(t.lists, nil)
+			t.lists, t.masks = append(t.lists, nil), append(t.masks, 0)
 			thirds[byte(key)] = uint32(len(t.lists))
 		}
-		list := &t.lists[thirds[byte(key)]-1]
-		*list = append(*list, id)
+		slot := thirds[byte(key)] - 1
+		if t.masks[slot] == 0 {
+			t.waiting = append(t.waiting, slot)
+		}
+		t.masks[slot] |= 1 << (id % 64)
 	}
+}
+
+func (t *Trigrams) flush() {
+	for _, slot := range t.waiting {
+		list := t.lists[slot]
+		for mask := t.masks[slot]; mask != 0; mask &= mask - 1 {
+			list = append(list, t.group*64+uint16(bits.TrailingZeros64(mask)))
+		}
+		t.lists[slot], t.masks[slot] = list, 0
+	}
+	t.waiting = t.waiting[:0]
 }
 
 // sift notes the trigrams that end in part and are new in this text. It has no branch that depends on the text.
@@ -75,16 +99,29 @@ func (t *Trigrams) sift(key uint32, part []byte) uint32 {
 
 // Drain yields the lists in key order, and leaves the collector empty.
 func (t *Trigrams) Drain(yield func(key uint32, ids []uint16) bool) {
-	defer func() { t.lists = nil; clear(t.slots[:]) }()
+	t.flush()
+	defer t.reset()
 	for pair, thirds := range &t.slots {
 		if thirds == nil {
 			continue
 		}
 		for third, slot := range thirds {
-			if slot != 0 && !yield(uint32(pair<<8|third), t.lists[slot-1]) {
+			if slot != 0 && len(t.lists[slot-1]) > 0 && !yield(uint32(pair<<8|third), t.lists[slot-1]) {
 				return
 			}
 		}
+	}
+}
+
+// reset keeps the lists' memory, as the next texts will have much the same trigrams, until rare ones have piled up.
+func (t *Trigrams) reset() {
+	const mostKept = 1 << 19
+	for slot := range t.lists {
+		t.lists[slot] = t.lists[slot][:0]
+	}
+	if len(t.lists) > mostKept {
+		t.lists, t.masks = nil, nil
+		clear(t.slots[:])
 	}
 }
 
@@ -113,7 +150,7 @@ func (c *Identifiers) Add(id uint16, text []byte) {
 
 // Drain yields the lists in key order, and leaves the collector empty. A list is only good during its call.
 func (c *Identifiers) Drain(yield func(key uint32, ids []uint16) bool) {
-	defer func() { *c = Identifiers{} }()
+	defer c.reset()
 	var ids []uint16
 	for _, pairs := range &c.pairs {
 		slices.Sort(pairs)
@@ -128,4 +165,11 @@ func (c *Identifiers) Drain(yield func(key uint32, ids []uint16) bool) {
 			}
 		}
 	}
+}
+
+func (c *Identifiers) reset() {
+	for bucket := range c.pairs {
+		c.pairs[bucket] = c.pairs[bucket][:0]
+	}
+	clear(c.recent[:])
 }

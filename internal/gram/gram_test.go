@@ -25,7 +25,7 @@ func TestCollectorsAgreeWithTheDefinitions(t *testing.T) {
 	piece := rapid.SampledFrom([]string{"a", "B", "k", "_", "7", " ", "\n", "\r\n", "\u212a", "\u017f", "é", "\xff", strings.Repeat("long", 1100)})
 	rapid.Check(t, func(t *rapid.T) {
 		wantTrigrams, wantIdentifiers := make(map[uint32][]uint16), make(map[uint32][]uint16)
-		for id := range uint16(4) {
+		for _, id := range []uint16{0, 63, 64, 65535} {
 			text := []byte(strings.Join(rapid.SliceOfN(piece, 0, 20).Draw(t, "text"), ""))
 			trigrams.Add(id, text)
 			identifiers.Add(id, text)
