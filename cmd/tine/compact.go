@@ -1,6 +1,8 @@
 package main
 
 import (
+	"runtime/debug"
+
 	"github.com/spf13/cobra"
 
 	"github.com/tine-search/tine/cmd/tine/internal/indexreport"
@@ -24,6 +26,7 @@ It needs no sources, and is safe beside queries and indexers. The old objects st
 			if err != nil {
 				return err
 			}
+			debug.SetGCPercent(writingGCPercent)
 			bar := indexreport.NewBar(cmd.ErrOrStderr(), "compacting", "slices")
 			how.Progress = bar.Set
 			summary, err := ingest.Compact(cmd.Context(), s, files, how)

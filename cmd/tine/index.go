@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"runtime"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
@@ -16,6 +17,9 @@ import (
 	"github.com/tine-search/tine/internal/source"
 	"github.com/tine-search/tine/internal/store"
 )
+
+// writingGCPercent keeps garbage small beside a writer's buffers. Those hold no pointers, so collecting often is cheap.
+const writingGCPercent = 40
 
 func newIndex(shared *options) *cobra.Command {
 	var (
@@ -62,7 +66,7 @@ The repo is named after the source, and replaces any other of that name.`,
 }
 
 func addJobsFlag(cmd *cobra.Command, jobs *int) {
-	cmd.Flags().IntVar(jobs, "jobs", 0, "write this `number` of slices at once, with about 300 MB each (default: the cores, up to 5)")
+	cmd.Flags().IntVar(jobs, "jobs", 0, "write this `number` of slices at once, with about 300 MB each (default: the cores, up to 4)")
 }
 
 // indexSources commits the sources as one generation, with a progress bar on progress and a summary on out.
@@ -94,6 +98,7 @@ func indexSources(ctx context.Context, shared *options, sources []string, from s
 		return err
 	}
 
+	defer debug.SetGCPercent(debug.SetGCPercent(writingGCPercent))
 	bar := indexreport.NewBar(progress, "indexing", "files")
 	change.Progress = bar.Set
 	summary, err := ingest.Run(ctx, s, files, change)

@@ -16,7 +16,7 @@ import (
 )
 
 // defaultMaxJobs keeps a run under 2 GB on a machine with many cores.
-const defaultMaxJobs = 5
+const defaultMaxJobs = 4
 
 func jobsOrDefault(jobs int) int {
 	return cmp.Or(max(jobs, 0), min(runtime.GOMAXPROCS(0), defaultMaxJobs))
