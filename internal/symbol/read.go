@@ -184,6 +184,17 @@ func (r *Reader) Around(line int) []Symbol {
 	return symbols
 }
 
+// StatementStart returns the first line of the declaration that a line is part of, as far as the outline tells.
+func (r *Reader) StatementStart(line int) int {
+	start, next := line, r.firstFrom(line+1)
+	for i := max(next-1, 0); i <= next && i < len(r.hashes); i++ {
+		if s := r.record(i); int(s.line+s.after) >= line && s.kind != Namespace {
+			start = min(start, int(s.line-s.before))
+		}
+	}
+	return start
+}
+
 // Enclosing returns the qualified name of the innermost definition around a line, or nothing.
 func (r *Reader) Enclosing(line int) string {
 	i := r.innermost(line)

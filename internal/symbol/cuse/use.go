@@ -1,0 +1,88 @@
+// Package cuse says all that a C or C++ file alone can tell about the uses of a name in it.
+//
+// It settles locals and parameters, and spells out the expression before a member, so that a resolver
+// which knows the other files needs none of the text.
+package cuse
+
+// A Form is the way in which a name stands in the text.
+type Form uint8
+
+// The forms of a use.
+const (
+	// Plain is a use that Path describes.
+	Plain Form = iota
+	// Declared is the name of one of the outline's symbols.
+	Declared
+	// Local is a local, a parameter or a label, or a use of one.
+	Local
+	// Base is a name in a list of base classes.
+	Base
+	// Qualifying is a name before "::".
+	Qualifying
+	// Conditional is a name in an #if, an #ifdef or an #undef.
+	Conditional
+)
+
+// The values of Use.Arguments that are no count.
+const (
+	NotCalled    = -1
+	UnknownCount = -2
+)
+
+// A Use is one occurrence of a name.
+type Use struct {
+	Name         string
+	Line, Column int
+	Form         Form
+	Scope        Scope
+	// Usings are the namespaces of the using-directives in the function.
+	Usings []string `cbor:",omitempty"`
+	// Path ends in a Name, Dot or Arrow step for the name itself.
+	Path []Step `cbor:",omitempty"`
+	// Arguments counts those that the name is called with.
+	Arguments int
+	// InMacro marks the body of a #define, whose scope is wherever it is used.
+	InMacro bool `cbor:",omitempty"`
+	// LocalLine and LocalColumn are where a Local is declared.
+	LocalLine, LocalColumn int `cbor:",omitempty"`
+}
+
+// A Scope is where names are looked up from. Its fields are those of a symbol.Symbol declared there.
+type Scope struct {
+	Name, Namespace, Qualifier string
+}
+
+// An Op is what a step does to the value so far.
+type Op uint8
+
+// The first four start a path.
+const (
+	Unknown Op = iota
+	// Name is a qualified name, with its template arguments. It may be that of a value, a function or a type.
+	Name
+	// Value is some value of the type in Text.
+	Value
+	This
+	Dot
+	Arrow
+	Call
+	Index
+	Dereference
+	Address
+	// Element is the variable of a range-based for.
+	Element
+	// Binding is the part of a structured binding that Count numbers.
+	Binding
+)
+
+// UnknownType stands in a step's text for a type that is local, or a parameter of a function template.
+const UnknownType = "?"
+
+// A Step is one operation of an expression.
+type Step struct {
+	Op   Op
+	Text string `cbor:",omitempty"`
+	// Count is that of a Call's arguments, and Argument is the first of them.
+	Count    int    `cbor:",omitempty"`
+	Argument []Step `cbor:",omitempty"`
+}
