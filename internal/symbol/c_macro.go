@@ -14,7 +14,7 @@ import (
 // after it has defined ITEM. Neither file alone says what is declared, so each leaves hints, and a resolver joins them:
 //
 //   - A call leaves a hint for each of its first arguments that is a lone name. Its Type is a slot: "ITEM/0".
-//   - An #include in a scope leaves a hint named IncluderOf(path), with that scope. If the scope is an enum, Type is its name
+//   - An #include of a fragment, or in a scope, leaves a hint named IncluderOf(path), with that scope. If the scope is an enum, Type is its name
 //     and Kind is Enumerator. Its Bases are "slot/prefix" for the macros defined just before, where prefix is what the macro
 //     pastes before the argument. Each prefix also gets a hint named PrefixOf(prefix), whose Type is the path.
 
@@ -27,6 +27,9 @@ const (
 
 // IncluderOf names the hints that say in which scopes a file is included.
 func IncluderOf(file string) string { return "#" + path.Base(file) }
+
+// IsFragment says whether a file is meant to be included in the middle of another.
+func IsFragment(file string) bool { return strings.HasSuffix(file, ".inc") || strings.HasSuffix(file, ".def") }
 
 // PrefixOf names the hints that say where a prefix is pasted before the names of a list.
 func PrefixOf(prefix string) string { return "##" + prefix }
@@ -105,7 +108,7 @@ func (s *cScanner) include(file string, line int) {
 	emitters, scope := s.emitters, s.scope()
 	s.emitters = nil
 	// The lexer is deeper than the scopes in a function or an initializer, where nothing is declared for others.
-	if s.lexer.Depth() >= len(s.scopes) || scope.kind == Namespace && scope.qualified == "" {
+	if s.lexer.Depth() >= len(s.scopes) || scope.kind == Namespace && scope.qualified == "" && !IsFragment(file) {
 		return
 	}
 	hint := Symbol{

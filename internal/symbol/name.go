@@ -47,3 +47,11 @@ func BaseName(written string) string {
 	}
 	return strings.TrimSpace(written[start:end])
 }
+
+// aliased returns the bare name of the class that a typedef may stand for, since others may derive from it by that name.
+func (s *Symbol) aliased() string {
+	if s.Kind != Typedef || strings.HasSuffix(s.Type, "*") || strings.HasPrefix(s.Type, "std::") || isBuiltin(s.Type) {
+		return ""
+	}
+	return BaseName(s.Type)
+}

@@ -14,9 +14,9 @@ import (
 var ErrDamaged = errors.New("damaged outline")
 
 // A Reader answers questions from a stored outline, in place. The zero Reader holds an empty outline.
-// What it returns never points into the stored bytes. It is not safe for concurrent use.
+// No symbol or name that it returns points into the stored bytes. It is not safe for concurrent use.
 type Reader struct {
-	states, context, hashes, index, records []byte
+	stored, states, context, hashes, index, records []byte
 	// checker, if set, vouches for the stored bytes, of which there are size, before they are read.
 	checker Checker
 	size    int
@@ -51,7 +51,7 @@ func (r *Reader) ResetChecked(encoded []byte, checker Checker) error {
 	encoded = slices.Clip(encoded)
 	r.checker, r.size = checker, len(encoded)
 	r.blocks[0].number, r.blocks[1].number, r.enclosingNumber = -1, -1, -1
-	r.states, r.context, r.hashes, r.index, r.records = nil, nil, nil, nil, nil
+	r.stored, r.states, r.context, r.hashes, r.index, r.records = nil, nil, nil, nil, nil, nil
 	if len(encoded) == 0 {
 		return nil
 	}
@@ -65,8 +65,14 @@ func (r *Reader) ResetChecked(encoded []byte, checker Checker) error {
 	}
 	r.check(states, 0, len(states)+len(context))
 	r.check(index, 0, len(index))
-	r.states, r.context, r.hashes, r.index, r.records = states, context, hashes, index, encoded[c.at:]
+	r.stored, r.states, r.context, r.hashes, r.index, r.records = encoded, states, context, hashes, index, encoded[c.at:]
 	return nil
+}
+
+// Stored returns the bytes that the reader was reset to.
+func (r *Reader) Stored() []byte {
+	r.check(r.stored, 0, len(r.stored))
+	return r.stored
 }
 
 func pair(pairs []byte, i int) (a, b int) {
@@ -266,19 +272,35 @@ func (r *Reader) mayBeIn(s *Symbol, qualifier string) bool {
 	return false
 }
 
-// Deriving returns the symbols that have a base of this unqualified name.
+// Deriving returns the symbols that have a base of this unqualified name, and the aliases of it.
 func (r *Reader) Deriving(base string) []Symbol {
 	var symbols []Symbol
 	wanted := []byte(base)
 	for i := range r.hashes {
-		if record := r.record(i); record.flags&Hint == 0 && bytes.Contains(record.bases.of(r.records), wanted) {
+		record := r.record(i)
+		written := record.bases
+		if record.kind == Typedef {
+			written = record.written
+		}
+		if record.flags&Hint == 0 && bytes.Contains(written.of(r.records), wanted) {
 			s := r.symbol(i)
-			if slices.ContainsFunc(s.Bases, func(written string) bool { return BaseName(written) == base }) {
+			if s.aliased() == base || slices.ContainsFunc(s.Bases, func(written string) bool { return BaseName(written) == base }) {
 				symbols = append(symbols, s)
 			}
 		}
 	}
 	return symbols
+}
+
+// Includers returns the hints that say in which scopes the file includes others.
+func (r *Reader) Includers() []Symbol {
+	var hints []Symbol
+	for i := range r.hashes {
+		if r.record(i).flags&Hint != 0 && bytes.HasPrefix(r.nameOf(i), []byte("#")) {
+			hints = append(hints, r.symbol(i))
+		}
+	}
+	return hints
 }
 
 // Usings returns the using-directives outside functions.

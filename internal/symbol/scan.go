@@ -89,6 +89,9 @@ func (o *Outline) Postings() iter.Seq[Posting] {
 			if s.Flags&Hint != 0 {
 				continue
 			}
+			if name := s.aliased(); name != "" && !yield(Posting{Name: name, Kind: s.Kind, Role: Derived}) {
+				return
+			}
 			for _, base := range s.Bases {
 				if name := BaseName(base); name != "" && !yield(Posting{Name: name, Kind: s.Kind, Role: Derived}) {
 					return

@@ -31,6 +31,9 @@ type Request struct {
 	List   *ListRequest   `cbor:",omitempty"`
 	Read   *ReadRequest   `cbor:",omitempty"`
 	Names  *NamesRequest  `cbor:",omitempty"`
+
+	Symbols *SymbolsRequest `cbor:",omitempty"`
+	Inspect *InspectRequest `cbor:",omitempty"`
 	Diff   *DiffRequest   `cbor:",omitempty"`
 }
 
@@ -45,6 +48,9 @@ type Reply struct {
 	List   *ListReply   `cbor:",omitempty"`
 	Read   *ReadReply   `cbor:",omitempty"`
 	Names  *NamesReply  `cbor:",omitempty"`
+
+	Symbols *SymbolsReply `cbor:",omitempty"`
+	Inspect *InspectReply `cbor:",omitempty"`
 	Diff   *DiffReply   `cbor:",omitempty"`
 }
 

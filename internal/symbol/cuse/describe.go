@@ -31,9 +31,9 @@ type Describer struct {
 	text Text
 }
 
-// Describe returns the uses of a name on some ascending lines, in order. The empty name stands for every name.
+// Describe returns the uses of some names, or of all if there are none, on some ascending lines, in order.
 // It leaves out the uses in an arm of an #if that the lexer skips.
-func (d *Describer) Describe(outline *symbol.Reader, text Text, name string, lines []int) ([]Use, error) {
+func (d *Describer) Describe(outline *symbol.Reader, text Text, names []string, lines []int) ([]Use, error) {
 	d.text = text
 	var uses []Use
 	for len(lines) > 0 {
@@ -44,7 +44,7 @@ func (d *Describer) Describe(outline *symbol.Reader, text Text, name string, lin
 		}
 		last := lines[count-1] + linesAfter
 		u := &d.unit
-		u.reset(name, lines[:count], outline.Between(first, last), scopeAt(outline, first))
+		u.reset(names, lines[:count], outline.Between(first, last), scopeAt(outline, first))
 		if head != nil {
 			u.symbols = slices.Insert(u.symbols, 0, *head)
 			if err := d.read(head.FirstLine, head.Line+headLines); err != nil {

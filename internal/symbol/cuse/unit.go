@@ -10,7 +10,7 @@ import (
 // A unit is the tokens of one definition, or of some lines, and what is declared in them.
 type unit struct {
 	ctoken.Tokens
-	name  string
+	names []string
 	lines []int
 	// symbols are the outline's on these lines, and outer is the scope where they start.
 	symbols []symbol.Symbol
@@ -41,18 +41,22 @@ type owner struct {
 	body, end int
 }
 
-func (u *unit) reset(name string, lines []int, symbols []symbol.Symbol, outer Scope) {
+func (u *unit) reset(names []string, lines []int, symbols []symbol.Symbol, outer Scope) {
 	if u.locals == nil || len(u.locals)+len(u.declared) > 64 {
 		u.locals, u.declared = map[string][]local{}, map[int]*symbol.Symbol{}
 	}
 	clear(u.locals)
 	clear(u.declared)
 	u.Source, u.List, u.usings, u.inDirectives = u.Source[:0], u.List[:0], u.usings[:0], u.inDirectives[:0]
-	u.name, u.lines, u.symbols, u.outer = name, lines, symbols, outer
+	u.names, u.lines, u.symbols, u.outer = names, lines, symbols, outer
 }
 
 func (u *unit) isWanted(i int) bool {
-	if token := &u.List[i]; token.Kind != ctoken.Identifier && (u.name == "" || !token.Kind.IsWord()) || u.name != "" && !u.Is(i, u.name) {
+	isWanted := len(u.names) == 0 && u.Kind(i) == ctoken.Identifier
+	for _, name := range u.names {
+		isWanted = isWanted || u.Is(i, name)
+	}
+	if !isWanted {
 		return false
 	}
 	_, found := slices.BinarySearch(u.lines, int(u.List[i].Line))
@@ -152,10 +156,7 @@ func (u *unit) isBase(i int, class *symbol.Symbol) bool {
 // use describes the name at a token.
 func (u *unit) use(i int) Use {
 	token := &u.List[i]
-	use := Use{Name: u.name, Line: int(token.Line), Column: int(token.Column), Scope: u.outer, Arguments: NotCalled}
-	if use.Name == "" {
-		use.Name = string(u.Bytes(i))
-	}
+	use := Use{Name: string(u.Bytes(i)), Line: int(token.Line), Column: int(token.Column), Scope: u.outer, Arguments: NotCalled}
 	if u.declared[i] != nil {
 		use.Form = Declared
 		return use
@@ -201,7 +202,7 @@ func (u *unit) describeDirective(directive *ctoken.Directive, source []byte) {
 		return
 	}
 	inner := &unit{}
-	inner.reset(u.name, u.lines, u.symbols, u.outer)
+	inner.reset(u.names, u.lines, u.symbols, u.outer)
 	inner.Source = source
 	lexer := directive.Lexer()
 	var token ctoken.Token

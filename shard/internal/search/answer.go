@@ -58,6 +58,10 @@ func Answer(ctx context.Context, generation *catalog.Generation, views map[int]*
 		reply.Names, err = j.names(request.Names)
 	case request.Diff != nil:
 		reply.Diff, err = j.diff(request.Diff)
+	case request.Symbols != nil:
+		reply.Symbols, err = j.symbols(request.Symbols)
+	case request.Inspect != nil:
+		reply.Inspect, err = j.inspect(request.Inspect, reply.Slices)
 	default:
 		err = api.Errorf(api.BadRequest, "the shard does not know this question; it may be older than the router")
 	}

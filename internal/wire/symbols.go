@@ -1,0 +1,87 @@
+package wire
+
+import (
+	"github.com/RoaringBitmap/roaring/v2"
+
+	"github.com/tine-search/tine/internal/language"
+	"github.com/tine-search/tine/internal/symbol"
+	"github.com/tine-search/tine/internal/symbol/cuse"
+)
+
+// A Want says which of the symbols that have to do with a name are asked for.
+type Want uint8
+
+// The symbols that can be asked for.
+const (
+	// WantNamed is all that have the name, hints included.
+	WantNamed Want = iota
+	// WantTypes is the definitions of types of the name, and the using-declarations.
+	WantTypes
+	// WantDeriving is those that have a base of the name, and the aliases of it.
+	WantDeriving
+)
+
+// A Lookup asks for symbols by an unqualified name.
+type Lookup struct {
+	Name string
+	Want Want
+	// Syntax, unless it is Plain, is the only one whose files count.
+	Syntax symbol.Syntax
+}
+
+// A SymbolsRequest asks for the symbols of some names.
+type SymbolsRequest struct{ Lookups []Lookup }
+
+// A SymbolsReply holds files in no particular order, for each of the lookups.
+type SymbolsReply struct{ Found [][]FileSymbols }
+
+// A FileID names one row of a table.
+type FileID struct {
+	Path string
+	Blob Hash
+}
+
+// A SourceFile is a file that may have symbols, and the selected repos that have it.
+type SourceFile struct {
+	FileID
+	language.Traits
+	Syntax symbol.Syntax
+	Repos  *roaring.Bitmap
+}
+
+// FileSymbols are some symbols of one file.
+type FileSymbols struct {
+	File    SourceFile
+	Symbols []symbol.Symbol
+	// Usings are the file's, if any of the symbols has a qualifier.
+	Usings []symbol.Using
+}
+
+// An InspectRequest asks about given files.
+type InspectRequest struct{ Files []Inspection }
+
+// An Inspection is what is asked about one file.
+type Inspection struct {
+	FileID
+	// Outline asks for the stored outline.
+	Outline bool
+	// UseLines asks for the uses of Names, or of every name if there are none, on these ascending lines.
+	UseLines []int
+	Names    []string
+	// TextLines asks for the text of these lines.
+	TextLines []int
+}
+
+// An InspectReply has an item for each file that its slices hold.
+type InspectReply struct{ Files []Inspected }
+
+// Inspected answers the Inspection at Index.
+type Inspected struct {
+	Index   int
+	File    SourceFile
+	Outline []byte
+	// Uses are in order. Outside the C family they have only a name, a place, a qualifier and whether they are Declared.
+	Uses []cuse.Use
+	// Texts are valid UTF-8, without their line ends, and cut if they are long.
+	Texts []string
+}

@@ -1,0 +1,153 @@
+package xref
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tine-search/tine/internal/symbol"
+)
+
+// ownMembers returns the symbols of a name that are in the text of a class.
+func (v *View) ownMembers(class Def, name string) []Def {
+	return slices.DeleteFunc(v.InFile(class.File, name), func(d Def) bool {
+		if d.Line < class.FirstLine || d.Line > class.LastLine {
+			return true
+		}
+		if class.Kind == symbol.Enum && class.Flags&symbol.Scoped == 0 {
+			return d.Kind != symbol.Enumerator
+		}
+		outer, own := symbol.Split(d.Scope)
+		return own != class.Name || outer != class.Scope
+	})
+}
+
+// includedMembers returns the symbols of a name that a class gets from the fragments which it includes.
+func (v *View) includedMembers(class Def, name string, n need) (members []Def) {
+	o := v.outline(class.File)
+	if !o.hasIncluders {
+		for included := range o.includes {
+			if symbol.IsFragment(included) {
+				o.includers = o.reader.Includers()
+				break
+			}
+		}
+		o.hasIncluders = true
+	}
+	if !slices.ContainsFunc(o.includers, func(hint symbol.Symbol) bool {
+		return class.FirstLine <= hint.Line && hint.Line <= class.LastLine && (!n.typesOnly || hint.Kind != symbol.Enumerator)
+	}) {
+		return nil
+	}
+	scope := class.QualifiedName()
+	if class.Kind == symbol.Enum && class.Flags&symbol.Scoped == 0 {
+		scope = class.Scope
+	}
+	for _, d := range v.fragments(n.table(v, name), name, n) {
+		if n.wants(d) && v.includes(class.File, d.File) && v.Within(d.File.Repos) && slices.Contains(v.identify(d).scopes, scope) {
+			members = append(members, d)
+		}
+	}
+	return members
+}
+
+// fragments returns the symbols of a name that are in fragments, or that a macro pastes together from one's arguments.
+func (v *View) fragments(t *table, name string, n need) []Def {
+	if n.typesOnly || len(t.byScope)+len(t.unsettled)+len(t.macros) > 0 {
+		return t.fragments
+	}
+	return slices.Concat(t.fragments, v.pasted(name))
+}
+
+// pasted returns hints, under the whole name, for the arguments that a prefix such as TAG_ makes into it.
+func (v *View) pasted(name string) (defs []Def) {
+	const longestPrefix = 24
+	var prefixes []string
+	for i := 1; i < min(len(name)-1, longestPrefix); i++ {
+		if name[i] == '_' {
+			prefixes = append(prefixes, name[:i+1])
+			v.index.table(namedLookup(symbol.PrefixOf(name[:i+1]))) // all in one round
+		}
+	}
+	for _, prefix := range prefixes {
+		pasters := v.named(symbol.PrefixOf(prefix)).defs
+		if len(pasters) == 0 {
+			continue
+		}
+		for _, d := range v.named(name[len(prefix):]).fragments {
+			if d.Flags&symbol.Hint != 0 && slices.ContainsFunc(pasters, func(p Def) bool { return strings.HasSuffix(d.File.Path, p.Type) }) {
+				whole := *d.Symbol
+				whole.Name, whole.Parameters = name, []string{prefix}
+				defs = append(defs, Def{&whole, d.File})
+			}
+		}
+	}
+	return defs
+}
+
+// member finds a name in a class or in its bases.
+func (v *View) member(t *typ, name string, n need) found {
+	var visited []*symbol.Symbol
+	return v.memberOf(t, name, n, &visited)
+}
+
+func (v *View) memberOf(t *typ, name string, n need, visited *[]*symbol.Symbol) found {
+	switch {
+	case t == nil || t.pointee != nil:
+		return found{blind: true}
+	case t.standard != "":
+		return v.standardMember(t, name)
+	case !t.isClass():
+		return found{blind: true}
+	case len(*visited) > deepest || slices.Contains(*visited, t.def.Symbol):
+		return found{}
+	}
+	*visited = append(*visited, t.def.Symbol)
+	if name == t.def.Name {
+		return found{defs: append([]Def{t.def}, t.variants...), typ: t, owner: t.outer}
+	}
+	if f := v.declaredMember(t, name, n); f.ok() {
+		return f
+	}
+	if members := v.includedMembers(t.def, name, n); len(members) > 0 {
+		return found{defs: members, owner: t}
+	}
+	var missed found
+	for _, base := range v.basesOf(t) {
+		f := v.memberOf(base, name, n, visited)
+		if f.ok() {
+			return f
+		}
+		missed.blind = missed.blind || f.blind
+	}
+	for _, variant := range t.variants {
+		if f := v.memberOf(&typ{def: variant, arguments: t.arguments, outer: t.outer}, name, n, visited); f.ok() {
+			return f
+		}
+	}
+	return missed
+}
+
+// declaredMember finds a name in the text of a class, and follows a using-declaration if no member there fits.
+func (v *View) declaredMember(t *typ, name string, n need) found {
+	var own, imports []Def
+	for _, d := range v.ownMembers(t.def, name) {
+		switch {
+		case !n.wants(d):
+		case d.Flags&symbol.Imported != 0:
+			imports = append(imports, d)
+		default:
+			own = append(own, d)
+		}
+	}
+	slices.SortStableFunc(own, func(a, b Def) int {
+		return 2*(rank(a.accepts(n.arguments))-rank(b.accepts(n.arguments))) + rank(!a.isType()) - rank(!b.isType())
+	})
+	if len(own) == 0 || !own[0].accepts(n.arguments) {
+		for _, d := range imports {
+			if f := v.followImport(d, t, n); f.ok() {
+				return f
+			}
+		}
+	}
+	return found{defs: own, owner: t}
+}
