@@ -221,7 +221,7 @@ func (u *unit) describeDirective(directive *ctoken.Directive, source []byte) {
 	for i := range inner.List {
 		if inner.isWanted(i) {
 			use := inner.use(i)
-			if use.InMacro = isDefine; !isDefine {
+			if use.InMacro = isDefine || string(directive.Name) == "pragma"; !use.InMacro {
 				use.Form = Conditional
 			}
 			u.inDirectives = append(u.inDirectives, use)

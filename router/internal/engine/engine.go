@@ -8,11 +8,13 @@ import (
 
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/router/internal/fanout"
+	"github.com/tine-search/tine/router/internal/xref"
 )
 
 // An Engine is safe for concurrent use.
 type Engine struct {
 	cluster fanout.Cluster
+	names   xref.Cache
 }
 
 // New returns an engine that asks the given cluster.

@@ -41,7 +41,7 @@ func (q *inquiry) prepare(input query.Input) (*query.Query, wire.Question, error
 
 	for _, filter := range parsed.Filters {
 		if _, ofFiles := query.Subjects(filter); !ofFiles {
-			passing := q.reposWhere(func(name string) bool { return passesRepo(filter, name) })
+			passing := q.reposWhere(func(name string) bool { return passes(filter, name, nil) })
 			passing.And(q.selected)
 			q.selected = passing
 		}
@@ -54,26 +54,28 @@ func (q *inquiry) prepareFilter(filter string) (*query.Query, wire.Question, err
 	return q.prepare(query.Input{Text: everyFile, Filter: filter})
 }
 
-// passesRepo evaluates a filter that looks at nothing but the repo.
-func passesRepo(filter query.Expr, name string) bool {
+// passes evaluates a filter for a repo. ofFile, which may be nil, evaluates the parts that look at a file.
+func passes(filter query.Expr, name string, ofFile func(query.Expr) bool) bool {
 	switch f := filter.(type) {
 	case *query.Repo:
 		return f.Match(name)
 	case *query.Not:
-		return !passesRepo(f.Of, name)
+		return !passes(f.Of, name, ofFile)
 	case query.Or:
 		for _, part := range f {
-			if passesRepo(part, name) {
+			if passes(part, name, ofFile) {
 				return true
 			}
 		}
 		return false
 	case query.And:
 		for _, part := range f {
-			if !passesRepo(part, name) {
+			if !passes(part, name, ofFile) {
 				return false
 			}
 		}
+	default:
+		return ofFile == nil || ofFile(filter)
 	}
 	return true
 }

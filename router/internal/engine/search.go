@@ -71,8 +71,12 @@ func (e *Engine) search(ctx context.Context, request api.SearchRequest, emit fun
 }
 
 // prepareSearch is prepare for a query that the user wrote.
-func (q *inquiry) prepareSearch(_ context.Context, input query.Input) (*query.Query, wire.Question, error) {
-	return q.prepare(input)
+func (q *inquiry) prepareSearch(ctx context.Context, input query.Input) (*query.Query, wire.Question, error) {
+	parsed, question, err := q.prepare(input)
+	if err == nil {
+		question.Given, err = q.resolveTerms(ctx, parsed)
+	}
+	return parsed, question, err
 }
 
 // Count returns how many files and lines match in each selected repo.

@@ -1,6 +1,7 @@
 package xref
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -238,4 +239,31 @@ func (v *View) isBound(d Def, scope string) bool {
 	// The one definition of a function or a variable is what any other file's declaration links to.
 	links := d.Kind == symbol.Function || d.Kind == symbol.Variable || d.Qualifier != ""
 	return definesHere && (definesElsewhere || !links)
+}
+
+// QualifiedNames names some symbols of a file that all its repos have alike. It looks up each qualifier once, and at most so many.
+func (x *Index) QualifiedNames(ctx context.Context, file *File, symbols []symbol.Symbol, most int) ([]string, error) {
+	var samples []Def
+	sampleOf := map[string]int{}
+	for i := range symbols {
+		if _, known := sampleOf[symbols[i].Scope]; symbols[i].Qualifier != "" && file.Syntax == symbol.CFamily && !known && len(samples) < most {
+			sampleOf[symbols[i].Scope], samples = len(samples), append(samples, Def{&symbols[i], file})
+		}
+	}
+	outcomes, err := Solve(ctx, x, []Job[string]{{Repos: file.Repos, Steps: len(samples), Run: func(v *View, i int) string {
+		scope, _ := symbol.Split(v.identify(samples[i]).Name)
+		return scope
+	}}})
+	if err != nil {
+		return nil, err
+	}
+	names := make([]string, len(symbols))
+	for i := range symbols {
+		scope := symbols[i].Scope
+		if sample, known := sampleOf[scope]; known && symbols[i].Qualifier != "" {
+			scope = outcomes[0][0].Results[sample]
+		}
+		names[i] = symbol.Join(scope, symbols[i].Name)
+	}
+	return names, nil
 }

@@ -310,3 +310,9 @@ func (x *Index) overriders(t *Target) func(context.Context, []Relative) ([]Relat
 		return downwards(edges, from, func(m *Match) overload { return overload{m.Entity, m.Signature.Hash} }), nil
 	}
 }
+
+// OverridesAny says whether any of a target's methods overrides another.
+func (x *Index) OverridesAny(ctx context.Context, t *Target) (bool, error) {
+	edges, err := x.edges(ctx, t.methods, (*View).directlyOverridden)
+	return len(edges) > 0, err
+}

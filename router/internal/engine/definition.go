@@ -1,0 +1,71 @@
+package engine
+
+import (
+	"context"
+
+	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/router/internal/xref"
+)
+
+// beginSymbols is beginSubject for an answer that has symbols and no lines.
+func (e *Engine) beginSymbols(ctx context.Context, at api.At, partial bool, asked api.Subject, filter string) (*subject, error) {
+	s, err := e.beginSubject(ctx, at, partial, asked, filter)
+	if err == nil && len(s.filter.NotIn) > 0 {
+		err = api.Errorf(api.BadQuery, "notin: picks lines, not symbols; search for def:NAME with it instead")
+	}
+	return s, err
+}
+
+// Definition returns where a subject is defined and declared, best first.
+func (e *Engine) Definition(ctx context.Context, request *api.DefinitionRequest) (*api.Symbols, error) {
+	s, err := e.beginSymbols(ctx, request.At, request.Partial, request.Subject, request.Filter)
+	if err != nil {
+		return nil, err
+	}
+	symbols, err := s.finish(ctx, s.listMatches(s.filter.Filters))
+	if err != nil {
+		return nil, err
+	}
+	return &api.Symbols{Symbols: symbols, Coverage: s.coverage()}, nil
+}
+
+// Hierarchy returns the classes and methods above and below a subject.
+func (e *Engine) Hierarchy(ctx context.Context, request *api.HierarchyRequest) (*api.Hierarchy, error) {
+	if request.Depth < 0 {
+		return nil, api.Errorf(api.BadRequest, "depth is %d, and cannot be negative", request.Depth)
+	}
+	s, err := e.beginSymbols(ctx, request.At, request.Partial, request.Subject, request.Filter)
+	if err != nil {
+		return nil, err
+	}
+	var bases, derived, overrides, overriddenBy symbolList
+	for _, target := range s.targets {
+		family, err := s.index.Family(ctx, target, request.Depth)
+		if err != nil {
+			return nil, err
+		}
+		s.addRelatives(&bases, family.Bases)
+		s.addRelatives(&derived, family.Derived)
+		s.addRelatives(&overrides, family.Overrides)
+		s.addRelatives(&overriddenBy, family.OverriddenBy)
+	}
+	answer := &api.Hierarchy{}
+	for into, list := range map[*[]api.Symbol]*symbolList{
+		&answer.Symbols: s.listMatches(nil), &answer.Bases: &bases, &answer.Derived: &derived,
+		&answer.Overrides: &overrides, &answer.OverriddenBy: &overriddenBy,
+	} {
+		if *into, err = s.finish(ctx, list); err != nil {
+			return nil, err
+		}
+	}
+	answer.Coverage = s.coverage()
+	return answer, nil
+}
+
+func (s *subject) addRelatives(list *symbolList, relatives []xref.Relative) {
+	for _, relative := range relatives {
+		if m, passes := s.passing(relative.Match, s.filter.Filters); passes {
+			list.add(&m, relative.Depth, relative.Parent)
+		}
+	}
+}

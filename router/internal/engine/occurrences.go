@@ -1,0 +1,243 @@
+package engine
+
+import (
+	"context"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/RoaringBitmap/roaring/v2"
+
+	"github.com/tine-search/tine/internal/query"
+	"github.com/tine-search/tine/internal/symbol"
+	"github.com/tine-search/tine/internal/wire"
+	"github.com/tine-search/tine/router/internal/xref"
+)
+
+const (
+	// mostHomes bounds the files that are put first because they define the subject.
+	mostHomes = 24
+	// laterTier is added to the tier of every other file.
+	laterTier = 64
+	// largestBatch is how many files are resolved together once the first have not filled a page.
+	largestBatch = 256
+	// pathBudget is the share of a query's limit that a list of paths may take.
+	pathBudget = 4 << 10
+)
+
+// A sweep says which lines that name a subject are wanted.
+type sweep struct {
+	filter string
+	// request is what the shards are asked, but for the question. Its Lines is how many are enough for a file, or zero for all.
+	request wire.SearchRequest
+	// roles is a set of 1<<role. Zero is all.
+	roles uint
+}
+
+// A finding is the lines of an entry that count, in some repos.
+type finding struct {
+	key   wire.Key
+	repos *roaring.Bitmap
+	entry *wire.Entry
+	lines []judgedLine
+}
+
+// findings yields, in order, the entries that have a use of the subject. Without a bound on lines, a long one comes in parts.
+func (s *subject) findings(ctx context.Context, w sweep) iter.Seq2[*finding, error] {
+	return func(yield func(*finding, error) bool) {
+		var batch []*wire.Entry
+		size := min(w.request.Files, largestBatch)
+		flush := func() bool {
+			found, err := s.judge(ctx, batch, &w)
+			if err != nil {
+				yield(nil, err)
+				return false
+			}
+			for _, f := range found {
+				if after := w.request.After; (after == nil || after.Key.Compare(&f.key) < 0) && !yield(f, nil) {
+					return false
+				}
+			}
+			batch, size = batch[:0], min(max(size-len(found), size/4, 1)*2, largestBatch)
+			return true
+		}
+		for entry, err := range s.occurrences(ctx, w) {
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			if last := len(batch) - 1; last >= 0 && w.request.Lines > 0 && batch[last].Key == entry.Key {
+				batch[last].Lines, batch[last].MoreLines = slices.Concat(batch[last].Lines, entry.Lines), entry.MoreLines
+			} else {
+				batch = append(batch, entry)
+			}
+			isFull := len(batch) >= size && (!entry.MoreLines || w.request.Lines == 0)
+			if isFull && !flush() {
+				return
+			}
+		}
+		flush()
+	}
+}
+
+func (s *subject) names() (names []string) {
+	for _, target := range s.targets {
+		if !slices.Contains(names, target.Name) {
+			names = append(names, target.Name)
+		}
+	}
+	return names
+}
+
+// homes returns the files that define the subject, or declare it if it is no type, unless they are many.
+func (s *subject) homes() (paths []string) {
+	for _, target := range s.targets {
+		for i := range target.Matches {
+			m := &target.Matches[i]
+			if (m.Role == symbol.Definition || m.Entity.Sort != symbol.Class) && !slices.Contains(paths, m.File.Path) {
+				if paths = append(paths, m.File.Path); len(paths) > mostHomes || target.Everything {
+					return nil
+				}
+			}
+		}
+	}
+	return paths
+}
+
+// anyPath returns a filter for some paths, or nothing if that would be too long.
+func anyPath(paths []string, others ...string) string {
+	for _, path := range paths {
+		others = append(others, query.ExactPath(path))
+	}
+	if filter := strings.Join(others, " OR "); len(filter) < pathBudget && filter != "" {
+		return " (" + filter + ")"
+	}
+	return ""
+}
+
+// confinement returns a filter for the only files that can use the subject, or nothing.
+func (s *subject) confinement() string {
+	var paths []string
+	for _, target := range s.targets {
+		confined := target.Confined()
+		if confined == nil {
+			return ""
+		}
+		paths = append(paths, confined...)
+	}
+	return anyPath(paths, "path:*.inc", "path:*.def")
+}
+
+// occurrences yields the entries for the subject's bare name, with all their lines.
+// The shards know only who defines that name, so the files that define the subject itself are asked for first.
+func (s *subject) occurrences(ctx context.Context, w sweep) iter.Seq2[*wire.Entry, error] {
+	return func(yield func(*wire.Entry, error) bool) {
+		var terms []string
+		for _, name := range s.names() {
+			terms = append(terms, "ref:"+query.Quote(name))
+		}
+		if len(terms) == 0 {
+			return
+		}
+		text := terms[0]
+		if len(terms) > 1 {
+			text = "(" + strings.Join(terms, " OR ") + ")"
+		}
+		homes := s.homes()
+		if w.request.ByPath || anyPath(homes) == "" {
+			homes = nil
+		}
+		pass := func(narrowed string, tier uint8, skipped []string) bool {
+			request := w.request
+			request.Lines, request.Files = 0, max(request.Files, largestBatch/2)
+			var err error
+			if _, request.Question, err = s.prepare(query.Input{Text: text + narrowed, Filter: w.filter}); err != nil {
+				yield(nil, err)
+				return false
+			}
+			if request.After = nil; w.request.After != nil && w.request.After.Key.Tier >= tier {
+				// The cursor's file may have more findings, for other repos.
+				request.After = &wire.Position{Key: w.request.After.Key}
+				request.After.Key.Tier, request.After.Key.Repo = request.After.Key.Tier-tier, ""
+			}
+			for entry, err := range s.entries(ctx, request, false) {
+				if err == nil && slices.Contains(skipped, entry.Key.Path) {
+					continue
+				}
+				if err == nil {
+					entry.Key.Tier += tier
+				}
+				if !yield(entry, err) {
+					return false
+				}
+			}
+			return true
+		}
+		if len(homes) > 0 && (w.request.After == nil || w.request.After.Key.Tier < laterTier) && !pass(anyPath(homes), 0, nil) {
+			return
+		}
+		pass(s.confinement(), laterTier, homes)
+	}
+}
+
+// resolveTerms finds the places of a query's qualified ref: terms.
+func (q *inquiry) resolveTerms(ctx context.Context, parsed *query.Query) (map[string][]wire.GivenHits, error) {
+	var names []string
+	query.Walk(parsed.Expr, func(expr query.Expr, _ bool) {
+		if term, ok := expr.(*query.Symbol); ok && !term.DefinitionsOnly && !slices.Contains(names, term.Name) {
+			if _, bare := symbol.Split(term.Name); bare != term.Name && bare != "" {
+				names = append(names, term.Name)
+			}
+		}
+	})
+	if len(names) == 0 {
+		return nil, nil //nolint:nilnil // No term is given.
+	}
+	given, r := map[string][]wire.GivenHits{}, q.resolver()
+	w := sweep{request: wire.SearchRequest{ByPath: true, Files: streamFiles, Bare: true}}
+	if len(parsed.Filters) > 0 {
+		w.filter = (&query.Query{Filters: parsed.Filters}).String()
+	}
+	for _, name := range names {
+		target, err := r.index.Named(ctx, name, q.selected)
+		if err != nil {
+			return nil, err
+		}
+		hits := []wire.GivenHits{}
+		for f, err := range (&subject{resolver: r, targets: []*xref.Target{target}}).findings(ctx, w) {
+			if err != nil {
+				return nil, err
+			}
+			hits = addGiven(hits, f)
+		}
+		given[name] = hits
+	}
+	return given, nil
+}
+
+// addGiven adds a finding, which may go on from the last ones, so that no repo is twice in the hits of a file.
+func addGiven(hits []wire.GivenHits, f *finding) []wire.GivenHits {
+	var places []wire.Place
+	for _, line := range f.lines {
+		for _, column := range line.columns {
+			places = append(places, wire.Place{Line: line.number, Column: column})
+		}
+	}
+	rest := f.repos
+	for i := len(hits) - 1; i >= 0 && hits[i].Path == f.key.Path && hits[i].Blob == f.key.Blob; i-- {
+		earlier := hits[i]
+		shared := roaring.And(earlier.Repos, f.repos)
+		if shared.IsEmpty() {
+			continue
+		}
+		rest = roaring.AndNot(rest, shared)
+		hits[i].Repos, hits[i].Places = shared, slices.Concat(earlier.Places, places)
+		if earlier.Repos = roaring.AndNot(earlier.Repos, shared); !earlier.Repos.IsEmpty() {
+			hits = append(hits, earlier)
+		}
+	}
+	if rest.IsEmpty() {
+		return hits
+	}
+	return append(hits, wire.GivenHits{Path: f.key.Path, Blob: f.key.Blob, Repos: rest, Places: places})
+}

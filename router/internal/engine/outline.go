@@ -1,0 +1,130 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/symbol"
+	"github.com/tine-search/tine/internal/symbol/cuse"
+	"github.com/tine-search/tine/internal/wire"
+	"github.com/tine-search/tine/router/internal/xref"
+)
+
+const (
+	// mostChecked bounds the symbols of one request for unreferenced, as each takes a search.
+	mostChecked = 1000
+	// mostSettled bounds the qualified symbols of an outline whose scope is looked up. The rest are named as written.
+	mostSettled = 5000
+)
+
+// Outline returns the symbols of a file, or of some of its lines, in order.
+func (e *Engine) Outline(ctx context.Context, request *api.OutlineRequest) (*api.Symbols, error) {
+	if request.From < 0 || request.To < 0 || request.To != 0 && request.To < request.From {
+		return nil, api.Errorf(api.BadRequest, "there are no lines from %d to %d", request.From, request.To)
+	}
+	q, err := e.beginRepo(ctx, request.At, request.Repo)
+	if err != nil {
+		return nil, err
+	}
+	r := q.resolver()
+	file, err := r.fileAt(ctx, request.Repo, request.Path)
+	if err != nil {
+		return nil, err
+	}
+	outline, err := r.index.Outline(ctx, file)
+	if err != nil {
+		return nil, err
+	}
+	symbols := outline.Between(request.From, cmp.Or(request.To, math.MaxInt32))
+	if request.Unreferenced && len(symbols) > mostChecked {
+		return nil, api.Errorf(api.OverLimit, "unreferenced is asked of %d symbols, over the limit of %d: narrow the lines with from and to", len(symbols), mostChecked)
+	}
+	names, err := r.index.QualifiedNames(ctx, file, symbols, mostSettled)
+	if err != nil {
+		return nil, err
+	}
+
+	answer := &api.Symbols{Symbols: make([]api.Symbol, len(symbols))}
+	repos, path := []string{request.Repo}, api.NewFilePath(file.Path)
+	for i := range symbols {
+		s := &symbols[i]
+		answer.Symbols[i] = api.Symbol{
+			Name: names[i], Kind: s.Kind.String(), Role: s.Role.String(), FilePath: path, Line: s.Line, Column: s.Column,
+			FirstLine: s.FirstLine, LastLine: s.LastLine, Language: file.Language, Repos: repos, Confidence: api.Resolved,
+		}
+	}
+	if request.Unreferenced {
+		if err := r.markUnreferenced(ctx, file, symbols, answer.Symbols); err != nil {
+			return nil, err
+		}
+	}
+	answer.Coverage = q.coverage()
+	return answer, nil
+}
+
+// fileAt returns the file of the one selected repo at a whole path, and fetches its outline.
+func (r *resolver) fileAt(ctx context.Context, repo, path string) (*xref.File, error) {
+	files, err := r.list(ctx, wire.ListEnding, path)
+	if err != nil {
+		return nil, err
+	}
+	i := slices.IndexFunc(files, func(f wire.File) bool { return f.Path == path })
+	if i < 0 {
+		return nil, api.Errorf(api.NotFound, "repo %s has no file %q", repo, path)
+	}
+	inspected, err := r.index.Inspect(ctx, []wire.Inspection{{FileID: wire.FileID{Path: path, Blob: files[i].Blob}, Outline: true}})
+	if err != nil {
+		return nil, err
+	}
+	return &xref.File{SourceFile: inspected[0].File}, nil
+}
+
+// isUsedUnnamed says whether code uses such a symbol without writing its name, so that finding none proves nothing.
+func isUsedUnnamed(s *symbol.Symbol) bool {
+	_, class := symbol.Split(s.Scope)
+	return s.Kind == symbol.Namespace || s.Flags&(symbol.Unnamed|symbol.Overrides|symbol.Specialization) != 0 || s.Name == "main" || s.Name == class ||
+		strings.ContainsFunc(s.Name, func(c rune) bool { return strings.ContainsRune("~ ()[]<>=+-*/%&|^!,#", c) })
+}
+
+func (r *resolver) markUnreferenced(ctx context.Context, file *xref.File, symbols []symbol.Symbol, listed []api.Symbol) error {
+	// Overloads, and a declaration and its definition, are one entity.
+	known := map[string]bool{}
+	for i := range symbols {
+		s := &symbols[i]
+		key := listed[i].Kind + " " + listed[i].Name
+		unreferenced, isKnown := known[key]
+		if !isKnown && !isUsedUnnamed(s) {
+			referenced, err := r.isReferenced(ctx, file, s)
+			if err != nil {
+				return err
+			}
+			unreferenced = !referenced
+			known[key] = unreferenced
+		}
+		listed[i].Unreferenced = &unreferenced
+	}
+	return nil
+}
+
+func (r *resolver) isReferenced(ctx context.Context, file *xref.File, s *symbol.Symbol) (bool, error) {
+	use := &cuse.Use{Name: s.Name, Line: s.Line, Column: s.Column, Form: cuse.Declared, Arguments: cuse.NotCalled}
+	target, err := r.index.At(ctx, file, use, r.repos)
+	if err != nil {
+		return false, err
+	}
+	if s.Kind == symbol.Method {
+		// It may be called through the method that it overrides.
+		if overrides, err := r.index.OverridesAny(ctx, target); overrides || err != nil {
+			return true, err
+		}
+	}
+	w := sweep{request: wire.SearchRequest{Files: 1, Lines: 1, Bare: true}, roles: 1<<symbol.Reference | 1<<symbol.Derived}
+	for _, err := range (&subject{resolver: r, targets: []*xref.Target{target}}).findings(ctx, w) {
+		return true, err
+	}
+	return false, nil
+}
