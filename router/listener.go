@@ -170,6 +170,8 @@ func (l *Listener) serve(ctx context.Context, listener net.Listener, secure *tls
 		l.logger.Warn("ending the requests that are still running", "waited", drainTimeout)
 		_ = server.Close()
 	}
-	<-ended
+	if err := <-ended; !errors.Is(err, http.ErrServerClosed) {
+		return err
+	}
 	return nil
 }

@@ -93,15 +93,15 @@ func completeFiles(ctx context.Context, server *remote, typed string) (files []s
 }
 
 func completeQuery(ctx context.Context, server *remote, typed string) []string {
-	switch key, value, _ := strings.Cut(typed, ":"); {
-	case key == typed:
+	switch key, value, _ := strings.Cut(typed, ":"); key {
+	case typed:
 		keys := []string{"case:", "def:", "in:", "is:", "lang:", "notin:", "path:", "ref:", "repo:", "word:"}
 		return append(keys, completeSymbols(ctx, server, typed)...)
-	case key == "repo" || key == "notin":
+	case "repo", "notin":
 		return surround(key+":", completeRepos(ctx, server, value), "")
-	case key == "case" || key == "word" || key == "in" || key == "is":
+	case "case", "word", "in", "is":
 		return []string{"case:yes", "case:no", "word:yes", "in:code", "in:comment", "in:string", "is:generated", "is:test"}
-	case key == "path" || key == "file" || key == "lang":
+	case "path", "file", "lang":
 		return nil
 	}
 	return completeSymbols(ctx, server, typed)

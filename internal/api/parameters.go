@@ -37,7 +37,7 @@ func Parameters(request any) iter.Seq[Parameter] {
 func Values(request any) url.Values {
 	values := url.Values{}
 	for parameter := range Parameters(request) {
-		if list, ok := parameter.Value.Interface().([]string); ok && len(list) > 0 {
+		if list, ok := reflect.TypeAssert[[]string](parameter.Value); ok && len(list) > 0 {
 			values.Set(parameter.Name, strings.Join(list, ","))
 		} else if !ok && !parameter.Value.IsZero() {
 			values.Set(parameter.Name, fmt.Sprint(parameter.Value))

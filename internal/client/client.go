@@ -82,7 +82,7 @@ func (c *Client) send(ctx context.Context, route string, question any, stream bo
 	if err != nil || response.StatusCode == http.StatusOK {
 		return response, err
 	}
-	defer func() { _ = response.Body.Close() }()
+	defer response.Body.Close()
 	body, _ := io.ReadAll(io.LimitReader(response.Body, 64<<10))
 	var problem api.ProblemDocument
 	if json.Unmarshal(body, &problem) == nil && problem.Detail != "" {
@@ -132,6 +132,7 @@ func ask[A any](ctx context.Context, c *Client, route string, question any) (*A,
 	if err != nil {
 		return nil, err
 	}
+	defer response.Body.Close()
 	body, err := c.read(response, "application/json")
 	if err != nil {
 		return nil, err
@@ -144,7 +145,6 @@ func ask[A any](ctx context.Context, c *Client, route string, question any) (*A,
 }
 
 func (c *Client) read(response *http.Response, mediaType string) ([]byte, error) {
-	defer func() { _ = response.Body.Close() }()
 	if err := c.expect(response, mediaType); err != nil {
 		return nil, err
 	}

@@ -83,6 +83,7 @@ func (c *Client) File(ctx context.Context, request *api.FileRequest) (*api.Conte
 	if err != nil {
 		return nil, err
 	}
+	defer response.Body.Close()
 	content := &api.Content{Version: api.Version{
 		FilePath: api.NewFilePath(request.Path), Repos: []string{request.Repo},
 		SHA256: response.Header.Get(api.HeaderSHA256), Language: response.Header.Get(api.HeaderLanguage),

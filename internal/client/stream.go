@@ -19,7 +19,7 @@ func (c *Client) Stream(ctx context.Context, route string, question any, emit fu
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = response.Body.Close() }()
+	defer response.Body.Close()
 	if err := c.expect(response, "application/x-ndjson"); err != nil {
 		return nil, err
 	}

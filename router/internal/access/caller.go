@@ -57,6 +57,9 @@ func (c *Caller) Sees(repo string) bool {
 // Rights is the same text for callers that have the same repos.
 func (c *Caller) Rights() string { return strings.Join(c.grant.repos, "\x00") }
 
+// Pause is how many seconds give a caller that is over its rate another request.
+func (c *Caller) Pause() int { return int(min(math.Ceil(1/c.grant.rate), math.MaxInt32)) }
+
 // Withdrawn reports whether the caller's entry has been changed or removed since it was admitted.
 func (c *Caller) Withdrawn() bool { return c.grant.withdrawn.Load() }
 

@@ -190,7 +190,7 @@ func TestCheckHost(t *testing.T) {
 		"localhost:7700": true, "LOCALHOST.": true, "tine.localhost": true, "127.0.0.1:7700": true, "[::1]:7700": true, "Tine.Example:443": true,
 		"": false, "other.example:7700": false, "localhost.other.example": false, "127.0.0.1.other.example": false, "192.0.2.1": false,
 	} {
-		if got := CheckHost(host, []string{"tine.example"}) == nil; got != want {
+		if got := CheckHost(host, []string{"", " tine.example:8080"}) == nil; got != want {
 			t.Errorf("%q: allowed is %v", host, got)
 		}
 	}

@@ -12,15 +12,19 @@ import (
 // CheckHost refuses a Host header that names neither this machine nor one of the allowed hosts.
 // A web page can point its own name at the loopback address and then read what answers there.
 func CheckHost(header string, allowed []string) error {
-	host := strings.TrimSuffix(strings.ToLower((&url.URL{Host: header}).Hostname()), ".")
+	host := hostName(header)
 	if host == "localhost" || strings.HasSuffix(host, ".localhost") {
 		return nil
 	}
 	if address, err := netip.ParseAddr(host); err == nil && address.IsLoopback() {
 		return nil
 	}
-	if slices.ContainsFunc(allowed, func(name string) bool { return strings.EqualFold(name, host) }) {
+	if slices.ContainsFunc(allowed, func(name string) bool { return host != "" && hostName(name) == host }) {
 		return nil
 	}
 	return api.Errorf(api.Forbidden, "this server has no tokens, so it answers only as localhost, not as %.100q; see --allow-host", host)
+}
+
+func hostName(hostAndPort string) string {
+	return strings.TrimSuffix(strings.ToLower((&url.URL{Host: strings.TrimSpace(hostAndPort)}).Hostname()), ".")
 }

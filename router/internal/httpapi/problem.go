@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
+	"strconv"
 	"strings"
 	"time"
 
@@ -58,7 +59,9 @@ func fail(w http.ResponseWriter, r *http.Request, err error) {
 	switch document.Status {
 	case http.StatusUnauthorized:
 		w.Header().Set("WWW-Authenticate", `Bearer realm="tine"`)
-	case http.StatusTooManyRequests, http.StatusServiceUnavailable:
+	case http.StatusTooManyRequests:
+		w.Header().Set("Retry-After", strconv.Itoa(exchangeOf(r.Context()).caller.Pause()))
+	case http.StatusServiceUnavailable:
 		w.Header().Set("Retry-After", "1")
 	}
 	w.WriteHeader(document.Status)

@@ -199,6 +199,23 @@ func TestTimeLimits(t *testing.T) {
 	})
 }
 
+func TestRateLimitSaysHowLongToWait(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f := newFixture(t, "ci")
+		if err := os.WriteFile(f.tokens, fmt.Appendf(nil, "tokens: [{name: ci, sha256: %x, repos: [a], rate: 0.25}]", sha256.Sum256([]byte("x"))), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		f.config.Guard.Reload()
+		ask := func() *httptest.ResponseRecorder { return f.do("GET /api/v1/search?q=x", "Authorization: Bearer x") }
+		first, second := ask(), ask()
+		wantProblem(t, second, 429, api.RateLimited, "0.25 requests a second")
+		time.Sleep(4 * time.Second)
+		if third := ask(); first.Code != http.StatusOK || second.Header().Get("Retry-After") != "4" || third.Code != http.StatusOK {
+			t.Errorf("got %d, then %v, then %d", first.Code, second.Header(), third.Code)
+		}
+	})
+}
+
 func TestStreams(t *testing.T) {
 	f := newFixture(t, "open")
 	const line, header = "GET /api/v1/search?q=x&stream=true", "Authorization: Bearer secret-open"
