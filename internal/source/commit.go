@@ -1,11 +1,11 @@
 package source
 
 import (
-	"bytes"
 	"context"
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -22,16 +22,15 @@ const (
 // gitlinkMode marks a submodule in a tree.
 const gitlinkMode = 0o160000
 
-// A folder is a git tree at a path. Branches share the folders that they have in common, so that
-// one more branch costs a read for each folder that it changed, and no new strings for the rest.
+// A folder is a git tree at a path. A branch shares the folders that it has in common with the one listed before it,
+// and so costs a read for each folder that differs, and no new strings for the rest.
 type folder struct {
+	tree    string
 	files   []File
 	folders []*folder
 	// entries counts the files and folders at all depths.
 	entries int
 }
-
-type folderKey struct{ path, tree string }
 
 // open makes a tree of the commit that gitDir knows by a name.
 func (r *Repository) open(ctx context.Context, name string, options Options, layout *layout) (*Tree, error) {
@@ -49,7 +48,7 @@ func (r *Repository) open(ctx context.Context, name string, options Options, lay
 		list: func() ([]File, error) {
 			d.listing.Lock()
 			defer d.listing.Unlock()
-			top, err := d.folder(lasting, folderKey{layout.prefix, root}, 0)
+			top, err := d.folder(lasting, layout.prefix, root, 0)
 			if err != nil {
 				return nil, fmt.Errorf("%q at %.12s: %w", r, commit, err)
 			}
@@ -87,27 +86,34 @@ func (r *Repository) resolve(ctx context.Context, d *database, name, revision st
 	return commit, root, nil
 }
 
-func (d *database) folder(ctx context.Context, key folderKey, depth int) (*folder, error) {
-	if known := d.folders[key]; known != nil {
+// folder lists a tree at a path, which is empty or ends in a slash.
+func (d *database) folder(ctx context.Context, path, tree string, depth int) (*folder, error) {
+	if known := d.folders[path]; known != nil && known.tree == tree {
 		return known, nil
 	}
 	if depth > maxDepth || len(d.folders) > maxEntries {
 		return nil, fmt.Errorf("folders are nested over %d deep, or number over %d", maxDepth, maxEntries)
 	}
-	_, content, err := d.read(ctx, key.tree, "tree", nil)
-	if err != nil {
-		return nil, fmt.Errorf("folder %q: %s", key.path, err.Error()) // A SkipError must not pass for a file's.
+	_, content, err := d.read(ctx, tree, "tree", nil)
+	var entries []treeEntry
+	if err == nil {
+		entries, err = parseTree(string(content), len(tree)/2)
 	}
-	entries, err := parseTree(content, len(key.tree)/2)
 	if err != nil {
-		return nil, fmt.Errorf("folder %q: %w", "/"+key.path, err)
+		return nil, fmt.Errorf("folder %q: %w", "/"+path, err)
 	}
-	f := &folder{entries: len(entries)}
+	f := &folder{tree: tree, files: make([]File, 0, len(entries)), entries: len(entries)}
+	// The paths are cut from one string.
+	var paths strings.Builder
+	paths.Grow(len(content) + len(entries)*(len(path)-len(tree)/2))
 	for _, entry := range entries {
-		file := File{Path: key.path + entry.name, ObjectID: entry.object}
+		start := paths.Len()
+		paths.WriteString(path)
+		paths.WriteString(entry.name)
+		file := File{Path: paths.String()[start:], ObjectID: entry.object}
 		switch entry.mode & unix.S_IFMT {
 		case unix.S_IFDIR:
-			below, err := d.folder(ctx, folderKey{file.Path + "/", hex.EncodeToString([]byte(entry.object))}, depth+1)
+			below, err := d.folder(ctx, file.Path+"/", hex.EncodeToString([]byte(entry.object)), depth+1)
 			if err != nil {
 				return nil, err
 			}
@@ -123,7 +129,7 @@ func (d *database) folder(ctx context.Context, key folderKey, depth int) (*folde
 		}
 		f.files = append(f.files, file)
 	}
-	d.folders[key] = f
+	d.folders[path] = f
 	return f, nil
 }
 
@@ -146,26 +152,28 @@ type treeEntry struct {
 
 // parseTree reads a tree object: for each entry an octal mode, a space, a name, a NUL and a raw hash.
 // It refuses the names that git would not check out, and leaves out .git.
-func parseTree(content []byte, hashSize int) ([]treeEntry, error) {
-	var entries []treeEntry
-	seen := map[string]bool{}
-	for len(content) > 0 {
-		head, rest, _ := bytes.Cut(content, []byte{0})
-		octal, name, _ := strings.Cut(string(head), " ")
+func parseTree(content string, hashSize int) ([]treeEntry, error) {
+	entries := make([]treeEntry, 0, len(content)/(2*hashSize))
+	for content != "" {
+		head, rest, _ := strings.Cut(content, "\x00")
+		octal, name, _ := strings.Cut(head, " ")
 		mode, err := strconv.ParseUint(octal, 8, 32)
 		switch {
 		case err != nil || len(rest) < hashSize:
 			return nil, errors.New("its git object is malformed")
 		case name == "" || name == "." || name == ".." || strings.Contains(name, "/"):
 			return nil, fmt.Errorf("an entry is named %q, which no file can be", name)
-		case seen[name]:
-			return nil, fmt.Errorf("two entries are named %q", name)
-		}
-		seen[name] = true
-		if name != ".git" {
-			entries = append(entries, treeEntry{mode: mode, name: name, object: string(rest[:hashSize])})
+		case name != ".git":
+			entries = append(entries, treeEntry{mode: mode, name: name, object: rest[:hashSize]})
 		}
 		content = rest[hashSize:]
+	}
+	// Git's own order is nearly this one.
+	slices.SortFunc(entries, func(a, b treeEntry) int { return strings.Compare(a.name, b.name) })
+	for i := 1; i < len(entries); i++ {
+		if entries[i].name == entries[i-1].name {
+			return nil, fmt.Errorf("two entries are named %q", entries[i].name)
+		}
 	}
 	return entries, nil
 }

@@ -33,7 +33,8 @@ type database struct {
 	users int
 
 	listing sync.Mutex
-	folders map[folderKey]*folder
+	// folders has, by path, the one that was listed last. Keeping all would take a gigabyte for a hundred branches.
+	folders map[string]*folder
 }
 
 // A reader is one git cat-file process.
@@ -50,7 +51,7 @@ func acquireDatabase(gitDir string) *database {
 	defer shared.Unlock()
 	d := shared.databases[gitDir]
 	if d == nil {
-		d = &database{gitDir: gitDir, folders: map[folderKey]*folder{}}
+		d = &database{gitDir: gitDir, folders: map[string]*folder{}}
 		shared.databases[gitDir] = d
 	}
 	d.users++

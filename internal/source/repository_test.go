@@ -202,11 +202,15 @@ func TestBranchesShareProcessesAndFolders(t *testing.T) {
 	repository := sourcetest.Bare(t, "r")
 	var trees []*Tree
 	contents := func(i int) map[string]string { return map[string]string{"same/deep/a": "a", "own": fmt.Sprint(i)} }
+	listed := map[*folder]bool{}
 	for i := range 5 {
 		trees = append(trees, open(t, repository, Options{Revision: sourcetest.Commit(t, repository, fmt.Sprint(i), "", contents(i))}))
 		expect(t, trees[i], contents(i))
+		for _, f := range shared.idle[0].database.folders {
+			listed[f] = true
+		}
 	}
-	if processes, folders := len(shared.idle), len(shared.idle[0].database.folders); processes != 1 || folders != 5+2 {
+	if processes, folders := len(shared.idle), len(listed); processes != 1 || folders != 5+2 {
 		t.Errorf("%d processes, %d folders read", processes, folders)
 	}
 	var group sync.WaitGroup
