@@ -17,14 +17,22 @@ const (
 	maxSegments = 12
 	// mergeOverhead is the fixed cost of a merge, in chunks. It makes one merge of many tiny segments win over several.
 	mergeOverhead = 16
+	// A small segment costs a query nearly as much as a large one, so the small ones at the end are merged early: each
+	// once those after it reach a tailRatio-th of its size. That rewrites at most tailChunks, in a fraction of a second.
+	tailRatio  = 12
+	tailChunks = 4096
 )
 
 // mergeSmallest returns the slice's segments with room for more: if need be, the run of neighbours that costs least to
-// rewrite, for each segment saved, becomes one. Chunks and blobs keep their numbers, so the table stays as it is.
+// rewrite, for each segment saved, becomes one, and otherwise their small tail does.
+// Chunks and blobs keep their numbers, so the table stays as it is.
 func mergeSmallest(b *builder, opened *slice.Slice, room int) ([]catalog.Segment, error) {
 	stored := opened.Stored.Segments
-	from, to := cheapestMerge(opened.Segments)
-	if len(stored)+room <= maxSegments || from == to {
+	from, to := smallTail(opened), len(stored)
+	if to-from < 2 && len(stored)+room > maxSegments {
+		from, to = cheapestMerge(opened.Segments)
+	}
+	if to-from < 2 {
 		return stored, nil
 	}
 	b.follow(opened.Segments[from].Content.FirstChunk, opened.Segments[from].FirstBlob)
@@ -42,6 +50,24 @@ func mergeSmallest(b *builder, opened *slice.Slice, room int) ([]catalog.Segment
 	return slices.Concat(stored[:from], b.segments, stored[to:]), nil
 }
 
+// smallTail returns where the run of small segments at the end begins. It is never more than a quarter of the slice.
+func smallTail(opened *slice.Slice) (from int) {
+	var chunks, blobs, size int
+	for from = len(opened.Segments); from > 0; from-- {
+		content := opened.Segments[from-1].Content
+		outgrown := from < len(opened.Segments) && content.Chunks() > tailRatio*max(chunks, mergeOverhead)
+		chunks, blobs, size = chunks+content.Chunks(), blobs+len(content.Blobs), size+content.ChunkBytes()
+		if outgrown || chunks > min(tailChunks, opened.Chunks()/4) || !fitsSegment(chunks, blobs, size) {
+			break
+		}
+	}
+	return from
+}
+
+func fitsSegment(chunks, blobs, size int) bool {
+	return chunks < posting.MaxIDs && blobs < posting.MaxIDs && size <= segment.MaxChunkBytes/2
+}
+
 // cheapestMerge picks among the runs of neighbours that surely fit in one segment.
 func cheapestMerge(segments []slice.Segment) (from, to int) {
 	least := math.Inf(1)
@@ -50,7 +76,7 @@ func cheapestMerge(segments []slice.Segment) (from, to int) {
 		for last := first; last < len(segments); last++ {
 			content := segments[last].Content
 			chunks, blobs, size = chunks+content.Chunks(), blobs+len(content.Blobs), size+content.ChunkBytes()
-			if chunks >= posting.MaxIDs || blobs >= posting.MaxIDs || size > segment.MaxChunkBytes/2 {
+			if !fitsSegment(chunks, blobs, size) {
 				break
 			}
 			if cost := float64(chunks+mergeOverhead) / float64(last-first); cost < least {
