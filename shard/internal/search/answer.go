@@ -2,7 +2,10 @@ package search
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"runtime"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 
@@ -95,6 +98,8 @@ func (j *job) firstByName(repos *roaring.Bitmap) string {
 	return ""
 }
 
+var errPanicked = errors.New("a worker panicked")
+
 // onAllCores runs step on up to most goroutines, this one included, each with a worker, until it has no more to do.
 func (j *job) onAllCores(most int, step func(w *worker) (more bool, err error)) error {
 	var (
@@ -102,6 +107,12 @@ func (j *job) onAllCores(most int, step func(w *worker) (more bool, err error)) 
 		failed atomic.Pointer[error]
 	)
 	work := func() {
+		// A panic is passed to the caller, who can recover, once the other workers have let go of the slices.
+		defer func() {
+			if cause := recover(); cause != nil {
+				failed.Store(new(fmt.Errorf("%w: %v\n%s", errPanicked, cause, debug.Stack())))
+			}
+		}()
 		w := newWorker(j)
 		for more := true; more && failed.Load() == nil; {
 			err := j.ctx.Err()
@@ -123,10 +134,14 @@ func (j *job) onAllCores(most int, step func(w *worker) (more bool, err error)) 
 	}
 	work()
 	group.Wait()
-	if err := failed.Load(); err != nil {
-		return *err
+	err := failed.Load()
+	if err == nil {
+		return nil
 	}
-	return nil
+	if errors.Is(*err, errPanicked) {
+		panic(*err)
+	}
+	return *err
 }
 
 // eachView runs do, guarded against faults, for each of the job's views by its index, on all cores.

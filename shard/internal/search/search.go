@@ -75,18 +75,25 @@ func (j *job) search(request *wire.SearchRequest) (*wire.SearchReply, error) {
 	return s.reply(), nil
 }
 
-func (s *searcher) step(w *worker) (more bool, err error) {
+// next takes the best candidates that are left, and says how many entries are still wanted: none ends the work.
+func (s *searcher) next(b *batch, buf []int32) (c *candidates, rank rankedRow, rows []int32, wanted int) {
 	s.mu.Lock()
+	defer s.mu.Unlock()
 	if len(s.queues) == 0 || s.entries >= s.request.Files || s.bytes >= replyBytes {
-		s.mu.Unlock()
+		return nil, rank, nil, 0
+	}
+	s.batches = append(s.batches, b)
+	c, rank, rows = s.queues.take(buf)
+	return c, rank, rows, s.request.Files - s.entries
+}
+
+func (s *searcher) step(w *worker) (more bool, err error) {
+	var buf [16]int32
+	b := new(batch)
+	c, rank, rows, wanted := s.next(b, buf[:0])
+	if wanted == 0 {
 		return false, nil
 	}
-	var buf [16]int32
-	c, rank, rows := s.queues.take(buf[:0])
-	b, wanted := new(batch), s.request.Files-s.entries
-	s.batches = append(s.batches, b)
-	s.mu.Unlock()
-
 	err = c.view.Guard(func() error { return w.verify(c, rank, rows, s.request, wanted, b) })
 	if len(b.entries) > 0 {
 		s.mu.Lock()

@@ -1,0 +1,107 @@
+package enginetest
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tine-search/tine/internal/api"
+)
+
+// filler is lines that differ from all others, and match no query here.
+func filler(name string, lines int) string {
+	var text strings.Builder
+	for i := range lines {
+		fmt.Fprintf(&text, "int %s_%d = %d;\n", name, i, i*i)
+	}
+	return text.String()
+}
+
+func (r *rig) firstPage(query string, limit int) *api.Page {
+	r.t.Helper()
+	page, err := r.Search(r.context(), &api.SearchRequest{At: r.at, Query: query, Paging: api.Paging{Limit: limit}})
+	check(r.t, err)
+	return page
+}
+
+func TestAPageReadsOnlyWhatItShows(t *testing.T) {
+	const chunkSize = 512
+	files := map[string]string{"huge.inc": strings.Repeat("Frequent(1);\n", 20) + filler("huge", 20000) + "LoneWord();\n" + filler("tail", 2000)}
+	for i := range 1000 {
+		files[fmt.Sprintf("lib/f%04d.c", i)] = filler(fmt.Sprint("f", i), 60) + "void g() { Frequent(2); }\n"
+	}
+	r := newRig(t, layout{slices: 4, chunkSize: chunkSize}).put(repos{"r": files}).serve()
+	for query, most := range map[string]api.Stats{
+		// Each core may be at work on one more file when the page becomes full.
+		"Frequent":              {Candidates: 6 + 128, BytesRead: (6 + 128) * 3 * chunkSize, ListsRead: 4 * 4},
+		"LoneWord":              {Candidates: 1, BytesRead: 3 * chunkSize, ListsRead: 4},
+		`/Lone\w+\(/`:           {Candidates: 1, BytesRead: 3 * chunkSize, ListsRead: 4},
+		"eW":                    {Candidates: 1, BytesRead: 3 * chunkSize, ListsRead: 1},
+		"Frequent path:f0777":   {Candidates: 1, BytesRead: 3 * chunkSize, ListsRead: 4 * 4},
+		"Frequent LoneWord":     {Candidates: 1, BytesRead: 6 * chunkSize, ListsRead: 4*4 + 4},
+		"def:huge_19999":        {Candidates: 1, BytesRead: 3 * chunkSize},
+		"ref:Freq":              {},
+		"NoSuchWordAnywhere":    {},
+		"path:lib NOT LoneWord": {Candidates: 6 + 128, ListsRead: 4},
+	} {
+		if got := r.firstPage(query, 5).Stats; got.Candidates > most.Candidates || got.BytesRead > most.BytesRead || got.ListsRead > most.ListsRead {
+			t.Errorf("%s took %+v, over %+v", query, got, most)
+		}
+	}
+}
+
+func TestAChunkThatForksShareIsReadOnce(t *testing.T) {
+	shared := strings.ReplaceAll(filler("shared", 3000), "int", "Frequent")
+	forks := make(repos)
+	for i := range 8 {
+		forks[fmt.Sprint("fork", i)] = map[string]string{"a.c": fmt.Sprintf("// fork %d\n%s", i, shared)}
+	}
+	r := newRig(t, layout{slices: 1, chunkSize: 512}).put(forks).serve()
+	most := int64(len(shared)) * 12 / 10
+	for _, query := range []string{"Frequent", "Frequent in:code"} {
+		counts, err := r.Count(r.context(), &api.CountRequest{At: r.at, Query: query})
+		check(t, err)
+		if counts.Repos[7].Lines != 3000 || counts.Stats.BytesRead > most {
+			t.Errorf("counting %s gave %v and read %d bytes of %d", query, counts.Repos[7], counts.Stats.BytesRead, len(shared))
+		}
+	}
+	if page := r.firstPage("/Frequent.*=.*x/", 50); len(page.Files) != 0 || page.Stats.BytesRead > most {
+		t.Errorf("a search found %d files and read %d bytes of %d", len(page.Files), page.Stats.BytesRead, len(shared))
+	}
+}
+
+func TestRanking(t *testing.T) {
+	ranked := [][2]string{
+		{"z/Widget.h", "class Widget {};\n"},
+		{"y/types.h", "struct Widget {};\n"},
+		{"x/make.cpp", "int Widget() { return 0; }\n"},
+		{"w/kinds.h", "enum Kind { Widget };\n"},
+		{"test/mock.cpp", "struct Widget {};\n"},
+		{"v/api.h", "int Widget();\n"},
+		{"u/widget.txt", "About Widget.\n"},
+		{"s/forward.h", "class Widget;\n"},
+		{"t/use.cpp", "void f(Widget *);\n"},
+		{"a/notes.txt", "Widget\n"},
+		{"a/tables.inc", "/*===- TableGen'erated file -*- C++ -*-===*\\\n\\*===*/\nvoid f(Widget *);\n"},
+		{"test/use.cpp", "void f(Widget *);\n"},
+		{"a/third_party/use.cpp", "void f(Widget *);\n"},
+	}
+	files := make(map[string]string)
+	var want []string
+	for _, file := range ranked {
+		files[file[0]], want = file[1], append(want, file[0])
+	}
+	r := serveFiles(t, files)
+	for _, query := range []string{"Widget", "widget"} {
+		var got []string
+		for _, page := range r.pages(api.SearchRequest{Query: query, Paging: api.Paging{Limit: 2}}) {
+			for _, file := range page.Files {
+				got = append(got, file.Path)
+			}
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%s ranks\n%v, want\n%v", query, got, want)
+		}
+	}
+}
