@@ -17,6 +17,7 @@ import (
 //   - An #include of a fragment, or in a scope, leaves a hint named IncluderOf(path), with that scope. If the scope is an enum, Type is its name
 //     and Kind is Enumerator. Its Bases are "slot/prefix" for the macros defined just before, where prefix is what the macro
 //     pastes before the argument. Each prefix also gets a hint named PrefixOf(prefix), whose Type is the path.
+//   - A macro that declares a variable, as in `static Counter Name = {0}`, has the slot of that name as its Type.
 
 const (
 	// hintedArguments is how many of a call's arguments may be the name that it declares.
@@ -73,18 +74,22 @@ func (s *cScanner) define(d *ctoken.Directive) {
 		}
 		macro.List = list[:n+1]
 	}
-	if emitter := emitterOf(&macro); emitter != "" && len(s.emitters) < mostEmitters {
+	emitter, declaresVariable := emitterOf(&macro)
+	if emitter != "" && len(s.emitters) < mostEmitters {
 		s.emitters = append(s.emitters, emitter)
+	}
+	if declaresVariable {
+		s.macros[len(s.macros)-1].Type = strings.TrimSuffix(emitter, "/")
 	}
 }
 
 // emitterOf returns "slot/prefix" for a macro whose body declares one of its parameters, as in `Name = Value,` or `class Name;`.
-func emitterOf(macro *ctoken.Tokens) string {
+func emitterOf(macro *ctoken.Tokens) (emitter string, declaresVariable bool) {
 	macro.Pair()
 	body := macro.After(1)
 	for i := body; i < len(macro.List) && macro.Kind(i) != '(' && macro.Kind(i) != '=' && macro.Kind(i) != ','; i++ {
 		switch macro.Kind(i + 1) {
-		case ',', '=', ';', '(', ctoken.End:
+		case ',', '=', ';', '(', '{', ctoken.End:
 		default:
 			continue
 		}
@@ -93,14 +98,16 @@ func emitterOf(macro *ctoken.Tokens) string {
 				continue
 			}
 			if macro.Kind(i-1) != '#' {
-				return slot(macro.Bytes(0), argument) + "/"
+				before, after := macro.Kind(i-1), macro.Kind(i+1)
+				hasType := i > body && (before == ctoken.Identifier || before == ctoken.Builtin || before == '>' || before == '*')
+				return slot(macro.Bytes(0), argument) + "/", hasType && after != ',' && after != '('
 			}
 			if macro.Kind(i-2) == '#' && macro.Kind(i-3) == ctoken.Identifier {
-				return slot(macro.Bytes(0), argument) + "/" + string(macro.Bytes(i-3))
+				return slot(macro.Bytes(0), argument) + "/" + string(macro.Bytes(i-3)), false
 			}
 		}
 	}
-	return ""
+	return "", false
 }
 
 func (s *cScanner) include(file string, line int) {

@@ -43,7 +43,7 @@ func (u *unit) named(i, end int) []Step {
 		before--
 	}
 	// In object.Base::f, Base says more than the object does.
-	if kind := u.Kind(before); start == i && u.Kind(start-1) != '~' && (kind == '.' || kind == ctoken.Arrow) {
+	if kind := u.Kind(before); start == i && u.Kind(start-1) != '~' && u.accessesMember(before) {
 		op := Dot
 		if kind == ctoken.Arrow {
 			op = Arrow
@@ -57,6 +57,21 @@ func (u *unit) named(i, end int) []Step {
 		return u.valueOf(l, i)
 	}
 	return []Step{{Op: Name, Text: u.typeText(start, end)}}
+}
+
+// accessesMember says whether a token is a dot, or an arrow that does not lead to a result type.
+func (u *unit) accessesMember(i int) bool {
+	if u.Kind(i) != ctoken.Arrow {
+		return u.Kind(i) == '.'
+	}
+	switch u.Kind(i - 1) {
+	case ctoken.Qualifier, ctoken.Specifier, ctoken.Attribute:
+		return false
+	case ')':
+		open := u.Match(i - 1)
+		return !u.opensLambda(open) && u.declared[open-1] == nil
+	}
+	return true
 }
 
 // receiver describes what stands before the dot or arrow at i.

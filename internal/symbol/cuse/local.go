@@ -40,8 +40,7 @@ func (u *unit) addLocal(l local) {
 
 // localAt returns the local that the name at a token means, if any.
 func (u *unit) localAt(i int) *local {
-	switch u.Kind(i - 1) {
-	case '.', ctoken.Arrow, ctoken.Scope:
+	if u.Kind(i-1) == ctoken.Scope || u.accessesMember(i-1) {
 		return nil
 	}
 	locals := u.locals[string(u.Bytes(i))]
@@ -57,8 +56,9 @@ func (u *unit) localAt(i int) *local {
 		}
 	}
 	for j := low - 1; j >= max(low-farthest, 0); j-- {
-		if i <= locals[j].end {
-			return &locals[j]
+		// Only a type or a namespace can stand before "::", whatever variable has its name.
+		if l := &locals[j]; i <= l.end && (u.Kind(i+1) != ctoken.Scope || l.kind != variable && l.kind != binding) {
+			return l
 		}
 	}
 	return nil
@@ -212,12 +212,17 @@ func (u *unit) mayDeclareAfter(before, i int) bool {
 	return false
 }
 
+// opensLambda says whether a parenthesis follows a lambda's captures, and not an index.
+func (u *unit) opensLambda(open int) bool {
+	before := u.Kind(u.Before(open - 1))
+	return u.Kind(open-1) == ']' && before != ctoken.Identifier && before != ')' && before != ']'
+}
+
 // areParameters says whether a parenthesis opens those of a function or a lambda.
 func (u *unit) areParameters(open int) bool {
 	switch u.Kind(open - 1) {
 	case ']':
-		introducer := u.Kind(u.Before(open - 1))
-		return introducer != ctoken.Identifier && introducer != ')' && introducer != ']' || u.Kind(open-3) == ctoken.Operator
+		return u.opensLambda(open)
 	case ctoken.Identifier, '>':
 		if u.declared[u.BeforeArguments(open-1)] != nil {
 			return true

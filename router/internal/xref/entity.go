@@ -56,10 +56,7 @@ func (v *View) identify(d Def) *identity {
 	case d.floats():
 		v.anchor(d, id)
 	case d.Flags&symbol.Hint != 0:
-		// The first argument of a macro in an enum is most likely an enumerator.
-		if id.role = symbol.Definition; d.Kind != symbol.Enumerator || !strings.HasSuffix(d.Type, "/0") {
-			id.scopes = nil
-		}
+		v.readArgument(d, id)
 	case d.Qualifier != "":
 		v.settle(d, id)
 	}
@@ -75,6 +72,28 @@ func (v *View) identify(d Def) *identity {
 	}
 	v.identities[d] = id
 	return id
+}
+
+// readArgument works out what a macro makes of one of its arguments.
+func (v *View) readArgument(d Def, id *identity) {
+	macro, argument, _ := strings.Cut(d.Type, "/")
+	id.role = symbol.Definition
+	switch {
+	case d.Kind == symbol.Enumerator && argument == "0": // In an enum, nothing else is likely.
+	case d.Kind == symbol.Other && argument != "" && slices.ContainsFunc(v.named(macro).macros, func(m Def) bool {
+		return m.Type == d.Type && (!m.File.isSource() || m.File.Path == d.File.Path) && v.Within(m.File.Repos)
+	}):
+		if id.kind = symbol.Variable; d.isMember() {
+			id.kind = symbol.Field
+		}
+	default:
+		id.scopes = nil
+	}
+}
+
+// isDeclaredByMacro says whether a hint stands for a variable.
+func (v *View) isDeclaredByMacro(d Def) bool {
+	return d.Kind == symbol.Other && d.Flags&symbol.Hint != 0 && !d.floats() && len(v.identify(d).scopes) > 0
 }
 
 // settle finds the scope that a qualifier means. Mostly the declaration shows it, and nothing more need be looked up.
@@ -208,7 +227,7 @@ func (v *View) isBound(d Def, scope string) bool {
 		return true
 	case !d.File.isSource():
 		return false
-	case d.isMember() && d.Qualifier == "":
+	case d.isMember() && d.Qualifier == "" || d.Flags&symbol.Hint != 0:
 		return true
 	}
 	definesHere, definesElsewhere := d.Role == symbol.Definition, false

@@ -7,6 +7,7 @@ import (
 	"github.com/RoaringBitmap/roaring/v2"
 
 	"github.com/tine-search/tine/internal/symbol"
+	"github.com/tine-search/tine/internal/symbol/cuse"
 	"github.com/tine-search/tine/internal/wire"
 )
 
@@ -31,7 +32,7 @@ type Family struct{ Bases, Derived, Overrides, OverriddenBy []Relative }
 func (v *View) directBases(class Def) (links []link) {
 	for _, base := range v.basesOf(&typ{def: class}) {
 		if base.isClass() {
-			links = append(links, link{base.def, true})
+			links = append(links, link{base.def, !base.behindGap})
 			// Which specialization is meant is not worked out, so the primary template stands for them all.
 			for _, variant := range base.variants {
 				if variant.Flags&symbol.Specialization == 0 {
@@ -70,6 +71,9 @@ func (v *View) directlyOverridden(method Def) []link {
 	if class := v.scopeAround(method).class; class != nil {
 		search(class)
 	}
+	if len(links) == 0 && method.Flags&symbol.Overrides != 0 {
+		links = v.maybeOverridden(method)
+	}
 	v.leave()
 	v.overridden[method.Place()] = links
 	return links
@@ -101,6 +105,20 @@ func (v *View) overriddenIn(class, method Def) (best link) {
 		}
 	}
 	return best
+}
+
+// maybeOverridden returns the virtual methods in sight with the signature of one that says it overrides,
+// though its bases do not show what: one of them is missing, or is a template's parameter.
+func (v *View) maybeOverridden(method Def) (links []link) {
+	const most = 4
+	seen := v.inSight(nil, v.scopeAround(method), v.named(method.Name).defs, func(d Def) bool {
+		return d.Kind == symbol.Method && d.Flags&(symbol.Virtual|symbol.Overrides) == symbol.Virtual && d.Signature.Hash == method.Signature.Hash
+	})
+	sortSightings(seen, cuse.NotCalled)
+	for _, s := range seen[:min(len(seen), most)] {
+		links = append(links, link{Def: s.Def})
+	}
+	return links
 }
 
 // allOverridden returns the methods that one overrides, directly or not, nearest first.

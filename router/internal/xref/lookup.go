@@ -169,7 +169,8 @@ func (v *View) inNamespaces(namespace, name string, in *scope, isRooted bool, n 
 		var seen []sighting
 		for _, d := range own {
 			isWhole := d.Role == symbol.Definition && d.Flags&symbol.Specialization == 0 && (d.Kind != symbol.Typedef || d.Type != d.Name)
-			if isWhole && n.wants(d) && d.accepts(n.arguments) && !d.isMember() && (d.isType() || d.Flags&symbol.Local != 0) && isIn(level, namespace, d.Scope) {
+			isOwn := isWhole && n.wants(d) && d.accepts(n.arguments) && (d.isType() || d.Flags&symbol.Local != 0)
+			if !d.isMember() && isIn(level, namespace, d.Scope) && (isOwn || !n.typesOnly && v.isDeclaredByMacro(d)) {
 				seen = append(seen, sighting{d, sameFile})
 			}
 		}

@@ -117,7 +117,7 @@ func (v *View) memberOf(t *typ, name string, n need, visited *[]*symbol.Symbol) 
 		if f.ok() {
 			return f
 		}
-		missed.blind = missed.blind || f.blind
+		missed.blind = missed.blind || f.blind || base.behindGap
 	}
 	for _, variant := range t.variants {
 		if f := v.memberOf(&typ{def: variant, arguments: t.arguments, outer: t.outer}, name, n, visited); f.ok() {
@@ -132,7 +132,7 @@ func (v *View) declaredMember(t *typ, name string, n need) found {
 	var own, imports []Def
 	for _, d := range v.ownMembers(t.def, name) {
 		switch {
-		case !n.wants(d):
+		case !n.wants(d) && (n.typesOnly || !v.isDeclaredByMacro(d)):
 		case d.Flags&symbol.Imported != 0:
 			imports = append(imports, d)
 		default:

@@ -52,7 +52,15 @@ func (v *View) scopeAt(file *File, at cuse.Scope, line int, usings ...string) *s
 	if at.Name != at.Namespace {
 		outer, name := symbol.Split(at.Name)
 		for _, d := range v.InFile(file, name) {
-			if d.Scope == outer && d.Role == symbol.Definition && (d.Kind == symbol.Class || d.Kind == symbol.Enum) && d.FirstLine <= line && line <= d.LastLine {
+			if d.Role != symbol.Definition || d.Kind != symbol.Class && d.Kind != symbol.Enum || d.FirstLine > line {
+				continue
+			}
+			if d.Scope == outer && line <= d.LastLine {
+				class, key.classLine = d, d.Line
+				break
+			}
+			// A qualifier has lost its template arguments, but a specialization's members mostly follow it.
+			if d.Flags&symbol.Specialization != 0 && at.Qualifier != "" && symbol.EndsWith(d.QualifiedName(), at.Qualifier) {
 				class, key.classLine = d, d.Line
 			}
 		}
@@ -67,7 +75,7 @@ func (v *View) scopeAt(file *File, at cuse.Scope, line int, usings ...string) *s
 	switch {
 	case class.Symbol != nil:
 		s.class = &typ{def: class}
-		if class.Qualifier != "" {
+		if at.Qualifier != "" || class.Qualifier != "" {
 			s.namespace = v.scopeOfType(s.class).namespace
 		}
 	case at.Qualifier != "":

@@ -176,3 +176,15 @@ func (v *View) part(t *typ, index int) *typ {
 	}
 	return v.valueOf(v.member(t, [...]string{"first", "second"}[index], forValue))
 }
+
+// generatedBase returns what llvm-tblgen derives a class such as ArmGenInstrInfo from, for a repo without its build's files.
+func (v *View) generatedBase(written string, in *scope) *typ {
+	for _, kind := range [...]string{"InstrInfo", "RegisterInfo", "SubtargetInfo"} {
+		if strings.HasSuffix(written, "Gen"+kind) {
+			if t := v.typeOf("Target"+kind, in); t.isClass() {
+				return &typ{def: t.def, behindGap: true}
+			}
+		}
+	}
+	return nil
+}

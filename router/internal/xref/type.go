@@ -18,6 +18,8 @@ type typ struct {
 	outer *typ
 	// pointee is set for a pointer or an array, and nothing else is.
 	pointee *typ
+	// behindGap marks a base that stands in for its derived class, which the repo lacks.
+	behindGap bool
 
 	inside *scope
 	bases  []*typ
@@ -273,7 +275,9 @@ func (v *View) basesOf(t *typ) []*typ {
 	head.headOfClass = true
 	bases := make([]*typ, len(t.def.Bases))
 	for i, written := range t.def.Bases {
-		bases[i] = v.typeOf(written, head)
+		if bases[i] = v.typeOf(written, head); bases[i] == nil {
+			bases[i] = v.generatedBase(written, head)
+		}
 	}
 	v.leave()
 	t.bases = bases
