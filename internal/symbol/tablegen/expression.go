@@ -48,10 +48,13 @@ func parseExpression(text []byte, span Span) *expression {
 
 func (p *expressionParser) rangeOrValue() *expression {
 	first := p.value()
-	if p.accept('-') || p.accept('.') && p.accept('.') && p.accept('.') {
-		return &expression{kind: through, operands: []*expression{first, p.value()}}
+	if p.mark != '-' && p.mark != '.' {
+		return first
 	}
-	return first
+	for p.next(); p.mark == '.'; {
+		p.next()
+	}
+	return &expression{kind: through, operands: []*expression{first, p.value()}}
 }
 
 func (p *expressionParser) value() *expression {
