@@ -14,25 +14,8 @@ type RecordUse struct {
 	Role  Role
 	// Known is set if the file settles the matter: the word is a definition, an argument or a local variable.
 	Known *Symbol
-	// Owners are the records and classes around the word, innermost first.
-	Owners []Symbol
 	// Objects are the words before a field: a and b in a.b.field.
 	Objects []string
-}
-
-// Accepts reports whether the word could name a symbol of another statement.
-func (u *RecordUse) Accepts(s *Symbol) bool {
-	switch s.Kind {
-	case Class, Typedef:
-		return u.Wants == Class
-	case Field:
-		return u.Wants == Field || u.Wants == Record && len(u.Owners) > 0
-	case Multiclass:
-		return u.Wants == Multiclass
-	default:
-		// A def in a multiclass is only the end of a name.
-		return u.Wants == Record && s.Scope == "" && s.Flags&Bound == 0
-	}
 }
 
 // RecordUseAt reads the word at text[start:end], where text is the whole of a line.
@@ -41,7 +24,7 @@ func (r *Reader) RecordUseAt(line int, text []byte, start, end int) RecordUse {
 	if c := byteBefore(text, start); c == '$' || c == '!' {
 		return RecordUse{}
 	}
-	use := RecordUse{Owners: slices.DeleteFunc(r.Around(line), func(s Symbol) bool { return s.Kind == Variable })}
+	var use RecordUse
 	candidates := r.Candidates(word)
 	for i := range candidates {
 		if s := &candidates[i]; s.Line == line && s.Column == start+1 && s.Flags&Hint == 0 {
@@ -53,7 +36,7 @@ func (r *Reader) RecordUseAt(line int, text []byte, start, end int) RecordUse {
 	const reach = 400
 	before := bytes.TrimSpace(text[max(start-reach, 0):start])
 	after := bytes.TrimSpace(text[end:min(end+reach, len(text))])
-	use.Wants, use.Role = wantedBy(word, before, after, use.Owners)
+	use.Wants, use.Role = wantedBy(word, before, after, r.RecordsAround(line))
 	switch use.Wants {
 	case Field:
 		use.Objects = objectsBefore(before)
@@ -62,6 +45,11 @@ func (r *Reader) RecordUseAt(line int, text []byte, start, end int) RecordUse {
 	default:
 	}
 	return use
+}
+
+// RecordsAround returns the records, classes and multiclasses around a line, innermost first.
+func (r *Reader) RecordsAround(line int) []Symbol {
+	return slices.DeleteFunc(r.Around(line), func(s Symbol) bool { return s.Kind == Variable })
 }
 
 // BoundAt returns the argument or local variable that a name stands for at the end of a line, or nil.
