@@ -70,6 +70,8 @@ type Inspection struct {
 	Names    []string
 	// TextLines asks for the text of these lines.
 	TextLines []int
+	// Text asks for all of the decoded text.
+	Text bool `cbor:",omitempty"`
 }
 
 // An InspectReply has an item for each file that its slices hold.
@@ -84,4 +86,5 @@ type Inspected struct {
 	Uses []cuse.Use
 	// Texts are valid UTF-8, without their line ends, and cut if they are long.
 	Texts []string
+	Text  []byte `cbor:",omitempty"`
 }

@@ -4,6 +4,8 @@
 // which knows the other files needs none of the text.
 package cuse
 
+import "github.com/tine-search/tine/internal/symbol"
+
 // A Form is the way in which a name stands in the text.
 type Form uint8
 
@@ -19,7 +21,7 @@ const (
 	Base
 	// Qualifying is a name before "::".
 	Qualifying
-	// Conditional is a name in an #if, an #ifdef or an #undef.
+	// Conditional is a name in an #if, an #ifdef or an #undef. In TableGen it is also a $name or an !operator.
 	Conditional
 )
 
@@ -43,6 +45,8 @@ type Use struct {
 	Arguments int
 	// InMacro marks the body of a #define, whose scope is wherever it is used.
 	InMacro bool `cbor:",omitempty"`
+	// Wants is the kind of symbol that a word of TableGen may name. It is Other in a code block.
+	Wants symbol.Kind `cbor:",omitempty"`
 	// LocalLine and LocalColumn are where a Local is declared.
 	LocalLine, LocalColumn int `cbor:",omitempty"`
 }

@@ -22,6 +22,11 @@ func (e *Engine) Definition(ctx context.Context, request *api.DefinitionRequest)
 	if err != nil {
 		return nil, err
 	}
+	for _, target := range s.targets {
+		if err := s.index.LeadToRecords(ctx, target); err != nil {
+			return nil, err
+		}
+	}
 	symbols, err := s.finish(ctx, s.listMatches(s.filter.Filters))
 	if err != nil {
 		return nil, err
@@ -40,6 +45,9 @@ func (e *Engine) Hierarchy(ctx context.Context, request *api.HierarchyRequest) (
 	}
 	var bases, derived, overrides, overriddenBy symbolList
 	for _, target := range s.targets {
+		if err := s.index.LeadToRecords(ctx, target); err != nil {
+			return nil, err
+		}
 		family, err := s.index.Family(ctx, target, request.Depth)
 		if err != nil {
 			return nil, err

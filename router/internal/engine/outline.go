@@ -87,6 +87,7 @@ func (r *resolver) fileAt(ctx context.Context, repo, path string) (*xref.File, e
 func isUsedUnnamed(s *symbol.Symbol) bool {
 	_, class := symbol.Split(s.Scope)
 	return s.Kind == symbol.Namespace || s.Flags&(symbol.Unnamed|symbol.Overrides|symbol.Specialization) != 0 || s.Name == "main" || s.Name == class ||
+		s.Kind == symbol.Record && (s.Type == symbol.DefmType || s.Scope != "") ||
 		strings.ContainsFunc(s.Name, func(c rune) bool { return strings.ContainsRune("~ ()[]<>=+-*/%&|^!,#", c) })
 }
 
@@ -113,6 +114,9 @@ func (r *resolver) markUnreferenced(ctx context.Context, file *xref.File, symbol
 func (r *resolver) isReferenced(ctx context.Context, file *xref.File, s *symbol.Symbol) (bool, error) {
 	use := &cuse.Use{Name: s.Name, Line: s.Line, Column: s.Column, Form: cuse.Declared, Arguments: cuse.NotCalled}
 	target, err := r.index.At(ctx, file, use, r.repos)
+	if err == nil {
+		err = r.index.JoinRecords(ctx, target)
+	}
 	if err != nil {
 		return false, err
 	}

@@ -57,6 +57,11 @@ func (e *Engine) references(ctx context.Context, request api.ReferencesRequest, 
 	if err != nil {
 		return nil, err
 	}
+	for _, target := range s.targets {
+		if err := s.index.JoinRecords(ctx, target); err != nil {
+			return nil, err
+		}
+	}
 
 	list := s.listMatches(nil)
 	symbols, err := s.finish(ctx, list)

@@ -177,7 +177,8 @@ func (s *subject) resolveIn(ctx context.Context, file *xref.File, uses []cuse.Us
 	// The names of operators and destructors are no words, so only the outline has them.
 	var declared []cuse.Use
 	for _, d := range outline.OnLine(place.Line) {
-		if d.Flags&symbol.Unnamed == 0 {
+		// Past its start, a pasted name such as R#i is made of other names.
+		if d.Flags&symbol.Unnamed == 0 && (place.Column <= d.Column || !strings.Contains(d.Name, "#")) {
 			declared = append(declared, cuse.Use{Name: d.Name, Line: d.Line, Column: d.Column, Form: cuse.Declared, Arguments: cuse.NotCalled})
 		}
 	}

@@ -3,6 +3,7 @@ package xref
 import (
 	"sync"
 
+	"github.com/tine-search/tine/internal/symbol/tablegen"
 	"github.com/tine-search/tine/internal/wire"
 )
 
@@ -12,6 +13,8 @@ const (
 	// defBytes and entryBytes are about what a symbol, with its share of a file, and an entry take.
 	defBytes   = 500
 	entryBytes = 300
+	// programFactor is about what a parsed TableGen file takes for each byte of its text.
+	programFactor = 5
 )
 
 // A Cache keeps the tables and outlines that were used last, for all requests. The zero Cache is empty.
@@ -33,6 +36,7 @@ type cacheKey struct {
 type cached struct {
 	table   *table
 	outline []byte
+	program *tablegen.File
 }
 
 func (c *Cache) get(key cacheKey) cached {
@@ -57,6 +61,9 @@ func (c *Cache) add(key cacheKey, value cached) {
 	size := entryBytes + len(key.lookup.Name) + len(value.outline)
 	if value.table != nil {
 		size += defBytes * len(value.table.defs)
+	}
+	if value.program != nil {
+		size += programFactor * len(value.program.Text)
 	}
 	if size > cacheBytes {
 		return

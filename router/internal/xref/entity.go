@@ -33,7 +33,7 @@ type identity struct {
 
 func sortOf(kind symbol.Kind) symbol.Kind {
 	switch kind {
-	case symbol.Macro, symbol.Namespace:
+	case symbol.Macro, symbol.Namespace, symbol.Multiclass:
 		return kind
 	case symbol.Class, symbol.Enum, symbol.Typedef:
 		return symbol.Class

@@ -156,9 +156,10 @@ func (x *Index) Family(ctx context.Context, t *Target, depth int) (family Family
 	}
 	for _, w := range walks {
 		if *w.into, err = Walk(ctx, w.from, depth, w.step); err != nil {
-			break
+			return family, err
 		}
 	}
+	err = x.recordFamily(ctx, t, depth, &family)
 	return family, err
 }
 

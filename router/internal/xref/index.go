@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/tine-search/tine/internal/symbol"
+	"github.com/tine-search/tine/internal/symbol/tablegen"
 	"github.com/tine-search/tine/internal/wire"
 )
 
@@ -126,9 +127,11 @@ type Index struct {
 	tables   map[wire.Lookup]*table
 	outlines map[wire.FileID]*outline
 	views    map[string]*View
+	programs map[wire.Hash]*tablegen.File
 
 	missingTables   map[wire.Lookup]bool
 	missingOutlines map[wire.FileID]bool
+	missingPrograms map[wire.Hash]wire.FileID
 }
 
 // NewIndex shares what it fetches, through the cache, with the indexes of the same selection and with no others.
@@ -137,6 +140,7 @@ func NewIndex(source Source, cache *Cache, selection string) *Index {
 		source: source, cache: cache, selection: selection,
 		tables: map[wire.Lookup]*table{}, outlines: map[wire.FileID]*outline{}, views: map[string]*View{},
 		missingTables: map[wire.Lookup]bool{}, missingOutlines: map[wire.FileID]bool{},
+		programs: map[wire.Hash]*tablegen.File{}, missingPrograms: map[wire.Hash]wire.FileID{},
 	}
 }
 
@@ -181,6 +185,9 @@ func (x *Index) fetch(ctx context.Context) error {
 			x.tables[lookup] = newTable(found[i])
 			x.share(cacheKey{lookup: lookup}, cached{table: x.tables[lookup]})
 		}
+	}
+	if err := x.fetchPrograms(ctx); err != nil {
+		return err
 	}
 	var asked []wire.Inspection
 	for file := range x.missingOutlines {

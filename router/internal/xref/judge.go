@@ -35,11 +35,14 @@ func (t *Target) Judge(v *View, file *File, use *cuse.Use) Verdict {
 			verdict.Role, verdict.Kind = symbol.Definition, symbol.Variable
 		}
 		return verdict
+	case isRecordWord(file, use):
+		return t.judgeRecord(v, file, use)
 	case file.Syntax != symbol.CFamily:
 		return t.judgeWord(v, file, use)
 	}
 	hasSymbols := t.hasSyntax(v, symbol.CFamily)
-	if !hasSymbols && t.Qualifier == "" && !t.Everything && v.Within(t.defined) {
+	qualifier, isRecord := t.qualifierIn(v)
+	if !hasSymbols && qualifier == "" && !t.Everything && !isRecord && v.Within(t.defined) {
 		return Verdict{} // it is another language's
 	}
 	r := v.resolve(file, use)
@@ -53,7 +56,7 @@ func (t *Target) Judge(v *View, file *File, use *cuse.Use) Verdict {
 	case !r.isOpen():
 		verdict.Counts = t.Everything && !v.Within(t.defined)
 	case !hasSymbols:
-		verdict.Counts = t.Qualifier == "" || r.qualifier == "" || symbol.EndsWith(r.qualifier, t.Qualifier) || symbol.EndsWith(t.Qualifier, r.qualifier)
+		verdict.Counts = qualifier == "" || r.qualifier == "" || symbol.EndsWith(r.qualifier, qualifier) || symbol.EndsWith(qualifier, r.qualifier)
 	case !t.Everything || r.qualifier != "":
 		fitting := t.fitting(v, &r)
 		verdict.Counts = t.Everything || len(fitting) > 0
@@ -148,7 +151,7 @@ func (t *Target) judgeWord(v *View, file *File, use *cuse.Use) Verdict {
 			return Verdict{Counts: t.has(v, entity), Sure: true, Role: d.Role, Kind: d.Kind, Entity: entity}
 		}
 	}
-	if t.Everything || t.hasSyntax(v, file.Syntax) {
+	if t.Everything || file.Syntax != symbol.TableGen && t.hasSyntax(v, file.Syntax) {
 		return Verdict{Counts: true}
 	}
 	if len(use.Path) == 0 {
@@ -157,13 +160,14 @@ func (t *Target) judgeWord(v *View, file *File, use *cuse.Use) Verdict {
 	written := use.Path[0].Text
 	qualifier, _ := symbol.Split(written)
 	if qualifier == "" {
-		return Verdict{}
+		return Verdict{Counts: file.Syntax == symbol.TableGen && t.mayBeInCodeBlock(v, file)}
 	}
 	at := slices.IndexFunc(t.Matches, func(m Match) bool { return symbol.EndsWith(m.Entity.Name, written) && v.Within(m.Repos) })
 	if at >= 0 {
 		return Verdict{Counts: true, Entity: t.Matches[at].Entity}
 	}
-	return Verdict{Counts: symbol.EndsWith(t.Qualifier, qualifier)}
+	own, _ := t.qualifierIn(v)
+	return Verdict{Counts: symbol.EndsWith(own, qualifier)}
 }
 
 // MatchFor returns the best of an entity's matches in any of some repos, or the one at a place if there is one.

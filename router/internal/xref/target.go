@@ -42,6 +42,8 @@ type Target struct {
 	defined  *roaring.Bitmap
 	syntaxes map[symbol.Syntax]*roaring.Bitmap
 	methods  []Match
+	// recordNamespaces are set if the target is a TableGen record whose uses in C++ count.
+	recordNamespaces []recordNamespace
 }
 
 type entityMatches struct {
@@ -131,14 +133,16 @@ func (x *Index) Named(ctx context.Context, name string, repos *roaring.Bitmap) (
 	}
 	t.Matches, err = x.MatchEach(ctx, defs, repos, func(v *View, d Def) (Match, bool) {
 		m, exists := v.Matched(d)
-		m.Sure = d.File.Syntax == symbol.CFamily
-		return m, exists && isQualifiedBy(d, v.identify(d), t.Qualifier)
+		m.Sure = d.File.Syntax == symbol.CFamily || d.File.Syntax == symbol.TableGen
+		return m, exists && (d.Flags&symbol.Bound == 0 || !t.Everything) && isQualifiedBy(d, v.identify(d), t.Qualifier)
 	})
 	if err != nil {
 		return nil, err
 	}
 	if !t.Everything {
 		err = x.addInherited(ctx, t)
+	} else {
+		err = x.addPasted(ctx, t)
 	}
 	t.Finish()
 	return t, err
@@ -191,6 +195,9 @@ func (v *View) seeds(f found) (seeds []Match) {
 // At returns the target of a use in a file, for some of the repos that have it.
 func (x *Index) At(ctx context.Context, file *File, use *cuse.Use, repos *roaring.Bitmap) (*Target, error) {
 	t := &Target{Name: use.Name, Repos: repos}
+	if isRecordWord(file, use) {
+		return x.atRecord(ctx, file, use, t)
+	}
 	if file.Syntax != symbol.CFamily {
 		return x.atWord(ctx, file, use, t)
 	}
@@ -235,8 +242,9 @@ func (x *Index) atWord(ctx context.Context, file *File, use *cuse.Use, t *Target
 	if err != nil {
 		return nil, err
 	}
-	if slices.ContainsFunc(defs, func(d Def) bool { return d.File.Syntax == file.Syntax && d.File.Repos.Intersects(t.Repos) }) {
-		defs = slices.DeleteFunc(slices.Clone(defs), func(d Def) bool { return d.File.Syntax != file.Syntax })
+	syntax := syntaxOfWords(file)
+	if slices.ContainsFunc(defs, func(d Def) bool { return d.File.Syntax == syntax && d.File.Repos.Intersects(t.Repos) }) {
+		defs = slices.DeleteFunc(slices.Clone(defs), func(d Def) bool { return d.File.Syntax != syntax })
 	} else {
 		t.Everything = true
 	}

@@ -74,6 +74,12 @@ func (f *inspectedFile) inspect(blob uint32, asked *wire.Inspection, answer *wir
 		answer.Texts = append(answer.Texts, strings.ToValidUTF8(string(line[:min(len(line), longestSymbolText)]), "\uFFFD"))
 	}
 	var err error
+	if asked.Text {
+		if answer.Text, err = f.view.AppendParts(make([]byte, 0, f.blob.Size), f.blob.Parts); err != nil {
+			return err
+		}
+		f.stats.BytesRead += int64(len(answer.Text))
+	}
 	if f.blob.Syntax == symbol.CFamily {
 		describer, _ := describers.Get().(*cuse.Describer)
 		answer.Uses, err = describer.Describe(&f.outline, f.lines, asked.Names, asked.UseLines)
@@ -135,6 +141,9 @@ func (f *inspectedFile) appendWords(uses []cuse.Use, number int, names []string)
 			use := cuse.Use{Name: word, Line: number, Column: start + 1, Path: []cuse.Step{{Op: cuse.Name, Text: symbol.Join(qualifier, word)}}}
 			if len(declared) > 0 && declared[0].Column == use.Column && declared[0].Name == word {
 				use.Form = cuse.Declared
+			}
+			if f.blob.Syntax == symbol.TableGen {
+				f.describeRecordUse(&use, line, offset)
 			}
 			uses = append(uses, use)
 		}

@@ -1,0 +1,29 @@
+package search
+
+import (
+	"github.com/tine-search/tine/internal/symbol"
+	"github.com/tine-search/tine/internal/symbol/cuse"
+)
+
+// describeRecordUse adds what TableGen's syntax says of a word. Its line starts at an offset in f.text.
+func (f *inspectedFile) describeRecordUse(use *cuse.Use, line []byte, offset int) {
+	start := use.Column - 1
+	if use.Form != cuse.Declared && symbol.InCodeBlock(f.outline.State(f.first), f.text, offset+start) {
+		return
+	}
+	read := f.outline.RecordUseAt(use.Line, line, start, start+len(use.Name))
+	use.Wants = read.Wants
+	switch {
+	case read.Wants == symbol.Other:
+		use.Form, use.Wants = cuse.Conditional, symbol.Macro
+	case read.Known != nil && read.Known.Flags&symbol.Bound != 0:
+		use.Form, use.LocalLine, use.LocalColumn = cuse.Local, read.Known.Line, read.Known.Column
+	case read.Role == symbol.Derived:
+		use.Form = cuse.Base
+	case len(read.Objects) > 0:
+		use.Path = []cuse.Step{{Op: cuse.Name, Text: read.Objects[0]}}
+		for _, member := range append(read.Objects[1:], use.Name) {
+			use.Path = append(use.Path, cuse.Step{Op: cuse.Dot, Text: member})
+		}
+	}
+}
