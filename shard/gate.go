@@ -34,7 +34,7 @@ func newGate(cores int) *gate {
 	return &gate{
 		quick: admit.NewLane("queries", 2*cores, max(128, 16*cores), 2*time.Second),
 		// One request can use every core, so more at once would only lengthen the quick lane's wait for a core.
-		slow: admit.NewLane("expensive queries", max(2, cores/2), max(16, 2*cores), 5*time.Second),
+		slow: admit.NewLane("expensive queries", min(max(2, cores/2), 16), min(max(16, 2*cores), 32), 5*time.Second),
 		seed: maphash.MakeSeed(),
 	}
 }

@@ -160,6 +160,10 @@ func (n *Node) tidy() {
 	}
 	n.untidy = false
 	needed := n.objects()
+	if n.config.Peers == nil {
+		// A lazy node's cache serves the next command too.
+		needed = append(needed, n.latest.generation.Objects()...)
+	}
 	n.mu.Unlock()
 	if err := cache.Keep(needed); err != nil {
 		n.config.Logger.Warn("clearing the cache", "error", err)

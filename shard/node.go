@@ -85,7 +85,7 @@ func Start(ctx context.Context, config Config) (*Node, error) {
 		holdings: map[uint64]*holding{},
 		replicas: map[replicaKey]*replica{},
 		suspects: map[string]bool{},
-		untidy:   !config.Lazy,
+		untidy:   true,
 		// A router must not take the inventory of this process for that of the last one.
 		version: uint64(time.Now().UnixNano()),
 		changed: make(chan struct{}),
@@ -115,6 +115,7 @@ func (n *Node) Close() {
 	n.end()
 	n.mu.Unlock()
 	n.tasks.Wait()
+	n.tidy()
 }
 
 // Ready says that the node has had its whole share of some generation open.

@@ -1,7 +1,9 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"net"
 	"sync"
 	"time"
@@ -58,7 +60,8 @@ func (g *Gossip) rejoin(ctx context.Context, failedBefore map[string]bool) map[s
 		}
 		joins.Go(func() error {
 			if _, err := g.list.Join([]string{address}); err != nil {
-				fail(address, err)
+				// The first of its list of one, without the list's several lines.
+				fail(address, cmp.Or(errors.Unwrap(err), err))
 			}
 			return nil
 		})

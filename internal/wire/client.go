@@ -15,7 +15,7 @@ import (
 
 const (
 	// maxIdle connections are kept for each shard: as many as are busy at once on a loaded router.
-	maxIdle = 64
+	maxIdle = 128
 	// greetingTimeout bounds the upgrade and the TLS handshake.
 	greetingTimeout = 5 * time.Second
 	// cancelTimeout is how long a cancelled call waits for its result, to save the connection.

@@ -3,7 +3,6 @@ package fanout
 import (
 	"context"
 	"log/slog"
-	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -17,8 +16,15 @@ import (
 	"github.com/tine-search/tine/internal/wire"
 )
 
-// firstLook is how long Start waits to hear from the shards that are members already.
-const firstLook = time.Second
+const (
+	// firstLook is how long Start waits to hear from the shards that are members already.
+	firstLook = time.Second
+	// mostRunning requests are with the shards at once. That is more than a shard's slow lane and its queue hold,
+	// so expensive ones alone cannot keep the rest out, and few enough that each finds a connection open.
+	mostRunning   = 64
+	mostWaiting   = 256
+	queuePatience = time.Second
+)
 
 // Config says where a Fleet finds the catalog and the shards.
 type Config struct {
@@ -58,12 +64,10 @@ func Start(ctx context.Context, config Config) (*Fleet, error) {
 	if err != nil {
 		return nil, err
 	}
-	// More than the shards let wait for their slow lanes, so that expensive queries alone cannot fill it.
-	running := max(256, 32*runtime.GOMAXPROCS(0))
 	f := &Fleet{
 		config:      config,
 		follower:    follower,
-		lane:        admit.NewLane("queries", running, running, time.Second),
+		lane:        admit.NewLane("queries", mostRunning, mostWaiting, queuePatience),
 		metrics:     newMetrics(config.Registerer),
 		stale:       make(chan struct{}, 1),
 		unknown:     make(chan struct{}, 1),

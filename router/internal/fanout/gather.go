@@ -76,7 +76,6 @@ type call struct {
 	peer    *peer
 	slices  []int
 	started time.Time
-	hedged  bool
 
 	reply *wire.Reply
 	err   error

@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"sync"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/tine-search/tine/internal/api"
@@ -62,6 +64,37 @@ func TestExpensiveQueryIsNotHedged(t *testing.T) {
 		if r.calls() != 3 {
 			t.Errorf("made %d calls", r.calls())
 		}
+	})
+}
+
+func TestNothingIsHedgedWhenAllAreSilent(t *testing.T) {
+	withRig(t, func(t *testing.T, r *rig) {
+		for _, shard := range r.shards {
+			shard.behave(conduct{frozen: true})
+		}
+		time.Sleep(2 * silence)
+		if missing, _, err := r.gather(0); err != nil || len(missing) != sliceCount || r.calls() != 3 {
+			t.Errorf("missing %v after %d calls (%v)", missing, r.calls(), err)
+		}
+	})
+}
+
+func TestRouterRefusesWhatItsQueueCannotHold(t *testing.T) {
+	withRig(t, func(t *testing.T, r *rig) {
+		for _, shard := range r.shards {
+			shard.behave(conduct{delay: 2 * queuePatience})
+		}
+		var clients sync.WaitGroup
+		for range mostRunning + mostWaiting {
+			clients.Go(func() { _, _, _ = r.gather(0) })
+		}
+		synctest.Wait()
+		_, took, err := r.gather(0)
+		if wantProblem(t, err, api.Overloaded); took > 0 || r.calls() != 3*mostRunning {
+			t.Errorf("refused after %v, with %d calls made", took, r.calls())
+		}
+		clients.Wait()
+		r.wantWhole(2 * queuePatience)
 	})
 }
 

@@ -23,15 +23,23 @@ func (g *gathering) hedge() (hedges []*call) {
 		switch {
 		case c.peer.hopeless():
 			g.forget(c)
-		case c.hedged:
-		case c.peer.silent() || g.straggles(c) && g.fleet.hedges.spend():
-			c.hedged = true
-			open := slices.DeleteFunc(slices.Clone(c.slices), func(slice int) bool { return !g.slices[slice].open() })
-			hedges = append(hedges, g.plan(open)...)
+		case c.peer.silent() || g.straggles(c) && len(g.hedgeable(c)) > 0 && g.fleet.hedges.spend():
+			hedges = append(hedges, g.plan(g.hedgeable(c))...)
 		}
 	}
 	g.fleet.metrics.hedges.Add(float64(len(hedges)))
 	return hedges
+}
+
+// hedgeable lists the slices of a call that some other shard is fit to take. When all are late, as when it is
+// this process that is short of time, a second call would only add to the trouble.
+func (g *gathering) hedgeable(c *call) []int {
+	routes := g.fleet.chart.Load().routesOf(g.generation)
+	return slices.DeleteFunc(slices.Clone(c.slices), func(slice int) bool {
+		state := &g.slices[slice]
+		next := choose(routes[slice], state.asked)
+		return !state.open() || state.pending > 1 || next == nil || next.silent() || next.swamped()
+	})
 }
 
 func (g *gathering) straggles(c *call) bool {

@@ -2,6 +2,7 @@ package fanout
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -51,9 +52,9 @@ func (r *report) heard() bool { return r.version != 0 || r.down }
 
 func (p *peer) hear() { p.heard.Store(int64(time.Since(epoch))) }
 
-func (p *peer) silent() bool {
-	return !p.inProcess && time.Since(epoch)-time.Duration(p.heard.Load()) > silence
-}
+func (p *peer) sinceHeard() time.Duration { return time.Since(epoch) - time.Duration(p.heard.Load()) }
+
+func (p *peer) silent() bool { return !p.inProcess && p.sinceHeard() > silence }
 
 // swamped says that the peer has just refused a call for overload.
 func (p *peer) swamped() bool {
@@ -139,6 +140,10 @@ func (f *Fleet) watch(ctx context.Context, p *peer) {
 			failures = 0
 			p.hear()
 			f.takeInventory(p, last, inventory)
+			continue
+		}
+		// A shard that answers queries meanwhile is only busy.
+		if errors.Is(err, context.DeadlineExceeded) && p.sinceHeard() < watchTimeout {
 			continue
 		}
 		if failures++; failures < downAfter || ctx.Err() != nil {
