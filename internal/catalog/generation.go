@@ -70,6 +70,14 @@ func (s *Slice) Objects() []store.Object {
 	return objects
 }
 
+// Objects lists all that the generation names.
+func (g *Generation) Objects() (objects []store.Object) {
+	for i := range g.Slices {
+		objects = append(objects, g.Slices[i].Objects()...)
+	}
+	return objects
+}
+
 // Repo finds a repo by name, or returns nil.
 func (g *Generation) Repo(name string) *Repo {
 	i, found := slices.BinarySearchFunc(g.Repos, name, func(r Repo, name string) int {
