@@ -33,6 +33,9 @@ func (u *uploads) commit(ctx context.Context, base *catalog.Generation, try atte
 			// After most errors the commit may have landed all the same, so its objects must stay.
 			if !errors.Is(err, catalog.ErrConflict) && !errors.Is(err, syscall.ENOSPC) {
 				u.keep(next)
+				if cache, ok := u.files.(*store.Cache); ok && err == nil {
+					_ = cache.Keep(next.Objects()) // What is left over only takes room until the next commit.
+				}
 				return next, err == nil, err
 			}
 		}

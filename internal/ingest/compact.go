@@ -61,7 +61,7 @@ func Compact(ctx context.Context, s store.Store, files store.Files, how Compacti
 }
 
 func newCompactor(s store.Store, files store.Files, how Compaction) *compactor {
-	return &compactor{Compaction: how, uploads: &uploads{store: s}, library: slice.NewLibrary(files)}
+	return &compactor{Compaction: how, uploads: &uploads{store: s, files: files}, library: slice.NewLibrary(files)}
 }
 
 func (c *compactor) run(ctx context.Context) (_ *catalog.Generation, committed bool, err error) {

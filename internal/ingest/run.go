@@ -54,7 +54,7 @@ func Run(ctx context.Context, s store.Store, files store.Files, change Change) (
 	}
 	change.ChunkSize = cmp.Or(change.ChunkSize, segment.DefaultChunkSize)
 	change.Jobs = jobsOrDefault(change.Jobs)
-	r := &run{change: change, uploads: &uploads{store: s}, library: slice.NewLibrary(files)}
+	r := &run{change: change, uploads: &uploads{store: s, files: files}, library: slice.NewLibrary(files)}
 	r.progress.report = change.Progress
 	defer r.uploads.discardUnkept(ctx)
 

@@ -12,6 +12,7 @@ import (
 // uploads tracks the objects of a run, so that one that fails leaves the store as it was.
 type uploads struct {
 	store store.Store
+	files store.Files
 
 	mu        sync.Mutex
 	unkept    map[string]bool

@@ -1,0 +1,57 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestRouterAndShardsThroughGossip(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	at := func(name string) string { return filepath.Join(dir, name) }
+	tine := func(args ...string) (status int, output string) {
+		var out strings.Builder
+		return run(t.Context(), args, &out, &out), out.String()
+	}
+	start := func(args ...string) (*daemon, error) {
+		return startDaemon(append(args, "--store", at("store"), "--listen", "127.0.0.1:0", "--gossip", "127.0.0.1:0", "--secret-file", at("secret"))...)
+	}
+	mustStart := func(args ...string) *daemon {
+		started, err := start(args...)
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(started.stop)
+		return started
+	}
+	if err := os.CopyFS(at("repo"), os.DirFS("internal")); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(at("secret"), []byte(strings.Repeat("s", 32)), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if status, output := tine("index", "--store", at("store"), at("repo")); status != 0 {
+		t.Fatal(output)
+	}
+	_, want := tine("search", "--store", at("store"), "func")
+
+	a := mustStart("shard", "--name", "a", "--data", at("a"), "--replicas", "1")
+	b := mustStart("shard", "--name", "b", "--data", at("b"), "--replicas", "1", "--join", a.Gossip)
+	router := mustStart("router", "--name", "r", "--join", a.Gossip+", "+b.Gossip)
+	if _, err := start("shard", "--data", at("a")); err == nil || !strings.Contains(err.Error(), "another shard is using it") {
+		t.Errorf("a second shard on one directory: %v", err)
+	}
+	// Even with one replica, a shard that drains leaves nothing missing.
+	for _, then := range []func(){a.stop, func() {}} {
+		if status, got := tine("search", "--server", router.URL, "func"); status != 0 || got != want {
+			t.Errorf("the cluster answers with status %d and\n%.500s", status, got)
+		}
+		then()
+	}
+	b.stop()
+	if status, got := tine("search", "--server", router.URL, "func"); status != 2 || !strings.Contains(got, "slices") {
+		t.Errorf("without shards the cluster answers with status %d and\n%.500s", status, got)
+	}
+}
