@@ -33,6 +33,8 @@ const (
 type dfa struct {
 	*program
 	budget, spent int
+	// done is looked at whenever the budget is spent. Once it is closed, every new move is a dead end.
+	done <-chan struct{}
 
 	table []move
 	// wideMoves are the moves on the characters that have no column.
@@ -49,9 +51,9 @@ type dfa struct {
 	encoded []byte
 }
 
-func newDFA(p *program) *dfa {
+func newDFA(p *program, done <-chan struct{}) *dfa {
 	d := &dfa{
-		program: p, budget: cacheBudget, stamps: make([]uint64, len(p.Inst)),
+		program: p, budget: cacheBudget, done: done, stamps: make([]uint64, len(p.Inst)),
 		wideMoves: map[[2]uint32]move{}, rows: map[string]move{},
 	}
 	d.forget()
@@ -144,6 +146,9 @@ func (d *dfa) next(row move, r rune) move {
 	}
 	state := d.states[int(row)/d.width]
 	if d.spent > d.budget {
+		if isClosed(d.done) {
+			return deadEnd
+		}
 		d.forget()
 		row = d.rowOf([]byte(state))
 	}
@@ -218,4 +223,13 @@ func (d *dfa) rowOf(state []byte) move {
 		d.spent += len(state) + 4*d.width + entryOverhead
 	}
 	return row
+}
+
+func isClosed(done <-chan struct{}) bool {
+	select {
+	case <-done:
+		return true
+	default:
+		return false
+	}
 }

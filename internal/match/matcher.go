@@ -7,7 +7,6 @@ package match
 
 import (
 	"regexp/syntax"
-	"slices"
 	"sync"
 
 	"github.com/tine-search/tine/internal/query"
@@ -16,9 +15,9 @@ import (
 
 // A Matcher is a compiled term. It is safe to share between goroutines.
 type Matcher struct {
-	plan      posting.Plan
-	multiline bool
-	word      bool
+	plan posting.Plan
+	extent
+	word bool
 	// allSpans lifts the bound on a line's spans.
 	allSpans bool
 
@@ -26,6 +25,8 @@ type Matcher struct {
 	sieve *sieve
 	// direct says that the sieve's one run is the whole term.
 	direct bool
+	// windowed says that a multi-line term is worth trying only on the lines around what the sieve finds.
+	windowed bool
 	// hasASCIIFolds says that the term can match U+017F or U+212A where its runs have s or k.
 	hasASCIIFolds bool
 
@@ -44,7 +45,7 @@ func Compile(t *query.Text) (*Matcher, error) {
 	needed := facts.total()
 	m := &Matcher{
 		plan:          planFor(needed),
-		multiline:     matchesLineFeed(re),
+		extent:        extentOf(re),
 		word:          t.Word,
 		allSpans:      t.In != 0,
 		direct:        facts.exact && !a.loose && len(facts.starts) == 1 && len(facts.starts[0]) > 0,
@@ -56,6 +57,7 @@ func Compile(t *query.Text) (*Matcher, error) {
 		m.sieve = newSieve(facts.starts)
 	} else if runs, cost := cheapestRuns(needed); cost < dfaCost {
 		m.sieve = newSieve(runs)
+		m.windowed = cost*float64(2*m.lineFeeds+1) < dfaCost && m.lineFeeds < manyLineFeeds
 	}
 	return m, nil
 }
@@ -64,7 +66,7 @@ func Compile(t *query.Text) (*Matcher, error) {
 func (m *Matcher) Plan() posting.Plan { return m.plan }
 
 // Multiline reports whether a match can hold LF, so that the term must be run on whole blobs.
-func (m *Matcher) Multiline() bool { return m.multiline }
+func (m *Matcher) Multiline() bool { return m.lineFeeds > 0 }
 
 func treeOf(t *query.Text) (*syntax.Regexp, error) {
 	if t.IsRegexp {
@@ -79,9 +81,4 @@ func treeOf(t *query.Text) (*syntax.Regexp, error) {
 		re.Rune, text = append(re.Rune, r), text[size:]
 	}
 	return re, nil
-}
-
-func matchesLineFeed(re *syntax.Regexp) bool {
-	return re.Op == syntax.OpAnyChar || re.Op == syntax.OpLiteral && slices.Contains(re.Rune, '\n') ||
-		slices.ContainsFunc(re.Sub, matchesLineFeed)
 }

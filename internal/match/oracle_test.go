@@ -38,7 +38,7 @@ func same(sources ...string) (expressions []expression) {
 
 var (
 	lineAtoms = append(same("a", "b", "ab", "abc", "bca", "cab_", "k", "s", "sk", "K", "A", "é", "É", "ſ", "σσ", "_", " ", "0",
-		".", `\w`, `\d`, "[ab]", "[a-c]", "[aé]", "[ſb]", `\pL`, `\r`, "^", "$", `\b`, `\B`, "(?i:ask)", "(?-i:a)", ""),
+		".", `\w`, `\d`, "[ab]", "[a-c]", "[aé]", "[ſb]", `\pL`, `\r`, "^", "$", `\b`, `\B`, "(?i:ask)", "(?-i:a)", "", "(?:.{33})", "[-a]{32}"),
 		expression{`\s`, `[\t\f\r ]`}, expression{`\W`, `[^\w\n]`}, expression{`[^a]`, `[^a\n]`}, expression{`[^s]`, `[^s\n]`},
 		expression{`[\s\S]`, `.`}, expression{`\A`, `^`}, expression{`\z`, `$`})
 	allAtoms = append(same(`\n`, `\x0a`, `(?s:.)`, `c\na`), lineAtoms...)
@@ -57,7 +57,7 @@ func drawExpression(t *rapid.T, atoms []expression, depth int) expression {
 	x := drawExpression(t, atoms, depth-1)
 	if kind == 1 {
 		repeat := rapid.SampledFrom([]string{"*", "+", "?", "*?", "+?", "??", "{2}", "{1,2}", "{2,}", "{3}", "{17}", "{0,2}"}).Draw(t, "repeat")
-		if repeat == "{17}" && strings.Contains(x.ours, "{") {
+		if repeat == "{17}" && strings.Contains(x.ours, "{") || strings.Count(x.ours, "{") > 2 {
 			repeat = "+" // Nested counts multiply, and may not pass 1,000.
 		}
 		return expression{"(" + x.ours + ")" + repeat, "(?:" + x.theirs + ")" + repeat}
@@ -156,7 +156,7 @@ func TestSpansAreThoseOfPackageRegexp(t *testing.T) {
 		term, theirs := drawTerm(t, allAtoms)
 		oracle, s := regexp.MustCompile(theirs), mustCompile(t, term).NewScanner()
 		if rapid.Bool().Draw(t, "tiny cache") {
-			s.ends, s.starts = newDFA(s.forward()), newDFA(s.backward())
+			s.ends, s.starts = newDFA(s.forward(), nil), newDFA(s.backward(), nil)
 			s.ends.budget, s.starts.budget = 300, 300
 		}
 		for _, text := range drawTexts(t, "\r-") {
@@ -220,7 +220,7 @@ func FuzzFind(f *testing.F) {
 		checkAgreement(t, s, text, got)
 
 		unsieved := *m
-		unsieved.sieve = nil
+		unsieved.sieve, unsieved.shortest = nil, 0
 		if want := unsieved.NewScanner().Find(nil, text); !slices.Equal(got, want) {
 			t.Fatalf("got %v, but %v without the sieve", got, want)
 		}

@@ -5,6 +5,9 @@ import "bytes"
 // Reach is how far after a line's first match Find looks for more. No window on a long line shows further.
 const Reach = 2000
 
+// longLine is the length of match from which it pays to skip the lines that are too short for one.
+const longLine = 32
+
 // A Span is a match, as half-open byte offsets.
 type Span struct{ Start, End int }
 
@@ -12,6 +15,7 @@ type Span struct{ Start, End int }
 type Scanner struct {
 	*Matcher
 	ends, starts *dfa
+	done         <-chan struct{}
 	// sieving says that the sieve is to be used on the current text.
 	sieving bool
 }
@@ -19,44 +23,44 @@ type Scanner struct {
 // NewScanner returns a Scanner with empty caches.
 func (m *Matcher) NewScanner() *Scanner { return &Scanner{Matcher: m} }
 
+// StopOn, called before any search, makes a slow one give up once done is closed. What the Scanner says from then on
+// is incomplete: the caller must check done before it believes an answer.
+func (s *Scanner) StopOn(done <-chan struct{}) { s.done = done }
+
 // Find appends the leftmost-first matches in text, which is whole lines, in order and without overlap.
 //
 // Matches may be empty, but none starts after the final LF. Those that start more than Reach bytes after the first
 // of their line, and stay within it, are left out; unless the term has an in:, which could reject the earlier ones.
 func (s *Scanner) Find(dst []Span, text []byte) []Span {
-	s.begin(text)
-	if s.multiline && s.sieving && !s.direct {
-		if s.sieve.next(text, 0) < 0 {
-			return dst
-		}
-		s.sieving = false
-	}
-	if !s.sieving || s.direct {
-		return s.collect(dst, text, 0)
-	}
-	for start, end := s.sievedLine(text, 0); start >= 0; start, end = s.sievedLine(text, end) {
-		dst = s.collect(dst, text[:end], start)
-	}
+	s.Each(text, func(span Span) { dst = append(dst, span) })
 	return dst
+}
+
+// Each visits the matches that Find would append.
+func (s *Scanner) Each(text []byte, visit func(Span)) {
+	s.begin(text)
+	for from := 0; from < len(text); {
+		start, end := s.nextStretch(text, from)
+		if start < 0 {
+			return
+		}
+		s.eachFrom(text[:end], start, visit)
+		from = end
+	}
 }
 
 // CountLines returns how many lines of text hold a match. It is for terms that are not Multiline.
 func (s *Scanner) CountLines(text []byte) (count int) {
 	s.begin(text)
-	if s.sieving && !s.direct {
-		for start, end := s.sievedLine(text, 0); start >= 0; start, end = s.sievedLine(text, end) {
-			if s.anyMatch(text[:end], start) >= 0 {
-				count++
-			}
-		}
-		return count
-	}
-	for from := 0; from < len(text); count++ {
-		at := s.anyMatch(text, from)
-		if at < 0 {
+	for from := 0; from < len(text); {
+		start, end := s.nextStretch(text, from)
+		if start < 0 {
 			break
 		}
-		from = lineEnd(text, at)
+		from = end
+		if at := s.anyMatch(text[:end], start); at >= 0 {
+			count, from = count+1, lineEnd(text, at)
+		}
 	}
 	return count
 }
@@ -66,35 +70,32 @@ func (s *Scanner) begin(text []byte) {
 		(!s.hasASCIIFolds || !bytes.Contains(text, []byte(string(longS))) && !bytes.Contains(text, []byte(string(kelvin))))
 }
 
-// sievedLine returns the next line that passes the sieve, with its LF. start is -1 if there is none.
-func (s *Scanner) sievedLine(text []byte, from int) (start, end int) {
-	at := s.sieve.next(text, from)
+// nextStretch returns the next lines that may hold matches: one line if others can be ruled out cheaply, else all.
+// start is -1 if there are none.
+func (s *Scanner) nextStretch(text []byte, from int) (start, end int) {
+	var at int
+	switch {
+	case s.Multiline() || s.sieving && s.direct:
+		return from, len(text)
+	case s.sieving:
+		at = s.sieve.next(text, from)
+	case s.shortest >= longLine:
+		at = nextLongLine(text, from, s.shortest)
+	default:
+		return from, len(text)
+	}
 	if at < 0 {
 		return -1, -1
 	}
-	return from + bytes.LastIndexByte(text[from:at], '\n') + 1, lineEnd(text, at)
+	return lineStart(text, from, at), lineEnd(text, at)
 }
 
-// lineEnd returns the offset after the line that holds an offset.
-func lineEnd(text []byte, at int) int {
-	if length := bytes.IndexByte(text[at:], '\n'); length >= 0 {
-		return at + length + 1
-	}
-	return len(text)
-}
-
-// pastLastLine reports whether an offset lies in no line of text.
-func pastLastLine(text []byte, at int) bool {
-	return at == len(text) && (at == 0 || text[at-1] == '\n')
-}
-
-// collect appends the matches from an offset on.
-func (s *Scanner) collect(dst []Span, text []byte, from int) []Span {
+func (s *Scanner) eachFrom(text []byte, from int, visit func(Span)) {
 	lastEnd, endOfLine, horizon := -1, from, 0
 	for {
 		span, ok := s.nextSpan(text, from)
 		if !ok || pastLastLine(text, span.Start) {
-			return dst
+			return
 		}
 		if span.Start >= endOfLine {
 			endOfLine, horizon = lineEnd(text, span.Start), span.Start+Reach
@@ -102,18 +103,18 @@ func (s *Scanner) collect(dst []Span, text []byte, from int) []Span {
 		from = span.End
 		switch {
 		case span.End == lastEnd: // An empty match may not touch the match before it.
-		case span.Start <= horizon || s.allSpans || s.multiline && span.End >= endOfLine:
-			dst = append(dst, span)
-		case !s.multiline && endOfLine == len(text):
-			return dst
-		case !s.multiline:
+		case span.Start <= horizon || s.allSpans || s.Multiline() && span.End >= endOfLine:
+			visit(span)
+		case !s.Multiline() && endOfLine == len(text):
+			return
+		case !s.Multiline():
 			from = endOfLine
 			continue
 		}
 		if lastEnd = span.End; span.Start == span.End {
 			_, size := charAt(text, from)
 			if from += size; size == 0 {
-				return dst
+				return
 			}
 		}
 	}
@@ -124,14 +125,38 @@ func (s *Scanner) nextSpan(text []byte, from int) (Span, bool) {
 		start := s.nextRun(text, from)
 		return Span{start, start + len(s.sieve.runs[0].run)}, start >= 0
 	}
+	if s.sieving && s.Multiline() {
+		from = s.skipAhead(text, from)
+	}
+	if from < 0 || isClosed(s.done) {
+		return Span{}, false
+	}
 	end := s.endFinder().findEnd(text, from, false)
 	if end < 0 {
 		return Span{}, false
 	}
 	if s.starts == nil {
-		s.starts = newDFA(s.backward())
+		s.starts = newDFA(s.backward(), s.done)
 	}
 	return Span{s.starts.findStart(text, from, end), end}, true
+}
+
+// skipAhead returns an offset that the next match of a multi-line term does not start before, or -1 if there is none.
+// A match touches a line that the sieve finds, so it lies within as many lines of that one as it has LFs.
+func (s *Scanner) skipAhead(text []byte, from int) int {
+	for at := s.sieve.next(text, from); at >= 0; at = s.sieve.next(text, lineEnd(text, at)) {
+		if !s.windowed {
+			return from
+		}
+		start, end := lineStart(text, from, at), lineEnd(text, at)
+		for range s.lineFeeds {
+			start, end = lineStart(text, from, max(start-1, from)), lineEnd(text, end)
+		}
+		if s.endFinder().findEnd(text[:end], start, true) >= 0 {
+			return start
+		}
+	}
+	return -1
 }
 
 // anyMatch returns an offset in the first line that holds a match, or -1.
@@ -147,7 +172,7 @@ func (s *Scanner) anyMatch(text []byte, from int) int {
 
 func (s *Scanner) endFinder() *dfa {
 	if s.ends == nil {
-		s.ends = newDFA(s.forward())
+		s.ends = newDFA(s.forward(), s.done)
 	}
 	return s.ends
 }

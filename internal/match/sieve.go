@@ -147,7 +147,7 @@ func rarestStretch(r run) (lead int) {
 	return lead
 }
 
-// next returns the start of an occurrence at or after from, or -1. No earlier line holds one, and if the sieve has
+// next returns the start of an occurrence at or after from, or -1. None ends before that start, and if the sieve has
 // a single run it is the first.
 func (s *sieve) next(text []byte, from int) int {
 	at := from

@@ -77,16 +77,23 @@ var strategies = [][2]string{
 	{`/fixme|todo|hack/`, "sieve"},
 	{`/^\s*#\s*include/`, "sieve"},
 	{`/\b[0-9a-f]{16}\b/`, "sieve"},
-	{`/^.{120,}$/`, "dfa"},
+	{`/\{\n\s*\}/`, "windows"},
+	{`/^.{120,}$/`, "length"},
+	{`/\s+$/`, "dfa"},
 }
 
 func TestStrategies(t *testing.T) {
 	for _, row := range strategies {
 		m, got := compileQuery(t, row[0]), "dfa"
-		if m.direct {
+		switch {
+		case m.direct:
 			got = "run"
-		} else if m.sieve != nil {
+		case m.Multiline() && m.windowed:
+			got = "windows"
+		case m.sieve != nil:
 			got = "sieve"
+		case m.shortest >= longLine:
+			got = "length"
 		}
 		if got != row[1] {
 			t.Errorf("%s is run by its %s, want its %s", row[0], got, row[1])
@@ -111,17 +118,39 @@ func TestAWarmScannerDoesNotAllocate(t *testing.T) {
 	}
 }
 
-func TestTheDFAStaysWithinItsBudget(t *testing.T) {
+// neverRepeating leads the DFA of /a[ab]{24}c/ to a new state with each byte, and ends with a match.
+func neverRepeating() []byte {
 	random := rand.New(rand.NewPCG(1, 2))
 	text := make([]byte, 100_000)
 	for i := range text {
 		text[i] = "ab"[random.IntN(2)]
 	}
-	text = append(text, "aaaaaaaaaaaaaaaaaaaaaaaaac"...)
+	return append(text, "aaaaaaaaaaaaaaaaaaaaaaaaac"...)
+}
+
+func TestTheDFAStaysWithinItsBudget(t *testing.T) {
+	text := neverRepeating()
 	s := compileQuery(t, `/a[ab]{24}c/ case:yes`).NewScanner()
-	s.Matcher.sieve = nil
+	s.sieve = nil
 	if lines := s.CountLines(text); lines != 1 || len(s.ends.states) > len(text)/2 || s.ends.spent > cacheBudget+1024 {
 		t.Errorf("found %d lines with %d states in %d bytes", lines, len(s.ends.states), s.ends.spent)
+	}
+}
+
+func TestAScannerThatIsToldToStopGivesUp(t *testing.T) {
+	done := make(chan struct{})
+	close(done)
+	for source, text := range map[string][]byte{
+		`/a[ab]{24}c/ case:yes`: neverRepeating(),
+		`/a.*b|a/ in:code`:      bytes.Repeat([]byte("a"), 1000),
+	} {
+		m := compileQuery(t, source)
+		m.sieve = nil
+		stopped := m.NewScanner()
+		stopped.StopOn(done)
+		if got, all := stopped.Find(nil, text), m.NewScanner().Find(nil, text); len(got) >= len(all) {
+			t.Errorf("%s: found %d of %d", source, len(got), len(all))
+		}
 	}
 }
 

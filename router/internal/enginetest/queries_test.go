@@ -39,6 +39,7 @@ var patterns = rapid.SampledFrom([]pattern{
 	{`/z*/`, `z*`, false, false},
 	{`/[^a-z ]{3}/`, `[^a-z \n]{3}`, false, false},
 	{`/tag\n/`, `tag\n`, false, false},
+	{`/(?s)./`, `(?s).`, false, false},
 	{`/\n\n/`, `\n\n`, false, false},
 	{`/tag\r?\n\w+/`, `tag\r?\n\w+`, false, true},
 	{`/(?s)node.*?mask/`, `(?s)node.*?mask`, false, false},

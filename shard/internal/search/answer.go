@@ -68,6 +68,10 @@ func Answer(ctx context.Context, generation *catalog.Generation, views map[int]*
 	default:
 		err = api.Errorf(api.BadRequest, "the shard does not know this question; it may be older than the router")
 	}
+	if err == nil {
+		// A scanner that was stopped has missed matches.
+		err = ctx.Err()
+	}
 	if err != nil {
 		return nil, err
 	}

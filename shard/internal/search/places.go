@@ -3,7 +3,9 @@ package search
 import (
 	"bytes"
 	"math"
+	"slices"
 
+	"github.com/tine-search/tine/internal/match"
 	"github.com/tine-search/tine/internal/symbol"
 )
 
@@ -64,12 +66,26 @@ func (w *worker) definedPlaces(t *term) (places []place, err error) {
 // spanningPlaces matches the whole text, and cuts each match into its lines.
 func (w *worker) spanningPlaces(t *term) (places []place, err error) {
 	blob := w.file.blob
-	text, err := w.file.candidates.view.AppendParts(make([]byte, 0, blob.Size), blob.Parts)
+	text, err := w.file.candidates.view.AppendParts(slices.Grow(w.whole[:0], int(blob.Size)), blob.Parts)
 	if err != nil {
 		return nil, err
 	}
+	if cap(text) <= memoBytes {
+		w.whole = text
+	}
 	w.stats.BytesRead += int64(len(text))
-	spans := w.scanner(t).Find(nil, text)
+	var spans []match.Span
+	w.scanner(t).Each(text, func(span match.Span) {
+		// Matches that touch are joined, or /(?s)./ would take 40 bytes for each byte of the file.
+		if last := len(spans) - 1; t.in == 0 && last >= 0 && spans[last].End == span.Start && span.Start < span.End {
+			spans[last].End = span.End
+		} else {
+			spans = append(spans, span)
+		}
+	})
+	if err := w.job.ctx.Err(); err != nil {
+		return nil, err
+	}
 	if t.in != 0 && len(spans) > 0 {
 		spans = appendWithin(nil, spans, symbol.Regions(nil, blob.Syntax, 0, text), t.in)
 	}

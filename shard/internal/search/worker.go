@@ -24,6 +24,8 @@ type worker struct {
 
 	spans   []match.Span
 	regions []symbol.Region
+	// whole is room for the text of a file, for the terms that span lines.
+	whole []byte
 }
 
 var workers = sync.Pool{New: func() any { return new(worker) }}
@@ -49,6 +51,7 @@ func (w *worker) scanner(t *term) *match.Scanner {
 	}
 	if w.scanners[t.index] == nil {
 		w.scanners[t.index] = t.matcher.NewScanner()
+		w.scanners[t.index].StopOn(w.job.ctx.Done())
 	}
 	return w.scanners[t.index]
 }
