@@ -152,7 +152,7 @@ func oneOf(t token, choices ...string) (string, error) {
 		return value, nil
 	}
 	nearest := slices.MaxFunc(choices, func(a, b string) int { return sharedLetters(a, value) - sharedLetters(b, value) })
-	return "", errorAt(t.offset, "unknown value %q for %s: (it takes %s); did you mean %[2]s:%[4]s?",
+	return "", errorAt(t.offset, "unknown value %q for %s: (it takes %s); did you mean %[2]s:%[4]s? Text like this needs quotes",
 		t.value, t.key, strings.Join(choices, ", "), nearest)
 }
 

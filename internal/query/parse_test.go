@@ -102,6 +102,8 @@ var trees = [][2]string{
 	{`(a OR b) c`, `[and [or <a>i <b>i] <c>i]`},
 	{`( a OR b )`, `[or <a>i <b>i]`},
 	{`NOT (a OR b)`, `![or <a>i <b>i]`},
+	{`c NOT(a OR b)`, `[and <c>i ![or <a>i <b>i]]`},
+	{`NOT(a) (NOT(b c))`, `[and <NOT(a)> <(NOT(b> <c))>i]`},
 	{`NOT NOT a`, `<a>i`},
 	{`((a OR b) c) OR d`, `[or [and [or <a>i <b>i] <c>i] <d>i]`},
 	{`(f(x) OR g(y))`, `[or <f(x)>i <g(y)>i]`},
@@ -203,7 +205,7 @@ func TestErrors(t *testing.T) {
 		{Input{Text: strings.Repeat("a", MaxBytes+1)}, MaxBytes, "8 KiB"},
 		{Input{Text: strings.Repeat("(", 65) + "a OR b" + strings.Repeat(")", 65)}, 64, "64"},
 		{Input{Text: strings.Repeat("NOT ", 65) + "a"}, 256, "64"},
-		{Input{Text: "/" + strings.Repeat("(", 300) + "a" + strings.Repeat(")", 300) + "/"}, 0, "64"},
+		{Input{Text: "/" + strings.Repeat("(?:", 65) + "a" + strings.Repeat(")", 65) + "/"}, 0, "64"},
 		{Input{Text: "/(a{1000}){1000}/"}, 0, "limit is 1000"},
 		{Input{Text: strings.Repeat("/(abcdefgh){1000}/ ", 3)}, 38, "20000 steps"},
 	} {
@@ -219,7 +221,7 @@ func TestInputAtTheLimitsIsAccepted(t *testing.T) {
 	for _, text := range []string{
 		strings.Repeat("a", MaxBytes),
 		strings.Repeat("(", MaxDepth) + "a OR b" + strings.Repeat(")", MaxDepth),
-		"/" + strings.Repeat("(a|b", MaxDepth-1) + strings.Repeat(")*", MaxDepth-1) + "/",
+		"/" + strings.Repeat("((?i)a|[(]", MaxDepth) + strings.Repeat(")*", MaxDepth) + "/",
 		"/" + strings.Repeat("a?", MaxBytes/2-1) + "/",
 	} {
 		if _, err := Parse(Input{Text: text}, testLanguages); err != nil {

@@ -22,7 +22,7 @@ func (p *parser) checkRegexp(expression string) error {
 	if p.steps += steps(re); p.steps > maxSteps {
 		return fmt.Errorf("the regular expression is too large: its repeats unroll past the limit of %d steps", maxSteps)
 	}
-	if height(re) > 4*MaxDepth { // A level of parentheses is at most a repeat, a group, alternatives and a sequence.
+	if nesting(expression) > MaxDepth {
 		return fmt.Errorf("the regular expression is nested deeper than the limit of %d", MaxDepth)
 	}
 	return nil
@@ -63,11 +63,20 @@ func steps(re *syntax.Regexp) int {
 	return count
 }
 
-func height(re *syntax.Regexp) (deepest int) {
-	for _, sub := range re.Sub {
-		deepest = max(deepest, height(sub))
+// nesting is how deep the groups of a valid expression go.
+func nesting(expression string) (deepest int) {
+	depth := 0
+	for piece := range pieces(expression) {
+		switch {
+		case piece.enclosed:
+		case piece.source == ")":
+			depth--
+		case piece.source[0] == '(' && !strings.HasSuffix(piece.source, ")"):
+			depth++
+			deepest = max(deepest, depth)
+		}
 	}
-	return deepest + 1
+	return deepest
 }
 
 // Syntax parses an expression term by the query language's rules: no class holds LF, and every anchor is a line's.

@@ -29,8 +29,7 @@ type token struct {
 
 // tokenize returns the tokens of a query, the last of them an endToken.
 func tokenize(text string) []token {
-	words := splitWords(text)
-	pairParentheses(text, words)
+	words := readWords(text)
 	tokens := make([]token, 0, len(words)+1)
 	for _, w := range words {
 		for i := range w.opens {

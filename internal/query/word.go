@@ -22,8 +22,23 @@ func isSpace(c byte) bool { return c == ' ' || '\t' <= c && c <= '\r' }
 
 func isOperator(text string) bool { return text == "AND" || text == "OR" || text == "NOT" }
 
-// splitWords cuts a query at the spaces that are outside quotes and expressions.
-func splitWords(text string) []word {
+// readWords returns the words of a query, with their parentheses decided.
+func readWords(text string) []word {
+	words := splitWords(text, true)
+	pairParentheses(text, words)
+	for i := 1; i < len(words); i++ {
+		// NOT(a OR b) is an operator and a group, but NOT(a) is a call.
+		if words[i].start == words[i-1].end && words[i].opens == 0 {
+			words = splitWords(text, false)
+			pairParentheses(text, words)
+			break
+		}
+	}
+	return words
+}
+
+// splitWords cuts a query at the spaces that are outside quotes and expressions, and on request after the NOT of "NOT(".
+func splitWords(text string, afterNot bool) []word {
 	words := make([]word, 0, 4)
 	for at := 0; at < len(text); {
 		if isSpace(text[at]) {
@@ -32,6 +47,11 @@ func splitWords(text string) []word {
 		}
 		_, _, value := cutKey(strings.TrimLeft(text[at:], "("))
 		end := len(text) - len(value)
+		if afterNot && strings.HasPrefix(value, "NOT(") && strings.Trim(text[at:end], "(") == "" {
+			words = append(words, word{start: at, end: end + len("NOT")})
+			at = end + len("NOT")
+			continue
+		}
 		if _, length := delimited(value); length > 0 {
 			if rest := strings.TrimLeft(value[length:], ")"); rest == "" || isSpace(rest[0]) {
 				end += length

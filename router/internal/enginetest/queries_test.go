@@ -68,12 +68,13 @@ func drawTerm(t *rapid.T, casing string) condition {
 	}
 	known := map[string][]span{}
 	return condition{source, func(f *file) (bool, []span) {
-		if _, ok := known[f.text]; !ok {
-			known[f.text] = find(expression, f.text)
+		matches, ok := known[f.language+f.text]
+		if !ok {
+			matches = slices.DeleteFunc(find(expression, f.text), func(m span) bool {
+				return in != "" && !strings.Contains(in, regionAt(f, m.start))
+			})
+			known[f.language+f.text] = matches
 		}
-		matches := slices.DeleteFunc(slices.Clone(known[f.text]), func(m span) bool {
-			return in != "" && !strings.Contains(in, regionAt(f, m.start))
-		})
 		return len(matches) > 0, matches
 	}}
 }
