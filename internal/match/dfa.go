@@ -174,7 +174,8 @@ func (d *dfa) build(state string, r rune) (flags move) {
 		pending = append(pending, binary.LittleEndian.Uint32([]byte(threads[end-4:end])))
 	}
 	d.stamp++
-	next := append(d.encoded[:0], byte(kind), 0)
+	next := d.encoded[:0]
+	next = append(next, byte(kind), 0)
 	for len(pending) > 0 {
 		pc := pending[len(pending)-1]
 		pending = pending[:len(pending)-1]

@@ -35,7 +35,7 @@ func TestProbeAgreesWithItsPortableTwin(t *testing.T) {
 			}
 		}
 		want := -1
-		for at := len(text) - 1; at >= 0; at-- {
+		for at := range slices.Backward(text) {
 			if slices.ContainsFunc(runs, func(r run) bool { return r.isAt(text, at) }) {
 				want = at
 			}

@@ -159,11 +159,12 @@ func oneOf(t token, choices ...string) (string, error) {
 // sharedLetters scores a choice by the letters, and more by the pairs of letters, that a mistyped value has too.
 func sharedLetters(choice, value string) (score int) {
 	for i := range len(choice) {
-		if strings.IndexByte(value, choice[i]) < 0 {
+		switch {
+		case strings.IndexByte(value, choice[i]) < 0:
 			score--
-		} else if i > 0 && strings.Contains(value, choice[i-1:i+1]) {
+		case i > 0 && strings.Contains(value, choice[i-1:i+1]):
 			score += 5
-		} else {
+		default:
 			score += 2
 		}
 	}

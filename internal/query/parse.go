@@ -36,8 +36,7 @@ func Parse(in Input, languages Languages) (*Query, error) {
 	outermost := &settings{}
 	if in.Filter != "" {
 		if err := p.filterParameter(in.Filter, outermost); err != nil {
-			var bad *Error
-			if errors.As(err, &bad) {
+			if bad, ok := errors.AsType[*Error](err); ok {
 				bad.Message = "in the filter: " + bad.Message
 			}
 			return nil, err

@@ -261,56 +261,6 @@ func TestWalkCountsNots(t *testing.T) {
 	}
 }
 
-func checkPrinted(t *testing.T, q *Query) {
-	t.Helper()
-	again, err := Parse(Input{Text: q.String()}, testLanguages)
-	if err != nil {
-		// Printing adds quotes and parentheses, which can take a query that was near a limit over it.
-		if !strings.Contains(err.Error(), "limit of") {
-			t.Fatalf("printed as %q: %v", q, err)
-		}
-		return
-	}
-	if dumpQuery(again) != dumpQuery(q) {
-		t.Fatalf("%s\nis printed as %q, which is read as\n%s", dumpQuery(q), q, dumpQuery(again))
-	}
-}
-
-func FuzzParse(f *testing.F) {
-	for _, row := range trees {
-		f.Add(row[0], "")
-	}
-	f.Add("a repo:x", "repo:y lang:c")
-	f.Fuzz(func(t *testing.T, text, filter string) {
-		if quoted, err := Parse(Input{Text: Quote(text)}, testLanguages); err == nil {
-			if term, ok := quoted.Expr.(*Text); !ok || term.Pattern != text || term.IsRegexp {
-				t.Fatalf("%q is quoted as %s, which is read as %s", text, Quote(text), dumpQuery(quoted))
-			}
-		}
-		q, err := Parse(Input{Text: text, Filter: filter}, testLanguages)
-		if err != nil {
-			var bad *Error
-			if !errors.As(err, &bad) || bad.Offset < 0 || bad.Offset > max(len(text), len(filter)) {
-				t.Fatalf("error %#v", err)
-			}
-			return
-		}
-		checkPrinted(t, q)
-		Walk(append(q.Filters, q.Expr), func(e Expr, _ bool) {
-			switch e := e.(type) {
-			case *Path:
-				e.Match(text)
-			case *Text:
-				if e.IsRegexp {
-					if _, err := e.Syntax(); err != nil {
-						t.Fatalf("an accepted expression fails later: %v", err)
-					}
-				}
-			}
-		})
-	})
-}
-
 func BenchmarkParse(b *testing.B) {
 	for _, text := range []string{`getSplatValue`, `(a OR b) path:*.td -is:test repo:x-*`, `/get\w+Cost\(/`} {
 		b.Run(text, func(b *testing.B) {

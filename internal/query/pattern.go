@@ -87,7 +87,8 @@ func globMatcher(glob, wild string) func(string) bool {
 	var expression strings.Builder
 	var longest string
 	for rest := glob; rest != ""; {
-		part, length := "", 1
+		var part string
+		length := 1
 		switch {
 		case strings.HasPrefix(rest, "**/") && (rest == glob || glob[len(glob)-len(rest)-1] == '/'):
 			part, length = "(?:.*/)?", 3

@@ -192,14 +192,14 @@ func (p printer) text(t *Text) string {
 	if !t.IsRegexp {
 		term = Quote(t.Pattern)
 	}
-	own := ""
+	var own []string
 	for _, word := range t.settingWords() {
 		if word != "" && !slices.Contains(p.shared, word) {
-			own += " " + word
+			own = append(own, word)
 		}
 	}
-	if own == "" {
+	if own == nil {
 		return term
 	}
-	return "(" + term + own + ")"
+	return "(" + term + " " + strings.Join(own, " ") + ")"
 }

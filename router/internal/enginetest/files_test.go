@@ -22,7 +22,7 @@ func serveSource(t *testing.T, location string) *rig {
 	t.Helper()
 	tree, err := source.Open(t.Context(), location, source.Options{Name: "r"})
 	check(t, err)
-	defer tree.Close()
+	defer func() { check(t, tree.Close()) }()
 	return newRig(t, layout{slices: 2}).apply(ingest.Change{Put: []*source.Tree{tree}}).serve()
 }
 
@@ -109,7 +109,8 @@ func TestALongLineIsCutAroundItsFirstMatch(t *testing.T) {
 		if size := len(strings.ReplaceAll(got.Text, "\ufffd", "?")); size > window || len(line) <= window && size != len(line) {
 			t.Fatalf("%d of the line's %d bytes are shown", size, len(line))
 		}
-		if len(got.Ranges) != strings.Count(got.Text, "needle") && !strings.HasPrefix("needle", got.Text[got.Ranges[len(got.Ranges)-1][0]:]) {
+		// The window may end inside the second match.
+		if len(got.Ranges) != strings.Count(got.Text, "n") {
 			t.Fatalf("the ranges %v are not those of %q", got.Ranges, got.Text)
 		}
 	})

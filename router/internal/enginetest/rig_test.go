@@ -70,7 +70,7 @@ type rig struct {
 
 func newRig(t tb, l layout) *rig {
 	t.Helper()
-	dir, err := os.MkdirTemp("", "tine-engine-") //nolint:usetesting // A rapid.T has no TempDir.
+	dir, err := os.MkdirTemp("", "tine-engine-") // A rapid.T has no TempDir.
 	check(t, err)
 	t.Cleanup(func() { check(t, os.RemoveAll(dir)) })
 	r := &rig{t: t, layout: l}
