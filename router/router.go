@@ -8,7 +8,6 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
-	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/cluster"
 	"github.com/tine-search/tine/internal/store"
 	"github.com/tine-search/tine/router/internal/access"
@@ -58,7 +57,7 @@ func start(ctx context.Context, config Config, front httpapi.Config) (*Router, e
 	if err != nil {
 		return nil, err
 	}
-	synced := syncerrors.New(bridge{Engine: engine.New(fleet)}, config.Store, config.Logger)
+	synced := syncerrors.New(engine.New(fleet), config.Store, config.Logger)
 	config.Registry.MustRegister(synced)
 	service := access.Discreet(synced)
 	front.Service, front.Pin, front.Registry, front.Logger = service, fleet.Pin, config.Registry, config.Logger
@@ -75,11 +74,3 @@ func (r *Router) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 
 // Close stops following the store and the shards.
 func (r *Router) Close() { r.fleet.Close() }
-
-// bridge stands in for the methods that the engine does not have yet.
-type bridge struct {
-	*engine.Engine
-	unwritten
-}
-
-type unwritten struct{ api.Service }

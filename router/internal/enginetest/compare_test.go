@@ -1,0 +1,100 @@
+package enginetest
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/tine-search/tine/internal/api"
+)
+
+// expectComparison checks the variants, as "repos path:line", and then the absent repos.
+func (r *rig) expectComparison(request api.CompareRequest, want string) *api.Comparison {
+	r.t.Helper()
+	request.At = r.at
+	comparison, err := r.Compare(r.context(), &request)
+	check(r.t, err)
+	var parts []string
+	for _, v := range comparison.Variants {
+		parts = append(parts, fmt.Sprintf("%s %s:%d", v.Repos, v.Path, v.Line))
+	}
+	if got := strings.Join(append(parts, fmt.Sprint(comparison.Absent)), " | "); got != want {
+		r.t.Fatalf("%+v\n got %s\nwant %s", request, got, want)
+	}
+	return comparison
+}
+
+func TestCompareDefinitions(t *testing.T) {
+	const (
+		class = "struct Toy { int root(); };\n"
+		plain = "int Toy::root() {\n  return 1;\n}\n"
+		other = "struct Other { int root() { return 0; } };\n"
+	)
+	r := newRig(t, layout{slices: 3}).put(repos{
+		"a-fixed":  {"toy.cpp": class + "\nint Toy::root() {\n  return 2;\n}\n" + other},
+		"b":        {"toy.cpp": class + plain + other},
+		"c-moved":  {"lib/moved.cpp": "namespace ns {\n" + class + "\n" + plain + "}\n"},
+		"declared": {"toy.cpp": class, "test/mock.cpp": "struct Toy { int root() { return 9; } };\n"},
+		"secret":   {"toy.cpp": class + plain},
+	}).serve()
+	r.hidden = "secret"
+
+	const want = "[b c-moved] toy.cpp:2 | [a-fixed] toy.cpp:3 | [declared]"
+	got := r.expectComparison(api.CompareRequest{Symbol: "Toy::root"}, want)
+	const hunk = "@@ -2,3 +3,3 @@\n int Toy::root() {\n-  return 1;\n+  return 2;\n }\n"
+	if v := got.Variants; v[0].Text != plain || v[0].Diff != "" || !strings.HasSuffix(v[1].Diff, hunk) {
+		t.Errorf("got %+v", v)
+	}
+	r.expectComparison(api.CompareRequest{Symbol: "b:toy.cpp:2:10"}, want)
+	r.expectComparison(api.CompareRequest{Symbol: "Toy::root", Filter: "-repo:b -path:lib/ -is:test"}, "[a-fixed] toy.cpp:3 | [c-moved declared]")
+	r.expectComparison(api.CompareRequest{Symbol: "nowhere"}, "[a-fixed b c-moved declared]")
+
+	got, err := r.Compare(r.context(), &api.CompareRequest{Symbol: "root", Filter: "repo:b"})
+	if err != nil || len(got.Others) != 1 || strings.Count(got.Variants[0].Text, "root") != 1 {
+		t.Errorf("two methods of one name: %+v, %v", got, err)
+	}
+}
+
+func TestCompareSeesAChangeThatMovesNoLine(t *testing.T) {
+	r := newRig(t, layout{slices: 2}).put(repos{
+		"a": {"f.c": "int f() {\n  return 1;\n}\n"}, "b": {"f.c": "int f() {\n  return 2;\n}\n"}, "c": {"f.c": "int f() {\n  return 2;\n}\nint g;\n"},
+	}).serve()
+	r.expectComparison(api.CompareRequest{Symbol: "f"}, "[b c] f.c:1 | [a] f.c:1 | []")
+}
+
+func TestCompareJoinsOverloads(t *testing.T) {
+	const first, second = "int fold(int) { return 1; }\n", "int fold(long) { return 2; }"
+	r := newRig(t, layout{slices: 2}).put(repos{
+		"one": {"a.cpp": first}, "two": {"a.cpp": first + second}, "spread": {"a.cpp": first, "b.cpp": second + "\n"},
+	}).serve()
+	got := r.expectComparison(api.CompareRequest{Symbol: "fold"}, "[spread two] a.cpp:1 | [one] a.cpp:1 | []")
+	if !strings.HasSuffix(got.Variants[1].Diff, "\n-"+second+"\n") {
+		t.Errorf("got %+v", got.Variants)
+	}
+}
+
+func TestCompareFiles(t *testing.T) {
+	r := newRig(t, layout{slices: 2}).put(repos{
+		"a":      {"adt/Triple.h": "old\n", "x/Make": "1\n", "y/Make": "2\n"},
+		"b":      {"parser/Triple.h": "new\n", "Make": "1\n", "y/Make": "2\n"},
+		"c":      {"parser/Triple.h": "new\n"},
+		"binary": {"parser/Triple.h": "\x00"},
+		"empty":  {"parser/Triple.h": ""},
+	}).serve()
+	got := r.expectComparison(api.CompareRequest{Path: "Triple.h"},
+		"[b c] parser/Triple.h:1 | [a] adt/Triple.h:1 | [binary] parser/Triple.h:1 | [empty] parser/Triple.h:1 | []")
+	if v := got.Variants; !strings.HasSuffix(v[1].Diff, "-new\n+old\n") || v[2].Skipped != "binary" || v[2].Text+v[2].Diff != "" {
+		t.Errorf("got %+v", v)
+	}
+	r.expectComparison(api.CompareRequest{Path: "adt/Triple.h", Filter: "repo:/^.$/"}, "[a] adt/Triple.h:1 | [b c]")
+	r.expectComparison(api.CompareRequest{Path: "Make", Filter: "repo:b"}, "[b] Make:1 | []")
+	for request, want := range map[api.CompareRequest]api.Problem{
+		{}:                                  api.BadRequest,
+		{Path: "Make"}:                      api.BadRequest,
+		{Path: "Make", Symbol: "make"}:      api.BadRequest,
+		{Path: "Make", Filter: "repo:typo"}: api.BadQuery,
+	} {
+		_, err := r.Compare(r.context(), &request)
+		expectProblem(t, err, want)
+	}
+}
