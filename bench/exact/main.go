@@ -70,7 +70,7 @@ func run(ctx context.Context) error {
 
 func checkAll(ctx context.Context, j *judge, patterns []pattern, server *rig.Process, cluster *rig.Cluster) error {
 	var failures []error
-	lines, exact, alike := 0, 0, 0
+	lines, empty, exact, alike := 0, 0, 0, 0
 	for i, p := range patterns {
 		start := time.Now()
 		want, err := j.find(ctx, p)
@@ -78,6 +78,9 @@ func checkAll(ctx context.Context, j *judge, patterns []pattern, server *rig.Pro
 			return err
 		}
 		lines += len(want)
+		if len(want) == 0 {
+			empty++
+		}
 		got, err := allEntries(ctx, server.URL, p.query)
 		if err == nil {
 			err = sameLines(got, want)
@@ -96,7 +99,7 @@ func checkAll(ctx context.Context, j *judge, patterns []pattern, server *rig.Pro
 		}
 		slog.Info("checked", "pattern", i+1, "query", p.query, "lines", len(want), "took", time.Since(start).Round(time.Millisecond), "failures", len(failures))
 	}
-	fmt.Printf("%d of %d patterns find exactly ripgrep's lines, which are %d in all.\n", exact, len(patterns), lines)
+	fmt.Printf("%d of %d patterns find exactly ripgrep's lines, which are %d in all; %d patterns have none.\n", exact, len(patterns), lines, empty)
 	if cluster != nil {
 		fmt.Printf("%d of %d have the same entries in the same order, streamed and paged, from a router and three shards.\n", alike, len(patterns))
 		if err := flagsLoss(ctx, cluster, patterns[0].query); err != nil {

@@ -173,7 +173,10 @@ func expression(random *rand.Rand, e excerpt) pattern {
 		case len(part) >= 3 && first < utf8.RuneSelf && random.IntN(2) == 0:
 			literal(pick(random, []string{"(" + part + "|" + regexp.QuoteMeta(pick(random, parts)) + ")", "(?:" + part + ")?", part[:2] + "[A-Za-z_]*"}))
 		case first == '_' || first < utf8.RuneSelf && unicode.IsLetter(rune(first)):
-			class(pick(random, []string{`\w+`, `[A-Za-z_]+\b`}))
+			class(pick(random, []string{`\w+`, `[A-Za-z_]+`}))
+			if i+1 < len(parts) && !unicode.IsDigit(rune(parts[i+1][0])) && random.IntN(2) == 0 {
+				class(`\b`)
+			}
 		case i > 0 && i < len(parts)-1 && random.IntN(3) == 0:
 			class(pick(random, []string{".", `\W`, `\S*`, ".*"}))
 		default:
