@@ -72,9 +72,9 @@ func using[T any](ctx context.Context, start starter, f *forks, measure func(eng
 	return measure(server)
 }
 
-func (b *bench) zoektKeys() []string {
-	keys := make([]string, len(b.queries))
-	for i, q := range b.queries {
+func zoektKeys(queries []query) []string {
+	keys := make([]string, len(queries))
+	for i, q := range queries {
 		keys[i] = q.Zoekt
 	}
 	return keys
@@ -82,7 +82,7 @@ func (b *bench) zoektKeys() []string {
 
 func (b *bench) againstZoekt(ctx context.Context, heading string, f *forks, e extent) ([]float64, error) {
 	measure := func(server engine) ([]timing, error) { return b.timeQueries(ctx, server, b.queries, e) }
-	zoekt, err := peerFigures(b, fmt.Sprintf("zoekt, %s, %s", f.name, e), b.zoektKeys(), func() ([]timing, error) {
+	zoekt, err := peerFigures(b, fmt.Sprintf("zoekt, %s, %s", f.name, e), zoektKeys(b.queries), func() ([]timing, error) {
 		return using(ctx, b.startZoekt, f, measure)
 	})
 	if err != nil {
@@ -122,22 +122,37 @@ func (r *report) compare(heading, peer string, e extent, queries []query, ours, 
 			disagreements = append(disagreements, fmt.Errorf("%s: Tine found %d lines, and %s %d", q.Tine, our.Lines, peer, their.Lines))
 		}
 	}
-	r.text("Geometric mean: %s.", times(geometricMean(ratios)))
+	r.text("Geometric mean: %s. Median: %s.", times(geometricMean(ratios)), times(slices.Sorted(slices.Values(ratios))[(len(ratios)-1)/2]))
 	return ratios, errors.Join(disagreements...)
 }
 
+// load measures two mixes, since a few queries that make Zoekt scan would otherwise decide the figure. The lower ratio counts.
 func (b *bench) load(ctx context.Context) error {
-	measure := func(server engine) ([]float64, error) {
+	mixes := [][]query{b.queries}
+	if plain := slices.DeleteFunc(slices.Clone(b.queries), query.mayScan); len(plain) > 0 && len(plain) < len(b.queries) {
+		mixes = append(mixes, plain)
+	}
+	var keys []string
+	for _, mix := range mixes {
+		keys = append(keys, strings.Join(zoektKeys(mix), "; "))
+	}
+	measure := func(server engine) (rates []float64, err error) {
 		// One unmeasured round faults the mappings in.
 		for i := range b.queries {
 			if _, err := server.ask(ctx, &b.queries[i], firstPage, io.Discard); err != nil {
 				return nil, err
 			}
 		}
-		rate, err := throughput(ctx, server, b.queries, 30*b.budget)
-		return []float64{rate}, err
+		for _, mix := range mixes {
+			rate, err := throughput(ctx, server, mix, 20*b.budget)
+			if err != nil {
+				return nil, err
+			}
+			rates = append(rates, rate)
+		}
+		return rates, nil
 	}
-	zoekt, err := peerFigures(b, "zoekt, load", []string{strings.Join(b.zoektKeys(), "; ")}, func() ([]float64, error) {
+	zoekt, err := peerFigures(b, "zoekt, load", keys, func() ([]float64, error) {
 		return using(ctx, b.startZoekt, fourForks, measure)
 	})
 	if err != nil {
@@ -147,9 +162,13 @@ func (b *bench) load(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	b.report.table("Mixed first pages, four forks", "Clients", "Tine", "Zoekt", "Ratio")
-	b.report.row(strconv.Itoa(clients), fmt.Sprintf("%.1f a second", tine[0]), fmt.Sprintf("%.1f a second", zoekt[0]), times(tine[0]/zoekt[0]))
-	b.report.lead("Queries a second against Zoekt", tine[0]/zoekt[0], 4)
+	b.report.table(fmt.Sprintf("First pages a second for %d clients, four forks", clients), "Mix", "Tine", "Zoekt", "Ratio")
+	var ratios []float64
+	for i, name := range []string{"All queries", "Without expressions and two-letter terms"}[:len(mixes)] {
+		ratios = append(ratios, tine[i]/zoekt[i])
+		b.report.row(name, fmt.Sprintf("%.1f", tine[i]), fmt.Sprintf("%.1f", zoekt[i]), times(ratios[i]))
+	}
+	b.report.lead("Queries a second against Zoekt, the worse mix", slices.Min(ratios), 4)
 	return nil
 }
 

@@ -21,7 +21,12 @@ type query struct {
 }
 
 // comparable says whether Tine and Zoekt must find the same lines.
-func (q *query) comparable() bool { return q.Kind != "definition" }
+func (q query) comparable() bool { return q.Kind != "definition" }
+
+// mayScan says whether the query is of a kind that trigrams narrow down badly.
+func (q query) mayScan() bool {
+	return q.Kind == "two letters" || q.Kind == "expression" || q.Kind == "no literal"
+}
 
 // loadQueries returns the queries whose kind, or whose text for Tine, matches an expression.
 func loadQueries(expression string) ([]query, error) {
