@@ -1,0 +1,105 @@
+package main
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+	"go.yaml.in/yaml/v3"
+)
+
+// The deployments cannot all be run in a test, so their command lines and variables at least meet the parser.
+func TestDeploymentsUseRealFlags(t *testing.T) {
+	deploy := os.DirFS("../../deploy")
+	for _, pattern := range []string{"compose/*.yaml", "kubernetes/*.yaml", "systemd/*"} {
+		files, err := fs.Glob(deploy, pattern)
+		if err != nil {
+			t.Fatal(err)
+		}
+		commands := map[string]bool{}
+		for _, file := range files {
+			text, err := fs.ReadFile(deploy, file)
+			if err != nil {
+				t.Fatal(err)
+			}
+			for _, args := range commandLines(t, file, string(text)) {
+				commands[args[0]] = true
+				if err := parseOnly(args); err != nil {
+					t.Errorf("%s: tine %s: %v", file, strings.Join(args, " "), err)
+				}
+			}
+			for _, variable := range regexp.MustCompile(`TINE_[A-Z_]+`).FindAllString(string(text), -1) {
+				if !readsVariable(newRoot(), variable) {
+					t.Errorf("%s: no command reads %s", file, variable)
+				}
+			}
+		}
+		for _, command := range []string{"shard", "router", "sync", "gc"} {
+			if !commands[command] {
+				t.Errorf("%s: found no tine %s", pattern, command)
+			}
+		}
+	}
+}
+
+func parseOnly(args []string) error {
+	cmd, flags, err := newRoot().Find(args)
+	if err != nil {
+		return err
+	}
+	if err := cmd.ParseFlags(flags); err != nil {
+		return err
+	}
+	return errors.Join(cmd.ValidateArgs(cmd.Flags().Args()), cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
+}
+
+func readsVariable(cmd *cobra.Command, variable string) (reads bool) {
+	cmd.LocalFlags().VisitAll(func(flag *pflag.Flag) {
+		reads = reads || strings.Join(flag.Annotations[variableAnnotation], "") == variable
+	})
+	for _, child := range cmd.Commands() {
+		reads = reads || readsVariable(child, variable)
+	}
+	return reads
+}
+
+// commandLines finds the arguments that a unit, or the containers of a YAML file, give to tine.
+func commandLines(t *testing.T, file, text string) (lines [][]string) {
+	if path.Ext(file) != ".yaml" {
+		for _, match := range regexp.MustCompile(`(?m)^Exec\w+=\S*/tine (.*)`).FindAllStringSubmatch(text, -1) {
+			lines = append(lines, strings.Fields(match[1]))
+		}
+		return lines
+	}
+	var visit func(*yaml.Node)
+	visit = func(node *yaml.Node) {
+		var container struct {
+			Image         string
+			Command, Args []string
+		}
+		if node.Kind == yaml.MappingNode && node.Decode(&container) == nil && container.Image == "tine" {
+			if args := append(container.Command, container.Args...); len(args) > 0 {
+				lines = append(lines, args)
+			}
+		}
+		for _, child := range node.Content {
+			visit(child)
+		}
+	}
+	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
+		var document yaml.Node
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+			return lines
+		} else if err != nil {
+			t.Fatalf("%s: %v", file, err)
+		}
+		visit(&document)
+	}
+}
