@@ -15,7 +15,7 @@ cd "$root"
 
 archives=()
 for platform in linux/amd64 linux/arm64 darwin/amd64 darwin/arm64; do
-  CGO_ENABLED=0 GOOS=${platform%/*} GOARCH=${platform#*/} go build -trimpath -ldflags='-s -w' -o "$staging/tine" ./cmd/tine
+  CGO_ENABLED=0 GOOS=${platform%/*} GOARCH=${platform#*/} go build -buildvcs=true -trimpath -ldflags='-s -w' -o "$staging/tine" ./cmd/tine
   version=$(go version -m "$staging/tine" | awk '$1 == "mod" { gsub(/[()]/, "", $3); print $3 }')
   name=tine_${version}_${platform/\//_}
   mkdir "$staging/$name"

@@ -31,6 +31,6 @@ It is safe beside queries and indexers, though one that is running may have to u
 			return indexreport.WriteCollected(cmd.OutOrStdout(), summary)
 		},
 	}
-	cmd.Flags().DurationVar(&retention, "retain", retention, "keep a generation for this `long` after it is superseded")
+	cmd.Flags().DurationVar(&retention, "retain", retention, "keep a generation for this `time` after it is superseded")
 	return cmd
 }
