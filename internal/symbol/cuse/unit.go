@@ -166,10 +166,10 @@ func (u *unit) use(i int) Use {
 		return use
 	}
 	after := u.AfterArguments(i + 1)
-	switch u.Kind(after) {
-	case ctoken.Scope:
+	switch kind := u.Kind(after); {
+	case kind == ctoken.Scope || kind == ';' && u.Kind(u.StartOfName(i)-1) == ctoken.Namespace:
 		use.Form = Qualifying
-	case '(':
+	case kind == '(':
 		use.Arguments = u.countArguments(after)
 	}
 	u.budget = mostSteps

@@ -19,7 +19,7 @@ const (
 	Local
 	// Base is a name in a list of base classes.
 	Base
-	// Qualifying is a name before "::".
+	// Qualifying is a name before "::", or the namespace of a using-directive.
 	Qualifying
 	// Conditional is a name in an #if, an #ifdef or an #undef. In TableGen it is also a $name or an !operator.
 	Conditional
