@@ -123,7 +123,10 @@ func (s *Server) finish(x *exchange, r *http.Request) {
 		s.config.Logger.Error("panic", "request_id", x.id, "panic", panicked, "stack", string(debug.Stack()))
 		x.problem = api.Internal
 		if !began {
-			fail(x, r, api.Errorf(api.Internal, "the server failed; its log has the cause"))
+			if s.config.Guard.Enabled() {
+				r = r.WithContext(withoutRepos(r.Context()))
+			}
+			fail(x, r, fmt.Errorf("panic: %v", panicked))
 		}
 	}
 	if x.status == 0 {

@@ -170,7 +170,7 @@ func TestUnforeseenErrorsAreKeptFromScopedCallers(t *testing.T) {
 	wantProblem(t, f.do("GET /api/v1/search?q=x", "Authorization: Bearer secret-open"), 500, api.Internal, "its log has the cause")
 	f.search = func(context.Context, *api.SearchRequest) (*api.Page, error) { panic("vendor is nil") }
 	wantProblem(t, f.do("GET /api/v1/search?q=x", "Authorization: Bearer secret-open"), 500, api.Internal, "its log has the cause")
-	if log := f.log.String(); strings.Count(log, "vendor is damaged") != 2 || !strings.Contains(log, "vendor is nil") {
+	if log := f.log.String(); strings.Count(log, "vendor is damaged") != 2 || !strings.Contains(log, `"vendor is nil","stack"`) {
 		t.Errorf("the log lacks a cause: %s", log)
 	}
 }

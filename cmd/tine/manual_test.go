@@ -1,0 +1,114 @@
+//go:build integration
+
+package main
+
+import (
+	"crypto/x509"
+	"encoding/pem"
+	"fmt"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// shell runs a script in a directory, and returns what it prints.
+func shell(t *testing.T, dir, script string) string {
+	t.Helper()
+	cmd := exec.CommandContext(t.Context(), "bash", "-euo", "pipefail", "-c", script)
+	var complaints strings.Builder
+	cmd.Dir, cmd.Stderr = dir, &complaints
+	output, err := cmd.Output()
+	if err != nil {
+		t.Fatalf("%s\n%v\n%s%s", script, err, output, &complaints)
+	}
+	return string(output)
+}
+
+func startForTest(t *testing.T, args ...string) *daemon {
+	t.Helper()
+	started, err := startDaemon(args...)
+	must(t, err)
+	t.Cleanup(started.stop)
+	return started
+}
+
+// indexManual makes the store that the manual's examples ask about, and sets TINE_STORE.
+func indexManual(t *testing.T) {
+	t.Setenv("TINE_STORE", t.TempDir())
+	shell(t, "testdata/manual", "tine index llvm-19 vendor")
+}
+
+var codeBlock = regexp.MustCompile("(?ms)^```(\\w+)\n(.*?)^```$")
+
+// followPage does what a page says, in a directory that it returns. A text block is the output of the script before it,
+// and a yaml block is the token file. A server is moved to a free port on loopback.
+func followPage(t *testing.T, page string) string {
+	content, err := os.ReadFile(filepath.Join("../../docs", page))
+	must(t, err)
+	dir, output := t.TempDir(), ""
+	writeCertificate(t, dir)
+	for _, block := range codeBlock.FindAllStringSubmatch(string(content), -1) {
+		switch kind, text := block[1], block[2]; {
+		case kind == "text" && output != text:
+			t.Errorf("%s shows\n%s\nbut its script prints\n%s", page, text, output)
+		case kind == "yaml":
+			must(t, os.WriteFile(filepath.Join(dir, "tokens.yaml"), []byte(text), 0o600))
+		case kind == "sh" && strings.HasPrefix(text, "tine serve"):
+			line := regexp.MustCompile(`\S+\.(yaml|crt|key)`).ReplaceAllString(text, dir+"/$0")
+			t.Setenv("TINE_SERVER", startForTest(t, append(strings.Fields(line)[1:], "--listen", "127.0.0.1:0")...).URL)
+		case kind == "sh":
+			output = shell(t, dir, text)
+		}
+	}
+	return dir
+}
+
+// writeCertificate borrows the standard library's test certificate, which is good for 127.0.0.1.
+func writeCertificate(t *testing.T, dir string) {
+	donor := httptest.NewTLSServer(nil)
+	defer donor.Close()
+	key, err := x509.MarshalPKCS8PrivateKey(donor.TLS.Certificates[0].PrivateKey)
+	must(t, err)
+	for name, block := range map[string]*pem.Block{"tine.crt": {Type: "CERTIFICATE", Bytes: donor.Certificate().Raw}, "tine.key": {Type: "PRIVATE KEY", Bytes: key}} {
+		must(t, os.WriteFile(filepath.Join(dir, name), pem.EncodeToMemory(block), 0o600))
+	}
+}
+
+func TestAccessPage(t *testing.T) {
+	indexManual(t)
+	followPage(t, "access.md")
+}
+
+// The page on the API, a generated client and the official MCP SDK all ask a router and three shards.
+func TestAPIPageAndOutsideClients(t *testing.T) {
+	indexManual(t)
+	anywhere := []string{"--listen", "127.0.0.1:0", "--gossip", "127.0.0.1:0"}
+	var seeds []string
+	for i := range 3 {
+		args := append([]string{"shard", "--name", fmt.Sprint("shard-", i), "--data", t.TempDir(), "--drain-timeout", "0", "--join", strings.Join(seeds, ",")}, anywhere...)
+		seeds = append(seeds, startForTest(t, args...).Gossip)
+	}
+	t.Setenv("TINE_SERVER", startForTest(t, append([]string{"router", "--name", "router", "--join", strings.Join(seeds, ",")}, anywhere...)...).URL)
+	shell(t, ".", `curl -fsS --retry 60 --retry-delay 1 "$TINE_SERVER/readyz"`)
+
+	dir := followPage(t, "api.md")
+	must(t, os.CopyFS(dir, os.DirFS("testdata/clients")))
+	shell(t, dir, `
+		npm ci --prefer-offline --ignore-scripts --no-audit --no-fund
+		curl -fsS "$TINE_SERVER/openapi.json" >openapi.json
+		npx --no-install openapi-typescript openapi.json --output api.ts
+		npx --no-install tsc
+		node out/generated.js
+		node out/agent.js .mcp.json`)
+}

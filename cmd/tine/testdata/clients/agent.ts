@@ -1,0 +1,36 @@
+// Calls every tool through the official MCP SDK, by each entry of the client configuration that the manual writes.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { CallToolResultSchema } from "@modelcontextprotocol/sdk/types.js";
+
+type Entry = { url: string } | { command: string; args: string[] };
+const entries: Entry[] = Object.values(JSON.parse(readFileSync(process.argv[2], "utf8")).mcpServers);
+assert.equal(entries.length, 2);
+
+const calls: Record<string, [Record<string, string | number | string[]>, string]> = {
+  compare: [{ symbol: "added" }, "absent from [llvm-19]"],
+  count: [{ q: "ref:getPointerElementType" }, "vendor: 3 in 3, of 3"],
+  definition: [{ symbol: "getPointerElementType" }, "include/Type.h:2 [llvm-19 vendor]"],
+  diff: [{ base: "llvm-19", repo: "vendor" }, "added lib/Vendor.cpp"],
+  hierarchy: [{ symbol: "Type" }, "VectorType"],
+  list_repos: [{}, "vendor: 3 files"],
+  read_file: [{ repo: "vendor", path: "include/Type.h", from: 4 }, "4: };"],
+  references: [{ symbol: "Type::getPointerElementType", role: ["reference"] }, "lib/Vendor.cpp [vendor]"],
+  search: [{ q: "will not do" }, "2: // This needs"],
+};
+
+for (const entry of entries) {
+  const client = new Client({ name: "test", version: "1" });
+  await client.connect("url" in entry ? new StreamableHTTPClientTransport(new URL(entry.url)) : new StdioClientTransport(entry));
+  const { tools } = await client.listTools();
+  assert.deepEqual(tools.map((tool) => tool.name).sort(), Object.keys(calls));
+  for (const [name, [given, wanted]] of Object.entries(calls)) {
+    const { content, isError } = CallToolResultSchema.parse(await client.callTool({ name, arguments: given }));
+    assert.ok(!isError && content[0].type === "text" && content[0].text.includes(wanted), `${name}: ${JSON.stringify(content)}`);
+  }
+  assert.ok((await client.callTool({ name: "search", arguments: { q: "a OR" } })).isError);
+  await client.close();
+}

@@ -1,0 +1,161 @@
+package router
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"regexp"
+	"runtime"
+	"strconv"
+	"strings"
+	"testing"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/tine-search/tine/internal/client"
+)
+
+func useTool(t *testing.T, router *Router, name string, given arguments) string {
+	t.Helper()
+	result := decode[struct{ Result sdk.CallToolResult }](t, call(router, "", "/mcp", toolCall(t, name, given))).Result
+	if len(result.Content) != 1 {
+		t.Fatalf("%s %v: got %+v", name, given, result)
+	}
+	text := result.Content[0].(*sdk.TextContent).Text
+	if result.IsError {
+		return "error: " + text
+	}
+	return text
+}
+
+var wayOn = regexp.MustCompile(`(?m)^\[.*(?:Repeat the call|Go on) with (.*?)\.?\]\n\z`)
+
+// follow does as each answer says until one is whole, as a model would, and returns them all.
+func follow(t *testing.T, router *Router, name string, given arguments) (all string) {
+	t.Helper()
+	given["max_bytes"] = 2000
+	for range 200 {
+		text := useTool(t, router, name, given)
+		if all += text; len(text) > 2000 {
+			t.Fatalf("%s: %d bytes are over the budget", name, len(text))
+		}
+		instruction := wayOn.FindStringSubmatch(text)
+		if instruction == nil {
+			return all
+		}
+		for setting := range strings.FieldsSeq(instruction[1]) {
+			key, value, _ := strings.Cut(setting, "=")
+			given[key] = value
+			if number, err := strconv.Atoi(value); err == nil {
+				given[key] = number
+			}
+		}
+	}
+	t.Fatalf("%s never came to an end", name)
+	return all
+}
+
+func TestCutAnswersSayHowToGoOn(t *testing.T) {
+	const files, lines = 45, 4
+	contents, whole := repos{"empty": {}, "full": {}}, ""
+	for i := range files {
+		for j := range lines {
+			line := fmt.Sprintf("int mark%d_%d_ = tick; // %s\n", i, j, strings.Repeat("é", 10*i))
+			contents["full"][fmt.Sprintf("dir/%d.c", i)] += line
+			whole += strings.ReplaceAll(line, "tick", "tock")
+		}
+	}
+	contents["empty"]["whole.txt"] = whole
+	router := newStore(t, contents).router(t, "")
+	for name, given := range map[string]arguments{
+		"search":     {"q": "tick"},
+		"references": {"symbol": "tick"},
+		"diff":       {"base": "empty", "repo": "full", "filter": "path:dir"},
+		"read_file":  {"repo": "empty", "path": "whole.txt"},
+	} {
+		all := follow(t, router, name, given)
+		for i := range files * lines {
+			if mark := fmt.Sprintf("mark%d_%d_", i/lines, i%lines); strings.Count(all, mark) != 1 {
+				t.Fatalf("%s: %s comes %d times", name, mark, strings.Count(all, mark))
+			}
+		}
+	}
+}
+
+func TestToolAnswers(t *testing.T) {
+	const shapes = "struct Shape { virtual int area(); };\nstruct Box : Shape {\n  int area() { return %d; }\n};\n"
+	router := newStore(t, repos{
+		"a": {"shapes.h": fmt.Sprintf(shapes, 1)},
+		"b": {"shapes.h": fmt.Sprintf(shapes, 1)},
+		"c": {"shapes.h": fmt.Sprintf(shapes, 2), "long.txt": strings.Repeat(".", 1500) + "needle\nend\n"},
+	}).router(t, "")
+	for _, c := range []struct {
+		tool  string
+		given arguments
+		want  string
+	}{
+		{"search", arguments{"q": "return 1"}, "shapes.h [a b]\n3: int area() { return 1; }  «in Box::area»\n"},
+		{"search", arguments{"q": "area repo:c", "lines": 1}, "after_line=1.]"},
+		{"search", arguments{"q": "needle"}, "1: …" + strings.Repeat(".", 100) + "needle\n"},
+		{"search", arguments{"q": "path:long"}, "long.txt [c]\n"},
+		{"search", arguments{"q": "absent"}, "Nothing found.\n"},
+		{"search", arguments{"q": "x repo:d"}, "error: no repo matches d; the repos are a, b, c"},
+		{"search", arguments{"q": "x", "max_bytes": 1 << 20}, "error: max_bytes must be from 2000 to 100000"},
+		{"search", arguments{"query": "x"}, "error: "},
+		{"count", arguments{"q": `"return 2"`}, "b: 0 in 0, of 1\nc: 1 in 1, of 2\n"},
+		{"definition", arguments{"symbol": "Box", "repo": "c"}, "definition of class Box at shapes.h:2 [c]\n2: struct Box : Shape {  «lines 2-4»\n"},
+		{"hierarchy", arguments{"symbol": "Shape::area", "repo": "a"}, "overridden_by:\nmethod Box::area at shapes.h:3 [a]\n"},
+		{"compare", arguments{"symbol": "Box::area"}, "variant 1 at shapes.h:3 [a b]\nvariant 2 at shapes.h:3 [c]\n"},
+		{"compare", arguments{"path": "long.txt"}, "absent from [a b]\n"},
+		{"read_file", arguments{"repo": "c", "path": "shapes.h", "from": 2, "to": 2}, "2: struct Box : Shape {\n[Lines 2-2 of 4. Go on with from=3.]\n"},
+		{"read_file", arguments{"repo": "c", "path": "long.txt"}, "…[+506 bytes: from=1 column=1001]\n2: end\n"},
+		{"read_file", arguments{"repo": "c", "path": "long.txt", "column": 1499}, "1: ..needle\n2: end\n"},
+		{"read_file", arguments{"repo": "c", "path": "long.txt", "from": 9}, "has 2 lines"},
+		{"list_repos", arguments{}, "\nc: 2 files, indexed "},
+	} {
+		if got := useTool(t, router, c.tool, c.given); !strings.Contains(got, c.want) {
+			t.Errorf("%s %v:\ngot  %q\nwant %q", c.tool, c.given, got, c.want)
+		}
+	}
+	if w := call(router, "", "/mcp", " ["+toolCall(t, "list_repos", nil)+"]"); w.Code != http.StatusBadRequest {
+		t.Errorf("a batch got %d %s", w.Code, w.Body)
+	}
+}
+
+func TestReadingFewLinesOfALargeFileCostsFewLines(t *testing.T) {
+	var large strings.Builder
+	for i := range 100_000 {
+		fmt.Fprintf(&large, "/*%d*/ OPC_Step, %d,\n", i+1, i*7919)
+	}
+	router := newStore(t, repos{"a": {"large.txt": large.String()}}).router(t, "")
+	read := func() string {
+		return useTool(t, router, "read_file", arguments{"repo": "a", "path": "large.txt", "from": 70_001, "to": 70_040})
+	}
+	if text := read(); !strings.HasPrefix(text, "70001: /*70001*/") || strings.Count(text, "OPC_Step") != 40 {
+		t.Fatalf("got %s", text)
+	}
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	read()
+	runtime.ReadMemStats(&after)
+	if allocated := after.TotalAlloc - before.TotalAlloc; allocated > uint64(large.Len()/3) {
+		t.Errorf("%d bytes were allocated for 40 lines of a file of %d", allocated, large.Len())
+	}
+}
+
+func TestToolsOnStandardInputAndOutput(t *testing.T) {
+	server := client.InProcess(newStore(t, twoRepos).router(t, ""))
+	questions, ask := io.Pipe()
+	answers, answer := io.Pipe()
+	ended := make(chan error)
+	go func() { ended <- ServeMCP(t.Context(), server, questions, answer) }()
+	session, err := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil).Connect(t.Context(), &sdk.IOTransport{Reader: answers, Writer: ask}, nil)
+	check(t, err)
+	result, err := session.CallTool(t.Context(), &sdk.CallToolParams{Name: "read_file", Arguments: arguments{"repo": "open", "path": "a.c"}})
+	check(t, err)
+	if got := result.Content[0].(*sdk.TextContent).Text; got != "1: int shared;\n" {
+		t.Errorf("got %q", got)
+	}
+	check(t, session.Close())
+	check(t, <-ended)
+}
