@@ -16,7 +16,7 @@ import (
 )
 
 var (
-	clocks = regexp.MustCompile(`"took_ms":[-+.e0-9]+|"indexed_at":"[^"]+"|indexed \d{4}-\d\d-\d\d`)
+	clocks = regexp.MustCompile(`"took_ms":[-+.e0-9]+|"indexed_at":"[^"]+"|indexed \d{4}-\d\d-\d\d|<time.*?</time>|[.0-9]+ ms`)
 	work   = regexp.MustCompile(`"(candidates|bytes_read|lists_read)":[1-9]\d*`)
 )
 
@@ -40,7 +40,7 @@ func nextOf(w *httptest.ResponseRecorder) string {
 	return page.Next
 }
 
-// A scoped token must get from the whole store what a store of only its repos gives: byte for byte, on every route and tool.
+// A scoped token must get from the whole store what a store of only its repos gives: byte for byte, on every route, tool and page.
 func TestScopedTokenSeesAStoreOfItsOwnRepos(t *testing.T) {
 	tokens := writeTokens(t, t.TempDir(), map[string]string{"scoped": "open-*", "admin": "*"})
 	sample := newStore(t, repos{"a": {}}).router(t, tokens)
@@ -85,6 +85,7 @@ func TestScopedTokenSeesAStoreOfItsOwnRepos(t *testing.T) {
 				given := drawArguments(t, slices.Sorted(maps.Keys(tool.InputSchema.Properties)), tool.InputSchema.Required)
 				compare(tool.Name, "/mcp", toolCall(t, tool.Name, given))
 			}
+			compare("pages", drawPage(t), "")
 		}
 	})
 	for name, tested := range atStake {
@@ -92,7 +93,7 @@ func TestScopedTokenSeesAStoreOfItsOwnRepos(t *testing.T) {
 			t.Errorf("%s: the hidden repos never made a difference, so nothing was shown", name)
 		}
 	}
-	if !t.Failed() && len(atStake) != len(described.Paths)+len(tools)+1 {
+	if !t.Failed() && len(atStake) != len(described.Paths)+len(tools)+len([]string{"cursors", "pages"}) {
 		t.Errorf("only these were asked: %v", atStake)
 	}
 }

@@ -148,3 +148,20 @@ func (a arguments) encode() string {
 	}
 	return values.Encode()
 }
+
+// drawPage draws the address of a web page.
+func drawPage(t *rapid.T) string {
+	with := func(parameters ...string) string { return "?" + drawArguments(t, parameters, parameters).encode() }
+	switch page := oneOf(t, "/", "/symbol", "/compare", "/diff", "/skipped", "/cluster", "/code"); page {
+	case "/":
+		return page + oneOf(t, with("q"), "")
+	case "/symbol":
+		return page + "?" + arguments{"name": drawValue(t, "symbol")}.encode()
+	case "/compare":
+		return page + with("symbol")
+	case "/code":
+		return (&url.URL{Path: fmt.Sprint(page, "/", drawValue(t, "repo"), "/", drawValue(t, "path"))}).String()
+	default:
+		return page + with("base", "repo")
+	}
+}
