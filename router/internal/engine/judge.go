@@ -75,7 +75,9 @@ func (s *subject) judgeLines(ctx context.Context, trials []*trial, w *sweep, cou
 		if taken[i] = t.left; w.request.Lines > 0 {
 			taken[i] = t.left[:min(count, len(t.left))]
 		}
-		t.left = t.left[len(taken[i]):]
+		if t.left = t.left[len(taken[i]):]; w.budget != nil {
+			w.budget.lines -= len(taken[i])
+		}
 		asked[i] = wire.Inspection{FileID: wire.FileID{Path: t.entry.Key.Path, Blob: t.entry.Key.Blob}, Outline: true, Names: names}
 		for _, line := range taken[i] {
 			asked[i].UseLines = append(asked[i].UseLines, line.Number)

@@ -21,6 +21,8 @@ const (
 	laterTier = 64
 	// largestBatch is how many files are resolved together once the first have not filled a page.
 	largestBatch = 256
+	// fewestEntries are asked for at a time, since many may turn out to be about something else.
+	fewestEntries = 64
 	// pathBudget is the share of a query's limit that a list of paths may take.
 	pathBudget = 4 << 10
 )
@@ -32,6 +34,13 @@ type sweep struct {
 	request wire.SearchRequest
 	// roles is a set of 1<<role. Zero is all.
 	roles uint
+	// budget, if set, ends the sweep once so many lines have been judged, and is then told where it ended.
+	budget *budget
+}
+
+type budget struct {
+	lines   int
+	endedAt *wire.Key
 }
 
 // A finding is the lines of an entry that count, in some repos.
@@ -75,6 +84,12 @@ func (s *subject) findings(ctx context.Context, w sweep) iter.Seq2[*finding, err
 			if isFull && !flush() {
 				return
 			}
+			if isFull && w.budget != nil && w.budget.lines < 0 {
+				// No repo's name sorts after this one, so the file is not come back to.
+				w.budget.endedAt = new(entry.Key)
+				w.budget.endedAt.Repo = "\xff"
+				return
+			}
 		}
 		flush()
 	}
@@ -115,13 +130,22 @@ func anyPath(paths []string, others ...string) string {
 	return ""
 }
 
+// withoutListings leaves out the IR and assembly of tests, which are most of a compiler's text and never name a symbol of its source.
+const withoutListings = " -lang:LLVM -lang:MIR -lang:MLIR -lang:Assembly"
+
 // confinement returns a filter for the only files that can use the subject, or nothing.
 func (s *subject) confinement() string {
+	for _, target := range s.targets {
+		isForeign := func(m xref.Match) bool { return m.File.Syntax != symbol.CFamily && m.File.Syntax != symbol.TableGen }
+		if target.Everything || slices.ContainsFunc(target.Matches, isForeign) {
+			return ""
+		}
+	}
 	var paths []string
 	for _, target := range s.targets {
 		confined := target.Confined()
 		if confined == nil {
-			return ""
+			return withoutListings
 		}
 		paths = append(paths, confined...)
 	}
@@ -149,7 +173,7 @@ func (s *subject) occurrences(ctx context.Context, w sweep) iter.Seq2[*wire.Entr
 		}
 		pass := func(narrowed string, tier uint8, skipped []string) bool {
 			request := w.request
-			request.Lines, request.Files = 0, max(request.Files, largestBatch/2)
+			request.Lines, request.Files = 0, max(request.Files, fewestEntries)
 			var err error
 			if _, request.Question, err = s.prepare(query.Input{Text: text + narrowed, Filter: w.filter}); err != nil {
 				yield(nil, err)

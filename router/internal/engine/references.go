@@ -12,6 +12,10 @@ import (
 	"github.com/tine-search/tine/router/internal/xref"
 )
 
+// pageLines bounds the lines that are resolved for one page. A rarely used member with a very common name may take more
+// to fill one, and a short page with a cursor serves better than a time-out.
+const pageLines = 50_000
+
 // References returns a page of the lines that name a subject.
 func (e *Engine) References(ctx context.Context, request *api.ReferencesRequest) (*api.Page, error) {
 	return e.references(ctx, *request, nil)
@@ -45,6 +49,8 @@ func (e *Engine) references(ctx context.Context, request api.ReferencesRequest, 
 	}}
 	if emit != nil {
 		w.request.Files, w.request.Lines = streamFiles, 0
+	} else {
+		w.budget = &budget{lines: pageLines}
 	}
 	if w.roles, err = parseRoles(request.Roles); err != nil {
 		return nil, err
@@ -86,6 +92,9 @@ func (e *Engine) references(ctx context.Context, request api.ReferencesRequest, 
 	}
 	if err != nil {
 		return nil, err
+	}
+	if emit == nil && w.budget.endedAt != nil && page.Next == "" && page.Complete {
+		page.Next = (&cursor{generation: s.generation.Number, key: *w.budget.endedAt}).encode(t)
 	}
 	page.Query, page.Symbols, page.Unresolved = s.String(), symbols, s.namesOf(s.unresolved())
 	return page, nil

@@ -48,7 +48,7 @@ func (v *View) evaluate(steps []cuse.Step, in *scope) *typ {
 func (v *View) meaning(steps []cuse.Step, in *scope, n need) found {
 	last := steps[len(steps)-1]
 	if last.Op == cuse.Name {
-		return v.lookUp(parseName(last.Text), in, n)
+		return v.lookUpText(last.Text, in, n)
 	}
 	object := v.evaluate(steps[:len(steps)-1], in)
 	if last.Op == cuse.Arrow {

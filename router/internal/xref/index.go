@@ -100,21 +100,29 @@ type outline struct {
 	reader symbol.Reader
 	named  map[string][]symbol.Symbol
 	usings []symbol.Using
-	// includes has the paths that the file includes, by their base names.
-	includes map[string][]string
+	// included has the paths that the file includes, by their base names, once they have been needed.
+	included map[string][]string
 	// includers are the hints of the includes, once hasIncluders.
 	includers    []symbol.Symbol
 	hasIncluders bool
 }
 
 func newOutline(stored []byte) *outline {
-	o := &outline{named: map[string][]symbol.Symbol{}, includes: map[string][]string{}}
+	o := &outline{named: map[string][]symbol.Symbol{}}
 	_ = o.reader.Reset(stored) // The shard has read it, and a damaged one would be empty.
 	o.usings = o.reader.Usings()
-	for _, include := range o.reader.Includes() {
-		o.includes[path.Base(include)] = append(o.includes[path.Base(include)], include)
-	}
 	return o
+}
+
+func (o *outline) includes() map[string][]string {
+	if o.included == nil {
+		paths := o.reader.Includes()
+		o.included = make(map[string][]string, len(paths))
+		for _, include := range paths {
+			o.included[path.Base(include)] = append(o.included[path.Base(include)], include)
+		}
+	}
+	return o.included
 }
 
 // An Index is what one request knows. It is not safe for concurrent use.

@@ -45,6 +45,9 @@ func (t *Target) Judge(v *View, file *File, use *cuse.Use) Verdict {
 	if !hasSymbols && qualifier == "" && !t.Everything && !isRecord && v.Within(t.defined) {
 		return Verdict{} // it is another language's
 	}
+	if hasSymbols && !t.Everything && t.rulesOut(v, file, use) {
+		return Verdict{}
+	}
 	r := v.resolve(file, use)
 	verdict := Verdict{Counts: true}
 	if use.Form == cuse.Base {
@@ -66,6 +69,31 @@ func (t *Target) Judge(v *View, file *File, use *cuse.Use) Verdict {
 		}
 	}
 	return verdict
+}
+
+// rulesOut spares most of the work for the uses of a common name that cannot be the target's by their very form.
+func (t *Target) rulesOut(v *View, file *File, use *cuse.Use) bool {
+	if len(use.Path) == 0 {
+		return false
+	}
+	last := use.Path[len(use.Path)-1]
+	switch {
+	case last.Op != cuse.Name:
+		return !t.hasMembers
+	case t.hasOthers || last.Text != use.Name || use.InMacro || file.isFragment():
+		return false
+	case use.Scope.Name == use.Scope.Namespace:
+		return true
+	}
+	f := v.inClasses(use.Name, v.scopeAt(file, use.Scope, use.Line, use.Usings...), need{arguments: use.Arguments})
+	return !f.ok() && !f.blind && !slices.ContainsFunc(v.InFile(file, use.Name), func(d Def) bool { return d.Line == use.Line })
+}
+
+// isVirtual says whether any of the target's methods can be overridden.
+func (t *Target) isVirtual(v *View) bool {
+	return slices.ContainsFunc(t.methods, func(m Match) bool {
+		return v.Within(m.Repos) && (m.Flags&symbol.Virtual != 0 || len(v.directlyOverridden(m.Def)) > 0)
+	})
 }
 
 func (t *Target) hasSyntax(v *View, syntax symbol.Syntax) bool {
@@ -91,7 +119,7 @@ func (t *Target) judgeFound(v *View, r *resolution, verdict Verdict) Verdict {
 		}
 		return verdict
 	}
-	if r.declared && len(t.methods) > 0 {
+	if r.declared && t.isVirtual(v) {
 		if id := v.identify(defs[0]); id.kind == symbol.Method {
 			for _, above := range v.allOverridden(defs[0]) {
 				if entity := v.identify(above.Def).Entity; t.has(v, entity) {

@@ -53,6 +53,20 @@ type found struct {
 
 func (f *found) ok() bool { return len(f.defs) > 0 || f.settled }
 
+// lookUpText is lookUp for a name as it is written. It works each out once.
+func (v *View) lookUpText(name string, in *scope, n need) found {
+	f, known := in.names[question{name, n}]
+	if !known {
+		if f = v.lookUp(parseName(name), in, n); in.names == nil {
+			in.names = map[question]found{}
+		}
+		if f.ok() || len(v.active) == 0 {
+			in.names[question{name, n}] = f
+		}
+	}
+	return f
+}
+
 // lookUp finds a name that may be qualified.
 func (v *View) lookUp(components []component, in *scope, n need) found {
 	isRooted := components[0].name == "" && len(components) > 1
@@ -180,21 +194,26 @@ func (v *View) inNamespaces(namespace, name string, in *scope, isRooted bool, n 
 	}
 
 	t := n.table(v, name)
+	anchored := v.anchored(t, name, n)
 	var fallback found
 	for _, level := range levels {
 		var seen []sighting
 		for _, outer := range level {
 			scope := symbol.Join(outer, namespace)
-			seen = v.inSight(seen, in, t.byScope[scope], func(d Def) bool { return n.wants(d) && !d.isMember() && d.Kind != symbol.Field })
+			had := len(seen)
+			// A class is declared ahead in hundreds of files, which matter only if it is defined in none.
+			for _, isForward := range [...]bool{false, true} {
+				if len(seen) == had {
+					seen = v.inSight(seen, in, t.byScope[scope], func(d Def) bool {
+						return d.isForward() == isForward && !d.isMember() && d.Kind != symbol.Field && n.wants(d)
+					})
+				}
+			}
+			seen = v.inSight(seen, in, anchored[scope], n.wants)
 			_, owner := symbol.Split(scope)
 			seen = v.inSight(seen, in, t.unsettled[owner], func(d Def) bool {
 				return d.isType() && symbol.EndsWith(scope, d.Qualifier) && d.File.Path == in.file.Path
 			})
-		}
-		for _, s := range v.inSight(nil, in, v.fragments(t, name, n), n.wants) {
-			if slices.ContainsFunc(v.identify(s.Def).scopes, func(scope string) bool { return isIn(level, namespace, scope) }) {
-				seen = append(seen, s)
-			}
 		}
 		if f := v.choose(seen, n); f.ok() && (len(f.defs) == 0 || f.defs[0].accepts(n.arguments)) {
 			return f
@@ -247,8 +266,7 @@ func (v *View) followImport(d Def, owner *typ, n need) found {
 	if owner.isClass() {
 		in = v.scopeOfType(owner)
 	}
-	components := parseName(d.Type)
-	f := v.lookUp(components, in, n)
+	f := v.lookUpText(d.Type, in, n)
 	v.leave()
 	return f
 }

@@ -25,7 +25,7 @@ func (v *View) ownMembers(class Def, name string) []Def {
 func (v *View) includedMembers(class Def, name string, n need) (members []Def) {
 	o := v.outline(class.File)
 	if !o.hasIncluders {
-		for included := range o.includes {
+		for included := range o.includes() {
 			if symbol.IsFragment(included) {
 				o.includers = o.reader.Includers()
 				break
@@ -42,12 +42,32 @@ func (v *View) includedMembers(class Def, name string, n need) (members []Def) {
 	if class.Kind == symbol.Enum && class.Flags&symbol.Scoped == 0 {
 		scope = class.Scope
 	}
-	for _, d := range v.fragments(n.table(v, name), name, n) {
-		if n.wants(d) && v.includes(class.File, d.File) && v.Within(d.File.Repos) && slices.Contains(v.identify(d).scopes, scope) {
+	for _, d := range v.anchored(n.table(v, name), name, n)[scope] {
+		if n.wants(d) && v.includes(class.File, d.File) {
 			members = append(members, d)
 		}
 	}
 	return members
+}
+
+// anchored returns a table's symbols that are in fragments, by the scopes that include them.
+func (v *View) anchored(t *table, name string, n need) map[string][]Def {
+	byScope, known := v.anchors[t]
+	if known {
+		return byScope
+	}
+	defs := v.Present(v.fragments(t, name, n))
+	for _, d := range defs {
+		v.index.table(namedLookup(symbol.IncluderOf(d.File.Path))) // all in one round
+	}
+	byScope = map[string][]Def{}
+	for _, d := range defs {
+		for _, scope := range v.identify(d).scopes {
+			byScope[scope] = append(byScope[scope], d)
+		}
+	}
+	v.anchors[t] = byScope
+	return byScope
 }
 
 // fragments returns the symbols of a name that are in fragments, or that a macro pastes together from one's arguments.

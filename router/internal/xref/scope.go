@@ -28,12 +28,18 @@ type scope struct {
 
 	levels [][]string
 	types  map[string]*typ
+	names  map[question]found
+}
+
+type question struct {
+	name string
+	need need
 }
 
 // nested returns a copy that has worked nothing out yet.
 func (s *scope) nested() *scope {
 	inner := *s
-	inner.types = nil
+	inner.types, inner.names = nil, nil
 	return &inner
 }
 

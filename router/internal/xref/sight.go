@@ -28,6 +28,10 @@ func (d Def) isType() bool {
 	return d.Kind == symbol.Class || d.Kind == symbol.Enum || d.Kind == symbol.Typedef
 }
 
+func (d Def) isForward() bool {
+	return d.Role == symbol.Declaration && (d.Kind == symbol.Class || d.Kind == symbol.Enum)
+}
+
 func (d Def) isFunction() bool { return d.Kind == symbol.Function || d.Kind == symbol.Method }
 
 func (d Def) isConstructor() bool {
@@ -45,7 +49,7 @@ func (d Def) accepts(arguments int) bool {
 
 // includes says whether one file names another in an #include.
 func (v *View) includes(file, other *File) bool {
-	return slices.ContainsFunc(v.outline(file).includes[path.Base(other.Path)], func(written string) bool {
+	return slices.ContainsFunc(v.outline(file).includes()[path.Base(other.Path)], func(written string) bool {
 		if strings.HasPrefix(written, ".") {
 			written = strings.TrimLeft(written, "./")
 		}
@@ -136,9 +140,8 @@ func rank(yes bool) int {
 // sortSightings puts first what fits the call, then what is more than a forward declaration, then what is near.
 func sortSightings(seen []sighting, arguments int) {
 	weight := func(s sighting) int {
-		isForward := s.isType() && s.Role == symbol.Declaration && s.Flags&symbol.Imported == 0
 		isEcho := s.Kind == symbol.Typedef && s.Type == s.Name
-		misfit := rank(s.accepts(arguments))*4 + rank(!isForward && !isEcho)*2 + rank(s.Flags&symbol.Specialization == 0)
+		misfit := rank(s.accepts(arguments))*4 + rank(!s.isForward() && !isEcho)*2 + rank(s.Flags&symbol.Specialization == 0)
 		return misfit*2*sameFile - s.nearness
 	}
 	slices.SortStableFunc(seen, func(a, b sighting) int { return weight(a) - weight(b) })

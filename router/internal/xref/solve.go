@@ -19,6 +19,7 @@ type View struct {
 	contexts   map[contextKey]*scope
 	identities map[Def]*identity
 	overridden map[Place][]link
+	anchors    map[*table]map[string][]Def
 	records    map[recordQuestion][]meaning
 	// active are the definitions that are being followed, so that a cycle ends. effort counts them all.
 	active []*symbol.Symbol
@@ -133,7 +134,7 @@ func (x *Index) view(repos *roaring.Bitmap) *View {
 		v = &View{
 			index: x, repos: repos, count: repos.GetCardinality(),
 			contexts: map[contextKey]*scope{}, identities: map[Def]*identity{}, overridden: map[Place][]link{},
-			records: map[recordQuestion][]meaning{},
+			anchors: map[*table]map[string][]Def{}, records: map[recordQuestion][]meaning{},
 		}
 		x.views[string(key)] = v
 	}

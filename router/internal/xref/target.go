@@ -42,6 +42,8 @@ type Target struct {
 	defined  *roaring.Bitmap
 	syntaxes map[symbol.Syntax]*roaring.Bitmap
 	methods  []Match
+	// hasMembers and hasOthers say whether any C symbol among the matches may be a class's member, and may be none.
+	hasMembers, hasOthers bool
 	// recordNamespaces are set if the target is a TableGen record whose uses in C++ count.
 	recordNamespaces []recordNamespace
 }
@@ -374,6 +376,11 @@ func (t *Target) Finish() {
 			t.syntaxes[m.File.Syntax] = roaring.New()
 		}
 		t.syntaxes[m.File.Syntax].Or(m.Repos)
+		if m.File.Syntax == symbol.CFamily {
+			isMember := m.Kind == symbol.Method || m.Kind == symbol.Field || m.isMember() && m.Qualifier == ""
+			t.hasMembers = t.hasMembers || isMember || m.floats() || m.isMember()
+			t.hasOthers = t.hasOthers || !isMember
+		}
 		if m.Kind == symbol.Method && m.Flags&symbol.Static == 0 && !t.Everything {
 			t.methods = append(t.methods, *m)
 		}
