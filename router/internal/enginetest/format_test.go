@@ -1,0 +1,96 @@
+package enginetest
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/catalog"
+	"github.com/tine-search/tine/internal/ingest"
+)
+
+// keptRepos are in every store under testdata. Those are never written again, so this must not change.
+func keptRepos() (upstream, fork map[string]string) {
+	var table strings.Builder
+	for i := range 200 {
+		fmt.Fprintf(&table, "  Opcode%d = %d,\n", i, i)
+	}
+	upstream = map[string]string{
+		"lib/Shape.h":   "namespace geo {\nstruct Shape {\n  virtual int area() const; // area of it\n};\n}\n",
+		"lib/Square.cc": "#include \"Shape.h\"\nusing namespace geo;\nstruct Square : Shape {\n  int area() const { return 4; }\n};\n",
+		"gen/Ops.inc":   "enum {\n" + table.String() + "};\n",
+		"Marked.td":     "\xef\xbb\xbfdef Marked;\r\n",
+		"blob.bin":      "\x00area",
+		"empty":         "",
+	}
+	fork = map[string]string{"test/new.ll": "define void @Opcode7() {\n}\n"}
+	for path, text := range upstream {
+		fork[path] = strings.Replace(text, "Opcode100 =", "Renamed =", 1)
+	}
+	return upstream, fork
+}
+
+// To keep a new format, run this test once with TINE_KEEP_FORMAT=1, and commit what it writes.
+func TestTheCurrentFormatIsKept(t *testing.T) {
+	kept := fmt.Sprintf("testdata/format-%d", catalog.Format)
+	if os.Getenv("TINE_KEEP_FORMAT") != "" {
+		upstream, fork := keptRepos()
+		r := newRig(t, layout{slices: 2, chunkSize: 48}).put(repos{"upstream": upstream}).put(repos{"fork": fork})
+		check(t, os.CopyFS(kept, os.DirFS(r.store.String())))
+	}
+	if _, err := os.Stat(kept); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestStoresOfEveryReleasedFormatOpen(t *testing.T) {
+	stores, err := filepath.Glob("testdata/format-*")
+	check(t, err)
+	for _, kept := range stores {
+		t.Run(filepath.Base(kept), func(t *testing.T) {
+			r := newRig(t, layout{chunkSize: 48})
+			check(t, os.CopyFS(r.store.String(), os.DirFS(kept)))
+			report, err := ingest.Verify(t.Context(), r.store, r.files, true)
+			if err != nil || !report.Whole() {
+				t.Fatalf("got %+v, %v", report, err)
+			}
+			r.serve().expectKeptRepos()
+
+			upstream, _ := keptRepos()
+			r.put(repos{"later": upstream}).apply(ingest.Change{Remove: []string{"later"}}).expectKeptRepos()
+			compacted, err := ingest.Compact(t.Context(), r.store, r.files, ingest.Compaction{Slices: 3})
+			check(t, err)
+			r.at.MinGeneration = compacted.Generation
+			r.expectKeptRepos()
+		})
+	}
+}
+
+func (r *rig) expectKeptRepos() {
+	r.t.Helper()
+	r.expect("pcode100", "gen/Ops.inc:102:  O«pcode100» = 100,")
+	r.expect("repo:fork notin:upstream path:gen/", "gen/Ops.inc:102:  Renamed = 100,")
+	r.expect("def:Opcode7 -is:test repo:fork", "gen/Ops.inc:9:  «Opcode7» = 7,")
+	r.expect("ref:Shape", "lib/Shape.h:2:struct «Shape» { | lib/Square.cc:3:struct Square : «Shape» {")
+	r.expect("area in:comment", "lib/Shape.h:3:  virtual int area() const; // «area» of it")
+	r.expect("lang:tablegen /^def/", "Marked.td:1:«def» Marked;")
+	r.expect("path:blob OR path:empty", "blob.bin | empty")
+
+	family, err := r.Hierarchy(r.context(), &api.HierarchyRequest{At: r.at, Subject: api.Subject{Symbol: "geo::Shape::area"}})
+	if err != nil || len(family.OverriddenBy) != 1 || family.OverriddenBy[0].Name != "Square::area" {
+		r.t.Errorf("got %+v, %v", family, err)
+	}
+	upstream, fork := keptRepos()
+	for repo, files := range (repos{"upstream": upstream, "fork": fork}) {
+		delete(files, "blob.bin")
+		for path, want := range files {
+			got, err := r.File(r.context(), &api.FileRequest{At: r.at, Repo: repo, Path: path})
+			if err != nil || string(got.Bytes) != want {
+				r.t.Errorf("%s:%s is %+v, %v", repo, path, got, err)
+			}
+		}
+	}
+}
