@@ -26,6 +26,8 @@ type job struct {
 	repos     *roaring.Bitmap
 	everyRepo bool
 
+	sets setArena
+
 	mu    sync.Mutex
 	stats wire.Stats
 }
@@ -34,6 +36,7 @@ type job struct {
 // and an object that cannot be trusted is a *segment.DamageError.
 func Answer(ctx context.Context, generation *catalog.Generation, views map[int]*View, request *wire.Request) (reply *wire.Reply, err error) {
 	j := &job{ctx: ctx, generation: generation, repos: request.Repos, views: make([]*View, 0, len(request.Slices))}
+	defer j.sets.release()
 	if j.repos == nil {
 		j.repos = roaring.New()
 	}

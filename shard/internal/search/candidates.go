@@ -139,7 +139,7 @@ func (w *worker) rowsOfTerm(c *candidates, t *term) (rows posting.Set, err error
 	view := c.view
 	add := func(row int) {
 		if rows == nil {
-			rows = posting.NewSet(len(view.Table.Rows))
+			rows = w.job.sets.empty(len(view.Table.Rows))
 		}
 		rows.Add(row)
 	}
@@ -149,7 +149,7 @@ func (w *worker) rowsOfTerm(c *candidates, t *term) (rows posting.Set, err error
 		if err != nil {
 			return nil, err
 		}
-		return view.rowsWith(chunks), nil
+		return w.rowsWith(view, chunks), nil
 	case spanning:
 		return w.rowsOfSpanning(view, t.trigrams)
 	case defined:
@@ -173,14 +173,14 @@ func (w *worker) rowsOfTerm(c *candidates, t *term) (rows posting.Set, err error
 	return rows, err
 }
 
-func (v *View) rowsWith(chunks *chunkSet) posting.Set {
+func (w *worker) rowsWith(v *View, chunks *chunkSet) posting.Set {
 	if chunks.all {
 		return slices.Clone(v.allRows)
 	}
 	if chunks.some == nil {
 		return nil
 	}
-	rows := posting.NewSet(len(v.Table.Rows))
+	rows := w.job.sets.empty(len(v.Table.Rows))
 	for chunk := range chunks.some.All() {
 		for _, row := range v.rowsOfChunk.of(chunk) {
 			rows.Add(int(row))
@@ -193,7 +193,7 @@ func (w *worker) rowsOfSpanning(view *View, plan posting.Plan) (posting.Set, err
 	parts, all := plan.Parts()
 	if len(parts) == 0 {
 		chunks, err := w.admitted(view, plan, trigramsOf)
-		return view.rowsWith(&chunks), err
+		return w.rowsWith(view, &chunks), err
 	}
 	if all {
 		parts = parts[:min(len(parts), spanningLists)]
@@ -230,7 +230,7 @@ func (w *worker) admitted(view *View, plan posting.Plan, keysOf func(*segment.Co
 		}
 		if ids != nil {
 			if chunks.some == nil {
-				chunks.some = posting.NewSet(view.Chunks())
+				chunks.some = w.job.sets.empty(view.Chunks())
 			}
 			chunks.some.UniteAt(ids, s.Content.FirstChunk)
 		}
