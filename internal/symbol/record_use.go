@@ -52,6 +52,17 @@ func (r *Reader) RecordsAround(line int) []Symbol {
 	return slices.DeleteFunc(r.Around(line), func(s Symbol) bool { return s.Kind == Variable })
 }
 
+// ByParent groups the symbols of a TableGen file by each of their bases. It is Deriving for all names at once.
+func (r *Reader) ByParent() map[string][]Symbol {
+	children := map[string][]Symbol{}
+	for _, s := range r.All() {
+		for _, base := range s.Bases {
+			children[base] = append(children[base], s)
+		}
+	}
+	return children
+}
+
 // BoundAt returns the argument or local variable that a name stands for at the end of a line, or nil.
 func (r *Reader) BoundAt(name string, line int) *Symbol {
 	return boundAt(r.Candidates(name), line, math.MaxInt32)

@@ -9,6 +9,9 @@ import (
 // DefmType is the Type of a defm's symbol. Its name is only a part of the names of its records.
 const DefmType = "defm"
 
+// ElementOf starts the Type of a loop's variable. The name of the list follows.
+const ElementOf = "element of "
+
 // outlineTableGen lists what a file spells out, and adds hints for the names that it pastes together.
 // A hint's name is the key of a pattern, its Type the pattern if that has holes, and its place the outermost def or defm's.
 func outlineTableGen(text []byte) *Outline {
@@ -72,8 +75,11 @@ func OfStatement(file *tablegen.File, s *tablegen.Statement) (Symbol, bool) {
 	switch s.Kind {
 	case tablegen.Class:
 		found.Kind = Class
-		if defining := file.Global(tablegen.Classes, name); s.IsForward && defining != s {
-			found.Role = Declaration
+		if s.IsForward {
+			found.Flags = Empty
+			if file.Global(tablegen.Classes, name) != s {
+				found.Role = Declaration
+			}
 		}
 	case tablegen.Multiclass:
 		found.Kind = Multiclass
@@ -94,6 +100,8 @@ func OfStatement(file *tablegen.File, s *tablegen.Statement) (Symbol, bool) {
 			found.Flags = Local | Bound
 			if s.Kind != tablegen.Foreach {
 				found.LastLine, _ = file.Place(s.Outer.Whole.End - 1)
+			} else if s.Value.End-s.Value.Start < longestRecordName && endOfWord(file.Text, s.Value.Start) == s.Value.End {
+				found.Type = ElementOf + file.Source(s.Value)
 			}
 		}
 	}

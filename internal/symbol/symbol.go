@@ -96,6 +96,8 @@ const (
 	Unnamed
 	// Bound marks a TableGen argument, loop variable or local defvar. Its span is where the name can be used.
 	Bound
+	// Empty marks `class Name;` in TableGen, which may only announce a class that another file defines.
+	Empty
 )
 
 // A Signature tells a function from its overloads.

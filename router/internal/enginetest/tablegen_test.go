@@ -12,7 +12,7 @@ import (
 
 // twoTargets is a small LLVM: shared classes, and two targets that use the same names. Only Ant has generated files.
 var twoTargets = map[string]string{
-	"include/Target.td": `class Instruction {
+	"llvm/include/Target.td": `class Instruction {
   string Namespace = "";
   int Size = 0;
 }
@@ -20,8 +20,8 @@ class Same<int n>;
 class Info<string suffix> { string Suffix = suffix; }
 def int_trap;
 `,
-	"include/Same.h": "enum Constraint { Same };\nbool isSame(Constraint c) {\n  return c == Same;\n}\n",
-	"lib/Ant/Formats.td": `class Op : Instruction { let Namespace = "ANT"; }
+	"llvm/include/Same.h": "enum Constraint { Same };\nbool isSame(Constraint c) {\n  return c == Same;\n}\n",
+	"llvm/lib/Ant/Formats.td": `class Op : Instruction { let Namespace = "ANT"; }
 class Slot { int Size = 1; }
 def wide : Info<"w">;
 multiclass Forms {
@@ -32,7 +32,7 @@ multiclass Widths<Info info> : Forms {
   defm V#NAME#info.Suffix : Forms;
 }
 `,
-	"lib/Ant/Instr.td": `defm ADD : Widths<wide>;
+	"llvm/lib/Ant/Instr.td": `defm ADD : Widths<wide>;
 foreach i = 0-3 in
   def R#i : Op { let Size = i; }
 def NOP : Op, Same<1>;
@@ -42,19 +42,22 @@ class Use<int NOP> : Slot {
   dag Operands = (ins R2:$NOP);
 }
 if Unknown then def MAYBE#1 : Op;
+class Info;
+defset list<Slot> Slots = { def : Slot; }
+foreach s = Slots in def : Alias<s.Size, Info<"n">>;
 `,
-	"lib/Ant/Lower.cpp":       "int ant() {\n  return ANT::ADDri + ANT::NOP;\n}\nint trap = Intrinsic::trap;\n",
+	"llvm/lib/Ant/Lower.cpp":  "int ant() {\n  return ANT::ADDri + ANT::NOP;\n}\nint trap = Intrinsic::trap;\n",
 	"gen/Ant/AntGenInstr.inc": "namespace ANT {\nenum {\n  ADDri = 1,\n  NOP = 2,\n};\n}\n",
-	"lib/Bee/Instr.td": `class Op : Instruction { let Namespace = "BEE"; }
+	"llvm/lib/Bee/Instr.td": `class Op : Instruction { let Namespace = "BEE"; }
 multiclass Forms { def ri : Op; }
 defm ADD : Forms;
 def NOP : Op;
 def : Alias<(ADDri NOP)>;
 `,
-	"lib/Bee/Lower.cpp": "int bee() {\n  return BEE::ADDri;\n}\nint other = WASP::ADDri;\n",
+	"llvm/lib/Bee/Lower.cpp": "int bee() {\n  return BEE::ADDri;\n}\nint other = WASP::ADDri;\n",
 }
 
-// shortPlace drops the first folder. A "?" marks what was found by its name alone.
+// shortPlace keeps only the last folder. A "?" marks what was found by its name alone.
 func shortPlace(file string, line int, confidence string) string {
 	place := fmt.Sprintf("%s/%s:%d", path.Base(path.Dir(file)), path.Base(file), line)
 	if confidence != api.Resolved {
@@ -91,7 +94,7 @@ func TestTableGenDefinitions(t *testing.T) {
 			"Ant/Lower.cpp:2:28": "ANT::NOP Ant/AntGenInstr.inc:4, NOP Ant/Instr.td:4",
 			"Bee/Lower.cpp:2:15": "ADD Bee/Instr.td:3, Forms::ri Bee/Instr.td:2",
 			"WASP::ADDri":        "",
-			"Intrinsic::trap":    "int_trap include/Target.td:7?",
+			"Intrinsic::trap":    "int_trap include/Target.td:7",
 			"Same":               "Same include/Target.td:5, Same include/Same.h:1",
 			// Each target has its own.
 			"Ant/Instr.td:4:11": "Op Ant/Formats.td:1",
@@ -104,6 +107,8 @@ func TestTableGenDefinitions(t *testing.T) {
 			"Ant/Formats.td:9:20": "Info::Suffix include/Target.td:6",
 			"Ant/Instr.td:7:20":   "Use::NOP Ant/Instr.td:6",
 			"Ant/Instr.td:3:29":   "i Ant/Instr.td:2",
+			"Ant/Instr.td:13:36":  "Slot::Size Ant/Formats.td:2",
+			"Ant/Instr.td:13:42":  "Info include/Target.td:6",
 			"Ant/Instr.td:8:27":   "",
 			"Ant/Instr.td:5:35":   "isSame include/Same.h:2?",
 		} {
@@ -170,7 +175,7 @@ func TestTableGenHierarchy(t *testing.T) {
 
 func TestAPastedNameIsResolvedInEachRepo(t *testing.T) {
 	fork := maps.Clone(twoTargets)
-	fork["lib/Ant/Formats.td"] = strings.Replace(fork["lib/Ant/Formats.td"], `Info<"w">`, `Info<"x">`, 1)
+	fork["llvm/lib/Ant/Formats.td"] = strings.Replace(fork["llvm/lib/Ant/Formats.td"], `Info<"w">`, `Info<"x">`, 1)
 	r := newRig(t, layout{slices: 2}).put(repos{"fork": fork, "main": twoTargets}).serve()
 	for name, want := range map[string]string{"VADDwrr": "[main]", "VADDxrr": "[fork]", "ADDrr": "[fork main]"} {
 		answer, err := r.Definition(t.Context(), &api.DefinitionRequest{At: r.at, Subject: api.Subject{Symbol: name}})
@@ -178,5 +183,18 @@ func TestAPastedNameIsResolvedInEachRepo(t *testing.T) {
 		if len(answer.Symbols) != 2 || fmt.Sprint(answer.Symbols[0].Repos) != want || fmt.Sprint(answer.Symbols[1].Repos) != want {
 			t.Errorf("%s is %+v, want it in %s", name, answer.Symbols, want)
 		}
+	}
+}
+
+func TestManyTableGenClassesAreFollowedAtOnce(t *testing.T) {
+	text := "class Root;\n"
+	for i := range 40 {
+		text += fmt.Sprintf("class C%[1]d : Root;\ndef R%[1]d : C%[1]d;\n", i)
+	}
+	r := serveFiles(t, map[string]string{"a.td": text})
+	answer, err := r.Hierarchy(t.Context(), &api.HierarchyRequest{At: r.at, Subject: api.Subject{Symbol: "Root"}})
+	check(t, err)
+	if len(answer.Derived) != 80 || answer.Derived[79].Name != "R39" || answer.Derived[79].Parent != "C39" {
+		t.Errorf("derived are %s", recordPlaces(answer.Derived))
 	}
 }

@@ -50,7 +50,7 @@ func (v *View) recordsBehind(name, scope, file string) []meaning {
 	fit := func(m meaning) int {
 		folder := path.Base(path.Dir(m.File.Path))
 		switch {
-		case m.namespace != "" && slices.Contains(scopes, m.namespace):
+		case m.namespace != "" && slices.Contains(scopes, m.namespace), slices.Contains(scopes, "Intrinsic"):
 			return 3
 		case slices.Contains(scopes, folder) || strings.HasPrefix(path.Base(file), folder+"Gen"):
 			return 2

@@ -10,11 +10,17 @@ import (
 	"github.com/tine-search/tine/internal/wire"
 )
 
+// manyLookups is from how many on it pays to read a TableGen outline once for all the classes that are asked about.
+const manyLookups = 16
+
 // symbols looks names up in the outlines.
 func (j *job) symbols(request *wire.SymbolsRequest) (*wire.SymbolsReply, error) {
 	found := make([][][]wire.FileSymbols, len(j.views))
 	err := j.eachView(func(w *worker, index int) (err error) {
 		files := sourceFiles{job: j, view: j.views[index]}
+		if len(request.Lookups) >= manyLookups {
+			files.children = map[uint32]map[string][]symbol.Symbol{}
+		}
 		found[index] = make([][]wire.FileSymbols, len(request.Lookups))
 		for i := 0; i < len(request.Lookups) && err == nil; i++ {
 			if found[index][i], err = w.lookUp(&files, request.Lookups[i]); err == nil {
@@ -58,7 +64,11 @@ func (w *worker) lookUp(files *sourceFiles, lookup wire.Lookup) (found []wire.Fi
 				if err := view.Outline(blob, &w.outline); err != nil {
 					return nil, err
 				}
-				shared = symbolsOf(&w.outline, lookup)
+				if lookup.Want == wire.WantDeriving && lookup.Syntax == symbol.TableGen && files.children != nil {
+					shared.Symbols = files.childrenIn(blob, &w.outline)[lookup.Name]
+				} else {
+					shared = symbolsOf(&w.outline, lookup)
+				}
 			}
 			shared.File = files.describe(int(row))
 			found = append(found, shared)
@@ -97,6 +107,8 @@ type sourceFiles struct {
 	job  *job
 	view *View
 	sets map[uint32]*roaring.Bitmap
+	// children has, by blob, the symbols that derive from each name.
+	children map[uint32]map[string][]symbol.Symbol
 }
 
 func (f *sourceFiles) describe(row int) wire.SourceFile {
@@ -109,4 +121,11 @@ func (f *sourceFiles) describe(row int) wire.SourceFile {
 	}
 	blob := f.view.Blob(r.Blob)
 	return wire.SourceFile{FileID: wire.FileID{Path: r.Path, Blob: blob.Hash}, Traits: r.Traits, Syntax: blob.Syntax, Repos: f.sets[r.Set]}
+}
+
+func (f *sourceFiles) childrenIn(blob uint32, outline *symbol.Reader) map[string][]symbol.Symbol {
+	if f.children[blob] == nil {
+		f.children[blob] = outline.ByParent()
+	}
+	return f.children[blob]
 }
