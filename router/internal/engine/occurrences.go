@@ -4,7 +4,6 @@ import (
 	"context"
 	"iter"
 	"slices"
-	"strings"
 
 	"github.com/RoaringBitmap/roaring/v2"
 
@@ -14,18 +13,8 @@ import (
 	"github.com/tine-search/tine/router/internal/xref"
 )
 
-const (
-	// mostHomes bounds the files that are put first because they define the subject.
-	mostHomes = 24
-	// laterTier is added to the tier of every other file.
-	laterTier = 64
-	// largestBatch is how many files are resolved together once the first have not filled a page.
-	largestBatch = 256
-	// fewestEntries are asked for at a time, since many may turn out to be about something else.
-	fewestEntries = 64
-	// pathBudget is the share of a query's limit that a list of paths may take.
-	pathBudget = 4 << 10
-)
+// largestBatch is how many files are resolved together once the first have not filled a page.
+const largestBatch = 256
 
 // A sweep says which lines that name a subject are wanted.
 type sweep struct {
@@ -102,106 +91,6 @@ func (s *subject) names() (names []string) {
 		}
 	}
 	return names
-}
-
-// homes returns the files that define the subject, or declare it if it is no type, unless they are many.
-func (s *subject) homes() (paths []string) {
-	for _, target := range s.targets {
-		for i := range target.Matches {
-			m := &target.Matches[i]
-			if (m.Role == symbol.Definition || m.Entity.Sort != symbol.Class) && !slices.Contains(paths, m.File.Path) {
-				if paths = append(paths, m.File.Path); len(paths) > mostHomes || target.Everything {
-					return nil
-				}
-			}
-		}
-	}
-	return paths
-}
-
-// anyPath returns a filter for some paths, or nothing if that would be too long.
-func anyPath(paths []string, others ...string) string {
-	for _, path := range paths {
-		others = append(others, query.ExactPath(path))
-	}
-	if filter := strings.Join(others, " OR "); len(filter) < pathBudget && filter != "" {
-		return " (" + filter + ")"
-	}
-	return ""
-}
-
-// withoutListings leaves out the IR and assembly of tests, which are most of a compiler's text and never name a symbol of its source.
-const withoutListings = " -lang:LLVM -lang:MIR -lang:MLIR -lang:Assembly"
-
-// confinement returns a filter for the only files that can use the subject, or nothing.
-func (s *subject) confinement() string {
-	for _, target := range s.targets {
-		isForeign := func(m xref.Match) bool { return m.File.Syntax != symbol.CFamily && m.File.Syntax != symbol.TableGen }
-		if target.Everything || slices.ContainsFunc(target.Matches, isForeign) {
-			return ""
-		}
-	}
-	var paths []string
-	for _, target := range s.targets {
-		confined := target.Confined()
-		if confined == nil {
-			return withoutListings
-		}
-		paths = append(paths, confined...)
-	}
-	return anyPath(paths, "path:*.inc", "path:*.def")
-}
-
-// occurrences yields the entries for the subject's bare name, with all their lines.
-// The shards know only who defines that name, so the files that define the subject itself are asked for first.
-func (s *subject) occurrences(ctx context.Context, w sweep) iter.Seq2[*wire.Entry, error] {
-	return func(yield func(*wire.Entry, error) bool) {
-		var terms []string
-		for _, name := range s.names() {
-			terms = append(terms, "ref:"+query.Quote(name))
-		}
-		if len(terms) == 0 {
-			return
-		}
-		text := terms[0]
-		if len(terms) > 1 {
-			text = "(" + strings.Join(terms, " OR ") + ")"
-		}
-		homes := s.homes()
-		if w.request.ByPath || anyPath(homes) == "" {
-			homes = nil
-		}
-		pass := func(narrowed string, tier uint8, skipped []string) bool {
-			request := w.request
-			request.Lines, request.Files = 0, max(request.Files, fewestEntries)
-			var err error
-			if _, request.Question, err = s.prepare(query.Input{Text: text + narrowed, Filter: w.filter}); err != nil {
-				yield(nil, err)
-				return false
-			}
-			if request.After = nil; w.request.After != nil && w.request.After.Key.Tier >= tier {
-				// The cursor's file may have more findings, for other repos.
-				request.After = &wire.Position{Key: w.request.After.Key}
-				request.After.Key.Tier, request.After.Key.Repo = request.After.Key.Tier-tier, ""
-			}
-			for entry, err := range s.entries(ctx, request, false) {
-				if err == nil && slices.Contains(skipped, entry.Key.Path) {
-					continue
-				}
-				if err == nil {
-					entry.Key.Tier += tier
-				}
-				if !yield(entry, err) {
-					return false
-				}
-			}
-			return true
-		}
-		if len(homes) > 0 && (w.request.After == nil || w.request.After.Key.Tier < laterTier) && !pass(anyPath(homes), 0, nil) {
-			return
-		}
-		pass(s.confinement(), laterTier, homes)
-	}
 }
 
 // resolveTerms finds the places of a query's qualified ref: terms.

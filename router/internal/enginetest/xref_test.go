@@ -243,3 +243,12 @@ void f(A a, C c, E<int> e, F<int> f, G g) { auto x = x.m(); a.n().m(); c.m(); e.
 		t.Errorf("each class of the cycle should be listed once: %+v", answer.Derived)
 	}
 }
+
+func TestReferencesComeNearestFirstAndEachOnce(t *testing.T) {
+	const use = "int n = Cell::count;\n"
+	serveFiles(t, map[string]string{
+		"core/include/my grid/Cell.h": "struct Cell { static int count; };\n", "core/lib/my grid/a.cpp": use, "core/lib/io/b.cpp": use,
+		"app/my grid/c.cpp": use, "core/test/my grid/d.cpp": use,
+	}).expectUses("Cell::count", "r core/include/my grid/Cell.h:1 declaration", "r core/lib/my grid/a.cpp:1 reference",
+		"r core/lib/io/b.cpp:1 reference", "r app/my grid/c.cpp:1 reference", "r core/test/my grid/d.cpp:1 reference")
+}

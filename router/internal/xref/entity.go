@@ -1,6 +1,7 @@
 package xref
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -163,7 +164,8 @@ func (v *View) includersOf(file *File) []Def {
 		}
 	}
 	slices.SortStableFunc(includers, func(a, b Def) int {
-		return sharedFolders(b.File.Path, file.Path) - sharedFolders(a.File.Path, file.Path)
+		return cmp.Or(sharedFolders(b.File.Path, file.Path)-sharedFolders(a.File.Path, file.Path),
+			rank(stem(a.File.Path) == stem(file.Path))-rank(stem(b.File.Path) == stem(file.Path)))
 	})
 	return includers
 }

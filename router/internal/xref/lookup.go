@@ -244,7 +244,8 @@ func (v *View) choose(seen []sighting, n need) found {
 		return v.choose(slices.DeleteFunc(seen, func(s sighting) bool { return s.Flags&symbol.Imported != 0 }), n)
 	}
 	// A global name in another project's header is as likely one that this file gets from the system.
-	f := found{unsure: best.nearness <= 1 && best.Scope == "" && !best.floats()}
+	isForeign := best.nearness <= 1 && strings.Contains(best.File.Path, "/") && !strings.HasPrefix(best.File.Path, "include/")
+	f := found{unsure: isForeign && best.Scope == "" && best.Kind != symbol.Class && !best.floats()}
 	for _, s := range seen {
 		isBound := (s.Flags|best.Flags)&symbol.Local != 0 || s.Kind == symbol.Macro
 		switch {
