@@ -140,17 +140,17 @@ func TestTheDFAStaysWithinItsBudget(t *testing.T) {
 func TestAScannerThatIsToldToStopGivesUp(t *testing.T) {
 	done := make(chan struct{})
 	close(done)
-	for source, text := range map[string][]byte{
-		`/a[ab]{24}c/ case:yes`: neverRepeating(),
-		`/a.*b|a/ in:code`:      bytes.Repeat([]byte("a"), 1000),
-	} {
-		m := compileQuery(t, source)
-		m.sieve = nil
-		stopped := m.NewScanner()
-		stopped.StopOn(done)
-		if got, all := stopped.Find(nil, text), m.NewScanner().Find(nil, text); len(got) >= len(all) {
-			t.Errorf("%s: found %d of %d", source, len(got), len(all))
-		}
+	stopped := func(source string) *Scanner {
+		s := compileQuery(t, source).NewScanner()
+		s.StopOn(done)
+		return s
+	}
+	if lines := stopped(`/a[ab]{24}c/ case:yes`).CountLines(neverRepeating()); lines != 0 {
+		t.Error("a DFA that keeps outgrowing its cache ran to the end of the text")
+	}
+	// Each of these matches takes a scan to the end of the line.
+	if spans := stopped(`/a.*b|a/`).Find(nil, bytes.Repeat([]byte("a"), 1000)); len(spans) == 1000 {
+		t.Error("all the matches were found")
 	}
 }
 

@@ -273,3 +273,13 @@ func BenchmarkParse(b *testing.B) {
 		})
 	}
 }
+
+func TestOnlyAWrittenLineFeedSurvivesInTheTree(t *testing.T) {
+	for pattern, want := range map[string]string{
+		`[\s\S]`: `(?-s:.)`, `[^\x0b-\x{10ffff}]`: `[\x00-\t]`, `a|\012`: `a|\n`, `(?s)[.].`: `(?s:\..)`, `\Aa\z`: `(?m:^a$)`,
+	} {
+		if re, err := (&Text{Pattern: pattern, IsRegexp: true}).Syntax(); err != nil || re.String() != want {
+			t.Errorf("%s: got %v, %v; want %s", pattern, re, err, want)
+		}
+	}
+}
