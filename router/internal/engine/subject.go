@@ -92,10 +92,18 @@ func (q *inquiry) readSubject(s api.Subject) (api.Subject, error) {
 	if s.Symbol == "" && (s.Line < 1 || s.Column < 0) {
 		return s, api.Errorf(api.BadRequest, "a place needs a line, and lines and columns count from 1")
 	}
-	if _, name := symbol.Split(s.Symbol); s.Symbol != "" && (name == "" || strings.ContainsAny(s.Symbol, "\n\x00") || name[0] == '(' || name[0] == '<') {
+	if s.Symbol != "" && !isName(s.Symbol) {
 		return s, api.Errorf(api.BadRequest, "%q is neither a name, such as MVT::v32i1, nor a place, such as Value.h:120:7", s.Symbol)
 	}
 	return s, nil
+}
+
+// isName allows spaces only where C++ has them: in a conversion's name, and in arguments that were pasted with a name.
+func isName(text string) bool {
+	_, last := symbol.Split(text)
+	head, _, _ := strings.Cut(strings.ReplaceAll(text, "(", "<"), "<")
+	return last != "" && head != "" && last[0] != '(' && last[0] != '<' && !strings.ContainsAny(text, "\n\x00") &&
+		(!strings.Contains(head, " ") || strings.Contains(head, "operator "))
 }
 
 // filesAt returns the versions of the file that a path, or the end of one, names.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math/rand/v2"
 	"reflect"
 	"regexp"
 	"slices"
@@ -213,7 +214,7 @@ func TestSubjects(t *testing.T) {
 		}
 	}
 	for subject, want := range map[api.Subject]api.Problem{
-		{}: api.BadRequest, {Symbol: "P::"}: api.BadRequest, {Path: "a.cpp"}: api.BadRequest, {Symbol: "a.cpp:0"}: api.BadRequest,
+		{}: api.BadRequest, {Symbol: "P::"}: api.BadRequest, {Symbol: "int cost"}: api.BadRequest, {Path: "a.cpp"}: api.BadRequest, {Symbol: "a.cpp:0"}: api.BadRequest,
 		{Symbol: "P", Line: 1}: api.BadRequest, {Symbol: "a.cpp:99999999999999999999"}: api.BadRequest,
 		{Symbol: "st.h:1"}: api.NotFound, {Symbol: "a.cpp:99"}: api.NotFound, {Symbol: "other:a.cpp:1"}: api.NotFound,
 		{Symbol: "P", Repo: "other"}: api.NotFound, {Symbol: strings.Repeat("a", 9000)}: api.OverLimit,
@@ -251,4 +252,52 @@ func TestReferencesComeNearestFirstAndEachOnce(t *testing.T) {
 		"app/my grid/c.cpp": use, "core/test/my grid/d.cpp": use,
 	}).expectUses("Cell::count", "r core/include/my grid/Cell.h:1 declaration", "r core/lib/my grid/a.cpp:1 reference",
 		"r core/lib/io/b.cpp:1 reference", "r app/my grid/c.cpp:1 reference", "r core/test/my grid/d.cpp:1 reference")
+}
+
+// A name's bare references are all its occurrences in code but for locals, so broken source must not lose the others.
+func TestBrokenCxxStillGivesEveryMemberAccess(t *testing.T) {
+	random, pieces := rand.New(rand.NewPCG(1, 2)), regexp.MustCompile(`\w+|::|->|[^\w]`)
+	stray := []string{"", "", "{", "}", "(", ")", "<", ">", "::", ";", ",", " const ", " template ", " typedef ", " struct ", " using "}
+	all, accesses := repos{}, 0
+	for i := range 40 {
+		files := annotatedCxx(t)
+		for _, path := range slices.Sorted(maps.Keys(files)) {
+			code := regexp.MustCompile(`//.*|"`).ReplaceAllString(files[path], "")
+			files[path] = pieces.ReplaceAllStringFunc(code, func(piece string) string {
+				if piece != "\n" && random.IntN(40) == 0 {
+					return stray[random.IntN(len(stray))]
+				}
+				return piece
+			})
+		}
+		all[fmt.Sprint("r", i)] = files
+	}
+	r := newRig(t, layout{slices: 2}).put(all).serve()
+	for _, symbol := range []string{"Shape::size", "lib::Circle", "const", "unit::Round", "lib"} {
+		r.usesOf(api.ReferencesRequest{Subject: api.Subject{Symbol: symbol}})
+		_, err := r.Hierarchy(r.context(), &api.HierarchyRequest{Subject: api.Subject{Symbol: symbol}})
+		check(t, err)
+	}
+	found := map[string]bool{}
+	_, err := r.StreamReferences(r.context(), &api.ReferencesRequest{Subject: api.Subject{Symbol: "size"}}, func(file *api.File) error {
+		for _, repo := range file.Repos {
+			for _, line := range file.Lines {
+				found[fmt.Sprint(repo, " ", file.Path, ":", line.Line)] = true
+			}
+		}
+		return nil
+	})
+	check(t, err)
+	for repo, files := range all {
+		for i, line := range strings.Split(files["lib/Shape.cpp"], "\n") {
+			if strings.Contains(line, "shape->size(") {
+				if accesses++; !found[fmt.Sprint(repo, " lib/Shape.cpp:", i+1)] {
+					t.Errorf("%s lacks %q", repo, line)
+				}
+			}
+		}
+	}
+	if accesses == 0 {
+		t.Error("no access survived")
+	}
 }

@@ -3,6 +3,7 @@ package xref
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/tine-search/tine/internal/symbol"
 	"github.com/tine-search/tine/internal/symbol/cuse"
@@ -95,10 +96,7 @@ func (v *View) namespace(written string, in *scope) found {
 	if f := v.inClasses(components[0].name, in, forType); f.ok() {
 		return found{}
 	}
-	if written[0] == ':' {
-		written = written[min(2, len(written)):]
-	}
-	outer, _ := symbol.Split(written)
+	outer, _ := symbol.Split(strings.TrimPrefix(written, "::"))
 	for _, level := range v.levelsIn(in) {
 		for _, namespace := range level {
 			defs := v.named(name).byScope[symbol.Join(namespace, outer)]
