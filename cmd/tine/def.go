@@ -16,7 +16,7 @@ func newDef(shared *options) *cobra.Command {
 		Short:   "Find where a symbol is defined",
 		Long:    "Find a symbol's definitions and declarations, best first.\n\n" + subjectHelp,
 		Example: `  tine def SelectionDAG::getNode
-  tine def llvm-14:NVPTXGenDAGISel.inc:3020:35`,
+  tine def llvm-14:ValueTypes.cpp:219:13`,
 		Args: takesSubject(&request.Subject),
 	}
 	ask := addAskFlags(cmd, shared)

@@ -17,7 +17,7 @@ func newRefs(shared *options) *cobra.Command {
 		Short:   "Find the uses of a symbol in code",
 		Long:    "Find the lines of code that name a symbol, definitions first. Comments and strings do not count.\n\n" + subjectHelp,
 		Example: `  tine refs MVT::v32i1
-  tine refs X86ISelLowering.cpp:120:7 --repo llvm-14
+  tine refs ValueTypes.cpp:219:13 --repo llvm-14
   tine refs TargetLowering::LowerOperation --role override --filter '-is:test'`,
 		Args: takesSubject(&request.Subject),
 	}
