@@ -16,9 +16,21 @@ import (
 
 // definitionPieces finds the definitions of a symbol, each repo's by path and line, and notes their names in the answer.
 func (q *inquiry) definitionPieces(ctx context.Context, request *api.CompareRequest, answer *api.Comparison) ([]*piece, error) {
-	found, err := q.definitionsOf(ctx, request.Symbol, request.Filter)
-	if err != nil || len(found) == 0 {
+	name, found, err := q.definitionsOf(ctx, request.Symbol, request.Filter)
+	if err != nil {
 		return nil, err
+	}
+	keep := func(wanted func(name string) bool) {
+		found = slices.DeleteFunc(found, func(s api.Symbol) bool {
+			if !wanted(s.Name) && !slices.Contains(answer.Others, s.Name) {
+				answer.Others = append(answer.Others, s.Name)
+			}
+			return !wanted(s.Name)
+		})
+	}
+	// A class that only inherits a member lacks a definition of its own.
+	if keep(func(defined string) bool { return isInScopeOf(defined, name) }); len(found) == 0 {
+		return nil, nil
 	}
 	// A test's mock of a class is not a fork's version of it.
 	isTest := func(s api.Symbol) bool { return language.Detect(s.Raw(), nil).Test }
@@ -28,12 +40,7 @@ func (q *inquiry) definitionPieces(ctx context.Context, request *api.CompareRequ
 	answer.Name = found[0].Name
 	// Names that never meet in one repo are one thing that has moved to another scope.
 	if namesMeet(found) {
-		found = slices.DeleteFunc(found, func(s api.Symbol) bool {
-			if s.Name != answer.Name && !slices.Contains(answer.Others, s.Name) {
-				answer.Others = append(answer.Others, s.Name)
-			}
-			return s.Name != answer.Name
-		})
+		keep(func(defined string) bool { return defined == answer.Name })
 	}
 	slices.SortStableFunc(found, func(a, b api.Symbol) int {
 		return cmp.Or(strings.Compare(a.Raw(), b.Raw()), cmp.Compare(a.Line, b.Line))
@@ -69,6 +76,18 @@ func (q *inquiry) piecesOf(ctx context.Context, symbols []api.Symbol) (pieces []
 	return pieces, nil
 }
 
+// isInScopeOf says whether a defined name lies, at any depth, in the innermost scope that was asked for.
+// A name without a scope, such as a TableGen record's, lies in any.
+func isInScopeOf(defined, asked string) bool {
+	scopes, _ := symbol.Split(defined)
+	qualifier, _ := symbol.Split(asked)
+	_, innermost := symbol.Split(qualifier)
+	innermost, _, _ = strings.Cut(innermost, "<")
+	return scopes == "" || innermost == "" || slices.ContainsFunc(strings.Split(scopes, "::"), func(scope string) bool {
+		return scope == innermost || strings.HasPrefix(scope, innermost+"<")
+	})
+}
+
 // namesMeet says whether any repo has definitions of two qualified names.
 func namesMeet(symbols []api.Symbol) bool {
 	nameIn := map[string]string{}
@@ -82,25 +101,25 @@ func namesMeet(symbols []api.Symbol) bool {
 	return false
 }
 
-// definitionsOf returns them best first. A place stands for the name that it resolves to, in every repo.
-func (q *inquiry) definitionsOf(ctx context.Context, text, filter string) ([]api.Symbol, error) {
+// definitionsOf returns a name and its definitions, best first. A place stands for the name that it resolves to, in every repo.
+func (q *inquiry) definitionsOf(ctx context.Context, text, filter string) (string, []api.Symbol, error) {
 	asked, err := q.readSubject(api.Subject{Symbol: text})
 	if err != nil {
-		return nil, err
+		return "", nil, err
 	}
 	if asked.Symbol == "" {
 		meant, err := q.Definition(ctx, &api.DefinitionRequest{At: q.pinned(), Subject: asked})
 		if err != nil {
-			return nil, err
+			return "", nil, err
 		}
 		if len(meant.Symbols) == 0 {
-			return nil, api.Errorf(api.NotFound, "nothing that is defined is named at %s", text)
+			return "", nil, api.Errorf(api.NotFound, "nothing that is defined is named at %s", text)
 		}
 		asked = api.Subject{Symbol: meant.Symbols[0].Name}
 	}
 	found, err := q.Definition(ctx, &api.DefinitionRequest{At: q.pinned(), Subject: asked, Filter: filter})
 	if err != nil {
-		return nil, err
+		return "", nil, err
 	}
-	return slices.DeleteFunc(found.Symbols, func(s api.Symbol) bool { return s.Role != symbol.Definition.String() }), nil
+	return asked.Symbol, slices.DeleteFunc(found.Symbols, func(s api.Symbol) bool { return s.Role != symbol.Definition.String() }), nil
 }

@@ -62,6 +62,19 @@ func TestCompareSeesAChangeThatMovesNoLine(t *testing.T) {
 	r.expectComparison(api.CompareRequest{Symbol: "f"}, "[b c] f.c:1 | [a] f.c:1 | []")
 }
 
+func TestCompareTakesAnInheritedMemberForAbsent(t *testing.T) {
+	const base = "struct Base { virtual int root() { return 0; } };\n"
+	r := newRig(t, layout{slices: 2}).put(repos{
+		"fork":     {"t.cpp": base + "struct Toy : Base { int root() { return 1; } enum Kind { small }; };\n"},
+		"upstream": {"t.cpp": base + "struct Toy : Base {};\n"},
+	}).serve()
+	r.expectComparison(api.CompareRequest{Symbol: "Toy::root"}, "[fork] t.cpp:2 | [upstream]")
+	r.expectComparison(api.CompareRequest{Symbol: "Toy::small"}, "[fork] t.cpp:2 | [upstream]")
+	if got := r.expectComparison(api.CompareRequest{Symbol: "Toy::root", Filter: "repo:upstream"}, "[upstream]"); fmt.Sprint(got.Others) != "[Base::root]" {
+		t.Errorf("the others are %q", got.Others)
+	}
+}
+
 func TestCompareJoinsOverloads(t *testing.T) {
 	const first, second = "int fold(int) { return 1; }\n", "int fold(long) { return 2; }"
 	r := newRig(t, layout{slices: 2}).put(repos{
