@@ -55,7 +55,11 @@ func (r *Reader) RecordsAround(line int) []Symbol {
 // ByParent groups the symbols of a TableGen file by each of their bases. It is Deriving for all names at once.
 func (r *Reader) ByParent() map[string][]Symbol {
 	children := map[string][]Symbol{}
-	for _, s := range r.All() {
+	for i := range r.hashes {
+		if len(r.record(i).bases.of(r.records)) == 0 {
+			continue
+		}
+		s := r.symbol(i)
 		for _, base := range s.Bases {
 			children[base] = append(children[base], s)
 		}
