@@ -82,35 +82,23 @@ func (n *Node) generationOf(ctx context.Context, request *wire.Request) (*catalo
 // borrow returns those of the slices that are open or soon will be. The caller releases them, after an error too.
 func (n *Node) borrow(ctx context.Context, generation *catalog.Generation, wanted []int) (map[int]*openSlice, error) {
 	borrowed := make(map[int]*openSlice, len(wanted))
-	take := func() (finished bool) {
-		known := len(n.holdings)
-		h := n.holdingOf(generation)
-		if len(n.holdings) > known && n.dropSpares() {
-			n.announce()
-		}
-		finished = true
-		for _, index := range wanted {
-			if borrowed[index] != nil {
-				continue
-			}
-			n.hold(h, index)
-			switch r := h.replicas[index]; {
-			case r == nil:
-			case r.open != nil:
-				r.open.users.Add(1)
-				borrowed[index] = r.open
-			case r.pending():
-				finished = false
-			}
-		}
-		return finished
-	}
 	n.mu.Lock()
-	finished := take()
-	n.mu.Unlock()
-	if finished {
+	known := len(n.holdings)
+	h := n.holdingOf(generation)
+	isNew := len(n.holdings) > known
+	if isNew && known >= mostGenerations {
+		n.dropHolding(h)
+		n.mu.Unlock()
+		return nil, api.Errorf(api.Overloaded, "too many old generations are being opened at once; try again shortly")
+	}
+	take := func() bool { return n.take(h, wanted, borrowed) }
+	if take() && !isNew {
+		n.mu.Unlock()
 		return borrowed, nil
 	}
+	h.waiters++
+	n.mu.Unlock()
+
 	patience := ctx
 	if n.config.Peers != nil {
 		var cancel context.CancelFunc
@@ -118,7 +106,35 @@ func (n *Node) borrow(ctx context.Context, generation *catalog.Generation, wante
 		defer cancel()
 	}
 	_ = n.await(patience, take)
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	h.waiters--
+	n.dropSpares()
+	n.announce()
 	return borrowed, ctx.Err()
+}
+
+// take adds the wanted slices that are open to those borrowed, and says whether none is left to wait for.
+func (n *Node) take(h *holding, wanted []int, borrowed map[int]*openSlice) (finished bool) {
+	if n.holdings[h.generation.Number] != h {
+		return true
+	}
+	finished = true
+	for _, index := range wanted {
+		if borrowed[index] != nil {
+			continue
+		}
+		n.hold(h, index)
+		switch r := h.replicas[index]; {
+		case r == nil:
+		case r.open != nil:
+			r.open.users.Add(1)
+			borrowed[index] = r.open
+		case r.pending():
+			finished = false
+		}
+	}
+	return finished
 }
 
 // answer searches the borrowed slices, less any that turn out to be damaged.

@@ -10,24 +10,27 @@ import (
 	"github.com/tine-search/tine/internal/wire"
 )
 
-// A request counts as cheap until it has taken quickBudget, or read its allowance of text. That is shared out among
-// those who wait for the quick lane, so that a flood of expensive requests costs little to turn away.
+// A request counts as cheap until it has read its allowance of text. That is shared out among those who wait for
+// the quick lane, so that a flood of expensive requests costs little to turn away.
 const (
-	quickBudget    = 50 * time.Millisecond
 	quickAllowance = 8 << 20
 	leastAllowance = 128 << 10
+	// quickBudget catches work that is not reading. It is generous, as on a swamped machine even cheap requests are late.
+	quickBudget = 250 * time.Millisecond
+	// grudge is the longest that a request which overstayed is taken to be expensive.
+	grudge = 5 * time.Second
 )
 
 // A gate keeps cheap requests quick beside expensive ones, without knowing beforehand which is which.
-// Every request starts in the quick lane. One that outstays its budget moves to the slow lane if that has room;
+// Every request starts in the quick lane. One that proves expensive moves to the slow lane if that has room;
 // if not, it is stopped, queues for the slow lane and starts over there.
 type gate struct {
 	quick, slow *admit.Lane
 
-	// expensive holds fingerprints of requests that proved slow, so that a client that repeats one
-	// does not use up the quick lane with attempts.
-	expensive [1024]atomic.Uint64
-	seed      maphash.Seed
+	// overstayed holds fingerprints of requests that used up quickBudget, so that a client that repeats one
+	// does not fill the quick lane with attempts.
+	overstayed [1024]atomic.Uint64
+	seed       maphash.Seed
 }
 
 func newGate(cores int) *gate {
@@ -42,7 +45,7 @@ func newGate(cores int) *gate {
 type work func(context.Context) (*wire.Reply, error)
 
 func (g *gate) run(ctx context.Context, request *wire.Request, do work) (*wire.Reply, error) {
-	if !g.slow.Full() || !g.isExpensive(request) {
+	if !g.slow.Full() || !g.hasOverstayed(request) {
 		if reply, finished, err := g.attempt(ctx, request, do); finished {
 			return reply, err
 		}
@@ -51,14 +54,7 @@ func (g *gate) run(ctx context.Context, request *wire.Request, do work) (*wire.R
 		return nil, err
 	}
 	defer g.slow.Leave()
-	start := time.Now()
-	reply, err := do(admit.WithAllowance(ctx, 0, func() {}))
-	if err == nil && time.Since(start) < quickBudget {
-		// It was the machine that was slow.
-		slot, fingerprint := g.slot(request)
-		slot.CompareAndSwap(fingerprint, 0)
-	}
-	return reply, err
+	return do(admit.WithAllowance(ctx, 0, func() {}))
 }
 
 // attempt runs a request from the quick lane. It is not finished if it had to be stopped.
@@ -82,7 +78,8 @@ func (g *gate) attempt(ctx context.Context, request *wire.Request, do work) (rep
 		}
 		moved <- ok
 	}
-	defer time.AfterFunc(quickBudget, move).Stop()
+	overstay := time.AfterFunc(quickBudget, move)
+	defer overstay.Stop()
 	allowance := quickAllowance
 	if g.slow.Full() {
 		allowance = max(quickAllowance/(1+g.quick.Waiting()), leastAllowance)
@@ -95,19 +92,22 @@ func (g *gate) attempt(ctx context.Context, request *wire.Request, do work) (rep
 		g.slow.Leave()
 	default:
 		g.quick.Leave()
-		slot, fingerprint := g.slot(request)
-		slot.Store(fingerprint)
+		if !overstay.Stop() {
+			slot, mark := g.slot(request)
+			slot.Store(mark)
+		}
 		return reply, err == nil, err
 	}
 	return reply, true, err
 }
 
-func (g *gate) isExpensive(request *wire.Request) bool {
-	slot, fingerprint := g.slot(request)
-	return slot.Load() == fingerprint
+func (g *gate) hasOverstayed(request *wire.Request) bool {
+	slot, mark := g.slot(request)
+	return slot.Load() == mark
 }
 
-func (g *gate) slot(request *wire.Request) (*atomic.Uint64, uint64) {
+// slot gives a request a new mark for each period of grudge, so that the old one lapses.
+func (g *gate) slot(request *wire.Request) (slot *atomic.Uint64, mark uint64) {
 	fingerprint := request.Fingerprint(g.seed)
-	return &g.expensive[fingerprint%uint64(len(g.expensive))], fingerprint
+	return &g.overstayed[fingerprint%uint64(len(g.overstayed))], fingerprint + uint64(time.Now().UnixNano()/int64(grudge))
 }

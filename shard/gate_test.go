@@ -56,26 +56,32 @@ func TestCheapRequestsStayQuickUnderAFlood(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		g := newGate(2)
 		var flood sync.WaitGroup
-		var served, refused, starts atomic.Int64
-		// The slow lane serves two a second, and is offered a hundred.
-		for i := range 1000 {
+		var served, refused atomic.Int64
+		// The slow lane serves two a second, and is offered twenty.
+		const offered = 400
+		waited := 0
+		for range offered {
 			flood.Go(func() {
-				_, err := pass(t.Context(), g, "big", time.Second, &starts)
+				_, err := pass(t.Context(), g, "big", time.Second, new(atomic.Int64))
 				if problem, ok := errors.AsType[*api.Error](err); ok && problem.Problem == api.Overloaded {
 					refused.Add(1)
 				} else if err == nil {
 					served.Add(1)
 				}
 			})
+			synctest.Wait()
 			took, err := pass(t.Context(), g, "small", time.Millisecond, new(atomic.Int64))
-			if err != nil || took > quickBudget || i > 100 && took > time.Millisecond {
-				t.Errorf("cheap request %d took %v (%v)", i, took, err)
+			if err != nil || took > quickBudget {
+				t.Errorf("a cheap request took %v (%v)", took, err)
 			}
-			time.Sleep(10*time.Millisecond - took)
+			if took > time.Millisecond {
+				waited++
+			}
+			time.Sleep(50*time.Millisecond - took)
 		}
 		flood.Wait()
-		if served.Load() < 20 || served.Load()+refused.Load() != 1000 || starts.Load() > 2*served.Load() {
-			t.Errorf("served %d and refused %d, in %d starts", served.Load(), refused.Load(), starts.Load())
+		if served.Load() < offered/10 || served.Load()+refused.Load() != offered || waited > offered/20 {
+			t.Errorf("served %d and refused %d; %d cheap ones waited", served.Load(), refused.Load(), waited)
 		}
 		if g.quick.Running()+g.slow.Running()+g.quick.Waiting()+g.slow.Waiting() > 0 {
 			t.Error("a place was not given back")

@@ -14,6 +14,8 @@ const (
 	// spareGenerations are kept open besides the latest and the settled one, for cursors and for routers that lag.
 	// Each costs at most the tables of its slices again. Any other is opened when it is asked for.
 	spareGenerations = 2
+	// mostGenerations bounds those held while requests wait for some of them to open.
+	mostGenerations = 8
 	// spareLife is how long one is kept after its last use.
 	spareLife = time.Minute
 	// tidyInterval is how often unused generations and files are dropped.
@@ -25,6 +27,8 @@ type holding struct {
 	generation *catalog.Generation
 	replicas   map[int]*replica
 	lastUsed   time.Time
+	// waiters are the requests that wait for replicas to open. Dropping the holding would have them start over.
+	waiters int
 }
 
 // ready lists the slices that can be searched, in order.
@@ -128,7 +132,7 @@ func (n *Node) holdingOf(generation *catalog.Generation) *holding {
 // dropSpares closes the generations that are idle or too many, and says whether there were any.
 func (n *Node) dropSpares() (dropped bool) {
 	spares := slices.DeleteFunc(slices.Collect(maps.Values(n.holdings)), func(h *holding) bool {
-		return h == n.latest || h == n.settled
+		return h == n.latest || h == n.settled || h.waiters > 0
 	})
 	slices.SortFunc(spares, func(a, b *holding) int { return b.lastUsed.Compare(a.lastUsed) })
 	for i, h := range spares {

@@ -115,6 +115,22 @@ func TestDamageInTheCacheIsFetchedAgain(t *testing.T) {
 	}
 }
 
+func TestDamageThatRecursIsNotMendedAtOnce(t *testing.T) {
+	withRig(t, func(t *testing.T, r *rig) {
+		generation, dir := r.commit(), t.TempDir()
+		object := generation.Slices[1].Segments[0].Content
+		node := r.start(dir, Config{})
+		for range 2 {
+			r.wantCovered(node, generation, allSlices...)
+			r.must(os.Truncate(filepath.Join(dir, object.SHA256), 0))
+			r.wantCovered(node, generation, 0, 2, 3)
+		}
+		r.wantCovered(node, generation, 0, 2, 3)
+		settle(firstRetry)
+		r.wantCovered(node, generation, allSlices...)
+	})
+}
+
 func TestScrubFindsWhatNoQueryReads(t *testing.T) {
 	withRig(t, func(t *testing.T, r *rig) {
 		generation, dir := r.commit(), t.TempDir()

@@ -95,32 +95,42 @@ func (n *Node) drop(h *holding, index int) {
 
 func (n *Node) keepOpen(ctx context.Context, r *replica) {
 	defer n.setState(r, nil, context.Canceled)
+	var lastDamage time.Time
 	for wait := firstRetry; ctx.Err() == nil; {
 		open, err := n.open(ctx, r.stored)
 		if damage, ok := errors.AsType[*segment.DamageError](err); ok {
 			n.condemn(damage, nil)
 			open, err = n.open(ctx, r.stored)
 		}
-		if err != nil {
-			if ctx.Err() == nil {
-				n.setState(r, nil, err)
+		if err == nil {
+			n.keepUntilDamaged(ctx, r, open)
+			// Damage that keeps coming back, as from a failing disk, must not cost every query a check of whole files.
+			recurs := time.Since(lastDamage) < 2*lastRetry
+			if lastDamage = time.Now(); !recurs {
+				wait = firstRetry
+				continue
 			}
-			pause(ctx, wait)
-			if errors.Is(err, store.ErrMismatch) {
-				wait = min(2*wait, lastMismatchRetry)
-			} else {
-				wait = min(2*wait, lastRetry)
-			}
-			continue
+			err = errors.New("it was found damaged again")
 		}
-		wait = firstRetry
-		n.setState(r, open, nil)
-		select {
-		case <-r.reopen:
-		case <-ctx.Done():
-			n.setState(r, nil, ctx.Err())
+		if ctx.Err() == nil {
+			n.setState(r, nil, err)
 		}
-		open.release()
+		pause(ctx, wait)
+		if errors.Is(err, store.ErrMismatch) {
+			wait = min(2*wait, lastMismatchRetry)
+		} else {
+			wait = min(2*wait, lastRetry)
+		}
+	}
+}
+
+func (n *Node) keepUntilDamaged(ctx context.Context, r *replica, open *openSlice) {
+	defer open.release()
+	n.setState(r, open, nil)
+	select {
+	case <-r.reopen:
+	case <-ctx.Done():
+		n.setState(r, nil, ctx.Err())
 	}
 }
 

@@ -2,16 +2,34 @@
 
 package main
 
-import "testing"
+import (
+	"regexp"
+	"testing"
 
+	"github.com/tine-search/tine/bench/internal/rig"
+)
+
+// TestShortRun has several clusters at once, since most of a fault's time goes on waiting for gossip.
 func TestShortRun(t *testing.T) {
-	if err := run(t.Context(), settings{seed: 1, temp: t.TempDir()}, t.Output()); err != nil {
+	tine, err := rig.NewTine(t.Context(), "", t.TempDir())
+	if err != nil {
 		t.Fatal(err)
 	}
-}
-
-func TestClusterOnS3(t *testing.T) {
-	if err := run(t.Context(), settings{seed: 2, temp: t.TempDir(), s3: true, only: "^Commits"}, t.Output()); err != nil {
-		t.Fatal(err)
+	var halves [2]string
+	for i, f := range faults {
+		halves[2*i/len(faults)] += "|" + regexp.QuoteMeta(f.name)
+	}
+	for name, s := range map[string]settings{
+		"first half":  {seed: 1, only: halves[0][1:]},
+		"second half": {seed: 2, only: halves[1][1:]},
+		"on S3":       {seed: 3, only: "^Commits|^Writers", s3: true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s.tine, s.temp = tine.Path, t.TempDir()
+			if err := run(t.Context(), s, t.Output()); err != nil {
+				t.Fatal(err)
+			}
+		})
 	}
 }

@@ -146,7 +146,7 @@ func (w *world) newNode(role string, far bool) *node {
 // freePort stays below the ports that the system hands out, so that a node finds its own free when it comes back.
 func (w *world) freePort() string {
 	if w.port == 0 {
-		w.port = 20_000 + os.Getpid()%200*50
+		w.port = 20_000 + (os.Getpid()*4+int(w.seed%4))%200*50
 	}
 	for range 1000 {
 		w.port++

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"os"
 	"slices"
 	"strings"
@@ -53,16 +52,17 @@ func (w *world) commitTogether(ctx context.Context) error {
 	return nil
 }
 
-// killWriters races an indexer, a compaction and gc, and kills them at random moments.
+// killWriters races an indexer, a compaction and gc, first to their ends and then until they are killed at random moments.
 // After every round, each retained generation must be whole.
 func (w *world) killWriters(ctx context.Context) error {
-	rounds := 3
+	rounds := 4
 	if w.long {
-		rounds = 8
+		rounds = 7
 	}
 	// The single process is asked about a generation just after the cluster was, so it must still be there then.
 	collect := []string{"gc", "--retain", "10s"}
 	killed := 0
+	var usual [3]time.Duration
 	for round := range rounds {
 		index, err := w.edit("edited")
 		if err != nil {
@@ -70,13 +70,17 @@ func (w *world) killWriters(ctx context.Context) error {
 		}
 		var writers errgroup.Group
 		var kills atomic.Int64
-		for _, args := range [][]string{index, {"compact"}, collect} {
-			// From a few milliseconds to seconds, as the three differ that much.
-			life := time.Duration(float64(20*time.Millisecond) * math.Pow(100, w.random.Float64()))
+		for i, args := range [][]string{index, {"compact"}, collect} {
+			life := time.Hour
+			if round > 0 {
+				life = time.Duration(w.random.Int64N(int64(usual[i])))
+			}
 			writers.Go(func() error {
+				start := time.Now()
 				doomed, cancel := context.WithTimeout(ctx, life)
 				defer cancel()
 				if _, err := w.command(doomed, args...); doomed.Err() == nil {
+					usual[i] = time.Since(start)
 					return err
 				}
 				kills.Add(1)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/RoaringBitmap/roaring/v2"
 
+	"github.com/tine-search/tine/internal/admit"
 	"github.com/tine-search/tine/internal/linediff"
 	"github.com/tine-search/tine/internal/segment"
 	"github.com/tine-search/tine/internal/table"
@@ -132,6 +133,7 @@ func (w *worker) readPair(view *View, before, after []segment.Part) (oldText, ne
 			}
 			read[part.Chunk] = [2]int{start, len(text)}
 			w.stats.BytesRead += int64(len(text) - start)
+			admit.Spend(w.job.ctx, len(text)-start)
 		}
 		ends[side] = len(text)
 	}

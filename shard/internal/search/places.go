@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/tine-search/tine/internal/admit"
 	"github.com/tine-search/tine/internal/match"
 	"github.com/tine-search/tine/internal/symbol"
 )
@@ -74,6 +75,7 @@ func (w *worker) spanningPlaces(t *term) (places []place, err error) {
 		w.whole = text
 	}
 	w.stats.BytesRead += int64(len(text))
+	admit.Spend(w.job.ctx, len(text))
 	var spans []match.Span
 	w.scanner(t).Each(text, func(span match.Span) {
 		// Matches that touch are joined, or /(?s)./ would take 40 bytes for each byte of the file.
