@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -85,7 +86,7 @@ func commandLines(t *testing.T, file, text string) (lines [][]string) {
 			Command, Args []string
 		}
 		if node.Kind == yaml.MappingNode && node.Decode(&container) == nil && container.Image == "tine" {
-			if args := append(container.Command, container.Args...); len(args) > 0 {
+			if args := slices.Concat(container.Command, container.Args); len(args) > 0 {
 				lines = append(lines, args)
 			}
 		}
