@@ -13,7 +13,7 @@ import (
 func (v *View) fieldIn(owner Def, name string) Def {
 	const mostClasses = 400
 	queue := []Def{owner}
-	for i := 0; i < min(len(queue), mostClasses); i++ {
+	for i := 0; i < len(queue) && i < mostClasses; i++ {
 		class := queue[i]
 		for _, d := range v.InFile(class.File, name) {
 			if d.Kind == symbol.Field && d.Scope == class.QualifiedName() && class.FirstLine <= d.Line && d.Line <= class.LastLine {
