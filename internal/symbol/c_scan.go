@@ -106,14 +106,14 @@ func (s *cScanner) takeBlock() {
 func (s *cScanner) statement() {
 	carried := s.carried
 	s.List, s.carried = s.List[:0], nil
-	switch next := s.peek(); {
-	case next.Kind == '}':
+	switch next := s.peek(); next.Kind {
+	case '}':
 		s.drop()
 		if len(s.scopes) > 1 {
 			s.leave(int(next.Line))
 		}
 		return
-	case next.Kind == '@':
+	case '@':
 		s.objectiveC()
 		return
 	}

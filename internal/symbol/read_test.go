@@ -3,6 +3,7 @@ package symbol
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"testing"
 )
 
@@ -94,6 +95,11 @@ func FuzzReader(f *testing.F) {
 	stored := sampleOutline().Append(nil)
 	f.Add(stored)
 	f.Add(stored[:len(stored)/2])
+	for i := 0; i < len(stored); i += 3 {
+		damaged := slices.Clone(stored)
+		damaged[i] ^= 0xc1
+		f.Add(damaged)
+	}
 	f.Fuzz(func(t *testing.T, encoded []byte) {
 		var r Reader
 		err := r.Reset(encoded)

@@ -2,6 +2,7 @@ package cuse
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -101,4 +102,25 @@ func FuzzDescribe(f *testing.F) {
 			}
 		}
 	})
+}
+
+// Bytes at random seldom make a keyword, so this draws whole tokens. It covers the scanner too.
+func TestTokensAtRandomAreDescribedAtTheirPlaces(t *testing.T) {
+	tokens := strings.Split("a,a,a,B_C,B_C,(,(,),),{,},[,],<,>,::,::,;,;,=,:,*,&,~,.,->,?,...,1,\"s\",@,-,\n,\n,\n#define ,\n#if 0\n,\n#else\n,\n#endif\n,"+
+		"\n#include \"a.def\"\n,int,auto,const,struct,enum,class,namespace,using,typedef,template,typename,operator,decltype,friend,public,"+
+		"extern,inline,for,new,this,static_cast,__attribute__,requires,@interface,@end", ",")
+	tokens = append(tokens, ",", ",")
+	random := rand.New(rand.NewPCG(3, 4))
+	for range 10_000 {
+		var text strings.Builder
+		for range random.IntN(24) {
+			text.WriteString(tokens[random.IntN(len(tokens))] + " ")
+		}
+		lines := strings.Split(text.String(), "\n")
+		for _, use := range describe(t, text.String()) {
+			if !strings.HasPrefix(lines[use.Line-1][use.Column-1:], use.Name) {
+				t.Fatalf("in %q, %+v is not at its place", text.String(), use)
+			}
+		}
+	}
 }

@@ -285,7 +285,7 @@ func (x *Index) derivedFrom(ctx context.Context, from []Relative) ([]Relative, e
 		for _, d := range slices.Concat(found...) {
 			if d.Kind != symbol.Typedef {
 				candidates = append(candidates, candidate(d, repos))
-			} else if d.File.Repos.Intersects(repos) && !(d.isMember() && isConventional(d.Name)) {
+			} else if d.File.Repos.Intersects(repos) && (!d.isMember() || !isConventional(d.Name)) {
 				ask(d.Name)
 			}
 		}

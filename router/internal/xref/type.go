@@ -1,6 +1,7 @@
 package xref
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tine-search/tine/internal/symbol"
@@ -188,7 +189,7 @@ func (v *View) definitionsOf(declarations []Def) (defs []Def) {
 	}
 	_, owner := symbol.Split(first.Scope)
 	types := v.table(typesNamed(first.Name))
-	for _, d := range append(types.unsettled[owner][:len(types.unsettled[owner]):len(types.unsettled[owner])], types.byScope[first.Scope]...) {
+	for _, d := range slices.Concat(types.unsettled[owner], types.byScope[first.Scope]) {
 		if d.Kind != symbol.Typedef && v.Within(d.File.Repos) && v.identify(d).Entity == v.identify(first).Entity {
 			defs = append(defs, d)
 		}
