@@ -3,10 +3,12 @@ package wire
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
 	"reflect"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -133,13 +135,20 @@ func TestFieldFromANewerNodeIsRefused(t *testing.T) {
 }
 
 func BenchmarkCall(b *testing.B) {
-	r := newRig(b, echoSlices)
-	request := &Request{Slices: make([]int, 11), Repos: roaring.BitmapOf(1, 2, 3), Search: &SearchRequest{Files: 50}}
-	ctx, cancel := context.WithTimeout(b.Context(), time.Hour)
-	defer cancel()
-	for b.Loop() {
-		if _, err := r.Ask(ctx, request); err != nil {
-			b.Fatal(err)
-		}
+	line := Line{Number: 219, Text: strings.Repeat("x", 70), Ranges: [][2]int{{12, 17}}, In: "llvm::EVT::getTypeForEVT"}
+	entry := Entry{Key: Key{Path: "llvm/lib/CodeGen/ValueTypes.cpp", Repo: "a"}, Repos: roaring.BitmapOf(1, 2), Language: "C++", Lines: slices.Repeat([]Line{line}, 5)}
+	for _, entries := range []int{0, 50} {
+		b.Run(fmt.Sprint(entries, " entries"), func(b *testing.B) {
+			reply := &Reply{Slices: make([]int, 11), Search: &SearchReply{Entries: slices.Repeat([]Entry{entry}, entries)}}
+			r := newRig(b, func(context.Context, *Request) (*Reply, error) { return reply, nil })
+			request := &Request{Slices: reply.Slices, Repos: entry.Repos, Search: &SearchRequest{Files: 50}}
+			ctx, cancel := context.WithTimeout(b.Context(), time.Hour)
+			defer cancel()
+			for b.Loop() {
+				if _, err := r.Ask(ctx, request); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
 	}
 }
