@@ -8,14 +8,16 @@ const (
 	decodeCost    = 1
 	probeCost     = 24
 	candidateCost = 6000
-	// An intersection ends after this many lists in a row that saved less than they cost.
-	patience = 2
+	// A thorough intersection ends after this many lists in a row that saved less than they cost; any other, after one.
+	patience = 24
 )
 
 // An Evaluator runs plans, reusing its memory. It is for one goroutine, and its zero value is ready.
 type Evaluator struct {
 	// Wanted, if not zero, is about how many of the admitted ids will be verified. The others cost nothing if they are false.
 	Wanted int
+	// Thorough reads lists that are unlikely to pay, for when a first result has proved to admit much that is false.
+	Thorough bool
 	// ListsRead counts the lists decoded so far.
 	ListsRead int
 
@@ -87,7 +89,7 @@ func (e *Evaluator) unite(set Set, bound int) int {
 	case len(e.lists) == 1 && !e.lists[0].isInline():
 		e.decode(set, &e.lists[0])
 		return bound
-	case e.Wanted > 0 && bound > e.keys.size/4 && bound > e.Wanted*candidateCost/listCost:
+	case !e.Thorough && e.Wanted > 0 && bound > e.keys.size/4 && bound > e.Wanted*candidateCost/listCost:
 		// Among so many ids the few that are wanted turn up sooner than all the lists can be read.
 		set.Fill(e.keys.size)
 		return e.keys.size
@@ -109,7 +111,7 @@ func (e *Evaluator) unite(set Set, bound int) int {
 // intersect goes through the plans while that pays.
 func (e *Evaluator) intersect(set Set, plans []Plan) int {
 	count, wasted := e.fill(set, &plans[0]), 0
-	for i := 1; i < len(plans) && count > 0 && wasted < patience; i++ {
+	for i := 1; i < len(plans) && count > 0 && (wasted == 0 || e.Thorough && wasted < patience); i++ {
 		before, spent := count, e.spent
 		count = e.keep(set, count, &plans[i])
 		saved := (before - count) * candidateCost

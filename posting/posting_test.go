@@ -95,7 +95,7 @@ func TestEvaluateNeverAdmitsTooLittle(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		e.Wanted = rapid.IntRange(0, 3).Draw(t, "wanted")
+		e.Wanted, e.Thorough = rapid.IntRange(0, 3).Draw(t, "wanted"), rapid.Bool().Draw(t, "thorough")
 		got, err := e.Evaluate(keys, arranged)
 		if err != nil {
 			t.Fatal(err)
@@ -129,7 +129,7 @@ func TestIntersectionReadsOnlyListsThatPay(t *testing.T) {
 		plan             Plan
 		count, listsRead int
 	}{
-		{And(And(common...), Key(100), Key(101)), size/210 + 1, 2 + patience},
+		{And(And(common...), Key(100), Key(101)), size/210 + 1, 3},
 		{And(And(common...), Key(999)), 0, 0},
 	} {
 		var e Evaluator

@@ -105,3 +105,19 @@ func TestRanking(t *testing.T) {
 		}
 	}
 }
+
+func TestFalseCandidatesMakeAQueryReadItsOtherLists(t *testing.T) {
+	// The rarest trigrams of the word are all in the decoys, which lack only a common one.
+	files := map[string]string{"z.c": "int quizzical_thing;\n"}
+	for i := range 1500 {
+		word := "thing"
+		if i%3 == 0 {
+			word = "quizzical_thin"
+		}
+		files[fmt.Sprint("f", i, ".c")] = fmt.Sprintf("int %s, n%d;\n", word, i)
+	}
+	page := newRig(t, layout{slices: 1}).put(repos{"r": files}).serve().firstPage("izzical_thing", 50)
+	if len(page.Files) != 1 || page.Stats.BytesRead > 500*25/2 {
+		t.Errorf("found %d files with %+v", len(page.Files), page.Stats)
+	}
+}

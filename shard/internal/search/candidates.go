@@ -25,15 +25,8 @@ type candidates struct {
 	repos []*roaring.Bitmap
 }
 
-type chunkSet struct {
-	known, all bool
-	some       posting.Set
-}
-
-func (s *chunkSet) has(chunk uint32) bool { return s.all || s.some.Has(int(chunk)) }
-
 func (w *worker) findCandidates(view *View, p *program) (c *candidates, err error) {
-	w.evaluator.Wanted = p.wanted
+	w.evaluator.Wanted, w.evaluator.Thorough = p.wanted, false
 	c = &candidates{view: view, program: p, chunks: make([]chunkSet, len(p.terms))}
 	byPath := view.rowsByPath(p.paths)
 	if byPath == nil {
@@ -192,48 +185,12 @@ func (w *worker) rowsWith(v *View, chunks *chunkSet) posting.Set {
 func (w *worker) rowsOfSpanning(view *View, plan posting.Plan) (posting.Set, error) {
 	parts, all := plan.Parts()
 	if len(parts) == 0 {
-		chunks, err := w.admitted(view, plan, trigramsOf)
+		var chunks chunkSet
+		err := w.admit(&chunks, view, plan, trigramsOf)
 		return w.rowsWith(view, &chunks), err
 	}
 	if all {
 		parts = parts[:min(len(parts), spanningLists)]
 	}
 	return combine(parts, all, func(part posting.Plan) (posting.Set, error) { return w.rowsOfSpanning(view, part) })
-}
-
-func (w *worker) chunksOf(c *candidates, t *term) (chunks *chunkSet, err error) {
-	chunks = &c.chunks[t.index]
-	switch {
-	case chunks.known:
-	case t.words.AdmitsAll():
-		*chunks, err = w.admitted(c.view, t.trigrams, trigramsOf)
-	default:
-		*chunks, err = w.admitted(c.view, t.words, identifiersOf)
-	}
-	return chunks, err
-}
-
-func trigramsOf(c *segment.Content) *posting.Keys    { return c.Trigrams }
-func identifiersOf(c *segment.Content) *posting.Keys { return c.Identifiers }
-
-// admitted evaluates a plan in each of the slice's segments.
-func (w *worker) admitted(view *View, plan posting.Plan, keysOf func(*segment.Content) *posting.Keys) (chunkSet, error) {
-	chunks := chunkSet{known: true, all: plan.AdmitsAll()}
-	if chunks.all {
-		return chunks, nil
-	}
-	defer func(before int) { w.stats.ListsRead += int64(w.evaluator.ListsRead - before) }(w.evaluator.ListsRead)
-	for _, s := range view.Segments {
-		ids, err := w.evaluator.Evaluate(keysOf(s.Content), plan)
-		if err != nil {
-			return chunks, s.Content.Damage(err)
-		}
-		if ids != nil {
-			if chunks.some == nil {
-				chunks.some = w.job.sets.empty(view.Chunks())
-			}
-			chunks.some.UniteAt(ids, s.Content.FirstChunk)
-		}
-	}
-	return chunks, nil
 }

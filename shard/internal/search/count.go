@@ -91,6 +91,11 @@ func (w *worker) countChunks(c *candidates, t *term, counts tallies) (err error)
 				w.stats.BytesRead += int64(len(w.memo.text))
 				admit.Spend(w.job.ctx, len(w.memo.text))
 				linesPlusOne[part.Chunk] = int32(w.scanner(t).CountLines(w.memo.text)) + 1
+				if linesPlusOne[part.Chunk] == 1 {
+					if err := w.noteMiss(c, t); err != nil {
+						return err
+					}
+				}
 			}
 			lines += int(linesPlusOne[part.Chunk]) - 1
 		}

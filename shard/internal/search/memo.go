@@ -88,7 +88,11 @@ func (w *worker) load(slot *memoChunk, chunk uint32, keepText bool) error {
 	m.ends = append(m.ends, firstSpan)
 	for _, t := range c.program.terms {
 		if t.kind == scanned && c.chunks[t.index].has(chunk) {
-			m.spans = w.scanner(t).Find(m.spans, text[start:])
+			if m.spans = w.scanner(t).Find(m.spans, text[start:]); len(m.spans) == m.ends[len(m.ends)-1] {
+				if err := w.noteMiss(c, t); err != nil {
+					return err
+				}
+			}
 		}
 		m.ends = append(m.ends, len(m.spans))
 	}

@@ -1,0 +1,79 @@
+package search
+
+import (
+	"sync/atomic"
+
+	"github.com/tine-search/tine/internal/segment"
+	"github.com/tine-search/tine/posting"
+)
+
+// missesToRefine false chunks cost about as much as reading all of a term's lists.
+const missesToRefine = 6
+
+// A chunkSet is the chunks of a slice in which a term may match. At first it comes from a few lists, which is enough
+// for most terms. If it then proves to admit much that is false, it is refined with the rest.
+type chunkSet struct {
+	known, all bool
+	some       posting.Set
+	misses     atomic.Int32
+	refined    atomic.Pointer[chunkSet]
+}
+
+func (s *chunkSet) has(chunk uint32) bool {
+	if !s.some.Has(int(chunk)) {
+		return s.all
+	}
+	refined := s.refined.Load()
+	return refined == nil || refined.some.Has(int(chunk))
+}
+
+func (w *worker) chunksOf(c *candidates, t *term) (chunks *chunkSet, err error) {
+	chunks = &c.chunks[t.index]
+	switch {
+	case chunks.known:
+	case t.words.AdmitsAll():
+		err = w.admit(chunks, c.view, t.trigrams, trigramsOf)
+	default:
+		err = w.admit(chunks, c.view, t.words, identifiersOf)
+	}
+	return chunks, err
+}
+
+// noteMiss says that a chunk which was admitted for a term does not match it.
+func (w *worker) noteMiss(c *candidates, t *term) error {
+	chunks := &c.chunks[t.index]
+	if chunks.all || !t.words.AdmitsAll() || chunks.misses.Add(1) != missesToRefine || chunks.some.Count() < 2*missesToRefine {
+		return nil
+	}
+	refined := new(chunkSet)
+	w.evaluator.Wanted, w.evaluator.Thorough = 0, true
+	if err := w.admit(refined, c.view, t.trigrams, trigramsOf); err != nil {
+		return err
+	}
+	chunks.refined.Store(refined)
+	return nil
+}
+
+func trigramsOf(c *segment.Content) *posting.Keys    { return c.Trigrams }
+func identifiersOf(c *segment.Content) *posting.Keys { return c.Identifiers }
+
+// admit fills a new set by evaluating a plan in each of the slice's segments.
+func (w *worker) admit(chunks *chunkSet, view *View, plan posting.Plan, keysOf func(*segment.Content) *posting.Keys) error {
+	if chunks.known, chunks.all = true, plan.AdmitsAll(); chunks.all {
+		return nil
+	}
+	defer func(before int) { w.stats.ListsRead += int64(w.evaluator.ListsRead - before) }(w.evaluator.ListsRead)
+	for _, s := range view.Segments {
+		ids, err := w.evaluator.Evaluate(keysOf(s.Content), plan)
+		if err != nil {
+			return s.Content.Damage(err)
+		}
+		if ids != nil {
+			if chunks.some == nil {
+				chunks.some = w.job.sets.empty(view.Chunks())
+			}
+			chunks.some.UniteAt(ids, s.Content.FirstChunk)
+		}
+	}
+	return nil
+}
