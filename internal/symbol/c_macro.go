@@ -24,6 +24,8 @@ const (
 	hintedArguments = 3
 	// mostEmitters bounds the macros that are remembered for the next #include.
 	mostEmitters = 64
+	// hasSuffix stands for the prefix of a macro that pastes something after its argument. No name has it, so none is declared.
+	hasSuffix = "#"
 )
 
 // IncluderOf names the hints that say in which scopes a file is included.
@@ -91,13 +93,16 @@ func emitterOf(macro *ctoken.Tokens) (emitter string, declaresVariable bool) {
 	body := macro.After(1)
 	for i := body; i < len(macro.List) && macro.Kind(i) != '(' && macro.Kind(i) != '=' && macro.Kind(i) != ','; i++ {
 		switch macro.Kind(i + 1) {
-		case ',', '=', ';', '(', '{', ctoken.End:
+		case ',', '=', ';', '(', '{', '#', ctoken.End:
 		default:
 			continue
 		}
 		for argument := range hintedArguments {
 			if parameter := 2 + 2*argument; parameter >= body || !bytes.Equal(macro.Bytes(parameter), macro.Bytes(i)) {
 				continue
+			}
+			if macro.Kind(i+1) == '#' {
+				return slot(macro.Bytes(0), argument) + "/" + hasSuffix, false
 			}
 			if macro.Kind(i-1) != '#' {
 				before, after := macro.Kind(i-1), macro.Kind(i+1)
@@ -130,7 +135,7 @@ func (s *cScanner) include(file string, line int) {
 	s.macros = append(s.macros, hint)
 	var prefixes []string
 	for _, emitter := range emitters {
-		if prefix := emitter[strings.LastIndexByte(emitter, '/')+1:]; prefix != "" && !slices.Contains(prefixes, prefix) {
+		if prefix := emitter[strings.LastIndexByte(emitter, '/')+1:]; prefix != "" && prefix != hasSuffix && !slices.Contains(prefixes, prefix) {
 			prefixes = append(prefixes, prefix)
 			s.macros = append(s.macros, Symbol{
 				Name: PrefixOf(prefix), Type: file, Role: Declaration, Flags: Hint, Line: line, Column: 1, FirstLine: line, LastLine: line,

@@ -180,8 +180,8 @@ func (v *View) anchor(d Def, id *identity) {
 		}
 		return (includer.Kind == symbol.Enumerator) != (d.Flags&symbol.Fragment != 0)
 	})
-	if isArgument && len(fitting) == 0 && d.Kind == symbol.Other && d.prefix() == "" {
-		// The list's macros may all come down to one that the enum defines.
+	if isArgument && len(fitting) == 0 && d.Kind == symbol.Other && d.prefix() == "" && len(includers) > 0 && !v.namesClass(d.Name) {
+		// The list's macros may all come down to one that the enum defines, unless it is a list of classes.
 		argument := d.Type[strings.LastIndexByte(d.Type, '/')+1:]
 		fitting = slices.DeleteFunc(includers, func(includer Def) bool {
 			return includer.Kind != symbol.Enumerator || len(includer.Bases) == 0 && argument != "0" ||
@@ -210,6 +210,12 @@ func (v *View) anchor(d Def, id *identity) {
 	case d.Kind == symbol.Function && first.isMember():
 		id.kind = symbol.Method
 	}
+}
+
+func (v *View) namesClass(name string) bool {
+	return slices.ContainsFunc(v.table(typesNamed(name)).defs, func(d Def) bool {
+		return d.Kind == symbol.Class && !d.isMember() && !d.File.Test && !d.File.isSource() && v.Within(d.File.Repos)
+	})
 }
 
 // prefix is what a macro pastes before the argument that a hint stands for.
