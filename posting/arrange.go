@@ -57,7 +57,7 @@ func (e *Evaluator) arrange(plan Plan) weighed {
 func pickInTurn(parts []weighed) {
 	compare := func(a, b weighed) int { return cmp.Compare((a.bound+1)*a.handicap, (b.bound+1)*b.handicap) }
 	slices.SortStableFunc(parts, compare)
-	for picked := 0; picked < min(carefullyPicked, len(parts)-1); picked++ {
+	for picked := range min(carefullyPicked, len(parts)-1) {
 		last, rest := &parts[picked], parts[picked+1:]
 		best := 0
 		for i := range rest {

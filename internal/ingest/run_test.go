@@ -3,6 +3,7 @@ package ingest_test
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"syscall"
@@ -137,9 +138,7 @@ func TestAWriterThatLosesAppliesItsChangeToTheWinner(t *testing.T) {
 				t.Errorf("committed generation %d, not the one after the winner's", summary.Generation)
 			}
 			want := repos{"up": fork("up"), "mine": fork("mine")}
-			for name, files := range c.adds {
-				want[name] = files
-			}
+			maps.Copy(want, c.adds)
 			f.expect(want)
 		})
 	}

@@ -34,7 +34,7 @@ type Request struct {
 
 	Symbols *SymbolsRequest `cbor:",omitempty"`
 	Inspect *InspectRequest `cbor:",omitempty"`
-	Diff   *DiffRequest   `cbor:",omitempty"`
+	Diff    *DiffRequest    `cbor:",omitempty"`
 }
 
 // A Reply answers a Request, in the field of the same name as the question.
@@ -51,7 +51,7 @@ type Reply struct {
 
 	Symbols *SymbolsReply `cbor:",omitempty"`
 	Inspect *InspectReply `cbor:",omitempty"`
-	Diff   *DiffReply   `cbor:",omitempty"`
+	Diff    *DiffReply    `cbor:",omitempty"`
 }
 
 // Stats count the work behind a reply.

@@ -104,6 +104,10 @@ func TestRanking(t *testing.T) {
 			t.Errorf("%s ranks\n%v, want\n%v", query, got, want)
 		}
 	}
+	files["zz/lower.c"] = "int widget;\n"
+	if first := serveFiles(t, files).firstPage("widget", 1).Files[0].Path; first != "zz/lower.c" {
+		t.Errorf("%s ranks above the file that defines the very spelling", first)
+	}
 }
 
 func TestFalseCandidatesMakeAQueryReadItsOtherLists(t *testing.T) {

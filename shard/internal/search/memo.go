@@ -1,8 +1,9 @@
 package search
 
-import "github.com/tine-search/tine/internal/admit"
-
-import "github.com/tine-search/tine/internal/match"
+import (
+	"github.com/tine-search/tine/internal/admit"
+	"github.com/tine-search/tine/internal/match"
+)
 
 const (
 	// memoBytes bounds the text that a worker keeps of the chunks that matched.

@@ -21,8 +21,13 @@ const (
 	definesType
 	definesFunction
 	definesOther
+	// inAnotherCase is added to the four above, for a definition that is not spelled as the query is.
+	inAnotherCase
+)
+
+const (
 	// Tests define stand-ins for well-known names by the thousand.
-	testDefines
+	testDefines = 2*inAnotherCase + iota
 	declares
 	isNamed
 	ordinary
@@ -118,6 +123,9 @@ func (c *candidates) promote() ([]rankedRow, error) {
 				t := tierOf(p, view.classOf[row])
 				if t <= definesFunction && isNamedAfter(row) {
 					t = definesAndIsNamed
+				}
+				if t <= definesOther && p.Name != sought.name {
+					t += inAnotherCase
 				}
 				if t != ordinary {
 					promoted = append(promoted, rankedRow{t, view.classOf[row], int32(row)})
