@@ -21,10 +21,11 @@ type Comparison struct {
 type Variant struct {
 	Repos []string `json:"repos" doc:"The repos that have it, sorted." example:"debian-14,llvm-14"`
 	FilePath
-	Line    int    `json:"line"`
-	Text    string `json:"text"`
-	Skipped string `json:"skipped,omitempty" doc:"Why the file's content is not indexed, such as binary. Then there is no text and no diff."`
-	Diff    string `json:"diff" doc:"A unified diff against the first variant."`
+	Line      int    `json:"line"`
+	FirstLine int    `json:"first_line,omitempty" doc:"Where the text of a definition starts. Absent if it joins several, such as overloads."`
+	Text      string `json:"text"`
+	Skipped   string `json:"skipped,omitempty" doc:"Why the file's content is not indexed, such as binary. Then there is no text and no diff."`
+	Diff      string `json:"diff" doc:"A unified diff against the first variant."`
 }
 
 // A DiffRequest asks what Repo changes against Base.

@@ -155,6 +155,9 @@ func variantsOf(ctx context.Context, repos []string, pieces []*piece) (variants 
 				text = ""
 			}
 			variants = append(variants, api.Variant{FilePath: own[0].FilePath, Line: own[0].line, Text: text, Skipped: own[0].skipped})
+			if len(own) == 1 {
+				variants[i].FirstLine = own[0].first
+			}
 		}
 		variants[i].Repos = append(variants[i].Repos, repo)
 	}

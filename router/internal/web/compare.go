@@ -105,6 +105,8 @@ func (s *site) variantOf(v *visit, answer *api.Comparison, index int) variant {
 		}),
 	}
 	sides := patchSides{before: file{repo: first.Repos[0], path: first.Raw()}, after: file{repo: repo, path: own.Raw()}, language: languageOf(own.Raw())}
+	// A text that joins overloads skips the lines between them, so its rows cannot be numbered.
+	sides.isUnnumbered = isSymbol && (first.FirstLine == 0 || own.FirstLine == 0)
 	limit := rowsAmongOthers
 	if v.number("variant") == result.Number {
 		limit = rowsAlone
@@ -113,7 +115,7 @@ func (s *site) variantOf(v *visit, answer *api.Comparison, index int) variant {
 	case index > 0:
 		result.Patch = s.readPatch(own.Diff, sides, limit)
 	case isSymbol:
-		result.Patch = s.readText(own.Text, own.Line, sides, limit)
+		result.Patch = s.readText(own.Text, own.FirstLine, sides, limit)
 	}
 	if limit < rowsAlone {
 		result.Patch.Whole = changed("/compare", v.params, "variant", counted(result.Number)) + "#variant-" + counted(result.Number)

@@ -46,10 +46,15 @@ func (s *site) follow(v *visit, f file) error {
 	return v.redirect(placeURL(f.repo, target.Raw(), target.Line, target.Column))
 }
 
-// targetsOf keeps the resolved symbols if there are any, and of those the definitions if there are any.
+// targetsOf keeps the best of some symbols: those of a resolved name, of them the definitions, and of them the resolved.
 func targetsOf(symbols []api.Symbol) []api.Symbol {
 	isResolved := func(found api.Symbol) bool { return found.Confidence == api.Resolved }
-	for _, isBetter := range []func(api.Symbol) bool{isResolved, isDefinition} {
+	resolvedNames := map[string]bool{}
+	for _, found := range symbols {
+		resolvedNames[found.Name] = resolvedNames[found.Name] || isResolved(found)
+	}
+	hasResolvedName := func(found api.Symbol) bool { return resolvedNames[found.Name] }
+	for _, isBetter := range []func(api.Symbol) bool{hasResolvedName, isDefinition, isResolved} {
 		if better, _ := partition(symbols, isBetter); len(better) > 0 {
 			symbols = better
 		}

@@ -58,7 +58,11 @@ func placeURL(repo, path string, line, column int) string {
 	if line == 0 {
 		return fileURL(repo, path)
 	}
-	return fileURL(repo, path) + "?line=" + lineAndColumn(line, column) + "#L" + strconv.Itoa(line)
+	return fileURL(repo, path) + placeInFile(line, column)
+}
+
+func placeInFile(line, column int) string {
+	return "?line=" + lineAndColumn(line, column) + "#L" + strconv.Itoa(line)
 }
 
 // counted writes a number that counts from 1, and nothing for zero, which leaves its parameter out.

@@ -140,6 +140,7 @@ func (s *site) versionOf(p *pager, entry *api.File) version {
 	if entry.MoreLines && p.file == "" {
 		result.All = p.linesURL(repo, path, 0)
 	}
+	above := ""
 	for i := range entry.Lines {
 		line := &entry.Lines[i]
 		column := 0
@@ -151,12 +152,24 @@ func (s *site) versionOf(p *pager, entry *api.File) version {
 			Number: line.Line, URL: placeURL(repo, path, line.Line, column), HTML: painted.HTML(paint.Marks(line.Ranges)),
 			IsCut: line.Offset > 0, Tag: tagOf(line),
 		}
-		if i == 0 || line.In != entry.Lines[i-1].In {
-			row.In = line.In
+		if in := enclosing(line); in != above {
+			row.In, above = in, in
 		}
 		result.Lines = append(result.Lines, row)
 	}
 	return result
+}
+
+// enclosing names what a line is in. For a definition's own line that is its scope, not itself.
+func enclosing(line *api.Line) string {
+	scope, name := symbol.Split(line.In)
+	if line.Kind == "" || len(line.Ranges) == 0 {
+		return line.In
+	}
+	if match := line.Text[line.Ranges[0][0]:line.Ranges[0][1]]; strings.Contains(line.Text, name) && strings.Contains(name, bareName(match)) {
+		return scope
+	}
+	return line.In
 }
 
 // tagOf names what a line does with the match, unless it merely refers to it.

@@ -2,7 +2,6 @@ package web
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/symbol"
@@ -18,10 +17,14 @@ type outline struct {
 }
 
 type outlineEntry struct {
-	api.Symbol
-	Label, URL string
-	IsMember   bool
+	*api.Symbol
+	IsMember bool
 }
+
+func (e outlineEntry) Label() string { return bareName(e.Name) }
+
+// URL has no column, whose colon a template would take for the end of a scheme.
+func (e outlineEntry) URL() string { return placeInFile(e.Line, 0) }
 
 // Initial stands for the kind.
 func (e outlineEntry) Initial() string {
@@ -31,23 +34,19 @@ func (e outlineEntry) Initial() string {
 	return e.Kind[:min(1, len(e.Kind))]
 }
 
-func outlineOf(f file, symbols []api.Symbol) (o outline) {
+func outlineOf(symbols []api.Symbol) (o outline) {
 	// enclosingEnd is the last line of the outermost definition so far.
 	enclosingEnd := 0
-	for _, found := range symbols {
-		if found.Kind == symbol.Namespace.String() || found.Kind == symbol.Class.String() && !isDefinition(found) {
-			continue
+	for i := range symbols {
+		found := &symbols[i]
+		if found.Kind != symbol.Namespace.String() && (found.Kind != symbol.Class.String() || isDefinition(*found)) {
+			o.Entries = append(o.Entries, outlineEntry{Symbol: found, IsMember: found.Line <= enclosingEnd})
+			enclosingEnd = max(enclosingEnd, found.LastLine)
 		}
-		entry := outlineEntry{Symbol: found, Label: bareName(found.Name), IsMember: found.Line <= enclosingEnd}
-		entry.URL = strings.TrimPrefix(placeURL(f.repo, f.path, found.Line, found.Column), f.url())
-		enclosingEnd = max(enclosingEnd, found.LastLine)
-		o.Entries = append(o.Entries, entry)
-	}
-	if len(o.Entries) > maxOutline && slices.ContainsFunc(o.Entries, func(entry outlineEntry) bool { return entry.IsMember }) {
-		o.Entries, o.IsPart = slices.DeleteFunc(o.Entries, func(entry outlineEntry) bool { return entry.IsMember }), true
 	}
 	if len(o.Entries) > maxOutline {
-		o.Entries, o.IsPart = o.Entries[:maxOutline], true
+		outermost := slices.DeleteFunc(o.Entries, func(entry outlineEntry) bool { return entry.IsMember })
+		o.Entries, o.IsPart = outermost[:min(len(outermost), maxOutline)], true
 	}
 	return o
 }
@@ -67,7 +66,7 @@ func (s *site) moreOutline(v *visit, f file) error {
 	if err != nil {
 		return err
 	}
-	content := outlineOf(f, found.Symbols)
+	content := outlineOf(found.Symbols)
 	content.IsPart = content.IsPart || request.To > 0
 	return show(v, "more-outline", content)
 }

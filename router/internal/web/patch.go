@@ -21,6 +21,7 @@ type patch struct {
 type patchSides struct {
 	before, after file
 	language      string
+	isUnnumbered  bool
 }
 
 // A patchRow is a line of a diff. Its numbers are zero on a side that lacks it.
@@ -115,7 +116,7 @@ func markPair(a, b *patchRow) {
 func (s *site) writeRows(rows []patchRow, sides patchSides) template.HTML {
 	var html []byte
 	number := func(side file, line int) {
-		if line == 0 {
+		if line == 0 || sides.isUnnumbered {
 			html = append(html, "<span></span>"...)
 			return
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/symbol"
 )
 
 // A forkedSymbol is one symbol's place in each fork that has it.
@@ -98,10 +99,17 @@ func treeOf(heading string, symbols []api.Symbol, forks int) relatives {
 	byName := map[string]*relative{}
 	for _, group := range groups {
 		repo, found := group.preferred()
-		name := bareName(found.Name)
+		scope, name := symbol.Split(found.Name)
+		if found.Kind == symbol.Method.String() {
+			name = symbol.Join(bareName(scope), name)
+		}
 		node := &relative{
 			Name: label{found.Name[:len(found.Name)-len(name)], name}, File: labelOf(found.Raw()).Name,
 			URL: placeURL(repo, found.Raw(), found.Line, found.Column), IsByName: found.Confidence == api.ByName,
+		}
+		if !isDefinition(*found) {
+			// Whoever follows an override wants its body.
+			node.URL = fileURL(repo, found.Raw()) + "?at=" + lineAndColumn(found.Line, found.Column)
 		}
 		if len(group) < forks {
 			node.Forks = group.forks()

@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"net/http"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -32,6 +33,7 @@ var templates = sync.OnceValue(func() *template.Template {
 		"age":    humanize.Time,
 		"stamp":  func(t time.Time) string { return t.UTC().Format(time.RFC3339) },
 		"plural": plural,
+		"split":  strings.Split,
 		"tree":   treeURL,
 	}).ParseFS(files, "templates/*.html"))
 })

@@ -109,7 +109,7 @@ func (s *site) addText(v *visit, f file, content *sourcePage, selected selection
 	if content.Window, err = s.window(v, f, from, to, selected); err != nil {
 		return err
 	}
-	content.Outline = outlineOf(f, content.Window.symbols)
+	content.Outline = outlineOf(content.Window.symbols)
 	content.Outline.IsPart = from > 1 || to < total
 	if from > 1 {
 		content.Earlier = changed(f.url(), nil, "from", strconv.Itoa(max(1, from-windowLines))) + "#L" + strconv.Itoa(from-1)

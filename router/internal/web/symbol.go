@@ -14,7 +14,7 @@ import (
 )
 
 // maxSites bounds each list of definitions. A name such as "run" has thousands.
-const maxSites = 200
+const maxSites = 100
 
 type symbolPage struct {
 	Name, Kind string

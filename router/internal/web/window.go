@@ -6,6 +6,7 @@ import (
 	"html/template"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -27,6 +28,9 @@ const (
 	leadBytes = 1 << 20
 	leadLines = 2000
 
+	// A browser lays out the blocks of a whole file only as they come into view. The style sheet knows their height.
+	blockLines = 100
+
 	// maxLinks bounds the links of one line. The rest of its names are plain text.
 	maxLinks = 100
 )
@@ -44,8 +48,7 @@ func readSelection(text string) selection {
 
 // A window is some lines of a file, as HTML.
 type window struct {
-	From, To int
-	HTML     template.HTML
+	HTML template.HTML
 
 	symbols []api.Symbol
 	tag     string
@@ -104,12 +107,12 @@ func (s *site) window(v *visit, f file, from, to int, selected selection) (windo
 		named := &found.Symbols[i]
 		writer.roles[[2]int{named.Line, named.Column}] = named.Role
 	}
-	for i := range lines {
-		writer.write(from+i, &lines[i])
+	isWhole := len(lines) == content.Lines
+	for block := range slices.Chunk(lines, blockLines) {
+		writer.writeBlock(from, block, isWhole && len(block) == blockLines)
+		from += len(block)
 	}
-	return window{
-		From: from, To: from + len(lines) - 1, HTML: template.HTML(writer.html), symbols: found.Symbols, tag: tagOfContent(&content.Version),
-	}, nil
+	return window{HTML: template.HTML(writer.html), symbols: found.Symbols, tag: tagOfContent(&content.Version)}, nil
 }
 
 func hasScanner(name string) bool {
@@ -125,6 +128,18 @@ type lineWriter struct {
 	roles    map[[2]int]string
 	hasLinks bool
 	html     []byte
+}
+
+func (w *lineWriter) writeBlock(from int, lines []paint.Line, isDeferred bool) {
+	class := "block"
+	if isDeferred {
+		class += " deferred"
+	}
+	w.html = fmt.Appendf(w.html, `<div class="%s" data-from="%d" data-to="%d">`, class, from, from+len(lines)-1)
+	for i := range lines {
+		w.write(from+i, &lines[i])
+	}
+	w.html = append(w.html, "</div>"...)
 }
 
 func (w *lineWriter) write(number int, line *paint.Line) {

@@ -28,11 +28,10 @@ func Marks(ranges [][2]int) []Span {
 
 // Names yields the identifiers in code that may lead to a definition, as offsets into Text.
 func (l *Line) Names(yield func(start, end int) bool) {
-	onlyGlobals := l.syntax == symbol.LLVMIR || l.syntax == symbol.MLIR
 	for start, end := range l.words {
 		colour := l.inks[start]
 		isName := colour == plain || colour == function || colour == variable && l.syntax != symbol.TableGen
-		if onlyGlobals {
+		if isIR(l.syntax) {
 			isName = start > 0 && l.Text[start-1] == '@' && colour != comment && colour != literal
 		}
 		isCut := start == 0 && l.Before > 0 || end == len(l.Text) && l.After > 0
@@ -46,7 +45,7 @@ var includeLine = regexp.MustCompile(`^\s*(?:#\s*(?:include|include_next|import)
 
 // Included returns where the line names a file to include.
 func (l *Line) Included() (start, end int, found bool) {
-	if l.syntax != symbol.CFamily && l.syntax != symbol.TableGen {
+	if !hasPreprocessor(l.syntax) {
 		return 0, 0, false
 	}
 	match := includeLine.FindSubmatchIndex(l.Text)

@@ -131,7 +131,7 @@ func runeStart(text []byte, at int) int {
 func regionsOf(passage *Passage, syntax symbol.Syntax) []symbol.Region {
 	text := append(passage.Lead[:len(passage.Lead):len(passage.Lead)], passage.Text...)
 	regions := symbol.Regions(nil, syntax, 0, text)
-	if passage.LeadIsCut && (syntax == symbol.CFamily || syntax == symbol.TableGen) {
+	if passage.LeadIsCut && hasPreprocessor(syntax) {
 		if end := strayCommentEnd(text); end > 0 {
 			regions = symbol.Regions([]symbol.Region{{Start: -end - 1}}, syntax, 0, text[end:])
 			for i := range regions {

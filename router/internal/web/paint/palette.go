@@ -40,7 +40,8 @@ type palette struct {
 	lexer  chroma.Lexer
 	syntax symbol.Syntax
 	// byWords takes comments and strings from our scanner, and asks chroma only about single words.
-	// Its C++ lexer is too slow for a page, and its TableGen lexer knows no block comments.
+	// Its lexers of C++ and IR are too slow for a page, that of TableGen knows no block comments,
+	// and that of MLIR finds keywords inside names.
 	byWords bool
 
 	mu    sync.Mutex
@@ -54,7 +55,7 @@ func (p *Painter) palette(name string) *palette {
 		if name != "" {
 			made.lexer = lexers.Get(cmp.Or(lexerNames[name], name))
 		}
-		made.byWords = made.lexer == nil || made.syntax == symbol.CFamily || made.syntax == symbol.TableGen
+		made.byWords = made.lexer == nil || hasPreprocessor(made.syntax) || isIR(made.syntax)
 		known, _ = p.palettes.LoadOrStore(name, made)
 	}
 	return known.(*palette)
@@ -70,7 +71,7 @@ func (p *palette) lex(b *brush, text []byte, start int) int {
 		}
 		end += len(line)
 	}
-	next, err := p.lexer.Tokenise(&chroma.TokeniseOptions{State: "root"}, string(text[start:end]))
+	next, err := p.lexer.Tokenise(&chroma.TokeniseOptions{State: "root"}, string(text[start:end])+"\n")
 	if err != nil {
 		return start
 	}
@@ -91,7 +92,6 @@ func (p *palette) paintWords(line *Line) {
 	if p.syntax == symbol.Plain {
 		return
 	}
-	hasSigils := p.syntax == symbol.LLVMIR || p.syntax == symbol.MLIR
 	for start, end := range line.words {
 		if line.inks[start] != plain {
 			continue
@@ -102,16 +102,18 @@ func (p *palette) paintWords(line *Line) {
 			sigil = before[start-1]
 		}
 		switch {
-		case (p.syntax == symbol.CFamily || p.syntax == symbol.TableGen) && string(bytes.TrimSpace(before)) == "#":
+		case hasPreprocessor(p.syntax) && string(bytes.TrimSpace(before)) == "#":
 			line.fill(0, end, directive)
-		case hasSigils && sigil == '%', p.syntax == symbol.TableGen && sigil == '$':
+		case isIR(p.syntax) && sigil == '%', p.syntax == symbol.TableGen && sigil == '$':
 			line.fill(start-1, end, variable)
-		case hasSigils && sigil == '@':
+		case isIR(p.syntax) && sigil == '@':
 			line.fill(start-1, end, function)
-		case p.syntax == symbol.TableGen && sigil == '!':
+		case (isIR(p.syntax) || p.syntax == symbol.TableGen) && sigil == '!':
 			line.fill(start-1, end, directive)
 		case '0' <= word[0] && word[0] <= '9':
 			line.fill(start, end, number)
+		case p.syntax == symbol.MLIR && bytes.ContainsRune(word, '.'):
+			line.fill(start, end, keyword) // An operation of a dialect.
 		case sigil != '.':
 			line.fill(start, end, p.inkOfWord(word))
 		}
@@ -159,11 +161,11 @@ func (p *palette) lexWord(word string) ink {
 	return plain
 }
 
-// words yields the runs of letters, digits and underscores.
+// words yields the runs of letters, digits and underscores, which in IR may have dots.
 func (l *Line) words(yield func(start, end int) bool) {
 	for start := 0; start < len(l.Text); start++ {
 		end := start
-		for end < len(l.Text) && isWordByte(l.Text[end]) {
+		for end < len(l.Text) && (isWordByte(l.Text[end]) || l.Text[end] == '.' && isIR(l.syntax)) {
 			end++
 		}
 		if end > start && !yield(start, end) {
@@ -171,6 +173,13 @@ func (l *Line) words(yield func(start, end int) bool) {
 		}
 		start = end
 	}
+}
+
+func isIR(syntax symbol.Syntax) bool { return syntax == symbol.LLVMIR || syntax == symbol.MLIR }
+
+// hasPreprocessor says whether a syntax has C's directives and comments.
+func hasPreprocessor(syntax symbol.Syntax) bool {
+	return syntax == symbol.CFamily || syntax == symbol.TableGen
 }
 
 func isWordByte(c byte) bool {

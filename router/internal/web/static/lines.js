@@ -8,13 +8,13 @@ export function rowAt(line) {
 
 /** @param {Element} inRow */
 export function lineOf(inRow) {
-  return Number(inRow.closest(".window > div")?.id.slice(1));
+  return Number(inRow.closest(".block > div")?.id.slice(1));
 }
 
 /** The first and the last line that are loaded. */
 export function loadedLines() {
-  const first = element(".window:first-child", HTMLElement);
-  const last = element(".window:last-child", HTMLElement);
+  const first = element(".block:first-child", HTMLElement);
+  const last = element(".block:last-child", HTMLElement);
   return { from: Number(first?.dataset.from), to: Number(last?.dataset.to) };
 }
 
@@ -23,7 +23,11 @@ export function loadedLines() {
  * @param {number} y
  */
 export function lineAtHeight(y) {
-  let { from, to } = loadedLines();
+  // Asking for the place of a line in another block would make the browser lay that out.
+  const blocks = [...document.querySelectorAll(".block")];
+  const block = blocks.find((candidate) => candidate.getBoundingClientRect().bottom > y) ?? blocks.at(-1);
+  let from = Number(block?.getAttribute("data-from"));
+  let to = Number(block?.getAttribute("data-to"));
   while (from < to) {
     const middle = Math.floor((from + to) / 2);
     if ((rowAt(middle)?.getBoundingClientRect().bottom ?? 0) > y) {
@@ -35,7 +39,17 @@ export function lineAtHeight(y) {
   return from;
 }
 
-/** The line where a link puts the one that it leads to: a third of the way down. */
+/** @param {number} line */
+export function isInView(line) {
+  const box = rowAt(line)?.getBoundingClientRect();
+  return box !== undefined && box.bottom > 0 && box.top < innerHeight;
+}
+
+/** The selected line if that is in view, or else the one where a link would put it: a third of the way down. */
 export function lineBeingRead() {
+  const selected = document.querySelector(".block > .selected");
+  if (selected && isInView(lineOf(selected))) {
+    return lineOf(selected);
+  }
   return scrollY < 100 ? loadedLines().from : lineAtHeight(innerHeight / 3);
 }

@@ -4,7 +4,7 @@ import { lineAtHeight, loadedLines, rowAt } from "./lines.js";
 
 // Few enough lines to lay out within a frame or two.
 const windowLines = 200;
-const maxWindows = 16;
+const maxBlocks = 30;
 // Loading starts this many screens before the end of what is loaded.
 const screensAhead = 3;
 
@@ -60,11 +60,10 @@ export function scrollOn(source, onChange) {
     try {
       const lines = await fetchPart(`?part=lines&from=${first}&to=${last}&tag=${source.dataset.tag}`);
       inPlace(() => {
-        source.insertAdjacentElement(isDown ? "beforeend" : "afterbegin", lines);
-        const farthest = isDown ? source.firstElementChild : source.lastElementChild;
-        if (source.childElementCount > maxWindows && farthest && isFarAway(farthest)) {
-          farthest.remove();
-        }
+        const blocks = isDown ? [...source.children] : [...source.children].reverse();
+        const surplus = blocks.slice(0, Math.max(0, blocks.length - maxBlocks)).filter(isFarAway);
+        surplus.forEach((block) => block.remove());
+        source[isDown ? "append" : "prepend"](...lines.children);
       });
     } catch (error) {
       offerToRetry(error);

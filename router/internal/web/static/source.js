@@ -1,7 +1,7 @@
 // The page of a file: its selected lines, and the links that depend on them.
 import { element, linkOf, opensElsewhere } from "./dom.js";
 import { focusField, keys } from "./keys.js";
-import { lineBeingRead, lineOf, loadedLines, rowAt } from "./lines.js";
+import { isInView, lineBeingRead, lineOf, loadedLines, rowAt } from "./lines.js";
 import { markAlikeNames, markUnreferenced, peekAtNames } from "./names.js";
 import { centreInPanel, keepOutline } from "./outline.js";
 import { scrollOn } from "./scroll.js";
@@ -25,7 +25,7 @@ function selectionURL() {
 }
 
 function paintSelection() {
-  for (const row of document.querySelectorAll(".window > .selected")) {
+  for (const row of document.querySelectorAll(".block > .selected")) {
     row.classList.remove("selected");
   }
   const { from, to } = loadedLines();
@@ -45,7 +45,7 @@ function paintSelection() {
 function select(line, extend) {
   head = line;
   anchor = extend && anchor ? anchor : line;
-  document.querySelector(".window .target")?.classList.remove("target");
+  document.querySelector(".block .target")?.classList.remove("target");
   paintSelection();
   history.replaceState(null, "", selectionURL());
 }
@@ -65,17 +65,19 @@ function goTo(line) {
   row.scrollIntoView({ block: "start" });
 }
 
-/** @param {HTMLElement} source */
-function showURL(source) {
+/**
+ * @param {HTMLElement} source
+ * @param {boolean} isFresh Whether the server has just sent the page for this URL.
+ */
+function showURL(source, isFresh) {
   readURL();
   const first = Math.min(anchor, head);
-  const asked = Number.parseInt(new URLSearchParams(location.search).get("line") ?? "");
   if (first > 0 && first <= Number(source.dataset.lines) && !rowAt(first)) {
     // The server never sees a fragment, and a line that was loaded once may have been dropped since.
-    if (asked === first) {
-      location.reload();
-    } else {
+    if (new URL(selectionURL(), location.href).search !== location.search) {
       location.replace(selectionURL());
+    } else if (!isFresh) {
+      location.reload();
     }
     return;
   }
@@ -85,18 +87,13 @@ function showURL(source) {
   }
 }
 
-/** @param {number} line */
-function isInView(line) {
-  const box = rowAt(line)?.getBoundingClientRect();
-  return box !== undefined && box.bottom > 0 && box.top < innerHeight;
-}
-
 /** @param {1 | -1} direction */
 function stepLine(direction) {
   const line = isInView(head) ? head + direction : lineBeingRead();
   const row = rowAt(line);
   if (row) {
-    select(line, false);
+    anchor = head = line;
+    paintSelection();
     // Enter follows the line's first name, and Tab goes on to the others.
     (element("code a", HTMLElement, row) ?? element("a", HTMLElement, row))?.focus({ preventScroll: true });
     row.scrollIntoView({ block: "nearest" });
@@ -106,7 +103,7 @@ function stepLine(direction) {
 /** @param {HTMLElement} source */
 function listenToClicks(source) {
   source.addEventListener("click", (event) => {
-    const number = linkOf(event, ".window > div > a");
+    const number = linkOf(event, ".block > div > a");
     const name = linkOf(event, "code a");
     if (number && !opensElsewhere(event)) {
       event.preventDefault();
@@ -137,7 +134,7 @@ function listenToClicks(source) {
   // Another fork opens at the line that is being read.
   element("#switch", HTMLElement)?.addEventListener("click", (event) => {
     const fork = linkOf(event, "a.same, a.differs");
-    const line = isInView(head) ? head : lineBeingRead();
+    const line = lineBeingRead();
     if (fork && line > 1) {
       const isSame = fork.matches(".same");
       fork.search = isSame ? `line=${line}` : String(new URLSearchParams({ like: source.dataset.repo ?? "", line: String(line) }));
@@ -149,8 +146,14 @@ function listenToClicks(source) {
 centreInPanel(element("#tree [aria-current]", HTMLElement));
 const source = element("#source", HTMLElement);
 if (source) {
-  showURL(source);
-  addEventListener("popstate", () => showURL(source));
+  showURL(source, true);
+  addEventListener("popstate", () => showURL(source, false));
+  // Browsers limit how often a URL may change, so it follows a held key only when that is let go.
+  addEventListener("keyup", (event) => {
+    if (anchor && (event.key === "j" || event.key === "k") && !(event.target instanceof HTMLInputElement)) {
+      history.replaceState(null, "", selectionURL());
+    }
+  });
   listenToClicks(source);
   keys.set("j", () => stepLine(1));
   keys.set("k", () => stepLine(-1));

@@ -1,0 +1,194 @@
+//go:build integration
+
+package web_test
+
+import (
+	"context"
+	"fmt"
+	"os/exec"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+)
+
+// A tab is a page of headless Chromium. Anything that it writes to its console fails the test.
+type tab struct {
+	t    *testing.T
+	ctx  context.Context
+	base string
+}
+
+func openTab(t *testing.T, s *server) *tab {
+	program, err := exec.LookPath("chromium")
+	check(t, err)
+	// chromedp turns the sandbox off for root alone.
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program), chromedp.DisableGPU,
+		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true))
+	ctx, stopWaiting := context.WithTimeout(context.Background(), 5*time.Minute)
+	ctx, stopProgram := chromedp.NewExecAllocator(ctx, options...)
+	ctx, closeTab := chromedp.NewContext(ctx)
+	messages, ended := chromedp.Console(ctx), make(chan struct{})
+	go func() {
+		defer close(ended)
+		for message, err := range messages {
+			if err == nil && message.Type != chromedp.ConsoleDebug {
+				t.Errorf("console: %s", message)
+			}
+		}
+	}()
+	t.Cleanup(func() { closeTab(); stopProgram(); stopWaiting(); <-ended })
+	b := &tab{t, ctx, s.url}
+	b.do(chromedp.EmulateViewport(1400, 900))
+	return b
+}
+
+func (b *tab) do(steps ...chromedp.Action[chromedp.Void]) {
+	b.t.Helper()
+	check(b.t, chromedp.Do(b.ctx, steps...))
+}
+
+func (b *tab) open(address string) { b.do(chromedp.Navigate(b.base + address)) }
+
+func (b *tab) press(keys string) { b.do(chromedp.KeyEvent(keys)) }
+
+func (b *tab) click(selector string) { b.do(chromedp.Click(chromedp.CSS(selector))) }
+
+// load does what leads to another page, and waits for that.
+func (b *tab) load(by chromedp.Action[chromedp.Void]) {
+	b.t.Helper()
+	ctx, cancel := context.WithTimeout(b.ctx, 45*time.Second)
+	defer cancel()
+	_, err := chromedp.RunResponse(ctx, by)
+	check(b.t, err)
+}
+
+func (b *tab) leave(by chromedp.Action[chromedp.Void], wantAddress string) {
+	b.t.Helper()
+	b.load(by)
+	b.await("location.href.slice(location.origin.length)", wantAddress)
+}
+
+func (b *tab) follow(selector, wantAddress string) {
+	b.t.Helper()
+	b.leave(chromedp.Click(chromedp.CSS(selector)), wantAddress)
+}
+
+// await waits until an expression has a value.
+func (b *tab) await(expression, want string) {
+	b.t.Helper()
+	script := fmt.Sprintf(`(async () => {
+		const read = () => String(%s);
+		for (const end = Date.now() + 30000; read() !== %q && Date.now() < end; ) await new Promise(requestAnimationFrame);
+		return read();
+	})()`, expression, want)
+	got, err := chromedp.Run(b.ctx, chromedp.Evaluate[string](script, chromedp.EvalAwaitPromise))
+	if err != nil || got != want {
+		b.t.Fatalf("%s is %q, not %q: %v", expression, got, want, err)
+	}
+}
+
+func (b *tab) value(expression string) string {
+	b.t.Helper()
+	value, err := chromedp.Run(b.ctx, chromedp.Evaluate[string]("String("+expression+")"))
+	check(b.t, err)
+	return value
+}
+
+func texts(selector string) string {
+	return fmt.Sprintf("[...document.querySelectorAll(%q)].map((e) => e.textContent.trim()).join('|')", selector)
+}
+
+func TestBrowserFromSignInToCompare(t *testing.T) {
+	b := openTab(t, serve(t, toyForks(), setup{tokens: map[string]string{"reader": "*"}}))
+	b.open("/")
+	b.do(chromedp.SendKeys(chromedp.CSS("#token"), "reader"))
+	b.follow("button.primary", "/")
+
+	b.do(chromedp.SendKeys(chromedp.CSS("#q"), "def:tot"))
+	b.await(texts("#suggestions code"), "total")
+	b.press(kb.ArrowDown)
+	b.leave(chromedp.KeyEvent(kb.Enter), "/?q=def%3Atotal")
+	b.await(texts(".bars .number"), "1|1|1")
+	b.press("j")
+	b.leave(chromedp.KeyEvent(kb.Enter), "/code/toy-10/lib/Toy.cpp?line=8:5#L8")
+	b.await(texts(".block .unreferenced"), "ToyTarget|total")
+
+	b.follow(`#L9 a[href="?at=9:17"]`, "/code/toy-10/lib/Target.cpp?line=3:13#L3")
+	b.follow("#L3 a.definition", "/symbol?at=3:13&path=lib/Target.cpp&repo=toy-10")
+	b.follow(".relatives a.stop", "/code/toy-10/lib/Toy.cpp?line=6:7#L6")
+	b.await(texts(".target"), "cost")
+
+	b.await(texts("#outline a"), "cToyTarget|mcost|ftotal")
+	b.follow(`#switch a[title^="toy-9"]`, "/code/toy-9/lib/Toy.cpp?line=4#L4")
+	b.await(texts(".selected code"), "int cost(int width) const override { return 2 * width; }")
+	b.follow(`.file-head a[href^="/compare"]`, "/compare?path=lib/Toy.cpp")
+	b.await(texts(".patch mark"), "2|3")
+
+	b.click("#theme")
+	b.press("/")
+	b.await("document.activeElement.id", "q")
+	b.follow(`form[action="/signout"] button`, "/signin")
+	b.await("document.documentElement.dataset.theme", "dark")
+}
+
+func TestBrowserScrollsThroughALongFile(t *testing.T) {
+	b := openTab(t, serve(t, repos{"r": {"long.c": numbered("int v%d;", 20_000)}}, setup{}))
+	const lineInView = "document.elementFromPoint(700, 450)?.closest('.block > div')?.id"
+	b.open("/code/r/long.c?line=9000#L9000")
+	b.await("document.querySelector('#later').hidden", "true")
+
+	// Each step is of 100 lines, and must move the text by just that, whatever is loaded and dropped meanwhile.
+	var line int
+	_, err := fmt.Sscanf(b.value(lineInView), "L%d", &line)
+	check(t, err)
+	for step := range 90 {
+		direction := 1
+		if step >= 40 {
+			direction = -1
+		}
+		line += 100 * direction
+		b.await(fmt.Sprintf("!!document.getElementById('L%d')", line+40*direction), "true")
+		b.value(fmt.Sprintf("scrollBy(0, %d * document.querySelector('.block > div').offsetHeight)", 100*direction))
+		b.await(lineInView, fmt.Sprint("L", line))
+	}
+	b.await("document.querySelectorAll('.block > div').length < 4000", "true")
+
+	b.click(fmt.Sprintf("#L%d > a", line))
+	b.value(fmt.Sprintf("document.querySelector('#L%d > a').dispatchEvent(new MouseEvent('click', {bubbles: true, cancelable: true, shiftKey: true}))", line+2))
+	b.await("location.search", fmt.Sprintf("?line=%d-%d", line, line+2))
+	b.await("document.querySelectorAll('.selected').length", "3")
+	b.press("j")
+	b.await(texts(".selected code"), fmt.Sprintf("int v%d;", line+3))
+
+	b.leave(chromedp.KeyEvent(kb.End), "/code/r/long.c?line=20000#L20000")
+	b.await("document.querySelector('#earlier').hidden", "true")
+	// The server never sees a fragment, so the script asks again.
+	b.leave(chromedp.Evaluate[chromedp.Void]("void (location.hash = '#L77-L78')"), "/code/r/long.c?line=77-78#L77")
+	b.await(texts(".selected code"), "int v77;|int v78;")
+	b.await("document.querySelectorAll('#outline a').length", "2000")
+	// chromedp types a key's character even if the page has taken the key.
+	b.press("o" + kb.Backspace)
+	b.leave(chromedp.KeyEvent("v1999"+kb.Enter), "/code/r/long.c?line=1999#L1999")
+	b.await(texts("#outline [aria-current]"), "vv1999")
+}
+
+func TestBrowserWithoutScripts(t *testing.T) {
+	b := openTab(t, serve(t, repos{"r": {"a b/c+%#.c": numbered("int v%d;", 5000) + "// " + markup + "\n"}}, setup{}))
+	_, err := chromedp.Call(b.ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
+	check(t, err)
+	b.open("/")
+	b.load(chromedp.SendKeys(chromedp.CSS("#q"), "onerror"+kb.Enter))
+	b.load(chromedp.Click(chromedp.CSS("a.stop")))
+	equal(t, "the hit", b.value(texts(".selected code")), "// "+markup)
+	b.load(chromedp.Click(chromedp.CSS("a[rel=prev]")))
+	equal(t, "the earlier lines", b.value(texts(".block:last-child > :last-child code")), "int v4601;")
+	b.load(chromedp.SendKeys(chromedp.CSS("#jump input"), "1234"+kb.Enter))
+	equal(t, "the line that was typed", b.value(texts(".selected code")), "int v1234;")
+	if !strings.HasPrefix(b.value("document.title"), "c+%#.c") {
+		t.Errorf("the title is %q", b.value("document.title"))
+	}
+}
