@@ -3,6 +3,8 @@ package shard
 import (
 	"context"
 	"hash/maphash"
+	"math"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -10,11 +12,13 @@ import (
 	"github.com/tine-search/tine/internal/wire"
 )
 
-// A request counts as cheap until it has read its allowance of text. That is shared out among those who wait for
-// the quick lane, so that a flood of expensive requests costs little to turn away.
+// A request counts as cheap until it has read its allowance of text. The more attempts are being stopped, the smaller
+// that is, so that turning away a flood of expensive requests takes a bounded part of the machine.
 const (
 	quickAllowance = 8 << 20
 	leastAllowance = 128 << 10
+	// wastePerCore is the text that stopped attempts may read in a second: about a twentieth of what a core can.
+	wastePerCore = 12 << 20
 	// quickBudget catches work that is not reading. It is generous, as on a swamped machine even cheap requests are late.
 	quickBudget = 250 * time.Millisecond
 	// grudge is the longest that a request which overstayed is taken to be expensive.
@@ -26,6 +30,12 @@ const (
 // if not, it is stopped, queues for the slow lane and starts over there.
 type gate struct {
 	quick, slow *admit.Lane
+	cores       int
+
+	mu sync.Mutex
+	// stops is the attempts stopped in a second, as a decaying average as of lastStop.
+	stops    float64
+	lastStop time.Time
 
 	// overstayed holds fingerprints of requests that used up quickBudget, so that a client that repeats one
 	// does not fill the quick lane with attempts.
@@ -35,6 +45,7 @@ type gate struct {
 
 func newGate(cores int) *gate {
 	return &gate{
+		cores: cores,
 		quick: admit.NewLane("queries", 2*cores, max(128, 16*cores), 2*time.Second),
 		// One request can use every core, so more at once would only lengthen the quick lane's wait for a core.
 		slow: admit.NewLane("expensive queries", min(max(2, cores/2), 16), min(max(16, 2*cores), 32), 5*time.Second),
@@ -80,11 +91,7 @@ func (g *gate) attempt(ctx context.Context, request *wire.Request, do work) (rep
 	}
 	overstay := time.AfterFunc(quickBudget, move)
 	defer overstay.Stop()
-	allowance := quickAllowance
-	if g.slow.Full() {
-		allowance = max(quickAllowance/(1+g.quick.Waiting()), leastAllowance)
-	}
-	reply, err = do(admit.WithAllowance(ctx, int64(allowance), move))
+	reply, err = do(admit.WithAllowance(ctx, g.allowance(), move))
 	switch {
 	case !decided.Swap(true):
 		g.quick.Leave()
@@ -92,6 +99,7 @@ func (g *gate) attempt(ctx context.Context, request *wire.Request, do work) (rep
 		g.slow.Leave()
 	default:
 		g.quick.Leave()
+		g.countStops(1)
 		if !overstay.Stop() {
 			slot, mark := g.slot(request)
 			slot.Store(mark)
@@ -99,6 +107,22 @@ func (g *gate) attempt(ctx context.Context, request *wire.Request, do work) (rep
 		return reply, err == nil, err
 	}
 	return reply, true, err
+}
+
+func (g *gate) allowance() int64 {
+	if !g.slow.Full() {
+		return quickAllowance
+	}
+	return int64(max(leastAllowance, min(quickAllowance, float64(wastePerCore*g.cores)/(1+g.countStops(0)))))
+}
+
+// countStops adds to the rate of stopped attempts, and returns it.
+func (g *gate) countStops(more float64) float64 {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	now := time.Now()
+	g.stops, g.lastStop = g.stops*math.Exp(-now.Sub(g.lastStop).Seconds())+more, now
+	return g.stops
 }
 
 func (g *gate) hasOverstayed(request *wire.Request) bool {

@@ -34,20 +34,34 @@ func TestExpensiveRequestAloneRunsOnce(t *testing.T) {
 	})
 }
 
-func TestRequestThatReadsMuchIsTurnedAwayEarly(t *testing.T) {
+func TestTurningAwayAFloodReadsLittle(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		g := newGate(2)
+		const cores, seconds, perSecond = 2, 20, 50
+		g := newGate(cores)
 		for g.slow.TryEnter() {
 		}
-		read := 0
-		_, err := g.run(t.Context(), &wire.Request{}, func(ctx context.Context) (*wire.Reply, error) {
-			for ; ctx.Err() == nil && read < 1<<30; read += 4096 {
-				admit.Spend(ctx, 4096)
-			}
-			return nil, ctx.Err()
-		})
-		if problem, ok := errors.AsType[*api.Error](err); !ok || problem.Problem != api.Overloaded || read > quickAllowance+4096 {
-			t.Errorf("read %d bytes, and then: %v", read, err)
+		var flood sync.WaitGroup
+		var read atomic.Int64
+		for range seconds * perSecond {
+			flood.Go(func() {
+				_, err := g.run(t.Context(), &wire.Request{}, func(ctx context.Context) (*wire.Reply, error) {
+					for ; ctx.Err() == nil; read.Add(4096) {
+						admit.Spend(ctx, 4096)
+					}
+					return nil, ctx.Err()
+				})
+				if problem, ok := errors.AsType[*api.Error](err); !ok || problem.Problem != api.Overloaded {
+					t.Errorf("got %v", err)
+				}
+			})
+			time.Sleep(time.Second / perSecond)
+		}
+		flood.Wait()
+		if rate := read.Load() / seconds; rate > wastePerCore*cores*5/4 {
+			t.Errorf("read %d bytes a second", rate)
+		}
+		if time.Sleep(5 * time.Second); g.allowance() != quickAllowance {
+			t.Errorf("after the flood the allowance is %d", g.allowance())
 		}
 	})
 }
