@@ -72,6 +72,12 @@ func (w *world) flood(ctx context.Context) error {
 	w.note("offered %.0f expensive queries a second: %d served, %d refused (median %d ms, worst %d ms); meanwhile %d steady queries, %d refused; largest node %d MB",
 		10*rate, len(served), len(refusals), rig.Quantile(refusals, 0.5).Milliseconds(), slices.Max(refusals).Milliseconds(),
 		steady.queries-before.queries, steady.refused-before.refused, peak>>20)
+	if w.long && rig.Quantile(refusals, 0.5) > time.Second {
+		failure = errors.Join(failure, errors.New("most refusals took over a second"))
+	}
+	if peak > 512<<20 {
+		failure = errors.Join(failure, errors.New("a node took over 512 MB"))
+	}
 	return failure
 }
 
