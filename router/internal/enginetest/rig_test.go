@@ -60,6 +60,7 @@ type rig struct {
 	layout
 	store store.Store
 	files store.Files
+	fleet *fanout.Fleet
 	// at names the generation that was committed last.
 	at api.At
 	// hidden names a repo that the caller's token does not allow.
@@ -115,7 +116,7 @@ func (r *rig) serve() *rig {
 	fleet, err := fanout.Start(r.t.Context(), fanout.Config{Store: r.store, Peers: peers})
 	check(r.t, err)
 	r.t.Cleanup(fleet.Close)
-	r.Engine = engine.New(fleet)
+	r.Engine, r.fleet = engine.New(fleet), fleet
 	return r
 }
 

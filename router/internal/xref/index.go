@@ -225,6 +225,9 @@ func (x *Index) Inspect(ctx context.Context, files []wire.Inspection) ([]wire.In
 		}
 	}
 	inspected, err := x.source.Inspect(ctx, files)
+	if err != nil {
+		return nil, err
+	}
 	for i := range inspected {
 		if stored := inspected[i].Outline; files[i].Outline {
 			if stored == nil {
@@ -234,7 +237,7 @@ func (x *Index) Inspect(ctx context.Context, files []wire.Inspection) ([]wire.In
 			x.share(cacheKey{file: files[i].FileID}, cached{outline: stored})
 		}
 	}
-	return inspected, err
+	return inspected, nil
 }
 
 // Lookup returns the symbols for each lookup, in all the selected repos and in the order of their places.
