@@ -62,7 +62,8 @@ func (p *pager) fetch(byPath bool, ask func(paging api.Paging, filter string) (*
 		return nil, err
 	}
 	p.v.frame.cover(page.Coverage)
-	if page.Next == "" || p.repos < 2 {
+	// A page of references that ended early may have a cursor and no file.
+	if page.Next == "" || len(page.Files) == 0 || p.repos < 2 {
 		return page, nil
 	}
 

@@ -2,8 +2,10 @@ package web
 
 import (
 	"cmp"
+	"fmt"
 	"html/template"
 	"net/url"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -101,7 +103,7 @@ type symbolAnswers struct {
 func (s *site) askAbout(v *visit, subject api.Subject, pager *pager) (symbolAnswers, error) {
 	answers := symbolAnswers{definitions: &api.Symbols{}, hierarchy: &api.Hierarchy{}}
 	group, ctx := errgroup.WithContext(v.Context())
-	group.Go(func() error {
+	goSafely(group, func() error {
 		found, err := s.service.Definition(ctx, &api.DefinitionRequest{Subject: subject, Partial: true})
 		if err == nil {
 			answers.definitions = found
@@ -109,7 +111,7 @@ func (s *site) askAbout(v *visit, subject api.Subject, pager *pager) (symbolAnsw
 		return unlessNotFound(err)
 	})
 	if pager.isFirst() {
-		group.Go(func() error {
+		goSafely(group, func() error {
 			found, err := s.service.Hierarchy(ctx, &api.HierarchyRequest{Subject: subject, Partial: true})
 			if err == nil {
 				answers.hierarchy = found
@@ -119,7 +121,7 @@ func (s *site) askAbout(v *visit, subject api.Subject, pager *pager) (symbolAnsw
 	}
 	request := &api.ReferencesRequest{Subject: subject, Roles: pager.params["role"]}
 	v.question = request
-	group.Go(func() (err error) {
+	goSafely(group, func() (err error) {
 		answers.references, err = pager.fetch(false, func(paging api.Paging, filter string) (*api.Page, error) {
 			request.Paging, request.Filter = paging, filter
 			return s.service.References(ctx, request)
@@ -130,6 +132,18 @@ func (s *site) askAbout(v *visit, subject api.Subject, pager *pager) (symbolAnsw
 	v.frame.cover(answers.definitions.Coverage)
 	v.frame.cover(answers.hierarchy.Coverage)
 	return answers, err
+}
+
+// goSafely turns a panic into the request's error. Off the handler's own goroutine it would end the whole server.
+func goSafely(group *errgroup.Group, work func() error) {
+	group.Go(func() (err error) {
+		defer func() {
+			if panicked := recover(); panicked != nil {
+				err = fmt.Errorf("panic: %v\n%s", panicked, debug.Stack())
+			}
+		}()
+		return work()
+	})
 }
 
 func unlessNotFound(err error) error {
