@@ -82,14 +82,18 @@ func (l *listing[Entry]) printPages(ctx context.Context, server *remote, printer
 	shown, cut := 0, false
 	for {
 		page, err := l.page(ctx, server)
-		if err == nil {
-			err = l.printPage(printer, page)
-		}
 		if err != nil {
 			return err
 		}
+		// A page of references may end before its first hit, which must not read as "none".
+		if l.paging.Cursor = page.next; len(page.entries) == 0 && page.next != "" {
+			continue
+		}
+		if err := l.printPage(printer, page); err != nil {
+			return err
+		}
 		shown, cut = shown+len(page.entries), cut || page.cut
-		if l.paging.Cursor = page.next; l.all && page.next != "" {
+		if l.all && page.next != "" {
 			continue
 		}
 		if !l.json {
