@@ -69,7 +69,7 @@ A repo that fails keeps its last good state. With --interval or --webhook-listen
 	webhookListen := flags.String("webhook-listen", "", "serve /webhook on this `address`")
 	s := addSyncFlags(flags, 0)
 	flags.IntVar(&s.Slices, "slices", catalog.DefaultSlices, "the `number` of slices, if the store is new")
-	flags.IntVar(&s.Jobs, "jobs", 0, "write this `number` of slices at once, with about 300 MB each (default: the cores, up to 5)")
+	addJobsFlag(cmd, &s.Jobs)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if (*webhookListen == "") != (s.webhookFile == "") {
 			return errors.New("--webhook-listen and --webhook-secret-file need each other")
