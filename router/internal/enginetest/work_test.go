@@ -2,6 +2,7 @@ package enginetest
 
 import (
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -111,6 +112,8 @@ func TestRanking(t *testing.T) {
 }
 
 func TestFalseCandidatesMakeAQueryReadItsOtherLists(t *testing.T) {
+	// Other cores would read on while one refines, for as long as that happens to take.
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	// The rarest trigrams of the word are all in the decoys, which lack only a common one.
 	files := map[string]string{"z.c": "int quizzical_thing;\n"}
 	for i := range 1500 {
