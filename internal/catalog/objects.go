@@ -7,6 +7,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -31,9 +32,14 @@ func Upload(ctx context.Context, s store.Store, epoch uint64, extension string, 
 	return object, nil
 }
 
-// EpochOf returns the epoch of an object that Upload named.
+var uploadedName = regexp.MustCompile(`^` + ObjectsFolder + `/(\d+)/[a-z2-7]{26,}\.[a-z]+$`)
+
+// EpochOf returns the epoch of an object, and whether Upload named it.
 func EpochOf(name string) (uint64, bool) {
-	folder, _, inFolder := strings.Cut(strings.TrimPrefix(name, ObjectsFolder+"/"), "/")
-	epoch, err := strconv.ParseUint(folder, 10, 64)
-	return epoch, inFolder && err == nil
+	parts := uploadedName.FindStringSubmatch(name)
+	if parts == nil {
+		return 0, false
+	}
+	epoch, err := strconv.ParseUint(parts[1], 10, 64)
+	return epoch, err == nil
 }

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -63,8 +64,8 @@ func Run(ctx context.Context, s store.Store, retention time.Duration) (*Summary,
 	}
 	c.summary.Generation = latest.Number
 	err = c.delete(ctx, garbage, func(info store.Info) bool {
-		epoch, ok := catalog.EpochOf(info.Name)
-		return ok && epoch < latest.Epoch
+		epoch, _ := catalog.EpochOf(info.Name)
+		return epoch < latest.Epoch
 	})
 	if err != nil {
 		return nil, err
@@ -116,15 +117,30 @@ func (c *collector) findGarbage(ctx context.Context, latest *catalog.Generation)
 		nameAll(named, generation)
 		supersededAt = generation.CommittedAt
 	}
-	objects, err := c.store.List(ctx, catalog.ObjectsFolder)
+	objects, err := c.listOwn(ctx, catalog.ObjectsFolder)
 	return slices.DeleteFunc(objects, func(info store.Info) bool { return named[info.Name] }), err
 }
 
+// listOwn leaves out what Tine did not write: the store may share its directory, or be a mistyped path.
+func (c *collector) listOwn(ctx context.Context, folder string) ([]store.Info, error) {
+	infos, err := c.store.List(ctx, folder)
+	return slices.DeleteFunc(infos, func(info store.Info) bool { return !isOwn(info.Name) }), err
+}
+
+func isOwn(name string) bool {
+	if id, isHint := strings.CutPrefix(name, ingest.HintsFolder+"/"); isHint {
+		_, err := strconv.ParseUint(id, 10, 32)
+		return err == nil
+	}
+	object := strings.TrimPrefix(name, ingest.MarksFolder+"/")
+	_, isUpload := catalog.EpochOf(object)
+	_, isGeneration := catalog.NumberOf(object)
+	return isUpload || isGeneration || store.IsTemp(name)
+}
+
 func nameAll(named map[string]bool, generation *catalog.Generation) {
-	for _, stored := range generation.Slices {
-		for _, object := range stored.Objects() {
-			named[object.Name] = true
-		}
+	for _, object := range generation.Objects() {
+		named[object.Name] = true
 	}
 }
 
@@ -136,7 +152,7 @@ func (c *collector) tidy(ctx context.Context, latest *catalog.Generation) error 
 		wanted[ingest.HintName(&latest.Repos[i])] = true
 	}
 	for _, folder := range []string{store.TempFolder, ingest.HintsFolder, ingest.MarksFolder} {
-		infos, err := c.store.List(ctx, folder)
+		infos, err := c.listOwn(ctx, folder)
 		if err != nil {
 			return err
 		}

@@ -30,8 +30,7 @@ func (u *uploads) commit(ctx context.Context, base *catalog.Generation, try atte
 		}
 		if err == nil {
 			err = catalog.Commit(ctx, u.store, next)
-			// After most errors the commit may have landed all the same, so its objects must stay.
-			if !errors.Is(err, catalog.ErrConflict) && !errors.Is(err, syscall.ENOSPC) {
+			if u.mayHaveLanded(ctx, next, err) {
 				u.keep(next)
 				if cache, ok := u.files.(*store.Cache); ok && err == nil {
 					_ = cache.Keep(next.Objects()) // What is left over only takes room until the next commit.
@@ -56,6 +55,16 @@ func (u *uploads) commit(ctx context.Context, base *catalog.Generation, try atte
 		base = newer
 	}
 	return nil, false, fmt.Errorf("%w, %d times in a row", catalog.ErrConflict, maxAttempts)
+}
+
+// mayHaveLanded reports whether the objects of a commit that ended in err must stay. After most errors it may have
+// landed all the same. A full disk needs the room back, but can be what fails the sync of a generation already in place.
+func (u *uploads) mayHaveLanded(ctx context.Context, next *catalog.Generation, err error) bool {
+	if errors.Is(err, syscall.ENOSPC) {
+		_, err = catalog.Load(ctx, u.store, next.Number)
+		return !errors.Is(err, fs.ErrNotExist)
+	}
+	return !errors.Is(err, catalog.ErrConflict)
 }
 
 // isDamage reports whether an error says that an object of the store is wrong or missing.

@@ -82,10 +82,8 @@ func (c *compactor) run(ctx context.Context) (_ *catalog.Generation, committed b
 }
 
 func storedBytes(generation *catalog.Generation) (size int64) {
-	for _, stored := range generation.Slices {
-		for _, object := range stored.Objects() {
-			size += object.Size
-		}
+	for _, object := range generation.Objects() {
+		size += object.Size
 	}
 	return size
 }

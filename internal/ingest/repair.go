@@ -46,8 +46,9 @@ func latestRestored(ctx context.Context, s store.Store, marks map[string]bool) (
 	if latest, err = lastWhole(ctx, s); err != nil {
 		return nil, false, err
 	}
-	// The lost generation may have raised the epoch.
-	latest.Number, latest.Epoch = damage.Number+1, latest.Epoch+1
+	// A running writer may have built on a lost generation, and only an epoch that it has not seen makes it start over.
+	// No generation's epoch is above its number.
+	latest.Number, latest.Epoch = damage.Number+1, damage.Number+1
 	if err := catalog.Commit(ctx, s, latest); err != nil && !errors.Is(err, catalog.ErrConflict) {
 		return nil, false, err
 	}

@@ -34,12 +34,10 @@ func (u *uploads) put(ctx context.Context, epoch uint64, extension string, data 
 }
 
 func (u *uploads) keep(generation *catalog.Generation) {
-	for _, stored := range generation.Slices {
-		for _, object := range stored.Objects() {
-			if u.unkept[object.Name] {
-				delete(u.unkept, object.Name)
-				u.keptBytes += object.Size
-			}
+	for _, object := range generation.Objects() {
+		if u.unkept[object.Name] {
+			delete(u.unkept, object.Name)
+			u.keptBytes += object.Size
 		}
 	}
 }

@@ -2,11 +2,8 @@ package ingest
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"sync"
 
@@ -181,14 +178,9 @@ func (v *verifier) checkObject(ctx context.Context, object store.Object) error {
 	if done {
 		return err
 	}
-	hash := sha256.New()
 	reader, err := v.store.Open(ctx, object.Name)
 	if err == nil {
-		_, err = io.Copy(hash, reader)
-		err = errors.Join(err, reader.Close())
-	}
-	if err == nil && hex.EncodeToString(hash.Sum(nil)) != object.SHA256 {
-		err = store.ErrMismatch
+		err = errors.Join(object.Check(reader), reader.Close())
 	}
 	v.mu.Lock()
 	defer v.mu.Unlock()

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -16,6 +17,11 @@ import (
 // TempFolder holds objects that are still being written to a directory store.
 // A writer that is killed leaves its file there.
 const TempFolder = "tmp"
+
+var tempName = regexp.MustCompile(`^` + TempFolder + `/[A-Z2-7]{26,}$`)
+
+// IsTemp reports whether a name is one that a directory store gives to an object that is being written.
+func IsTemp(name string) bool { return tempName.MatchString(name) }
 
 // directory is a store in a local directory, which the first write creates.
 type directory struct{ root string }
