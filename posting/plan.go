@@ -28,9 +28,6 @@ type Plan struct {
 // All admits everything.
 func All() Plan { return Plan{} }
 
-// None admits nothing.
-func None() Plan { return Plan{op: opNone} }
-
 // Key admits the list of one key.
 func Key(key uint32) Plan { return KeyRange(key, key) }
 
@@ -40,7 +37,7 @@ func KeyRange(first, last uint32) Plan { return Plan{op: opKeys, first: first, l
 // And admits what all of the plans admit.
 func And(plans ...Plan) Plan { return combine(opAnd, opAll, opNone, plans) }
 
-// Or admits what any of the plans admits.
+// Or admits what any of the plans admits, and so nothing if there are none.
 func Or(plans ...Plan) Plan { return combine(opOr, opNone, opAll, plans) }
 
 func combine(kind, neutral, decisive op, plans []Plan) Plan {

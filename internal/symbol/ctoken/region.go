@@ -50,9 +50,6 @@ var (
 	}()
 )
 
-// IsWordByte says whether a byte can be part of an identifier.
-func IsWordByte(c byte) bool { return wordBytes[c] }
-
 // Regions gives found each comment and string of some whole lines, and returns the state after them.
 func Regions(state State, text []byte, found func(start, end int, isString bool)) State {
 	i := 0
