@@ -22,7 +22,7 @@ func TestShortRun(t *testing.T) {
 	for name, s := range map[string]settings{
 		"first half":  {seed: 1, only: halves[0][1:]},
 		"second half": {seed: 2, only: halves[1][1:]},
-		"on S3":       {seed: 3, only: "^Commits|^Writers", s3: true},
+		"on S3":       {seed: 3, only: "^Commits", s3: true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

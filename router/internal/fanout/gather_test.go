@@ -73,8 +73,11 @@ func TestNothingIsHedgedWhenAllAreSilent(t *testing.T) {
 			shard.behave(conduct{frozen: true})
 		}
 		time.Sleep(2 * silence)
-		if missing, _, err := r.gather(0); err != nil || len(missing) != sliceCount || r.calls() != 3 {
-			t.Errorf("missing %v after %d calls (%v)", missing, r.calls(), err)
+		calls := make(chan int, 1)
+		time.AfterFunc(watchTimeout, func() { calls <- r.calls() })
+		missing, _, err := r.gather(0)
+		if made := <-calls; err != nil || len(missing) != sliceCount || made != 3 {
+			t.Errorf("missing %v after %d calls (%v)", missing, made, err)
 		}
 	})
 }
