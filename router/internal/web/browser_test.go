@@ -161,6 +161,8 @@ func TestBrowserScrollsThroughALongFile(t *testing.T) {
 	b.value(fmt.Sprintf("document.querySelector('#L%d > a').dispatchEvent(new MouseEvent('click', {bubbles: true, cancelable: true, shiftKey: true}))", line+2))
 	b.await("location.search", fmt.Sprintf("?line=%d-%d", line, line+2))
 	b.await("document.querySelectorAll('.selected').length", "3")
+	copied := fmt.Sprintf("(getSelection().setBaseAndExtent(L%d, 0, L%d, 2), getSelection().toString().trim())", line, line+1)
+	equal(t, "copied lines", b.value(copied), fmt.Sprintf("int v%d;\nint v%d;", line, line+1))
 	b.press("j")
 	b.await(texts(".selected code"), fmt.Sprintf("int v%d;", line+3))
 

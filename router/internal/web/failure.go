@@ -27,6 +27,16 @@ func blameTime(r *http.Request, err error) error {
 	return err
 }
 
+// goOnWithout turns the lack of some slices into the page's banner, and returns any other error.
+// A file is in one slice, and can be read while its tree or its outline cannot.
+func (v *visit) goOnWithout(err error) error {
+	if problem, ok := errors.AsType[*api.Error](err); ok && problem.Problem == api.Incomplete {
+		v.frame.cover(api.Coverage{Missing: problem.Missing})
+		return nil
+	}
+	return err
+}
+
 // fail shows an error that httpapi.Record has passed.
 func (v *visit) fail(err error) {
 	problem, known := errors.AsType[*api.Error](err)

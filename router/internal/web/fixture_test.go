@@ -168,12 +168,12 @@ func (s *server) read(response *http.Response, err error) page {
 
 func (s *server) get(address string) page {
 	s.t.Helper()
-	return s.read(s.client.Get(s.url + address)) //nolint:bodyclose // read closes it.
+	return s.read(s.client.Get(s.url + address))
 }
 
 func (s *server) post(address string, form url.Values) page {
 	s.t.Helper()
-	return s.read(s.client.PostForm(s.url+address, form)) //nolint:bodyclose // read closes it.
+	return s.read(s.client.PostForm(s.url+address, form))
 }
 
 func (s *server) search(query string) page { return s.get("/?q=" + url.QueryEscape(query)) }

@@ -157,6 +157,10 @@ func TestIncompleteAnswersSaySo(t *testing.T) {
 			t.Errorf("%s has no banner: %s", address, p.texts(".banner")+p.texts(".detail"))
 		}
 	}
+	file := s.follow(s.search("path:/./ -path:assets"), "h3 a", "")
+	if file.texts("#L1 code") == "" || file.texts(".banner") == "" {
+		t.Errorf("a file of a slice that is served shows %s", file.texts("main"))
+	}
 	grid := s.get("/cluster")
 	equal(t, "replicas", grid.texts("tfoot td"), "1|0|1|0")
 	equal(t, "gaps", len(grid.all(".gap")), 2)

@@ -88,7 +88,7 @@ func (s *site) source(v *visit, f file) error {
 		content.Host = hostURL(&repos[at], f.path, counted(selected.first))
 		content.HostLine = hostURL(&repos[at], f.path, "{line}")
 	}
-	if content.Siblings, err = s.siblings(v, f); err != nil {
+	if content.Siblings, err = s.siblings(v, f); v.goOnWithout(err) != nil {
 		return err
 	}
 	if selected.first > version.Lines {

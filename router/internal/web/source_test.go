@@ -110,7 +110,7 @@ func TestCompare(t *testing.T) {
 	equal(t, "forks by variant", symbol.texts("article .family"), "toy-89|toy-10")
 	equal(t, "what differs", symbol.texts(".patch mark"), "2|3")
 	equal(t, "an added line's link", s.follow(symbol, ".added a", "").address(), "/code/toy-10/lib/Toy.cpp?line=6#L6")
-	equal(t, "forks without a file", s.get("/compare?path=lib/New.cpp").texts(".list .quiet"), "the commonest|Absent|toy-8, toy-9")
+	equal(t, "forks without a file", s.get("/compare?path=lib/New.cpp").texts(".list .quiet"), "Absent|toy-8, toy-9")
 
 	forks := s.get("/diff?base=toy-9&repo=toy-10")
 	equal(t, "files", forks.texts("h3"), "lib/New.cpp added|lib/Toy.cpp")

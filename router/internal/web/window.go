@@ -97,9 +97,10 @@ func (s *site) window(v *visit, f file, from, to int, selected selection) (windo
 		passage.Lead, passage.LeadIsCut = lead.Bytes, request.From > 1
 	}
 	found, err := s.service.Outline(v.Context(), &api.OutlineRequest{At: f.at, Repo: f.repo, Path: f.path, From: from, To: to})
-	if err != nil {
+	if v.goOnWithout(err) != nil {
 		return window{}, err
 	}
+	found = cmp.Or(found, &api.Symbols{})
 
 	lines := s.painter.Paint(passage)
 	writer := lineWriter{file: f, selected: selected, roles: map[[2]int]string{}, hasLinks: len(found.Symbols) > 0 || hasScanner(content.Language)}

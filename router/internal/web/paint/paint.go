@@ -3,6 +3,7 @@ package paint
 
 import (
 	"bytes"
+	"slices"
 	"sync"
 	"unicode/utf8"
 
@@ -129,7 +130,7 @@ func runeStart(text []byte, at int) int {
 
 // regionsOf returns the comments and strings of a passage. One that starts in its lead has a negative Start.
 func regionsOf(passage *Passage, syntax symbol.Syntax) []symbol.Region {
-	text := append(passage.Lead[:len(passage.Lead):len(passage.Lead)], passage.Text...)
+	text := slices.Concat(passage.Lead, passage.Text)
 	regions := symbol.Regions(nil, syntax, 0, text)
 	if passage.LeadIsCut && hasPreprocessor(syntax) {
 		if end := strayCommentEnd(text); end > 0 {

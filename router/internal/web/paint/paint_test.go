@@ -31,7 +31,7 @@ func TestPaint(t *testing.T) {
 		{"TableGen", "", "defvar x = !add($y, /* def */ 1);", "k‹defvar› x = p‹!add›(v‹$y›, c‹/* def */› n‹1›);"},
 		{"LLVM", "", "call void @f(i32 %x) ; é", "k‹call› t‹void› f‹@f›(k‹i32› v‹%x›) c‹; é›"},
 		{"MLIR", "", "%a.b = toy.add %0 : local, i32", "v‹%a.b› = k‹toy.add› v‹%0› : local, k‹i32›"},
-		{"CMake", "", "set(A \"b\") # c", "f‹set›(s‹A› s‹\"b\"›) c‹# c›"},
+		{"CMake", "", "set(A \"b\") # c", "f‹set›(A s‹\"b\"›) c‹# c›"},
 		{"Python", "'''\n", "def\n''' if x", "s‹def›\ns‹'''› k‹if› x"},
 		{"Python", "", "if x: # \xe9\nelse: 1", "k‹if› x: c‹# \ufffd›\nk‹else›: n‹1›"},
 		{"", "", "if <b>\x1b\u202e", "if <b>␛‹U+202E›"},

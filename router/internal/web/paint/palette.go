@@ -78,6 +78,10 @@ func (p *palette) lex(b *brush, text []byte, start int) int {
 	deadline := time.Now().Add(lexingTime)
 	at := start
 	for token := next(); token != chroma.EOF && at < end; token = next() {
+		// To chroma every unquoted argument of CMake is a string, though most are names that should be links.
+		if p.syntax == symbol.CMake && token.Type == chroma.LiteralString {
+			token.Type = chroma.Name
+		}
 		b.fill(at, min(at+len(token.Value), end), inkOfToken(token.Type))
 		at += len(token.Value)
 		if strings.Contains(token.Value, "\n") && time.Now().After(deadline) {
