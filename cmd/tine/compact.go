@@ -22,7 +22,7 @@ It needs no sources, and is safe beside queries and indexers. The old objects st
   tine compact --slices 128`,
 		Args: takes(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			s, files, err := shared.openStore()
+			s, files, err := shared.openExistingStore(cmd.Context())
 			if err != nil {
 				return err
 			}

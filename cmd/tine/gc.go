@@ -20,7 +20,7 @@ It is safe beside queries and indexers, though one that is running may have to u
   tine compact && tine gc --retain 0`,
 		Args: takes(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			s, _, err := shared.openStore()
+			s, _, err := shared.openExistingStore(cmd.Context())
 			if err != nil {
 				return err
 			}

@@ -43,6 +43,11 @@ The repo is named after the source, and replaces any other of that name.`,
 			if from.Name != "" && len(sources) > 1 {
 				return fmt.Errorf("--name names one repo, but there are %d sources", len(sources))
 			}
+			if cmd.Flags().Changed("slices") {
+				if err := checkSlices(cmd.Context(), shared, change.Slices); err != nil {
+					return err
+				}
+			}
 			for _, text := range overlays {
 				overlay, err := source.ParseOverlay(text)
 				if err != nil {
@@ -121,4 +126,34 @@ func (o *options) openStore() (store.Store, store.Files, error) {
 	}
 	files, err := store.LocalFiles(s, "")
 	return s, files, err
+}
+
+// openExistingStore is openStore for upkeep, where a mistyped --store must not pass for a tidy one.
+func (o *options) openExistingStore(ctx context.Context) (store.Store, store.Files, error) {
+	s, files, err := o.openStore()
+	if err != nil {
+		return nil, nil, err
+	}
+	_, newest, err := catalog.Retained(ctx, s)
+	if err == nil && newest == 0 {
+		err = fmt.Errorf("the store %s is empty: run 'tine index', or give --store", s)
+	}
+	return s, files, err
+}
+
+// checkSlices refuses a --slices that the store would not have afterwards.
+func checkSlices(ctx context.Context, shared *options, count int) error {
+	if count < 1 || count > catalog.MaxSlices {
+		return fmt.Errorf("a store has from 1 to %d slices, not %d", catalog.MaxSlices, count)
+	}
+	s, _, err := shared.openStore()
+	if err != nil {
+		return err
+	}
+	// A catalog that cannot be read is for the run itself to repair or report.
+	if latest, err := catalog.Latest(ctx, s); err == nil && len(latest.Slices) > 0 && len(latest.Slices) != count {
+		return fmt.Errorf("the store %s has %d slices already: leave out --slices, or first run 'tine compact --slices %d'",
+			s, len(latest.Slices), count)
+	}
+	return nil
 }

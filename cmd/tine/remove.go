@@ -17,7 +17,7 @@ Their content stays on disk, unreachable, until 'tine compact' and then 'tine gc
 		Example: `  tine remove llvm-13 debian-13`,
 		Args:    takes(1, -1),
 		RunE: func(cmd *cobra.Command, names []string) error {
-			s, files, err := shared.openStore()
+			s, files, err := shared.openExistingStore(cmd.Context())
 			if err != nil {
 				return err
 			}

@@ -22,7 +22,7 @@ so that the next 'tine index', 'tine sync' or 'tine compact' rewrites their slic
   tine verify --all --store s3://code-search/tine`,
 		Args: takes(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			s, files, err := shared.openStore()
+			s, files, err := shared.openExistingStore(cmd.Context())
 			if err != nil {
 				return err
 			}

@@ -138,8 +138,8 @@ func (d *document) entry(node *yaml.Node, e entry) *entry {
 }
 
 func checkName(name string) error {
-	if name == "" || strings.Contains(name, "@") || strings.ContainsFunc(name, unicode.IsControl) {
-		return fmt.Errorf("%q cannot name a repo; give a name without @ or control characters", name)
+	if name == "" || strings.ContainsAny(name, "@:") || strings.ContainsFunc(name, unicode.IsControl) {
+		return fmt.Errorf("%q cannot name a repo; give a name without @, colons or control characters", name)
 	}
 	return nil
 }

@@ -61,6 +61,9 @@ func Open(ctx context.Context, location string, options Options) (*Tree, error) 
 	if options.Name == "" {
 		options.Name = DefaultName(location)
 	}
+	if strings.Contains(options.Name, ":") {
+		return nil, fmt.Errorf("%q cannot name a repo, since a colon ends the name in REPO:PATH; give another name", options.Name)
+	}
 	if IsURL(location) || options.Revision != "" || isGitDir(location) {
 		repository, err := Locate(ctx, location, options.Name, options.CacheDir)
 		if err != nil {

@@ -152,6 +152,9 @@ func (d *directory) List(_ context.Context, folder string) ([]Info, error) {
 		return err
 	})
 	if err != nil {
+		if root, statErr := os.Stat(d.root); statErr == nil && !root.IsDir() {
+			return nil, fmt.Errorf("the store %s is a file, not a directory", d.root)
+		}
 		return nil, fmt.Errorf("store %s: %w", d.root, err)
 	}
 	slices.SortFunc(infos, func(a, b Info) int { return strings.Compare(a.Name, b.Name) })
