@@ -3,6 +3,8 @@
 #
 #   deploy/release.sh [DIR]      by default dist
 #
+#   PLATFORMS   which to build, such as "linux/amd64 darwin/arm64"; by default all four
+#
 # The version is the one that Go stamps: the commit's tag, or else a pseudo-version.
 set -euo pipefail
 
@@ -14,7 +16,7 @@ trap 'rm -rf "$staging"' EXIT
 cd "$root"
 
 archives=()
-for platform in linux/amd64 linux/arm64 darwin/amd64 darwin/arm64; do
+for platform in ${PLATFORMS:-linux/amd64 linux/arm64 darwin/amd64 darwin/arm64}; do
   CGO_ENABLED=0 GOOS=${platform%/*} GOARCH=${platform#*/} go build -buildvcs=true -trimpath -ldflags='-s -w' -o "$staging/tine" ./cmd/tine
   version=$(go version -m "$staging/tine" | awk '$1 == "mod" { gsub(/[()]/, "", $3); print $3 }')
   name=tine_${version}_${platform/\//_}
