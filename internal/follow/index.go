@@ -109,7 +109,7 @@ func (f *Follower) newBatch() *batch {
 
 // add lists a tree that has changed, to learn its size, and keeps the list in case the batch must be run again.
 func (b *batch) add(stored *catalog.Repo, tree *source.Tree, h *harvest) error {
-	if stored == nil || tree.Fingerprint == "" || stored.Fingerprint != tree.Fingerprint {
+	if stored == nil || tree.Fingerprint == "" || stored.Fingerprint != b.FingerprintOf(tree) {
 		files, err := tree.Files()
 		if err != nil {
 			return err

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/tine-search/tine/internal/catalog"
-	"github.com/tine-search/tine/internal/source"
 	"github.com/tine-search/tine/internal/store"
 )
 
@@ -19,30 +18,30 @@ const HintsFolder = "hints"
 func HintName(repo *catalog.Repo) string { return fmt.Sprintf("%s/%d", HintsFolder, repo.ID) }
 
 // hint ties a fingerprint to one state of the repo.
-func hint(repo *catalog.Repo, tree *source.Tree) string {
-	return fmt.Sprintf("%d %s\n", repo.IndexedAt.UnixNano(), tree.Fingerprint)
+func hint(repo *catalog.Repo, fingerprint string) string {
+	return fmt.Sprintf("%d %s\n", repo.IndexedAt.UnixNano(), fingerprint)
 }
 
-// isCurrent reports whether the stored repo, if any, is known to have just the tree's files.
-func isCurrent(ctx context.Context, s store.Store, base *catalog.Generation, repo *catalog.Repo, tree *source.Tree) bool {
-	if repo == nil || tree.Fingerprint == "" {
+// isCurrent reports whether the stored repo, if any, is known to have just the files of a fingerprint.
+func isCurrent(ctx context.Context, s store.Store, base *catalog.Generation, repo *catalog.Repo, fingerprint string) bool {
+	if repo == nil || fingerprint == "" {
 		return false
 	}
 	if slices.ContainsFunc(base.Slices, func(stored catalog.Slice) bool { return slices.Contains(stored.Lost, repo.ID) }) {
 		return false
 	}
-	if repo.Fingerprint == tree.Fingerprint {
+	if repo.Fingerprint == fingerprint {
 		return true
 	}
 	stored, err := store.ReadAll(ctx, s, HintName(repo))
-	return err == nil && string(stored) == hint(repo, tree)
+	return err == nil && string(stored) == hint(repo, fingerprint)
 }
 
 func (r *run) rememberFingerprints(ctx context.Context, s store.Store, generation *catalog.Generation) {
 	for _, pending := range r.repos {
-		if pending.stored == nil && pending.summary.Unchanged && pending.tree.Fingerprint != "" {
+		if pending.stored == nil && pending.summary.Unchanged && pending.fingerprint != "" {
 			repo := generation.Repo(pending.tree.Name)
-			text := hint(repo, pending.tree)
+			text := hint(repo, pending.fingerprint)
 			_ = s.Replace(ctx, HintName(repo), strings.NewReader(text), int64(len(text))) // It only saves time.
 		}
 	}

@@ -19,7 +19,8 @@ import (
 
 // pendingRepo is a tree of Change.Put on its way into the store.
 type pendingRepo struct {
-	tree *source.Tree
+	tree        *source.Tree
+	fingerprint string
 	// stored is the repo as the run found it in the store, if its fingerprint says that it has these very files.
 	stored  *catalog.Repo
 	files   []source.File
@@ -51,13 +52,13 @@ func (r *run) listRepos(ctx context.Context, s store.Store, base *catalog.Genera
 			return &RepoError{Repo: tree.Name, Cause: errors.New("two sources have this name")}
 		}
 		named[tree.Name] = true
-		r.repos = append(r.repos, &pendingRepo{tree: tree})
+		r.repos = append(r.repos, &pendingRepo{tree: tree, fingerprint: r.change.FingerprintOf(tree)})
 	}
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for _, repo := range r.repos {
 		group.Go(func() (err error) {
-			if stored := base.Repo(repo.tree.Name); isCurrent(ctx, s, base, stored, repo.tree) {
+			if stored := base.Repo(repo.tree.Name); isCurrent(ctx, s, base, stored, repo.fingerprint) {
 				repo.stored = stored
 			} else if repo.files, err = repo.tree.Files(); err != nil {
 				return &RepoError{Repo: repo.tree.Name, Cause: err}
@@ -127,7 +128,7 @@ func (r *run) describe(index int, id uint32) catalog.Repo {
 	repo := r.repos[index]
 	tree := repo.tree
 	described := catalog.Repo{
-		ID: id, Name: tree.Name, Revision: tree.Revision, Fingerprint: tree.Fingerprint,
+		ID: id, Name: tree.Name, Revision: tree.Revision,
 		IndexedAt: time.Now().UTC(), Link: r.change.Links[tree.Name], Owner: r.change.Owner,
 	}
 	skipped := make(map[source.Skip]int)
@@ -143,6 +144,11 @@ func (r *run) describe(index int, id uint32) catalog.Repo {
 			}
 		}
 	}
+	if skipped[source.Unreadable] > 0 {
+		// The next run may be able to read those files, although nothing about them has changed.
+		repo.fingerprint = ""
+	}
+	described.Fingerprint = repo.fingerprint
 	repo.summary = RepoSummary{Name: tree.Name, Files: described.Files, Bytes: described.Bytes, Skipped: skipped}
 	return described
 }

@@ -50,7 +50,6 @@ func Run(ctx context.Context, s store.Store, files store.Files, change Change) (
 		if err := ctags.Check(); err != nil {
 			return nil, err
 		}
-		change.Put = withTags(change.Put)
 	}
 	change.ChunkSize = cmp.Or(change.ChunkSize, segment.DefaultChunkSize)
 	change.Jobs = jobsOrDefault(change.Jobs)

@@ -186,3 +186,16 @@ func TestBadChangesNameTheirCause(t *testing.T) {
 		t.Error("the store has changed")
 	}
 }
+
+func TestAFileThatCouldNotBeReadIsTriedAgain(t *testing.T) {
+	f, want := newFixture(t), repos{"a": {"file": "text\n"}}
+	for _, readable := range []bool{false, false, true} {
+		change := changeOf(want)
+		change.Put[0].Fingerprint = "unchanged"
+		if !readable {
+			change.Put[0].Read = func(*source.File, []byte) ([]byte, error) { return nil, &source.SkipError{Reason: source.Unreadable} }
+		}
+		f.run(change)
+	}
+	f.expect(want)
+}

@@ -16,14 +16,11 @@ func (r *run) syntaxOf(languageName string) symbol.Syntax {
 	return syntax
 }
 
-// withTags changes the trees' fingerprints, so that turning ctags on or off is not taken for no change.
-func withTags(trees []*source.Tree) []*source.Tree {
-	tagged := make([]*source.Tree, len(trees))
-	for i, tree := range trees {
-		tagged[i] = new(*tree)
-		if tree.Fingerprint != "" {
-			tagged[i].Fingerprint += "+ctags"
-		}
+// FingerprintOf returns the fingerprint that the change records for a tree.
+// Turning ctags on or off changes it, so that it is not taken for no change.
+func (c *Change) FingerprintOf(tree *source.Tree) string {
+	if c.Ctags && tree.Fingerprint != "" {
+		return tree.Fingerprint + "+ctags"
 	}
-	return tagged
+	return tree.Fingerprint
 }
