@@ -111,6 +111,7 @@ func TestBothReplicasLost(t *testing.T) {
 				t.Errorf("missing %v after %v (%v), want %v within %v", missing, took, err, want, within)
 			}
 		}
+		synctest.Wait()
 		if status, _ := r.Status(t.Context()); status.Ready || !slices.Equal(status.Missing, want) || status.Nodes[1].State != api.NodeUnreachable {
 			t.Errorf("the status is %+v", status)
 		}
