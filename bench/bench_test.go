@@ -45,3 +45,15 @@ func TestCompareChecksCounts(t *testing.T) {
 		}
 	}
 }
+
+func TestMissedTargetFailsTheRun(t *testing.T) {
+	r := report{out: io.Discard}
+	r.lead("size", 3, 3)
+	if err := r.summary(); err != nil {
+		t.Errorf("with the target met: %v", err)
+	}
+	r.lead("speed", 1.9, 2)
+	if err := r.summary(); err == nil || err.Error() != "missed: speed" {
+		t.Errorf("with a target missed: %v", err)
+	}
+}

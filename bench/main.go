@@ -106,8 +106,7 @@ func run(ctx context.Context) error {
 		}
 		slog.Info("finished", "section", s.name, "took", time.Since(start).Round(time.Second))
 	}
-	b.report.summary()
-	return errors.Join(failures...)
+	return errors.Join(append(failures, b.report.summary())...)
 }
 
 func sectionHelp() string {

@@ -12,6 +12,7 @@ import (
 type report struct {
 	out     io.Writer
 	targets [][]string
+	missed  []string
 }
 
 func (r *report) text(format string, args ...any) { fmt.Fprintf(r.out, "\n"+format+"\n", args...) }
@@ -32,9 +33,9 @@ func (r *report) row(cells ...string) {
 
 // target notes a figure beside what it should be.
 func (r *report) target(measure, figure, wanted string, met bool) {
-	verdict := "**missed**"
-	if met {
-		verdict = "met"
+	verdict := "met"
+	if !met {
+		verdict, r.missed = "**missed**", append(r.missed, measure)
 	}
 	r.targets = append(r.targets, []string{measure, figure, wanted, verdict})
 }
@@ -44,11 +45,16 @@ func (r *report) lead(measure string, ratio, wanted float64) {
 	r.target(measure, times(ratio), fmt.Sprintf("%g×", wanted), ratio >= wanted)
 }
 
-func (r *report) summary() {
+// summary prints the targets, and returns an error that names those missed.
+func (r *report) summary() error {
 	r.table("Targets", "Measure", "Figure", "Target", "Result")
 	for _, target := range r.targets {
 		r.row(target...)
 	}
+	if len(r.missed) > 0 {
+		return fmt.Errorf("missed: %s", strings.Join(r.missed, "; "))
+	}
+	return nil
 }
 
 func code(text string) string        { return "`" + text + "`" }
