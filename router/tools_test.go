@@ -134,11 +134,16 @@ func TestReadingFewLinesOfALargeFileCostsFewLines(t *testing.T) {
 	if text := read(); !strings.HasPrefix(text, "70001: /*70001*/") || strings.Count(text, "OPC_Step") != 40 {
 		t.Fatalf("got %s", text)
 	}
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
-	read()
-	runtime.ReadMemStats(&after)
-	if allocated := after.TotalAlloc - before.TotalAlloc; allocated > uint64(large.Len()/3) {
+	// Any one read may have to fill a pool that the collector has emptied, or share the count with other goroutines.
+	allocated := ^uint64(0)
+	for range 5 {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		read()
+		runtime.ReadMemStats(&after)
+		allocated = min(allocated, after.TotalAlloc-before.TotalAlloc)
+	}
+	if allocated > uint64(large.Len()/3) {
 		t.Errorf("%d bytes were allocated for 40 lines of a file of %d", allocated, large.Len())
 	}
 }
