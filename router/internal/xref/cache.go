@@ -28,7 +28,7 @@ type Cache struct {
 
 // A cacheKey has a lookup or a file.
 type cacheKey struct {
-	selection string
+	selection wire.Hash
 	lookup    wire.Lookup
 	file      wire.FileID
 }

@@ -8,6 +8,7 @@ package xref
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"maps"
 	"path"
 	"slices"
@@ -130,7 +131,8 @@ type Index struct {
 	source Source
 	cache  *Cache
 	// selection names the generation and the repos that the source answers for.
-	selection string
+	// It is a hash so that an entry of the cache takes the same room however many repos there are.
+	selection wire.Hash
 
 	tables   map[wire.Lookup]*table
 	outlines map[wire.FileID]*outline
@@ -145,7 +147,7 @@ type Index struct {
 // NewIndex shares what it fetches, through the cache, with the indexes of the same selection and with no others.
 func NewIndex(source Source, cache *Cache, selection string) *Index {
 	return &Index{
-		source: source, cache: cache, selection: selection,
+		source: source, cache: cache, selection: sha256.Sum256([]byte(selection)),
 		tables: map[wire.Lookup]*table{}, outlines: map[wire.FileID]*outline{}, views: map[string]*View{},
 		missingTables: map[wire.Lookup]bool{}, missingOutlines: map[wire.FileID]bool{},
 		programs: map[wire.Hash]*tablegen.File{}, missingPrograms: map[wire.Hash]wire.FileID{},

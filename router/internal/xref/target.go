@@ -332,7 +332,7 @@ func (x *Index) addFitting(ctx context.Context, t *Target, r *resolution, repos 
 	}
 	for i := range matches {
 		matches[i].Rank = best[matches[i].Entity]
-		matches[i].Sure = len(best) == 1 && r.qualifier != "" && r.qualifier != "std"
+		matches[i].Sure = len(best) == 1 && r.qualifier != "" && !r.settled && r.qualifier != "std"
 	}
 	t.Matches = append(t.Matches, matches...)
 	return err
