@@ -11,6 +11,7 @@ import (
 
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/linediff"
+	"github.com/tine-search/tine/router/internal/panics"
 )
 
 // The limits of a comparison.
@@ -114,7 +115,7 @@ func (q *inquiry) readPieces(ctx context.Context, pieces []*piece) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(concurrentReads)
 	for _, p := range pieces {
-		group.Go(func() error {
+		read := func() error {
 			if p.skipped != "" || ctx.Err() != nil {
 				return ctx.Err()
 			}
@@ -126,7 +127,8 @@ func (q *inquiry) readPieces(ctx context.Context, pieces []*piece) error {
 				return tooMuchToCompare()
 			}
 			return nil
-		})
+		}
+		group.Go(func() error { return panics.Catch(read) })
 	}
 	return group.Wait()
 }

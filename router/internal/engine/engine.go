@@ -13,12 +13,15 @@ import (
 
 // An Engine is safe for concurrent use.
 type Engine struct {
+	// MostPlaces bounds the places of a query's qualified ref: terms, which are held in memory and sent to every shard.
+	MostPlaces int
+
 	cluster fanout.Cluster
 	names   xref.Cache
 }
 
 // New returns an engine that asks the given cluster.
-func New(cluster fanout.Cluster) *Engine { return &Engine{cluster: cluster} }
+func New(cluster fanout.Cluster) *Engine { return &Engine{MostPlaces: 1_000_000, cluster: cluster} }
 
 // Resolve returns the number of the generation that a request would be answered from.
 func (e *Engine) Resolve(ctx context.Context, at api.At) (uint64, error) {

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/tine-search/tine/internal/wire"
+	"github.com/tine-search/tine/router/internal/panics"
 )
 
 // A feed is the entries of some slices: those at hand, and where the rest begin.
@@ -30,7 +31,13 @@ func (q *inquiry) entries(ctx context.Context, request wire.SearchRequest, readA
 			defer pending.Wait()
 			defer cancel()
 		}
-		fetch := func(f *feed) ([]*feed, error) { return q.fetch(ctx, request, f) }
+		fetch := func(f *feed) (rest []*feed, err error) {
+			err = panics.Catch(func() (err error) {
+				rest, err = q.fetch(ctx, request, f)
+				return err
+			})
+			return rest, err
+		}
 
 		feeds := []*feed{{ahead: func() ([]*feed, error) { return fetch(&feed{next: request.After}) }}}
 		for {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/RoaringBitmap/roaring/v2"
 
+	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/query"
 	"github.com/tine-search/tine/internal/symbol"
 	"github.com/tine-search/tine/internal/wire"
@@ -111,6 +112,7 @@ func (q *inquiry) resolveTerms(ctx context.Context, parsed *query.Query) (map[st
 	if len(parsed.Filters) > 0 {
 		w.filter = (&query.Query{Filters: parsed.Filters}).String()
 	}
+	places := 0
 	for _, name := range names {
 		target, err := r.index.Named(ctx, name, q.selected)
 		if err != nil {
@@ -120,6 +122,13 @@ func (q *inquiry) resolveTerms(ctx context.Context, parsed *query.Query) (map[st
 		for f, err := range (&subject{resolver: r, targets: []*xref.Target{target}}).findings(ctx, w) {
 			if err != nil {
 				return nil, err
+			}
+			for _, line := range f.lines {
+				places += len(line.columns)
+			}
+			if places > q.MostPlaces {
+				return nil, api.Errorf(api.OverLimit, "ref:%s passes the limit of %d places for a query's qualified ref: terms; "+
+					"narrow it with repo: or path:, or ask for the symbol's references", name, q.MostPlaces)
 			}
 			hits = addGiven(hits, f)
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/catalog"
 	"github.com/tine-search/tine/internal/wire"
+	"github.com/tine-search/tine/router/internal/panics"
 )
 
 // Gather implements Cluster.
@@ -79,6 +80,8 @@ type call struct {
 
 	reply *wire.Reply
 	err   error
+	// panicked is a fault of this process, so no other shard is tried.
+	panicked error
 }
 
 func (g *gathering) run(ctx context.Context) error {
@@ -103,7 +106,7 @@ func (g *gathering) run(ctx context.Context) error {
 	for {
 		for _, c := range calls {
 			go func() {
-				g.ask(ctx, c)
+				c.panicked = panics.Catch(func() error { g.ask(ctx, c); return nil })
 				select {
 				case finished <- c:
 				case <-ctx.Done():
@@ -206,8 +209,8 @@ func (g *gathering) forget(c *call) bool {
 
 // finish takes in what a call brought. Its error ends the gathering.
 func (g *gathering) finish(c *call) error {
-	if !g.forget(c) {
-		return nil
+	if !g.forget(c) || c.panicked != nil {
+		return c.panicked
 	}
 	if c.err == nil {
 		c.peer.hear()

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"testing/synctest"
@@ -140,6 +141,20 @@ func TestShardsErrors(t *testing.T) {
 		}
 		_, _, err = r.gather(0)
 		wantProblem(t, err, api.TimedOut)
+	})
+}
+
+func TestPanicInARemoteCallIsAnError(t *testing.T) {
+	withRig(t, func(t *testing.T, r *rig) {
+		r.shards["a"].behave(conduct{panics: true})
+		if _, _, err := r.gather(0); err == nil || !strings.HasPrefix(err.Error(), "panic: a bug") {
+			t.Errorf("got %v", err)
+		}
+		time.Sleep(5 * time.Second)
+		if status, _ := r.Status(t.Context()); status.Nodes[0].Problem != "panic: a bug" {
+			t.Errorf("the status is %+v", status.Nodes[0])
+		}
+		r.wantWhole(0)
 	})
 }
 

@@ -3,12 +3,14 @@ package fanout
 import (
 	"context"
 	"errors"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/tine-search/tine/internal/cluster"
 	"github.com/tine-search/tine/internal/wire"
+	"github.com/tine-search/tine/router/internal/panics"
 )
 
 // Gossip takes many seconds to find a dead node, so a router judges shards by their heartbeats.
@@ -134,7 +136,11 @@ func (f *Fleet) watch(ctx context.Context, p *peer) {
 			request.Using = c.current.Number
 		}
 		call, cancel := context.WithTimeout(ctx, watchTimeout)
-		inventory, err := p.connection.Watch(call, request)
+		var inventory *wire.Inventory
+		err := panics.Catch(func() (err error) {
+			inventory, err = p.connection.Watch(call, request)
+			return err
+		})
 		cancel()
 		if err == nil {
 			failures = 0
@@ -152,7 +158,8 @@ func (f *Fleet) watch(ctx context.Context, p *peer) {
 		if !last.down {
 			f.config.Logger.Warn("a shard cannot be reached", "node", p.name, "error", err)
 		}
-		p.report.Store(&report{problem: err.Error(), down: true})
+		problem, _, _ := strings.Cut(err.Error(), "\n") // A stack is only for the log.
+		p.report.Store(&report{problem: problem, down: true})
 		signal(f.stale)
 		select {
 		case <-ctx.Done():

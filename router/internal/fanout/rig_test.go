@@ -36,6 +36,7 @@ type fakeShard struct {
 type conduct struct {
 	delay  time.Duration
 	frozen bool
+	panics bool
 	err    error
 }
 
@@ -51,8 +52,11 @@ func (s *fakeShard) wait(ctx context.Context, d time.Duration) error {
 	case <-ctx.Done():
 	}
 	s.mu.Lock()
-	frozen := s.frozen
+	frozen, panics := s.frozen, s.panics
 	s.mu.Unlock()
+	if panics {
+		panic("a bug")
+	}
 	if frozen {
 		<-ctx.Done()
 	}

@@ -10,7 +10,6 @@ import (
 	"io"
 	"net/http"
 	"reflect"
-	"runtime/debug"
 	"sync"
 	"time"
 
@@ -19,6 +18,7 @@ import (
 
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/monitor"
+	"github.com/tine-search/tine/router/internal/panics"
 )
 
 // A Service is the part of api.Service that the tools need, which an HTTP client has too.
@@ -130,15 +130,12 @@ func addTool[A any](s *server, name, description string, run func(context.Contex
 	}
 	sdk.AddTool(s.Server, tool, func(ctx context.Context, _ *sdk.CallToolRequest, arguments A) (*sdk.CallToolResult, any, error) {
 		var text string
-		err := s.surround(ctx, &arguments, func(ctx context.Context) (err error) {
+		err := s.surround(ctx, &arguments, func(ctx context.Context) error {
 			// The SDK calls on a goroutine of its own, where a panic would end the whole server.
-			defer func() {
-				if panicked := recover(); panicked != nil {
-					err = fmt.Errorf("panic: %v\n%s", panicked, debug.Stack())
-				}
-			}()
-			text, err = run(ctx, &arguments)
-			return err
+			return panics.Catch(func() (err error) {
+				text, err = run(ctx, &arguments)
+				return err
+			})
 		})
 		if err != nil {
 			return nil, nil, err

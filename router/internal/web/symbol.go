@@ -2,10 +2,8 @@ package web
 
 import (
 	"cmp"
-	"fmt"
 	"html/template"
 	"net/url"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -13,6 +11,7 @@ import (
 
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/symbol"
+	"github.com/tine-search/tine/router/internal/panics"
 )
 
 // maxSites bounds each list of definitions. A name such as "run" has thousands.
@@ -136,14 +135,7 @@ func (s *site) askAbout(v *visit, subject api.Subject, pager *pager) (symbolAnsw
 
 // goSafely turns a panic into the request's error. Off the handler's own goroutine it would end the whole server.
 func goSafely(group *errgroup.Group, work func() error) {
-	group.Go(func() (err error) {
-		defer func() {
-			if panicked := recover(); panicked != nil {
-				err = fmt.Errorf("panic: %v\n%s", panicked, debug.Stack())
-			}
-		}()
-		return work()
-	})
+	group.Go(func() error { return panics.Catch(work) })
 }
 
 func unlessNotFound(err error) error {
