@@ -68,10 +68,10 @@ func (v *View) meaning(steps []cuse.Step, in *scope, n need) found {
 // valueOf returns the type of the variable that was found.
 func (v *View) valueOf(f found) *typ {
 	if len(f.defs) == 0 {
-		return f.typ
+		return f.typ.through(f)
 	}
 	if d := f.defs[0]; !f.unsure && !d.isType() && !d.isFunction() {
-		return v.declaredType(d, f.owner, nil)
+		return v.declaredType(d, f.owner, nil).through(f)
 	}
 	return nil
 }
@@ -100,7 +100,7 @@ func (v *View) call(callee []cuse.Step, call cuse.Step, in *scope) *typ {
 	f, arguments := v.meaning(callee, in, n), name.argumentsIn(in)
 	switch {
 	case len(f.defs) == 0:
-		return f.typ
+		return f.typ.through(f)
 	case f.unsure:
 		return nil
 	case f.defs[0].isType():
@@ -145,7 +145,7 @@ func (v *View) result(f found, arguments []argument, count int) *typ {
 			result = nil
 		}
 	}
-	return result
+	return result.through(f)
 }
 
 func nameOf(t *typ) string {
@@ -161,7 +161,7 @@ func nameOf(t *typ) string {
 func (v *View) callMember(t *typ, name string, count int) *typ {
 	f := v.member(t, name, need{arguments: count})
 	if len(f.defs) == 0 {
-		return f.typ
+		return f.typ.through(f)
 	}
 	return v.result(f, nil, count)
 }
@@ -181,7 +181,7 @@ func (v *View) throughArrow(t *typ) *typ {
 			break
 		}
 		if len(f.defs) == 0 {
-			return f.typ
+			return f.typ.through(f)
 		}
 		result := v.result(f, nil, 0)
 		if result == nil {
@@ -204,7 +204,7 @@ func (v *View) dereference(t *typ) *typ {
 	case !f.ok() && !f.blind || len(f.defs) > 0 && !f.defs[0].accepts(0):
 		return t // the result of a cast
 	case len(f.defs) == 0:
-		return f.typ
+		return f.typ.through(f)
 	}
 	return v.result(f, nil, 0)
 }

@@ -32,7 +32,7 @@ type Family struct{ Bases, Derived, Overrides, OverriddenBy []Relative }
 func (v *View) directBases(class Def) (links []link) {
 	for _, base := range v.basesOf(&typ{def: class}) {
 		if base.isClass() {
-			links = append(links, link{base.def, !base.behindGap})
+			links = append(links, link{base.def, !base.behindGap && !base.guessed})
 			// Which specialization is meant is not worked out, so the primary template stands for them all.
 			for _, variant := range base.variants {
 				if variant.Flags&symbol.Specialization == 0 {

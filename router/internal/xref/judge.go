@@ -114,7 +114,7 @@ func (t *Target) judgeFound(v *View, r *resolution, verdict Verdict) Verdict {
 		if !t.has(v, id.Entity) {
 			continue
 		}
-		if verdict.Entity, verdict.Sure = id.Entity, !r.unsure; r.declared {
+		if verdict.Entity, verdict.Sure = id.Entity, r.isSure(); r.declared {
 			verdict.Role, verdict.Kind = id.role, id.kind
 		}
 		return verdict

@@ -40,6 +40,8 @@ type found struct {
 	// defs are best first. Unless unsure, they are of one entity.
 	defs   []Def
 	unsure bool
+	// guessed says that they are members of a type that is a guess.
+	guessed bool
 	// owner is the instance of the class that they are members of.
 	owner *typ
 	// typ is set if the type is known already. settled ends a lookup without defs: the name is a parameter, or the library's.
@@ -50,6 +52,8 @@ type found struct {
 	// qualifier is the end of the scope that the name must be in, if it has not been found.
 	qualifier string
 }
+
+func (f *found) isSure() bool { return !f.unsure && !f.guessed }
 
 func (f *found) ok() bool { return len(f.defs) > 0 || f.settled }
 

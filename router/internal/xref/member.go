@@ -107,7 +107,9 @@ func (v *View) pasted(name string) (defs []Def) {
 // member finds a name in a class or in its bases.
 func (v *View) member(t *typ, name string, n need) found {
 	var visited []*symbol.Symbol
-	return v.memberOf(t, name, n, &visited)
+	f := v.memberOf(t, name, n, &visited)
+	f.guessed = f.guessed || t != nil && t.guessed
+	return f
 }
 
 func (v *View) memberOf(t *typ, name string, n need, visited *[]*symbol.Symbol) found {
@@ -135,6 +137,7 @@ func (v *View) memberOf(t *typ, name string, n need, visited *[]*symbol.Symbol) 
 	for _, base := range v.basesOf(t) {
 		f := v.memberOf(base, name, n, visited)
 		if f.ok() {
+			f.guessed = f.guessed || base.guessed
 			return f
 		}
 		missed.blind = missed.blind || f.blind || base.behindGap

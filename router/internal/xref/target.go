@@ -187,7 +187,7 @@ func (x *Index) addInherited(ctx context.Context, t *Target) error {
 func (v *View) seeds(f found) (seeds []Match) {
 	for _, d := range f.defs {
 		if m, exists := v.Matched(d); exists {
-			m.Sure = !f.unsure
+			m.Sure = f.isSure()
 			seeds = append(seeds, m)
 		}
 	}

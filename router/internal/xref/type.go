@@ -21,6 +21,8 @@ type typ struct {
 	pointee *typ
 	// behindGap marks a base that stands in for its derived class, which the repo lacks.
 	behindGap bool
+	// guessed says that some name on the way to the type was not sure.
+	guessed bool
 
 	inside *scope
 	bases  []*typ
@@ -29,6 +31,16 @@ type typ struct {
 var builtin = &typ{}
 
 func (t *typ) isClass() bool { return t != nil && t.def.Symbol != nil }
+
+// through returns a type as it is known by way of what was found: a guess, if that is one.
+func (t *typ) through(f found) *typ {
+	if t == nil || t == builtin || t.guessed || f.isSure() {
+		return t
+	}
+	guess := *t
+	guess.guessed, guess.pointee = true, t.pointee.through(f)
+	return &guess
+}
 
 func pointerTo(t *typ) *typ {
 	if t == nil {
@@ -142,7 +154,8 @@ func (v *View) typeOf(text string, in *scope) *typ {
 }
 
 // typeFrom returns the type that was found, given the template arguments after its name.
-func (v *View) typeFrom(f found, arguments []argument) *typ {
+func (v *View) typeFrom(f found, arguments []argument) (t *typ) {
+	defer func() { t = t.through(f) }()
 	if len(f.defs) == 0 || f.typ != nil && len(arguments) == 0 {
 		return f.typ
 	}
@@ -158,7 +171,7 @@ func (v *View) typeFrom(f found, arguments []argument) *typ {
 			return nil
 		}
 	}
-	t := &typ{def: defs[0], arguments: arguments, outer: f.owner}
+	t = &typ{def: defs[0], arguments: arguments, outer: f.owner}
 	for _, d := range defs[1:] {
 		switch {
 		case d.Role != symbol.Definition || d.Flags&symbol.Specialization == 0:
