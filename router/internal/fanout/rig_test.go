@@ -117,6 +117,8 @@ func withRig(t *testing.T, test func(*testing.T, *rig)) {
 			t.Fatal(err)
 		}
 		defer r.Close()
+		// Start returns once every slice is served, which may be before the last shard has been heard.
+		synctest.Wait()
 		test(t, r)
 	})
 }
