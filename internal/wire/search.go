@@ -62,7 +62,7 @@ type SearchRequest struct {
 	Question
 	ByPath bool
 	After  *Position `cbor:",omitempty"`
-	// Files bounds the entries of the reply.
+	// Files is how many entries are wanted of all slices together. A reply for some of them may stop at its likely share.
 	Files int
 	// Lines bounds the matching lines of an entry. Zero asks for all, over several replies if need be.
 	Lines int
@@ -98,7 +98,7 @@ type Entry struct {
 	Repos     *roaring.Bitmap
 	Language  string
 	Generated bool
-	Lines     []Line
+	Lines     Lines
 	// MoreLines says that matching lines were left out: for good if the request bounded them, else until the next reply.
 	MoreLines bool
 }

@@ -128,3 +128,15 @@ func TestFalseCandidatesMakeAQueryReadItsOtherLists(t *testing.T) {
 		t.Errorf("found %d files with %+v", len(page.Files), page.Stats)
 	}
 }
+
+func TestThreeNodesDoNotEachFindAWholePage(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	files := make(map[string]string)
+	for i := range 900 {
+		files[fmt.Sprint("f", i, ".c")] = "int Frequent;\n"
+	}
+	page := newRig(t, layout{slices: 30, nodes: 3}).put(repos{"r": files}).serve().firstPage("Frequent", 100)
+	if len(page.Files) != 100 || page.Stats.Candidates > 220 {
+		t.Errorf("found %d files with %+v", len(page.Files), page.Stats)
+	}
+}

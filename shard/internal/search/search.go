@@ -44,6 +44,8 @@ func (j *job) search(request *wire.SearchRequest) (*wire.SearchReply, error) {
 		return nil, api.Errorf(api.BadRequest, "a search must ask for at least one file")
 	}
 	start := time.Now()
+	request = new(*request)
+	request.Files = likelyShare(request.Files, len(j.views), len(j.generation.Slices))
 	p, err := j.compile(&request.Question)
 	if err == nil && request.Lines > 0 {
 		err = j.arrange(p, request.Files)
@@ -73,6 +75,16 @@ func (j *job) search(request *wire.SearchRequest) (*wire.SearchReply, error) {
 		return nil, err
 	}
 	return s.reply(), nil
+}
+
+// likelyShare returns how many of the best files some of the slices seldom have more than. If they do, the router asks
+// again, which costs less than every node always finding a whole page.
+func likelyShare(files, some, all int) int {
+	if some >= all {
+		return files
+	}
+	// The margin is wide because the versions of a file come together.
+	return min(files, files*some/all+int(1.5*math.Sqrt(float64(files))))
 }
 
 // next takes the best candidates that are left, and says how many entries are still wanted: none ends the work.
