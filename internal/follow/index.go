@@ -82,14 +82,15 @@ func (f *Follower) commit(ctx context.Context, stored *catalog.Generation, harve
 	b := f.newBatch()
 	for _, h := range harvests {
 		for _, tree := range h.trees {
-			if err := b.add(stored.Repo(tree.Name), tree, h); err != nil {
-				h.failures[tree.Name] = err
-			}
 			if b.files >= batchFiles || len(b.Put) >= batchTrees {
+				b.MoreFollows = true
 				if err := f.run(ctx, b); err != nil {
 					return err
 				}
 				b = f.newBatch()
+			}
+			if err := b.add(stored.Repo(tree.Name), tree, h); err != nil {
+				h.failures[tree.Name] = err
 			}
 		}
 	}

@@ -19,16 +19,20 @@ const (
 	mergeOverhead = 16
 	// A small segment costs a query nearly as much as a large one, so the small ones at the end are merged early: each
 	// once those after it reach a tailRatio-th of its size. That rewrites at most tailChunks, in a fraction of a second.
-	tailRatio  = 12
+	// A higher ratio leaves fewer segments, and more for gc to delete.
+	tailRatio  = 4
 	tailChunks = 4096
 )
 
 // mergeSmallest returns the slice's segments with room for more: if need be, the run of neighbours that costs least to
 // rewrite, for each segment saved, becomes one, and otherwise their small tail does.
 // Chunks and blobs keep their numbers, so the table stays as it is.
-func mergeSmallest(b *builder, opened *slice.Slice, room int) ([]catalog.Segment, error) {
+func mergeSmallest(b *builder, opened *slice.Slice, room int, onlyIfNeeded bool) ([]catalog.Segment, error) {
 	stored := opened.Stored.Segments
 	from, to := smallTail(opened), len(stored)
+	if onlyIfNeeded {
+		from = to
+	}
 	if to-from < 2 && len(stored)+room > maxSegments {
 		from, to = cheapestMerge(opened.Segments)
 	}

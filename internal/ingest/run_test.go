@@ -199,3 +199,24 @@ func TestAFileThatCouldNotBeReadIsTriedAgain(t *testing.T) {
 	}
 	f.expect(want)
 }
+
+func TestASeriesOfRunsMergesItsSegmentsOnce(t *testing.T) {
+	f, large := newFixture(t), make(tree)
+	for i := range 2000 {
+		large[fmt.Sprint("file", i)] = fmt.Sprintln(i)
+	}
+	f.index(repos{"up": large})
+	const runs = 6
+	for i := range runs {
+		change := changeOf(repos{fmt.Sprint("branch", i): {"edited": fmt.Sprintln("edit", i)}})
+		change.MoreFollows = i < runs-1
+		f.run(change)
+		want := i + 2
+		if !change.MoreFollows {
+			want = 3
+		}
+		if got := len(f.latest().Slices[catalog.SliceOf("edited", 2)].Segments); got != want {
+			t.Errorf("run %d leaves %d segments, want %d", i, got, want)
+		}
+	}
+}
