@@ -18,6 +18,8 @@ import (
 //     and Kind is Enumerator. Its Bases are "slot/prefix" for the macros defined just before, where prefix is what the macro
 //     pastes before the argument. Each prefix also gets a hint named PrefixOf(prefix), whose Type is the path.
 //   - A macro that declares a variable, as in `static Counter Name = {0}`, has the slot of that name as its Type.
+//   - A macro that only hands arguments on, as in `WORD(X) ITEM(kw_##X)`, has "0>ITEM/0/kw_" among its Parameters.
+//     Such a prefix gets a hint without a Type: it is pasted in its own file.
 
 const (
 	// hintedArguments is how many of a call's arguments may be the name that it declares.
@@ -85,6 +87,33 @@ func (s *cScanner) define(d *ctoken.Directive) {
 	if declaresVariable {
 		s.macros[len(s.macros)-1].Type = strings.TrimSuffix(emitter, "/")
 	}
+	s.forward(&macro, d.LastLine)
+}
+
+// forward notes where the last macro hands its arguments on to, if its body is one call of another.
+func (s *cScanner) forward(macro *ctoken.Tokens, line int) {
+	own, body, end := len(s.macros)-1, macro.After(1), len(macro.List)-1
+	if macro.Kind(body) != ctoken.Identifier || macro.Kind(body+1) != '(' || macro.Match(body+1) != end || !ctoken.IsMacroLike(macro.Bytes(body)) {
+		return
+	}
+	for to, i := 0, body+2; to < hintedArguments && i < end; to++ {
+		comma, prefix := macro.NextComma(i, end), ""
+		if comma == i+4 && macro.Kind(i+1) == '#' && macro.Kind(i+2) == '#' {
+			prefix, i = string(macro.Bytes(i)), i+3
+		}
+		for from := 0; comma == i+1 && from < hintedArguments && 2+2*from < body; from++ {
+			if !bytes.Equal(macro.Bytes(2+2*from), macro.Bytes(i)) {
+				continue
+			}
+			s.macros[own].Parameters = append(s.macros[own].Parameters, strconv.Itoa(from)+">"+slot(macro.Bytes(body), to)+"/"+prefix)
+			if prefix != "" {
+				s.macros = append(s.macros, Symbol{
+					Name: PrefixOf(prefix), Role: Declaration, Flags: Hint, Line: line, Column: int(macro.List[0].Column) + 1, FirstLine: line, LastLine: line,
+				})
+			}
+		}
+		i = comma + 1
+	}
 }
 
 // emitterOf returns "slot/prefix" for a macro whose body declares one of its parameters, as in `Name = Value,` or `class Name;`.
@@ -92,8 +121,14 @@ func emitterOf(macro *ctoken.Tokens) (emitter string, declaresVariable bool) {
 	macro.Pair()
 	body := macro.After(1)
 	for i := body; i < len(macro.List) && macro.Kind(i) != '(' && macro.Kind(i) != '=' && macro.Kind(i) != ','; i++ {
-		switch macro.Kind(i + 1) {
+		before, after := macro.Kind(i-1), macro.Kind(i+1)
+		hasType := i > body && (before == ctoken.Identifier || before == ctoken.Builtin || before == '>' || before == '*')
+		switch after {
 		case ',', '=', ';', '(', '{', '#', ctoken.End:
+		case ':':
+			if !hasType { // a label, not a bit-field
+				continue
+			}
 		default:
 			continue
 		}
@@ -105,8 +140,6 @@ func emitterOf(macro *ctoken.Tokens) (emitter string, declaresVariable bool) {
 				return slot(macro.Bytes(0), argument) + "/" + hasSuffix, false
 			}
 			if macro.Kind(i-1) != '#' {
-				before, after := macro.Kind(i-1), macro.Kind(i+1)
-				hasType := i > body && (before == ctoken.Identifier || before == ctoken.Builtin || before == '>' || before == '*')
 				return slot(macro.Bytes(0), argument) + "/", hasType && after != ',' && after != '('
 			}
 			if macro.Kind(i-2) == '#' && macro.Kind(i-3) == ctoken.Identifier {

@@ -194,7 +194,24 @@ func (s *subject) resolveIn(ctx context.Context, file *xref.File, uses []cuse.Us
 	if use == nil {
 		return nil
 	}
-	target, err := s.index.At(ctx, file, use, file.Repos)
+	// In a list, what a line declares is an argument of the macro that it calls.
+	if place.Column > 0 {
+		uses = []cuse.Use{*use}
+	}
+	rest := file.Repos
+	if use.Form != cuse.Declared {
+		listed, err := s.index.Listed(ctx, file, uses)
+		if err != nil {
+			return err
+		}
+		for _, target := range listed {
+			s.targets, rest = append(s.targets, target), roaring.AndNot(rest, target.Repos)
+		}
+	}
+	if rest.IsEmpty() {
+		return nil
+	}
+	target, err := s.index.At(ctx, file, use, rest)
 	s.targets = append(s.targets, target)
 	return err
 }

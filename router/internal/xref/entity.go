@@ -176,11 +176,11 @@ func (v *View) anchor(d Def, id *identity) {
 	isArgument := d.Flags&symbol.Hint != 0
 	fitting := slices.DeleteFunc(slices.Clone(includers), func(includer Def) bool {
 		if isArgument {
-			return !slices.Contains(includer.Bases, d.Type+"/"+d.prefix())
+			return !slices.Contains(v.prefixesBy(includer, d), d.prefix())
 		}
 		return (includer.Kind == symbol.Enumerator) != (d.Flags&symbol.Fragment != 0)
 	})
-	if isArgument && len(fitting) == 0 && d.Kind == symbol.Other && d.prefix() == "" && len(includers) > 0 && !v.namesClass(d.Name) {
+	if isArgument && len(fitting) == 0 && d.Kind == symbol.Other && d.prefix() == "" && len(includers) > 0 && v.pastedPrefix(d) == "" && !v.namesClass(d.Name) {
 		// The list's macros may all come down to one that the enum defines, unless it is a list of classes.
 		argument := d.Type[strings.LastIndexByte(d.Type, '/')+1:]
 		fitting = slices.DeleteFunc(includers, func(includer Def) bool {
@@ -207,6 +207,8 @@ func (v *View) anchor(d Def, id *identity) {
 	switch first := fitting[0]; {
 	case isArgument && first.Kind == symbol.Enumerator:
 		id.kind, id.role = symbol.Enumerator, symbol.Definition
+	case isArgument && first.isMember() && v.declaresVariables(first):
+		id.kind, id.role = symbol.Field, symbol.Definition
 	case d.Kind == symbol.Function && first.isMember():
 		id.kind = symbol.Method
 	}

@@ -72,7 +72,9 @@ func (v *View) anchored(t *table, name string, n need) map[string][]Def {
 
 // fragments returns the symbols of a name that are in fragments, or that a macro pastes together from one's arguments.
 func (v *View) fragments(t *table, name string, n need) []Def {
-	if n.typesOnly || len(t.byScope)+len(t.unsettled)+len(t.macros) > 0 {
+	// Pasting takes a round to rule out, so it is tried only for a name that is unknown, or some other enum's too.
+	isKnown := len(t.byScope)+len(t.unsettled)+len(t.macros) > 0
+	if n.typesOnly || isKnown && !slices.ContainsFunc(t.defs, func(d Def) bool { return d.Kind == symbol.Enumerator }) {
 		return t.fragments
 	}
 	return slices.Concat(t.fragments, v.pasted(name))
@@ -94,10 +96,10 @@ func (v *View) pasted(name string) (defs []Def) {
 			continue
 		}
 		for _, d := range v.named(name[len(prefix):]).fragments {
-			if d.Flags&symbol.Hint != 0 && slices.ContainsFunc(pasters, func(p Def) bool { return strings.HasSuffix(d.File.Path, p.Type) }) {
-				whole := *d.Symbol
-				whole.Name, whole.Parameters = name, []string{prefix}
-				defs = append(defs, Def{&whole, d.File})
+			if d.Flags&symbol.Hint != 0 && slices.ContainsFunc(pasters, func(p Def) bool {
+				return p.File.Path == d.File.Path || p.Type != "" && strings.HasSuffix(d.File.Path, p.Type)
+			}) {
+				defs = append(defs, d.withPrefix(prefix))
 			}
 		}
 	}

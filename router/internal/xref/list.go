@@ -1,0 +1,122 @@
+package xref
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/tine-search/tine/internal/symbol"
+	"github.com/tine-search/tine/internal/symbol/cuse"
+)
+
+// mostForwards bounds the macros of a list that one argument is followed through.
+const mostForwards = 16
+
+// prefixesBy returns what is pasted before a list's argument, if only "", for each name that one include makes of it.
+func (v *View) prefixesBy(includer, argument Def) (prefixes []string) {
+	if len(includer.Bases) == 0 {
+		return nil
+	}
+	type step struct{ slot, prefix string }
+	steps := []step{{slot: argument.Type}}
+	for i := 0; i < min(len(steps), mostForwards); i++ {
+		at := steps[i]
+		for _, emitter := range includer.Bases {
+			if prefix, emits := strings.CutPrefix(emitter, at.slot+"/"); emits {
+				prefixes = append(prefixes, prefix+at.prefix)
+			}
+		}
+		// The list's own definition of a macro holds only if the includer has none.
+		macro, index, _ := strings.Cut(at.slot, "/")
+		if slices.ContainsFunc(includer.Bases, func(emitter string) bool { return strings.HasPrefix(emitter, macro+"/") }) {
+			continue
+		}
+		for _, m := range v.InFile(argument.File, macro) {
+			for _, forward := range m.Parameters {
+				if to, isOwn := strings.CutPrefix(forward, index+">"); isOwn {
+					cut := strings.LastIndexByte(to, '/')
+					steps = append(steps, step{to[:max(cut, 0)], to[cut+1:] + at.prefix})
+				}
+			}
+		}
+	}
+	return prefixes
+}
+
+// pastedPrefix returns what the nearest enum that pastes anything before a list's argument pastes there.
+func (v *View) pastedPrefix(argument Def) string {
+	for _, includer := range v.includersOf(argument.File) {
+		if includer.Kind != symbol.Enumerator {
+			continue
+		}
+		for _, prefix := range v.prefixesBy(includer, argument) {
+			if strings.HasSuffix(prefix, "_") && !strings.Contains(prefix, "#") {
+				return prefix
+			}
+		}
+	}
+	return ""
+}
+
+// withPrefix returns a list's argument under the name that a prefix makes of it.
+func (d Def) withPrefix(prefix string) Def {
+	whole := *d.Symbol
+	whole.Name, whole.Parameters = prefix+d.Name, []string{prefix}
+	return Def{&whole, d.File}
+}
+
+// declaresVariables says whether a macro that is defined for an include declares a variable.
+func (v *View) declaresVariables(includer Def) bool {
+	return slices.ContainsFunc(includer.Bases, func(emitter string) bool {
+		macro, _, _ := strings.Cut(emitter, "/")
+		return slices.ContainsFunc(v.InFile(includer.File, macro), func(m Def) bool { return m.Line < includer.Line && m.Type+"/" == emitter })
+	})
+}
+
+// Listed returns the targets of the first of some uses that is a macro's argument which declares a name, in the repos where one is.
+func (x *Index) Listed(ctx context.Context, file *File, uses []cuse.Use) ([]*Target, error) {
+	if file.Syntax != symbol.CFamily {
+		return nil, nil
+	}
+	outcomes, err := Solve(ctx, x, []Job[[]Match]{{Repos: file.Repos, Steps: 1, Run: func(v *View, _ int) []Match {
+		for i := range uses {
+			if seeds := v.listed(file, &uses[i]); len(seeds) > 0 {
+				return seeds
+			}
+		}
+		return nil
+	}}})
+	if err != nil {
+		return nil, err
+	}
+	var targets []*Target
+	for _, outcome := range outcomes[0] {
+		if seeds := outcome.Results[0]; len(seeds) > 0 {
+			t := &Target{Name: seeds[0].Name, Repos: outcome.Repos}
+			if err := x.expand(ctx, t, []Outcome[[]Match]{outcome}, nil); err != nil {
+				return nil, err
+			}
+			if len(t.Matches) == 0 {
+				seed := seeds[0]
+				seed.Repos = outcome.Repos
+				t.Matches = []Match{seed}
+			}
+			t.Finish()
+			targets = append(targets, t)
+		}
+	}
+	return targets, nil
+}
+
+func (v *View) listed(file *File, use *cuse.Use) []Match {
+	for _, d := range v.InFile(file, use.Name) {
+		if d.Flags&symbol.Hint == 0 || d.Line != use.Line || d.Column != use.Column {
+			continue
+		}
+		if d.floats() && len(v.identify(d).scopes) == 0 {
+			d = d.withPrefix(v.pastedPrefix(d))
+		}
+		return v.seeds(found{defs: []Def{d}})
+	}
+	return nil
+}
