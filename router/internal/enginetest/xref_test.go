@@ -130,6 +130,7 @@ func TestReferencesKeepWhatIsOrMayBeTheSubject(t *testing.T) {
 func TestALineOfAListMeansTheNameThatItMakes(t *testing.T) {
 	r := serveFiles(t, annotatedCxx(t))
 	r.expectUses("Switches.def:5", "r include/lib/Switches.def:5 definition", "r lib/Pen.cpp:3 reference")
+	r.expectUses("Pen::isSmudged", "r lib/Pen.cpp:6 reference")
 	r.expectUses("Strokes.def:3", "r include/lib/Strokes.def:3 definition", "r lib/Pen.cpp:5 reference")
 	r.expectUses("Strokes.def:4", "r lib/Pen.cpp:4 reference")
 	r.expectUses("Strokes.def:5:5", "r lib/Pen.cpp:4 reference")

@@ -207,6 +207,8 @@ func (v *View) anchor(d Def, id *identity) {
 	switch first := fitting[0]; {
 	case isArgument && first.Kind == symbol.Enumerator:
 		id.kind, id.role = symbol.Enumerator, symbol.Definition
+	case first.isMember() && d.prefix() != "" && !strings.HasSuffix(d.prefix(), "_"):
+		id.kind, id.role = symbol.Method, symbol.Definition
 	case isArgument && first.isMember() && v.declaresVariables(first):
 		id.kind, id.role = symbol.Field, symbol.Definition
 	case d.Kind == symbol.Function && first.isMember():

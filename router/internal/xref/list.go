@@ -19,7 +19,7 @@ func (v *View) prefixesBy(includer, argument Def) (prefixes []string) {
 	}
 	type step struct{ slot, prefix string }
 	steps := []step{{slot: argument.Type}}
-	for i := 0; i < min(len(steps), mostForwards); i++ {
+	for i := 0; i < len(steps) && i < mostForwards; i++ {
 		at := steps[i]
 		for _, emitter := range includer.Bases {
 			if prefix, emits := strings.CutPrefix(emitter, at.slot+"/"); emits {
@@ -65,6 +65,31 @@ func (d Def) withPrefix(prefix string) Def {
 	return Def{&whole, d.File}
 }
 
+// pastedMembers returns the arguments that a class makes a name of, by a prefix such as get, among its file's includes of lists.
+func (v *View) pastedMembers(class Def, includers []symbol.Symbol, name string) []Def {
+	for i := range includers {
+		includer := &includers[i]
+		if includer.Line < class.FirstLine || includer.Line > class.LastLine {
+			continue
+		}
+		for _, emitter := range includer.Bases {
+			prefix := emitter[strings.LastIndexByte(emitter, '/')+1:]
+			if prefix == "" || !strings.HasPrefix(name, prefix) || name == prefix {
+				continue
+			}
+			for _, d := range v.named(name[len(prefix):]).fragments {
+				if d.Flags&symbol.Hint == 0 || symbol.IncluderOf(d.File.Path) != includer.Name || !v.includes(class.File, d.File) || !v.Within(d.File.Repos) {
+					continue
+				}
+				if d = d.withPrefix(prefix); slices.Contains(v.identify(d).scopes, class.QualifiedName()) {
+					return []Def{d}
+				}
+			}
+		}
+	}
+	return nil
+}
+
 // declaresVariables says whether a macro that is defined for an include declares a variable.
 func (v *View) declaresVariables(includer Def) bool {
 	return slices.ContainsFunc(includer.Bases, func(emitter string) bool {
@@ -95,11 +120,6 @@ func (x *Index) Listed(ctx context.Context, file *File, uses []cuse.Use) ([]*Tar
 			t := &Target{Name: seeds[0].Name, Repos: outcome.Repos}
 			if err := x.expand(ctx, t, []Outcome[[]Match]{outcome}, nil); err != nil {
 				return nil, err
-			}
-			if len(t.Matches) == 0 {
-				seed := seeds[0]
-				seed.Repos = outcome.Repos
-				t.Matches = []Match{seed}
 			}
 			t.Finish()
 			targets = append(targets, t)

@@ -47,6 +47,9 @@ func (v *View) includedMembers(class Def, name string, n need) (members []Def) {
 			members = append(members, d)
 		}
 	}
+	if len(members) == 0 && !n.typesOnly {
+		return v.pastedMembers(class, o.includers, name)
+	}
 	return members
 }
 

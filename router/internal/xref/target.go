@@ -278,6 +278,12 @@ func (x *Index) expand(ctx context.Context, t *Target, outcomes []Outcome[[]Matc
 				return d.File.Syntax == symbol.CFamily && d.mayBeIn(owner) && (seed.Entity.Path == "" || seed.Entity.Path == d.File.Path || d.Qualifier != "")
 			})
 		})
+		// A pasted name is in no table.
+		for i := range seeds {
+			if d := seeds[i].Def; d.prefix() != "" && !slices.ContainsFunc(defs, func(other Def) bool { return other.Place() == d.Place() }) {
+				defs = append(defs, d)
+			}
+		}
 		// A declaration that no definition is bound to may link to any of several.
 		isDefined := slices.ContainsFunc(seeds, func(seed Match) bool { return seed.Role == symbol.Definition || !seed.File.isSource() })
 		matches, err := x.MatchEach(ctx, defs, outcome.Repos, func(v *View, d Def) (Match, bool) {
