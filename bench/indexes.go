@@ -89,6 +89,9 @@ func (b *bench) tineStore(ctx context.Context, f *forks) (*index, error) {
 			x.addUsage(base.Usage)
 			trees = trees[len(f.base.trees):]
 		}
+		if err := warm(b.paths(trees)...); err != nil {
+			return err
+		}
 		usage, err := rig.Measure(b.tine.Command(ctx, append([]string{"index", "--store", x.Dir}, b.paths(trees)...)...))
 		x.addUsage(usage)
 		return err
@@ -98,6 +101,9 @@ func (b *bench) tineStore(ctx context.Context, f *forks) (*index, error) {
 // zoektShards returns Zoekt's index of one tree. Trees are kept apart so that any of them can be served together.
 func (b *bench) zoektShards(ctx context.Context, tree string) (*index, error) {
 	return keptIndex(filepath.Join(b.work, "zoekt", tree), func(x *index) (err error) {
+		if err := warm(filepath.Join(b.corpus, tree)); err != nil {
+			return err
+		}
 		noLimit := strconv.Itoa(1 << 30)
 		cmd := exec.CommandContext(ctx, "zoekt-index", "-index", x.Dir, "-require_ctags", "-file_limit", noLimit, "-max_trigram_count", noLimit,
 			"-ignore_dirs", ".git", "-parallelism", strconv.Itoa(runtime.NumCPU()), filepath.Join(b.corpus, tree))
@@ -136,7 +142,7 @@ func diskSize(dirs ...string) (size int64, err error) {
 	return size, err
 }
 
-func withEachFile(use func(*os.File) error, dir string) error {
+func withEachFile(use func(*os.File) error, dirs ...string) error {
 	return eachFile(func(path string, _ fs.DirEntry) error {
 		file, err := os.Open(path)
 		if err != nil {
@@ -144,15 +150,15 @@ func withEachFile(use func(*os.File) error, dir string) error {
 		}
 		defer file.Close()
 		return use(file)
-	}, dir)
+	}, dirs...)
 }
 
-// warm brings an index into the page cache.
-func warm(dir string) error {
+// warm brings an index, or some trees, into the page cache.
+func warm(dirs ...string) error {
 	return withEachFile(func(file *os.File) error {
 		_, err := io.Copy(io.Discard, file)
 		return err
-	}, dir)
+	}, dirs...)
 }
 
 func readJSON[T any](path string, into *T) error {
