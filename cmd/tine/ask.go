@@ -14,6 +14,7 @@ import (
 	"github.com/tine-search/tine/cmd/tine/internal/render"
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/client"
+	"github.com/tine-search/tine/internal/cluster"
 	"github.com/tine-search/tine/internal/terminal"
 	"github.com/tine-search/tine/router"
 	"github.com/tine-search/tine/shard"
@@ -75,7 +76,7 @@ func (a *asking) connect(ctx context.Context) (*remote, error) {
 		server, err := client.New(a.server)
 		return &remote{server, func() {}}, err
 	}
-	location, err := a.shared.storeLocation()
+	s, err := a.shared.openLocalStore(nil)
 	if err != nil {
 		return nil, err
 	}
@@ -84,11 +85,11 @@ func (a *asking) connect(ctx context.Context) (*remote, error) {
 	if flags.Changed("log-level") {
 		logger = a.shared.log
 	}
-	node, err := startLocal(ctx, location, shard.Config{Lazy: !a.everySlice, Logger: logger})
+	node, err := shard.Start(ctx, shard.Config{Store: s.store, Files: s.files, Lazy: !a.everySlice, Logger: logger})
 	if err != nil {
 		return nil, err
 	}
-	local, err := router.Start(ctx, router.Config{Store: node.store, Peers: node.peers, Logger: logger})
+	local, err := router.Start(ctx, router.Config{Store: s.store, Peers: cluster.Solo(node), Logger: logger})
 	if err != nil {
 		node.Close()
 		return nil, err
@@ -96,7 +97,7 @@ func (a *asking) connect(ctx context.Context) (*remote, error) {
 	server := &remote{client.InProcess(local), func() { local.Close(); node.Close() }}
 	if status, err := server.Status(ctx); err == nil && status.Latest == 0 {
 		server.Close()
-		return nil, fmt.Errorf("the store %s is empty: run 'tine index', or give --store or --server", node.store)
+		return nil, fmt.Errorf("the store %s is empty: run 'tine index', or give --store or --server", s.store)
 	}
 	return server, nil
 }

@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"runtime"
 	"runtime/debug"
 
+	"github.com/prometheus/client_golang/prometheus"
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
@@ -39,24 +39,30 @@ The repo is named after the source, and replaces any other of that name.`,
   tine index --overlay gen=build ~/src/llvm-project
   tine index --prefix llvm/ ~/src/llvm-split`,
 		Args: takes(1, -1),
-		RunE: func(cmd *cobra.Command, sources []string) error {
-			if from.Name != "" && len(sources) > 1 {
-				return fmt.Errorf("--name names one repo, but there are %d sources", len(sources))
+	}
+	metrics := addIndexerMetricsFlags(cmd.Flags())
+	cmd.RunE = func(cmd *cobra.Command, sources []string) error {
+		if from.Name != "" && len(sources) > 1 {
+			return fmt.Errorf("--name names one repo, but there are %d sources", len(sources))
+		}
+		for _, text := range overlays {
+			overlay, err := source.ParseOverlay(text)
+			if err != nil {
+				return err
 			}
-			if cmd.Flags().Changed("slices") {
-				if err := checkSlices(cmd.Context(), shared, change.Slices); err != nil {
-					return err
-				}
+			from.Overlays = append(from.Overlays, overlay)
+		}
+		return metrics.observe(shared.log, func(registerer prometheus.Registerer) error {
+			change.Metrics = ingest.NewMetrics(registerer)
+			s, err := shared.openLocalStore(registerer)
+			if err == nil && cmd.Flags().Changed("slices") {
+				err = checkSlices(cmd.Context(), s.store, change.Slices)
 			}
-			for _, text := range overlays {
-				overlay, err := source.ParseOverlay(text)
-				if err != nil {
-					return err
-				}
-				from.Overlays = append(from.Overlays, overlay)
+			if err != nil {
+				return err
 			}
-			return indexSources(cmd.Context(), shared, sources, from, change, cmd.OutOrStdout(), cmd.ErrOrStderr())
-		},
+			return indexSources(cmd, s, sources, from, change)
+		})
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&from.Name, "name", "", "the repo's `name` (default: the source's base name)")
@@ -74,15 +80,10 @@ func addJobsFlag(cmd *cobra.Command, jobs *int) {
 	cmd.Flags().IntVar(jobs, "jobs", 0, "write this `number` of slices at once, with about 300 MB each (default: the cores, up to 4)")
 }
 
-// indexSources commits the sources as one generation, with a progress bar on progress and a summary on out.
-func indexSources(ctx context.Context, shared *options, sources []string, from source.Options, change ingest.Change, out, progress io.Writer) (err error) {
-	s, files, err := shared.openStore()
-	if err != nil {
-		return err
-	}
-	if _, isDirectory := store.InPlace(s); isDirectory {
-		from.Omit = []string{s.String()}
-	}
+// indexSources commits the sources as one generation, with a progress bar and a summary.
+func indexSources(cmd *cobra.Command, s localStore, sources []string, from source.Options, change ingest.Change) (err error) {
+	ctx := cmd.Context()
+	from.Omit = s.directories()
 	change.Put = make([]*source.Tree, len(sources))
 	defer func() {
 		for _, tree := range change.Put {
@@ -100,55 +101,25 @@ func indexSources(ctx context.Context, shared *options, sources []string, from s
 		})
 	}
 	if err := opening.Wait(); err != nil {
+		change.Metrics.CountFailure()
 		return err
 	}
 
 	defer debug.SetGCPercent(debug.SetGCPercent(writingGCPercent))
-	bar := indexreport.NewBar(progress, "indexing", "files")
+	bar := indexreport.NewBar(cmd.ErrOrStderr(), "indexing", "files")
 	change.Progress = bar.Set
-	summary, err := ingest.Run(ctx, s, files, change)
+	summary, err := ingest.Run(ctx, s.store, s.files, change)
 	bar.Close()
 	if err != nil {
 		return err
 	}
-	return indexreport.Write(out, summary)
-}
-
-// openStore opens --store for a command that writes to it.
-func (o *options) openStore() (store.Store, store.Files, error) {
-	location, err := o.storeLocation()
-	if err != nil {
-		return nil, nil, err
-	}
-	s, err := store.Open(location)
-	if err != nil {
-		return nil, nil, err
-	}
-	files, err := store.LocalFiles(s, "")
-	return s, files, err
-}
-
-// openExistingStore is openStore for upkeep, where a mistyped --store must not pass for a tidy one.
-func (o *options) openExistingStore(ctx context.Context) (store.Store, store.Files, error) {
-	s, files, err := o.openStore()
-	if err != nil {
-		return nil, nil, err
-	}
-	_, newest, err := catalog.Retained(ctx, s)
-	if err == nil && newest == 0 {
-		err = fmt.Errorf("the store %s is empty: run 'tine index', or give --store", s)
-	}
-	return s, files, err
+	return indexreport.Write(cmd.OutOrStdout(), summary)
 }
 
 // checkSlices refuses a --slices that the store would not have afterwards.
-func checkSlices(ctx context.Context, shared *options, count int) error {
+func checkSlices(ctx context.Context, s store.Store, count int) error {
 	if count < 1 || count > catalog.MaxSlices {
 		return fmt.Errorf("a store has from 1 to %d slices, not %d", catalog.MaxSlices, count)
-	}
-	s, _, err := shared.openStore()
-	if err != nil {
-		return err
 	}
 	// A catalog that cannot be read is for the run itself to repair or report.
 	if latest, err := catalog.Latest(ctx, s); err == nil && len(latest.Slices) > 0 && len(latest.Slices) != count {

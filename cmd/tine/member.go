@@ -4,11 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/prometheus/client_golang/prometheus"
 	"github.com/spf13/pflag"
 
 	"github.com/tine-search/tine/internal/cluster"
-	"github.com/tine-search/tine/internal/store"
 )
 
 // memberFlags say how a shard or a router joins its cluster.
@@ -35,17 +33,4 @@ func (m *memberFlags) config() (config cluster.Config, err error) {
 		config.Secrets, err = cluster.ReadSecrets(m.secretFile)
 	}
 	return config, err
-}
-
-// measuredStore opens --store for a server.
-func (o *options) measuredStore(registerer prometheus.Registerer) (store.Store, error) {
-	location, err := o.storeLocation()
-	if err != nil {
-		return nil, err
-	}
-	s, err := store.Open(location)
-	if err != nil {
-		return nil, err
-	}
-	return store.Measure(s, registerer), nil
 }

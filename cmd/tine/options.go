@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"log/slog"
@@ -25,14 +24,6 @@ func (o *options) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&o.logFormat, "log-format", "text", "write logs as text or json")
 	flags.StringVar(&o.logLevel, "log-level", "info", "the least `level` to log: debug, info, warn or error")
 	allowEnvironment(flags)
-}
-
-// storeLocation is --store, which has no default for a user without a home.
-func (o *options) storeLocation() (string, error) {
-	if o.store == "" {
-		return "", errors.New("no store: give --store or set TINE_STORE")
-	}
-	return o.store, nil
 }
 
 func defaultStore() string {

@@ -28,7 +28,7 @@ A router keeps nothing on disk. Run as many as you like.`,
 		if err != nil {
 			return err
 		}
-		s, err := shared.measuredStore(registry)
+		s, err := shared.openStore(registry)
 		if err != nil {
 			return err
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tine-search/tine/internal/cluster"
 	"github.com/tine-search/tine/internal/ingest"
 	"github.com/tine-search/tine/internal/monitor"
 	"github.com/tine-search/tine/internal/source"
@@ -28,7 +29,8 @@ Whatever is committed to the store later is picked up within a second.`,
 	syncing := addSyncFlags(cmd.Flags(), 5*time.Minute)
 	cmd.RunE = func(cmd *cobra.Command, sources []string) error {
 		ctx := cmd.Context()
-		location, err := shared.storeLocation()
+		registry := monitor.NewRegistry()
+		s, err := shared.openLocalStore(registry)
 		if err != nil {
 			return err
 		}
@@ -37,23 +39,24 @@ Whatever is committed to the store later is picked up within a second.`,
 			return err
 		}
 		defer listener.Close()
+		indexed := ingest.NewMetrics(registry)
 		if len(sources) > 0 {
-			if err := indexSources(ctx, shared, sources, source.Options{}, ingest.Change{}, cmd.OutOrStdout(), cmd.ErrOrStderr()); err != nil {
+			if err := indexSources(cmd, s, sources, source.Options{}, ingest.Change{Metrics: indexed}); err != nil {
 				return err
 			}
 			// Indexing takes far more memory than serving, which would give it back only slowly.
 			debug.FreeOSMemory()
 		}
-		registry := monitor.NewRegistry()
-		node, err := startLocal(ctx, location, shard.Config{Registerer: registry, Logger: shared.log})
+		node, err := shard.Start(ctx, shard.Config{Store: s.store, Files: s.files, Registerer: registry, Logger: shared.log})
 		if err != nil {
 			return err
 		}
 		defer node.Close()
-		config := router.Config{Store: node.store, Peers: node.peers, Registry: registry, Logger: shared.log}
+		config := router.Config{Store: s.store, Peers: cluster.Solo(node), Registry: registry, Logger: shared.log}
 		if syncing.ConfigFile != "" || syncing.webhookFile != "" {
 			var stop func()
-			if config.Webhook, stop, err = syncing.start(ctx, shared, registry); err != nil {
+			syncing.writeTo(s, registry, indexed)
+			if config.Webhook, stop, err = syncing.start(ctx, shared.log); err != nil {
 				return err
 			}
 			defer stop()

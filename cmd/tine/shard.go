@@ -37,7 +37,7 @@ On SIGTERM the shard waits until others have taken its slices over, and then lea
 		if daemon.Gossip, err = member.config(); err != nil {
 			return err
 		}
-		if daemon.Store, err = shared.measuredStore(daemon.Registry); err != nil {
+		if daemon.Store, err = shared.openStore(daemon.Registry); err != nil {
 			return err
 		}
 		return daemon.Run(cmd.Context())

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"log/slog"
 	"maps"
-	"net"
 	"net/http"
 	"os"
 	"slices"
@@ -22,8 +21,6 @@ import (
 	"github.com/tine-search/tine/internal/catalog"
 	"github.com/tine-search/tine/internal/follow"
 	"github.com/tine-search/tine/internal/ingest"
-	"github.com/tine-search/tine/internal/monitor"
-	"github.com/tine-search/tine/internal/store"
 	"github.com/tine-search/tine/internal/terminal"
 )
 
@@ -65,7 +62,7 @@ A repo that fails keeps its last good state. With --interval or --webhook-listen
 		Args: takes(0, 0),
 	}
 	flags := cmd.Flags()
-	metricsListen := flags.String("metrics-listen", "", "serve /metrics, /healthz and /debug/pprof/ on this `address`")
+	metrics := addIndexerMetricsFlags(flags)
 	webhookListen := flags.String("webhook-listen", "", "serve /webhook on this `address`")
 	s := addSyncFlags(flags, 0)
 	flags.IntVar(&s.Slices, "slices", catalog.DefaultSlices, "the `number` of slices, if the store is new")
@@ -74,59 +71,57 @@ A repo that fails keeps its last good state. With --interval or --webhook-listen
 		if (*webhookListen == "") != (s.webhookFile == "") {
 			return errors.New("--webhook-listen and --webhook-secret-file need each other")
 		}
-		registry := monitor.NewRegistry()
-		if *metricsListen != "" {
-			mux := http.NewServeMux()
-			mux.Handle("/", monitor.Handler(registry, true))
-			mux.HandleFunc("GET /healthz", func(http.ResponseWriter, *http.Request) {})
-			stop, err := serveAside(*metricsListen, "metrics", mux, shared.log)
+		return metrics.observe(shared.log, func(registerer prometheus.Registerer) error {
+			into, err := shared.openLocalStore(registerer)
 			if err != nil {
 				return err
 			}
-			defer stop()
-		}
-		if s.interval == 0 && s.webhookFile == "" {
-			return s.once(cmd, shared, registry)
-		}
-		webhook, stop, err := s.start(cmd.Context(), shared, registry)
-		if err != nil {
-			return err
-		}
-		defer stop()
-		if webhook != nil {
-			mux := http.NewServeMux()
-			mux.Handle("POST /webhook", webhook)
-			stop, err := serveAside(*webhookListen, "webhook", mux, shared.log)
-			if err != nil {
-				return err
+			s.writeTo(into, registerer, ingest.NewMetrics(registerer))
+			if s.interval == 0 && s.webhookFile == "" {
+				return s.once(cmd)
 			}
-			defer stop()
-		}
-		<-cmd.Context().Done()
-		return nil
+			return s.keepRunning(cmd.Context(), *webhookListen, shared.log)
+		})
 	}
 	return cmd
 }
 
-func (s *syncFlags) follower(shared *options, registerer prometheus.Registerer) (_ *follow.Follower, err error) {
+func (s *syncFlags) writeTo(into localStore, registerer prometheus.Registerer, runs *ingest.Metrics) {
+	s.Store, s.Files, s.Omit, s.Registerer, s.Runs = into.store, into.files, into.directories(), registerer, runs
+}
+
+func (s *syncFlags) follower() (*follow.Follower, error) {
 	switch {
 	case s.ConfigFile == "":
 		return nil, errors.New("give --config, the file that lists the repos")
 	case s.interval < 0 || s.Timeout <= 0:
 		return nil, errors.New("--interval cannot be negative, and --fetch-timeout must be positive")
 	}
-	if s.Store, s.Files, err = shared.openStore(); err != nil {
-		return nil, err
-	}
-	if _, isDirectory := store.InPlace(s.Store); isDirectory {
-		s.Omit = []string{s.Store.String()}
-	}
-	s.Registerer = registerer
 	return follow.New(s.Options)
 }
 
+// keepRunning syncs, and serves the webhook if there is one, until the context ends.
+func (s *syncFlags) keepRunning(ctx context.Context, webhookListen string, log *slog.Logger) error {
+	webhook, stop, err := s.start(ctx, log)
+	if err != nil {
+		return err
+	}
+	defer stop()
+	if webhook != nil {
+		mux := http.NewServeMux()
+		mux.Handle("POST /webhook", webhook)
+		stop, err := serveAside(webhookListen, "webhook", mux, log)
+		if err != nil {
+			return err
+		}
+		defer stop()
+	}
+	<-ctx.Done()
+	return nil
+}
+
 // once prints what it does, and fails if any repo does.
-func (s *syncFlags) once(cmd *cobra.Command, shared *options, registerer prometheus.Registerer) error {
+func (s *syncFlags) once(cmd *cobra.Command) error {
 	out := cmd.OutOrStdout()
 	var unwritten error
 	s.Indexed = func(summary *ingest.Summary, removed []string) {
@@ -135,7 +130,7 @@ func (s *syncFlags) once(cmd *cobra.Command, shared *options, registerer prometh
 		}
 		unwritten = errors.Join(unwritten, indexreport.Write(out, summary))
 	}
-	follower, err := s.follower(shared, registerer)
+	follower, err := s.follower()
 	if err != nil {
 		return err
 	}
@@ -147,19 +142,19 @@ func (s *syncFlags) once(cmd *cobra.Command, shared *options, registerer prometh
 }
 
 // start syncs in the background, and logs what it does, until stop is called. Without a secret there is no webhook.
-func (s *syncFlags) start(ctx context.Context, shared *options, registerer prometheus.Registerer) (webhook http.Handler, stop func(), err error) {
-	s.Logger = shared.log
+func (s *syncFlags) start(ctx context.Context, log *slog.Logger) (webhook http.Handler, stop func(), err error) {
+	s.Logger = log
 	s.Indexed = func(summary *ingest.Summary, removed []string) {
 		for _, repo := range summary.Repos {
 			if !repo.Unchanged {
-				shared.log.Info("indexed", "repo", repo.Name, "files", repo.Files, "generation", summary.Generation)
+				log.Info("indexed", "repo", repo.Name, "files", repo.Files, "generation", summary.Generation)
 			}
 		}
 		for _, name := range removed {
-			shared.log.Info("removed", "repo", name, "generation", summary.Generation)
+			log.Info("removed", "repo", name, "generation", summary.Generation)
 		}
 	}
-	follower, err := s.follower(shared, registerer)
+	follower, err := s.follower()
 	if err != nil {
 		return nil, nil, err
 	}
@@ -180,20 +175,4 @@ func (s *syncFlags) start(ctx context.Context, shared *options, registerer prome
 		cancel()
 		running.Wait()
 	}, nil
-}
-
-// serveAside serves a handler in the background until stop is called.
-func serveAside(address, what string, handler http.Handler, log *slog.Logger) (stop func(), err error) {
-	listener, err := net.Listen("tcp", address)
-	if err != nil {
-		return nil, fmt.Errorf("--%s-listen: %w", what, err)
-	}
-	server := &http.Server{Handler: handler, ReadTimeout: 30 * time.Second, ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn)}
-	go func() {
-		if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
-			log.Error("stopped listening", "for", what, "error", err)
-		}
-	}()
-	log.Info("listening", "for", what, "address", listener.Addr().String())
-	return func() { _ = server.Close() }, nil
 }

@@ -47,7 +47,9 @@ type Options struct {
 	Slices, Jobs int
 	Ctags        bool
 	// Indexed, if set, is told of each run of the indexer and the repos that it removed.
-	Indexed    func(summary *ingest.Summary, removed []string)
+	Indexed func(summary *ingest.Summary, removed []string)
+	// Runs, if set, counts them.
+	Runs       *ingest.Metrics
 	Registerer prometheus.Registerer
 	Logger     *slog.Logger
 }

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/tine-search/tine/internal/catalog"
 	"github.com/tine-search/tine/internal/ingest"
@@ -103,6 +102,7 @@ func (f *Follower) newBatch() *batch {
 	return &batch{
 		Change: ingest.Change{
 			Owner: f.config.owner, Links: map[string]string{}, Slices: f.options.Slices, Jobs: f.options.Jobs, Ctags: f.options.Ctags,
+			Metrics: f.options.Runs,
 		},
 		harvests: map[string]*harvest{},
 	}
@@ -126,9 +126,7 @@ func (b *batch) add(stored *catalog.Repo, tree *source.Tree, h *harvest) error {
 // run commits a batch, less the repos that turn out to fail.
 func (f *Follower) run(ctx context.Context, b *batch) error {
 	for len(b.Put)+len(b.Remove) > 0 {
-		started := time.Now()
 		summary, err := ingest.Run(ctx, f.options.Store, f.options.Files, b.Change)
-		f.metrics.indexed(summary, time.Since(started))
 		if err == nil {
 			if f.options.Indexed != nil {
 				f.options.Indexed(summary, b.Remove)

@@ -30,6 +30,8 @@ type Change struct {
 	Jobs int
 	// Progress, if set, is told from any goroutine how many of the files are done.
 	Progress func(done, total int)
+	// Metrics, if set, count the run.
+	Metrics *Metrics
 }
 
 // A Summary says what a run did.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"runtime"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -42,7 +43,11 @@ type run struct {
 
 // Run applies a change to the store's newest generation and commits the result, unless that changes nothing.
 // If another writer commits first, the change is applied to that generation instead.
-func Run(ctx context.Context, s store.Store, files store.Files, change Change) (*Summary, error) {
+func Run(ctx context.Context, s store.Store, files store.Files, change Change) (summary *Summary, err error) {
+	if change.Metrics == nil {
+		change.Metrics = NewMetrics(nil)
+	}
+	defer func(started time.Time) { change.Metrics.ended(summary, started) }(time.Now())
 	if err := checkSliceCount(change.Slices); err != nil {
 		return nil, err
 	}
@@ -54,7 +59,7 @@ func Run(ctx context.Context, s store.Store, files store.Files, change Change) (
 	change.ChunkSize = cmp.Or(change.ChunkSize, segment.DefaultChunkSize)
 	change.Jobs = jobsOrDefault(change.Jobs)
 	r := &run{change: change, uploads: &uploads{store: s, files: files}, library: slice.NewLibrary(files)}
-	r.progress.report = change.Progress
+	r.progress.report, r.progress.pending = change.Progress, change.Metrics.pending
 	defer r.uploads.discardUnkept(ctx)
 
 	base, repaired, err := latestRepaired(ctx, s, files, change.Jobs)
