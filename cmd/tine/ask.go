@@ -115,6 +115,10 @@ func (a *asking) run(work func(context.Context, *remote, *render.Printer) error)
 	defer server.Close()
 	printer := render.New(a.cmd.OutOrStdout(), a.cmd.ErrOrStderr(), style)
 	err = work(a.cmd.Context(), server, printer)
+	if style.Pretty && errors.Is(err, errNothingFound) {
+		// A person does not see the exit status.
+		printer.Note("Nothing found.")
+	}
 	if unwritten := printer.Flush(); unwritten != nil {
 		return unwritten
 	}

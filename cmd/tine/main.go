@@ -20,7 +20,7 @@ const (
 	exitFailed  = 2
 )
 
-// errNothingFound ends a command with exitNothing and no message.
+// errNothingFound ends a command with exitNothing, and is not printed as an error.
 var errNothingFound = errors.New("nothing found")
 
 func main() {
