@@ -33,11 +33,6 @@ const (
 // IncluderOf names the hints that say in which scopes a file is included.
 func IncluderOf(file string) string { return "#" + path.Base(file) }
 
-// IsFragment says whether a file is meant to be included in the middle of another.
-func IsFragment(file string) bool {
-	return strings.HasSuffix(file, ".inc") || strings.HasSuffix(file, ".def")
-}
-
 // PrefixOf names the hints that say where a prefix is pasted before the names of a list.
 func PrefixOf(prefix string) string { return "##" + prefix }
 

@@ -8,14 +8,7 @@ import (
 	"github.com/tine-search/tine/internal/symbol"
 )
 
-// isSource says whether a file is compiled by itself, so that other files do not see what it declares.
-func (f *File) isSource() bool {
-	switch path.Ext(f.Path) {
-	case ".cpp", ".c", ".cc", ".cxx", ".C", ".c++", ".m", ".mm", ".cu", ".cl", ".clcpp", ".hip", ".i", ".ii":
-		return true
-	}
-	return false
-}
+func (f *File) isSource() bool { return symbol.IsSource(f.Path) }
 
 func (f *File) isFragment() bool { return symbol.IsFragment(f.Path) }
 
