@@ -105,6 +105,7 @@ func TestToolAnswers(t *testing.T) {
 		{"count", arguments{"q": `"return 2"`}, "b: 0 in 0, of 1\nc: 1 in 1, of 2\n"},
 		{"definition", arguments{"symbol": "Box", "repo": "c"}, "definition of class Box at shapes.h:2 [c]\n2: struct Box : Shape {  «lines 2-4»\n"},
 		{"hierarchy", arguments{"symbol": "Shape::area", "repo": "a"}, "overridden_by:\nmethod Box::area at shapes.h:3 [a]\n"},
+		{"hierarchy", arguments{"symbol": "Shape"}, "subject:\nclass Shape at shapes.h:1 [a b c]\nderived:\nclass Box at shapes.h:2 [a b c]\n"},
 		{"compare", arguments{"symbol": "Box::area"}, "variant 1 at shapes.h:3 [a b]\nvariant 2 at shapes.h:3 [c]\n"},
 		{"compare", arguments{"path": "long.txt"}, "absent from [a b]\n"},
 		{"read_file", arguments{"repo": "c", "path": "shapes.h", "from": 2, "to": 2}, "2: struct Box : Shape {\n[Lines 2-2 of 4. Go on with from=3.]\n"},

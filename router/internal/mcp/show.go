@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/folded"
 )
 
 func pageText(page *api.Page) (*text, api.Coverage, string) {
@@ -72,7 +73,7 @@ func countText(counts *api.Counts) (*text, api.Coverage, string) {
 func definitionText(found *api.Symbols) (*text, api.Coverage, string) {
 	t := &text{}
 	for _, symbol := range found.Symbols {
-		t.head("%s of %s", symbol.Role, symbolText(&symbol))
+		t.head("%s of %s", symbol.Role, symbolText(&symbol, symbol.Repos))
 		span := ""
 		if symbol.LastLine > symbol.Line {
 			span = fmt.Sprintf("  «lines %d-%d»", symbol.FirstLine, symbol.LastLine)
@@ -82,8 +83,8 @@ func definitionText(found *api.Symbols) (*text, api.Coverage, string) {
 	return t, found.Coverage, ""
 }
 
-func symbolText(symbol *api.Symbol) string {
-	described := fmt.Sprintf("%s %s at %s:%d %s", symbol.Kind, symbol.Name, oneLine(symbol.FilePath), symbol.Line, repoList(symbol.Repos))
+func symbolText(symbol *api.Symbol, repos []string) string {
+	described := fmt.Sprintf("%s %s at %s:%d %s", symbol.Kind, symbol.Name, oneLine(symbol.FilePath), symbol.Line, repoList(repos))
 	if symbol.Confidence == api.ByName {
 		described += " by name"
 	}
@@ -93,20 +94,30 @@ func symbolText(symbol *api.Symbol) string {
 func hierarchyText(hierarchy *api.Hierarchy) (*text, api.Coverage, string) {
 	t := &text{}
 	t.head("subject:")
-	for _, symbol := range hierarchy.Symbols {
-		t.add("%s", symbolText(&symbol))
+	for _, symbol := range folded.Subjects(hierarchy) {
+		t.add("%s", relativeText(symbol))
 	}
 	for _, relation := range hierarchy.Relations() {
 		t.head("%s:", relation.Name)
-		for _, symbol := range relation.Symbols {
-			if symbol.Depth > 1 {
-				t.add("%s (depth %d, through %s)", symbolText(&symbol), symbol.Depth, symbol.Parent)
-			} else {
-				t.add("%s", symbolText(&symbol))
-			}
+		for _, symbol := range folded.Relatives(relation.Symbols) {
+			t.add("%s", relativeText(symbol))
 		}
 	}
 	return t, hierarchy.Coverage, ""
+}
+
+// relativeText gives a symbol one row, with its latest place.
+func relativeText(symbol folded.Symbol) string {
+	_, found := symbol.Latest()
+	there, elsewhere := symbol.Split()
+	described := symbolText(found, there)
+	if len(elsewhere) > 0 {
+		described += " also in " + repoList(elsewhere)
+	}
+	if found.Depth > 1 {
+		described += fmt.Sprintf(" (depth %d, through %s)", found.Depth, found.Parent)
+	}
+	return described
 }
 
 // compareText has the commonest text last, since what differs is what was asked for.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/folded"
 	"github.com/tine-search/tine/internal/language"
 	"github.com/tine-search/tine/internal/query"
 )
@@ -61,11 +62,11 @@ func (s *site) compare(v *visit) error {
 		return err
 	}
 	if forms.Symbol == "" && forms.Path == "" {
-		forms.Repo = cmp.Or(forms.Repo, preferred(forms.Repos))
-		forms.Base = cmp.Or(forms.Base, preferred(slices.DeleteFunc(slices.Clone(forms.Repos), func(repo string) bool { return repo == forms.Repo })))
+		forms.Repo = cmp.Or(forms.Repo, folded.Latest(forms.Repos))
+		forms.Base = cmp.Or(forms.Base, folded.Latest(slices.DeleteFunc(slices.Clone(forms.Repos), func(repo string) bool { return repo == forms.Repo })))
 		return show(v, "compare", comparePage{Forms: forms})
 	}
-	request := &api.CompareRequest{Symbol: forms.Symbol, Path: forms.Path}
+	request := &api.CompareRequest{Symbol: forms.Symbol, Path: forms.Path, Filter: forms.Filter}
 	v.question = request
 	answer, err := s.service.Compare(v.Context(), request)
 	if err != nil {
@@ -78,17 +79,16 @@ func (s *site) compare(v *visit) error {
 		content.Symbol = changed("/symbol", nil, "name", content.Subject)
 	}
 	for _, name := range answer.Others {
-		content.Others = append(content.Others, link{Label: name, URL: changed("/compare", nil, "symbol", name)})
+		content.Others = append(content.Others, link{Label: name, URL: changed("/compare", nil, "symbol", name, "filter", forms.Filter)})
 	}
 	for i := range answer.Variants {
-		content.Variants = append(content.Variants, s.variantOf(v, answer, i))
+		content.Variants = append(content.Variants, s.variantOf(v, answer, i, forms.Symbol != ""))
 	}
 	return show(v, "compare", content)
 }
 
-func (s *site) variantOf(v *visit, answer *api.Comparison, index int) variant {
+func (s *site) variantOf(v *visit, answer *api.Comparison, index int, isSymbol bool) variant {
 	first, own := &answer.Variants[0], &answer.Variants[index]
-	isSymbol := v.params.Get("symbol") != ""
 	line := 0
 	if isSymbol {
 		line = own.Line

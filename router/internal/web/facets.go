@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/folded"
 )
 
 // usualLanguages are offered though a first page may show none of their files.
@@ -104,7 +105,7 @@ func (s *site) countForks(v *visit, form searchForm, repos []string) (forkFacet,
 	hasLines := slices.ContainsFunc(counts.Repos, func(count api.RepoCount) bool { return count.Lines > 0 })
 	for i := range counts.Repos {
 		count := &counts.Repos[i]
-		if at, found := slices.BinarySearchFunc(repos, count.Repo, compareNatural); found {
+		if at, found := slices.BinarySearchFunc(repos, count.Repo, folded.CompareRepos); found {
 			row := &facet.Rows[at]
 			if row.Count, row.Hits = count, count.Files; hasLines {
 				row.Hits = count.Lines

@@ -1,11 +1,11 @@
 package web
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/folded"
 )
 
 // maxListedForks bounds the forks that are named beside a result.
@@ -32,11 +32,16 @@ type fork struct {
 
 // listForks links each repo, as far as there is room.
 func listForks(repos []string, to func(repo string) string) forkList {
-	sorted := slices.SortedFunc(slices.Values(repos), compareNatural)
+	sorted := slices.SortedFunc(slices.Values(repos), folded.CompareRepos)
 	unlisted := max(0, len(sorted)-maxListedForks)
 	list := families(sorted[unlisted:], func(f *fork) { f.URL = to(f.Name) })
 	list.Unlisted = unlisted
 	return list
+}
+
+// forksOf links a symbol's place in each fork.
+func forksOf(s folded.Symbol) forkList {
+	return listForks(s.Repos(), func(repo string) string { return placeURL(repo, s[repo].Raw(), s[repo].Line, s[repo].Column) })
 }
 
 // families groups sorted names by what comes before their last separator.
@@ -55,31 +60,6 @@ func families(sorted []string, finish func(*fork)) (list forkList) {
 	}
 	return list
 }
-
-// preferred is the repo that a link opens when several would do: of numbered releases, the latest.
-func preferred(repos []string) string {
-	if len(repos) == 0 {
-		return ""
-	}
-	return slices.MaxFunc(repos, compareNatural)
-}
-
-// compareNatural puts llvm-9 before llvm-10.
-func compareNatural(a, b string) int {
-	for x, y := a, b; x != "" && y != ""; {
-		i, j := leadingDigits(x), leadingDigits(y)
-		if i == 0 || j == 0 {
-			i, j = 1, 1
-		}
-		if order := cmp.Or(i-j, strings.Compare(x[:i], y[:j])); order != 0 {
-			return order
-		}
-		x, y = x[i:], y[j:]
-	}
-	return len(a) - len(b)
-}
-
-func leadingDigits(text string) int { return len(text) - len(strings.TrimLeft(text, "0123456789")) }
 
 // repoNames returns the repos that the visitor may see, in natural order.
 func (s *site) repoNames(v *visit) ([]string, error) {
@@ -102,5 +82,5 @@ func (s *site) repos(v *visit) ([]api.Repo, error) {
 	if err != nil {
 		return nil, err
 	}
-	return slices.SortedFunc(slices.Values(answer.Repos), func(a, b api.Repo) int { return compareNatural(a.Name, b.Name) }), nil
+	return slices.SortedFunc(slices.Values(answer.Repos), func(a, b api.Repo) int { return folded.CompareRepos(a.Name, b.Name) }), nil
 }

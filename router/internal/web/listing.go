@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/folded"
 	"github.com/tine-search/tine/internal/symbol"
 	"github.com/tine-search/tine/router/internal/web/paint"
 )
@@ -24,7 +25,7 @@ type hit struct {
 	// Heading is set on the first hit of a directory, where hits are grouped so.
 	Heading string
 	Grouped bool
-	// Shown is the version of the preferred fork, and Others are folded.
+	// Shown is the version of the latest fork, and Others are folded.
 	Shown  version
 	Others []version
 	// OtherForks are those of Others, and Unlike counts the Others whose matching lines read differently.
@@ -102,7 +103,7 @@ func (s *site) fold(p *pager, entries []api.File, grouped bool) []hit {
 }
 
 func (s *site) hitOf(p *pager, entries []*api.File) hit {
-	slices.SortStableFunc(entries, func(a, b *api.File) int { return compareNatural(preferred(b.Repos), preferred(a.Repos)) })
+	slices.SortStableFunc(entries, func(a, b *api.File) int { return folded.CompareRepos(folded.Latest(b.Repos), folded.Latest(a.Repos)) })
 	path := entries[0].Raw()
 	h := hit{Path: labelOf(path), Shown: s.versionOf(p, entries[0])}
 	var others []string
@@ -131,7 +132,7 @@ func firstLine(entry *api.File) int {
 }
 
 func (s *site) versionOf(p *pager, entry *api.File) version {
-	repo, path := preferred(entry.Repos), entry.Raw()
+	repo, path := folded.Latest(entry.Repos), entry.Raw()
 	open := func(repo string) string { return placeURL(repo, path, firstLine(entry), 0) }
 	result := version{
 		Forks: listForks(entry.Repos, open), Generated: entry.Generated,

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/folded"
 )
 
 // maxPlaces bounds a list of files of one name.
@@ -106,7 +107,7 @@ func placesOf(files []api.Version, line, column int) (found []place) {
 		}
 		open := func(repo string) string { return placeURL(repo, name, line, column) }
 		found = append(found, place{
-			Path: labelOf(name), Line: line, URL: open(cmp.Or(preferred(longEnough), preferred(repos))), Forks: listForks(repos, open),
+			Path: labelOf(name), Line: line, URL: open(cmp.Or(folded.Latest(longEnough), folded.Latest(repos))), Forks: listForks(repos, open),
 		})
 	}
 	return found

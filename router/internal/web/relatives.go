@@ -1,54 +1,64 @@
 package web
 
 import (
-	"maps"
+	"context"
 	"slices"
 
 	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/folded"
 	"github.com/tine-search/tine/internal/symbol"
 )
 
-// A forkedSymbol is one symbol's place in each fork that has it.
-type forkedSymbol map[string]*api.Symbol
+// maxRelatives bounds each list of relatives. Tens of thousands of records derive from TableGen's Instruction.
+const maxRelatives = 500
 
-// groupAcrossForks joins the symbols of one key. Two in the same fork, such as overloads, stay apart.
-func groupAcrossForks(symbols []api.Symbol, key func(*api.Symbol) string) (groups []forkedSymbol) {
-	byKey := map[string][]forkedSymbol{}
-	for i := range symbols {
-		found, k := &symbols[i], key(&symbols[i])
-		at := slices.IndexFunc(byKey[k], func(group forkedSymbol) bool {
-			return !slices.ContainsFunc(found.Repos, func(repo string) bool { return group[repo] != nil })
-		})
-		if len(found.Repos) == 0 {
-			continue
+// A kinship is a hierarchy, as deep as a page has room for.
+type kinship struct {
+	*api.Hierarchy
+	// depth is where the walk was stopped, or zero if it came to its end.
+	depth int
+}
+
+// askForKin doubles the depth until the hierarchy ends or fills the page, since a large one takes seconds to walk whole.
+func (s *site) askForKin(ctx context.Context, subject api.Subject) (kinship, error) {
+	for depth := 2; ; depth *= 2 {
+		found, err := s.service.Hierarchy(ctx, &api.HierarchyRequest{Subject: subject, Depth: depth, Partial: true})
+		if err != nil {
+			return kinship{}, err
 		}
-		if at < 0 {
-			at, byKey[k] = len(byKey[k]), append(byKey[k], forkedSymbol{})
-			groups = append(groups, byKey[k][at])
+		goesOn := false
+		for _, relation := range found.Relations() {
+			if reaches(relation.Symbols, depth) {
+				if goesOn = true; len(folded.Relatives(relation.Symbols)) > maxRelatives {
+					return kinship{found, depth}, nil
+				}
+			}
 		}
-		for _, repo := range found.Repos {
-			byKey[k][at][repo] = found
+		if !goesOn {
+			return kinship{Hierarchy: found}, nil
 		}
 	}
-	return groups
 }
 
-func (g forkedSymbol) repos() []string { return slices.Collect(maps.Keys(g)) }
-
-func (g forkedSymbol) preferred() (repo string, found *api.Symbol) {
-	repo = preferred(g.repos())
-	return repo, g[repo]
+func reaches(symbols []api.Symbol, depth int) bool {
+	return slices.ContainsFunc(symbols, func(found api.Symbol) bool { return found.Depth == depth })
 }
 
-func (g forkedSymbol) forks() forkList {
-	return listForks(g.repos(), func(repo string) string { return placeURL(repo, g[repo].Raw(), g[repo].Line, g[repo].Column) })
-}
-
-// relatives is a tree of the classes or the methods above or below a symbol.
+// relatives are the classes or the methods above or below a symbol.
 type relatives struct {
-	Heading string
-	Total   int
-	Roots   []*relative
+	Heading      string
+	Shown, Total int
+	// Depth is set if there may be further levels, which Total does not count.
+	Depth int
+	// Trees has one for each symbol that the name could mean.
+	Trees []relativeTree
+}
+
+func (r relatives) Omitted() int { return r.Total - r.Shown }
+
+type relativeTree struct {
+	Subject, URL string
+	Roots        []relative
 }
 
 type relative struct {
@@ -58,70 +68,57 @@ type relative struct {
 	IsByName bool
 	// Forks is empty for a relative that every fork of the symbol has.
 	Forks    forkList
-	Children []*relative
+	Children []relative
 }
 
-func relativesOf(hierarchy *api.Hierarchy) (trees []relatives) {
+// relativesOf lays out the trees of a page that looks in one repo, or in all.
+func relativesOf(kin kinship, repo string) (lists []relatives) {
 	everywhere := map[string]bool{}
-	for _, subject := range hierarchy.Symbols {
+	for _, subject := range kin.Symbols {
 		for _, repo := range subject.Repos {
 			everywhere[repo] = true
 		}
 	}
 	add := func(heading string, symbols []api.Symbol) {
-		if len(symbols) > 0 {
-			trees = append(trees, treeOf(heading, symbols, len(everywhere)))
+		all := folded.Relatives(symbols)
+		list := relatives{Heading: heading, Shown: min(len(all), maxRelatives), Total: len(all)}
+		if reaches(symbols, kin.depth) {
+			list.Depth = kin.depth
+		}
+		for _, tree := range folded.Trees(all[:list.Shown]) {
+			list.Trees = append(list.Trees, relativeTree{tree.Subject, changed("/symbol", nil, "name", tree.Subject, "repo", repo), rowsOf(tree.Roots, len(everywhere))})
+		}
+		if list.Total > 0 {
+			lists = append(lists, list)
 		}
 	}
-	add("Base classes", hierarchy.Bases)
-	add("Derived classes", hierarchy.Derived)
-	add("Overrides", hierarchy.Overrides)
-	add("Overridden by", hierarchy.OverriddenBy)
-	return trees
+	add("Base classes", kin.Bases)
+	add("Derived classes", kin.Derived)
+	add("Overrides", kin.Overrides)
+	add("Overridden by", kin.OverriddenBy)
+	return lists
 }
 
-func treeOf(heading string, symbols []api.Symbol, forks int) relatives {
-	// A method is listed once: where it is defined, if a fork defines it.
-	defined := map[[2]string]bool{}
-	for _, found := range symbols {
-		for _, repo := range found.Repos {
-			defined[[2]string{repo, found.Name}] = defined[[2]string{repo, found.Name}] || isDefinition(found)
-		}
-	}
-	symbols = slices.DeleteFunc(slices.Clone(symbols), func(found api.Symbol) bool {
-		return !isDefinition(found) && !slices.ContainsFunc(found.Repos, func(repo string) bool { return !defined[[2]string{repo, found.Name}] })
-	})
-	// Parents then come before their children, and no cycle can form.
-	slices.SortStableFunc(symbols, func(a, b api.Symbol) int { return a.Depth - b.Depth })
-	groups := groupAcrossForks(symbols, func(found *api.Symbol) string { return found.Parent + "\x00" + found.Name })
-
-	tree := relatives{Heading: heading, Total: len(groups)}
-	byName := map[string]*relative{}
-	for _, group := range groups {
-		repo, found := group.preferred()
+func rowsOf(nodes []*folded.Node, forks int) (rows []relative) {
+	for _, node := range nodes {
+		repo, found := node.Latest()
 		scope, name := symbol.Split(found.Name)
 		if found.Kind == symbol.Method.String() {
 			name = symbol.Join(bareName(scope), name)
 		}
-		node := &relative{
+		row := relative{
 			Name: label{found.Name[:len(found.Name)-len(name)], name}, File: labelOf(found.Raw()).Name,
 			URL: placeURL(repo, found.Raw(), found.Line, found.Column), IsByName: found.Confidence == api.ByName,
+			Children: rowsOf(node.Children, forks),
 		}
 		if !isDefinition(*found) {
 			// Whoever follows an override wants its body.
-			node.URL = fileURL(repo, found.Raw()) + "?at=" + lineAndColumn(found.Line, found.Column)
+			row.URL = fileURL(repo, found.Raw()) + "?at=" + lineAndColumn(found.Line, found.Column)
 		}
-		if len(group) < forks {
-			node.Forks = group.forks()
+		if len(node.Symbol) < forks {
+			row.Forks = forksOf(node.Symbol)
 		}
-		if parent := byName[found.Parent]; parent != nil && found.Depth > 1 {
-			parent.Children = append(parent.Children, node)
-		} else {
-			tree.Roots = append(tree.Roots, node)
-		}
-		if byName[found.Name] == nil {
-			byName[found.Name] = node
-		}
+		rows = append(rows, row)
 	}
-	return tree
+	return rows
 }

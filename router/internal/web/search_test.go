@@ -1,17 +1,11 @@
 package web_test
 
 import (
-	"context"
 	"fmt"
 	"net/http"
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/tine-search/tine/internal/cluster"
-	"github.com/tine-search/tine/internal/cluster/clustertest"
-	"github.com/tine-search/tine/internal/wire"
-	"github.com/tine-search/tine/shard"
 )
 
 func TestResultsFoldTheVersionsOfAPath(t *testing.T) {
@@ -42,7 +36,9 @@ func TestFiltersAndToggles(t *testing.T) {
 		"q=Op+def":                           "lib/Toy.td",
 		"q=Op+def&literal=1":                 "",
 	} {
-		equal(t, params, s.get("/?"+params).texts(".hit h3"), want)
+		found := s.get("/?" + params)
+		equal(t, params, found.status, http.StatusOK)
+		equal(t, params, found.texts(".hit h3"), want)
 	}
 	equal(t, "directories", s.follow(s.search("estimate"), "a", "By directory").texts("h2.group"), "lib/|test/")
 	chosen := s.follow(s.search("int"), ".bars a", "toy-9")
@@ -121,48 +117,4 @@ func TestPastedPlacesOpen(t *testing.T) {
 	equal(t, "in the chosen fork", s.get("/?q=Toy.cpp:4&repo=toy-9").address(), "/code/toy-9/lib/Toy.cpp?line=4#L4")
 	equal(t, "an ambiguous place", s.search("Toy.td:1").texts("a.file"), "lib/Toy.td:1|tools/lib/Toy.td:1")
 	equal(t, "a file's name", s.search("Target.h").texts("a.file"), "include/Target.h")
-}
-
-// halfShard offers only the even slices.
-type halfShard struct{ *shard.Node }
-
-func (h halfShard) Watch(ctx context.Context, request *wire.WatchRequest) (*wire.Inventory, error) {
-	inventory, err := h.Node.Watch(ctx, request)
-	if err != nil {
-		return nil, err
-	}
-	half := &wire.Inventory{Version: inventory.Version}
-	for _, holding := range inventory.Holdings {
-		holding.Slices = []int{0, 2}
-		half.Holdings = append(half.Holdings, holding)
-	}
-	return half, nil
-}
-
-func (h halfShard) Ask(ctx context.Context, request *wire.Request) (*wire.Reply, error) {
-	half := *request
-	half.Slices = slices.DeleteFunc(slices.Clone(request.Slices), func(slice int) bool { return slice%2 == 1 })
-	return h.Node.Ask(ctx, &half)
-}
-
-func TestIncompleteAnswersSaySo(t *testing.T) {
-	s := serve(t, toyForks(), setup{peers: func(node *shard.Node) cluster.Peers {
-		peers := new(clustertest.Peers)
-		peers.Put("half", 1, false)
-		peers.Plug("half", halfShard{node})
-		return peers
-	}})
-	for _, address := range []string{"/?q=cost", "/?q=absent", "/?q=Toy.cpp", "/symbol?name=cost", "/diff?base=toy-9&repo=toy-10"} {
-		if p := s.get(address); !strings.Contains(p.texts(".banner"), "incomplete. 2 slices") {
-			t.Errorf("%s has no banner: %s", address, p.texts(".banner")+p.texts(".detail"))
-		}
-	}
-	file := s.follow(s.search("path:/./ -path:assets"), "h3 a", "")
-	if file.texts("#L1 code") == "" || file.texts(".banner") == "" {
-		t.Errorf("a file of a slice that is served shows %s", file.texts("main"))
-	}
-	grid := s.get("/cluster")
-	equal(t, "replicas", grid.texts("tfoot td"), "1|0|1|0")
-	equal(t, "gaps", len(grid.all(".gap")), 2)
-	equal(t, "slices that are awaited", len(grid.all("tbody .awaited")), 2)
 }

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/folded"
 	"github.com/tine-search/tine/internal/symbol"
 	"github.com/tine-search/tine/router/internal/panics"
 )
@@ -82,7 +83,7 @@ func (s *site) symbol(v *visit) error {
 		content.Compare = changed("/compare", nil, "symbol", content.Name)
 	}
 	if pager.isFirst() {
-		content.Sections, content.Relatives, content.IsUndefined = s.sectionsOf(symbols), relativesOf(answers.hierarchy), len(symbols) == 0
+		content.Sections, content.Relatives, content.IsUndefined = s.sectionsOf(symbols), relativesOf(answers.kin, subject.Repo), len(symbols) == 0
 	}
 	for _, role := range [][2]string{{"All", ""}, {"Uses", "reference"}, {"Definitions", "definition"}, {"Declarations", "declaration"}, {"Derived", "derived"}, {"Overrides", "override"}} {
 		content.Roles = append(content.Roles, link{Label: role[0], URL: pager.url("role", role[1]) + "#references", Current: params.Get("role") == role[1]})
@@ -94,13 +95,13 @@ func (s *site) symbol(v *visit) error {
 
 type symbolAnswers struct {
 	definitions *api.Symbols
-	hierarchy   *api.Hierarchy
+	kin         kinship
 	references  *api.Page
 }
 
 // askAbout asks the questions of a symbol's page side by side.
 func (s *site) askAbout(v *visit, subject api.Subject, pager *pager) (symbolAnswers, error) {
-	answers := symbolAnswers{definitions: &api.Symbols{}, hierarchy: &api.Hierarchy{}}
+	answers := symbolAnswers{definitions: &api.Symbols{}, kin: kinship{Hierarchy: &api.Hierarchy{}}}
 	group, ctx := errgroup.WithContext(v.Context())
 	goSafely(group, func() error {
 		found, err := s.service.Definition(ctx, &api.DefinitionRequest{Subject: subject, Partial: true})
@@ -111,9 +112,9 @@ func (s *site) askAbout(v *visit, subject api.Subject, pager *pager) (symbolAnsw
 	})
 	if pager.isFirst() {
 		goSafely(group, func() error {
-			found, err := s.service.Hierarchy(ctx, &api.HierarchyRequest{Subject: subject, Partial: true})
+			found, err := s.askForKin(ctx, subject)
 			if err == nil {
-				answers.hierarchy = found
+				answers.kin = found
 			}
 			return unlessNotFound(err)
 		})
@@ -129,7 +130,7 @@ func (s *site) askAbout(v *visit, subject api.Subject, pager *pager) (symbolAnsw
 	})
 	err := group.Wait()
 	v.frame.cover(answers.definitions.Coverage)
-	v.frame.cover(answers.hierarchy.Coverage)
+	v.frame.cover(answers.kin.Coverage)
 	return answers, err
 }
 
@@ -192,15 +193,15 @@ func (s *site) sectionsOf(symbols []api.Symbol) (sections []siteSection) {
 
 // sitesOf folds the symbols that differ only in their line numbers.
 func (s *site) sitesOf(symbols []api.Symbol) []definitionSite {
-	groups := groupAcrossForks(symbols, func(found *api.Symbol) string {
-		return strings.Join([]string{found.Name, found.Kind, found.Raw(), found.Text, found.Confidence}, "\x00")
+	groups := folded.Group(symbols, func(found *api.Symbol) [5]string {
+		return [5]string{found.Name, found.Kind, found.Raw(), found.Text, found.Confidence}
 	})
 	sites := make([]definitionSite, len(groups))
 	for i, group := range groups[:min(len(groups), maxSites)] {
-		repo, found := group.preferred()
+		repo, found := group.Latest()
 		painted := s.painter.Excerpt(found.Language, strings.TrimSpace(found.Text))
 		sites[i] = definitionSite{
-			Symbol: *found, Label: labelOf(found.Raw()), HTML: painted.HTML(nil), Forks: group.forks(),
+			Symbol: *found, Label: labelOf(found.Raw()), HTML: painted.HTML(nil), Forks: forksOf(group),
 			URL: placeURL(repo, found.Raw(), found.Line, found.Column), Page: symbolURL(repo, found.Raw(), found.Line, found.Column),
 		}
 	}

@@ -20,3 +20,72 @@ func TestReferencesGoOnAfterAnEmptyPage(t *testing.T) {
 	equal(t, "the first page", first.texts(".empty"), "There are none in the files read so far. The next page reads on.")
 	equal(t, "the second", s.follow(first, ".paging a", "Next page").texts(".hit h3"), "z.cpp")
 }
+
+func TestNamesLeadOn(t *testing.T) {
+	s := serve(t, toyForks(), setup{})
+	user, header := s.get("/code/toy-9/lib/Toy.cpp"), s.get("/code/toy-9/include/Target.h")
+	equal(t, "links of a line", user.texts("#L7 code a"), "target|cost")
+	equal(t, "the outline", user.texts("#outline a"), "cToyTarget|mcost|ftotal")
+	equal(t, "its links", s.follow(user, "#outline a", "ftotal").address(), "/code/toy-9/lib/Toy.cpp?line=6#L6")
+	equal(t, "an include", s.follow(user, "#L1 code a", "Target.h").address(), "/code/toy-9/include/Target.h")
+
+	definition := s.follow(user, "#L7 a", "cost")
+	equal(t, "from a reference", definition.address(), "/code/toy-9/lib/Target.cpp?line=3:13#L3")
+	equal(t, "from a declaration", s.follow(header, "a.declaration", "cost").address(), definition.address())
+	equal(t, "unreferenced", s.get("/code/toy-9/include/Target.h?part=unreferenced&from=2&to=9").body, "[\"6:5\"]\n")
+
+	symbol := s.follow(definition, "a.definition", "cost")
+	equal(t, "from a definition", symbol.texts("h1"), "toy::Target::cost method")
+	equal(t, "its sites", symbol.texts(".sites a.file"), "lib/Target.cpp|include/Target.h")
+	equal(t, "its overrides", symbol.texts(".relatives code"), "toy::ToyTarget::cost")
+	equal(t, "uses by name only", symbol.texts(".by-name h3"), "lib/Guess.cpp")
+	equal(t, "resolved uses", s.follow(symbol, "a", "Uses").texts("#references h3"), "lib/Toy.cpp")
+}
+
+func TestSeveralDefinitionsLeadToTheList(t *testing.T) {
+	s := serve(t, repos{"r": {"a.c": "int pick() { return 1; }\n", "b.c": "int pick() { return 2; }\n", "c.c": "int pick();\nint one = pick() + nowhere;\n"}}, setup{})
+	user := s.get("/code/r/c.c")
+	equal(t, "the list", s.follow(user, "#L2 a", "pick").texts(".sites a.file"), "a.c|b.c|c.c")
+	undefined := s.follow(user, "#L2 a", "nowhere")
+	equal(t, "a name without a definition", undefined.texts("h1")+" "+undefined.texts(".by-name h3"), "nowhere c.c")
+}
+
+func TestClassTreeNests(t *testing.T) {
+	s := serve(t, repos{"r": {"b.cpp": "#include \"a.h\"\nvoid B::f() {}\n", "a.h": "struct A { virtual void f(); };\nstruct B : A { void f(); };\nstruct C : B {};\nstruct D : A {};\n"}}, setup{})
+	tree := s.get("/symbol?name=A")
+	equal(t, "all", tree.texts(".relatives code"), "B|C|D")
+	equal(t, "indirect", tree.texts(".relatives li li code"), "C")
+	equal(t, "an override's body", s.follow(s.get("/symbol?name=A::f"), ".relatives a", "B::f").address(), "/code/r/b.cpp?line=2:9#L2")
+}
+
+func TestClassTreesSayWhatTheyLeaveOut(t *testing.T) {
+	chain := "struct Link0 {};\n"
+	for i := range 9 {
+		chain += fmt.Sprintf("struct Link%d : Link%d {};\n", i+1, i)
+	}
+	s := serve(t, repos{"r": {
+		"chain.h": chain,
+		"flat.h":  "struct Flat {};\n" + numbered("struct F%d : Flat {};", 510),
+		"wide.h":  "struct Wide {};\nstruct Middle : Wide {};\n" + numbered("struct W%d : Middle {};", 600) + "struct Far : W1 {};\n",
+	}}, setup{})
+	for _, c := range []struct {
+		name, count, note string
+		rows              int
+	}{
+		{"Link0", "9", "", 9},
+		{"Flat", "the nearest 500 of 510", "Left out: 10 more", 500},
+		{"Wide", "the nearest 500 of at least 601", "Left out: 101 more within 2 steps, and any that are further", 500},
+	} {
+		p := s.get("/symbol?name=" + c.name)
+		note, _, _ := strings.Cut(p.texts(".note"), ".")
+		equal(t, c.name, p.texts("h2 .count")+" "+note, "1|"+c.count+" "+c.note)
+		equal(t, c.name, len(p.all(".relatives code")), c.rows)
+	}
+}
+
+func TestClassesOfOneNameHaveTreesOfTheirOwn(t *testing.T) {
+	s := serve(t, repos{"r": {"a.h": "namespace a { struct Op {}; struct Add : Op {}; }\nnamespace b { struct Op {}; struct Sub : Op {}; }\n"}}, setup{})
+	both := s.get("/symbol?name=Op")
+	equal(t, "the trees", both.texts(".tree code"), "a::Op|a::Add|b::Op|b::Sub")
+	equal(t, "one of them", s.follow(both, ".tree h3 a", "b::Op").texts(".tree code"), "b::Sub")
+}

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -33,14 +34,35 @@ func TestPartsOfAnEntryShareAHeading(t *testing.T) {
 	}
 }
 
-func TestRelativesComeUnderTheirParents(t *testing.T) {
-	hierarchy := &api.Hierarchy{Derived: []api.Symbol{
-		{Name: "A", Parent: "Base", Depth: 1}, {Name: "B", Parent: "Base", Depth: 1}, {Name: "A", Parent: "Base", Depth: 1},
-		{Name: "UnderB", Parent: "B", Depth: 2}, {Name: "UnderA", Parent: "A", Depth: 2}, {Name: "Stray", Parent: "Unlisted", Depth: 2},
-	}}
-	got := strings.ReplaceAll(printed(Style{Pretty: true}, func(p *Printer) { p.Hierarchy(hierarchy) }), "  :0 []", "")
-	if want := "\nderived\n  A\n  A\n    UnderA\n  B\n    UnderB\n    Stray\n"; got != want {
-		t.Errorf("got %q, want %q", got, want)
+func TestARelativeHasOneRowHoweverManyReposHaveIt(t *testing.T) {
+	class := func(parent, name string, depth, line int, repos ...string) api.Symbol {
+		return api.Symbol{Name: name, Parent: parent, Depth: depth, FilePath: api.NewFilePath("f.h"), Line: line, Repos: repos}
+	}
+	hierarchy := &api.Hierarchy{
+		Symbols: []api.Symbol{class("", "a::Base", 0, 1, "v1", "v2"), class("", "b::Base", 0, 2, "v2"), class("", "b::Base::Base", 0, 2, "v2")},
+		Derived: []api.Symbol{
+			class("a::Base", "A", 1, 3, "v1"), class("a::Base", "A", 1, 4, "v2"), class("b::Base", "B", 1, 5, "v2"), class("A", "Leaf", 2, 6, "v1", "v2"),
+		},
+	}
+	const want = `a::Base  f.h:1 [v1 v2]
+b::Base  f.h:2 [v2]
+
+a::Base: derived
+  A  f.h:4 [v2] also in [v1]
+    Leaf  f.h:6 [v1 v2]
+
+b::Base: derived
+  B  f.h:5 [v2]
+`
+	show := func(p *Printer) { p.Hierarchy(hierarchy) }
+	if got := printed(Style{Pretty: true}, show); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+	for i := range manyRelatives {
+		hierarchy.Derived = append(hierarchy.Derived, class("B", fmt.Sprint("B", i), 2, 7, "v2"))
+	}
+	if got := printed(Style{Pretty: true}, show); !strings.Contains(got, "These are 503 relatives.") {
+		t.Errorf("a long list ends with %q", got[len(got)-200:])
 	}
 }
 

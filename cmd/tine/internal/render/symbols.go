@@ -2,11 +2,11 @@ package render
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/folded"
 )
 
 // Definitions prints each symbol's place and line.
@@ -49,6 +49,9 @@ func (p *Printer) Outline(symbols []api.Symbol) {
 	}
 }
 
+// manyRelatives is more than anyone scrolls back through.
+const manyRelatives = 500
+
 // Hierarchy prints a subject's relatives: for a person as trees, and in a pipe with their relation and depth.
 func (p *Printer) Hierarchy(hierarchy *api.Hierarchy) {
 	if !p.style.Pretty {
@@ -59,56 +62,44 @@ func (p *Printer) Hierarchy(hierarchy *api.Hierarchy) {
 		}
 		return
 	}
-	for _, symbol := range hierarchy.Symbols {
-		p.relative(&symbol, bold, 0)
+	for _, subject := range folded.Subjects(hierarchy) {
+		p.relative(subject, bold, 0)
 	}
+	total := 0
 	for _, relation := range hierarchy.Relations() {
-		if len(relation.Symbols) > 0 {
-			p.printf("\n%s\n", p.paint(yellow, strings.ReplaceAll(relation.Name, "_", " ")))
+		relatives := folded.Relatives(relation.Symbols)
+		total += len(relatives)
+		trees := folded.Trees(relatives)
+		for _, tree := range trees {
+			heading := strings.ReplaceAll(relation.Name, "_", " ")
+			if len(trees) > 1 {
+				heading = tree.Subject + ": " + heading
+			}
+			p.printf("\n%s\n", p.paint(yellow, heading))
+			p.branches(tree.Roots, 1)
 		}
-		for _, symbol := range asTree(relation.Symbols) {
-			p.relative(symbol, plain, symbol.Depth)
-		}
+	}
+	if total > manyRelatives {
+		p.Note("These are %s relatives. A qualified name, --depth 1 or a --filter such as lang:c++ gives fewer.", p.number(total))
 	}
 }
 
-func (p *Printer) relative(symbol *api.Symbol, colour string, depth int) {
-	notes := api.Line{Confidence: symbol.Confidence}
-	p.printf("%s%s  %s:%s %s%s\n", strings.Repeat("  ", depth), p.paint(colour, symbol.Name),
-		p.paint(magenta, symbol.Raw()), p.paint(green, strconv.Itoa(symbol.Line)), p.repos(symbol.Repos), p.aside(notes.Notes(false)))
+func (p *Printer) branches(nodes []*folded.Node, depth int) {
+	for _, node := range nodes {
+		p.relative(node.Symbol, plain, depth)
+		p.branches(node.Children, depth+1)
+	}
 }
 
-// asTree orders symbols so that all versions of a name come together, and then those reached through it.
-func asTree(symbols []api.Symbol) []*api.Symbol {
-	type step struct {
-		name  string
-		depth int
+// relative gives a symbol one row, with its latest place.
+func (p *Printer) relative(symbol folded.Symbol, colour string, depth int) {
+	_, found := symbol.Latest()
+	there, elsewhere := symbol.Split()
+	repos := p.repos(there)
+	if len(elsewhere) > 0 {
+		repos += " also in " + p.repos(elsewhere)
 	}
-	versions, children := map[step][]*api.Symbol{}, map[step][]step{}
-	var steps []step
-	for i := range symbols {
-		own := step{symbols[i].Name, symbols[i].Depth}
-		if versions[own] == nil {
-			parent := step{symbols[i].Parent, own.depth - 1}
-			children[parent], steps = append(children[parent], own), append(steps, own)
-		}
-		versions[own] = append(versions[own], &symbols[i])
-	}
-	slices.SortStableFunc(steps, func(a, b step) int { return cmp.Compare(a.depth, b.depth) })
-	var ordered []*api.Symbol
-	var visit func(step)
-	visit = func(at step) {
-		if versions[at] == nil {
-			return
-		}
-		ordered = append(ordered, versions[at]...)
-		delete(versions, at)
-		for _, child := range children[at] {
-			visit(child)
-		}
-	}
-	for _, at := range steps {
-		visit(at)
-	}
-	return ordered
+	notes := api.Line{Confidence: found.Confidence}
+	p.printf("%s%s  %s:%s %s%s\n", strings.Repeat("  ", depth), p.paint(colour, found.Name),
+		p.paint(magenta, found.Raw()), p.paint(green, strconv.Itoa(found.Line)), repos, p.aside(notes.Notes(false)))
 }
