@@ -12,6 +12,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -50,6 +51,8 @@ func tempDir(t tester) string {
 
 // repos are contents by repo and path.
 type repos map[string]map[string]string
+
+var twoRepos = repos{"open": {"a.c": "int shared;\n"}, "vendor": {"a.c": "int shared;\n"}}
 
 type testStore struct {
 	store.Store
@@ -93,18 +96,24 @@ func (s *testStore) router(t tester, tokenFile string) *Router {
 	return router
 }
 
-// listen serves the store on loopback until the test ends. Adjust may change the listener first.
-func (s *testStore) listen(t *testing.T, front Front, adjust ...func(*Listener)) *Listener {
+// listen serves the store on loopback until the test ends.
+func (s *testStore) listen(t *testing.T, front Front) *Listener {
+	listener := bind(t, front)
+	s.serve(t, listener)
+	return listener
+}
+
+func bind(t *testing.T, front Front) *Listener {
 	front.Listen = "127.0.0.1:0"
 	listener, err := Listen(front, slog.New(slog.DiscardHandler))
 	check(t, err)
-	for _, change := range adjust {
-		change(listener)
-	}
+	return listener
+}
+
+func (s *testStore) serve(t *testing.T, listener *Listener) {
 	config, ended := s.config(t), make(chan error)
 	go func() { ended <- listener.Serve(t.Context(), config) }()
 	t.Cleanup(func() { check(t, <-ended) })
-	return listener
 }
 
 // writeTokens writes a file in which each token's secret is its name.
@@ -162,4 +171,14 @@ func fetch(t *testing.T, client *http.Client, url string, header http.Header) (s
 	content, err := io.ReadAll(response.Body)
 	check(t, err)
 	return response.StatusCode, string(content)
+}
+
+var (
+	clocks = regexp.MustCompile(`"took_ms":[-+.e0-9]+|"indexed_at":"[^"]+"|indexed \d{4}-\d\d-\d\d|<time.*?</time>|[.0-9]+ ms`)
+	work   = regexp.MustCompile(`"(candidates|bytes_read|lists_read)":[1-9]\d*`)
+)
+
+// steady is an answer less what differs from run to run.
+func steady(w *httptest.ResponseRecorder) string {
+	return fmt.Sprintln(w.Code, work.ReplaceAllString(clocks.ReplaceAllString(w.Body.String(), "_"), `"$1":0`))
 }

@@ -34,8 +34,6 @@ type Listener struct {
 	tls    *tls.Config
 	// metrics is nil if main serves /metrics.
 	main, metrics net.Listener
-
-	headerTimeout, requestTimeout, stallTimeout time.Duration
 }
 
 // Listen checks a front, reads its files and binds its ports.
@@ -43,7 +41,7 @@ func Listen(front Front, logger *slog.Logger) (_ *Listener, err error) {
 	if err := front.check(); err != nil {
 		return nil, err
 	}
-	l := &Listener{front: front, logger: logger, headerTimeout: headerTimeout, requestTimeout: requestTimeout, stallTimeout: stallTimeout}
+	l := &Listener{front: front, logger: logger}
 	if l.guard, err = front.guard(logger); err != nil {
 		return nil, err
 	}
@@ -111,7 +109,7 @@ func (l *Listener) Serve(ctx context.Context, config Config) error {
 	defer l.Close()
 	router, err := start(ctx, config, httpapi.Config{
 		Guard:       l.guard,
-		PageTimeout: l.front.PageTimeout, StreamTimeout: l.front.StreamTimeout, StallTimeout: l.stallTimeout,
+		PageTimeout: l.front.PageTimeout, StreamTimeout: l.front.StreamTimeout, StallTimeout: stallTimeout,
 		SlowQuery: l.front.SlowQuery, AccessLevel: l.front.accessLevel(),
 		LocalOnly: l.localOnly(l.main), AllowedHosts: l.front.AllowedHosts, SeparateMetrics: l.metrics != nil,
 	})
@@ -143,11 +141,11 @@ func (l *Listener) serve(ctx context.Context, listener net.Listener, secure *tls
 	server := &http.Server{
 		Handler:           handler,
 		TLSConfig:         secure,
-		ReadHeaderTimeout: l.headerTimeout,
-		ReadTimeout:       l.requestTimeout,
+		ReadHeaderTimeout: headerTimeout,
+		ReadTimeout:       requestTimeout,
 		IdleTimeout:       idleTimeout,
 		MaxHeaderBytes:    httpapi.MaxBody,
-		HTTP2:             &http.HTTP2Config{WriteByteTimeout: l.stallTimeout},
+		HTTP2:             &http.HTTP2Config{WriteByteTimeout: stallTimeout},
 		// These are clients' faults, such as a handshake that a port scanner left.
 		ErrorLog: slog.NewLogLogger(l.logger.Handler(), slog.LevelDebug),
 	}

@@ -2,11 +2,9 @@ package router
 
 import (
 	"encoding/json"
-	"fmt"
 	"maps"
 	"net/http"
 	"net/http/httptest"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -14,16 +12,6 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	"pgregory.net/rapid"
 )
-
-var (
-	clocks = regexp.MustCompile(`"took_ms":[-+.e0-9]+|"indexed_at":"[^"]+"|indexed \d{4}-\d\d-\d\d|<time.*?</time>|[.0-9]+ ms`)
-	work   = regexp.MustCompile(`"(candidates|bytes_read|lists_read)":[1-9]\d*`)
-)
-
-// steady is an answer less what differs from run to run.
-func steady(w *httptest.ResponseRecorder) string {
-	return fmt.Sprintln(w.Code, work.ReplaceAllString(clocks.ReplaceAllString(w.Body.String(), "_"), `"$1":0`))
-}
 
 type tool struct {
 	Name        string

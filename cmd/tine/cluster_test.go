@@ -15,32 +15,20 @@ func TestRouterAndShardsThroughGossip(t *testing.T) {
 		var out strings.Builder
 		return run(t.Context(), args, &out, &out), out.String()
 	}
-	start := func(args ...string) (*daemon, error) {
-		return startDaemon(append(args, "--store", at("store"), "--listen", "127.0.0.1:0", "--gossip", "127.0.0.1:0", "--secret-file", at("secret"))...)
+	node := func(args ...string) []string {
+		return append(args, "--store", at("store"), "--listen", "127.0.0.1:0", "--gossip", "127.0.0.1:0", "--secret-file", at("secret"))
 	}
-	mustStart := func(args ...string) *daemon {
-		started, err := start(args...)
-		if err != nil {
-			t.Fatal(err)
-		}
-		t.Cleanup(started.stop)
-		return started
-	}
-	if err := os.CopyFS(at("repo"), os.DirFS("internal")); err != nil {
-		t.Fatal(err)
-	}
-	if err := os.WriteFile(at("secret"), []byte(strings.Repeat("s", 32)), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	must(t, os.CopyFS(at("repo"), os.DirFS("internal")))
+	must(t, os.WriteFile(at("secret"), []byte(strings.Repeat("s", 32)), 0o600))
 	if status, output := tine("index", "--store", at("store"), at("repo")); status != 0 {
 		t.Fatal(output)
 	}
 	_, want := tine("search", "--store", at("store"), "func")
 
-	a := mustStart("shard", "--name", "a", "--data", at("a"), "--replicas", "1")
-	b := mustStart("shard", "--name", "b", "--data", at("b"), "--replicas", "1", "--join", a.Gossip)
-	router := mustStart("router", "--name", "r", "--join", a.Gossip+", "+b.Gossip)
-	if _, err := start("shard", "--data", at("a")); err == nil || !strings.Contains(err.Error(), "another shard is using it") {
+	a := startForTest(t, node("shard", "--name", "a", "--data", at("a"), "--replicas", "1")...)
+	b := startForTest(t, node("shard", "--name", "b", "--data", at("b"), "--replicas", "1", "--join", a.Gossip)...)
+	router := startForTest(t, node("router", "--name", "r", "--join", a.Gossip+", "+b.Gossip)...)
+	if _, err := startDaemon(node("shard", "--data", at("a"))...); err == nil || !strings.Contains(err.Error(), "another shard is using it") {
 		t.Errorf("a second shard on one directory: %v", err)
 	}
 	// Even with one replica, a shard that drains leaves nothing missing.

@@ -21,15 +21,11 @@ func TestDeploymentsUseRealFlags(t *testing.T) {
 	deploy := os.DirFS("../../deploy")
 	for _, pattern := range []string{"compose/*.yaml", "kubernetes/*.yaml", "systemd/*"} {
 		files, err := fs.Glob(deploy, pattern)
-		if err != nil {
-			t.Fatal(err)
-		}
+		must(t, err)
 		commands := map[string]bool{}
 		for _, file := range files {
 			text, err := fs.ReadFile(deploy, file)
-			if err != nil {
-				t.Fatal(err)
-			}
+			must(t, err)
 			for _, args := range commandLines(t, file, string(text)) {
 				commands[args[0]] = true
 				if err := parseOnly(args); err != nil {

@@ -16,22 +16,22 @@ import (
 	"sync"
 	"syscall"
 	"testing"
-	"time"
 )
 
-// The kernel refuses the server more writable memory than this, and it would then crash.
-const memoryCapKiB = 400 << 10
+// The kernel ends a server that takes more writable memory or CPU time than this. No limit depends on the machine's load.
+const memoryCapKiB, cpuCapSeconds = 400 << 10, 5
 
 type endless struct{}
 
 func (endless) Read(p []byte) (int, error) { return copy(p, strings.Repeat(" ", len(p))), nil }
 
-func TestRefusalsUnderACapOnMemory(t *testing.T) {
+func TestRefusalsAreCheap(t *testing.T) {
 	dir := t.TempDir()
 	must(t, os.Mkdir(filepath.Join(dir, "repo"), 0o700))
 	must(t, os.WriteFile(filepath.Join(dir, "repo/a.txt"), []byte(strings.Repeat(strings.Repeat("a", 200)+"\n", 500)), 0o600))
 	shell(t, dir, "tine index --store store repo")
-	cmd := exec.Command("bash", "-c", fmt.Sprint("ulimit -d ", memoryCapKiB, "; GOMAXPROCS=2 exec tine serve --store store --listen 127.0.0.1:0 --log-format json"))
+	cmd := exec.Command("bash", "-c", fmt.Sprintf("ulimit -d %d -t %d; GOMAXPROCS=2 exec tine serve --store store --listen 127.0.0.1:0 --page-timeout 0 --log-format json",
+		memoryCapKiB, cpuCapSeconds))
 	cmd.Dir = dir
 	log, err := cmd.StderrPipe()
 	must(t, err)
@@ -44,7 +44,7 @@ func TestRefusalsUnderACapOnMemory(t *testing.T) {
 	server := &daemon{}
 	must(t, server.await(log))
 
-	// Clients that never finish their requests must hold up no other.
+	// Clients that never finish their requests must leave memory for the others.
 	for range 200 {
 		conn, err := net.Dial("tcp", strings.TrimPrefix(server.URL, "http://"))
 		must(t, err)
@@ -92,8 +92,7 @@ func TestRefusalsUnderACapOnMemory(t *testing.T) {
 			if c.body != nil {
 				r.Method = http.MethodPost
 			}
-			// Half the time limit of a page: none of these may be answered by running into that.
-			response, err := (&http.Client{Timeout: 5 * time.Second}).Do(r)
+			response, err := http.DefaultClient.Do(r)
 			if err != nil {
 				t.Errorf("%.80s: %.200v", c.target, errors.Unwrap(err))
 				return

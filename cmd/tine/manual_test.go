@@ -3,10 +3,8 @@
 package main
 
 import (
-	"crypto/x509"
-	"encoding/pem"
 	"fmt"
-	"net/http/httptest"
+	"github.com/tine-search/tine/internal/tlstest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -14,13 +12,6 @@ import (
 	"strings"
 	"testing"
 )
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 // shell runs a script in a directory, and returns what it prints.
 func shell(t *testing.T, dir, script string) string {
@@ -33,14 +24,6 @@ func shell(t *testing.T, dir, script string) string {
 		t.Fatalf("%s\n%v\n%s%s", script, err, output, &complaints)
 	}
 	return string(output)
-}
-
-func startForTest(t *testing.T, args ...string) *daemon {
-	t.Helper()
-	started, err := startDaemon(args...)
-	must(t, err)
-	t.Cleanup(started.stop)
-	return started
 }
 
 // indexManual makes the store that the manual's examples ask about, and sets TINE_STORE.
@@ -57,7 +40,7 @@ func followPage(t *testing.T, page string) string {
 	content, err := os.ReadFile(filepath.Join("../../docs", page))
 	must(t, err)
 	dir, output := t.TempDir(), ""
-	writeCertificate(t, dir)
+	tlstest.Write(t, filepath.Join(dir, "tine.crt"), filepath.Join(dir, "tine.key"))
 	for _, block := range codeBlock.FindAllStringSubmatch(string(content), -1) {
 		switch kind, text := block[1], block[2]; {
 		case kind == "text" && output != text:
@@ -72,17 +55,6 @@ func followPage(t *testing.T, page string) string {
 		}
 	}
 	return dir
-}
-
-// writeCertificate borrows the standard library's test certificate, which is good for 127.0.0.1.
-func writeCertificate(t *testing.T, dir string) {
-	donor := httptest.NewTLSServer(nil)
-	defer donor.Close()
-	key, err := x509.MarshalPKCS8PrivateKey(donor.TLS.Certificates[0].PrivateKey)
-	must(t, err)
-	for name, block := range map[string]*pem.Block{"tine.crt": {Type: "CERTIFICATE", Bytes: donor.Certificate().Raw}, "tine.key": {Type: "PRIVATE KEY", Bytes: key}} {
-		must(t, os.WriteFile(filepath.Join(dir, name), pem.EncodeToMemory(block), 0o600))
-	}
 }
 
 func TestAccessPage(t *testing.T) {

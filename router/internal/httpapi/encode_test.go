@@ -3,7 +3,6 @@ package httpapi
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"reflect"
 	"testing"
 
@@ -58,18 +57,4 @@ func TestListsAreNeverNull(t *testing.T) {
 			t.Errorf("got %s, %v", got, err)
 		}
 	}
-}
-
-func fullPage() *api.Page {
-	page := &api.Page{Query: "getValueType", Coverage: api.Coverage{Complete: true, Generation: 1}}
-	for i := range api.DefaultLimit {
-		file := api.File{FilePath: api.NewFilePath(fmt.Sprintf("lib/Target/File%d.cpp", i)), Repos: []string{"debian-14", "llvm-14"}, Language: "C++"}
-		for line := range api.DefaultLines {
-			file.Lines = append(file.Lines, api.Line{
-				Line: 100 * line, Text: `    if (Operand.getValueType() != Wanted) return fail("type");`, Ranges: [][2]int{{16, 28}}, In: "Lowering::lower",
-			})
-		}
-		page.Files = append(page.Files, file)
-	}
-	return page
 }

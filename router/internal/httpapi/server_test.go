@@ -5,111 +5,20 @@ import (
 	"compress/gzip"
 	"context"
 	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"log/slog"
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
 
-	"github.com/prometheus/client_golang/prometheus"
-
 	"github.com/tine-search/tine/internal/api"
-	"github.com/tine-search/tine/internal/catalog"
-	"github.com/tine-search/tine/router/internal/access"
 )
-
-// A fixture is a server over a service that does what the test says. Package router tests the real one.
-type fixture struct {
-	api.Service
-	*Server
-	search     func(context.Context, *api.SearchRequest) (*api.Page, error)
-	stream     func(context.Context, func(*api.File) error) error
-	generation catalog.Generation
-	log        bytes.Buffer
-	tokens     string
-}
-
-func (f *fixture) Search(ctx context.Context, request *api.SearchRequest) (*api.Page, error) {
-	return f.search(ctx, request)
-}
-
-func (f *fixture) StreamSearch(ctx context.Context, _ *api.SearchRequest, emit func(*api.File) error) (*api.Page, error) {
-	return &api.Page{Coverage: api.Coverage{Complete: true, Generation: 1}}, f.stream(ctx, emit)
-}
-
-// newFixture turns tokens on if it is given any. Each is named after its one repo, and its secret is "secret-" and that.
-func newFixture(t testing.TB, tokens ...string) *fixture {
-	f, page := &fixture{generation: catalog.Generation{Number: 1}}, fullPage()
-	f.search = func(context.Context, *api.SearchRequest) (*api.Page, error) { return page, nil }
-	logger, level := slog.New(slog.NewJSONHandler(&f.log, nil)), slog.LevelDebug
-	if len(tokens) > 0 {
-		f.tokens, level = filepath.Join(t.TempDir(), "tokens.yaml"), slog.LevelInfo
-		f.writeTokens(t, tokens...)
-	}
-	guard, err := access.New(access.Config{TokenFile: f.tokens, Logger: logger})
-	if err != nil {
-		t.Fatal(err)
-	}
-	f.Server = New(Config{
-		Service: f, Guard: guard, Registry: prometheus.NewRegistry(), Logger: logger, AccessLevel: level, LocalOnly: len(tokens) == 0,
-		Pin:         func(context.Context, api.At) (*catalog.Generation, error) { return &f.generation, nil },
-		PageTimeout: 10 * time.Second, StreamTimeout: 5 * time.Minute, SlowQuery: time.Second,
-	})
-	return f
-}
-
-func (f *fixture) writeTokens(t testing.TB, names ...string) {
-	content := "tokens:\n"
-	for _, name := range names {
-		content += fmt.Sprintf("- {name: %q, sha256: %x, repos: [%[1]q]}\n", name, sha256.Sum256([]byte("secret-"+name)))
-	}
-	if err := os.WriteFile(f.tokens, []byte(content), 0o600); err != nil {
-		t.Fatal(err)
-	}
-}
-
-// newRequest reads "METHOD TARGET [BODY]".
-func newRequest(line string, headers ...string) *http.Request {
-	parts := append(strings.SplitN(line, " ", 3), "")
-	r := httptest.NewRequest(parts[0], parts[1], strings.NewReader(parts[2]))
-	r.Host, r.RemoteAddr = "localhost:7700", "127.0.0.1:50000"
-	for _, header := range headers {
-		switch name, value, _ := strings.Cut(header, ": "); name {
-		case "Host":
-			r.Host = value
-		case "Peer":
-			r.RemoteAddr = value
-		default:
-			r.Header.Set(name, value)
-		}
-	}
-	return r
-}
-
-func (f *fixture) do(line string, headers ...string) *httptest.ResponseRecorder {
-	w := httptest.NewRecorder()
-	f.ServeHTTP(w, newRequest(line, headers...))
-	return w
-}
-
-func wantProblem(t *testing.T, w *httptest.ResponseRecorder, status int, problem api.Problem, detail string) {
-	t.Helper()
-	var document api.ProblemDocument
-	err := json.Unmarshal(w.Body.Bytes(), &document)
-	if err != nil || w.Code != status || document.Status != status || document.Type != problem.Type() || !strings.Contains(document.Detail, detail) ||
-		w.Header().Get("Content-Type") != problemJSON || document.RequestID != w.Header().Get(api.HeaderRequestID) {
-		t.Errorf("got %d %v %.300s, want %d %s with %q", w.Code, w.Header(), w.Body, status, problem, detail)
-	}
-}
 
 func TestGetAndPostAskTheSame(t *testing.T) {
 	f := newFixture(t)
@@ -216,60 +125,6 @@ func TestRateLimitSaysHowLongToWait(t *testing.T) {
 	})
 }
 
-func TestStreams(t *testing.T) {
-	f := newFixture(t, "open")
-	const line, header = "GET /api/v1/search?q=x&stream=true", "Authorization: Bearer secret-open"
-	f.stream = func(context.Context, func(*api.File) error) error { return api.Errorf(api.BadQuery, "wrong") }
-	wantProblem(t, f.do(line, header), 400, api.BadQuery, "wrong")
-
-	revokeAt, file := -1, &fullPage().Files[0]
-	f.stream = func(_ context.Context, emit func(*api.File) error) (err error) {
-		for i := 0; i < 500 && err == nil; i++ {
-			if i == revokeAt {
-				f.writeTokens(t)
-				f.config.Guard.Reload()
-			}
-			err = emit(file)
-		}
-		return err
-	}
-	w, entry := f.do(line, header), string(appendFile(nil, file))+"\n"
-	if want := strings.Repeat(entry, 500) + `{"done":true,"complete":true,"missing":[],"generation":1}` + "\n"; w.Body.String() != want || w.Header().Get("Content-Type") != ndjson {
-		t.Errorf("the stream has %v and ends %s", w.Header(), w.Body.Bytes()[max(w.Body.Len()-200, 0):])
-	}
-	revokeAt = 200
-	if rest, ok := strings.CutPrefix(f.do(line, header).Body.String(), strings.Repeat(entry, 200)); !ok || !strings.HasPrefix(rest, `{"error":{"type":"urn:tine:problem:unauthorized"`) {
-		t.Errorf("after its token was revoked the stream went on with %.200s", rest)
-	}
-}
-
-func TestETags(t *testing.T) {
-	f := newFixture(t, "a", "b")
-	page, asked := &api.Page{Coverage: api.Coverage{Complete: true, Generation: 1}}, 0
-	f.search = func(context.Context, *api.SearchRequest) (*api.Page, error) { asked++; return page, nil }
-	const line, asA = "GET /api/v1/search?q=x", "Authorization: Bearer secret-a"
-	cached := `If-None-Match: "other", ` + f.do(line, asA).Header().Get("ETag")
-	if w := f.do(line, asA, cached); w.Code != http.StatusNotModified || asked != 1 {
-		t.Errorf("got %d after %d searches", w.Code, asked)
-	}
-	wantAnswer := func(why string, w *httptest.ResponseRecorder) {
-		if w.Code != http.StatusOK {
-			t.Errorf("%s: got %d", why, w.Code)
-		}
-	}
-	wantAnswer("another query", f.do(line+"y", asA, cached))
-	wantAnswer("other rights", f.do(line, "Authorization: Bearer secret-b", cached))
-	wantProblem(t, f.do(line, cached), 401, api.Unauthorized, "Bearer")
-	f.generation.CommittedAt = time.Unix(1, 0)
-	wantAnswer("a store made anew", f.do(line, asA, cached))
-	f.generation = catalog.Generation{Number: 2}
-	wantAnswer("a new generation", f.do(line, asA, cached))
-	page.Complete = false
-	if tag := f.do(line, asA).Header().Get("ETag"); tag != "" {
-		t.Errorf("a partial answer has the tag %s", tag)
-	}
-}
-
 func TestOnlyLargeAnswersThatTravelAreCompressed(t *testing.T) {
 	f := newFixture(t)
 	const line, accept, far = "GET /api/v1/search?q=x", "Accept-Encoding: gzip", "Peer: 192.0.2.1:1"
@@ -298,53 +153,6 @@ func TestAccessLogNamesTheTokenAndNotItsSecret(t *testing.T) {
 		!regexp.MustCompile(`"request_id":"job-7".*"status":200.*"token":"ci","parameters":"q=a%0Ab"`).MatchString(lines[0]) ||
 		!regexp.MustCompile(`"request_id":"[0-9a-f]{16}".*"status":401.*"problem":"unauthorized"`).MatchString(lines[1]) {
 		t.Errorf("the log is %s", &f.log)
-	}
-}
-
-func TestMetrics(t *testing.T) {
-	f := newFixture(t, "open", "*")
-	ages := prometheus.NewGaugeVec(prometheus.GaugeOpts{Name: "tine_age"}, []string{"repo"})
-	f.config.Registry.MustRegister(ages)
-	ages.WithLabelValues("open").Set(1)
-	ages.WithLabelValues("vendor").Set(1)
-	f.do("GET /api/v1/search?q=needle", "Authorization: Bearer secret-open")
-	f.do("GET /api/v1/search?q=needle")
-	f.do("GET /needle")
-
-	public := f.do("GET /metrics").Body.String()
-	for _, want := range []string{
-		`tine_http_requests_total{code="200",route="search"} 1`, `tine_http_errors_total{problem="unauthorized",route="search"} 1`,
-		`tine_http_requests_total{code="404",route="other"} 1`, `tine_http_request_duration_seconds_bucket{route="search",le="0.0001"}`,
-	} {
-		if !strings.Contains(public, want) {
-			t.Errorf("the metrics lack %s", want)
-		}
-	}
-	if strings.Contains(public, "needle") || strings.Contains(public, "repo=") {
-		t.Errorf("the metrics tell too much: %s", public)
-	}
-	for secret, want := range map[string]int{"secret-open": 1, "secret-*": 2} {
-		if got := strings.Count(f.do("GET /metrics", "Authorization: Bearer "+secret).Body.String(), "repo="); got != want {
-			t.Errorf("%s sees %d repos, want %d", secret, got, want)
-		}
-	}
-	wantProblem(t, f.do("GET /metrics", "Authorization: Bearer typo"), 401, api.Unauthorized, "unknown")
-	wantProblem(t, f.do("GET /debug/pprof/"), 404, api.NotFound, "")
-}
-
-func TestReferencePageStandsAlone(t *testing.T) {
-	w := newFixture(t, "ci").do("GET /docs")
-	page := w.Body.String()
-	if w.Code != http.StatusOK || !strings.Contains(page, "GET /api/v1/hierarchy") || !strings.Contains(page, "generation-gone") {
-		t.Fatalf("got %d %.300s", w.Code, page)
-	}
-	if outside := regexp.MustCompile(`https?:|"//|<script|<link|<img`).FindString(page); outside != "" {
-		t.Errorf("the page has %s", outside)
-	}
-	for _, link := range regexp.MustCompile(`href="#([^"]+)"`).FindAllStringSubmatch(page, -1) {
-		if !strings.Contains(page, `id="`+link[1]+`"`) {
-			t.Errorf("nothing has the id %s", link[1])
-		}
 	}
 }
 

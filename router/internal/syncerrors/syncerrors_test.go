@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 
 	"github.com/prometheus/client_golang/prometheus/testutil"
 
@@ -21,27 +22,30 @@ func (twoRepos) Repos(context.Context, api.At) (*api.Repos, error) {
 	return &api.Repos{Repos: []api.Repo{{Name: "open-a", Files: 1}, {Name: "open-c", Files: 2}}}, nil
 }
 
+// In a bubble, a slow disk does not use up the service's patience.
 func TestErrorsReachOnlyThoseWhoMaySeeTheRepo(t *testing.T) {
-	s, err := store.Open(t.TempDir())
-	if err == nil {
-		err = errors.Join(
-			syncstatus.Write(t.Context(), s, "one", syncstatus.Failures{"open-c": "gone", "secret": "refused"}),
-			syncstatus.Write(t.Context(), s, "two", syncstatus.Failures{"open-b": "never there"}),
-			s.Replace(t.Context(), syncstatus.Folder+"/0.json", strings.NewReader("{"), 1))
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	service := New(twoRepos{}, s, slog.New(slog.DiscardHandler))
-	want := []api.Repo{{Name: "open-a", Files: 1}, {Name: "open-b", Error: "never there"}, {Name: "open-c", Files: 2, Error: "gone"}}
-	scoped := api.WithScope(t.Context(), func(name string) bool { return strings.HasPrefix(name, "open-") })
-	if got, err := service.Repos(scoped, api.At{}); err != nil || !slices.Equal(got.Repos, want) {
-		t.Errorf("scoped: %+v, %v", got, err)
-	}
-	if got, err := service.Repos(t.Context(), api.At{}); err != nil || !slices.Equal(got.Repos, append(want, api.Repo{Name: "secret", Error: "refused"})) {
-		t.Errorf("unscoped: %+v, %v", got, err)
-	}
-	if series := testutil.CollectAndCount(service, "tine_repo_sync_failing"); series != 3 {
-		t.Errorf("%d series", series)
-	}
+	synctest.Test(t, func(t *testing.T) {
+		s, err := store.Open(t.TempDir())
+		if err == nil {
+			err = errors.Join(
+				syncstatus.Write(t.Context(), s, "one", syncstatus.Failures{"open-c": "gone", "secret": "refused"}),
+				syncstatus.Write(t.Context(), s, "two", syncstatus.Failures{"open-b": "never there"}),
+				s.Replace(t.Context(), syncstatus.Folder+"/0.json", strings.NewReader("{"), 1))
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		service := New(twoRepos{}, s, slog.New(slog.DiscardHandler))
+		want := []api.Repo{{Name: "open-a", Files: 1}, {Name: "open-b", Error: "never there"}, {Name: "open-c", Files: 2, Error: "gone"}}
+		scoped := api.WithScope(t.Context(), func(name string) bool { return strings.HasPrefix(name, "open-") })
+		if got, err := service.Repos(scoped, api.At{}); err != nil || !slices.Equal(got.Repos, want) {
+			t.Errorf("scoped: %+v, %v", got, err)
+		}
+		if got, err := service.Repos(t.Context(), api.At{}); err != nil || !slices.Equal(got.Repos, append(want, api.Repo{Name: "secret", Error: "refused"})) {
+			t.Errorf("unscoped: %+v, %v", got, err)
+		}
+		if series := testutil.CollectAndCount(service, "tine_repo_sync_failing"); series != 3 {
+			t.Errorf("%d series", series)
+		}
+	})
 }

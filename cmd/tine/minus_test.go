@@ -1,0 +1,25 @@
+package main
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestProtectQuery(t *testing.T) {
+	for line, want := range map[string]string{
+		"search -O2":                             "search -- -O2",
+		"search ->getType() --limit 3 -is:test":  "search --limit 3 -- ->getType() -is:test",
+		"--store s count -F -Foo":                "count --store s -F -- -Foo",
+		"search --filter -path:test -C 2 -C3 -1": "search --filter -path:test -C 2 -C3 -- -1",
+		"search -g":                              "search -- -g",
+		"search a --json -- --b -F":              "search --json -- a --b -F",
+		"search -h":                              "search -h --",
+		"search a --limit":                       "search --limit",
+		"diff a b -path:test":                    "diff -- a b -path:test",
+		"refs -x":                                "refs -x",
+	} {
+		if got := strings.Join(protectQuery(newRoot(), strings.Fields(line)), " "); got != want {
+			t.Errorf("%s: got %q, want %q", line, got, want)
+		}
+	}
+}
