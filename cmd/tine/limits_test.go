@@ -104,4 +104,5 @@ func TestRefusalsAreCheap(t *testing.T) {
 		})
 	}
 	group.Wait()
+	http.DefaultClient.CloseIdleConnections() // A server that is stopping waits for those that were never used.
 }

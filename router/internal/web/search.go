@@ -131,7 +131,7 @@ func (s *site) home(v *visit) error {
 		{`/get\w+Cost\(/ path:lib/Target`, "An expression, under a path"},
 		{"SDTCisSameAs lang:tablegen", "In one language"},
 		{"FIXME in:comment -is:test", "In comments, outside tests"},
-		{"X86ISelLowering.cpp:120:7", "A place, as a compiler prints it"},
+		{"Mem2Reg.cpp:38:22", "A place, as a compiler prints it"},
 	}
 	return show(v, "home", homePage{Repos: repos, Examples: examples})
 }

@@ -18,6 +18,9 @@ import (
 // maxSites bounds each list of definitions. A name such as "run" has thousands.
 const maxSites = 100
 
+// fewDeclarations are shown unasked. A class may be declared ahead in hundreds of headers.
+const fewDeclarations = 5
+
 type symbolPage struct {
 	Name, Kind string
 	// Forks picks the fork to look in, and Everywhere undoes that.
@@ -36,9 +39,10 @@ type symbolPage struct {
 }
 
 type siteSection struct {
-	Heading string
-	Sites   []definitionSite
-	Total   int
+	Heading  string
+	Sites    []definitionSite
+	Total    int
+	IsFolded bool
 }
 
 // A definitionSite is a definition or a declaration that reads the same in some forks.
@@ -180,21 +184,21 @@ func (s *site) sectionsOf(symbols []api.Symbol) (sections []siteSection) {
 	if len(rest) > 0 && slices.ContainsFunc(records, func(found api.Symbol) bool { return found.Kind == symbol.Record.String() }) {
 		recordHeading = "TableGen origin"
 	}
-	add := func(heading string, symbols []api.Symbol) {
+	add := func(heading string, symbols []api.Symbol, mayFold bool) {
 		if sites := s.sitesOf(symbols); len(sites) > 0 {
-			sections = append(sections, siteSection{heading, sites[:min(len(sites), maxSites)], len(sites)})
+			sections = append(sections, siteSection{heading, sites[:min(len(sites), maxSites)], len(sites), mayFold && len(sites) > fewDeclarations})
 		}
 	}
-	add("Definitions", definitions)
-	add(recordHeading, records)
-	add("Declarations", declarations)
+	add("Definitions", definitions, false)
+	add(recordHeading, records, false)
+	add("Declarations", declarations, len(definitions) > 0)
 	return sections
 }
 
-// sitesOf folds the symbols that differ only in their line numbers.
+// sitesOf folds the symbols that differ only in their line numbers and indents.
 func (s *site) sitesOf(symbols []api.Symbol) []definitionSite {
 	groups := folded.Group(symbols, func(found *api.Symbol) [5]string {
-		return [5]string{found.Name, found.Kind, found.Raw(), found.Text, found.Confidence}
+		return [5]string{found.Name, found.Kind, found.Raw(), strings.TrimSpace(found.Text), found.Confidence}
 	})
 	sites := make([]definitionSite, len(groups))
 	for i, group := range groups[:min(len(groups), maxSites)] {

@@ -89,3 +89,15 @@ func TestClassesOfOneNameHaveTreesOfTheirOwn(t *testing.T) {
 	equal(t, "the trees", both.texts(".tree code"), "a::Op|a::Add|b::Op|b::Sub")
 	equal(t, "one of them", s.follow(both, ".tree h3 a", "b::Op").texts(".tree code"), "b::Sub")
 }
+
+func TestManyDeclarationsAreFolded(t *testing.T) {
+	forks := repos{"flush": {}, "indented": {}}
+	for i := range 6 {
+		path := fmt.Sprint(i, ".h")
+		forks["flush"][path], forks["indented"][path] = "class Value;\n", "  class Value;\n"
+	}
+	forks["flush"]["Value.h"] = "class Value {};\n"
+	s := serve(t, forks, setup{})
+	equal(t, "beside a definition", s.get("/symbol?name=Value").texts(".declarations summary"), "Declarations 6")
+	equal(t, "as all that there is", s.get("/symbol?name=Value&repo=indented").texts("section h2"), "Declarations 6|References")
+}

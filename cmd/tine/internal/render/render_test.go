@@ -39,17 +39,18 @@ func TestARelativeHasOneRowHoweverManyReposHaveIt(t *testing.T) {
 		return api.Symbol{Name: name, Parent: parent, Depth: depth, FilePath: api.NewFilePath("f.h"), Line: line, Repos: repos}
 	}
 	hierarchy := &api.Hierarchy{
-		Symbols: []api.Symbol{class("", "a::Base", 0, 1, "v1", "v2"), class("", "b::Base", 0, 2, "v2"), class("", "b::Base::Base", 0, 2, "v2")},
+		Symbols: []api.Symbol{class("", "a::Base", 0, 1, "v0", "v1", "v2"), class("", "b::Base", 0, 2, "v2"), class("", "b::Base::Base", 0, 2, "v2")},
 		Derived: []api.Symbol{
-			class("a::Base", "A", 1, 3, "v1"), class("a::Base", "A", 1, 4, "v2"), class("b::Base", "B", 1, 5, "v2"), class("A", "Leaf", 2, 6, "v1", "v2"),
+			class("a::Base", "A", 1, 3, "v1"), class("a::Base", "A", 1, 4, "v2"), class("b::Base", "B", 1, 5, "v2"),
+			class("A", "Leaf", 2, 6, "v2"), class("A", "Leaf", 2, 5, "v0", "v1"),
 		},
 	}
-	const want = `a::Base  f.h:1 [v1 v2]
+	const want = `a::Base  f.h:1 [v0 v1 v2]
 b::Base  f.h:2 [v2]
 
 a::Base: derived
   A  f.h:4 [v2] also in [v1]
-    Leaf  f.h:6 [v1 v2]
+    Leaf  f.h:6 [v2] and all others
 
 b::Base: derived
   B  f.h:5 [v2]

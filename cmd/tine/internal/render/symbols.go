@@ -2,6 +2,8 @@ package render
 
 import (
 	"cmp"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -62,10 +64,14 @@ func (p *Printer) Hierarchy(hierarchy *api.Hierarchy) {
 		}
 		return
 	}
+	everywhere := map[string]bool{}
 	for _, subject := range folded.Subjects(hierarchy) {
-		p.relative(subject, bold, 0)
+		p.relative(subject, bold, 0, nil)
+		for repo := range subject {
+			everywhere[repo] = true
+		}
 	}
-	total := 0
+	total, all := 0, slices.Sorted(maps.Keys(everywhere))
 	for _, relation := range hierarchy.Relations() {
 		relatives := folded.Relatives(relation.Symbols)
 		total += len(relatives)
@@ -76,7 +82,7 @@ func (p *Printer) Hierarchy(hierarchy *api.Hierarchy) {
 				heading = tree.Subject + ": " + heading
 			}
 			p.printf("\n%s\n", p.paint(yellow, heading))
-			p.branches(tree.Roots, 1)
+			p.branches(tree.Roots, 1, all)
 		}
 	}
 	if total > manyRelatives {
@@ -84,19 +90,22 @@ func (p *Printer) Hierarchy(hierarchy *api.Hierarchy) {
 	}
 }
 
-func (p *Printer) branches(nodes []*folded.Node, depth int) {
+func (p *Printer) branches(nodes []*folded.Node, depth int, all []string) {
 	for _, node := range nodes {
-		p.relative(node.Symbol, plain, depth)
-		p.branches(node.Children, depth+1)
+		p.relative(node.Symbol, plain, depth, all)
+		p.branches(node.Children, depth+1, all)
 	}
 }
 
-// relative gives a symbol one row, with its latest place.
-func (p *Printer) relative(symbol folded.Symbol, colour string, depth int) {
+// relative gives a symbol one row, with its latest place. All holds the repos of the subjects, which need not be named in every row.
+func (p *Printer) relative(symbol folded.Symbol, colour string, depth int, all []string) {
 	_, found := symbol.Latest()
 	there, elsewhere := symbol.Split()
 	repos := p.repos(there)
-	if len(elsewhere) > 0 {
+	switch {
+	case len(elsewhere) > 1 && slices.Equal(symbol.Repos(), all):
+		repos += " and all others"
+	case len(elsewhere) > 0:
 		repos += " also in " + p.repos(elsewhere)
 	}
 	notes := api.Line{Confidence: found.Confidence}
