@@ -4,13 +4,14 @@ package main
 
 import (
 	"fmt"
-	"github.com/tine-search/tine/internal/tlstest"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/tine-search/tine/internal/tlstest"
 )
 
 // shell runs a script in a directory, and returns what it prints.
