@@ -106,7 +106,7 @@ func (s *cScanner) nameAnonymousClass(class *cScope, name int) string {
 	members := s.outline.Symbols[class.firstMember : len(s.outline.Symbols)-1]
 	qualified := own.QualifiedName()
 	for i := range members {
-		if member := &members[i]; member.Qualifier == "" && len(member.Scope)+len(qualified) < longestCScope {
+		if member := &members[i]; member.Qualifier == "" && len(member.Scope)+len(qualified) < longestScope {
 			member.Scope = Join(qualified, strings.TrimPrefix(strings.TrimPrefix(member.Scope, class.qualified), "::"))
 			own.FirstLine = min(own.FirstLine, member.FirstLine)
 		}

@@ -7,8 +7,6 @@ const (
 	deepestCScope = 32
 	// longestCStatement bounds the tokens that are kept of one declaration. Only data is longer.
 	longestCStatement = 2048
-	// longestCScope bounds the bytes of a scope's name, which each of its symbols repeats.
-	longestCScope = 1024
 )
 
 func regionsOfC(dst []Region, state State, chunk []byte) ([]Region, State) {
@@ -18,7 +16,7 @@ func regionsOfC(dst []Region, state State, chunk []byte) ([]Region, State) {
 	return dst, State(after)
 }
 
-// A cScanner reads one statement at a time into its tokens, and never looks into a function's body or an initializer.
+// A cScanner reads one statement at a time into its tokens, and passes over functions' bodies and initializers.
 type cScanner struct {
 	ctoken.Tokens
 	lexer *ctoken.Lexer
@@ -47,19 +45,24 @@ func scanC(text []byte) *Outline {
 		interned: map[string]string{},
 	}
 	s.lexer.OnDirective = s.directive
-	for s.peek().Kind != ctoken.End {
-		if s.scope().kind == Enum {
-			s.enumerator()
-		} else {
-			s.statement()
-		}
-	}
-	for len(s.scopes) > 0 {
-		s.leave(s.lexer.Line())
-	}
+	s.readScopes(0)
 	s.presumeNamespace()
 	s.outline.Symbols = mergeSymbols(s.outline.Symbols, s.macros)
 	return s.outline
+}
+
+// readScopes reads on until only so many scopes are open. The end of the text closes the others.
+func (s *cScanner) readScopes(left int) {
+	for len(s.scopes) > left {
+		switch {
+		case s.peek().Kind == ctoken.End:
+			s.leave(s.lexer.Line())
+		case s.scope().kind == Enum:
+			s.enumerator()
+		default:
+			s.statement()
+		}
+	}
 }
 
 func mergeSymbols(a, b []Symbol) []Symbol {
@@ -131,11 +134,12 @@ func (s *cScanner) statement() {
 	if carried == nil || !s.carriedDeclarators(carried, hasBody) {
 		s.declaration(hasBody)
 	}
-	if hasBody && len(s.scopes) == opened {
+	switch {
+	case !hasBody || len(s.scopes) > opened:
+	case len(s.outline.Symbols) > first:
+		s.skipBody()
+	default:
 		s.lexer.SkipBlock()
-		if len(s.outline.Symbols) > first {
-			s.outline.Symbols[len(s.outline.Symbols)-1].LastLine = s.lexer.Line()
-		}
 	}
 }
 

@@ -133,6 +133,7 @@ func TestHostileCStaysSmall(t *testing.T) {
 	for _, piece := range []string{
 		"{", "(", "a<", "a::", "namespace n {", "struct s {", "void f() {", "#if 0\n", "#if A\n{\n#else\n", "/*", "R\"(", "'", "\\\n",
 		"template<", "int a,", "typedef struct { int a; ", "} x;", "A_B ", "@interface A\n", "enum e { a,", "M(a)\n", "using namespace n;", "    #",
+		"void f() { struct s {", "void f() {\n#if A\nstruct s {\n#else\nstruct t {\n#endif\n} }\n",
 	} {
 		text := []byte(strings.Repeat(piece, 200_000/len(piece)))
 		if stored := Scan(CFamily, text, []int{0}).Append(nil); len(stored) > 4*len(text) {

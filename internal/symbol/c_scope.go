@@ -6,9 +6,9 @@ import (
 	"github.com/tine-search/tine/internal/symbol/ctoken"
 )
 
-// A cScope is a namespace, class or enum whose body is being read.
+// A cScope is a body that is being read.
 type cScope struct {
-	// kind is Namespace, Class or Enum.
+	// kind is Namespace, Class or Enum, or Function around a local class.
 	kind Kind
 	// name is the scope's own, if it has one. The other three are what its members get.
 	name, qualified, namespace, qualifier string
@@ -34,7 +34,7 @@ func (s *cScanner) add(name int, kind Kind, role Role) *Symbol {
 // qualify moves a symbol into the scope that is written before its name, in the tokens from first up to end.
 func (s *cScanner) qualify(symbol *Symbol, first, end int) {
 	s.scratch = s.scratch[:0]
-	for i := first; i < end && len(s.scratch) < longestCScope; i++ {
+	for i := first; i < end && len(s.scratch) < longestScope; i++ {
 		if s.Kind(i) == ctoken.Identifier {
 			if len(s.scratch) > 0 {
 				s.scratch = append(s.scratch, "::"...)
@@ -57,7 +57,7 @@ func (s *cScanner) qualify(symbol *Symbol, first, end int) {
 	symbol.Scope = Join(symbol.Scope, symbol.Qualifier)
 }
 
-// enter opens a scope in the present one. It is that of the last symbol if it has a name.
+// enter opens a scope in the present one, unless that would pass a bound. It is that of the last symbol if it has a name.
 func (s *cScanner) enter(kind Kind, named, transparent bool) *cScope {
 	outer := s.scope()
 	scope := cScope{
@@ -78,7 +78,7 @@ func (s *cScanner) enter(kind Kind, named, transparent bool) *cScope {
 	if kind == Namespace {
 		scope.namespace = scope.qualified
 	}
-	if len(s.scopes) < deepestCScope && len(scope.qualified) < longestCScope {
+	if len(s.scopes) < deepestCScope && len(scope.qualified) < longestScope && len(scope.name) < longestScope {
 		s.scopes = append(s.scopes, scope)
 		return s.scope()
 	}

@@ -114,7 +114,7 @@ func (s *cScanner) namespace(keyword int, hasBody bool) {
 	for range deepestCScope {
 		own := s.add(i, Namespace, Definition)
 		own.Scope, own.Namespace, own.Qualifier = outer, outer, ""
-		if s.Kind(i+1) != ctoken.Scope || s.Kind(i+2) != ctoken.Identifier || len(outer) > longestCScope {
+		if s.Kind(i+1) != ctoken.Scope || s.Kind(i+2) != ctoken.Identifier || len(outer) > longestScope {
 			break
 		}
 		own.LastLine = 0

@@ -33,7 +33,7 @@ func outlineCMake(text []byte) *Outline {
 				depth, command, commandLine = 0, strings.ToLower(string(word)), line
 				s.end(command, line)
 			case command != "":
-				if !bytes.ContainsAny(word, `$"@`) {
+				if !bytes.ContainsAny(word, `$"@`) && len(word) < longestScope {
 					found := definitionAt(word, Other, line, at-lineStart)
 					found.FirstLine = commandLine
 					s.define(command, found)

@@ -2,6 +2,9 @@ package symbol
 
 import "strings"
 
+// longestScope bounds the bytes of a scope's name. Each of its symbols repeats it, so an outline could else be quadratic.
+const longestScope = 1024
+
 // Join qualifies a name with a scope. Either may be empty.
 func Join(scope, name string) string {
 	if scope == "" || name == "" {

@@ -94,8 +94,7 @@ func (s *pythonScanner) statement(line []byte, indent int) {
 		} else if scopeKind == Class {
 			found.Kind = Method
 		}
-		// Each symbol holds the names of all around it, so without a bound the outline could be quadratic.
-		if at < end && len(scope) < 1<<10 {
+		if at < end && len(scope)+len(found.Name) < longestScope {
 			s.open = append(s.open, pythonBlock{symbol: len(s.symbols), indent: indent, name: found.QualifiedName()})
 			s.symbols = append(s.symbols, found)
 		}

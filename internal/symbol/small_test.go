@@ -190,3 +190,25 @@ func TestSmallScannersGoOnAfterHostileText(t *testing.T) {
 		}
 	}
 }
+
+func TestAHugeNameIsNotRepeatedForEachSymbolInIt(t *testing.T) {
+	for _, c := range []struct {
+		syntax           Syntax
+		head, item, tail string
+	}{
+		{CFamily, "enum %s {", "a%d,", "};"}, {CFamily, "struct %s {", "int a%d;", "};"}, {CFamily, "%s ", "a%d,", "last;"},
+		{CFamily, "using namespace %s;", "int A::a%d;", ""}, {CFamily, "void %s() {", "struct A%d {};", "}"},
+		{CMake, "function(%s)\n", "set(a%d 1)\n", ""}, {Python, "class %s:\n", " a%d = 1\n", ""},
+	} {
+		text := fmt.Appendf(nil, c.head, strings.Repeat("n", 20*longestScope))
+		for i := range 20 {
+			text = fmt.Appendf(text, c.item, i)
+		}
+		for _, s := range Scan(c.syntax, append(text, c.tail...), nil).Symbols {
+			if size := len(s.Scope) + len(s.Type); size > longestScope {
+				t.Errorf("in %q, %.10s repeats %d bytes", c.head, s.Name, size)
+				break
+			}
+		}
+	}
+}

@@ -2,7 +2,7 @@
 package symbol
 
 // Version changes whenever a scanner would give another outline for the same text.
-const Version = 1
+const Version = 2
 
 // A Syntax picks a scanner. The values are stored, so they only ever grow at the end.
 type Syntax uint8
@@ -98,6 +98,8 @@ const (
 	Bound
 	// Empty marks `class Name;` in TableGen, which may only announce a class that another file defines.
 	Empty
+	// InFunction marks a class that a function defines, and all in it. The function's name is part of their Scope.
+	InFunction
 )
 
 // A Signature tells a function from its overloads.

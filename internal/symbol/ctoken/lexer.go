@@ -152,53 +152,5 @@ func startsLine(text []byte, i int) bool {
 	return len(before) == 0 || before[len(before)-1] == '\n' || before[len(before)-1] == '\f'
 }
 
-var blockStops = setOf(`{}/"'#`)
-
-// SkipBlock passes over all up to the partner of the brace that was just read, many times faster than Next would.
-func (l *Lexer) SkipBlock() {
-	if l.unbalanced {
-		l.skipBlock()
-		return
-	}
-	start := *l
-	if !l.skipBlock() {
-		// Go back once, and from now on also end a block at a brace that starts a line. Directives have been reported.
-		*l = start
-		l.unbalanced, l.OnDirective = true, nil
-		l.skipBlock()
-	}
-}
-
-func (l *Lexer) skipBlock() (closed bool) {
-	text, outside := l.text, l.depth-1
-	for i := blockStops.next(text, l.at); i < len(text); i = blockStops.next(text, i) {
-		switch text[i] {
-		case '{':
-			l.depth++
-		case '}':
-			if l.depth--; l.depth <= outside || l.unbalanced && text[i-1] == '\n' {
-				l.depth = outside
-				l.moveTo(i + 1)
-				return true
-			}
-		case '#':
-			if !l.inDirective && startsLine(text, i) {
-				l.moveTo(i)
-				l.directive()
-				i = l.at
-				continue
-			}
-		default:
-			if end, _ := regionAt(text, i); end > i {
-				i = end
-				continue
-			}
-		}
-		i++
-	}
-	l.moveTo(len(text))
-	return false
-}
-
 // Depth counts the braces and parentheses that are open.
 func (l *Lexer) Depth() int { return l.depth }

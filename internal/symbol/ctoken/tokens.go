@@ -180,7 +180,7 @@ func (t *Tokens) AppendType(dst []byte, first, end int) []byte {
 			if word := t.Bytes(i); kind == Literal && (word[0] == '"' || word[0] == '\'') {
 				dst = append(dst, '0') // it might hold brackets or a newline
 			} else {
-				dst = append(dst, word...)
+				dst = append(dst, word[:min(len(word), longest)]...)
 			}
 			afterWord = kind.IsWord()
 		}

@@ -26,15 +26,11 @@ const (
 type Text func(first, last int) (text []byte, line int, state symbol.State, err error)
 
 // A Describer keeps its buffers from one file to the next. It is not safe for concurrent use.
-type Describer struct {
-	unit unit
-	text Text
-}
+type Describer struct{ unit unit }
 
 // Describe returns the uses of some names, or of all if there are none, on some ascending lines, in order.
 // It leaves out the uses in an arm of an #if that the lexer skips.
 func (d *Describer) Describe(outline *symbol.Reader, text Text, names []string, lines []int) ([]Use, error) {
-	d.text = text
 	var uses []Use
 	for len(lines) > 0 {
 		first, reach, head := extent(outline, lines[0])
@@ -47,11 +43,11 @@ func (d *Describer) Describe(outline *symbol.Reader, text Text, names []string, 
 		u.reset(names, lines[:count], outline.Between(first, last), scopeAt(outline, first))
 		if head != nil {
 			u.symbols = slices.Insert(u.symbols, 0, *head)
-			if err := d.read(head.FirstLine, head.Line+headLines); err != nil {
+			if err := u.read(text, head.FirstLine, head.Line+headLines); err != nil {
 				return nil, err
 			}
 		}
-		if err := d.read(first, last); err != nil {
+		if err := u.read(text, first, last); err != nil {
 			return nil, err
 		}
 		uses, lines = u.describe(uses), lines[count:]
@@ -109,9 +105,9 @@ func scopeIn(s *symbol.Symbol) Scope {
 }
 
 // read adds the tokens of some lines to the unit.
-func (d *Describer) read(first, last int) error {
+func (u *unit) read(lines Text, first, last int) error {
 	first = max(first, 1)
-	text, line, stored, err := d.text(first, last)
+	text, line, stored, err := lines(first, last)
 	if err != nil {
 		return err
 	}
@@ -125,7 +121,6 @@ func (d *Describer) read(first, last int) error {
 	}
 	state := ctoken.Regions(ctoken.State(stored), text[:start], func(int, int, bool) {})
 
-	u := &d.unit
 	offset := len(u.Source)
 	u.Source = append(u.Source, text[start:]...)
 	source := u.Source[offset:]

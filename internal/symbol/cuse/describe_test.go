@@ -45,27 +45,32 @@ func spell(use Use) string {
 
 func TestTheLastUseOfX(t *testing.T) {
 	for body, want := range map[string]string{
-		"p->x;":                              "a P* ->x",
-		"a * x; x;":                          "local 1:20",
-		"g(a * x, a & x); x;":                "x",
-		"if (a && x) x;":                     "x",
-		"{ int x; } x;":                      "x",
-		"if (int x = 1) {} else { x; }":      "local 1:24",
-		"for (int i = 0, x = 1;;) {} x;":     "x",
-		"const ns::V<A, B> &v = w; v[1].x;":  "a ns::V<A,B> [] .x",
-		"auto q = c ? nullptr : *p; q.x;":    "a P* * .x",
-		"auto *q = new Q(1); q->x;":          "a Q* ->x",
-		"((Q *)p)->x;":                       "a Q* ->x",
-		"p->template as<Q>().x;":             "a P* ->as<Q> () .x",
-		"if (c) (*p).x;":                     "a P* * .x",
-		"typedef Q R; R::x;":                 "Q::x",
-		"struct L {}; V<L> l; l.x;":          "a V<?> .x",
-		"int n; n::x;":                       "n::x",
-		"enum { x }; x;":                     "local 1:23",
-		"[](int x) {}; x;":                   "x",
-		"for (auto [k, v] : p->all()) v.x;":  "a P* ->all () each part .x",
-		"p->Base::x;":                        "Base::x",
-		"try {} catch (const E &e) { e.x; }": "a E .x",
+		"p->x;":                                    "a P* ->x",
+		"a * x; x;":                                "local 1:20",
+		"g(a * x, a & x); x;":                      "x",
+		"if (a && x) x;":                           "x",
+		"{ int x; } x;":                            "x",
+		"if (int x = 1) {} else { x; }":            "local 1:24",
+		"for (int i = 0, x = 1;;) {} x;":           "x",
+		"const ns::V<A, B> &v = w; v[1].x;":        "a ns::V<A,B> [] .x",
+		"auto q = c ? nullptr : *p; q.x;":          "a P* * .x",
+		"auto *q = new Q(1); q->x;":                "a Q* ->x",
+		"((Q *)p)->x;":                             "a Q* ->x",
+		"p->template as<Q>().x;":                   "a P* ->as<Q> () .x",
+		"if (c) (*p).x;":                           "a P* * .x",
+		"typedef Q R; R::x;":                       "Q::x",
+		"struct L {}; V<L> l; l.x;":                "a V<L@1> .x",
+		"enum L {}; V<L> l; l.x;":                  "a V<?> .x",
+		"typedef struct L {} M; M::x;":             "L@1::x",
+		"{ struct L {}; } L::x;":                   "L::x",
+		"int x; struct L { L() { x; } };":          "x",
+		"const int x = 1; struct L { int a[x]; };": "local 1:26",
+		"int n; n::x;":                             "n::x",
+		"enum { x }; x;":                           "local 1:23",
+		"[](int x) {}; x;":                         "x",
+		"for (auto [k, v] : p->all()) v.x;":        "a P* ->all () each part .x",
+		"p->Base::x;":                              "Base::x",
+		"try {} catch (const E &e) { e.x; }":       "a E .x",
 	} {
 		uses := describe(t, "void f(P *p) { "+body+" }", "x")
 		if got := spell(uses[len(uses)-1]); got != want {
@@ -82,7 +87,7 @@ func TestAGeneratedFunctionKeepsItsParametersAndScope(t *testing.T) {
 }
 
 func TestHostileBodiesGiveBoundedDescriptions(t *testing.T) {
-	for _, piece := range []string{"x.", "(x", "x<", "x::", "auto x = x.x();", "{int x;", "x,", "x ? ", "using x = x<x, x>;", ": x(1),"} {
+	for _, piece := range []string{"x.", "(x", "x<", "x::", "auto x = x.x();", "{int x;", "x,", "x ? ", "using x = x<x, x>;", ": x(1),", "struct x { x() {"} {
 		for _, use := range describe(t, "void f() { "+strings.Repeat(piece, 2000), "x") {
 			if len(use.Path) > 2*mostSteps {
 				t.Fatalf("%q repeated gives a path of %d steps", piece, len(use.Path))

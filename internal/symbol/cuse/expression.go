@@ -4,8 +4,12 @@ import (
 	"github.com/tine-search/tine/internal/symbol/ctoken"
 )
 
-// mostSteps bounds the description of one use, however its locals are chained.
-const mostSteps = 96
+const (
+	// mostSteps bounds the description of one use, however its locals are chained.
+	mostSteps = 96
+	// deepestArgument bounds the calls within calls. A node refuses a message that is nested much deeper.
+	deepestArgument = 6
+)
 
 func unknown() []Step { return []Step{{Op: Unknown}} }
 
@@ -23,13 +27,18 @@ func (u *unit) appendType(dst []byte, first, end int) []byte {
 		if u.Kind(i) != ctoken.Identifier {
 			continue
 		}
-		if l := u.localAt(i); l != nil && l.name != i {
-			dst, first = u.AppendType(dst, first, i), i+1
-			if (l.kind == alias || l.kind == importedName) && l.typeEnd <= i && u.spend() {
-				dst = u.appendType(dst, l.typeStart, l.typeEnd)
-			} else {
-				dst = append(dst, UnknownType...)
-			}
+		l := u.localAt(i)
+		if l == nil || l.name == i && l.kind != class {
+			continue
+		}
+		dst, first = u.AppendType(dst, first, i), i+1
+		switch {
+		case l.kind == class:
+			dst = appendLocalClass(dst, u.declared[l.name])
+		case (l.kind == alias || l.kind == importedName) && l.typeEnd <= i && u.spend():
+			dst = u.appendType(dst, l.typeStart, l.typeEnd)
+		default:
+			dst = append(dst, UnknownType...)
 		}
 	}
 	return u.AppendType(dst, first, end)
@@ -53,7 +62,7 @@ func (u *unit) named(i, end int) []Step {
 	if u.Kind(start) == ctoken.Scope && u.Kind(start-1) == ')' && u.Kind(u.Before(start-1)) == ctoken.Decltype {
 		return []Step{{Op: Name, Text: UnknownType + u.typeText(start, end)}}
 	}
-	if l := u.localAt(i); l != nil && (l.kind == variable || l.kind == binding) {
+	if l := u.localAt(i); l != nil && l.isValue() {
 		return u.valueOf(l, i)
 	}
 	return []Step{{Op: Name, Text: u.typeText(start, end)}}
@@ -198,8 +207,10 @@ func (u *unit) call(open int) []Step {
 	steps := u.endingAt(open - 1)
 	call := Step{Op: Call, Count: u.countArguments(open)}
 	// Only a free function is likely to return its argument, or something made of it.
-	if len(steps) == 1 && steps[0].Op == Name && call.Count > 0 && u.Kind(open-1) != '>' {
+	if len(steps) == 1 && steps[0].Op == Name && call.Count > 0 && u.Kind(open-1) != '>' && u.nesting < deepestArgument {
+		u.nesting++
 		call.Argument = u.expression(open+1, u.NextComma(open+1, u.Match(open)))
+		u.nesting--
 	}
 	return append(steps, call)
 }

@@ -1,6 +1,8 @@
 package cuse
 
 import (
+	"sort"
+
 	"github.com/tine-search/tine/internal/symbol/ctoken"
 )
 
@@ -19,11 +21,13 @@ const (
 	// alias is a typedef, and importedName a using-declaration.
 	alias
 	importedName
-	// opaque is a template's or a macro's parameter, a local class or enumerator, or a label.
+	// opaque is a template's or a macro's parameter, a label, or a local type or enumerator that the outline lacks.
 	opaque
+	// class is one that the outline has. Only the text says where its name can be used.
+	class
 )
 
-// A local is a name that is declared in a unit and is not in the outline. Its numbers are indexes of tokens.
+// A local is a name that is declared in a unit, and is in no scope of the outline. Its numbers are indexes of tokens.
 type local struct {
 	kind localKind
 	// The name is visible up to end.
@@ -47,22 +51,17 @@ func (u *unit) localAt(i int) *local {
 	if len(locals) == 0 || u.initializesMember(i) {
 		return nil
 	}
-	low, high := 0, len(locals)
-	for low < high {
-		if middle := (low + high) / 2; locals[middle].name <= i {
-			low = middle + 1
-		} else {
-			high = middle
-		}
-	}
-	for j := low - 1; j >= max(low-farthest, 0); j-- {
+	declared := sort.Search(len(locals), func(j int) bool { return locals[j].name > i })
+	for j := declared - 1; j >= max(declared-farthest, 0); j-- {
 		// Only a type or a namespace can stand before "::", whatever variable has its name.
-		if l := &locals[j]; i <= l.end && (u.Kind(i+1) != ctoken.Scope || l.kind != variable && l.kind != binding) {
+		if l := &locals[j]; i <= l.end && (!l.isValue() || u.Kind(i+1) != ctoken.Scope && !u.isHiddenByClass(l, i)) {
 			return l
 		}
 	}
 	return nil
 }
+
+func (l *local) isValue() bool { return l.kind == variable || l.kind == binding }
 
 // initializesMember says whether a name is the first in `: width(width)`.
 func (u *unit) initializesMember(i int) bool {
@@ -94,6 +93,8 @@ func (u *unit) findLocals() {
 		switch u.List[i].Kind {
 		case ctoken.Using:
 			u.localUsing(i)
+		case ctoken.ClassKey:
+			u.localClass(i)
 		case ctoken.Identifier:
 			switch u.Kind(i + 1) {
 			case '=', ';', ',', ')', '(', '{', '[', ']', ':', '>', '}':
@@ -149,6 +150,13 @@ func (u *unit) declarationAt(i int) (local, bool) {
 	case ',', '[', '{':
 		return u.listedDeclaration(i, j, l)
 	case ';', '}':
+		if name, isClass := u.classes[u.Match(j)]; isClass {
+			l.typeStart, l.typeEnd = name, name+1
+			if _, isTypedef, _ := u.beforeSpecifiers(name - 1); isTypedef {
+				l.kind = alias
+			}
+			return l, true
+		}
 		return local{kind: opaque}, next == ':' && j == i-1
 	case ctoken.Builtin, ctoken.Auto:
 		l.typeStart, l.typeEnd = j, j+1
@@ -233,7 +241,7 @@ func (u *unit) areParameters(open int) bool {
 			return true
 		}
 	}
-	// The methods of a local class are in no outline.
+	// The methods of a local class without a name are in no outline.
 	after := u.Kind(u.After(open))
 	return after == '{' || after == ctoken.Qualifier || u.Is(u.After(open), "override")
 }

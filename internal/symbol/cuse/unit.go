@@ -21,11 +21,15 @@ type unit struct {
 	// declared maps a token to the symbol that it names.
 	declared map[int]*symbol.Symbol
 	locals   map[string][]local
-	usings   []using
+	// classes maps the opening brace of each class in a function to its name.
+	classes map[int]int
+	usings  []using
 	// inDirectives are the uses that have been found on preprocessor lines.
 	inDirectives []Use
 	// budget is what is left of the steps that one use may take to describe.
 	budget int
+	// nesting counts the calls whose argument is being described.
+	nesting int
 }
 
 // A using is a using-directive that holds from one token up to another.
@@ -47,6 +51,7 @@ func (u *unit) reset(names []string, lines []int, symbols []symbol.Symbol, outer
 	}
 	clear(u.locals)
 	clear(u.declared)
+	u.classes, u.nesting = nil, 0
 	u.Source, u.List, u.usings, u.inDirectives = u.Source[:0], u.List[:0], u.usings[:0], u.inDirectives[:0]
 	u.names, u.lines, u.symbols, u.outer = names, lines, symbols, outer
 }
@@ -143,12 +148,12 @@ func (u *unit) ownerAt(i int, s *symbol.Symbol) owner {
 	return o
 }
 
-func (u *unit) isBase(i int, class *symbol.Symbol) bool {
+func (u *unit) isBase(i int, of *symbol.Symbol) bool {
 	switch u.Kind(u.StartOfName(i) - 1) {
 	case ':', ',', ctoken.Access, ctoken.Virtual:
 		after := u.Kind(u.AfterArguments(i + 1))
 		return (after == ',' || after == '{' || after == ctoken.End) &&
-			slices.ContainsFunc(class.Bases, func(base string) bool { return u.Is(i, symbol.BaseName(base)) })
+			slices.ContainsFunc(of.Bases, func(base string) bool { return u.Is(i, symbol.BaseName(base)) })
 	}
 	return false
 }
@@ -161,7 +166,7 @@ func (u *unit) use(i int) Use {
 		use.Form = Declared
 		return use
 	}
-	if l := u.localAt(i); l != nil && l.kind != importedName {
+	if l := u.localAt(i); l != nil && l.kind != importedName && l.kind != class {
 		use.Form, use.LocalLine, use.LocalColumn = Local, int(u.List[l.name].Line), int(u.List[l.name].Column)
 		return use
 	}

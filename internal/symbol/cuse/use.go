@@ -79,7 +79,7 @@ const (
 	Binding
 )
 
-// UnknownType stands in a step's text for a type that is local, or a parameter of a function template.
+// UnknownType stands in a step's text for a local type that the outline lacks, or a parameter of a function template.
 const UnknownType = "?"
 
 // A Step is one operation of an expression.

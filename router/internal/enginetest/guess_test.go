@@ -35,3 +35,24 @@ func TestMemberOfAGuessedClassIsAGuess(t *testing.T) {
 		}
 	}
 }
+
+func TestOverrideThroughAGuessedBaseIsAGuess(t *testing.T) {
+	const classes = "struct Near : Widget { void go(); };\nstruct Far : Near { void go(); };\n" +
+		"struct Gap : Widget {};\nstruct Past : Gap { void go() override; };\n"
+	r := serveFiles(t, map[string]string{
+		"p/x.h":       "namespace toy { struct Widget { virtual void go(); }; }\n",
+		"q/blind.cpp": "// Nothing says which Widget this is.\n" + classes,
+		"q/told.cpp":  "using namespace toy;\n" + classes,
+	})
+	r.expectUses("Widget::go", "r p/x.h:1 declaration", "r q/blind.cpp:2 override?", "r q/blind.cpp:3 override?", "r q/blind.cpp:5 override?",
+		"r q/told.cpp:2 override", "r q/told.cpp:3 override", "r q/told.cpp:5 override")
+	for path, want := range map[string]string{"q/blind.cpp": api.ByName, "q/told.cpp": api.Resolved} {
+		for _, place := range []string{":2:29", ":3:26", ":5:26"} {
+			family, err := r.Hierarchy(t.Context(), &api.HierarchyRequest{At: r.at, Subject: api.Subject{Symbol: path + place}})
+			check(t, err)
+			if len(family.Overrides) == 0 || family.Overrides[0].Confidence != want {
+				t.Errorf("%s%s overrides %+v, want %s", path, place, family.Overrides, want)
+			}
+		}
+	}
+}

@@ -136,6 +136,18 @@ func TestALineOfAListMeansTheNameThatItMakes(t *testing.T) {
 	r.expectUses("Strokes.def:5:5", "r lib/Pen.cpp:4 reference")
 }
 
+func TestAClassInAFunctionIsThatFunctionsOwn(t *testing.T) {
+	r := serveFiles(t, annotatedCxx(t))
+	r.expectUses("draw::Step::length", "r lib/Trace.cpp:9 definition", "r lib/Trace.cpp:15 reference", "r lib/Trace.cpp:19 reference", "r lib/Trace.cpp:22 reference")
+	r.expectUses("Trace.cpp:8:10", "r lib/Trace.cpp:8 definition", "r lib/Trace.cpp:14 reference", "r lib/Trace.cpp:16 reference")
+}
+
+func TestCallsWithinCallsCrossTheWire(t *testing.T) {
+	text := "struct A { int get(); };\nA same(A);\nint n = " + strings.Repeat("same(", 25) + "A()" + strings.Repeat(")", 25) + ".get();\n"
+	r := newRig(t, layout{slices: 2, nodes: 2}).put(repos{"r": {"a.cpp": text}}).serve()
+	r.expectUses("A::get", "r a.cpp:1 declaration", "r a.cpp:3 reference")
+}
+
 func TestANameMeansWhatItsOwnRepoSays(t *testing.T) {
 	const user = "#include \"t.h\"\nint f(T t) { return t.get(); }\n"
 	const classes = "struct A { int get(); };\nstruct B { int get(); };\n"
@@ -177,10 +189,10 @@ func TestHierarchyOfCxx(t *testing.T) {
 		depth  int
 		want   string
 	}{
-		{"Shape", 0, "derived lib::Circle 1, derived Selector 1, derived lib::Ring 2"},
-		{"Shape", 1, "derived lib::Circle 1, derived Selector 1"},
+		{"Shape", 0, "derived lib::Circle 1, derived Selector 1, derived lib::Shape::draw::Dot 1, derived lib::Ring 2"},
+		{"Shape", 1, "derived lib::Circle 1, derived Selector 1, derived lib::Shape::draw::Dot 1"},
 		{"lib::Ring", 0, "bases lib::Circle 1, bases lib::Shape 2"},
-		{"Shape::size", 0, "overridden_by lib::Circle::size 1, overridden_by lib::Ring::size 2"},
+		{"Shape::size", 0, "overridden_by lib::Circle::size 1, overridden_by lib::Shape::draw::Dot::size 1, overridden_by lib::Ring::size 2"},
 		{"lib/Shape.cpp:7", 0, "overrides lib::Shape::size 1, overridden_by lib::Ring::size 1"},
 		{"Shape.h:14:16", 0, "overridden_by lib::Circle::draw 1"},
 		{"Shape.h:15:16", 0, ""},

@@ -58,6 +58,8 @@ func (v *View) identify(d Def) *identity {
 		v.anchor(d, id)
 	case d.Flags&symbol.Hint != 0:
 		v.readArgument(d, id)
+	case d.Qualifier != "" && d.isInFunction():
+		id.scopes[0] = v.scopeInFunction(d)
 	case d.Qualifier != "":
 		v.settle(d, id)
 	}

@@ -54,22 +54,22 @@ func (v *View) directlyOverridden(method Def) []link {
 		return links
 	}
 	var visited []*symbol.Symbol
-	var search func(class *typ)
-	search = func(class *typ) {
+	var search func(class *typ, isGuess bool)
+	search = func(class *typ, isGuess bool) {
 		for _, base := range v.basesOf(class) {
 			if !base.isClass() || len(visited) > deepest || slices.Contains(visited, base.def.Symbol) {
 				continue
 			}
 			visited = append(visited, base.def.Symbol)
 			if above := v.overriddenIn(base.def, method); above.Symbol != nil {
-				links = append(links, above)
+				links = append(links, link{above.Def, above.sure && !isGuess && !base.guessed})
 			} else {
-				search(base)
+				search(base, isGuess || base.guessed)
 			}
 		}
 	}
 	if class := v.scopeAround(method).class; class != nil {
-		search(class)
+		search(class, class.guessed)
 	}
 	if len(links) == 0 && method.Flags&symbol.Overrides != 0 {
 		links = v.maybeOverridden(method)
@@ -91,11 +91,17 @@ func (v *View) overriddenIn(class, method Def) (best link) {
 		if d.Kind != symbol.Method || same.Accepted != own.Accepted || (same.Hash^own.Hash)&symbol.ConstMethod != 0 {
 			continue
 		}
-		if d.Flags&symbol.Virtual == 0 && len(v.directlyOverridden(d)) == 0 {
-			continue
+		isSure := true
+		if d.Flags&symbol.Virtual == 0 {
+			// It is virtual only if it overrides another, which may be a guess.
+			above := v.directlyOverridden(d)
+			if len(above) == 0 {
+				continue
+			}
+			isSure = method.Flags&symbol.Overrides != 0 || slices.ContainsFunc(above, func(l link) bool { return l.sure })
 		}
 		if same.Hash == own.Hash {
-			return link{d, true}
+			return link{d, isSure}
 		}
 		isTaken := slices.ContainsFunc(v.InFile(method.File, method.Name), func(other Def) bool {
 			return other.Scope == method.Scope && other.Signature.Hash == same.Hash
@@ -315,7 +321,7 @@ func (x *Index) overriders(t *Target) func(context.Context, []Relative) ([]Relat
 			}
 			var candidates []Match
 			for _, d := range defs {
-				isOutOfLine := d.Qualifier != "" && d.Role == symbol.Definition && d.Flags&symbol.Virtual == 0
+				isOutOfLine := d.Qualifier != "" && d.Role == symbol.Definition && d.Flags&(symbol.Virtual|symbol.InFunction) == 0
 				if d.Kind == symbol.Method && d.File.Syntax == symbol.CFamily && !isOutOfLine &&
 					slices.ContainsFunc(from, func(r Relative) bool { return r.Signature.Accepted == d.Signature.Accepted }) {
 					candidates = append(candidates, candidate(d, t.Repos))

@@ -155,6 +155,9 @@ func (v *View) expandAlias(name string, in *scope) string {
 
 // inClasses looks among the template parameters and the members of the classes around a scope.
 func (v *View) inClasses(name string, in *scope, n need) found {
+	if bare, line, isLocal := cuse.LocalClass(name); isLocal {
+		return v.localClass(in.file, bare, func(d Def) bool { return d.Line == line })
+	}
 	if t, isParameter := v.parameter(name, in.parameters, in.arguments, in, func(i int) int { return i }); isParameter {
 		return found{typ: t, settled: true}
 	}
@@ -163,14 +166,16 @@ func (v *View) inClasses(name string, in *scope, n need) found {
 		if t, isParameter := v.classParameter(class, name); isParameter {
 			return found{typ: t, settled: true}
 		}
-		if class == in.class && in.headOfClass {
-			continue
+		if class != in.class || !in.headOfClass {
+			f := v.member(class, name, n)
+			if f.ok() {
+				return f
+			}
+			blind = blind || f.blind
 		}
-		f := v.member(class, name, n)
-		if f.ok() {
+		if f := v.beside(class, name); f.ok() {
 			return f
 		}
-		blind = blind || f.blind
 	}
 	return found{blind: blind}
 }

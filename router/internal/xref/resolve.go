@@ -127,6 +127,8 @@ func (v *View) fits(r *resolution, d Def, id *identity) bool {
 		return false
 	case id.Path != "" && v.nearness(r.in, d.File) == outOfSight:
 		return false
+	case d.isInFunction() && !v.sharesFunction(d, r.in.file, use.Line):
+		return false
 	case r.isMemberAccess() && id.kind != symbol.Method && id.kind != symbol.Field && (id.kind != symbol.Enumerator || !d.isMember()):
 		return false
 	case r.qualifier == "std":

@@ -58,10 +58,16 @@ func (v *View) scopeAt(file *File, at cuse.Scope, line int, usings ...string) *s
 	if at.Name != at.Namespace {
 		outer, name := symbol.Split(at.Name)
 		for _, d := range v.InFile(file, name) {
-			if d.Role != symbol.Definition || d.Kind != symbol.Class && d.Kind != symbol.Enum || d.FirstLine > line {
+			isAround := d.Scope == outer && line <= d.LastLine
+			switch {
+			case d.Role != symbol.Definition || d.FirstLine > line:
+				continue
+			case d.isFunction() && isAround: // around a local class
+				return v.scopeAround(d)
+			case d.Kind != symbol.Class && d.Kind != symbol.Enum:
 				continue
 			}
-			if d.Scope == outer && line <= d.LastLine {
+			if isAround {
 				class, key.classLine = d, d.Line
 				break
 			}
@@ -131,7 +137,9 @@ func (v *View) scopeOfType(t *typ) *scope {
 	if t.inside == nil {
 		around := cuse.Scope{Name: t.def.Namespace, Namespace: t.def.Namespace}
 		s := v.scopeAt(t.def.File, around, t.def.Line).nested()
-		if t.def.Qualifier != "" && v.enter(t.def.Symbol) {
+		if t.def.isInFunction() {
+			s = v.scopeAround(t.def).nested()
+		} else if t.def.Qualifier != "" && v.enter(t.def.Symbol) {
 			if outer := v.outerOf(t); outer != nil {
 				s.namespace = v.scopeOfType(outer).namespace
 			} else {

@@ -169,7 +169,7 @@ func (v *View) wellKnownCall(callee component, in *scope, first func() *typ) (re
 // part returns one member of a pair or a tuple.
 func (v *View) part(t *typ, index int) *typ {
 	if t != nil && (t.standard == "pair" || t.standard == "tuple") {
-		return v.argument(t.arguments, index)
+		return v.argument(t.arguments, index).through(found{guessed: t.guessed})
 	}
 	if index > 1 || index < 0 {
 		return nil
@@ -182,7 +182,7 @@ func (v *View) generatedBase(written string, in *scope) *typ {
 	for _, kind := range [...]string{"InstrInfo", "RegisterInfo", "SubtargetInfo"} {
 		if strings.HasSuffix(written, "Gen"+kind) {
 			if t := v.typeOf("Target"+kind, in); t.isClass() {
-				return &typ{def: t.def, behindGap: true}
+				return &typ{def: t.def, behindGap: true, guessed: t.guessed}
 			}
 		}
 	}

@@ -1,0 +1,101 @@
+package ctoken
+
+var (
+	blockStops = setOf(`{}/"'#`)
+	// headStops are in no head of a class that SkipBody finds.
+	headStops = setOf(";()=")
+)
+
+// SkipBlock passes over all up to the partner of the brace that was just read, many times faster than Next would.
+func (l *Lexer) SkipBlock() { l.skip(nil) }
+
+// SkipBody is SkipBlock for a function's body. It returns the keywords of what may be the classes that are defined there.
+func (l *Lexer) SkipBody() (keywords []Token) {
+	l.skip(&keywords)
+	return keywords
+}
+
+func (l *Lexer) skip(keywords *[]Token) {
+	start := *l
+	if l.skipBlock(keywords) || l.unbalanced {
+		return
+	}
+	// Go back once, and from now on also end a block at a brace that starts a line. Directives have been reported.
+	*l = start
+	l.unbalanced, l.OnDirective = true, nil
+	if keywords != nil {
+		*keywords = nil
+	}
+	l.skipBlock(keywords)
+}
+
+func (l *Lexer) skipBlock(keywords *[]Token) (closed bool) {
+	text, outside := l.text, l.depth-1
+	// From code on there is no brace, comment, string or directive.
+	for code := l.at; ; {
+		i := blockStops.next(text, code)
+		if i == len(text) {
+			l.moveTo(i)
+			return false
+		}
+		after := i + 1
+		switch text[i] {
+		case '{':
+			if l.depth++; keywords != nil {
+				l.noteClass(keywords, code, i)
+			}
+		case '}':
+			if l.depth--; l.depth <= outside || l.unbalanced && text[i-1] == '\n' {
+				l.depth = outside
+				l.moveTo(after)
+				return true
+			}
+		case '#':
+			if !l.inDirective && startsLine(text, i) {
+				l.moveTo(i)
+				l.directive()
+				after = l.at
+			}
+		default:
+			end, _ := regionAt(text, i)
+			after = max(after, end)
+		}
+		code = after
+	}
+}
+
+// noteClass adds the keyword of a class, if there is one in the statement that leads up to a brace.
+func (l *Lexer) noteClass(keywords *[]Token, code, brace int) {
+	start := brace
+	for start > code && l.text[start-1] <= ' ' {
+		start--
+	}
+	if start == code || !wordBytes[l.text[start-1]] && l.text[start-1] != '>' {
+		return
+	}
+	for start > code && !headStops[l.text[start-1]] {
+		start--
+	}
+	words := Lexer{text: l.text[:brace], at: start}
+	var t Token
+	for words.Next(&t); t.Kind != End && t.Kind != Enum; words.Next(&t) {
+		if t.Kind == ClassKey {
+			l.moveTo(int(t.Start))
+			t.Line, t.Column = int32(l.line), int32(l.at-l.lineStart+1)
+			*keywords = append(*keywords, t)
+			return
+		}
+	}
+}
+
+// Behind returns a lexer for the text that this one has passed. It reports no directives.
+func (l *Lexer) Behind() *Lexer { return &Lexer{text: l.text[:l.at]} }
+
+// Seek goes on to a token that SkipBody returned, and returns false if the lexer is past it.
+func (l *Lexer) Seek(t Token) bool {
+	if int(t.Start) < l.at {
+		return false
+	}
+	l.at, l.line, l.lineStart = int(t.Start), int(t.Line), int(t.Start-t.Column+1)
+	return true
+}
