@@ -196,6 +196,10 @@ func (s *cScanner) macroCall() {
 }
 
 func (s *cScanner) hintArguments(macro int) {
+	// In WRAP(ITEM(Add, 13)), the inner call is the list's.
+	for s.Kind(macro+3) == '(' && s.After(macro+3) == s.Match(macro+1) && ctoken.IsMacroLike(s.Bytes(macro+2)) {
+		macro += 2
+	}
 	end := min(s.Match(macro+1), len(s.List))
 	for argument, i := 0, macro+2; argument < hintedArguments && i < end; argument++ {
 		comma := s.NextComma(i, end)

@@ -160,7 +160,7 @@ func (s *cScanner) gather(afterBrace bool) ctoken.Kind {
 		case ';':
 			return kind
 		case '{':
-			if depth == 0 && !inInitializer && (!inMemberInitializers || last != ctoken.Identifier && last != '>') {
+			if depth == 0 && (!inInitializer || s.isAliasOfBody()) && (!inMemberInitializers || last != ctoken.Identifier && last != '>') {
 				return kind
 			}
 			s.takeBlock()

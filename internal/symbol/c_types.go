@@ -1,6 +1,10 @@
 package symbol
 
-import "github.com/tine-search/tine/internal/symbol/ctoken"
+import (
+	"slices"
+
+	"github.com/tine-search/tine/internal/symbol/ctoken"
+)
 
 // declaration outlines the gathered statement. If a body follows, it may enter it as a scope.
 func (s *cScanner) declaration(hasBody bool) {
@@ -15,7 +19,11 @@ func (s *cScanner) declaration(hasBody bool) {
 			s.namespace(i, hasBody)
 			return
 		case ctoken.Using:
-			s.using(i+1, &specifiers)
+			if hasBody && s.isAliasOfBody() {
+				s.aliasOfBody()
+			} else {
+				s.using(i+1, &specifiers)
+			}
 			return
 		case ctoken.ClassKey, ctoken.Enum:
 			if !s.classOrEnum(i, &specifiers, hasBody) {
@@ -42,10 +50,10 @@ func (s *cScanner) declaration(hasBody bool) {
 	}
 }
 
-// afterLeadingMacros passes over macros before a keyword that no type can stand before.
+// afterLeadingMacros passes over the words before a keyword that no type stands before. However spelled, they are macros.
 func (s *cScanner) afterLeadingMacros(start int) int {
 	i := start
-	for s.Kind(i) == ctoken.Identifier && ctoken.IsMacroLike(s.Bytes(i)) {
+	for s.Kind(i) == ctoken.Identifier {
 		if i++; s.Kind(i) == '(' {
 			i = s.After(i)
 		}
@@ -144,6 +152,26 @@ func (s *cScanner) using(i int, specifiers *cSpecifiers) {
 	}
 }
 
+// isAliasOfBody says whether the statement is like `using Name = enum {`.
+func (s *cScanner) isAliasOfBody() bool {
+	return s.Kind(0) == ctoken.Using && s.Kind(1) == ctoken.Identifier && s.Kind(2) == '=' && (s.Kind(3) == ctoken.Enum || s.Kind(3) == ctoken.ClassKey)
+}
+
+// aliasOfBody outlines the type of such a statement, under the alias if it has no name of its own.
+func (s *cScanner) aliasOfBody() {
+	name := 4
+	if s.Kind(name) == ctoken.ClassKey {
+		name++
+	}
+	if s.Kind(name) == ctoken.Identifier {
+		s.add(1, Typedef, Definition).Type = s.typeText(name, name+1)
+	} else {
+		s.List = slices.Insert(s.List, name, s.List[1])
+		s.Pair()
+	}
+	s.classOrEnum(3, &cSpecifiers{}, true)
+}
+
 // classOrEnum outlines the definition or the forward declaration whose keyword is at i.
 // It returns false if the keyword only starts the type of something else.
 func (s *cScanner) classOrEnum(i int, specifiers *cSpecifiers, hasBody bool) bool {
@@ -218,67 +246,4 @@ func (s *cScanner) bases(i int) []string {
 		i = end + 1
 	}
 	return bases
-}
-
-// enumerator reads one item of an enum's body.
-func (s *cScanner) enumerator() {
-	s.List = s.List[:0]
-	depth, angles := 0, 0
-	for {
-		switch next := s.peek(); next.Kind {
-		case ctoken.End:
-			s.addEnumerator()
-			return
-		case '}', ';':
-			s.addEnumerator()
-			s.drop()
-			s.leave(int(next.Line))
-			return
-		case '{':
-			s.takeBlock()
-			continue
-		case '(':
-			depth++
-		case ')':
-			if depth = max(depth-1, 0); depth == 0 && s.Kind(0) == ctoken.Identifier && s.Kind(1) == '(' {
-				s.take()
-				s.macroCall()
-				return
-			}
-		case '<':
-			// Only a bracket that touches a name opens a template's arguments here.
-			if last := len(s.List) - 1; depth == 0 && s.Kind(last) == ctoken.Identifier && s.List[last].End == next.Start {
-				angles++
-			}
-		case '>':
-			angles = max(angles-1, 0)
-		case ',':
-			if depth == 0 && angles == 0 {
-				s.addEnumerator()
-				s.drop()
-				return
-			}
-		}
-		s.take()
-	}
-}
-
-func (s *cScanner) addEnumerator() {
-	if s.Kind(0) == ctoken.Identifier {
-		own := s.add(0, Enumerator, Definition)
-		own.LastLine = int(s.List[len(s.List)-1].Line)
-		if s.scope().kind == Enum {
-			own.Type = s.scope().name
-		} else {
-			own.Flags |= Fragment
-		}
-	}
-}
-
-// isFragment says whether the tokens so far are an item of an enum that another file opens.
-func (s *cScanner) isFragment(afterBrace bool) bool {
-	if afterBrace || len(s.scopes) > 1 || s.Kind(0) != ctoken.Identifier {
-		return false
-	}
-	return s.Kind(1) == '=' || len(s.List) == 1 && s.ahead.Kind == ','
 }

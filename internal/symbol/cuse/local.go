@@ -285,7 +285,12 @@ func (u *unit) listedDeclaration(i, separator int, l local) (local, bool) {
 	}
 	first, found := u.firstDeclarator(start, separator)
 	first.pointers = l.pointers
-	return first, found
+	// The comma may be among the template arguments in an initializer.
+	comma := first.name
+	for found && comma < separator {
+		comma = u.NextComma(comma+1, min(separator+farthest, len(u.List)))
+	}
+	return first, found && comma == separator
 }
 
 // firstDeclarator returns the local that the statement from start declares first, before end.

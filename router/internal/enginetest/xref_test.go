@@ -136,6 +136,48 @@ func TestALineOfAListMeansTheNameThatItMakes(t *testing.T) {
 	r.expectUses("Strokes.def:5:5", "r lib/Pen.cpp:4 reference")
 }
 
+func (r *rig) expectDefinitions(symbol string, want ...string) {
+	r.t.Helper()
+	var got []string
+	for _, s := range r.definitionsOf(api.Subject{Symbol: symbol}) {
+		got = append(got, strings.Join(s.Repos, ",")+" "+s.Name)
+	}
+	if got = slices.Compact(got); !slices.Equal(got, want) {
+		r.t.Errorf("%s is %q, want %q", symbol, got, want)
+	}
+}
+
+func TestAPastedNameIsFoundBesideThoseThatAreSpelled(t *testing.T) {
+	r := newRig(t, layout{slices: 2}).put(repos{"r": annotatedCxx(t), "other": {"a.h": "int TAG_bold;\n"}}).serve()
+	r.expectDefinitions("isSmudged", "r lib::Pen::isSmudged", "r lib::brush::isSmudged")
+	r.expectDefinitions("TAG_bold", "r lib::TAG_bold", "other TAG_bold")
+	r.expectDefinitions("nibs::NBFine", "r lib::nibs::NBFine")
+	r.expectDefinitions("Shape.cpp:15:40", "r lib::TAG_bold")
+	r.expectDefinitions("isWet")
+}
+
+func TestTheMostDeclaredOfNamesakesComesFirst(t *testing.T) {
+	r := serveFiles(t, map[string]string{
+		"a.h": "namespace a { struct Cell { int draw(); int fill(); }; }\nint a::Cell::draw() {}\n",
+		"b.h": "namespace b { struct Cell {}; int draw(int) {} int draw(char) {} int draw(long) {} int fill(); }\n",
+		"c.h": "namespace b { struct Cell; }\n",
+	})
+	r.expectDefinitions("Cell", "r b::Cell", "r a::Cell", "r b::Cell")
+	r.expectDefinitions("draw", "r b::draw", "r a::Cell::draw")
+	r.expectDefinitions("fill", "r b::fill", "r a::Cell::fill")
+}
+
+func TestAHierarchyIsHeadedByTheClassAlone(t *testing.T) {
+	r := serveFiles(t, annotatedCxx(t))
+	for _, class := range []string{"Circle", "Canvas"} {
+		answer, err := r.Hierarchy(r.context(), &api.HierarchyRequest{Subject: api.Subject{Symbol: class}})
+		check(t, err)
+		if len(answer.Symbols) != 1 || answer.Symbols[0].Role != "definition" || answer.Symbols[0].Name != "lib::"+class {
+			t.Errorf("%s is headed by %+v", class, answer.Symbols)
+		}
+	}
+}
+
 func TestAClassInAFunctionIsThatFunctionsOwn(t *testing.T) {
 	r := serveFiles(t, annotatedCxx(t))
 	r.expectUses("draw::Step::length", "r lib/Trace.cpp:9 definition", "r lib/Trace.cpp:15 reference", "r lib/Trace.cpp:19 reference", "r lib/Trace.cpp:22 reference")

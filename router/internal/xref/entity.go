@@ -224,14 +224,6 @@ func (v *View) namesClass(name string) bool {
 	})
 }
 
-// prefix is what a macro pastes before the argument that a hint stands for.
-func (d Def) prefix() string {
-	if d.Flags&symbol.Hint != 0 && len(d.Parameters) > 0 {
-		return d.Parameters[0]
-	}
-	return ""
-}
-
 // isBound says whether a symbol is known only where its file is.
 func (v *View) isBound(d Def, scope string) bool {
 	switch {

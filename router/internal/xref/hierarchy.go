@@ -1,21 +1,15 @@
 package xref
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	"github.com/RoaringBitmap/roaring/v2"
 
 	"github.com/tine-search/tine/internal/symbol"
-	"github.com/tine-search/tine/internal/symbol/cuse"
 	"github.com/tine-search/tine/internal/wire"
 )
-
-// A link leads to a base class or an overridden method.
-type link struct {
-	Def
-	sure bool
-}
 
 // A Relative is a class or a method above or below a target.
 type Relative struct {
@@ -28,118 +22,30 @@ type Relative struct {
 // A Family holds a target's relatives, each list in the order of depth.
 type Family struct{ Bases, Derived, Overrides, OverriddenBy []Relative }
 
-// directBases returns the classes that a class derives from, aliases resolved.
-func (v *View) directBases(class Def) (links []link) {
-	for _, base := range v.basesOf(&typ{def: class}) {
-		if base.isClass() {
-			links = append(links, link{base.def, !base.behindGap && !base.guessed})
-			// Which specialization is meant is not worked out, so the primary template stands for them all.
-			for _, variant := range base.variants {
-				if variant.Flags&symbol.Specialization == 0 {
-					links[len(links)-1].Def = variant
-				}
-			}
+// dropEchoes leaves out the constructors and forward declarations of the classes whose definitions a target has.
+func (t *Target) dropEchoes() {
+	defined := map[string]*roaring.Bitmap{}
+	for i := range t.Matches {
+		if m := &t.Matches[i]; m.Kind == symbol.Class && m.Role == symbol.Definition && m.File.Syntax == symbol.CFamily {
+			defined[m.Entity.Name] = roaring.Or(cmp.Or(defined[m.Entity.Name], m.Repos), m.Repos)
 		}
 	}
-	return links
-}
-
-// directlyOverridden returns the nearest virtual method with a method's signature along each of its class's bases.
-func (v *View) directlyOverridden(method Def) []link {
-	if declaration := v.identify(method).declaration; declaration.Symbol != nil {
-		method = declaration
-	}
-	links, known := v.overridden[method.Place()]
-	if known || method.Flags&symbol.Static != 0 || method.isConstructor() || !v.enter(method.Symbol) {
-		return links
-	}
-	var visited []*symbol.Symbol
-	var search func(class *typ, isGuess bool)
-	search = func(class *typ, isGuess bool) {
-		for _, base := range v.basesOf(class) {
-			if !base.isClass() || len(visited) > deepest || slices.Contains(visited, base.def.Symbol) {
-				continue
-			}
-			visited = append(visited, base.def.Symbol)
-			if above := v.overriddenIn(base.def, method); above.Symbol != nil {
-				links = append(links, link{above.Def, above.sure && !isGuess && !base.guessed})
-			} else {
-				search(base, isGuess || base.guessed)
-			}
+	t.Matches = slices.DeleteFunc(t.Matches, func(m Match) bool {
+		class := m.Entity.Name
+		if m.isConstructor() {
+			class, _ = symbol.Split(class)
+		} else if !m.isForward() {
+			return false
 		}
-	}
-	if class := v.scopeAround(method).class; class != nil {
-		search(class, class.guessed)
-	}
-	if len(links) == 0 && method.Flags&symbol.Overrides != 0 {
-		links = v.maybeOverridden(method)
-	}
-	v.leave()
-	v.overridden[method.Place()] = links
-	return links
-}
-
-// overriddenIn returns the method of one class that another would override.
-// Parameters may be spelled differently through aliases, so a method with as many of them is a fair guess.
-func (v *View) overriddenIn(class, method Def) (best link) {
-	name := method.Name
-	if name[0] == '~' {
-		name = "~" + class.Name
-	}
-	for _, d := range v.ownMembers(class, name) {
-		same, own := d.Signature, method.Signature
-		if d.Kind != symbol.Method || same.Accepted != own.Accepted || (same.Hash^own.Hash)&symbol.ConstMethod != 0 {
-			continue
-		}
-		isSure := true
-		if d.Flags&symbol.Virtual == 0 {
-			// It is virtual only if it overrides another, which may be a guess.
-			above := v.directlyOverridden(d)
-			if len(above) == 0 {
-				continue
-			}
-			isSure = method.Flags&symbol.Overrides != 0 || slices.ContainsFunc(above, func(l link) bool { return l.sure })
-		}
-		if same.Hash == own.Hash {
-			return link{d, isSure}
-		}
-		isTaken := slices.ContainsFunc(v.InFile(method.File, method.Name), func(other Def) bool {
-			return other.Scope == method.Scope && other.Signature.Hash == same.Hash
-		})
-		if best.Symbol == nil && !isTaken {
-			best = link{d, method.Flags&symbol.Overrides != 0}
-		}
-	}
-	return best
-}
-
-// maybeOverridden returns the virtual methods in sight with the signature of one that says it overrides,
-// though its bases do not show what: one of them is missing, or is a template's parameter.
-func (v *View) maybeOverridden(method Def) (links []link) {
-	const most = 4
-	seen := v.inSight(nil, v.scopeAround(method), v.named(method.Name).defs, func(d Def) bool {
-		return d.Kind == symbol.Method && d.Flags&(symbol.Virtual|symbol.Overrides) == symbol.Virtual && d.Signature.Hash == method.Signature.Hash
+		return defined[class] != nil && roaring.AndNot(m.Repos, defined[class]).IsEmpty()
 	})
-	sortSightings(seen, cuse.NotCalled)
-	for _, s := range seen[:min(len(seen), most)] {
-		links = append(links, link{Def: s.Def})
-	}
-	return links
-}
-
-// allOverridden returns the methods that one overrides, directly or not, nearest first.
-func (v *View) allOverridden(method Def) []link {
-	links := slices.Clone(v.directlyOverridden(method))
-	for i := 0; i < len(links) && len(links) < deepest; i++ {
-		for _, above := range v.directlyOverridden(links[i].Def) {
-			links = append(links, link{above.Def, above.sure && links[i].sure})
-		}
-	}
-	return links
+	t.Finish()
 }
 
 // Family returns the relatives of a target's classes and methods, up to a depth if that is not zero.
+// It drops from the target the matches that only repeat a class.
 func (x *Index) Family(ctx context.Context, t *Target, depth int) (family Family, err error) {
+	t.dropEchoes()
 	var classes, methods []Relative
 	for _, m := range t.Matches {
 		switch {
@@ -315,12 +221,12 @@ func (x *Index) overriders(t *Target) func(context.Context, []Relative) ([]Relat
 	}
 	return func(ctx context.Context, from []Relative) ([]Relative, error) {
 		if !isKnown {
-			defs, err := x.defsNamed(ctx, t.Name, t.Repos)
+			named, err := x.Lookup(ctx, namedLookup(t.Name))
 			if err != nil {
 				return nil, err
 			}
 			var candidates []Match
-			for _, d := range defs {
+			for _, d := range named[0] {
 				isOutOfLine := d.Qualifier != "" && d.Role == symbol.Definition && d.Flags&(symbol.Virtual|symbol.InFunction) == 0
 				if d.Kind == symbol.Method && d.File.Syntax == symbol.CFamily && !isOutOfLine &&
 					slices.ContainsFunc(from, func(r Relative) bool { return r.Signature.Accepted == d.Signature.Accepted }) {

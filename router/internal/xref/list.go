@@ -58,38 +58,6 @@ func (v *View) pastedPrefix(argument Def) string {
 	return ""
 }
 
-// withPrefix returns a list's argument under the name that a prefix makes of it.
-func (d Def) withPrefix(prefix string) Def {
-	whole := *d.Symbol
-	whole.Name, whole.Parameters = prefix+d.Name, []string{prefix}
-	return Def{&whole, d.File}
-}
-
-// pastedMembers returns the arguments that a class makes a name of, by a prefix such as get, among its file's includes of lists.
-func (v *View) pastedMembers(class Def, includers []symbol.Symbol, name string) []Def {
-	for i := range includers {
-		includer := &includers[i]
-		if includer.Line < class.FirstLine || includer.Line > class.LastLine {
-			continue
-		}
-		for _, emitter := range includer.Bases {
-			prefix := emitter[strings.LastIndexByte(emitter, '/')+1:]
-			if prefix == "" || !strings.HasPrefix(name, prefix) || name == prefix {
-				continue
-			}
-			for _, d := range v.named(name[len(prefix):]).fragments {
-				if d.Flags&symbol.Hint == 0 || symbol.IncluderOf(d.File.Path) != includer.Name || !v.includes(class.File, d.File) || !v.Within(d.File.Repos) {
-					continue
-				}
-				if d = d.withPrefix(prefix); slices.Contains(v.identify(d).scopes, class.QualifiedName()) {
-					return []Def{d}
-				}
-			}
-		}
-	}
-	return nil
-}
-
 // declaresVariables says whether a macro that is defined for an include declares a variable.
 func (v *View) declaresVariables(includer Def) bool {
 	return slices.ContainsFunc(includer.Bases, func(emitter string) bool {

@@ -32,6 +32,9 @@ func (n need) table(v *View, name string) *table {
 	if n.typesOnly {
 		return v.table(typesNamed(name))
 	}
+	if v.index.table(namedLookup(name)) == nil {
+		v.askForPasters(joinedPrefixes(name)) // in the same round
+	}
 	return v.named(name)
 }
 
@@ -238,48 +241,6 @@ func (v *View) inNamespaces(namespace, name string, in *scope, isRooted bool, n 
 
 func isIn(level []string, namespace, scope string) bool {
 	return slices.ContainsFunc(level, func(outer string) bool { return symbol.Join(outer, namespace) == scope })
-}
-
-// choose picks the entity that is most likely meant among those at one level.
-func (v *View) choose(seen []sighting, n need) found {
-	if len(seen) == 0 {
-		return found{}
-	}
-	sortSightings(seen, n.arguments)
-	best := seen[0]
-	if best.Flags&symbol.Imported != 0 {
-		if f := v.followImport(best.Def, nil, n); f.ok() || len(seen) == 1 {
-			return f
-		}
-		return v.choose(slices.DeleteFunc(seen, func(s sighting) bool { return s.Flags&symbol.Imported != 0 }), n)
-	}
-	// A global name in another project's header is as likely one that this file gets from the system.
-	isForeign := best.nearness <= 1 && strings.Contains(best.File.Path, "/") && !strings.HasPrefix(best.File.Path, "include/")
-	f := found{unsure: isForeign && best.Scope == "" && best.Kind != symbol.Class && !best.floats()}
-	for _, s := range seen {
-		isBound := (s.Flags|best.Flags)&symbol.Local != 0 || s.Kind == symbol.Macro
-		switch {
-		case s.Flags&symbol.Imported != 0 || sortOf(s.Kind) != sortOf(best.Kind):
-		case s.Scope == best.Scope && (!isBound || s.File.Path == best.File.Path):
-			f.defs = append(f.defs, s.Def)
-		case s.nearness == best.nearness && s.accepts(n.arguments) && s.Role == best.Role && s.Flags&symbol.Specialization == 0:
-			f.defs, f.unsure = append(f.defs, s.Def), true
-		}
-	}
-	return f
-}
-
-func (v *View) followImport(d Def, owner *typ, n need) found {
-	if !v.enter(d.Symbol) {
-		return found{}
-	}
-	in := v.scopeAround(d)
-	if owner.isClass() {
-		in = v.scopeOfType(owner)
-	}
-	f := v.lookUpText(d.Type, in, n)
-	v.leave()
-	return f
 }
 
 // anywhere finds a type that no namespace in sight has, as happens when the using-directive is in a header.

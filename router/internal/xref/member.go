@@ -2,7 +2,6 @@ package xref
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/tine-search/tine/internal/symbol"
 )
@@ -59,7 +58,10 @@ func (v *View) anchored(t *table, name string, n need) map[string][]Def {
 	if known {
 		return byScope
 	}
-	defs := v.Present(v.fragments(t, name, n))
+	defs := v.Present(t.fragments)
+	if !n.typesOnly {
+		defs = append(defs, v.Present(v.pasted(name, joinedPrefixes(name), ""))...)
+	}
 	for _, d := range defs {
 		v.index.table(namedLookup(symbol.IncluderOf(d.File.Path))) // all in one round
 	}
@@ -71,42 +73,6 @@ func (v *View) anchored(t *table, name string, n need) map[string][]Def {
 	}
 	v.anchors[t] = byScope
 	return byScope
-}
-
-// fragments returns the symbols of a name that are in fragments, or that a macro pastes together from one's arguments.
-func (v *View) fragments(t *table, name string, n need) []Def {
-	// Pasting takes a round to rule out, so it is tried only for a name that is unknown, or some other enum's too.
-	isKnown := len(t.byScope)+len(t.unsettled)+len(t.macros) > 0
-	if n.typesOnly || isKnown && !slices.ContainsFunc(t.defs, func(d Def) bool { return d.Kind == symbol.Enumerator }) {
-		return t.fragments
-	}
-	return slices.Concat(t.fragments, v.pasted(name))
-}
-
-// pasted returns hints, under the whole name, for the arguments that a prefix such as TAG_ makes into it.
-func (v *View) pasted(name string) (defs []Def) {
-	const longestPrefix = 24
-	var prefixes []string
-	for i := 1; i < min(len(name)-1, longestPrefix); i++ {
-		if name[i] == '_' {
-			prefixes = append(prefixes, name[:i+1])
-			v.index.table(namedLookup(symbol.PrefixOf(name[:i+1]))) // all in one round
-		}
-	}
-	for _, prefix := range prefixes {
-		pasters := v.named(symbol.PrefixOf(prefix)).defs
-		if len(pasters) == 0 {
-			continue
-		}
-		for _, d := range v.named(name[len(prefix):]).fragments {
-			if d.Flags&symbol.Hint != 0 && slices.ContainsFunc(pasters, func(p Def) bool {
-				return p.File.Path == d.File.Path || p.Type != "" && strings.HasSuffix(d.File.Path, p.Type)
-			}) {
-				defs = append(defs, d.withPrefix(prefix))
-			}
-		}
-	}
-	return defs
 }
 
 // member finds a name in a class or in its bases.
