@@ -30,7 +30,7 @@ const (
 )
 
 var (
-	// ErrGone is for a generation that gc has retired. It leaves an empty object, so that the number is never used again.
+	// ErrGone is for a generation that gc has retired.
 	ErrGone = errors.New("the generation is no longer retained")
 	// ErrConflict is for a commit whose number another writer took first.
 	ErrConflict = errors.New("another writer committed first")
@@ -99,63 +99,6 @@ func decode(data []byte, number uint64) (*Generation, error) {
 	return generation, nil
 }
 
-// Retained lists the numbers of the generations that are not retired, ascending, and gives the highest ever used.
-func Retained(ctx context.Context, s store.Store) (numbers []uint64, newest uint64, err error) {
-	infos, err := s.List(ctx, Folder)
-	for _, info := range infos {
-		if number, ok := NumberOf(info.Name); ok {
-			if newest = number; info.Size > 0 {
-				numbers = append(numbers, number)
-			}
-		}
-	}
-	return numbers, newest, err
-}
-
-// Retire makes a generation gone, and keeps its number taken.
-func Retire(ctx context.Context, s store.Store, number uint64) error {
-	return s.Replace(ctx, ObjectName(number), bytes.NewReader(nil), 0)
-}
-
-// Latest reads the newest generation. For a store with no commit that is number zero, with no repos and no slices.
-func Latest(ctx context.Context, s store.Store) (*Generation, error) {
-	for retired := uint64(0); ; {
-		_, newest, err := Retained(ctx, s)
-		if err != nil {
-			return nil, err
-		}
-		if newest == 0 {
-			return &Generation{Format: Format}, nil
-		}
-		generation, err := Load(ctx, s, newest)
-		// It can have been superseded and retired since the listing, but then the next listing goes further.
-		if !errors.Is(err, ErrGone) {
-			return generation, err
-		}
-		if newest == retired {
-			return nil, fmt.Errorf("%s in store %s: %w", ObjectName(newest), s, &DamageError{newest, errors.New("it is empty")})
-		}
-		retired = newest
-	}
-}
-
-// Newer returns the newest generation, which is known itself if there is none after it. That case costs one failed read.
-func Newer(ctx context.Context, s store.Store, known *Generation) (*Generation, error) {
-	// A few steps are cheaper than listing a long history.
-	const steps = 4
-	for range steps {
-		next, err := Load(ctx, s, known.Number+1)
-		if errors.Is(err, fs.ErrNotExist) {
-			return known, nil
-		}
-		if err != nil {
-			break
-		}
-		known = next
-	}
-	return Latest(ctx, s)
-}
-
 // Next returns a copy of the generation, numbered one higher, to change and commit.
 // A slice's own lists are shared with the original: replace them, do not write into them.
 func (g *Generation) Next() *Generation {
@@ -167,6 +110,7 @@ func (g *Generation) Next() *Generation {
 }
 
 // Commit makes a generation the newest, or fails with ErrConflict. All that it names must be in the store already.
+// If the error is also ErrGone, the number was retired, and nothing tells whether it was this very commit that had it.
 func Commit(ctx context.Context, s store.Store, g *Generation) error {
 	g.Format = Format
 	g.CommittedAt = time.Now().UTC()
@@ -179,12 +123,23 @@ func Commit(ctx context.Context, s store.Store, g *Generation) error {
 	if err != nil {
 		return err
 	}
-	err = s.Create(ctx, ObjectName(g.Number), bytes.NewReader(data), int64(len(data)))
-	if errors.Is(err, fs.ErrExist) {
-		return ErrConflict
-	}
-	if err != nil {
+	if err := create(ctx, s, ObjectName(g.Number), data); err != nil {
 		return fmt.Errorf("committing generation %d: %w", g.Number, err)
 	}
 	return nil
+}
+
+// create is put-if-absent for bytes that no other writer has. A request whose reply is lost, to S3 or NFS, is sent
+// again and finds the name taken by itself, so only the bytes can say who won.
+func create(ctx context.Context, s store.Store, name string, data []byte) error {
+	if err := s.Create(ctx, name, bytes.NewReader(data), int64(len(data))); !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	switch found, err := store.ReadAll(ctx, s, name); {
+	case err != nil || bytes.Equal(found, data):
+		return err
+	case len(found) == 0:
+		return fmt.Errorf("%w: %w", ErrConflict, ErrGone)
+	}
+	return ErrConflict
 }

@@ -1,9 +1,13 @@
 package catalog
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -31,7 +35,7 @@ func TestNumbersAreTakenOnceAndForGood(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, number := range []uint64{2, 7} {
-		if err := Commit(ctx, s, &Generation{Number: number}); !errors.Is(err, ErrConflict) {
+		if err := Commit(ctx, s, &Generation{Number: number}); !errors.Is(err, ErrConflict) || errors.Is(err, ErrGone) != (number == 2) {
 			t.Errorf("committing %d again: %v", number, err)
 		}
 	}
@@ -80,5 +84,72 @@ func TestSliceOfSpreadsBaseNamesEvenly(t *testing.T) {
 	}
 	if slices.Min(counts) < 850 || slices.Max(counts) > 1150 {
 		t.Errorf("uneven: %v", counts)
+	}
+}
+
+// counted is a store that counts the objects that are opened or listed.
+type counted struct {
+	store.Store
+	opened, listed int
+}
+
+func (c *counted) Open(ctx context.Context, name string) (io.ReadCloser, error) {
+	c.opened++
+	return c.Store.Open(ctx, name)
+}
+
+func (c *counted) ListAfter(ctx context.Context, folder, after string) ([]store.Info, error) {
+	infos, err := c.Store.ListAfter(ctx, folder, after)
+	c.listed += len(infos)
+	return infos, err
+}
+
+func TestLatestPassesOverALongHistory(t *testing.T) {
+	s, number := storeWith(t, 1), uint64(1)
+	path := func(number uint64) string { return filepath.Join(s.String(), ObjectName(number)) }
+	wantLatest := func() *counted {
+		t.Helper()
+		c := &counted{Store: s}
+		if latest, err := Latest(t.Context(), c); err != nil || latest.Number != number {
+			t.Errorf("the latest of %d is %+v (%v)", number, latest, err)
+		}
+		return c
+	}
+	for _, newest := range []uint64{listedAtMost - 1, listedAtMost, listedAtMost + 1, 3 * listedAtMost, 7*listedAtMost - 1} {
+		for ; number < newest; number++ {
+			if err := os.WriteFile(path(number), nil, 0o600); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if err := Commit(t.Context(), s, &Generation{Number: number}); err != nil {
+			t.Fatal(err)
+		}
+		if c := wantLatest(); c.opened > 6 || c.listed >= listedAtMost {
+			t.Errorf("finding %d opened %d objects and listed %d", number, c.opened, c.listed)
+		}
+	}
+	// As after a copy that leaves out empty files.
+	for retired := number - 1; retired > 0; retired-- {
+		if err := os.Remove(path(retired)); err != nil {
+			t.Fatal(err)
+		}
+		if retired%listedAtMost == 0 {
+			wantLatest()
+		}
+	}
+}
+
+// sentTwice is a store in which every put meets its own first try.
+type sentTwice struct{ store.Store }
+
+func (s sentTwice) Create(ctx context.Context, name string, content io.ReadSeeker, size int64) error {
+	return errors.Join(s.Store.Create(ctx, name, content, size), fs.ErrExist)
+}
+
+func TestPutThatIsSentAgainDoesNotLoseToItself(t *testing.T) {
+	s := sentTwice{storeWith(t, 1)}
+	_, err := Upload(t.Context(), s, 0, "table", []byte("rows"))
+	if err := errors.Join(err, Commit(t.Context(), s, &Generation{Number: 2})); err != nil {
+		t.Error(err)
 	}
 }

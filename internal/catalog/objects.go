@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"bytes"
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
@@ -26,7 +25,7 @@ func Upload(ctx context.Context, s store.Store, epoch uint64, extension string, 
 		Size:   int64(len(data)),
 		SHA256: hex.EncodeToString(sum[:]),
 	}
-	if err := s.Create(ctx, object.Name, bytes.NewReader(data), object.Size); err != nil {
+	if err := create(ctx, s, object.Name, data); err != nil {
 		return store.Object{}, fmt.Errorf("writing to store %s: %w", s, err)
 	}
 	return object, nil

@@ -32,6 +32,8 @@ func (u *uploads) commit(ctx context.Context, base *catalog.Generation, try atte
 			err = catalog.Commit(ctx, u.store, next)
 			if u.mayHaveLanded(ctx, next, err) {
 				u.keep(next)
+			}
+			if !errors.Is(err, catalog.ErrConflict) {
 				if cache, ok := u.files.(*store.Cache); ok && err == nil {
 					_ = cache.Keep(next.Objects()) // What is left over only takes room until the next commit.
 				}
@@ -64,7 +66,7 @@ func (u *uploads) mayHaveLanded(ctx context.Context, next *catalog.Generation, e
 		_, err = catalog.Load(ctx, u.store, next.Number)
 		return !errors.Is(err, fs.ErrNotExist)
 	}
-	return !errors.Is(err, catalog.ErrConflict)
+	return !errors.Is(err, catalog.ErrConflict) || errors.Is(err, catalog.ErrGone)
 }
 
 // isDamage reports whether an error says that an object of the store is wrong or missing.

@@ -3,7 +3,6 @@ package store
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -23,8 +22,6 @@ import (
 const (
 	// probeName is the object with which a writer tests put-if-absent.
 	probeName = "probe"
-	// writerKey is metadata that tells a put's own object from another writer's.
-	writerKey = "Tine-Writer"
 	// attempts is how often a request is sent. minio's ten would hide an outage for many seconds.
 	attempts = 4
 )
@@ -106,8 +103,7 @@ func (b *bucket) putIfAbsent(ctx context.Context, name string, content io.ReadSe
 	if err != nil {
 		return err
 	}
-	writer := rand.Text()
-	options := minio.PutObjectOptions{DisableMultipart: true, UserMetadata: map[string]string{writerKey: writer}}
+	options := minio.PutObjectOptions{DisableMultipart: true}
 	options.SetMatchETagExcept("*")
 	for range attempts {
 		if _, err = content.Seek(0, io.SeekStart); err != nil {
@@ -116,13 +112,6 @@ func (b *bucket) putIfAbsent(ctx context.Context, name string, content io.ReadSe
 		// Amazon answers so while a racing put is undecided.
 		if _, err = b.client.PutObject(ctx, b.name, key, content, size, options); minio.ToErrorResponse(err).Code != "ConditionalRequestConflict" {
 			break
-		}
-	}
-	if minio.ToErrorResponse(err).Code == minio.PreconditionFailed {
-		// A put whose answer was lost is sent again, and then meets its own object.
-		info, statErr := b.client.StatObject(ctx, b.name, key, minio.StatObjectOptions{})
-		if statErr != nil || info.UserMetadata[writerKey] == writer {
-			err = statErr
 		}
 	}
 	return b.explain(name, err)
@@ -172,12 +161,20 @@ func (b *bucket) Open(ctx context.Context, name string) (io.ReadCloser, error) {
 }
 
 func (b *bucket) List(ctx context.Context, folder string) ([]Info, error) {
+	return b.ListAfter(ctx, folder, "")
+}
+
+func (b *bucket) ListAfter(ctx context.Context, folder, after string) ([]Info, error) {
 	key, err := b.key(folder)
 	if err != nil {
 		return nil, err
 	}
+	options := minio.ListObjectsOptions{Prefix: key + "/", Recursive: true}
+	if after != "" {
+		options.StartAfter = path.Join(b.prefix, after)
+	}
 	var infos []Info
-	for object := range b.client.ListObjectsIter(ctx, b.name, minio.ListObjectsOptions{Prefix: key + "/", Recursive: true}) {
+	for object := range b.client.ListObjectsIter(ctx, b.name, options) {
 		if object.Err != nil {
 			return nil, b.explain(folder, object.Err)
 		}

@@ -11,9 +11,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
-
-	"golang.org/x/sync/singleflight"
 )
 
 const (
@@ -23,19 +22,21 @@ const (
 	partPrefix = "part-"
 )
 
-// ErrMismatch is for bytes that are not those that the catalog names.
-var ErrMismatch = errors.New("its length or SHA-256 is not what the catalog says")
-
 // A Cache is Files that keeps verified copies of a store's objects in a directory, named by their hashes.
 // Processes may share the directory.
 type Cache struct {
-	store     Store
-	dir       string
-	downloads singleflight.Group
+	store Store
+	dir   string
+
+	mu sync.Mutex
+	// busy has, for each hash that a caller is fetching, a channel that closes when it stops.
+	busy map[string]chan struct{}
 }
 
 // NewCache uses the files that are in the directory already, and creates it with the first download.
-func NewCache(s Store, dir string) *Cache { return &Cache{store: s, dir: dir} }
+func NewCache(s Store, dir string) *Cache {
+	return &Cache{store: s, dir: dir, busy: map[string]chan struct{}{}}
+}
 
 // LocalFiles returns a directory store's own files, and for any other store a cache under cacheDir,
 // or under the user's cache directory if that is empty.
@@ -62,16 +63,42 @@ func (c *Cache) Path(ctx context.Context, object Object) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	_, err, _ = c.downloads.Do(object.SHA256, func() (any, error) {
-		if info, err := os.Stat(path); err == nil && info.Size() == object.Size {
-			return nil, nil
-		}
-		return nil, c.download(ctx, object, path)
-	})
-	if err != nil {
+	if err := c.fetch(ctx, object, path); err != nil {
 		return "", fmt.Errorf("fetching %s: %w", object.Name, err)
 	}
 	return path, nil
+}
+
+// fetch lets the callers for one hash take turns. So they share a download that succeeds, but not one's failure or cancel.
+func (c *Cache) fetch(ctx context.Context, object Object, path string) error {
+	mine := make(chan struct{})
+	for other := c.claim(object.SHA256, mine); other != nil; other = c.claim(object.SHA256, mine) {
+		select {
+		case <-other:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	defer func() {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		delete(c.busy, object.SHA256)
+		close(mine)
+	}()
+	if info, err := os.Stat(path); err == nil && info.Size() == object.Size {
+		return nil
+	}
+	return c.download(ctx, object, path)
+}
+
+// claim takes the turn for a hash, or returns the channel of the caller that has it.
+func (c *Cache) claim(hash string, mine chan struct{}) (other <-chan struct{}) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if other = c.busy[hash]; other == nil {
+		c.busy[hash] = mine
+	}
+	return other
 }
 
 func (c *Cache) place(object Object) (string, error) {
@@ -157,56 +184,4 @@ func isAbandoned(entry fs.DirEntry) bool {
 	}
 	info, err := entry.Info()
 	return err == nil && time.Since(info.ModTime()) > 2*stallTimeout
-}
-
-// Check reads content to its end, and fails with ErrMismatch unless it is the object's.
-func (o Object) Check(content io.Reader) error {
-	hash := sha256.New()
-	size, err := io.CopyBuffer(hash, io.LimitReader(content, o.Size+1), make([]byte, 256<<10))
-	if err != nil {
-		return err
-	}
-	if size != o.Size || hex.EncodeToString(hash.Sum(nil)) != o.SHA256 {
-		return ErrMismatch
-	}
-	return nil
-}
-
-// CheckFile is Check for the file that Files has for the object. It fetches nothing.
-func CheckFile(ctx context.Context, files Files, object Object) (err error) {
-	var path string
-	if cache, ok := files.(*Cache); ok {
-		path, err = cache.place(object)
-	} else {
-		path, err = files.Path(ctx, object)
-	}
-	if err != nil {
-		return err
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	if err := object.Check(file); err != nil {
-		return fmt.Errorf("%s: %w", path, err)
-	}
-	return nil
-}
-
-// Mend makes sure that an object's file has the right bytes. A cache fetches a damaged one again.
-func Mend(ctx context.Context, files Files, object Object) error {
-	err := CheckFile(ctx, files, object)
-	cache, ok := files.(*Cache)
-	if err == nil || !ok {
-		return err
-	}
-	path, err := cache.place(object)
-	if err == nil {
-		err = os.RemoveAll(path)
-	}
-	if err == nil {
-		_, err = cache.Path(ctx, object)
-	}
-	return err
 }

@@ -1,13 +1,18 @@
 package store_test
 
 import (
+	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
+	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/tine-search/tine/internal/store"
@@ -105,4 +110,45 @@ func TestKeepDeletesOnlyTheCachesOwnFiles(t *testing.T) {
 	if got, want := namesIn(t, dir), []string{kept.SHA256, "notes.txt", "part-running"}; !slices.Equal(got, want) {
 		t.Errorf("left %q, want %q", got, want)
 	}
+}
+
+// stalled is a store whose first read hangs until its caller gives up.
+type stalled struct {
+	store.Store
+	opens atomic.Int64
+}
+
+func (s *stalled) Open(ctx context.Context, name string) (io.ReadCloser, error) {
+	if s.opens.Add(1) == 1 {
+		<-ctx.Done()
+		return nil, ctx.Err()
+	}
+	return s.Store.Open(ctx, name)
+}
+
+func TestCallersOfOneDownloadAreCancelledApart(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s, object := &stalled{Store: open(t, t.TempDir())}, objectOf("a/b", "content")
+		mustCreate(t, s, "a/b", "content")
+		cache := store.NewCache(s, t.TempDir())
+		var callers sync.WaitGroup
+		// The first has the download, the second gives up on it, and the others outlast it.
+		for _, patience := range []time.Duration{2 * time.Second, time.Second, time.Hour, time.Hour} {
+			callers.Go(func() {
+				ctx, cancel := context.WithTimeout(t.Context(), patience)
+				defer cancel()
+				start := time.Now()
+				_, err := cache.Path(ctx, object)
+				if took := time.Since(start); (err == nil) != (patience == time.Hour) || took > patience {
+					t.Errorf("a caller with %v to spare got %v after %v", patience, err, took)
+				}
+			})
+			synctest.Wait()
+		}
+		callers.Wait()
+		wantFile(t, cache, object, "content")
+		if opens := s.opens.Load(); opens != 2 {
+			t.Errorf("the store was read %d times", opens)
+		}
+	})
 }

@@ -26,21 +26,6 @@ func IsTemp(name string) bool { return tempName.MatchString(name) }
 // directory is a store in a local directory, which the first write creates.
 type directory struct{ root string }
 
-// Open returns the store at a location. It touches nothing.
-func Open(location string) (Store, error) {
-	if location == "" {
-		return nil, errors.New("the store's location is empty")
-	}
-	if strings.Contains(location, "://") {
-		return openBucket(location)
-	}
-	root, err := filepath.Abs(location)
-	if err != nil {
-		return nil, fmt.Errorf("store %s: %w", location, err)
-	}
-	return &directory{root: root}, nil
-}
-
 // InPlace returns the store's own files, if it is a directory.
 func InPlace(s Store) (Files, bool) {
 	if m, ok := s.(*measured); ok {
@@ -137,11 +122,16 @@ func (d *directory) Open(_ context.Context, name string) (io.ReadCloser, error) 
 	return os.Open(path)
 }
 
-func (d *directory) List(_ context.Context, folder string) ([]Info, error) {
+func (d *directory) List(ctx context.Context, folder string) ([]Info, error) {
+	return d.ListAfter(ctx, folder, "")
+}
+
+// ListAfter must read every name, as a directory has no order, but spares the others their stat.
+func (d *directory) ListAfter(_ context.Context, folder, after string) ([]Info, error) {
 	var infos []Info
 	err := fs.WalkDir(os.DirFS(d.root), folder, func(name string, entry fs.DirEntry, err error) error {
 		var info fs.FileInfo
-		if err == nil && !entry.IsDir() {
+		if err == nil && !entry.IsDir() && name > after {
 			if info, err = entry.Info(); err == nil {
 				infos = append(infos, Info{Name: name, Size: info.Size(), Modified: info.ModTime()})
 			}

@@ -3,19 +3,26 @@ package store
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"io"
+	"path/filepath"
+	"strings"
 	"time"
 )
 
 // A Store holds objects under slash-separated names. A missing object is fs.ErrNotExist.
 type Store interface {
 	// Create stores an object whole and durably, or fails with fs.ErrExist if the name is taken.
+	// Over a network that may be by this very call, whose request was sent twice.
 	Create(ctx context.Context, name string, content io.ReadSeeker, size int64) error
 	// Replace stores an object whole and durably, over any other of that name.
 	Replace(ctx context.Context, name string, content io.ReadSeeker, size int64) error
 	Open(ctx context.Context, name string) (io.ReadCloser, error)
 	// List returns the objects under a folder, such as "catalog", at any depth and sorted by name.
 	List(ctx context.Context, folder string) ([]Info, error)
+	// ListAfter is List without the objects whose names sort up to after, such as "catalog/07.json".
+	ListAfter(ctx context.Context, folder, after string) ([]Info, error)
 	// Delete removes an object if it exists.
 	Delete(ctx context.Context, name string) error
 	// String is the store's location, for messages.
@@ -40,4 +47,29 @@ type Object struct {
 type Files interface {
 	// Path returns a file with the object's bytes, fetching and verifying it first if need be.
 	Path(ctx context.Context, object Object) (string, error)
+}
+
+// Open returns the store at a location. It touches nothing.
+func Open(location string) (Store, error) {
+	if location == "" {
+		return nil, errors.New("the store's location is empty")
+	}
+	if strings.Contains(location, "://") {
+		return openBucket(location)
+	}
+	root, err := filepath.Abs(location)
+	if err != nil {
+		return nil, fmt.Errorf("store %s: %w", location, err)
+	}
+	return &directory{root: root}, nil
+}
+
+// ReadAll returns the bytes of a small object.
+func ReadAll(ctx context.Context, s Store, name string) ([]byte, error) {
+	reader, err := s.Open(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	data, err := io.ReadAll(reader)
+	return data, errors.Join(err, reader.Close())
 }

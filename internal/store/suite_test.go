@@ -126,19 +126,24 @@ func testList(t *testing.T, s store.Store) {
 	for _, name := range []string{"a/2", "a/10/x", "a/10.y", "ab/1", "b/1"} {
 		mustCreate(t, s, name, name)
 	}
-	infos, err := s.List(t.Context(), "a")
-	if err != nil {
-		t.Fatal(err)
-	}
-	var names []string
-	for _, info := range infos {
-		names = append(names, info.Name)
-		if info.Size != int64(len(info.Name)) || info.Modified.IsZero() {
-			t.Errorf("listed as %+v", info)
+	wantNames := func(infos []store.Info, err error, want ...string) {
+		t.Helper()
+		var names []string
+		for _, info := range infos {
+			names = append(names, info.Name)
+			if info.Size != int64(len(info.Name)) || info.Modified.IsZero() {
+				t.Errorf("listed as %+v", info)
+			}
+		}
+		if err != nil || !slices.Equal(names, want) {
+			t.Errorf("listed %q (%v), want %q", names, err, want)
 		}
 	}
-	if want := []string{"a/10.y", "a/10/x", "a/2"}; !slices.Equal(names, want) {
-		t.Errorf("listed %q, want %q", names, want)
+	infos, err := s.List(t.Context(), "a")
+	wantNames(infos, err, "a/10.y", "a/10/x", "a/2")
+	for after, want := range map[string][]string{"a/0": {"a/10.y", "a/10/x", "a/2"}, "a/11": {"a/2"}, "a/2": nil} {
+		infos, err = s.ListAfter(t.Context(), "a", after)
+		wantNames(infos, err, want...)
 	}
 }
 

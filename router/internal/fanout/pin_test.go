@@ -2,7 +2,6 @@ package fanout
 
 import (
 	"os"
-	"strings"
 	"testing"
 	"time"
 
@@ -49,7 +48,7 @@ func TestOlderGenerationUntilItIsRetired(t *testing.T) {
 		if got, err := r.Pin(t.Context(), api.At{Generation: 1}); err != nil || got.Number != 1 {
 			t.Errorf("got %v, %v", got, err)
 		}
-		if err := r.store.Replace(t.Context(), catalog.ObjectName(1), strings.NewReader(""), 0); err != nil {
+		if err := catalog.Retire(t.Context(), r.store, 1); err != nil {
 			t.Fatal(err)
 		}
 		time.Sleep(5 * time.Second)
