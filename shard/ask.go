@@ -20,7 +20,7 @@ import (
 // Then it is answered without them, and the router may do better elsewhere.
 const openPatience = 3 * time.Second
 
-// Ask implements wire.Node. The reply leaves out the slices that the node cannot search at that very generation.
+// Ask implements wire.Shard. The reply leaves out the slices that the node cannot search at that very generation.
 func (n *Node) Ask(ctx context.Context, request *wire.Request) (*wire.Reply, error) {
 	start := time.Now()
 	reply, err := n.ask(ctx, request, start)

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"net"
 	"slices"
 	"sync"
 	"time"
@@ -58,7 +57,7 @@ func Join(ctx context.Context, config Config) (*Gossip, error) {
 	if config.Logger == nil {
 		config.Logger = slog.New(slog.DiscardHandler)
 	}
-	settings, err := config.settings(ctx)
+	settings, err := config.settings()
 	if err != nil {
 		return nil, err
 	}
@@ -148,7 +147,7 @@ func (g *Gossip) reloadSecrets() error {
 		err = errors.Join(err, g.keyring.AddKey(key))
 	}
 	err = errors.Join(err, g.keyring.UseKey(wanted[0]))
-	// From the end, as removing any other key shifts the list under those who are reading it.
+	// From the end: RemoveKey shifts the keys after the one removed, in a list that others are reading.
 	for _, key := range slices.Backward(slices.Clone(g.keyring.GetKeys())) {
 		if !slices.ContainsFunc(wanted, func(kept []byte) bool { return slices.Equal(kept, key) }) {
 			err = errors.Join(err, g.keyring.RemoveKey(key))
@@ -156,17 +155,4 @@ func (g *Gossip) reloadSecrets() error {
 	}
 	g.config.Logger.Info("read new secrets", "count", len(wanted))
 	return err
-}
-
-// Listen binds the address that a shard's flag gives. Beyond loopback it needs secrets.
-func Listen(flag, address string, secrets *Secrets) (net.Listener, error) {
-	resolved, err := resolveBind(flag, address, secrets)
-	if err != nil {
-		return nil, err
-	}
-	listener, err := net.ListenTCP("tcp", resolved)
-	if err != nil {
-		return nil, fmt.Errorf("%w; choose another address with %s", err, flag)
-	}
-	return listener, nil
 }

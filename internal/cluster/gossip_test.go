@@ -1,10 +1,13 @@
 package cluster
 
 import (
+	"log/slog"
 	"net"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/hashicorp/memberlist"
 )
 
 func join(t *testing.T, name string, secrets *Secrets, seeds ...string) *Gossip {
@@ -84,15 +87,46 @@ func TestBadSettings(t *testing.T) {
 		"needs --secret-file": {Bind: ":0"},
 		"takes HOST:PORT":     {Bind: "7946"},
 		"a seed is":           {Bind: "127.0.0.1:0", Seeds: []string{"http://127.0.0.1:7946"}},
+		"is no address":       {Bind: "127.0.0.1:0", Advertise: "0.0.0.0"},
 		"over the limit":      {Bind: "127.0.0.1:0", Self: Member{Zone: strings.Repeat("z", 600)}},
 	} {
 		// Only the checks are run, so that nothing is bound if one of them is broken.
-		_, err := config.settings(t.Context())
+		_, err := config.settings()
 		if err == nil {
 			_, err = newRoster(config.Self, nil)
 		}
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%+v: got %v, want %q", config, err, want)
+		}
+	}
+}
+
+func TestOnlyAVanishedMemberIsLookedFor(t *testing.T) {
+	at := func(name string, port uint16, meta string) *memberlist.Node {
+		return &memberlist.Node{Name: name, Addr: net.IPv4(127, 0, 0, 1), Port: port, Meta: []byte(meta)}
+	}
+	const shard, draining = `{"role": "shard"}`, `{"role": "shard", "draining": true}`
+	for name, c := range map[string]struct {
+		// Each of these joins and then goes.
+		visitors []*memberlist.Node
+		want     []string
+	}{
+		"it vanished":               {[]*memberlist.Node{at("b", 1, shard)}, []string{"127.0.0.1:1"}},
+		"it came back elsewhere":    {[]*memberlist.Node{at("b", 1, shard), at("b", 2, shard)}, []string{"127.0.0.1:2"}},
+		"it came back, and left":    {[]*memberlist.Node{at("b", 1, shard), at("b", 2, draining)}, nil},
+		"another took its address":  {[]*memberlist.Node{at("b", 1, shard), at("c", 1, draining)}, nil},
+		"it was not a node of Tine": {[]*memberlist.Node{at("b", 1, "\x01")}, nil},
+	} {
+		r, err := newRoster(Member{}, slog.New(slog.DiscardHandler))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, node := range c.visitors {
+			r.NotifyJoin(node)
+			r.NotifyLeave(node)
+		}
+		if got := r.absent(nil); !slices.Equal(got, c.want) {
+			t.Errorf("%s: looking for %v, want %v", name, got, c.want)
 		}
 	}
 }

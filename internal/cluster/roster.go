@@ -25,8 +25,8 @@ type roster struct {
 	mu      sync.Mutex
 	self    Member
 	entries map[string]entry
-	// lost are the gossip addresses of members that went without draining.
-	lost    map[string]time.Time
+	// lost are the members that went without draining, by gossip address.
+	lost    map[string]loss
 	members []Member
 	changed chan struct{}
 }
@@ -34,6 +34,11 @@ type roster struct {
 type entry struct {
 	Member
 	gossipAddress string
+}
+
+type loss struct {
+	name string
+	at   time.Time
 }
 
 func newRoster(self Member, logger *slog.Logger) (*roster, error) {
@@ -48,7 +53,7 @@ func newRoster(self Member, logger *slog.Logger) (*roster, error) {
 		return nil, fmt.Errorf("the node's name takes %d bytes, over the limit of %d", len(self.Name), maxName)
 	}
 	return &roster{
-		logger: logger, self: self, entries: map[string]entry{}, lost: map[string]time.Time{}, changed: make(chan struct{}),
+		logger: logger, self: self, entries: map[string]entry{}, lost: map[string]loss{}, changed: make(chan struct{}),
 	}, nil
 }
 
@@ -79,7 +84,7 @@ func (r *roster) drain() {
 func (r *roster) absent(seeds []string) []string {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	maps.DeleteFunc(r.lost, func(_ string, since time.Time) bool { return time.Since(since) > rememberLost })
+	maps.DeleteFunc(r.lost, func(_ string, gone loss) bool { return time.Since(gone.at) > rememberLost })
 	addresses := slices.AppendSeq(slices.Clone(seeds), maps.Keys(r.lost))
 	for _, present := range r.entries {
 		addresses = slices.DeleteFunc(addresses, func(address string) bool { return address == present.gossipAddress })
@@ -114,19 +119,23 @@ func (r *roster) NotifyUpdate(node *memberlist.Node) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.entries[node.Name] = entry{member, node.Address()}
-	delete(r.lost, node.Address())
+	maps.DeleteFunc(r.lost, func(address string, gone loss) bool { return address == node.Address() || gone.name == node.Name })
 	r.publish()
 }
 
 func (r *roster) NotifyLeave(node *memberlist.Node) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	last, known := r.entries[node.Name]
+	if !known {
+		return
+	}
 	// memberlist does not say whether a node left or failed.
-	if r.entries[node.Name].Draining {
+	if last.Draining {
 		r.logger.Info("a node left", "node", node.Name)
 	} else {
 		r.logger.Warn("a node is gone", "node", node.Name)
-		r.lost[node.Address()] = time.Now()
+		r.lost[node.Address()] = loss{node.Name, time.Now()}
 	}
 	delete(r.entries, node.Name)
 	r.publish()

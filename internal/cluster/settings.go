@@ -1,7 +1,6 @@
 package cluster
 
 import (
-	"context"
 	"fmt"
 	"log"
 	"log/slog"
@@ -15,7 +14,7 @@ import (
 )
 
 // settings checks a Config and turns it into memberlist's.
-func (c *Config) settings(ctx context.Context) (*memberlist.Config, error) {
+func (c *Config) settings() (*memberlist.Config, error) {
 	bind, err := resolveBind("--gossip", c.Bind, c.Secrets)
 	if err != nil {
 		return nil, err
@@ -33,11 +32,15 @@ func (c *Config) settings(ctx context.Context) (*memberlist.Config, error) {
 		s.BindAddr, s.AdvertiseAddr = bind.IP.String(), bind.IP.String()
 	}
 	if c.Advertise != "" {
-		addresses, err := net.DefaultResolver.LookupHost(ctx, c.Advertise)
+		// Of a name's several addresses this picks the one that resolveBind does.
+		advertised, err := net.ResolveIPAddr("ip", c.Advertise)
 		if err != nil {
 			return nil, fmt.Errorf("--advertise takes a host without a port: %w", err)
 		}
-		s.AdvertiseAddr = addresses[0]
+		if advertised.IP.IsUnspecified() {
+			return nil, fmt.Errorf("--advertise %s is no address at which another node could reach this one", c.Advertise)
+		}
+		s.AdvertiseAddr = advertised.IP.String()
 	}
 	if s.Name = c.Self.Name; s.Name == "" {
 		host, err := os.Hostname()
@@ -59,24 +62,12 @@ func (c *Config) settings(ctx context.Context) (*memberlist.Config, error) {
 	s.SuspicionMaxTimeoutMult = 3
 	s.PushPullInterval = 10 * time.Second
 	s.TCPTimeout = 3 * time.Second
-	// A node that comes back at another address takes its name again at once.
+	// A node that comes back at another address takes its name again as soon as the old one is given up.
 	s.DeadNodeReclaimTime = time.Nanosecond
 	// Compression allocates more for each ping than it saves on the wire.
 	s.EnableCompression = false
 	s.Logger = log.New(gossipLog{c.Logger}, "", 0)
 	return s, nil
-}
-
-// resolveBind gives the one address that is then both checked and bound.
-func resolveBind(flag, address string, secrets *Secrets) (*net.TCPAddr, error) {
-	resolved, err := net.ResolveTCPAddr("tcp", address)
-	if err != nil {
-		return nil, fmt.Errorf("%s takes HOST:PORT: %w", flag, err)
-	}
-	if secrets == nil && !resolved.IP.IsLoopback() {
-		return nil, fmt.Errorf("%s %q reaches beyond loopback, which needs --secret-file", flag, address)
-	}
-	return resolved, nil
 }
 
 // gossipLog passes memberlist's lines to slog. Only its errors are for operators; the roster logs who comes and goes.
