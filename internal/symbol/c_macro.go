@@ -172,9 +172,13 @@ func (s *cScanner) include(file string, line int) {
 	}
 }
 
-// isMacroCall says whether the statement so far, a name and parentheses, is whole without a semicolon.
+// isMacroCall says whether the statement so far is a name and parentheses, and is whole without a semicolon.
+// It drops a lone macro on the line before, such as one that stands for a list's comma.
 func (s *cScanner) isMacroCall() bool {
-	if s.scope().kind == Class && s.Is(0, s.scope().name) {
+	if s.Kind(2) == '(' && s.isAnnotation(0) && s.isAnnotation(1) && s.List[0].Line < s.List[1].Line {
+		s.List = slices.Delete(s.List, 0, 1)
+	}
+	if s.Kind(0) != ctoken.Identifier || s.Kind(1) != '(' || s.scope().kind == Class && s.Is(0, s.scope().name) {
 		return false
 	}
 	switch next := s.peek(); next.Kind {
@@ -184,8 +188,10 @@ func (s *cScanner) isMacroCall() bool {
 		return next.Line > s.List[len(s.List)-1].Line
 	default:
 		// On one line with a name after it, a call may stand for a type.
-		isType := next.Line == s.List[len(s.List)-1].Line && (next.Kind == '*' || next.Kind == ctoken.Identifier)
-		return !isType || s.isAnnotation(0) && next.Kind != '*'
+		if next.Line > s.List[len(s.List)-1].Line || next.Kind != '*' && next.Kind != ctoken.Identifier {
+			return true
+		}
+		return next.Kind != '*' && (s.isAnnotation(0) || ctoken.IsMacroLike(s.Source[next.Start:next.End]))
 	}
 }
 

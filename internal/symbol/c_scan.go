@@ -160,7 +160,8 @@ func (s *cScanner) gather(afterBrace bool) ctoken.Kind {
 		case ';':
 			return kind
 		case '{':
-			if depth == 0 && (!inInitializer || s.isAliasOfBody()) && (!inMemberInitializers || last != ctoken.Identifier && last != '>') {
+			isValue := inMemberInitializers && last == ctoken.Identifier || (inMemberInitializers || angles > 0) && last == '>'
+			if depth == 0 && !isValue && (!inInitializer || s.isAliasOfBody()) {
 				return kind
 			}
 			s.takeBlock()
@@ -170,7 +171,7 @@ func (s *cScanner) gather(afterBrace bool) ctoken.Kind {
 		case ')', ']':
 			if depth = max(depth-1, 0); depth == 0 && kind == ')' {
 				s.take()
-				if !afterParameters && s.Kind(0) == ctoken.Identifier && s.Kind(1) == '(' && s.isMacroCall() {
+				if !afterParameters && s.isMacroCall() {
 					s.macroCall()
 					return ctoken.End
 				}
@@ -192,7 +193,8 @@ func (s *cScanner) gather(afterBrace bool) ctoken.Kind {
 				s.drop()
 				return ctoken.End
 			}
-			inMemberInitializers = inMemberInitializers || depth == 0 && afterParameters && (last == ')' || last == ctoken.Attribute || s.Kind(len(s.List)-2) == ')' && s.isAnnotation(len(s.List)-1))
+			endsHead := last == ')' || last == ctoken.Attribute || s.Kind(len(s.List)-2) == ')' && s.isAnnotation(len(s.List)-1)
+			inMemberInitializers = inMemberInitializers || depth == 0 && angles == 0 && afterParameters && endsHead
 		case ',':
 			if depth == 0 && s.isFragment(afterBrace) {
 				s.addEnumerator()
