@@ -4,11 +4,13 @@ package ctags
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os/exec"
+	"slices"
 	"strings"
 	"time"
 
@@ -16,10 +18,12 @@ import (
 )
 
 const (
-	// maxSize keeps bundles and data dumps away from parsers that are not linear.
+	// maxSize keeps data dumps away from parsers that are not linear.
 	maxSize = 4 << 20
-	// patience is for one file. It is only ever used up by a parser that loops.
-	patience = time.Minute
+	// maxLine does so for minified code: each tag costs ctags, and then findWord, a pass over its line.
+	maxLine = 64 << 10
+	// usualPatience is for one file. It is only ever used up by a parser that loops.
+	usualPatience = time.Minute
 )
 
 // ErrFailed says that ctags crashed, hung or gave up on a file.
@@ -40,7 +44,10 @@ func Check() error {
 type Tagger struct {
 	process *exec.Cmd
 	input   io.WriteCloser
+	output  io.ReadCloser
 	replies *bufio.Reader
+	// patience, if set, stands in for usualPatience.
+	patience time.Duration
 }
 
 func (t *Tagger) start() error {
@@ -72,15 +79,23 @@ func (t *Tagger) run(path string) error {
 	if err := process.Start(); err != nil {
 		return err
 	}
-	t.process, t.input, t.replies = process, input, bufio.NewReader(output)
-	defer t.watch().Stop()
-	_, err = t.next()
-	return err
+	t.process, t.input, t.output, t.replies = process, input, output, bufio.NewReader(output)
+	return t.inTime(func() error {
+		_, err := t.next()
+		return err
+	})
 }
 
-func (t *Tagger) watch() *time.Timer {
-	process := t.process.Process
-	return time.AfterFunc(patience, func() { _ = process.Kill() }) // The read that waits for it then fails.
+// inTime breaks off an exchange that takes too long. Killing the process would not do: if it is a wrapper,
+// its child keeps the pipes open.
+func (t *Tagger) inTime(exchange func() error) error {
+	input, output, patience := t.input, t.output, cmp.Or(t.patience, usualPatience)
+	timer := time.AfterFunc(patience, func() { _, _ = input.Close(), output.Close() })
+	err := exchange()
+	if !timer.Stop() {
+		return fmt.Errorf("it gave no answer in %g s", patience.Seconds())
+	}
+	return err
 }
 
 // Close ends the process, if there is one.
@@ -93,9 +108,14 @@ func (t *Tagger) Close() {
 	}
 }
 
-// Add puts a file's tags into its outline, if its syntax is marked symbol.Tagged.
+// Add puts a file's tags into its outline, if its syntax is marked symbol.Tagged and it is within the limits.
 func (t *Tagger) Add(outline *symbol.Outline, syntax symbol.Syntax, text []byte) error {
 	if syntax&symbol.Tagged == 0 || len(text) > maxSize {
+		return nil
+	}
+	syntax &^= symbol.Tagged
+	lines := bytes.Split(text, []byte("\n"))
+	if slices.ContainsFunc(lines, func(line []byte) bool { return len(line) > maxLine }) {
 		return nil
 	}
 	if t.process == nil {
@@ -103,18 +123,22 @@ func (t *Tagger) Add(outline *symbol.Outline, syntax symbol.Syntax, text []byte)
 			return err
 		}
 	}
-	tags, err := t.ask("file."+extensions[syntax&^symbol.Tagged], text)
+	var tags []reply
+	err := t.inTime(func() (err error) {
+		// The Kotlin parser loops on a byte that is not UTF-8, even in a comment.
+		tags, err = t.ask("file."+extensions[syntax], bytes.ToValidUTF8(text, []byte("_")))
+		return err
+	})
 	if err != nil {
 		t.Close()
 		return fmt.Errorf("%w: %w", ErrFailed, err)
 	}
-	outline.Symbols = append(outline.Symbols, symbolsOf(tags, bytes.Split(text, []byte("\n")))...)
+	outline.Symbols = append(outline.Symbols, symbolsOf(tags, lines, separators[syntax])...)
 	outline.Sort()
 	return nil
 }
 
 func (t *Tagger) ask(name string, text []byte) (tags []reply, _ error) {
-	defer t.watch().Stop()
 	// ctags reads all of the text before it writes, so neither pipe can fill while the other waits.
 	if _, err := fmt.Fprintf(t.input, `{"command":"generate-tags","filename":%q,"size":%d}`+"\n%s", name, len(text), text); err != nil {
 		return nil, err

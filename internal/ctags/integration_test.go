@@ -9,7 +9,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
+	"time"
 
 	"github.com/tine-search/tine/internal/symbol"
 )
@@ -45,6 +47,12 @@ func TestOneProcessServesManyLanguages(t *testing.T) {
 		{symbol.Rust, "struct Cell;\r\nimpl Cell {\r\n  fn get() {}\r\n}", []string{"class Cell 1:8[]", "method Cell::get 3:6[]"}},
 		{symbol.Java, "// caf\xe9\nclass A extends B {}\n", []string{"class A 2:7[B]"}},
 		{symbol.Shell, "build() {\n cat <<END\nx\nEND\n}\n", []string{"function build 1:1[]"}},
+		{symbol.Kotlin, "// caf\xe9 🙂\n/* \xe9\xe9 */ fun brew() {}\n", []string{"method brew 2:14[]"}},
+		{symbol.Assembly, "copy:\n ret # a <- b\n", []string{"other copy 1:1[]"}},
+		{symbol.Lua, "function M.io.get() end\nfunction M:put() end\n", []string{"function M::io::get 1:15[]", "function M::put 2:12[]"}},
+		{symbol.CSharp, "namespace A.B { class C {} }\n", []string{"namespace A::B 1:13[]", "class A::B::C 1:23[]"}},
+		{symbol.PHP, "<?php\nnamespace A\\B;\nclass C {}\n", []string{"namespace A::B 2:13[]", "class A::B::C 3:7[]"}},
+		{symbol.Make, "a.o: a.c\n", []string{"other a.o 1:1[]"}},
 		{symbol.Fortran, "subroutine solve()\nend subroutine\n", []string{"function solve 1:12[]"}},
 	} {
 		if got := tagged(t, &tagger, c.syntax, c.text); !slices.Equal(got, c.want) {
@@ -69,5 +77,22 @@ func TestADeadProcessIsReportedAndReplaced(t *testing.T) {
 	}
 	if got := tagged(t, &tagger, symbol.Rust, "fn c() {}\n"); len(got) != 1 {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestAStuckProcessIsGivenUp(t *testing.T) {
+	// The longer text is more than a pipe holds, so it is the writing that waits.
+	for _, lines := range []int{1, 100_000} {
+		var tagger Tagger
+		tagged(t, &tagger, symbol.Rust, "fn a() {}\n")
+		if err := tagger.process.Process.Signal(syscall.SIGSTOP); err != nil {
+			t.Fatal(err)
+		}
+		tagger.patience = time.Millisecond
+		err := tagger.Add(&symbol.Outline{}, symbol.Rust|symbol.Tagged, []byte(strings.Repeat("fn b() {}\n", lines)))
+		if !errors.Is(err, ErrFailed) || !strings.Contains(err.Error(), "no answer in") {
+			t.Errorf("%d lines: got %v", lines, err)
+		}
+		tagger.Close()
 	}
 }

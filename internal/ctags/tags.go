@@ -8,8 +8,9 @@ import (
 )
 
 // extensions make ctags pick a parser. The real path is kept from it, since one blob may have many.
+// For .s it would guess between assembly and R.
 var extensions = map[symbol.Syntax]string{
-	symbol.Shell: "sh", symbol.Assembly: "s", symbol.Rust: "rs", symbol.Go: "go", symbol.Java: "java",
+	symbol.Shell: "sh", symbol.Assembly: "asm", symbol.Rust: "rs", symbol.Go: "go", symbol.Java: "java",
 	symbol.JavaScript: "js", symbol.TypeScript: "ts", symbol.CSharp: "cs", symbol.Kotlin: "kt", symbol.D: "d",
 	symbol.PHP: "php", symbol.Protobuf: "proto", symbol.Verilog: "sv", symbol.Fortran: "f90", symbol.Ruby: "rb",
 	symbol.Perl: "pm", symbol.Tcl: "tcl", symbol.R: "r", symbol.Julia: "jl", symbol.Make: "mk", symbol.Lua: "lua",
@@ -17,6 +18,12 @@ var extensions = map[symbol.Syntax]string{
 	symbol.Lisp: "lisp", symbol.EmacsLisp: "el", symbol.Scheme: "scm", symbol.Erlang: "erl", symbol.Elixir: "ex",
 	symbol.Clojure: "clj", symbol.Pascal: "pas", symbol.Awk: "awk", symbol.PowerShell: "ps1",
 }
+
+// separators are for the languages in which ctags leaves a name qualified, such as Lua's M.f.
+var separators = map[symbol.Syntax]string{symbol.Lua: ".:", symbol.CSharp: ".", symbol.PHP: `\`}
+
+// colons writes a qualified name as Tine does.
+var colons = strings.NewReplacer(".", "::", `\`, "::")
 
 // Reads reports whether ctags is the one to outline a syntax.
 func Reads(syntax symbol.Syntax) bool { return extensions[syntax] != "" }
@@ -34,7 +41,7 @@ type reply struct {
 	Fatal    bool   `json:"fatal"`
 }
 
-func symbolsOf(tags []reply, lines [][]byte) (symbols []symbol.Symbol) {
+func symbolsOf(tags []reply, lines [][]byte, separators string) (symbols []symbol.Symbol) {
 	for _, tag := range tags {
 		kind, defines := kindOf(tag.Kind)
 		if !defines || tag.Name == "" || tag.Line < 1 || tag.Line > len(lines) {
@@ -45,12 +52,15 @@ func symbolsOf(tags []reply, lines [][]byte) (symbols []symbol.Symbol) {
 		if offset < 0 {
 			continue
 		}
+		if last := strings.LastIndexAny(tag.Name, separators); last > 0 && last+1 < len(tag.Name) {
+			tag.Scope, tag.Name, offset = symbol.Join(tag.Scope, tag.Name[:last]), tag.Name[last+1:], offset+last+1
+		}
 		found := symbol.Symbol{
-			Name: tag.Name, Scope: strings.ReplaceAll(tag.Scope, ".", "::"), Kind: kind, Role: symbol.Definition,
+			Name: tag.Name, Scope: colons.Replace(tag.Scope), Kind: kind, Role: symbol.Definition,
 			Line: tag.Line, Column: offset + 1, FirstLine: tag.Line, LastLine: max(tag.End, tag.Line),
 		}
 		for base := range strings.FieldsFuncSeq(tag.Inherits, func(c rune) bool { return c == ',' || c <= ' ' }) {
-			found.Bases = append(found.Bases, strings.ReplaceAll(base, ".", "::"))
+			found.Bases = append(found.Bases, colons.Replace(base))
 		}
 		symbols = append(symbols, found)
 	}
