@@ -46,6 +46,7 @@ var usualMeanings = map[string]string{
 	".txt": "Text", ".md": "Markdown", ".yaml": "YAML", ".yml": "YAML", ".json": "JSON", ".html": "HTML",
 	".f": "Fortran", ".for": "Fortran", ".cfg": "INI", ".rs": "Rust", ".ml": "OCaml", ".pl": "Perl", ".pm": "Perl",
 	".ts": "TypeScript", ".tsx": "TSX", ".cs": "C#", ".php": "PHP", ".sql": "SQL", ".r": "R", ".hh": "C++",
+	".lisp": "Common Lisp", ".scm": "Scheme", ".ex": "Elixir",
 }
 
 // dialects are names that go-enry tells apart and users do not.

@@ -24,6 +24,7 @@ func TestDetect(t *testing.T) {
 		{"a/start.S", "", Traits{Language: "Assembly"}},
 		{"a/solve.F90", "", Traits{Language: "Fortran"}},
 		{"a/top.v", "module top(input a);\nendmodule\n", Traits{Language: "Verilog"}},
+		{"a/list.scm", "; no more than a comment\n", Traits{Language: "Scheme"}},
 		{"NOTES", "words", Traits{}},
 		{"test/lit.local.cfg", "", Traits{Language: "Python", Test: true}},
 		{"test/a.mir", "", Traits{Language: "MIR", Test: true}},
@@ -50,7 +51,7 @@ func TestDetect(t *testing.T) {
 func TestLookup(t *testing.T) {
 	for name, want := range map[string]string{
 		"c++": "C++", "CPP": "C++", "td": "TableGen", "TableGen": "TableGen", "llvm": "LLVM", "ll": "LLVM",
-		"mir": "MIR", "asm": "Assembly", "unix assembly": "Assembly", "py": "Python", ".rs": "Rust",
+		"mir": "MIR", "asm": "Assembly", "unix assembly": "Assembly", "py": "Python", ".rs": "Rust", "inc": "C++",
 	} {
 		if got, ok := Lookup(name); got != want || !ok {
 			t.Errorf("Lookup(%q) = %q, %v, want %q", name, got, ok, want)

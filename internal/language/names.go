@@ -14,6 +14,8 @@ import (
 var llvmAliases = map[string]string{
 	"tablegen": "TableGen", "tblgen": "TableGen", "mir": "MIR", "module_map": "Module Map",
 	"ir": "LLVM", "llvm_ir": "LLVM", "llvm-ir": "LLVM", "llvmir": "LLVM",
+	// go-enry takes this for PHP, which few .inc files are.
+	"inc": "C++",
 }
 
 func byAlias(alias string) string {
