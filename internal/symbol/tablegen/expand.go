@@ -19,10 +19,11 @@ type Origin struct {
 
 	evaluator *evaluator
 	around    *scope
+	defms     *defmChain
 }
 
 func (o Origin) record() *record {
-	return &record{name: o.Pattern, definition: o.Inner, around: o.around}
+	return &record{name: o.Pattern, definition: o.Inner, around: o.around, defms: o.defms}
 }
 
 // Field returns the value of one of the record's string fields, or nothing if it is not known.
@@ -86,6 +87,7 @@ type expander struct {
 type expansion struct {
 	// outer is the outermost defm, and nil outside multiclasses.
 	outer     *Statement
+	defms     *defmChain
 	name      string
 	isCertain bool
 }
@@ -165,9 +167,10 @@ func (x *expander) create(statement *Statement, s *scope, in expansion) {
 	case statement.Kind == Def:
 		x.visit(Origin{
 			Pattern: in.name, Outer: in.outer, Inner: statement, InnerFile: s.file, IsCertain: in.isCertain,
-			evaluator: x.evaluator, around: s,
+			evaluator: x.evaluator, around: s, defms: in.defms,
 		})
 	case x.wanted == "" || Matches(Hole+in.name+Hole, x.wanted):
+		in.defms = &defmChain{statement, s, in.defms}
 		x.instantiate(statement, s, in)
 	}
 }

@@ -29,6 +29,14 @@ var expansions = []struct{ text, want string }{
 	{`def !toupper(!subst(".", "_", "a.b")); def !interleave(!foreach(x, !filter(y, [1, 2, 3], !ne(y, 2)), !mul(x, 2)), "_");
 	  def !foldl("F", ["a", "b"], all, one, all # one); def !cond(false : "no", true : !substr("xyes", 1));`, "A_B 2_6 Fab yes"},
 	{`foreach i = [5] in def B#!if(i{2}, "set", "clear")#!size(!listsplat(0, i));`, "Bset5"},
+	{`foreach i = !listremove([1, 2], [1]) in def K#i; foreach i = !listremove([1, 2], [Far]) in def U#i;`, "K2 U*?"},
+	{`multiclass M { let append P = [x], prepend Q = "q" in { def a; } let append = 1 in def b; } defm X : M;`, "Xa Xb"},
+	{`class T { string S = "a"; } def t : T { let append S = "b"; } foreach x = [t] in def C#x.S;`, "t C*"},
+	{`class T { int N = 1; int K = 1; } multiclass I { let K = 3 in def a : T; def b : T { let N = 4; } }
+	  multiclass O { let K = 5 in defm i : I; } defset list<T> All = { let N = 2 in defm X : I; defm Y : O; }
+	  foreach t = All in def R#t.N#t.K;`, "Xa Xb Yia Yib R23 R21 R15 R45"},
+	{`class T { int N = 1; } class U { int N = 2; } multiclass M { def a : T; } defset list<T> All = { defm X : M, U; }
+	  foreach t = All in def R#t.N;`, "Xa R2"},
 	{`defm Add : Far; defm "" : Far<1, "Load">;`, "*Add*? *Load*?"},
 	{`foreach t = FarList in def V#t.Tag#_r; if FarFlag then def Yes; else def No;`, "V*_r? Yes? No?"},
 	{`class T { string A = B; string B = A; } def t : T; foreach x = [t] in def C#x.A;`, "t C*"},

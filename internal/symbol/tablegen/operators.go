@@ -233,11 +233,28 @@ func (e *evaluator) onList(operator string, operands []value) value {
 		}
 		return stringValue(strings.Join(parts, last.pattern()))
 	case operator == "listremove" && last.kind == list && e.spend(len(all)*(1+len(last.elements))):
-		return listValue(slices.DeleteFunc(slices.Clone(all), func(a value) bool {
-			return slices.ContainsFunc(last.elements, func(b value) bool { return compare("eq", []value{a, b}).integer != 0 })
-		}))
+		return without(all, last.elements)
 	}
 	return value{}
+}
+
+// without is unknown if any element is, since that one might or might not be removed.
+func without(all, removed []value) value {
+	var kept []value
+	for _, a := range all {
+		isRemoved := false
+		for _, b := range removed {
+			equal := compare("eq", []value{a, b})
+			if equal.kind != integer {
+				return value{}
+			}
+			isRemoved = isRemoved || equal.integer != 0
+		}
+		if !isRemoved {
+			kept = append(kept, a)
+		}
+	}
+	return listValue(kept)
 }
 
 func onString(operator string, operands []value) value {

@@ -287,10 +287,15 @@ func (p *parser) recordBody(s *Statement) {
 
 func (p *parser) nameAndValue(s *Statement, stops string) {
 	s.Name = p.word()
-	// Only some bits are set, as in Inst{3-0} = x, so the value is not the field's.
-	partial := s.Kind == Assignment && (p.mark == '{' || p.mark == '<')
-	if partial {
+	// With `append List = x` or `Inst{3-0} = x`, the value is only a part of the field's.
+	partial := false
+	switch {
+	case s.Kind != Assignment:
+	case p.kind == identifier && (p.file.spells(s.Name, "append") || p.file.spells(s.Name, "prepend")):
+		s.Name, partial = p.word(), true
+	case p.mark == '{' || p.mark == '<':
 		p.skipValue("=;")
+		partial = true
 	}
 	if p.accept('=') {
 		if value := p.skipValue(stops); !partial {

@@ -5,10 +5,12 @@ import "slices"
 // A record is a def or an instance of a class. Its fields are worked out one by one, when asked for.
 type record struct {
 	name string
-	// definition and around are the def and its scope, until layers are made of them.
+	// definition, around and defms are the def, its scope and the way to it, until layers are made of them.
 	definition *Statement
 	around     *scope
-	// layers set the fields, later ones winning: classes, the lets around a def, its body.
+	defms      *defmChain
+	// layers set the fields, later ones winning: classes, the lets around a def, its body, and then
+	// each defm's classes and the lets around it.
 	layers []layer
 	// classes are the names of all classes above the record. Unless isOpen, which says that one was not found.
 	classes []string
@@ -19,6 +21,13 @@ type record struct {
 type layer struct {
 	items []*Statement
 	scope *scope
+}
+
+// A defmChain is the defms that lead to a def, innermost first.
+type defmChain struct {
+	defm  *Statement
+	scope *scope
+	outer *defmChain
 }
 
 // bindArguments opens the scope of a class or multiclass.
@@ -58,10 +67,7 @@ func (e *evaluator) addLayers(r *record, s *Statement, inner *scope) {
 	for _, parent := range s.Parents {
 		e.inherit(r, inner.file.Source(parent.Name), parent.Arguments, inner)
 	}
-	first := len(r.layers)
-	for let := s.Within(Let); let != nil; let = let.Within(Let) {
-		r.layers = slices.Insert(r.layers, first, layer{let.Parameters, inner})
-	}
+	r.addLetsAround(s, inner)
 	if !e.spend(len(s.Body) / 4) {
 		r.isOpen = true
 		return
@@ -75,10 +81,28 @@ func (e *evaluator) addLayers(r *record, s *Statement, inner *scope) {
 	r.layers = append(r.layers, layer{s.Body, body})
 }
 
+func (r *record) addLetsAround(s *Statement, inner *scope) {
+	first := len(r.layers)
+	for let := s.Within(Let); let != nil; let = let.Within(Let) {
+		r.layers = slices.Insert(r.layers, first, layer{let.Parameters, inner})
+	}
+}
+
 func (e *evaluator) complete(r *record) {
-	if definition := r.definition; definition != nil {
-		r.definition = nil
-		e.addLayers(r, definition, r.around)
+	definition := r.definition
+	if definition == nil {
+		return
+	}
+	r.definition = nil
+	e.addLayers(r, definition, r.around)
+	for link := r.defms; link != nil && e.spend(len(link.defm.Parents)); link = link.outer {
+		file := link.scope.file
+		for _, parent := range link.defm.Parents[1:] {
+			if _, multiclass := e.lookUp(Multiclasses, file.Source(parent.Name), file); multiclass == nil {
+				e.inherit(r, file.Source(parent.Name), parent.Arguments, link.scope)
+			}
+		}
+		r.addLetsAround(link.defm, link.scope)
 	}
 }
 
