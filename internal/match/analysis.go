@@ -181,6 +181,8 @@ func (a *analysis) class(ranges []rune) facts {
 		ascii[2], ascii[3] = ^uint64(0), ^uint64(0)
 		return facts{starts: []run{{ascii}}, ends: []run{{ascii}}}
 	}
+	// A class does not match the CR of a CRLF.
+	a.loose = a.loose || ascii.has('\r')
 	var runs []run
 	if ascii != (byteSet{}) {
 		runs = append(runs, run{ascii})

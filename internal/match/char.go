@@ -33,7 +33,7 @@ func decodeLast(text []byte) (rune, int) {
 	return r, size
 }
 
-// crBeforeLF stands for the CR of a CRLF, which $ must tell from any other CR.
+// crBeforeLF stands for the CR of a CRLF, which $, dots and classes must tell from any other CR.
 const crBeforeLF = -1
 
 // charAt returns the character that starts at an offset. The end of the text reads as LF, of no size.

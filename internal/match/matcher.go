@@ -7,6 +7,7 @@ package match
 
 import (
 	"regexp/syntax"
+	"slices"
 	"sync"
 
 	"github.com/tine-search/tine/internal/query"
@@ -40,6 +41,7 @@ func Compile(t *query.Text) (*Matcher, error) {
 	if err != nil {
 		return nil, err
 	}
+	re = allowCRLF(re)
 	var a analysis
 	facts := a.of(re)
 	needed := facts.total()
@@ -81,4 +83,26 @@ func treeOf(t *query.Text) (*syntax.Regexp, error) {
 		re.Rune, text = append(re.Rune, r), text[size:]
 	}
 	return re, nil
+}
+
+// allowCRLF lets each LF in a tree match a CRLF too.
+func allowCRLF(re *syntax.Regexp) *syntax.Regexp {
+	for i, sub := range re.Sub {
+		re.Sub[i] = allowCRLF(sub)
+	}
+	if re.Op != syntax.OpLiteral || !slices.Contains(re.Rune, '\n') {
+		return re
+	}
+	literal := func(chars ...rune) *syntax.Regexp {
+		return &syntax.Regexp{Op: syntax.OpLiteral, Flags: re.Flags & syntax.FoldCase, Rune: chars}
+	}
+	parts, start := &syntax.Regexp{Op: syntax.OpConcat}, 0
+	for at, r := range re.Rune {
+		if r == '\n' {
+			optionalCR := &syntax.Regexp{Op: syntax.OpQuest, Sub: []*syntax.Regexp{literal('\r')}}
+			parts.Sub, start = append(parts.Sub, literal(re.Rune[start:at]...), optionalCR), at
+		}
+	}
+	parts.Sub = append(parts.Sub, literal(re.Rune[start:]...))
+	return parts
 }

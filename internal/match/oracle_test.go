@@ -169,26 +169,36 @@ func TestSpansAreThoseOfPackageRegexp(t *testing.T) {
 	})
 }
 
-// Package regexp cannot look around, so here it consumes the neighbours, and only the lines are compared.
-func TestLinesWithWordAndCRLF(t *testing.T) {
-	const notWord = `[^\pL\pM\p{Nd}\p{Nl}\p{Pc}]`
-	atoms := slices.DeleteFunc(slices.Clone(lineAtoms), func(e expression) bool { return e.theirs == "$" })
+func TestCRLFGivesTheLinesThatLFDoes(t *testing.T) {
+	// These two are meant to tell a CR.
+	atoms := slices.DeleteFunc(slices.Clone(allAtoms), func(e expression) bool { return e.ours == `\r` || e.ours == `(?s:.)` })
 	rapid.Check(t, func(t *rapid.T) {
-		term, theirs := drawTerm(t, atoms)
-		if term.Word = !term.IsRegexp || rapid.Bool().Draw(t, "word"); term.Word {
-			theirs = "(?:^|" + notWord + ")" + theirs + "(?:$|" + notWord + ")"
-		} else {
-			term.Pattern, theirs = term.Pattern+"$", theirs+`(?:\r\n|\n|\z)`
+		term, _ := drawTerm(t, atoms)
+		term.Word = rapid.Bool().Draw(t, "word")
+		s := mustCompile(t, term).NewScanner()
+		for _, text := range drawTexts(t) {
+			saved := bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n"))
+			spans := s.Find(nil, saved)
+			if got, want := linesOf(saved, spans), linesOf(text, s.Find(nil, text)); !slices.Equal(got, want) {
+				t.Fatalf("%+v in %q: got lines %v, want %v", term, saved, got, want)
+			}
+			checkAgreement(t, s, saved, spans)
 		}
-		oracle, s := regexp.MustCompile(theirs), mustCompile(t, term).NewScanner()
-		for _, text := range drawTexts(t, "\r\n", "\r") {
+	})
+}
+
+// Package regexp cannot look around, so here it consumes the neighbours, and only the lines are compared.
+func TestLinesWithWord(t *testing.T) {
+	const notWord = `[^\pL\pM\p{Nd}\p{Nl}\p{Pc}]`
+	rapid.Check(t, func(t *rapid.T) {
+		term, theirs := drawTerm(t, lineAtoms)
+		term.Word = true
+		oracle := regexp.MustCompile("(?:^|" + notWord + ")" + theirs + "(?:$|" + notWord + ")")
+		s := mustCompile(t, term).NewScanner()
+		for _, text := range drawTexts(t, "\r-") {
 			var want []int
 			for number, line := range slices.Collect(bytes.Lines(text)) {
-				bare := bytes.TrimSuffix(line, []byte("\n"))
-				if term.Word {
-					line = bare
-				}
-				if match := oracle.FindIndex(line); match != nil && match[0] <= len(bare) {
+				if oracle.Match(bytes.TrimSuffix(line, []byte("\n"))) {
 					want = append(want, number)
 				}
 			}

@@ -32,7 +32,7 @@ func TestPlans(t *testing.T) {
 		{`/ab.*cde/`, `cde`},
 		{`/ab.*cd/`, `ab\x00..ab\xff cd\x00..cd\xff`},
 		{`/\w+\s\w+/`, `all`},
-		{`/ab\ncde/`, `ab\n cde`},
+		{`/ab\ncde/`, `cde ((ab\r b\r\n)|ab\n)`},
 		{`/[^\s\S]abc/`, `none`},
 	} {
 		if got := strings.ReplaceAll(compileQuery(t, row[0]).Plan().String(), `"`, ""); got != row[1] {
@@ -52,6 +52,7 @@ func TestPlansAreBounded(t *testing.T) {
 		"/" + strings.Repeat("(ab|cd|[ef]g)", 600) + "/",
 		"/" + strings.Repeat("[a-d][a-d]x.", 600) + "/",
 		strings.Repeat("σθ", 2000),
+		`"` + strings.Join(words, "\n") + `"`,
 	} {
 		plan := compileQuery(t, source).Plan()
 		if keys := strings.Count(plan.String(), `"`) / 2; keys > maxRuns*maxSpellings/4 {

@@ -104,8 +104,14 @@ func (p *program) assignColumns() {
 // kindOf tells apart only the kinds that the NFA's assertions do, which saves states.
 func (p *program) kindOf(r rune) charKind {
 	const lineEnds = syntax.EmptyBeginLine | syntax.EmptyEndLine
-	kind := kindOf(r)
-	if kind.isWord() && p.assertions&^lineEnds == 0 || !kind.isWord() && p.assertions&lineEnds == 0 {
+	kind, asking := kindOf(r), p.assertions
+	switch {
+	case kind.isWord():
+		asking &^= lineEnds
+	case kind == lineFeed:
+		asking &= lineEnds
+	}
+	if asking == 0 {
 		return plainChar
 	}
 	return kind
@@ -116,6 +122,10 @@ func (p *program) holding(last, next charKind) (ops syntax.EmptyOp) {
 	left, right := last, next
 	if p.backward {
 		left, right = next, last
+	}
+	if left == carriageReturn {
+		// Inside a CRLF a match can only end, as that of `\r$` does.
+		return syntax.EmptyEndLine | notBeforeWord
 	}
 	if left == lineFeed {
 		ops |= syntax.EmptyBeginLine
@@ -138,9 +148,10 @@ func (p *program) holding(last, next charKind) (ops syntax.EmptyOp) {
 }
 
 // accepts reports whether an instruction that reads a character takes this one.
+// The CR of a CRLF is part of a line end, so it takes a written CR, or the dot of (?s).
 func accepts(inst *syntax.Inst, r rune) bool {
 	if r == crBeforeLF {
-		r = '\r'
+		return inst.Op == syntax.InstRuneAny || inst.Op == syntax.InstRune1 && inst.Rune[0] == '\r'
 	}
 	return inst.MatchRune(r)
 }

@@ -112,9 +112,13 @@ func (s *Scanner) eachFrom(text []byte, from int, visit func(Span)) {
 			continue
 		}
 		if lastEnd = span.End; span.Start == span.End {
-			_, size := charAt(text, from)
-			if from += size; size == 0 {
+			switch r, size := charAt(text, from); {
+			case size == 0:
 				return
+			case r == crBeforeLF:
+				from += len("\r\n")
+			default:
+				from += size
 			}
 		}
 	}

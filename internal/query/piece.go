@@ -54,7 +54,7 @@ func pieces(expression string) iter.Seq[piece] {
 	}
 }
 
-// escape reads the escape that text starts with. It decodes those that can write a letter or LF.
+// escape reads the escape that text starts with. It decodes those that can write a letter, CR or LF.
 func escape(text string) (literal rune, length int) {
 	number := func(digits string, base int) rune {
 		value, _ := strconv.ParseInt(digits, base, 32) // The parser has accepted these digits.
@@ -63,6 +63,8 @@ func escape(text string) (literal rune, length int) {
 	switch kind := text[1]; {
 	case kind == 'n':
 		return '\n', 2
+	case kind == 'r':
+		return '\r', 2
 	case strings.HasPrefix(text, `\x{`):
 		end := strings.IndexByte(text, '}')
 		return number(text[3:end], 16), end + 1

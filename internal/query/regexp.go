@@ -10,9 +10,9 @@ import (
 // maxSteps bounds the compiled size of a query's expressions. It is ample for 8 KiB without counted repetition.
 const maxSteps = 20_000
 
-// lineFeedMark names the groups that Syntax puts around what may match LF. Without them the parser would
+// lineEndMark names the groups that Syntax puts around what may match a line end. Without them the parser would
 // merge `a|\n` into a class, and read `[\s\S]` as `(?s).`.
-const lineFeedMark = "_lf_"
+const lineEndMark = "_eol_"
 
 func (p *parser) checkRegexp(expression string) error {
 	re, err := syntax.Parse(expression, syntax.Perl)
@@ -88,7 +88,7 @@ func (t *Text) Syntax() (*syntax.Regexp, error) {
 	}
 	re, err := syntax.Parse(t.Pattern, flags)
 	if err == nil {
-		if marked := markLineFeeds(t.Pattern); marked != t.Pattern {
+		if marked := markLineEnds(t.Pattern); marked != t.Pattern {
 			re, err = syntax.Parse(marked, flags)
 		}
 	}
@@ -98,13 +98,13 @@ func (t *Text) Syntax() (*syntax.Regexp, error) {
 	return keepToLines(re), nil
 }
 
-func markLineFeeds(expression string) string {
+func markLineEnds(expression string) string {
 	var marked strings.Builder
 	dotAll := false
 	for piece := range pieces(expression) {
 		dotAll = dotAll || strings.HasPrefix(piece.source, "(?") && strings.Contains(piece.source, "s")
-		if !piece.enclosed && (piece.literal == '\n' || dotAll && piece.source == ".") {
-			marked.WriteString("(?P<" + lineFeedMark + ">" + piece.source + ")")
+		if !piece.enclosed && (piece.literal == '\n' || piece.literal == '\r' || dotAll && piece.source == ".") {
+			marked.WriteString("(?P<" + lineEndMark + ">" + piece.source + ")")
 		} else {
 			marked.WriteString(piece.source)
 		}
@@ -115,7 +115,7 @@ func markLineFeeds(expression string) string {
 func keepToLines(re *syntax.Regexp) *syntax.Regexp {
 	switch re.Op {
 	case syntax.OpCapture:
-		if re.Name == lineFeedMark && len(re.Sub[0].Sub) == 0 {
+		if re.Name == lineEndMark && re.Sub[0].Op == syntax.OpAnyChar {
 			return re.Sub[0]
 		}
 		return keepToLines(re.Sub[0])
