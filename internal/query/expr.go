@@ -135,6 +135,19 @@ func onlyFilters(e Expr) bool {
 	return only
 }
 
+// Subjects reports whether a filter looks at a file's repo, and whether at the file itself.
+func Subjects(filter Expr) (repo, file bool) {
+	Walk(filter, func(e Expr, _ bool) {
+		switch e.(type) {
+		case *Repo:
+			repo = true
+		case *Path, *Lang, *Is:
+			file = true
+		}
+	})
+	return repo, file
+}
+
 // join combines parts, without nesting an And in an And or an Or in an Or. It gives nil for no parts.
 func join[T interface {
 	Expr

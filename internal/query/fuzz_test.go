@@ -63,7 +63,7 @@ func FuzzParse(f *testing.F) {
 func TestJumbledQueries(t *testing.T) {
 	parts := []string{
 		" ", " ", " ", " ", " ", "(", "(", " (", ")", ")", ") ", " OR ", " AND ", " NOT ", "NOT", "a", "B", "f(", `"`, `\`, "/", "-", ":",
-		"*", "[", "]", "?", `\Q`, `\n`, "(?s)", ".", "\xff", "repo:", "repo:r", "path:", "path:p", "lang:c", "lang:c++", "is:test", "def:",
+		"*", "[", "]", "?", `\Q`, `\n`, "(?s)", ".", "\xff", "\u00a0", "repo:", "repo:r", "path:", "path:p", "lang:c", "lang:c++", "is:test", "def:",
 		"case:yes", "case:no", "word:yes", "in:code", "in:string", "notin:n",
 	}
 	random := rand.New(rand.NewPCG(1, 1))

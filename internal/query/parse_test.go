@@ -81,6 +81,8 @@ var trees = [][2]string{
 	{`(void)`, `<(void)>i`},
 	{`(a b)`, `[and <(a>i <b)>i]`},
 	{"\ta\r\n", `<a>i`},
+	{"\ufeffa\u00a0OR\u3000b\u200b path:x\u00a0", `[or <a>i <b>i]; path=x`},
+	{"\"a\u00a0b\"\u00a0c\xa0d", "[and <a\u00a0b>i <c\xa0d>i]"},
 	{`and or not`, `[and <and>i <or>i <not>i]`},
 	{`path::append default: case: url:x -def:a.def`, `[and <path::append>i <default:>i <case:>i <url:x>i <-def:a.def>i]`},
 	{"r\xe9sum", "<r\xe9sum>i"},

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -48,12 +49,15 @@ func (p *parser) pattern(t token, plain func(string) func(string) bool) (Pattern
 // Needed returns a term that is found in every matching path, unless the path has LF or is not UTF-8.
 func (p *Path) Needed() *Text {
 	kind, value := undelimit(p.Source)
-	if kind == slashed || !isGlob(value) {
-		return &Text{Pattern: value, IsRegexp: kind == slashed}
+	if kind == slashed {
+		return &Text{Pattern: value, IsRegexp: true}
+	}
+	if value = fromRoot(value); !isGlob(value) {
+		return &Text{Pattern: value}
 	}
 	pieces := strings.FieldsFunc(value, func(r rune) bool { return r == '*' || r == '?' })
 	for i, piece := range pieces {
-		// A slash at the start, or after **, may stand for nothing.
+		// A slash after ** may stand for nothing.
 		pieces[i] = quoteMeta(strings.TrimPrefix(piece, "/"))
 	}
 	return &Text{Pattern: strings.Join(pieces, ".*"), IsRegexp: true}
@@ -68,11 +72,21 @@ func repoPattern(value string) func(string) bool {
 	return globMatcher(value, ".")
 }
 
-func pathPattern(value string) func(string) bool {
-	if !isGlob(value) {
-		return func(path string) bool { return strings.Contains(path, value) }
+// fromRoot drops the "/" or "./" with which a value may name the repo's root.
+func fromRoot(value string) string {
+	if rest, ok := strings.CutPrefix(value, "./"); ok {
+		return rest
 	}
-	match := globMatcher(strings.TrimPrefix(value, "/"), "[^/]")
+	// A slash alone keeps the files in folders.
+	return cmp.Or(strings.TrimPrefix(value, "/"), value)
+}
+
+func pathPattern(value string) func(string) bool {
+	start := fromRoot(value)
+	if !isGlob(value) {
+		return func(path string) bool { return strings.Contains(path, value) || strings.HasPrefix(path, start) }
+	}
+	match := globMatcher(start, "[^/]")
 	if strings.Contains(value, "/") {
 		return match
 	}

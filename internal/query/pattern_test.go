@@ -1,6 +1,7 @@
 package query
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 
@@ -33,7 +34,11 @@ func TestPatterns(t *testing.T) {
 		{`path:lib/**/*.h`, "lib/a.h lib/x/y/a.h", "liba.h"},
 		{`path:**/lib/**`, "lib/a x/lib/y/a", "xlib/a"},
 		{`path:a**/b`, "a/b ax/y/b", "ab"},
-		{`path:"/lib/"`, "x/lib/a", "xlib/a"},
+		{`path:"/lib/"`, "x/lib/a lib/a", "xlib/a"},
+		{`path:/lib/a.c`, "x/lib/a.c lib/a.c", "xlib/a.c"},
+		{`path:./lib`, "lib/a", "x/lib/a"},
+		{`path:./*.h`, "a.h", "lib/a.h"},
+		{`path:/`, "lib/a", "a"},
 		{`path:/^a.*\.h$/`, "a/b.h a\xff.h", "b/a.h A.h"},
 		{"path:\xe9*", "x/\xe9a", "x/\xe8a"},
 	} {
@@ -74,4 +79,23 @@ func TestCompileRepoPattern(t *testing.T) {
 			t.Errorf("%q is accepted", source)
 		}
 	}
+}
+
+func TestEveryMatchingPathHoldsWhatIsNeeded(t *testing.T) {
+	joined := func(parts ...string) *rapid.Generator[string] {
+		return rapid.Map(rapid.SliceOfN(rapid.SampledFrom(parts), 1, 5), func(parts []string) string { return strings.Join(parts, "") })
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		filter := &Path{patternOf(t, "path:"+Quote(joined("a", "/", "./", ".", "*", "**/", "?").Draw(t, "value")))}
+		needed := filter.Needed()
+		expression := needed.Pattern
+		if !needed.IsRegexp {
+			expression = regexp.QuoteMeta(expression)
+		}
+		for _, path := range rapid.SliceOfN(joined("a", "a/", "."), 50, 50).Draw(t, "paths") {
+			if filter.Match(path) && !regexp.MustCompile(expression).MatchString(path) {
+				t.Fatalf("%s matches %q, which lacks %+v", filter.Source, path, needed)
+			}
+		}
+	})
 }

@@ -9,7 +9,8 @@ var escaper = strings.NewReplacer(`"`, `\"`, `\`, `\\`)
 
 // Quote writes text so that a query reads it as one term, or as one filter value. In a value * and ? still make a glob.
 func Quote(text string) string {
-	if text == "" || strings.ContainsAny(text, " \t\n\v\f\r()") || strings.ContainsAny(text[:1], `"/:`) || makesGroup(text) {
+	if text == "" || strings.ContainsFunc(text, isSpace) || strings.ContainsAny(text, "()") ||
+		strings.ContainsAny(text[:1], `"/:`) || makesGroup(text) {
 		return `"` + escaper.Replace(text) + `"`
 	}
 	return text

@@ -63,7 +63,7 @@ func appendWord(tokens []token, text string, offset int) []token {
 		t.kind = filterToken
 	case t.key == "" && t.form == bare:
 		// In `("a b")` the parentheses turned out to be text, so the quotes are too, and the space parts two terms.
-		for field := range strings.FieldsFuncSeq(text, func(r rune) bool { return r <= ' ' && isSpace(byte(r)) }) {
+		for field := range strings.FieldsFuncSeq(text, isSpace) {
 			t.value = field
 			tokens = append(tokens, t)
 		}

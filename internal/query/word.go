@@ -1,6 +1,10 @@
 package query
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
 
 // A form says how a term or a filter's value is delimited.
 type form uint8
@@ -18,7 +22,14 @@ type word struct {
 	opens, closes int
 }
 
-func isSpace(c byte) bool { return c == ' ' || '\t' <= c && c <= '\r' }
+// isSpace includes what comes unseen with a pasted query: no-break and zero-width spaces, and a byte-order mark.
+func isSpace(r rune) bool { return unicode.IsSpace(r) || r == '\u200b' || r == '\ufeff' }
+
+// endsWord reports whether a word ends where the rest of a query starts.
+func endsWord(rest string) bool {
+	r, _ := utf8.DecodeRuneInString(rest)
+	return rest == "" || isSpace(r)
+}
 
 func isOperator(text string) bool { return text == "AND" || text == "OR" || text == "NOT" }
 
@@ -41,8 +52,8 @@ func readWords(text string) []word {
 func splitWords(text string, afterNot bool) []word {
 	words := make([]word, 0, 4)
 	for at := 0; at < len(text); {
-		if isSpace(text[at]) {
-			at++
+		if r, size := utf8.DecodeRuneInString(text[at:]); isSpace(r) {
+			at += size
 			continue
 		}
 		_, _, value := cutKey(strings.TrimLeft(text[at:], "("))
@@ -52,12 +63,10 @@ func splitWords(text string, afterNot bool) []word {
 			at = end + len("NOT")
 			continue
 		}
-		if _, length := delimited(value); length > 0 {
-			if rest := strings.TrimLeft(value[length:], ")"); rest == "" || isSpace(rest[0]) {
-				end += length
-			}
+		if _, length := delimited(value); endsWord(strings.TrimLeft(value[length:], ")")) {
+			end += length
 		}
-		for end < len(text) && !isSpace(text[end]) {
+		for !endsWord(text[end:]) {
 			end++
 		}
 		words = append(words, word{start: at, end: end})
@@ -109,7 +118,7 @@ func cutKey(text string) (key string, minus bool, value string) {
 	const longestKey = len("notin")
 	rest, minus := strings.CutPrefix(text, "-")
 	colon := strings.IndexByte(rest[:min(len(rest), longestKey+1)], ':')
-	if colon < 0 || colon+1 == len(rest) || rest[colon+1] == ':' || isSpace(rest[colon+1]) {
+	if colon < 0 || endsWord(rest[colon+1:]) || rest[colon+1] == ':' {
 		return "", false, text
 	}
 	switch key = rest[:colon]; key {
@@ -195,12 +204,12 @@ func (p *pairing) run(text string, groupEnd int) {
 	}
 }
 
-func (p *pairing) close(w *word, at int, endsWord bool) {
+func (p *pairing) close(w *word, at int, isLast bool) {
 	if len(p.open) == 0 {
 		return
 	}
 	top := p.open[len(p.open)-1]
-	if top.groups && !endsWord {
+	if top.groups && !isLast {
 		return
 	}
 	p.open = p.open[:len(p.open)-1]
