@@ -42,7 +42,7 @@ type StreamEnd struct {
 	Coverage
 	Query      string   `json:"query,omitempty" doc:"The query as it was understood."`
 	Symbols    []Symbol `json:"symbols,omitzero" doc:"For references: the symbols that the lines name."`
-	Unresolved []string `json:"unresolved,omitzero" doc:"For references: the repos that use the name and do not define it."`
+	Unresolved []string `json:"unresolved,omitzero" doc:"For references: the selected repos that neither define nor declare it."`
 	Stats      Stats    `json:"stats,omitzero"`
 }
 

@@ -2,6 +2,12 @@ package api
 
 import "unicode/utf8"
 
+// FilePath is a path for JSON, which cannot hold one that is not UTF-8.
+type FilePath struct {
+	Path       string `json:"path" example:"llvm/lib/CodeGen/ValueTypes.cpp"`
+	PathBase64 []byte `json:"path_base64,omitempty" doc:"The bytes of a path that is not UTF-8."`
+}
+
 // NewFilePath keeps the bytes of a path beside its text if they are not UTF-8.
 func NewFilePath(path string) FilePath {
 	if utf8.ValidString(path) {

@@ -51,7 +51,7 @@ type Page struct {
 	Query      string   `json:"query" doc:"The query as it was understood." example:"MVT::v32i1"`
 	Files      []File   `json:"files"`
 	Symbols    []Symbol `json:"symbols,omitzero" doc:"For references: the symbols that the lines name."`
-	Unresolved []string `json:"unresolved,omitzero" doc:"For references: the repos that use the name and do not define it."`
+	Unresolved []string `json:"unresolved,omitzero" doc:"For references: the selected repos that neither define nor declare it."`
 	Next       string   `json:"next,omitempty" doc:"The cursor of the next page. The last page and a partial one have none."`
 	Coverage
 	Stats Stats `json:"stats"`
@@ -63,12 +63,6 @@ type Stats struct {
 	BytesRead  int64   `json:"bytes_read" doc:"Bytes of text that were read." example:"11873"`
 	ListsRead  int64   `json:"lists_read" doc:"Posting lists that were read." example:"4"`
 	TookMS     float64 `json:"took_ms" doc:"Milliseconds in the router and the shards." example:"0.4"`
-}
-
-// FilePath is a path for JSON, which cannot hold one that is not UTF-8.
-type FilePath struct {
-	Path       string `json:"path" example:"llvm/lib/CodeGen/ValueTypes.cpp"`
-	PathBase64 []byte `json:"path_base64,omitempty" doc:"The bytes of a path that is not UTF-8."`
 }
 
 // A File is one path, one content and one set of lines, with the repos that have them.

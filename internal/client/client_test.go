@@ -48,6 +48,21 @@ func TestOtherServersAnswersAreNamed(t *testing.T) {
 	}
 }
 
+func TestAHandlerThatPanicsHasFailed(t *testing.T) {
+	for _, written := range []string{"", `{"repos":[]}`} {
+		server := InProcess(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			if written != "" {
+				w.Header().Set("Content-Type", "application/json")
+				fmt.Fprint(w, written)
+			}
+			panic("out of range")
+		}))
+		if _, err := server.Repos(t.Context(), api.At{}); err == nil || !strings.Contains(err.Error(), "out of range") {
+			t.Errorf("after %q: got %v", written, err)
+		}
+	}
+}
+
 func TestAReaderThatStopsEndsTheHandler(t *testing.T) {
 	ended, stop := false, errors.New("enough")
 	endless := InProcess(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

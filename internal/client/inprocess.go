@@ -25,18 +25,23 @@ func (d direct) RoundTrip(request *http.Request) (*http.Response, error) {
 		served.Body = http.NoBody
 	}
 	ended := make(chan struct{})
+	var failure error
 	go func() {
 		defer close(ended)
 		defer func() {
-			w.WriteHeader(http.StatusOK)
 			if panicked := recover(); panicked != nil {
-				writer.CloseWithError(fmt.Errorf("%v", panicked))
+				failure = fmt.Errorf("%v", panicked)
+				w.once.Do(func() { close(w.began) })
 			}
-			_ = writer.Close()
+			w.WriteHeader(http.StatusOK)
+			writer.CloseWithError(failure)
 		}()
 		d.handler.ServeHTTP(w, served)
 	}()
-	<-w.began
+	if <-w.began; w.response == nil {
+		cancel()
+		return nil, failure
+	}
 	w.response.Request = request
 	// Waiting for the handler lets the caller unmap the store once it has closed the body.
 	w.response.Body = &pipedBody{reader, func() { cancel(); _ = reader.Close(); <-ended }}
