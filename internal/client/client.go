@@ -22,6 +22,9 @@ import (
 // longURL is where proxies may start to refuse a URL, and questions are posted instead.
 const longURL = 4000
 
+// byteOrderMark is what some editors put before a saved token or certificate.
+const byteOrderMark = "\ufeff"
+
 // A Client asks one server. A refusal by the server is an *api.Error.
 type Client struct {
 	base  *url.URL
@@ -56,11 +59,12 @@ func New(config Config) (*Client, error) {
 			return nil, err
 		}
 		transport.TLSClientConfig = &tls.Config{RootCAs: x509.NewCertPool(), MinVersion: tls.VersionTLS12}
-		if !transport.TLSClientConfig.RootCAs.AppendCertsFromPEM(certificates) {
+		if !transport.TLSClientConfig.RootCAs.AppendCertsFromPEM(bytes.TrimPrefix(certificates, []byte(byteOrderMark))) {
 			return nil, fmt.Errorf("%s holds no PEM certificate", config.CAFile)
 		}
 	}
-	return &Client{base: base, token: strings.TrimSpace(config.Token), http: &http.Client{Transport: transport}}, nil
+	token := strings.TrimSpace(strings.TrimPrefix(config.Token, byteOrderMark))
+	return &Client{base: base, token: token, http: &http.Client{Transport: transport}}, nil
 }
 
 // Close ends the connections that the client keeps.

@@ -1,11 +1,14 @@
 package client
 
 import (
+	"encoding/pem"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -84,7 +87,7 @@ func TestRequests(t *testing.T) {
 		got = fmt.Sprintf("%s %s %s %s", r.Method, r.URL, r.Header.Get("Authorization"), body)
 	}))
 	defer server.Close()
-	c, err := New(Config{Server: server.Listener.Addr().String() + "/tine/api/v1/", Token: "secret\r\n"})
+	c, err := New(Config{Server: server.Listener.Addr().String() + "/tine/api/v1/", Token: "\ufeffsecret\r\n"})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -99,5 +102,26 @@ func TestRequests(t *testing.T) {
 		if got != want {
 			t.Errorf("got  %.200s\nwant %.200s", got, want)
 		}
+	}
+}
+
+func TestACertificateAsWindowsSavesItIsTrusted(t *testing.T) {
+	server := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		fmt.Fprint(w, "{}")
+	}))
+	defer server.Close()
+	clean := string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}))
+	file := filepath.Join(t.TempDir(), "ca.pem")
+	if err := os.WriteFile(file, []byte("\ufeff"+strings.ReplaceAll(clean, "\n", "\r\n")), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	c, err := New(Config{Server: server.URL, CAFile: file})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer c.Close()
+	if _, err := c.Repos(t.Context(), api.At{}); err != nil {
+		t.Error(err)
 	}
 }
