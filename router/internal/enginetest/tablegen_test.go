@@ -198,3 +198,20 @@ func TestManyTableGenClassesAreFollowedAtOnce(t *testing.T) {
 		t.Errorf("derived are %s", recordPlaces(answer.Derived))
 	}
 }
+
+func TestAnOptionLeadsToItsOwnToolsRecord(t *testing.T) {
+	r := serveFiles(t, map[string]string{
+		"link/Options.td": "def help;\n", "link/Main.cpp": "int shown = OPT_help;\n",
+		"strip/Options.td": "def help;\n", "other/Main.cpp": "int shown = OPT_help;\n",
+	})
+	const both = "help link/Options.td:1?, help strip/Options.td:1?"
+	for subject, want := range map[string]string{
+		"OPT_help": both, "other/Main.cpp:1:13": both, "link/Main.cpp:1:13": "help link/Options.td:1?", "OPT_none": "",
+	} {
+		answer, err := r.Definition(t.Context(), &api.DefinitionRequest{At: r.at, Subject: api.Subject{Symbol: subject}})
+		check(t, err)
+		if got := recordPlaces(answer.Symbols); got != want {
+			t.Errorf("%s:\n got %s\nwant %s", subject, got, want)
+		}
+	}
+}

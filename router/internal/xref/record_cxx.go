@@ -85,6 +85,19 @@ func (v *View) recordsBehind(name, scope, file string) []meaning {
 	return nil
 }
 
+// preferVisible keeps the records nearest to the file that uses them, if it sees any. Each tool has its own OPT_help.
+func preferVisible(records []meaning, user string) []meaning {
+	grade := func(m meaning) tablegen.Nearness { return tablegen.NearnessOf(m.File.Path, user, nil) }
+	best := tablegen.Unrelated
+	for _, m := range records {
+		best = max(best, grade(m))
+	}
+	if user == "" || !best.IsVisible() {
+		return records
+	}
+	return slices.DeleteFunc(records, func(m meaning) bool { return grade(m) < best })
+}
+
 func (m *Match) isGeneratedName() bool {
 	return m.File.Syntax == symbol.CFamily && m.File.Generated &&
 		(m.Kind == symbol.Enumerator || m.Kind == symbol.Variable && strings.HasSuffix(m.Name, "RegClass"))
@@ -98,12 +111,12 @@ func (t *Target) nextRank() (next int) {
 }
 
 // LeadToRecords adds, after a target's generated enumerators, the records that they come from.
-// In a repo that lacks the generated file, the qualifier alone leads to them.
+// In a repo that lacks the generated file, the qualifier alone leads to them, or a prefix or suffix such as OPT_.
 func (x *Index) LeadToRecords(ctx context.Context, t *Target) error {
 	defer t.Finish()
-	if t.Qualifier != "" {
+	if t.Qualifier != "" || len(recordNamesOf(t.Name, "")) > 1 {
 		err := x.addFound(ctx, t, t.Unresolved(), func(v *View) []Match {
-			return v.matchesOf(v.recordsBehind(t.Name, t.Qualifier, ""), 0)
+			return v.matchesOf(preferVisible(v.recordsBehind(t.Name, t.Qualifier, ""), t.usedIn), 0)
 		})
 		if err != nil {
 			return err

@@ -146,13 +146,13 @@ func (v *View) spelledNearest(user *File, name string, wants symbol.Kind) Def {
 
 // likeliest keeps what is known to make the name. Failing that, it keeps the patterns that say most of it.
 func likeliest(pastings []pasting) (meanings []meaning) {
-	most := 0
+	most, hasSure := 0, map[*File]bool{}
 	for _, p := range pastings {
-		most = max(most, p.known)
+		most, hasSure[p.File] = max(most, p.known), hasSure[p.File] || p.sure
 	}
 	for _, p := range pastings {
 		// A name is defined once in a program, so a certain origin rules out the other arms of conditions.
-		isRuledOut := !p.sure && slices.ContainsFunc(pastings, func(o pasting) bool { return o.sure && o.File == p.File })
+		isRuledOut := !p.sure && hasSure[p.File]
 		isRepeat := slices.ContainsFunc(meanings, func(m meaning) bool {
 			return m.Place() == p.Place() && (m.inner.Symbol == nil || p.inner.Symbol == nil || m.inner.Place() == p.inner.Place())
 		})

@@ -96,7 +96,7 @@ func (v *View) seeds(f found) (seeds []Match) {
 
 // At returns the target of a use in a file, for some of the repos that have it.
 func (x *Index) At(ctx context.Context, file *File, use *cuse.Use, repos *roaring.Bitmap) (*Target, error) {
-	t := &Target{Name: use.Name, Repos: repos}
+	t := &Target{Name: use.Name, Repos: repos, usedIn: file.Path}
 	if isRecordWord(file, use) {
 		return x.atRecord(ctx, file, use, t)
 	}

@@ -36,6 +36,8 @@ type Target struct {
 	// Local is set instead for a local variable.
 	Local *Place
 
+	// usedIn is the path of the place that the target was asked by, if any.
+	usedIn   string
 	entities map[Entity]*entityMatches
 	defined  *roaring.Bitmap
 	syntaxes map[symbol.Syntax]*roaring.Bitmap
