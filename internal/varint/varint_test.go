@@ -16,7 +16,7 @@ func TestOnlyTheWholeOfARecordIsRead(t *testing.T) {
 	if same, err := read(record); !same || err != nil {
 		t.Errorf("the record is not read back: %v", err)
 	}
-	for length := range len(record) {
+	for length := range record {
 		if _, err := read(record[:length]); !errors.Is(err, ErrMalformed) {
 			t.Errorf("its first %d bytes give %v", length, err)
 		}
