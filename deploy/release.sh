@@ -15,15 +15,31 @@ staging=$(mktemp -d)
 trap 'rm -rf "$staging"' EXIT
 cd "$root"
 
+# licenses prints the terms of Go and of each module in the binary, which must travel with it.
+licenses() {
+  local module dir files
+  {
+    echo "go $(go env GOROOT)"
+    go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}}@{{.Version}} {{.Dir}}{{end}}{{end}}' ./cmd/tine | sort -u
+  } | while read -r module dir; do
+    files=$(find "$dir/" -maxdepth 1 -type f | grep -Ei '/(licen[cs]e|copying|notice|patents)[^/]*$' | sort) ||
+      { echo "$module has no licence file in $dir" >&2; exit 1; }
+    printf '\n======== %s\n\n' "$module"
+    tr '\n' '\0' <<<"$files" | xargs -0 cat
+  done
+}
+
+export CGO_ENABLED=0
 archives=()
 for platform in ${PLATFORMS:-linux/amd64 linux/arm64 darwin/amd64 darwin/arm64}; do
-  CGO_ENABLED=0 GOOS=${platform%/*} GOARCH=${platform#*/} go build -buildvcs=true -trimpath -ldflags='-s -w' -o "$staging/tine" ./cmd/tine
+  export GOOS=${platform%/*} GOARCH=${platform#*/}
+  go build -buildvcs=true -trimpath -ldflags='-s -w' -o "$staging/tine" ./cmd/tine
   version=$(go version -m "$staging/tine" | awk '$1 == "mod" { gsub(/[()]/, "", $3); print $3 }')
   name=tine_${version}_${platform/\//_}
-  mkdir "$staging/$name"
-  mv "$staging/tine" "$staging/$name/"
-  git archive HEAD LICENSE README.md docs deploy | tar -x -C "$staging/$name" --exclude '*.go'
-  tar -c -z -f "$out/$name.tar.gz" -C "$staging" "$name"
+  licenses >"$staging/THIRD_PARTY_LICENSES"
+  # Unlike tar, git records nothing of who built the archive or when.
+  git -c tar.umask=022 archive --output "$out/$name.tar.gz" --prefix "$name/" --add-file "$staging/tine" \
+    --add-file "$staging/THIRD_PARTY_LICENSES" HEAD LICENSE README.md docs deploy ':!*.go' ':!deploy/release.sh'
   archives+=("$name.tar.gz")
 done
 cd "$out"
