@@ -10,10 +10,19 @@ set -euo pipefail
 
 deploy=$(cd "$(dirname "$0")" && pwd)
 port=${PORT:-7700}
-if ! command -v prometheus >/dev/null; then
-  echo "prometheus is not on PATH" >&2
-  exit 1
-fi
+for program in curl prometheus; do
+  if ! command -v "$program" >/dev/null; then
+    echo "$program is not on PATH" >&2
+    exit 1
+  fi
+done
+# Another server, such as tine serve, would answer the probes in place of ours.
+for ((p = port; p <= port + 8; p++)); do
+  if (: <"/dev/tcp/127.0.0.1/$p") 2>/dev/null; then
+    echo "127.0.0.1:$p: address already in use; set PORT to move the cluster" >&2
+    exit 1
+  fi
+done
 dir=$(mktemp -d)
 
 stop() {
