@@ -15,18 +15,18 @@ staging=$(mktemp -d)
 trap 'rm -rf "$staging"' EXIT
 cd "$root"
 
-# licenses prints the terms of Go and of each module in the binary, which must travel with it.
+# licenses prints the terms of each module in the binary, which must travel with it. Go's own are those of golang.org/x.
 licenses() {
   local module dir files
-  {
-    echo "go $(go env GOROOT)"
-    go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}}@{{.Version}} {{.Dir}}{{end}}{{end}}' ./cmd/tine | sort -u
-  } | while read -r module dir; do
-    files=$(find "$dir/" -maxdepth 1 -type f | grep -Ei '/(licen[cs]e|copying|notice|patents)[^/]*$' | sort) ||
-      { echo "$module has no licence file in $dir" >&2; exit 1; }
-    printf '\n======== %s\n\n' "$module"
-    tr '\n' '\0' <<<"$files" | xargs -0 cat
-  done
+  go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}}@{{.Version}} {{.Dir}}{{end}}{{end}}' ./cmd/tine | sort -u |
+    while read -r module dir; do
+      if ! files=$(find "$dir" -maxdepth 1 -type f | grep -Ei '/((un)?licen[cs]e|copying|notice|patents)[^/]*$' | sort); then
+        echo "$module has no licence file in $dir" >&2
+        exit 1
+      fi
+      printf '\n======== %s\n\n' "$module"
+      tr '\n' '\0' <<<"$files" | xargs -0 cat
+    done
 }
 
 export CGO_ENABLED=0
