@@ -43,11 +43,11 @@ func retainedAfter(ctx context.Context, s store.Store, after uint64) (numbers []
 func newestNumber(ctx context.Context, s store.Store) (uint64, error) {
 	var taken uint64
 	for step, doubling := uint64(listedAtMost), true; step >= listedAtMost; {
-		switch object, err := s.Open(ctx, ObjectName(taken+step)); {
-		case err == nil:
+		// Any error ends the doubling: the listing says best what is wrong with a store that cannot be read.
+		if object, err := s.Open(ctx, ObjectName(taken+step)); err == nil {
 			_ = object.Close()
 			taken += step
-		default: // The listing says best what is wrong with a store that cannot be read.
+		} else {
 			doubling = false
 		}
 		if doubling {
