@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net/url"
 	"strconv"
 	"time"
@@ -50,6 +51,58 @@ func (b *bench) hop(ctx context.Context) error {
 	median := rig.Quantile(added, 0.5)
 	b.report.target("Added by a router and three shards, median", millis(median), "1 ms", median < time.Millisecond)
 	return nil
+}
+
+// sizing gives the figures from which a larger cluster is reckoned. Two replicas on three shards mean that each
+// searches half of what it holds.
+func (b *bench) sizing(ctx context.Context) error {
+	const rounds = 20
+	cluster, _, err := b.startCluster(ctx)
+	if err != nil {
+		return err
+	}
+	defer cluster.Kill()
+	// The first round faults the mappings in, and is not counted.
+	var used [2][]float64
+	for i, count := range []int{1, rounds} {
+		for n := range count * len(b.queries) {
+			if _, err := (tineServer{cluster.Router}).ask(ctx, &b.queries[n%len(b.queries)], firstPage, io.Discard); err != nil {
+				return err
+			}
+		}
+		if used[i], err = cpuSeconds(ctx, cluster); err != nil {
+			return err
+		}
+	}
+	b.report.table("The nodes of a cluster, ten forks", "Node", "Holds", "Heap", "CPU time for a first page, mean")
+	for i, node := range cluster.Nodes() {
+		name, held := "router", 0.0
+		if node != cluster.Router {
+			name = "shard"
+			if held, err = rig.Metric(ctx, node.URL, "tine_shard_held_bytes"); err != nil {
+				return err
+			}
+		}
+		bytes, err := heap(ctx, node)
+		if err != nil {
+			return err
+		}
+		perPage := (used[1][i] - used[0][i]) / float64(rounds*len(b.queries))
+		b.report.row(name, megabytes(int64(held)), megabytes(bytes), millis(time.Duration(perPage*float64(time.Second))))
+	}
+	return nil
+}
+
+// cpuSeconds gives the CPU time that each of a cluster's nodes has used.
+func cpuSeconds(ctx context.Context, cluster *rig.Cluster) (used []float64, err error) {
+	for _, node := range cluster.Nodes() {
+		seconds, err := rig.Metric(ctx, node.URL, "process_cpu_seconds_total")
+		if err != nil {
+			return nil, err
+		}
+		used = append(used, seconds)
+	}
+	return used, nil
 }
 
 const (
@@ -132,15 +185,15 @@ func (b *bench) afterHangingUp(ctx context.Context, cluster *rig.Cluster, reques
 	var totals [2]float64
 	for i, pause := range []time.Duration{200 * time.Millisecond, time.Second} {
 		time.Sleep(pause)
-		for _, node := range append([]*rig.Process{cluster.Router}, cluster.Shards...) {
-			used, err := rig.Metric(ctx, node.URL, "process_cpu_seconds_total")
-			if err != nil {
-				return err
-			}
+		nodes, err := cpuSeconds(ctx, cluster)
+		if err != nil {
+			return err
+		}
+		for _, used := range nodes {
 			totals[i] += used
 		}
 	}
 	used := totals[1] - totals[0]
-	b.report.target("CPU time in the second after hanging up on "+request, fmt.Sprintf("%.2f s", used), "under 0.1 s", used < 0.1)
+	b.report.target("CPU time from 0.2 to 1.2 s after hanging up on "+request, fmt.Sprintf("%.2f s", used), "under 0.1 s", used < 0.1)
 	return nil
 }

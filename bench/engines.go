@@ -94,7 +94,7 @@ func (b *bench) startZoekt(ctx context.Context, f *forks) (engine, error) {
 			return nil, err
 		}
 		link := func(path string, entry fs.DirEntry) error { return os.Link(path, filepath.Join(served, entry.Name())) }
-		if err := eachFile(link, shards.Dir); err != nil {
+		if err := rig.EachFile(link, shards.Dir); err != nil {
 			return nil, err
 		}
 	}

@@ -69,7 +69,7 @@ func keptIndex(dir string, build func(*index) error) (*index, error) {
 	if err != nil {
 		return nil, err
 	}
-	if x.Bytes, err = diskSize(dir); err != nil {
+	if x.Bytes, err = rig.DiskSize(dir); err != nil {
 		return nil, err
 	}
 	return x, writeJSON(record, x)
@@ -115,35 +115,8 @@ func (b *bench) zoektShards(ctx context.Context, tree string) (*index, error) {
 	})
 }
 
-// eachFile visits the regular files under some directories, whose own names may be links.
-func eachFile(visit func(path string, entry fs.DirEntry) error, dirs ...string) error {
-	for _, dir := range dirs {
-		err := fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
-			if err != nil || !entry.Type().IsRegular() {
-				return err
-			}
-			return visit(filepath.Join(dir, path), entry)
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func diskSize(dirs ...string) (size int64, err error) {
-	err = eachFile(func(_ string, entry fs.DirEntry) error {
-		info, err := entry.Info()
-		if err == nil {
-			size += info.Size()
-		}
-		return err
-	}, dirs...)
-	return size, err
-}
-
 func withEachFile(use func(*os.File) error, dirs ...string) error {
-	return eachFile(func(path string, _ fs.DirEntry) error {
+	return rig.EachFile(func(path string, _ fs.DirEntry) error {
 		file, err := os.Open(path)
 		if err != nil {
 			return err

@@ -11,33 +11,11 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/tine-search/tine/bench/internal/rig"
 )
-
-type section struct {
-	name, about string
-	run         func(*bench, context.Context) error
-}
-
-// The sections that need Zoekt's index in memory come first, and together.
-var sections = []section{
-	{"index", "four forks: size and indexing time, against Zoekt", (*bench).indexing},
-	{"first", "four forks: first pages, against Zoekt", (*bench).firstPages},
-	{"load", "four forks: queries a second, against Zoekt", (*bench).load},
-	{"every", "four forks: every hit, against Zoekt, with counts checked", (*bench).everyHit},
-	{"single", "llvm-16 alone: first pages, against Zoekt", (*bench).singleFork},
-	{"ripgrep", "four forks: every hit, against ripgrep, with counts checked", (*bench).everyHitByScan},
-	{"serving", "ten forks: size, heap and time to start", (*bench).serving},
-	{"debian", "first pages on five releases, without and with their Debian forks", (*bench).addedForks},
-	{"hop", "ten forks: what a router and three shards add", (*bench).hop},
-	{"stream", "ten forks: memory under a million hits, and hanging up", (*bench).stream},
-	{"scan", "ten forks: first pages, against ripgrep", (*bench).firstPagesByScan},
-	{"growth", "one, four and ten forks: indexing, memory, latency, and a cold cache", (*bench).growth},
-}
 
 // A bench is one run: its settings, and what it has found.
 type bench struct {
@@ -52,6 +30,25 @@ type bench struct {
 	report       report
 }
 
+// sections has those that need Zoekt's index in memory first, and together.
+func (b *bench) sections() rig.Sections {
+	return rig.Sections{
+		{Name: "index", About: "four forks: size and indexing time, against Zoekt", Run: b.indexing},
+		{Name: "first", About: "four forks: first pages, against Zoekt", Run: b.firstPages},
+		{Name: "load", About: "four forks: queries a second, against Zoekt", Run: b.load},
+		{Name: "every", About: "four forks: every hit, against Zoekt, with counts checked", Run: b.everyHit},
+		{Name: "single", About: "llvm-16 alone: first pages, against Zoekt", Run: b.singleFork},
+		{Name: "ripgrep", About: "four forks: every hit, against ripgrep, with counts checked", Run: b.everyHitByScan},
+		{Name: "serving", About: "ten forks: size, heap and time to start", Run: b.serving},
+		{Name: "debian", About: "first pages on five releases, without and with their Debian forks", Run: b.addedForks},
+		{Name: "hop", About: "ten forks: what a router and three shards add", Run: b.hop},
+		{Name: "stream", About: "ten forks: memory under a million hits, and hanging up", Run: b.stream},
+		{Name: "sizing", About: "ten forks: what each node of a cluster holds, and its CPU time for a first page", Run: b.sizing},
+		{Name: "scan", About: "ten forks: first pages, against ripgrep", Run: b.firstPagesByScan},
+		{Name: "growth", About: "one, four and ten forks: indexing, memory, latency, and a cold cache", Run: b.growth},
+	}
+}
+
 func main() { rig.Main(run) }
 
 func run(ctx context.Context) error {
@@ -59,20 +56,20 @@ func run(ctx context.Context) error {
 	flag.StringVar(&b.corpus, "corpus", "", "the `directory` that bench/corpus.sh filled")
 	flag.StringVar(&b.work, "work", "", "the `directory` that keeps indexes and the peers' figures between runs")
 	flag.StringVar(&b.ctags, "ctags", "ctags-universal", "Universal Ctags, for Zoekt")
-	flag.StringVar(&b.tenStore, "ten", "", "a `store` of the ten forks for serving, hop, stream and scan (default: build one)")
+	flag.StringVar(&b.tenStore, "ten", "", "a `store` of the ten forks for serving, hop, stream, sizing and scan (default: build one)")
 	flag.DurationVar(&b.budget, "budget", 300*time.Millisecond, "how long to repeat each query for")
 	flag.BoolVar(&b.recorded, "recorded", false, "for tuning: time only Tine, against the peers' figures from their last run")
 	binary := flag.String("tine", "", "the tine `binary` (default: build this checkout)")
 	serveFlags := flag.String("serve-flags", "", "more `flags` for tine serve")
 	rebuild := flag.Bool("rebuild", false, "first delete the stores that Tine built in earlier runs")
 	queries := flag.String("queries", "", "run only the queries whose kind or text matches this `expression`")
-	names := flag.String("sections", "", "the `sections` to run, with commas between (default: all)"+sectionHelp())
+	names := flag.String("sections", "", "the `sections` to run, with commas between (default: all)"+b.sections().Help())
 	flag.Parse()
 	if b.corpus == "" || b.work == "" || flag.NArg() > 0 {
 		return errors.New("usage: go run ./bench -corpus DIR -work DIR; -help lists the other flags")
 	}
 	b.serveFlags = strings.Fields(*serveFlags)
-	chosen, err := chooseSections(*names)
+	chosen, err := b.sections().Choose(*names)
 	if err != nil {
 		return err
 	}
@@ -98,36 +95,13 @@ func run(ctx context.Context) error {
 	var failures []error
 	for _, s := range chosen {
 		start := time.Now()
-		if err := s.run(b, ctx); err != nil {
-			failures = append(failures, fmt.Errorf("%s: %w", s.name, err))
+		if err := s.Run(ctx); err != nil {
+			failures = append(failures, fmt.Errorf("%s: %w", s.Name, err))
 		}
 		if ctx.Err() != nil {
 			break
 		}
-		slog.Info("finished", "section", s.name, "took", time.Since(start).Round(time.Second))
+		slog.Info("finished", "section", s.Name, "took", time.Since(start).Round(time.Second))
 	}
 	return errors.Join(append(failures, b.report.summary())...)
-}
-
-func sectionHelp() string {
-	var help strings.Builder
-	for _, s := range sections {
-		fmt.Fprintf(&help, "\n  %-8s %s", s.name, s.about)
-	}
-	return help.String()
-}
-
-func chooseSections(names string) ([]section, error) {
-	if names == "" {
-		return sections, nil
-	}
-	var chosen []section
-	for name := range strings.SplitSeq(names, ",") {
-		i := slices.IndexFunc(sections, func(s section) bool { return s.name == name })
-		if i < 0 {
-			return nil, fmt.Errorf("there is no section %q, only:%s", name, sectionHelp())
-		}
-		chosen = append(chosen, sections[i])
-	}
-	return chosen, nil
 }

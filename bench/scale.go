@@ -53,7 +53,7 @@ func (b *bench) serving(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	size, err := diskSize(store)
+	size, err := rig.DiskSize(store)
 	if err != nil {
 		return err
 	}
@@ -136,7 +136,7 @@ func (b *bench) growth(ctx context.Context) error {
 	var store *index
 	var peakMemory int64
 	for _, f := range []*forks{oneFork, fourForks, tenForks} {
-		read, err := diskSize(b.paths(f.trees)...)
+		read, err := rig.DiskSize(b.paths(f.trees)...)
 		if err != nil {
 			return err
 		}

@@ -9,8 +9,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"slices"
-	"strings"
 
 	"github.com/tine-search/tine/bench/internal/rig"
 )
@@ -37,7 +35,7 @@ func run(ctx context.Context) error {
 	store := flag.String("store", "", "a `store` to start a server on, instead of -server")
 	binary := flag.String("tine", "", "the tine `binary` for -store (default: build this checkout)")
 	truth := flag.String("truth", "", "a `directory` of truth files (default: the bundled ones)")
-	only := flag.String("sections", "", "the `sections` to run, of latency, definitions, references, hierarchy, tablegen and ranking (default: all)")
+	only := flag.String("sections", "", "the `sections` to run, with commas between (default: all)"+s.sections().Help())
 	flag.StringVar(&s.cxxRepo, "cxx-repo", "llvm-14", "the `repo` that the C++ truth is of")
 	flag.StringVar(&s.recordRepo, "tablegen-repo", "llvm-19", "the `repo` that the TableGen truth is of")
 	flag.BoolVar(&s.listMisses, "misses", false, "list each wrong answer")
@@ -45,7 +43,10 @@ func run(ctx context.Context) error {
 	if (s.server == "") == (*store == "") || flag.NArg() > 0 {
 		return errors.New("usage: go run ./bench/accuracy -server URL, or -store STORE; -help lists the other flags")
 	}
-	var err error
+	chosen, err := s.sections().Choose(*only)
+	if err != nil {
+		return err
+	}
 	if s.truth, err = fs.Sub(bundled, "truth"); err != nil {
 		return err
 	}
@@ -65,28 +66,26 @@ func run(ctx context.Context) error {
 		defer server.Stop()
 		s.server = server.URL
 	}
-	return s.score(ctx, *only)
+	return s.score(ctx, chosen)
 }
 
-func (s *scorer) score(ctx context.Context, only string) error {
-	// Latency comes first, before the other sections have filled the server's cache with the same names.
-	names := []string{"latency", "definitions", "references", "hierarchy", "tablegen", "ranking"}
-	sections := []func(context.Context) error{s.latency, s.definitions, s.references, s.hierarchy, s.records, s.ranking}
-	wanted := names
-	if only != "" {
-		wanted = strings.Split(only, ",")
+// sections has latency first, before the others have filled the server's cache with the same names.
+func (s *scorer) sections() rig.Sections {
+	return rig.Sections{
+		{Name: "latency", About: "the time to answer about a place or a name", Run: s.latency},
+		{Name: "definitions", About: "where a use leads", Run: s.definitions},
+		{Name: "references", About: "the lines that name an entity", Run: s.references},
+		{Name: "hierarchy", About: "derived classes and overrides", Run: s.hierarchy},
+		{Name: "tablegen", About: "where a record is defined", Run: s.records},
+		{Name: "ranking", About: "whether a search puts a definition first", Run: s.ranking},
 	}
-	for _, name := range wanted {
-		if !slices.Contains(names, name) {
-			return fmt.Errorf("there is no section %q; they are %s", name, strings.Join(names, ", "))
-		}
-	}
+}
+
+func (s *scorer) score(ctx context.Context, sections rig.Sections) error {
 	fmt.Println("| Question | Result | Of | Target |\n| --- | --- | --- | --- |")
-	for i, section := range sections {
-		if slices.Contains(wanted, names[i]) {
-			if err := section(ctx); err != nil {
-				return fmt.Errorf("%s: %w", names[i], err)
-			}
+	for _, section := range sections {
+		if err := section.Run(ctx); err != nil {
+			return fmt.Errorf("%s: %w", section.Name, err)
 		}
 	}
 	if s.missed {

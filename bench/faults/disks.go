@@ -37,8 +37,11 @@ func (w *world) damageCache(ctx context.Context) error {
 	took, err := await(ctx, func() error {
 		for _, path := range files {
 			content, err := os.ReadFile(path)
-			// A file may be gone because no generation needs it any more; settling shows that the others are not.
-			if hash := sha256.Sum256(content); err == nil && hex.EncodeToString(hash[:]) != filepath.Base(path) {
+			// A file may be gone because no generation needs it any more; settling shows that the others are back.
+			if errors.Is(err, os.ErrNotExist) {
+				continue
+			}
+			if hash := sha256.Sum256(content); hex.EncodeToString(hash[:]) != filepath.Base(path) {
 				return fmt.Errorf("%s is still damaged", path)
 			}
 		}
@@ -48,7 +51,7 @@ func (w *world) damageCache(ctx context.Context) error {
 		return err
 	}
 	noticed, err := rig.Metric(ctx, victim.URL, "tine_shard_damaged_objects_total")
-	w.note("%d files damaged, %.0f noticed, all whole after %.1f s", len(files), noticed, took.Seconds())
+	w.note("%d files damaged, %.0f noticed, all replaced or dropped after %.1f s", len(files), noticed, took.Seconds())
 	if err == nil && noticed == 0 {
 		err = errors.New("no damage was noticed")
 	}

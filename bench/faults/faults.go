@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
+	"slices"
 	"time"
 )
 
@@ -14,8 +16,9 @@ type fault struct {
 	// mayRefuse allows answers that say that they failed: 429, 503, 504, or flagged partial.
 	mayRefuse bool
 	// latency, if set, bounds every answer in a long run.
-	latency   time.Duration
-	needsRoot bool
+	latency time.Duration
+	// long keeps it for a long run, which has root.
+	long bool
 }
 
 var faults = []fault{
@@ -25,16 +28,29 @@ var faults = []fault{
 	{name: "A rolling restart", inflict: (*world).restartAll},
 	{name: "From 3 shards to 6 and back", inflict: (*world).growAndShrink},
 	{name: "Both replicas lost", inflict: (*world).killTwo, mayRefuse: true},
-	{name: "A partition", inflict: (*world).partition, mayRefuse: true, needsRoot: true},
+	{name: "A partition", inflict: (*world).partition, mayRefuse: true, long: true},
 	{name: "Damage in a shard's cache", inflict: (*world).damageCache},
 	{name: "Writers racing and killed", inflict: (*world).killWriters},
 	// After the writers, since it leaves the older generations damaged.
 	{name: "Damage in the store", inflict: (*world).damageStore, mayRefuse: true},
 	{name: "The store unreachable", inflict: (*world).loseStore},
-	{name: "A shard's disk full", inflict: (*world).fillDisk, needsRoot: true},
+	{name: "A shard's disk full", inflict: (*world).fillDisk, long: true},
 	{name: "Ten times the load", inflict: (*world).flood, mayRefuse: true},
 	{name: "A wrong secret; a rotation", inflict: (*world).changeSecrets},
-	{name: "None", inflict: (*world).makeUpTheCount},
+	{name: "None", inflict: (*world).makeUpTheCount, long: true},
+}
+
+// chooseFaults returns those that the flags ask for. A run of none would pass, and so is refused.
+func chooseFaults(s settings) ([]fault, error) {
+	only, err := regexp.Compile(s.only)
+	if err != nil {
+		return nil, err
+	}
+	chosen := slices.DeleteFunc(slices.Clone(faults), func(f fault) bool { return f.long && !s.long || !only.MatchString(f.name) })
+	if len(chosen) == 0 {
+		return nil, fmt.Errorf("-only %q matches no fault, or only ones that need -long", s.only)
+	}
+	return chosen, nil
 }
 
 // suffer keeps the queries going from the fault until the cluster has settled again.
@@ -54,6 +70,9 @@ func (w *world) suffer(ctx context.Context, f fault, before *tally) (tally, erro
 
 func (f fault) judge(t tally, timed bool) error {
 	var errs []error
+	if t.compared() == 0 {
+		errs = append(errs, errors.New("no answer was compared"))
+	}
 	if t.wrong > 0 {
 		errs = append(errs, fmt.Errorf("%d wrong answers, such as %w", t.wrong, t.firstWrong))
 	}
@@ -74,7 +93,7 @@ func (w *world) note(format string, args ...any) {
 }
 
 func (w *world) makeUpTheCount(ctx context.Context) error {
-	for ctx.Err() == nil && w.long && w.load.snapshot().queries < w.owed {
+	for ctx.Err() == nil && w.load.snapshot().queries < max(w.owed, 1) {
 		sleep(ctx, 100*time.Millisecond)
 	}
 	return ctx.Err()

@@ -38,7 +38,6 @@ func (w *world) flood(ctx context.Context) error {
 	var refusals []time.Duration
 	var failure error
 	before, start := w.load.snapshot(), time.Now()
-	memory := w.watchMemory(ctx)
 	for i := 0; time.Since(start) < length && ctx.Err() == nil; i++ {
 		sleep(ctx, time.Until(start.Add(time.Duration(float64(i)/(10*rate)*float64(time.Second)))))
 		requests.Go(func() {
@@ -61,21 +60,22 @@ func (w *world) flood(ctx context.Context) error {
 	}
 	steady := w.load.snapshot()
 	requests.Wait()
-	peak := memory()
+	peak, err := w.largestNode(ctx)
+	failure = errors.Join(failure, err)
 	for _, check := range served {
 		_, err := check()
 		failure = errors.Join(failure, err)
 	}
-	if len(refusals) == 0 {
-		return errors.Join(failure, errors.New("nothing was refused"))
+	if len(refusals) == 0 || len(served) == 0 {
+		return errors.Join(failure, fmt.Errorf("%d were served and %d refused, and there should be some of each", len(served), len(refusals)))
 	}
 	w.note("offered %.0f expensive queries a second: %d served, %d refused (median %d ms, worst %d ms); meanwhile %d steady queries, %d refused; largest node %d MB",
 		10*rate, len(served), len(refusals), rig.Quantile(refusals, 0.5).Milliseconds(), slices.Max(refusals).Milliseconds(),
-		steady.queries-before.queries, steady.refused-before.refused, peak>>20)
+		steady.queries-before.queries, steady.refused-before.refused, peak/1e6)
 	if w.long && rig.Quantile(refusals, 0.5) > time.Second {
 		failure = errors.Join(failure, errors.New("most refusals took over a second"))
 	}
-	if peak > 512<<20 {
+	if peak > 512e6 {
 		failure = errors.Join(failure, errors.New("a node took over 512 MB"))
 	}
 	return failure
@@ -107,22 +107,14 @@ func (w *world) capacity(ctx context.Context, questions []string) (float64, erro
 	return float64(answered.Load()) / time.Since(start).Seconds(), errors.Join(errs...)
 }
 
-// watchMemory samples the memory that each node's Go runtime holds, until the returned function gives the most.
-func (w *world) watchMemory(ctx context.Context) func() int64 {
-	ctx, stop := context.WithCancel(ctx)
-	result := make(chan int64)
-	go func() {
-		var peak float64
-		for ; ctx.Err() == nil; sleep(ctx, time.Second) {
-			for _, n := range slices.Concat(w.shards, w.routers) {
-				held, _ := rig.Metric(ctx, n.URL, "go_memstats_sys_bytes")
-				peak = max(peak, held)
-			}
+// largestNode is the most memory that a node's Go runtime has held. That figure never falls.
+func (w *world) largestNode(ctx context.Context) (peak int64, err error) {
+	for _, n := range slices.Concat(w.shards, w.routers) {
+		held, err := rig.Metric(ctx, n.URL, "go_memstats_sys_bytes")
+		if err != nil {
+			return 0, err
 		}
-		result <- int64(peak)
-	}()
-	return func() int64 {
-		stop()
-		return <-result
+		peak = max(peak, int64(held))
 	}
+	return peak, nil
 }

@@ -65,7 +65,7 @@ func (w *world) try(ctx context.Context, router *node, question string) (*answer
 	return got, t
 }
 
-// askAll fails unless each router answers every question rightly.
+// askAll puts every question to the routers in turn, and fails unless all are answered rightly.
 func (w *world) askAll(ctx context.Context) error {
 	var all tally
 	for i, question := range w.questions {

@@ -13,7 +13,6 @@ import (
 	"io"
 	"math/rand/v2"
 	"os"
-	"regexp"
 	"strings"
 	"time"
 
@@ -53,7 +52,7 @@ func main() {
 }
 
 func run(ctx context.Context, s settings, out io.Writer) (err error) {
-	only, err := regexp.Compile(s.only)
+	chosen, err := chooseFaults(s)
 	if err != nil {
 		return err
 	}
@@ -86,10 +85,7 @@ func run(ctx context.Context, s settings, out io.Writer) (err error) {
 	var total tally
 	var failures []error
 	began := time.Now()
-	for _, f := range faults {
-		if f.needsRoot && !s.long || !only.MatchString(f.name) {
-			continue
-		}
+	for _, f := range chosen {
 		start := time.Now()
 		counted, err := w.suffer(ctx, f, &total)
 		counted.print(out, f.name, time.Since(start), strings.Join(w.notes, "; "))

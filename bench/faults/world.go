@@ -13,10 +13,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/tine-search/tine/bench/internal/rig"
-	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/store/s3test"
 )
 
@@ -198,77 +196,6 @@ func (w *world) restart(ctx context.Context, n *node, extra ...string) error {
 		return err
 	}
 	return n.AwaitReady(ctx)
-}
-
-// awaitStatus waits until the status of each router passes a check.
-func (w *world) awaitStatus(ctx context.Context, check func(*api.Status) error) (time.Duration, error) {
-	return await(ctx, func() error {
-		for _, router := range w.routers {
-			status, err := rig.Get[api.Status](ctx, router.URL, "status", nil)
-			if err == nil {
-				err = check(status)
-			}
-			if err != nil {
-				return fmt.Errorf("%s: %w", router.name, err)
-			}
-		}
-		return nil
-	})
-}
-
-// settle waits until every router sees just the right shards, each with just its share of the newest generation.
-func (w *world) settle(ctx context.Context) error {
-	_, err := w.awaitStatus(ctx, func(status *api.Status) error {
-		if len(status.Nodes) != len(w.shards)+len(w.routers) {
-			return fmt.Errorf("there are %d nodes", len(status.Nodes))
-		}
-		if status.Generation != status.Latest || status.StoreError != "" {
-			return fmt.Errorf("generation %d of %d is served (%s)", status.Generation, status.Latest, status.StoreError)
-		}
-		for _, n := range status.Nodes {
-			if n.State != api.NodeServing || n.Problem != "" {
-				return fmt.Errorf("%s is %s (%s)", n.Name, n.State, n.Problem)
-			}
-		}
-		for _, slice := range status.Slices {
-			if !slices.Equal(slice.Nodes, slice.Wanted) {
-				return fmt.Errorf("slice %d is on %v, and belongs on %v", slice.Slice, slice.Nodes, slice.Wanted)
-			}
-		}
-		return nil
-	})
-	return err
-}
-
-// replicated checks that every slice is ready on so many shards.
-func replicated(replicas int) func(*api.Status) error {
-	return func(status *api.Status) error {
-		for _, slice := range status.Slices {
-			if len(slice.Nodes) < replicas {
-				return fmt.Errorf("slice %d is on %v", slice.Slice, slice.Nodes)
-			}
-		}
-		return nil
-	}
-}
-
-// says checks that the status has a shard's problem with some words in it.
-func says(n *node, words string) func(*api.Status) error {
-	return func(status *api.Status) error {
-		if !slices.ContainsFunc(status.Nodes, func(s api.NodeStatus) bool { return s.Name == n.name && strings.Contains(s.Problem, words) }) {
-			return fmt.Errorf("%s does not say %q", n.name, words)
-		}
-		return nil
-	}
-}
-
-func without(n *node) func(*api.Status) error {
-	return func(status *api.Status) error {
-		if slices.ContainsFunc(status.Nodes, func(s api.NodeStatus) bool { return s.Name == n.name }) {
-			return fmt.Errorf("%s is a member", n.name)
-		}
-		return nil
-	}
 }
 
 func (w *world) anyShard() *node { return w.shards[w.random.IntN(len(w.shards))] }

@@ -5,15 +5,12 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
-	"net/url"
 	"path"
 	"path/filepath"
-	"reflect"
 	"slices"
 	"time"
 
 	"github.com/tine-search/tine/bench/internal/rig"
-	"github.com/tine-search/tine/internal/api"
 )
 
 // maxBranches live at once in a history.
@@ -84,7 +81,7 @@ func (b *bench) churn(ctx context.Context) error {
 			took = append(took, churned.Wall)
 		}
 	}
-	if err != nil || len(took) == 0 {
+	if err != nil {
 		return err
 	}
 	for _, kind := range slices.Sorted(maps.Keys(h.made)) {
@@ -112,7 +109,7 @@ func (b *bench) churn(ctx context.Context) error {
 			return err
 		}
 	}
-	if churned.size, err = sizeOf(churned.dir); err != nil {
+	if churned.size, err = rig.DiskSize(churned.dir); err != nil {
 		return err
 	}
 	b.judge(sizeAfterCompacting, float64(churned.size)/float64(fresh.size), 1.1, "x")
@@ -120,52 +117,3 @@ func (b *bench) churn(ctx context.Context) error {
 }
 
 const sizeAfterCompacting = "the store after compact and gc against a fresh one"
-
-func (b *bench) sameAnswers(ctx context.Context, h *history, servers [2]*rig.Process) error {
-	var answers [2]map[string]any
-	for i, server := range servers {
-		var err error
-		if answers[i], err = b.answers(ctx, h, server.URL); err != nil {
-			return err
-		}
-	}
-	for question, fresh := range answers[0] {
-		if !reflect.DeepEqual(fresh, answers[1][question]) {
-			return fmt.Errorf("%s: a fresh index answers otherwise", question)
-		}
-	}
-	fmt.Fprintf(b.out, "%d answers equal those of the fresh index\n", len(answers[0]))
-	return nil
-}
-
-// answers returns, by question, what a server says, less what depends on how the store came to be.
-func (b *bench) answers(ctx context.Context, h *history, server string) (map[string]any, error) {
-	repos, err := rig.Get[api.Repos](ctx, server, "repos", nil)
-	if err != nil {
-		return nil, err
-	}
-	if len(repos.Repos) != len(h.branches) {
-		return nil, fmt.Errorf("the store has %d repos for %d branches", len(repos.Repos), len(h.branches))
-	}
-	answers := map[string]any{"repos": repos.Repos}
-	for i, repo := range repos.Repos {
-		repos.Repos[i].IndexedAt = time.Time{}
-		diff, err := rig.Get[api.Diff](ctx, server, "diff", url.Values{"base": {"r@main"}, "repo": {repo.Name}, "limit": {"1000"}})
-		if err != nil {
-			return nil, err
-		}
-		answers["diff "+repo.Name] = diff.Files
-	}
-	for _, q := range append([]string{"inUpdate", "path:*", "notin:r@main", "NOT inUpdate path:moved"}, b.queries...) {
-		var files []api.File
-		if err := rig.Stream(ctx, server, "search", url.Values{"q": {q}}, func(file *api.File) { files = append(files, *file) }); err != nil {
-			return nil, err
-		}
-		counts, err := rig.Get[api.Counts](ctx, server, "count", url.Values{"q": {q}})
-		if err != nil {
-			return nil, err
-		}
-		answers["search "+q], answers["count "+q] = files, counts.Repos
-	}
-	return answers, nil
-}

@@ -10,7 +10,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/tine-search/tine/bench/internal/rig"
@@ -32,7 +31,14 @@ type bench struct {
 	missed     []string
 }
 
-var scenarios = []string{"fork", "branches", "small", "churn"}
+func (b *bench) scenarios() rig.Sections {
+	return rig.Sections{
+		{Name: "fork", About: "Debian's fork, and commits to it under a running cluster", Run: b.oneFork},
+		{Name: "branches", About: "many branches that each change some files", Run: b.manyBranches},
+		{Name: "small", About: "many small repos", Run: b.smallRepos},
+		{Name: "churn", About: "a long history of updates, against a fresh index", Run: b.churn},
+	}
+}
 
 func main() {
 	b := &bench{out: os.Stdout, queries: []string{
@@ -43,7 +49,7 @@ func main() {
 	release := flag.String("release", "19", "the release whose llvm- and debian- trees are used")
 	folder := flag.String("folder", "", "use only this `folder` of the trees")
 	binary := flag.String("tine", "", "the `binary` to measure (default: one built from this checkout)")
-	only := flag.String("only", strings.Join(scenarios, ","), "the `scenarios` to run")
+	only := flag.String("only", "", "the `scenarios` to run, with commas between (default: all)"+b.scenarios().Help())
 	flag.StringVar(&b.churnFolder, "churn-folder", "clang/lib", "the `folder`, inside -folder, on which the updates are made")
 	flag.IntVar(&b.branches, "branches", 100, "the `number` of branches")
 	flag.IntVar(&b.changed, "changed", 300, "the `number` of files that each branch changes")
@@ -54,7 +60,14 @@ func main() {
 	flag.Uint64Var(&b.seed, "seed", 1, "the `seed` of all random choices")
 	flag.Parse()
 	b.upstream, b.fork = filepath.Join(*corpus, "llvm-"+*release, *folder), filepath.Join(*corpus, "debian-"+*release, *folder)
-	rig.Main(func(ctx context.Context) (err error) {
+	rig.Main(func(ctx context.Context) error {
+		if flag.NArg() > 0 || min(b.branches, b.changed, b.small, b.updates, b.rounds) < 1 {
+			return errors.New("usage: go run ./bench/forks -corpus DIR -work DIR, with numbers above zero; -help lists the other flags")
+		}
+		chosen, err := b.scenarios().Choose(*only)
+		if err != nil {
+			return err
+		}
 		if b.kept, err = filepath.Abs(filepath.Join(*work, "forks-"+*release+strings.ReplaceAll("/"+*folder, "/", "_"))); err != nil {
 			return err
 		}
@@ -65,20 +78,15 @@ func main() {
 			return err
 		}
 		defer b.tine.Close()
-		return b.run(ctx, strings.Split(*only, ","))
+		return b.run(ctx, chosen)
 	})
 }
 
-func (b *bench) run(ctx context.Context, names []string) error {
-	runs := []func(context.Context) error{b.oneFork, b.manyBranches, b.smallRepos, b.churn}
-	for _, name := range names {
-		i := slices.Index(scenarios, name)
-		if i < 0 {
-			return fmt.Errorf("-only takes %s, not %q", strings.Join(scenarios, ", "), name)
-		}
-		fmt.Fprintf(b.out, "\n== %s\n", name)
-		if err := runs[i](ctx); err != nil {
-			return fmt.Errorf("%s: %w", name, err)
+func (b *bench) run(ctx context.Context, scenarios rig.Sections) error {
+	for _, scenario := range scenarios {
+		fmt.Fprintf(b.out, "\n== %s\n", scenario.Name)
+		if err := scenario.Run(ctx); err != nil {
+			return fmt.Errorf("%s: %w", scenario.Name, err)
 		}
 	}
 	if len(b.missed) > 0 {

@@ -64,9 +64,10 @@ func (b *bench) oneFork(ctx context.Context) error {
 	defer cluster.Kill()
 	const commits, files = 5, 10
 	var slowest time.Duration
+	random := b.random()
 	for i := range commits {
 		word := fmt.Sprintf("freshCommit%d", i)
-		if err := b.commit(ctx, fork, "moving", "moving", b.random(), func(e *editor, s *stream) error { return e.edit(s, files, word) }); err != nil {
+		if err := b.commit(ctx, fork, "moving", "moving", random, func(e *editor, s *stream) error { return e.edit(s, files, word) }); err != nil {
 			return err
 		}
 		started := time.Now()

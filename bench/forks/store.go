@@ -43,26 +43,9 @@ func (b *bench) sync(ctx context.Context, store string, entries ...string) (_ *i
 	}
 	result.Usage, err = rig.Measure(b.tine.Command(ctx, "sync", "--store", result.dir, "--config", config, "--slices", strconv.Itoa(b.slices)))
 	if err == nil {
-		result.size, err = sizeOf(result.dir)
+		result.size, err = rig.DiskSize(result.dir)
 	}
 	return result, err
-}
-
-func sizeOf(dir string) (size int64, err error) {
-	err = eachFile(dir, func(_ string, info fs.FileInfo) error {
-		size += info.Size()
-		return nil
-	})
-	return size, err
-}
-
-func eachFile(dir string, visit func(path string, info fs.FileInfo) error) error {
-	return filepath.Walk(dir, func(path string, info fs.FileInfo, err error) error {
-		if err != nil || info.IsDir() {
-			return err
-		}
-		return visit(path, info)
-	})
 }
 
 // fromOne starts a store as a copy of the one that has upstream alone. Objects never change, so links will do.
@@ -76,13 +59,13 @@ func (b *bench) fromOne(ctx context.Context, store string) (upstream repository,
 		}
 		fmt.Fprintf(b.out, "upstream: %s\n", b.storeOfOne)
 	}
-	return upstream, eachFile(b.storeOfOne.dir, func(path string, _ fs.FileInfo) error {
+	return upstream, rig.EachFile(func(path string, _ fs.DirEntry) error {
 		link := filepath.Join(b.tine.Dir, store, strings.TrimPrefix(path, b.storeOfOne.dir))
 		if err := os.MkdirAll(filepath.Dir(link), 0o755); err != nil {
 			return err
 		}
 		return os.Link(path, link)
-	})
+	}, b.storeOfOne.dir)
 }
 
 // comparePages times first pages on two servers in turn, so that both meet the same noise, and judges the second.

@@ -107,7 +107,7 @@ func (t *Tine) Cluster(ctx context.Context, store string, shards, replicas int) 
 	return c, c.Router.Await(ctx, c.settled)
 }
 
-// settled fails until the router sees every shard, and each slice on just the shards that should have it.
+// settled fails until the router sees every shard, each with just its share.
 func (c *Cluster) settled(ctx context.Context) error {
 	status, err := Get[api.Status](ctx, c.Router.URL, "status", nil)
 	if err != nil {
@@ -117,15 +117,21 @@ func (c *Cluster) settled(ctx context.Context) error {
 	if !status.Ready || len(shards) != len(c.Shards) {
 		return fmt.Errorf("the router sees %d shards, and misses the slices %v", len(shards), status.Missing)
 	}
+	return Placed(status)
+}
+
+// Placed fails unless each slice is on just the shards that should have it.
+func Placed(status *api.Status) error {
 	for _, slice := range status.Slices {
-		slices.Sort(slice.Nodes)
-		slices.Sort(slice.Wanted)
 		if !slices.Equal(slice.Nodes, slice.Wanted) {
 			return fmt.Errorf("slice %d is on %v, and belongs on %v", slice.Slice, slice.Nodes, slice.Wanted)
 		}
 	}
 	return nil
 }
+
+// Nodes are the router and then the shards.
+func (c *Cluster) Nodes() []*Process { return append([]*Process{c.Router}, c.Shards...) }
 
 // Kill ends all of the cluster's processes.
 func (c *Cluster) Kill() {

@@ -1,0 +1,79 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tine-search/tine/bench/internal/rig"
+	"github.com/tine-search/tine/internal/api"
+)
+
+// awaitStatus waits until the status of each router passes a check.
+func (w *world) awaitStatus(ctx context.Context, check func(*api.Status) error) (time.Duration, error) {
+	return await(ctx, func() error {
+		for _, router := range w.routers {
+			status, err := rig.Get[api.Status](ctx, router.URL, "status", nil)
+			if err == nil {
+				err = check(status)
+			}
+			if err != nil {
+				return fmt.Errorf("%s: %w", router.name, err)
+			}
+		}
+		return nil
+	})
+}
+
+// settle waits until every router sees just the right shards, each with just its share of the newest generation.
+func (w *world) settle(ctx context.Context) error {
+	_, err := w.awaitStatus(ctx, func(status *api.Status) error {
+		if len(status.Nodes) != len(w.shards)+len(w.routers) {
+			return fmt.Errorf("there are %d nodes", len(status.Nodes))
+		}
+		if status.Generation != status.Latest || status.StoreError != "" {
+			return fmt.Errorf("generation %d of %d is served (%s)", status.Generation, status.Latest, status.StoreError)
+		}
+		for _, n := range status.Nodes {
+			if n.State != api.NodeServing || n.Problem != "" {
+				return fmt.Errorf("%s is %s (%s)", n.Name, n.State, n.Problem)
+			}
+		}
+		return rig.Placed(status)
+	})
+	return err
+}
+
+// replicated checks that every slice is ready on so many shards.
+func replicated(replicas int) func(*api.Status) error {
+	return func(status *api.Status) error {
+		for _, slice := range status.Slices {
+			if len(slice.Nodes) < replicas {
+				return fmt.Errorf("slice %d is on %v", slice.Slice, slice.Nodes)
+			}
+		}
+		return nil
+	}
+}
+
+// says checks that the status has a shard's problem with some words in it.
+func says(n *node, words string) func(*api.Status) error {
+	return func(status *api.Status) error {
+		if !slices.ContainsFunc(status.Nodes, func(s api.NodeStatus) bool { return s.Name == n.name && strings.Contains(s.Problem, words) }) {
+			return fmt.Errorf("%s does not say %q", n.name, words)
+		}
+		return nil
+	}
+}
+
+// without checks that a node is not a member.
+func without(n *node) func(*api.Status) error {
+	return func(status *api.Status) error {
+		if slices.ContainsFunc(status.Nodes, func(s api.NodeStatus) bool { return s.Name == n.name }) {
+			return fmt.Errorf("%s is a member", n.name)
+		}
+		return nil
+	}
+}
