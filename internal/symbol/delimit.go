@@ -238,14 +238,8 @@ func hereDocumentEnd(text []byte, at, hash int) (end int, closed bool) {
 	return len(text), false
 }
 
-// hashWord is FNV-1a, cut to fit a State.
-func hashWord(word []byte) int {
-	hash := uint32(2166136261)
-	for _, c := range word {
-		hash = (hash ^ uint32(c)) * 16777619
-	}
-	return int(hash & maxStateDetail)
-}
+// hashWord fits a State.
+func hashWord(word []byte) int { return int(fnv1a(word) & maxStateDetail) }
 
 func appendRegion(dst []Region, start, end int, quoted bool) []Region {
 	if start >= end {

@@ -7,27 +7,6 @@ import (
 	"sync"
 )
 
-// delimitedScanner serves every syntax but the C family.
-func delimitedScanner(syntax Syntax) (s scanner) {
-	if d := delimitersOf(syntax); d != nil {
-		s.regions = d.regions
-	}
-	switch syntax {
-	case TableGen:
-		s.outline = outlineTableGen
-	case LLVMIR:
-		s.outline, s.isStateless = outlineLLVMIR, true
-	case MLIR:
-		s.outline, s.isStateless = outlineMLIR, true
-	case CMake:
-		s.outline = outlineCMake
-	case Python:
-		s.outline = outlinePython
-	default:
-	}
-	return s
-}
-
 // delimitersOf returns the comments and strings of a syntax that a table can describe, or nil.
 func delimitersOf(syntax Syntax) *delimiters { return delimiterTables()[syntax&^Tagged] }
 

@@ -34,12 +34,17 @@ const (
 	listSeparator = "\n"
 )
 
-// hashName is FNV-1a, folded to a byte.
-func hashName[Text string | []byte](name Text) byte {
+// fnv1a is hash/fnv's, without an allocation.
+func fnv1a[Text string | []byte](text Text) uint32 {
 	hash := uint32(2166136261)
-	for i := range len(name) {
-		hash = (hash ^ uint32(name[i])) * 16777619
+	for i := range len(text) {
+		hash = (hash ^ uint32(text[i])) * 16777619
 	}
+	return hash
+}
+
+func hashName[Text string | []byte](name Text) byte {
+	hash := fnv1a(name)
 	return byte(hash ^ hash>>8 ^ hash>>24)
 }
 

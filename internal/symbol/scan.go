@@ -17,13 +17,26 @@ type scanner struct {
 }
 
 // scannerOf is the one place where a syntax gets its scanner.
-func scannerOf(syntax Syntax) scanner {
+func scannerOf(syntax Syntax) (s scanner) {
+	if d := delimitersOf(syntax); d != nil {
+		s.regions = d.regions
+	}
 	switch syntax {
 	case CFamily:
-		return scanner{outline: scanC, regions: regionsOfC}
+		s.outline, s.regions = scanC, regionsOfC
+	case TableGen:
+		s.outline = outlineTableGen
+	case LLVMIR:
+		s.outline, s.isStateless = outlineLLVMIR, true
+	case MLIR:
+		s.outline, s.isStateless = outlineMLIR, true
+	case CMake:
+		s.outline = outlineCMake
+	case Python:
+		s.outline = outlinePython
 	default:
-		return delimitedScanner(syntax)
 	}
+	return s
 }
 
 // An Outline is what a scanner found in one file.

@@ -33,7 +33,7 @@ func (l *Lexer) readDirective() Directive {
 		from++
 	}
 	end := directiveStops.next(text, from)
-	for end < len(text) && (text[end] != '\n' || IsJoined(text[:end])) {
+	for end < len(text) && (text[end] != '\n' || isJoined(text[:end])) {
 		after, _ := regionAt(text, end)
 		end = directiveStops.next(text, max(after, end+1))
 	}

@@ -128,15 +128,15 @@ func endOfLogicalLine(text []byte, i int) int {
 		if newline < 0 {
 			return len(text)
 		}
-		if i += newline; !IsJoined(text[:i]) {
+		if i += newline; !isJoined(text[:i]) {
 			return i
 		}
 		i++
 	}
 }
 
-// IsJoined says whether a line, given without its newline, goes on in the next.
-func IsJoined(line []byte) bool {
+// isJoined says whether a line, given without its newline, goes on in the next.
+func isJoined(line []byte) bool {
 	n := len(line)
 	return n > 0 && (line[n-1] == '\\' || n > 1 && line[n-1] == '\r' && line[n-2] == '\\')
 }

@@ -98,6 +98,16 @@ func TestHostileBodiesGiveBoundedDescriptions(t *testing.T) {
 	}
 }
 
+func TestArgumentsAreCounted(t *testing.T) {
+	for arguments, want := range map[string]int{
+		"": 0, "a": 1, "a, g(b, c), {d, e}": 3, "V<a, b>(), c": 2, "a < b, c": 2, strings.Repeat("a + ", 9000) + "a": UnknownCount,
+	} {
+		if got := describe(t, "void f() { x("+arguments+"); }", "x")[0].Arguments; got != want {
+			t.Errorf("%.20s has %d arguments, want %d", arguments, got, want)
+		}
+	}
+}
+
 func FuzzDescribe(f *testing.F) {
 	f.Add("template <class T> struct A : B<T> { int f(T *t) { auto [a, b] = t->g(); return a.x; } };\n#define M(x) x.y\n")
 	f.Add("A::A(int x) : x(x) { for (auto &i : *this) [&](P p) -> Q { return (R *)p[i]; }; using namespace n; }")

@@ -192,11 +192,16 @@ func (u *unit) countArguments(open int) int {
 	if u.Kind(end) != ')' {
 		return UnknownCount
 	}
-	count := 0
-	for i := open + 1; i < end; i = u.NextComma(i, end) + 1 {
-		if count++; count >= symbol.AnyNumber {
+	count := min(end-open-1, 1)
+	for i, steps := open+1, 0; i < end; steps++ {
+		if u.Kind(i) == ',' && i+1 < end {
+			count++
+		}
+		// Each use of a variable counts those of its initializer again.
+		if count >= symbol.AnyNumber || steps == 4*farthest {
 			return UnknownCount
 		}
+		i = max(u.AfterArguments(i), u.After(i))
 	}
 	return count
 }

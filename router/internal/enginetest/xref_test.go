@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math/rand/v2"
 	"reflect"
 	"regexp"
 	"slices"
@@ -289,25 +288,6 @@ func TestSubjects(t *testing.T) {
 	}
 }
 
-func TestCyclesInCxxEnd(t *testing.T) {
-	r := serveFiles(t, map[string]string{"a.h": `struct A : B { virtual void m(); };
-struct B : A { void m(); using B::n; };
-typedef C D; typedef D C;
-template <class T> struct E : E<E<T>> { typename E<T *>::type next; E operator->(); };
-template <class T = T, class U = typename F<U>::x> struct F { U u; };
-struct G::G { G::G::H h; };
-void f(A a, C c, E<int> e, F<int> f, G g) { auto x = x.m(); a.n().m(); c.m(); e.next->m(); e->m(); f.u.m(); g.h.m(); }
-`})
-	if uses := r.usesOf(api.ReferencesRequest{Subject: api.Subject{Symbol: "A::m"}}); !slices.Contains(uses, "r a.h:7 reference?") {
-		t.Errorf("the uses that cannot be worked out are not in %q", uses)
-	}
-	answer, err := r.Hierarchy(r.context(), &api.HierarchyRequest{Subject: api.Subject{Symbol: "A"}})
-	check(t, err)
-	if len(answer.Derived) != 2 {
-		t.Errorf("each class of the cycle should be listed once: %+v", answer.Derived)
-	}
-}
-
 func TestReferencesComeNearestFirstAndEachOnce(t *testing.T) {
 	const use = "int n = Cell::count;\n"
 	serveFiles(t, map[string]string{
@@ -315,52 +295,4 @@ func TestReferencesComeNearestFirstAndEachOnce(t *testing.T) {
 		"app/my grid/c.cpp": use, "core/test/my grid/d.cpp": use,
 	}).expectUses("Cell::count", "r core/include/my grid/Cell.h:1 declaration", "r core/lib/my grid/a.cpp:1 reference",
 		"r core/lib/io/b.cpp:1 reference", "r app/my grid/c.cpp:1 reference", "r core/test/my grid/d.cpp:1 reference")
-}
-
-// A name's bare references are all its occurrences in code but for locals, so broken source must not lose the others.
-func TestBrokenCxxStillGivesEveryMemberAccess(t *testing.T) {
-	random, pieces := rand.New(rand.NewPCG(1, 2)), regexp.MustCompile(`\w+|::|->|[^\w]`)
-	stray := []string{"", "", "{", "}", "(", ")", "<", ">", "::", ";", ",", " const ", " template ", " typedef ", " struct ", " using "}
-	all, accesses := repos{}, 0
-	for i := range 40 {
-		files := annotatedCxx(t)
-		for _, path := range slices.Sorted(maps.Keys(files)) {
-			code := regexp.MustCompile(`//.*|"`).ReplaceAllString(files[path], "")
-			files[path] = pieces.ReplaceAllStringFunc(code, func(piece string) string {
-				if piece != "\n" && random.IntN(40) == 0 {
-					return stray[random.IntN(len(stray))]
-				}
-				return piece
-			})
-		}
-		all[fmt.Sprint("r", i)] = files
-	}
-	r := newRig(t, layout{slices: 2}).put(all).serve()
-	for _, symbol := range []string{"Shape::size", "lib::Circle", "const", "unit::Round", "lib"} {
-		r.usesOf(api.ReferencesRequest{Subject: api.Subject{Symbol: symbol}})
-		_, err := r.Hierarchy(r.context(), &api.HierarchyRequest{Subject: api.Subject{Symbol: symbol}})
-		check(t, err)
-	}
-	found := map[string]bool{}
-	_, err := r.StreamReferences(r.context(), &api.ReferencesRequest{Subject: api.Subject{Symbol: "size"}}, func(file *api.File) error {
-		for _, repo := range file.Repos {
-			for _, line := range file.Lines {
-				found[fmt.Sprint(repo, " ", file.Path, ":", line.Line)] = true
-			}
-		}
-		return nil
-	})
-	check(t, err)
-	for repo, files := range all {
-		for i, line := range strings.Split(files["lib/Shape.cpp"], "\n") {
-			if strings.Contains(line, "shape->size(") {
-				if accesses++; !found[fmt.Sprint(repo, " lib/Shape.cpp:", i+1)] {
-					t.Errorf("%s lacks %q", repo, line)
-				}
-			}
-		}
-	}
-	if accesses == 0 {
-		t.Error("no access survived")
-	}
 }

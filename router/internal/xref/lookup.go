@@ -225,7 +225,7 @@ func (v *View) inNamespaces(namespace, name string, in *scope, isRooted bool, n 
 			seen = v.inSight(seen, in, anchored[scope], func(d Def) bool { return n.wants(d) && (!isDeclared || d.Flags&symbol.Hint == 0) })
 			_, owner := symbol.Split(scope)
 			seen = v.inSight(seen, in, t.unsettled[owner], func(d Def) bool {
-				return d.isType() && symbol.EndsWith(scope, d.Qualifier) && d.File.Path == in.file.Path
+				return d.isType() && !d.isInFunction() && symbol.EndsWith(scope, d.Qualifier) && d.File.Path == in.file.Path
 			})
 		}
 		if f := v.choose(seen, n); f.ok() && (len(f.defs) == 0 || f.defs[0].accepts(n.arguments)) {

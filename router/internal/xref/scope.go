@@ -72,7 +72,7 @@ func (v *View) scopeAt(file *File, at cuse.Scope, line int, usings ...string) *s
 				break
 			}
 			// A qualifier has lost its template arguments, but a specialization's members mostly follow it.
-			if d.Flags&symbol.Specialization != 0 && at.Qualifier != "" && symbol.EndsWith(d.QualifiedName(), at.Qualifier) {
+			if d.Flags&symbol.Specialization != 0 && !d.isInFunction() && at.Qualifier != "" && symbol.EndsWith(d.QualifiedName(), at.Qualifier) {
 				class, key.classLine = d, d.Line
 			}
 		}
@@ -137,10 +137,10 @@ func (v *View) scopeOfType(t *typ) *scope {
 	if t.inside == nil {
 		around := cuse.Scope{Name: t.def.Namespace, Namespace: t.def.Namespace}
 		s := v.scopeAt(t.def.File, around, t.def.Line).nested()
-		if t.def.isInFunction() {
-			s = v.scopeAround(t.def).nested()
-		} else if t.def.Qualifier != "" && v.enter(t.def.Symbol) {
-			if outer := v.outerOf(t); outer != nil {
+		if (t.def.Qualifier != "" || t.def.isInFunction()) && v.enter(t.def.Symbol) {
+			if t.def.isInFunction() {
+				s = v.scopeAround(t.def).nested()
+			} else if outer := v.outerOf(t); outer != nil {
 				s.namespace = v.scopeOfType(outer).namespace
 			} else {
 				s.usings = []string{t.def.Qualifier}
