@@ -3,34 +3,23 @@
 package deploy
 
 import (
-	"bufio"
 	"encoding/json"
 	"fmt"
 	"io"
-	"math/rand/v2"
-	"net"
 	"net/http"
 	"net/url"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/prometheus/common/expfmt"
+	"github.com/prometheus/common/model"
 )
-
-// clusterPorts is how many ports local-cluster.sh takes.
-const clusterPorts = 9
-
-// A server is one that local-cluster.sh has announced.
-type server struct {
-	url string
-	pid int
-}
 
 func TestPrometheusWatchesALocalCluster(t *testing.T) {
 	dir := t.TempDir()
@@ -41,34 +30,38 @@ func TestPrometheusWatchesALocalCluster(t *testing.T) {
 		must(t, os.WriteFile(filepath.Join(tree, fmt.Sprintf("%d.c", i)), []byte("int spill;\n"), 0o644))
 	}
 	config := filepath.Join(dir, "tine.yaml")
-	must(t, os.WriteFile(config, []byte("repos: [{name: followed, path: "+tree+"}]\n"), 0o644))
-	port := freePorts(t, clusterPorts+1)
+	must(t, os.WriteFile(config, []byte("repos: [{name: followed, path: tree}, {path: absent}]\n"), 0o644))
 	t.Setenv("TINE", tine)
 	t.Setenv("TINE_STORE", store)
-	t.Setenv("PORT", strconv.Itoa(port))
 
 	servers := startCluster(t, tree)
 	prometheus, router := servers["prometheus"].url, servers["router"].url
 	// A series with labels exists only once it has counted something.
 	get(t, router+"/api/v1/search?q=spill")
 	get(t, router+"/api/v1/search?q=spill+AND")
-	syncAddress := fmt.Sprintf("127.0.0.1:%d", port+clusterPorts)
-	start(t, exec.Command(tine, "sync", "--config", config, "--interval", "1h", "--metrics-listen", syncAddress))
+	sync := startSync(t, tine, config)
 
 	eventually(t, "Prometheus discovers and scrapes the nodes", func() bool {
 		return len(series(t, prometheus, `up{role="shard"} == 1`)) == 3 && len(series(t, prometheus, `up{role="router",node="router"} == 1`)) == 1
 	})
-	var syncMetrics string
-	eventually(t, "sync has run", func() bool {
-		syncMetrics = get(t, "http://"+syncAddress+"/metrics")
-		return strings.Contains(syncMetrics, `tine_index_runs_total{outcome="committed"} 1`)
+	eventually(t, "sync has indexed one repo and failed on the other", func() bool {
+		return strings.Contains(get(t, sync+"/metrics"), `tine_index_runs_total{outcome="committed"} 1`) &&
+			strings.Contains(get(t, router+"/metrics"), `tine_repo_sync_failing{repo="absent"} 1`)
 	})
-	pages := []string{get(t, router+"/metrics"), get(t, servers["shard-1"].url+"/metrics"), syncMetrics}
-	for _, page := range pages {
+	indexMetrics := filepath.Join(dir, "index.prom")
+	run(t, "", tine, "index", "--name", "again", "--metrics-file", indexMetrics, tree)
+	var exposed string
+	for role, page := range map[string]string{
+		"router": get(t, router+"/metrics"),
+		"shard":  get(t, servers["shard-1"].url+"/metrics"),
+		"sync":   get(t, sync+"/metrics"),
+		"index":  read(t, indexMetrics),
+	} {
 		run(t, page, "promtool", "check", "metrics")
+		checkDocumented(t, role, page)
+		exposed += page
 	}
-	checkExpressions(t, prometheus, strings.Join(pages, ""))
-	checkDocumented(t, strings.Join(pages, ""))
+	checkExpressions(t, prometheus, exposed)
 
 	const missing = `ALERTS{alertname="TineSlicesMissing",alertstate="firing"}`
 	if firing := series(t, prometheus, missing); len(firing) > 0 {
@@ -122,69 +115,38 @@ func checkExpressions(t *testing.T, prometheus, exposed string) {
 	}
 }
 
-func checkDocumented(t *testing.T, exposed string) {
-	manual := read(t, "../docs/operations.md")
-	for _, metric := range regexp.MustCompile(`(?m)^# TYPE (tine_\w+)`).FindAllStringSubmatch(exposed, -1) {
-		if !regexp.MustCompile("`" + metric[1] + "[`{]").MatchString(manual) {
-			t.Errorf("docs/operations.md lacks %s", metric[1])
+// checkDocumented compares a role's metrics and their labels with the rows that the manual gives that role.
+func checkDocumented(t *testing.T, role, page string) {
+	var documented []string
+	for _, row := range regexp.MustCompile(`(?m)^\| ([a-z, ]+) \|.*`).FindAllStringSubmatch(read(t, "../docs/operations.md"), -1) {
+		if row[1] == "all" || slices.Contains(strings.Split(row[1], ", "), role) {
+			documented = append(documented, regexp.MustCompile(`tine_\w+(\{.*?\})?`).FindAllString(row[0], -1)...)
 		}
 	}
-}
-
-// start runs a program until the test ends, and then wants it to stop cleanly.
-func start(t *testing.T, cmd *exec.Cmd) {
-	cmd.Stderr = t.Output()
-	must(t, cmd.Start())
-	t.Cleanup(func() {
-		must(t, cmd.Process.Signal(syscall.SIGTERM))
-		must(t, cmd.Wait())
-	})
-}
-
-func startCluster(t *testing.T, source string) map[string]server {
-	servers := map[string]server{}
-	t.Cleanup(func() {
-		for name, s := range servers {
-			if syscall.Kill(s.pid, 0) == nil {
-				t.Errorf("%s outlived the script", name)
-			}
-		}
-	})
-	script := exec.Command("./local-cluster.sh", source)
-	output, err := script.StdoutPipe()
+	parser := expfmt.NewTextParser(model.LegacyValidation)
+	families, err := parser.TextToMetricFamilies(strings.NewReader(page))
 	must(t, err)
-	start(t, script)
-	for lines := bufio.NewScanner(output); lines.Scan(); {
-		var name string
-		var s server
-		if _, err := fmt.Sscanf(lines.Text(), "%s %s pid %d", &name, &s.url, &s.pid); err == nil {
-			servers[name] = s
+	for name, family := range families {
+		var labels []string
+		for _, label := range family.GetMetric()[0].GetLabel() {
+			labels = append(labels, label.GetName())
 		}
-		if strings.HasPrefix(lines.Text(), "Logs are in") {
-			return servers
+		i := slices.IndexFunc(documented, func(d string) bool { return sameMetric(d, name, labels) })
+		if i >= 0 {
+			documented = slices.Delete(documented, i, i+1)
+		} else if strings.HasPrefix(name, "tine_") {
+			t.Errorf("docs/operations.md does not give %s the metric %s with the labels %q", role, name, labels)
 		}
 	}
-	t.Fatal("the script ended early")
-	return nil
+	if len(documented) > 0 {
+		t.Errorf("docs/operations.md gives %s metrics that it lacks: %s", role, documented)
+	}
 }
 
-// freePorts returns the first of some free ports in a row, below those that the system gives out by itself.
-func freePorts(t *testing.T, count int) int {
-	for range 100 {
-		first, free := 20000+rand.IntN(10000), 0
-		for ; free < count; free++ {
-			listener, err := net.Listen("tcp", fmt.Sprintf("127.0.0.1:%d", first+free))
-			if err != nil {
-				break
-			}
-			must(t, listener.Close())
-		}
-		if free == count {
-			return first
-		}
-	}
-	t.Fatal("found no free ports")
-	return 0
+// sameMetric says whether the manual's name{label,label} is this metric. The labels may come in any order.
+func sameMetric(documented, name string, labels []string) bool {
+	words := strings.FieldsFunc(documented, func(r rune) bool { return strings.ContainsRune("{,}", r) })
+	return words[0] == name && slices.Equal(slices.Sorted(slices.Values(words[1:])), slices.Sorted(slices.Values(labels)))
 }
 
 // get returns the body of an answer of any status, or why there is none.
