@@ -67,6 +67,8 @@ func TestTheLastUseOfX(t *testing.T) {
 		"const int x = 1; struct L { int a[x]; };": "local 1:26",
 		"int n = g<A, x, B>(1); x;":                "x",
 		"int n = g<A, B>(1), x; x;":                "local 1:36",
+		"(p + 1)->x;":                              "a P* ->x",
+		"(p->name + \".\" + n).x;":                 "? .x",
 		"int n; n::x;":                             "n::x",
 		"enum { x }; x;":                           "local 1:23",
 		"[](int x) {}; x;":                         "x",

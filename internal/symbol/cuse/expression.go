@@ -230,6 +230,10 @@ func (u *unit) expression(start, end int) []Step {
 		if u.Kind(i) == '?' {
 			return u.eitherArm(i+1, end)
 		}
+		// Text that is joined is often of another type than its pieces.
+		if u.Kind(i) == '+' && (u.isString(i-1) || u.isString(i+1)) {
+			return unknown()
+		}
 	}
 	switch u.Kind(start) {
 	case '*':
@@ -254,6 +258,8 @@ func (u *unit) expression(start, end int) []Step {
 	// Arithmetic and assignment mostly have the type of their left side, and comparisons have no members.
 	return u.endingAt(u.afterPostfix(start, end) - 1)
 }
+
+func (u *unit) isString(i int) bool { return u.Kind(i) == ctoken.Literal && u.Bytes(i)[0] == '"' }
 
 // eitherArm describes a conditional expression, from the token after its question mark.
 func (u *unit) eitherArm(start, end int) []Step {

@@ -56,3 +56,12 @@ func TestOverrideThroughAGuessedBaseIsAGuess(t *testing.T) {
 		}
 	}
 }
+
+func TestATieGoesToTheClassInANamespace(t *testing.T) {
+	r := serveFiles(t, map[string]string{
+		"include/m.h": "BEGIN_OTHER_NAMESPACE\nclass Array {};\n",
+		"include/n.h": "namespace toy { class Array {}; }\n",
+		"a.cpp":       "using namespace toy;\nArray all;\n",
+	})
+	r.expectDefinitions("a.cpp:2:1", "r toy::Array", "r Array")
+}

@@ -135,7 +135,8 @@ func sortSightings(seen []sighting, arguments int) {
 	weight := func(s sighting) int {
 		isEcho := s.Kind == symbol.Typedef && s.Type == s.Name
 		misfit := rank(s.accepts(arguments))*4 + rank(!s.isForward() && !isEcho)*2 + rank(s.Flags&symbol.Specialization == 0)
-		return misfit*2*sameFile - s.nearness
+		// In a tie, what seems global is likely in a namespace that a macro opens.
+		return 2*(misfit*2*sameFile-s.nearness) + rank(s.Scope != "")
 	}
 	slices.SortStableFunc(seen, func(a, b sighting) int { return weight(a) - weight(b) })
 }
