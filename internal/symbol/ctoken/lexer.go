@@ -52,7 +52,11 @@ func (l *Lexer) Next(t *Token) {
 	text := l.text
 	for l.at < len(text) {
 		start, c := l.at, text[l.at]
-		if c <= ' ' || c == '\\' {
+		for c == ' ' && start+1 < len(text) {
+			start++
+			c = text[start]
+		}
+		if l.at = start; c <= ' ' || c == '\\' {
 			if l.at++; c == '\n' {
 				l.line, l.lineStart = l.line+1, l.at
 			}

@@ -30,7 +30,7 @@ func setOf(members string) *byteSet {
 
 // next returns the offset of the first member at or after i, or the length of the text.
 func (s *byteSet) next(text []byte, i int) int {
-	for ; i < len(text); i++ {
+	for ; uint(i) < uint(len(text)); i++ { // unsigned, to spare a bounds check
 		if s[text[i]] {
 			return i
 		}
