@@ -75,8 +75,12 @@ func TestAChunkThatForksShareIsReadOnce(t *testing.T) {
 func TestRanking(t *testing.T) {
 	ranked := [][2]string{
 		{"z/Widget.h", "class Widget {};\n"},
-		{"y/types.h", "struct Widget {};\n"},
-		{"x/make.cpp", "int Widget() { return 0; }\n"},
+		{"yz/widget.h", "class Widget {};\n"},
+		{"yy/types.h", "struct Widget {};\n"},
+		{"yx/local.cpp", "struct Widget {};\n"},
+		{"xz/make.h", "inline int Widget() { return 0; }\n"},
+		{"xw/make.cpp", "int Widget() { return 0; }\n"},
+		{"xx/Widget.h", "struct Shop { int Widget() { return 0; } };\n"},
 		{"w/kinds.h", "enum Kind { Widget };\n"},
 		{"test/mock.cpp", "struct Widget {};\n"},
 		{"v/api.h", "int Widget();\n"},

@@ -106,7 +106,7 @@ old->cost();
 
 func TestReferencesKeepWhatIsOrMayBeTheSubject(t *testing.T) {
 	r := serveFiles(t, costFiles)
-	r.expectUses("P::cost", "r z/cost.h:1 declaration", "r z/cost.h:2 override", "r a.cpp:3 reference", "r a.cpp:6 reference?", "r a.cpp:7 definition", "r a.cpp:9 reference?")
+	r.expectUses("P::cost", "r a.cpp:3 reference", "r a.cpp:6 reference?", "r a.cpp:7 definition", "r a.cpp:9 reference?", "r z/cost.h:1 declaration", "r z/cost.h:2 override")
 	r.expectUses("P", "r z/cost.h:1 definition", "r z/cost.h:2 derived", "r a.cpp:2 reference", "r a.cpp:7 reference")
 	r.expectUses("a.cpp:4:21", "r a.cpp:2 definition", "r a.cpp:4 reference")
 

@@ -18,10 +18,15 @@ type tier uint8
 
 const (
 	definesAndIsNamed tier = iota
+	// definesAndIsNamedAlike is for error.h, when Error is sought.
+	definesAndIsNamedAlike
 	definesType
+	// What a source file defines is often its own, while many files see what a header does.
+	definesOwnType
 	definesFunction
+	definesMethodOrOwnFunction
 	definesOther
-	// inAnotherCase is added to the four above, for a definition that is not spelled as the query is.
+	// inAnotherCase is added to those above, for a definition that is not spelled as the query is.
 	inAnotherCase
 )
 
@@ -114,15 +119,14 @@ func (c *candidates) promote() ([]rankedRow, error) {
 	view := c.view
 	var promoted []rankedRow
 	for _, sought := range c.program.sought {
-		isNamedAfter := func(row uint32) bool { return strings.EqualFold(stem(view.Table.Rows[row].Path), sought.name) }
 		err := view.Names(sought.pattern, func(p symbol.Posting, blob uint32) bool {
 			for _, row := range view.rowsOfBlob.of(int(blob)) {
 				if !c.rows.Has(int(row)) {
 					continue
 				}
 				t := tierOf(p, view.classOf[row])
-				if t <= definesFunction && isNamedAfter(row) {
-					t = definesAndIsNamed
+				if t == definesType || t == definesFunction {
+					t = refine(t, view.Table.Rows[row].Path, p.Name)
 				}
 				if t <= definesOther && p.Name != sought.name {
 					t += inAnotherCase
@@ -138,7 +142,7 @@ func (c *candidates) promote() ([]rankedRow, error) {
 		}
 		at, _ := slices.BinarySearch(view.stems, uint64(sought.stem)<<32)
 		for ; at < len(view.stems) && uint32(view.stems[at]>>32) == sought.stem; at++ {
-			if row := uint32(view.stems[at]); c.rows.Has(int(row)) && isNamedAfter(row) {
+			if row := uint32(view.stems[at]); c.rows.Has(int(row)) && strings.EqualFold(stem(view.Table.Rows[row].Path), sought.name) {
 				promoted = append(promoted, rankedRow{isNamed, view.classOf[row], int32(row)})
 			}
 		}
@@ -171,8 +175,25 @@ func tierOf(p symbol.Posting, c class) tier {
 		return testDefines
 	case isType:
 		return definesType
-	case p.Kind == symbol.Function || p.Kind == symbol.Method:
+	case p.Kind == symbol.Function:
 		return definesFunction
+	case p.Kind == symbol.Method:
+		return definesMethodOrOwnFunction
 	}
 	return definesOther
+}
+
+// refine tells apart the files that define a type or a function by their paths.
+func refine(t tier, filePath, name string) tier {
+	switch fileName := stem(filePath); {
+	case fileName == name:
+		return definesAndIsNamed
+	case strings.EqualFold(fileName, name):
+		return definesAndIsNamedAlike
+	case !symbol.IsSource(filePath):
+		return t
+	case t == definesType:
+		return definesOwnType
+	}
+	return definesMethodOrOwnFunction
 }
