@@ -95,7 +95,7 @@ func (a *asking) connect(ctx context.Context) (*remote, error) {
 		return nil, err
 	}
 	server := &remote{client.InProcess(local), func() { local.Close(); node.Close() }}
-	if status, err := server.Status(ctx); err == nil && status.Latest == 0 {
+	if status, err := server.Status(ctx, &api.At{}); err == nil && status.Latest == 0 {
 		server.Close()
 		return nil, fmt.Errorf("the store %s is empty: run 'tine index', or give --store or --server", s.store)
 	}

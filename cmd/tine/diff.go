@@ -35,6 +35,9 @@ The exit status is 0 for changes, 1 for none, and 2 for an error or an incomplet
 		},
 	}
 	changes.addFlags("base", "repo")
+	for _, withoutEffect := range []string{"lines", "after-line", "sort"} {
+		_ = cmd.Flags().MarkHidden(withoutEffect)
+	}
 	cmd.ValidArgsFunction = changes.positional(completeRepos, completeRepos, completeQuery)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		request.Base, request.Repo = args[0], args[1]

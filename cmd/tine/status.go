@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tine-search/tine/cmd/tine/internal/statusreport"
+	"github.com/tine-search/tine/internal/api"
 )
 
 func newStatus(shared *options) *cobra.Command {
@@ -22,13 +23,15 @@ The exit status is 0 if every slice is served, and 2 if not.`,
 	ask := addServerFlags(cmd, shared)
 	ask.everySlice = true
 	cmd.Flags().BoolVar(&ask.json, "json", false, "print the answer as the HTTP API gives it, with the nodes of each slice")
+	at := &api.At{}
+	ask.addParameterFlags(at)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		server, err := ask.connect(cmd.Context())
 		if err != nil {
 			return err
 		}
 		defer server.Close()
-		status, err := server.Status(cmd.Context())
+		status, err := server.Status(cmd.Context(), at)
 		if err != nil {
 			return withAdvice(err)
 		}

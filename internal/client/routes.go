@@ -73,8 +73,8 @@ func (c *Client) Skipped(ctx context.Context, request *api.SkippedRequest) (*api
 }
 
 // Status describes the cluster.
-func (c *Client) Status(ctx context.Context) (*api.Status, error) {
-	return ask[api.Status](ctx, c, "status", &api.At{})
+func (c *Client) Status(ctx context.Context, at *api.At) (*api.Status, error) {
+	return ask[api.Status](ctx, c, "status", at)
 }
 
 // File returns a file's bytes, or some of its lines.

@@ -8,8 +8,8 @@ import (
 	"unicode/utf8"
 )
 
-// contextLines surround each hunk.
-const contextLines = 3
+// UsualContext is how many lines git and diff put around a change.
+const UsualContext = 3
 
 // A File is one side of a patch.
 type File struct {
@@ -21,7 +21,7 @@ type File struct {
 
 // Unified returns a patch for patch -p1 and git apply, or nothing for equal texts.
 // A nil side is a file that does not exist.
-func Unified(before, after *File) []byte {
+func Unified(before, after *File, contextLines int) []byte {
 	var patch bytes.Buffer
 	oldName, newName := "/dev/null", "/dev/null"
 	var mode, emptyIndex string

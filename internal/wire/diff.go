@@ -11,6 +11,8 @@ type DiffRequest struct {
 	After string
 	// Files bounds the reply. So does Bytes, but the file that crosses it is still given.
 	Files, Bytes int
+	// Context is how many unchanged lines stand around a change.
+	Context int
 }
 
 // A DiffReply holds changes by path.

@@ -170,7 +170,7 @@ func variantsOf(ctx context.Context, repos []string, pieces []*piece) (variants 
 	}
 	for i := 1; i < len(variants) && ctx.Err() == nil; i++ {
 		if variants[0].Skipped == "" && variants[i].Skipped == "" {
-			variants[i].Diff = string(linediff.Unified(side(&variants[0]), side(&variants[i])))
+			variants[i].Diff = string(linediff.Unified(side(&variants[0]), side(&variants[i]), linediff.UsualContext))
 		}
 	}
 	return variants, absent, ctx.Err()

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"github.com/RoaringBitmap/roaring/v2"
 
 	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/linediff"
 	"github.com/tine-search/tine/internal/query"
 	"github.com/tine-search/tine/internal/wire"
 )
@@ -35,6 +37,7 @@ func (e *Engine) Diff(ctx context.Context, request *api.DiffRequest) (*api.Diff,
 		return nil, err
 	}
 	question.Files, question.Bytes = paging.Limit, min(paging.MaxBytes, diffPageBytes)
+	question.Context = cmp.Or(paging.Context, linediff.UsualContext)
 	if after != nil {
 		question.After = after.Key.Path
 	}

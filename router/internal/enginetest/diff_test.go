@@ -126,7 +126,7 @@ func plainDiff(base, repo map[string]string) (files []api.FileDiff) {
 			}
 			return &linediff.File{Path: name, Text: []byte(content)}
 		}
-		if patch := linediff.Unified(side(base, api.Added), side(repo, api.Deleted)); patch != nil {
+		if patch := linediff.Unified(side(base, api.Added), side(repo, api.Deleted), linediff.UsualContext); patch != nil {
 			if file.Skipped == "" {
 				file.Diff = string(patch)
 			}
@@ -187,5 +187,18 @@ func TestDiffFiltersAndErrors(t *testing.T) {
 	expectProblem(t, err, api.Incomplete)
 	if page, err := r.Diff(r.context(), &api.DiffRequest{Base: "base", Repo: "fork", Paging: api.Paging{Partial: true, Limit: 1}}); err != nil || page.Complete || page.Next != "" {
 		t.Errorf("got %+v, %v", page, err)
+	}
+}
+
+func TestDiffTakesLinesOfContext(t *testing.T) {
+	r := newRig(t, layout{slices: 2, nodes: 2}).put(repos{
+		"base": {"a": "1\n2\n3\n4\n5\n6\n7\n8\n9\n"},
+		"fork": {"a": "1\n2\n3\n4\nfive\n6\n7\n8\n9\n"},
+	}).serve()
+	for context, hunk := range map[int]string{0: "@@ -2,7 +2,7 @@", 1: "@@ -4,3 +4,3 @@", 20: "@@ -1,9 +1,9 @@"} {
+		diff, err := r.Diff(r.context(), &api.DiffRequest{Base: "base", Repo: "fork", Paging: api.Paging{Context: context}})
+		if err != nil || !strings.Contains(diff.Files[0].Diff, hunk) {
+			t.Errorf("context %d gives %+v, %v; want the hunk %s", context, diff, err, hunk)
+		}
 	}
 }

@@ -56,7 +56,7 @@ func (j *job) diff(request *wire.DiffRequest) (*wire.DiffReply, error) {
 		if !more {
 			return false, nil
 		}
-		err = changed[i].view.Guard(func() error { return w.describeChange(&changed[i], &changes[i]) })
+		err = changed[i].view.Guard(func() error { return w.describeChange(&changed[i], request.Context, &changes[i]) })
 		mu.Lock()
 		bytes += len(changes[i].Patch)
 		mu.Unlock()
@@ -92,7 +92,7 @@ func (v *View) changedPaths(request *wire.DiffRequest, p *program) (changed []ch
 	return changed
 }
 
-func (w *worker) describeChange(c *changedPath, change *wire.Change) error {
+func (w *worker) describeChange(c *changedPath, context int, change *wire.Change) error {
 	*change = wire.Change{Path: c.path, InBase: c.sides[0] != nil, InRepo: c.sides[1] != nil}
 	var (
 		parts [2][]segment.Part
@@ -123,6 +123,6 @@ func (w *worker) describeChange(c *changedPath, change *wire.Change) error {
 			files[side].Text = text
 		}
 	}
-	change.Patch = linediff.Unified(files[0], files[1])
+	change.Patch = linediff.Unified(files[0], files[1], context)
 	return nil
 }
