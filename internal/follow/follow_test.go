@@ -247,3 +247,23 @@ func TestFirstFetchesOfKinTakeTurns(t *testing.T) {
 		t.Error("the fork still waits")
 	}
 }
+
+func TestASyncRepairsTheDamageThatVerifyFound(t *testing.T) {
+	for name, pick := range map[string]func(*catalog.Generation) string{
+		"the generation": func(g *catalog.Generation) string { return catalog.ObjectName(g.Number) },
+		"a table":        func(g *catalog.Generation) string { return g.Slices[catalog.SliceOf("a", 2)].Tables[0].Name },
+	} {
+		t.Run(name, func(t *testing.T) {
+			f, repository := newFixture(t), sourcetest.Bare(t, "r")
+			sourcetest.Commit(t, repository, "main", "", map[string]string{"a": "a"})
+			entry := "{path: " + repository + "}"
+			must(t, f.options.Store.Replace(t.Context(), pick(f.sync("r", "", entry)), strings.NewReader("junk"), 4))
+			for _, repaired := range []bool{false, true} {
+				if report, err := ingest.Verify(t.Context(), f.options.Store, f.options.Files, false); err != nil || report.Whole() != repaired {
+					t.Fatalf("after a sync: %t; got %+v, %v", repaired, report, err)
+				}
+				f.sync("r", "", entry)
+			}
+		})
+	}
+}

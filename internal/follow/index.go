@@ -34,7 +34,7 @@ func (f *Follower) index(ctx context.Context) error {
 	// An entry that left the file while it was being fetched must not come back.
 	current := slices.DeleteFunc(slices.Clone(arrived), func(h *harvest) bool { return entries[h.entry.name] == nil })
 	slices.SortFunc(current, func(a, b *harvest) int { return strings.Compare(a.entry.name, b.entry.name) })
-	stored, err := catalog.Latest(ctx, f.options.Store)
+	stored, _, err := ingest.LatestRestored(ctx, f.options.Store)
 	if err == nil {
 		err = f.commit(ctx, stored, current, f.unwanted(stored, current, entries))
 	}

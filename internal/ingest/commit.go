@@ -42,7 +42,7 @@ func (u *uploads) commit(ctx context.Context, base *catalog.Generation, try atte
 		}
 		// An object that is gone from under a long run was collected, and a newer generation does without it.
 		if isDamage(err) {
-			err = fmt.Errorf("%w; 'tine verify' says how to repair the store", err)
+			err = withAdvice(err)
 		} else if !errors.Is(err, catalog.ErrConflict) {
 			return nil, false, err
 		}

@@ -28,7 +28,9 @@ type Compaction struct {
 type Compacted struct {
 	// Generation is the store's newest afterwards.
 	Generation uint64
-	// Rewritten counts the slices that were not compact already, of all Slices. If it is zero, nothing was committed.
+	// Committed says whether the compaction made it.
+	Committed bool
+	// Rewritten counts the slices that were not compact already, of all Slices.
 	Rewritten, Slices int
 	// BytesBefore and BytesAfter are the sizes of all that the generation names.
 	BytesBefore, BytesAfter int64
@@ -69,7 +71,7 @@ func (c *compactor) run(ctx context.Context) (_ *catalog.Generation, committed b
 	if c.damaged, err = readMarks(ctx, c.uploads.store); err != nil {
 		return nil, false, err
 	}
-	base, restored, err := latestRestored(ctx, c.uploads.store, c.damaged)
+	base, restored, err := LatestRestored(ctx, c.uploads.store)
 	if err != nil || c.onlyDamaged && len(c.damaged) == 0 {
 		return base, false, err
 	}
@@ -77,8 +79,8 @@ func (c *compactor) run(ctx context.Context) (_ *catalog.Generation, committed b
 	if err != nil {
 		return nil, false, err
 	}
-	c.summary.Generation, c.summary.BytesAfter = generation.Number, storedBytes(generation)
-	return generation, committed || restored, nil
+	c.summary.Generation, c.summary.Committed, c.summary.BytesAfter = generation.Number, committed || restored, storedBytes(generation)
+	return generation, c.summary.Committed, nil
 }
 
 func storedBytes(generation *catalog.Generation) (size int64) {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -28,6 +29,10 @@ func readMarks(ctx context.Context, s store.Store) (map[string]bool, error) {
 	return marks, err
 }
 
+func withAdvice(damage error) error {
+	return fmt.Errorf("%w; 'tine verify' says how to repair the store", damage)
+}
+
 // latestRepaired returns the newest generation. If that names marked objects, it first commits one that does without
 // them, and lists as lost the repos whose files could not be saved.
 func latestRepaired(ctx context.Context, s store.Store, files store.Files, jobs int) (_ *catalog.Generation, repaired bool, err error) {
@@ -36,12 +41,16 @@ func latestRepaired(ctx context.Context, s store.Store, files store.Files, jobs 
 	return c.run(ctx)
 }
 
-// latestRestored returns the newest generation. If its own object is marked, it first commits anew the last one that is whole.
-func latestRestored(ctx context.Context, s store.Store, marks map[string]bool) (_ *catalog.Generation, restored bool, err error) {
+// LatestRestored returns the newest generation, for a writer to build on. If Verify has marked the generation's own
+// object, it first commits anew the last one that is whole.
+func LatestRestored(ctx context.Context, s store.Store) (_ *catalog.Generation, restored bool, err error) {
 	latest, err := catalog.Latest(ctx, s)
 	damage, damaged := errors.AsType[*catalog.DamageError](err)
-	if !damaged || !marks[catalog.ObjectName(damage.Number)] {
+	if !damaged {
 		return latest, false, err
+	}
+	if marks, marksErr := readMarks(ctx, s); !marks[catalog.ObjectName(damage.Number)] {
+		return nil, false, errors.Join(withAdvice(err), marksErr)
 	}
 	if latest, err = lastWhole(ctx, s); err != nil {
 		return nil, false, err

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/tine-search/tine/internal/catalog"
@@ -180,4 +181,19 @@ func TestVerifyNamesTheReposWhoseIndexingRepairs(t *testing.T) {
 			f.expect(want)
 		})
 	}
+}
+
+func TestADamagedGenerationIsGivenUpOnlyAfterVerify(t *testing.T) {
+	f, want := newFixture(t), repos{"up": fork("up")}
+	f.index(want)
+	f.index(repos{"down": fork("down")})
+	f.flip(catalog.ObjectName(2), func(size int) int { return size / 2 })
+	if _, err := ingest.Compact(t.Context(), f, f.files, ingest.Compaction{}); err == nil || !strings.Contains(err.Error(), "tine verify") {
+		t.Errorf("got %v", err)
+	}
+	must(ingest.Verify(t.Context(), f, f.files, false))
+	if summary := f.compact(0); !summary.Committed || summary.Rewritten != 0 || summary.Generation != 3 {
+		t.Errorf("got %+v", summary)
+	}
+	f.expect(want)
 }

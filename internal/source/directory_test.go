@@ -121,6 +121,15 @@ func TestOverlaysWin(t *testing.T) {
 	})
 }
 
+// A batch that is run again lists its trees again.
+func TestATreeListsTheSameEachTime(t *testing.T) {
+	base := sourcetest.Write(t, t.TempDir(), map[string]string{"gen/f/x": "x", "gen/f/y": "y", "own": "o"})
+	tree := open(t, base, Options{Overlays: []Overlay{{"gen", sourcetest.Write(t, t.TempDir(), map[string]string{"f": "f"})}}})
+	for range 2 {
+		expect(t, tree, map[string]string{"gen/f": "f", "own": "o"})
+	}
+}
+
 func TestExcludes(t *testing.T) {
 	for _, c := range []struct {
 		pattern, path string

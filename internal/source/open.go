@@ -186,7 +186,8 @@ func uncovered(files, added []File, prefix string) []File {
 			isFile[dir] = false
 		}
 	}
-	return slices.DeleteFunc(files, func(file File) bool {
+	// A directory gives the same list each time, so that must stay as it is.
+	return slices.DeleteFunc(slices.Clone(files), func(file File) bool {
 		if _, taken := isFile[file.Path]; taken {
 			return true
 		}

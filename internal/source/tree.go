@@ -8,13 +8,13 @@ type Tree struct {
 	Revision string
 	// Fingerprint is equal for two trees only if their files are. It is empty when that cannot be told cheaply.
 	Fingerprint string
-	// Files lists the tree, with slash-separated paths that are unique. It is called at most once,
-	// and not at all for a repo whose fingerprint the store already has.
+	// Files lists the tree, with slash-separated paths that are unique. The caller must not change the list.
+	// It is not called for a repo whose fingerprint the store already has.
 	Files func() ([]File, error)
 	// Read appends a file's bytes to buf. It is safe for concurrent use. A *SkipError leaves out that
 	// file's content; any other error ends the run.
 	Read func(file *File, buf []byte) ([]byte, error)
-	// Close releases the processes and temporary files behind the tree.
+	// Close releases the processes behind the tree.
 	Close func() error
 }
 

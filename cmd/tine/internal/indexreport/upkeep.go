@@ -14,7 +14,7 @@ import (
 
 // WriteCompacted prints what a compaction did.
 func WriteCompacted(w io.Writer, summary *ingest.Compacted) error {
-	text := generationLine(summary.Rewritten > 0, summary.Generation)
+	text := generationLine(summary.Committed, summary.Generation)
 	if summary.Rewritten > 0 {
 		text = fmt.Sprintf("rewrote %d of %s: from %s to %s, once 'tine gc' has run\n", summary.Rewritten,
 			english.Plural(summary.Slices, "slice", ""), size(summary.BytesBefore), size(summary.BytesAfter)) + text
