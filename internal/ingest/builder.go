@@ -44,7 +44,7 @@ func (w *worker) builderFor(ctx context.Context, u *uploads, epoch uint64) *buil
 func (b *builder) follow(chunks, blobs int) { b.chunks, b.sharedBelow, b.blobs = chunks, chunks, blobs }
 
 func (b *builder) makeRoom() error {
-	if b.started && b.content.Full() {
+	if b.started && (b.content.Full() || b.outlines.Full()) {
 		if err := b.flush(); err != nil {
 			return err
 		}

@@ -56,34 +56,41 @@ func mergeSmallest(b *builder, opened *slice.Slice, room int, onlyIfNeeded bool)
 
 // smallTail returns where the run of small segments at the end begins. It is never more than a quarter of the slice.
 func smallTail(opened *slice.Slice) (from int) {
-	var chunks, blobs, size int
+	var tail load
 	for from = len(opened.Segments); from > 0; from-- {
-		content := opened.Segments[from-1].Content
-		outgrown := from < len(opened.Segments) && content.Chunks() > tailRatio*max(chunks, mergeOverhead)
-		chunks, blobs, size = chunks+content.Chunks(), blobs+len(content.Blobs), size+content.ChunkBytes()
-		if outgrown || chunks > min(tailChunks, opened.Chunks()/4) || !fitsSegment(chunks, blobs, size) {
+		next := opened.Segments[from-1]
+		outgrown := from < len(opened.Segments) && next.Content.Chunks() > tailRatio*max(tail.chunks, mergeOverhead)
+		if tail.add(next); outgrown || tail.chunks > min(tailChunks, opened.Chunks()/4) || !tail.fitsSegment() {
 			break
 		}
 	}
 	return from
 }
 
-func fitsSegment(chunks, blobs, size int) bool {
-	return chunks < posting.MaxIDs && blobs < posting.MaxIDs && size <= segment.MaxChunkBytes/2
+// A load is what some segments hold together.
+type load struct{ chunks, blobs, chunkBytes, outlineBytes int }
+
+func (l *load) add(s slice.Segment) {
+	l.chunks += s.Content.Chunks()
+	l.blobs += len(s.Content.Blobs)
+	l.chunkBytes += s.Content.ChunkBytes()
+	l.outlineBytes += s.Outlines.Bytes()
+}
+
+func (l *load) fitsSegment() bool {
+	return max(l.chunks, l.blobs) < posting.MaxIDs && max(l.chunkBytes, l.outlineBytes) <= segment.MaxBytes/2
 }
 
 // cheapestMerge picks among the runs of neighbours that surely fit in one segment.
 func cheapestMerge(segments []slice.Segment) (from, to int) {
 	least := math.Inf(1)
 	for first := range segments {
-		var chunks, blobs, size int
+		var merged load
 		for last := first; last < len(segments); last++ {
-			content := segments[last].Content
-			chunks, blobs, size = chunks+content.Chunks(), blobs+len(content.Blobs), size+content.ChunkBytes()
-			if !fitsSegment(chunks, blobs, size) {
+			if merged.add(segments[last]); !merged.fitsSegment() {
 				break
 			}
-			if cost := float64(chunks+mergeOverhead) / float64(last-first); cost < least {
+			if cost := float64(merged.chunks+mergeOverhead) / float64(last-first); cost < least {
 				least, from, to = cost, first, last+1
 			}
 		}

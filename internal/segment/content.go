@@ -11,13 +11,14 @@ import (
 
 // Content is a segment's chunks, blobs and posting lists. It is safe for concurrent use.
 //
-// The chunks' blocks come first, in order. The directory holds:
+// The chunks' blocks come first, in order, each a byte for its codec and then the text. The directory holds:
 //
 //	first chunk, shared below, chunks, the size of each chunk's block, the offset of the block of chunk hashes
 //	blobs, parts in all, and for each blob: hash:32 syntax:1 size lines, then the text's and the original's parts
 //	the index of the trigram dictionary, and that of the identifier dictionary, each after its length
 //
 // A list of parts is a count and, for each, the zigzag step of the chunk's number and the step of its first line.
+// Numbers from "shared below" on move with the segment, if the slice puts it at another first chunk than it names.
 type Content struct {
 	frame
 	// FirstChunk is the number that the slice gives to the segment's first chunk. Posting lists count from it.

@@ -8,9 +8,6 @@ import (
 	"github.com/tine-search/tine/posting"
 )
 
-// MaxChunkBytes ends a segment of unusually large chunks. It bounds a writer's memory, and keeps offsets in 32 bits.
-const MaxChunkBytes = 192 << 20
-
 // A ContentWriter builds a segment's content in memory. It can be started again, and then reuses that memory.
 type ContentWriter struct {
 	frame                   frameWriter
@@ -37,7 +34,7 @@ func (w *ContentWriter) Start(firstChunk, sharedBelow int) {
 
 // Full reports whether the segment must be finished before anything more is added.
 func (w *ContentWriter) Full() bool {
-	return w.chunks == posting.MaxIDs || w.blobs == posting.MaxIDs || len(w.frame.data) > MaxChunkBytes
+	return w.chunks == posting.MaxIDs || w.blobs == posting.MaxIDs || len(w.frame.data) > MaxBytes
 }
 
 // AddChunk stores and indexes the next chunk.

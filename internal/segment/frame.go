@@ -19,6 +19,9 @@ import (
 // Version is that of the objects that this build writes.
 const Version = 1
 
+// MaxBytes ends a segment of unusually large chunks or outlines. It bounds a writer's memory, and keeps offsets in 32 bits.
+const MaxBytes = 192 << 20
+
 // The kinds of object.
 const (
 	contentKind  = "segm"

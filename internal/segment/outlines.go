@@ -42,6 +42,9 @@ func OpenOutlines(name string, data []byte) (*Outlines, error) {
 // Count returns the number of blobs.
 func (o *Outlines) Count() int { return len(o.offsets) - 1 }
 
+// Bytes returns the stored size of their outlines.
+func (o *Outlines) Bytes() int { return int(o.offsets[o.Count()]) }
+
 // Encoded returns the stored outline of a blob, by its index in the segment.
 func (o *Outlines) Encoded(blob int) ([]byte, error) {
 	outline, err := o.readPaged(int(o.offsets[blob]), int(o.offsets[blob+1]))

@@ -25,6 +25,10 @@ func (w *OutlinesWriter) Start() {
 	w.count, w.sizes, w.names, w.lists = 0, w.sizes[:0], make(map[string]int), nil
 }
 
+// Full reports whether the segment must be finished before anything more is added. Versions of a file share their
+// chunks and not their outlines, so these can outgrow the content.
+func (w *OutlinesWriter) Full() bool { return len(w.frame.data) > MaxBytes }
+
 // Add stores the outline of the next blob. A blob that has none is given nil.
 func (w *OutlinesWriter) Add(outline *symbol.Outline) {
 	if outline == nil {

@@ -44,9 +44,7 @@ func mapObject(path string, object store.Object) (*mapping, error) {
 }
 
 func (m *mapping) close() {
-	if m != nil {
-		_ = unix.Munmap(m.data) // It fails only for what is not mapped.
-	}
+	_ = unix.Munmap(m.data) // It fails only for what is not mapped.
 }
 
 func (m *mapping) holds(address uintptr) bool {

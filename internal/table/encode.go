@@ -27,7 +27,8 @@ const (
 //	  the bytes shared with the last path, the rest of the path, the blob, the set
 //	  and unless it is dropped: its language, its flags, its object id
 //
-// A set is written as its index plus one; zero drops the row.
+// A set is written as its index plus one; zero drops the row. The rest of a path, a language and an object id each
+// follow their length.
 func (t *Table) Encode(base *Table) ([]byte, error) {
 	data := varint.Append(nil, len(t.Sets))
 	for _, set := range t.Sets {
