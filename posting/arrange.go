@@ -18,7 +18,8 @@ const (
 // unlike each other. One dictionary serves as a sample of all, which spares the others most of their look-ups.
 func (e *Evaluator) Arrange(sample *Keys, plan Plan) (Plan, error) {
 	e.keys, e.err = sample, nil
-	return e.arrange(plan).Plan, e.err
+	arranged := e.arrange(plan)
+	return arranged.Plan, e.err
 }
 
 // A weighed plan has at least the number of ids that it admits in the sample.

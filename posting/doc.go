@@ -1,9 +1,11 @@
 // Package posting stores sets of 16-bit ids under keys, as roaring bitmaps, and evaluates boolean plans over them.
 //
 // A dictionary is written as blocks of entries in key order, and an index that holds each block's first key, offset
-// and size. An entry is its key, relative to the one before, and then its list:
+// and size. In the index a key is a number, or a term after its length. An entry starts with its key, relative to the
+// one before it or to the block's first: a number's difference, or the length that a term shares, the length of its
+// rest, and the rest. Then comes its list:
 //
-//	size<<1     the ids follow in size bytes, as varint gaps
+//	size<<1     the ids follow in size bytes: the first, and then the gaps
 //	size<<1|1   the count of ids follows, and the offset of a block of size bytes that holds them as a roaring bitmap
 //
 // All numbers are unsigned varints. Integrity is the business of the Sink and the Source.
@@ -16,6 +18,7 @@ const MaxIDs = 1 << 16
 
 // A Sink stores blocks.
 type Sink interface {
+	// WriteBlock must not keep the payload. The offset must fit in 32 bits.
 	WriteBlock(payload []byte) (offset int)
 }
 

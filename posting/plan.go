@@ -1,10 +1,6 @@
 package posting
 
-import (
-	"fmt"
-	"slices"
-	"strings"
-)
+import "slices"
 
 type op uint8
 
@@ -95,38 +91,4 @@ func (p Plan) Admits(has func(first, last uint32) bool) bool {
 	default:
 		return p.op == opAll
 	}
-}
-
-// String prints keys as the trigrams they pack: a space is AND, a bar is OR.
-func (p Plan) String() string {
-	switch p.op {
-	case opAll:
-		return "all"
-	case opNone:
-		return "none"
-	case opKeys:
-		if p.first == p.last {
-			return keyString(p.first)
-		}
-		return keyString(p.first) + ".." + keyString(p.last)
-	default:
-		parts := make([]string, len(p.subs))
-		for i, sub := range p.subs {
-			parts[i] = sub.String()
-			if sub.subs != nil {
-				parts[i] = "(" + parts[i] + ")"
-			}
-		}
-		if p.op == opOr {
-			return strings.Join(parts, "|")
-		}
-		return strings.Join(parts, " ")
-	}
-}
-
-func keyString(key uint32) string {
-	if key >= 1<<24 {
-		return fmt.Sprintf("#%08x", key)
-	}
-	return fmt.Sprintf("%q", []byte{byte(key >> 16), byte(key >> 8), byte(key)})
 }

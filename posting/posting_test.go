@@ -1,6 +1,7 @@
 package posting
 
 import (
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -24,7 +25,7 @@ func (b *blocks) ReadBlock(offset, size int) ([]byte, error) {
 	return (*b)[offset : offset+size], nil
 }
 
-func inOrder[K uint32 | string](lists map[K][]uint16) func(func(K, []uint16) bool) {
+func inOrder[K uint32 | string](lists map[K][]uint16) iter.Seq2[K, []uint16] {
 	return func(yield func(K, []uint16) bool) {
 		for _, key := range slices.Sorted(maps.Keys(lists)) {
 			yield(key, lists[key])
@@ -45,23 +46,38 @@ func drawList(t *rapid.T, size int) []uint16 {
 	return everyNth(rapid.IntRange(start+1, size).Draw(t, "end"), start, rapid.SampledFrom([]int{1, 2, 3, 50, 999}).Draw(t, "step"))
 }
 
-func drawPlan(t *rapid.T, depth int) Plan {
-	key := rapid.Uint32Range(0, 120).Draw(t, "key")
-	switch kind := rapid.IntRange(0, 1+2*min(depth, 1)).Draw(t, "kind"); kind {
-	case 0:
-		return Key(key)
-	case 1:
-		return KeyRange(key, key+rapid.Uint32Range(0, 50).Draw(t, "width"))
-	default:
-		subs := make([]Plan, rapid.IntRange(0, 5).Draw(t, "subs"))
-		for i := range subs {
-			subs[i] = drawPlan(t, depth-1)
-		}
-		if kind == 2 {
-			return And(subs...)
-		}
-		return Or(subs...)
+// drawPlan returns a plan, and its meaning worked out apart from it.
+func drawPlan(t *rapid.T, sets map[uint32]Set, depth int) (plan Plan, admits func(id int) bool) {
+	kind := rapid.IntRange(0, 2+2*min(depth, 1)).Draw(t, "kind")
+	switch kind {
+	case 0, 1:
+		first := rapid.Uint32Range(0, 120).Draw(t, "key")
+		last := first + rapid.Uint32Range(0, 50*uint32(kind)).Draw(t, "width")
+		return KeyRange(first, last), func(id int) bool { return anyHas(sets, first, last, id) }
+	case 2:
+		return All(), func(int) bool { return true }
 	}
+	subs := make([]Plan, rapid.IntRange(0, 5).Draw(t, "subs"))
+	tests := make([]func(int) bool, len(subs))
+	for i := range subs {
+		subs[i], tests[i] = drawPlan(t, sets, depth-1)
+	}
+	anyGives := func(outcome bool, id int) bool {
+		return slices.ContainsFunc(tests, func(test func(int) bool) bool { return test(id) == outcome })
+	}
+	if kind == 3 {
+		return And(subs...), func(id int) bool { return !anyGives(false, id) }
+	}
+	return Or(subs...), func(id int) bool { return anyGives(true, id) }
+}
+
+func anyHas(sets map[uint32]Set, first, last uint32, id int) bool {
+	for key := first; key <= last; key++ {
+		if sets[key].Has(id) {
+			return true
+		}
+	}
+	return false
 }
 
 func openKeys(t rapid.TB, lists map[uint32][]uint16, size int) *Keys {
@@ -83,7 +99,8 @@ func TestEvaluateNeverAdmitsTooLittle(t *testing.T) {
 				sets[key].Add(int(id))
 			}
 		}
-		keys, plan := openKeys(t, lists, size), drawPlan(t, 2)
+		keys := openKeys(t, lists, size)
+		plan, admits := drawPlan(t, sets, 2)
 
 		var e Evaluator
 		for key, want := range sets {
@@ -101,19 +118,21 @@ func TestEvaluateNeverAdmitsTooLittle(t *testing.T) {
 			t.Fatal(err)
 		}
 		for id := 0; id < size; id += size/200 + 1 {
-			admitted := plan.Admits(func(first, last uint32) bool {
-				for key := first; key <= last; key++ {
-					if sets[key].Has(id) {
-						return true
-					}
-				}
-				return false
-			})
+			admitted := admits(id)
+			if plan.Admits(func(first, last uint32) bool { return anyHas(sets, first, last, id) }) != admitted {
+				t.Fatalf("%v should admit %d: %t", plan, id, admitted)
+			}
 			if admitted && !got.Has(id) {
 				t.Fatalf("%v leaves out %d", plan, id)
 			}
 		}
 	})
+}
+
+func TestOnlyEqualRangesAreMerged(t *testing.T) {
+	if parts, all := Or(Key(1), KeyRange(1, 5), Or(Key(5), Key(1))).Parts(); len(parts) != 3 || all {
+		t.Errorf("got %v", parts)
+	}
 }
 
 func TestIntersectionReadsOnlyListsThatPay(t *testing.T) {

@@ -3,6 +3,7 @@ package posting
 import (
 	"bytes"
 	"encoding/binary"
+	"iter"
 
 	"github.com/RoaringBitmap/roaring/v2"
 )
@@ -79,7 +80,7 @@ func appendInts(dst []byte, numbers ...int) []byte {
 }
 
 // WriteKeys stores lists, each ascending and not empty, under numbers that ascend. It returns the index for OpenKeys.
-func WriteKeys(sink Sink, lists func(yield func(key uint32, ids []uint16) bool)) []byte {
+func WriteKeys(sink Sink, lists iter.Seq2[uint32, []uint16]) []byte {
 	w := blockWriter{sink: sink}
 	var previous uint32
 	for key, ids := range lists {
@@ -93,7 +94,7 @@ func WriteKeys(sink Sink, lists func(yield func(key uint32, ids []uint16) bool))
 }
 
 // WriteTerms stores lists, each ascending and not empty, under strings that ascend. It returns the index for OpenTerms.
-func WriteTerms(sink Sink, lists func(yield func(term string, ids []uint16) bool)) []byte {
+func WriteTerms(sink Sink, lists iter.Seq2[string, []uint16]) []byte {
 	w := blockWriter{sink: sink}
 	var previous string
 	for term, ids := range lists {

@@ -143,7 +143,7 @@ func checkAgreement(t rapid.TB, s *Scanner, text []byte, spans []Span) {
 			t.Fatalf("a match in %q spans lines", text)
 		}
 		if match := text[span.Start:span.End]; !admits(s.Matcher, match) {
-			t.Fatalf("the plan %s excludes the match %q", s.Plan(), match)
+			t.Fatalf("the plan %s excludes the match %q", spell(s.Plan()), match)
 		}
 	}
 	if want := len(linesOf(text, spans)); !s.Multiline() && s.CountLines(text) != want {

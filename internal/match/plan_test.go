@@ -4,7 +4,42 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/tine-search/tine/posting"
 )
+
+// spell writes a plan's keys as the trigrams that they pack: a space is AND, a bar is OR.
+func spell(plan posting.Plan) string {
+	parts, all := plan.Parts()
+	if plan.AdmitsAll() {
+		return "all"
+	}
+	if len(parts) == 0 {
+		text := "none"
+		plan.Admits(func(first, last uint32) bool {
+			if text = spellKey(first); first != last {
+				text += ".." + spellKey(last)
+			}
+			return true
+		})
+		return text
+	}
+	texts := make([]string, len(parts))
+	for i, part := range parts {
+		texts[i] = spell(part)
+		if below, _ := part.Parts(); len(below) > 0 {
+			texts[i] = "(" + texts[i] + ")"
+		}
+	}
+	if all {
+		return strings.Join(texts, " ")
+	}
+	return strings.Join(texts, "|")
+}
+
+func spellKey(key uint32) string {
+	return fmt.Sprintf("%q", []byte{byte(key >> 16), byte(key >> 8), byte(key)})
+}
 
 func TestPlans(t *testing.T) {
 	for _, row := range [][2]string{
@@ -35,7 +70,7 @@ func TestPlans(t *testing.T) {
 		{`/ab\ncde/`, `cde ((ab\r b\r\n)|ab\n)`},
 		{`/[^\s\S]abc/`, `none`},
 	} {
-		if got := strings.ReplaceAll(compileQuery(t, row[0]).Plan().String(), `"`, ""); got != row[1] {
+		if got := strings.ReplaceAll(spell(compileQuery(t, row[0]).Plan()), `"`, ""); got != row[1] {
 			t.Errorf("%s\n got %s\nwant %s", row[0], got, row[1])
 		}
 	}
@@ -55,7 +90,7 @@ func TestPlansAreBounded(t *testing.T) {
 		`"` + strings.Join(words, "\n") + `"`,
 	} {
 		plan := compileQuery(t, source).Plan()
-		if keys := strings.Count(plan.String(), `"`) / 2; keys > maxRuns*maxSpellings/4 {
+		if keys := strings.Count(spell(plan), `"`) / 2; keys > maxRuns*maxSpellings/4 {
 			t.Errorf("%.30s: %d keys", source, keys)
 		}
 	}

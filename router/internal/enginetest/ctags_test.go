@@ -40,7 +40,6 @@ func TestCtagsHoldsForItsOwnReposOnly(t *testing.T) {
 	summary, err := ingest.Compact(t.Context(), r.store, r.files, ingest.Compaction{Slices: 3})
 	check(t, err)
 	r.at.MinGeneration = summary.Generation
-	r.slices = 3
 	expect("[tagged]")
 
 	index("before", true)
