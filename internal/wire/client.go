@@ -129,7 +129,7 @@ func (c *Client) exchange(ctx context.Context, l *link, message *call) (answer *
 	if err := send(l, message); err != nil {
 		return nil, err
 	}
-	return receive[result](l)
+	return receive[result](l, resultDecoding)
 }
 
 func (c *Client) dial(ctx context.Context) (*link, error) {

@@ -50,15 +50,21 @@ type result struct {
 var (
 	// By default a question whose fields are all empty would be left out too.
 	encoding = must(cbor.EncOptions{OmitEmpty: cbor.OmitEmptyGoValue}.UserBufferEncMode())
-	decoding = must(cbor.DecOptions{
+	// An older shard that skipped a field would answer another question than was asked.
+	callDecoding = decoding(cbor.ExtraDecErrorUnknownField)
+	// An older router has not asked for what it does not know.
+	resultDecoding = decoding(cbor.ExtraDecErrorNone)
+)
+
+func decoding(refuse cbor.ExtraDecErrorCond) cbor.DecMode {
+	return must(cbor.DecOptions{
 		UTF8:              cbor.UTF8DecodeInvalid,
 		MaxArrayElements:  math.MaxInt32,
 		MaxMapPairs:       math.MaxInt32,
 		FieldNameMatching: cbor.FieldNameMatchingCaseSensitive,
-		// An older node that skipped a field would answer another question than was asked.
-		ExtraReturnErrors: cbor.ExtraDecErrorUnknownField,
+		ExtraReturnErrors: refuse,
 	}.DecMode())
-)
+}
 
 func must[T any](mode T, err error) T {
 	if err != nil {
@@ -109,7 +115,7 @@ func send[T call | result](l *link, message *T) error {
 	return err
 }
 
-func receive[T call | result](l *link) (*T, error) {
+func receive[T call | result](l *link, decoding cbor.DecMode) (*T, error) {
 	var length [lengthBytes]byte
 	if _, err := io.ReadFull(l.reader, length[:]); err != nil {
 		return nil, err

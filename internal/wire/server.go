@@ -122,7 +122,7 @@ func (s *Server) serve(ctx context.Context, l *link) {
 
 func listen(ctx context.Context, l *link, arrivals chan<- arrival) {
 	for last := (arrival{cancel: func() {}}); ; {
-		message, err := receive[call](l)
+		message, err := receive[call](l, callDecoding)
 		switch {
 		case errors.Is(err, errCancel):
 			last.cancel()

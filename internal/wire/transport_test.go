@@ -1,6 +1,8 @@
 package wire
 
 import (
+	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -119,7 +121,7 @@ func TestCallOutlivesARestart(t *testing.T) {
 	}
 }
 
-func TestFieldFromANewerNodeIsRefused(t *testing.T) {
+func TestFieldInANewerRoutersCallIsRefused(t *testing.T) {
 	l, err := newRig(t, echoSlices).dial(t.Context())
 	if err != nil {
 		t.Fatal(err)
@@ -129,7 +131,24 @@ func TestFieldFromANewerNodeIsRefused(t *testing.T) {
 	if _, err := l.conn.Write(append([]byte{0, 0, 0, byte(len(body))}, body...)); err != nil {
 		t.Fatal(err)
 	}
-	if answer, err := receive[result](l); err != nil || answer.Error == nil || !strings.Contains(answer.Error.Detail, "versions") {
+	if answer, err := receive[result](l, resultDecoding); err != nil || answer.Error == nil || !strings.Contains(answer.Error.Detail, "versions") {
+		t.Errorf("got %+v, %v", answer, err)
+	}
+}
+
+// Shards are upgraded first, so an older router must take what a newer shard says.
+func TestFieldInANewerShardsResultIsSkipped(t *testing.T) {
+	body, err := encoding.Marshal(map[int]map[string][]int{
+		1:  {"Slices": {3}, "NotYetInvented": {1}},
+		2:  {"NotYetInvented": {1}},
+		99: {},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	frame := append([]byte{0, 0, 0, byte(len(body))}, body...)
+	answer, err := receive[result](&link{reader: bufio.NewReader(bytes.NewReader(frame))}, resultDecoding)
+	if err != nil || !slices.Equal(answer.Reply.Slices, []int{3}) || answer.Inventory == nil {
 		t.Errorf("got %+v, %v", answer, err)
 	}
 }

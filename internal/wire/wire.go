@@ -2,6 +2,10 @@
 //
 // Every question is one request with one bounded reply, so any of them can be retried on another replica.
 // A long answer is fetched as a series of requests, each resuming after the last.
+//
+// Nodes of two versions meet during an upgrade, in which shards go first. A shard refuses a call with a field that it
+// does not know, and a caller skips such a field of a result. So a new field of a request is omitempty, and a new field of
+// a reply may change the meaning of the others only if the request asked for that.
 package wire
 
 import (
