@@ -53,6 +53,7 @@ type Gossip struct {
 }
 
 // Join starts to gossip and tries the seeds once. It goes on trying, so nodes may start in any order.
+// It fails if a seed knows a live node of the same name.
 func Join(ctx context.Context, config Config) (*Gossip, error) {
 	if config.Logger == nil {
 		config.Logger = slog.New(slog.DiscardHandler)
@@ -65,9 +66,15 @@ func Join(ctx context.Context, config Config) (*Gossip, error) {
 	if g.roster, err = newRoster(config.Self, config.Logger); err != nil {
 		return nil, err
 	}
-	settings.Delegate, settings.Events = g.roster, g.roster
+	twin := &namesake{name: g.name}
+	settings.Delegate, settings.Events, settings.Conflict = g.roster, g.roster, twin
 	if g.list, err = memberlist.Create(settings); err != nil {
 		return nil, fmt.Errorf("gossiping on %s: %w", config.Bind, err)
+	}
+	failed := g.rejoin(ctx, nil)
+	if err := twin.check(g.list); err != nil {
+		// Leaving would tell the cluster that the other had left.
+		return nil, errors.Join(err, g.list.Shutdown())
 	}
 	if config.Registerer != nil {
 		g.register(config.Registerer)
@@ -75,7 +82,6 @@ func Join(ctx context.Context, config Config) (*Gossip, error) {
 
 	background, stop := context.WithCancel(context.WithoutCancel(ctx))
 	g.stop = stop
-	failed := g.rejoin(ctx, nil)
 	g.loops.Go(func() { g.heal(background, failed) })
 	if config.Secrets != nil {
 		g.loops.Go(func() { g.followSecrets(background) })

@@ -82,6 +82,42 @@ func TestWrongSecretCannotJoinUntilRotatedIn(t *testing.T) {
 	awaitMembers(b, count(2))
 }
 
+func TestNameOfALiveNodeIsRefused(t *testing.T) {
+	t.Parallel()
+	a := join(t, "a", nil)
+	b := join(t, "b", nil, a.Address())
+	awaitMembers(a, count(2))
+	for _, seed := range []*Gossip{a, b} {
+		twin, err := Join(t.Context(), Config{Self: Member{Name: "b"}, Bind: "127.0.0.1:0", Seeds: []string{seed.Address()}})
+		if err == nil {
+			twin.Close()
+		}
+		if err == nil || !strings.Contains(err.Error(), "--name") || !strings.Contains(err.Error(), b.Address()) {
+			t.Errorf("joining through %s: %v", seed.Name(), err)
+		}
+	}
+}
+
+func TestNameOfANodeThatIsGoingMayBeTaken(t *testing.T) {
+	t.Parallel()
+	for name, goes := range map[string]func(*Gossip){
+		"it was killed":  func(g *Gossip) { _ = g.list.Shutdown() },
+		"it is draining": (*Gossip).Drain,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			a := join(t, "a", nil)
+			b := join(t, "b", nil, a.Address())
+			awaitMembers(a, count(2))
+			goes(b)
+			if own, _ := b.Members(); own[1].Draining {
+				awaitMembers(a, func(members []Member) bool { return members[1].Draining })
+			}
+			join(t, "b", nil, a.Address())
+		})
+	}
+}
+
 func TestBadSettings(t *testing.T) {
 	for want, config := range map[string]Config{
 		"needs --secret-file": {Bind: ":0"},
