@@ -79,7 +79,7 @@ func (d *Daemon) Run(ctx context.Context) error {
 	defer gossip.Close()
 	node, err := Start(ctx, Config{
 		Store: d.Store, Files: store.NewCache(d.Store, filepath.Join(d.Data, "cache")), Peers: gossip, Name: gossip.Name(),
-		ScrubEvery: d.ScrubEvery, Registerer: d.Registry, Logger: d.Logger,
+		scrubEvery: d.ScrubEvery, Registerer: d.Registry, Logger: d.Logger,
 	})
 	if err != nil {
 		return err
@@ -113,7 +113,7 @@ func (d *Daemon) drain(ctx context.Context, gossip *cluster.Gossip, node *Node) 
 	ctx, cancel := context.WithTimeout(ctx, d.DrainTimeout)
 	defer cancel()
 	gossip.Drain()
-	if node.Drain(ctx) != nil {
+	if node.drain(ctx) != nil {
 		d.Logger.Warn("leaving before other shards have all of this one's slices")
 		return
 	}
@@ -128,7 +128,7 @@ func probes(running context.Context, node *Node) *http.ServeMux {
 		switch {
 		case running.Err() != nil:
 			http.Error(w, "draining", http.StatusServiceUnavailable)
-		case !node.Ready():
+		case !node.ready():
 			http.Error(w, "not all of this shard's slices are open", http.StatusServiceUnavailable)
 		default:
 			fmt.Fprintln(w, "ok")

@@ -12,12 +12,12 @@ import (
 	"github.com/tine-search/tine/internal/wire"
 )
 
-// A request counts as cheap until it has read its allowance of text. The more attempts are being stopped, the smaller
-// that is, so that turning away a flood of expensive requests takes a bounded part of the machine.
+// A request counts as cheap until it has read its allowance of text. The more attempts of its kind are being stopped,
+// the smaller that is, so that turning away a flood of expensive requests takes a bounded part of the machine.
 const (
 	quickAllowance = 8 << 20
 	leastAllowance = 128 << 10
-	// wastePerCore is the text that stopped attempts may read in a second: about a twentieth of what a core can.
+	// wastePerCore is the text that stopped attempts of a kind may read in a second: about a twentieth of what a core can.
 	wastePerCore = 12 << 20
 	// quickBudget catches work that is not reading. It is generous, as on a swamped machine even cheap requests are late.
 	quickBudget = 250 * time.Millisecond
@@ -31,11 +31,8 @@ const (
 type gate struct {
 	quick, slow *admit.Lane
 	cores       int
-
-	mu sync.Mutex
-	// stops is the attempts stopped in a second, as a decaying average as of lastStop.
-	stops    float64
-	lastStop time.Time
+	// These count stopped attempts by kind, so that a flood of counts, say, does not have first pages taken for expensive.
+	pageStops, streamStops, otherStops rate
 
 	// overstayed holds fingerprints of requests that used up quickBudget, so that a client that repeats one
 	// does not fill the quick lane with attempts.
@@ -91,7 +88,7 @@ func (g *gate) attempt(ctx context.Context, request *wire.Request, do work) (rep
 	}
 	overstay := time.AfterFunc(quickBudget, move)
 	defer overstay.Stop()
-	reply, err = do(admit.WithAllowance(ctx, g.allowance(), move))
+	reply, err = do(admit.WithAllowance(ctx, g.allowance(request), move))
 	switch {
 	case !decided.Swap(true):
 		g.quick.Leave()
@@ -99,7 +96,7 @@ func (g *gate) attempt(ctx context.Context, request *wire.Request, do work) (rep
 		g.slow.Leave()
 	default:
 		g.quick.Leave()
-		g.countStops(1)
+		g.stops(request).add(1)
 		if !overstay.Stop() {
 			slot, mark := g.slot(request)
 			slot.Store(mark)
@@ -109,20 +106,21 @@ func (g *gate) attempt(ctx context.Context, request *wire.Request, do work) (rep
 	return reply, true, err
 }
 
-func (g *gate) allowance() int64 {
+func (g *gate) allowance(request *wire.Request) int64 {
 	if !g.slow.Full() {
 		return quickAllowance
 	}
-	return int64(max(leastAllowance, min(quickAllowance, float64(wastePerCore*g.cores)/(1+g.countStops(0)))))
+	return int64(max(leastAllowance, min(quickAllowance, float64(wastePerCore*g.cores)/(1+g.stops(request).add(0)))))
 }
 
-// countStops adds to the rate of stopped attempts, and returns it.
-func (g *gate) countStops(more float64) float64 {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	now := time.Now()
-	g.stops, g.lastStop = g.stops*math.Exp(-now.Sub(g.lastStop).Seconds())+more, now
-	return g.stops
+func (g *gate) stops(request *wire.Request) *rate {
+	switch {
+	case request.Search == nil:
+		return &g.otherStops
+	case request.Search.Lines == 0:
+		return &g.streamStops
+	}
+	return &g.pageStops
 }
 
 func (g *gate) hasOverstayed(request *wire.Request) bool {
@@ -134,4 +132,20 @@ func (g *gate) hasOverstayed(request *wire.Request) bool {
 func (g *gate) slot(request *wire.Request) (slot *atomic.Uint64, mark uint64) {
 	fingerprint := request.Fingerprint(g.seed)
 	return &g.overstayed[fingerprint%uint64(len(g.overstayed))], fingerprint + uint64(time.Now().UnixNano()/int64(grudge))
+}
+
+// A rate is events in a second, as a decaying average.
+type rate struct {
+	mu    sync.Mutex
+	value float64
+	asOf  time.Time
+}
+
+// add counts more events, and returns the rate.
+func (r *rate) add(more float64) float64 {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	now := time.Now()
+	r.value, r.asOf = r.value*math.Exp(-now.Sub(r.asOf).Seconds())+more, now
+	return r.value
 }

@@ -60,8 +60,8 @@ func TestTurningAwayAFloodReadsLittle(t *testing.T) {
 		if rate := read.Load() / seconds; rate > wastePerCore*cores*5/4 {
 			t.Errorf("read %d bytes a second", rate)
 		}
-		if time.Sleep(5 * time.Second); g.allowance() != quickAllowance {
-			t.Errorf("after the flood the allowance is %d", g.allowance())
+		if time.Sleep(5 * time.Second); g.allowance(&wire.Request{}) != quickAllowance {
+			t.Errorf("after the flood the allowance is %d", g.allowance(&wire.Request{}))
 		}
 	})
 }
@@ -101,4 +101,40 @@ func TestCheapRequestsStayQuickUnderAFlood(t *testing.T) {
 			t.Error("a place was not given back")
 		}
 	})
+}
+
+func TestFloodOfOneKindLeavesTheOthersTheirAllowance(t *testing.T) {
+	kinds := map[string]*wire.Request{
+		"page":   {Search: &wire.SearchRequest{Lines: 3}},
+		"stream": {Search: &wire.SearchRequest{}},
+		"count":  {Count: &wire.CountRequest{}},
+	}
+	for flooding, expensive := range kinds {
+		synctest.Test(t, func(t *testing.T) {
+			g := newGate(2)
+			for g.slow.TryEnter() {
+			}
+			read := func(request *wire.Request, size int) error {
+				_, err := g.run(t.Context(), request, func(ctx context.Context) (*wire.Reply, error) {
+					admit.Spend(ctx, size)
+					return &wire.Reply{}, ctx.Err()
+				})
+				return err
+			}
+			var flood sync.WaitGroup
+			defer flood.Wait()
+			for range 200 {
+				flood.Go(func() { _ = read(expensive, 1<<30) })
+				synctest.Wait()
+			}
+			for name, cheap := range kinds {
+				if name == flooding {
+					continue
+				}
+				if err := read(cheap, quickAllowance); err != nil {
+					t.Errorf("a %s in a flood of %ss: %v", name, flooding, err)
+				}
+			}
+		})
+	}
 }

@@ -47,9 +47,9 @@ func (n *Node) handOver() {
 	})
 }
 
-// Drain waits until other shards have all this one's slices ready, or until there are no others.
+// drain waits until other shards have all this one's slices ready, or until there are no others.
 // The cluster must have been told that this node is draining.
-func (n *Node) Drain(ctx context.Context) error {
+func (n *Node) drain(ctx context.Context) error {
 	for {
 		members, _ := n.config.Peers.Members()
 		n.mu.Lock()

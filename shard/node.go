@@ -28,11 +28,12 @@ type Config struct {
 	Peers cluster.Peers
 	Name  string
 	// Lazy opens a slice only when it is asked for, which suits a process that answers one question.
-	Lazy bool
-	// ScrubEvery, if set, is how often all files are read against their hashes, to find damage before a query does.
-	ScrubEvery time.Duration
+	Lazy       bool
 	Registerer prometheus.Registerer
 	Logger     *slog.Logger
+
+	// scrubEvery, if set, is how often all files are read against their hashes, to find damage before a query does.
+	scrubEvery time.Duration
 }
 
 // A Node is a wire.Shard.
@@ -97,8 +98,8 @@ func Start(ctx context.Context, config Config) (*Node, error) {
 
 	n.tasks.Go(func() { follower.Run(n.life) })
 	n.tasks.Go(func() { n.follow(generationChanged, membersChanged) })
-	if config.ScrubEvery > 0 {
-		n.tasks.Go(func() { n.every(config.ScrubEvery, n.scrub) })
+	if config.scrubEvery > 0 {
+		n.tasks.Go(func() { n.every(config.scrubEvery, n.scrub) })
 	}
 	if config.Peers != nil {
 		n.tasks.Go(n.handOver)
@@ -118,8 +119,8 @@ func (n *Node) Close() {
 	n.tidy()
 }
 
-// Ready says that the node has had its whole share of some generation open.
-func (n *Node) Ready() bool {
+// ready says that the node has had its whole share of some generation open.
+func (n *Node) ready() bool {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	return n.settled != nil

@@ -20,8 +20,8 @@ import (
 func TestFollowsTheCatalogFromEmpty(t *testing.T) {
 	withRig(t, func(t *testing.T, r *rig) {
 		node := r.start("", Config{})
-		if reply, err := node.Ask(t.Context(), &wire.Request{}); err != nil || len(reply.Slices) > 0 || !node.Ready() {
-			t.Errorf("on an empty store: %v, %v, ready %v", reply, err, node.Ready())
+		if reply, err := node.Ask(t.Context(), &wire.Request{}); err != nil || len(reply.Slices) > 0 || !node.ready() {
+			t.Errorf("on an empty store: %v, %v, ready %v", reply, err, node.ready())
 		}
 		first := r.commit()
 		settle(time.Second / 2)
@@ -134,7 +134,7 @@ func TestDamageThatRecursIsNotMendedAtOnce(t *testing.T) {
 func TestScrubFindsWhatNoQueryReads(t *testing.T) {
 	withRig(t, func(t *testing.T, r *rig) {
 		generation, dir := r.commit(), t.TempDir()
-		r.start(dir, Config{ScrubEvery: time.Minute})
+		r.start(dir, Config{scrubEvery: time.Minute})
 		r.scribble(filepath.Join(dir, generation.Slices[0].Tables[0].SHA256), 20, 21)
 		settle(time.Minute + time.Second)
 		r.wantCached(dir, generation, allSlices...)
@@ -203,12 +203,12 @@ func TestSliceIsKeptUntilItsNewOwnerHasIt(t *testing.T) {
 		peers.Put("a", 1, true)
 		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 		defer cancel()
-		if a.Drain(ctx) == nil {
+		if a.drain(ctx) == nil {
 			t.Error("drained without word from the new owner")
 		}
 		peers.Plug("b", b)
-		r.must(a.Drain(t.Context()))
+		r.must(a.drain(t.Context()))
 		peers.Remove("b")
-		r.must(a.Drain(t.Context()))
+		r.must(a.drain(t.Context()))
 	})
 }
