@@ -46,7 +46,7 @@ func NewClient(address string, trust Trust) *Client {
 	return &Client{address: address, trust: trust}
 }
 
-// Ask implements Node. An error of the shard's own is an *api.Error.
+// Ask implements Shard. An error of the shard's own is an *api.Error.
 func (c *Client) Ask(ctx context.Context, request *Request) (*Reply, error) {
 	answer, err := c.call(ctx, &call{Ask: request})
 	if err != nil {

@@ -1,19 +1,9 @@
 package wire
 
-import (
-	"context"
-	"time"
-)
+import "time"
 
 // Heartbeat is the longest that a shard holds a Watch, so a longer silence says that something is wrong with it.
 const Heartbeat = 200 * time.Millisecond
-
-// A Shard is a node that also says what it holds.
-type Shard interface {
-	Node
-	// Watch returns the inventory as soon as it differs from the known one, or after a Heartbeat.
-	Watch(ctx context.Context, request *WatchRequest) (*Inventory, error)
-}
 
 // A WatchRequest asks for a shard's inventory.
 type WatchRequest struct {

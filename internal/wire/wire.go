@@ -10,14 +10,17 @@ package wire
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/RoaringBitmap/roaring/v2"
 )
 
-// A Node answers questions about the slices that it holds, in this process or in another.
-type Node interface {
+// A Shard says which slices it holds and answers questions about them, in this process or in another.
+type Shard interface {
 	Ask(ctx context.Context, request *Request) (*Reply, error)
+	// Watch returns the inventory as soon as it differs from the known one, or after a Heartbeat.
+	Watch(ctx context.Context, request *WatchRequest) (*Inventory, error)
 }
 
 // A Request asks one question of some slices of one generation.
@@ -26,7 +29,7 @@ type Request struct {
 	// Stamp is the generation's, as in a Holding. The fan-out sets it.
 	Stamp  int64
 	Slices []int
-	// Repos are the ids of the repos that the caller selected and may see. Nothing else is looked at.
+	// Repos are the ids of the repos that the caller selected and may see. No other is looked at, but for a question's NotIn.
 	Repos *roaring.Bitmap
 
 	// Exactly one question is set.
@@ -39,6 +42,13 @@ type Request struct {
 	Symbols *SymbolsRequest `cbor:",omitempty"`
 	Inspect *InspectRequest `cbor:",omitempty"`
 	Diff    *DiffRequest    `cbor:",omitempty"`
+}
+
+// Reads says that the answer depends on a repo's files.
+func (r *Request) Reads(repo uint32) bool {
+	return r.Repos != nil && r.Repos.Contains(repo) ||
+		r.Search != nil && slices.Contains(r.Search.NotIn, repo) ||
+		r.Count != nil && slices.Contains(r.Count.NotIn, repo)
 }
 
 // A Reply answers a Request, in the field of the same name as the question.

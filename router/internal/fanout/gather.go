@@ -34,10 +34,8 @@ func (f *Fleet) Gather(ctx context.Context, request *wire.Request) (replies []*w
 		if slice < 0 || slice >= len(g.slices) {
 			return nil, nil, api.Errorf(api.Internal, "generation %d has no slice %d", generation.Number, slice)
 		}
-		// A slice that has lost files of a selected repo would give a short answer.
-		g.slices[slice].wanted = !slices.ContainsFunc(generation.Slices[slice].Lost, func(repo uint32) bool {
-			return request.Repos == nil || request.Repos.Contains(repo)
-		})
+		// A slice that has lost files of one of the request's repos would give a wrong answer.
+		g.slices[slice].wanted = !slices.ContainsFunc(generation.Slices[slice].Lost, request.Reads)
 	}
 	f.hedges.earn()
 	if err := g.run(ctx); err != nil {

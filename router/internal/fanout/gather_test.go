@@ -10,8 +10,11 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/RoaringBitmap/roaring/v2"
+
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/catalog"
+	"github.com/tine-search/tine/internal/wire"
 )
 
 func TestOneCallToEachShard(t *testing.T) {
@@ -184,6 +187,23 @@ func TestSliceThatLostFilesIsMissingOnlyForThoseRepos(t *testing.T) {
 			status, _ := r.Status(api.WithScope(t.Context(), func(repo string) bool { return repo == scope }))
 			if !slices.Equal(status.Slices[3].Lost, want) {
 				t.Errorf("a caller that may see %s is told of %v", scope, status.Slices[3].Lost)
+			}
+		}
+	})
+}
+
+// Lines of the files that a base has lost would pass for new.
+func TestSliceThatLostFilesOfABaseIsMissing(t *testing.T) {
+	withRig(t, func(t *testing.T, r *rig) {
+		r.load(r.commit(func(g *catalog.Generation) { g.Slices[3].Lost = []uint32{1} }), "a", "b", "c")
+		time.Sleep(time.Second)
+		question := wire.Question{NotIn: []uint32{1}}
+		for _, request := range []wire.Request{
+			{Search: &wire.SearchRequest{Question: question}}, {Count: &wire.CountRequest{Question: question}},
+		} {
+			request.Generation, request.Slices, request.Repos = r.pinned(), []int{2, 3}, roaring.BitmapOf(0)
+			if _, missing, err := r.Gather(t.Context(), &request); err != nil || !slices.Equal(missing, []int{3}) {
+				t.Errorf("missing %v (%v)", missing, err)
 			}
 		}
 	})
