@@ -50,7 +50,9 @@ const (
 )
 
 func (s Skip) String() string {
-	return [...]string{"", "binary", "too large", "symlink", "submodule", "unreadable", "special file"}[s]
+	return [...]string{
+		Binary: "binary", TooLarge: "too large", Symlink: "symlink", Submodule: "submodule", Unreadable: "unreadable", Special: "special file",
+	}[s]
 }
 
 // A SkipError is a reason to skip a file that only reading it showed.

@@ -1,50 +1,14 @@
 package enginetest
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/tine-search/tine/internal/api"
-	"github.com/tine-search/tine/internal/catalog"
 	"github.com/tine-search/tine/internal/ingest"
 )
-
-// keptRepos are in every store under testdata. Those are never written again, so this must not change.
-func keptRepos() (upstream, fork map[string]string) {
-	var table strings.Builder
-	for i := range 200 {
-		fmt.Fprintf(&table, "  Opcode%d = %d,\n", i, i)
-	}
-	upstream = map[string]string{
-		"lib/Shape.h":   "namespace geo {\nstruct Shape {\n  virtual int area() const; // area of it\n};\n}\n",
-		"lib/Square.cc": "#include \"Shape.h\"\nusing namespace geo;\nstruct Square : Shape {\n  int area() const { return 4; }\n};\n",
-		"gen/Ops.inc":   "enum {\n" + table.String() + "};\n",
-		"Marked.td":     "\xef\xbb\xbfdef Marked;\r\n",
-		"blob.bin":      "\x00area",
-		"empty":         "",
-	}
-	fork = map[string]string{"test/new.ll": "define void @Opcode7() {\n}\n"}
-	for path, text := range upstream {
-		fork[path] = strings.Replace(text, "Opcode100 =", "Renamed =", 1)
-	}
-	return upstream, fork
-}
-
-// To keep a new format, run this test once with TINE_KEEP_FORMAT=1, and commit what it writes.
-func TestTheCurrentFormatIsKept(t *testing.T) {
-	kept := fmt.Sprintf("testdata/format-%d", catalog.Format)
-	if os.Getenv("TINE_KEEP_FORMAT") != "" {
-		upstream, fork := keptRepos()
-		r := newRig(t, layout{slices: 2, chunkSize: 48}).put(repos{"upstream": upstream}).put(repos{"fork": fork})
-		check(t, os.CopyFS(kept, os.DirFS(r.store.String())))
-	}
-	if _, err := os.Stat(kept); err != nil {
-		t.Error(err)
-	}
-}
 
 func TestStoresOfEveryReleasedFormatOpen(t *testing.T) {
 	stores, err := filepath.Glob("testdata/format-*")
@@ -57,11 +21,19 @@ func TestStoresOfEveryReleasedFormatOpen(t *testing.T) {
 			if err != nil || !report.Whole() {
 				t.Fatalf("got %+v, %v", report, err)
 			}
+			listing, err := os.ReadFile(filepath.Join(kept, keptListing))
+			check(t, err)
+			got, want := strings.Split(r.listStore(), "\n"), strings.Split(string(listing), "\n")
+			for i := range min(len(got), len(want)) {
+				if got[i] != want[i] {
+					t.Fatalf("line %d of the listing is now read as\n%s\nand was\n%s", i+1, got[i], want[i])
+				}
+			}
 			r.serve().expectKeptRepos()
 
 			upstream, _ := keptRepos()
 			r.put(repos{"later": upstream}).apply(ingest.Change{Remove: []string{"later"}}).expectKeptRepos()
-			compacted, err := ingest.Compact(t.Context(), r.store, r.files, ingest.Compaction{Slices: 3})
+			compacted, err := ingest.Compact(t.Context(), r.store, r.files, ingest.Compaction{Slices: 4})
 			check(t, err)
 			r.at.MinGeneration = compacted.Generation
 			r.expectKeptRepos()
