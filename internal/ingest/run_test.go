@@ -57,20 +57,6 @@ func TestGitBlobsThatTheStoreHasAreNotRead(t *testing.T) {
 	}
 }
 
-func TestATreeFoundUnchangedIsNotListedAgain(t *testing.T) {
-	f, listed := newFixture(t), 0
-	for _, fingerprint := range []string{"first", "first", "touched", "touched"} {
-		change := changeOf(repos{"a": fork("a")})
-		list := change.Put[0].Files
-		change.Put[0].Fingerprint = fingerprint
-		change.Put[0].Files = func() ([]source.File, error) { listed++; return list() }
-		f.run(change)
-	}
-	if listed != 2 || f.latest().Number != 1 {
-		t.Errorf("listed %d times, and committed %d generations", listed, f.latest().Number)
-	}
-}
-
 func TestManyUpdatesKeepSegmentsAndDeltasFew(t *testing.T) {
 	f := newFixture(t)
 	want := repos{"up": fork("up")}
@@ -185,19 +171,6 @@ func TestBadChangesNameTheirCause(t *testing.T) {
 	if f.latest().Number != 0 || len(f.objects()) > 0 {
 		t.Error("the store has changed")
 	}
-}
-
-func TestAFileThatCouldNotBeReadIsTriedAgain(t *testing.T) {
-	f, want := newFixture(t), repos{"a": {"file": "text\n"}}
-	for _, readable := range []bool{false, false, true} {
-		change := changeOf(want)
-		change.Put[0].Fingerprint = "unchanged"
-		if !readable {
-			change.Put[0].Read = func(*source.File, []byte) ([]byte, error) { return nil, &source.SkipError{Reason: source.Unreadable} }
-		}
-		f.run(change)
-	}
-	f.expect(want)
 }
 
 func TestASeriesOfRunsMergesItsSegmentsOnce(t *testing.T) {

@@ -86,6 +86,17 @@ func TestCompactKeepsWhatAnIndexerCommitsMeanwhile(t *testing.T) {
 	f.expect(want)
 }
 
+func TestCompactStartsOverWhenGCHasTakenItsDrafts(t *testing.T) {
+	f, want := aged(t)
+	f.beforeCommit(func() {
+		if collected := must(gc.Run(t.Context(), f.rival(), 0)); collected.Deleted == 0 {
+			t.Error("gc took nothing")
+		}
+	})
+	f.compact(3)
+	f.expect(want)
+}
+
 // A process that is killed does nothing more, not even clean up.
 func TestEveryRetainedGenerationOpensAfterAKillAtAnyStep(t *testing.T) {
 	killed := errors.New("killed")
