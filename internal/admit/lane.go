@@ -10,12 +10,16 @@ import (
 )
 
 // A Lane lets some run at once and some more wait their turn, in order of arrival.
+// Each wait in vain shortens the queue by one until the lane next has room, so that under a lasting overload
+// those who would not get their turn are refused at once.
 type Lane struct {
 	what     string
 	running  chan struct{}
 	waiting  atomic.Int64
 	queue    int64
 	patience time.Duration
+	// inVain counts the waits that ran out since a place was last free.
+	inVain atomic.Int64
 }
 
 // NewLane makes a lane in which nobody waits longer than patience. Refusals call its users what.
@@ -27,6 +31,7 @@ func NewLane(what string, running, queue int, patience time.Duration) *Lane {
 func (l *Lane) TryEnter() bool {
 	select {
 	case l.running <- struct{}{}:
+		l.inVain.Store(0)
 		return true
 	default:
 		return false
@@ -39,13 +44,14 @@ func (l *Lane) Enter(ctx context.Context) error {
 		return nil
 	}
 	defer l.waiting.Add(-1)
-	if l.waiting.Add(1) <= l.queue {
+	if l.waiting.Add(1) <= max(1, l.queue-l.inVain.Load()) {
 		select {
 		case l.running <- struct{}{}:
 			return nil
 		case <-ctx.Done():
 			return ctx.Err()
 		case <-time.After(l.patience):
+			l.inVain.Add(1)
 		}
 	}
 	return api.Errorf(api.Overloaded, "too many %s at once; try again shortly", l.what)
