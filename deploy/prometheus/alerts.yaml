@@ -14,8 +14,11 @@ groups:
         labels: {severity: critical}
         annotations: {summary: "{{ $value }} slices lack files until their repos are indexed again."}
 
+      # Prometheus keeps a job's last targets while discovery fails. It has none if it started meanwhile.
       - alert: TineNoRouter
-        expr: absent(tine_cluster_slices)
+        expr: |
+          (group by (job) (up{role=~"router|shard"}) unless group by (job) (tine_cluster_slices))
+            or absent(up{role=~"router|shard"})
         for: 2m
         labels: {severity: critical}
         annotations: {summary: "No router reports."}
@@ -81,6 +84,13 @@ groups:
         for: 1h
         labels: {severity: warning}
         annotations: {summary: "{{ $labels.repo }} is not being synced."}
+
+      # This is for a sync that runs as a job, and so is not scraped. One that keeps running has the alert above.
+      - alert: TineSyncJobFailing
+        expr: max by (job, repo) (tine_repo_sync_failing) > 0 unless on (job) tine_sync_config_valid
+        for: 2h
+        labels: {severity: warning}
+        annotations: {summary: "{{ $labels.repo }} fails to sync."}
 
       - alert: TineSyncConfigInvalid
         expr: tine_sync_config_valid == 0

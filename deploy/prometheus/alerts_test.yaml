@@ -30,12 +30,20 @@ tests:
   - name: TineNoRouter
     interval: 1m
     input_series:
-      - {series: 'tine_cluster_slices{instance="a"}', values: 32 stale}
-      - {series: 'tine_cluster_slices{instance="b"}', values: 32x5 stale}
+      - {series: 'tine_cluster_slices{job="tine",instance="a"}', values: 32 stale}
+      - {series: 'tine_cluster_slices{job="tine",instance="b"}', values: 32x5 stale}
+      - {series: 'up{job="tine",role="shard"}', values: 1x10 stale}
+      - {series: 'tine_cluster_slices{job="other"}', values: 32x10 stale}
+      - {series: 'up{job="other",role="router"}', values: 1x10 stale}
     alert_rule_test:
       - {alertname: TineNoRouter, eval_time: 7m}
       - alertname: TineNoRouter
         eval_time: 8m
+        exp_alerts:
+          - exp_labels: {job: tine, severity: critical}
+            exp_annotations: {summary: "No router reports."}
+      - alertname: TineNoRouter
+        eval_time: 14m
         exp_alerts:
           - exp_labels: {severity: critical}
             exp_annotations: {summary: "No router reports."}
@@ -167,6 +175,21 @@ tests:
         exp_alerts:
           - exp_labels: {repo: vendor, severity: warning}
             exp_annotations: {summary: "vendor is not being synced."}
+
+  - name: TineSyncJobFailing
+    interval: 1m
+    input_series:
+      - {series: 'tine_repo_sync_failing{job="tine",instance="a",repo="vendor"}', values: 1x130}
+      - {series: 'tine_repo_sync_failing{job="tine",instance="b",repo="vendor"}', values: 1x130}
+      - {series: 'tine_repo_sync_failing{job="other",repo="vendor"}', values: 1x130}
+      - {series: 'tine_sync_config_valid{job="other"}', values: 1x130}
+    alert_rule_test:
+      - {alertname: TineSyncJobFailing, eval_time: 110m}
+      - alertname: TineSyncJobFailing
+        eval_time: 125m
+        exp_alerts:
+          - exp_labels: {job: tine, repo: vendor, severity: warning}
+            exp_annotations: {summary: "vendor fails to sync."}
 
   - name: TineSyncConfigInvalid
     interval: 1m
