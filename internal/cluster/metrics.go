@@ -29,15 +29,23 @@ func (g *Gossip) register(registerer prometheus.Registerer) {
 		Name: "tine_memberlist_health_score", Help: "How late this node is with its probes; 0 is healthy.",
 	}, func() float64 { return float64(g.list.GetHealthScore()) })
 
-	// memberlist reports to go-metrics' one sink for the process, which a process with one Gossip can spare.
-	_, _ = gometrics.NewGlobal(&gometrics.Config{FilterDefault: true}, &sink{
+	counts := &sink{
 		events: factory.NewCounterVec(prometheus.CounterOpts{
 			Name: "tine_memberlist_events_total", Help: "memberlist's own counts, such as msg_suspect and msg_dead.",
 		}, []string{"event"}),
 		traffic: factory.NewCounterVec(prometheus.CounterOpts{
 			Name: "tine_memberlist_bytes_total", Help: "Gossip traffic.",
 		}, []string{"flow"}),
-	})
+	}
+	// Prometheus sees no increase in a series that starts at one, and the first suspicion is the one to see.
+	for _, event := range []string{"msg_alive", "msg_suspect", "msg_dead", "degraded_probe", "degraded_timeout"} {
+		counts.events.WithLabelValues(event)
+	}
+	for _, flow := range []string{"udp_sent", "udp_received"} {
+		counts.traffic.WithLabelValues(flow)
+	}
+	// memberlist reports to go-metrics' one sink for the process, which a process with one Gossip can spare.
+	_, _ = gometrics.NewGlobal(&gometrics.Config{FilterDefault: true}, counts)
 }
 
 // sink passes on memberlist's counters, whose keys are like "memberlist", "udp", "sent".
