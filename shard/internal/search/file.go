@@ -121,18 +121,23 @@ func (w *worker) scan(t *term, part int) (text []byte, err error) {
 		return nil, err
 	}
 	w.regions = symbol.Regions(w.regions[:0], w.file.blob.Syntax, outline.State(part), text)
-	w.spans = appendWithin(w.spans, spans, w.regions, t.in)
+	w.spans = appendWithin(w.spans, spans, text, w.regions, t.in)
 	return text, nil
 }
 
 // appendWithin appends the spans that start in the wanted kinds of text.
-func appendWithin(dst, spans []match.Span, regions []symbol.Region, wanted query.Regions) []match.Span {
+func appendWithin(dst, spans []match.Span, text []byte, regions []symbol.Region, wanted query.Regions) []match.Span {
 	for _, span := range spans {
-		for len(regions) > 0 && regions[0].End <= span.Start {
+		start := span.Start
+		// A CRLF is where its LF is, though a line comment's region takes in the CR.
+		if bytes.HasPrefix(text[start:], []byte("\r\n")) {
+			start++
+		}
+		for len(regions) > 0 && regions[0].End <= start {
 			regions = regions[1:]
 		}
 		kind := query.InCode
-		if len(regions) > 0 && regions[0].Start <= span.Start {
+		if len(regions) > 0 && regions[0].Start <= start {
 			kind = query.InComment
 			if regions[0].IsString {
 				kind = query.InString

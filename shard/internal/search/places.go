@@ -89,7 +89,7 @@ func (w *worker) spanningPlaces(t *term) (places []place, err error) {
 		return nil, err
 	}
 	if t.in != 0 && len(spans) > 0 {
-		spans = appendWithin(nil, spans, symbol.Regions(nil, blob.Syntax, 0, text), t.in)
+		spans = appendWithin(nil, spans, text, symbol.Regions(nil, blob.Syntax, 0, text), t.in)
 	}
 	line, lineStart, at := 1, 0, 0
 	for _, span := range spans {
