@@ -98,8 +98,8 @@ func (c *counted) Open(ctx context.Context, name string) (io.ReadCloser, error) 
 	return c.Store.Open(ctx, name)
 }
 
-func (c *counted) ListAfter(ctx context.Context, folder, after string) ([]store.Info, error) {
-	infos, err := c.Store.ListAfter(ctx, folder, after)
+func (c *counted) List(ctx context.Context, folder, after string) ([]store.Info, error) {
+	infos, err := c.Store.List(ctx, folder, after)
 	c.listed += len(infos)
 	return infos, err
 }

@@ -26,7 +26,7 @@ func Retained(ctx context.Context, s store.Store) (numbers []uint64, newest uint
 }
 
 func retainedAfter(ctx context.Context, s store.Store, after uint64) (numbers []uint64, newest uint64, err error) {
-	infos, err := s.ListAfter(ctx, Folder, ObjectName(after))
+	infos, err := s.List(ctx, Folder, ObjectName(after))
 	newest = after
 	for _, info := range infos {
 		if number, ok := NumberOf(info.Name); ok {

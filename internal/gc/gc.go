@@ -123,7 +123,7 @@ func (c *collector) findGarbage(ctx context.Context, latest *catalog.Generation)
 
 // listOwn leaves out what Tine did not write: the store may share its directory, or be a mistyped path.
 func (c *collector) listOwn(ctx context.Context, folder string) ([]store.Info, error) {
-	infos, err := c.store.List(ctx, folder)
+	infos, err := c.store.List(ctx, folder, "")
 	return slices.DeleteFunc(infos, func(info store.Info) bool { return !isOwn(info.Name) }), err
 }
 

@@ -131,7 +131,9 @@ func (f *fixture) compact(count int) *ingest.Compacted {
 
 func (f *fixture) latest() *catalog.Generation { return must(catalog.Latest(f.t.Context(), f)) }
 
-func (f *fixture) objects() []store.Info { return must(f.List(f.t.Context(), catalog.ObjectsFolder)) }
+func (f *fixture) objects() []store.Info {
+	return must(f.List(f.t.Context(), catalog.ObjectsFolder, ""))
+}
 
 // read returns all that a generation holds, and checks that equal files are one row.
 func (f *fixture) read(generation *catalog.Generation) repos {

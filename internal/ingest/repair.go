@@ -21,7 +21,7 @@ func mark(ctx context.Context, s store.Store, object string) error {
 }
 
 func readMarks(ctx context.Context, s store.Store) (map[string]bool, error) {
-	infos, err := s.List(ctx, MarksFolder)
+	infos, err := s.List(ctx, MarksFolder, "")
 	marks := make(map[string]bool)
 	for _, info := range infos {
 		marks[strings.TrimPrefix(info.Name, MarksFolder+"/")] = true

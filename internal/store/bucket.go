@@ -160,11 +160,7 @@ func (b *bucket) Open(ctx context.Context, name string) (io.ReadCloser, error) {
 	return body, b.explain(name, err)
 }
 
-func (b *bucket) List(ctx context.Context, folder string) ([]Info, error) {
-	return b.ListAfter(ctx, folder, "")
-}
-
-func (b *bucket) ListAfter(ctx context.Context, folder, after string) ([]Info, error) {
+func (b *bucket) List(ctx context.Context, folder, after string) ([]Info, error) {
 	key, err := b.key(folder)
 	if err != nil {
 		return nil, err

@@ -27,13 +27,13 @@ func TestBucket(t *testing.T) {
 	t.Run("no prefix", func(t *testing.T) { testList(t, open(t, "s3://"+s3test.Bucket)) })
 	t.Run("a missing bucket is not an empty store", func(t *testing.T) {
 		s := open(t, "s3://mistyped/prefix")
-		if _, err := s.List(t.Context(), "a"); err == nil || errors.Is(err, fs.ErrNotExist) {
+		if _, err := s.List(t.Context(), "a", ""); err == nil || errors.Is(err, fs.ErrNotExist) {
 			t.Errorf("listing: %v", err)
 		}
 	})
 	t.Run("wrong key", func(t *testing.T) {
 		t.Setenv("AWS_SECRET_ACCESS_KEY", "wrong")
-		if _, err := open(t, "s3://"+s3test.Bucket).List(t.Context(), "a"); err == nil || !strings.Contains(err.Error(), "AWS_SECRET_ACCESS_KEY") {
+		if _, err := open(t, "s3://"+s3test.Bucket).List(t.Context(), "a", ""); err == nil || !strings.Contains(err.Error(), "AWS_SECRET_ACCESS_KEY") {
 			t.Errorf("listing: %v", err)
 		}
 	})

@@ -122,12 +122,8 @@ func (d *directory) Open(_ context.Context, name string) (io.ReadCloser, error) 
 	return os.Open(path)
 }
 
-func (d *directory) List(ctx context.Context, folder string) ([]Info, error) {
-	return d.ListAfter(ctx, folder, "")
-}
-
-// ListAfter must read every name, as a directory has no order, but spares the others their stat.
-func (d *directory) ListAfter(_ context.Context, folder, after string) ([]Info, error) {
+// List must read every name, as a directory has no order, but spares the others their stat.
+func (d *directory) List(_ context.Context, folder, after string) ([]Info, error) {
 	var infos []Info
 	err := fs.WalkDir(os.DirFS(d.root), folder, func(name string, entry fs.DirEntry, err error) error {
 		var info fs.FileInfo

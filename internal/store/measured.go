@@ -81,13 +81,9 @@ func (m *measured) Open(ctx context.Context, name string) (io.ReadCloser, error)
 	return countedBody{body, m.read}, nil
 }
 
-func (m *measured) List(ctx context.Context, folder string) ([]Info, error) {
-	return m.ListAfter(ctx, folder, "")
-}
-
-func (m *measured) ListAfter(ctx context.Context, folder, after string) ([]Info, error) {
+func (m *measured) List(ctx context.Context, folder, after string) ([]Info, error) {
 	start := time.Now()
-	infos, err := m.Store.ListAfter(ctx, folder, after)
+	infos, err := m.Store.List(ctx, folder, after)
 	m.record("list", start, err)
 	return infos, err
 }

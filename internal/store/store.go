@@ -20,9 +20,8 @@ type Store interface {
 	Replace(ctx context.Context, name string, content io.ReadSeeker, size int64) error
 	Open(ctx context.Context, name string) (io.ReadCloser, error)
 	// List returns the objects under a folder, such as "catalog", at any depth and sorted by name.
-	List(ctx context.Context, folder string) ([]Info, error)
-	// ListAfter is List without the objects whose names sort up to after, such as "catalog/07.json".
-	ListAfter(ctx context.Context, folder, after string) ([]Info, error)
+	// It leaves out those whose names sort up to after, such as "catalog/07.json", and none if that is empty.
+	List(ctx context.Context, folder, after string) ([]Info, error)
 	// Delete removes an object if it exists.
 	Delete(ctx context.Context, name string) error
 	// String is the store's location, for messages.

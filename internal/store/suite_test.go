@@ -71,7 +71,7 @@ func testEmpty(t *testing.T, s store.Store) {
 	if _, err := s.Open(t.Context(), "a/b"); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("opening a missing object: %v", err)
 	}
-	if infos, err := s.List(t.Context(), "a"); err != nil || len(infos) > 0 {
+	if infos, err := s.List(t.Context(), "a", ""); err != nil || len(infos) > 0 {
 		t.Errorf("listing a missing folder: %v, %v", infos, err)
 	}
 	if err := s.Delete(t.Context(), "a/b"); err != nil {
@@ -139,10 +139,10 @@ func testList(t *testing.T, s store.Store) {
 			t.Errorf("listed %q (%v), want %q", names, err, want)
 		}
 	}
-	infos, err := s.List(t.Context(), "a")
+	infos, err := s.List(t.Context(), "a", "")
 	wantNames(infos, err, "a/10.y", "a/10/x", "a/2")
 	for after, want := range map[string][]string{"a/0": {"a/10.y", "a/10/x", "a/2"}, "a/11": {"a/2"}, "a/2": nil} {
-		infos, err = s.ListAfter(t.Context(), "a", after)
+		infos, err = s.List(t.Context(), "a", after)
 		wantNames(infos, err, want...)
 	}
 }

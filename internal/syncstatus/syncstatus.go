@@ -52,7 +52,7 @@ func Read(ctx context.Context, s store.Store, owner string) (Failures, error) {
 
 // ReadAll returns the failures of all configurations: with an error, those that it could read.
 func ReadAll(ctx context.Context, s store.Store) (Failures, error) {
-	objects, err := s.List(ctx, Folder)
+	objects, err := s.List(ctx, Folder, "")
 	all := Failures{}
 	for _, object := range objects {
 		failures, readErr := read(ctx, s, object.Name)
