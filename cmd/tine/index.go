@@ -118,8 +118,8 @@ func indexSources(cmd *cobra.Command, s localStore, sources []string, from sourc
 
 // checkSlices refuses a --slices that the store would not have afterwards.
 func checkSlices(ctx context.Context, s store.Store, count int) error {
-	if count < 1 || count > catalog.MaxSlices {
-		return fmt.Errorf("a store has from 1 to %d slices, not %d", catalog.MaxSlices, count)
+	if err := catalog.CheckSliceCount(count); err != nil {
+		return err
 	}
 	// A catalog that cannot be read is for the run itself to repair or report.
 	if latest, err := catalog.Latest(ctx, s); err == nil && len(latest.Slices) > 0 && len(latest.Slices) != count {

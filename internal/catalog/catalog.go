@@ -29,6 +29,14 @@ const (
 	MaxSlices     = 4096
 )
 
+// CheckSliceCount refuses a number of slices that no store can have.
+func CheckSliceCount(count int) error {
+	if count < 1 || count > MaxSlices {
+		return fmt.Errorf("a store has from 1 to %d slices, not %d", MaxSlices, count)
+	}
+	return nil
+}
+
 var (
 	// ErrGone is for a generation that gc has retired.
 	ErrGone = errors.New("the generation is no longer retained")

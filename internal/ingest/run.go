@@ -3,7 +3,6 @@ package ingest
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"runtime"
 	"time"
 
@@ -23,11 +22,9 @@ func jobsOrDefault(jobs int) int {
 	return cmp.Or(max(jobs, 0), min(runtime.GOMAXPROCS(0), defaultMaxJobs))
 }
 
+// checkSliceCount lets zero pass, which leaves the number to the store.
 func checkSliceCount(count int) error {
-	if count < 0 || count > catalog.MaxSlices {
-		return fmt.Errorf("a store has from 1 to %d slices, not %d", catalog.MaxSlices, count)
-	}
-	return nil
+	return catalog.CheckSliceCount(cmp.Or(count, catalog.DefaultSlices))
 }
 
 // run is the state of one Run.
