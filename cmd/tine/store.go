@@ -45,7 +45,7 @@ func (o *options) openExistingStore(ctx context.Context) (store.Store, store.Fil
 	if err != nil {
 		return nil, nil, err
 	}
-	_, newest, err := catalog.Retained(ctx, s.store)
+	newest, err := catalog.NewestNumber(ctx, s.store)
 	if err == nil && newest == 0 {
 		err = fmt.Errorf("the store %s is empty: run 'tine index', or give --store", s.store)
 	}

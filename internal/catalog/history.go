@@ -38,9 +38,9 @@ func retainedAfter(ctx context.Context, s store.Store, after uint64) (numbers []
 	return numbers, newest, err
 }
 
-// newestNumber is the highest ever used. Numbers are taken in order and for good, so doubling and then halving comes near
+// NewestNumber is the highest ever used. Numbers are taken in order and for good, so doubling and then halving comes near
 // it in a few reads. A listing from there has the last word, since objects that were deleted by hand would stop a search short.
-func newestNumber(ctx context.Context, s store.Store) (uint64, error) {
+func NewestNumber(ctx context.Context, s store.Store) (uint64, error) {
 	var taken uint64
 	for step, doubling := uint64(listedAtMost), true; step >= listedAtMost; {
 		// Any error ends the doubling: the listing says best what is wrong with a store that cannot be read.
@@ -63,7 +63,7 @@ func newestNumber(ctx context.Context, s store.Store) (uint64, error) {
 // Latest reads the newest generation. For a store with no commit that is number zero, with no repos and no slices.
 func Latest(ctx context.Context, s store.Store) (*Generation, error) {
 	for retired := uint64(0); ; {
-		newest, err := newestNumber(ctx, s)
+		newest, err := NewestNumber(ctx, s)
 		if err != nil {
 			return nil, err
 		}
