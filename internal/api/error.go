@@ -34,12 +34,12 @@ const (
 
 // An Error is a failure that the caller is told about.
 type Error struct {
-	Problem Problem
-	Detail  string
+	Problem Problem `cbor:"Problem"`
+	Detail  string  `cbor:"Detail"`
 	// Offset is the byte of a bad query where it goes wrong.
-	Offset *int
+	Offset *int `cbor:"Offset"`
 	// Missing are the slices that an incomplete answer lacks.
-	Missing []int
+	Missing []int `cbor:"Missing"`
 }
 
 func (e *Error) Error() string { return e.Detail }

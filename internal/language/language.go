@@ -18,8 +18,10 @@ const headSize = 1024
 // Traits are what a file is, as far as filters and ranking care.
 type Traits struct {
 	// Language is empty when it is not known.
-	Language                  string
-	Generated, Test, Vendored bool
+	Language  string `cbor:"Language"`
+	Generated bool   `cbor:"Generated"`
+	Test      bool   `cbor:"Test"`
+	Vendored  bool   `cbor:"Vendored"`
 }
 
 // Detect classifies the file at a slash-separated path. Text is nil for a file without content.

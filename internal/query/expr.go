@@ -94,11 +94,11 @@ func (*Is) isExpr()     {}
 
 // Input is a query as a request carries it.
 type Input struct {
-	Text string
+	Text string `cbor:"Text"`
 	// Literal makes all of Text one term.
-	Literal bool
+	Literal bool `cbor:"Literal"`
 	// Filter is a second query, of filters alone, that applies to the whole of the first.
-	Filter string
+	Filter string `cbor:"Filter"`
 }
 
 // Walk visits e and all its parts, parents first. negated says that an odd number of Nots stand above the part.

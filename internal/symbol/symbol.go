@@ -105,9 +105,10 @@ const (
 // A Signature tells a function from its overloads.
 type Signature struct {
 	// Required and Accepted are the fewest and the most arguments. Accepted is AnyNumber for a variadic function.
-	Required, Accepted uint8
+	Required uint8 `cbor:"Required"`
+	Accepted uint8 `cbor:"Accepted"`
 	// Hash is equal for functions whose parameter types are spelled alike, qualifiers of names aside.
-	Hash uint16
+	Hash uint16 `cbor:"Hash"`
 }
 
 // AnyNumber is Signature.Accepted for a function without a bound.
@@ -118,29 +119,31 @@ const ConstMethod = 1
 
 // A Symbol is one definition or declaration.
 type Symbol struct {
-	Name string
+	Name string `cbor:"Name"`
 	// Scope is the qualified name of what encloses the symbol, such as "llvm::MVT".
 	// It leaves out anonymous namespaces, unscoped enums and template arguments.
-	Scope string
+	Scope string `cbor:"Scope"`
 	// Namespace is the start of Scope that is known to name namespaces, not classes.
-	Namespace string
+	Namespace string `cbor:"Namespace"`
 	// Qualifier is the end of Scope that the file does not settle, as A in void A::f() {}, which a using-directive may find.
-	Qualifier string
-	Kind      Kind
-	Role      Role
-	Flags     Flags
-	Signature Signature
+	Qualifier string    `cbor:"Qualifier"`
+	Kind      Kind      `cbor:"Kind"`
+	Role      Role      `cbor:"Role"`
+	Flags     Flags     `cbor:"Flags"`
+	Signature Signature `cbor:"Signature"`
 	// Line and Column, from 1 and in bytes, are the place of the name.
-	Line, Column int
+	Line   int `cbor:"Line"`
+	Column int `cbor:"Column"`
 	// FirstLine and LastLine span the whole definition.
-	FirstLine, LastLine int
+	FirstLine int `cbor:"FirstLine"`
+	LastLine  int `cbor:"LastLine"`
 	// Type is the declared or returned type, as written but for const and references.
 	// An enumerator's is the name of its enum, and a specialization's is its arguments.
-	Type string
+	Type string `cbor:"Type"`
 	// Bases are the base classes, as written.
-	Bases []string
+	Bases []string `cbor:"Bases"`
 	// Parameters are a template's, each as its name or as name=default.
-	Parameters []string
+	Parameters []string `cbor:"Parameters"`
 }
 
 // QualifiedName joins the scope and the name.
@@ -148,16 +151,18 @@ func (s *Symbol) QualifiedName() string { return Join(s.Scope, s.Name) }
 
 // A Using is a using-directive: on its lines, Scope also sees the names of Namespace, which is as written.
 type Using struct {
-	Scope, Namespace    string
-	FirstLine, LastLine int
+	Scope     string `cbor:"Scope"`
+	Namespace string `cbor:"Namespace"`
+	FirstLine int    `cbor:"FirstLine"`
+	LastLine  int    `cbor:"LastLine"`
 }
 
 // A Posting is a name that a file can be found by.
 type Posting struct {
-	Name string
-	Kind Kind
+	Name string `cbor:"Name"`
+	Kind Kind   `cbor:"Kind"`
 	// Role is Definition, Declaration, or Derived for a file that derives from Name.
-	Role Role
+	Role Role `cbor:"Role"`
 }
 
 // State is what a lexer must know to start at the beginning of a line. Zero is the state at the start of a file.

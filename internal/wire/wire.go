@@ -25,23 +25,23 @@ type Shard interface {
 
 // A Request asks one question of some slices of one generation.
 type Request struct {
-	Generation uint64
+	Generation uint64 `cbor:"Generation"`
 	// Stamp is the generation's, as in a Holding. The fan-out sets it.
-	Stamp  int64
-	Slices []int
+	Stamp  int64 `cbor:"Stamp"`
+	Slices []int `cbor:"Slices"`
 	// Repos are the ids of the repos that the caller selected and may see. No other is looked at, but for a question's NotIn.
-	Repos *roaring.Bitmap
+	Repos *roaring.Bitmap `cbor:"Repos"`
 
 	// Exactly one question is set.
-	Search *SearchRequest `cbor:",omitempty"`
-	Count  *CountRequest  `cbor:",omitempty"`
-	List   *ListRequest   `cbor:",omitempty"`
-	Read   *ReadRequest   `cbor:",omitempty"`
-	Names  *NamesRequest  `cbor:",omitempty"`
+	Search *SearchRequest `cbor:"Search,omitempty"`
+	Count  *CountRequest  `cbor:"Count,omitempty"`
+	List   *ListRequest   `cbor:"List,omitempty"`
+	Read   *ReadRequest   `cbor:"Read,omitempty"`
+	Names  *NamesRequest  `cbor:"Names,omitempty"`
 
-	Symbols *SymbolsRequest `cbor:",omitempty"`
-	Inspect *InspectRequest `cbor:",omitempty"`
-	Diff    *DiffRequest    `cbor:",omitempty"`
+	Symbols *SymbolsRequest `cbor:"Symbols,omitempty"`
+	Inspect *InspectRequest `cbor:"Inspect,omitempty"`
+	Diff    *DiffRequest    `cbor:"Diff,omitempty"`
 }
 
 // Reads says that the answer depends on a repo's files.
@@ -54,28 +54,28 @@ func (r *Request) Reads(repo uint32) bool {
 // A Reply answers a Request, in the field of the same name as the question.
 type Reply struct {
 	// Slices are those that the answer covers, wholly. Any other is still to be asked elsewhere.
-	Slices []int
-	Stats  Stats
+	Slices []int `cbor:"Slices"`
+	Stats  Stats `cbor:"Stats"`
 
-	Search *SearchReply `cbor:",omitempty"`
-	Count  *CountReply  `cbor:",omitempty"`
-	List   *ListReply   `cbor:",omitempty"`
-	Read   *ReadReply   `cbor:",omitempty"`
-	Names  *NamesReply  `cbor:",omitempty"`
+	Search *SearchReply `cbor:"Search,omitempty"`
+	Count  *CountReply  `cbor:"Count,omitempty"`
+	List   *ListReply   `cbor:"List,omitempty"`
+	Read   *ReadReply   `cbor:"Read,omitempty"`
+	Names  *NamesReply  `cbor:"Names,omitempty"`
 
-	Symbols *SymbolsReply `cbor:",omitempty"`
-	Inspect *InspectReply `cbor:",omitempty"`
-	Diff    *DiffReply    `cbor:",omitempty"`
+	Symbols *SymbolsReply `cbor:"Symbols,omitempty"`
+	Inspect *InspectReply `cbor:"Inspect,omitempty"`
+	Diff    *DiffReply    `cbor:"Diff,omitempty"`
 }
 
 // Stats count the work behind a reply.
 type Stats struct {
 	// Candidates are the files that the index admitted and that were then verified.
-	Candidates int64
+	Candidates int64 `cbor:"Candidates"`
 	// BytesRead is the text that was decompressed.
-	BytesRead int64
+	BytesRead int64 `cbor:"BytesRead"`
 	// ListsRead is the posting lists that were decoded.
-	ListsRead int64
+	ListsRead int64 `cbor:"ListsRead"`
 	// Planning is the time that a search took to find and rank its candidates. It stays on the shard.
 	Planning time.Duration `cbor:"-"`
 }

@@ -33,27 +33,31 @@ const (
 
 // A Use is one occurrence of a name.
 type Use struct {
-	Name         string
-	Line, Column int
-	Form         Form
-	Scope        Scope
+	Name   string `cbor:"Name"`
+	Line   int    `cbor:"Line"`
+	Column int    `cbor:"Column"`
+	Form   Form   `cbor:"Form"`
+	Scope  Scope  `cbor:"Scope"`
 	// Usings are the namespaces of the using-directives in the function.
-	Usings []string `cbor:",omitempty"`
+	Usings []string `cbor:"Usings,omitempty"`
 	// Path ends in a Name, Dot or Arrow step for the name itself.
-	Path []Step `cbor:",omitempty"`
+	Path []Step `cbor:"Path,omitempty"`
 	// Arguments counts those that the name is called with.
-	Arguments int
+	Arguments int `cbor:"Arguments"`
 	// InMacro marks the body of a #define, whose scope is wherever it is used.
-	InMacro bool `cbor:",omitempty"`
+	InMacro bool `cbor:"InMacro,omitempty"`
 	// Wants is the kind of symbol that a word of TableGen may name. It is Other in a code block.
-	Wants symbol.Kind `cbor:",omitempty"`
+	Wants symbol.Kind `cbor:"Wants,omitempty"`
 	// LocalLine and LocalColumn are where a Local is declared.
-	LocalLine, LocalColumn int `cbor:",omitempty"`
+	LocalLine   int `cbor:"LocalLine,omitempty"`
+	LocalColumn int `cbor:"LocalColumn,omitempty"`
 }
 
 // A Scope is where names are looked up from. Its fields are those of a symbol.Symbol declared there.
 type Scope struct {
-	Name, Namespace, Qualifier string
+	Name      string `cbor:"Name"`
+	Namespace string `cbor:"Namespace"`
+	Qualifier string `cbor:"Qualifier"`
 }
 
 // An Op is what a step does to the value so far.
@@ -84,9 +88,9 @@ const UnknownType = "?"
 
 // A Step is one operation of an expression.
 type Step struct {
-	Op   Op
-	Text string `cbor:",omitempty"`
+	Op   Op     `cbor:"Op"`
+	Text string `cbor:"Text,omitempty"`
 	// Count is that of a Call's arguments, and Argument is the first of them.
-	Count    int    `cbor:",omitempty"`
-	Argument []Step `cbor:",omitempty"`
+	Count    int    `cbor:"Count,omitempty"`
+	Argument []Step `cbor:"Argument,omitempty"`
 }
