@@ -83,8 +83,8 @@ linters:
           deny: *all-of-ours
         symbol-is-a-leaf:
           list-mode: lax
-          files: ["${base-path}/internal/symbol/**"]
-          allow: [github.com/tine-search/tine/internal/symbol]
+          files: ["${base-path}/internal/lang/symbol/**"]
+          allow: [github.com/tine-search/tine/internal/lang/symbol]
           deny: *all-of-ours
         # Tests may connect a router to a shard, as cmd does.
         no-shard:

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tine-search/tine/internal/language"
+	"github.com/tine-search/tine/internal/lang/detect"
 	syntax "github.com/tine-search/tine/internal/query"
 )
 
@@ -15,7 +15,7 @@ func TestEveryQueryParses(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, q := range queries {
-		if _, err := syntax.Parse(syntax.Input{Text: q.Tine}, language.Lookup); err != nil || q.Kind == "" || q.Zoekt == "" {
+		if _, err := syntax.Parse(syntax.Input{Text: q.Tine}, detect.Lookup); err != nil || q.Kind == "" || q.Zoekt == "" {
 			t.Errorf("%+v is not a whole query: %v", q, err)
 		}
 	}

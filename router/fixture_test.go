@@ -17,12 +17,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tine-search/tine/internal/cluster"
-	"github.com/tine-search/tine/internal/ingest"
-	"github.com/tine-search/tine/internal/source"
-	"github.com/tine-search/tine/internal/store"
+	"github.com/tine-search/tine/internal/cluster/membership"
+	"github.com/tine-search/tine/internal/indexer/ingest"
+	"github.com/tine-search/tine/internal/indexer/source"
+	"github.com/tine-search/tine/internal/storage/store"
 	"github.com/tine-search/tine/router/internal/access"
-	"github.com/tine-search/tine/router/internal/httpapi"
+	"github.com/tine-search/tine/router/internal/front/httpapi"
 	"github.com/tine-search/tine/shard"
 )
 
@@ -83,7 +83,7 @@ func (s *testStore) config(t tester) Config {
 	node, err := shard.Start(t.Context(), shard.Config{Store: s.Store, Files: s.files})
 	check(t, err)
 	t.Cleanup(node.Close)
-	return Config{Store: s.Store, Peers: cluster.Solo(node)}
+	return Config{Store: s.Store, Peers: membership.Solo(node)}
 }
 
 // router returns one that is called directly. Its token file may be empty.

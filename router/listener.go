@@ -13,7 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/tine-search/tine/router/internal/access"
-	"github.com/tine-search/tine/router/internal/httpapi"
+	"github.com/tine-search/tine/router/internal/front/httpapi"
 )
 
 // What a slow or greedy client may hold.

@@ -19,7 +19,7 @@ import (
 	"time"
 
 	"github.com/tine-search/tine/internal/api"
-	"github.com/tine-search/tine/internal/client"
+	"github.com/tine-search/tine/internal/api/client"
 	"github.com/tine-search/tine/internal/tlstest"
 )
 

@@ -4,8 +4,8 @@ import (
 	"context"
 	"io"
 
-	"github.com/tine-search/tine/internal/client"
-	"github.com/tine-search/tine/router/internal/mcp"
+	"github.com/tine-search/tine/internal/api/client"
+	"github.com/tine-search/tine/router/internal/front/mcp"
 )
 
 // ServeMCP speaks the Model Context Protocol to one agent, with a server's answers, until its input or the context ends.

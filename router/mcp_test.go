@@ -12,7 +12,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/tine-search/tine/internal/client"
+	"github.com/tine-search/tine/internal/api/client"
 )
 
 func useTool(t *testing.T, router *Router, name string, given arguments) string {

@@ -8,21 +8,21 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
-	"github.com/tine-search/tine/internal/cluster"
-	"github.com/tine-search/tine/internal/store"
+	"github.com/tine-search/tine/internal/cluster/membership"
+	"github.com/tine-search/tine/internal/storage/store"
 	"github.com/tine-search/tine/router/internal/access"
 	"github.com/tine-search/tine/router/internal/engine"
 	"github.com/tine-search/tine/router/internal/fanout"
-	"github.com/tine-search/tine/router/internal/httpapi"
-	"github.com/tine-search/tine/router/internal/mcp"
+	"github.com/tine-search/tine/router/internal/front/httpapi"
+	"github.com/tine-search/tine/router/internal/front/mcp"
+	"github.com/tine-search/tine/router/internal/front/web"
 	"github.com/tine-search/tine/router/internal/syncerrors"
-	"github.com/tine-search/tine/router/internal/web"
 )
 
 // Config says where a router finds the catalog and the shards. The other fields may be nil.
 type Config struct {
 	Store    store.Store
-	Peers    cluster.Peers
+	Peers    membership.Peers
 	Registry *prometheus.Registry
 	Logger   *slog.Logger
 	// Webhook is served at POST /webhook without a token, so it must check its own signatures.

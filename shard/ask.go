@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"github.com/tine-search/tine/internal/api"
-	"github.com/tine-search/tine/internal/catalog"
-	"github.com/tine-search/tine/internal/segment"
-	"github.com/tine-search/tine/internal/wire"
+	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/internal/storage/catalog"
+	"github.com/tine-search/tine/internal/storage/segment"
 	"github.com/tine-search/tine/shard/internal/search"
 )
 

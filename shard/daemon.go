@@ -14,11 +14,11 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"golang.org/x/sys/unix"
 
-	"github.com/tine-search/tine/internal/catalog"
-	"github.com/tine-search/tine/internal/cluster"
-	"github.com/tine-search/tine/internal/monitor"
-	"github.com/tine-search/tine/internal/store"
-	"github.com/tine-search/tine/internal/wire"
+	"github.com/tine-search/tine/internal/cluster/membership"
+	"github.com/tine-search/tine/internal/cluster/monitor"
+	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/internal/storage/catalog"
+	"github.com/tine-search/tine/internal/storage/store"
 )
 
 // A Daemon is a shard that is a member of a cluster. Most fields are the flag of that name.
@@ -31,7 +31,7 @@ type Daemon struct {
 	DrainTimeout  time.Duration
 	ScrubEvery    time.Duration
 	// Gossip's Self needs only its name and zone.
-	Gossip   cluster.Config
+	Gossip   membership.Config
 	Registry *prometheus.Registry
 	Logger   *slog.Logger
 }
@@ -46,14 +46,14 @@ func (d *Daemon) Run(ctx context.Context) error {
 	case d.DrainTimeout < 0 || d.ScrubEvery < 0:
 		return errors.New("--drain-timeout and --scrub-every cannot be negative")
 	}
-	listener, err := cluster.Listen("--listen", d.Listen, d.Gossip.Secrets)
+	listener, err := membership.Listen("--listen", d.Listen, d.Gossip.Secrets)
 	if err != nil {
 		return err
 	}
 	defer listener.Close()
 	metricsListener := listener
 	if d.MetricsListen != "" {
-		if metricsListener, err = cluster.Listen("--metrics-listen", d.MetricsListen, d.Gossip.Secrets); err != nil {
+		if metricsListener, err = membership.Listen("--metrics-listen", d.MetricsListen, d.Gossip.Secrets); err != nil {
 			return err
 		}
 		defer metricsListener.Close()
@@ -65,14 +65,14 @@ func (d *Daemon) Run(ctx context.Context) error {
 	defer lock.Close()
 
 	joining := d.Gossip
-	joining.Self.Role, joining.Self.Replicas = cluster.RoleShard, d.Replicas
+	joining.Self.Role, joining.Self.Replicas = membership.RoleShard, d.Replicas
 	joining.Self.Address, joining.Self.Metrics = listener.Addr().String(), metricsListener.Addr().String()
 	joining.Registerer, joining.Logger = d.Registry, d.Logger
 	// A node that cannot read the store must fail before it joins, or the others would wait for it to take slices.
 	if _, err := catalog.Latest(ctx, d.Store); err != nil {
 		return err
 	}
-	gossip, err := cluster.Join(ctx, joining)
+	gossip, err := membership.Join(ctx, joining)
 	if err != nil {
 		return err
 	}
@@ -108,7 +108,7 @@ func (d *Daemon) Run(ctx context.Context) error {
 	return nil
 }
 
-func (d *Daemon) drain(ctx context.Context, gossip *cluster.Gossip, node *Node) {
+func (d *Daemon) drain(ctx context.Context, gossip *membership.Gossip, node *Node) {
 	d.Logger.Info("draining", "timeout", d.DrainTimeout)
 	ctx, cancel := context.WithTimeout(ctx, d.DrainTimeout)
 	defer cancel()

@@ -6,8 +6,8 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/tine-search/tine/internal/segment"
-	"github.com/tine-search/tine/internal/store"
+	"github.com/tine-search/tine/internal/storage/segment"
+	"github.com/tine-search/tine/internal/storage/store"
 )
 
 // condemn takes every slice that stands on a damaged object out of service, until the object is mended.

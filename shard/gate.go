@@ -8,8 +8,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/tine-search/tine/internal/admit"
-	"github.com/tine-search/tine/internal/wire"
+	"github.com/tine-search/tine/internal/cluster/admit"
+	"github.com/tine-search/tine/internal/cluster/wire"
 )
 
 // A request counts as cheap until it has read its allowance of text. The more attempts of its kind are being stopped,

@@ -9,9 +9,9 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/tine-search/tine/internal/admit"
 	"github.com/tine-search/tine/internal/api"
-	"github.com/tine-search/tine/internal/wire"
+	"github.com/tine-search/tine/internal/cluster/admit"
+	"github.com/tine-search/tine/internal/cluster/wire"
 )
 
 // pass sends a request that takes some time through a gate, and counts how often it is started.

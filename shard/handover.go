@@ -7,9 +7,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/tine-search/tine/internal/catalog"
-	"github.com/tine-search/tine/internal/cluster"
-	"github.com/tine-search/tine/internal/wire"
+	"github.com/tine-search/tine/internal/cluster/membership"
+	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/internal/storage/catalog"
 )
 
 const (
@@ -26,7 +26,7 @@ func (n *Node) handOver() {
 	n.every(handOverInterval, func() {
 		members, _ := n.config.Peers.Members()
 		// A draining node keeps its files, as it is likely to be started again.
-		if slices.ContainsFunc(members, func(m cluster.Member) bool { return m.Name == n.config.Name && m.Draining }) {
+		if slices.ContainsFunc(members, func(m membership.Member) bool { return m.Name == n.config.Name && m.Draining }) {
 			return
 		}
 		generation, surplus := n.surplus()
@@ -55,7 +55,7 @@ func (n *Node) drain(ctx context.Context) error {
 		n.mu.Lock()
 		generation, held := n.latest.generation, n.latest.ready()
 		n.mu.Unlock()
-		if len(cluster.Place(members).Owners(0)) == 0 || len(n.takenOver(ctx, members, generation, held)) == len(held) {
+		if len(membership.Place(members).Owners(0)) == 0 || len(n.takenOver(ctx, members, generation, held)) == len(held) {
 			return nil
 		}
 		if !pause(ctx, handOverInterval) {
@@ -71,8 +71,8 @@ func (n *Node) surplus() (*catalog.Generation, []int) {
 }
 
 // takenOver returns those of the slices that have owners, all of which have them ready.
-func (n *Node) takenOver(ctx context.Context, members []cluster.Member, generation *catalog.Generation, candidates []int) []int {
-	placement := cluster.Place(members)
+func (n *Node) takenOver(ctx context.Context, members []membership.Member, generation *catalog.Generation, candidates []int) []int {
+	placement := membership.Place(members)
 	owners := map[int][]string{}
 	asked := map[string]bool{}
 	for _, index := range candidates {
@@ -104,7 +104,7 @@ func (n *Node) takenOver(ctx context.Context, members []cluster.Member, generati
 }
 
 // readyOn asks a shard which slices of a generation it has ready. One that cannot be reached has none.
-func (n *Node) readyOn(ctx context.Context, member cluster.Member, generation *catalog.Generation) []int {
+func (n *Node) readyOn(ctx context.Context, member membership.Member, generation *catalog.Generation) []int {
 	ctx, cancel := context.WithTimeout(ctx, peerTimeout)
 	defer cancel()
 	connection := n.config.Peers.Dial(member)

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/tine-search/tine/internal/catalog"
-	"github.com/tine-search/tine/internal/cluster"
-	"github.com/tine-search/tine/internal/store"
+	"github.com/tine-search/tine/internal/cluster/membership"
+	"github.com/tine-search/tine/internal/storage/catalog"
+	"github.com/tine-search/tine/internal/storage/store"
 )
 
 const (
@@ -74,9 +74,9 @@ func (n *Node) takeShare() (generationChanged, membersChanged <-chan struct{}) {
 	generation, generationChanged := n.follower.Latest()
 	owns := func(int) bool { return !n.config.Lazy }
 	if n.config.Peers != nil {
-		var members []cluster.Member
+		var members []membership.Member
 		members, membersChanged = n.config.Peers.Members()
-		placement := cluster.Place(members)
+		placement := membership.Place(members)
 		owns = func(index int) bool { return slices.Contains(placement.Owners(index), n.config.Name) }
 	}
 	owned := map[int]bool{}

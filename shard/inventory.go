@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tine-search/tine/internal/store"
-	"github.com/tine-search/tine/internal/wire"
+	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/internal/storage/store"
 )
 
 // Watch implements wire.Shard.

@@ -10,10 +10,10 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
-	"github.com/tine-search/tine/internal/catalog"
-	"github.com/tine-search/tine/internal/cluster"
-	"github.com/tine-search/tine/internal/slice"
-	"github.com/tine-search/tine/internal/store"
+	"github.com/tine-search/tine/internal/cluster/membership"
+	"github.com/tine-search/tine/internal/storage/catalog"
+	"github.com/tine-search/tine/internal/storage/slice"
+	"github.com/tine-search/tine/internal/storage/store"
 )
 
 // downloads is how many slices are fetched at once.
@@ -25,7 +25,7 @@ type Config struct {
 	// Files gives the store's objects as files. From a *store.Cache the node deletes what it no longer needs.
 	Files store.Files
 	// Peers is the cluster in which this node is called Name. Without one it holds every slice.
-	Peers cluster.Peers
+	Peers membership.Peers
 	Name  string
 	// Lazy opens a slice only when it is asked for, which suits a process that answers one question.
 	Lazy       bool

@@ -12,9 +12,9 @@ import (
 	"time"
 
 	"github.com/tine-search/tine/internal/api"
-	"github.com/tine-search/tine/internal/catalog"
 	"github.com/tine-search/tine/internal/cluster/clustertest"
-	"github.com/tine-search/tine/internal/wire"
+	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/internal/storage/catalog"
 )
 
 func TestFollowsTheCatalogFromEmpty(t *testing.T) {

@@ -9,10 +9,10 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/tine-search/tine/internal/catalog"
-	"github.com/tine-search/tine/internal/segment"
-	"github.com/tine-search/tine/internal/slice"
-	"github.com/tine-search/tine/internal/store"
+	"github.com/tine-search/tine/internal/storage/catalog"
+	"github.com/tine-search/tine/internal/storage/segment"
+	"github.com/tine-search/tine/internal/storage/slice"
+	"github.com/tine-search/tine/internal/storage/store"
 	"github.com/tine-search/tine/shard/internal/search"
 )
 

@@ -12,12 +12,12 @@ import (
 	"github.com/RoaringBitmap/roaring/v2"
 	"github.com/prometheus/client_golang/prometheus"
 
-	"github.com/tine-search/tine/internal/catalog"
-	"github.com/tine-search/tine/internal/ingest"
+	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/internal/indexer/ingest"
+	"github.com/tine-search/tine/internal/indexer/source"
 	"github.com/tine-search/tine/internal/query"
-	"github.com/tine-search/tine/internal/source"
-	"github.com/tine-search/tine/internal/store"
-	"github.com/tine-search/tine/internal/wire"
+	"github.com/tine-search/tine/internal/storage/catalog"
+	"github.com/tine-search/tine/internal/storage/store"
 )
 
 // These tests run in synctest's bubbles, where time is simulated and exact.

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/tine-search/tine/internal/api"
-	"github.com/tine-search/tine/internal/cluster"
-	"github.com/tine-search/tine/internal/wire"
+	"github.com/tine-search/tine/internal/cluster/membership"
+	"github.com/tine-search/tine/internal/cluster/wire"
 )
 
 func (w *world) killOne(ctx context.Context) error {
@@ -158,7 +158,7 @@ func (w *world) changeSecrets(ctx context.Context) error {
 		sleep(ctx, 2*time.Second)
 	}
 	for file, admitted := range map[string]bool{w.path("secret"): true, w.path("old-secret"): false, stranger.secretFile: false} {
-		secrets, err := cluster.ReadSecrets(file)
+		secrets, err := membership.ReadSecrets(file)
 		if err != nil {
 			return err
 		}

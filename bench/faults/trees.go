@@ -17,8 +17,8 @@ import (
 
 	"github.com/tine-search/tine/bench/internal/rig"
 	"github.com/tine-search/tine/internal/api"
-	"github.com/tine-search/tine/internal/catalog"
-	"github.com/tine-search/tine/internal/store"
+	"github.com/tine-search/tine/internal/storage/catalog"
+	"github.com/tine-search/tine/internal/storage/store"
 )
 
 // marker is in every file of the repos that change, so that an answer from the wrong generation shows.

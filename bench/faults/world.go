@@ -15,7 +15,7 @@ import (
 	"strings"
 
 	"github.com/tine-search/tine/bench/internal/rig"
-	"github.com/tine-search/tine/internal/store/s3test"
+	"github.com/tine-search/tine/internal/storage/store/s3test"
 )
 
 // A world is a store, a cluster on it, and a single process to compare the cluster with.

@@ -15,7 +15,7 @@ import (
 
 	"github.com/tine-search/tine/bench/internal/rig"
 	"github.com/tine-search/tine/internal/api"
-	"github.com/tine-search/tine/internal/store"
+	"github.com/tine-search/tine/internal/storage/store"
 )
 
 func (w *world) commitTogether(ctx context.Context) error {

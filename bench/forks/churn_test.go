@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/tine-search/tine/bench/internal/rig"
-	"github.com/tine-search/tine/internal/source/sourcetest"
+	"github.com/tine-search/tine/internal/indexer/source/sourcetest"
 )
 
 // The times of so small a store are noise, so only the answers and the size count here.

@@ -17,7 +17,7 @@ import (
 	"strings"
 
 	"github.com/tine-search/tine/bench/internal/rig"
-	"github.com/tine-search/tine/internal/source"
+	"github.com/tine-search/tine/internal/indexer/source"
 )
 
 // A repository is the path of a bare one.

@@ -13,8 +13,8 @@ import (
 
 	"github.com/tine-search/tine/cmd/tine/internal/render"
 	"github.com/tine-search/tine/internal/api"
-	"github.com/tine-search/tine/internal/client"
-	"github.com/tine-search/tine/internal/cluster"
+	"github.com/tine-search/tine/internal/api/client"
+	"github.com/tine-search/tine/internal/cluster/membership"
 	"github.com/tine-search/tine/internal/terminal"
 	"github.com/tine-search/tine/router"
 	"github.com/tine-search/tine/shard"
@@ -89,7 +89,7 @@ func (a *asking) connect(ctx context.Context) (*remote, error) {
 	if err != nil {
 		return nil, err
 	}
-	local, err := router.Start(ctx, router.Config{Store: s.store, Peers: cluster.Solo(node), Logger: logger})
+	local, err := router.Start(ctx, router.Config{Store: s.store, Peers: membership.Solo(node), Logger: logger})
 	if err != nil {
 		node.Close()
 		return nil, err

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tine-search/tine/cmd/tine/internal/indexreport"
-	"github.com/tine-search/tine/internal/ingest"
+	"github.com/tine-search/tine/internal/indexer/ingest"
 )
 
 func newCompact(shared *options) *cobra.Command {

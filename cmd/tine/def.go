@@ -5,7 +5,7 @@ import (
 
 	"github.com/tine-search/tine/cmd/tine/internal/render"
 	"github.com/tine-search/tine/internal/api"
-	"github.com/tine-search/tine/internal/client"
+	"github.com/tine-search/tine/internal/api/client"
 )
 
 func newDef(shared *options) *cobra.Command {

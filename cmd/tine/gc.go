@@ -4,11 +4,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tine-search/tine/cmd/tine/internal/indexreport"
-	"github.com/tine-search/tine/internal/gc"
+	"github.com/tine-search/tine/internal/indexer/maintenance"
 )
 
 func newGC(shared *options) *cobra.Command {
-	retention := gc.DefaultRetention
+	retention := maintenance.DefaultRetention
 	cmd := &cobra.Command{
 		Use:   "gc",
 		Short: "Delete what only old generations need",
@@ -24,7 +24,7 @@ It is safe beside queries and indexers, though one that is running may have to u
 			if err != nil {
 				return err
 			}
-			summary, err := gc.Run(cmd.Context(), s, retention)
+			summary, err := maintenance.Run(cmd.Context(), s, retention)
 			if err != nil {
 				return err
 			}

@@ -12,10 +12,10 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/tine-search/tine/cmd/tine/internal/indexreport"
-	"github.com/tine-search/tine/internal/catalog"
-	"github.com/tine-search/tine/internal/ingest"
-	"github.com/tine-search/tine/internal/source"
-	"github.com/tine-search/tine/internal/store"
+	"github.com/tine-search/tine/internal/indexer/ingest"
+	"github.com/tine-search/tine/internal/indexer/source"
+	"github.com/tine-search/tine/internal/storage/catalog"
+	"github.com/tine-search/tine/internal/storage/store"
 )
 
 // writingGCPercent keeps garbage small beside a writer's buffers. Those hold no pointers, so collecting often is cheap.

@@ -6,12 +6,12 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/tine-search/tine/internal/cluster"
+	"github.com/tine-search/tine/internal/cluster/membership"
 )
 
 // memberFlags say how a shard or a router joins its cluster.
 type memberFlags struct {
-	cluster.Config
+	membership.Config
 	secretFile string
 }
 
@@ -26,11 +26,11 @@ func addMemberFlags(flags *pflag.FlagSet) *memberFlags {
 }
 
 // config reads the secret file, and forgives spaces and stray commas among the seeds.
-func (m *memberFlags) config() (config cluster.Config, err error) {
+func (m *memberFlags) config() (config membership.Config, err error) {
 	config = m.Config
 	config.Seeds = slices.Collect(strings.FieldsSeq(strings.Join(m.Seeds, " ")))
 	if m.secretFile != "" {
-		config.Secrets, err = cluster.ReadSecrets(m.secretFile)
+		config.Secrets, err = membership.ReadSecrets(m.secretFile)
 	}
 	return config, err
 }

@@ -12,7 +12,7 @@ import (
 	dto "github.com/prometheus/client_model/go"
 	"github.com/spf13/pflag"
 
-	"github.com/tine-search/tine/internal/monitor"
+	"github.com/tine-search/tine/internal/cluster/monitor"
 )
 
 // indexerMetrics are the flags with which tine index and tine sync show their metrics.

@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tine-search/tine/cmd/tine/internal/indexreport"
-	"github.com/tine-search/tine/internal/ingest"
+	"github.com/tine-search/tine/internal/indexer/ingest"
 )
 
 func newRemove(shared *options) *cobra.Command {

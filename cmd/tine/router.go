@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/tine-search/tine/internal/cluster"
-	"github.com/tine-search/tine/internal/monitor"
+	"github.com/tine-search/tine/internal/cluster/membership"
+	"github.com/tine-search/tine/internal/cluster/monitor"
 	"github.com/tine-search/tine/router"
 )
 
@@ -37,9 +37,9 @@ A router keeps nothing on disk. Run as many as you like.`,
 			return err
 		}
 		defer listener.Close()
-		joining.Self.Role, joining.Self.Address, joining.Self.Metrics = cluster.RoleRouter, listener.Address(), listener.MetricsAddress()
+		joining.Self.Role, joining.Self.Address, joining.Self.Metrics = membership.RoleRouter, listener.Address(), listener.MetricsAddress()
 		joining.Registerer, joining.Logger = registry, shared.log
-		gossip, err := cluster.Join(cmd.Context(), joining)
+		gossip, err := membership.Join(cmd.Context(), joining)
 		if err != nil {
 			return err
 		}

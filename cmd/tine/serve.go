@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tine-search/tine/internal/cluster"
-	"github.com/tine-search/tine/internal/ingest"
-	"github.com/tine-search/tine/internal/monitor"
-	"github.com/tine-search/tine/internal/source"
+	"github.com/tine-search/tine/internal/cluster/membership"
+	"github.com/tine-search/tine/internal/cluster/monitor"
+	"github.com/tine-search/tine/internal/indexer/ingest"
+	"github.com/tine-search/tine/internal/indexer/source"
 	"github.com/tine-search/tine/router"
 	"github.com/tine-search/tine/shard"
 )
@@ -52,7 +52,7 @@ Whatever is committed to the store later is picked up within a second.`,
 			return err
 		}
 		defer node.Close()
-		config := router.Config{Store: s.store, Peers: cluster.Solo(node), Registry: registry, Logger: shared.log}
+		config := router.Config{Store: s.store, Peers: membership.Solo(node), Registry: registry, Logger: shared.log}
 		if syncing.ConfigFile != "" || syncing.webhookFile != "" {
 			var stop func()
 			syncing.writeTo(s, registry, indexed)

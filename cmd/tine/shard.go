@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tine-search/tine/internal/monitor"
+	"github.com/tine-search/tine/internal/cluster/monitor"
 	"github.com/tine-search/tine/shard"
 )
 

@@ -18,15 +18,15 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/tine-search/tine/cmd/tine/internal/indexreport"
-	"github.com/tine-search/tine/internal/catalog"
-	"github.com/tine-search/tine/internal/follow"
-	"github.com/tine-search/tine/internal/ingest"
+	"github.com/tine-search/tine/internal/indexer/ingest"
+	"github.com/tine-search/tine/internal/indexer/reposync"
+	"github.com/tine-search/tine/internal/storage/catalog"
 	"github.com/tine-search/tine/internal/terminal"
 )
 
 // syncFlags are what tine sync and tine serve --config share.
 type syncFlags struct {
-	follow.Options
+	reposync.Options
 	interval    time.Duration
 	webhookFile string
 }
@@ -35,7 +35,7 @@ func addSyncFlags(flags *pflag.FlagSet, interval time.Duration) *syncFlags {
 	s := &syncFlags{}
 	flags.StringVar(&s.ConfigFile, "config", "", "the YAML `file` that lists the repos to follow")
 	flags.DurationVar(&s.interval, "interval", interval, "sync again after every such `time`; 0 for never")
-	flags.DurationVar(&s.Timeout, "fetch-timeout", follow.DefaultTimeout, "give up on a repo whose fetch takes this `time`")
+	flags.DurationVar(&s.Timeout, "fetch-timeout", reposync.DefaultTimeout, "give up on a repo whose fetch takes this `time`")
 	flags.StringVar(&s.CacheDir, "mirror-dir", "", "the `directory` for the mirror of URLs (default: in the user's cache)")
 	flags.BoolVar(&s.Ctags, "ctags", false, "find definitions in other languages with Universal Ctags")
 	flags.StringVar(&s.webhookFile, "webhook-secret-file", "", "take GitHub's and GitLab's push events at /webhook, with the secret in this `file`")
@@ -90,14 +90,14 @@ func (s *syncFlags) writeTo(into localStore, registerer prometheus.Registerer, r
 	s.Store, s.Files, s.Omit, s.Registerer, s.Runs = into.store, into.files, into.directories(), registerer, runs
 }
 
-func (s *syncFlags) follower() (*follow.Follower, error) {
+func (s *syncFlags) follower() (*reposync.Follower, error) {
 	switch {
 	case s.ConfigFile == "":
 		return nil, errors.New("give --config, the file that lists the repos")
 	case s.interval < 0 || s.Timeout <= 0:
 		return nil, errors.New("--interval cannot be negative, and --fetch-timeout must be positive")
 	}
-	return follow.New(s.Options)
+	return reposync.New(s.Options)
 }
 
 // keepRunning syncs, and serves the webhook if there is one, until the context ends.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tine-search/tine/internal/monitor"
+	"github.com/tine-search/tine/internal/cluster/monitor"
 )
 
 func newVersion() *cobra.Command {

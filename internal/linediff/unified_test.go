@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tine-search/tine/internal/source/sourcetest"
+	"github.com/tine-search/tine/internal/indexer/source/sourcetest"
 )
 
 func TestUnified(t *testing.T) {

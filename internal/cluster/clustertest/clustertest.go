@@ -8,31 +8,31 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/tine-search/tine/internal/cluster"
-	"github.com/tine-search/tine/internal/wire"
+	"github.com/tine-search/tine/internal/cluster/membership"
+	"github.com/tine-search/tine/internal/cluster/wire"
 )
 
-// Peers implements cluster.Peers. Its zero value has no members.
+// Peers implements membership.Peers. Its zero value has no members.
 type Peers struct {
 	mu      sync.Mutex
-	members []cluster.Member
+	members []membership.Member
 	shards  map[string]wire.Shard
 	changed chan struct{}
 }
 
 // Put adds a shard with the given number of replicas, or changes one.
 func (p *Peers) Put(name string, replicas int, draining bool) {
-	p.change(name, cluster.Member{Name: name, Address: name, Role: cluster.RoleShard, Replicas: replicas, Draining: draining})
+	p.change(name, membership.Member{Name: name, Address: name, Role: membership.RoleShard, Replicas: replicas, Draining: draining})
 }
 
 // Remove takes a member out.
 func (p *Peers) Remove(name string) { p.change(name) }
 
-func (p *Peers) change(name string, now ...cluster.Member) {
+func (p *Peers) change(name string, now ...membership.Member) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.members = append(slices.DeleteFunc(slices.Clone(p.members), func(m cluster.Member) bool { return m.Name == name }), now...)
-	slices.SortFunc(p.members, func(a, b cluster.Member) int { return strings.Compare(a.Name, b.Name) })
+	p.members = append(slices.DeleteFunc(slices.Clone(p.members), func(m membership.Member) bool { return m.Name == name }), now...)
+	slices.SortFunc(p.members, func(a, b membership.Member) int { return strings.Compare(a.Name, b.Name) })
 	if p.changed != nil {
 		close(p.changed)
 		p.changed = nil
@@ -49,8 +49,8 @@ func (p *Peers) Plug(name string, shard wire.Shard) {
 	p.shards[name] = shard
 }
 
-// Members implements cluster.Peers.
-func (p *Peers) Members() ([]cluster.Member, <-chan struct{}) {
+// Members implements membership.Peers.
+func (p *Peers) Members() ([]membership.Member, <-chan struct{}) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.changed == nil {
@@ -59,8 +59,10 @@ func (p *Peers) Members() ([]cluster.Member, <-chan struct{}) {
 	return p.members, p.changed
 }
 
-// Dial implements cluster.Peers.
-func (p *Peers) Dial(member cluster.Member) cluster.Connection { return connection{p, member.Name} }
+// Dial implements membership.Peers.
+func (p *Peers) Dial(member membership.Member) membership.Connection {
+	return connection{p, member.Name}
+}
 
 var errRefused = errors.New("connection refused")
 

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/internal/indexer/source"
 	"github.com/tine-search/tine/internal/query"
-	"github.com/tine-search/tine/internal/source"
-	"github.com/tine-search/tine/internal/wire"
 )
 
 // beginRepo is begin for a request about one repo.

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/internal/query"
-	"github.com/tine-search/tine/internal/symbol"
-	"github.com/tine-search/tine/internal/wire"
 	"github.com/tine-search/tine/router/internal/xref"
 )
 

@@ -9,9 +9,9 @@ import (
 	"github.com/RoaringBitmap/roaring/v2"
 
 	"github.com/tine-search/tine/internal/api"
-	"github.com/tine-search/tine/internal/language"
-	"github.com/tine-search/tine/internal/symbol"
-	"github.com/tine-search/tine/internal/wire"
+	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/internal/lang/detect"
+	"github.com/tine-search/tine/internal/lang/symbol"
 )
 
 // definitionPieces finds the definitions of a symbol, each repo's by path and line, and notes their names in the answer.
@@ -33,7 +33,7 @@ func (q *inquiry) definitionPieces(ctx context.Context, request *api.CompareRequ
 		return nil, nil
 	}
 	// A test's mock of a class is not a fork's version of it.
-	isTest := func(s api.Symbol) bool { return language.Detect(s.Raw(), nil).Test }
+	isTest := func(s api.Symbol) bool { return detect.Detect(s.Raw(), nil).Test }
 	if slices.ContainsFunc(found, func(s api.Symbol) bool { return !isTest(s) }) {
 		found = slices.DeleteFunc(found, isTest)
 	}

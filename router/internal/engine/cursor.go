@@ -8,8 +8,8 @@ import (
 	"math"
 
 	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/varint"
-	"github.com/tine-search/tine/internal/wire"
 )
 
 // A cursor is a generation and the last key of a page. It holds nothing that the page did not show and grants nothing,

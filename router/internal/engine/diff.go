@@ -9,9 +9,9 @@ import (
 	"github.com/RoaringBitmap/roaring/v2"
 
 	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/linediff"
 	"github.com/tine-search/tine/internal/query"
-	"github.com/tine-search/tine/internal/wire"
 )
 
 // diffPageBytes ends a page of diffs, which for generated files take a tenth of a second for each few megabytes.

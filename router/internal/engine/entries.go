@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/tine-search/tine/internal/wire"
+	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/router/internal/panics"
 )
 

@@ -6,9 +6,9 @@ import (
 
 	"github.com/RoaringBitmap/roaring/v2"
 
-	"github.com/tine-search/tine/internal/symbol"
-	"github.com/tine-search/tine/internal/symbol/cuse"
-	"github.com/tine-search/tine/internal/wire"
+	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/internal/lang/cxx/cuse"
+	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/router/internal/xref"
 )
 

@@ -5,8 +5,8 @@ import (
 	"iter"
 
 	"github.com/tine-search/tine/internal/api"
-	"github.com/tine-search/tine/internal/symbol"
-	"github.com/tine-search/tine/internal/wire"
+	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/internal/lang/symbol"
 )
 
 const (

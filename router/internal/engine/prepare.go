@@ -4,9 +4,9 @@ import (
 	"errors"
 
 	"github.com/tine-search/tine/internal/api"
-	"github.com/tine-search/tine/internal/language"
+	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/internal/lang/detect"
 	"github.com/tine-search/tine/internal/query"
-	"github.com/tine-search/tine/internal/wire"
 )
 
 // everyFile is a filter that no file fails, for a request that has none: the empty query is an error.
@@ -15,7 +15,7 @@ const everyFile = "path:/^/"
 // prepare parses a query, checks the repos that it names, and narrows the selection by its repo filters.
 func (q *inquiry) prepare(input query.Input) (*query.Query, wire.Question, error) {
 	question := wire.Question{Query: input}
-	parsed, err := query.Parse(input, language.Lookup)
+	parsed, err := query.Parse(input, detect.Lookup)
 	if bad, ok := errors.AsType[*query.Error](err); ok {
 		return nil, question, &api.Error{Problem: api.BadQuery, Detail: bad.Message, Offset: &bad.Offset}
 	}

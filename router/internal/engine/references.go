@@ -7,8 +7,8 @@ import (
 	"sort"
 
 	"github.com/tine-search/tine/internal/api"
-	"github.com/tine-search/tine/internal/symbol"
-	"github.com/tine-search/tine/internal/wire"
+	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/router/internal/xref"
 )
 

@@ -8,7 +8,7 @@ import (
 	"github.com/RoaringBitmap/roaring/v2"
 
 	"github.com/tine-search/tine/internal/api"
-	"github.com/tine-search/tine/internal/catalog"
+	"github.com/tine-search/tine/internal/storage/catalog"
 )
 
 // Repos lists the repos that the caller may see.

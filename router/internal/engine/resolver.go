@@ -8,10 +8,10 @@ import (
 	"github.com/RoaringBitmap/roaring/v2"
 
 	"github.com/tine-search/tine/internal/api"
-	"github.com/tine-search/tine/internal/catalog"
+	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/internal/query"
-	"github.com/tine-search/tine/internal/symbol"
-	"github.com/tine-search/tine/internal/wire"
+	"github.com/tine-search/tine/internal/storage/catalog"
 	"github.com/tine-search/tine/router/internal/xref"
 )
 

@@ -5,8 +5,8 @@ import (
 	"strconv"
 
 	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/query"
-	"github.com/tine-search/tine/internal/wire"
 )
 
 // streamFiles bounds the entries of one reply in a stream. Mostly the shard's bound on bytes comes first.

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/tine-search/tine/internal/api"
-	"github.com/tine-search/tine/internal/segment"
-	"github.com/tine-search/tine/internal/symbol"
-	"github.com/tine-search/tine/internal/wire"
+	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/internal/lang/symbol"
+	"github.com/tine-search/tine/internal/storage/segment"
 )
 
 const (

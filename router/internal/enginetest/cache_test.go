@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/tine-search/tine/internal/api"
-	"github.com/tine-search/tine/internal/wire"
+	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/router/internal/engine"
 	"github.com/tine-search/tine/router/internal/fanout"
 )

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/tine-search/tine/internal/api"
-	"github.com/tine-search/tine/internal/ingest"
-	"github.com/tine-search/tine/internal/source"
+	"github.com/tine-search/tine/internal/indexer/ingest"
+	"github.com/tine-search/tine/internal/indexer/source"
 )
 
 func TestCtagsHoldsForItsOwnReposOnly(t *testing.T) {

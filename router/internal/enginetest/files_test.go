@@ -12,10 +12,10 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tine-search/tine/internal/api"
-	"github.com/tine-search/tine/internal/ingest"
+	"github.com/tine-search/tine/internal/indexer/ingest"
+	"github.com/tine-search/tine/internal/indexer/source"
+	"github.com/tine-search/tine/internal/indexer/source/sourcetest"
 	"github.com/tine-search/tine/internal/query"
-	"github.com/tine-search/tine/internal/source"
-	"github.com/tine-search/tine/internal/source/sourcetest"
 )
 
 func serveSource(t *testing.T, location string) *rig {

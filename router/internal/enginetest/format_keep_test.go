@@ -6,11 +6,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tine-search/tine/internal/catalog"
-	"github.com/tine-search/tine/internal/gc"
-	"github.com/tine-search/tine/internal/ingest"
-	"github.com/tine-search/tine/internal/source"
-	"github.com/tine-search/tine/internal/syncstatus"
+	"github.com/tine-search/tine/internal/indexer/ingest"
+	"github.com/tine-search/tine/internal/indexer/maintenance"
+	"github.com/tine-search/tine/internal/indexer/source"
+	"github.com/tine-search/tine/internal/storage/catalog"
+	"github.com/tine-search/tine/internal/storage/syncstatus"
 )
 
 // keptRepos are in every store under testdata. Those are never written again, so this must not change.
@@ -106,7 +106,7 @@ func writeKeptStore(t *testing.T) *rig {
 	// Lineages, an epoch, and retired generations.
 	_, err := ingest.Compact(t.Context(), r.store, r.files, ingest.Compaction{Slices: 3, ChunkSize: r.chunkSize})
 	check(t, err)
-	_, err = gc.Run(t.Context(), r.store, 0)
+	_, err = maintenance.Run(t.Context(), r.store, 0)
 	check(t, err)
 
 	// The fork loses its commit, so its chunks are not where their segments say.

@@ -8,14 +8,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tine-search/tine/internal/catalog"
-	"github.com/tine-search/tine/internal/gram"
-	"github.com/tine-search/tine/internal/language"
-	"github.com/tine-search/tine/internal/segment"
-	"github.com/tine-search/tine/internal/slice"
-	"github.com/tine-search/tine/internal/store"
-	"github.com/tine-search/tine/internal/symbol"
-	"github.com/tine-search/tine/internal/syncstatus"
+	"github.com/tine-search/tine/internal/lang/detect"
+	"github.com/tine-search/tine/internal/lang/symbol"
+	"github.com/tine-search/tine/internal/storage/catalog"
+	"github.com/tine-search/tine/internal/storage/gram"
+	"github.com/tine-search/tine/internal/storage/segment"
+	"github.com/tine-search/tine/internal/storage/slice"
+	"github.com/tine-search/tine/internal/storage/store"
+	"github.com/tine-search/tine/internal/storage/syncstatus"
 	"github.com/tine-search/tine/posting"
 )
 
@@ -90,7 +90,7 @@ func (r *rig) listRow(opened *slice.Slice, index int) (lines []string) {
 		check(r.t, err)
 	}
 	syntax := blob.Syntax &^ symbol.Tagged
-	if len(text) > 0 && (syntax != language.SyntaxOf(row.Language) || blob.Hash != sha256.Sum256(original)) {
+	if len(text) > 0 && (syntax != detect.SyntaxOf(row.Language) || blob.Hash != sha256.Sum256(original)) {
 		r.t.Errorf("%s has the wrong syntax, %d, or hash", row.Path, syntax)
 	}
 

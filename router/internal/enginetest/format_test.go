@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/tine-search/tine/internal/api"
-	"github.com/tine-search/tine/internal/ingest"
+	"github.com/tine-search/tine/internal/indexer/ingest"
 )
 
 func TestStoresOfEveryReleasedFormatOpen(t *testing.T) {

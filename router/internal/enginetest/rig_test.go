@@ -12,11 +12,11 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tine-search/tine/internal/api"
-	"github.com/tine-search/tine/internal/cluster"
-	"github.com/tine-search/tine/internal/ingest"
-	"github.com/tine-search/tine/internal/source"
-	"github.com/tine-search/tine/internal/store"
-	"github.com/tine-search/tine/internal/wire"
+	"github.com/tine-search/tine/internal/cluster/membership"
+	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/internal/indexer/ingest"
+	"github.com/tine-search/tine/internal/indexer/source"
+	"github.com/tine-search/tine/internal/storage/store"
 	"github.com/tine-search/tine/router/internal/engine"
 	"github.com/tine-search/tine/router/internal/fanout"
 	"github.com/tine-search/tine/shard"
@@ -107,9 +107,9 @@ func (r *rig) apply(change ingest.Change) *rig {
 
 func (r *rig) serve() *rig {
 	r.t.Helper()
-	var peers cluster.Peers
+	var peers membership.Peers
 	if r.nodes == 0 {
-		peers = cluster.Solo(r.startNode(shard.Config{}))
+		peers = membership.Solo(r.startNode(shard.Config{}))
 	} else {
 		peers = r.startNodes()
 	}
@@ -132,8 +132,8 @@ func (r *rig) startNodes() fixedPeers {
 	peers, servers := make(fixedPeers, r.nodes), make([]*httptest.Server, r.nodes)
 	for i := range peers {
 		servers[i] = httptest.NewUnstartedServer(nil)
-		peers[i] = cluster.Member{
-			Name: fmt.Sprint("node-", i), Role: cluster.RoleShard, Address: servers[i].Listener.Addr().String(), Replicas: 1,
+		peers[i] = membership.Member{
+			Name: fmt.Sprint("node-", i), Role: membership.RoleShard, Address: servers[i].Listener.Addr().String(), Replicas: 1,
 		}
 	}
 	for i, server := range servers {
@@ -153,11 +153,11 @@ func (r *rig) startNodes() fixedPeers {
 }
 
 // fixedPeers is a cluster whose members never change, as if gossip had not yet noticed a death.
-type fixedPeers []cluster.Member
+type fixedPeers []membership.Member
 
-func (p fixedPeers) Members() ([]cluster.Member, <-chan struct{}) { return p, nil }
+func (p fixedPeers) Members() ([]membership.Member, <-chan struct{}) { return p, nil }
 
-func (fixedPeers) Dial(member cluster.Member) cluster.Connection {
+func (fixedPeers) Dial(member membership.Member) membership.Connection {
 	return wire.NewClient(member.Address, nil)
 }
 

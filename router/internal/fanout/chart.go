@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/tine-search/tine/internal/catalog"
+	"github.com/tine-search/tine/internal/storage/catalog"
 )
 
 // A chart is where the slices are at one moment. Queries read it without waiting for whoever draws the next.

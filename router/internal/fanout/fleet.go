@@ -9,11 +9,11 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
-	"github.com/tine-search/tine/internal/admit"
-	"github.com/tine-search/tine/internal/catalog"
-	"github.com/tine-search/tine/internal/cluster"
-	"github.com/tine-search/tine/internal/store"
-	"github.com/tine-search/tine/internal/wire"
+	"github.com/tine-search/tine/internal/cluster/admit"
+	"github.com/tine-search/tine/internal/cluster/membership"
+	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/internal/storage/catalog"
+	"github.com/tine-search/tine/internal/storage/store"
 )
 
 const (
@@ -29,7 +29,7 @@ const (
 // Config says where a Fleet finds the catalog and the shards.
 type Config struct {
 	Store      store.Store
-	Peers      cluster.Peers
+	Peers      membership.Peers
 	Registerer prometheus.Registerer
 	Logger     *slog.Logger
 }
@@ -100,7 +100,7 @@ func (f *Fleet) keepChart(membersChanged, latestChanged <-chan struct{}) {
 		case <-f.life.Done():
 			return
 		case <-membersChanged:
-			var members []cluster.Member
+			var members []membership.Member
 			members, membersChanged = f.config.Peers.Members()
 			crew = f.muster(crew, members)
 		case <-latestChanged:

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/tine-search/tine/internal/api"
-	"github.com/tine-search/tine/internal/catalog"
-	"github.com/tine-search/tine/internal/wire"
+	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/internal/storage/catalog"
 	"github.com/tine-search/tine/router/internal/panics"
 )
 

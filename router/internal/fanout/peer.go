@@ -8,8 +8,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/tine-search/tine/internal/cluster"
-	"github.com/tine-search/tine/internal/wire"
+	"github.com/tine-search/tine/internal/cluster/membership"
+	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/router/internal/panics"
 )
 
@@ -30,7 +30,7 @@ var epoch = time.Now()
 type peer struct {
 	name, address string
 	inProcess     bool
-	connection    cluster.Connection
+	connection    membership.Connection
 	dismiss       context.CancelFunc
 
 	report atomic.Pointer[report]
@@ -69,9 +69,9 @@ func (p *peer) hopeless() bool { return p.report.Load().down || p.dismissed.Load
 
 // A crew is the members at one time.
 type crew struct {
-	members   []cluster.Member
+	members   []membership.Member
 	shards    map[string]*peer
-	placement *cluster.Placement
+	placement *membership.Placement
 	// owners remembers the placement's answers, which take a sort of all shards each.
 	mu     sync.Mutex
 	owners [][]string
@@ -87,14 +87,14 @@ func (c *crew) ownersOf(slice int) []string {
 }
 
 // muster starts to watch the shards that are new, and stops watching those that are gone.
-func (f *Fleet) muster(old *crew, members []cluster.Member) *crew {
-	next := &crew{members: members, shards: map[string]*peer{}, placement: cluster.Place(members)}
+func (f *Fleet) muster(old *crew, members []membership.Member) *crew {
+	next := &crew{members: members, shards: map[string]*peer{}, placement: membership.Place(members)}
 	var before map[string]*peer
 	if old != nil {
 		before = old.shards
 	}
 	for _, member := range members {
-		if member.Role != cluster.RoleShard {
+		if member.Role != membership.RoleShard {
 			continue
 		}
 		p := before[member.Name]
@@ -112,7 +112,7 @@ func (f *Fleet) muster(old *crew, members []cluster.Member) *crew {
 	return next
 }
 
-func (f *Fleet) enlist(member cluster.Member) *peer {
+func (f *Fleet) enlist(member membership.Member) *peer {
 	ctx, dismiss := context.WithCancel(f.life)
 	p := &peer{
 		name: member.Name, address: member.Address, inProcess: member.InProcess,

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/tine-search/tine/internal/api"
-	"github.com/tine-search/tine/internal/catalog"
+	"github.com/tine-search/tine/internal/storage/catalog"
 )
 
 // readyPatience is how long a request waits for a generation that was only just committed.

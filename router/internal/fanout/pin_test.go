@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/tine-search/tine/internal/api"
-	"github.com/tine-search/tine/internal/catalog"
+	"github.com/tine-search/tine/internal/storage/catalog"
 )
 
 func TestGenerationIsUsedOnceReadyAndNeverGoesBack(t *testing.T) {

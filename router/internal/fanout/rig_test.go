@@ -13,11 +13,11 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/tine-search/tine/internal/api"
-	"github.com/tine-search/tine/internal/catalog"
-	"github.com/tine-search/tine/internal/cluster"
 	"github.com/tine-search/tine/internal/cluster/clustertest"
-	"github.com/tine-search/tine/internal/store"
-	"github.com/tine-search/tine/internal/wire"
+	"github.com/tine-search/tine/internal/cluster/membership"
+	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/internal/storage/catalog"
+	"github.com/tine-search/tine/internal/storage/store"
 )
 
 // These tests run in synctest's bubbles, where time is simulated and exact.
@@ -156,7 +156,7 @@ func (r *rig) load(generation *catalog.Generation, names ...string) {
 func (r *rig) where(holds func(owners []string) bool) (numbers []int) {
 	members, _ := r.peers.Members()
 	for slice := range sliceCount {
-		if holds(cluster.Place(members).Owners(slice)) {
+		if holds(membership.Place(members).Owners(slice)) {
 			numbers = append(numbers, slice)
 		}
 	}

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/tine-search/tine/internal/api"
-	"github.com/tine-search/tine/internal/catalog"
-	"github.com/tine-search/tine/internal/cluster"
+	"github.com/tine-search/tine/internal/cluster/membership"
+	"github.com/tine-search/tine/internal/storage/catalog"
 )
 
 // Status implements Cluster, from what the router knows already.
@@ -44,7 +44,7 @@ func (f *Fleet) Status(ctx context.Context) (*api.Status, error) {
 	return status, nil
 }
 
-func (c *chart) describe(member cluster.Member) api.NodeStatus {
+func (c *chart) describe(member membership.Member) api.NodeStatus {
 	node := api.NodeStatus{Name: member.Name, Role: member.Role, Address: member.Address, Zone: member.Zone, State: api.NodeServing, Slices: []int{}}
 	if member.Draining {
 		node.State = api.NodeDraining

@@ -11,8 +11,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/tine-search/tine/internal/api"
-	"github.com/tine-search/tine/internal/store"
-	"github.com/tine-search/tine/internal/syncstatus"
+	"github.com/tine-search/tine/internal/storage/store"
+	"github.com/tine-search/tine/internal/storage/syncstatus"
 )
 
 // patience is short, because a router goes on answering while its store is away.

@@ -12,8 +12,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus/testutil"
 
 	"github.com/tine-search/tine/internal/api"
-	"github.com/tine-search/tine/internal/store"
-	"github.com/tine-search/tine/internal/syncstatus"
+	"github.com/tine-search/tine/internal/storage/store"
+	"github.com/tine-search/tine/internal/storage/syncstatus"
 )
 
 type twoRepos struct{ api.Service }

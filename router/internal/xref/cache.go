@@ -3,8 +3,8 @@ package xref
 import (
 	"sync"
 
-	"github.com/tine-search/tine/internal/symbol/tablegen"
-	"github.com/tine-search/tine/internal/wire"
+	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/internal/lang/tablegen"
 )
 
 const (

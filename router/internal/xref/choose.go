@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tine-search/tine/internal/symbol"
+	"github.com/tine-search/tine/internal/lang/symbol"
 )
 
 func (s sighting) isImported() bool { return s.Flags&symbol.Imported != 0 }

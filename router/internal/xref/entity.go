@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tine-search/tine/internal/symbol"
-	"github.com/tine-search/tine/internal/symbol/cuse"
+	"github.com/tine-search/tine/internal/lang/cxx/cuse"
+	"github.com/tine-search/tine/internal/lang/symbol"
 )
 
 // An Entity is what a definition and its declarations have in common. Overloads are one entity.

@@ -14,9 +14,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tine-search/tine/internal/symbol"
-	"github.com/tine-search/tine/internal/symbol/tablegen"
-	"github.com/tine-search/tine/internal/wire"
+	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/internal/lang/symbol"
+	"github.com/tine-search/tine/internal/lang/tablegen"
 )
 
 // A Source answers for the selected repos of one generation. Its answers are in the order of the questions.

@@ -5,8 +5,8 @@ import (
 
 	"github.com/RoaringBitmap/roaring/v2"
 
-	"github.com/tine-search/tine/internal/symbol"
-	"github.com/tine-search/tine/internal/symbol/cuse"
+	"github.com/tine-search/tine/internal/lang/cxx/cuse"
+	"github.com/tine-search/tine/internal/lang/symbol"
 )
 
 // A Verdict says what an occurrence of a target's name is to the target.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tine-search/tine/internal/symbol"
-	"github.com/tine-search/tine/internal/symbol/cuse"
+	"github.com/tine-search/tine/internal/lang/cxx/cuse"
+	"github.com/tine-search/tine/internal/lang/symbol"
 )
 
 // mostForwards bounds the macros of a list that one argument is followed through.

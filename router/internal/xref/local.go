@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tine-search/tine/internal/symbol"
+	"github.com/tine-search/tine/internal/lang/symbol"
 )
 
 // isInFunction says whether a symbol is a class that a function defines, or is in one.

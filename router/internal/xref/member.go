@@ -3,7 +3,7 @@ package xref
 import (
 	"slices"
 
-	"github.com/tine-search/tine/internal/symbol"
+	"github.com/tine-search/tine/internal/lang/symbol"
 )
 
 // ownMembers returns the symbols of a name that are in the text of a class.

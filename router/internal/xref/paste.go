@@ -7,7 +7,7 @@ import (
 
 	"github.com/RoaringBitmap/roaring/v2"
 
-	"github.com/tine-search/tine/internal/symbol"
+	"github.com/tine-search/tine/internal/lang/symbol"
 )
 
 // A name that a macro pastes together is in no table. It is found by cutting it into a prefix and a list's argument.

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tine-search/tine/internal/symbol"
-	"github.com/tine-search/tine/internal/symbol/cuse"
-	"github.com/tine-search/tine/internal/symbol/tablegen"
+	"github.com/tine-search/tine/internal/lang/cxx/cuse"
+	"github.com/tine-search/tine/internal/lang/symbol"
+	"github.com/tine-search/tine/internal/lang/tablegen"
 )
 
 // fieldIn finds a field of a class or a record, or else in the nearest class above it that declares one.

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tine-search/tine/internal/symbol"
-	"github.com/tine-search/tine/internal/symbol/tablegen"
-	"github.com/tine-search/tine/internal/wire"
+	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/internal/lang/symbol"
+	"github.com/tine-search/tine/internal/lang/tablegen"
 )
 
 // parsed returns nil, and notes the need, if a TableGen file is not at hand.

@@ -6,10 +6,10 @@ import (
 
 	"github.com/RoaringBitmap/roaring/v2"
 
-	"github.com/tine-search/tine/internal/symbol"
-	"github.com/tine-search/tine/internal/symbol/cuse"
-	"github.com/tine-search/tine/internal/symbol/tablegen"
-	"github.com/tine-search/tine/internal/wire"
+	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/internal/lang/cxx/cuse"
+	"github.com/tine-search/tine/internal/lang/symbol"
+	"github.com/tine-search/tine/internal/lang/tablegen"
 )
 
 // matchesOf gives the outermost def or defm of each meaning, and after them all the defs inside multiclasses.

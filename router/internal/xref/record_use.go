@@ -3,10 +3,10 @@ package xref
 import (
 	"slices"
 
-	"github.com/tine-search/tine/internal/symbol"
-	"github.com/tine-search/tine/internal/symbol/cuse"
-	"github.com/tine-search/tine/internal/symbol/tablegen"
-	"github.com/tine-search/tine/internal/wire"
+	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/internal/lang/cxx/cuse"
+	"github.com/tine-search/tine/internal/lang/symbol"
+	"github.com/tine-search/tine/internal/lang/tablegen"
 )
 
 // A meaning is what a word of TableGen names.

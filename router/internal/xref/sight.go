@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tine-search/tine/internal/symbol"
+	"github.com/tine-search/tine/internal/lang/symbol"
 )
 
 func (f *File) isSource() bool { return symbol.IsSource(f.Path) }

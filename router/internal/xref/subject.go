@@ -7,8 +7,8 @@ import (
 
 	"github.com/RoaringBitmap/roaring/v2"
 
-	"github.com/tine-search/tine/internal/symbol"
-	"github.com/tine-search/tine/internal/symbol/cuse"
+	"github.com/tine-search/tine/internal/lang/cxx/cuse"
+	"github.com/tine-search/tine/internal/lang/symbol"
 )
 
 // mayBeIn is a cheap test of whether a symbol's scope can end in a component.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/RoaringBitmap/roaring/v2"
 
-	"github.com/tine-search/tine/internal/symbol"
+	"github.com/tine-search/tine/internal/lang/symbol"
 )
 
 // A Match is a symbol as an answer gives it, in the repos where it is so.

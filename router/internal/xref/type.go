@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tine-search/tine/internal/symbol"
+	"github.com/tine-search/tine/internal/lang/symbol"
 )
 
 // A typ is a class or an enum of the repo, a type of the standard library, or a built-in type. Nil is an unknown type.

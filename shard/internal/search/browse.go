@@ -4,10 +4,10 @@ import (
 	"math"
 	"strings"
 
-	"github.com/tine-search/tine/internal/segment"
-	"github.com/tine-search/tine/internal/source"
-	"github.com/tine-search/tine/internal/symbol"
-	"github.com/tine-search/tine/internal/wire"
+	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/internal/indexer/source"
+	"github.com/tine-search/tine/internal/lang/symbol"
+	"github.com/tine-search/tine/internal/storage/segment"
 )
 
 // describeFile returns a row as the request's repos have it.

@@ -5,8 +5,8 @@ import (
 
 	"github.com/RoaringBitmap/roaring/v2"
 
-	"github.com/tine-search/tine/internal/segment"
-	"github.com/tine-search/tine/internal/symbol"
+	"github.com/tine-search/tine/internal/lang/symbol"
+	"github.com/tine-search/tine/internal/storage/segment"
 	"github.com/tine-search/tine/posting"
 )
 

@@ -3,7 +3,7 @@ package search
 import (
 	"sync/atomic"
 
-	"github.com/tine-search/tine/internal/segment"
+	"github.com/tine-search/tine/internal/storage/segment"
 	"github.com/tine-search/tine/posting"
 )
 

@@ -3,9 +3,9 @@ package search
 import (
 	"github.com/RoaringBitmap/roaring/v2"
 
-	"github.com/tine-search/tine/internal/admit"
-	"github.com/tine-search/tine/internal/match"
-	"github.com/tine-search/tine/internal/wire"
+	"github.com/tine-search/tine/internal/cluster/admit"
+	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/shard/internal/match"
 )
 
 // tallies count by set of repos, which rows share, so that a row costs the same however many repos have it.

@@ -6,11 +6,11 @@ import (
 	"sync"
 
 	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/internal/indexer/source"
 	"github.com/tine-search/tine/internal/linediff"
-	"github.com/tine-search/tine/internal/segment"
-	"github.com/tine-search/tine/internal/source"
-	"github.com/tine-search/tine/internal/table"
-	"github.com/tine-search/tine/internal/wire"
+	"github.com/tine-search/tine/internal/storage/segment"
+	"github.com/tine-search/tine/internal/storage/table"
 )
 
 // A changedPath is one at which two repos differ.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/RoaringBitmap/roaring/v2"
 
-	"github.com/tine-search/tine/internal/match"
+	"github.com/tine-search/tine/shard/internal/match"
 )
 
 // An answer says that the query holds for a row in some repos, which all get the same lines.

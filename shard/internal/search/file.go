@@ -8,12 +8,12 @@ import (
 
 	"github.com/RoaringBitmap/roaring/v2"
 
-	"github.com/tine-search/tine/internal/match"
+	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/internal/query"
-	"github.com/tine-search/tine/internal/segment"
-	"github.com/tine-search/tine/internal/slice"
-	"github.com/tine-search/tine/internal/symbol"
-	"github.com/tine-search/tine/internal/table"
+	"github.com/tine-search/tine/internal/storage/segment"
+	"github.com/tine-search/tine/internal/storage/slice"
+	"github.com/tine-search/tine/internal/storage/table"
+	"github.com/tine-search/tine/shard/internal/match"
 )
 
 var newline = []byte{'\n'}

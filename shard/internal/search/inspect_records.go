@@ -1,8 +1,8 @@
 package search
 
 import (
-	"github.com/tine-search/tine/internal/symbol"
-	"github.com/tine-search/tine/internal/symbol/cuse"
+	"github.com/tine-search/tine/internal/lang/cxx/cuse"
+	"github.com/tine-search/tine/internal/lang/symbol"
 )
 
 // describeRecordUse adds what TableGen's syntax says of a word. Its line starts at an offset in f.text.

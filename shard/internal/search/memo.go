@@ -1,8 +1,8 @@
 package search
 
 import (
-	"github.com/tine-search/tine/internal/admit"
-	"github.com/tine-search/tine/internal/match"
+	"github.com/tine-search/tine/internal/cluster/admit"
+	"github.com/tine-search/tine/shard/internal/match"
 )
 
 const (

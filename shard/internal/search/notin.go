@@ -7,10 +7,10 @@ import (
 
 	"github.com/RoaringBitmap/roaring/v2"
 
-	"github.com/tine-search/tine/internal/admit"
+	"github.com/tine-search/tine/internal/cluster/admit"
 	"github.com/tine-search/tine/internal/linediff"
-	"github.com/tine-search/tine/internal/segment"
-	"github.com/tine-search/tine/internal/table"
+	"github.com/tine-search/tine/internal/storage/segment"
+	"github.com/tine-search/tine/internal/storage/table"
 )
 
 const (

@@ -4,11 +4,11 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/tine-search/tine/internal/gram"
-	"github.com/tine-search/tine/internal/match"
 	"github.com/tine-search/tine/internal/query"
-	"github.com/tine-search/tine/internal/table"
+	"github.com/tine-search/tine/internal/storage/gram"
+	"github.com/tine-search/tine/internal/storage/table"
 	"github.com/tine-search/tine/posting"
+	"github.com/tine-search/tine/shard/internal/match"
 )
 
 const (

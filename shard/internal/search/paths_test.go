@@ -9,8 +9,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tine-search/tine/internal/query"
-	"github.com/tine-search/tine/internal/slice"
-	"github.com/tine-search/tine/internal/table"
+	"github.com/tine-search/tine/internal/storage/slice"
+	"github.com/tine-search/tine/internal/storage/table"
 	"github.com/tine-search/tine/posting"
 )
 

@@ -5,9 +5,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/tine-search/tine/internal/admit"
-	"github.com/tine-search/tine/internal/match"
-	"github.com/tine-search/tine/internal/symbol"
+	"github.com/tine-search/tine/internal/cluster/admit"
+	"github.com/tine-search/tine/internal/lang/symbol"
+	"github.com/tine-search/tine/shard/internal/match"
 )
 
 // placesOf returns, in order, where a term that is not scanned chunk by chunk matches in the file of a repo.

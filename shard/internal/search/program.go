@@ -7,14 +7,14 @@ import (
 	"github.com/RoaringBitmap/roaring/v2"
 
 	"github.com/tine-search/tine/internal/api"
-	"github.com/tine-search/tine/internal/gram"
-	"github.com/tine-search/tine/internal/language"
-	"github.com/tine-search/tine/internal/match"
+	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/internal/lang/detect"
+	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/internal/query"
-	"github.com/tine-search/tine/internal/symbol"
-	"github.com/tine-search/tine/internal/table"
-	"github.com/tine-search/tine/internal/wire"
+	"github.com/tine-search/tine/internal/storage/gram"
+	"github.com/tine-search/tine/internal/storage/table"
 	"github.com/tine-search/tine/posting"
+	"github.com/tine-search/tine/shard/internal/match"
 )
 
 // A program is a query made ready to run. It is shared by the job's workers.
@@ -88,7 +88,7 @@ type compiler struct {
 
 // compile prepares a query, whose repo filters outside parentheses the router has applied already.
 func (j *job) compile(q *wire.Question) (*program, error) {
-	parsed, err := query.Parse(q.Query, language.Lookup)
+	parsed, err := query.Parse(q.Query, detect.Lookup)
 	if err != nil {
 		return nil, api.Errorf(api.BadQuery, "%v", err)
 	}

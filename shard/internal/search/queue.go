@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tine-search/tine/internal/wire"
+	"github.com/tine-search/tine/internal/cluster/wire"
 )
 
 // A queue gives one slice's candidates in the order of their sort keys, from the index alone.

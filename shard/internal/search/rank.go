@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tine-search/tine/internal/gram"
-	"github.com/tine-search/tine/internal/language"
-	"github.com/tine-search/tine/internal/segment"
-	"github.com/tine-search/tine/internal/symbol"
+	"github.com/tine-search/tine/internal/lang/detect"
+	"github.com/tine-search/tine/internal/lang/symbol"
+	"github.com/tine-search/tine/internal/storage/gram"
+	"github.com/tine-search/tine/internal/storage/segment"
 )
 
 // A tier says how a file stands to the names that a query seeks. It is the first part of the sort key.
@@ -50,7 +50,7 @@ const (
 	classCount
 )
 
-func classify(traits language.Traits) class {
+func classify(traits detect.Traits) class {
 	switch {
 	case traits.Test:
 		return testClass
@@ -58,7 +58,7 @@ func classify(traits language.Traits) class {
 		return vendoredClass
 	case traits.Generated:
 		return generatedClass
-	case language.SyntaxOf(traits.Language) == symbol.Plain:
+	case detect.SyntaxOf(traits.Language) == symbol.Plain:
 		return proseClass
 	}
 	return sourceClass

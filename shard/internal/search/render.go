@@ -4,10 +4,10 @@ import (
 	"math"
 	"slices"
 
-	"github.com/tine-search/tine/internal/match"
-	"github.com/tine-search/tine/internal/slice"
-	"github.com/tine-search/tine/internal/symbol"
-	"github.com/tine-search/tine/internal/wire"
+	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/internal/lang/symbol"
+	"github.com/tine-search/tine/internal/storage/slice"
+	"github.com/tine-search/tine/shard/internal/match"
 )
 
 // lineOverhead is about what a line takes in a reply besides its text.

@@ -5,9 +5,9 @@ import (
 
 	"github.com/RoaringBitmap/roaring/v2"
 
-	"github.com/tine-search/tine/internal/segment"
-	"github.com/tine-search/tine/internal/symbol"
-	"github.com/tine-search/tine/internal/wire"
+	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/internal/lang/symbol"
+	"github.com/tine-search/tine/internal/storage/segment"
 )
 
 // manyLookups is from how many on it pays to read a TableGen outline once for all the classes that are asked about.

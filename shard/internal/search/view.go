@@ -4,7 +4,7 @@ package search
 import (
 	"slices"
 
-	"github.com/tine-search/tine/internal/slice"
+	"github.com/tine-search/tine/internal/storage/slice"
 	"github.com/tine-search/tine/posting"
 )
 

@@ -3,10 +3,10 @@ package search
 import (
 	"sync"
 
-	"github.com/tine-search/tine/internal/match"
-	"github.com/tine-search/tine/internal/symbol"
-	"github.com/tine-search/tine/internal/wire"
+	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/posting"
+	"github.com/tine-search/tine/shard/internal/match"
 )
 
 // A worker is one goroutine's share of a job, with the memory that it reuses from file to file and from job to job.

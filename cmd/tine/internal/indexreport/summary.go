@@ -11,7 +11,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 
-	"github.com/tine-search/tine/internal/ingest"
+	"github.com/tine-search/tine/internal/indexer/ingest"
 	"github.com/tine-search/tine/internal/terminal"
 )
 

@@ -7,8 +7,8 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
-	"github.com/tine-search/tine/internal/gc"
-	"github.com/tine-search/tine/internal/ingest"
+	"github.com/tine-search/tine/internal/indexer/ingest"
+	"github.com/tine-search/tine/internal/indexer/maintenance"
 	"github.com/tine-search/tine/internal/terminal"
 )
 
@@ -24,7 +24,7 @@ func WriteCompacted(w io.Writer, summary *ingest.Compacted) error {
 }
 
 // WriteCollected prints what gc did.
-func WriteCollected(w io.Writer, summary *gc.Summary) error {
+func WriteCollected(w io.Writer, summary *maintenance.Summary) error {
 	_, err := fmt.Fprintf(w, "retired %s and deleted %s, %s; the store is at generation %d\n",
 		english.Plural(summary.Retired, "generation", ""), english.Plural(summary.Deleted, "object", ""),
 		size(summary.BytesFreed), summary.Generation)

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/tine-search/tine/internal/api"
-	"github.com/tine-search/tine/internal/folded"
+	"github.com/tine-search/tine/internal/api/symbolview"
 )
 
 // Definitions prints each symbol's place and line.
@@ -65,7 +65,7 @@ func (p *Printer) Hierarchy(hierarchy *api.Hierarchy) {
 		return
 	}
 	everywhere := map[string]bool{}
-	for _, subject := range folded.Subjects(hierarchy) {
+	for _, subject := range symbolview.Subjects(hierarchy) {
 		p.relative(subject, bold, 0, nil)
 		for repo := range subject {
 			everywhere[repo] = true
@@ -73,9 +73,9 @@ func (p *Printer) Hierarchy(hierarchy *api.Hierarchy) {
 	}
 	total, all := 0, slices.Sorted(maps.Keys(everywhere))
 	for _, relation := range hierarchy.Relations() {
-		relatives := folded.Relatives(relation.Symbols)
+		relatives := symbolview.Relatives(relation.Symbols)
 		total += len(relatives)
-		trees := folded.Trees(relatives)
+		trees := symbolview.Trees(relatives)
 		for _, tree := range trees {
 			heading := strings.ReplaceAll(relation.Name, "_", " ")
 			if len(trees) > 1 {
@@ -90,7 +90,7 @@ func (p *Printer) Hierarchy(hierarchy *api.Hierarchy) {
 	}
 }
 
-func (p *Printer) branches(nodes []*folded.Node, depth int, all []string) {
+func (p *Printer) branches(nodes []*symbolview.Node, depth int, all []string) {
 	for _, node := range nodes {
 		p.relative(node.Symbol, plain, depth, all)
 		p.branches(node.Children, depth+1, all)
@@ -98,7 +98,7 @@ func (p *Printer) branches(nodes []*folded.Node, depth int, all []string) {
 }
 
 // relative gives a symbol one row, with its latest place. All holds the repos of the subjects, which need not be named in every row.
-func (p *Printer) relative(symbol folded.Symbol, colour string, depth int, all []string) {
+func (p *Printer) relative(symbol symbolview.Symbol, colour string, depth int, all []string) {
 	_, found := symbol.Latest()
 	there, elsewhere := symbol.Split()
 	repos := p.repos(there)

@@ -13,7 +13,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/tine-search/tine/internal/api"
-	"github.com/tine-search/tine/internal/cluster"
+	"github.com/tine-search/tine/internal/cluster/membership"
 	"github.com/tine-search/tine/internal/terminal"
 )
 
@@ -25,7 +25,7 @@ func Write(w io.Writer, status *api.Status) error {
 	fmt.Fprintln(table, "NODE\tROLE\tADDRESS\tZONE\tSTATE\tSIZE\tSLICES")
 	for _, node := range status.Nodes {
 		size, held := "-", "-"
-		if node.Role == cluster.RoleShard {
+		if node.Role == membership.RoleShard {
 			size, held = sizeOf(status, node.Slices), strconv.Itoa(len(node.Slices))
 		}
 		cells := []string{node.Name, node.Role, node.Address, node.Zone, node.State, size, held}

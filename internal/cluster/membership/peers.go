@@ -1,0 +1,53 @@
+// Package membership says which nodes there are, how to call them and which slices each should hold.
+package membership
+
+import "github.com/tine-search/tine/internal/cluster/wire"
+
+// The roles of a member.
+const (
+	RoleShard  = "shard"
+	RoleRouter = "router"
+)
+
+// A Member is what a node gossips about itself.
+type Member struct {
+	Name string `json:"-"`
+	Role string `json:"role"`
+	// Address is the host and port of a shard's calls or a router's API, and Metrics those of its /metrics.
+	Address string `json:"address"`
+	Metrics string `json:"metrics,omitempty"`
+	Zone    string `json:"zone,omitempty"`
+	// Replicas is how many shards this one wants each slice on.
+	Replicas int `json:"replicas,omitempty"`
+	// Draining says that the node is about to leave. It still answers, but is given no slice.
+	Draining bool `json:"draining,omitempty"`
+	// InProcess marks the shard of Solo, which has no network to fail.
+	InProcess bool `json:"-"`
+}
+
+// Peers are the nodes of a cluster, this one included.
+type Peers interface {
+	// Members returns the nodes by name, not to be changed, and a channel that closes when they differ.
+	Members() (members []Member, changed <-chan struct{})
+	// Dial returns a way to call a shard. It connects only when used.
+	Dial(member Member) Connection
+}
+
+// A Connection is a shard to call until it is closed.
+type Connection interface {
+	wire.Shard
+	Close()
+}
+
+// Solo is the cluster of one shard in this process.
+func Solo(shard wire.Shard) Peers { return solo{shard} }
+
+type solo struct{ wire.Shard }
+
+func (solo) Members() ([]Member, <-chan struct{}) {
+	return []Member{{Name: "local", Role: RoleShard, Replicas: 1, InProcess: true}}, nil
+}
+
+func (s solo) Dial(Member) Connection { return s }
+
+func (solo) Close() {}

@@ -1,0 +1,97 @@
+package ingest
+
+import (
+	"context"
+
+	"github.com/tine-search/tine/internal/indexer/ctags"
+	"github.com/tine-search/tine/internal/lang/symbol"
+	"github.com/tine-search/tine/internal/storage/catalog"
+	"github.com/tine-search/tine/internal/storage/segment"
+	"github.com/tine-search/tine/internal/storage/store"
+)
+
+// A worker holds the memory that one goroutine reuses from slice to slice.
+type worker struct {
+	content  *segment.ContentWriter
+	outlines segment.OutlinesWriter
+	// raw is a file as it was read, and text as it was decoded.
+	raw, text []byte
+	tagger    ctags.Tagger
+}
+
+// A builder appends chunks and blobs to a slice, and uploads a segment whenever one is full.
+type builder struct {
+	*worker
+	upload func(extension string, data []byte) (store.Object, error)
+
+	// chunks and blobs are the numbers that the next ones get.
+	chunks, blobs int
+	sharedBelow   int
+	// scanner is recorded as the version that wrote the outlines.
+	scanner  int
+	started  bool
+	segments []catalog.Segment
+}
+
+// builderFor returns a builder that starts at chunk and blob zero.
+func (w *worker) builderFor(ctx context.Context, u *uploads, epoch uint64) *builder {
+	return &builder{worker: w, scanner: symbol.Version, upload: func(extension string, data []byte) (store.Object, error) {
+		return u.put(ctx, epoch, extension, data)
+	}}
+}
+
+// follow makes the builder go on after so many committed chunks and blobs.
+func (b *builder) follow(chunks, blobs int) { b.chunks, b.sharedBelow, b.blobs = chunks, chunks, blobs }
+
+func (b *builder) makeRoom() error {
+	if b.started && (b.content.Full() || b.outlines.Full()) {
+		if err := b.flush(); err != nil {
+			return err
+		}
+	}
+	if !b.started {
+		if b.content == nil {
+			b.content = new(segment.ContentWriter)
+		}
+		b.content.Start(b.chunks, b.sharedBelow)
+		b.outlines.Start()
+		b.started = true
+	}
+	return nil
+}
+
+func (b *builder) addChunk(text []byte, hash segment.ChunkHash) (number uint32, err error) {
+	if err := b.makeRoom(); err != nil {
+		return 0, err
+	}
+	b.content.AddChunk(text, hash)
+	b.chunks++
+	return uint32(b.chunks - 1), nil
+}
+
+// addBlob stores a blob. The caller must give b.outlines its outline before it adds anything else.
+func (b *builder) addBlob(blob *segment.Blob) (number uint32, err error) {
+	if err := b.makeRoom(); err != nil {
+		return 0, err
+	}
+	b.content.AddBlob(blob)
+	b.blobs++
+	return uint32(b.blobs - 1), nil
+}
+
+// flush uploads what has been added since the last segment, if anything.
+func (b *builder) flush() (err error) {
+	if !b.started {
+		return nil
+	}
+	b.started = false
+	stored := catalog.Segment{Scanner: b.scanner}
+	if stored.Content, err = b.upload("segment", b.content.Finish()); err != nil {
+		return err
+	}
+	if stored.Outlines, err = b.upload("outlines", b.outlines.Finish()); err != nil {
+		return err
+	}
+	b.segments = append(b.segments, stored)
+	return nil
+}

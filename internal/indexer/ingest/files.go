@@ -1,0 +1,204 @@
+package ingest
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/RoaringBitmap/roaring/v2"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/tine-search/tine/internal/indexer/ctags"
+	"github.com/tine-search/tine/internal/indexer/source"
+	"github.com/tine-search/tine/internal/lang/detect"
+	"github.com/tine-search/tine/internal/storage/segment"
+	"github.com/tine-search/tine/internal/storage/slice"
+	"github.com/tine-search/tine/internal/storage/table"
+	"github.com/tine-search/tine/internal/varint"
+)
+
+// A fileWriter reads the files of a share, and turns them into blobs and entries.
+type fileWriter struct {
+	*blobWriter
+	run   *run
+	share *share
+	// byObjectID has the base's files whose content git has named.
+	byObjectID map[string]*table.File
+	repoSets   map[string]*roaring.Bitmap
+	// versions are those of the path at hand.
+	versions []version
+}
+
+// A version is one content of a path.
+type version struct {
+	table.File
+	key   segment.BlobKey
+	size  int
+	repos []int
+}
+
+func (r *run) writeShare(ctx context.Context, w *worker, s *share, base *slice.Slice, blobs map[segment.BlobKey]uint32, epoch uint64) error {
+	*s = share{files: s.files, lineage: base.Stored.Lineage, epoch: epoch, firstNewBlob: base.Blobs(), tallies: make([]tally, len(r.repos))}
+	f := &fileWriter{
+		blobWriter: newBlobWriter(w.builderFor(ctx, r.uploads, epoch), base, blobs, r.change.ChunkSize),
+		run:        r, share: s, byObjectID: make(map[string]*table.File), repoSets: make(map[string]*roaring.Bitmap),
+	}
+	for i := range base.Table.Rows {
+		if file := &base.Table.Rows[i].File; file.ObjectID != "" && isOfContent(file.Skip) {
+			f.byObjectID[file.ObjectID] = file
+		}
+	}
+	for _, files := range s.byPath() {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if err := f.addPath(files); err != nil {
+			return err
+		}
+		r.progress.advance(len(files))
+	}
+	if err := f.flush(); err != nil {
+		return err
+	}
+	s.segments, s.work.BytesNew, s.written = f.segments, f.bytesNew, true
+	return nil
+}
+
+// isOfContent reports whether any file with the same bytes would get the same treatment.
+func isOfContent(skip source.Skip) bool {
+	return skip == source.NotSkipped || skip == source.Binary || skip == source.TooLarge
+}
+
+func (f *fileWriter) addPath(files []listedFile) error {
+	f.versions = f.versions[:0]
+	for _, file := range files {
+		v, err := f.versionOf(file)
+		if err != nil {
+			return err
+		}
+		v.repos = append(v.repos, file.repo)
+		v.ObjectID = cmp.Or(v.ObjectID, file.ObjectID)
+		counts := &f.share.tallies[file.repo]
+		if v.Skip == source.NotSkipped {
+			counts.bytes += int64(v.size)
+			continue
+		}
+		if counts.skipped == nil {
+			counts.skipped = make(map[source.Skip]int)
+		}
+		counts.skipped[v.Skip]++
+	}
+	for _, v := range f.versions {
+		key := string(varint.Append(nil, v.repos...))
+		if f.repoSets[key] == nil {
+			f.repoSets[key] = roaring.New()
+			for _, index := range v.repos {
+				f.repoSets[key].AddInt(index)
+			}
+		}
+		f.share.entries = append(f.share.entries, pendingEntry{File: v.File, key: v.key, repos: f.repoSets[key]})
+	}
+	return nil
+}
+
+// versionOf finds or adds the file's version, and reads the file only if git's name for its content is new.
+func (f *fileWriter) versionOf(file listedFile) (*version, error) {
+	if file.Skip != source.NotSkipped {
+		return f.skipped(file, file.Skip)
+	}
+	if file.ObjectID != "" {
+		if i := slices.IndexFunc(f.versions, func(v version) bool { return v.ObjectID == file.ObjectID && isOfContent(v.Skip) }); i >= 0 {
+			return &f.versions[i], nil
+		}
+		if stored := f.byObjectID[file.ObjectID]; stored != nil {
+			return f.fromStore(file, stored)
+		}
+	}
+	tree := f.run.repos[file.repo].tree
+	raw, err := tree.Read(file.File, f.raw[:0])
+	if skip, ok := errors.AsType[*source.SkipError](err); ok {
+		return f.skipped(file, skip.Reason)
+	}
+	if err != nil {
+		return nil, &RepoError{Repo: tree.Name, Cause: err}
+	}
+	f.raw = raw
+	f.share.work.FilesRead++
+	f.share.work.BytesRead += int64(len(raw))
+	return f.fromBytes(file.Path, raw)
+}
+
+func (f *fileWriter) fromStore(file listedFile, stored *table.File) (_ *version, err error) {
+	blob := f.base.Blob(stored.Blob)
+	if stored.Skip != source.NotSkipped {
+		return f.withoutText(file.Path, stored.Skip, blob.Hash, int(blob.Size))
+	}
+	if stored.Path == file.Path && blob.Syntax == f.run.syntaxOf(stored.Language) {
+		if v := f.find(blob.Hash); v != nil {
+			return v, nil
+		}
+		return f.keep(version{File: *stored, key: blob.BlobKey, size: int(blob.Size)}), nil
+	}
+	// A file's language can depend on both its path and its text.
+	if f.raw, err = f.base.AppendOriginal(f.raw[:0], blob); err != nil {
+		return nil, err
+	}
+	return f.fromBytes(file.Path, f.raw)
+}
+
+func (f *fileWriter) fromBytes(path string, raw []byte) (_ *version, err error) {
+	hash := sha256.Sum256(raw)
+	if v := f.find(hash); v != nil {
+		return v, nil
+	}
+	if f.text, _, err = transform.Append(unicode.BOMOverride(transform.Nop), f.text[:0], raw); err != nil {
+		return nil, fmt.Errorf("decoding %s: %w", path, err)
+	}
+	if bytes.IndexByte(f.text, 0) >= 0 {
+		return f.withoutText(path, source.Binary, hash, len(raw))
+	}
+	file := table.File{Path: path, Traits: detect.Detect(path, f.text)}
+	key := segment.BlobKey{Hash: hash, Syntax: f.run.syntaxOf(file.Language)}
+	return f.add(file, key, content{size: len(raw), raw: raw, text: f.text})
+}
+
+// skipped gives a file that was not read a blob named after what is known of it, so that a change shows.
+func (f *fileWriter) skipped(file listedFile, reason source.Skip) (*version, error) {
+	hash := sha256.Sum256(fmt.Appendf(nil, "\x00skipped %d %x", reason, file.ObjectID))
+	return f.withoutText(file.Path, reason, hash, 0)
+}
+
+func (f *fileWriter) withoutText(path string, reason source.Skip, hash [sha256.Size]byte, size int) (*version, error) {
+	if v := f.find(hash); v != nil {
+		return v, nil
+	}
+	return f.add(table.File{Path: path, Traits: detect.Detect(path, nil), Skip: reason}, segment.BlobKey{Hash: hash}, content{size: size})
+}
+
+func (f *fileWriter) add(file table.File, key segment.BlobKey, c content) (_ *version, err error) {
+	if file.Blob, err = f.put(key, c); errors.Is(err, ctags.ErrFailed) {
+		return nil, fmt.Errorf("%s: %w; leave the file out, or index without ctags", file.Path, err)
+	} else if err != nil {
+		return nil, err
+	}
+	return f.keep(version{File: file, key: key, size: c.size}), nil
+}
+
+func (f *fileWriter) find(hash [sha256.Size]byte) *version {
+	for i := range f.versions {
+		if f.versions[i].key.Hash == hash {
+			return &f.versions[i]
+		}
+	}
+	return nil
+}
+
+func (f *fileWriter) keep(v version) *version {
+	f.versions = append(f.versions, v)
+	return &f.versions[len(f.versions)-1]
+}

@@ -1,0 +1,154 @@
+package ingest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/RoaringBitmap/roaring/v2"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/tine-search/tine/internal/indexer/source"
+	"github.com/tine-search/tine/internal/storage/catalog"
+	"github.com/tine-search/tine/internal/storage/store"
+)
+
+// pendingRepo is a tree of Change.Put on its way into the store.
+type pendingRepo struct {
+	tree        *source.Tree
+	fingerprint string
+	// stored is the repo as the run found it in the store, if its fingerprint says that it has these very files.
+	stored  *catalog.Repo
+	files   []source.File
+	summary RepoSummary
+}
+
+// edit is what one attempt does to the repos of its base generation.
+type edit struct {
+	// ids has the id of each pending repo.
+	ids []uint32
+	// replaced are the repos that lose all their rows, to get those of the run if they have any.
+	replaced *roaring.Bitmap
+
+	mu      sync.Mutex
+	changed *roaring.Bitmap
+}
+
+func (e *edit) noteChanged(repos *roaring.Bitmap) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.changed.Or(repos)
+}
+
+// listRepos lists the files of the trees that the store does not have already.
+func (r *run) listRepos(ctx context.Context, s store.Store, base *catalog.Generation) error {
+	named := make(map[string]bool)
+	for _, tree := range r.change.Put {
+		if named[tree.Name] || slices.Contains(r.change.Remove, tree.Name) {
+			return &RepoError{Repo: tree.Name, Cause: errors.New("two sources have this name")}
+		}
+		named[tree.Name] = true
+		r.repos = append(r.repos, &pendingRepo{tree: tree, fingerprint: r.change.FingerprintOf(tree)})
+	}
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, repo := range r.repos {
+		group.Go(func() (err error) {
+			if stored := base.Repo(repo.tree.Name); isCurrent(ctx, s, base, stored, repo.fingerprint) {
+				repo.stored = stored
+			} else if repo.files, err = repo.tree.Files(); err != nil {
+				return &RepoError{Repo: repo.tree.Name, Cause: err}
+			}
+			return nil
+		})
+	}
+	return group.Wait()
+}
+
+// assignIDs removes the repos that go from next, and adds the new ones, as yet without their descriptions.
+func (r *run) assignIDs(next *catalog.Generation) (*edit, error) {
+	e := &edit{replaced: roaring.New(), changed: roaring.New()}
+	for _, name := range r.change.Remove {
+		repo := next.Repo(name)
+		if repo == nil {
+			return nil, &RepoError{Repo: name, Cause: fmt.Errorf("generation %d of the store has no such repo", next.Number-1)}
+		}
+		e.replaced.Add(repo.ID)
+	}
+	next.Repos = slices.DeleteFunc(next.Repos, func(repo catalog.Repo) bool { return e.replaced.Contains(repo.ID) })
+
+	for _, repo := range r.repos {
+		id := next.NextRepoID
+		if known := next.Repo(repo.tree.Name); known != nil {
+			id = known.ID
+		} else {
+			next.NextRepoID++
+		}
+		e.ids = append(e.ids, id)
+		if repo.stored == nil {
+			e.replaced.Add(id)
+		}
+	}
+	return e, nil
+}
+
+// describeRepos fills in next's repos, and reports whether next differs from base.
+func (r *run) describeRepos(base, next *catalog.Generation, e *edit) (differs bool) {
+	differs = len(r.change.Remove) > 0
+	var added []catalog.Repo
+	for i, repo := range r.repos {
+		before := base.Repo(repo.tree.Name)
+		if repo.stored != nil && (before == nil || !before.IndexedAt.Equal(repo.stored.IndexedAt)) {
+			// Another writer has replaced what was found unchanged. This run counts as having come before it.
+			repo.summary = RepoSummary{Name: repo.tree.Name, Unchanged: true, Files: repo.stored.Files, Bytes: repo.stored.Bytes}
+			continue
+		}
+		described := r.describe(i, e.ids[i])
+		repo.summary.Unchanged = before != nil && !e.changed.Contains(before.ID) && before.Revision == described.Revision &&
+			before.Link == described.Link && before.Owner == described.Owner
+		switch {
+		case repo.summary.Unchanged:
+			continue
+		case before == nil:
+			added = append(added, described)
+		default:
+			*next.Repo(repo.tree.Name) = described
+		}
+		differs = true
+	}
+	next.Repos = append(next.Repos, added...)
+	return differs
+}
+
+func (r *run) describe(index int, id uint32) catalog.Repo {
+	repo := r.repos[index]
+	tree := repo.tree
+	described := catalog.Repo{
+		ID: id, Name: tree.Name, Revision: tree.Revision,
+		IndexedAt: time.Now().UTC(), Link: r.change.Links[tree.Name], Owner: r.change.Owner,
+	}
+	skipped := make(map[source.Skip]int)
+	if repo.stored != nil {
+		described.Files, described.Skipped, described.Bytes = repo.stored.Files, repo.stored.Skipped, repo.stored.Bytes
+	} else {
+		described.Files = len(repo.files)
+		for _, share := range r.shares {
+			described.Bytes += share.tallies[index].bytes
+			for reason, count := range share.tallies[index].skipped {
+				skipped[reason] += count
+				described.Skipped += count
+			}
+		}
+	}
+	if skipped[source.Unreadable] > 0 {
+		// The next run may be able to read those files, although nothing about them has changed.
+		repo.fingerprint = ""
+	}
+	described.Fingerprint = repo.fingerprint
+	repo.summary = RepoSummary{Name: tree.Name, Files: described.Files, Bytes: described.Bytes, Skipped: skipped}
+	return described
+}

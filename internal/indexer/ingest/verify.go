@@ -1,0 +1,191 @@
+package ingest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/RoaringBitmap/roaring/v2"
+
+	"github.com/tine-search/tine/internal/storage/catalog"
+	"github.com/tine-search/tine/internal/storage/slice"
+	"github.com/tine-search/tine/internal/storage/store"
+)
+
+// A Report says what is wrong with a store.
+type Report struct {
+	// Generation is the newest.
+	Generation uint64
+	// Objects and Bytes count what was read.
+	Objects int
+	Bytes   int64
+	Damaged []Damage
+	// Reindex names the repos to index again, which repairs the newest generation.
+	Reindex []string
+	// NothingLost says that all content can still be read, so that a compaction repairs it too, without the sources.
+	NothingLost bool
+}
+
+// Damage is one object that is not as it was written.
+type Damage struct {
+	Object string
+	Cause  error
+}
+
+// Whole reports whether nothing is wrong.
+func (r *Report) Whole() bool { return len(r.Damaged) == 0 && len(r.Reindex) == 0 }
+
+type verifier struct {
+	store   store.Store
+	library *slice.Library
+
+	mu      sync.Mutex
+	report  Report
+	checked map[string]error
+	// lost are the repos that lack files, and affected those that have files in a damaged slice.
+	lost, affected *roaring.Bitmap
+}
+
+// Verify reads all that the newest generation names, or every retained one, and checks it against the catalog.
+// It marks what is damaged in the store, for the next Run or Compact to repair.
+func Verify(ctx context.Context, s store.Store, files store.Files, everyGeneration bool) (*Report, error) {
+	for {
+		numbers, newest, err := catalog.Retained(ctx, s)
+		if err != nil {
+			return nil, err
+		}
+		if newest == 0 {
+			return nil, fmt.Errorf("store %s has no generation", s)
+		}
+		if numbers = slices.DeleteFunc(numbers, func(n uint64) bool { return n == newest }); !everyGeneration {
+			numbers = nil
+		}
+		v := &verifier{store: s, library: slice.NewLibrary(files), checked: make(map[string]error)}
+		err = v.checkGenerations(ctx, numbers)
+		if errors.Is(err, catalog.ErrGone) {
+			// gc has retired the newest meanwhile, so what is missing of it is no damage.
+			continue
+		}
+		for _, damage := range v.report.Damaged {
+			err = errors.Join(err, mark(ctx, s, damage.Object))
+		}
+		return &v.report, err
+	}
+}
+
+func (v *verifier) checkGenerations(ctx context.Context, older []uint64) error {
+	latest, err := catalog.Latest(ctx, v.store)
+	damage, unreadable := errors.AsType[*catalog.DamageError](err)
+	if unreadable {
+		v.report.Damaged = append(v.report.Damaged, Damage{catalog.ObjectName(damage.Number), damage.Cause})
+		latest, err = lastWhole(ctx, v.store)
+	}
+	if err != nil {
+		return err
+	}
+	if err := v.checkGeneration(ctx, latest); err != nil {
+		return err
+	}
+	v.report.Generation, v.report.NothingLost = latest.Number, v.lost.IsEmpty() && !unreadable
+	for _, repo := range latest.Repos {
+		if unreadable || v.lost.Contains(repo.ID) || v.report.NothingLost && v.affected.Contains(repo.ID) {
+			v.report.Reindex = append(v.report.Reindex, repo.Name)
+		}
+	}
+
+	for _, number := range older {
+		generation, err := catalog.Load(ctx, v.store, number)
+		if damage, damaged := errors.AsType[*catalog.DamageError](err); damaged {
+			v.report.Damaged = append(v.report.Damaged, Damage{catalog.ObjectName(number), damage.Cause})
+			continue
+		}
+		if err == nil {
+			err = v.checkGeneration(ctx, generation)
+		}
+		if err != nil && !errors.Is(err, catalog.ErrGone) {
+			return err
+		}
+	}
+	return nil
+}
+
+func (v *verifier) checkGeneration(ctx context.Context, generation *catalog.Generation) error {
+	v.lost, v.affected = roaring.New(), roaring.New()
+	found := make([][]Damage, len(generation.Slices))
+	err := forEach(ctx, len(found), jobsOrDefault(0), func(ctx context.Context, w *worker, i int) (err error) {
+		found[i], err = v.checkSlice(ctx, w, generation, generation.Slices[i])
+		return err
+	})
+	damaged := slices.Concat(found...)
+	if err == nil && len(damaged) > 0 {
+		_, err = catalog.Load(ctx, v.store, generation.Number)
+	}
+	if err != nil {
+		return err
+	}
+	for _, damage := range damaged {
+		if !slices.ContainsFunc(v.report.Damaged, func(known Damage) bool { return known.Object == damage.Object }) {
+			v.report.Damaged = append(v.report.Damaged, damage)
+		}
+	}
+	return nil
+}
+
+func (v *verifier) checkSlice(ctx context.Context, w *worker, generation *catalog.Generation, stored catalog.Slice) (found []Damage, err error) {
+	for _, object := range stored.Objects() {
+		if err := v.checkObject(ctx, object); isDamage(err) {
+			found = append(found, Damage{object.Name, err})
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	lost, affected := roaring.BitmapOf(stored.Lost...), roaring.New()
+	defer func() {
+		v.mu.Lock()
+		defer v.mu.Unlock()
+		v.lost.Or(lost)
+		v.affected.Or(affected)
+	}()
+	if len(found) == 0 {
+		return nil, nil
+	}
+
+	opened, err := v.library.Open(ctx, stored)
+	if isDamage(err) {
+		lost.Or(allRepos(generation))
+		return found, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	defer opened.Close()
+	for i := range opened.Table.Rows {
+		affected.Or(opened.Table.Repos(i))
+		if _, err := w.readStored(opened, &opened.Table.Rows[i]); err != nil {
+			lost.Or(opened.Table.Repos(i))
+		}
+	}
+	return found, nil
+}
+
+// checkObject reads an object from the store itself, once, however many generations name it.
+func (v *verifier) checkObject(ctx context.Context, object store.Object) error {
+	v.mu.Lock()
+	err, done := v.checked[object.Name]
+	v.mu.Unlock()
+	if done {
+		return err
+	}
+	reader, err := v.store.Open(ctx, object.Name)
+	if err == nil {
+		err = errors.Join(object.Check(reader), reader.Close())
+	}
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.checked[object.Name] = err
+	v.report.Objects++
+	v.report.Bytes += object.Size
+	return err
+}

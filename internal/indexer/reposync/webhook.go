@@ -1,0 +1,128 @@
+package reposync
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/tine-search/tine/internal/indexer/source"
+)
+
+const (
+	// maxPayload is the most that GitHub and GitLab send.
+	maxPayload = 25 << 20
+	// maxPushes can wait while a long run of the indexer holds the loop.
+	maxPushes = 4096
+)
+
+// pushEvents are the events, as GitHub and GitLab name them, after which a ref may differ.
+var pushEvents = []string{"push", "create", "delete", "Push Hook", "Tag Push Hook", "System Hook"}
+
+// Webhook returns a handler for GitHub's and GitLab's push events, which makes Run sync the repository pushed to.
+// An event only picks among the file's entries: nothing in it is fetched.
+func (f *Follower) Webhook(secret []byte) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		status, text := f.receive(w, r, secret)
+		outcome := cmp.Or(map[int]string{http.StatusAccepted: "accepted", http.StatusOK: "ignored"}[status], "refused")
+		f.metrics.webhooks.WithLabelValues(outcome).Inc()
+		http.Error(w, text, status)
+	})
+}
+
+func (f *Follower) receive(w http.ResponseWriter, r *http.Request, secret []byte) (status int, text string) {
+	const unauthorized = "X-Hub-Signature-256 or X-Gitlab-Token is missing or wrong"
+	signature, isSigned := strings.CutPrefix(r.Header.Get("X-Hub-Signature-256"), "sha256=")
+	// Hashing first keeps the comparison from telling the secret's length.
+	token, wanted := sha256.Sum256([]byte(r.Header.Get("X-Gitlab-Token"))), sha256.Sum256(secret)
+	if len(secret) == 0 || !isSigned && !hmac.Equal(token[:], wanted[:]) {
+		return http.StatusUnauthorized, unauthorized
+	}
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxPayload))
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return http.StatusRequestEntityTooLarge, "an event is limited to 25 MiB"
+	} else if err != nil {
+		return http.StatusBadRequest, "the event broke off"
+	}
+	mac := hmac.New(sha256.New, secret)
+	mac.Write(body)
+	if isSigned && !hmac.Equal([]byte(signature), hex.AppendEncode(nil, mac.Sum(nil))) {
+		return http.StatusUnauthorized, unauthorized
+	}
+	if event := cmp.Or(r.Header.Get("X-Github-Event"), r.Header.Get("X-Gitlab-Event")); event != "" && !slices.Contains(pushEvents, event) {
+		return http.StatusOK, "not a push"
+	}
+	addresses, err := pushedAddresses(body)
+	if err != nil {
+		return http.StatusBadRequest, "the event is not JSON of a push"
+	}
+	select {
+	case f.pushes <- addresses:
+		return http.StatusAccepted, "syncing"
+	default:
+		return http.StatusServiceUnavailable, "too many pushes are waiting"
+	}
+}
+
+// pushedAddresses returns the addresses of an event's repository, as hostAndPath writes them.
+func pushedAddresses(body []byte) (addresses []string, err error) {
+	// GitHub sends a form unless it is told otherwise.
+	if bytes.HasPrefix(body, []byte("payload=")) {
+		form, err := url.ParseQuery(string(body))
+		if err != nil {
+			return nil, err
+		}
+		body = []byte(form.Get("payload"))
+	}
+	var event struct {
+		Repository, Project struct {
+			GitHubHTTP string `json:"clone_url"`
+			GitHubSSH  string `json:"ssh_url"`
+			GitLabHTTP string `json:"git_http_url"`
+			GitLabSSH  string `json:"git_ssh_url"`
+		}
+	}
+	err = json.Unmarshal(body, &event)
+	for _, address := range []string{
+		event.Repository.GitHubHTTP, event.Repository.GitHubSSH, event.Repository.GitLabHTTP, event.Repository.GitLabSSH,
+		event.Project.GitLabHTTP, event.Project.GitLabSSH,
+	} {
+		if address != "" {
+			addresses = append(addresses, hostAndPath(address))
+		}
+	}
+	return addresses, err
+}
+
+// hostAndPath is equal for the ways to write one repository's URL.
+func hostAndPath(address string) string {
+	address = source.Redact(address)
+	if !strings.Contains(address, "://") {
+		address = "ssh://" + strings.Replace(address, ":", "/", 1)
+	}
+	if parsed, err := url.Parse(address); err == nil {
+		address = parsed.Hostname() + parsed.Path
+	}
+	return strings.ToLower(strings.TrimSuffix(strings.TrimRight(address, "/"), ".git"))
+}
+
+// at returns the entries at any of the addresses, or all if there is none: a path may be a mirror of what was pushed.
+func (c *config) at(addresses []string) (entries []*entry) {
+	for _, e := range c.entries {
+		if slices.Contains(addresses, hostAndPath(e.location)) {
+			entries = append(entries, e)
+		}
+	}
+	if len(entries) == 0 {
+		return c.entries
+	}
+	return entries
+}

@@ -1,0 +1,66 @@
+package reposync
+
+import (
+	"crypto/hmac"
+	"crypto/sha256"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"strings"
+	"testing"
+)
+
+const secret = "between us"
+
+func post(follower *Follower, body string, headers ...string) int {
+	request, response := httptest.NewRequest(http.MethodPost, "/webhook", strings.NewReader(body)), httptest.NewRecorder()
+	for i := 0; i < len(headers); i += 2 {
+		request.Header.Set(headers[i], headers[i+1])
+	}
+	follower.Webhook([]byte(secret)).ServeHTTP(response, request)
+	return response.Code
+}
+
+func signed(event, body string) []string {
+	mac := hmac.New(sha256.New, []byte(secret))
+	mac.Write([]byte(body))
+	return []string{"X-GitHub-Event", event, "X-Hub-Signature-256", fmt.Sprintf("sha256=%x", mac.Sum(nil))}
+}
+
+func TestWebhook(t *testing.T) {
+	follower := newFixture(t).configure("{url: 'git@hub.invalid:Org/a.git'}", "{url: 'https://bot:token@lab.invalid/org/b/'}")
+	const (
+		github = `{"repository": {"clone_url": "https://hub.invalid/org/a.git"}}`
+		gitlab = `{"project": {"git_ssh_url": "ssh://git@lab.invalid:2222/org/b.git"}}`
+	)
+	form, huge := "payload="+url.QueryEscape(github), strings.Repeat(" ", maxPayload+1)
+	for i, c := range []struct {
+		body    string
+		headers []string
+		status  int
+		synced  string
+	}{
+		{github, signed("push", github), 202, "a"},
+		{form, signed("push", form), 202, "a"},
+		{gitlab, []string{"X-Gitlab-Event", "Push Hook", "X-Gitlab-Token", secret}, 202, "b"},
+		{"{}", signed("push", "{}"), 202, "ab"},
+		{github, signed("ping", github), 200, ""},
+		{github, nil, 401, ""},
+		{github, signed("push", gitlab), 401, ""},
+		{github, []string{"X-Hub-Signature-256", "sha256="}, 401, ""},
+		{gitlab, []string{"X-Gitlab-Token", "between"}, 401, ""},
+		{"{", signed("push", "{"), 400, ""},
+		{huge, signed("push", huge), 413, ""},
+	} {
+		status, synced := post(follower, c.body, c.headers...), ""
+		for range len(follower.pushes) {
+			for _, e := range follower.config.at(<-follower.pushes) {
+				synced += e.name
+			}
+		}
+		if status != c.status || synced != c.synced {
+			t.Errorf("case %d: status %d, and it syncs %q", i, status, synced)
+		}
+	}
+}

@@ -1,0 +1,108 @@
+package detect
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/go-enry/go-enry/v2/data"
+
+	"github.com/tine-search/tine/internal/lang/symbol"
+)
+
+// llvmAliases add to go-enry's, in its spelling: lower case, with _ for a space.
+var llvmAliases = map[string]string{
+	"tablegen": "TableGen", "tblgen": "TableGen", "mir": "MIR", "module_map": "Module Map",
+	"ir": "LLVM", "llvm_ir": "LLVM", "llvm-ir": "LLVM", "llvmir": "LLVM",
+	// go-enry takes this for PHP, which few .inc files are.
+	"inc": "C++",
+}
+
+func byAlias(alias string) string {
+	alias = strings.ReplaceAll(alias, " ", "_")
+	if language, ok := llvmAliases[alias]; ok {
+		return language
+	}
+	return mainDialect(data.LanguageByAliasMap[alias])
+}
+
+// Lookup finds the language that a name, an alias or a file extension stands for, in any case.
+// If there is none it returns the nearest, and false.
+func Lookup(name string) (canonical string, ok bool) {
+	name = strings.ToLower(name)
+	if language := byAlias(name); language != "" {
+		return language, true
+	}
+	if !strings.Contains(name, "/") {
+		if language := languageOf("file."+strings.TrimPrefix(name, "."), nil); language != "" {
+			return language, true
+		}
+	}
+	return nearest(name), false
+}
+
+func nearest(name string) string {
+	// No alias is longer, and the distance is quadratic.
+	name = name[:min(len(name), 40)]
+	aliases := slices.AppendSeq(slices.Collect(maps.Keys(llvmAliases)), maps.Keys(data.LanguageByAliasMap))
+	slices.Sort(aliases)
+	var best string
+	bestCost := -1
+	for _, alias := range aliases {
+		language := byAlias(alias)
+		cost := 2 * editDistance(name, alias)
+		// Among equals, a language with a scanner is the likelier one.
+		if SyntaxOf(language) == symbol.Plain {
+			cost++
+		}
+		if bestCost < 0 || cost < bestCost {
+			best, bestCost = language, cost
+		}
+	}
+	return best
+}
+
+func editDistance(a, b string) int {
+	row := make([]int, len(b)+1)
+	for j := range row {
+		row[j] = j
+	}
+	for i := range len(a) {
+		diagonal := row[0]
+		row[0]++
+		for j := range len(b) {
+			if a[i] != b[j] {
+				diagonal++
+			}
+			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
+		}
+	}
+	return row[len(b)]
+}
+
+// SyntaxOf picks the scanner for a language.
+func SyntaxOf(language string) symbol.Syntax { return syntaxes[language] }
+
+var syntaxes = map[string]symbol.Syntax{
+	"C": symbol.CFamily, "C++": symbol.CFamily, "Objective-C": symbol.CFamily, "Objective-C++": symbol.CFamily,
+	"Cuda": symbol.CFamily, "HIP": symbol.CFamily, "OpenCL": symbol.CFamily, "HLSL": symbol.CFamily,
+	"GLSL": symbol.CFamily, "Metal": symbol.CFamily, "ISPC": symbol.CFamily,
+
+	"TableGen": symbol.TableGen, "LLVM": symbol.LLVMIR, "MIR": symbol.LLVMIR, "MLIR": symbol.MLIR,
+	"CMake": symbol.CMake, "Python": symbol.Python, "Starlark": symbol.Python, "Cython": symbol.Python,
+
+	"Shell": symbol.Shell, "Assembly": symbol.Assembly, "YAML": symbol.YAML, "Rust": symbol.Rust, "Go": symbol.Go,
+	"Java": symbol.Java, "JavaScript": symbol.JavaScript, "TypeScript": symbol.TypeScript, "TSX": symbol.TypeScript,
+	"C#": symbol.CSharp, "Kotlin": symbol.Kotlin, "Swift": symbol.Swift, "Scala": symbol.Scala, "D": symbol.D,
+	"PHP": symbol.PHP, "Protocol Buffer": symbol.Protobuf, "Verilog": symbol.Verilog, "SystemVerilog": symbol.Verilog,
+	"CSS": symbol.CSS, "JSON": symbol.JSON, "JSON with Comments": symbol.JSON, "Fortran": symbol.Fortran,
+	"Ruby": symbol.Ruby, "Perl": symbol.Perl, "Tcl": symbol.Tcl, "R": symbol.R, "Julia": symbol.Julia,
+	"Makefile": symbol.Make, "TOML": symbol.Config, "GN": symbol.Config, "Dockerfile": symbol.Config,
+	"Meson": symbol.Config, "INI": symbol.Config, "Lua": symbol.Lua, "SQL": symbol.SQL, "Haskell": symbol.Haskell,
+	"Ada": symbol.Ada, "VHDL": symbol.VHDL, "OCaml": symbol.OCaml, "Common Lisp": symbol.Lisp,
+	"Emacs Lisp": symbol.EmacsLisp, "Scheme": symbol.Scheme, "HTML": symbol.Markup, "XML": symbol.Markup,
+	"SVG": symbol.Markup, "XML Property List": symbol.Markup, "Zig": symbol.Zig, "Module Map": symbol.Braces,
+	"Linker Script": symbol.Braces, "Groovy": symbol.Braces, "Dart": symbol.Braces, "Yacc": symbol.Braces,
+	"Erlang": symbol.Erlang, "Elixir": symbol.Elixir, "Clojure": symbol.Clojure, "Pascal": symbol.Pascal,
+	"Awk": symbol.Awk, "PowerShell": symbol.PowerShell,
+}

@@ -1,0 +1,249 @@
+package symbol
+
+import (
+	"slices"
+
+	"github.com/tine-search/tine/internal/lang/cxx/ctoken"
+)
+
+// declaration outlines the gathered statement. If a body follows, it may enter it as a scope.
+func (s *cScanner) declaration(hasBody bool) {
+	var specifiers cSpecifiers
+	for i := 0; i < len(s.List); {
+		switch s.Kind(i) {
+		case ctoken.Template:
+			if i = s.templateParameters(i+1, &specifiers); i < 0 {
+				return
+			}
+		case ctoken.Namespace:
+			s.namespace(i, hasBody)
+			return
+		case ctoken.Using:
+			if hasBody && s.isAliasOfBody() {
+				s.aliasOfBody()
+			} else {
+				s.using(i+1, &specifiers)
+			}
+			return
+		case ctoken.ClassKey, ctoken.Enum:
+			if !s.classOrEnum(i, &specifiers, hasBody) {
+				s.declarators(i, specifiers, hasBody)
+			}
+			return
+		case ctoken.Extern:
+			if hasBody && s.Kind(i+1) == ctoken.Literal && i+2 == len(s.List) {
+				s.enter(Namespace, false, true)
+				return
+			}
+			i = s.afterSpecifier(i, &specifiers)
+		default:
+			after := s.afterSpecifier(i, &specifiers)
+			if after == i {
+				after = s.afterLeadingMacros(i)
+			}
+			if after == i {
+				s.declarators(i, specifiers, hasBody)
+				return
+			}
+			i = after
+		}
+	}
+}
+
+// afterLeadingMacros passes over the words before a keyword that no type stands before. However spelled, they are macros.
+func (s *cScanner) afterLeadingMacros(start int) int {
+	i := start
+	for s.Kind(i) == ctoken.Identifier {
+		if i++; s.Kind(i) == '(' {
+			i = s.After(i)
+		}
+	}
+	switch s.Kind(i) {
+	case ctoken.Template, ctoken.Namespace, ctoken.Using, ctoken.ClassKey, ctoken.Enum, ctoken.Typedef, ctoken.Extern:
+		return i
+	case ctoken.Inline:
+		if s.Kind(i+1) == ctoken.Namespace {
+			return i
+		}
+	}
+	return start
+}
+
+// templateParameters reads those that open at i, and returns the index after them, or -1 for an explicit instantiation.
+func (s *cScanner) templateParameters(i int, specifiers *cSpecifiers) int {
+	after := s.AfterArguments(i)
+	if after == i {
+		return -1
+	}
+	if after == i+2 {
+		specifiers.flags |= Specialization
+	}
+	for i++; i < after-1; {
+		end := s.NextComma(i, after-1)
+		equals := i
+		for equals < end && s.Kind(equals) != '=' {
+			equals = max(s.AfterArguments(equals), s.After(equals))
+		}
+		parameter := "_"
+		if equals = min(equals, end); equals > i+1 && s.Kind(equals-1) == ctoken.Identifier {
+			parameter = s.typeText(equals-1, end)
+		}
+		specifiers.parameters = append(specifiers.parameters, parameter)
+		i = end + 1
+	}
+	if s.Is(after, "requires") {
+		for after++; ; after++ {
+			if s.Kind(after) == '(' {
+				after = s.After(after)
+			} else {
+				after, _ = s.AfterName(after)
+			}
+			if s.Kind(after) != ctoken.AndAnd && !s.Is(after, "||") {
+				break
+			}
+		}
+	}
+	return after
+}
+
+func (s *cScanner) namespace(keyword int, hasBody bool) {
+	i := s.afterAttributes(keyword + 1)
+	if !hasBody {
+		if s.Kind(i) == ctoken.Identifier && s.Kind(i+1) == '=' {
+			s.add(i, Namespace, Definition).Type = s.typeText(i+2, len(s.List))
+		}
+		return
+	}
+	if s.Kind(i) != ctoken.Identifier {
+		s.enter(Namespace, false, true).flags |= Local
+		return
+	}
+	outer := s.scope().qualified
+	for range deepestCScope {
+		own := s.add(i, Namespace, Definition)
+		own.Scope, own.Namespace, own.Qualifier = outer, outer, ""
+		if s.Kind(i+1) != ctoken.Scope || s.Kind(i+2) != ctoken.Identifier || len(outer) > longestScope {
+			break
+		}
+		own.LastLine = 0
+		outer, i = own.QualifiedName(), i+2
+	}
+	s.enter(Namespace, true, s.Kind(keyword-1) == ctoken.Inline)
+}
+
+// using outlines a using-directive, an alias or a using-declaration, from the token after the keyword.
+func (s *cScanner) using(i int, specifiers *cSpecifiers) {
+	end := len(s.List)
+	switch equals := s.afterAttributes(i + 1); {
+	case s.Kind(i) == ctoken.Namespace:
+		if s.Kind(i+1) == ctoken.Scope {
+			i++
+		}
+		s.outline.Usings = append(s.outline.Usings, Using{
+			Scope: s.scope().qualified, Namespace: s.typeText(i+1, end), FirstLine: int(s.List[0].Line),
+		})
+	case s.Kind(i) == ctoken.Identifier && s.Kind(equals) == '=':
+		alias := s.add(i, Typedef, Definition)
+		alias.Type, alias.Parameters = s.typeText(equals+1, end), specifiers.parameters
+	case s.Kind(end-1) == ctoken.Identifier && s.Kind(end-2) == ctoken.Scope:
+		imported := s.add(end-1, Typedef, Declaration)
+		imported.Flags |= Imported | Hint
+		imported.Type = s.typeText(i, end)
+	}
+}
+
+// isAliasOfBody says whether the statement is like `using Name = enum {`.
+func (s *cScanner) isAliasOfBody() bool {
+	return s.Kind(0) == ctoken.Using && s.Kind(1) == ctoken.Identifier && s.Kind(2) == '=' && (s.Kind(3) == ctoken.Enum || s.Kind(3) == ctoken.ClassKey)
+}
+
+// aliasOfBody outlines the type of such a statement, under the alias if it has no name of its own.
+func (s *cScanner) aliasOfBody() {
+	name := 4
+	if s.Kind(name) == ctoken.ClassKey {
+		name++
+	}
+	if s.Kind(name) == ctoken.Identifier {
+		s.add(1, Typedef, Definition).Type = s.typeText(name, name+1)
+	} else {
+		s.List = slices.Insert(s.List, name, s.List[1])
+		s.Pair()
+	}
+	s.classOrEnum(3, &cSpecifiers{}, true)
+}
+
+// classOrEnum outlines the definition or the forward declaration whose keyword is at i.
+// It returns false if the keyword only starts the type of something else.
+func (s *cScanner) classOrEnum(i int, specifiers *cSpecifiers, hasBody bool) bool {
+	kind, flags := Class, specifiers.flags&Specialization
+	if s.Kind(i) == ctoken.Enum {
+		if kind = Enum; s.Kind(i+1) == ctoken.ClassKey {
+			i, flags = i+1, Scoped
+		}
+	}
+	first, name, after, isHead := s.classHead(i+1, hasBody)
+	if !isHead || !hasBody && (name < 0 || specifiers.isTypedef) {
+		return false
+	}
+	if !hasBody && specifiers.flags&Friend != 0 {
+		return true
+	}
+	if name >= 0 {
+		own := s.add(name, kind, Declaration)
+		s.qualify(own, first, name)
+		own.Flags |= flags
+		own.Parameters = specifiers.parameters
+		if end := s.AfterArguments(name + 1); end > name+1 {
+			own.Flags |= Specialization
+			own.Type = s.typeText(name+1, end)
+		}
+		if hasBody {
+			own.Role = Definition
+		}
+		if kind == Class && s.Kind(after) == ':' {
+			own.Bases = s.bases(after + 1)
+		}
+	}
+	if hasBody {
+		scope := s.enter(kind, name >= 0, kind == Enum && flags&Scoped == 0)
+		scope.flags |= flags & Scoped
+		scope.declared = *specifiers
+	}
+	return true
+}
+
+// classHead finds the name, or -1, among the attributes and macros before a class's bases.
+func (s *cScanner) classHead(i int, hasBody bool) (first, name, after int, isHead bool) {
+	name = -1
+	for i = s.afterAttributes(i); s.Kind(i) == ctoken.Identifier || s.Kind(i) == ctoken.Scope; i = s.afterAttributes(i) {
+		end, last := s.AfterName(i)
+		switch {
+		case s.Kind(last) != ctoken.Identifier:
+			return 0, 0, 0, false
+		case name >= 0 && (s.Is(i, "final") || hasBody && s.isAnnotation(i) && !s.isAnnotation(name) && s.Kind(end) != '('):
+		case s.Kind(end) == '(' && name < 0 && ctoken.IsMacroLike(s.Bytes(i)):
+			end = s.After(end)
+		case name < 0 || s.isAnnotation(name) || hasBody && ctoken.IsMacroLike(s.Bytes(name)):
+			first, name = i, last
+		default:
+			return 0, 0, 0, false
+		}
+		i = end
+	}
+	return first, name, i, s.Kind(i) == ':' || i == len(s.List)
+}
+
+func (s *cScanner) bases(i int) []string {
+	var bases []string
+	for i < len(s.List) {
+		end := s.NextComma(i, len(s.List))
+		for s.Kind(i) == ctoken.Access || s.Kind(i) == ctoken.Virtual {
+			i++
+		}
+		if base := s.typeText(i, end); base != "" {
+			bases = append(bases, base)
+		}
+		i = end + 1
+	}
+	return bases
+}

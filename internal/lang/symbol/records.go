@@ -1,0 +1,119 @@
+package symbol
+
+import (
+	"strings"
+
+	"github.com/tine-search/tine/internal/lang/tablegen"
+)
+
+// DefmType is the Type of a defm's symbol. Its name is only a part of the names of its records.
+const DefmType = "defm"
+
+// ElementOf starts the Type of a loop's variable. The name of the list follows.
+const ElementOf = "element of "
+
+// outlineTableGen lists what a file spells out, and adds hints for the names that it pastes together.
+// A hint's name is the key of a pattern, its Type the pattern if that has holes, and its place the outermost def or defm's.
+func outlineTableGen(text []byte) *Outline {
+	file := tablegen.Parse(text)
+	outline := &Outline{Includes: file.Includes}
+	tablegen.Walk(file.Statements, func(s *tablegen.Statement) {
+		if found, ok := OfStatement(file, s); ok {
+			outline.Symbols = append(outline.Symbols, found)
+		}
+	})
+	type hint struct {
+		outer   *tablegen.Statement
+		pattern string
+	}
+	seen := map[hint]bool{}
+	// LLVM's densest files paste one name for every six bytes, and the large ones one for forty. Past this there are no hints.
+	most := 50_000 + len(text)/16
+	file.Expand(func(origin tablegen.Origin) {
+		if origin.Inner == origin.Outer {
+			if _, _, plain := file.NameOf(origin.Outer); plain && origin.Outer.Within(tablegen.Foreach) == nil {
+				return
+			}
+		}
+		key := tablegen.KeyOf(origin.Pattern)
+		if key == "" || seen[hint{origin.Outer, origin.Pattern}] || len(seen) == most {
+			return
+		}
+		seen[hint{origin.Outer, origin.Pattern}] = true
+		found := Symbol{Name: key, Kind: Record, Role: Declaration, Flags: Hint}
+		if key != origin.Pattern {
+			found.Type = origin.Pattern
+		}
+		found.Line, found.Column = file.Place(origin.Outer.Name.Start)
+		outline.Symbols = append(outline.Symbols, found)
+	})
+	return outline
+}
+
+// longestRecordName cuts the few names that are whole expressions, since each symbol inside repeats its scope's.
+const longestRecordName = 200
+
+// OfStatement returns the symbol that a TableGen statement defines, if any. A pasted name is given as it is written.
+func OfStatement(file *tablegen.File, s *tablegen.Statement) (Symbol, bool) {
+	if s.Name.IsEmpty() || s.Kind == tablegen.Assignment {
+		return Symbol{}, false
+	}
+	name, offset := shortName(file, s)
+	found := Symbol{Name: name, Role: Definition, Type: strings.Join(strings.Fields(file.Source(s.Type)), "")}
+	found.Line, found.Column = file.Place(offset)
+	found.FirstLine, _ = file.Place(s.Whole.Start)
+	found.LastLine, _ = file.Place(s.Whole.End - 1)
+	for _, parent := range s.Parents {
+		found.Bases = append(found.Bases, file.Source(parent.Name))
+	}
+	for outer := s.Outer; outer != nil; outer = outer.Outer {
+		if outer.Kind <= tablegen.Defm {
+			scope, _ := shortName(file, outer)
+			found.Scope = Join(scope, found.Scope)
+		}
+	}
+	switch s.Kind {
+	case tablegen.Class:
+		found.Kind = Class
+		if s.IsForward {
+			found.Flags = Empty
+			if file.Global(tablegen.Classes, name) != s {
+				found.Role = Declaration
+			}
+		}
+	case tablegen.Multiclass:
+		found.Kind = Multiclass
+	case tablegen.Def:
+		found.Kind = Record
+	case tablegen.Defm:
+		found.Kind, found.Type = Record, DefmType
+	case tablegen.Deftype:
+		found.Kind = Typedef
+	case tablegen.Field:
+		// Its lines are "in" the class.
+		found.Kind, found.LastLine = Field, found.Line
+	case tablegen.Defset:
+		found.Kind = Variable
+	default:
+		found.Kind = Variable
+		if s.Kind != tablegen.Defvar || !s.IsGlobal() {
+			found.Flags = Local | Bound
+			if s.Kind != tablegen.Foreach {
+				found.LastLine, _ = file.Place(s.Outer.Whole.End - 1)
+			} else if s.Value.End-s.Value.Start < longestRecordName && endOfWord(file.Text, s.Value.Start) == s.Value.End {
+				found.Type = ElementOf + file.Source(s.Value)
+			}
+		}
+	}
+	return found, true
+}
+
+func shortName(file *tablegen.File, s *tablegen.Statement) (name string, offset int) {
+	if s.Name.End-s.Name.Start > longestRecordName {
+		cut := *s
+		cut.Name.End = s.Name.Start + longestRecordName
+		s = &cut
+	}
+	name, offset, _ = file.NameOf(s)
+	return name, offset
+}

@@ -1,0 +1,153 @@
+package catalog
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io/fs"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tine-search/tine/internal/storage/store"
+)
+
+// Format is the version of the generations that this build writes.
+const Format = 1
+
+// Folder holds a store's generations, one object each.
+const Folder = "catalog"
+
+// The number of slices in a new store, and the most that one can have.
+const (
+	DefaultSlices = 32
+	MaxSlices     = 4096
+)
+
+// CheckSliceCount refuses a number of slices that no store can have.
+func CheckSliceCount(count int) error {
+	if count < 1 || count > MaxSlices {
+		return fmt.Errorf("a store has from 1 to %d slices, not %d", MaxSlices, count)
+	}
+	return nil
+}
+
+var (
+	// ErrGone is for a generation that gc has retired.
+	ErrGone = errors.New("the generation is no longer retained")
+	// ErrConflict is for a commit whose number another writer took first.
+	ErrConflict = errors.New("another writer committed first")
+)
+
+// A DamageError says that a generation's object is not what was written.
+type DamageError struct {
+	Number uint64
+	Cause  error
+}
+
+func (e *DamageError) Error() string { return "damaged: " + e.Cause.Error() }
+
+// envelope is a generation as stored.
+type envelope struct {
+	Format     int             `json:"format"`
+	CRC32C     uint32          `json:"crc32c"`
+	Generation json.RawMessage `json:"generation"`
+}
+
+var castagnoli = crc32.MakeTable(crc32.Castagnoli)
+
+// ObjectName returns the name of a generation's object. The names sort as the numbers do.
+func ObjectName(number uint64) string { return fmt.Sprintf("%s/%016d.json", Folder, number) }
+
+// NumberOf is the inverse of ObjectName.
+func NumberOf(name string) (uint64, bool) {
+	number, err := strconv.ParseUint(strings.TrimSuffix(path.Base(name), ".json"), 10, 64)
+	return number, err == nil && name == ObjectName(number)
+}
+
+// Load reads one generation. It fails with fs.ErrNotExist for one not yet committed, and with ErrGone for a retired one.
+func Load(ctx context.Context, s store.Store, number uint64) (*Generation, error) {
+	data, err := store.ReadAll(ctx, s, ObjectName(number))
+	if err != nil {
+		return nil, fmt.Errorf("reading generation %d: %w", number, err)
+	}
+	generation, err := decode(data, number)
+	if err != nil {
+		return nil, fmt.Errorf("%s in store %s: %w", ObjectName(number), s, err)
+	}
+	return generation, nil
+}
+
+func decode(data []byte, number uint64) (*Generation, error) {
+	if len(data) == 0 {
+		return nil, ErrGone
+	}
+	var stored envelope
+	if err := json.Unmarshal(data, &stored); err != nil {
+		return nil, &DamageError{number, err}
+	}
+	if stored.Format != Format {
+		return nil, fmt.Errorf("catalog format %d is unknown to this version of tine, which reads format %d", stored.Format, Format)
+	}
+	if crc32.Checksum(stored.Generation, castagnoli) != stored.CRC32C {
+		return nil, &DamageError{number, errors.New("wrong checksum")}
+	}
+	generation := new(Generation)
+	if err := json.Unmarshal(stored.Generation, generation); err != nil {
+		return nil, &DamageError{number, err}
+	}
+	if generation.Number != number {
+		return nil, &DamageError{number, fmt.Errorf("it holds generation %d", generation.Number)}
+	}
+	return generation, nil
+}
+
+// Next returns a copy of the generation, numbered one higher, to change and commit.
+// A slice's own lists are shared with the original: replace them, do not write into them.
+func (g *Generation) Next() *Generation {
+	next := *g
+	next.Number++
+	next.Repos = slices.Clone(g.Repos)
+	next.Slices = slices.Clone(g.Slices)
+	return &next
+}
+
+// Commit makes a generation the newest, or fails with ErrConflict. All that it names must be in the store already.
+// If the error is also ErrGone, the number was retired, and nothing tells whether it was this very commit that had it.
+func Commit(ctx context.Context, s store.Store, g *Generation) error {
+	g.Format = Format
+	g.CommittedAt = time.Now().UTC()
+	slices.SortFunc(g.Repos, func(a, b Repo) int { return strings.Compare(a.Name, b.Name) })
+	body, err := json.Marshal(g)
+	if err != nil {
+		return err
+	}
+	data, err := json.Marshal(envelope{Format: Format, CRC32C: crc32.Checksum(body, castagnoli), Generation: body})
+	if err != nil {
+		return err
+	}
+	if err := create(ctx, s, ObjectName(g.Number), data); err != nil {
+		return fmt.Errorf("committing generation %d: %w", g.Number, err)
+	}
+	return nil
+}
+
+// create is put-if-absent for bytes that no other writer has. A request whose reply is lost, to S3 or NFS, is sent
+// again and finds the name taken by itself, so only the bytes can say who won.
+func create(ctx context.Context, s store.Store, name string, data []byte) error {
+	if err := s.Create(ctx, name, bytes.NewReader(data), int64(len(data))); !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	switch found, err := store.ReadAll(ctx, s, name); {
+	case err != nil || bytes.Equal(found, data):
+		return err
+	case len(found) == 0:
+		return fmt.Errorf("%w: %w", ErrConflict, ErrGone)
+	}
+	return ErrConflict
+}

@@ -1,0 +1,155 @@
+package catalog
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tine-search/tine/internal/storage/store"
+)
+
+func storeWith(t *testing.T, generations int) store.Store {
+	t.Helper()
+	s, err := store.Open(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	for number := range uint64(generations) {
+		if err := Commit(t.Context(), s, &Generation{Number: number + 1, Repos: []Repo{{Name: "b<"}, {Name: "a"}}}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return s
+}
+
+func TestNumbersAreTakenOnceAndForGood(t *testing.T) {
+	s, ctx := storeWith(t, 7), t.Context()
+	if err := Retire(ctx, s, 2); err != nil {
+		t.Fatal(err)
+	}
+	for _, number := range []uint64{2, 7} {
+		if err := Commit(ctx, s, &Generation{Number: number}); !errors.Is(err, ErrConflict) || errors.Is(err, ErrGone) != (number == 2) {
+			t.Errorf("committing %d again: %v", number, err)
+		}
+	}
+	for number, want := range map[uint64]error{1: nil, 2: ErrGone, 8: fs.ErrNotExist} {
+		if _, err := Load(ctx, s, number); !errors.Is(err, want) {
+			t.Errorf("loading %d: got %v, want %v", number, err, want)
+		}
+	}
+	for known := range uint64(7) {
+		if newest, err := Newer(ctx, s, &Generation{Number: known}); err != nil || newest.Number != 7 || newest.Repo("b<") == nil {
+			t.Errorf("after %d comes %v (%v)", known, newest, err)
+		}
+	}
+}
+
+func TestAChangedGenerationIsRefused(t *testing.T) {
+	s, ctx := storeWith(t, 1), t.Context()
+	data, err := store.ReadAll(ctx, s, ObjectName(1))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for want, changed := range map[string]string{
+		"wrong checksum":   strings.Replace(string(data), `"a"`, `"c"`, 1),
+		"catalog format 2": strings.Replace(string(data), `"format":1`, `"format":2`, 1),
+		"damaged":          string(data[:len(data)/2]),
+		"it is empty":      "",
+	} {
+		if err := s.Replace(ctx, ObjectName(1), strings.NewReader(changed), int64(len(changed))); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := Latest(ctx, s); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func TestSliceOfSpreadsBaseNamesEvenly(t *testing.T) {
+	counts := make([]int, 32)
+	for i := range 32000 {
+		name := fmt.Sprintf("test%d.ll", i)
+		slice := SliceOf("a/"+name, len(counts))
+		if slice != SliceOf("b/c/"+name, len(counts)) || slice != SliceOf(name, 2*len(counts))/2 {
+			t.Fatalf("%s changes its slice with its directory, or leaves its range when slices are doubled", name)
+		}
+		counts[slice]++
+	}
+	if slices.Min(counts) < 850 || slices.Max(counts) > 1150 {
+		t.Errorf("uneven: %v", counts)
+	}
+}
+
+// counted is a store that counts the objects that are opened or listed.
+type counted struct {
+	store.Store
+	opened, listed int
+}
+
+func (c *counted) Open(ctx context.Context, name string) (io.ReadCloser, error) {
+	c.opened++
+	return c.Store.Open(ctx, name)
+}
+
+func (c *counted) List(ctx context.Context, folder, after string) ([]store.Info, error) {
+	infos, err := c.Store.List(ctx, folder, after)
+	c.listed += len(infos)
+	return infos, err
+}
+
+func TestLatestPassesOverALongHistory(t *testing.T) {
+	s, number := storeWith(t, 1), uint64(1)
+	path := func(number uint64) string { return filepath.Join(s.String(), ObjectName(number)) }
+	wantLatest := func() *counted {
+		t.Helper()
+		c := &counted{Store: s}
+		if latest, err := Latest(t.Context(), c); err != nil || latest.Number != number {
+			t.Errorf("the latest of %d is %+v (%v)", number, latest, err)
+		}
+		return c
+	}
+	for _, newest := range []uint64{listedAtMost - 1, listedAtMost, listedAtMost + 1, 3 * listedAtMost, 7*listedAtMost - 1} {
+		for ; number < newest; number++ {
+			if err := os.WriteFile(path(number), nil, 0o600); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if err := Commit(t.Context(), s, &Generation{Number: number}); err != nil {
+			t.Fatal(err)
+		}
+		if c := wantLatest(); c.opened > 6 || c.listed >= listedAtMost {
+			t.Errorf("finding %d opened %d objects and listed %d", number, c.opened, c.listed)
+		}
+	}
+	// As after a copy that leaves out empty files.
+	for retired := number - 1; retired > 0; retired-- {
+		if err := os.Remove(path(retired)); err != nil {
+			t.Fatal(err)
+		}
+		if retired%listedAtMost == 0 {
+			wantLatest()
+		}
+	}
+}
+
+// sentTwice is a store in which every put meets its own first try.
+type sentTwice struct{ store.Store }
+
+func (s sentTwice) Create(ctx context.Context, name string, content io.ReadSeeker, size int64) error {
+	return errors.Join(s.Store.Create(ctx, name, content, size), fs.ErrExist)
+}
+
+func TestPutThatIsSentAgainDoesNotLoseToItself(t *testing.T) {
+	s := sentTwice{storeWith(t, 1)}
+	_, err := Upload(t.Context(), s, 0, "table", []byte("rows"))
+	if err := errors.Join(err, Commit(t.Context(), s, &Generation{Number: 2})); err != nil {
+		t.Error(err)
+	}
+}

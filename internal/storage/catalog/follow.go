@@ -1,0 +1,173 @@
+package catalog
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/tine-search/tine/internal/storage/store"
+)
+
+const (
+	// pollInterval is the most that a commit waits to be seen. A poll is one read of an object that is not there.
+	pollInterval = 250 * time.Millisecond
+	// readTimeout turns a store that hangs into one that is reported.
+	readTimeout = 10 * time.Second
+	// recheckInterval is how long a generation is taken to be in the store without looking.
+	recheckInterval = 2 * time.Second
+	// remembered generations spare the pages of a cursor a read of the store each.
+	remembered = 8
+)
+
+// Stamp tells the generation from another store's of the same number.
+func (g *Generation) Stamp() int64 {
+	if g.Number == 0 {
+		return 0
+	}
+	return g.CommittedAt.UnixNano()
+}
+
+// A Follower keeps up with a store's newest generation, and keeps what it has while the store cannot be read.
+type Follower struct {
+	store  store.Store
+	logger *slog.Logger
+
+	mu      sync.Mutex
+	latest  *Generation
+	changed chan struct{}
+	err     error
+	recent  map[uint64]sighting
+}
+
+type sighting struct {
+	generation *Generation
+	at         time.Time
+}
+
+// Follow reads the newest generation. Run then keeps up with the store.
+func Follow(ctx context.Context, s store.Store, logger *slog.Logger) (*Follower, error) {
+	latest, err := Latest(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	return &Follower{store: s, logger: logger, latest: latest, changed: make(chan struct{}), recent: map[uint64]sighting{}}, nil
+}
+
+// Latest returns the newest generation seen, and a channel that closes when there is a newer one.
+func (f *Follower) Latest() (*Generation, <-chan struct{}) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.latest, f.changed
+}
+
+// Err is why the store could not be read at the last try.
+func (f *Follower) Err() error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.err
+}
+
+// Run polls the store until the context ends.
+func (f *Follower) Run(ctx context.Context) {
+	checked := time.Now()
+	for ticks := time.Tick(pollInterval); ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticks:
+		}
+		recheck := f.Err() != nil || time.Since(checked) > recheckInterval
+		if recheck {
+			checked = time.Now()
+		}
+		newest, err := f.poll(ctx, recheck)
+		if ctx.Err() == nil {
+			f.record(newest, err)
+		}
+	}
+}
+
+func (f *Follower) poll(ctx context.Context, recheck bool) (*Generation, error) {
+	ctx, cancel := context.WithTimeout(ctx, readTimeout)
+	defer cancel()
+	known, _ := f.Latest()
+	newest, err := Newer(ctx, f.store, known)
+	switch {
+	case err != nil:
+		return known, err
+	case newest.Number > known.Number:
+		return newest, nil
+	case recheck && known.Number > 0:
+		// To Newer, a directory that was unmounted or emptied looks like one with no news.
+		object, err := f.store.Open(ctx, ObjectName(known.Number))
+		if err != nil {
+			return known, fmt.Errorf("generation %d is no longer in %s: %w", known.Number, f.store, err)
+		}
+		_ = object.Close()
+	}
+	return known, nil
+}
+
+func (f *Follower) record(newest *Generation, err error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	switch {
+	case err != nil && f.err == nil:
+		f.logger.Error("cannot read the store; serving what is here", "error", err)
+	case err == nil && f.err != nil:
+		f.logger.Info("the store can be read again")
+	}
+	f.err = err
+	if newest != f.latest {
+		f.remember(f.latest)
+		f.latest = newest
+		close(f.changed)
+		f.changed = make(chan struct{})
+	}
+}
+
+// Get is Load, from memory for a generation seen a moment ago or while the store cannot be read.
+func (f *Follower) Get(ctx context.Context, number uint64) (*Generation, error) {
+	f.mu.Lock()
+	latest, seen, unreadable := f.latest, f.recent[number], f.err != nil
+	f.mu.Unlock()
+	switch {
+	case number == latest.Number:
+		return latest, nil
+	case number == 0:
+		return &Generation{Format: Format}, nil
+	case seen.generation != nil && (unreadable || time.Since(seen.at) < recheckInterval):
+		return seen.generation, nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, readTimeout)
+	defer cancel()
+	generation, err := Load(ctx, f.store, number)
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	switch {
+	case err == nil:
+		f.remember(generation)
+	case errors.Is(err, ErrGone):
+		delete(f.recent, number)
+	case seen.generation != nil:
+		return seen.generation, nil
+	}
+	return generation, err
+}
+
+func (f *Follower) remember(generation *Generation) {
+	f.recent[generation.Number] = sighting{generation, time.Now()}
+	if len(f.recent) <= remembered {
+		return
+	}
+	oldest := generation.Number
+	for number, seen := range f.recent {
+		if seen.at.Before(f.recent[oldest].at) {
+			oldest = number
+		}
+	}
+	delete(f.recent, oldest)
+}

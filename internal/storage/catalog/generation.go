@@ -1,0 +1,100 @@
+// Package catalog reads and commits the numbered generations of a store.
+package catalog
+
+import (
+	"hash/fnv"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tine-search/tine/internal/storage/store"
+)
+
+// A Generation is one committed state of a store. It is never changed once committed.
+type Generation struct {
+	Format int `json:"format"`
+	// Number counts from 1. Zero is the empty state of a store that has no commit yet.
+	Number uint64 `json:"number"`
+	// Epoch is raised by gc. New objects are named after the epoch that their writer saw.
+	Epoch       uint64    `json:"epoch"`
+	CommittedAt time.Time `json:"committed_at"`
+	NextRepoID  uint32    `json:"next_repo_id"`
+	// Repos are sorted by name.
+	Repos  []Repo  `json:"repos"`
+	Slices []Slice `json:"slices"`
+}
+
+// A Repo is a named tree.
+type Repo struct {
+	ID          uint32    `json:"id"`
+	Name        string    `json:"name"`
+	Revision    string    `json:"revision,omitempty"`
+	Fingerprint string    `json:"fingerprint,omitempty"`
+	IndexedAt   time.Time `json:"indexed_at"`
+	// Files counts the skipped ones too.
+	Files   int   `json:"files"`
+	Skipped int   `json:"skipped"`
+	Bytes   int64 `json:"bytes"`
+	// Link is a template for a file's address on its code host.
+	Link string `json:"link,omitempty"`
+	// Owner names the sync configuration that keeps the repo. It is empty for one indexed by hand.
+	Owner string `json:"owner,omitempty"`
+}
+
+// A Slice lists the objects that hold one share of all repos' files.
+type Slice struct {
+	// Lineage changes whenever the slice's blobs and chunks are numbered anew.
+	Lineage  uint64    `json:"lineage"`
+	Segments []Segment `json:"segments"`
+	// Tables are a checkpoint and then its deltas.
+	Tables []store.Object `json:"tables"`
+	// Lost lists the repos that lack files here because an object was damaged. Indexing them again clears it.
+	Lost []uint32 `json:"lost,omitempty"`
+}
+
+// A Segment is stored content and the outlines of its blobs.
+type Segment struct {
+	Content  store.Object `json:"content"`
+	Outlines store.Object `json:"outlines"`
+	// Scanner is the symbol.Version that wrote the outlines.
+	Scanner int `json:"scanner"`
+}
+
+// Objects lists all that the slice names.
+func (s *Slice) Objects() []store.Object {
+	objects := slices.Clone(s.Tables)
+	for _, segment := range s.Segments {
+		objects = append(objects, segment.Content, segment.Outlines)
+	}
+	return objects
+}
+
+// Objects lists all that the generation names.
+func (g *Generation) Objects() (objects []store.Object) {
+	for i := range g.Slices {
+		objects = append(objects, g.Slices[i].Objects()...)
+	}
+	return objects
+}
+
+// Repo finds a repo by name, or returns nil.
+func (g *Generation) Repo(name string) *Repo {
+	i, found := slices.BinarySearchFunc(g.Repos, name, func(r Repo, name string) int {
+		return strings.Compare(r.Name, name)
+	})
+	if !found {
+		return nil
+	}
+	return &g.Repos[i]
+}
+
+// SliceOf returns which of count slices holds a path: the top bits of a hash of its base name.
+func SliceOf(filePath string, count int) int {
+	hash := fnv.New64a()
+	_, _ = hash.Write([]byte(path.Base(filePath)))
+	// FNV's top bits hardly depend on the last bytes until they are mixed once more.
+	mixed := hash.Sum64()
+	mixed = (mixed ^ mixed>>32) * 0x9e3779b97f4a7c15
+	return int((mixed >> 32) * uint64(count) >> 32)
+}

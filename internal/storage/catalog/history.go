@@ -1,0 +1,100 @@
+package catalog
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"github.com/tine-search/tine/internal/storage/store"
+)
+
+// listedAtMost is how near to the newest number a listing starts. It is within the 1,000 names of a page from S3.
+const listedAtMost = 512
+
+// Retire makes a generation gone, and leaves an empty object in its place for good. Put-if-absent is the only fence that
+// a store has: were the name free, a writer that had stalled for any length of time could commit it, and be told that it won.
+func Retire(ctx context.Context, s store.Store, number uint64) error {
+	return s.Replace(ctx, ObjectName(number), bytes.NewReader(nil), 0)
+}
+
+// Retained lists the numbers of the generations that are not retired, ascending, and gives the highest ever used.
+// It costs a listing of every number ever used, so it is for upkeep.
+func Retained(ctx context.Context, s store.Store) (numbers []uint64, newest uint64, err error) {
+	return retainedAfter(ctx, s, 0)
+}
+
+func retainedAfter(ctx context.Context, s store.Store, after uint64) (numbers []uint64, newest uint64, err error) {
+	infos, err := s.List(ctx, Folder, ObjectName(after))
+	newest = after
+	for _, info := range infos {
+		if number, ok := NumberOf(info.Name); ok {
+			if newest = number; info.Size > 0 {
+				numbers = append(numbers, number)
+			}
+		}
+	}
+	return numbers, newest, err
+}
+
+// NewestNumber is the highest ever used. Numbers are taken in order and for good, so doubling and then halving comes near
+// it in a few reads. A listing from there has the last word, since objects that were deleted by hand would stop a search short.
+func NewestNumber(ctx context.Context, s store.Store) (uint64, error) {
+	var taken uint64
+	for step, doubling := uint64(listedAtMost), true; step >= listedAtMost; {
+		// Any error ends the doubling: the listing says best what is wrong with a store that cannot be read.
+		if object, err := s.Open(ctx, ObjectName(taken+step)); err == nil {
+			_ = object.Close()
+			taken += step
+		} else {
+			doubling = false
+		}
+		if doubling {
+			step *= 2
+		} else {
+			step /= 2
+		}
+	}
+	_, newest, err := retainedAfter(ctx, s, taken)
+	return newest, err
+}
+
+// Latest reads the newest generation. For a store with no commit that is number zero, with no repos and no slices.
+func Latest(ctx context.Context, s store.Store) (*Generation, error) {
+	for retired := uint64(0); ; {
+		newest, err := NewestNumber(ctx, s)
+		if err != nil {
+			return nil, err
+		}
+		if newest == 0 {
+			return &Generation{Format: Format}, nil
+		}
+		generation, err := Load(ctx, s, newest)
+		// It can have been superseded and retired since the listing, but then the next listing goes further.
+		if !errors.Is(err, ErrGone) {
+			return generation, err
+		}
+		if newest == retired {
+			return nil, fmt.Errorf("%s in store %s: %w", ObjectName(newest), s, &DamageError{newest, errors.New("it is empty")})
+		}
+		retired = newest
+	}
+}
+
+// Newer returns the newest generation, which is known itself if there is none after it. That case costs one failed read.
+func Newer(ctx context.Context, s store.Store, known *Generation) (*Generation, error) {
+	// A few steps are cheaper than a search and a listing.
+	const steps = 4
+	for range steps {
+		next, err := Load(ctx, s, known.Number+1)
+		if errors.Is(err, fs.ErrNotExist) {
+			return known, nil
+		}
+		if err != nil {
+			break
+		}
+		known = next
+	}
+	return Latest(ctx, s)
+}

@@ -1,0 +1,125 @@
+package segment
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/tine-search/tine/internal/lang/symbol"
+	"github.com/tine-search/tine/internal/varint"
+	"github.com/tine-search/tine/posting"
+)
+
+// Content is a segment's chunks, blobs and posting lists. It is safe for concurrent use.
+//
+// The chunks' blocks come first, in order, each a byte for its codec and then the text. The directory holds:
+//
+//	first chunk, shared below, chunks, the size of each chunk's block, the offset of the block of chunk hashes
+//	blobs, parts in all, and for each blob: hash:32 syntax:1 size lines, then the text's and the original's parts
+//	the index of the trigram dictionary, and that of the identifier dictionary, each after its length
+//
+// A list of parts is a count and, for each, the zigzag step of the chunk's number and the step of its first line.
+// Numbers from "shared below" on move with the segment, if the slice puts it at another first chunk than it names.
+type Content struct {
+	frame
+	// FirstChunk is the number that the slice gives to the segment's first chunk. Posting lists count from it.
+	FirstChunk  int
+	Blobs       []Blob
+	Trigrams    *posting.Keys
+	Identifiers *posting.Keys
+
+	chunkOffsets []uint32
+	hashesOffset int
+}
+
+// OpenContent reads an object that follows firstChunk chunks in its slice. The result refers to data.
+func OpenContent(name string, data []byte, firstChunk int) (*Content, error) {
+	c := &Content{frame: frame{name: name, data: data}, FirstChunk: firstChunk}
+	directory, err := c.directory(contentKind)
+	if err != nil {
+		return nil, err
+	}
+	d := varint.NewDecoder(directory)
+	shift, sharedBelow := firstChunk-d.Int(), d.Int()
+	c.chunkOffsets = make([]uint32, d.Count()+1)
+	c.chunkOffsets[0] = headerSize
+	for i := range c.Chunks() {
+		c.chunkOffsets[i+1] = c.chunkOffsets[i] + uint32(d.Int()) + sealSize
+	}
+	c.hashesOffset = d.Int()
+	c.readBlobs(d, func(chunk int) int {
+		if chunk >= sharedBelow {
+			return chunk + shift
+		}
+		return chunk
+	})
+	var trigramErr, identifierErr error
+	c.Trigrams, trigramErr = posting.OpenKeys(&c.frame, d.Bytes(), c.Chunks())
+	c.Identifiers, identifierErr = posting.OpenKeys(&c.frame, d.Bytes(), c.Chunks())
+	if err := errors.Join(d.Finish(), trigramErr, identifierErr); err != nil {
+		return nil, c.Damage(err)
+	}
+	return c, nil
+}
+
+func (c *Content) readBlobs(d *varint.Decoder, renumber func(chunk int) int) {
+	c.Blobs = make([]Blob, d.Count())
+	free := make([]Part, d.Count())
+	readParts := func() []Part {
+		parts := free[:d.Below(len(free)+1)]
+		free = free[len(parts):]
+		chunk, line := 0, 0
+		for i := range parts {
+			step := d.Below(1 << 33)
+			chunk += step>>1 ^ -(step & 1)
+			line += d.Int()
+			number := renumber(chunk)
+			if number < 0 || number >= c.FirstChunk+c.Chunks() {
+				d.Fail()
+			}
+			parts[i] = Part{Chunk: uint32(number), Line: uint32(line)}
+		}
+		return slices.Clip(parts)
+	}
+	for i := range c.Blobs {
+		blob := &c.Blobs[i]
+		copy(blob.Hash[:], d.Raw(len(blob.Hash)))
+		if syntax := d.Raw(1); syntax != nil {
+			blob.Syntax = symbol.Syntax(syntax[0])
+		}
+		blob.Size, blob.Lines = uint32(d.Int()), uint32(d.Int())
+		blob.Parts, blob.Original = readParts(), readParts()
+	}
+}
+
+// Chunks returns how many chunks the segment holds.
+func (c *Content) Chunks() int { return len(c.chunkOffsets) - 1 }
+
+// ChunkBytes returns the stored size of those chunks.
+func (c *Content) ChunkBytes() int { return int(c.chunkOffsets[c.Chunks()]) }
+
+// AppendChunk appends the text of one of the segment's chunks, by its number in the slice.
+func (c *Content) AppendChunk(dst []byte, chunk int) ([]byte, error) {
+	start, end := c.chunkOffsets[chunk-c.FirstChunk], c.chunkOffsets[chunk-c.FirstChunk+1]
+	block, err := c.ReadBlock(int(start), int(end)-int(start)-sealSize)
+	if err != nil {
+		return nil, err
+	}
+	if dst, err = decompress(dst, block); err != nil {
+		return nil, c.Damage(err)
+	}
+	return dst, nil
+}
+
+// ChunkHashes returns the hashes of the segment's chunks, in order.
+func (c *Content) ChunkHashes() ([]ChunkHash, error) {
+	const size = len(ChunkHash{})
+	block, err := c.ReadBlock(c.hashesOffset, c.Chunks()*size)
+	if err != nil {
+		return nil, err
+	}
+	hashes := make([]ChunkHash, c.Chunks())
+	for i := range hashes {
+		hashes[i] = ChunkHash(block[i*size:])
+	}
+	return hashes, nil
+}

@@ -1,0 +1,70 @@
+package slice_test
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/tine-search/tine/internal/indexer/ingest"
+	"github.com/tine-search/tine/internal/indexer/source"
+	"github.com/tine-search/tine/internal/storage/catalog"
+	"github.com/tine-search/tine/internal/storage/segment"
+	"github.com/tine-search/tine/internal/storage/slice"
+	"github.com/tine-search/tine/internal/storage/store"
+)
+
+// open returns a slice with one file, and the path of its segment.
+func open(t *testing.T, text string) (opened *slice.Slice, path string) {
+	t.Helper()
+	check := func(err error) {
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	s, err := store.Open(t.TempDir())
+	check(err)
+	files, _ := store.InPlace(s)
+	_, err = ingest.Run(t.Context(), s, files, ingest.Change{Put: []*source.Tree{source.Memory("r", map[string]string{"f": text})}, Slices: 1, ChunkSize: 700})
+	check(err)
+	generation, err := catalog.Latest(t.Context(), s)
+	check(err)
+	opened, err = slice.NewLibrary(files).Open(t.Context(), generation.Slices[0])
+	check(err)
+	t.Cleanup(opened.Close)
+	path, err = files.Path(t.Context(), generation.Slices[0].Segments[0].Content)
+	check(err)
+	return opened, path
+}
+
+func TestLines(t *testing.T) {
+	var lines []string
+	for i := range 300 {
+		lines = append(lines, fmt.Sprintf("line %d\r\n", i+1))
+	}
+	lines = append(lines, "no line end")
+	opened, _ := open(t, strings.Join(lines, ""))
+	for first := 1; first < len(lines)+5; first += 3 {
+		for _, last := range []int{first, first + 90} {
+			want := strings.Join(lines[min(first-1, len(lines)):min(last, len(lines))], "")
+			if got, err := opened.Lines(opened.Blob(0), first, last); err != nil || string(got) != want {
+				t.Fatalf("lines %d to %d are %q (%v)", first, last, got, err)
+			}
+		}
+	}
+}
+
+func TestAFileTruncatedWhileMappedIsDamage(t *testing.T) {
+	opened, path := open(t, "some text\n")
+	if err := os.Truncate(path, 0); err != nil {
+		t.Fatal(err)
+	}
+	err := opened.Guard(func() error {
+		_, err := opened.AppendChunk(nil, 0)
+		return err
+	})
+	if damage, ok := errors.AsType[*segment.DamageError](err); !ok || !strings.HasSuffix(path, damage.Object) {
+		t.Errorf("got %v", err)
+	}
+}

@@ -1,0 +1,85 @@
+package table
+
+import (
+	"fmt"
+	"maps"
+	"testing"
+
+	"github.com/RoaringBitmap/roaring/v2"
+	"pgregory.net/rapid"
+
+	"github.com/tine-search/tine/internal/indexer/source"
+	"github.com/tine-search/tine/internal/lang/detect"
+)
+
+func fileOf(path string, blob uint32) File {
+	return File{
+		Path: path, Blob: blob, ObjectID: fmt.Sprint("id", blob), Skip: source.Skip(blob % 3),
+		Traits: detect.Traits{Language: fmt.Sprint("lang", blob%2), Generated: blob&1 != 0, Test: blob&2 != 0, Vendored: blob&4 != 0},
+	}
+}
+
+func filesOf(t *Table, repo uint32) map[string]File {
+	files := make(map[string]File)
+	for i, row := range t.Rows {
+		if t.Repos(i).Contains(repo) {
+			files[row.Path] = row.File
+		}
+	}
+	return files
+}
+
+func replace(t *Table, repo uint32, files map[string]File) (*Table, *roaring.Bitmap) {
+	repos := roaring.BitmapOf(repo)
+	var entries []Entry
+	for _, file := range files {
+		entries = append(entries, Entry{File: file, Repos: repos})
+	}
+	return t.Update(repos, entries)
+}
+
+func TestDeltasReplayToTheSameRepos(t *testing.T) {
+	const blobs = 8
+	rapid.Check(t, func(t *rapid.T) {
+		written, replayed := new(Table), new(Table)
+		want := make(map[uint32]map[string]File)
+		for range rapid.IntRange(1, 8).Draw(t, "updates") {
+			repo, files := rapid.Uint32Range(0, 3).Draw(t, "repo"), make(map[string]File)
+			for path, blob := range rapid.MapOf(rapid.SampledFrom([]string{"a", "a/b", "a/bc", "b", "\xff"}), rapid.Uint32Range(0, blobs-1)).Draw(t, "files") {
+				files[path] = fileOf(path, blob)
+			}
+			next, changed := replace(written, repo, files)
+			if changed.IsEmpty() != maps.Equal(files, want[repo]) {
+				t.Fatalf("changed is %v after %v became %v", changed, want[repo], files)
+			}
+			delta, err := next.Encode(written)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if replayed, err = replayed.Apply(delta, blobs); err != nil {
+				t.Fatal(err)
+			}
+			written, want[repo] = next, files
+			for repo, files := range want {
+				if got := filesOf(replayed, repo); !maps.Equal(got, files) {
+					t.Fatalf("repo %d has %v, want %v", repo, got, files)
+				}
+			}
+		}
+	})
+}
+
+func TestAForkCostsWhatItChanges(t *testing.T) {
+	files := make(map[string]File)
+	for i := range uint32(5000) {
+		path := fmt.Sprintf("lib/file%d.c", i)
+		files[path] = fileOf(path, i)
+	}
+	upstream, _ := replace(new(Table), 0, files)
+	files["lib/file7.c"] = fileOf("lib/file7.c", 5000)
+	both, _ := replace(upstream, 1, files)
+	delta, err := both.Encode(upstream)
+	if err != nil || len(delta) > 200 || len(both.Sets) != 3 {
+		t.Errorf("the fork's delta has %d bytes and its table %d sets (%v)", len(delta), len(both.Sets), err)
+	}
+}

@@ -1,0 +1,125 @@
+package paint
+
+import (
+	"fmt"
+	"html/template"
+	"regexp"
+	"slices"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/tine-search/tine/internal/lang/symbol"
+)
+
+// A Span puts the bytes of a line from Start to End into a link, or without a URL into a mark.
+type Span struct {
+	Start, End int
+	URL, Class string
+}
+
+// Marks makes a span of each range.
+func Marks(ranges [][2]int) []Span {
+	spans := make([]Span, len(ranges))
+	for i, r := range ranges {
+		spans[i] = Span{Start: r[0], End: r[1]}
+	}
+	return spans
+}
+
+// Names yields the identifiers in code that may lead to a definition, as offsets into Text.
+func (l *Line) Names(yield func(start, end int) bool) {
+	for start, end := range l.words {
+		colour := l.inks[start]
+		isName := colour == plain || colour == function || colour == variable && l.syntax != symbol.TableGen
+		if isIR(l.syntax) {
+			isName = start > 0 && l.Text[start-1] == '@' && colour != comment && colour != literal
+		}
+		isCut := start == 0 && l.Before > 0 || end == len(l.Text) && l.After > 0
+		if isName && !isCut && !yield(start, end) {
+			return
+		}
+	}
+}
+
+var includeLine = regexp.MustCompile(`^\s*(?:#\s*(?:include|include_next|import)|include)\s*["<]([^">]+)[">]`)
+
+// Included returns where the line names a file to include.
+func (l *Line) Included() (start, end int, found bool) {
+	if !hasPreprocessor(l.syntax) {
+		return 0, 0, false
+	}
+	match := includeLine.FindSubmatchIndex(l.Text)
+	if match == nil || l.inks[match[2]] == comment {
+		return 0, 0, false
+	}
+	return match[2], match[3], true
+}
+
+// HTML is AppendHTML for a template.
+func (l *Line) HTML(spans []Span) template.HTML { return template.HTML(l.AppendHTML(nil, spans)) }
+
+// AppendHTML writes the line, escaped. Spans are in rising order.
+func (l *Line) AppendHTML(dst []byte, spans []Span) []byte {
+	at := 0
+	for _, span := range spans {
+		start, end := runeStart(l.Text, max(span.Start, at)), runeStart(l.Text, min(span.End, len(l.Text)))
+		if start >= end {
+			continue
+		}
+		dst = l.appendInked(dst, at, start)
+		if span.URL == "" {
+			dst = append(l.appendInked(append(dst, "<mark>"...), start, end), "</mark>"...)
+		} else {
+			dst = appendText(append(dst, `<a href="`...), []byte(span.URL))
+			if span.Class != "" {
+				dst = appendText(append(dst, `" class="`...), []byte(span.Class))
+			}
+			dst = append(l.appendInked(append(dst, `">`...), start, end), "</a>"...)
+		}
+		at = end
+	}
+	return l.appendInked(dst, at, len(l.Text))
+}
+
+func (l *Line) appendInked(dst []byte, start, end int) []byte {
+	for start < end {
+		colour := l.inks[start]
+		run := end
+		if length := slices.IndexFunc(l.inks[start:end], func(next ink) bool { return next != colour }); length >= 0 {
+			run = start + length
+		}
+		if colour == plain {
+			dst = appendText(dst, l.Text[start:run])
+		} else {
+			dst = append(append(append(dst, `<span class="`...), classes[colour]...), `">`...)
+			dst = append(appendText(dst, l.Text[start:run]), "</span>"...)
+		}
+		start = run
+	}
+	return dst
+}
+
+// appendText escapes markup, and shows the characters that would hide or reorder what is around them.
+func appendText(dst, text []byte) []byte {
+	for len(text) > 0 {
+		r, size := utf8.DecodeRune(text)
+		switch {
+		case r == '<':
+			dst = append(dst, "&lt;"...)
+		case r == '>':
+			dst = append(dst, "&gt;"...)
+		case r == '&':
+			dst = append(dst, "&amp;"...)
+		case r == '"':
+			dst = append(dst, "&#34;"...)
+		case r < ' ' && r != '\t':
+			dst = utf8.AppendRune(dst, '␀'+r)
+		case r >= utf8.RuneSelf && unicode.Is(unicode.Bidi_Control, r):
+			dst = fmt.Appendf(dst, "‹U+%04X›", r)
+		default:
+			dst = utf8.AppendRune(dst, r)
+		}
+		text = text[size:]
+	}
+	return dst
+}

@@ -1,0 +1,191 @@
+package paint
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+	"unicode/utf8"
+
+	"github.com/alecthomas/chroma/v2"
+	"github.com/alecthomas/chroma/v2/lexers"
+
+	"github.com/tine-search/tine/internal/lang/detect"
+	"github.com/tine-search/tine/internal/lang/symbol"
+)
+
+// chroma backtracks, so its input and its time are capped. Lines past a cap are painted word by word.
+const (
+	maxLexed     = 64 << 10
+	maxLexedLine = 1000
+	lexingTime   = 100 * time.Millisecond
+
+	longestKeyword = 24
+	maxKnownWords  = 50_000
+)
+
+// lexerNames holds the languages that chroma knows by another name.
+var lexerNames = map[string]string{
+	"MIR": "LLVM", "Assembly": "GAS", "Shell": "Bash", "Starlark": "Python", "Fortran Free Form": "Fortran",
+	"Cuda": "C++", "HIP": "C++", "OpenCL": "C", "Objective-C++": "C++", "Metal": "C++", "Makefile": "Make",
+}
+
+// newTableGenKeywords are those that chroma's lexer lacks.
+var newTableGenKeywords = strings.Fields("assert defset deftype defvar dump else false if include then true")
+
+// A palette is how one language is painted.
+type palette struct {
+	lexer  chroma.Lexer
+	syntax symbol.Syntax
+	// byWords takes comments and strings from our scanner, and asks chroma only about single words.
+	// Its lexers of C++ and IR are too slow for a page, that of TableGen knows no block comments,
+	// and that of MLIR finds keywords inside names.
+	byWords bool
+
+	mu    sync.Mutex
+	words map[string]ink
+}
+
+func (p *Painter) palette(name string) *palette {
+	known, ok := p.palettes.Load(name)
+	if !ok {
+		made := &palette{syntax: detect.SyntaxOf(name), words: map[string]ink{}}
+		if name != "" {
+			made.lexer = lexers.Get(cmp.Or(lexerNames[name], name))
+		}
+		made.byWords = made.lexer == nil || hasPreprocessor(made.syntax) || isIR(made.syntax)
+		known, _ = p.palettes.LoadOrStore(name, made)
+	}
+	return known.(*palette)
+}
+
+// lex paints whole lines with chroma from an offset, and returns how far it came.
+func (p *palette) lex(b *brush, text []byte, start int) int {
+	end := start
+	for line := range bytes.Lines(text[start:]) {
+		// chroma would replace what is not UTF-8, and its tokens would no longer tell offsets.
+		if len(line) > maxLexedLine || end-start+len(line) > maxLexed || !utf8.Valid(line) {
+			break
+		}
+		end += len(line)
+	}
+	next, err := p.lexer.Tokenise(&chroma.TokeniseOptions{State: "root"}, string(text[start:end])+"\n")
+	if err != nil {
+		return start
+	}
+	deadline := time.Now().Add(lexingTime)
+	at := start
+	for token := next(); token != chroma.EOF && at < end; token = next() {
+		// To chroma every unquoted argument of CMake is a string, though most are names that should be links.
+		if p.syntax == symbol.CMake && token.Type == chroma.LiteralString {
+			token.Type = chroma.Name
+		}
+		b.fill(at, min(at+len(token.Value), end), inkOfToken(token.Type))
+		at += len(token.Value)
+		if strings.Contains(token.Value, "\n") && time.Now().After(deadline) {
+			break
+		}
+	}
+	return min(at, end)
+}
+
+// paintWords colours the keywords, numbers and sigils of a line whose comments and strings are painted.
+func (p *palette) paintWords(line *Line) {
+	if p.syntax == symbol.Plain {
+		return
+	}
+	for start, end := range line.words {
+		if line.inks[start] != plain {
+			continue
+		}
+		before, word := line.Text[:start], line.Text[start:end]
+		var sigil byte
+		if start > 0 {
+			sigil = before[start-1]
+		}
+		switch {
+		case hasPreprocessor(p.syntax) && string(bytes.TrimSpace(before)) == "#":
+			line.fill(0, end, directive)
+		case isIR(p.syntax) && sigil == '%', p.syntax == symbol.TableGen && sigil == '$':
+			line.fill(start-1, end, variable)
+		case isIR(p.syntax) && sigil == '@':
+			line.fill(start-1, end, function)
+		case (isIR(p.syntax) || p.syntax == symbol.TableGen) && sigil == '!':
+			line.fill(start-1, end, directive)
+		case '0' <= word[0] && word[0] <= '9':
+			line.fill(start, end, number)
+		case p.syntax == symbol.MLIR && bytes.ContainsRune(word, '.'):
+			line.fill(start, end, keyword) // An operation of a dialect.
+		case sigil != '.':
+			line.fill(start, end, p.inkOfWord(word))
+		}
+	}
+}
+
+// inkOfWord tells keywords from names.
+func (p *palette) inkOfWord(word []byte) ink {
+	if p.lexer == nil || len(word) > longestKeyword || bytes.ContainsFunc(word, func(r rune) bool { return 'A' <= r && r <= 'Z' }) {
+		return plain
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	colour, known := p.words[string(word)]
+	if !known {
+		if len(p.words) == maxKnownWords {
+			clear(p.words)
+		}
+		colour = p.lexWord(string(word))
+		p.words[string(word)] = colour
+	}
+	return colour
+}
+
+func (p *palette) lexWord(word string) ink {
+	if p.syntax == symbol.TableGen && slices.Contains(newTableGenKeywords, word) {
+		return keyword
+	}
+	next, err := p.lexer.Tokenise(nil, word+" ")
+	if err != nil {
+		return plain
+	}
+	token := next()
+	for token != chroma.EOF && token.Value == "" {
+		token = next()
+	}
+	switch colour := inkOfToken(token.Type); {
+	case strings.TrimSpace(token.Value) != word:
+		return plain
+	case colour == keyword, colour == typeName:
+		return colour
+	case token.Type == chroma.NameBuiltin && p.syntax == symbol.CFamily:
+		return keyword
+	}
+	return plain
+}
+
+// words yields the runs of letters, digits and underscores, which in IR may have dots.
+func (l *Line) words(yield func(start, end int) bool) {
+	for start := 0; start < len(l.Text); start++ {
+		end := start
+		for end < len(l.Text) && (isWordByte(l.Text[end]) || l.Text[end] == '.' && isIR(l.syntax)) {
+			end++
+		}
+		if end > start && !yield(start, end) {
+			return
+		}
+		start = end
+	}
+}
+
+func isIR(syntax symbol.Syntax) bool { return syntax == symbol.LLVMIR || syntax == symbol.MLIR }
+
+// hasPreprocessor says whether a syntax has C's directives and comments.
+func hasPreprocessor(syntax symbol.Syntax) bool {
+	return syntax == symbol.CFamily || syntax == symbol.TableGen
+}
+
+func isWordByte(c byte) bool {
+	return c == '_' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z' || c >= utf8.RuneSelf
+}
