@@ -76,7 +76,8 @@ func (b *bench) sizing(ctx context.Context) error {
 	}
 	b.report.table("The nodes of a cluster, ten forks", "Node", "Holds", "Heap", "CPU time for a first page, mean")
 	for i, node := range cluster.Nodes() {
-		name, held := "router", 0.0
+		name := "router"
+		held := 0.0
 		if node != cluster.Router {
 			name = "shard"
 			if held, err = rig.Metric(ctx, node.URL, "tine_shard_held_bytes"); err != nil {
@@ -147,7 +148,8 @@ type heaps struct{ router, shard int64 }
 func heapsAlongStream(ctx context.Context, cluster *rig.Cluster) (peaks [heapRows]heaps, err error) {
 	ctx, hangUp := context.WithCancelCause(ctx)
 	defer hangUp(nil)
-	hits, sampled := 0, 0
+	hits := 0
+	sampled := 0
 	err = rig.Stream(ctx, cluster.Router.URL, "search", url.Values{"q": {"i32"}}, func(file *api.File) {
 		hits += len(file.Lines)
 		for ; sampled < min(hits*heapSamples/streamedHits, heapSamples); sampled++ {

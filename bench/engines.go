@@ -130,10 +130,12 @@ func (z zoektServer) ask(ctx context.Context, q *query, e extent, w io.Writer) (
 	request.Q = q.Zoekt
 	request.Opts.MaxWallTime = 5 * time.Minute
 	if e == allHits {
-		request.Opts.ShardMaxMatchCount, request.Opts.TotalMaxMatchCount = 1<<30, 1<<30
+		request.Opts.ShardMaxMatchCount = 1 << 30
+		request.Opts.TotalMaxMatchCount = 1 << 30
 	} else {
 		// Zoekt derives from these how early each of its shards may stop.
-		request.Opts.MaxDocDisplayCount, request.Opts.MaxMatchDisplayCount = api.DefaultLimit, api.DefaultLimit*api.DefaultLines
+		request.Opts.MaxDocDisplayCount = api.DefaultLimit
+		request.Opts.MaxMatchDisplayCount = api.DefaultLimit * api.DefaultLines
 	}
 	body, err := json.Marshal(request)
 	if err != nil {

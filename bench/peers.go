@@ -106,7 +106,8 @@ func (r *report) compare(heading, peer string, e extent, queries []query, ours, 
 	ratios := make([]float64, len(queries))
 	var disagreements []error
 	for i, q := range queries {
-		our, their := ours[i], theirs[i]
+		our := ours[i]
+		their := theirs[i]
 		ratios[i] = ratio(their.Median, our.Median)
 		cells := []string{q.Kind, code(q.Tine), millis(our.Median), millis(their.Median), times(ratios[i])}
 		if e == allHits {

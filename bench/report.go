@@ -35,7 +35,8 @@ func (r *report) row(cells ...string) {
 func (r *report) target(measure, figure, wanted string, met bool) {
 	verdict := "met"
 	if !met {
-		verdict, r.missed = "**missed**", append(r.missed, measure)
+		verdict = "**missed**"
+		r.missed = append(r.missed, measure)
 	}
 	r.targets = append(r.targets, []string{measure, figure, wanted, verdict})
 }

@@ -35,7 +35,8 @@ func alerts(t *testing.T) []alert {
 }
 
 func TestEveryAlertHasATestAndARunbookEntry(t *testing.T) {
-	tests, runbook := read(t, "prometheus/alerts_test.yaml"), read(t, "../docs/operations.md")
+	tests := read(t, "prometheus/alerts_test.yaml")
+	runbook := read(t, "../docs/operations.md")
 	for _, a := range alerts(t) {
 		if !strings.Contains(tests, "- alertname: "+a.Alert+"\n") {
 			t.Errorf("%s has no rule test", a.Alert)

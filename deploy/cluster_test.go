@@ -86,7 +86,8 @@ func startSync(t *testing.T, tine, config string) string {
 func start(t *testing.T, cmd *exec.Cmd, sign string) (said string, started bool) {
 	pipe, input, err := os.Pipe()
 	must(t, err)
-	cmd.Stdout, cmd.Stderr = input, input
+	cmd.Stdout = input
+	cmd.Stderr = input
 	must(t, cmd.Start())
 	must(t, input.Close())
 	output := io.TeeReader(pipe, t.Output())

@@ -23,7 +23,9 @@ import (
 
 func TestPrometheusWatchesALocalCluster(t *testing.T) {
 	dir := t.TempDir()
-	tine, store, tree := filepath.Join(dir, "tine"), filepath.Join(dir, "store"), filepath.Join(dir, "tree")
+	tine := filepath.Join(dir, "tine")
+	store := filepath.Join(dir, "store")
+	tree := filepath.Join(dir, "tree")
 	run(t, "", "go", "build", "-o", tine, "../cmd/tine")
 	must(t, os.Mkdir(tree, 0o755))
 	for i := range 300 { // Enough for every slice: an empty one can be served without the store.
@@ -35,7 +37,8 @@ func TestPrometheusWatchesALocalCluster(t *testing.T) {
 	t.Setenv("TINE_STORE", store)
 
 	servers := startCluster(t, tree)
-	prometheus, router := servers["prometheus"].url, servers["router"].url
+	prometheus := servers["prometheus"].url
+	router := servers["router"].url
 	// A series with labels exists only once it has counted something.
 	get(t, router+"/api/v1/search?q=spill")
 	get(t, router+"/api/v1/search?q=spill+AND")

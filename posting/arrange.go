@@ -17,7 +17,8 @@ const (
 // Arrange returns the plan with the parts of each AND in the order that is best to read them in: rare keys first, and
 // unlike each other. One dictionary serves as a sample of all, which spares the others most of their look-ups.
 func (e *Evaluator) Arrange(sample *Keys, plan Plan) (Plan, error) {
-	e.keys, e.err = sample, nil
+	e.keys = sample
+	e.err = nil
 	arranged := e.arrange(plan)
 	return arranged.Plan, e.err
 }
@@ -59,7 +60,8 @@ func pickInTurn(parts []weighed) {
 	compare := func(a, b weighed) int { return cmp.Compare((a.bound+1)*a.handicap, (b.bound+1)*b.handicap) }
 	slices.SortStableFunc(parts, compare)
 	for picked := range min(carefullyPicked, len(parts)-1) {
-		last, rest := &parts[picked], parts[picked+1:]
+		last := &parts[picked]
+		rest := parts[picked+1:]
 		best := 0
 		for i := range rest {
 			if last.op == opKeys && rest[i].op == opKeys {

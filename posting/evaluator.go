@@ -37,7 +37,8 @@ func (e *Evaluator) Evaluate(keys *Keys, plan Plan) (Set, error) {
 	if e.result != nil {
 		e.release(e.result)
 	}
-	e.keys, e.err = keys, nil
+	e.keys = keys
+	e.err = nil
 	e.result = e.take()
 	if e.fill(e.result, &plan) == 0 || e.err != nil {
 		return nil, e.err
@@ -110,9 +111,11 @@ func (e *Evaluator) unite(set Set, bound int) int {
 
 // intersect goes through the plans while that pays.
 func (e *Evaluator) intersect(set Set, plans []Plan) int {
-	count, wasted := e.fill(set, &plans[0]), 0
+	count := e.fill(set, &plans[0])
+	wasted := 0
 	for i := 1; i < len(plans) && count > 0 && (wasted == 0 || e.Thorough && wasted < patience); i++ {
-		before, spent := count, e.spent
+		before := count
+		spent := e.spent
 		count = e.keep(set, count, &plans[i])
 		saved := (before - count) * candidateCost
 		if e.Wanted > 0 && before > e.Wanted {

@@ -22,7 +22,8 @@ func (c *cursor) int() int {
 	}
 	value, size := binary.Uvarint(c.data)
 	if size <= 0 || value > math.MaxUint32 {
-		c.data, c.failed = nil, true
+		c.data = nil
+		c.failed = true
 		return 0
 	}
 	c.data = c.data[size:]
@@ -31,7 +32,8 @@ func (c *cursor) int() int {
 
 func (c *cursor) bytes(size int) []byte {
 	if size > len(c.data) {
-		c.data, c.failed = nil, true
+		c.data = nil
+		c.failed = true
 		return nil
 	}
 	taken := c.data[:size]

@@ -92,7 +92,8 @@ func openKeys(t rapid.TB, lists map[uint32][]uint16, size int) *Keys {
 func TestEvaluateNeverAdmitsTooLittle(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		size := rapid.SampledFrom([]int{1, 64, 700, 9000, MaxIDs}).Draw(t, "size")
-		lists, sets := make(map[uint32][]uint16), make(map[uint32]Set)
+		lists := make(map[uint32][]uint16)
+		sets := make(map[uint32]Set)
 		for _, key := range rapid.SliceOfNDistinct(rapid.Uint32Range(0, 120), 0, 100, rapid.ID).Draw(t, "keys") {
 			lists[key], sets[key] = drawList(t, size), NewSet(size)
 			for _, id := range lists[key] {
@@ -202,7 +203,8 @@ func TestScanVisitsThePrefixInOrder(t *testing.T) {
 
 func TestUniteAtShifts(t *testing.T) {
 	for _, offset := range []int{0, 1, 63, 64, 100} {
-		small, large := NewSet(70), NewSet(offset+70)
+		small := NewSet(70)
+		large := NewSet(offset + 70)
 		for _, i := range []int{0, 63, 69} {
 			small.Add(i)
 		}

@@ -51,7 +51,8 @@ func (s Set) Unite(other Set) {
 
 // UniteAt inserts offset plus each integer of other. The set must have room for them.
 func (s Set) UniteAt(other Set, offset int) {
-	s, shift := s[offset>>6:], offset&63
+	s = s[offset>>6:]
+	shift := offset & 63
 	for i, word := range other {
 		if word == 0 {
 			continue

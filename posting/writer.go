@@ -63,7 +63,8 @@ func (w *blockWriter) serialize(ids []uint16) []byte {
 func (w *blockWriter) flush() {
 	if w.entries > 0 {
 		w.index = appendInts(w.index, w.sink.WriteBlock(w.block), len(w.block))
-		w.block, w.entries = w.block[:0], 0
+		w.block = w.block[:0]
+		w.entries = 0
 	}
 }
 
@@ -85,9 +86,11 @@ func WriteKeys(sink Sink, lists iter.Seq2[uint32, []uint16]) []byte {
 	var previous uint32
 	for key, ids := range lists {
 		if w.entries == 0 {
-			w.index, previous = appendInts(w.index, int(key)), key
+			w.index = appendInts(w.index, int(key))
+			previous = key
 		}
-		w.block, previous = appendInts(w.block, int(key-previous)), key
+		w.block = appendInts(w.block, int(key-previous))
+		previous = key
 		w.addList(ids)
 	}
 	return w.finish()
@@ -99,13 +102,15 @@ func WriteTerms(sink Sink, lists iter.Seq2[string, []uint16]) []byte {
 	var previous string
 	for term, ids := range lists {
 		if w.entries == 0 {
-			w.index, previous = append(appendInts(w.index, len(term)), term...), term
+			w.index = append(appendInts(w.index, len(term)), term...)
+			previous = term
 		}
 		shared := 0
 		for shared < min(len(term), len(previous)) && term[shared] == previous[shared] {
 			shared++
 		}
-		w.block, previous = append(appendInts(w.block, shared, len(term)-shared), term[shared:]...), term
+		w.block = append(appendInts(w.block, shared, len(term)-shared), term[shared:]...)
+		previous = term
 		w.addList(ids)
 	}
 	return w.finish()

@@ -58,7 +58,8 @@ func (o *operation) draw(t *rapid.T) arguments {
 
 func (d *description) validate(t tester, target string, w *httptest.ResponseRecorder) {
 	path, _, _ := strings.Cut(target, "?")
-	response, mediaType := "200", w.Header().Get("Content-Type")
+	response := "200"
+	mediaType := w.Header().Get("Content-Type")
 	if w.Code != http.StatusOK {
 		response = "default"
 	}
@@ -86,7 +87,8 @@ func (d *description) validate(t tester, target string, w *httptest.ResponseReco
 
 func TestAnswersFitTheirDescription(t *testing.T) {
 	router := newStore(t, rapid.Custom(drawRepos).Example(1)).router(t, "")
-	described, answered := describe(t, router), map[string]bool{}
+	described := describe(t, router)
+	answered := map[string]bool{}
 	rapid.Check(t, func(t *rapid.T) {
 		for _, path := range slices.Sorted(maps.Keys(described.Paths)) {
 			item := described.Paths[path]

@@ -111,7 +111,8 @@ func bind(t *testing.T, front Front) *Listener {
 }
 
 func (s *testStore) serve(t *testing.T, listener *Listener) {
-	config, ended := s.config(t), make(chan error)
+	config := s.config(t)
+	ended := make(chan error)
 	go func() { ended <- listener.Serve(t.Context(), config) }()
 	t.Cleanup(func() { check(t, <-ended) })
 }

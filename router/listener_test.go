@@ -98,7 +98,9 @@ func TestTokenFileIsFollowed(t *testing.T) {
 
 func TestTLSProxyUsersAndRates(t *testing.T) {
 	dir := t.TempDir()
-	certFile, keyFile, trusted := filepath.Join(dir, "tine.crt"), filepath.Join(dir, "tine.key"), x509.NewCertPool()
+	certFile := filepath.Join(dir, "tine.crt")
+	keyFile := filepath.Join(dir, "tine.key")
+	trusted := x509.NewCertPool()
 	trusted.AddCert(tlstest.Write(t, certFile, keyFile))
 	proxy := &http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: trusted}, ForceAttemptHTTP2: true}}
 	defer proxy.CloseIdleConnections()
@@ -135,7 +137,8 @@ func TestUnfinishedRequestsAreDropped(t *testing.T) {
 			"POST /api/v1/search HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99\r\n\r\n{": 30 * time.Second,
 			"POST /mcp HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99\r\n\r\n{":           30 * time.Second,
 		} {
-			conn, start := server.dial(), time.Now()
+			conn := server.dial()
+			start := time.Now()
 			check(t, conn.SetDeadline(start.Add(time.Hour)))
 			_, err := io.WriteString(conn, request)
 			check(t, err)

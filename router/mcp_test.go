@@ -57,7 +57,8 @@ func follow(t *testing.T, router *Router, name string, given arguments) (all str
 
 func TestCutAnswersSayHowToGoOn(t *testing.T) {
 	const files, lines = 45, 4
-	contents, whole := repos{"empty": {}, "full": {}}, ""
+	contents := repos{"empty": {}, "full": {}}
+	whole := ""
 	for i := range files {
 		for j := range lines {
 			line := fmt.Sprintf("int mark%d_%d_ = tick; // %s\n", i, j, strings.Repeat("é", 10*i))

@@ -25,7 +25,8 @@ func TestPagingWhileTheIndexChanges(t *testing.T) {
 	var got []api.File
 	for turn, cursor := 0, ""; turn == 0 || cursor != ""; turn++ {
 		page := decode[api.Page](t, call(routers[turn%len(routers)], "", target+"&limit=7&cursor="+cursor, ""))
-		got, cursor = append(got, page.Files...), page.Next
+		got = append(got, page.Files...)
+		cursor = page.Next
 		var newest uint64
 		switch turn {
 		case 0:
@@ -57,7 +58,8 @@ func TestETagLastsAsLongAsItsGeneration(t *testing.T) {
 			}), "", target, "").Code == http.StatusNotModified
 		}
 	}
-	newest, pinned := revalidate(api.Prefix+"/file?repo=a&path=f.c"), revalidate(api.Prefix+"/count?q=one&generation=1")
+	newest := revalidate(api.Prefix + "/file?repo=a&path=f.c")
+	pinned := revalidate(api.Prefix + "/count?q=one&generation=1")
 	if !newest() || !pinned() {
 		t.Error("an answer changed within its generation")
 	}

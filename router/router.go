@@ -60,10 +60,14 @@ func start(ctx context.Context, config Config, front httpapi.Config) (*Router, e
 	synced := syncerrors.New(engine.New(fleet), config.Store, config.Logger)
 	config.Registry.MustRegister(synced)
 	service := access.Discreet(synced)
-	front.Service, front.Pin, front.Registry, front.Logger = service, fleet.Pin, config.Registry, config.Logger
+	front.Service = service
+	front.Pin = fleet.Pin
+	front.Registry = config.Registry
+	front.Logger = config.Logger
 	front.MCP = mcp.Handler(service, mcp.HTTPConfig{Timeout: front.PageTimeout, MaxBody: httpapi.MaxBody, Record: httpapi.Record})
 	front.Pages = web.New(service, front.Guard)
-	front.Webhook, front.Peers = config.Webhook, config.Peers
+	front.Webhook = config.Webhook
+	front.Peers = config.Peers
 	return &Router{server: httpapi.New(front), fleet: fleet}, nil
 }
 

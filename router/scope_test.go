@@ -32,7 +32,8 @@ func nextOf(w *httptest.ResponseRecorder) string {
 func TestScopedTokenSeesAStoreOfItsOwnRepos(t *testing.T) {
 	tokens := writeTokens(t, t.TempDir(), map[string]string{"scoped": "open-*", "admin": "*"})
 	sample := newStore(t, repos{"a": {}}).router(t, tokens)
-	described, tools := describe(t, sample), listTools(t, sample, "admin")
+	described := describe(t, sample)
+	tools := listTools(t, sample, "admin")
 	// atStake notes where the hidden repos did change the answer of a token that sees them.
 	atStake := map[string]bool{}
 

@@ -16,7 +16,9 @@ import (
 func TestRenewedCertificateIsTakenUp(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		dir := t.TempDir()
-		certFile, keyFile, nextKeyFile := filepath.Join(dir, "tine.crt"), filepath.Join(dir, "tine.key"), filepath.Join(dir, "next.key")
+		certFile := filepath.Join(dir, "tine.crt")
+		keyFile := filepath.Join(dir, "tine.key")
+		nextKeyFile := filepath.Join(dir, "next.key")
 		old := tlstest.Write(t, certFile, keyFile)
 		server := newStore(t, twoRepos).listenOnPipes(t, Front{TLSCert: certFile, TLSKey: keyFile})
 		renewed := tlstest.Write(t, certFile, nextKeyFile)

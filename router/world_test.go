@@ -56,7 +56,8 @@ func drawFile(t *rapid.T, path string) string {
 }
 
 func drawRepos(t *rapid.T) repos {
-	drawn, shared := repos{}, map[string]string{}
+	drawn := repos{}
+	shared := map[string]string{}
 	for _, path := range paths {
 		shared[path] = drawFile(t, path)
 	}

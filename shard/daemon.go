@@ -65,9 +65,11 @@ func (d *Daemon) Run(ctx context.Context) error {
 	defer lock.Close()
 
 	joining := d.Gossip
-	joining.Self.Role, joining.Self.Replicas = membership.RoleShard, d.Replicas
+	joining.Self.Role = membership.RoleShard
+	joining.Self.Replicas = d.Replicas
 	joining.Self.Address, joining.Self.Metrics = listener.Addr().String(), metricsListener.Addr().String()
-	joining.Registerer, joining.Logger = d.Registry, d.Logger
+	joining.Registerer = d.Registry
+	joining.Logger = d.Logger
 	// A node that cannot read the store must fail before it joins, or the others would wait for it to take slices.
 	if _, err := catalog.Latest(ctx, d.Store); err != nil {
 		return err

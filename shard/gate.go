@@ -146,6 +146,7 @@ func (r *rate) add(more float64) float64 {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	now := time.Now()
-	r.value, r.asOf = r.value*math.Exp(-now.Sub(r.asOf).Seconds())+more, now
+	r.value = r.value*math.Exp(-now.Sub(r.asOf).Seconds()) + more
+	r.asOf = now
 	return r.value
 }

@@ -53,7 +53,8 @@ func (n *Node) drain(ctx context.Context) error {
 	for {
 		members, _ := n.config.Peers.Members()
 		n.mu.Lock()
-		generation, held := n.latest.generation, n.latest.ready()
+		generation := n.latest.generation
+		held := n.latest.ready()
 		n.mu.Unlock()
 		if len(membership.Place(members).Owners(0)) == 0 || len(n.takenOver(ctx, members, generation, held)) == len(held) {
 			return nil

@@ -89,7 +89,8 @@ func (n *Node) takeShare() (generationChanged, membersChanged <-chan struct{}) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	previous := n.latest
-	n.latest, n.owned = n.holdingOf(generation), owned
+	n.latest = n.holdingOf(generation)
+	n.owned = owned
 	for index := range owned {
 		n.hold(n.latest, index)
 	}

@@ -130,7 +130,8 @@ func (n *Node) ready() bool {
 func (n *Node) await(ctx context.Context, done func() bool) error {
 	for {
 		n.mu.Lock()
-		finished, changed := done(), n.changed
+		finished := done()
+		changed := n.changed
 		n.mu.Unlock()
 		if finished {
 			return nil

@@ -68,7 +68,8 @@ func TestNeverAnswersFromAnotherGeneration(t *testing.T) {
 	withRig(t, func(t *testing.T, r *rig) {
 		generation := r.commit()
 		node := r.start("", Config{})
-		otherStore, future := countRequest(generation), countRequest(generation)
+		otherStore := countRequest(generation)
+		future := countRequest(generation)
 		otherStore.Stamp++
 		future.Generation++
 		for _, request := range []*wire.Request{otherStore, future} {
@@ -82,7 +83,8 @@ func TestNeverAnswersFromAnotherGeneration(t *testing.T) {
 
 func TestLazyNodeOpensOnlyWhatIsAsked(t *testing.T) {
 	withRig(t, func(t *testing.T, r *rig) {
-		generation, dir := r.commit(), t.TempDir()
+		generation := r.commit()
+		dir := t.TempDir()
 		request := countRequest(generation)
 		request.Slices = []int{2}
 		if reply, err := r.start(dir, Config{Lazy: true}).Ask(t.Context(), request); err != nil || len(reply.Slices) != 1 {
@@ -99,7 +101,8 @@ func TestDamageInTheCacheIsFetchedAgain(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			withRig(t, func(t *testing.T, r *rig) {
-				generation, dir := r.commit(), t.TempDir()
+				generation := r.commit()
+				dir := t.TempDir()
 				object := generation.Slices[1].Segments[0].Content
 				node := r.start(dir, Config{})
 				damage(r, filepath.Join(dir, object.SHA256), object.Size)
@@ -117,7 +120,8 @@ func TestDamageInTheCacheIsFetchedAgain(t *testing.T) {
 
 func TestDamageThatRecursIsNotMendedAtOnce(t *testing.T) {
 	withRig(t, func(t *testing.T, r *rig) {
-		generation, dir := r.commit(), t.TempDir()
+		generation := r.commit()
+		dir := t.TempDir()
 		object := generation.Slices[1].Segments[0].Content
 		node := r.start(dir, Config{})
 		for range 2 {
@@ -133,7 +137,8 @@ func TestDamageThatRecursIsNotMendedAtOnce(t *testing.T) {
 
 func TestScrubFindsWhatNoQueryReads(t *testing.T) {
 	withRig(t, func(t *testing.T, r *rig) {
-		generation, dir := r.commit(), t.TempDir()
+		generation := r.commit()
+		dir := t.TempDir()
 		r.start(dir, Config{scrubEvery: time.Minute})
 		r.scribble(filepath.Join(dir, generation.Slices[0].Tables[0].SHA256), 20, 21)
 		settle(time.Minute + time.Second)
@@ -145,7 +150,8 @@ func TestDamageInTheStoreLeavesASliceMissingUntilRestored(t *testing.T) {
 	withRig(t, func(t *testing.T, r *rig) {
 		generation := r.commit()
 		object := generation.Slices[1].Segments[0].Content
-		node, path := r.start("", Config{}), filepath.Join(r.store.String(), object.Name)
+		node := r.start("", Config{})
+		path := filepath.Join(r.store.String(), object.Name)
 		r.scribble(path, 0, object.Size)
 		r.wantCovered(node, generation, 0, 2, 3)
 		r.wantCovered(node, generation, 0, 2, 3)
@@ -160,7 +166,8 @@ func TestDamageInTheStoreLeavesASliceMissingUntilRestored(t *testing.T) {
 
 func TestNodeThatCannotWriteServesWhatItHas(t *testing.T) {
 	withRig(t, func(t *testing.T, r *rig) {
-		first, dir := r.commit(), filepath.Join(t.TempDir(), "cache")
+		first := r.commit()
+		dir := filepath.Join(t.TempDir(), "cache")
 		node := r.start(dir, Config{})
 		r.must(errors.Join(os.Rename(dir, dir+".away"), os.WriteFile(dir, nil, 0o600)))
 		second := r.commit()

@@ -54,9 +54,11 @@ func (s *scorer) latency(ctx context.Context) error {
 				s.miss("latency of %s for %v is %v", timed.route, subject, samples[i])
 			}
 		}
-		median, goal := rig.Quantile(samples, 0.5), fmt.Sprintf("median %v", timed.target)
+		median := rig.Quantile(samples, 0.5)
+		goal := fmt.Sprintf("median %v", timed.target)
 		if median >= timed.target {
-			s.missed, goal = true, goal+", missed"
+			s.missed = true
+			goal = goal + ", missed"
 		}
 		fmt.Printf("| %s | median %.1f ms, 90%% under %.1f ms | %d | %s |\n",
 			timed.question, 1000*median.Seconds(), 1000*rig.Quantile(samples, 0.9).Seconds(), len(samples), goal)

@@ -110,7 +110,8 @@ func (s *scorer) report(question string, t tally, target int) {
 		goal = fmt.Sprintf("%d%%", target)
 	}
 	if t.right*100 < target*t.all || t.all == 0 && target > 0 {
-		s.missed, goal = true, goal+", missed"
+		s.missed = true
+		goal = goal + ", missed"
 	}
 	fmt.Printf("| %s | %.1f%% | %d | %s |\n", question, 100*float64(t.right)/float64(max(t.all, 1)), t.all, goal)
 }

@@ -27,7 +27,9 @@ func (s *scorer) definitions(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		isRight, strays, first := false, false, api.Symbol{Name: "nothing"}
+		isRight := false
+		strays := false
+		first := api.Symbol{Name: "nothing"}
 		if len(answer.Symbols) > 0 {
 			first = answer.Symbols[0]
 		}
@@ -74,7 +76,8 @@ func (s *scorer) references(ctx context.Context) error {
 	}
 	var precision, recall tally
 	for _, entity := range groupBy(rows, byEntity) {
-		parameters, name := entity[0].subject(s.cxxRepo, "decl_"), entity[0]["qualified_name"]
+		parameters := entity[0].subject(s.cxxRepo, "decl_")
+		name := entity[0]["qualified_name"]
 		parameters.Set("filter", "("+strings.Join(files, " OR ")+")")
 		found := map[string]string{}
 		err := rig.Stream(ctx, s.server, "references", parameters, func(file *api.File) {

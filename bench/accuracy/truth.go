@@ -26,7 +26,8 @@ func (s *scorer) rows(file string) ([]row, error) {
 	if len(lines) < 2 {
 		return nil, fmt.Errorf("%s has no rows", file)
 	}
-	header, rows := strings.Split(lines[0], "\t"), make([]row, len(lines)-1)
+	header := strings.Split(lines[0], "\t")
+	rows := make([]row, len(lines)-1)
 	for i, line := range lines[1:] {
 		fields := strings.Split(line, "\t")
 		if len(fields) != len(header) {
@@ -56,7 +57,9 @@ func groupBy(rows []row, key func(row) string) (groups [][]row) {
 	for _, r := range rows {
 		i, known := indexes[key(r)]
 		if !known {
-			i, indexes[key(r)], groups = len(groups), len(groups), append(groups, nil)
+			i = len(groups)
+			indexes[key(r)] = len(groups)
+			groups = append(groups, nil)
 		}
 		groups[i] = append(groups[i], r)
 	}

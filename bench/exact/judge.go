@@ -63,7 +63,8 @@ func (j *judge) addTree(repo string) error {
 		j.byInode = map[[2]uint64]*file{}
 	}
 	root := filepath.Join(j.corpus, repo) + string(filepath.Separator)
-	known, all := len(j.files), 0
+	known := len(j.files)
+	all := 0
 	err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || !entry.Type().IsRegular() {
 			return err
@@ -96,7 +97,8 @@ func (j *judge) addTree(repo string) error {
 func (j *judge) ripgrep(ctx context.Context, args ...string) ([]byte, error) {
 	var output bytes.Buffer
 	cmd := exec.CommandContext(ctx, "rg", slices.Concat(rig.RipgrepFlags, []string{"--text"}, args)...)
-	cmd.Dir, cmd.Stdout = j.corpus, &output
+	cmd.Dir = j.corpus
+	cmd.Stdout = &output
 	if _, err := rig.Measure(cmd); err != nil && !rig.FoundNothing(err) {
 		return nil, err
 	}

@@ -17,7 +17,8 @@ func TestJudgeReadsFilesAsTineMust(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	up, down := filepath.Join(j.corpus, "up"), filepath.Join(j.corpus, "down")
+	up := filepath.Join(j.corpus, "up")
+	down := filepath.Join(j.corpus, "down")
 	must(os.Mkdir(up, 0o755))
 	must(os.Mkdir(down, 0o755))
 	for path, content := range map[string]string{

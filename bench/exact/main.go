@@ -70,7 +70,10 @@ func run(ctx context.Context) error {
 
 func checkAll(ctx context.Context, j *judge, patterns []pattern, server *rig.Process, cluster *rig.Cluster) error {
 	var failures []error
-	lines, empty, exact, alike := 0, 0, 0, 0
+	lines := 0
+	empty := 0
+	exact := 0
+	alike := 0
 	for i, p := range patterns {
 		start := time.Now()
 		want, err := j.find(ctx, p)

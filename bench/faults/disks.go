@@ -72,7 +72,8 @@ func (w *world) damageFile(path string, truncate bool) error {
 	if err != nil {
 		return err
 	}
-	at, one := w.random.Int64N(info.Size()), make([]byte, 1)
+	at := w.random.Int64N(info.Size())
+	one := make([]byte, 1)
 	if truncate {
 		return file.Truncate(at)
 	}

@@ -18,7 +18,9 @@ func TestARunOfNoFaultIsRefused(t *testing.T) {
 }
 
 func TestJudge(t *testing.T) {
-	strict, lenient, cause := fault{latency: time.Second}, fault{mayRefuse: true}, errors.New("a cause")
+	strict := fault{latency: time.Second}
+	lenient := fault{mayRefuse: true}
+	cause := errors.New("a cause")
 	for _, c := range []struct {
 		tally           tally
 		strict, lenient bool

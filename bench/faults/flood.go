@@ -37,7 +37,8 @@ func (w *world) flood(ctx context.Context) error {
 	var served []func() (bool, error)
 	var refusals []time.Duration
 	var failure error
-	before, start := w.load.snapshot(), time.Now()
+	before := w.load.snapshot()
+	start := time.Now()
 	for i := 0; time.Since(start) < length && ctx.Err() == nil; i++ {
 		sleep(ctx, time.Until(start.Add(time.Duration(float64(i)/(10*rate)*float64(time.Second)))))
 		requests.Go(func() {

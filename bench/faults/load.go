@@ -43,7 +43,8 @@ func (w *world) try(ctx context.Context, router *node, question string) (*answer
 	t := tally{queries: 1}
 	got, err := ask(ctx, "http://"+router.listen+question)
 	if err != nil {
-		t.broken, t.firstBroken = 1, err
+		t.broken = 1
+		t.firstBroken = err
 		return nil, t
 	}
 	t.worst = got.took
@@ -51,9 +52,11 @@ func (w *world) try(ctx context.Context, router *node, question string) (*answer
 	switch {
 	case got.status == http.StatusOK && field[bool](got, "complete"):
 		if unsure, err := w.oracle.check(ctx, question, got); unsure {
-			t.broken, t.firstBroken = 1, err
+			t.broken = 1
+			t.firstBroken = err
 		} else if err != nil {
-			t.wrong, t.firstWrong = 1, err
+			t.wrong = 1
+			t.firstWrong = err
 		}
 	case got.status == http.StatusOK && !strings.Contains(question, "partial=true") && !strings.Contains(question, "stream=true"):
 		t.wrong, t.firstWrong = 1, fmt.Errorf("%s is incomplete unasked: %w", question, got)

@@ -33,7 +33,8 @@ func ip(ctx context.Context, lines ...string) error {
 
 // runInNamespaces makes the namespaces and runs this program again in the near one.
 func runInNamespaces(ctx context.Context, tine string, out io.Writer) (err error) {
-	near, far := fmt.Sprintf("tine-faults-%d-near", os.Getpid()), fmt.Sprintf("tine-faults-%d-far", os.Getpid())
+	near := fmt.Sprintf("tine-faults-%d-near", os.Getpid())
+	far := fmt.Sprintf("tine-faults-%d-far", os.Getpid())
 	for _, name := range []string{near, far} {
 		if err := ip(ctx, "netns add "+name); err != nil {
 			return fmt.Errorf("a long run needs root and iproute2: %w", err)
@@ -53,7 +54,8 @@ func runInNamespaces(ctx context.Context, tine string, out io.Writer) (err error
 	}
 	flags := os.Args[1 : len(os.Args)-flag.NArg()]
 	cmd := exec.CommandContext(ctx, self, slices.Concat(flags, []string{"-far", far, "-tine", tine}, flag.Args())...)
-	cmd.Stdout, cmd.Stderr = out, os.Stderr
+	cmd.Stdout = out
+	cmd.Stderr = os.Stderr
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
 	if err := enterNamespace(cmd, near); err != nil {
 		return err

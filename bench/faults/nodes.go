@@ -149,7 +149,8 @@ func (w *world) changeSecrets(ctx context.Context) error {
 	if err := os.WriteFile(w.path("old-secret"), before, 0o600); err != nil {
 		return err
 	}
-	old, fresh := string(before), newSecret()
+	old := string(before)
+	fresh := newSecret()
 	for _, secrets := range []string{old + fresh, fresh + old, fresh} {
 		if err := errors.Join(os.WriteFile(w.path("next"), []byte(secrets), 0o600), os.Rename(w.path("next"), w.path("secret"))); err != nil {
 			return err

@@ -122,14 +122,18 @@ func (w *world) close() {
 }
 
 func (w *world) newNode(role string, far bool) *node {
-	clusterHost, clientHost := "127.0.0.1", "127.0.0.1"
+	clusterHost := "127.0.0.1"
+	clientHost := "127.0.0.1"
 	switch {
 	case far && role == "router":
-		clusterHost, clientHost = farHost, farClientHost
+		clusterHost = farHost
+		clientHost = farClientHost
 	case far:
-		clusterHost, clientHost = farHost, farHost
+		clusterHost = farHost
+		clientHost = farHost
 	case w.long && role == "shard":
-		clusterHost, clientHost = nearHost, nearHost
+		clusterHost = nearHost
+		clientHost = nearHost
 	case w.long:
 		clusterHost = nearHost
 	}

@@ -63,7 +63,8 @@ func (b *bench) answers(ctx context.Context, h *history, server string) (map[str
 		if err != nil {
 			return nil, err
 		}
-		answers["search "+q], answers["count "+q] = answer{files: files}, answer{counts: api.Counts{Repos: counts.Repos}}
+		answers["search "+q] = answer{files: files}
+		answers["count "+q] = answer{counts: api.Counts{Repos: counts.Repos}}
 	}
 	return answers, nil
 }

@@ -27,7 +27,8 @@ type history struct {
 // update makes one change of any kind to the history.
 func (b *bench) update(ctx context.Context, h *history, step int) error {
 	pick := h.random.IntN(len(h.branches))
-	branch, parent := h.branches[pick], h.branches[pick]
+	branch := h.branches[pick]
+	parent := h.branches[pick]
 	kind := []string{"edit", "edit", "edit", "edit", "rename", "deletion", "force-push", "new branch", "new branch", "removed branch"}[h.random.IntN(10)]
 	if kind == "removed branch" && branch == "main" || kind == "new branch" && len(h.branches) == maxBranches {
 		kind = "edit"

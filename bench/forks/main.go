@@ -99,7 +99,8 @@ func (b *bench) run(ctx context.Context, scenarios rig.Sections) error {
 func (b *bench) judge(what string, figure, limit float64, unit string) {
 	verdict := "met"
 	if figure >= limit {
-		verdict, b.missed = "MISSED", append(b.missed, what)
+		verdict = "MISSED"
+		b.missed = append(b.missed, what)
 	}
 	fmt.Fprintf(b.out, "%s: %.2f%s (target: under %g%s, %s)\n", what, figure, unit, limit, unit, verdict)
 }

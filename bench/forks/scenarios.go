@@ -19,9 +19,11 @@ func expectCount(ctx context.Context, server *rig.Process, q string, wantRepos, 
 	if err != nil {
 		return err
 	}
-	repos, files := 0, 0
+	repos := 0
+	files := 0
 	for _, count := range counts.Repos {
-		repos, files = repos+min(count.Files, 1), files+count.Files
+		repos = repos + min(count.Files, 1)
+		files = files + count.Files
 	}
 	if repos != wantRepos || files != wantFiles {
 		return fmt.Errorf("%s is in %d files of %d repos, not %d of %d", q, files, repos, wantFiles, wantRepos)

@@ -82,7 +82,8 @@ func (b *bench) comparePages(ctx context.Context, what string, servers [2]*rig.P
 			}
 			samples[side] = append(samples[side], took)
 		}
-		before, after := rig.Quantile(samples[0], 0.5), rig.Quantile(samples[1], 0.5)
+		before := rig.Quantile(samples[0], 0.5)
+		after := rig.Quantile(samples[1], 0.5)
 		sums[0], sums[1], worst = sums[0]+before, sums[1]+after, max(worst, float64(after)/float64(before))
 		fmt.Fprintf(b.out, "  %-28s %7.2f ms %7.2f ms\n", q, before.Seconds()*1000, after.Seconds()*1000)
 	}

@@ -40,7 +40,8 @@ The exit status is 0 for changes, 1 for none, and 2 for an error or an incomplet
 	}
 	cmd.ValidArgsFunction = changes.positional(completeRepos, completeRepos, completeQuery)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		request.Base, request.Repo = args[0], args[1]
+		request.Base = args[0]
+		request.Repo = args[1]
 		request.Filter = strings.TrimSpace(request.Filter + " " + strings.Join(args[2:], " "))
 		return render.PointAt(changes.print(), "", request.Filter)
 	}

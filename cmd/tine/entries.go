@@ -79,7 +79,8 @@ func (l *listing[Entry]) printStream(ctx context.Context, server *remote, printe
 }
 
 func (l *listing[Entry]) printPages(ctx context.Context, server *remote, printer *render.Printer) error {
-	shown, cut := 0, false
+	shown := 0
+	cut := false
 	for {
 		page, err := l.page(ctx, server)
 		if err != nil {
@@ -92,7 +93,8 @@ func (l *listing[Entry]) printPages(ctx context.Context, server *remote, printer
 		if err := l.printPage(printer, page); err != nil {
 			return err
 		}
-		shown, cut = shown+len(page.entries), cut || page.cut
+		shown = shown + len(page.entries)
+		cut = cut || page.cut
 		if l.all && page.next != "" {
 			continue
 		}

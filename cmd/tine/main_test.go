@@ -28,9 +28,11 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"status": func(ts *testscript.TestScript, _ bool, args []string) {
-				status, err := 0, ts.Exec("tine", args[1:]...)
+				status := 0
+				err := ts.Exec("tine", args[1:]...)
 				if exit, ran := errors.AsType[*exec.ExitError](err); ran {
-					status, err = exit.ExitCode(), nil
+					status = exit.ExitCode()
+					err = nil
 				}
 				ts.Check(err)
 				if fmt.Sprint(status) != args[0] {

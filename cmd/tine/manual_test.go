@@ -19,7 +19,8 @@ func shell(t *testing.T, dir, script string) string {
 	t.Helper()
 	cmd := exec.CommandContext(t.Context(), "bash", "-euo", "pipefail", "-c", script)
 	var complaints strings.Builder
-	cmd.Dir, cmd.Stderr = dir, &complaints
+	cmd.Dir = dir
+	cmd.Stderr = &complaints
 	output, err := cmd.Output()
 	if err != nil {
 		t.Fatalf("%s\n%v\n%s%s", script, err, output, &complaints)
@@ -40,7 +41,8 @@ var codeBlock = regexp.MustCompile("(?ms)^```(\\w+)\n(.*?)^```$")
 func followPage(t *testing.T, page string) string {
 	content, err := os.ReadFile(filepath.Join("../../docs", page))
 	must(t, err)
-	dir, output := t.TempDir(), ""
+	dir := t.TempDir()
+	output := ""
 	tlstest.Write(t, filepath.Join(dir, "tine.crt"), filepath.Join(dir, "tine.key"))
 	for _, block := range codeBlock.FindAllStringSubmatch(string(content), -1) {
 		switch kind, text := block[1], block[2]; {

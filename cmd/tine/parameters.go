@@ -19,7 +19,8 @@ func (a *asking) addParameterFlags(request any, arguments ...string) {
 		if slices.Contains(arguments, parameter.Name) {
 			continue
 		}
-		name, short := strings.ReplaceAll(parameter.Name, "_", "-"), shorthands[parameter.Name]
+		name := strings.ReplaceAll(parameter.Name, "_", "-")
+		short := shorthands[parameter.Name]
 		usage := strings.ToLower(parameter.Doc[:1]) + strings.TrimSuffix(parameter.Doc[1:], ".")
 		switch value := parameter.Value.Addr().Interface().(type) {
 		case *string:

@@ -38,7 +38,8 @@ A router keeps nothing on disk. Run as many as you like.`,
 		}
 		defer listener.Close()
 		joining.Self.Role, joining.Self.Address, joining.Self.Metrics = membership.RoleRouter, listener.Address(), listener.MetricsAddress()
-		joining.Registerer, joining.Logger = registry, shared.log
+		joining.Registerer = registry
+		joining.Logger = shared.log
 		gossip, err := membership.Join(cmd.Context(), joining)
 		if err != nil {
 			return err

@@ -33,7 +33,8 @@ On SIGTERM the shard waits until others have taken its slices over, and then lea
 	flags.StringVar(&member.Self.Zone, "zone", "", "the node's failure `zone`; a slice's replicas go to different ones")
 	allowEnvironment(flags)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
-		daemon.Registry, daemon.Logger = monitor.NewRegistry(), shared.log
+		daemon.Registry = monitor.NewRegistry()
+		daemon.Logger = shared.log
 		if daemon.Gossip, err = member.config(); err != nil {
 			return err
 		}

@@ -42,17 +42,21 @@ func (s *side) count() int { return len(s.starts) - 1 }
 func (s *side) line(i int) []byte { return s.text[s.starts[i]:s.starts[i+1]] }
 
 func compare(before, after *side) []Edit {
-	first, oldEnd, newEnd := 0, before.count(), after.count()
+	first := 0
+	oldEnd := before.count()
+	newEnd := after.count()
 	for first < oldEnd && first < newEnd && bytes.Equal(before.line(first), after.line(first)) {
 		first++
 	}
 	for first < oldEnd && first < newEnd && bytes.Equal(before.line(oldEnd-1), after.line(newEnd-1)) {
-		oldEnd, newEnd = oldEnd-1, newEnd-1
+		oldEnd = oldEnd - 1
+		newEnd = newEnd - 1
 	}
 	numbers := newNumbering(oldEnd + newEnd - 2*first)
 	a, b := numbers.of(before, first, oldEnd), numbers.of(after, first, newEnd)
 	// A line that one side alone has is changed for certain, and leaving it out makes the search much shorter.
-	inOld, inNew := occurring(a, len(numbers.lines)), occurring(b, len(numbers.lines))
+	inOld := occurring(a, len(numbers.lines))
+	inNew := occurring(b, len(numbers.lines))
 	search(shared(a, inNew, before.changed[first:]), shared(b, inOld, after.changed[first:]), len(numbers.lines))
 	slide(before, after)
 	slide(after, before)

@@ -15,14 +15,16 @@ type failer interface{ Fatalf(string, ...any) }
 // check applies the edits, and returns how many lines they keep.
 func check(t failer, before, after []string, edits []Edit) int {
 	var result []string
-	at, kept := 0, 0
+	at := 0
+	kept := 0
 	for _, edit := range edits {
 		result = append(result, before[at:edit.OldStart]...)
 		if len(result) != edit.NewStart {
 			t.Fatalf("%+v starts at new line %d", edit, len(result))
 		}
 		result = append(result, after[edit.NewStart:edit.NewEnd]...)
-		kept, at = kept+edit.OldStart-at, edit.OldEnd
+		kept = kept + edit.OldStart - at
+		at = edit.OldEnd
 	}
 	if !slices.Equal(append(result, before[at:]...), after) {
 		t.Fatalf("the edits do not give the new text")
@@ -51,7 +53,8 @@ func TestEditsAreShortest(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text := rapid.SliceOfN(rapid.SampledFrom([]string{"a\n", "b\n", "\n", "a\r\n", "c\n", "d\n", "e\n"}), 0, 60)
 		for range 20 {
-			before, after := text.Draw(t, "before"), text.Draw(t, "after")
+			before := text.Draw(t, "before")
+			after := text.Draw(t, "after")
 			if kept, want := check(t, before, after, editsOf(before, after)), longestCommon(before, after); kept != want {
 				t.Fatalf("%d lines are kept, of %d", kept, want)
 			}
@@ -62,7 +65,8 @@ func TestEditsAreShortest(t *testing.T) {
 func TestSearchThatGivesUpIsCorrect(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		for range 20 {
-			distinct, limit := rapid.IntRange(1, 30).Draw(t, "distinct"), rapid.IntRange(1, 5).Draw(t, "limit")
+			distinct := rapid.IntRange(1, 30).Draw(t, "distinct")
+			limit := rapid.IntRange(1, 5).Draw(t, "limit")
 			var sides [2]sequence
 			for i := range sides {
 				lines := rapid.SliceOfN(rapid.Int32Range(0, int32(distinct-1)), 0, 60).Draw(t, "lines")

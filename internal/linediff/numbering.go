@@ -36,7 +36,8 @@ func (n *numbering) number(line []byte) int32 {
 	if 2*len(n.lines) >= len(n.slots) {
 		n.grow()
 	}
-	hash, mask := uint32(maphash.Bytes(n.seed, line)), uint32(len(n.slots)-1)
+	hash := uint32(maphash.Bytes(n.seed, line))
+	mask := uint32(len(n.slots) - 1)
 	for i := hash & mask; ; i = (i + 1) & mask {
 		s := &n.slots[i]
 		if s.number == 0 {

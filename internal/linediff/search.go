@@ -54,12 +54,15 @@ func search(a, b sequence, distinct int) {
 // match marks the lines that are not in a common subsequence.
 func (s *searcher) match(a, b sequence, anchorings int) {
 	for {
-		first, n, m := 0, len(a.lines), len(b.lines)
+		first := 0
+		n := len(a.lines)
+		m := len(b.lines)
 		for first < n && first < m && a.lines[first] == b.lines[first] {
 			first++
 		}
 		for first < n && first < m && a.lines[n-1] == b.lines[m-1] {
-			n, m = n-1, m-1
+			n = n - 1
+			m = m - 1
 		}
 		a, b = a.part(first, n), b.part(first, m)
 		if first == n || first == m {
@@ -88,11 +91,19 @@ func (s *searcher) match(a, b sequence, anchorings int) {
 // middle returns a point on a shortest path through two sequences that differ at both ends.
 // If that takes too many edits it returns the furthest point that it reached.
 func (s *searcher) middle(a, b []int32) (x, y int, shortest bool) {
-	n, m := len(a), len(b)
+	n := len(a)
+	m := len(b)
 	// Diagonal k is where x-y is k. It is at forward[k+f] and backward[k+r].
-	forward, backward, f, r := s.forward, s.backward, s.limit+1, s.limit+1-(n-m)
-	forwardLow, forwardHigh, backwardLow, backwardHigh := 0, 0, n-m, n-m
-	forward[f], backward[n-m+r] = 0, n
+	forward := s.forward
+	backward := s.backward
+	f := s.limit + 1
+	r := s.limit + 1 - (n - m)
+	forwardLow := 0
+	forwardHigh := 0
+	backwardLow := n - m
+	backwardHigh := n - m
+	forward[f] = 0
+	backward[n-m+r] = n
 	odd := (n-m)&1 != 0
 	for range s.limit {
 		forwardLow, forwardHigh = widen(forward, f, forwardLow, forwardHigh, -m, n, -1)
@@ -121,12 +132,16 @@ func (s *searcher) middle(a, b []int32) (x, y int, shortest bool) {
 	best := 0
 	for k := forwardHigh; k >= forwardLow; k -= 2 {
 		if end := min(forward[k+f], n, m+k); 2*end-k > best {
-			best, x, y = 2*end-k, end, end-k
+			best = 2*end - k
+			x = end
+			y = end - k
 		}
 	}
 	for k := backwardHigh; k >= backwardLow; k -= 2 {
 		if start := max(backward[k+r], 0, k); n+m-(2*start-k) > best {
-			best, x, y = n+m-(2*start-k), start, start-k
+			best = n + m - (2*start - k)
+			x = start
+			y = start - k
 		}
 	}
 	return x, y, false

@@ -50,7 +50,8 @@ func (r *run) down() bool {
 // slide settles the runs that could stand at several places, as GNU diff and git do: runs join where they can,
 // and each stands opposite a change on the other side or, failing that, as late as it can.
 func slide(s, other *side) {
-	here, opposite := run{s, 0, s.runEnd(0)}, run{other, 0, other.runEnd(0)}
+	here := run{s, 0, s.runEnd(0)}
+	opposite := run{other, 0, other.runEnd(0)}
 	for {
 		if here.end > here.start {
 			settle(&here, &opposite)

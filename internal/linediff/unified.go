@@ -23,15 +23,18 @@ type File struct {
 // A nil side is a file that does not exist.
 func Unified(before, after *File, contextLines int) []byte {
 	var patch bytes.Buffer
-	oldName, newName := "/dev/null", "/dev/null"
+	oldName := "/dev/null"
+	newName := "/dev/null"
 	var mode, emptyIndex string
 	switch {
 	case before == nil:
 		before, newName = &File{Path: after.Path}, quote("b/"+after.Path)
-		mode, emptyIndex = "new file mode 100644\n", "index 0000000..e69de29\n"
+		mode = "new file mode 100644\n"
+		emptyIndex = "index 0000000..e69de29\n"
 	case after == nil:
 		after, oldName = &File{Path: before.Path}, quote("a/"+before.Path)
-		mode, emptyIndex = "deleted file mode 100644\n", "index e69de29..0000000\n"
+		mode = "deleted file mode 100644\n"
+		emptyIndex = "index e69de29..0000000\n"
 	case bytes.Equal(before.Text, after.Text):
 		return nil
 	default:
@@ -51,7 +54,8 @@ func Unified(before, after *File, contextLines int) []byte {
 			n++
 		}
 		first, last := edits[0], edits[n-1]
-		lead, trail := min(contextLines, first.OldStart), min(contextLines, a.count()-last.OldEnd)
+		lead := min(contextLines, first.OldStart)
+		trail := min(contextLines, a.count()-last.OldEnd)
 		fmt.Fprintf(&patch, "@@ -%s +%s @@\n",
 			span(before.Skipped+first.OldStart-lead, before.Skipped+last.OldEnd+trail),
 			span(after.Skipped+first.NewStart-lead, after.Skipped+last.NewEnd+trail))

@@ -86,7 +86,9 @@ func (p *parser) filterParameter(text string, s *settings) error {
 
 // whole adds one input to the query.
 func (p *parser) whole(tokens []token, s *settings) error {
-	p.tokens, p.settings, p.lifted = tokens, s, nil
+	p.tokens = tokens
+	p.settings = s
+	p.lifted = nil
 	e, err := p.alternatives()
 	if err != nil {
 		return err

@@ -105,9 +105,11 @@ func globMatcher(glob, wild string) func(string) bool {
 		length := 1
 		switch {
 		case strings.HasPrefix(rest, "**/") && (rest == glob || glob[len(glob)-len(rest)-1] == '/'):
-			part, length = "(?:.*/)?", 3
+			part = "(?:.*/)?"
+			length = 3
 		case strings.HasPrefix(rest, "**"):
-			part, length = ".*", 2
+			part = ".*"
+			length = 2
 		case rest[0] == '*':
 			part = wild + "*"
 		case rest[0] == '?':

@@ -57,7 +57,8 @@ func TestExactFiltersSelectOneName(t *testing.T) {
 	parts := rapid.SampledFrom([]string{"a", "/", "*", "?", " ", "\n", `"`, `\`, "(", ")", ".", ":", "\xe9", "\xe8", "é", "\ufffd"})
 	names := rapid.Map(rapid.SliceOfN(parts, 1, 3), func(parts []string) string { return strings.Join(parts, "") })
 	rapid.Check(t, func(t *rapid.T) {
-		name, other := names.Draw(t, "name"), names.Draw(t, "other")
+		name := names.Draw(t, "name")
+		other := names.Draw(t, "other")
 		for _, filter := range []string{ExactPath(name), ExactRepo(name)} {
 			match := patternOf(t, filter).Match
 			if !match(name) || match(other) != (other == name) || match(name+other) || match(other+name) {

@@ -28,14 +28,17 @@ func pieces(expression string) iter.Seq[piece] {
 			switch {
 			case inQuote:
 				if strings.HasPrefix(rest, `\E`) {
-					inQuote, literal, length = false, 0, 2
+					inQuote = false
+					literal = 0
+					length = 2
 				}
 			case literal == '\\':
 				inQuote = strings.HasPrefix(rest, `\Q`)
 				literal, length = escape(rest)
 			case classStart >= 0:
 				if end := strings.Index(rest, ":]"); strings.HasPrefix(rest, "[:") && end > 1 {
-					literal, length = 0, end+2
+					literal = 0
+					length = end + 2
 				} else if literal == ']' && at > classStart {
 					classStart = -1
 				}

@@ -173,7 +173,8 @@ func (p *pairing) run(text string, groupEnd int) {
 	p.open = p.open[:0]
 	for i := range p.words {
 		w := &p.words[i]
-		w.opens, w.closes = 0, 0
+		w.opens = 0
+		w.closes = 0
 		at := w.start
 		for ; at < w.end && text[at] == '('; at++ {
 			p.open = append(p.open, opener{word: i, leading: true})

@@ -64,7 +64,10 @@ func (d *Decoder) Raw(size int) []byte {
 }
 
 // Fail marks the input as malformed.
-func (d *Decoder) Fail() { d.data, d.failed = nil, true }
+func (d *Decoder) Fail() {
+	d.data = nil
+	d.failed = true
+}
 
 // Finish reports whether all reads worked and used up the input.
 func (d *Decoder) Finish() error {

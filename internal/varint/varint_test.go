@@ -10,7 +10,8 @@ func TestOnlyTheWholeOfARecordIsRead(t *testing.T) {
 	record := AppendBytes(Append(nil, 0, 300, math.MaxUint32), "name")
 	read := func(data []byte) (bool, error) {
 		d := NewDecoder(data)
-		numbers, name := [...]int{d.Int(), d.Int(), d.Int()}, string(d.Bytes())
+		numbers := [...]int{d.Int(), d.Int(), d.Int()}
+		name := string(d.Bytes())
 		return numbers == [...]int{0, 300, math.MaxUint32} && name == "name", d.Finish()
 	}
 	if same, err := read(record); !same || err != nil {

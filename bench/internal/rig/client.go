@@ -112,7 +112,8 @@ func Metric(ctx context.Context, server, name string) (float64, error) {
 	if _, err := Fetch(ctx, http.MethodGet, server+"/metrics", nil, &page); err != nil {
 		return 0, err
 	}
-	sum, found := 0.0, false
+	sum := 0.0
+	found := false
 	for line := range strings.Lines(page.String()) {
 		if !strings.HasPrefix(line, name+" ") && !strings.HasPrefix(line, name+"{") {
 			continue
@@ -121,7 +122,8 @@ func Metric(ctx context.Context, server, name string) (float64, error) {
 		if err != nil {
 			return 0, err
 		}
-		sum, found = sum+value, true
+		sum = sum + value
+		found = true
 	}
 	if !found {
 		return 0, fmt.Errorf("%s has no metric %s", server, name)

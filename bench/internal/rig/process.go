@@ -71,7 +71,8 @@ func Start(cmd *exec.Cmd, address, log string) (*Process, error) {
 		return nil, err
 	}
 	defer output.Close()
-	cmd.Stdout, cmd.Stderr = output, output
+	cmd.Stdout = output
+	cmd.Stderr = output
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}

@@ -81,7 +81,8 @@ func (t *Tine) Cluster(ctx context.Context, store string, shards, replicas int) 
 	if err != nil {
 		return nil, err
 	}
-	listen, gossip := addresses[:shards+1], addresses[shards+1:]
+	listen := addresses[:shards+1]
+	gossip := addresses[shards+1:]
 	c := &Cluster{}
 	defer func() {
 		if err != nil {

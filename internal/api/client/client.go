@@ -51,7 +51,8 @@ func New(config Config) (*Client, error) {
 	if err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https" {
 		return nil, errors.New("the server must be a URL such as http://127.0.0.1:7700")
 	}
-	base.Path, base.RawPath = strings.TrimSuffix(strings.TrimSuffix(base.Path, "/"), api.Prefix), ""
+	base.Path = strings.TrimSuffix(strings.TrimSuffix(base.Path, "/"), api.Prefix)
+	base.RawPath = ""
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	if config.CAFile != "" {
 		certificates, err := os.ReadFile(config.CAFile)

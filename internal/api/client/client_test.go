@@ -67,7 +67,8 @@ func TestAHandlerThatPanicsHasFailed(t *testing.T) {
 }
 
 func TestAReaderThatStopsEndsTheHandler(t *testing.T) {
-	ended, stop := false, errors.New("enough")
+	ended := false
+	stop := errors.New("enough")
 	endless := InProcess(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "application/x-ndjson")
 		for r.Context().Err() == nil {

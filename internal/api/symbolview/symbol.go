@@ -15,7 +15,8 @@ type Symbol map[string]*api.Symbol
 func Group[Key comparable](symbols []api.Symbol, key func(*api.Symbol) Key) (groups []Symbol) {
 	byKey := map[Key][]Symbol{}
 	for i := range symbols {
-		found, k := &symbols[i], key(&symbols[i])
+		found := &symbols[i]
+		k := key(&symbols[i])
 		if len(found.Repos) == 0 {
 			continue
 		}
@@ -23,7 +24,8 @@ func Group[Key comparable](symbols []api.Symbol, key func(*api.Symbol) Key) (gro
 			return !slices.ContainsFunc(found.Repos, func(repo string) bool { return group[repo] != nil })
 		})
 		if at < 0 {
-			at, byKey[k] = len(byKey[k]), append(byKey[k], Symbol{})
+			at = len(byKey[k])
+			byKey[k] = append(byKey[k], Symbol{})
 			groups = append(groups, byKey[k][at])
 		}
 		for _, repo := range found.Repos {

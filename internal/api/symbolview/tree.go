@@ -79,7 +79,8 @@ func Trees(relatives []Symbol) (trees []Tree) {
 		} else {
 			at := slices.IndexFunc(trees, func(tree Tree) bool { return tree.Subject == found.Parent })
 			if at < 0 {
-				at, trees = len(trees), append(trees, Tree{Subject: found.Parent})
+				at = len(trees)
+				trees = append(trees, Tree{Subject: found.Parent})
 			}
 			trees[at].Roots = append(trees[at].Roots, node)
 		}

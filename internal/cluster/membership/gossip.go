@@ -67,7 +67,9 @@ func Join(ctx context.Context, config Config) (*Gossip, error) {
 		return nil, err
 	}
 	twin := &namesake{name: g.name}
-	settings.Delegate, settings.Events, settings.Conflict = g.roster, g.roster, twin
+	settings.Delegate = g.roster
+	settings.Events = g.roster
+	settings.Conflict = twin
 	if g.list, err = memberlist.Create(settings); err != nil {
 		return nil, fmt.Errorf("gossiping on %s: %w", config.Bind, err)
 	}

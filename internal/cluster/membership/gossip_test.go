@@ -72,7 +72,8 @@ func TestVanishedNodeIsLookedFor(t *testing.T) {
 func TestWrongSecretCannotJoinUntilRotatedIn(t *testing.T) {
 	t.Parallel()
 	a := join(t, "a", secretsOf(t, oldSecret))
-	stranger, b := join(t, "stranger", nil, a.Address()), join(t, "b", secretsOf(t, newSecret), a.Address())
+	stranger := join(t, "stranger", nil, a.Address())
+	b := join(t, "b", secretsOf(t, newSecret), a.Address())
 	for _, g := range []*Gossip{a, b, stranger} {
 		if members, _ := g.Members(); len(members) != 1 {
 			t.Errorf("%s sees %v", g.Name(), members)

@@ -48,7 +48,8 @@ func (p *Placement) Owners(slice int) []string {
 			passedOver = append(passedOver, shard.Name)
 			continue
 		}
-		owners, zones = append(owners, shard.Name), append(zones, shard.Zone)
+		owners = append(owners, shard.Name)
+		zones = append(zones, shard.Zone)
 		if len(owners) == p.replicas {
 			return owners
 		}

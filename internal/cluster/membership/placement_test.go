@@ -22,8 +22,11 @@ func TestPlacementOnAHundredNodes(t *testing.T) {
 	const nodes, sliceCount, replicas = 100, 4096, 2
 	for _, zones := range []int{0, 4} {
 		members := shards(nodes+1, zones)
-		before, grown, shrunk := Place(members[:nodes]), Place(members), Place(members[1:nodes])
-		zoneOf, load := map[string]string{}, map[string]int{}
+		before := Place(members[:nodes])
+		grown := Place(members)
+		shrunk := Place(members[1:nodes])
+		zoneOf := map[string]string{}
+		load := map[string]int{}
 		for _, member := range members {
 			zoneOf[member.Name] = member.Zone
 		}
@@ -49,9 +52,11 @@ func TestPlacementOnAHundredNodes(t *testing.T) {
 		}
 		// Loads are binomial, so four standard deviations bound a fair hash.
 		mean := float64(sliceCount*replicas) / nodes
-		least, most := gained, gained
+		least := gained
+		most := gained
 		for _, member := range members[:nodes] {
-			least, most = min(least, load[member.Name]), max(most, load[member.Name])
+			least = min(least, load[member.Name])
+			most = max(most, load[member.Name])
 		}
 		t.Logf("%d zones: from %d to %d replicas a node, mean %.1f; a new node takes %d", zones, least, most, mean, gained)
 		if spread := 4 * math.Sqrt(mean); float64(least) < mean-spread || float64(most) > mean+spread {

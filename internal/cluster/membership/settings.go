@@ -27,7 +27,8 @@ func (c *Config) settings() (*memberlist.Config, error) {
 	}
 
 	s := memberlist.DefaultLANConfig()
-	s.BindPort, s.AdvertisePort = bind.Port, bind.Port
+	s.BindPort = bind.Port
+	s.AdvertisePort = bind.Port
 	if bind.IP != nil && !bind.IP.IsUnspecified() {
 		s.BindAddr, s.AdvertiseAddr = bind.IP.String(), bind.IP.String()
 	}

@@ -77,7 +77,9 @@ func must[T any](mode T, err error) T {
 // It only steers scheduling: equal requests with maps in them may differ.
 func (r *Request) Fingerprint(seed maphash.Seed) uint64 {
 	question := *r
-	question.Generation, question.Stamp, question.Slices = 0, 0, nil
+	question.Generation = 0
+	question.Stamp = 0
+	question.Slices = nil
 	var hash maphash.Hash
 	hash.SetSeed(seed)
 	_ = encoding.NewEncoder(&hash).Encode(&question)

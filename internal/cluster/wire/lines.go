@@ -17,7 +17,8 @@ type Lines []Line
 func (lines Lines) MarshalBinary() ([]byte, error) {
 	var size, ranges int
 	for i := range lines {
-		size, ranges = size+len(lines[i].Text)+len(lines[i].In), ranges+len(lines[i].Ranges)
+		size = size + len(lines[i].Text) + len(lines[i].In)
+		ranges = ranges + len(lines[i].Ranges)
 	}
 	data := varint.Append(make([]byte, 0, size+12*len(lines)+4*ranges+8), size)
 	for i := range lines {
@@ -25,7 +26,8 @@ func (lines Lines) MarshalBinary() ([]byte, error) {
 	}
 	data = varint.Append(data, len(lines), ranges)
 	for i := range lines {
-		line, context := &lines[i], 0
+		line := &lines[i]
+		context := 0
 		if line.Context {
 			context = 1
 		}
@@ -43,7 +45,8 @@ func (lines *Lines) UnmarshalBinary(data []byte) error {
 	texts := string(d.Bytes())
 	text := func() (taken string) {
 		size := d.Below(len(texts) + 1)
-		taken, texts = texts[:size], texts[size:]
+		taken = texts[:size]
+		texts = texts[size:]
 		return taken
 	}
 	*lines = nil
@@ -57,7 +60,8 @@ func (lines *Lines) UnmarshalBinary(data []byte) error {
 		line.Kind, line.Role, line.Context = symbol.Kind(d.Below(1<<8)), symbol.Role(d.Below(int(symbol.Override)+1)), d.Below(2) == 1
 		line.Text, line.In = text(), text()
 		if count := d.Below(len(ranges) + 1); count > 0 {
-			line.Ranges, ranges = ranges[:count:count], ranges[count:]
+			line.Ranges = ranges[:count:count]
+			ranges = ranges[count:]
 		}
 		for j := range line.Ranges {
 			line.Ranges[j] = [2]int{d.Int(), d.Int()}

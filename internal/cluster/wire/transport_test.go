@@ -72,7 +72,8 @@ func TestMessagesCrossUnchanged(t *testing.T) {
 	if _, err := r.Watch(t.Context(), &WatchRequest{}); err != nil {
 		t.Fatal(err)
 	}
-	file, want := got.List.Files[0], sent.List.Files[0]
+	file := got.List.Files[0]
+	want := sent.List.Files[0]
 	if len(got.Slices) != len(sent.Slices) || file.Path != want.Path || file.Blob != want.Blob || !file.Repos.Equals(want.Repos) {
 		t.Errorf("received %d slices and %+v", len(got.Slices), file)
 	}

@@ -89,7 +89,9 @@ func (t *Tagger) run(path string) error {
 // inTime breaks off an exchange that takes too long. Killing the process would not do: if it is a wrapper,
 // its child keeps the pipes open.
 func (t *Tagger) inTime(exchange func() error) error {
-	input, output, patience := t.input, t.output, cmp.Or(t.patience, usualPatience)
+	input := t.input
+	output := t.output
+	patience := cmp.Or(t.patience, usualPatience)
 	timer := time.AfterFunc(patience, func() { _, _ = input.Close(), output.Close() })
 	err := exchange()
 	if !timer.Stop() {

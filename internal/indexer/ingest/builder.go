@@ -41,7 +41,11 @@ func (w *worker) builderFor(ctx context.Context, u *uploads, epoch uint64) *buil
 }
 
 // follow makes the builder go on after so many committed chunks and blobs.
-func (b *builder) follow(chunks, blobs int) { b.chunks, b.sharedBelow, b.blobs = chunks, chunks, blobs }
+func (b *builder) follow(chunks, blobs int) {
+	b.chunks = chunks
+	b.sharedBelow = chunks
+	b.blobs = blobs
+}
 
 func (b *builder) makeRoom() error {
 	if b.started && (b.content.Full() || b.outlines.Full()) {

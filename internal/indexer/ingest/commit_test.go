@@ -48,7 +48,8 @@ func TestACommitWhoseReplyIsLostKeepsItsObjects(t *testing.T) {
 			},
 		} {
 			t.Run(writer+", "+name, func(t *testing.T) {
-				f, want := newFixture(t), repos{"up": fork("up")}
+				f := newFixture(t)
+				want := repos{"up": fork("up")}
 				f.index(want)
 				maps.Copy(want, rivals)
 				s := &lostReply{Store: f, meanwhile: func() {

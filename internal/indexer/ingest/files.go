@@ -65,7 +65,9 @@ func (r *run) writeShare(ctx context.Context, w *worker, s *share, base *slice.S
 	if err := f.flush(); err != nil {
 		return err
 	}
-	s.segments, s.work.BytesNew, s.written = f.segments, f.bytesNew, true
+	s.segments = f.segments
+	s.work.BytesNew = f.bytesNew
+	s.written = true
 	return nil
 }
 

@@ -8,7 +8,8 @@ import (
 )
 
 func TestATreeFoundUnchangedIsNotListedAgain(t *testing.T) {
-	f, listed := newFixture(t), 0
+	f := newFixture(t)
+	listed := 0
 	for _, fingerprint := range []string{"first", "first", "touched", "touched"} {
 		change := changeOf(repos{"a": fork("a")})
 		list := change.Put[0].Files
@@ -22,7 +23,8 @@ func TestATreeFoundUnchangedIsNotListedAgain(t *testing.T) {
 }
 
 func TestAFileThatCouldNotBeReadIsTriedAgain(t *testing.T) {
-	f, want := newFixture(t), repos{"a": {"file": "text\n"}}
+	f := newFixture(t)
+	want := repos{"a": {"file": "text\n"}}
 	for _, readable := range []bool{false, false, true} {
 		change := changeOf(want)
 		change.Put[0].Fingerprint = "unchanged"
@@ -48,10 +50,13 @@ func TestAHintEndsWhenItsRepoChanges(t *testing.T) {
 func TestARepoFoundUnchangedIsLeftToAWinnerThatChangesIt(t *testing.T) {
 	at := func(revision string, put repos) ingest.Change {
 		change := changeOf(put)
-		change.Put[0].Revision, change.Put[0].Fingerprint = revision, revision
+		change.Put[0].Revision = revision
+		change.Put[0].Fingerprint = revision
 		return change
 	}
-	old, theirs, other := tree{"file": "old"}, tree{"file": "theirs"}, tree{"file": "other"}
+	old := tree{"file": "old"}
+	theirs := tree{"file": "theirs"}
+	other := tree{"file": "other"}
 	for name, c := range map[string]struct {
 		winner ingest.Change
 		want   repos

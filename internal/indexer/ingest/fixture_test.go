@@ -138,7 +138,8 @@ func (f *fixture) objects() []store.Info {
 // read returns all that a generation holds, and checks that equal files are one row.
 func (f *fixture) read(generation *catalog.Generation) repos {
 	f.t.Helper()
-	found, library := make(repos), slice.NewLibrary(f.files)
+	found := make(repos)
+	library := slice.NewLibrary(f.files)
 	for _, repo := range generation.Repos {
 		found[repo.Name] = make(tree)
 	}

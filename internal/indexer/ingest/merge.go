@@ -91,7 +91,9 @@ func cheapestMerge(segments []slice.Segment) (from, to int) {
 				break
 			}
 			if cost := float64(merged.chunks+mergeOverhead) / float64(last-first); cost < least {
-				least, from, to = cost, first, last+1
+				least = cost
+				from = first
+				to = last + 1
 			}
 		}
 	}

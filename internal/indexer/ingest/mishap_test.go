@@ -60,7 +60,8 @@ func (s fullAtSync) Create(ctx context.Context, name string, content io.ReadSeek
 }
 
 func TestACommitThatLandsOnAFullDiskKeepsItsObjects(t *testing.T) {
-	f, want := newFixture(t), repos{"up": fork("up")}
+	f := newFixture(t)
+	want := repos{"up": fork("up")}
 	if _, err := ingest.Run(t.Context(), fullAtSync{f}, f.files, changeOf(want)); !errors.Is(err, syscall.ENOSPC) {
 		t.Fatalf("got %v", err)
 	}

@@ -57,7 +57,8 @@ func LatestRestored(ctx context.Context, s store.Store) (_ *catalog.Generation, 
 	}
 	// A running writer may have built on a lost generation, and only an epoch that it has not seen makes it start over.
 	// No generation's epoch is above its number.
-	latest.Number, latest.Epoch = damage.Number+1, damage.Number+1
+	latest.Number = damage.Number + 1
+	latest.Epoch = damage.Number + 1
 	if err := catalog.Commit(ctx, s, latest); err != nil && !errors.Is(err, catalog.ErrConflict) {
 		return nil, false, err
 	}

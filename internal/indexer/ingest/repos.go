@@ -133,7 +133,9 @@ func (r *run) describe(index int, id uint32) catalog.Repo {
 	}
 	skipped := make(map[source.Skip]int)
 	if repo.stored != nil {
-		described.Files, described.Skipped, described.Bytes = repo.stored.Files, repo.stored.Skipped, repo.stored.Bytes
+		described.Files = repo.stored.Files
+		described.Skipped = repo.stored.Skipped
+		described.Bytes = repo.stored.Bytes
 	} else {
 		described.Files = len(repo.files)
 		for _, share := range r.shares {

@@ -40,7 +40,8 @@ func (c *compactor) rewrite(ctx context.Context, w *worker, base *catalog.Genera
 		all  = allRepos(base)
 	)
 	// A slice is a range of hashes, so it draws on the old slices whose ranges overlap it.
-	old, count := len(base.Slices), len(c.drafts)
+	old := len(base.Slices)
+	count := len(c.drafts)
 	for i := index * old / count; i*count < (index+1)*old; i++ {
 		lost.AddMany(base.Slices[i].Lost)
 		marked := c.isDamaged(&base.Slices[i])

@@ -56,7 +56,8 @@ func Run(ctx context.Context, s store.Store, files store.Files, change Change) (
 	change.ChunkSize = cmp.Or(change.ChunkSize, segment.DefaultChunkSize)
 	change.Jobs = jobsOrDefault(change.Jobs)
 	r := &run{change: change, uploads: &uploads{store: s, files: files}, library: slice.NewLibrary(files)}
-	r.progress.report, r.progress.pending = change.Progress, change.Metrics.pending
+	r.progress.report = change.Progress
+	r.progress.pending = change.Metrics.pending
 	defer r.uploads.discardUnkept(ctx)
 
 	base, repaired, err := latestRepaired(ctx, s, files, change.Jobs)

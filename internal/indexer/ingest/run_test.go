@@ -40,7 +40,8 @@ func TestAForkStoresOnlyWhatItChanges(t *testing.T) {
 }
 
 func TestGitBlobsThatTheStoreHasAreNotRead(t *testing.T) {
-	f, dir := newFixture(t), sourcetest.Bare(t, "repo.git")
+	f := newFixture(t)
+	dir := sourcetest.Bare(t, "repo.git")
 	commit := func(files tree, options source.Options) *ingest.Summary {
 		options.Name, options.Revision = "repo", sourcetest.Commit(t, dir, "main", "", files)
 		opened := must(source.Open(t.Context(), dir, options))
@@ -94,9 +95,11 @@ func TestAFileLargerThanASegment(t *testing.T) {
 	for i := range 70000 {
 		fmt.Fprintln(&text, i)
 	}
-	f, want := newFixture(t), repos{"a": {"numbers": text.String()}}
+	f := newFixture(t)
+	want := repos{"a": {"numbers": text.String()}}
 	change := changeOf(want)
-	change.Slices, change.ChunkSize = 1, 1
+	change.Slices = 1
+	change.ChunkSize = 1
 	f.beforeCommit(func() { f.rival().run(ingest.Change{Put: changeOf(repos{"b": fork("b")}).Put, Slices: 1}) })
 	f.run(change)
 	want["b"] = fork("b")
@@ -174,7 +177,8 @@ func TestBadChangesNameTheirCause(t *testing.T) {
 }
 
 func TestASeriesOfRunsMergesItsSegmentsOnce(t *testing.T) {
-	f, large := newFixture(t), make(tree)
+	f := newFixture(t)
+	large := make(tree)
 	for i := range 2000 {
 		large[fmt.Sprint("file", i)] = fmt.Sprintln(i)
 	}

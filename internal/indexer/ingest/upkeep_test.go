@@ -18,7 +18,8 @@ import (
 // aged returns a store with content that no repo has any more, and what it holds.
 func aged(t *testing.T) (*fixture, repos) {
 	t.Helper()
-	f, want := newFixture(t), repos{"up": fork("up")}
+	f := newFixture(t)
+	want := repos{"up": fork("up")}
 	f.index(want)
 	for i := range 3 {
 		want["down"] = fork(fmt.Sprint("edit", i))
@@ -167,7 +168,8 @@ func TestVerifyNamesTheReposWhoseIndexingRepairs(t *testing.T) {
 		}, []string{"down", "up"}, false},
 	} {
 		t.Run(name, func(t *testing.T) {
-			f, want := newFixture(t), repos{"up": fork("up"), "down": fork("down")}
+			f := newFixture(t)
+			want := repos{"up": fork("up"), "down": fork("down")}
 			index := func(name string, files tree) {
 				change := changeOf(repos{name: files})
 				change.Put[0].Fingerprint = fmt.Sprint(files)
@@ -195,7 +197,8 @@ func TestVerifyNamesTheReposWhoseIndexingRepairs(t *testing.T) {
 }
 
 func TestADamagedGenerationIsGivenUpOnlyAfterVerify(t *testing.T) {
-	f, want := newFixture(t), repos{"up": fork("up")}
+	f := newFixture(t)
+	want := repos{"up": fork("up")}
 	f.index(want)
 	f.index(repos{"down": fork("down")})
 	f.flip(catalog.ObjectName(2), func(size int) int { return size / 2 })

@@ -141,7 +141,8 @@ func (v *verifier) checkSlice(ctx context.Context, w *worker, generation *catalo
 			return nil, err
 		}
 	}
-	lost, affected := roaring.BitmapOf(stored.Lost...), roaring.New()
+	lost := roaring.BitmapOf(stored.Lost...)
+	affected := roaring.New()
 	defer func() {
 		v.mu.Lock()
 		defer v.mu.Unlock()

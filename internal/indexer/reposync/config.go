@@ -111,7 +111,8 @@ func (d *document) config(root *yaml.Node, c *config) {
 func (d *document) entry(node *yaml.Node, e entry) *entry {
 	before := len(d.mistakes)
 	fields := d.mapping(node, "a repo", entryKeys)
-	address, path := d.text(fields["url"], "url"), d.text(fields["path"], "path")
+	address := d.text(fields["url"], "url")
+	path := d.text(fields["path"], "path")
 	switch {
 	case address != "" && path != "":
 		d.fail(node, "a repo has a url or a path, not both")

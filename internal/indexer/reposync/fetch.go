@@ -90,7 +90,8 @@ func (f *fetcher) gather(ctx context.Context, h *harvest) error {
 	if !e.hasPatterns() && !source.IsURL(e.location) {
 		tree, err := source.Open(ctx, e.location, options)
 		if err == nil {
-			h.trees, h.wanted = []*source.Tree{tree}, map[string]bool{e.name: true}
+			h.trees = []*source.Tree{tree}
+			h.wanted = map[string]bool{e.name: true}
 		}
 		return err
 	}
@@ -113,7 +114,8 @@ func (f *fetcher) gather(ctx context.Context, h *harvest) error {
 	}
 	h.wanted = map[string]bool{}
 	for i, ref := range matched {
-		options.Name, h.wanted[names[i]] = names[i], true
+		options.Name = names[i]
+		h.wanted[names[i]] = true
 		if tree, err := repository.Open(ctx, ref, options); err != nil {
 			h.failures[names[i]] = err
 		} else {
@@ -139,7 +141,8 @@ func (e *entry) match(refs []source.Ref) (names []string, matched []source.Ref) 
 				short = kind + short
 			}
 			taken[short] = true
-			names, matched = append(names, e.name+"@"+strings.ToValidUTF8(short, "\uFFFD")), append(matched, ref)
+			names = append(names, e.name+"@"+strings.ToValidUTF8(short, "\uFFFD"))
+			matched = append(matched, ref)
 		}
 	}
 	pick("heads/", e.branches)
@@ -185,7 +188,8 @@ func (f *fetcher) joinClones(marks []string) (turn <-chan struct{}, done func())
 			return kin, func() {}
 		}
 	}
-	now, finished := make(chan struct{}), make(chan struct{})
+	now := make(chan struct{})
+	finished := make(chan struct{})
 	close(now)
 	for _, mark := range marks {
 		f.clones[mark] = finished

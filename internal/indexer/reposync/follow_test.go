@@ -87,7 +87,8 @@ func (f *fixture) latest() (*catalog.Generation, string) {
 
 func TestFollowingRefs(t *testing.T) {
 	for _, form := range []string{"path: %s", "url: 'file://%s'"} {
-		f, repository := newFixture(t), sourcetest.Bare(t, "r")
+		f := newFixture(t)
+		repository := sourcetest.Bare(t, "r")
 		sourcetest.Commit(t, repository, "main", "", map[string]string{"a": "a", "b": "b"})
 		sourcetest.Commit(t, repository, "dev", "main", map[string]string{"a": "a", "b": "dev"})
 		sourcetest.Git(t, repository, "", "tag", "-a", "-m", "m", "main", "dev")
@@ -113,7 +114,9 @@ func TestFollowingRefs(t *testing.T) {
 }
 
 func TestFailuresKeepTheLastGoodState(t *testing.T) {
-	f, good, flaky := newFixture(t), sourcetest.Bare(t, "good"), sourcetest.Bare(t, "flaky")
+	f := newFixture(t)
+	good := sourcetest.Bare(t, "good")
+	flaky := sourcetest.Bare(t, "flaky")
 	sourcetest.Commit(t, good, "main", "", map[string]string{"a": "1"})
 	sourcetest.Commit(t, flaky, "main", "", map[string]string{"a": "f"})
 	entries := []string{"{path: " + good + "}", "{url: 'file://" + flaky + "', branches: main}", "{path: absent}"}
@@ -134,7 +137,8 @@ func TestFailuresKeepTheLastGoodState(t *testing.T) {
 }
 
 func TestOneBrokenRefSparesItsBatch(t *testing.T) {
-	f, repository := newFixture(t), sourcetest.Bare(t, "r")
+	f := newFixture(t)
+	repository := sourcetest.Bare(t, "r")
 	sourcetest.Commit(t, repository, "main", "", map[string]string{"a": "a"})
 	for branch, line := range map[string]string{"unlistable": "040000 tree", "unreadable": "100644 blob"} {
 		tree := sourcetest.Git(t, repository, line+" "+strings.Repeat("3", 40)+"\tlost\n", "mktree", "--missing")
@@ -185,7 +189,8 @@ func TestHangingRemotesHoldUpNoOther(t *testing.T) {
 }
 
 func TestRunFollowsTicksPushesAndTheFile(t *testing.T) {
-	f, repository := newFixture(t), sourcetest.Bare(t, "r")
+	f := newFixture(t)
+	repository := sourcetest.Bare(t, "r")
 	sourcetest.Commit(t, repository, "main", "", map[string]string{"a": "1"})
 	runs := make(chan struct{})
 	f.options.Indexed = func(*ingest.Summary, []string) { runs <- struct{}{} }
@@ -254,7 +259,8 @@ func TestASyncRepairsTheDamageThatVerifyFound(t *testing.T) {
 		"a table":        func(g *catalog.Generation) string { return g.Slices[catalog.SliceOf("a", 2)].Tables[0].Name },
 	} {
 		t.Run(name, func(t *testing.T) {
-			f, repository := newFixture(t), sourcetest.Bare(t, "r")
+			f := newFixture(t)
+			repository := sourcetest.Bare(t, "r")
 			sourcetest.Commit(t, repository, "main", "", map[string]string{"a": "a"})
 			entry := "{path: " + repository + "}"
 			must(t, f.options.Store.Replace(t.Context(), pick(f.sync("r", "", entry)), strings.NewReader("junk"), 4))

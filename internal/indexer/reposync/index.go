@@ -29,7 +29,8 @@ type batch struct {
 // index commits the waiting entries, removes the repos that are no longer wanted, and publishes the failures.
 // An error is the store's or the context's.
 func (f *Follower) index(ctx context.Context) error {
-	arrived, entries := f.waiting, f.config.byName()
+	arrived := f.waiting
+	entries := f.config.byName()
 	f.waiting = nil
 	// An entry that left the file while it was being fetched must not come back.
 	current := slices.DeleteFunc(slices.Clone(arrived), func(h *harvest) bool { return entries[h.entry.name] == nil })
@@ -117,9 +118,12 @@ func (b *batch) add(stored *catalog.Repo, tree *source.Tree, h *harvest) error {
 		}
 		listed := *tree
 		listed.Files = func() ([]source.File, error) { return files, nil }
-		tree, b.files = &listed, b.files+len(files)
+		tree = &listed
+		b.files = b.files + len(files)
 	}
-	b.Put, b.Links[tree.Name], b.harvests[tree.Name] = append(b.Put, tree), h.entry.link, h
+	b.Put = append(b.Put, tree)
+	b.Links[tree.Name] = h.entry.link
+	b.harvests[tree.Name] = h
 	return nil
 }
 

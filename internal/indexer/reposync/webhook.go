@@ -42,7 +42,8 @@ func (f *Follower) receive(w http.ResponseWriter, r *http.Request, secret []byte
 	const unauthorized = "X-Hub-Signature-256 or X-Gitlab-Token is missing or wrong"
 	signature, isSigned := strings.CutPrefix(r.Header.Get("X-Hub-Signature-256"), "sha256=")
 	// Hashing first keeps the comparison from telling the secret's length.
-	token, wanted := sha256.Sum256([]byte(r.Header.Get("X-Gitlab-Token"))), sha256.Sum256(secret)
+	token := sha256.Sum256([]byte(r.Header.Get("X-Gitlab-Token")))
+	wanted := sha256.Sum256(secret)
 	if len(secret) == 0 || !isSigned && !hmac.Equal(token[:], wanted[:]) {
 		return http.StatusUnauthorized, unauthorized
 	}

@@ -14,7 +14,8 @@ import (
 const secret = "between us"
 
 func post(follower *Follower, body string, headers ...string) int {
-	request, response := httptest.NewRequest(http.MethodPost, "/webhook", strings.NewReader(body)), httptest.NewRecorder()
+	request := httptest.NewRequest(http.MethodPost, "/webhook", strings.NewReader(body))
+	response := httptest.NewRecorder()
 	for i := 0; i < len(headers); i += 2 {
 		request.Header.Set(headers[i], headers[i+1])
 	}
@@ -34,7 +35,8 @@ func TestWebhook(t *testing.T) {
 		github = `{"repository": {"clone_url": "https://hub.invalid/org/a.git"}}`
 		gitlab = `{"project": {"git_ssh_url": "ssh://git@lab.invalid:2222/org/b.git"}}`
 	)
-	form, huge := "payload="+url.QueryEscape(github), strings.Repeat(" ", maxPayload+1)
+	form := "payload=" + url.QueryEscape(github)
+	huge := strings.Repeat(" ", maxPayload+1)
 	for i, c := range []struct {
 		body    string
 		headers []string
@@ -53,7 +55,8 @@ func TestWebhook(t *testing.T) {
 		{"{", signed("push", "{"), 400, ""},
 		{huge, signed("push", huge), 413, ""},
 	} {
-		status, synced := post(follower, c.body, c.headers...), ""
+		status := post(follower, c.body, c.headers...)
+		synced := ""
 		for range len(follower.pushes) {
 			for _, e := range follower.config.at(<-follower.pushes) {
 				synced += e.name

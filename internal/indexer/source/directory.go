@@ -63,7 +63,8 @@ func openDirectory(ctx context.Context, dir, prefix string, layout *layout, isOv
 	if err := w.walk(ctx, ""); err != nil {
 		return nil, err
 	}
-	files, root := w.files, w.root
+	files := w.files
+	root = w.root
 	result := &part{
 		prefix: prefix,
 		list:   func() ([]File, error) { return files, nil },
@@ -117,7 +118,8 @@ func (w *walker) visit(ctx context.Context, dir int, name, path string) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	file, below := File{Path: path}, path[len(w.prefix):]
+	file := File{Path: path}
+	below := path[len(w.prefix):]
 	switch kind := stat.Mode & unix.S_IFMT; {
 	case err != nil:
 		file.Skip = Unreadable
@@ -134,7 +136,8 @@ func (w *walker) visit(ctx context.Context, dir int, name, path string) error {
 	case kind != unix.S_IFREG:
 		file.Skip = Special
 	case stat.Size > MaxFileSize:
-		file.Size, file.Skip = stat.Size, TooLarge
+		file.Size = stat.Size
+		file.Skip = TooLarge
 	default:
 		file.Size = stat.Size
 	}
@@ -161,7 +164,8 @@ func (w *walker) unlistable(folder string, err error) error {
 
 func (w *walker) add(file File, stat *unix.Stat_t) {
 	w.files = append(w.files, file)
-	modified, changed := time.Unix(stat.Mtim.Unix()), time.Unix(stat.Ctim.Unix())
+	modified := time.Unix(stat.Mtim.Unix())
+	changed := time.Unix(stat.Ctim.Unix())
 	// Archives carry modification times in the future, and those tell nothing.
 	if w.started.Sub(changed) < settleTime || w.started.Sub(modified).Abs() < settleTime {
 		w.unsettled = true

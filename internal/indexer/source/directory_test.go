@@ -38,7 +38,8 @@ func expect(t *testing.T, tree *Tree, want map[string]string) {
 	for i := range files {
 		content, err := tree.Read(&files[i], []byte("kept"))
 		if skip, ok := errors.AsType[*SkipError](err); ok {
-			content, err = []byte("kept<"+skip.Error()+">"), nil
+			content = []byte("kept<" + skip.Error() + ">")
+			err = nil
 		}
 		must(t, err)
 		got[files[i].Path] = string(content[len("kept"):])

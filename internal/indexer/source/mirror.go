@@ -132,7 +132,8 @@ func (r *Repository) fetchRevision(ctx context.Context, revision string) (string
 		return "", err
 	}
 	end := strings.IndexAny(revision+"~", "~^")
-	start, steps := revision[:end], revision[end:]
+	start := revision[:end]
+	steps := revision[end:]
 	for _, name := range []string{start, "refs/" + start, "refs/tags/" + start, "refs/heads/" + start} {
 		if i := slices.IndexFunc(refs, func(ref Ref) bool { return ref.Name == name }); i >= 0 {
 			return r.mirrored(name) + steps, r.fetch(ctx, refs[i])

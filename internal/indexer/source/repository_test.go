@@ -34,7 +34,8 @@ func writeTree(t *testing.T, repository string, entries ...[3]string) string {
 
 func TestRevisionsByPathAndURL(t *testing.T) {
 	repository := sourcetest.Bare(t, "fork")
-	old, current := map[string]string{"a/b.c": "old"}, map[string]string{"a/b.c": "new", "line\nbreak": "", "caf\xe9": "c"}
+	old := map[string]string{"a/b.c": "old"}
+	current := map[string]string{"a/b.c": "new", "line\nbreak": "", "caf\xe9": "c"}
 	first := sourcetest.Commit(t, repository, "main", "", old)
 	second := sourcetest.Commit(t, repository, "main", first, current)
 	sourcetest.Git(t, repository, "", "tag", "-a", "-m", "m", "v1", first)
@@ -95,7 +96,8 @@ func TestImpossibleTreesAreRefused(t *testing.T) {
 }
 
 func TestBadSources(t *testing.T) {
-	repository, empty := sourcetest.Bare(t, "r"), sourcetest.Bare(t, "empty")
+	repository := sourcetest.Bare(t, "r")
+	empty := sourcetest.Bare(t, "empty")
 	sourcetest.Commit(t, repository, "main", "", map[string]string{"a": "a"})
 	marker := filepath.Join(t.TempDir(), "ran")
 	for _, c := range []struct {
@@ -179,7 +181,8 @@ func TestRedact(t *testing.T) {
 }
 
 func TestForksShareObjectsInTheMirror(t *testing.T) {
-	upstream, cache := sourcetest.Bare(t, "upstream"), t.TempDir()
+	upstream := sourcetest.Bare(t, "upstream")
+	cache := t.TempDir()
 	files := map[string]string{"a": "a", "b": "b", "c": "c"}
 	// Git then keeps each transfer as a pack, so that an object sent twice counts twice.
 	t.Setenv("GIT_CONFIG_GLOBAL", sourcetest.Write(t, t.TempDir(), map[string]string{"c": "[fetch]\nunpackLimit=1\n"})+"/c")

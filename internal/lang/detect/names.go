@@ -56,7 +56,8 @@ func nearest(name string) string {
 			cost++
 		}
 		if bestCost < 0 || cost < bestCost {
-			best, bestCost = language, cost
+			best = language
+			bestCost = cost
 		}
 	}
 	return best

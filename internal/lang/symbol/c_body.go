@@ -20,7 +20,8 @@ func (s *cScanner) skipBody() {
 	if len(keywords) == 0 {
 		return
 	}
-	lexer, outside := s.lexer, len(s.scopes)
+	lexer := s.lexer
+	outside := len(s.scopes)
 	s.enter(Function, true, false).flags |= Local | InFunction
 	s.lexer = lexer.Behind()
 	for _, keyword := range keywords {

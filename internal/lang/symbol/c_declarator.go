@@ -86,7 +86,9 @@ func (s *cScanner) carriedDeclarators(of *cScope, hasBody bool) bool {
 	} else if kind := s.Kind(i); kind != '*' && kind != ',' && kind != '&' && kind != ctoken.Qualifier {
 		return i == len(s.List)
 	}
-	specifiers.written, specifiers.hasType, specifiers.parameters = of.name, true, nil
+	specifiers.written = of.name
+	specifiers.hasType = true
+	specifiers.parameters = nil
 	if of.name == "" && of.kind == Class {
 		if specifiers.isTypedef && s.Kind(i) == ctoken.Identifier {
 			specifiers.written = s.nameAnonymousClass(of, i)
@@ -142,7 +144,9 @@ func (s *cScanner) declarator(i int, specifiers *cSpecifiers) cDeclarator {
 	settle := func() {
 		if d.name >= 0 {
 			if isMacro := d.first == d.name && s.isAnnotation(d.name); !specifiers.hasType || specifiers.typeIsMacro || !isMacro && d.pointers == 0 && !isBuiltin(specifiers.written) {
-				specifiers.written, specifiers.hasType, specifiers.typeIsMacro = s.typeText(d.first, d.after), true, isMacro
+				specifiers.written = s.typeText(d.first, d.after)
+				specifiers.hasType = true
+				specifiers.typeIsMacro = isMacro
 			}
 			d.name = -1
 		}
@@ -157,8 +161,11 @@ func (s *cScanner) declarator(i int, specifiers *cSpecifiers) cDeclarator {
 					end = s.After(i + 1)
 				}
 			}
-			specifiers.written, specifiers.hasType, specifiers.typeIsMacro = s.typeText(i, end), true, false
-			d.name, i = -1, end
+			specifiers.written = s.typeText(i, end)
+			specifiers.hasType = true
+			specifiers.typeIsMacro = false
+			d.name = -1
+			i = end
 		case '*', '&', ctoken.AndAnd, '^', ctoken.Ellipsis:
 			if settle(); kind == '*' {
 				d.pointers++
@@ -230,7 +237,8 @@ func (s *cScanner) declaredName(i int, d *cDeclarator) int {
 	isQualifier := after == i || s.Kind(after-1) == ctoken.Scope
 	switch {
 	case !isQualifier:
-		d.name, d.after = last, after
+		d.name = last
+		d.after = after
 		if s.Kind(last) != ctoken.Identifier {
 			d.name = -1
 		}
@@ -273,7 +281,8 @@ func (s *cScanner) innerName(open int) cDeclarator {
 	d := cDeclarator{name: -1, after: s.Match(open), pointers: 1}
 	for i := open + 1; i < s.Match(open); i = s.After(i) {
 		if s.Kind(i) == ctoken.Identifier {
-			d.first, d.name = i, i
+			d.first = i
+			d.name = i
 		}
 	}
 	if s.Kind(d.name+1) == '(' {
@@ -287,7 +296,8 @@ func (s *cScanner) declare(d *cDeclarator, specifiers *cSpecifiers, kind Kind, r
 	if d.spelled != "" {
 		own.Name = d.spelled
 	}
-	own.Type, own.Parameters = specifiers.written, specifiers.parameters
+	own.Type = specifiers.written
+	own.Parameters = specifiers.parameters
 	if d.pointers > 0 {
 		s.scratch = append(s.scratch[:0], own.Type...)
 		for range min(d.pointers, 4) {
@@ -300,14 +310,16 @@ func (s *cScanner) declare(d *cDeclarator, specifiers *cSpecifiers, kind Kind, r
 		own.Flags = own.Flags&^Static | Local
 	}
 	if own.Flags&Friend != 0 {
-		own.Scope, own.Qualifier = own.Namespace, ""
+		own.Scope = own.Namespace
+		own.Qualifier = ""
 	}
 	s.qualify(own, d.first, d.name)
 	return own
 }
 
 func (s *cScanner) variable(d *cDeclarator, specifiers *cSpecifiers, hasBody bool) {
-	kind, role := Variable, Definition
+	kind := Variable
+	role := Definition
 	isInitialized := hasBody || s.Kind(d.after) == '(' || s.Kind(s.NextComma(d.after, len(s.List))-1) != ']' && s.Kind(d.after) == '[' || s.Kind(d.after) == '='
 	switch {
 	case d.spelled != "":

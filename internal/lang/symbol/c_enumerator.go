@@ -5,7 +5,8 @@ import "github.com/tine-search/tine/internal/lang/cxx/ctoken"
 // enumerator reads one item of an enum's body.
 func (s *cScanner) enumerator() {
 	s.List = s.List[:0]
-	depth, angles := 0, 0
+	depth := 0
+	angles := 0
 	for {
 		switch next := s.peek(); next.Kind {
 		case ctoken.End:

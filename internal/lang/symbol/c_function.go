@@ -39,7 +39,8 @@ func (s *cScanner) function(d *cDeclarator, specifiers *cSpecifiers, hasBody boo
 				end = s.After(end)
 			}
 			own.Type = s.typeText(i+1, min(end, len(s.List)))
-			i, d.after = end-1, len(s.List)
+			i = end - 1
+			d.after = len(s.List)
 		}
 	}
 }
@@ -80,23 +81,27 @@ func (s *cScanner) signature(open int) Signature {
 	if end == open+2 && s.Is(open+1, "void") {
 		return signature
 	}
-	hash, isVariadic := uint32(0), false
+	hash := uint32(0)
+	isVariadic := false
 	for i := open + 1; i < end; {
 		comma := s.NextComma(i, end)
-		isOptional, hasType := false, false
+		isOptional := false
+		hasType := false
 		for ; i < comma && !isOptional; i++ {
 			switch kind := s.Kind(i); kind {
 			case '=':
 				isOptional = true
 			case ctoken.Ellipsis:
-				isOptional, isVariadic = true, true
+				isOptional = true
+				isVariadic = true
 			case ctoken.Identifier, ctoken.Builtin:
 				// Qualifiers, template arguments and the parameter's own name vary between declarations of one function.
 				after := s.AfterArguments(i + 1)
 				if s.Kind(after) != ctoken.Scope && (kind == ctoken.Builtin || !hasType) && !s.Is(i, "int") {
 					hash = hash*31 + uint32(hashName(s.Bytes(i)))
 				}
-				hasType, i = hasType || s.Kind(after) != ctoken.Scope, after-1
+				hasType = hasType || s.Kind(after) != ctoken.Scope
+				i = after - 1
 			case '*', '&', ctoken.AndAnd:
 				hash = hash*31 + uint32(kind)
 			case '(', '[':

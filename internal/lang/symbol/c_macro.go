@@ -87,14 +87,18 @@ func (s *cScanner) define(d *ctoken.Directive) {
 
 // forward notes where the last macro hands its arguments on to, if its body is one call of another.
 func (s *cScanner) forward(macro *ctoken.Tokens, line int) {
-	own, body, end := len(s.macros)-1, macro.After(1), len(macro.List)-1
+	own := len(s.macros) - 1
+	body := macro.After(1)
+	end := len(macro.List) - 1
 	if macro.Kind(body) != ctoken.Identifier || macro.Kind(body+1) != '(' || macro.Match(body+1) != end || !ctoken.IsMacroLike(macro.Bytes(body)) {
 		return
 	}
 	for to, i := 0, body+2; to < hintedArguments && i < end; to++ {
-		comma, prefix := macro.NextComma(i, end), ""
+		comma := macro.NextComma(i, end)
+		prefix := ""
 		if comma == i+4 && macro.Kind(i+1) == '#' && macro.Kind(i+2) == '#' {
-			prefix, i = string(macro.Bytes(i)), i+3
+			prefix = string(macro.Bytes(i))
+			i = i + 3
 		}
 		for from := 0; comma == i+1 && from < hintedArguments && 2+2*from < body; from++ {
 			if !bytes.Equal(macro.Bytes(2+2*from), macro.Bytes(i)) {
@@ -116,7 +120,8 @@ func emitterOf(macro *ctoken.Tokens) (emitter string, declaresVariable bool) {
 	macro.Pair()
 	body := macro.After(1)
 	for i := body; i < len(macro.List) && macro.Kind(i) != '(' && macro.Kind(i) != '=' && macro.Kind(i) != ','; i++ {
-		before, after := macro.Kind(i-1), macro.Kind(i+1)
+		before := macro.Kind(i - 1)
+		after := macro.Kind(i + 1)
 		hasType := i > body && (before == ctoken.Identifier || before == ctoken.Builtin || before == '>' || before == '*')
 		switch after {
 		case ',', '=', ';', '(', '{', '#', ctoken.End:
@@ -147,7 +152,8 @@ func emitterOf(macro *ctoken.Tokens) (emitter string, declaresVariable bool) {
 
 func (s *cScanner) include(file string, line int) {
 	s.outline.Includes = append(s.outline.Includes, file)
-	emitters, scope := s.emitters, s.scope()
+	emitters := s.emitters
+	scope := s.scope()
 	s.emitters = nil
 	// The lexer is deeper than the scopes in a function or an initializer, where nothing is declared for others.
 	if s.lexer.Depth() >= len(s.scopes) || scope.kind == Namespace && scope.qualified == "" && !IsFragment(file) {
@@ -158,7 +164,8 @@ func (s *cScanner) include(file string, line int) {
 		Role: Declaration, Flags: scope.flags | Hint, Line: line, Column: 1, FirstLine: line, LastLine: line, Bases: emitters,
 	}
 	if scope.kind == Enum {
-		hint.Kind, hint.Type = Enumerator, scope.name
+		hint.Kind = Enumerator
+		hint.Type = scope.name
 	}
 	s.macros = append(s.macros, hint)
 	var prefixes []string

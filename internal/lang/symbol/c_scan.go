@@ -70,9 +70,11 @@ func mergeSymbols(a, b []Symbol) []Symbol {
 	a = append(a, b...)
 	for at := len(a) - 1; j >= 0; at-- {
 		if i >= 0 && comparePlaces(&a[i], &b[j]) > 0 {
-			a[at], i = a[i], i-1
+			a[at] = a[i]
+			i = i - 1
 		} else {
-			a[at], j = b[j], j-1
+			a[at] = b[j]
+			j = j - 1
 		}
 	}
 	return a
@@ -108,7 +110,8 @@ func (s *cScanner) takeBlock() {
 // statement reads and outlines all up to a semicolon or the brace of a body.
 func (s *cScanner) statement() {
 	carried := s.carried
-	s.List, s.carried = s.List[:0], nil
+	s.List = s.List[:0]
+	s.carried = nil
 	switch next := s.peek(); next.Kind {
 	case '}':
 		s.drop()
@@ -146,8 +149,11 @@ func (s *cScanner) statement() {
 // gather takes a statement's tokens and returns the kind of the one that ends it, which it leaves.
 // It returns End if it has dealt with the statement itself.
 func (s *cScanner) gather(afterBrace bool) ctoken.Kind {
-	depth, angles := 0, 0
-	inInitializer, inMemberInitializers, afterParameters := false, false, false
+	depth := 0
+	angles := 0
+	inInitializer := false
+	inMemberInitializers := false
+	afterParameters := false
 	for {
 		last := s.Kind(len(s.List) - 1)
 		switch kind := s.peek().Kind; kind {

@@ -87,7 +87,10 @@ void f(const geo::Box &box, unsigned int n = g(1, 2));
 void f(const Box &, unsigned count) {}
 void f(Box *, unsigned);
 void f(int, ...);`), []int{0}).Symbols
-	a, b, c, d := symbols[0].Signature, symbols[1].Signature, symbols[2].Signature, symbols[3].Signature
+	a := symbols[0].Signature
+	b := symbols[1].Signature
+	c := symbols[2].Signature
+	d := symbols[3].Signature
 	if a.Hash != b.Hash || b.Hash == c.Hash || a.Required != 1 || a.Accepted != 2 || d.Required != 1 || d.Accepted != AnyNumber {
 		t.Errorf("signatures are %v %v %v %v", a, b, c, d)
 	}

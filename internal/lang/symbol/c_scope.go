@@ -22,7 +22,8 @@ type cScope struct {
 // add outlines a symbol of the present scope, named by a token and spanning the statement.
 // The pointer is good until the next call.
 func (s *cScanner) add(name int, kind Kind, role Role) *Symbol {
-	scope, token := s.scope(), &s.List[name]
+	scope := s.scope()
+	token := &s.List[name]
 	s.outline.Symbols = append(s.outline.Symbols, Symbol{
 		Name: string(s.Bytes(name)), Scope: scope.qualified, Namespace: scope.namespace, Qualifier: scope.qualifier,
 		Kind: kind, Role: role, Flags: scope.flags, Line: int(token.Line), Column: int(token.Column),
@@ -67,7 +68,9 @@ func (s *cScanner) enter(kind Kind, named, transparent bool) *cScope {
 	if named {
 		scope.symbol = len(s.outline.Symbols) - 1
 		own := &s.outline.Symbols[scope.symbol]
-		scope.name, scope.qualified, scope.qualifier = own.Name, own.Scope, own.Qualifier
+		scope.name = own.Name
+		scope.qualified = own.Scope
+		scope.qualifier = own.Qualifier
 		if !transparent {
 			scope.qualified = own.QualifiedName()
 			if own.Qualifier != "" {

@@ -121,12 +121,15 @@ func (s *cScanner) namespace(keyword int, hasBody bool) {
 	outer := s.scope().qualified
 	for range deepestCScope {
 		own := s.add(i, Namespace, Definition)
-		own.Scope, own.Namespace, own.Qualifier = outer, outer, ""
+		own.Scope = outer
+		own.Namespace = outer
+		own.Qualifier = ""
 		if s.Kind(i+1) != ctoken.Scope || s.Kind(i+2) != ctoken.Identifier || len(outer) > longestScope {
 			break
 		}
 		own.LastLine = 0
-		outer, i = own.QualifiedName(), i+2
+		outer = own.QualifiedName()
+		i = i + 2
 	}
 	s.enter(Namespace, true, s.Kind(keyword-1) == ctoken.Inline)
 }
@@ -144,7 +147,8 @@ func (s *cScanner) using(i int, specifiers *cSpecifiers) {
 		})
 	case s.Kind(i) == ctoken.Identifier && s.Kind(equals) == '=':
 		alias := s.add(i, Typedef, Definition)
-		alias.Type, alias.Parameters = s.typeText(equals+1, end), specifiers.parameters
+		alias.Type = s.typeText(equals+1, end)
+		alias.Parameters = specifiers.parameters
 	case s.Kind(end-1) == ctoken.Identifier && s.Kind(end-2) == ctoken.Scope:
 		imported := s.add(end-1, Typedef, Declaration)
 		imported.Flags |= Imported | Hint
@@ -175,10 +179,12 @@ func (s *cScanner) aliasOfBody() {
 // classOrEnum outlines the definition or the forward declaration whose keyword is at i.
 // It returns false if the keyword only starts the type of something else.
 func (s *cScanner) classOrEnum(i int, specifiers *cSpecifiers, hasBody bool) bool {
-	kind, flags := Class, specifiers.flags&Specialization
+	kind := Class
+	flags := specifiers.flags & Specialization
 	if s.Kind(i) == ctoken.Enum {
 		if kind = Enum; s.Kind(i+1) == ctoken.ClassKey {
-			i, flags = i+1, Scoped
+			i = i + 1
+			flags = Scoped
 		}
 	}
 	first, name, after, isHead := s.classHead(i+1, hasBody)
@@ -224,7 +230,8 @@ func (s *cScanner) classHead(i int, hasBody bool) (first, name, after int, isHea
 		case s.Kind(end) == '(' && name < 0 && ctoken.IsMacroLike(s.Bytes(i)):
 			end = s.After(end)
 		case name < 0 || s.isAnnotation(name) || hasBody && ctoken.IsMacroLike(s.Bytes(name)):
-			first, name = i, last
+			first = i
+			name = last
 		default:
 			return 0, 0, 0, false
 		}

@@ -9,18 +9,22 @@ import (
 func outlineCMake(text []byte) *Outline {
 	code := delimitersOf(CMake).codeOf(text)
 	s := cmakeScanner{isSet: map[string]bool{}}
-	line, lineStart, depth := 1, 0, 0
+	line := 1
+	lineStart := 0
+	depth := 0
 	// command is the one whose first argument comes next.
 	var command string
 	var commandLine int
 	for at := 0; at < len(code); at++ {
 		switch c := code[at]; {
 		case c == '\n':
-			line, lineStart = line+1, at+1
+			line = line + 1
+			lineStart = at + 1
 		case c == '(':
 			depth++
 		case c == ')':
-			depth, command = max(depth-1, 0), ""
+			depth = max(depth-1, 0)
+			command = ""
 		case c > ' ':
 			end := at + 1
 			for end < len(code) && code[end] > ' ' && code[end] != '(' && code[end] != ')' {

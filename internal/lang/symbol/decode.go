@@ -84,7 +84,10 @@ func (r *record) read(c *cursor, number int) {
 	r.line += int32(c.number())
 	r.shared = int32(c.number())
 	r.nameEnd = c.span(c.number())
-	r.before, r.after, r.bases, r.parameters = 0, 0, span{}, span{}
+	r.before = 0
+	r.after = 0
+	r.bases = span{}
+	r.parameters = span{}
 	if mask&hasKind != 0 {
 		n := c.number()
 		r.kind, r.role, r.flags = Kind(n>>3), min(Role(n&7), Override), Flags(c.number())
@@ -143,7 +146,8 @@ func (b *block) record(i int) *record {
 
 // appendName spells the name of a record that has been decoded.
 func (b *block) appendName(dst []byte, i int) []byte {
-	first, start := i+1, len(dst)
+	first := i + 1
+	start := len(dst)
 	for first > 1 && b.records[first].shared > 0 {
 		first--
 	}
@@ -155,7 +159,8 @@ func (b *block) appendName(dst []byte, i int) []byte {
 }
 
 func (b *block) symbol(i int, name string) Symbol {
-	r, data := b.record(i), b.cursor.data
+	r := b.record(i)
+	data := b.cursor.data
 	scope := string(r.scope.of(data))
 	return Symbol{
 		Name: name, Scope: scope, Namespace: scope[:r.namespace], Qualifier: scope[len(scope)-int(r.qualifier):],

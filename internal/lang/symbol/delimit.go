@@ -157,7 +157,8 @@ func (d *delimiters) finish(dst []Region, text []byte, number, detail, start, at
 		case c == '$' && form.traits&hasVariables != 0, c == '{' && form.traits&hasFields != 0:
 			end := interpolationEnd(text, at)
 			if end > at+1 {
-				dst, start = appendRegion(dst, start, at, true), end
+				dst = appendRegion(dst, start, at, true)
+				start = end
 			}
 			at = end
 		default:
@@ -168,7 +169,8 @@ func (d *delimiters) finish(dst []Region, text []byte, number, detail, start, at
 }
 
 func (d *delimiters) finishCode(dst []Region, text []byte, number, at int) ([]Region, int, State) {
-	form, first := &d.forms[number], len(dst)
+	form := &d.forms[number]
+	first := len(dst)
 	content, rest, closed := bytes.Cut(text[at:], []byte(form.close))
 	dst, _ = form.inside.regions(dst, 0, content)
 	for i := first; i < len(dst); i++ {

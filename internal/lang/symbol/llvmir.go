@@ -7,10 +7,13 @@ import "bytes"
 func outlineLLVMIR(text []byte) *Outline {
 	var symbols []Symbol
 	// open is the function whose end is still to come.
-	open, isMachineFunction := -1, false
+	open := -1
+	isMachineFunction := false
 	finish := func(line int) {
 		if open >= 0 {
-			symbols[open].LastLine, open, isMachineFunction = line, -1, false
+			symbols[open].LastLine = line
+			open = -1
+			isMachineFunction = false
 		}
 	}
 	number := 0
@@ -48,7 +51,9 @@ func outlineLLVMIR(text []byte) *Outline {
 			}
 			if s, found := irSymbol(line, start-1, Function, number); found {
 				finish(number - 1)
-				open, isMachineFunction, symbols = len(symbols), true, append(symbols, s)
+				open = len(symbols)
+				isMachineFunction = true
+				symbols = append(symbols, s)
 			}
 		}
 	}

@@ -34,7 +34,8 @@ func (s *mlirScanner) read(code, text []byte, number int) {
 	if found, ok := mlirSymbol(code, text, start, number); ok {
 		if found.Kind == Function {
 			found.Role = Declaration
-			s.function, s.depth = len(s.symbols), 0
+			s.function = len(s.symbols)
+			s.depth = 0
 		}
 		s.symbols = append(s.symbols, found)
 	}

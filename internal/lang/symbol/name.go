@@ -34,7 +34,9 @@ func EndsWith(scope, qualifier string) bool {
 
 // BaseName is the bare name of a base class as written: Vec for adt::Vec<std::string>.
 func BaseName(written string) string {
-	start, end, depth := 0, len(written), 0
+	start := 0
+	end := len(written)
+	depth := 0
 	for i := range len(written) {
 		switch c := written[i]; {
 		case c == '<':

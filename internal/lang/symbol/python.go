@@ -5,14 +5,16 @@ import "bytes"
 // outlinePython finds classes, functions, the variables of modules and classes, and what methods assign to self.
 func outlinePython(text []byte) *Outline {
 	s := pythonScanner{code: delimitersOf(Python).codeOf(text), isSet: map[string]bool{}}
-	depth, continued := 0, false
+	depth := 0
+	continued := false
 	for ; s.lineStart < len(s.code); s.lineStart++ {
 		line := s.code[s.lineStart:endOfLine(s.code, s.lineStart)]
 		s.line++
 		if indent := endOfBlanks(line, 0); indent < len(line) {
 			// No expression holds these words, so they show that a bracket is missing.
 			if hasAt(line, indent, "def ") || hasAt(line, indent, "class ") {
-				depth, continued = 0, false
+				depth = 0
+				continued = false
 			}
 			// A line in a string, which is all quotes by now, says nothing by its indentation.
 			if depth == 0 && !continued && line[0] != '"' && line[0] != '{' {
@@ -20,7 +22,8 @@ func outlinePython(text []byte) *Outline {
 				s.statement(line, indent)
 			}
 			depth = max(depth+bracketBalance(line), 0)
-			continued, s.lastLine = bytes.HasSuffix(bytes.TrimSpace(line), []byte(`\`)), s.line
+			continued = bytes.HasSuffix(bytes.TrimSpace(line), []byte(`\`))
+			s.lastLine = s.line
 		}
 		s.lineStart += len(line)
 	}

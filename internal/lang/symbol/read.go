@@ -49,23 +49,38 @@ func (r *Reader) check(section []byte, start, end int) {
 // ResetChecked is Reset for an outline that has not been checked yet.
 func (r *Reader) ResetChecked(encoded []byte, checker Checker) error {
 	encoded = slices.Clip(encoded)
-	r.checker, r.size = checker, len(encoded)
+	r.checker = checker
+	r.size = len(encoded)
 	r.blocks[0].number, r.blocks[1].number, r.enclosingNumber = -1, -1, -1
-	r.stored, r.states, r.context, r.hashes, r.index, r.records = nil, nil, nil, nil, nil, nil
+	r.stored = nil
+	r.states = nil
+	r.context = nil
+	r.hashes = nil
+	r.index = nil
+	r.records = nil
 	if len(encoded) == 0 {
 		return nil
 	}
 	c := cursor{data: encoded}
 	r.check(encoded, 0, 3*binary.MaxVarintLen64)
-	symbols, stateCount, contextSize := c.number(), c.number(), c.number()
-	states, context, hashes := c.bytes(stateCount*pairSize), c.bytes(contextSize), c.bytes(symbols)
+	symbols := c.number()
+	stateCount := c.number()
+	contextSize := c.number()
+	states := c.bytes(stateCount * pairSize)
+	context := c.bytes(contextSize)
+	hashes := c.bytes(symbols)
 	index := c.bytes((symbols + blockSize - 1) / blockSize * pairSize)
 	if c.failed || len(encoded) > math.MaxInt32 {
 		return ErrDamaged
 	}
 	r.check(states, 0, len(states)+len(context))
 	r.check(index, 0, len(index))
-	r.stored, r.states, r.context, r.hashes, r.index, r.records = encoded, states, context, hashes, index, encoded[c.at:]
+	r.stored = encoded
+	r.states = states
+	r.context = context
+	r.hashes = hashes
+	r.index = index
+	r.records = encoded[c.at:]
 	return nil
 }
 
@@ -112,7 +127,9 @@ func (r *Reader) blockOf(symbol int) *block {
 			_, end = pair(r.index, number+1)
 		}
 		r.check(r.records, offset, end)
-		b.number, b.decoded, b.cursor = number, 0, cursor{data: r.records, at: offset, reader: r}
+		b.number = number
+		b.decoded = 0
+		b.cursor = cursor{data: r.records, at: offset, reader: r}
 		b.records[0] = record{line: int32(line), parent: -1}
 	}
 	return b
@@ -192,7 +209,8 @@ func (r *Reader) Around(line int) []Symbol {
 
 // StatementStart returns the first line of the declaration that a line is part of, as far as the outline tells.
 func (r *Reader) StatementStart(line int) int {
-	start, next := line, r.firstFrom(line+1)
+	start := line
+	next := r.firstFrom(line + 1)
 	for i := max(next-1, 0); i <= next && i < len(r.hashes); i++ {
 		if s := r.record(i); int(s.line+s.after) >= line && s.kind != Namespace {
 			start = min(start, int(s.line-s.before))

@@ -58,7 +58,8 @@ func TestEnclosingAndOnLineAgreeWithTheSymbols(t *testing.T) {
 	o := sampleOutline()
 	r := open(t, o)
 	for line := 1; line < 320; line++ {
-		in, named := "", []Symbol(nil)
+		in := ""
+		named := []Symbol(nil)
 		for _, s := range o.Symbols {
 			if s.FirstLine <= line && line <= s.LastLine {
 				in = s.QualifiedName()

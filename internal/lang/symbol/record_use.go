@@ -28,7 +28,9 @@ func (r *Reader) RecordUseAt(line int, text []byte, start, end int) RecordUse {
 	candidates := r.Candidates(word)
 	for i := range candidates {
 		if s := &candidates[i]; s.Line == line && s.Column == start+1 && s.Flags&Hint == 0 {
-			use.Wants, use.Role, use.Known = s.Kind, s.Role, s
+			use.Wants = s.Kind
+			use.Role = s.Role
+			use.Known = s
 			return use
 		}
 	}
@@ -83,7 +85,8 @@ func boundAt(candidates []Symbol, line, column int) (innermost *Symbol) {
 }
 
 func wantedBy(word string, before, after []byte, owners []Symbol) (Kind, Role) {
-	previous, next := byteBefore(before, len(before)), byteAfter(after, -1)
+	previous := byteBefore(before, len(before))
+	next := byteAfter(after, -1)
 	switch {
 	case previous == '.' && !bytes.HasSuffix(before, []byte("..")), lastWord(before) == "let", next == '=':
 		return Field, Reference
@@ -156,7 +159,8 @@ func objectsBefore(before []byte) (objects []string) {
 		if object == "" {
 			return []string{""}
 		}
-		objects, before = slices.Insert(objects, 0, object), rest[:len(rest)-len(object)]
+		objects = slices.Insert(objects, 0, object)
+		before = rest[:len(rest)-len(object)]
 	}
 }
 

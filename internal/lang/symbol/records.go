@@ -86,7 +86,8 @@ func OfStatement(file *tablegen.File, s *tablegen.Statement) (Symbol, bool) {
 	case tablegen.Def:
 		found.Kind = Record
 	case tablegen.Defm:
-		found.Kind, found.Type = Record, DefmType
+		found.Kind = Record
+		found.Type = DefmType
 	case tablegen.Deftype:
 		found.Kind = Typedef
 	case tablegen.Field:

@@ -23,13 +23,16 @@ func scannerOf(syntax Syntax) (s scanner) {
 	}
 	switch syntax {
 	case CFamily:
-		s.outline, s.regions = scanC, regionsOfC
+		s.outline = scanC
+		s.regions = regionsOfC
 	case TableGen:
 		s.outline = outlineTableGen
 	case LLVMIR:
-		s.outline, s.isStateless = outlineLLVMIR, true
+		s.outline = outlineLLVMIR
+		s.isStateless = true
 	case MLIR:
-		s.outline, s.isStateless = outlineMLIR, true
+		s.outline = outlineMLIR
+		s.isStateless = true
 	case CMake:
 		s.outline = outlineCMake
 	case Python:

@@ -31,7 +31,8 @@ func (o *Outline) Append(dst []byte) []byte {
 		s := &o.Symbols[i]
 		if i%blockSize == 0 {
 			appendPair(w.out[:index+i/blockSize*pairSize], s.Line, len(w.out)-w.start)
-			w.last, w.lastParent = &Symbol{Line: s.Line}, -1
+			w.last = &Symbol{Line: s.Line}
+			w.lastParent = -1
 		}
 		for len(open) > 0 && o.Symbols[open[len(open)-1]].LastLine < s.Line {
 			open = open[:len(open)-1]
@@ -60,7 +61,8 @@ func (o *Outline) appendContext(dst []byte) []byte {
 	}
 	last := ""
 	for _, include := range o.Includes {
-		dst, last = appendName(dst, last, include), include
+		dst = appendName(dst, last, include)
+		last = include
 	}
 	return dst
 }
@@ -74,7 +76,8 @@ type recordWriter struct {
 }
 
 func (w *recordWriter) write(s *Symbol, number, parent int) {
-	last, mask := w.last, len(w.out)
+	last := w.last
+	mask := len(w.out)
 	w.out = appendName(appendNumbers(append(w.out, 0), s.Line-last.Line), last.Name, s.Name)
 	if s.Kind != last.Kind || s.Role != last.Role || s.Flags != last.Flags {
 		w.out[mask] |= hasKind
@@ -89,7 +92,8 @@ func (w *recordWriter) write(s *Symbol, number, parent int) {
 		w.out[mask] |= hasType
 		w.text(s.Type)
 	}
-	before, after := 0, max(s.LastLine-s.Line, 0)
+	before := 0
+	after := max(s.LastLine-s.Line, 0)
 	if s.FirstLine > 0 {
 		before = max(s.Line-s.FirstLine, 0)
 	}
@@ -118,7 +122,8 @@ func (w *recordWriter) write(s *Symbol, number, parent int) {
 		w.text(strings.Join(s.Bases, listSeparator))
 		w.text(strings.Join(s.Parameters, listSeparator))
 	}
-	w.last, w.lastParent = s, parent
+	w.last = s
+	w.lastParent = parent
 }
 
 func (w *recordWriter) text(text string) {

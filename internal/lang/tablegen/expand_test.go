@@ -95,8 +95,12 @@ func TestExplosionsAreCutShort(t *testing.T) {
 		`foreach n = !foldl([1], !range(99), all, one, all # all) in def X#n;`,
 		`def X#!foldl("a", !range(99), all, one, all # all);`,
 	} {
-		visits, last := 0, ""
-		Parse([]byte(text + " defm Last : Far;")).Expand(func(o Origin) { visits, last = visits+1, o.Pattern })
+		visits := 0
+		last := ""
+		Parse([]byte(text + " defm Last : Far;")).Expand(func(o Origin) {
+			visits = visits + 1
+			last = o.Pattern
+		})
 		if visits > 200_000 || last != "*Last*" {
 			t.Errorf("%s gives %d names, the last of them %s", text, visits, last)
 		}

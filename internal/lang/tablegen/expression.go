@@ -104,7 +104,8 @@ func (p *expressionParser) list(closing byte) (hasComma bool, list []*expression
 }
 
 func (p *expressionParser) simple() *expression {
-	first, spelling := p.token, string(p.spelling())
+	first := p.token
+	spelling := string(p.spelling())
 	p.next()
 	switch {
 	case first.kind == number:

@@ -147,7 +147,8 @@ func findLineStarts(text []byte) []int {
 // NameOf returns a statement's name and where it starts. A plain name is one word, quoted or not;
 // any other is returned as written, without blanks.
 func (f *File) NameOf(s *Statement) (name string, offset int, plain bool) {
-	name, offset = f.Source(s.Name), s.Name.Start
+	name = f.Source(s.Name)
+	offset = s.Name.Start
 	if isWord(name) {
 		return name, offset, true
 	}

@@ -69,7 +69,8 @@ func (l *lexer) wordEnd(at int) int {
 func (l *lexer) next() {
 	l.lastEnd = l.End
 	l.startsLine = l.skipBlanks()
-	l.Start, l.mark = l.at, 0
+	l.Start = l.at
+	l.mark = 0
 	switch c := l.peekByte(0); {
 	case l.at == len(l.text):
 		l.kind = endOfText
@@ -89,7 +90,8 @@ func (l *lexer) next() {
 	case c == '$':
 		l.kind, l.at = dagName, l.wordEnd(l.at+1)
 	default:
-		l.kind, l.mark = punctuation, c
+		l.kind = punctuation
+		l.mark = c
 		l.at++
 	}
 	l.End = l.at
@@ -151,9 +153,11 @@ func (l *lexer) acceptWord(word string) bool {
 func isNumber(word []byte) bool {
 	digits := "0123456789"
 	if rest, ok := bytes.CutPrefix(word, []byte("0x")); ok && len(rest) > 0 {
-		word, digits = rest, "0123456789abcdefABCDEF"
+		word = rest
+		digits = "0123456789abcdefABCDEF"
 	} else if rest, ok := bytes.CutPrefix(word, []byte("0b")); ok && len(rest) > 0 {
-		word, digits = rest, "01"
+		word = rest
+		digits = "01"
 	}
 	return len(bytes.TrimLeft(word, digits)) == 0
 }

@@ -26,7 +26,8 @@ const (
 
 // NearnessOf grades the file that defines a name for the file that uses it and has these includes.
 func NearnessOf(definer, user string, includes []string) Nearness {
-	definerFolders, userFolders := foldersOf(definer), foldersOf(user)
+	definerFolders := foldersOf(definer)
+	userFolders := foldersOf(user)
 	common := 0
 	for common < min(len(definerFolders), len(userFolders), 255) && definerFolders[common] == userFolders[common] {
 		common++

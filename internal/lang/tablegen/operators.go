@@ -214,7 +214,8 @@ func (e *evaluator) makeList(operator string, operands []value) value {
 }
 
 func (e *evaluator) onList(operator string, operands []value) value {
-	all, last := operands[0].elements, operands[len(operands)-1]
+	all := operands[0].elements
+	last := operands[len(operands)-1]
 	switch {
 	case operator == "size":
 		return integerValue(int64(len(all)))

@@ -29,7 +29,9 @@ func (p *parser) begin(kind Kind, outer *Statement) *Statement {
 	}
 	s := &p.spare[0]
 	p.spare = p.spare[1:]
-	s.Kind, s.Outer, s.Whole.Start = kind, outer, p.Start
+	s.Kind = kind
+	s.Outer = outer
+	s.Whole.Start = p.Start
 	return s
 }
 
@@ -292,7 +294,8 @@ func (p *parser) nameAndValue(s *Statement, stops string) {
 	switch {
 	case s.Kind != Assignment:
 	case p.kind == identifier && (p.file.spells(s.Name, "append") || p.file.spells(s.Name, "prepend")):
-		s.Name, partial = p.word(), true
+		s.Name = p.word()
+		partial = true
 	case p.mark == '{' || p.mark == '<':
 		p.skipValue("=;")
 		partial = true

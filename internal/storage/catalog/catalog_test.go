@@ -30,7 +30,8 @@ func storeWith(t *testing.T, generations int) store.Store {
 }
 
 func TestNumbersAreTakenOnceAndForGood(t *testing.T) {
-	s, ctx := storeWith(t, 7), t.Context()
+	s := storeWith(t, 7)
+	ctx := t.Context()
 	if err := Retire(ctx, s, 2); err != nil {
 		t.Fatal(err)
 	}
@@ -52,7 +53,8 @@ func TestNumbersAreTakenOnceAndForGood(t *testing.T) {
 }
 
 func TestAChangedGenerationIsRefused(t *testing.T) {
-	s, ctx := storeWith(t, 1), t.Context()
+	s := storeWith(t, 1)
+	ctx := t.Context()
 	data, err := store.ReadAll(ctx, s, ObjectName(1))
 	if err != nil {
 		t.Fatal(err)
@@ -105,7 +107,8 @@ func (c *counted) List(ctx context.Context, folder, after string) ([]store.Info,
 }
 
 func TestLatestPassesOverALongHistory(t *testing.T) {
-	s, number := storeWith(t, 1), uint64(1)
+	s := storeWith(t, 1)
+	number := uint64(1)
 	path := func(number uint64) string { return filepath.Join(s.String(), ObjectName(number)) }
 	wantLatest := func() *counted {
 		t.Helper()

@@ -132,7 +132,9 @@ func (f *Follower) record(newest *Generation, err error) {
 // Get is Load, from memory for a generation seen a moment ago or while the store cannot be read.
 func (f *Follower) Get(ctx context.Context, number uint64) (*Generation, error) {
 	f.mu.Lock()
-	latest, seen, unreadable := f.latest, f.recent[number], f.err != nil
+	latest := f.latest
+	seen := f.recent[number]
+	unreadable := f.err != nil
 	f.mu.Unlock()
 	switch {
 	case number == latest.Number:

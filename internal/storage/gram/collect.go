@@ -120,7 +120,8 @@ func (t *Trigrams) reset() {
 		t.lists[slot] = t.lists[slot][:0]
 	}
 	if len(t.lists) > mostKept {
-		t.lists, t.masks = nil, nil
+		t.lists = nil
+		t.masks = nil
 		clear(t.slots[:])
 	}
 }

@@ -19,9 +19,11 @@ func Fold(dst, text []byte) []byte {
 		case 'A' <= c && c <= 'Z':
 			c += 'a' - 'A'
 		case c == kelvinSign[0] && bytes.HasPrefix(text[i:], kelvinSign):
-			c, i = 'k', i+len(kelvinSign)-1
+			c = 'k'
+			i = i + len(kelvinSign) - 1
 		case c == longS[0] && bytes.HasPrefix(text[i:], longS):
-			c, i = 's', i+len(longS)-1
+			c = 's'
+			i = i + len(longS) - 1
 		}
 		dst = append(dst, c)
 	}

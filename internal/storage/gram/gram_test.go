@@ -20,11 +20,13 @@ func drain(collector func(func(uint32, []uint16) bool)) map[uint32][]uint16 {
 }
 
 func TestCollectorsAgreeWithTheDefinitions(t *testing.T) {
-	trigrams, identifiers := new(Trigrams), new(Identifiers)
+	trigrams := new(Trigrams)
+	identifiers := new(Identifiers)
 	word := regexp.MustCompile(`\w+`)
 	piece := rapid.SampledFrom([]string{"a", "B", "k", "_", "7", " ", "\n", "\r\n", "\u212a", "\u017f", "é", "\xff", strings.Repeat("long", 1100)})
 	rapid.Check(t, func(t *rapid.T) {
-		wantTrigrams, wantIdentifiers := make(map[uint32][]uint16), make(map[uint32][]uint16)
+		wantTrigrams := make(map[uint32][]uint16)
+		wantIdentifiers := make(map[uint32][]uint16)
 		for _, id := range []uint16{0, 63, 64, 65535} {
 			text := []byte(strings.Join(rapid.SliceOfN(piece, 0, 20).Draw(t, "text"), ""))
 			trigrams.Add(id, text)
@@ -42,7 +44,8 @@ func TestCollectorsAgreeWithTheDefinitions(t *testing.T) {
 				}
 			}
 		}
-		gotTrigrams, gotIdentifiers := drain(trigrams.Drain), drain(identifiers.Drain)
+		gotTrigrams := drain(trigrams.Drain)
+		gotIdentifiers := drain(identifiers.Drain)
 		if !maps.EqualFunc(gotTrigrams, wantTrigrams, slices.Equal) {
 			t.Errorf("trigrams: got %v, want %v", gotTrigrams, wantTrigrams)
 		}

@@ -22,7 +22,8 @@ func ChunkStarts(starts []int, text []byte, size int) []int {
 }
 
 func chunkEnd(text []byte, start, size int) int {
-	least, most := max(size/2, 1), 3*size
+	least := max(size/2, 1)
+	most := 3 * size
 	for at := start + least - 1; at < len(text); {
 		length := bytes.IndexByte(text[at:], '\n') + 1
 		if length == 0 {

@@ -39,7 +39,8 @@ func OpenContent(name string, data []byte, firstChunk int) (*Content, error) {
 		return nil, err
 	}
 	d := varint.NewDecoder(directory)
-	shift, sharedBelow := firstChunk-d.Int(), d.Int()
+	shift := firstChunk - d.Int()
+	sharedBelow := d.Int()
 	c.chunkOffsets = make([]uint32, d.Count()+1)
 	c.chunkOffsets[0] = headerSize
 	for i := range c.Chunks() {
@@ -67,7 +68,8 @@ func (c *Content) readBlobs(d *varint.Decoder, renumber func(chunk int) int) {
 	readParts := func() []Part {
 		parts := free[:d.Below(len(free)+1)]
 		free = free[len(parts):]
-		chunk, line := 0, 0
+		chunk := 0
+		line := 0
 		for i := range parts {
 			step := d.Below(1 << 33)
 			chunk += step>>1 ^ -(step & 1)

@@ -27,8 +27,11 @@ type ContentWriter struct {
 // Those from there on are of this run, and move up if another writer's are committed first.
 func (w *ContentWriter) Start(firstChunk, sharedBelow int) {
 	w.frame.start(contentKind)
-	w.firstChunk, w.sharedBelow = firstChunk, sharedBelow
-	w.chunks, w.blobs, w.parts = 0, 0, 0
+	w.firstChunk = firstChunk
+	w.sharedBelow = sharedBelow
+	w.chunks = 0
+	w.blobs = 0
+	w.parts = 0
 	w.chunkSizes, w.chunkHashes, w.blobRecords = w.chunkSizes[:0], w.chunkHashes[:0], w.blobRecords[:0]
 }
 

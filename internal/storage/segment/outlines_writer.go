@@ -81,7 +81,8 @@ func (w *OutlinesWriter) Finish() []byte {
 			}
 		}
 	})
-	w.names, w.lists = nil, nil
+	w.names = nil
+	w.lists = nil
 	directory := append(varint.Append(nil, w.count), w.sizes...)
 	return w.frame.finish(varint.AppendBytes(directory, index))
 }

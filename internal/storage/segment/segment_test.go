@@ -226,7 +226,8 @@ func TestALargeOutlineIsCheckedAsFarAsItIsRead(t *testing.T) {
 		}
 		return fmt.Sprint(reader.Enclosing(3000), reader.OnLine(3000))
 	}
-	want, unread := ask(object), 0
+	want := ask(object)
+	unread := 0
 	for at := 0; at < len(object); at += 29 {
 		object[at] ^= 1
 		if got := ask(object); got == want {

@@ -149,7 +149,8 @@ func SkipLines(text []byte, count int) (offset int) {
 		if ends >= count {
 			break
 		}
-		offset, count = offset+stretch, count-ends
+		offset = offset + stretch
+		count = count - ends
 	}
 	for ; count > 0; count-- {
 		length := bytes.IndexByte(text[offset:], '\n') + 1

@@ -55,7 +55,9 @@ func namesIn(t *testing.T, dir string) (names []string) {
 }
 
 func TestCacheIsReusedWithoutTheStore(t *testing.T) {
-	s, dir, object := open(t, t.TempDir()), t.TempDir(), objectOf("a/b", "content")
+	s := open(t, t.TempDir())
+	dir := t.TempDir()
+	object := objectOf("a/b", "content")
 	mustCreate(t, s, "a/b", "content")
 	wantFile(t, store.NewCache(s, dir), object, "content")
 	wantFile(t, store.NewCache(open(t, t.TempDir()), dir), object, "content")
@@ -63,7 +65,8 @@ func TestCacheIsReusedWithoutTheStore(t *testing.T) {
 
 func TestCacheRefusesWrongBytes(t *testing.T) {
 	for _, stored := range []string{"contenT", "cont", "content and more"} {
-		s, dir := open(t, t.TempDir()), t.TempDir()
+		s := open(t, t.TempDir())
+		dir := t.TempDir()
 		mustCreate(t, s, "a/b", stored)
 		if _, err := store.NewCache(s, dir).Path(t.Context(), objectOf("a/b", "content")); !errors.Is(err, store.ErrMismatch) {
 			t.Errorf("%q: got %v", stored, err)
@@ -75,7 +78,8 @@ func TestCacheRefusesWrongBytes(t *testing.T) {
 }
 
 func TestMend(t *testing.T) {
-	s, object := open(t, t.TempDir()), objectOf("a/b", "content")
+	s := open(t, t.TempDir())
+	object := objectOf("a/b", "content")
 	mustCreate(t, s, "a/b", "content")
 	cache := store.NewCache(s, t.TempDir())
 	for _, damaged := range []string{"cont", "contenT"} {
@@ -94,7 +98,8 @@ func TestMend(t *testing.T) {
 }
 
 func TestKeepDeletesOnlyTheCachesOwnFiles(t *testing.T) {
-	s, dir := open(t, t.TempDir()), t.TempDir()
+	s := open(t, t.TempDir())
+	dir := t.TempDir()
 	cache := store.NewCache(s, dir)
 	for _, name := range []string{"kept", "dropped"} {
 		mustCreate(t, s, name, name)
@@ -103,7 +108,8 @@ func TestKeepDeletesOnlyTheCachesOwnFiles(t *testing.T) {
 	for _, name := range []string{"notes.txt", "part-running", "part-abandoned"} {
 		write(t, filepath.Join(dir, name), "")
 	}
-	kept, long := objectOf("kept", "kept"), time.Now().Add(-time.Hour)
+	kept := objectOf("kept", "kept")
+	long := time.Now().Add(-time.Hour)
 	if err := errors.Join(os.Chtimes(filepath.Join(dir, "part-abandoned"), long, long), cache.Keep([]store.Object{kept})); err != nil {
 		t.Fatal(err)
 	}
@@ -128,7 +134,8 @@ func (s *stalled) Open(ctx context.Context, name string) (io.ReadCloser, error) 
 
 func TestCallersOfOneDownloadAreCancelledApart(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s, object := &stalled{Store: open(t, t.TempDir())}, objectOf("a/b", "content")
+		s := &stalled{Store: open(t, t.TempDir())}
+		object := objectOf("a/b", "content")
 		mustCreate(t, s, "a/b", "content")
 		cache := store.NewCache(s, t.TempDir())
 		var callers sync.WaitGroup

@@ -82,7 +82,9 @@ func readEdits(d *varint.Decoder, sets, blobs int) []Row {
 		}
 		flags := d.Below(int(source.Special+1) << skipShift)
 		row.Language, row.Skip = lang, source.Skip(flags>>skipShift)
-		row.Generated, row.Test, row.Vendored = flags&generatedBit != 0, flags&testBit != 0, flags&vendoredBit != 0
+		row.Generated = flags&generatedBit != 0
+		row.Test = flags&testBit != 0
+		row.Vendored = flags&vendoredBit != 0
 		row.ObjectID = string(d.Bytes())
 	}
 	return edits

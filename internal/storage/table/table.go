@@ -77,7 +77,8 @@ func merge(left, right int, leftFile, rightFile func(int) *File, visit func(l, r
 			r++
 		default:
 			visit(l, r)
-			l, r = l+1, r+1
+			l = l + 1
+			r = r + 1
 		}
 	}
 }

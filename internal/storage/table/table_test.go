@@ -41,10 +41,12 @@ func replace(t *Table, repo uint32, files map[string]File) (*Table, *roaring.Bit
 func TestDeltasReplayToTheSameRepos(t *testing.T) {
 	const blobs = 8
 	rapid.Check(t, func(t *rapid.T) {
-		written, replayed := new(Table), new(Table)
+		written := new(Table)
+		replayed := new(Table)
 		want := make(map[uint32]map[string]File)
 		for range rapid.IntRange(1, 8).Draw(t, "updates") {
-			repo, files := rapid.Uint32Range(0, 3).Draw(t, "repo"), make(map[string]File)
+			repo := rapid.Uint32Range(0, 3).Draw(t, "repo")
+			files := make(map[string]File)
 			for path, blob := range rapid.MapOf(rapid.SampledFrom([]string{"a", "a/b", "a/bc", "b", "\xff"}), rapid.Uint32Range(0, blobs-1)).Draw(t, "files") {
 				files[path] = fileOf(path, blob)
 			}
@@ -59,7 +61,8 @@ func TestDeltasReplayToTheSameRepos(t *testing.T) {
 			if replayed, err = replayed.Apply(delta, blobs); err != nil {
 				t.Fatal(err)
 			}
-			written, want[repo] = next, files
+			written = next
+			want[repo] = files
 			for repo, files := range want {
 				if got := filesOf(replayed, repo); !maps.Equal(got, files) {
 					t.Fatalf("repo %d has %v, want %v", repo, got, files)

@@ -40,7 +40,8 @@ func (t *Table) Update(replaced *roaring.Bitmap, entries []Entry) (next *Table, 
 			var known bool
 			if set, known = sets[key]; !known {
 				after.RunOptimize()
-				set, sets[key] = len(next.Sets), len(next.Sets)
+				set = len(next.Sets)
+				sets[key] = len(next.Sets)
 				next.Sets = append(next.Sets, after)
 			}
 		}
@@ -56,7 +57,8 @@ func (t *Table) Update(replaced *roaring.Bitmap, entries []Entry) (next *Table, 
 		}
 		if entry >= 0 {
 			knownID := file.ObjectID
-			file, step.given = entries[entry].File, entries[entry].Repos
+			file = entries[entry].File
+			step.given = entries[entry].Repos
 			file.ObjectID = cmp.Or(knownID, file.ObjectID)
 		}
 		if set := setAfter(step); set != dropped {

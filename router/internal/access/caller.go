@@ -85,21 +85,28 @@ func Refusal(ctx context.Context) error {
 // matches compares a whole name with a pattern in which * is any text, slashes too, and ? is any character.
 func matches(pattern, name string) bool {
 	// After a mismatch, only the last star need take one more character.
-	afterStar, fromStar, starred := "", "", false
+	afterStar := ""
+	fromStar := ""
+	starred := false
 	for name != "" {
 		_, size := utf8.DecodeRuneInString(name)
 		switch {
 		case strings.HasPrefix(pattern, "*"):
 			pattern = pattern[1:]
-			afterStar, fromStar, starred = pattern, name, true
+			afterStar = pattern
+			fromStar = name
+			starred = true
 		case strings.HasPrefix(pattern, "?"):
-			pattern, name = pattern[1:], name[size:]
+			pattern = pattern[1:]
+			name = name[size:]
 		case strings.HasPrefix(pattern, name[:size]):
-			pattern, name = pattern[size:], name[size:]
+			pattern = pattern[size:]
+			name = name[size:]
 		case starred:
 			_, size = utf8.DecodeRuneInString(fromStar)
 			fromStar = fromStar[size:]
-			pattern, name = afterStar, fromStar
+			pattern = afterStar
+			name = fromStar
 		default:
 			return false
 		}

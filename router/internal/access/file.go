@@ -94,7 +94,8 @@ func parseEntries(lists map[string]yaml.Node, key string, allowed ...string) ([]
 		return nil, errorAt(list, `%s must be a list, each entry starting with "- name:"`, key)
 	}
 	var entries []entry
-	names, hashes := map[string]bool{}, map[[sha256.Size]byte]string{}
+	names := map[string]bool{}
+	hashes := map[[sha256.Size]byte]string{}
 	for _, item := range list.Content {
 		parsed, err := parseEntry(item, allowed)
 		if err != nil {
@@ -106,7 +107,8 @@ func parseEntries(lists map[string]yaml.Node, key string, allowed ...string) ([]
 		if other, taken := hashes[parsed.hash]; taken && slices.Contains(allowed, "sha256") {
 			return nil, errorAt(item, "%q has the same sha256 as %q", parsed.name, other)
 		}
-		names[parsed.name], hashes[parsed.hash] = true, parsed.name
+		names[parsed.name] = true
+		hashes[parsed.hash] = parsed.name
 		entries = append(entries, parsed)
 	}
 	return entries, nil

@@ -72,7 +72,10 @@ func tokenList(mapping *yaml.Node) *yaml.Node {
 	for i := 0; i < len(mapping.Content); i += 2 {
 		if mapping.Content[i].Value == "tokens" {
 			list := mapping.Content[i+1]
-			list.Kind, list.Tag, list.Value, list.Style = yaml.SequenceNode, "", "", 0
+			list.Kind = yaml.SequenceNode
+			list.Tag = ""
+			list.Value = ""
+			list.Style = 0
 			return list
 		}
 	}

@@ -115,7 +115,8 @@ func (e *Engine) Tree(ctx context.Context, request *api.TreeRequest) (*api.Tree,
 	if len(files) == 0 && directory != "" {
 		return nil, api.Errorf(api.NotFound, "repo %s has no directory %q", request.Repo, directory)
 	}
-	directories, plain := []api.TreeEntry{}, []api.TreeEntry{}
+	directories := []api.TreeEntry{}
+	plain := []api.TreeEntry{}
 	for _, file := range files {
 		entry := api.TreeEntry{
 			Name: api.NewFilePath(path.Base(file.Path)).Path, FilePath: api.NewFilePath(file.Path), Type: api.TypeFile,

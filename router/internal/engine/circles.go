@@ -113,14 +113,16 @@ func (s *subject) occurrences(ctx context.Context, w sweep) iter.Seq2[*wire.Entr
 			homes = nil
 		}
 		for i, circle := range s.circles(homes) {
-			request, tier := w.request, uint8(i*tiersPerCircle)
+			request := w.request
+			tier := uint8(i * tiersPerCircle)
 			request.Lines, request.Files, request.After = 0, max(request.Files, fewestEntries), nil
 			if after := w.request.After; after != nil && after.Key.Tier >= tier+tiersPerCircle {
 				continue
 			} else if after != nil && after.Key.Tier >= tier {
 				// The cursor's file may have more findings, for other repos.
 				request.After = &wire.Position{Key: after.Key}
-				request.After.Key.Tier, request.After.Key.Repo = after.Key.Tier-tier, ""
+				request.After.Key.Tier = after.Key.Tier - tier
+				request.After.Key.Repo = ""
 			}
 			var err error
 			if _, request.Question, err = s.prepare(query.Input{Text: text + circle, Filter: w.filter}); err != nil {

@@ -84,7 +84,8 @@ func (q *inquiry) filePieces(ctx context.Context, request *api.CompareRequest) (
 		p := &piece{FilePath: file.FilePath, line: 1, skipped: file.Skipped, text: file.SHA256}
 		for _, repo := range file.Repos {
 			if other := pathIn[repo]; other == "" || other == file.Raw() {
-				pathIn[repo], p.repos = file.Raw(), append(p.repos, repo)
+				pathIn[repo] = file.Raw()
+				p.repos = append(p.repos, repo)
 			} else if other != wanted {
 				return nil, api.Errorf(api.BadRequest, "%q could be %q or %q in repo %s; give more of the path", wanted, other, file.Raw(), repo)
 			}
@@ -141,7 +142,8 @@ func variantsOf(ctx context.Context, repos []string, pieces []*piece) (variants 
 			piecesIn[repo] = append(piecesIn[repo], p)
 		}
 	}
-	variants, absent = []api.Variant{}, []string{}
+	variants = []api.Variant{}
+	absent = []string{}
 	byText := map[string]int{}
 	for _, repo := range repos {
 		own := piecesIn[repo]
@@ -152,7 +154,8 @@ func variantsOf(ctx context.Context, repos []string, pieces []*piece) (variants 
 		text := joinPieces(own)
 		i, known := byText[text]
 		if !known {
-			i, byText[text] = len(variants), len(variants)
+			i = len(variants)
+			byText[text] = len(variants)
 			if own[0].skipped != "" {
 				text = ""
 			}

@@ -36,7 +36,8 @@ func (e *Engine) Diff(ctx context.Context, request *api.DiffRequest) (*api.Diff,
 	if err != nil {
 		return nil, err
 	}
-	question.Files, question.Bytes = paging.Limit, min(paging.MaxBytes, diffPageBytes)
+	question.Files = paging.Limit
+	question.Bytes = min(paging.MaxBytes, diffPageBytes)
 	question.Context = cmp.Or(paging.Context, linediff.UsualContext)
 	if after != nil {
 		question.After = after.Key.Path
@@ -90,7 +91,8 @@ func mergeChanges(replies []*wire.Reply) (changes []wire.Change, more bool) {
 		changes = append(changes, reply.Diff.Changes...)
 		if reply.Diff.More {
 			if last := changes[len(changes)-1].Path; !more || last < known {
-				known, more = last, true
+				known = last
+				more = true
 			}
 		}
 	}

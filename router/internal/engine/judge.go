@@ -70,7 +70,8 @@ func (s *subject) judge(ctx context.Context, entries []*wire.Entry, w *sweep) ([
 // judgeLines judges the next lines of each trial: count of them, or all if the sweep wants all.
 func (s *subject) judgeLines(ctx context.Context, trials []*trial, w *sweep, count int) error {
 	names := s.names()
-	asked, taken := make([]wire.Inspection, len(trials)), make([][]*wire.Line, len(trials))
+	asked := make([]wire.Inspection, len(trials))
+	taken := make([][]*wire.Line, len(trials))
 	for i, t := range trials {
 		if taken[i] = t.left; w.request.Lines > 0 {
 			taken[i] = t.left[:min(count, len(t.left))]
@@ -90,9 +91,11 @@ func (s *subject) judgeLines(ctx context.Context, trials []*trial, w *sweep, cou
 	var jobs []xref.Job[verdict]
 	for i, t := range trials {
 		if inspected[i].File.Repos == nil {
-			t.left, t.findings = nil, nil // Its slice has gone, which the coverage says.
+			t.left = nil
+			t.findings = nil // Its slice has gone, which the coverage says.
 		}
-		file, uses := &xref.File{SourceFile: inspected[i].File}, withUnread(inspected[i].Uses, taken[i], names)
+		file := &xref.File{SourceFile: inspected[i].File}
+		uses := withUnread(inspected[i].Uses, taken[i], names)
 		inspected[i].Uses = uses
 		for _, f := range t.findings {
 			jobs = append(jobs, xref.Job[verdict]{Repos: f.repos, Steps: len(uses), Run: func(v *xref.View, step int) verdict {

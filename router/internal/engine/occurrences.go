@@ -57,7 +57,8 @@ func (s *subject) findings(ctx context.Context, w sweep) iter.Seq2[*finding, err
 					return false
 				}
 			}
-			batch, size = batch[:0], min(max(size-len(found), size/4, 1)*2, largestBatch)
+			batch = batch[:0]
+			size = min(max(size-len(found), size/4, 1)*2, largestBatch)
 			return true
 		}
 		for entry, err := range s.occurrences(ctx, w) {
@@ -66,7 +67,8 @@ func (s *subject) findings(ctx context.Context, w sweep) iter.Seq2[*finding, err
 				return
 			}
 			if last := len(batch) - 1; last >= 0 && w.request.Lines > 0 && batch[last].Key == entry.Key {
-				batch[last].Lines, batch[last].MoreLines = slices.Concat(batch[last].Lines, entry.Lines), entry.MoreLines
+				batch[last].Lines = slices.Concat(batch[last].Lines, entry.Lines)
+				batch[last].MoreLines = entry.MoreLines
 			} else {
 				batch = append(batch, entry)
 			}
@@ -107,7 +109,8 @@ func (q *inquiry) resolveTerms(ctx context.Context, parsed *query.Query) (map[st
 	if len(names) == 0 {
 		return nil, nil //nolint:nilnil // No term is given.
 	}
-	given, r := map[string][]wire.GivenHits{}, q.resolver()
+	given := map[string][]wire.GivenHits{}
+	r := q.resolver()
 	w := sweep{request: wire.SearchRequest{ByPath: true, Files: streamFiles, Bare: true}}
 	if len(parsed.Filters) > 0 {
 		w.filter = (&query.Query{Filters: parsed.Filters}).String()

@@ -49,7 +49,8 @@ func (e *Engine) Outline(ctx context.Context, request *api.OutlineRequest) (*api
 	}
 
 	answer := &api.Symbols{Symbols: make([]api.Symbol, len(symbols))}
-	repos, path := []string{request.Repo}, api.NewFilePath(file.Path)
+	repos := []string{request.Repo}
+	path := api.NewFilePath(file.Path)
 	for i := range symbols {
 		s := &symbols[i]
 		answer.Symbols[i] = api.Symbol{

@@ -68,7 +68,9 @@ func (q *inquiry) page(hits iter.Seq2[*hit, error], paging *api.Paging, t topic)
 			h.MoreLines = h.MoreLines || !line.Context
 		}
 		h.Lines = h.Lines[:fitting]
-		files, last.key, room = append(files, h.File), h.key, room-size
+		files = append(files, h.File)
+		last.key = h.key
+		room = room - size
 	}
 	page := q.summary()
 	page.Files = files

@@ -48,7 +48,8 @@ func (e *Engine) references(ctx context.Context, request api.ReferencesRequest, 
 		ByPath: request.Sort == api.SortPath, Files: request.Limit + 1, Lines: request.Lines, AfterLine: request.AfterLine, Context: request.Context,
 	}}
 	if emit != nil {
-		w.request.Files, w.request.Lines = streamFiles, 0
+		w.request.Files = streamFiles
+		w.request.Lines = 0
 	} else {
 		w.budget = &budget{lines: pageLines}
 	}
@@ -117,15 +118,19 @@ func (s *subject) String() string {
 
 // hitOfFinding keeps the lines of an entry that count, and those within context of them.
 func (s *subject) hitOfFinding(f *finding, list *symbolList, context int) *hit {
-	judged, entry := f.lines, *f.entry
+	judged := f.lines
+	entry := *f.entry
 	if last := len(judged) - 1; judged[last].number == 0 {
-		judged, entry.MoreLines = judged[:last], true
+		judged = judged[:last]
+		entry.MoreLines = true
 	}
 	// near returns the first judged line that a line is not too far after.
 	near := func(number int) int {
 		return sort.Search(len(judged), func(i int) bool { return judged[i].number >= number-context })
 	}
-	entry.Key, entry.Repos, entry.Lines = f.key, f.repos, nil
+	entry.Key = f.key
+	entry.Repos = f.repos
+	entry.Lines = nil
 	for _, line := range f.entry.Lines {
 		i := near(line.Number)
 		if i == len(judged) {

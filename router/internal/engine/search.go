@@ -45,7 +45,8 @@ func (e *Engine) search(ctx context.Context, request api.SearchRequest, emit fun
 		Files: request.Limit + 1, Lines: request.Lines, AfterLine: request.AfterLine, Context: request.Context,
 	}
 	if emit != nil {
-		asked.Files, asked.Lines = streamFiles, 0
+		asked.Files = streamFiles
+		asked.Lines = 0
 	}
 	hits := func(yield func(*hit, error) bool) {
 		for entry, err := range q.entries(ctx, asked, emit != nil) {

@@ -79,13 +79,15 @@ func (q *inquiry) readSubject(s api.Subject) (api.Subject, error) {
 		if lineErr != nil || columnErr != nil {
 			return s, api.Errorf(api.BadRequest, "no file has such a line or column as %q", s.Symbol)
 		}
-		s.Symbol, s.Path = "", parts[1]
+		s.Symbol = ""
+		s.Path = parts[1]
 		if repo, path, found := strings.Cut(s.Path, ":"); found {
 			// A path may have a colon too, so only a known repo is taken for one.
 			if _, err := q.repo(repo); err == nil && s.Repo != "" && s.Repo != repo {
 				return s, api.Errorf(api.BadRequest, "the place is in repo %s, but the repo asked for is %s", repo, s.Repo)
 			} else if err == nil {
-				s.Repo, s.Path = repo, path
+				s.Repo = repo
+				s.Path = path
 			}
 		}
 	}
@@ -258,7 +260,8 @@ func (s *subject) listMatches(filters query.And) *symbolList {
 
 // unresolved returns the repos where the subject is a name that nothing defines or declares.
 func (s *subject) unresolved() *roaring.Bitmap {
-	lacking, having := roaring.New(), roaring.New()
+	lacking := roaring.New()
+	having := roaring.New()
 	for _, target := range s.targets {
 		lacking.Or(target.Unresolved())
 		having.Or(roaring.AndNot(target.Repos, target.Unresolved()))

@@ -33,9 +33,11 @@ void f(A a, C c, E<int> e, F<int> f, G g) { auto x = x.m(); a.n().m(); c.m(); e.
 
 // A name's bare references are all its occurrences in code but for locals, so broken source must not lose the others.
 func TestBrokenCxxStillGivesEveryMemberAccess(t *testing.T) {
-	random, pieces := rand.New(rand.NewPCG(1, 2)), regexp.MustCompile(`\w+|::|->|[^\w]`)
+	random := rand.New(rand.NewPCG(1, 2))
+	pieces := regexp.MustCompile(`\w+|::|->|[^\w]`)
 	stray := []string{"", "", "{", "}", "(", ")", "<", ">", "::", ";", ",", " const ", " template ", " typedef ", " struct ", " using "}
-	all, accesses := repos{}, 0
+	all := repos{}
+	accesses := 0
 	for i := range 40 {
 		files := annotatedCxx(t)
 		for _, path := range slices.Sorted(maps.Keys(files)) {
@@ -86,7 +88,8 @@ func TestTwoNamesTangledAtRandomEnd(t *testing.T) {
 		"a b;|b a;|a();|b.a();|a.b->a;|a::b::a;|auto a = b();|enum a {|template<class a>|template<>|\n|\n|\n|"+
 		"using a::b;|using b::a;|using namespace a;|namespace a {|namespace b {|typedef a b;|using a = b;|using b = struct {|"+
 		"\n#define X(n) a_##n,\n|\n#include \"l.def\"\n|X(a)|a_a;", "|")
-	random, all := rand.New(rand.NewPCG(5, 6)), repos{}
+	random := rand.New(rand.NewPCG(5, 6))
+	all := repos{}
 	for i := range 300 {
 		files := map[string]string{}
 		for _, name := range []string{"x.h", "x.cpp", "l.def"} {

@@ -78,7 +78,8 @@ TEST(Suite, Case) {}
 	}
 	reasons := map[string]source.Skip{}
 	for reason := source.Binary; reason <= source.Special; reason++ {
-		files["skipped/"+reason.String()], reasons["skipped/"+reason.String()] = "", reason
+		files["skipped/"+reason.String()] = ""
+		reasons["skipped/"+reason.String()] = reason
 	}
 	tree := source.Memory("varied", files)
 	list := tree.Files
@@ -99,7 +100,8 @@ func writeKeptStore(t *testing.T) *rig {
 	upstream, fork := keptRepos()
 	r := newRig(t, layout{slices: 2, chunkSize: 48})
 	tree := source.Memory("upstream", upstream)
-	tree.Revision, tree.Fingerprint = "a commit", "a fingerprint"
+	tree.Revision = "a commit"
+	tree.Fingerprint = "a fingerprint"
 	r.apply(ingest.Change{Put: []*source.Tree{tree}, Owner: "keeper", Links: map[string]string{"upstream": "https://host.invalid/{path}"}})
 	check(t, syncstatus.Write(t.Context(), r.store, "keeper", syncstatus.Failures{"upstream": "no answer"}))
 

@@ -86,19 +86,22 @@ func findAll(expression, text string) (matches []span) {
 // findWords tries, as grep -w does, shorter matches and then later ones. The expression must be greedy and unanchored.
 func findWords(expression, text string) (matches []span) {
 	isWord := func(r rune, _ int) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
-	next, whole := regexp.MustCompile(expression), regexp.MustCompile(`\A(?:`+expression+`)\z`)
+	next := regexp.MustCompile(expression)
+	whole := regexp.MustCompile(`\A(?:` + expression + `)\z`)
 	for from := 0; ; {
 		at := next.FindStringIndex(text[from:])
 		if at == nil {
 			return matches
 		}
-		start, longest := from+at[0], from+at[1]
+		start := from + at[0]
+		longest := from + at[1]
 		_, size := utf8.DecodeRuneInString(text[start:])
 		from = start + size
 		for end := longest; end > start && !isWord(utf8.DecodeLastRuneInString(text[:start])); end-- {
 			atCharacter := string([]rune(text[start:end]))+string([]rune(text[end:longest])) == string([]rune(text[start:longest]))
 			if atCharacter && !isWord(utf8.DecodeRuneInString(text[end:])) && whole.MatchString(text[start:end]) {
-				matches, from = append(matches, span{start, end}), end
+				matches = append(matches, span{start, end})
+				from = end
 				break
 			}
 		}
@@ -137,9 +140,11 @@ type excerpt struct {
 func (v view) excerpt(text string, matches []span) (e excerpt) {
 	lines := slices.Collect(strings.Lines(text))
 	marked := map[int]string{}
-	start, hidden := 0, len(lines)+1
+	start := 0
+	hidden := len(lines) + 1
 	for i, line := range lines {
-		bare, end := withoutLineEnd(line), start+len(line)
+		bare := withoutLineEnd(line)
+		end := start + len(line)
 		var inLine []span
 		for _, m := range matches {
 			if m.start < end && m.end > start || m.start == start || m.start == end && !strings.HasSuffix(line, "\n") {
@@ -150,7 +155,8 @@ func (v view) excerpt(text string, matches []span) (e excerpt) {
 		switch {
 		case inLine == nil || i+1 <= v.afterLine:
 		case v.most > 0 && e.matching == v.most:
-			e.more, hidden = true, min(hidden, i+1)
+			e.more = true
+			hidden = min(hidden, i+1)
 		default:
 			e.matching++
 			marked[i+1] = mark(bare, inLine)

@@ -23,7 +23,8 @@ var chunkSizes = rapid.SampledFrom([]int{1, 16, 60, 200, 4096})
 // TestAnswersAreThoseOfAPlainScan builds one store by a history of changes, and another in one run from
 // the repos that the caller may see. Both must answer as the oracle does, and in the same order.
 func TestAnswersAreThoseOfAPlainScan(t *testing.T) {
-	asked, answered := 0, 0
+	asked := 0
+	answered := 0
 	rapid.Check(t, func(t *rapid.T) {
 		grown := newRig(t, layout{slices: 1 << rapid.IntRange(0, 3).Draw(t, "slices"), nodes: rapid.IntRange(0, 3).Draw(t, "nodes")})
 		all := drawHistory(t, grown)
@@ -55,7 +56,8 @@ func TestAnswersAreThoseOfAPlainScan(t *testing.T) {
 			request.Limit, request.MaxBytes = 0, rapid.SampledFrom([]int{0, 0, 1, 600}).Draw(t, "max bytes")
 			checkSameUpToMaxBytes(t, paged, checkPages(t, fresh.pages(request), request), request.MaxBytes)
 			checkCounts(t, all, q, grown)
-			asked, answered = asked+1, answered+min(len(streamed), 1)
+			asked = asked + 1
+			answered = answered + min(len(streamed), 1)
 		}
 	})
 	if t.Logf("%d of %d questions had an answer", answered, asked); answered < asked/3 {
@@ -122,7 +124,8 @@ func shown(t tb, entry api.File) (lines []string) {
 			if r[0] < end || r[1] < r[0] || r[1] > len(line.Text) || !utf8.ValidString(line.Text[r[0]:r[1]]) {
 				t.Fatalf("%s: bad ranges in %+v", entry.Path, line)
 			}
-			spans, end = append(spans, span{r[0], r[1]}), r[1]
+			spans = append(spans, span{r[0], r[1]})
+			end = r[1]
 		}
 		if !utf8.ValidString(line.Text) {
 			t.Fatalf("%s: the text %q is not UTF-8", entry.Path, line.Text)
@@ -137,7 +140,8 @@ func shown(t tb, entry api.File) (lines []string) {
 func checkPages(t tb, pages []*api.Page, request api.SearchRequest) (entries []api.File) {
 	t.Helper()
 	for i, page := range pages {
-		isLast, size := i == len(pages)-1, len(page.Files)
+		isLast := i == len(pages)-1
+		size := len(page.Files)
 		if request.Limit > 0 && (size > request.Limit || size < request.Limit && !isLast && request.MaxBytes == 0) {
 			t.Fatalf("page %d of %d has %d entries", i+1, len(pages), size)
 		}
@@ -173,7 +177,8 @@ func (q question) answer(f *file) (bool, []span) { return allOf(q.repos, q.filte
 
 func checkEntries(t tb, all repos, q question, entries []api.File, v view) {
 	t.Helper()
-	want, got := map[string]string{}, map[string]string{}
+	want := map[string]string{}
+	got := map[string]string{}
 	// Files with the same whole answer belong in one entry.
 	wholeAnswers := map[string]string{}
 	for _, f := range all.files() {

@@ -103,7 +103,8 @@ func drawFork(t *rapid.T, existing repos) map[string]string {
 		maps.Copy(files, existing[rapid.SampledFrom(existing.names()).Draw(t, "parent")])
 	}
 	for range rapid.IntRange(max(0, 6-len(files)), 8).Draw(t, "edits") {
-		path, known := pathNames.Draw(t, "path"), slices.Sorted(maps.Values(files))
+		path := pathNames.Draw(t, "path")
+		known := slices.Sorted(maps.Values(files))
 		content, exists := files[path]
 		switch kind := rapid.IntRange(0, 5).Draw(t, "edit"); {
 		case kind == 5:

@@ -98,7 +98,8 @@ func (r *rig) put(put repos) *rig {
 
 func (r *rig) apply(change ingest.Change) *rig {
 	r.t.Helper()
-	change.Slices, change.ChunkSize = r.slices, r.chunkSize
+	change.Slices = r.slices
+	change.ChunkSize = r.chunkSize
 	summary, err := ingest.Run(r.t.Context(), r.store, r.files, change)
 	check(r.t, err)
 	r.at.MinGeneration = summary.Generation
@@ -116,12 +117,14 @@ func (r *rig) serve() *rig {
 	fleet, err := fanout.Start(r.t.Context(), fanout.Config{Store: r.store, Peers: peers})
 	check(r.t, err)
 	r.t.Cleanup(fleet.Close)
-	r.Engine, r.fleet = engine.New(fleet), fleet
+	r.Engine = engine.New(fleet)
+	r.fleet = fleet
 	return r
 }
 
 func (r *rig) startNode(config shard.Config) *shard.Node {
-	config.Store, config.Files = r.store, r.files
+	config.Store = r.store
+	config.Files = r.files
 	node, err := shard.Start(r.t.Context(), config)
 	check(r.t, err)
 	r.t.Cleanup(node.Close)
@@ -129,7 +132,8 @@ func (r *rig) startNode(config shard.Config) *shard.Node {
 }
 
 func (r *rig) startNodes() fixedPeers {
-	peers, servers := make(fixedPeers, r.nodes), make([]*httptest.Server, r.nodes)
+	peers := make(fixedPeers, r.nodes)
+	servers := make([]*httptest.Server, r.nodes)
 	for i := range peers {
 		servers[i] = httptest.NewUnstartedServer(nil)
 		peers[i] = membership.Member{
@@ -191,7 +195,8 @@ func (r *rig) stream(request api.SearchRequest) (entries []api.File) {
 	request.At = r.at
 	end, err := r.StreamSearch(r.context(), &request, func(f *api.File) error {
 		if last := len(entries) - 1; last >= 0 && entries[last].MoreLines {
-			entries[last].Lines, entries[last].MoreLines = append(entries[last].Lines, f.Lines...), f.MoreLines
+			entries[last].Lines = append(entries[last].Lines, f.Lines...)
+			entries[last].MoreLines = f.MoreLines
 		} else {
 			entries = append(entries, clone(r.t, f))
 		}

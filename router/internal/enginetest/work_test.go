@@ -95,7 +95,8 @@ func TestRanking(t *testing.T) {
 	files := make(map[string]string)
 	var want []string
 	for _, file := range ranked {
-		files[file[0]], want = file[1], append(want, file[0])
+		files[file[0]] = file[1]
+		want = append(want, file[0])
 	}
 	r := serveFiles(t, files)
 	for _, query := range []string{"Widget", "widget"} {

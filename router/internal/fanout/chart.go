@@ -60,7 +60,8 @@ func (f *Fleet) draw(old *chart, crew *crew, latest *catalog.Generation) *chart 
 			continue
 		}
 		if coverage := c.coverage(generation); coverage > best || coverage == best && number > c.current.Number {
-			c.current, best = generation, coverage
+			c.current = generation
+			best = coverage
 		}
 	}
 	c.behindSince = time.Now()

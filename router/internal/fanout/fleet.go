@@ -95,7 +95,8 @@ func (f *Fleet) Close() {
 func (f *Fleet) keepChart(membersChanged, latestChanged <-chan struct{}) {
 	for {
 		old := f.chart.Load()
-		crew, latest := old.crew, old.latest
+		crew := old.crew
+		latest := old.latest
 		select {
 		case <-f.life.Done():
 			return

@@ -188,7 +188,8 @@ func choose(route, asked []*peer) (lastResort *peer) {
 // ask runs in a goroutine of the call's own, and touches nothing of the gathering's that changes.
 func (g *gathering) ask(ctx context.Context, c *call) {
 	request := *g.request
-	request.Stamp, request.Slices = g.generation.Stamp(), c.slices
+	request.Stamp = g.generation.Stamp()
+	request.Slices = c.slices
 	c.reply, c.err = c.peer.connection.Ask(ctx, &request)
 }
 

@@ -61,7 +61,8 @@ func TestOlderGenerationUntilItIsRetired(t *testing.T) {
 
 func TestStoreThatVanishesIsNotAnEmptyOne(t *testing.T) {
 	withRig(t, func(t *testing.T, r *rig) {
-		here, away := r.store.String(), t.TempDir()+"/away"
+		here := r.store.String()
+		away := t.TempDir() + "/away"
 		for _, move := range [][2]string{{here, away}, {away, here}} {
 			if err := os.Rename(move[0], move[1]); err != nil {
 				t.Fatal(err)

@@ -52,7 +52,8 @@ func (s *fakeShard) wait(ctx context.Context, d time.Duration) error {
 	case <-ctx.Done():
 	}
 	s.mu.Lock()
-	frozen, panics := s.frozen, s.panics
+	frozen := s.frozen
+	panics := s.panics
 	s.mu.Unlock()
 	if panics {
 		panic("a bug")
@@ -66,7 +67,8 @@ func (s *fakeShard) wait(ctx context.Context, d time.Duration) error {
 func (s *fakeShard) Ask(ctx context.Context, request *wire.Request) (*wire.Reply, error) {
 	s.mu.Lock()
 	s.calls++
-	conduct, reply := s.conduct, &wire.Reply{}
+	conduct := s.conduct
+	reply := &wire.Reply{}
 	for _, held := range s.holdings {
 		if held.Generation == request.Generation && held.Stamp == request.Stamp {
 			reply.Slices = slices.DeleteFunc(slices.Clone(request.Slices), func(slice int) bool { return !slices.Contains(held.Slices, slice) })
@@ -129,7 +131,8 @@ func (r *rig) commit(edit func(*catalog.Generation)) *catalog.Generation {
 		r.t.Fatal(err)
 	}
 	next := latest.Next()
-	next.Repos, next.Slices = []catalog.Repo{{ID: 0, Name: "first"}, {ID: 1, Name: "second"}}, make([]catalog.Slice, sliceCount)
+	next.Repos = []catalog.Repo{{ID: 0, Name: "first"}, {ID: 1, Name: "second"}}
+	next.Slices = make([]catalog.Slice, sliceCount)
 	if edit != nil {
 		edit(next)
 	}

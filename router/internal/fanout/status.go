@@ -56,7 +56,8 @@ func (c *chart) describe(member membership.Member) api.NodeStatus {
 	if r.down {
 		node.State = api.NodeUnreachable
 	}
-	node.Slices, node.Problem = append(node.Slices, r.ready(c.current)...), r.problem
+	node.Slices = append(node.Slices, r.ready(c.current)...)
+	node.Problem = r.problem
 	for _, holding := range r.holdings {
 		if holding.Generation == c.current.Number && holding.Stamp != c.current.Stamp() {
 			node.Problem = "it serves another store than the router's"

@@ -48,7 +48,8 @@ func (s *Service) Repos(ctx context.Context, at api.At) (*api.Repos, error) {
 	if err != nil {
 		return nil, err
 	}
-	failures, scope := s.failures(ctx), api.ScopeOf(ctx)
+	failures := s.failures(ctx)
+	scope := api.ScopeOf(ctx)
 	for i := range answer.Repos {
 		repo := &answer.Repos[i]
 		repo.Error = failures[repo.Name]

@@ -143,7 +143,8 @@ func (a *analysis) literal(chars []rune, foldCase bool) facts {
 		case len(ranges) == 2:
 			pending = append(pending, a.spell(r)...)
 		default:
-			f, pending = concat(concat(f, exactly(pending)), a.class(ranges)), nil
+			f = concat(concat(f, exactly(pending)), a.class(ranges))
+			pending = nil
 		}
 	}
 	return concat(f, exactly(pending))
@@ -178,7 +179,8 @@ func (a *analysis) class(ranges []rune) facts {
 	ascii, others := a.split(ranges)
 	if len(others) > maxSpelledOut {
 		// Only the first and the last byte are known.
-		ascii[2], ascii[3] = ^uint64(0), ^uint64(0)
+		ascii[2] = ^uint64(0)
+		ascii[3] = ^uint64(0)
 		return facts{starts: []run{{ascii}}, ends: []run{{ascii}}}
 	}
 	// A class does not match the CR of a CRLF.
@@ -217,7 +219,8 @@ func concat(x, y facts) facts {
 		if !x.exact {
 			x.inner = append(x.inner, anyRun(x.ends))
 		}
-		x.ends, x.exact = []run{blendEnds(x.ends)}, false
+		x.ends = []run{blendEnds(x.ends)}
+		x.exact = false
 	}
 	joined := make([]run, 0, len(x.ends)*len(y.starts))
 	for _, end := range x.ends {
@@ -243,7 +246,9 @@ func alternate(branches ...facts) facts {
 	var starts, ends []run
 	exact := true
 	for _, branch := range branches {
-		starts, ends, exact = append(starts, branch.starts...), append(ends, branch.ends...), exact && branch.exact
+		starts = append(starts, branch.starts...)
+		ends = append(ends, branch.ends...)
+		exact = exact && branch.exact
 	}
 	if exact {
 		return exactly(starts...)

@@ -74,7 +74,8 @@ func (d *dfa) forget() {
 // If any will do, it stops as soon as one has ended.
 func (d *dfa) findEnd(text []byte, from int, anyWillDo bool) int {
 	before, _ := charBefore(text, from)
-	row, end := d.start(before), -1
+	row := d.start(before)
+	end := -1
 	for at := from; ; {
 		at, row = d.glide(text, at, row)
 		r, size := charAt(text, at)
@@ -87,13 +88,15 @@ func (d *dfa) findEnd(text []byte, from int, anyWillDo bool) int {
 		if next&deadEnd != 0 || size == 0 {
 			return end
 		}
-		at, row = at+size, next&^matchedBefore
+		at = at + size
+		row = next &^ matchedBefore
 	}
 }
 
 // glide follows the moves that are built and have no flag. Nearly all of a DFA's time is spent here.
 func (d *dfa) glide(text []byte, at int, row move) (int, move) {
-	table, columns := d.table, &d.columns
+	table := d.table
+	columns := &d.columns
 	for ; at < len(text); at++ {
 		next := table[row+move(columns[text[at]])]
 		if next >= unbuilt {
@@ -107,7 +110,8 @@ func (d *dfa) glide(text []byte, at int, row move) (int, move) {
 // findStart returns the start, at or after from, of the longest match that ends at end. There must be one.
 func (d *dfa) findStart(text []byte, from, end int) int {
 	after, _ := charAt(text, end)
-	row, start := d.start(after), end
+	row := d.start(after)
+	start := end
 	for at := end; ; {
 		r, size := charBefore(text, at)
 		next := d.next(row, r)
@@ -117,7 +121,8 @@ func (d *dfa) findStart(text []byte, from, end int) int {
 		if next&deadEnd != 0 || at <= from {
 			return start
 		}
-		at, row = at-size, next&^matchedBefore
+		at = at - size
+		row = next &^ matchedBefore
 	}
 }
 
@@ -164,7 +169,9 @@ func (d *dfa) next(row move, r rune) move {
 
 // build takes one step of the NFA.
 func (d *dfa) build(state string, r rune) (flags move) {
-	kind, searching, threads := d.kindOf(r), state[1], state[2:]
+	kind := d.kindOf(r)
+	searching := state[1]
+	threads := state[2:]
 	holding := d.holding(charKind(state[0]), kind)
 	pending := d.pending[:0]
 	if searching != 0 {
@@ -194,7 +201,8 @@ func (d *dfa) build(state string, r rune) (flags move) {
 				pending = append(pending, inst.Out)
 			}
 		case syntax.InstMatch:
-			flags, searching = matchedBefore, 0
+			flags = matchedBefore
+			searching = 0
 			if !d.backward {
 				pending = pending[:0] // Threads of lower preference, later starts among them, have lost.
 			}
@@ -205,7 +213,8 @@ func (d *dfa) build(state string, r rune) (flags move) {
 		}
 	}
 	next[1] = searching
-	d.pending, d.encoded = pending, next
+	d.pending = pending
+	d.encoded = next
 	if len(next) == 2 && searching == 0 {
 		return flags | deadEnd
 	}
@@ -217,7 +226,8 @@ func (d *dfa) rowOf(state []byte) move {
 	if !ok {
 		row = move(len(d.table))
 		kept := string(state)
-		d.states, d.rows[kept] = append(d.states, kept), row
+		d.states = append(d.states, kept)
+		d.rows[kept] = row
 		for range d.width {
 			d.table = append(d.table, unbuilt)
 		}

@@ -71,7 +71,8 @@ func TestFind(t *testing.T) {
 		text := []byte(strings.NewReplacer("«", "", "»", "").Replace(row.text))
 		s := compileQuery(t, row.query).NewScanner()
 		spans := s.Find(nil, text)
-		got, at := "", 0
+		got := ""
+		at := 0
 		for _, span := range spans {
 			got += string(text[at:span.Start]) + "«" + string(text[span.Start:span.End]) + "»"
 			at = span.End

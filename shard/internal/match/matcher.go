@@ -80,7 +80,8 @@ func treeOf(t *query.Text) (*syntax.Regexp, error) {
 	}
 	for text := []byte(t.Pattern); len(text) > 0; {
 		r, size := decode(text)
-		re.Rune, text = append(re.Rune, r), text[size:]
+		re.Rune = append(re.Rune, r)
+		text = text[size:]
 	}
 	return re, nil
 }
@@ -96,11 +97,13 @@ func allowCRLF(re *syntax.Regexp) *syntax.Regexp {
 	literal := func(chars ...rune) *syntax.Regexp {
 		return &syntax.Regexp{Op: syntax.OpLiteral, Flags: re.Flags & syntax.FoldCase, Rune: chars}
 	}
-	parts, start := &syntax.Regexp{Op: syntax.OpConcat}, 0
+	parts := &syntax.Regexp{Op: syntax.OpConcat}
+	start := 0
 	for at, r := range re.Rune {
 		if r == '\n' {
 			optionalCR := &syntax.Regexp{Op: syntax.OpQuest, Sub: []*syntax.Regexp{literal('\r')}}
-			parts.Sub, start = append(parts.Sub, literal(re.Rune[start:at]...), optionalCR), at
+			parts.Sub = append(parts.Sub, literal(re.Rune[start:at]...), optionalCR)
+			start = at
 		}
 	}
 	parts.Sub = append(parts.Sub, literal(re.Rune[start:]...))

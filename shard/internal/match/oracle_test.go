@@ -154,10 +154,12 @@ func checkAgreement(t rapid.TB, s *Scanner, text []byte, spans []Span) {
 func TestSpansAreThoseOfPackageRegexp(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		term, theirs := drawTerm(t, allAtoms)
-		oracle, s := regexp.MustCompile(theirs), mustCompile(t, term).NewScanner()
+		oracle := regexp.MustCompile(theirs)
+		s := mustCompile(t, term).NewScanner()
 		if rapid.Bool().Draw(t, "tiny cache") {
 			s.ends, s.starts = newDFA(s.forward(), nil), newDFA(s.backward(), nil)
-			s.ends.budget, s.starts.budget = 300, 300
+			s.ends.budget = 300
+			s.starts.budget = 300
 		}
 		for _, text := range drawTexts(t, "\r-") {
 			got, want := s.Find(nil, text), oracleSpans(oracle, text)
@@ -230,7 +232,8 @@ func FuzzFind(f *testing.F) {
 		checkAgreement(t, s, text, got)
 
 		unsieved := *m
-		unsieved.sieve, unsieved.shortest = nil, 0
+		unsieved.sieve = nil
+		unsieved.shortest = 0
 		if want := unsieved.NewScanner().Find(nil, text); !slices.Equal(got, want) {
 			t.Fatalf("got %v, but %v without the sieve", got, want)
 		}

@@ -73,7 +73,8 @@ func (p *program) enclose(first, last syntax.EmptyOp) {
 func (p *program) assignColumns() {
 	var startsColumn [utf8.RuneSelf + 1]bool
 	setApart := func(low, high rune) {
-		startsColumn[min(low, utf8.RuneSelf)], startsColumn[min(high+1, utf8.RuneSelf)] = true, true
+		startsColumn[min(low, utf8.RuneSelf)] = true
+		startsColumn[min(high+1, utf8.RuneSelf)] = true
 	}
 	for _, inst := range p.Inst {
 		if inst.Op == syntax.InstEmptyWidth {
@@ -104,7 +105,8 @@ func (p *program) assignColumns() {
 // kindOf tells apart only the kinds that the NFA's assertions do, which saves states.
 func (p *program) kindOf(r rune) charKind {
 	const lineEnds = syntax.EmptyBeginLine | syntax.EmptyEndLine
-	kind, asking := kindOf(r), p.assertions
+	kind := kindOf(r)
+	asking := p.assertions
 	switch {
 	case kind.isWord():
 		asking &^= lineEnds

@@ -91,14 +91,17 @@ func (s *Scanner) nextStretch(text []byte, from int) (start, end int) {
 }
 
 func (s *Scanner) eachFrom(text []byte, from int, visit func(Span)) {
-	lastEnd, endOfLine, horizon := -1, from, 0
+	lastEnd := -1
+	endOfLine := from
+	horizon := 0
 	for {
 		span, ok := s.nextSpan(text, from)
 		if !ok || pastLastLine(text, span.Start) {
 			return
 		}
 		if span.Start >= endOfLine {
-			endOfLine, horizon = lineEnd(text, span.Start), span.Start+Reach
+			endOfLine = lineEnd(text, span.Start)
+			horizon = span.Start + Reach
 		}
 		from = span.End
 		switch {

@@ -63,7 +63,8 @@ func cheapestRuns(n need) (runs []run, cost float64) {
 		cost = math.Inf(1)
 		for _, part := range n.parts {
 			if others, less := cheapestRuns(part); less < cost {
-				runs, cost = others, less
+				runs = others
+				cost = less
 			}
 		}
 	}
@@ -188,7 +189,8 @@ func (s *sieve) compare(text []byte, from, at int, passed uint8) int {
 // probePortable returns the first offset where all three probes hold for some bucket, or -1.
 func (s *sieve) probePortable(text []byte) int {
 	third := text[s.offsets[2]:]
-	first, second := text[:len(third)], text[s.offsets[1]:][:len(third)]
+	first := text[:len(third)]
+	second := text[s.offsets[1]:][:len(third)]
 	for i, b := range third {
 		if s.members[0][first[i]]&s.members[1][second[i]]&s.members[2][b] != 0 {
 			return i

@@ -60,7 +60,8 @@ func sampleText(t testing.TB) (chunks [][]byte, size int64) {
 		}
 		for size += int64(len(text)); len(text) > 0; {
 			end := lineEnd(text, min(len(text), 4096))
-			chunks, text = append(chunks, text[:end]), text[end:]
+			chunks = append(chunks, text[:end])
+			text = text[end:]
 		}
 	}
 	return chunks, size
@@ -84,7 +85,8 @@ var strategies = [][2]string{
 
 func TestStrategies(t *testing.T) {
 	for _, row := range strategies {
-		m, got := compileQuery(t, row[0]), "dfa"
+		m := compileQuery(t, row[0])
+		got := "dfa"
 		switch {
 		case m.direct:
 			got = "run"

@@ -47,7 +47,8 @@ func Answer(ctx context.Context, generation *catalog.Generation, views map[int]*
 	reply = &wire.Reply{Slices: make([]int, 0, len(request.Slices))}
 	for _, number := range request.Slices {
 		if view := views[number]; view != nil {
-			j.views, reply.Slices = append(j.views, view), append(reply.Slices, number)
+			j.views = append(j.views, view)
+			reply.Slices = append(reply.Slices, number)
 		}
 	}
 

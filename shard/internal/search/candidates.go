@@ -26,7 +26,8 @@ type candidates struct {
 }
 
 func (w *worker) findCandidates(view *View, p *program) (c *candidates, err error) {
-	w.evaluator.Wanted, w.evaluator.Thorough = p.wanted, false
+	w.evaluator.Wanted = p.wanted
+	w.evaluator.Thorough = false
 	c = &candidates{view: view, program: p, chunks: make([]chunkSet, len(p.terms))}
 	byPath := view.rowsByPath(p.paths)
 	if byPath == nil {
@@ -59,7 +60,8 @@ func (j *job) arrange(p *program, files int) error {
 	for _, view := range j.views {
 		for _, s := range view.Segments {
 			if sample == nil || s.Content.Chunks() > sample.Chunks() {
-				holder, sample = view, s.Content
+				holder = view
+				sample = s.Content
 			}
 		}
 	}

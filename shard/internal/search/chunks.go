@@ -46,7 +46,8 @@ func (w *worker) noteMiss(c *candidates, t *term) error {
 		return nil
 	}
 	refined := new(chunkSet)
-	w.evaluator.Wanted, w.evaluator.Thorough = 0, true
+	w.evaluator.Wanted = 0
+	w.evaluator.Thorough = true
 	if err := w.admit(refined, c.view, t.trigrams, trigramsOf); err != nil {
 		return err
 	}

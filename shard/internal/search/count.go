@@ -23,7 +23,8 @@ func (j *job) count(request *wire.CountRequest) (*wire.CountReply, error) {
 	}
 	bySlice := make([]tallies, len(j.views))
 	err = j.eachView(func(w *worker, index int) error {
-		view, counts := j.views[index], make(tallies)
+		view := j.views[index]
+		counts := make(tallies)
 		bySlice[index] = counts
 		for set, rows := range view.rowsPassing(p) {
 			counts.add(j.selected(view.Table.Sets[set]), wire.Count{Searched: rows})

@@ -81,7 +81,8 @@ func (v *View) changedPaths(request *wire.DiffRequest, p *program) (changed []ch
 				}
 			}
 		}
-		before, after := c.sides[0], c.sides[1]
+		before := c.sides[0]
+		after := c.sides[1]
 		if before == after || before != nil && after != nil && v.Blob(before.Blob).Hash == v.Blob(after.Blob).Hash {
 			continue
 		}

@@ -123,7 +123,8 @@ func (w *worker) foldEqual(answers []answer) (folded []answer, err error) {
 		if i := slices.IndexFunc(seen, func(other []place) bool { return slices.Equal(matches, other) }); i >= 0 {
 			folded[i].repos = roaring.Or(folded[i].repos, a.repos)
 		} else {
-			seen, folded = append(seen, matches), append(folded, a)
+			seen = append(seen, matches)
+			folded = append(folded, a)
 		}
 	}
 	return folded, nil

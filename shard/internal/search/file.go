@@ -71,7 +71,8 @@ func (w *worker) eachMatched(terms []*term, repo uint32, from int, visit func(pa
 		slices.SortFunc(placed, func(a, b place) int { return cmp.Or(a.line-b.line, a.start-b.start) })
 	}
 
-	parts, chunks := f.blob.Parts, f.candidates.chunks
+	parts := f.blob.Parts
+	chunks := f.candidates.chunks
 	for part := from; part < len(parts); part++ {
 		var (
 			text []byte
@@ -153,7 +154,8 @@ func appendWithin(dst, spans []match.Span, text []byte, regions []symbol.Region,
 // locate adds the places that are in a part to w.spans, and returns those after it. It reads the part if text is empty.
 func (w *worker) locate(places []place, part int, text []byte) (_ []byte, rest []place, err error) {
 	parts := w.file.blob.Parts
-	line, end := int(parts[part].Line), len(places)
+	line := int(parts[part].Line)
+	end := len(places)
 	if part+1 < len(parts) {
 		end = sort.Search(len(places), func(i int) bool { return places[i].line >= int(parts[part+1].Line) })
 	}
@@ -167,7 +169,8 @@ func (w *worker) locate(places []place, part int, text []byte) (_ []byte, rest [
 				return nil, nil, err
 			}
 		}
-		start, line = start+slice.SkipLines(text[start:], p.line-line), p.line
+		start = start + slice.SkipLines(text[start:], p.line-line)
+		line = p.line
 		if length := len(firstLine(text[start:])); start < len(text) {
 			w.spans = append(w.spans, match.Span{Start: start + min(p.start, length), End: start + min(p.end, length)})
 		}
@@ -179,7 +182,8 @@ func (w *worker) locate(places []place, part int, text []byte) (_ []byte, rest [
 func (w *worker) keepAdded(text []byte, line int) {
 	at := 0
 	w.spans = slices.DeleteFunc(w.spans, func(span match.Span) bool {
-		line, at = line+bytes.Count(text[at:span.Start], newline), span.Start
+		line = line + bytes.Count(text[at:span.Start], newline)
+		at = span.Start
 		return !w.file.addedLines.ContainsInt(line)
 	})
 }
@@ -215,7 +219,8 @@ func eachLine(text []byte, number int, spans []match.Span, visit func(number, st
 		if !visit(number, at, line, spans[:count]) {
 			return false
 		}
-		spans, at = spans[count:], end
+		spans = spans[count:]
+		at = end
 	}
 	return true
 }

@@ -99,7 +99,9 @@ func (f *inspectedFile) lines(first, last int) (text []byte, line int, state sym
 	}
 	from, to := slice.PartOf(f.blob, first), slice.PartOf(f.blob, last)
 	if len(f.text) == 0 || from != f.first || to < f.last {
-		f.text, f.first, f.last = f.text[:0], from, from-1
+		f.text = f.text[:0]
+		f.first = from
+		f.last = from - 1
 	}
 	had := len(f.text)
 	if f.text, err = f.view.AppendParts(f.text, f.blob.Parts[f.last+1:to+1]); err != nil {
@@ -124,8 +126,11 @@ func (f *inspectedFile) appendWords(uses []cuse.Use, number int, names []string)
 		return uses, err
 	}
 	f.regions = symbol.Regions(f.regions[:0], f.blob.Syntax, f.outline.State(f.first), f.text)
-	regions, declared, text := f.regions, f.outline.OnLine(number), string(line)
-	qualifier, lastEnd := "", 0
+	regions := f.regions
+	declared := f.outline.OnLine(number)
+	text := string(line)
+	qualifier := ""
+	lastEnd := 0
 	for start, end := range gram.Words(text) {
 		for len(regions) > 0 && regions[0].End <= offset+start {
 			regions = regions[1:]
@@ -147,7 +152,8 @@ func (f *inspectedFile) appendWords(uses []cuse.Use, number int, names []string)
 			}
 			uses = append(uses, use)
 		}
-		qualifier, lastEnd = word, end
+		qualifier = word
+		lastEnd = end
 	}
 	return uses, nil
 }

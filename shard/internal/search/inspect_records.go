@@ -15,9 +15,12 @@ func (f *inspectedFile) describeRecordUse(use *cuse.Use, line []byte, offset int
 	use.Wants = read.Wants
 	switch {
 	case read.Wants == symbol.Other:
-		use.Form, use.Wants = cuse.Conditional, symbol.Macro
+		use.Form = cuse.Conditional
+		use.Wants = symbol.Macro
 	case read.Known != nil && read.Known.Flags&symbol.Bound != 0:
-		use.Form, use.LocalLine, use.LocalColumn = cuse.Local, read.Known.Line, read.Known.Column
+		use.Form = cuse.Local
+		use.LocalLine = read.Known.Line
+		use.LocalColumn = read.Known.Column
 	case read.Role == symbol.Derived:
 		use.Form = cuse.Base
 	case len(read.Objects) > 0:

@@ -41,7 +41,8 @@ func (m *memo) forget() {
 // shrink lets go of what one very long line has made large.
 func (m *memo) shrink() {
 	if cap(m.text) > 2*memoBytes {
-		m.text, m.spans = nil, nil
+		m.text = nil
+		m.spans = nil
 	}
 }
 
@@ -75,11 +76,14 @@ func (w *worker) load(slot *memoChunk, chunk uint32, keepText bool) error {
 	if err := w.job.ctx.Err(); err != nil {
 		return err
 	}
-	m, c := &w.memo, w.file.candidates
+	m := &w.memo
+	c := w.file.candidates
 	if len(m.text) > memoBytes || len(m.spans)+len(m.ends) > memoBytes/16 {
 		m.forget()
 	}
-	start, firstSpan, firstEnd := len(m.text), len(m.spans), len(m.ends)
+	start := len(m.text)
+	firstSpan := len(m.spans)
+	firstEnd := len(m.ends)
 	text, err := c.view.AppendChunk(m.text, chunk)
 	if err != nil {
 		return err

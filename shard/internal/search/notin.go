@@ -37,7 +37,8 @@ func (r *rememberedDiffs) put(blobs [2]uint32, added *roaring.Bitmap) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.added == nil || r.bytes > rememberedBytes {
-		r.added, r.bytes = map[[2]uint32]*roaring.Bitmap{}, 0
+		r.added = map[[2]uint32]*roaring.Bitmap{}
+		r.bytes = 0
 	}
 	const overhead = 256
 	r.added[blobs], r.bytes = added, r.bytes+added.GetSizeInBytes()+overhead
@@ -81,7 +82,8 @@ func (v *View) counterpart(filePath string, repo uint32) (only *table.Row, found
 			return &v.Table.Rows[row], true
 		}
 	}
-	name, hash := path.Base(filePath), uint64(stemHash(stem(filePath)))
+	name := path.Base(filePath)
+	hash := uint64(stemHash(stem(filePath)))
 	i, _ := slices.BinarySearch(v.stems, hash<<32)
 	for ; i < len(v.stems) && v.stems[i]>>32 == hash; i++ {
 		if row := int(uint32(v.stems[i])); v.Table.Repos(row).Contains(repo) && path.Base(v.Table.Rows[row].Path) == name {

@@ -90,7 +90,8 @@ func replaceInvalid(text []byte, ranges [][2]int) []byte {
 		for i := range size {
 			moved[at+i] = len(valid) + i
 		}
-		valid, at = utf8.AppendRune(valid, r), at+size
+		valid = utf8.AppendRune(valid, r)
+		at = at + size
 	}
 	moved[len(text)] = len(valid)
 	for i, r := range ranges {

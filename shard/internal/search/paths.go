@@ -33,7 +33,8 @@ func signPaths(rows []table.Row) []signature {
 	signatures := make([]signature, (len(rows)+signedRows-1)/signedRows)
 	var folded []byte
 	for i := range rows {
-		path, bits := rows[i].Path, posting.Set(signatures[i/signedRows][:])
+		path := rows[i].Path
+		bits := posting.Set(signatures[i/signedRows][:])
 		if i%signedRows != 0 && path == rows[i-1].Path {
 			continue
 		}

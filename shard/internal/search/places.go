@@ -91,11 +91,14 @@ func (w *worker) spanningPlaces(t *term) (places []place, err error) {
 	if t.in != 0 && len(spans) > 0 {
 		spans = appendWithin(nil, spans, text, symbol.Regions(nil, blob.Syntax, 0, text), t.in)
 	}
-	line, lineStart, at := 1, 0, 0
+	line := 1
+	lineStart := 0
+	at := 0
 	for _, span := range spans {
 		skipped := text[at:span.Start]
 		if last := bytes.LastIndexByte(skipped, '\n'); last >= 0 {
-			line, lineStart = line+bytes.Count(skipped, newline), at+last+1
+			line = line + bytes.Count(skipped, newline)
+			lineStart = at + last + 1
 		}
 		for at = span.Start; ; line, lineStart = line+1, at {
 			// A match that ends with a line's LF is not on the next line.

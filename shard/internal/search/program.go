@@ -210,7 +210,8 @@ func (c *compiler) symbolTerm(s *query.Symbol) *term {
 	default:
 		t = c.textTerm(&query.Text{Pattern: bareName, Word: true, In: query.InCode})
 	}
-	t.name, t.bareName = s.Name, bareName
+	t.name = s.Name
+	t.bareName = bareName
 	return t
 }
 

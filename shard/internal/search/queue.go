@@ -39,7 +39,8 @@ func (j *job) newQueue(c *candidates, byPath bool, after *wire.Position) (q *que
 			return cmp.Or(compareRanks(r, start), cmp.Compare(r.row, start.row)) < 0
 		})
 		if byPath || start.tier == ordinary {
-			q.class, q.from = start.class, from
+			q.class = start.class
+			q.from = from
 		}
 	}
 	if !q.advance() {
@@ -66,7 +67,8 @@ func (q *queue) advance() bool {
 func (q *queue) next() bool {
 	if q.byPath {
 		row := q.rows.NextIn(q.view.allRows, q.from)
-		q.head, q.from = rankedRow{row: int32(row)}, row+1
+		q.head = rankedRow{row: int32(row)}
+		q.from = row + 1
 		return row >= 0
 	}
 	if len(q.promoted) > 0 {
@@ -75,7 +77,8 @@ func (q *queue) next() bool {
 	}
 	for ; q.class < classCount; q.class, q.from = q.class+1, 0 {
 		if row := q.rows.NextIn(q.view.inClass[q.class], q.from); row >= 0 {
-			q.head, q.from = rankedRow{ordinary, q.class, int32(row)}, row+1
+			q.head = rankedRow{ordinary, q.class, int32(row)}
+			q.from = row + 1
 			return true
 		}
 	}
@@ -102,7 +105,9 @@ func (h queues) Pop() any { panic("search: queues shrink in take") }
 // take removes the best rank and path, and appends its rows, which are versions of one file and so share most chunks.
 func (h *queues) take(rows []int32) (*candidates, rankedRow, []int32) {
 	q := (*h)[0]
-	first, path, more := q.head, q.path, true
+	first := q.head
+	path := q.path
+	more := true
 	for more && compareRanks(q.head, first) == 0 && q.path == path {
 		rows = append(rows, q.head.row)
 		more = q.advance()

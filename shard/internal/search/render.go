@@ -75,7 +75,8 @@ func (w *worker) describe(lines []wire.Line) error {
 			start := s.Column - 1 - line.Offset
 			matched := slices.ContainsFunc(line.Ranges, func(r [2]int) bool { return r[0] < start+len(s.Name) && start < r[1] })
 			if matched && line.Role != symbol.Definition {
-				line.Role, line.Kind = s.Role, s.Kind
+				line.Role = s.Role
+				line.Kind = s.Kind
 			}
 		}
 	}

@@ -174,7 +174,8 @@ func (w *worker) verify(c *candidates, rank rankedRow, rows []int32, request *wi
 func (w *worker) addEntry(b *batch, c *candidates, a answer, key wire.Key, request *wire.SearchRequest) error {
 	bounds := lineBounds{after: request.AfterLine, lines: request.Lines, bytes: pageEntryBytes}
 	if request.Lines == 0 {
-		bounds.lines, bounds.bytes = math.MaxInt, replyBytes
+		bounds.lines = math.MaxInt
+		bounds.bytes = replyBytes
 	}
 	if after := request.After; after != nil {
 		switch order := key.Compare(&after.Key); {

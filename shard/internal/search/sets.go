@@ -28,7 +28,8 @@ func (a *setArena) empty(size int) posting.Set {
 	a.mu.Lock()
 	if words > len(a.free) {
 		slab, _ := slabs.Get().(*[slabWords]uint64)
-		a.taken, a.free = append(a.taken, slab), slab[:]
+		a.taken = append(a.taken, slab)
+		a.free = slab[:]
 	}
 	set := a.free[:words:words]
 	a.free = a.free[words:]

@@ -30,7 +30,8 @@ func (p *Printer) pipeFile(file *api.File) {
 			p.printf("%s\n", place)
 		}
 		for i := range file.Lines {
-			line, separator := &file.Lines[i], byte(':')
+			line := &file.Lines[i]
+			separator := byte(':')
 			if line.Context {
 				separator = '-'
 			}

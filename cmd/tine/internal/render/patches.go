@@ -29,7 +29,8 @@ func (p *Printer) patch(diff string) {
 		colour := plain
 		switch {
 		case strings.HasPrefix(line, "@@"):
-			colour, inHunks = cyan, true
+			colour = cyan
+			inHunks = true
 		case !inHunks:
 			colour = bold
 		case line[0] == '+':

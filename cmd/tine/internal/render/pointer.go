@@ -23,7 +23,8 @@ func PointAt(err error, query, filter string) error {
 		return err
 	}
 	shown := func(part string) string { return terminal.Safe(strings.ReplaceAll(part, "\t", " ")) }
-	before, after := shown(text[:*failure.Offset]), shown(text[*failure.Offset:])
+	before := shown(text[:*failure.Offset])
+	after := shown(text[*failure.Offset:])
 	if excess := runewidth.StringWidth(before) - aroundMistake; excess > 0 {
 		before = runewidth.TruncateLeft(before, excess, "…")
 	}

@@ -71,7 +71,8 @@ func (p *Printer) Hierarchy(hierarchy *api.Hierarchy) {
 			everywhere[repo] = true
 		}
 	}
-	total, all := 0, slices.Sorted(maps.Keys(everywhere))
+	total := 0
+	all := slices.Sorted(maps.Keys(everywhere))
 	for _, relation := range hierarchy.Relations() {
 		relatives := symbolview.Relatives(relation.Symbols)
 		total += len(relatives)

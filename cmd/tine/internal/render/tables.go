@@ -46,7 +46,9 @@ func bar(value, most int) string {
 func (p *Printer) Repos(repos []api.Repo) {
 	rows := [][]string{{"repo", "files", "skipped", "size", "indexed", "revision", ""}}
 	for _, repo := range repos {
-		size, indexed, revision := strconv.FormatInt(repo.Bytes, 10), repo.IndexedAt.UTC().Format(time.RFC3339), repo.Revision
+		size := strconv.FormatInt(repo.Bytes, 10)
+		indexed := repo.IndexedAt.UTC().Format(time.RFC3339)
+		revision := repo.Revision
 		if p.style.Pretty {
 			size, indexed, revision = humanize.Bytes(uint64(repo.Bytes)), humanize.Time(repo.IndexedAt), revision[:min(len(revision), 12)]
 		}

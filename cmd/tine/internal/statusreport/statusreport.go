@@ -24,7 +24,8 @@ func Write(w io.Writer, status *api.Status) error {
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "NODE\tROLE\tADDRESS\tZONE\tSTATE\tSIZE\tSLICES")
 	for _, node := range status.Nodes {
-		size, held := "-", "-"
+		size := "-"
+		held := "-"
 		if node.Role == membership.RoleShard {
 			size, held = sizeOf(status, node.Slices), strconv.Itoa(len(node.Slices))
 		}
@@ -128,7 +129,8 @@ func spans(numbers []int) string {
 		if last > first {
 			part += "-" + strconv.Itoa(numbers[last])
 		}
-		parts, first = append(parts, part), last+1
+		parts = append(parts, part)
+		first = last + 1
 	}
 	return strings.Join(parts, ", ")
 }

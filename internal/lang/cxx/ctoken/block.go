@@ -22,7 +22,8 @@ func (l *Lexer) skip(keywords *[]Token) {
 	}
 	// Go back once, and from now on also end a block at a brace that starts a line. Directives have been reported.
 	*l = start
-	l.unbalanced, l.OnDirective = true, nil
+	l.unbalanced = true
+	l.OnDirective = nil
 	if keywords != nil {
 		*keywords = nil
 	}
@@ -30,7 +31,8 @@ func (l *Lexer) skip(keywords *[]Token) {
 }
 
 func (l *Lexer) skipBlock(keywords *[]Token) (closed bool) {
-	text, outside := l.text, l.depth-1
+	text := l.text
+	outside := l.depth - 1
 	// From code on there is no brace, comment, string or directive.
 	for code := l.at; ; {
 		i := blockStops.next(text, code)
@@ -96,6 +98,8 @@ func (l *Lexer) Seek(t Token) bool {
 	if int(t.Start) < l.at {
 		return false
 	}
-	l.at, l.line, l.lineStart = int(t.Start), int(t.Line), int(t.Start-t.Column+1)
+	l.at = int(t.Start)
+	l.line = int(t.Line)
+	l.lineStart = int(t.Start - t.Column + 1)
 	return true
 }

@@ -51,7 +51,8 @@ func (l *Lexer) moveTo(end int) {
 func (l *Lexer) Next(t *Token) {
 	text := l.text
 	for l.at < len(text) {
-		start, c := l.at, text[l.at]
+		start := l.at
+		c := text[l.at]
 		for c == ' ' && start+1 < len(text) {
 			start++
 			c = text[start]
@@ -62,7 +63,9 @@ func (l *Lexer) Next(t *Token) {
 			}
 			continue
 		}
-		t.Start, t.Line, t.Column = int32(start), int32(l.line), int32(start-l.lineStart+1)
+		t.Start = int32(start)
+		t.Line = int32(l.line)
+		t.Column = int32(start - l.lineStart + 1)
 		switch {
 		case wordBytes[c]:
 			t.Kind = l.word()
@@ -89,7 +92,8 @@ func (l *Lexer) Next(t *Token) {
 }
 
 func (l *Lexer) word() Kind {
-	text, start := l.text, l.at
+	text := l.text
+	start := l.at
 	end := start + 1
 	for end < len(text) && wordBytes[text[end]] {
 		end++
@@ -108,7 +112,8 @@ func (l *Lexer) word() Kind {
 }
 
 func (l *Lexer) punctuation() Kind {
-	c, next := l.text[l.at], byte(0)
+	c := l.text[l.at]
+	next := byte(0)
 	if l.at++; l.at < len(l.text) {
 		next = l.text[l.at]
 	}

@@ -38,7 +38,8 @@ func (t *Tokens) Pair() {
 		token.Match = int32(i)
 		switch token.Kind {
 		case '(', '[', '{':
-			token.Match, open = open, int32(i)
+			token.Match = open
+			open = int32(i)
 		case '}':
 			for open >= 0 && t.List[open].Kind != '{' {
 				pop(i - 1)
@@ -169,7 +170,8 @@ func (t *Tokens) StartOfName(i int) int {
 // const, references, and keywords such as struct and typename.
 func (t *Tokens) AppendType(dst []byte, first, end int) []byte {
 	const longest = 400
-	start, afterWord := len(dst), false
+	start := len(dst)
+	afterWord := false
 	for i := first; i < end && len(dst)-start < longest; i++ {
 		switch kind := t.Kind(i); kind {
 		case Qualifier, Typename, Template, ClassKey, Enum, '&', AndAnd, Skipped:

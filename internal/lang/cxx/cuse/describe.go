@@ -50,7 +50,8 @@ func (d *Describer) Describe(outline *symbol.Reader, text Text, names []string, 
 		if err := u.read(text, first, last); err != nil {
 			return nil, err
 		}
-		uses, lines = u.describe(uses), lines[count:]
+		uses = u.describe(uses)
+		lines = lines[count:]
 	}
 	slices.SortStableFunc(uses, func(a, b Use) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) })
 	return uses, nil
@@ -99,7 +100,8 @@ func scopeIn(s *symbol.Symbol) Scope {
 			scope.Qualifier = symbol.Join(s.Qualifier, s.Name)
 		}
 	case s.Flags&symbol.Unnamed != 0 && s.Scope == s.Namespace:
-		scope.Name, scope.Qualifier = symbol.Join(s.Scope, s.Type), s.Type
+		scope.Name = symbol.Join(s.Scope, s.Type)
+		scope.Qualifier = s.Type
 	}
 	return scope
 }

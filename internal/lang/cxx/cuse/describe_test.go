@@ -16,7 +16,8 @@ func describe(t *testing.T, text string, names ...string) []Use {
 	if err := outline.Reset(symbol.Scan(symbol.CFamily, []byte(text), []int{0}).Append(nil)); err != nil {
 		t.Fatal(err)
 	}
-	starts, wanted := []int{0}, []int(nil)
+	starts := []int{0}
+	wanted := []int(nil)
 	for line := range strings.Lines(text) {
 		if starts = append(starts, starts[len(starts)-1]+len(line)); len(names) == 0 || strings.Contains(line, names[0]) {
 			wanted = append(wanted, len(starts)-1)

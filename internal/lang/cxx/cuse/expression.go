@@ -31,7 +31,8 @@ func (u *unit) appendType(dst []byte, first, end int) []byte {
 		if l == nil || l.name == i && l.kind != class {
 			continue
 		}
-		dst, first = u.AppendType(dst, first, i), i+1
+		dst = u.AppendType(dst, first, i)
+		first = i + 1
 		switch {
 		case l.kind == class:
 			dst = appendLocalClass(dst, u.declared[l.name])

@@ -132,7 +132,8 @@ func (u *unit) localUsing(i int) {
 // declarationAt says whether the identifier at i is being declared, by what stands before it.
 func (u *unit) declarationAt(i int) (local, bool) {
 	var l local
-	j, hasOperator := i-1, false
+	j := i - 1
+	hasOperator := false
 	for ; j > i-8; j-- {
 		kind := u.Kind(j)
 		if kind != '*' && kind != '&' && kind != ctoken.AndAnd && kind != ctoken.Qualifier && kind != ctoken.Ellipsis {
@@ -151,7 +152,8 @@ func (u *unit) declarationAt(i int) (local, bool) {
 		return u.listedDeclaration(i, j, l)
 	case ';', '}':
 		if name, isClass := u.classes[u.Match(j)]; isClass {
-			l.typeStart, l.typeEnd = name, name+1
+			l.typeStart = name
+			l.typeEnd = name + 1
 			if _, isTypedef, _ := u.beforeSpecifiers(name - 1); isTypedef {
 				l.kind = alias
 			}
@@ -159,17 +161,20 @@ func (u *unit) declarationAt(i int) (local, bool) {
 		}
 		return local{kind: opaque}, next == ':' && j == i-1
 	case ctoken.Builtin, ctoken.Auto:
-		l.typeStart, l.typeEnd = j, j+1
+		l.typeStart = j
+		l.typeEnd = j + 1
 		return l, true
 	case ')':
-		l.typeStart, l.typeEnd = u.Before(j), j+1
+		l.typeStart = u.Before(j)
+		l.typeEnd = j + 1
 		return l, u.Kind(l.typeStart) == ctoken.Decltype
 	case ctoken.Identifier, '>':
 		last := u.BeforeArguments(j)
 		if u.Kind(last) != ctoken.Identifier {
 			return l, false
 		}
-		l.typeStart, l.typeEnd = u.StartOfName(last), j+1
+		l.typeStart = u.StartOfName(last)
+		l.typeEnd = j + 1
 	default:
 		return l, false
 	}
@@ -200,7 +205,8 @@ func (u *unit) beforeSpecifiers(i int) (before int, isTypedef, found bool) {
 
 // mayDeclareAfter says whether what looks like a declaration of the name at i can be one after a given token.
 func (u *unit) mayDeclareAfter(before, i int) bool {
-	next, open := u.Kind(i+1), u.parent(i)
+	next := u.Kind(i + 1)
+	open := u.parent(i)
 	if u.Kind(open) == '(' && u.Kind(open-1) != ctoken.Control {
 		if kind := u.Kind(before); (kind == '(' || kind == ',') && u.areParameters(open) {
 			return true
@@ -248,7 +254,8 @@ func (u *unit) areParameters(open int) bool {
 
 // listedDeclaration looks at a name after a comma or a bracket: int a, b; auto [a, b]; enum { a, b }; [a = b].
 func (u *unit) listedDeclaration(i, separator int, l local) (local, bool) {
-	open, next := u.parent(i), u.Kind(i+1)
+	open := u.parent(i)
+	next := u.Kind(i + 1)
 	switch u.Kind(open) {
 	case '[':
 		before := open - 1

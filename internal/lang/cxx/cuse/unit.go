@@ -47,13 +47,18 @@ type owner struct {
 
 func (u *unit) reset(names []string, lines []int, symbols []symbol.Symbol, outer Scope) {
 	if u.locals == nil || len(u.locals)+len(u.declared) > 64 {
-		u.locals, u.declared = map[string][]local{}, map[int]*symbol.Symbol{}
+		u.locals = map[string][]local{}
+		u.declared = map[int]*symbol.Symbol{}
 	}
 	clear(u.locals)
 	clear(u.declared)
-	u.classes, u.nesting = nil, 0
+	u.classes = nil
+	u.nesting = 0
 	u.Source, u.List, u.usings, u.inDirectives = u.Source[:0], u.List[:0], u.usings[:0], u.inDirectives[:0]
-	u.names, u.lines, u.symbols, u.outer = names, lines, symbols, outer
+	u.names = names
+	u.lines = lines
+	u.symbols = symbols
+	u.outer = outer
 }
 
 func (u *unit) isWanted(i int) bool {
@@ -79,7 +84,8 @@ func (u *unit) parent(i int) int {
 func (u *unit) prepare() {
 	u.Pair()
 	u.parents = u.parents[:0]
-	open, next := -1, 0
+	open := -1
+	next := 0
 	for i := range u.List {
 		for open >= 0 && u.Match(open) < i {
 			open = u.parent(open)
@@ -167,7 +173,9 @@ func (u *unit) use(i int) Use {
 		return use
 	}
 	if l := u.localAt(i); l != nil && l.kind != importedName && l.kind != class {
-		use.Form, use.LocalLine, use.LocalColumn = Local, int(u.List[l.name].Line), int(u.List[l.name].Column)
+		use.Form = Local
+		use.LocalLine = int(u.List[l.name].Line)
+		use.LocalColumn = int(u.List[l.name].Column)
 		return use
 	}
 	after := u.AfterArguments(i + 1)

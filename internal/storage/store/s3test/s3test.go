@@ -61,7 +61,9 @@ func Start(ctx context.Context, dir string) (*Server, error) {
 	}
 	defer log.Close()
 	cmd := exec.Command("weed", args...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, log, log
+	cmd.Dir = dir
+	cmd.Stdout = log
+	cmd.Stderr = log
 	if err := cmd.Start(); err != nil {
 		return nil, fmt.Errorf("starting SeaweedFS (conda-forge's seaweedfs): %w", err)
 	}

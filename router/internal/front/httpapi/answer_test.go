@@ -13,7 +13,8 @@ import (
 
 func TestETags(t *testing.T) {
 	f := newFixture(t, "a", "b")
-	page, asked := &api.Page{Coverage: api.Coverage{Complete: true, Generation: 1}}, 0
+	page := &api.Page{Coverage: api.Coverage{Complete: true, Generation: 1}}
+	asked := 0
 	f.search = func(context.Context, *api.SearchRequest) (*api.Page, error) { asked++; return page, nil }
 	const line, asA = "GET /api/v1/search?q=x", "Authorization: Bearer secret-a"
 	cached := `If-None-Match: "other", ` + f.do(line, asA).Header().Get("ETag")

@@ -16,8 +16,10 @@ func (oneShardAndOneInProcess) Members() ([]membership.Member, <-chan struct{}) 
 }
 
 func TestDiscoveryNeedsATokenExceptOnTheMetricsListener(t *testing.T) {
-	open, guarded := newFixture(t), newFixture(t, "ci")
-	open.config.Peers, guarded.config.Peers = oneShardAndOneInProcess{}, oneShardAndOneInProcess{}
+	open := newFixture(t)
+	guarded := newFixture(t, "ci")
+	open.config.Peers = oneShardAndOneInProcess{}
+	guarded.config.Peers = oneShardAndOneInProcess{}
 	const want = `[{"targets":["127.0.0.1:7702"],"labels":{"node":"a","role":"shard","zone":"east"}}]` + "\n"
 	for name, handler := range map[string]http.Handler{"without tokens": open, "on the metrics listener": guarded.Monitor(false)} {
 		w := httptest.NewRecorder()

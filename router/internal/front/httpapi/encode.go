@@ -145,7 +145,8 @@ func appendString(b []byte, text string) []byte {
 	b = append(b, '"')
 	for {
 		plain := plainPrefix(text)
-		b, text = append(b, text[:plain]...), text[plain:]
+		b = append(b, text[:plain]...)
+		text = text[plain:]
 		if text == "" {
 			return append(b, '"')
 		}

@@ -118,7 +118,8 @@ func (x *exchange) stopWaiting() {
 
 // finish must be deferred. It turns a panic into an error for the client.
 func (s *Server) finish(x *exchange, r *http.Request) {
-	panicked, began := recover(), x.status != 0
+	panicked := recover()
+	began := x.status != 0
 	if panicked != nil {
 		s.config.Logger.Error("panic", "request_id", x.id, "panic", panicked, "stack", string(debug.Stack()))
 		x.problem = api.Internal
@@ -142,10 +143,12 @@ func (s *Server) finish(x *exchange, r *http.Request) {
 }
 
 func (s *Server) log(x *exchange, r *http.Request, took time.Duration) {
-	level, message := s.config.AccessLevel, "request"
+	level := s.config.AccessLevel
+	message := "request"
 	switch {
 	case s.config.SlowQuery > 0 && took >= s.config.SlowQuery && !x.streamed && x.route != "metrics":
-		level, message = slog.LevelWarn, "slow query"
+		level = slog.LevelWarn
+		message = "slow query"
 	case x.route == "healthz" || x.route == "readyz" || x.route == "metrics":
 		level = slog.LevelDebug
 	}

@@ -43,11 +43,14 @@ func (f *fixture) StreamSearch(ctx context.Context, _ *api.SearchRequest, emit f
 
 // newFixture turns tokens on if it is given any. Each is named after its one repo, and its secret is "secret-" and that.
 func newFixture(t testing.TB, tokens ...string) *fixture {
-	f, page := &fixture{generation: catalog.Generation{Number: 1}}, fullPage()
+	f := &fixture{generation: catalog.Generation{Number: 1}}
+	page := fullPage()
 	f.search = func(context.Context, *api.SearchRequest) (*api.Page, error) { return page, nil }
-	logger, level := slog.New(slog.NewJSONHandler(&f.log, nil)), slog.LevelDebug
+	logger := slog.New(slog.NewJSONHandler(&f.log, nil))
+	level := slog.LevelDebug
 	if len(tokens) > 0 {
-		f.tokens, level = filepath.Join(t.TempDir(), "tokens.yaml"), slog.LevelInfo
+		f.tokens = filepath.Join(t.TempDir(), "tokens.yaml")
+		level = slog.LevelInfo
 		f.writeTokens(t, tokens...)
 	}
 	guard, err := access.New(access.Config{TokenFile: f.tokens, Logger: logger})
@@ -76,7 +79,8 @@ func (f *fixture) writeTokens(t testing.TB, names ...string) {
 func newRequest(line string, headers ...string) *http.Request {
 	parts := append(strings.SplitN(line, " ", 3), "")
 	r := httptest.NewRequest(parts[0], parts[1], strings.NewReader(parts[2]))
-	r.Host, r.RemoteAddr = "localhost:7700", "127.0.0.1:50000"
+	r.Host = "localhost:7700"
+	r.RemoteAddr = "127.0.0.1:50000"
 	for _, header := range headers {
 		switch name, value, _ := strings.Cut(header, ": "); name {
 		case "Host":

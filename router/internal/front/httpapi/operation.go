@@ -37,7 +37,8 @@ func register[Q any](s *Server, r route, responses map[string]*huma.MediaType, s
 	if !r.post {
 		return
 	}
-	operation.OperationID, operation.Method = r.name+"-post", http.MethodPost
+	operation.OperationID = r.name + "-post"
+	operation.Method = http.MethodPost
 	operation.Description = "The same as GET, for parameters too long for a URL."
 	operation.MaxBodyBytes, operation.Responses = MaxBody, s.responses(responses)
 	huma.Register(s.api, operation, func(ctx context.Context, input *struct{ Body Q }) (*huma.StreamResponse, error) {

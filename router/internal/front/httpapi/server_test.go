@@ -116,7 +116,8 @@ func TestRateLimitSaysHowLongToWait(t *testing.T) {
 		}
 		f.config.Guard.Reload()
 		ask := func() *httptest.ResponseRecorder { return f.do("GET /api/v1/search?q=x", "Authorization: Bearer x") }
-		first, second := ask(), ask()
+		first := ask()
+		second := ask()
 		wantProblem(t, second, 429, api.RateLimited, "0.25 requests a second")
 		time.Sleep(4 * time.Second)
 		if third := ask(); first.Code != http.StatusOK || second.Header().Get("Retry-After") != "4" || third.Code != http.StatusOK {
@@ -167,7 +168,9 @@ func (discard) Write(data []byte) (int, error) { return len(data), nil }
 func BenchmarkFront(b *testing.B) {
 	for _, files := range []int{1, api.DefaultLimit} {
 		b.Run(fmt.Sprint(files, " files"), func(b *testing.B) {
-			f, page, r := newFixture(b), fullPage(), newRequest("GET /api/v1/search?q=getValueType&limit=50")
+			f := newFixture(b)
+			page := fullPage()
+			r := newRequest("GET /api/v1/search?q=getValueType&limit=50")
 			page.Files = page.Files[:files]
 			f.search = func(context.Context, *api.SearchRequest) (*api.Page, error) { return page, nil }
 			b.ReportAllocs()

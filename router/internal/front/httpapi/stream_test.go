@@ -14,7 +14,8 @@ func TestStreams(t *testing.T) {
 	f.stream = func(context.Context, func(*api.File) error) error { return api.Errorf(api.BadQuery, "wrong") }
 	wantProblem(t, f.do(line, header), 400, api.BadQuery, "wrong")
 
-	revokeAt, file := -1, &fullPage().Files[0]
+	revokeAt := -1
+	file := &fullPage().Files[0]
 	f.stream = func(_ context.Context, emit func(*api.File) error) (err error) {
 		for i := 0; i < 500 && err == nil; i++ {
 			if i == revokeAt {
@@ -25,7 +26,8 @@ func TestStreams(t *testing.T) {
 		}
 		return err
 	}
-	w, entry := f.do(line, header), string(appendFile(nil, file))+"\n"
+	w := f.do(line, header)
+	entry := string(appendFile(nil, file)) + "\n"
 	if want := strings.Repeat(entry, 500) + `{"done":true,"complete":true,"missing":[],"generation":1}` + "\n"; w.Body.String() != want || w.Header().Get("Content-Type") != ndjson {
 		t.Errorf("the stream has %v and ends %s", w.Header(), w.Body.Bytes()[max(w.Body.Len()-200, 0):])
 	}

@@ -64,7 +64,8 @@ func (s *server) readFile(ctx context.Context, a *readArguments) (string, error)
 
 func readRow(number int, line string, start int) string {
 	start = min(start, len(line))
-	rest, more := line[start:], ""
+	rest := line[start:]
+	more := ""
 	if len(rest) > maxReadRow {
 		end := runeStart(rest, maxReadRow)
 		rest, more = rest[:end], fmt.Sprintf("…[+%d bytes: from=%d column=%d]", len(rest)-end, number, start+end+1)

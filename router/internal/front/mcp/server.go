@@ -158,7 +158,8 @@ func schemaOf(arguments any, required []string) *jsonschema.Schema {
 		case reflect.Bool:
 			property.Type = "boolean"
 		case reflect.Slice:
-			property.Type, property.Items = "array", &jsonschema.Schema{Type: "string"}
+			property.Type = "array"
+			property.Items = &jsonschema.Schema{Type: "string"}
 		default:
 			property.Type, property.Minimum = "integer", new(0.0)
 		}

@@ -26,7 +26,8 @@ func TestFaultsEndOneCall(t *testing.T) {
 			Timeout: time.Minute, MaxBody: 1024, Record: func(_ context.Context, _ any, err error) error { return err },
 		})
 		call := func(ctx context.Context, tool, query string) *httptest.ResponseRecorder {
-			w, r := httptest.NewRecorder(), httptest.NewRequestWithContext(ctx, http.MethodPost, "/mcp", strings.NewReader(
+			w := httptest.NewRecorder()
+			r := httptest.NewRequestWithContext(ctx, http.MethodPost, "/mcp", strings.NewReader(
 				`{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "`+tool+`", "arguments": {"q": "`+query+`"}}}`))
 			r.Header.Set("Content-Type", "application/json")
 			r.Header.Set("Accept", "application/json, text/event-stream")

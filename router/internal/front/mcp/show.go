@@ -26,14 +26,16 @@ func pageText(page *api.Page) (*text, api.Coverage, string) {
 			continue
 		}
 		t.head("%s", heading)
-		lastMatch, enclosing := 0, ""
+		lastMatch := 0
+		enclosing := ""
 		for _, line := range file.Lines {
 			if line.Context {
 				t.add("%d- %s", line.Line, excerpt(&line))
 				continue
 			}
 			t.add("%d: %s%s", line.Line, excerpt(&line), lineNotes(&line, line.In != enclosing))
-			lastMatch, enclosing = line.Line, line.In
+			lastMatch = line.Line
+			enclosing = line.In
 		}
 		if file.MoreLines {
 			t.add("[More lines match here: add a path: filter and after_line=%d.]", lastMatch)

@@ -63,11 +63,13 @@ func (t *text) window(offset, budget int, coverage api.Coverage, next string) st
 	if !coverage.Complete {
 		fmt.Fprintf(&out, "INCOMPLETE: %d slices of the index could not be searched, so results may be missing.\n", len(coverage.Missing))
 	}
-	end, section := min(offset, len(t.rows)), 0
+	end := min(offset, len(t.rows))
+	section := 0
 	for _, row := range t.rows[end:] {
 		line := row.text + "\n"
 		if row.section != section {
-			line, section = strings.TrimPrefix(row.heading+"\n", "\n")+line, row.section
+			line = strings.TrimPrefix(row.heading+"\n", "\n") + line
+			section = row.section
 		}
 		if end > offset && out.Len()+len(line)+len(next)+lastLineRoom > budget {
 			break

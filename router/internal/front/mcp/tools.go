@@ -119,7 +119,8 @@ func (s *server) addTools() {
 func shrink(paging *api.Paging) (maxBytes int) {
 	paging.Limit, paging.Lines = cmp.Or(paging.Limit, defaultFiles), cmp.Or(paging.Lines, defaultLines)
 	// The window keeps to the budget. The page stays the same under any, so that offsets into it hold.
-	maxBytes, paging.MaxBytes = paging.MaxBytes, mostBudget
+	maxBytes = paging.MaxBytes
+	paging.MaxBytes = mostBudget
 	return maxBytes
 }
 

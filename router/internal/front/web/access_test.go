@@ -50,7 +50,8 @@ func TestHiddenRepoIsOnNoPage(t *testing.T) {
 		"/code/zebra/", "/code/zebra/lib/Toy.cpp", "/raw/zebra/lib/Toy.cpp", "/code/zebra/lib/Toy.cpp?at=3:7", "/code/zebra/lib/Toy.cpp?part=lines",
 		"/code/toy-9/lib/Toy.cpp?like=zebra&line=4", "/skipped?repo=zebra", "/diff?base=toy-9&repo=zebra", "/?q=cost&repo=zebra",
 	} {
-		hidden, unknown := s.get(address), s.get(strings.ReplaceAll(address, "zebra", "quagga"))
+		hidden := s.get(address)
+		unknown := s.get(strings.ReplaceAll(address, "zebra", "quagga"))
 		if hidden.body != strings.ReplaceAll(unknown.body, "quagga", "zebra") {
 			t.Errorf("%s differs from the page of a repo that does not exist: %s", address, hidden.texts("main"))
 		}

@@ -42,7 +42,8 @@ func (s *site) cluster(v *visit) error {
 	if content.Repos, err = s.repos(v); err != nil && status.Ready {
 		return err
 	}
-	v.frame.Title, v.frame.Section = "Cluster", "cluster"
+	v.frame.Title = "Cluster"
+	v.frame.Section = "cluster"
 	return show(v, "cluster", content)
 }
 
@@ -58,11 +59,14 @@ func gridOf(status *api.Status) clusterPage {
 			c := cell{Slice: slice.Slice}
 			switch has, should := slices.Contains(slice.Nodes, node.Name), slices.Contains(slice.Wanted, node.Name); {
 			case has && should:
-				c.State, c.Note = "ready", "ready"
+				c.State = "ready"
+				c.Note = "ready"
 			case has:
-				c.State, c.Note = "spare", "ready, and due to move"
+				c.State = "spare"
+				c.Note = "ready, and due to move"
 			case should:
-				c.State, c.Note = "awaited", "wanted here, and not ready"
+				c.State = "awaited"
+				c.Note = "wanted here, and not ready"
 			}
 			row.Cells = append(row.Cells, c)
 		}
@@ -72,7 +76,8 @@ func gridOf(status *api.Status) clusterPage {
 		c := cell{Slice: slice.Slice, N: len(slice.Nodes), Note: plural(len(slice.Nodes), "replica")}
 		switch {
 		case c.N == 0 || slices.Contains(status.Missing, slice.Slice):
-			c.State, c.Note = "gap", "not served"
+			c.State = "gap"
+			c.Note = "not served"
 		case c.N < max(status.Replicas, len(slice.Wanted)):
 			c.State = "short"
 			content.Short++
@@ -135,6 +140,7 @@ func (s *site) skipped(v *visit) error {
 	if after > 0 {
 		content.First = to(reason, 0)
 	}
-	v.frame.Title, v.frame.Section = "Skipped in "+request.Repo, "cluster"
+	v.frame.Title = "Skipped in " + request.Repo
+	v.frame.Section = "cluster"
 	return show(v, "skipped", content)
 }

@@ -47,7 +47,8 @@ type variant struct {
 }
 
 func (s *site) compareForms(v *visit) (compareForms, error) {
-	v.frame.Title, v.frame.Section = "Compare", "compare"
+	v.frame.Title = "Compare"
+	v.frame.Section = "compare"
 	repos, err := s.repoNames(v)
 	forms := compareForms{
 		Repos: repos, Symbol: strings.TrimSpace(v.params.Get("symbol")), Path: v.params.Get("path"),
@@ -88,7 +89,8 @@ func (s *site) compare(v *visit) error {
 }
 
 func (s *site) variantOf(v *visit, answer *api.Comparison, index int, isSymbol bool) variant {
-	first, own := &answer.Variants[0], &answer.Variants[index]
+	first := &answer.Variants[0]
+	own := &answer.Variants[index]
 	line := 0
 	if isSymbol {
 		line = own.Line
@@ -151,7 +153,8 @@ func (s *site) diff(v *visit) error {
 	}
 	request := &api.DiffRequest{Base: forms.Base, Repo: forms.Repo, Filter: forms.Filter}
 	request.Paging = api.Paging{Limit: diffFiles, MaxBytes: pageBytes, Cursor: v.params.Get("cursor"), Partial: true}
-	limit, one := rowsAmongOthers, v.params.Get("file")
+	limit := rowsAmongOthers
+	one := v.params.Get("file")
 	if one != "" {
 		limit, request.Filter = rowsAlone, query.ExactPath(one)
 	}

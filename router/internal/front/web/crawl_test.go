@@ -33,7 +33,8 @@ func (s *server) crawl(visit func(page), starts ...string) {
 			isCombined := to.Path == "/" && strings.Count(to.RawQuery, "&") > 1 && !to.Query().Has("file")
 			address := page{url: to}.address()
 			if key := sameKind.ReplaceAllString(address, ""); to.Host == p.url.Host && to.Path != "/docs" && !isCombined && !seen[key] {
-				seen[key], queue = true, append(queue, address)
+				seen[key] = true
+				queue = append(queue, address)
 			}
 		}
 	}

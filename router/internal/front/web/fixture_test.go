@@ -131,7 +131,8 @@ func serve(t *testing.T, contents repos, with setup) *server {
 	}
 	listener, err := router.Listen(front, slog.New(slog.DiscardHandler))
 	check(t, err)
-	config, ended := router.Config{Store: s, Peers: membership.Solo(node)}, make(chan error)
+	config := router.Config{Store: s, Peers: membership.Solo(node)}
+	ended := make(chan error)
 	if with.peers != nil {
 		config.Peers = with.peers(node)
 	}

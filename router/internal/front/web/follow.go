@@ -24,12 +24,14 @@ func (s *site) follow(v *visit, f file) error {
 	v.question = request
 	found, err := s.service.Definition(v.Context(), request)
 	if isProblem(err, api.NotFound) {
-		found, err = &api.Symbols{}, nil
+		found = &api.Symbols{}
+		err = nil
 	}
 	if err != nil {
 		return err
 	}
-	targets, page := targetsOf(found.Symbols), symbolURL(f.repo, f.path, at.first, at.column)
+	targets := targetsOf(found.Symbols)
+	page := symbolURL(f.repo, f.path, at.first, at.column)
 	if v.part() == "peek" {
 		const shown = 3
 		sites := s.sitesOf(targets)
@@ -111,7 +113,8 @@ const maxAligned = 4 << 20
 
 // followLine opens a file at the line that corresponds to one in the fork that the reader comes from.
 func (s *site) followLine(v *visit, f file) error {
-	line, origin := v.number("line"), v.params.Get("like")
+	line := v.number("line")
+	origin := v.params.Get("like")
 	found, err := s.service.Versions(v.Context(), &api.VersionsRequest{Path: f.path})
 	if err != nil {
 		return err

@@ -47,9 +47,11 @@ func forksOf(s symbolview.Symbol) forkList {
 // families groups sorted names by what comes before their last separator.
 func families(sorted []string, finish func(*fork)) (list forkList) {
 	for _, name := range sorted {
-		stem, f := "", fork{Name: name, link: link{Label: name}}
+		stem := ""
+		f := fork{Name: name, link: link{Label: name}}
 		if cut := strings.LastIndexAny(name, "-@/"); cut > 0 && cut < len(name)-1 {
-			stem, f.Label = name[:cut+1], name[cut+1:]
+			stem = name[:cut+1]
+			f.Label = name[cut+1:]
 		}
 		finish(&f)
 		if n := len(list.Families); n == 0 || stem == "" || list.Families[n-1].Stem != stem {

@@ -134,7 +134,8 @@ func firstLine(entry *api.File) int {
 }
 
 func (s *site) versionOf(p *pager, entry *api.File) version {
-	repo, path := symbolview.Latest(entry.Repos), entry.Raw()
+	repo := symbolview.Latest(entry.Repos)
+	path := entry.Raw()
 	open := func(repo string) string { return placeURL(repo, path, firstLine(entry), 0) }
 	result := version{
 		Forks: listForks(entry.Repos, open), Generated: entry.Generated,
@@ -156,7 +157,8 @@ func (s *site) versionOf(p *pager, entry *api.File) version {
 			IsCut: line.Offset > 0, Tag: tagOf(line),
 		}
 		if in := enclosing(line); in != above {
-			row.In, above = in, in
+			row.In = in
+			above = in
 		}
 		result.Lines = append(result.Lines, row)
 	}

@@ -46,7 +46,8 @@ func outlineOf(symbols []api.Symbol) (o outline) {
 	}
 	if len(o.Entries) > maxOutline {
 		outermost := slices.DeleteFunc(o.Entries, func(entry outlineEntry) bool { return entry.IsMember })
-		o.Entries, o.IsPart = outermost[:min(len(outermost), maxOutline)], true
+		o.Entries = outermost[:min(len(outermost), maxOutline)]
+		o.IsPart = true
 	}
 	return o
 }

@@ -52,7 +52,8 @@ func (p *pager) fetch(byPath bool, ask func(paging api.Paging, filter string) (*
 	}
 	filter := ""
 	if p.file != "" {
-		paging.Lines, paging.AfterLine = api.MaxLines, p.after
+		paging.Lines = api.MaxLines
+		paging.AfterLine = p.after
 		if filter = query.ExactPath(p.file); p.repo != "" {
 			filter += " " + query.ExactRepo(p.repo)
 		}
@@ -69,7 +70,8 @@ func (p *pager) fetch(byPath bool, ask func(paging api.Paging, filter string) (*
 
 	// The page may end among the versions of a path. Take the rest of them, so that they are folded together.
 	last := page.Files[len(page.Files)-1].Raw()
-	paging.Cursor, paging.Limit = page.Next, min(p.repos-1, pageEntries)
+	paging.Cursor = page.Next
+	paging.Limit = min(p.repos-1, pageEntries)
 	rest, err := ask(paging, filter)
 	if err != nil {
 		return nil, err
@@ -82,7 +84,8 @@ func (p *pager) fetch(byPath bool, ask func(paging api.Paging, filter string) (*
 		}
 	}
 	if other != 0 && rest.Complete {
-		page.Files, page.Next = append(page.Files, rest.Files...), rest.Next
+		page.Files = append(page.Files, rest.Files...)
+		page.Next = rest.Next
 	}
 	return page, nil
 }

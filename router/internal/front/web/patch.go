@@ -37,7 +37,9 @@ var hunkHeader = regexp.MustCompile(`^@@ -(\d+)\S* \+(\d+)`)
 
 func (s *site) readPatch(diff string, sides patchSides, limit int) (p patch) {
 	var rows []patchRow
-	before, after, inHunk := 0, 0, false
+	before := 0
+	after := 0
+	inHunk := false
 	for line := range strings.Lines(diff) {
 		row := patchRow{sign: line[0], text: strings.TrimSuffix(strings.TrimSuffix(line[1:], "\n"), "\r")}
 		switch {
@@ -49,11 +51,18 @@ func (s *site) readPatch(diff string, sides patchSides, limit int) (p patch) {
 		case !inHunk:
 			continue
 		case row.sign == '+':
-			row.after, after, p.Added = after, after+1, p.Added+1
+			row.after = after
+			after = after + 1
+			p.Added = p.Added + 1
 		case row.sign == '-':
-			row.before, before, p.Removed = before, before+1, p.Removed+1
+			row.before = before
+			before = before + 1
+			p.Removed = p.Removed + 1
 		case row.sign == ' ':
-			row.before, row.after, before, after = before, after, before+1, after+1
+			row.before = before
+			row.after = after
+			before = before + 1
+			after = after + 1
 		}
 		if len(rows) < limit {
 			rows = append(rows, row)
@@ -100,7 +109,8 @@ func markChanges(rows []patchRow) {
 
 func markPair(a, b *patchRow) {
 	shorter := min(len(a.text), len(b.text))
-	prefix, suffix := 0, 0
+	prefix := 0
+	suffix := 0
 	for prefix < shorter && a.text[prefix] == b.text[prefix] {
 		prefix++
 	}
@@ -109,7 +119,8 @@ func markPair(a, b *patchRow) {
 	}
 	// Lines with little but their indentation in common are better left unmarked.
 	if kept := len(strings.TrimSpace(a.text[:prefix])) + suffix; 3*kept >= len(strings.TrimSpace(a.text)) {
-		a.changed, b.changed = [][2]int{{prefix, len(a.text) - suffix}}, [][2]int{{prefix, len(b.text) - suffix}}
+		a.changed = [][2]int{{prefix, len(a.text) - suffix}}
+		b.changed = [][2]int{{prefix, len(b.text) - suffix}}
 	}
 }
 
@@ -123,9 +134,11 @@ func (s *site) writeRows(rows []patchRow, sides patchSides) template.HTML {
 		html = fmt.Appendf(html, `<a href="%s" tabindex="-1">%d</a>`, template.HTMLEscapeString(placeURL(side.repo, side.path, line, 0)), line)
 	}
 	for _, row := range rows {
-		language, class := sides.language, map[byte]string{'+': "added", '-': "removed", ' ': "kept"}[row.sign]
+		language := sides.language
+		class := map[byte]string{'+': "added", '-': "removed", ' ': "kept"}[row.sign]
 		if class == "" {
-			language, class = "", "hunk"
+			language = ""
+			class = "hunk"
 		}
 		html = fmt.Appendf(html, `<div class="%s">`, class)
 		number(sides.before, row.before)

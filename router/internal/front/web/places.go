@@ -36,7 +36,10 @@ var (
 
 // placesNamed finds what a query names if it is [REPO:]PATH:LINE[:COLUMN] or a file's name.
 func (s *site) placesNamed(v *visit, form searchForm, repos []string) ([]place, error) {
-	name, line, column, chosen := form.Query, 0, 0, form.Kept["repo"]
+	name := form.Query
+	line := 0
+	column := 0
+	chosen := form.Kept["repo"]
 	match := pastedPlace.FindStringSubmatch(form.Query)
 	switch {
 	case form.Literal:
@@ -87,7 +90,8 @@ func best(files []api.Version, score func(*api.Version) int) (kept []api.Version
 	for i := range files {
 		switch points := score(&files[i]); {
 		case points > top:
-			top, kept = points, []api.Version{files[i]}
+			top = points
+			kept = []api.Version{files[i]}
 		case points == top:
 			kept = append(kept, files[i])
 		}

@@ -19,7 +19,8 @@ func (s *site) signInForm(v *visit) error {
 	if access.Refusal(v.Context()) == nil {
 		return v.redirect(next)
 	}
-	v.frame.Title, v.frame.Locked = "Sign in", true
+	v.frame.Title = "Sign in"
+	v.frame.Locked = true
 	return show(v, "signin", signInPage{Next: next})
 }
 
@@ -30,7 +31,8 @@ func (s *site) signIn(v *visit) error {
 		return v.redirect(next)
 	}
 	if err := s.guard.SignIn(v.w, v.Request, v.PostFormValue("token")); err != nil {
-		v.frame.Title, v.frame.Locked = "Sign in", true
+		v.frame.Title = "Sign in"
+		v.frame.Locked = true
 		refusal := httpapi.Record(v.Context(), nil, err)
 		return showWithStatus(v, http.StatusUnauthorized, "signin", signInPage{Next: next, Refusal: refusal.Error()})
 	}

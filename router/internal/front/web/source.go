@@ -138,9 +138,11 @@ func forkSwitch(f file, repos []api.Repo, versions []api.Version, own, line int)
 		case !has:
 			item.State, item.Note, item.URL = "absent", "has no such file", fileURL(item.Name, f.path)
 		case index == own:
-			item.State, item.Note = "same", "has the same content"
+			item.State = "same"
+			item.Note = "has the same content"
 		default:
-			item.State, item.Note = "differs", "has other content"
+			item.State = "differs"
+			item.Note = "has other content"
 			if line > 0 {
 				item.URL = changed(fileURL(item.Name, f.path), nil, "like", f.repo, "line", strconv.Itoa(line))
 			}

@@ -127,7 +127,8 @@ func (s *site) askAbout(v *visit, subject api.Subject, pager *pager) (symbolAnsw
 	v.question = request
 	goSafely(group, func() (err error) {
 		answers.references, err = pager.fetch(false, func(paging api.Paging, filter string) (*api.Page, error) {
-			request.Paging, request.Filter = paging, filter
+			request.Paging = paging
+			request.Filter = filter
 			return s.service.References(ctx, request)
 		})
 		return err
@@ -162,7 +163,8 @@ func (p *symbolPage) nameAfter(symbols []api.Symbol, references *api.Page) {
 		p.Name = cmp.Or(p.Name, bareName(first.Name))
 		return
 	}
-	p.Name, p.Kind = first.Name, first.Kind
+	p.Name = first.Name
+	p.Kind = first.Kind
 }
 
 func firstMatch(page *api.Page) string {

@@ -23,7 +23,8 @@ func TestReferencesGoOnAfterAnEmptyPage(t *testing.T) {
 
 func TestNamesLeadOn(t *testing.T) {
 	s := serve(t, toyForks(), setup{})
-	user, header := s.get("/code/toy-9/lib/Toy.cpp"), s.get("/code/toy-9/include/Target.h")
+	user := s.get("/code/toy-9/lib/Toy.cpp")
+	header := s.get("/code/toy-9/include/Target.h")
 	equal(t, "links of a line", user.texts("#L7 code a"), "target|cost")
 	equal(t, "the outline", user.texts("#outline a"), "cToyTarget|mcost|ftotal")
 	equal(t, "its links", s.follow(user, "#outline a", "ftotal").address(), "/code/toy-9/lib/Toy.cpp?line=6#L6")
@@ -94,7 +95,8 @@ func TestManyDeclarationsAreFolded(t *testing.T) {
 	forks := repos{"flush": {}, "indented": {}}
 	for i := range 6 {
 		path := fmt.Sprint(i, ".h")
-		forks["flush"][path], forks["indented"][path] = "class Value;\n", "  class Value;\n"
+		forks["flush"][path] = "class Value;\n"
+		forks["indented"][path] = "  class Value;\n"
 	}
 	forks["flush"]["Value.h"] = "class Value {};\n"
 	s := serve(t, forks, setup{})

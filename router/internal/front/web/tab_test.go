@@ -28,7 +28,8 @@ func openTab(t *testing.T, s *server) *tab {
 	ctx, stopWaiting := context.WithTimeout(context.Background(), 5*time.Minute)
 	ctx, stopProgram := chromedp.NewExecAllocator(ctx, options...)
 	ctx, closeTab := chromedp.NewContext(ctx)
-	messages, ended := chromedp.Console(ctx), make(chan struct{})
+	messages := chromedp.Console(ctx)
+	ended := make(chan struct{})
 	go func() {
 		defer close(ended)
 		for message, err := range messages {

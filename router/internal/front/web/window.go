@@ -94,7 +94,8 @@ func (s *site) window(v *visit, f file, from, to int, selected selection) (windo
 		if err != nil {
 			return window{}, err
 		}
-		passage.Lead, passage.LeadIsCut = lead.Bytes, request.From > 1
+		passage.Lead = lead.Bytes
+		passage.LeadIsCut = request.From > 1
 	}
 	found, err := s.service.Outline(v.Context(), &api.OutlineRequest{At: f.at, Repo: f.repo, Path: f.path, From: from, To: to})
 	if v.goOnWithout(err) != nil {

@@ -100,7 +100,8 @@ func (p *palette) paintWords(line *Line) {
 		if line.inks[start] != plain {
 			continue
 		}
-		before, word := line.Text[:start], line.Text[start:end]
+		before := line.Text[:start]
+		word := line.Text[start:end]
 		var sigil byte
 		if start > 0 {
 			sigil = before[start-1]
