@@ -9,13 +9,13 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/tine-search/tine/bench/internal/rig"
+	"github.com/tine-search/tine/bench/internal/harness"
 	"github.com/tine-search/tine/internal/api"
 )
 
 // The sections on a router with three shard processes.
 
-func (b *bench) startCluster(ctx context.Context) (*rig.Cluster, string, error) {
+func (b *bench) startCluster(ctx context.Context) (*harness.Cluster, string, error) {
 	store, err := b.warmTen(ctx)
 	if err != nil {
 		return nil, "", err
@@ -48,7 +48,7 @@ func (b *bench) hop(ctx context.Context) error {
 	for _, pair := range pairs {
 		added = append(added, pair[1].Median-pair[0].Median)
 	}
-	median := rig.Quantile(added, 0.5)
+	median := harness.Quantile(added, 0.5)
 	b.report.target("Added by a router and three shards, median", millis(median), "1 ms", median < time.Millisecond)
 	return nil
 }
@@ -80,7 +80,7 @@ func (b *bench) sizing(ctx context.Context) error {
 		held := 0.0
 		if node != cluster.Router {
 			name = "shard"
-			if held, err = rig.Metric(ctx, node.URL, "tine_shard_held_bytes"); err != nil {
+			if held, err = harness.Metric(ctx, node.URL, "tine_shard_held_bytes"); err != nil {
 				return err
 			}
 		}
@@ -95,9 +95,9 @@ func (b *bench) sizing(ctx context.Context) error {
 }
 
 // cpuSeconds gives the CPU time that each of a cluster's nodes has used.
-func cpuSeconds(ctx context.Context, cluster *rig.Cluster) (used []float64, err error) {
+func cpuSeconds(ctx context.Context, cluster *harness.Cluster) (used []float64, err error) {
 	for _, node := range cluster.Nodes() {
-		seconds, err := rig.Metric(ctx, node.URL, "process_cpu_seconds_total")
+		seconds, err := harness.Metric(ctx, node.URL, "process_cpu_seconds_total")
 		if err != nil {
 			return nil, err
 		}
@@ -136,7 +136,7 @@ func (b *bench) stream(ctx context.Context) error {
 	// A stream also stops for want of a reader. A count that must read everything stops only if it is cancelled.
 	brief, cancel := context.WithTimeout(ctx, 300*time.Millisecond)
 	defer cancel()
-	if _, err := rig.Get[api.Counts](brief, cluster.Router.URL, "count", url.Values{"q": {`/\w\s\w+\d\W/`}}); !errors.Is(err, context.DeadlineExceeded) {
+	if _, err := harness.Get[api.Counts](brief, cluster.Router.URL, "count", url.Values{"q": {`/\w\s\w+\d\W/`}}); !errors.Is(err, context.DeadlineExceeded) {
 		return errors.Join(errors.New("the count ended before the client could hang up"), err)
 	}
 	return b.afterHangingUp(ctx, cluster, "a count")
@@ -145,12 +145,12 @@ func (b *bench) stream(ctx context.Context) error {
 type heaps struct{ router, shard int64 }
 
 // heapsAlongStream reads a million hits of a longer answer, and hangs up.
-func heapsAlongStream(ctx context.Context, cluster *rig.Cluster) (peaks [heapRows]heaps, err error) {
+func heapsAlongStream(ctx context.Context, cluster *harness.Cluster) (peaks [heapRows]heaps, err error) {
 	ctx, hangUp := context.WithCancelCause(ctx)
 	defer hangUp(nil)
 	hits := 0
 	sampled := 0
-	err = rig.Stream(ctx, cluster.Router.URL, "search", url.Values{"q": {"i32"}}, func(file *api.File) {
+	err = harness.Stream(ctx, cluster.Router.URL, "search", url.Values{"q": {"i32"}}, func(file *api.File) {
 		hits += len(file.Lines)
 		for ; sampled < min(hits*heapSamples/streamedHits, heapSamples); sampled++ {
 			if err := peaks[sampled*heapRows/heapSamples].raise(ctx, cluster); err != nil {
@@ -169,7 +169,7 @@ func heapsAlongStream(ctx context.Context, cluster *rig.Cluster) (peaks [heapRow
 }
 
 // raise takes in the heaps as they are now.
-func (h *heaps) raise(ctx context.Context, cluster *rig.Cluster) error {
+func (h *heaps) raise(ctx context.Context, cluster *harness.Cluster) error {
 	for _, shard := range cluster.Shards {
 		bytes, err := heap(ctx, shard)
 		if err != nil {
@@ -183,7 +183,7 @@ func (h *heaps) raise(ctx context.Context, cluster *rig.Cluster) error {
 }
 
 // afterHangingUp notes the CPU time that the cluster uses in one second, from a fifth of a second on.
-func (b *bench) afterHangingUp(ctx context.Context, cluster *rig.Cluster, request string) error {
+func (b *bench) afterHangingUp(ctx context.Context, cluster *harness.Cluster, request string) error {
 	var totals [2]float64
 	for i, pause := range []time.Duration{200 * time.Millisecond, time.Second} {
 		time.Sleep(pause)

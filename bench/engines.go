@@ -18,7 +18,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tine-search/tine/bench/internal/rig"
+	"github.com/tine-search/tine/bench/internal/harness"
 	"github.com/tine-search/tine/internal/api"
 )
 
@@ -39,7 +39,7 @@ type engine interface {
 	Stop()
 }
 
-type tineServer struct{ *rig.Process }
+type tineServer struct{ *harness.Process }
 
 func (b *bench) serve(ctx context.Context, store string) (tineServer, error) {
 	server, err := b.tine.Serve(ctx, store, b.serveFlags...)
@@ -63,13 +63,13 @@ func (t tineServer) ask(ctx context.Context, q *query, e extent, w io.Writer) (t
 	if e == allHits {
 		parameters.Set("stream", "true")
 	}
-	return rig.Fetch(ctx, http.MethodGet, rig.Route(t.URL, "search", parameters), nil, w)
+	return harness.Fetch(ctx, http.MethodGet, harness.Route(t.URL, "search", parameters), nil, w)
 }
 
 func (tineServer) countLines(answer []byte, e extent) (lines int, err error) {
 	count := func(file *api.File) { lines += len(file.Lines) * len(file.Repos) }
 	if e == allHits {
-		err = rig.ReadStream(bytes.NewReader(answer), count)
+		err = harness.ReadStream(bytes.NewReader(answer), count)
 		return lines, err
 	}
 	var page api.Page
@@ -80,7 +80,7 @@ func (tineServer) countLines(answer []byte, e extent) (lines int, err error) {
 	return lines, err
 }
 
-type zoektServer struct{ *rig.Process }
+type zoektServer struct{ *harness.Process }
 
 // startZoekt serves some forks from a warm cache.
 func (b *bench) startZoekt(ctx context.Context, f *forks) (engine, error) {
@@ -94,20 +94,20 @@ func (b *bench) startZoekt(ctx context.Context, f *forks) (engine, error) {
 			return nil, err
 		}
 		link := func(path string, entry fs.DirEntry) error { return os.Link(path, filepath.Join(served, entry.Name())) }
-		if err := rig.EachFile(link, shards.Dir); err != nil {
+		if err := harness.EachFile(link, shards.Dir); err != nil {
 			return nil, err
 		}
 	}
 	if err := warm(served); err != nil {
 		return nil, err
 	}
-	addresses, err := rig.FreeAddresses(1)
+	addresses, err := harness.FreeAddresses(1)
 	if err != nil {
 		return nil, err
 	}
 	cmd := exec.CommandContext(ctx, "zoekt-webserver", "-rpc", "-index", served, "-listen", addresses[0])
 	cmd.Env = append(os.Environ(), "ZOEKT_WATCHDOG_TICK=0") // Its watchdog would search while we time.
-	server, err := rig.Start(cmd, addresses[0], filepath.Join(b.tine.Dir, "zoekt.log"))
+	server, err := harness.Start(cmd, addresses[0], filepath.Join(b.tine.Dir, "zoekt.log"))
 	if err != nil {
 		return nil, err
 	}
@@ -141,7 +141,7 @@ func (z zoektServer) ask(ctx context.Context, q *query, e extent, w io.Writer) (
 	if err != nil {
 		return 0, err
 	}
-	return rig.Fetch(ctx, http.MethodPost, z.URL+"/api/search", body, w)
+	return harness.Fetch(ctx, http.MethodPost, z.URL+"/api/search", body, w)
 }
 
 func (zoektServer) countLines(answer []byte, _ extent) (lines int, err error) {
@@ -166,10 +166,10 @@ func (zoektServer) countLines(answer []byte, _ extent) (lines int, err error) {
 // ripgrep scans some forks once. It only counts, which spares it the printing and leaves binary files out whole.
 func (b *bench) ripgrep(ctx context.Context, f *forks, args []string) (timing, error) {
 	var counts strings.Builder
-	cmd := exec.CommandContext(ctx, "rg", slices.Concat(rig.RipgrepFlags, []string{"--count", "--no-filename"}, args, b.paths(f.trees))...)
+	cmd := exec.CommandContext(ctx, "rg", slices.Concat(harness.RipgrepFlags, []string{"--count", "--no-filename"}, args, b.paths(f.trees))...)
 	cmd.Stdout = &counts
-	usage, err := rig.Measure(cmd)
-	if err != nil && !rig.FoundNothing(err) {
+	usage, err := harness.Measure(cmd)
+	if err != nil && !harness.FoundNothing(err) {
 		return timing{}, err
 	}
 	t := timing{Median: usage.Wall}

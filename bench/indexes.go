@@ -14,7 +14,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/tine-search/tine/bench/internal/rig"
+	"github.com/tine-search/tine/bench/internal/harness"
 )
 
 // A forks is some trees of the corpus.
@@ -44,11 +44,11 @@ func (b *bench) paths(trees []string) []string {
 // An index is a directory that one of the engines built, with what that took.
 type index struct {
 	Dir string `json:"-"`
-	rig.Usage
+	harness.Usage
 	Bytes int64 `json:"bytes"`
 }
 
-func (x *index) addUsage(more rig.Usage) {
+func (x *index) addUsage(more harness.Usage) {
 	x.CPU += more.CPU
 	x.Wall += more.Wall
 	x.PeakMemory = max(x.PeakMemory, more.PeakMemory)
@@ -69,7 +69,7 @@ func keptIndex(dir string, build func(*index) error) (*index, error) {
 	if err != nil {
 		return nil, err
 	}
-	if x.Bytes, err = rig.DiskSize(dir); err != nil {
+	if x.Bytes, err = harness.DiskSize(dir); err != nil {
 		return nil, err
 	}
 	return x, writeJSON(record, x)
@@ -92,7 +92,7 @@ func (b *bench) tineStore(ctx context.Context, f *forks) (*index, error) {
 		if err := warm(b.paths(trees)...); err != nil {
 			return err
 		}
-		usage, err := rig.Measure(b.tine.Command(ctx, append([]string{"index", "--store", x.Dir}, b.paths(trees)...)...))
+		usage, err := harness.Measure(b.tine.Command(ctx, append([]string{"index", "--store", x.Dir}, b.paths(trees)...)...))
 		x.addUsage(usage)
 		return err
 	})
@@ -110,13 +110,13 @@ func (b *bench) zoektShards(ctx context.Context, tree string) (*index, error) {
 		cmd.Env = append(os.Environ(), "CTAGS_COMMAND="+b.ctags)
 		cmd.Stderr = os.Stderr
 		// Zoekt waits for its ctags processes, so their time counts as its own.
-		x.Usage, err = rig.Measure(cmd)
+		x.Usage, err = harness.Measure(cmd)
 		return err
 	})
 }
 
 func withEachFile(use func(*os.File) error, dirs ...string) error {
-	return rig.EachFile(func(path string, _ fs.DirEntry) error {
+	return harness.EachFile(func(path string, _ fs.DirEntry) error {
 		file, err := os.Open(path)
 		if err != nil {
 			return err

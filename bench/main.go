@@ -14,7 +14,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tine-search/tine/bench/internal/rig"
+	"github.com/tine-search/tine/bench/internal/harness"
 )
 
 // A bench is one run: its settings, and what it has found.
@@ -26,13 +26,13 @@ type bench struct {
 	budget       time.Duration
 	recorded     bool
 	queries      []query
-	tine         *rig.Tine
+	tine         *harness.Tine
 	report       report
 }
 
 // sections has those that need Zoekt's index in memory first, and together.
-func (b *bench) sections() rig.Sections {
-	return rig.Sections{
+func (b *bench) sections() harness.Sections {
+	return harness.Sections{
 		{Name: "index", About: "four forks: size and indexing time, against Zoekt", Run: b.indexing},
 		{Name: "first", About: "four forks: first pages, against Zoekt", Run: b.firstPages},
 		{Name: "load", About: "four forks: queries a second, against Zoekt", Run: b.load},
@@ -49,7 +49,7 @@ func (b *bench) sections() rig.Sections {
 	}
 }
 
-func main() { rig.Main(run) }
+func main() { harness.Main(run) }
 
 func run(ctx context.Context) error {
 	b := &bench{report: report{out: os.Stdout}}
@@ -81,7 +81,7 @@ func run(ctx context.Context) error {
 			return err
 		}
 	}
-	if b.tine, err = rig.NewTine(ctx, *binary, ""); err != nil {
+	if b.tine, err = harness.NewTine(ctx, *binary, ""); err != nil {
 		return err
 	}
 	defer b.tine.Close()

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/tine-search/tine/bench/internal/rig"
+	"github.com/tine-search/tine/bench/internal/harness"
 )
 
 // The sections on how one process fares as forks are added.
@@ -25,13 +25,13 @@ func (b *bench) warmTen(ctx context.Context) (string, error) {
 }
 
 // heap is the bytes of a server's Go heap that are in use, uncollected garbage included.
-func heap(ctx context.Context, server *rig.Process) (int64, error) {
-	bytes, err := rig.Metric(ctx, server.URL, "go_memstats_heap_inuse_bytes")
+func heap(ctx context.Context, server *harness.Process) (int64, error) {
+	bytes, err := harness.Metric(ctx, server.URL, "go_memstats_heap_inuse_bytes")
 	return int64(bytes), err
 }
 
 // peakHeap samples a server's heap while work runs.
-func peakHeap(ctx context.Context, server *rig.Process, work func() error) (peak int64, err error) {
+func peakHeap(ctx context.Context, server *harness.Process, work func() error) (peak int64, err error) {
 	done := make(chan error, 1)
 	go func() { done <- work() }()
 	for {
@@ -53,7 +53,7 @@ func (b *bench) serving(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	size, err := rig.DiskSize(store)
+	size, err := harness.DiskSize(store)
 	if err != nil {
 		return err
 	}
@@ -136,7 +136,7 @@ func (b *bench) growth(ctx context.Context) error {
 	var store *index
 	var peakMemory int64
 	for _, f := range []*forks{oneFork, fourForks, tenForks} {
-		read, err := rig.DiskSize(b.paths(f.trees)...)
+		read, err := harness.DiskSize(b.paths(f.trees)...)
 		if err != nil {
 			return err
 		}

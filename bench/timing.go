@@ -14,7 +14,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/tine-search/tine/bench/internal/rig"
+	"github.com/tine-search/tine/bench/internal/harness"
 )
 
 const (
@@ -65,7 +65,7 @@ func timeQuery(ctx context.Context, budget time.Duration, q *query, e extent, en
 		}
 	}
 	for i := range timings {
-		timings[i].Median = rig.Quantile(samples[i], 0.5)
+		timings[i].Median = harness.Quantile(samples[i], 0.5)
 	}
 	return timings, nil
 }

@@ -8,7 +8,7 @@ import (
 	"net/url"
 	"time"
 
-	"github.com/tine-search/tine/bench/internal/rig"
+	"github.com/tine-search/tine/bench/internal/harness"
 )
 
 // placeStride picks about a hundred of the uses, so that few of them share what they need.
@@ -47,21 +47,21 @@ func (s *scorer) latency(ctx context.Context) error {
 	} {
 		samples := make([]time.Duration, len(timed.subjects))
 		for i, subject := range timed.subjects {
-			if samples[i], err = rig.Fetch(ctx, http.MethodGet, rig.Route(s.server, timed.route, subject), nil, io.Discard); err != nil {
+			if samples[i], err = harness.Fetch(ctx, http.MethodGet, harness.Route(s.server, timed.route, subject), nil, io.Discard); err != nil {
 				return fmt.Errorf("%v: %w", subject, err)
 			}
 			if samples[i] > timed.target {
 				s.miss("latency of %s for %v is %v", timed.route, subject, samples[i])
 			}
 		}
-		median := rig.Quantile(samples, 0.5)
+		median := harness.Quantile(samples, 0.5)
 		goal := fmt.Sprintf("median %v", timed.target)
 		if median >= timed.target {
 			s.missed = true
 			goal = goal + ", missed"
 		}
 		fmt.Printf("| %s | median %.1f ms, 90%% under %.1f ms | %d | %s |\n",
-			timed.question, 1000*median.Seconds(), 1000*rig.Quantile(samples, 0.9).Seconds(), len(samples), goal)
+			timed.question, 1000*median.Seconds(), 1000*harness.Quantile(samples, 0.9).Seconds(), len(samples), goal)
 	}
 	return nil
 }

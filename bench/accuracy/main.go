@@ -10,13 +10,13 @@ import (
 	"io/fs"
 	"os"
 
-	"github.com/tine-search/tine/bench/internal/rig"
+	"github.com/tine-search/tine/bench/internal/harness"
 )
 
 //go:embed truth
 var bundled embed.FS
 
-func main() { rig.Main(run) }
+func main() { harness.Main(run) }
 
 // A scorer asks one server about the rows of some truth files.
 type scorer struct {
@@ -54,7 +54,7 @@ func run(ctx context.Context) error {
 		s.truth = os.DirFS(*truth)
 	}
 	if *store != "" {
-		tine, err := rig.NewTine(ctx, *binary, "")
+		tine, err := harness.NewTine(ctx, *binary, "")
 		if err != nil {
 			return err
 		}
@@ -70,8 +70,8 @@ func run(ctx context.Context) error {
 }
 
 // sections has latency first, before the others have filled the server's cache with the same names.
-func (s *scorer) sections() rig.Sections {
-	return rig.Sections{
+func (s *scorer) sections() harness.Sections {
+	return harness.Sections{
 		{Name: "latency", About: "the time to answer about a place or a name", Run: s.latency},
 		{Name: "definitions", About: "where a use leads", Run: s.definitions},
 		{Name: "references", About: "the lines that name an entity", Run: s.references},
@@ -81,7 +81,7 @@ func (s *scorer) sections() rig.Sections {
 	}
 }
 
-func (s *scorer) score(ctx context.Context, sections rig.Sections) error {
+func (s *scorer) score(ctx context.Context, sections harness.Sections) error {
 	fmt.Println("| Question | Result | Of | Target |\n| --- | --- | --- | --- |")
 	for _, section := range sections {
 		if err := section.Run(ctx); err != nil {

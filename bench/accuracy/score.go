@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tine-search/tine/bench/internal/rig"
+	"github.com/tine-search/tine/bench/internal/harness"
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/query"
 )
@@ -23,7 +23,7 @@ func (s *scorer) definitions(ctx context.Context) error {
 	var all, resolved tally
 	categories := map[string]*tally{}
 	for _, r := range rows {
-		answer, err := rig.Get[api.Symbols](ctx, s.server, "definition", r.subject(s.cxxRepo, ""))
+		answer, err := harness.Get[api.Symbols](ctx, s.server, "definition", r.subject(s.cxxRepo, ""))
 		if err != nil {
 			return err
 		}
@@ -80,7 +80,7 @@ func (s *scorer) references(ctx context.Context) error {
 		name := entity[0]["qualified_name"]
 		parameters.Set("filter", "("+strings.Join(files, " OR ")+")")
 		found := map[string]string{}
-		err := rig.Stream(ctx, s.server, "references", parameters, func(file *api.File) {
+		err := harness.Stream(ctx, s.server, "references", parameters, func(file *api.File) {
 			for _, line := range file.Lines {
 				if line.Role != "override" {
 					found[file.Path+":"+strconv.Itoa(line.Line)] = line.Confidence + ": " + strings.TrimSpace(line.Text)
@@ -118,7 +118,7 @@ func (s *scorer) hierarchy(ctx context.Context) error {
 	for _, base := range groupBy(rows, func(r row) string { return r.place("base_") + ":" + r["base_column"] }) {
 		parameters := base[0].subject(s.cxxRepo, "base_")
 		parameters.Set("depth", "1")
-		answer, err := rig.Get[api.Hierarchy](ctx, s.server, "hierarchy", parameters)
+		answer, err := harness.Get[api.Hierarchy](ctx, s.server, "hierarchy", parameters)
 		if err != nil {
 			return err
 		}
@@ -143,7 +143,7 @@ func (s *scorer) records(ctx context.Context) error {
 	}
 	var among, first tally
 	for _, r := range rows {
-		answer, err := rig.Get[api.Symbols](ctx, s.server, "definition", url.Values{"symbol": {r["name"]}, "repo": {s.recordRepo}})
+		answer, err := harness.Get[api.Symbols](ctx, s.server, "definition", url.Values{"symbol": {r["name"]}, "repo": {s.recordRepo}})
 		if err != nil {
 			return err
 		}
@@ -178,7 +178,7 @@ func (s *scorer) ranking(ctx context.Context) error {
 	var defines, isClangs tally
 	for _, uses := range groupBy(rows, func(r row) string { return r["name"] }) {
 		name := uses[0]["name"]
-		page, err := rig.Get[api.Page](ctx, s.server, "search", url.Values{"q": {name}, "filter": {query.ExactRepo(s.cxxRepo)}, "limit": {"1"}})
+		page, err := harness.Get[api.Page](ctx, s.server, "search", url.Values{"q": {name}, "filter": {query.ExactRepo(s.cxxRepo)}, "limit": {"1"}})
 		if err != nil {
 			return err
 		}
@@ -188,7 +188,7 @@ func (s *scorer) ranking(ctx context.Context) error {
 		}
 		isRight := slices.ContainsFunc(uses, func(r row) bool { return r["def_path"] == first })
 		if isClangs.add(isRight); !isRight {
-			answer, err := rig.Get[api.Symbols](ctx, s.server, "definition", url.Values{"symbol": {name}, "repo": {s.cxxRepo}})
+			answer, err := harness.Get[api.Symbols](ctx, s.server, "definition", url.Values{"symbol": {name}, "repo": {s.cxxRepo}})
 			if err != nil {
 				return err
 			}

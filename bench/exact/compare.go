@@ -12,7 +12,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/tine-search/tine/bench/internal/rig"
+	"github.com/tine-search/tine/bench/internal/harness"
 	"github.com/tine-search/tine/internal/api"
 )
 
@@ -26,7 +26,7 @@ const (
 // allEntries streams a query's answer, and joins the parts of each long entry.
 func allEntries(ctx context.Context, server, query string) ([]api.File, error) {
 	var entries []api.File
-	err := rig.Stream(ctx, server, "search", url.Values{"q": {query}}, func(part *api.File) {
+	err := harness.Stream(ctx, server, "search", url.Values{"q": {query}}, func(part *api.File) {
 		if last := len(entries) - 1; last >= 0 && reflect.DeepEqual(entries[last].FilePath, part.FilePath) && slices.Equal(entries[last].Repos, part.Repos) {
 			entries[last].Lines = append(entries[last].Lines, part.Lines...)
 			entries[last].MoreLines = part.MoreLines
@@ -83,11 +83,11 @@ func sameAnswers(ctx context.Context, server, router, query string, entries []ap
 	}
 	parameters := url.Values{"q": {query}}
 	for number := 1; number <= pagesCompared; number++ {
-		want, err := rig.Get[api.Page](ctx, server, "search", parameters)
+		want, err := harness.Get[api.Page](ctx, server, "search", parameters)
 		if err != nil {
 			return err
 		}
-		got, err := rig.Get[api.Page](ctx, router, "search", parameters)
+		got, err := harness.Get[api.Page](ctx, router, "search", parameters)
 		if err != nil {
 			return err
 		}
@@ -103,13 +103,13 @@ func sameAnswers(ctx context.Context, server, router, query string, entries []ap
 }
 
 // flagsLoss kills a shard whose slices have no other replica, and fails if an answer hides that.
-func flagsLoss(ctx context.Context, cluster *rig.Cluster, query string) error {
+func flagsLoss(ctx context.Context, cluster *harness.Cluster, query string) error {
 	cluster.Shards[0].Kill()
-	_, err := rig.Get[api.Page](ctx, cluster.Router.URL, "search", url.Values{"q": {query}})
-	if refusal, ok := errors.AsType[*rig.StatusError](err); !ok || refusal.Code != http.StatusServiceUnavailable {
+	_, err := harness.Get[api.Page](ctx, cluster.Router.URL, "search", url.Values{"q": {query}})
+	if refusal, ok := errors.AsType[*harness.StatusError](err); !ok || refusal.Code != http.StatusServiceUnavailable {
 		return errors.Join(errors.New("with a shard killed, the answer is not a 503"), err)
 	}
-	page, err := rig.Get[api.Page](ctx, cluster.Router.URL, "search", url.Values{"q": {query}, "partial": {"true"}})
+	page, err := harness.Get[api.Page](ctx, cluster.Router.URL, "search", url.Values{"q": {query}, "partial": {"true"}})
 	if err != nil {
 		return err
 	}

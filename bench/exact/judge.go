@@ -13,7 +13,7 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/tine-search/tine/bench/internal/rig"
+	"github.com/tine-search/tine/bench/internal/harness"
 )
 
 // pathsPerRun keeps a command line within every system's limit.
@@ -96,10 +96,10 @@ func (j *judge) addTree(repo string) error {
 // ripgrep runs in the corpus's directory, and reads every file as text.
 func (j *judge) ripgrep(ctx context.Context, args ...string) ([]byte, error) {
 	var output bytes.Buffer
-	cmd := exec.CommandContext(ctx, "rg", slices.Concat(rig.RipgrepFlags, []string{"--text"}, args)...)
+	cmd := exec.CommandContext(ctx, "rg", slices.Concat(harness.RipgrepFlags, []string{"--text"}, args)...)
 	cmd.Dir = j.corpus
 	cmd.Stdout = &output
-	if _, err := rig.Measure(cmd); err != nil && !rig.FoundNothing(err) {
+	if _, err := harness.Measure(cmd); err != nil && !harness.FoundNothing(err) {
 		return nil, err
 	}
 	return output.Bytes(), nil

@@ -11,11 +11,11 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"github.com/tine-search/tine/bench/internal/rig"
+	"github.com/tine-search/tine/bench/internal/harness"
 	"github.com/tine-search/tine/internal/api"
 )
 
-func main() { rig.Main(run) }
+func main() { harness.Main(run) }
 
 func run(ctx context.Context) error {
 	store := flag.String("store", "", "the `store` to check")
@@ -28,7 +28,7 @@ func run(ctx context.Context) error {
 	if *store == "" || *corpus == "" || *count < 1 || flag.NArg() > 0 {
 		return errors.New("usage: go run ./bench/exact -store STORE -corpus DIR; -help lists the other flags")
 	}
-	tine, err := rig.NewTine(ctx, *binary, "")
+	tine, err := harness.NewTine(ctx, *binary, "")
 	if err != nil {
 		return err
 	}
@@ -38,7 +38,7 @@ func run(ctx context.Context) error {
 		return err
 	}
 	defer server.Stop()
-	repos, err := rig.Get[api.Repos](ctx, server.URL, "repos", nil)
+	repos, err := harness.Get[api.Repos](ctx, server.URL, "repos", nil)
 	if err != nil {
 		return err
 	}
@@ -57,7 +57,7 @@ func run(ctx context.Context) error {
 	if err := j.gather(ctx, patterns); err != nil {
 		return err
 	}
-	var cluster *rig.Cluster
+	var cluster *harness.Cluster
 	if *withCluster {
 		// One replica, so that losing a shard loses slices.
 		if cluster, err = tine.Cluster(ctx, *store, 3, 1); err != nil {
@@ -68,7 +68,7 @@ func run(ctx context.Context) error {
 	return checkAll(ctx, j, patterns, server, cluster)
 }
 
-func checkAll(ctx context.Context, j *judge, patterns []pattern, server *rig.Process, cluster *rig.Cluster) error {
+func checkAll(ctx context.Context, j *judge, patterns []pattern, server *harness.Process, cluster *harness.Cluster) error {
 	var failures []error
 	lines := 0
 	empty := 0

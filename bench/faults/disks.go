@@ -12,7 +12,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/tine-search/tine/bench/internal/rig"
+	"github.com/tine-search/tine/bench/internal/harness"
 	"github.com/tine-search/tine/internal/api"
 )
 
@@ -50,7 +50,7 @@ func (w *world) damageCache(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	noticed, err := rig.Metric(ctx, victim.URL, "tine_shard_damaged_objects_total")
+	noticed, err := harness.Metric(ctx, victim.URL, "tine_shard_damaged_objects_total")
 	w.note("%d files damaged, %.0f noticed, all replaced or dropped after %.1f s", len(files), noticed, took.Seconds())
 	if err == nil && noticed == 0 {
 		err = errors.New("no damage was noticed")
@@ -115,7 +115,7 @@ func (w *world) fillDisk(ctx context.Context) error {
 	victim := w.shards[2]
 	victim.Stop()
 	data := w.path(victim.name)
-	if _, err := rig.Measure(exec.CommandContext(ctx, "mount", "-t", "tmpfs", "-o", "size=1G", "tmpfs", data)); err != nil {
+	if _, err := harness.Measure(exec.CommandContext(ctx, "mount", "-t", "tmpfs", "-o", "size=1G", "tmpfs", data)); err != nil {
 		return err
 	}
 	if err := errors.Join(w.launch(ctx, victim), w.settle(ctx)); err != nil {
@@ -134,7 +134,7 @@ func (w *world) fillDisk(ctx context.Context) error {
 			return err
 		}
 		sleep(ctx, time.Second)
-		status, err := rig.Get[api.Status](ctx, w.routers[1].URL, "status", nil)
+		status, err := harness.Get[api.Status](ctx, w.routers[1].URL, "status", nil)
 		if err != nil {
 			return err
 		}
@@ -148,6 +148,6 @@ func (w *world) fillDisk(ctx context.Context) error {
 		return err
 	}
 	victim.Stop()
-	_, err = rig.Measure(exec.CommandContext(ctx, "umount", data))
+	_, err = harness.Measure(exec.CommandContext(ctx, "umount", data))
 	return errors.Join(err, w.launch(ctx, victim))
 }

@@ -6,12 +6,12 @@ import (
 	"regexp"
 	"testing"
 
-	"github.com/tine-search/tine/bench/internal/rig"
+	"github.com/tine-search/tine/bench/internal/harness"
 )
 
 // TestShortRun has several clusters at once, since most of a fault's time goes on waiting for gossip.
 func TestShortRun(t *testing.T) {
-	tine, err := rig.NewTine(t.Context(), "", t.TempDir())
+	tine, err := harness.NewTine(t.Context(), "", t.TempDir())
 	if err != nil {
 		t.Fatal(err)
 	}

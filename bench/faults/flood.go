@@ -12,7 +12,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/tine-search/tine/bench/internal/rig"
+	"github.com/tine-search/tine/bench/internal/harness"
 )
 
 // flood measures how many expensive queries a second the cluster can serve, and offers it ten times that,
@@ -21,7 +21,7 @@ func (w *world) flood(ctx context.Context) error {
 	// The index cannot narrow these, and the words make them differ.
 	var expensive []string
 	for _, word := range w.words {
-		expensive = append(expensive, rig.Route("", "count", url.Values{"q": {`/\w+\d\w*\(|` + word + `/ path:*.cpp`}}))
+		expensive = append(expensive, harness.Route("", "count", url.Values{"q": {`/\w+\d\w*\(|` + word + `/ path:*.cpp`}}))
 	}
 	rate, err := w.capacity(ctx, expensive)
 	if err != nil {
@@ -71,9 +71,9 @@ func (w *world) flood(ctx context.Context) error {
 		return errors.Join(failure, fmt.Errorf("%d were served and %d refused, and there should be some of each", len(served), len(refusals)))
 	}
 	w.note("offered %.0f expensive queries a second: %d served, %d refused (median %d ms, worst %d ms); meanwhile %d steady queries, %d refused; largest node %d MB",
-		10*rate, len(served), len(refusals), rig.Quantile(refusals, 0.5).Milliseconds(), slices.Max(refusals).Milliseconds(),
+		10*rate, len(served), len(refusals), harness.Quantile(refusals, 0.5).Milliseconds(), slices.Max(refusals).Milliseconds(),
 		steady.queries-before.queries, steady.refused-before.refused, peak/1e6)
-	if w.long && rig.Quantile(refusals, 0.5) > time.Second {
+	if w.long && harness.Quantile(refusals, 0.5) > time.Second {
 		failure = errors.Join(failure, errors.New("most refusals took over a second"))
 	}
 	if peak > 512e6 {
@@ -111,7 +111,7 @@ func (w *world) capacity(ctx context.Context, questions []string) (float64, erro
 // largestNode is the most memory that a node's Go runtime has held. That figure never falls.
 func (w *world) largestNode(ctx context.Context) (peak int64, err error) {
 	for _, n := range slices.Concat(w.shards, w.routers) {
-		held, err := rig.Metric(ctx, n.URL, "go_memstats_sys_bytes")
+		held, err := harness.Metric(ctx, n.URL, "go_memstats_sys_bytes")
 		if err != nil {
 			return 0, err
 		}

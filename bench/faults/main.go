@@ -16,7 +16,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tine-search/tine/bench/internal/rig"
+	"github.com/tine-search/tine/bench/internal/harness"
 )
 
 // settings are the flags.
@@ -48,7 +48,7 @@ func main() {
 	flag.StringVar(&s.far, "far", "", "(set by the program when it enters its network namespace)")
 	flag.Parse()
 	s.forks = flag.Args()
-	rig.Main(func(ctx context.Context) error { return run(ctx, s, os.Stdout) })
+	harness.Main(func(ctx context.Context) error { return run(ctx, s, os.Stdout) })
 }
 
 func run(ctx context.Context, s settings, out io.Writer) (err error) {
@@ -59,7 +59,7 @@ func run(ctx context.Context, s settings, out io.Writer) (err error) {
 	if s.long && s.s3 {
 		return errors.New("-s3 does not go with -long, whose far side could not reach a server on loopback")
 	}
-	tine, err := rig.NewTine(ctx, s.tine, s.temp)
+	tine, err := harness.NewTine(ctx, s.tine, s.temp)
 	if err != nil {
 		return err
 	}

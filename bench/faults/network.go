@@ -12,7 +12,7 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/tine-search/tine/bench/internal/rig"
+	"github.com/tine-search/tine/bench/internal/harness"
 )
 
 // A long run has two network namespaces of its own, with no way out. One link between them carries the cluster's
@@ -24,7 +24,7 @@ const (
 
 func ip(ctx context.Context, lines ...string) error {
 	for _, line := range lines {
-		if _, err := rig.Measure(exec.CommandContext(ctx, "ip", strings.Fields(line)...)); err != nil {
+		if _, err := harness.Measure(exec.CommandContext(ctx, "ip", strings.Fields(line)...)); err != nil {
 			return err
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tine-search/tine/bench/internal/rig"
+	"github.com/tine-search/tine/bench/internal/harness"
 	"github.com/tine-search/tine/internal/api"
 )
 
@@ -15,7 +15,7 @@ import (
 func (w *world) awaitStatus(ctx context.Context, check func(*api.Status) error) (time.Duration, error) {
 	return await(ctx, func() error {
 		for _, router := range w.routers {
-			status, err := rig.Get[api.Status](ctx, router.URL, "status", nil)
+			status, err := harness.Get[api.Status](ctx, router.URL, "status", nil)
 			if err == nil {
 				err = check(status)
 			}
@@ -41,7 +41,7 @@ func (w *world) settle(ctx context.Context) error {
 				return fmt.Errorf("%s is %s (%s)", n.Name, n.State, n.Problem)
 			}
 		}
-		return rig.Placed(status)
+		return harness.Placed(status)
 	})
 	return err
 }

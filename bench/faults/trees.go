@@ -15,7 +15,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tine-search/tine/bench/internal/rig"
+	"github.com/tine-search/tine/bench/internal/harness"
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/storage/catalog"
 	"github.com/tine-search/tine/internal/storage/store"
@@ -163,13 +163,13 @@ func (w *world) drawQuestions(ctx context.Context) error {
 		for pair := range slices.Chunk(pairs, 2) {
 			values.Set(pair[0], pair[1])
 		}
-		w.questions = append(w.questions, rig.Route("", route, values))
+		w.questions = append(w.questions, harness.Route("", route, values))
 	}
 	for i, word := range append(slices.Clone(w.words), marker, marker, marker, marker) {
 		add("search", "q", word, "limit", "5", "lines", "3")
 		add("search", "q", strings.ToLower(word), "limit", "5", "lines", "3", "partial", "true")
 		add("search", "q", `/\b`+word+`\b/`, "limit", "3", "lines", "2", "context", "1", "sort", "path")
-		counts, err := rig.Get[api.Counts](ctx, w.single.URL, "count", url.Values{"q": {word}})
+		counts, err := harness.Get[api.Counts](ctx, w.single.URL, "count", url.Values{"q": {word}})
 		if err != nil {
 			return err
 		}

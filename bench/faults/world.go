@@ -14,14 +14,14 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tine-search/tine/bench/internal/rig"
+	"github.com/tine-search/tine/bench/internal/harness"
 	"github.com/tine-search/tine/internal/storage/store/s3test"
 )
 
 // A world is a store, a cluster on it, and a single process to compare the cluster with.
 type world struct {
 	settings
-	tine   *rig.Tine
+	tine   *harness.Tine
 	random *mathrand.Rand
 
 	// store is what writers and the single process use, and view the same store as the cluster reaches it.
@@ -32,7 +32,7 @@ type world struct {
 	words    []string
 	edits    int
 
-	single          *rig.Process
+	single          *harness.Process
 	shards, routers []*node
 	everyNode       []*node
 	port            int
@@ -48,7 +48,7 @@ type world struct {
 
 // A node is a shard or a router, which can be started again and again.
 type node struct {
-	*rig.Process
+	*harness.Process
 	name, role     string
 	listen, gossip string
 	secretFile     string
@@ -181,11 +181,11 @@ func (w *world) launch(ctx context.Context, n *node, extra ...string) (err error
 			return err
 		}
 	}
-	if n.Process, err = rig.Start(cmd, n.listen, w.path(n.name+".log")); err != nil {
+	if n.Process, err = harness.Start(cmd, n.listen, w.path(n.name+".log")); err != nil {
 		return err
 	}
 	return n.Await(ctx, func(ctx context.Context) error {
-		body, err := rig.Open(ctx, http.MethodGet, n.URL+"/healthz", nil)
+		body, err := harness.Open(ctx, http.MethodGet, n.URL+"/healthz", nil)
 		if err != nil {
 			return err
 		}

@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/tine-search/tine/bench/internal/rig"
+	"github.com/tine-search/tine/bench/internal/harness"
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/storage/store"
 )
@@ -38,7 +38,7 @@ func (w *world) commitTogether(ctx context.Context) error {
 		}
 		took, err := w.awaitLatest(ctx)
 		slowest = max(slowest, took)
-		repos, reposErr := rig.Get[api.Repos](ctx, w.routers[0].URL, "repos", nil)
+		repos, reposErr := harness.Get[api.Repos](ctx, w.routers[0].URL, "repos", nil)
 		if err := errors.Join(err, reposErr); err != nil {
 			return err
 		}
@@ -112,7 +112,7 @@ func (w *world) damageStore(ctx context.Context) error {
 		return err
 	}
 	victim := w.shards[2]
-	status, err := rig.Get[api.Status](ctx, w.routers[1].URL, "status", nil)
+	status, err := harness.Get[api.Status](ctx, w.routers[1].URL, "status", nil)
 	if err != nil {
 		return err
 	}

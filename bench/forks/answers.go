@@ -7,7 +7,7 @@ import (
 	"reflect"
 	"time"
 
-	"github.com/tine-search/tine/bench/internal/rig"
+	"github.com/tine-search/tine/bench/internal/harness"
 	"github.com/tine-search/tine/internal/api"
 )
 
@@ -20,7 +20,7 @@ type answer struct {
 }
 
 // sameAnswers fails unless the second server answers as the first, which has a fresh index.
-func (b *bench) sameAnswers(ctx context.Context, h *history, servers [2]*rig.Process) error {
+func (b *bench) sameAnswers(ctx context.Context, h *history, servers [2]*harness.Process) error {
 	var answers [2]map[string]answer
 	for i, server := range servers {
 		var err error
@@ -38,7 +38,7 @@ func (b *bench) sameAnswers(ctx context.Context, h *history, servers [2]*rig.Pro
 }
 
 func (b *bench) answers(ctx context.Context, h *history, server string) (map[string]answer, error) {
-	repos, err := rig.Get[api.Repos](ctx, server, "repos", nil)
+	repos, err := harness.Get[api.Repos](ctx, server, "repos", nil)
 	if err != nil {
 		return nil, err
 	}
@@ -48,7 +48,7 @@ func (b *bench) answers(ctx context.Context, h *history, server string) (map[str
 	answers := map[string]answer{"repos": {repos: repos.Repos}}
 	for i, repo := range repos.Repos {
 		repos.Repos[i].IndexedAt = time.Time{}
-		diff, err := rig.Get[api.Diff](ctx, server, "diff", url.Values{"base": {"r@main"}, "repo": {repo.Name}, "limit": {"1000"}})
+		diff, err := harness.Get[api.Diff](ctx, server, "diff", url.Values{"base": {"r@main"}, "repo": {repo.Name}, "limit": {"1000"}})
 		if err != nil {
 			return nil, err
 		}
@@ -56,10 +56,10 @@ func (b *bench) answers(ctx context.Context, h *history, server string) (map[str
 	}
 	for _, q := range append([]string{"inUpdate", "path:*", "notin:r@main", "NOT inUpdate path:moved"}, b.queries...) {
 		var files []api.File
-		if err := rig.Stream(ctx, server, "search", url.Values{"q": {q}}, func(file *api.File) { files = append(files, *file) }); err != nil {
+		if err := harness.Stream(ctx, server, "search", url.Values{"q": {q}}, func(file *api.File) { files = append(files, *file) }); err != nil {
 			return nil, err
 		}
-		counts, err := rig.Get[api.Counts](ctx, server, "count", url.Values{"q": {q}})
+		counts, err := harness.Get[api.Counts](ctx, server, "count", url.Values{"q": {q}})
 		if err != nil {
 			return nil, err
 		}

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/tine-search/tine/bench/internal/rig"
+	"github.com/tine-search/tine/bench/internal/harness"
 )
 
 // maxBranches live at once in a history.
@@ -88,7 +88,7 @@ func (b *bench) churn(ctx context.Context) error {
 	for _, kind := range slices.Sorted(maps.Keys(h.made)) {
 		fmt.Fprintf(b.out, "%d %s, ", h.made[kind], kind)
 	}
-	fmt.Fprintf(b.out, "synced in %.2f s at the median; the last: %s\n", rig.Quantile(took, 0.5).Seconds(), churned)
+	fmt.Fprintf(b.out, "synced in %.2f s at the median; the last: %s\n", harness.Quantile(took, 0.5).Seconds(), churned)
 	fresh, err := b.sync(ctx, "fresh", config)
 	if err != nil {
 		return err
@@ -96,7 +96,7 @@ func (b *bench) churn(ctx context.Context) error {
 	fmt.Fprintf(b.out, "a fresh index: %s\n", fresh)
 
 	stores := [2]*indexed{fresh, churned}
-	err = b.serveBoth(ctx, stores, func(servers [2]*rig.Process) error {
+	err = b.serveBoth(ctx, stores, func(servers [2]*harness.Process) error {
 		if err := b.sameAnswers(ctx, h, servers); err != nil {
 			return err
 		}
@@ -106,15 +106,15 @@ func (b *bench) churn(ctx context.Context) error {
 		return err
 	}
 	for _, command := range [][]string{{"compact"}, {"gc", "--retain", "0"}} {
-		if _, err := rig.Measure(b.tine.Command(ctx, append(command, "--store", churned.dir)...)); err != nil {
+		if _, err := harness.Measure(b.tine.Command(ctx, append(command, "--store", churned.dir)...)); err != nil {
 			return err
 		}
 	}
-	if churned.size, err = rig.DiskSize(churned.dir); err != nil {
+	if churned.size, err = harness.DiskSize(churned.dir); err != nil {
 		return err
 	}
 	b.judge(sizeAfterCompacting, float64(churned.size)/float64(fresh.size), 1.1, "x")
-	return b.serveBoth(ctx, stores, func(servers [2]*rig.Process) error { return b.sameAnswers(ctx, h, servers) })
+	return b.serveBoth(ctx, stores, func(servers [2]*harness.Process) error { return b.sameAnswers(ctx, h, servers) })
 }
 
 const sizeAfterCompacting = "the store after compact and gc against a fresh one"

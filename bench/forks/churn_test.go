@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tine-search/tine/bench/internal/rig"
+	"github.com/tine-search/tine/bench/internal/harness"
 	"github.com/tine-search/tine/internal/indexer/source/sourcetest"
 )
 
@@ -20,7 +20,7 @@ func TestUpdatesEndWhereAFreshIndexDoes(t *testing.T) {
 		}
 		files[fmt.Sprintf("lib%d/File%d.cpp", i%3, i/2)] = text.String()
 	}
-	tine, err := rig.NewTine(t.Context(), "", t.TempDir())
+	tine, err := harness.NewTine(t.Context(), "", t.TempDir())
 	if err != nil {
 		t.Fatal(err)
 	}

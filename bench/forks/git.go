@@ -16,7 +16,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tine-search/tine/bench/internal/rig"
+	"github.com/tine-search/tine/bench/internal/harness"
 	"github.com/tine-search/tine/internal/indexer/source"
 )
 
@@ -26,7 +26,7 @@ type repository string
 func (r repository) git(ctx context.Context, input io.Reader, arguments ...string) error {
 	command := exec.CommandContext(ctx, "git", append([]string{"--git-dir", string(r), "-c", "core.fsync=none"}, arguments...)...)
 	command.Stdin = input
-	_, err := rig.Measure(command)
+	_, err := harness.Measure(command)
 	return err
 }
 

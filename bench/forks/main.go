@@ -12,11 +12,11 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/tine-search/tine/bench/internal/rig"
+	"github.com/tine-search/tine/bench/internal/harness"
 )
 
 type bench struct {
-	tine *rig.Tine
+	tine *harness.Tine
 	out  io.Writer
 	// upstream and fork are two trees. kept holds the git repositories made of them.
 	upstream, fork, kept string
@@ -31,8 +31,8 @@ type bench struct {
 	missed     []string
 }
 
-func (b *bench) scenarios() rig.Sections {
-	return rig.Sections{
+func (b *bench) scenarios() harness.Sections {
+	return harness.Sections{
 		{Name: "fork", About: "Debian's fork, and commits to it under a running cluster", Run: b.oneFork},
 		{Name: "branches", About: "many branches that each change some files", Run: b.manyBranches},
 		{Name: "small", About: "many small repos", Run: b.smallRepos},
@@ -60,7 +60,7 @@ func main() {
 	flag.Uint64Var(&b.seed, "seed", 1, "the `seed` of all random choices")
 	flag.Parse()
 	b.upstream, b.fork = filepath.Join(*corpus, "llvm-"+*release, *folder), filepath.Join(*corpus, "debian-"+*release, *folder)
-	rig.Main(func(ctx context.Context) error {
+	harness.Main(func(ctx context.Context) error {
 		if flag.NArg() > 0 || min(b.branches, b.changed, b.small, b.updates, b.rounds) < 1 {
 			return errors.New("usage: go run ./bench/forks -corpus DIR -work DIR, with numbers above zero; -help lists the other flags")
 		}
@@ -74,7 +74,7 @@ func main() {
 		if err := os.MkdirAll(b.kept, 0o755); err != nil {
 			return err
 		}
-		if b.tine, err = rig.NewTine(ctx, *binary, filepath.Dir(b.kept)); err != nil {
+		if b.tine, err = harness.NewTine(ctx, *binary, filepath.Dir(b.kept)); err != nil {
 			return err
 		}
 		defer b.tine.Close()
@@ -82,7 +82,7 @@ func main() {
 	})
 }
 
-func (b *bench) run(ctx context.Context, scenarios rig.Sections) error {
+func (b *bench) run(ctx context.Context, scenarios harness.Sections) error {
 	for _, scenario := range scenarios {
 		fmt.Fprintf(b.out, "\n== %s\n", scenario.Name)
 		if err := scenario.Run(ctx); err != nil {

@@ -7,15 +7,15 @@ import (
 	"net/url"
 	"time"
 
-	"github.com/tine-search/tine/bench/internal/rig"
+	"github.com/tine-search/tine/bench/internal/harness"
 	"github.com/tine-search/tine/internal/api"
 )
 
 func (b *bench) random() *rand.Rand { return rand.New(rand.NewPCG(b.seed, 0)) }
 
 // expectCount fails unless a query matches in so many repos and files.
-func expectCount(ctx context.Context, server *rig.Process, q string, wantRepos, wantFiles int) error {
-	counts, err := rig.Get[api.Counts](ctx, server.URL, "count", url.Values{"q": {q}})
+func expectCount(ctx context.Context, server *harness.Process, q string, wantRepos, wantFiles int) error {
+	counts, err := harness.Get[api.Counts](ctx, server.URL, "count", url.Values{"q": {q}})
 	if err != nil {
 		return err
 	}
@@ -130,7 +130,7 @@ func (b *bench) manyBranches(ctx context.Context) error {
 	}
 	fmt.Fprintf(b.out, "adding %d branches that change %d files each: %s\n", b.branches, b.changed, all)
 	b.judge("the branches' store against that of one", float64(all.size)/float64(b.storeOfOne.size), 1.5, "x")
-	return b.serveBoth(ctx, [2]*indexed{b.storeOfOne, all}, func(servers [2]*rig.Process) error {
+	return b.serveBoth(ctx, [2]*indexed{b.storeOfOne, all}, func(servers [2]*harness.Process) error {
 		if err := expectCount(ctx, servers[1], `/onBranch\d+\(/`, b.branches, b.branches*min(b.changed, len(e.files))); err != nil {
 			return err
 		}

@@ -15,12 +15,12 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/tine-search/tine/bench/internal/rig"
+	"github.com/tine-search/tine/bench/internal/harness"
 )
 
 // indexed is a store after a sync.
 type indexed struct {
-	rig.Usage
+	harness.Usage
 	dir  string
 	size int64
 }
@@ -41,9 +41,9 @@ func (b *bench) sync(ctx context.Context, store string, entries ...string) (_ *i
 	if err := os.WriteFile(config, []byte("owner: bench\nrepos:\n"+strings.Join(entries, "")), 0o644); err != nil {
 		return nil, err
 	}
-	result.Usage, err = rig.Measure(b.tine.Command(ctx, "sync", "--store", result.dir, "--config", config, "--slices", strconv.Itoa(b.slices)))
+	result.Usage, err = harness.Measure(b.tine.Command(ctx, "sync", "--store", result.dir, "--config", config, "--slices", strconv.Itoa(b.slices)))
 	if err == nil {
-		result.size, err = rig.DiskSize(result.dir)
+		result.size, err = harness.DiskSize(result.dir)
 	}
 	return result, err
 }
@@ -59,7 +59,7 @@ func (b *bench) fromOne(ctx context.Context, store string) (upstream repository,
 		}
 		fmt.Fprintf(b.out, "upstream: %s\n", b.storeOfOne)
 	}
-	return upstream, rig.EachFile(func(path string, _ fs.DirEntry) error {
+	return upstream, harness.EachFile(func(path string, _ fs.DirEntry) error {
 		link := filepath.Join(b.tine.Dir, store, strings.TrimPrefix(path, b.storeOfOne.dir))
 		if err := os.MkdirAll(filepath.Dir(link), 0o755); err != nil {
 			return err
@@ -69,21 +69,21 @@ func (b *bench) fromOne(ctx context.Context, store string) (upstream repository,
 }
 
 // comparePages times first pages on two servers in turn, so that both meet the same noise, and judges the second.
-func (b *bench) comparePages(ctx context.Context, what string, servers [2]*rig.Process) error {
+func (b *bench) comparePages(ctx context.Context, what string, servers [2]*harness.Process) error {
 	var sums [2]time.Duration
 	worst := 0.0
 	for _, q := range b.queries {
 		var samples [2][]time.Duration
 		for round := range 2 * b.rounds {
 			side := round % 2
-			took, err := rig.Fetch(ctx, http.MethodGet, rig.Route(servers[side].URL, "search", url.Values{"q": {q}}), nil, io.Discard)
+			took, err := harness.Fetch(ctx, http.MethodGet, harness.Route(servers[side].URL, "search", url.Values{"q": {q}}), nil, io.Discard)
 			if err != nil {
 				return err
 			}
 			samples[side] = append(samples[side], took)
 		}
-		before := rig.Quantile(samples[0], 0.5)
-		after := rig.Quantile(samples[1], 0.5)
+		before := harness.Quantile(samples[0], 0.5)
+		after := harness.Quantile(samples[1], 0.5)
 		sums[0], sums[1], worst = sums[0]+before, sums[1]+after, max(worst, float64(after)/float64(before))
 		fmt.Fprintf(b.out, "  %-28s %7.2f ms %7.2f ms\n", q, before.Seconds()*1000, after.Seconds()*1000)
 	}
@@ -93,8 +93,8 @@ func (b *bench) comparePages(ctx context.Context, what string, servers [2]*rig.P
 }
 
 // serveBoth runs use with a server on each of two stores.
-func (b *bench) serveBoth(ctx context.Context, stores [2]*indexed, use func([2]*rig.Process) error) (err error) {
-	var servers [2]*rig.Process
+func (b *bench) serveBoth(ctx context.Context, stores [2]*indexed, use func([2]*harness.Process) error) (err error) {
+	var servers [2]*harness.Process
 	for i, store := range stores {
 		if servers[i], err = b.tine.Serve(ctx, store.dir); err != nil {
 			return err

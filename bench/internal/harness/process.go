@@ -1,5 +1,5 @@
-// Package rig starts tine and its peers on loopback, and asks them questions, for the benchmark programs.
-package rig
+// Package harness starts tine and its peers on loopback, and asks them questions, for the benchmark programs.
+package harness
 
 import (
 	"context"
