@@ -114,7 +114,7 @@ func (n *Node) readyOn(ctx context.Context, member membership.Member, generation
 	if err != nil {
 		return nil
 	}
-	for _, held := range inventory.Holdings {
+	for _, held := range inventory.Generations {
 		if held.Generation == generation.Number && held.Stamp == generation.Stamp() {
 			return held.Slices
 		}

@@ -18,17 +18,17 @@ import (
 func (n *Node) Watch(ctx context.Context, request *wire.WatchRequest) (*wire.Inventory, error) {
 	ctx, cancel := context.WithTimeout(ctx, wire.Heartbeat)
 	defer cancel()
-	_ = n.await(ctx, func() bool { return n.version != request.Known })
+	_ = n.await(ctx, func() bool { return n.version != request.KnownVersion })
 
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	if h := n.holdings[request.Using]; h != nil && request.Using != 0 {
+	if h := n.holdings[request.PinnedGeneration]; h != nil && request.PinnedGeneration != 0 {
 		h.lastUsed = time.Now()
 	}
 	inventory := &wire.Inventory{Version: n.version, Problem: n.problem()}
-	if n.version != request.Known {
+	if n.version != request.KnownVersion {
 		for number, h := range n.holdings {
-			inventory.Holdings = append(inventory.Holdings, wire.Holding{Generation: number, Stamp: h.generation.Stamp(), Slices: h.ready()})
+			inventory.Generations = append(inventory.Generations, wire.OpenGeneration{Generation: number, Stamp: h.generation.Stamp(), Slices: h.ready()})
 		}
 	}
 	return inventory, nil

@@ -114,7 +114,7 @@ func (r *rig) wantCovered(node *Node, generation *catalog.Generation, want ...in
 func (r *rig) inventory(node *Node) (ready map[uint64][]int, problem string) {
 	inventory, _ := node.Watch(r.t.Context(), &wire.WatchRequest{})
 	ready = map[uint64][]int{}
-	for _, held := range inventory.Holdings {
+	for _, held := range inventory.Generations {
 		ready[held.Generation] = held.Slices
 	}
 	return ready, inventory.Problem

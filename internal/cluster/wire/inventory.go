@@ -2,30 +2,30 @@ package wire
 
 import "time"
 
-// Heartbeat is the longest that a shard holds a Watch, so a longer silence says that something is wrong with it.
+// Heartbeat is the longest that a shard holds a Watch, so a longer silence means that the shard is unhealthy.
 const Heartbeat = 200 * time.Millisecond
 
-// A WatchRequest asks for a shard's inventory.
+// A WatchRequest is a long poll for a shard's inventory.
 type WatchRequest struct {
-	// Known is the version that the caller has, or zero.
-	Known uint64 `cbor:"Known"`
-	// Using is the generation that the caller answers from, which the shard then keeps open.
-	Using uint64 `cbor:"Using"`
+	// KnownVersion is the version of the inventory that the caller has, or zero.
+	KnownVersion uint64 `cbor:"Known"`
+	// PinnedGeneration is the generation that the caller answers from. The shard keeps it open.
+	PinnedGeneration uint64 `cbor:"Using"`
 }
 
-// An Inventory says what a shard has ready. It steers requests; only a Reply says what was searched.
+// An Inventory lists the slices that a shard has ready. It only guides routing: a Reply says what was searched.
 type Inventory struct {
 	Version uint64 `cbor:"Version"`
-	// Holdings are left out when Version is the known one.
-	Holdings []Holding `cbor:"Holdings"`
-	// Problem is what keeps the shard from holding all that it should.
+	// Generations are left out when the caller already has this Version.
+	Generations []OpenGeneration `cbor:"Holdings"`
+	// Problem says why the shard lacks slices that it should have.
 	Problem string `cbor:"Problem"`
 }
 
-// A Holding lists the slices of one generation that are ready.
-type Holding struct {
+// An OpenGeneration lists the slices of one generation that a shard has ready.
+type OpenGeneration struct {
 	Generation uint64 `cbor:"Generation"`
-	// Stamp is the generation's time of commit, which tells apart the generations of two stores.
+	// Stamp is the generation's commit time. It tells apart equal generation numbers of two stores.
 	Stamp  int64 `cbor:"Stamp"`
 	Slices []int `cbor:"Slices"`
 }

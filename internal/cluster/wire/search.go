@@ -51,8 +51,8 @@ type Position struct {
 // A Question is a query, with what the router has worked out for it.
 type Question struct {
 	Query query.Input `cbor:"Query"`
-	// Given replaces the query's ref: terms of these names with hits that the router has resolved.
-	Given map[string][]GivenHits `cbor:"Given,omitempty"`
+	// Resolved replaces the query's ref: terms of these names with hits that the router has resolved.
+	Resolved map[string][]ResolvedHits `cbor:"Given,omitempty"`
 	// NotIn are the ids of the repos that the query's notin: filters name.
 	NotIn []uint32 `cbor:"NotIn,omitempty"`
 }
@@ -69,12 +69,12 @@ type SearchRequest struct {
 	// AfterLine leaves out each file's lines up to this one.
 	AfterLine int `cbor:"AfterLine"`
 	Context   int `cbor:"Context"`
-	// Bare leaves out what only a reader needs: the enclosing definition and the kind.
-	Bare bool `cbor:"Bare"`
+	// NoSymbols leaves out what only a reader needs: the enclosing definition and the kind.
+	NoSymbols bool `cbor:"Bare"`
 }
 
-// GivenHits are the places where a term holds in one file of some repos.
-type GivenHits struct {
+// ResolvedHits are the places where a term holds in one file of some repos.
+type ResolvedHits struct {
 	Path  string          `cbor:"Path"`
 	Blob  Hash            `cbor:"Blob"`
 	Repos *roaring.Bitmap `cbor:"Repos"`

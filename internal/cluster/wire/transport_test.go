@@ -26,7 +26,7 @@ type askFunc func(context.Context, *Request) (*Reply, error)
 func (f askFunc) Ask(ctx context.Context, request *Request) (*Reply, error) { return f(ctx, request) }
 
 func (askFunc) Watch(_ context.Context, request *WatchRequest) (*Inventory, error) {
-	return &Inventory{Version: request.Known + 1}, nil
+	return &Inventory{Version: request.KnownVersion + 1}, nil
 }
 
 // A rig is a client and a server that can be restarted at one address.

@@ -26,7 +26,7 @@ type Shard interface {
 // A Request asks one question of some slices of one generation.
 type Request struct {
 	Generation uint64 `cbor:"Generation"`
-	// Stamp is the generation's, as in a Holding. The fan-out sets it.
+	// Stamp is the generation's, as in an OpenGeneration. The fan-out sets it.
 	Stamp  int64 `cbor:"Stamp"`
 	Slices []int `cbor:"Slices"`
 	// Repos are the ids of the repos that the caller selected and may see. No other is looked at, but for a question's NotIn.

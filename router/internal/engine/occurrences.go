@@ -97,7 +97,7 @@ func (s *subject) names() (names []string) {
 }
 
 // resolveTerms finds the places of a query's qualified ref: terms.
-func (q *inquiry) resolveTerms(ctx context.Context, parsed *query.Query) (map[string][]wire.GivenHits, error) {
+func (q *inquiry) resolveTerms(ctx context.Context, parsed *query.Query) (map[string][]wire.ResolvedHits, error) {
 	var names []string
 	query.Walk(parsed.Expr, func(expr query.Expr, _ bool) {
 		if term, ok := expr.(*query.Symbol); ok && !term.DefinitionsOnly && !slices.Contains(names, term.Name) {
@@ -109,9 +109,9 @@ func (q *inquiry) resolveTerms(ctx context.Context, parsed *query.Query) (map[st
 	if len(names) == 0 {
 		return nil, nil //nolint:nilnil // No term is given.
 	}
-	given := map[string][]wire.GivenHits{}
+	given := map[string][]wire.ResolvedHits{}
 	r := q.resolver()
-	w := sweep{request: wire.SearchRequest{ByPath: true, Files: streamFiles, Bare: true}}
+	w := sweep{request: wire.SearchRequest{ByPath: true, Files: streamFiles, NoSymbols: true}}
 	if len(parsed.Filters) > 0 {
 		w.filter = (&query.Query{Filters: parsed.Filters}).String()
 	}
@@ -121,7 +121,7 @@ func (q *inquiry) resolveTerms(ctx context.Context, parsed *query.Query) (map[st
 		if err != nil {
 			return nil, err
 		}
-		hits := []wire.GivenHits{}
+		hits := []wire.ResolvedHits{}
 		for f, err := range (&subject{resolver: r, targets: []*xref.Target{target}}).findings(ctx, w) {
 			if err != nil {
 				return nil, err
@@ -141,7 +141,7 @@ func (q *inquiry) resolveTerms(ctx context.Context, parsed *query.Query) (map[st
 }
 
 // addGiven adds a finding, which may go on from the last ones, so that no repo is twice in the hits of a file.
-func addGiven(hits []wire.GivenHits, f *finding) []wire.GivenHits {
+func addGiven(hits []wire.ResolvedHits, f *finding) []wire.ResolvedHits {
 	var places []wire.Place
 	for _, line := range f.lines {
 		for _, column := range line.columns {
@@ -164,5 +164,5 @@ func addGiven(hits []wire.GivenHits, f *finding) []wire.GivenHits {
 	if rest.IsEmpty() {
 		return hits
 	}
-	return append(hits, wire.GivenHits{Path: f.key.Path, Blob: f.key.Blob, Repos: rest, Places: places})
+	return append(hits, wire.ResolvedHits{Path: f.key.Path, Blob: f.key.Blob, Repos: rest, Places: places})
 }

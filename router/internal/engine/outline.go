@@ -127,7 +127,7 @@ func (r *resolver) isReferenced(ctx context.Context, file *xref.File, s *symbol.
 			return true, err
 		}
 	}
-	w := sweep{request: wire.SearchRequest{Files: 1, Lines: 1, Bare: true}, roles: 1<<symbol.Reference | 1<<symbol.Derived}
+	w := sweep{request: wire.SearchRequest{Files: 1, Lines: 1, NoSymbols: true}, roles: 1<<symbol.Reference | 1<<symbol.Derived}
 	for _, err := range (&subject{resolver: r, targets: []*xref.Target{target}}).findings(ctx, w) {
 		return true, err
 	}

@@ -75,7 +75,7 @@ func (e *Engine) search(ctx context.Context, request api.SearchRequest, emit fun
 func (q *inquiry) prepareSearch(ctx context.Context, input query.Input) (*query.Query, wire.Question, error) {
 	parsed, question, err := q.prepare(input)
 	if err == nil {
-		question.Given, err = q.resolveTerms(ctx, parsed)
+		question.Resolved, err = q.resolveTerms(ctx, parsed)
 	}
 	return parsed, question, err
 }

@@ -45,7 +45,7 @@ type peer struct {
 // A report is the last that a peer said, or why it says nothing. It is not changed once stored.
 type report struct {
 	version  uint64
-	holdings []wire.Holding
+	holdings []wire.OpenGeneration
 	problem  string
 	down     bool
 }
@@ -131,9 +131,9 @@ func (f *Fleet) enlist(member membership.Member) *peer {
 func (f *Fleet) watch(ctx context.Context, p *peer) {
 	for failures := 0; ctx.Err() == nil; {
 		last := p.report.Load()
-		request := &wire.WatchRequest{Known: last.version}
+		request := &wire.WatchRequest{KnownVersion: last.version}
 		if c := f.chart.Load(); c != nil {
-			request.Using = c.current.Number
+			request.PinnedGeneration = c.current.Number
 		}
 		call, cancel := context.WithTimeout(ctx, watchTimeout)
 		var inventory *wire.Inventory
@@ -172,7 +172,7 @@ func (f *Fleet) takeInventory(p *peer, last *report, inventory *wire.Inventory) 
 	if last.down {
 		f.config.Logger.Info("a shard can be reached again", "node", p.name)
 	}
-	next := &report{version: inventory.Version, holdings: inventory.Holdings, problem: inventory.Problem}
+	next := &report{version: inventory.Version, holdings: inventory.Generations, problem: inventory.Problem}
 	if next.version == last.version {
 		if next.problem == last.problem {
 			return

@@ -28,7 +28,7 @@ const sliceCount = 16
 type fakeShard struct {
 	mu       sync.Mutex
 	version  uint64
-	holdings []wire.Holding
+	holdings []wire.OpenGeneration
 	conduct
 	calls int
 }
@@ -83,7 +83,7 @@ func (s *fakeShard) Ask(ctx context.Context, request *wire.Request) (*wire.Reply
 
 func (s *fakeShard) Watch(ctx context.Context, request *wire.WatchRequest) (*wire.Inventory, error) {
 	delay := wire.Heartbeat
-	if request.Known == 0 {
+	if request.KnownVersion == 0 {
 		delay = 0
 	}
 	if err := s.wait(ctx, delay); err != nil {
@@ -91,7 +91,7 @@ func (s *fakeShard) Watch(ctx context.Context, request *wire.WatchRequest) (*wir
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return &wire.Inventory{Version: s.version + 1, Holdings: slices.Clone(s.holdings)}, nil
+	return &wire.Inventory{Version: s.version + 1, Generations: slices.Clone(s.holdings)}, nil
 }
 
 // A rig is a fleet of the fake shards a, b and c with two replicas, on generation 1.
@@ -148,7 +148,7 @@ func (r *rig) load(generation *catalog.Generation, names ...string) {
 		shard := r.shards[name]
 		shard.mu.Lock()
 		shard.version++
-		shard.holdings = append(shard.holdings, wire.Holding{
+		shard.holdings = append(shard.holdings, wire.OpenGeneration{
 			Generation: generation.Number, Stamp: generation.Stamp(),
 			Slices: r.where(func(owners []string) bool { return slices.Contains(owners, name) }),
 		})

@@ -68,7 +68,7 @@ type term struct {
 	trigrams, words posting.Plan
 	// name is a symbol's, as the user qualified it, and bareName its last component.
 	name, bareName string
-	hits           map[fileKey][]wire.GivenHits
+	hits           map[fileKey][]wire.ResolvedHits
 }
 
 type fileKey struct {
@@ -80,7 +80,7 @@ type fileKey struct {
 type compiler struct {
 	program
 	job   *job
-	given map[string][]wire.GivenHits
+	given map[string][]wire.ResolvedHits
 	err   error
 	// positive says that some term gives lines.
 	positive bool
@@ -92,7 +92,7 @@ func (j *job) compile(q *wire.Question) (*program, error) {
 	if err != nil {
 		return nil, api.Errorf(api.BadQuery, "%v", err)
 	}
-	c := compiler{job: j, given: q.Given, program: program{root: new(node), notIn: q.NotIn}}
+	c := compiler{job: j, given: q.Resolved, program: program{root: new(node), notIn: q.NotIn}}
 	for _, filter := range parsed.Filters {
 		switch ofRepos, ofRows := query.Subjects(filter); {
 		case !ofRepos:
@@ -202,7 +202,7 @@ func (c *compiler) symbolTerm(s *query.Symbol) *term {
 	switch {
 	case s.DefinitionsOnly:
 	case resolved:
-		t = &term{kind: given, hits: make(map[fileKey][]wire.GivenHits)}
+		t = &term{kind: given, hits: make(map[fileKey][]wire.ResolvedHits)}
 		for _, hit := range hits {
 			key := fileKey{hit.Path, hit.Blob}
 			t.hits[key] = append(t.hits[key], hit)

@@ -44,7 +44,7 @@ func (w *worker) render(entry *wire.Entry, a answer, bounds lineBounds, request 
 		})
 	})
 	defer func() { clear(lines); w.out.lines = lines }()
-	if err == nil && !request.Bare {
+	if err == nil && !request.NoSymbols {
 		err = w.describe(lines)
 	}
 	if err != nil {

@@ -21,9 +21,9 @@ func (h halfShard) Watch(ctx context.Context, request *wire.WatchRequest) (*wire
 		return nil, err
 	}
 	half := &wire.Inventory{Version: inventory.Version}
-	for _, holding := range inventory.Holdings {
+	for _, holding := range inventory.Generations {
 		holding.Slices = []int{0, 2}
-		half.Holdings = append(half.Holdings, holding)
+		half.Generations = append(half.Generations, holding)
 	}
 	return half, nil
 }
