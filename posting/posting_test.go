@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/tine-search/tine/internal/testseed"
 )
 
 // blocks is a Sink and a Source that checks nothing but bounds.
@@ -90,7 +92,7 @@ func openKeys(t rapid.TB, lists map[uint32][]uint16, size int) *Keys {
 }
 
 func TestEvaluateNeverAdmitsTooLittle(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testseed.Check(t, func(t *rapid.T) {
 		size := rapid.SampledFrom([]int{1, 64, 700, 9000, MaxIDs}).Draw(t, "size")
 		lists := make(map[uint32][]uint16)
 		sets := make(map[uint32]Set)
@@ -169,7 +171,7 @@ func TestScanVisitsThePrefixInOrder(t *testing.T) {
 		term string
 		id   int
 	}
-	rapid.Check(t, func(t *rapid.T) {
+	testseed.Check(t, func(t *rapid.T) {
 		const size = 5000
 		word := rapid.StringOfN(rapid.RuneFrom([]rune("ab\x00é")), 0, 6, -1)
 		lists := make(map[string][]uint16)

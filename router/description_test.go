@@ -12,6 +12,8 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 	"pgregory.net/rapid"
+
+	"github.com/tine-search/tine/internal/testseed"
 )
 
 // A description is what the tests read of /openapi.json.
@@ -86,10 +88,10 @@ func (d *description) validate(t tester, target string, w *httptest.ResponseReco
 }
 
 func TestAnswersFitTheirDescription(t *testing.T) {
-	router := newStore(t, rapid.Custom(drawRepos).Example(1)).router(t, "")
+	router := newStore(t, rapid.Custom(drawRepos).Example(int(testseed.Seed(t)))).router(t, "")
 	described := describe(t, router)
 	answered := map[string]bool{}
-	rapid.Check(t, func(t *rapid.T) {
+	testseed.Check(t, func(t *rapid.T) {
 		for _, path := range slices.Sorted(maps.Keys(described.Paths)) {
 			item := described.Paths[path]
 			given := item.Get.draw(t)

@@ -11,6 +11,8 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 	"pgregory.net/rapid"
+
+	"github.com/tine-search/tine/internal/testseed"
 )
 
 type tool struct {
@@ -37,7 +39,7 @@ func TestScopedTokenSeesAStoreOfItsOwnRepos(t *testing.T) {
 	// atStake notes where the hidden repos did change the answer of a token that sees them.
 	atStake := map[string]bool{}
 
-	rapid.Check(t, func(t *rapid.T) {
+	testseed.Check(t, func(t *rapid.T) {
 		contents := drawRepos(t)
 		whole := newStore(t, contents).router(t, tokens)
 		maps.DeleteFunc(contents, func(name string, _ map[string]string) bool { return !strings.HasPrefix(name, "open-") })

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/tine-search/tine/bench/internal/harness"
+	"github.com/tine-search/tine/internal/testseed"
 )
 
 // TestShortRun has several clusters at once, since most of a fault's time goes on waiting for gossip.
@@ -19,10 +20,11 @@ func TestShortRun(t *testing.T) {
 	for i, f := range faults {
 		halves[2*i/len(faults)] += "|" + regexp.QuoteMeta(f.name)
 	}
+	seed := testseed.Seed(t)
 	for name, s := range map[string]settings{
-		"first half":  {seed: 1, only: halves[0][1:]},
-		"second half": {seed: 2, only: halves[1][1:]},
-		"on S3":       {seed: 3, only: "^Commits", s3: true},
+		"first half":  {seed: seed, only: halves[0][1:]},
+		"second half": {seed: seed + 1, only: halves[1][1:]},
+		"on S3":       {seed: seed + 2, only: "^Commits", s3: true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tine-search/tine/bench/internal/harness"
 	"github.com/tine-search/tine/internal/indexer/source/sourcetest"
+	"github.com/tine-search/tine/internal/testseed"
 )
 
 // The times of so small a store are noise, so only the answers and the size count here.
@@ -27,7 +28,8 @@ func TestUpdatesEndWhereAFreshIndexDoes(t *testing.T) {
 	var report strings.Builder
 	b := &bench{
 		tine: tine, out: &report, upstream: sourcetest.Write(t, t.TempDir(), files),
-		updates: 40, slices: 2, rounds: 1, seed: 1, queries: []string{"lower7_1", "def:lower30_5", `/emit\(n, 1\d\)/`},
+		updates: 40, slices: 2, rounds: 1, seed: testseed.Seed(t),
+		queries: []string{"lower7_1", "def:lower30_5", `/emit\(n, 1\d\)/`},
 	}
 	if err := b.churn(t.Context()); err != nil || slices.Contains(b.missed, sizeAfterCompacting) {
 		t.Errorf("%v\n%s", err, &report)

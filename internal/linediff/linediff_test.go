@@ -2,12 +2,13 @@ package linediff
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/tine-search/tine/internal/testseed"
 )
 
 type failer interface{ Fatalf(string, ...any) }
@@ -50,7 +51,7 @@ func longestCommon(a, b []string) int {
 }
 
 func TestEditsAreShortest(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testseed.Check(t, func(t *rapid.T) {
 		text := rapid.SliceOfN(rapid.SampledFrom([]string{"a\n", "b\n", "\n", "a\r\n", "c\n", "d\n", "e\n"}), 0, 60)
 		for range 20 {
 			before := text.Draw(t, "before")
@@ -63,7 +64,7 @@ func TestEditsAreShortest(t *testing.T) {
 }
 
 func TestSearchThatGivesUpIsCorrect(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testseed.Check(t, func(t *rapid.T) {
 		for range 20 {
 			distinct := rapid.IntRange(1, 30).Draw(t, "distinct")
 			limit := rapid.IntRange(1, 5).Draw(t, "limit")
@@ -90,7 +91,7 @@ func TestSearchThatGivesUpIsCorrect(t *testing.T) {
 }
 
 func TestLargeTexts(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
+	random := testseed.Rand(t)
 	var before, after []string
 	for i := range 20_000 {
 		before = append(before, fmt.Sprintf("row %d\n", i), "}\n")

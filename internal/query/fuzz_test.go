@@ -2,9 +2,10 @@ package query
 
 import (
 	"errors"
-	"math/rand/v2"
 	"strings"
 	"testing"
+
+	"github.com/tine-search/tine/internal/testseed"
 )
 
 func checkPrinted(t *testing.T, q *Query) {
@@ -66,7 +67,7 @@ func TestJumbledQueries(t *testing.T) {
 		"*", "[", "]", "?", `\Q`, `\n`, "(?s)", ".", "\xff", "\u00a0", "repo:", "repo:r", "path:", "path:p", "lang:c", "lang:c++", "is:test", "def:",
 		"case:yes", "case:no", "word:yes", "in:code", "in:string", "notin:n",
 	}
-	random := rand.New(rand.NewPCG(1, 1))
+	random := testseed.Rand(t)
 	jumble := func(most int) string {
 		var text strings.Builder
 		for range random.IntN(most) {

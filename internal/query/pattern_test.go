@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/tine-search/tine/internal/testseed"
 )
 
 func patternOf(t rapid.TB, filter string) Pattern {
@@ -56,7 +58,7 @@ func TestPatterns(t *testing.T) {
 func TestExactFiltersSelectOneName(t *testing.T) {
 	parts := rapid.SampledFrom([]string{"a", "/", "*", "?", " ", "\n", `"`, `\`, "(", ")", ".", ":", "\xe9", "\xe8", "é", "\ufffd"})
 	names := rapid.Map(rapid.SliceOfN(parts, 1, 3), func(parts []string) string { return strings.Join(parts, "") })
-	rapid.Check(t, func(t *rapid.T) {
+	testseed.Check(t, func(t *rapid.T) {
 		name := names.Draw(t, "name")
 		other := names.Draw(t, "other")
 		for _, filter := range []string{ExactPath(name), ExactRepo(name)} {
@@ -86,7 +88,7 @@ func TestEveryMatchingPathHoldsWhatIsNeeded(t *testing.T) {
 	joined := func(parts ...string) *rapid.Generator[string] {
 		return rapid.Map(rapid.SliceOfN(rapid.SampledFrom(parts), 1, 5), func(parts []string) string { return strings.Join(parts, "") })
 	}
-	rapid.Check(t, func(t *rapid.T) {
+	testseed.Check(t, func(t *rapid.T) {
 		filter := &Path{patternOf(t, "path:"+Quote(joined("a", "/", "./", ".", "*", "**/", "?").Draw(t, "value")))}
 		needed := filter.Needed()
 		expression := needed.Pattern

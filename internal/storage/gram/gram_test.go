@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/tine-search/tine/internal/testseed"
 )
 
 func drain(collector func(func(uint32, []uint16) bool)) map[uint32][]uint16 {
@@ -24,7 +26,7 @@ func TestCollectorsAgreeWithTheDefinitions(t *testing.T) {
 	identifiers := new(Identifiers)
 	word := regexp.MustCompile(`\w+`)
 	piece := rapid.SampledFrom([]string{"a", "B", "k", "_", "7", " ", "\n", "\r\n", "\u212a", "\u017f", "é", "\xff", strings.Repeat("long", 1100)})
-	rapid.Check(t, func(t *rapid.T) {
+	testseed.Check(t, func(t *rapid.T) {
 		wantTrigrams := make(map[uint32][]uint16)
 		wantIdentifiers := make(map[uint32][]uint16)
 		for _, id := range []uint16{0, 63, 64, 65535} {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tine-search/tine/internal/indexer/source"
 	"github.com/tine-search/tine/internal/lang/detect"
+	"github.com/tine-search/tine/internal/testseed"
 )
 
 func fileOf(path string, blob uint32) File {
@@ -40,7 +41,7 @@ func replace(t *Table, repo uint32, files map[string]File) (*Table, *roaring.Bit
 
 func TestDeltasReplayToTheSameRepos(t *testing.T) {
 	const blobs = 8
-	rapid.Check(t, func(t *rapid.T) {
+	testseed.Check(t, func(t *rapid.T) {
 		written := new(Table)
 		replayed := new(Table)
 		want := make(map[uint32]map[string]File)

@@ -19,6 +19,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/testseed"
 )
 
 const twoTokens = `
@@ -197,7 +198,7 @@ func TestCheckHost(t *testing.T) {
 }
 
 func TestPatternsMatchAsExpressionsWould(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testseed.Check(t, func(t *rapid.T) {
 		pattern := rapid.StringMatching(`[ab/é*?]{0,6}`).Draw(t, "pattern")
 		name := rapid.StringMatching(`[ab/é*]{0,6}`).Draw(t, "name")
 		expression := regexp.MustCompile("^" + strings.NewReplacer("*", ".*", "?", ".").Replace(pattern) + "$")

@@ -3,13 +3,13 @@ package enginetest
 import (
 	"fmt"
 	"maps"
-	"math/rand/v2"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/testseed"
 )
 
 func TestCyclesInCxxEnd(t *testing.T) {
@@ -33,7 +33,7 @@ void f(A a, C c, E<int> e, F<int> f, G g) { auto x = x.m(); a.n().m(); c.m(); e.
 
 // A name's bare references are all its occurrences in code but for locals, so broken source must not lose the others.
 func TestBrokenCxxStillGivesEveryMemberAccess(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
+	random := testseed.Rand(t)
 	pieces := regexp.MustCompile(`\w+|::|->|[^\w]`)
 	stray := []string{"", "", "{", "}", "(", ")", "<", ">", "::", ";", ",", " const ", " template ", " typedef ", " struct ", " using "}
 	all := repos{}
@@ -88,7 +88,7 @@ func TestTwoNamesTangledAtRandomEnd(t *testing.T) {
 		"a b;|b a;|a();|b.a();|a.b->a;|a::b::a;|auto a = b();|enum a {|template<class a>|template<>|\n|\n|\n|"+
 		"using a::b;|using b::a;|using namespace a;|namespace a {|namespace b {|typedef a b;|using a = b;|using b = struct {|"+
 		"\n#define X(n) a_##n,\n|\n#include \"l.def\"\n|X(a)|a_a;", "|")
-	random := rand.New(rand.NewPCG(5, 6))
+	random := testseed.Rand(t)
 	all := repos{}
 	for i := range 300 {
 		files := map[string]string{}

@@ -2,12 +2,12 @@ package enginetest
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/testseed"
 )
 
 // hits returns every hit as "path:line:text" with its matches marked, or as the path alone for a listed file.
@@ -138,7 +138,7 @@ func TestSmallInputs(t *testing.T) {
 
 func TestAFileWithVeryManyTrigramsIsIndexedToItsEnd(t *testing.T) {
 	const lines = 100_000
-	random := rand.New(rand.NewPCG(1, 1))
+	random := testseed.Rand(t)
 	var text strings.Builder
 	for range lines {
 		for range 8 {

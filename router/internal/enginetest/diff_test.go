@@ -14,6 +14,7 @@ import (
 
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/linediff"
+	"github.com/tine-search/tine/internal/testseed"
 )
 
 func expectProblem(t tb, err error, want api.Problem) {
@@ -79,7 +80,7 @@ func (r *rig) diffs(request api.DiffRequest) (files []api.FileDiff) {
 }
 
 func TestDiffAndNotInAreThoseOfTheTrees(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testseed.Check(t, func(t *rapid.T) {
 		r := newRig(t, layout{
 			slices: rapid.IntRange(1, 5).Draw(t, "slices"), chunkSize: rapid.SampledFrom([]int{0, 32}).Draw(t, "chunk size"),
 			nodes: rapid.SampledFrom([]int{0, 3}).Draw(t, "nodes"),

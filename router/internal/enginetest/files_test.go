@@ -16,6 +16,7 @@ import (
 	"github.com/tine-search/tine/internal/indexer/source"
 	"github.com/tine-search/tine/internal/indexer/source/sourcetest"
 	"github.com/tine-search/tine/internal/query"
+	"github.com/tine-search/tine/internal/testseed"
 )
 
 func serveSource(t *testing.T, location string) *rig {
@@ -89,7 +90,7 @@ func TestPathsThatAreNotUTF8StayApart(t *testing.T) {
 
 func TestALongLineIsCutAroundItsFirstMatch(t *testing.T) {
 	const window = 2000
-	rapid.Check(t, func(t *rapid.T) {
+	testseed.Check(t, func(t *rapid.T) {
 		filler := rapid.SampledFrom([]string{".", "é", "🚀", ".\xff"}).Draw(t, "filler")
 		lengths := rapid.SampledFrom([]int{0, 1, 499, 1000, 1993, 1994, 1995, 5000, 140_000})
 		before := strings.Repeat(filler, lengths.Draw(t, "before"))

@@ -14,6 +14,7 @@ import (
 
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/indexer/ingest"
+	"github.com/tine-search/tine/internal/testseed"
 )
 
 const questionsPerStore = 25
@@ -25,7 +26,7 @@ var chunkSizes = rapid.SampledFrom([]int{1, 16, 60, 200, 4096})
 func TestAnswersAreThoseOfAPlainScan(t *testing.T) {
 	asked := 0
 	answered := 0
-	rapid.Check(t, func(t *rapid.T) {
+	testseed.Check(t, func(t *rapid.T) {
 		grown := newRig(t, layout{slices: 1 << rapid.IntRange(0, 3).Draw(t, "slices"), nodes: rapid.IntRange(0, 3).Draw(t, "nodes")})
 		all := drawHistory(t, grown)
 		if len(all) > 2 && rapid.Bool().Draw(t, "scoped") {

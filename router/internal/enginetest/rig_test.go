@@ -22,9 +22,9 @@ import (
 	"github.com/tine-search/tine/shard"
 )
 
-// TestMain makes the property tests repeatable. Flags on the command line, such as -rapid.seed=0, still override these.
+// TestMain sets defaults for the property tests. Flags on the command line override them.
 func TestMain(m *testing.M) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "25", "rapid.nofailfile": "true"} {
+	for name, value := range map[string]string{"rapid.checks": "25", "rapid.nofailfile": "true"} {
 		if err := flag.Set(name, value); err != nil {
 			panic(err)
 		}

@@ -15,6 +15,7 @@ import (
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/storage/catalog"
+	"github.com/tine-search/tine/internal/testseed"
 )
 
 func TestOneCallToEachShard(t *testing.T) {
@@ -211,10 +212,10 @@ func TestSliceThatLostFilesOfABaseIsMissing(t *testing.T) {
 
 // However replies, hedges and failures interleave, gather checks that no slice is counted twice.
 func TestAnyOneFaultyShardLeavesAnswersWhole(t *testing.T) {
-	for seed := range uint64(5) {
-		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+	for stream := range uint64(5) {
+		t.Run(fmt.Sprint(stream), func(t *testing.T) {
 			withRig(t, func(_ *testing.T, r *rig) {
-				random := rand.New(rand.NewPCG(seed, 0))
+				random := rand.New(rand.NewPCG(testseed.Seed(t), stream))
 				for range 100 {
 					r.hedges.owed.Store(0)
 					faulty := string(rune('a' + random.IntN(3)))

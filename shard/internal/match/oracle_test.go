@@ -14,11 +14,12 @@ import (
 
 	"github.com/tine-search/tine/internal/query"
 	"github.com/tine-search/tine/internal/storage/gram"
+	"github.com/tine-search/tine/internal/testseed"
 )
 
-// TestMain makes the property tests repeatable. Flags on the command line still override these.
+// TestMain sets defaults for the property tests. Flags on the command line override them.
 func TestMain(m *testing.M) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "2000", "rapid.nofailfile": "true"} {
+	for name, value := range map[string]string{"rapid.checks": "2000", "rapid.nofailfile": "true"} {
 		if err := flag.Set(name, value); err != nil {
 			panic(err)
 		}
@@ -152,7 +153,7 @@ func checkAgreement(t rapid.TB, s *Scanner, text []byte, spans []Span) {
 }
 
 func TestSpansAreThoseOfPackageRegexp(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testseed.Check(t, func(t *rapid.T) {
 		term, theirs := drawTerm(t, allAtoms)
 		oracle := regexp.MustCompile(theirs)
 		s := mustCompile(t, term).NewScanner()
@@ -174,7 +175,7 @@ func TestSpansAreThoseOfPackageRegexp(t *testing.T) {
 func TestCRLFGivesTheLinesThatLFDoes(t *testing.T) {
 	// These two are meant to tell a CR.
 	atoms := slices.DeleteFunc(slices.Clone(allAtoms), func(e expression) bool { return e.ours == `\r` || e.ours == `(?s:.)` })
-	rapid.Check(t, func(t *rapid.T) {
+	testseed.Check(t, func(t *rapid.T) {
 		term, _ := drawTerm(t, atoms)
 		term.Word = rapid.Bool().Draw(t, "word")
 		s := mustCompile(t, term).NewScanner()
@@ -192,7 +193,7 @@ func TestCRLFGivesTheLinesThatLFDoes(t *testing.T) {
 // Package regexp cannot look around, so here it consumes the neighbours, and only the lines are compared.
 func TestLinesWithWord(t *testing.T) {
 	const notWord = `[^\pL\pM\p{Nd}\p{Nl}\p{Pc}]`
-	rapid.Check(t, func(t *rapid.T) {
+	testseed.Check(t, func(t *rapid.T) {
 		term, theirs := drawTerm(t, lineAtoms)
 		term.Word = true
 		oracle := regexp.MustCompile("(?:^|" + notWord + ")" + theirs + "(?:$|" + notWord + ")")

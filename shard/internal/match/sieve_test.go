@@ -2,13 +2,14 @@ package match
 
 import (
 	"bytes"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/tine-search/tine/internal/testseed"
 )
 
 // The bytes share their halves, so that the vector probe meets places that only nearly hold.
@@ -22,7 +23,7 @@ func TestProbeAgreesWithItsPortableTwin(t *testing.T) {
 		return s
 	})
 	runs := rapid.SliceOfN(rapid.Map(rapid.SliceOfN(set, 1, 6), func(sets []byteSet) run { return sets }), 1, 12)
-	rapid.Check(t, func(t *rapid.T) {
+	testseed.Check(t, func(t *rapid.T) {
 		runs := runs.Draw(t, "runs")
 		s := newSieve(runs)
 		text := slices.Concat(
@@ -122,8 +123,8 @@ func TestAWarmScannerDoesNotAllocate(t *testing.T) {
 }
 
 // neverRepeating leads the DFA of /a[ab]{24}c/ to a new state with each byte, and ends with a match.
-func neverRepeating() []byte {
-	random := rand.New(rand.NewPCG(1, 2))
+func neverRepeating(t testing.TB) []byte {
+	random := testseed.Rand(t)
 	text := make([]byte, 100_000)
 	for i := range text {
 		text[i] = "ab"[random.IntN(2)]
@@ -132,7 +133,7 @@ func neverRepeating() []byte {
 }
 
 func TestTheDFAStaysWithinItsBudget(t *testing.T) {
-	text := neverRepeating()
+	text := neverRepeating(t)
 	s := compileQuery(t, `/a[ab]{24}c/ case:yes`).NewScanner()
 	s.sieve = nil
 	if lines := s.CountLines(text); lines != 1 || len(s.ends.states) > len(text)/2 || s.ends.spent > cacheBudget+1024 {
@@ -148,7 +149,7 @@ func TestAScannerThatIsToldToStopGivesUp(t *testing.T) {
 		s.StopOn(done)
 		return s
 	}
-	if lines := stopped(`/a[ab]{24}c/ case:yes`).CountLines(neverRepeating()); lines != 0 {
+	if lines := stopped(`/a[ab]{24}c/ case:yes`).CountLines(neverRepeating(t)); lines != 0 {
 		t.Error("a DFA that keeps outgrowing its cache ran to the end of the text")
 	}
 	// Each of these matches takes a scan to the end of the line.

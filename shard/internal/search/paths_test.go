@@ -11,6 +11,7 @@ import (
 	"github.com/tine-search/tine/internal/query"
 	"github.com/tine-search/tine/internal/storage/slice"
 	"github.com/tine-search/tine/internal/storage/table"
+	"github.com/tine-search/tine/internal/testseed"
 	"github.com/tine-search/tine/posting"
 )
 
@@ -37,7 +38,7 @@ func TestSignaturesKeepEveryMatchingPath(t *testing.T) {
 	paths := joined("lib", "/", "Ask", "\u212a", "é", " ", "\n", "\xe9")
 	plain := joined("lib", "/", "Ask", "*", "**/", "?", "é", "\n", "\xe9")
 	expressions := joined("lib", `\/`, "(?i:ask|k)", `\s`, ".", "^", "$", `[^\x00-\x09\x0b-\x{10ffff}]`, `\x{10fee9}`, "é")
-	rapid.Check(t, func(t *rapid.T) {
+	testseed.Check(t, func(t *rapid.T) {
 		for range 50 {
 			path := paths.Draw(t, "path")
 			for _, filter := range []string{

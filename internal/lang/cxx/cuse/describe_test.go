@@ -2,11 +2,11 @@ package cuse
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"strings"
 	"testing"
 
 	"github.com/tine-search/tine/internal/lang/symbol"
+	"github.com/tine-search/tine/internal/testseed"
 )
 
 // describe treats the text as one chunk, and asks about every line.
@@ -130,7 +130,7 @@ func TestTokensAtRandomAreDescribedAtTheirPlaces(t *testing.T) {
 		"\n#include \"a.def\"\n,int,auto,const,struct,enum,class,namespace,using,typedef,template,typename,operator,decltype,friend,public,"+
 		"extern,inline,for,new,this,static_cast,__attribute__,requires,@interface,@end", ",")
 	tokens = append(tokens, ",", ",")
-	random := rand.New(rand.NewPCG(3, 4))
+	random := testseed.Rand(t)
 	for range 10_000 {
 		var text strings.Builder
 		for range random.IntN(24) {

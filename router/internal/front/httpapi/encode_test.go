@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/testseed"
 )
 
 func standard(t rapid.TB, value any) string {
@@ -23,7 +24,7 @@ func standard(t rapid.TB, value any) string {
 
 // The pages are drawn by reflection, so a field that is added to one and not to the encoder fails this test.
 func TestPagesAreEncodedAsByTheStandardLibrary(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testseed.Check(t, func(t *rapid.T) {
 		page := rapid.Make[api.Page]().Draw(t, "page")
 		got, err := appendAnswer(nil, &page)
 		if err != nil {
