@@ -17,11 +17,13 @@ type Engine struct {
 	MostPlaces int
 
 	cluster fanout.Cluster
-	names   xref.Cache
+	names   *xref.Cache
 }
 
 // New returns an engine that asks the given cluster.
-func New(cluster fanout.Cluster) *Engine { return &Engine{MostPlaces: 1_000_000, cluster: cluster} }
+func New(cluster fanout.Cluster) *Engine {
+	return &Engine{MostPlaces: 1_000_000, cluster: cluster, names: xref.NewCache()}
+}
 
 // Resolve returns the number of the generation that a request would be answered from.
 func (e *Engine) Resolve(ctx context.Context, at api.At) (uint64, error) {

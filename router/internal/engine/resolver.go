@@ -30,7 +30,7 @@ type resolver struct {
 // so that what a caller may not see has no effect on an answer.
 func (q *inquiry) resolver() *resolver {
 	r := &resolver{inquiry: q, repos: q.selected}
-	r.index = xref.NewIndex(r, &q.names, fmt.Sprint(q.generation.Number, q.generation.Stamp(), q.selected.ToArray()))
+	r.index = xref.NewIndex(r, q.names, fmt.Sprint(q.generation.Number, q.generation.Stamp(), q.selected.ToArray()))
 	return r
 }
 

@@ -1,15 +1,14 @@
 package xref
 
 import (
-	"sync"
-
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/lang/tablegen"
+	"github.com/tine-search/tine/internal/lru"
 )
 
 const (
-	// cacheBytes bounds each half of a cache.
-	cacheBytes = 96 << 20
+	// cacheBytes bounds a Cache.
+	cacheBytes = 192 << 20
 	// defBytes and entryBytes are about what a symbol, with its share of a file, and an entry take.
 	defBytes   = 500
 	entryBytes = 300
@@ -17,14 +16,13 @@ const (
 	programFactor = 5
 )
 
-// A Cache keeps the tables and outlines that were used last, for all requests. The zero Cache is empty.
-//
-// It has two halves. What is used goes into the newer, and when that is full the older is dropped.
+// A Cache keeps the tables and outlines that were used last, for all requests.
 type Cache struct {
-	mu           sync.Mutex
-	newer, older map[cacheKey]cached
-	newerBytes   int
+	entries *lru.Cache[cacheKey, cached]
 }
+
+// NewCache returns an empty cache.
+func NewCache() *Cache { return &Cache{entries: lru.New[cacheKey, cached](cacheBytes)} }
 
 // A cacheKey has a lookup or a file.
 type cacheKey struct {
@@ -40,24 +38,11 @@ type cached struct {
 }
 
 func (c *Cache) get(key cacheKey) cached {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	value, found := c.newer[key]
-	if !found {
-		if value, found = c.older[key]; found {
-			c.add(key, value)
-		}
-	}
+	value, _ := c.entries.Get(key)
 	return value
 }
 
 func (c *Cache) put(key cacheKey, value cached) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.add(key, value)
-}
-
-func (c *Cache) add(key cacheKey, value cached) {
 	size := entryBytes + len(key.lookup.Name) + len(value.outline)
 	if value.table != nil {
 		size += defBytes * len(value.table.defs)
@@ -65,12 +50,5 @@ func (c *Cache) add(key cacheKey, value cached) {
 	if value.program != nil {
 		size += programFactor * len(value.program.Text)
 	}
-	if size > cacheBytes {
-		return
-	}
-	if c.newer == nil || c.newerBytes+size > cacheBytes {
-		c.older, c.newer, c.newerBytes = c.newer, map[cacheKey]cached{}, 0
-	}
-	c.newer[key] = value
-	c.newerBytes += size
+	c.entries.Add(key, value, size)
 }
