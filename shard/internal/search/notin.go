@@ -3,7 +3,6 @@ package search
 import (
 	"path"
 	"slices"
-	"sync"
 
 	"github.com/RoaringBitmap/roaring/v2"
 
@@ -14,35 +13,14 @@ import (
 )
 
 const (
-	// A diff of a file this large is remembered, since its lines take many replies and each would diff it again.
-	rememberedSize = 256 << 10
-	// rememberedBytes bounds what one view remembers.
-	rememberedBytes = 1 << 20
+	// minCachedDiffSize is the size of two files from which their diff is cached.
+	// The lines of a large file take many replies, and each would diff it again.
+	minCachedDiffSize = 256 << 10
+	// diffCacheBytes bounds the cached diffs of one view.
+	diffCacheBytes = 2 << 20
+	// diffEntryBytes is about what a cached diff takes besides its bitmap.
+	diffEntryBytes = 256
 )
-
-// rememberedDiffs holds added lines by the numbers of the two blobs.
-type rememberedDiffs struct {
-	mu    sync.Mutex
-	added map[[2]uint32]*roaring.Bitmap
-	bytes uint64
-}
-
-func (r *rememberedDiffs) get(blobs [2]uint32) *roaring.Bitmap {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return r.added[blobs]
-}
-
-func (r *rememberedDiffs) put(blobs [2]uint32, added *roaring.Bitmap) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.added == nil || r.bytes > rememberedBytes {
-		r.added = map[[2]uint32]*roaring.Bitmap{}
-		r.bytes = 0
-	}
-	const overhead = 256
-	r.added[blobs], r.bytes = added, r.bytes+added.GetSizeInBytes()+overhead
-}
 
 // addedLines returns the numbers of the lines of a row that a diff against each of some repos marks as added.
 func (w *worker) addedLines(view *View, row int, bases []uint32) (*roaring.Bitmap, error) {
@@ -98,7 +76,7 @@ func (v *View) counterpart(filePath string, repo uint32) (only *table.Row, found
 
 // addedAgainst diffs two blobs. The result is shared: do not change it.
 func (w *worker) addedAgainst(view *View, before, after uint32) (*roaring.Bitmap, error) {
-	if added := view.diffs.get([2]uint32{before, after}); added != nil {
+	if added, ok := view.diffs.Get([2]uint32{before, after}); ok {
 		return added, nil
 	}
 	oldText, newText, err := w.readPair(view, view.Blob(before).Parts, view.Blob(after).Parts)
@@ -109,8 +87,8 @@ func (w *worker) addedAgainst(view *View, before, after uint32) (*roaring.Bitmap
 	for _, edit := range linediff.Edits(oldText, newText) {
 		added.AddRange(uint64(edit.NewStart)+1, uint64(edit.NewEnd)+1)
 	}
-	if len(oldText)+len(newText) >= rememberedSize {
-		view.diffs.put([2]uint32{before, after}, added)
+	if len(oldText)+len(newText) >= minCachedDiffSize {
+		view.diffs.Add([2]uint32{before, after}, added, int(added.GetSizeInBytes())+diffEntryBytes)
 	}
 	return added, nil
 }

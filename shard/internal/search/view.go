@@ -4,6 +4,9 @@ package search
 import (
 	"slices"
 
+	"github.com/RoaringBitmap/roaring/v2"
+
+	"github.com/tine-search/tine/internal/lru"
 	"github.com/tine-search/tine/internal/storage/slice"
 	"github.com/tine-search/tine/posting"
 )
@@ -23,7 +26,8 @@ type View struct {
 	rowsInSet []int
 	// signatures has one for every 64 rows.
 	signatures []signature
-	diffs      rememberedDiffs
+	// diffs caches added lines by the numbers of the old and the new blob.
+	diffs *lru.Cache[[2]uint32, *roaring.Bitmap]
 }
 
 // NewView indexes a slice's table.
@@ -32,6 +36,7 @@ func NewView(s *slice.Slice) *View {
 	v := &View{
 		Slice: s, stems: make([]uint64, len(rows)), classOf: make([]class, len(rows)),
 		allRows: posting.NewSet(len(rows)), rowsInSet: make([]int, len(s.Table.Sets)),
+		diffs: lru.New[[2]uint32, *roaring.Bitmap](diffCacheBytes),
 	}
 	v.allRows.Fill(len(rows))
 	for c := range v.inClass {
