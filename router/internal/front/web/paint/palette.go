@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 	"unicode/utf8"
 
@@ -14,6 +13,7 @@ import (
 
 	"github.com/tine-search/tine/internal/lang/detect"
 	"github.com/tine-search/tine/internal/lang/symbol"
+	"github.com/tine-search/tine/internal/lru"
 )
 
 // chroma backtracks, so its input and its time are capped. Lines past a cap are painted word by word.
@@ -44,14 +44,13 @@ type palette struct {
 	// and that of MLIR finds keywords inside names.
 	byWords bool
 
-	mu    sync.Mutex
-	words map[string]ink
+	words *lru.Cache[string, ink]
 }
 
 func (p *Painter) palette(name string) *palette {
 	known, ok := p.palettes.Load(name)
 	if !ok {
-		made := &palette{syntax: detect.SyntaxOf(name), words: map[string]ink{}}
+		made := &palette{syntax: detect.SyntaxOf(name), words: lru.New[string, ink](maxKnownWords)}
 		if name != "" {
 			made.lexer = lexers.Get(cmp.Or(lexerNames[name], name))
 		}
@@ -130,15 +129,10 @@ func (p *palette) inkOfWord(word []byte) ink {
 	if p.lexer == nil || len(word) > longestKeyword || bytes.ContainsFunc(word, func(r rune) bool { return 'A' <= r && r <= 'Z' }) {
 		return plain
 	}
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	colour, known := p.words[string(word)]
+	colour, known := p.words.Get(string(word))
 	if !known {
-		if len(p.words) == maxKnownWords {
-			clear(p.words)
-		}
 		colour = p.lexWord(string(word))
-		p.words[string(word)] = colour
+		p.words.Add(string(word), colour, 1)
 	}
 	return colour
 }
