@@ -5,11 +5,14 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
+	"github.com/tine-search/tine/internal/lru"
 	"github.com/tine-search/tine/internal/storage/catalog"
 )
+
+// maxCachedRoutes bounds the generations whose routes are kept, since cursors can name any number of them.
+const maxCachedRoutes = 8
 
 // A chart is where the slices are at one moment. Queries read it without waiting for whoever draws the next.
 type chart struct {
@@ -24,15 +27,14 @@ type chart struct {
 	// replaced closes when there is a newer chart.
 	replaced chan struct{}
 
-	mu     sync.Mutex
-	routes map[uint64][][]*peer
+	routes *lru.Cache[uint64, [][]*peer]
 }
 
 // draw picks the newest generation that has every slice ready. Failing that, it picks the one that lacks the least.
 func (f *Fleet) draw(old *chart, crew *crew, latest *catalog.Generation) *chart {
 	c := &chart{
 		crew: crew, reports: map[*peer]*report{}, current: latest, latest: latest, floor: old.floor,
-		replaced: make(chan struct{}), routes: map[uint64][][]*peer{},
+		replaced: make(chan struct{}), routes: lru.New[uint64, [][]*peer](maxCachedRoutes),
 	}
 	held := map[uint64]bool{}
 	for _, p := range crew.shards {
@@ -112,9 +114,7 @@ func (r *report) ready(generation *catalog.Generation) []int {
 // routesOf lists, for each slice, the shards to ask in turn: those that have it ready, then its other owners, which
 // open it when asked. The first owner is preferred, so that each slice is warm in the memory of one shard.
 func (c *chart) routesOf(generation *catalog.Generation) [][]*peer {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if routes, ok := c.routes[generation.Number]; ok && len(routes) == len(generation.Slices) {
+	if routes, ok := c.routes.Get(generation.Number); ok && len(routes) == len(generation.Slices) {
 		return routes
 	}
 	routes := c.holders(generation)
@@ -130,12 +130,7 @@ func (c *chart) routesOf(generation *catalog.Generation) [][]*peer {
 			}
 		}
 	}
-	// Cursors can name any number of generations.
-	const mostRoutes = 8
-	if len(c.routes) == mostRoutes {
-		clear(c.routes)
-	}
-	c.routes[generation.Number] = routes
+	c.routes.Add(generation.Number, routes, 1)
 	return routes
 }
 
