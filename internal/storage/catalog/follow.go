@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/tine-search/tine/internal/lru"
 	"github.com/tine-search/tine/internal/storage/store"
 )
 
@@ -39,7 +40,7 @@ type Follower struct {
 	latest  *Generation
 	changed chan struct{}
 	err     error
-	recent  map[uint64]sighting
+	recent  *lru.Cache[uint64, sighting]
 }
 
 type sighting struct {
@@ -53,7 +54,8 @@ func Follow(ctx context.Context, s store.Store, logger *slog.Logger) (*Follower,
 	if err != nil {
 		return nil, err
 	}
-	return &Follower{store: s, logger: logger, latest: latest, changed: make(chan struct{}), recent: map[uint64]sighting{}}, nil
+	recent := lru.New[uint64, sighting](remembered)
+	return &Follower{store: s, logger: logger, latest: latest, changed: make(chan struct{}), recent: recent}, nil
 }
 
 // Latest returns the newest generation seen, and a channel that closes when there is a newer one.
@@ -133,7 +135,7 @@ func (f *Follower) record(newest *Generation, err error) {
 func (f *Follower) Get(ctx context.Context, number uint64) (*Generation, error) {
 	f.mu.Lock()
 	latest := f.latest
-	seen := f.recent[number]
+	seen, _ := f.recent.Get(number)
 	unreadable := f.err != nil
 	f.mu.Unlock()
 	switch {
@@ -153,7 +155,7 @@ func (f *Follower) Get(ctx context.Context, number uint64) (*Generation, error) 
 	case err == nil:
 		f.remember(generation)
 	case errors.Is(err, ErrGone):
-		delete(f.recent, number)
+		f.recent.Remove(number)
 	case seen.generation != nil:
 		return seen.generation, nil
 	}
@@ -161,15 +163,5 @@ func (f *Follower) Get(ctx context.Context, number uint64) (*Generation, error) 
 }
 
 func (f *Follower) remember(generation *Generation) {
-	f.recent[generation.Number] = sighting{generation, time.Now()}
-	if len(f.recent) <= remembered {
-		return
-	}
-	oldest := generation.Number
-	for number, seen := range f.recent {
-		if seen.at.Before(f.recent[oldest].at) {
-			oldest = number
-		}
-	}
-	delete(f.recent, oldest)
+	f.recent.Add(generation.Number, sighting{generation, time.Now()}, 1)
 }
