@@ -83,7 +83,7 @@ func (s *testStore) config(t tester) Config {
 	node, err := shard.Start(t.Context(), shard.Config{Store: s.Store, Files: s.files})
 	check(t, err)
 	t.Cleanup(node.Close)
-	return Config{Store: s.Store, Peers: membership.Solo(node)}
+	return Config{Store: s.Store, Peers: membership.SingleNode(node)}
 }
 
 // router returns one that is called directly. Its token file may be empty.

@@ -31,8 +31,8 @@ type Config struct {
 
 // A Router is an http.Handler.
 type Router struct {
-	server *httpapi.Server
-	fleet  *fanout.Fleet
+	server      *httpapi.Server
+	coordinator *fanout.Coordinator
 }
 
 // Start returns a router for use within a process: it shows every repo to every request, and sets no time limits.
@@ -53,22 +53,22 @@ func start(ctx context.Context, config Config, front httpapi.Config) (*Router, e
 	if config.Logger == nil {
 		config.Logger = slog.New(slog.DiscardHandler)
 	}
-	fleet, err := fanout.Start(ctx, fanout.Config{Store: config.Store, Peers: config.Peers, Registerer: config.Registry, Logger: config.Logger})
+	coordinator, err := fanout.Start(ctx, fanout.Config{Store: config.Store, Peers: config.Peers, Registerer: config.Registry, Logger: config.Logger})
 	if err != nil {
 		return nil, err
 	}
-	synced := syncerrors.New(engine.New(fleet), config.Store, config.Logger)
+	synced := syncerrors.New(engine.New(coordinator), config.Store, config.Logger)
 	config.Registry.MustRegister(synced)
-	service := access.Discreet(synced)
+	service := access.RedactStats(synced)
 	front.Service = service
-	front.Pin = fleet.Pin
+	front.Pin = coordinator.Pin
 	front.Registry = config.Registry
 	front.Logger = config.Logger
 	front.MCP = mcp.Handler(service, mcp.HTTPConfig{Timeout: front.PageTimeout, MaxBody: httpapi.MaxBody, Record: httpapi.Record})
 	front.Pages = web.New(service, front.Guard)
 	front.Webhook = config.Webhook
 	front.Peers = config.Peers
-	return &Router{server: httpapi.New(front), fleet: fleet}, nil
+	return &Router{server: httpapi.New(front), coordinator: coordinator}, nil
 }
 
 // ServeHTTP answers any of a router's routes.
@@ -77,4 +77,4 @@ func (r *Router) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 }
 
 // Close stops following the store and the shards.
-func (r *Router) Close() { r.fleet.Close() }
+func (r *Router) Close() { r.coordinator.Close() }

@@ -29,7 +29,7 @@ const (
 // Every request starts in the quick lane. One that proves expensive moves to the slow lane if that has room;
 // if not, it is stopped, queues for the slow lane and starts over there.
 type gate struct {
-	quick, slow *admit.Lane
+	quick, slow *admit.Limiter
 	cores       int
 	// These count stopped attempts by kind, so that a flood of counts, say, does not have first pages taken for expensive.
 	pageStops, streamStops, otherStops rate
@@ -43,9 +43,9 @@ type gate struct {
 func newGate(cores int) *gate {
 	return &gate{
 		cores: cores,
-		quick: admit.NewLane("queries", 2*cores, max(128, 16*cores), 2*time.Second),
+		quick: admit.NewLimiter("queries", 2*cores, max(128, 16*cores), 2*time.Second),
 		// One request can use every core, so more at once would only lengthen the quick lane's wait for a core.
-		slow: admit.NewLane("expensive queries", min(max(2, cores/2), 16), min(max(16, 2*cores), 32), 5*time.Second),
+		slow: admit.NewLimiter("expensive queries", min(max(2, cores/2), 16), min(max(16, 2*cores), 32), 5*time.Second),
 		seed: maphash.MakeSeed(),
 	}
 }
@@ -58,16 +58,16 @@ func (g *gate) run(ctx context.Context, request *wire.Request, do work) (*wire.R
 			return reply, err
 		}
 	}
-	if err := g.slow.Enter(ctx); err != nil {
+	if err := g.slow.Acquire(ctx); err != nil {
 		return nil, err
 	}
-	defer g.slow.Leave()
-	return do(admit.WithAllowance(ctx, 0, func() {}))
+	defer g.slow.Release()
+	return do(admit.WithBudget(ctx, 0, func() {}))
 }
 
 // attempt runs a request from the quick lane. It is not finished if it had to be stopped.
 func (g *gate) attempt(ctx context.Context, request *wire.Request, do work) (reply *wire.Reply, finished bool, err error) {
-	if err := g.quick.Enter(ctx); err != nil {
+	if err := g.quick.Acquire(ctx); err != nil {
 		return nil, true, err
 	}
 	ctx, stop := context.WithCancel(ctx)
@@ -78,9 +78,9 @@ func (g *gate) attempt(ctx context.Context, request *wire.Request, do work) (rep
 		if decided.Swap(true) {
 			return
 		}
-		ok := g.slow.TryEnter()
+		ok := g.slow.TryAcquire()
 		if ok {
-			g.quick.Leave()
+			g.quick.Release()
 		} else {
 			stop()
 		}
@@ -88,14 +88,14 @@ func (g *gate) attempt(ctx context.Context, request *wire.Request, do work) (rep
 	}
 	overstay := time.AfterFunc(quickBudget, move)
 	defer overstay.Stop()
-	reply, err = do(admit.WithAllowance(ctx, g.allowance(request), move))
+	reply, err = do(admit.WithBudget(ctx, g.allowance(request), move))
 	switch {
 	case !decided.Swap(true):
-		g.quick.Leave()
+		g.quick.Release()
 	case <-moved:
-		g.slow.Leave()
+		g.slow.Release()
 	default:
-		g.quick.Leave()
+		g.quick.Release()
 		g.stops(request).add(1)
 		if !overstay.Stop() {
 			slot, mark := g.slot(request)

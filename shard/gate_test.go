@@ -38,7 +38,7 @@ func TestTurningAwayAFloodReadsLittle(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		const cores, seconds, perSecond = 2, 20, 50
 		g := newGate(cores)
-		for g.slow.TryEnter() {
+		for g.slow.TryAcquire() {
 		}
 		var flood sync.WaitGroup
 		var read atomic.Int64
@@ -112,7 +112,7 @@ func TestFloodOfOneKindLeavesTheOthersTheirAllowance(t *testing.T) {
 	for flooding, expensive := range kinds {
 		synctest.Test(t, func(t *testing.T) {
 			g := newGate(2)
-			for g.slow.TryEnter() {
+			for g.slow.TryAcquire() {
 			}
 			read := func(request *wire.Request, size int) error {
 				_, err := g.run(t.Context(), request, func(ctx context.Context) (*wire.Reply, error) {

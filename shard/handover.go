@@ -56,7 +56,7 @@ func (n *Node) drain(ctx context.Context) error {
 		generation := n.latest.generation
 		held := n.latest.ready()
 		n.mu.Unlock()
-		if len(membership.Place(members).Owners(0)) == 0 || len(n.takenOver(ctx, members, generation, held)) == len(held) {
+		if len(membership.NewPlacement(members).Owners(0)) == 0 || len(n.takenOver(ctx, members, generation, held)) == len(held) {
 			return nil
 		}
 		if !pause(ctx, handOverInterval) {
@@ -73,7 +73,7 @@ func (n *Node) surplus() (*catalog.Generation, []int) {
 
 // takenOver returns those of the slices that have owners, all of which have them ready.
 func (n *Node) takenOver(ctx context.Context, members []membership.Member, generation *catalog.Generation, candidates []int) []int {
-	placement := membership.Place(members)
+	placement := membership.NewPlacement(members)
 	owners := map[int][]string{}
 	asked := map[string]bool{}
 	for _, index := range candidates {

@@ -76,7 +76,7 @@ func (n *Node) takeShare() (generationChanged, membersChanged <-chan struct{}) {
 	if n.config.Peers != nil {
 		var members []membership.Member
 		members, membersChanged = n.config.Peers.Members()
-		placement := membership.Place(members)
+		placement := membership.NewPlacement(members)
 		owns = func(index int) bool { return slices.Contains(placement.Owners(index), n.config.Name) }
 	}
 	owned := map[int]bool{}

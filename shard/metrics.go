@@ -101,7 +101,7 @@ func (n *Node) registerGauges() {
 	gauge("tine_shard_problem", "1 while the shard cannot read the store or open a slice; tine status says why.", nil, func() int {
 		return min(len(n.problem()), 1)
 	})
-	for name, lane := range map[string]*admit.Lane{"quick": n.gate.quick, "slow": n.gate.slow} {
+	for name, lane := range map[string]*admit.Limiter{"quick": n.gate.quick, "slow": n.gate.slow} {
 		gauge("tine_shard_requests_running", "Requests being worked on.", prometheus.Labels{"lane": name}, lane.Running)
 		gauge("tine_shard_requests_waiting", "Requests in a queue.", prometheus.Labels{"lane": name}, lane.Waiting)
 	}

@@ -189,7 +189,7 @@ func TestSliceIsKeptUntilItsNewOwnerHasIt(t *testing.T) {
 		peers.Put("a", 1, false)
 		dir := t.TempDir()
 		a := r.start(dir, Config{Peers: &peers, Name: "a"})
-		peers.Plug("a", a)
+		peers.SetShard("a", a)
 		settle(time.Second)
 		peers.Put("b", 1, false)
 		second := r.commit()
@@ -197,7 +197,7 @@ func TestSliceIsKeptUntilItsNewOwnerHasIt(t *testing.T) {
 		r.wantCached(dir, second, allSlices...)
 
 		b := r.start("", Config{Peers: &peers, Name: "b"})
-		peers.Plug("b", b)
+		peers.SetShard("b", b)
 		settle(handOverGrace + 2*time.Second)
 		onA, _ := r.inventory(a)
 		onB, _ := r.inventory(b)
@@ -206,14 +206,14 @@ func TestSliceIsKeptUntilItsNewOwnerHasIt(t *testing.T) {
 		}
 		r.wantCached(dir, second, onA[2]...)
 
-		peers.Plug("b", nil)
+		peers.SetShard("b", nil)
 		peers.Put("a", 1, true)
 		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 		defer cancel()
 		if a.drain(ctx) == nil {
 			t.Error("drained without word from the new owner")
 		}
-		peers.Plug("b", b)
+		peers.SetShard("b", b)
 		r.must(a.drain(t.Context()))
 		peers.Remove("b")
 		r.must(a.drain(t.Context()))

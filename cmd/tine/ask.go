@@ -89,7 +89,7 @@ func (a *asking) connect(ctx context.Context) (*remote, error) {
 	if err != nil {
 		return nil, err
 	}
-	local, err := router.Start(ctx, router.Config{Store: s.store, Peers: membership.Solo(node), Logger: logger})
+	local, err := router.Start(ctx, router.Config{Store: s.store, Peers: membership.SingleNode(node), Logger: logger})
 	if err != nil {
 		node.Close()
 		return nil, err

@@ -52,7 +52,7 @@ Whatever is committed to the store later is picked up within a second.`,
 			return err
 		}
 		defer node.Close()
-		config := router.Config{Store: s.store, Peers: membership.Solo(node), Registry: registry, Logger: shared.log}
+		config := router.Config{Store: s.store, Peers: membership.SingleNode(node), Registry: registry, Logger: shared.log}
 		if syncing.ConfigFile != "" || syncing.webhookFile != "" {
 			var stop func()
 			syncing.writeTo(s, registry, indexed)

@@ -39,8 +39,8 @@ func (p *Peers) change(name string, now ...membership.Member) {
 	}
 }
 
-// Plug sends a member's calls to a shard. With nil they fail, as to a process that was killed.
-func (p *Peers) Plug(name string, shard wire.Shard) {
+// SetShard sends a member's calls to a shard. With nil they fail, as to a process that was killed.
+func (p *Peers) SetShard(name string, shard wire.Shard) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.shards == nil {

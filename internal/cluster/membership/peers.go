@@ -21,7 +21,7 @@ type Member struct {
 	Replicas int `json:"replicas,omitempty"`
 	// Draining says that the node is about to leave. It still answers, but is given no slice.
 	Draining bool `json:"draining,omitempty"`
-	// InProcess marks the shard of Solo, which has no network to fail.
+	// InProcess marks the shard of SingleNode, which has no network to fail.
 	InProcess bool `json:"-"`
 }
 
@@ -39,8 +39,8 @@ type Connection interface {
 	Close()
 }
 
-// Solo is the cluster of one shard in this process.
-func Solo(shard wire.Shard) Peers { return solo{shard} }
+// SingleNode is the cluster of one shard in this process.
+func SingleNode(shard wire.Shard) Peers { return solo{shard} }
 
 type solo struct{ wire.Shard }
 

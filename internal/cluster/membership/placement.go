@@ -15,8 +15,8 @@ type Placement struct {
 	replicas int
 }
 
-// Place makes the placement for some members. If they differ on the number of replicas, the highest holds.
-func Place(members []Member) *Placement {
+// NewPlacement makes the placement for some members. If they differ on the number of replicas, the highest holds.
+func NewPlacement(members []Member) *Placement {
 	p := &Placement{replicas: 1}
 	for _, member := range members {
 		if member.Role == RoleShard && !member.Draining {

@@ -22,9 +22,9 @@ func TestPlacementOnAHundredNodes(t *testing.T) {
 	const nodes, sliceCount, replicas = 100, 4096, 2
 	for _, zones := range []int{0, 4} {
 		members := shards(nodes+1, zones)
-		before := Place(members[:nodes])
-		grown := Place(members)
-		shrunk := Place(members[1:nodes])
+		before := NewPlacement(members[:nodes])
+		grown := NewPlacement(members)
+		shrunk := NewPlacement(members[1:nodes])
 		zoneOf := map[string]string{}
 		load := map[string]int{}
 		for _, member := range members {
@@ -80,7 +80,7 @@ func TestPlacementWithTooFewZonesOrShards(t *testing.T) {
 		"one draining":      {draining, 1},
 		"replicas disagree": {mixed, 3},
 	} {
-		if owners := Place(c.members).Owners(7); len(owners) != c.want {
+		if owners := NewPlacement(c.members).Owners(7); len(owners) != c.want {
 			t.Errorf("%s: the owners are %v, want %d", name, owners, c.want)
 		}
 	}
@@ -88,7 +88,7 @@ func TestPlacementWithTooFewZonesOrShards(t *testing.T) {
 
 // Nodes of two versions must agree during a rolling upgrade.
 func TestPlacementNeverChanges(t *testing.T) {
-	placement := Place(shards(5, 0))
+	placement := NewPlacement(shards(5, 0))
 	got := fmt.Sprint(placement.Owners(0), placement.Owners(1), placement.Owners(31))
 	if want := "[shard-1 shard-4] [shard-4 shard-3] [shard-0 shard-4]"; got != want {
 		t.Errorf("got %s, want %s", got, want)

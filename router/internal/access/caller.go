@@ -49,19 +49,19 @@ type Caller struct {
 	grant  *grant
 }
 
-// Sees reports whether the caller may see a repo.
-func (c *Caller) Sees(repo string) bool {
+// CanRead reports whether the caller may see a repo.
+func (c *Caller) CanRead(repo string) bool {
 	return slices.ContainsFunc(c.grant.repos, func(pattern string) bool { return matches(pattern, repo) })
 }
 
-// Rights is the same text for callers that have the same repos.
-func (c *Caller) Rights() string { return strings.Join(c.grant.repos, "\x00") }
+// ScopeKey is the same text for callers that have the same repos.
+func (c *Caller) ScopeKey() string { return strings.Join(c.grant.repos, "\x00") }
 
-// Pause is how many seconds give a caller that is over its rate another request.
-func (c *Caller) Pause() int { return int(min(math.Ceil(1/c.grant.rate), math.MaxInt32)) }
+// RetryAfter is how many seconds give a caller that is over its rate another request.
+func (c *Caller) RetryAfter() int { return int(min(math.Ceil(1/c.grant.rate), math.MaxInt32)) }
 
-// Withdrawn reports whether the caller's entry has been changed or removed since it was admitted.
-func (c *Caller) Withdrawn() bool { return c.grant.withdrawn.Load() }
+// Revoked reports whether the caller's entry has been changed or removed since it was admitted.
+func (c *Caller) Revoked() bool { return c.grant.withdrawn.Load() }
 
 type verdictKey struct{}
 
@@ -70,14 +70,14 @@ type verdict struct {
 	refusal error
 }
 
-// CallerOf returns who a context from Admit belongs to. It is nil for a stranger, and where tokens are off.
+// CallerOf returns who a context from Authenticate belongs to. It is nil for a stranger, and where tokens are off.
 func CallerOf(ctx context.Context) *Caller {
 	known, _ := ctx.Value(verdictKey{}).(verdict)
 	return known.caller
 }
 
-// Refusal returns the error that Admit returned with a context.
-func Refusal(ctx context.Context) error {
+// AuthError returns the error that Authenticate returned with a context.
+func AuthError(ctx context.Context) error {
 	known, _ := ctx.Value(verdictKey{}).(verdict)
 	return known.refusal
 }

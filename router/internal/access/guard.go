@@ -51,9 +51,9 @@ func New(config Config) (*Guard, error) {
 // Enabled reports whether tokens are on.
 func (g *Guard) Enabled() bool { return g.config.TokenFile != "" }
 
-// Admit returns the request's context with its caller and scope, and counts it against the caller's rate.
+// Authenticate returns the request's context with its caller and scope, and counts it against the caller's rate.
 // A refusal is an *api.Error, and comes with a context that sees no repo.
-func (g *Guard) Admit(r *http.Request) (context.Context, error) {
+func (g *Guard) Authenticate(r *http.Request) (context.Context, error) {
 	if !g.Enabled() {
 		return r.Context(), nil
 	}
@@ -68,7 +68,7 @@ func (g *Guard) Admit(r *http.Request) (context.Context, error) {
 	case slices.Contains(caller.grant.repos, "*"):
 		return ctx, nil
 	}
-	return api.WithScope(ctx, caller.Sees), nil
+	return api.WithScope(ctx, caller.CanRead), nil
 }
 
 // identify takes a bearer token before a proxy's word, and that before a cookie.

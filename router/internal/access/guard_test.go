@@ -98,7 +98,7 @@ func TestAdmit(t *testing.T) {
 		{request(proxy, "X-User: d@vendor.example", "Authorization: Bearer one"), "llvm-14 llvm-15"},
 		{request(stranger, "X-User: e@vendor.example", "X-Forwarded-For: 192.0.2.7"), "unauthorized"},
 	} {
-		if got := outcome(guard.Admit(c.request)); got != c.want {
+		if got := outcome(guard.Authenticate(c.request)); got != c.want {
 			t.Errorf("%s %v: got %q, want %q", c.request.RemoteAddr, c.request.Header, got, c.want)
 		}
 	}
@@ -109,7 +109,7 @@ func TestEachTokenHasItsOwnRate(t *testing.T) {
 		guard, _ := newGuard(t, Config{Rate: 2}, twoTokens)
 		admitted := func(secret string) (count int) {
 			for range 10 {
-				if got := outcome(guard.Admit(request("", "Authorization: Bearer "+secret))); got != "rate-limited" {
+				if got := outcome(guard.Authenticate(request("", "Authorization: Bearer "+secret))); got != "rate-limited" {
 					count++
 				}
 			}
@@ -132,7 +132,7 @@ func TestReload(t *testing.T) {
 		guard, log := newGuard(t, Config{}, twoTokens)
 		go guard.Watch(t.Context())
 		admit := func(secret string) (context.Context, error) {
-			return guard.Admit(request("", "Authorization: Bearer "+secret))
+			return guard.Authenticate(request("", "Authorization: Bearer "+secret))
 		}
 		one, _ := admit("one")
 		two, _ := admit("two")
@@ -160,7 +160,7 @@ func TestReload(t *testing.T) {
 		step("restored", "llvm-14 llvm-15", false)
 		rewrite(t, guard.config.TokenFile, strings.Replace(twoTokens, "llvm-*", "llvm-15", 1))
 		step("narrowed", "llvm-15", false)
-		if !CallerOf(one).Withdrawn() || CallerOf(two).Withdrawn() {
+		if !CallerOf(one).Revoked() || CallerOf(two).Revoked() {
 			t.Error("only the caller whose entry changed should be withdrawn")
 		}
 		rewrite(t, guard.config.TokenFile, "tokens: []")
@@ -181,7 +181,7 @@ func TestSignIn(t *testing.T) {
 	if err != nil || !cookie.HttpOnly || !cookie.Secure || cookie.SameSite != http.SameSiteLaxMode {
 		t.Fatalf("got %v, %v", cookie, err)
 	}
-	if got := outcome(guard.Admit(request("", "Cookie: "+cookie.Name+"="+cookie.Value))); got != "llvm-14 llvm-15" {
+	if got := outcome(guard.Authenticate(request("", "Cookie: "+cookie.Name+"="+cookie.Value))); got != "llvm-14 llvm-15" {
 		t.Errorf("the cookie gave %q", got)
 	}
 }

@@ -60,7 +60,7 @@ type rig struct {
 	layout
 	store store.Store
 	files store.Files
-	fleet *fanout.Fleet
+	fleet *fanout.Coordinator
 	// at names the generation that was committed last.
 	at api.At
 	// hidden names a repo that the caller's token does not allow.
@@ -110,7 +110,7 @@ func (r *rig) serve() *rig {
 	r.t.Helper()
 	var peers membership.Peers
 	if r.nodes == 0 {
-		peers = membership.Solo(r.startNode(shard.Config{}))
+		peers = membership.SingleNode(r.startNode(shard.Config{}))
 	} else {
 		peers = r.startNodes()
 	}

@@ -31,7 +31,7 @@ type chart struct {
 }
 
 // draw picks the newest generation that has every slice ready. Failing that, it picks the one that lacks the least.
-func (f *Fleet) draw(old *chart, crew *crew, latest *catalog.Generation) *chart {
+func (f *Coordinator) draw(old *chart, crew *crew, latest *catalog.Generation) *chart {
 	c := &chart{
 		crew: crew, reports: map[*peer]*report{}, current: latest, latest: latest, floor: old.floor,
 		replaced: make(chan struct{}), routes: lru.New[uint64, [][]*peer](maxCachedRoutes),

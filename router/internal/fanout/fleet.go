@@ -26,7 +26,7 @@ const (
 	queuePatience = time.Second
 )
 
-// Config says where a Fleet finds the catalog and the shards.
+// Config says where a Coordinator finds the catalog and the shards.
 type Config struct {
 	Store      store.Store
 	Peers      membership.Peers
@@ -34,11 +34,11 @@ type Config struct {
 	Logger     *slog.Logger
 }
 
-// A Fleet is the Cluster of real shards, in this process or in others.
-type Fleet struct {
+// A Coordinator is the Cluster of real shards, in this process or in others.
+type Coordinator struct {
 	config   Config
 	follower *catalog.Follower
-	lane     *admit.Lane
+	lane     *admit.Limiter
 	hedges   hedgeBudget
 	metrics  *metrics
 
@@ -56,7 +56,7 @@ type Fleet struct {
 }
 
 // Start follows the store and the shards until Close. Shards may come later.
-func Start(ctx context.Context, config Config) (*Fleet, error) {
+func Start(ctx context.Context, config Config) (*Coordinator, error) {
 	if config.Logger == nil {
 		config.Logger = slog.New(slog.DiscardHandler)
 	}
@@ -64,10 +64,10 @@ func Start(ctx context.Context, config Config) (*Fleet, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &Fleet{
+	f := &Coordinator{
 		config:      config,
 		follower:    follower,
-		lane:        admit.NewLane("queries", mostRunning, mostWaiting, queuePatience),
+		lane:        admit.NewLimiter("queries", mostRunning, mostWaiting, queuePatience),
 		metrics:     newMetrics(config.Registerer),
 		stale:       make(chan struct{}, 1),
 		unknown:     make(chan struct{}, 1),
@@ -86,13 +86,13 @@ func Start(ctx context.Context, config Config) (*Fleet, error) {
 }
 
 // Close stops following. Calls under way run to their end.
-func (f *Fleet) Close() {
+func (f *Coordinator) Close() {
 	f.end()
 	f.tasks.Wait()
 }
 
 // keepChart draws a new chart whenever the members, their inventories or the catalog change.
-func (f *Fleet) keepChart(membersChanged, latestChanged <-chan struct{}) {
+func (f *Coordinator) keepChart(membersChanged, latestChanged <-chan struct{}) {
 	for {
 		old := f.chart.Load()
 		crew := old.crew
@@ -114,7 +114,7 @@ func (f *Fleet) keepChart(membersChanged, latestChanged <-chan struct{}) {
 }
 
 // learnGenerations reads the generations that shards hold. It is apart from keepChart, which must not wait for the store.
-func (f *Fleet) learnGenerations() {
+func (f *Coordinator) learnGenerations() {
 	for {
 		select {
 		case <-f.life.Done():
@@ -142,7 +142,7 @@ func (f *Fleet) learnGenerations() {
 }
 
 // read returns nil for a generation that cannot be read now.
-func (f *Fleet) read(number uint64) *catalog.Generation {
+func (f *Coordinator) read(number uint64) *catalog.Generation {
 	if generation := f.known(number); generation != nil {
 		return generation
 	}
@@ -150,14 +150,14 @@ func (f *Fleet) read(number uint64) *catalog.Generation {
 	return generation
 }
 
-func (f *Fleet) known(number uint64) *catalog.Generation {
+func (f *Coordinator) known(number uint64) *catalog.Generation {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	return f.generations[number]
 }
 
 // await returns the first chart that is good, or the last one seen when patience or the context ends.
-func (f *Fleet) await(ctx context.Context, patience time.Duration, good func(*chart) bool) *chart {
+func (f *Coordinator) await(ctx context.Context, patience time.Duration, good func(*chart) bool) *chart {
 	c := f.chart.Load()
 	if good(c) {
 		return c

@@ -14,17 +14,17 @@ import (
 )
 
 // Gather implements Cluster.
-func (f *Fleet) Gather(ctx context.Context, request *wire.Request) (replies []*wire.Reply, missing []int, err error) {
+func (f *Coordinator) Gather(ctx context.Context, request *wire.Request) (replies []*wire.Reply, missing []int, err error) {
 	defer func() {
 		if err != nil && ctx.Err() != nil {
 			err = contextError(ctx)
 		}
 		f.metrics.record(missing, err)
 	}()
-	if err := f.lane.Enter(ctx); err != nil {
+	if err := f.lane.Acquire(ctx); err != nil {
 		return nil, nil, err
 	}
-	defer f.lane.Leave()
+	defer f.lane.Release()
 	generation, err := f.generation(ctx, f.chart.Load(), request.Generation)
 	if err != nil {
 		return nil, nil, err
@@ -46,7 +46,7 @@ func (f *Fleet) Gather(ctx context.Context, request *wire.Request) (replies []*w
 
 // A gathering is one request on its way to the shards. One goroutine works on it.
 type gathering struct {
-	fleet      *Fleet
+	fleet      *Coordinator
 	request    *wire.Request
 	generation *catalog.Generation
 	slices     []sliceState

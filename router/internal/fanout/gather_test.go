@@ -29,7 +29,7 @@ func TestOneCallToEachShard(t *testing.T) {
 
 func TestKilledShardIsReplacedWithinTheQuery(t *testing.T) {
 	withRig(t, func(_ *testing.T, r *rig) {
-		r.peers.Plug("a", nil)
+		r.peers.SetShard("a", nil)
 		r.wantWhole(0)
 	})
 }
@@ -108,7 +108,7 @@ func TestRouterRefusesWhatItsQueueCannotHold(t *testing.T) {
 
 func TestBothReplicasLost(t *testing.T) {
 	withRig(t, func(t *testing.T, r *rig) {
-		r.peers.Plug("a", nil)
+		r.peers.SetShard("a", nil)
 		r.shards["b"].behave(conduct{frozen: true})
 		want := r.where(func(owners []string) bool { return !slices.Contains(owners, "c") })
 		for _, within := range []time.Duration{downAfter*watchTimeout + lookInterval, 0} {
@@ -120,7 +120,7 @@ func TestBothReplicasLost(t *testing.T) {
 		if status, _ := r.Status(t.Context()); status.Ready || !slices.Equal(status.Missing, want) || status.Nodes[1].State != api.NodeUnreachable {
 			t.Errorf("the status is %+v", status)
 		}
-		r.peers.Plug("a", r.shards["a"])
+		r.peers.SetShard("a", r.shards["a"])
 		time.Sleep(time.Second)
 		r.wantWhole(0)
 	})

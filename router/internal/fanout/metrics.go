@@ -39,7 +39,7 @@ func (m *metrics) record(missing []int, err error) {
 }
 
 // registerGauges reports the chart as it is at each scrape.
-func (f *Fleet) registerGauges() {
+func (f *Coordinator) registerGauges() {
 	gauge := func(name, help string, value func(*chart) int) {
 		promauto.With(f.config.Registerer).NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help}, func() float64 {
 			return float64(value(f.chart.Load()))
@@ -94,7 +94,7 @@ func (c *chart) lag() int { return int(c.latest.Number - min(c.latest.Number, c.
 
 // replicaCollector has a series for each slice, however many the generation has.
 type replicaCollector struct {
-	fleet *Fleet
+	fleet *Coordinator
 	desc  *prometheus.Desc
 }
 

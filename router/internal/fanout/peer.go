@@ -87,8 +87,8 @@ func (c *crew) ownersOf(slice int) []string {
 }
 
 // muster starts to watch the shards that are new, and stops watching those that are gone.
-func (f *Fleet) muster(old *crew, members []membership.Member) *crew {
-	next := &crew{members: members, shards: map[string]*peer{}, placement: membership.Place(members)}
+func (f *Coordinator) muster(old *crew, members []membership.Member) *crew {
+	next := &crew{members: members, shards: map[string]*peer{}, placement: membership.NewPlacement(members)}
 	var before map[string]*peer
 	if old != nil {
 		before = old.shards
@@ -112,7 +112,7 @@ func (f *Fleet) muster(old *crew, members []membership.Member) *crew {
 	return next
 }
 
-func (f *Fleet) enlist(member membership.Member) *peer {
+func (f *Coordinator) enlist(member membership.Member) *peer {
 	ctx, dismiss := context.WithCancel(f.life)
 	p := &peer{
 		name: member.Name, address: member.Address, inProcess: member.InProcess,
@@ -128,7 +128,7 @@ func (f *Fleet) enlist(member membership.Member) *peer {
 }
 
 // watch keeps a call open to a shard, which answers it when its inventory changes and at every heartbeat.
-func (f *Fleet) watch(ctx context.Context, p *peer) {
+func (f *Coordinator) watch(ctx context.Context, p *peer) {
 	for failures := 0; ctx.Err() == nil; {
 		last := p.report.Load()
 		request := &wire.WatchRequest{KnownVersion: last.version}
@@ -168,7 +168,7 @@ func (f *Fleet) watch(ctx context.Context, p *peer) {
 	}
 }
 
-func (f *Fleet) takeInventory(p *peer, last *report, inventory *wire.Inventory) {
+func (f *Coordinator) takeInventory(p *peer, last *report, inventory *wire.Inventory) {
 	if last.down {
 		f.config.Logger.Info("a shard can be reached again", "node", p.name)
 	}

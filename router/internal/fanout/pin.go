@@ -14,7 +14,7 @@ import (
 const readyPatience = 4 * time.Second
 
 // Pin implements Cluster.
-func (f *Fleet) Pin(ctx context.Context, at api.At) (*catalog.Generation, error) {
+func (f *Coordinator) Pin(ctx context.Context, at api.At) (*catalog.Generation, error) {
 	if at.Generation != 0 && at.Generation < at.MinGeneration {
 		return nil, api.Errorf(api.BadRequest, "generation %d is before min_generation %d", at.Generation, at.MinGeneration)
 	}
@@ -32,7 +32,7 @@ func (f *Fleet) Pin(ctx context.Context, at api.At) (*catalog.Generation, error)
 	return c.current, nil
 }
 
-func (f *Fleet) generation(ctx context.Context, c *chart, number uint64) (*catalog.Generation, error) {
+func (f *Coordinator) generation(ctx context.Context, c *chart, number uint64) (*catalog.Generation, error) {
 	if number == c.current.Number {
 		return c.current, nil
 	}

@@ -24,7 +24,7 @@ func TestGenerationIsUsedOnceReadyAndNeverGoesBack(t *testing.T) {
 		r.commit(nil)
 		want(2, "with one replica of each slice ready")
 		r.wantWhole(0)
-		r.peers.Plug("b", nil)
+		r.peers.SetShard("b", nil)
 		want(2, "when only the older one is whole")
 	})
 }

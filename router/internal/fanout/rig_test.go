@@ -96,7 +96,7 @@ func (s *fakeShard) Watch(ctx context.Context, request *wire.WatchRequest) (*wir
 
 // A rig is a fleet of the fake shards a, b and c with two replicas, on generation 1.
 type rig struct {
-	*Fleet
+	*Coordinator
 	t      *testing.T
 	store  store.Store
 	peers  clustertest.Peers
@@ -112,10 +112,10 @@ func withRig(t *testing.T, test func(*testing.T, *rig)) {
 		r := &rig{t: t, store: s, shards: map[string]*fakeShard{"a": {}, "b": {}, "c": {}}}
 		for name, shard := range r.shards {
 			r.peers.Put(name, 2, false)
-			r.peers.Plug(name, shard)
+			r.peers.SetShard(name, shard)
 		}
 		r.load(r.commit(nil), "a", "b", "c")
-		if r.Fleet, err = Start(t.Context(), Config{Store: s, Peers: &r.peers, Registerer: prometheus.NewRegistry()}); err != nil {
+		if r.Coordinator, err = Start(t.Context(), Config{Store: s, Peers: &r.peers, Registerer: prometheus.NewRegistry()}); err != nil {
 			t.Fatal(err)
 		}
 		defer r.Close()
@@ -159,7 +159,7 @@ func (r *rig) load(generation *catalog.Generation, names ...string) {
 func (r *rig) where(holds func(owners []string) bool) (numbers []int) {
 	members, _ := r.peers.Members()
 	for slice := range sliceCount {
-		if holds(membership.Place(members).Owners(slice)) {
+		if holds(membership.NewPlacement(members).Owners(slice)) {
 			numbers = append(numbers, slice)
 		}
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 // Status implements Cluster, from what the router knows already.
-func (f *Fleet) Status(ctx context.Context) (*api.Status, error) {
+func (f *Coordinator) Status(ctx context.Context) (*api.Status, error) {
 	c := f.chart.Load()
 	status := &api.Status{
 		Generation: c.current.Number, Latest: max(c.latest.Number, c.current.Number), Replicas: c.crew.placement.Replicas(),

@@ -120,7 +120,7 @@ func (s *Server) etag(ctx context.Context, r *http.Request, at api.At) string {
 	}
 	rights := ""
 	if caller := access.CallerOf(ctx); caller != nil {
-		rights = caller.Rights()
+		rights = caller.ScopeKey()
 	}
 	key := binary.AppendUvarint(make([]byte, 0, 512), generation.Number)
 	key = binary.AppendVarint(key, generation.Stamp())

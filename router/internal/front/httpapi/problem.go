@@ -60,7 +60,7 @@ func fail(w http.ResponseWriter, r *http.Request, err error) {
 	case http.StatusUnauthorized:
 		w.Header().Set("WWW-Authenticate", `Bearer realm="tine"`)
 	case http.StatusTooManyRequests:
-		w.Header().Set("Retry-After", strconv.Itoa(exchangeOf(r.Context()).caller.Pause()))
+		w.Header().Set("Retry-After", strconv.Itoa(exchangeOf(r.Context()).caller.RetryAfter()))
 	case http.StatusServiceUnavailable:
 		w.Header().Set("Retry-After", "1")
 	}

@@ -53,7 +53,7 @@ type Config struct {
 	MCP http.Handler
 	// Webhook is served at /webhook, to anyone: it checks its own signatures.
 	Webhook http.Handler
-	// Pages gets all other paths, from anyone. Its context holds the caller's scope and any access.Refusal,
+	// Pages gets all other paths, from anyone. Its context holds the caller's scope and any access.AuthError,
 	// except under /static/, where it sees no repo.
 	Pages http.Handler
 }
@@ -161,7 +161,7 @@ func (s *Server) private(handler http.Handler) http.Handler {
 }
 
 func (s *Server) admit(r *http.Request) (context.Context, error) {
-	ctx, err := s.config.Guard.Admit(r)
+	ctx, err := s.config.Guard.Authenticate(r)
 	exchangeOf(ctx).caller = access.CallerOf(ctx)
 	return ctx, err
 }

@@ -60,7 +60,7 @@ func (s *Server) stream(w http.ResponseWriter, r *http.Request, produce func(con
 
 // add appends a line. Its error stops the work: the client has left, or its token has been revoked.
 func (s *stream) add(appendLine func([]byte) []byte) error {
-	if s.caller != nil && s.caller.Withdrawn() {
+	if s.caller != nil && s.caller.Revoked() {
 		return api.Errorf(api.Unauthorized, "the token was changed or revoked during the stream")
 	}
 	s.mu.Lock()

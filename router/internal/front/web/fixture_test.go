@@ -131,7 +131,7 @@ func serve(t *testing.T, contents repos, with setup) *server {
 	}
 	listener, err := router.Listen(front, slog.New(slog.DiscardHandler))
 	check(t, err)
-	config := router.Config{Store: s, Peers: membership.Solo(node)}
+	config := router.Config{Store: s, Peers: membership.SingleNode(node)}
 	ended := make(chan error)
 	if with.peers != nil {
 		config.Peers = with.peers(node)

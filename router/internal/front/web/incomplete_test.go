@@ -38,7 +38,7 @@ func TestIncompleteAnswersSaySo(t *testing.T) {
 	s := serve(t, toyForks(), setup{peers: func(node *shard.Node) membership.Peers {
 		peers := new(clustertest.Peers)
 		peers.Put("half", 1, false)
-		peers.Plug("half", halfShard{node})
+		peers.SetShard("half", halfShard{node})
 		return peers
 	}})
 	for _, address := range []string{"/?q=cost", "/?q=absent", "/?q=Toy.cpp", "/symbol?name=cost", "/diff?base=toy-9&repo=toy-10"} {

@@ -16,7 +16,7 @@ type signInPage struct {
 
 func (s *site) signInForm(v *visit) error {
 	next := localURL(v.params.Get("next"))
-	if access.Refusal(v.Context()) == nil {
+	if access.AuthError(v.Context()) == nil {
 		return v.redirect(next)
 	}
 	v.frame.Title = "Sign in"

@@ -78,7 +78,7 @@ func (s *site) page(serve func(*visit) error) http.Handler {
 // admitted turns away those whom the guard has refused.
 func admitted(serve func(*visit) error) func(*visit) error {
 	return func(v *visit) error {
-		if err := access.Refusal(v.Context()); err != nil {
+		if err := access.AuthError(v.Context()); err != nil {
 			return err
 		}
 		return serve(v)

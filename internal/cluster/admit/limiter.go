@@ -9,10 +9,10 @@ import (
 	"github.com/tine-search/tine/internal/api"
 )
 
-// A Lane lets some run at once and some more wait their turn, in order of arrival.
+// A Limiter lets some run at once and some more wait their turn, in order of arrival.
 // Each wait in vain shortens the queue by one until the lane next has room, so that under a lasting overload
 // those who would not get their turn are refused at once.
-type Lane struct {
+type Limiter struct {
 	what     string
 	running  chan struct{}
 	waiting  atomic.Int64
@@ -22,13 +22,13 @@ type Lane struct {
 	inVain atomic.Int64
 }
 
-// NewLane makes a lane in which nobody waits longer than patience. Refusals call its users what.
-func NewLane(what string, running, queue int, patience time.Duration) *Lane {
-	return &Lane{what: what, running: make(chan struct{}, running), queue: int64(queue), patience: patience}
+// NewLimiter makes a lane in which nobody waits longer than patience. Refusals call its users what.
+func NewLimiter(what string, running, queue int, patience time.Duration) *Limiter {
+	return &Limiter{what: what, running: make(chan struct{}, running), queue: int64(queue), patience: patience}
 }
 
-// TryEnter takes a free place, if there is one.
-func (l *Lane) TryEnter() bool {
+// TryAcquire takes a free place, if there is one.
+func (l *Limiter) TryAcquire() bool {
 	select {
 	case l.running <- struct{}{}:
 		l.inVain.Store(0)
@@ -38,9 +38,9 @@ func (l *Lane) TryEnter() bool {
 	}
 }
 
-// Enter waits for a place. It fails with api.Overloaded or with the context's error.
-func (l *Lane) Enter(ctx context.Context) error {
-	if l.TryEnter() {
+// Acquire waits for a place. It fails with api.Overloaded or with the context's error.
+func (l *Limiter) Acquire(ctx context.Context) error {
+	if l.TryAcquire() {
 		return nil
 	}
 	defer l.waiting.Add(-1)
@@ -57,14 +57,14 @@ func (l *Lane) Enter(ctx context.Context) error {
 	return api.Errorf(api.Overloaded, "too many %s at once; try again shortly", l.what)
 }
 
-// Leave gives a place up.
-func (l *Lane) Leave() { <-l.running }
+// Release gives a place up.
+func (l *Limiter) Release() { <-l.running }
 
 // Full says that a newcomer would wait.
-func (l *Lane) Full() bool { return len(l.running) == cap(l.running) }
+func (l *Limiter) Full() bool { return len(l.running) == cap(l.running) }
 
 // Running counts those who have a place.
-func (l *Lane) Running() int { return len(l.running) }
+func (l *Limiter) Running() int { return len(l.running) }
 
 // Waiting counts those who wait for one.
-func (l *Lane) Waiting() int { return int(l.waiting.Load()) }
+func (l *Limiter) Waiting() int { return int(l.waiting.Load()) }

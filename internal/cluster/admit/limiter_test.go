@@ -12,14 +12,14 @@ func TestLastingOverloadIsRefusedAtOnce(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		// The lane serves 50 a second, so most of a full queue would wait in vain.
 		const running, queue, cost, seconds = 5, 200, 100 * time.Millisecond, 10
-		lane := NewLane("queries", running, queue, time.Second)
+		lane := NewLimiter("queries", running, queue, time.Second)
 		var served, refusedLate atomic.Int64
 		var clients sync.WaitGroup
 		offer := func(cost time.Duration) {
 			clients.Go(func() {
-				if start := time.Now(); lane.Enter(t.Context()) == nil {
+				if start := time.Now(); lane.Acquire(t.Context()) == nil {
 					time.Sleep(cost)
-					lane.Leave()
+					lane.Release()
 					served.Add(1)
 				} else if time.Since(start) > 0 {
 					refusedLate.Add(1)

@@ -18,9 +18,9 @@ type meter struct {
 	exceeded  func()
 }
 
-// WithAllowance calls exceeded, once, when the work under the context has spent more than so many bytes.
+// WithBudget calls exceeded, once, when the work under the context has spent more than so many bytes.
 // Unlike time, that tells an expensive query from a cheap one on a machine that is swamped.
-func WithAllowance(ctx context.Context, bytes int64, exceeded func()) context.Context {
+func WithBudget(ctx context.Context, bytes int64, exceeded func()) context.Context {
 	return context.WithValue(ctx, meterKey{}, &meter{allowance: bytes, exceeded: exceeded})
 }
 

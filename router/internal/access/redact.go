@@ -7,9 +7,9 @@ import (
 	"github.com/tine-search/tine/internal/api"
 )
 
-// Discreet hides from scoped callers the figures that depend on all of a store. Repos share posting lists,
+// RedactStats hides from scoped callers the figures that depend on all of a store. Repos share posting lists,
 // so the work behind an empty answer could tell that a hidden repo holds a word.
-func Discreet(service api.Service) api.Service { return discreet{service} }
+func RedactStats(service api.Service) api.Service { return discreet{service} }
 
 type discreet struct{ api.Service }
 
