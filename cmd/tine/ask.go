@@ -126,7 +126,7 @@ func (a *asking) run(work func(context.Context, *remote, *render.Printer) error)
 }
 
 func (a *asking) style() (render.Style, error) {
-	onTerminal := terminal.Is(a.cmd.OutOrStdout())
+	onTerminal := terminal.IsTerminal(a.cmd.OutOrStdout())
 	style := render.Style{Pretty: !a.json && (a.pretty || onTerminal)}
 	switch a.colour {
 	case "auto":
@@ -155,8 +155,8 @@ func askOnce[Q, A any](a *asking, question *Q, ask func(*client.Client, context.
 			return err
 		}
 		coverage := api.Coverage{Complete: true}
-		if covered, ok := any(answer).(interface{ Covered() api.Coverage }); ok {
-			coverage = covered.Covered()
+		if covered, ok := any(answer).(interface{ GetCoverage() api.Coverage }); ok {
+			coverage = covered.GetCoverage()
 		}
 		return outcome(found(answer), coverage)
 	})

@@ -56,7 +56,7 @@ func (a *asking) positional(completions ...completion) cobra.CompletionFunc {
 }
 
 func completeRepos(ctx context.Context, server *remote, _ string) (names []string) {
-	if repos, err := server.Repos(ctx, api.At{}); err == nil {
+	if repos, err := server.Repos(ctx, &api.ReposRequest{}); err == nil {
 		for _, repo := range repos.Repos {
 			names = append(names, repo.Name)
 		}

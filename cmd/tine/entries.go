@@ -16,7 +16,7 @@ import (
 type listing[Entry any] struct {
 	*asking
 	route    string
-	question any
+	question api.Request
 	paging   *api.Paging
 	all      bool
 	// page asks for the page that paging describes.

@@ -13,7 +13,7 @@ import (
 var shorthands = map[string]string{"literal": "F", "context": "C"}
 
 // addParameterFlags defines a flag for each HTTP parameter of a request, but for those that are the command's arguments.
-func (a *asking) addParameterFlags(request any, arguments ...string) {
+func (a *asking) addParameterFlags(request api.Request, arguments ...string) {
 	flags := a.cmd.Flags()
 	for parameter := range api.Parameters(request) {
 		if slices.Contains(arguments, parameter.Name) {

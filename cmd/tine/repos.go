@@ -1,8 +1,6 @@
 package main
 
 import (
-	"context"
-
 	"github.com/spf13/cobra"
 
 	"github.com/tine-search/tine/cmd/tine/internal/render"
@@ -19,14 +17,11 @@ func newRepos(shared *options) *cobra.Command {
   tine repos --server https://tine.example.com | cut -f1`,
 		Args: takes(0, 0),
 	}
-	at := &api.At{}
+	request := &api.ReposRequest{}
 	ask := addAskFlags(cmd, shared)
-	ask.addParameterFlags(at)
+	ask.addParameterFlags(request)
 	cmd.RunE = func(*cobra.Command, []string) error {
-		return askOnce(ask, at,
-			func(server *client.Client, ctx context.Context, at *api.At) (*api.Repos, error) {
-				return server.Repos(ctx, *at)
-			},
+		return askOnce(ask, request, (*client.Client).Repos,
 			func(repos *api.Repos) bool { return len(repos.Repos) > 0 },
 			func(printer *render.Printer, repos *api.Repos) { printer.Repos(repos.Repos) })
 	}

@@ -24,7 +24,7 @@ const (
 	TimedOut       Problem = "timed-out"
 	Internal       Problem = "internal"
 
-	// These come from the HTTP front, not from a Service.
+	// These come from the HTTP server, not from a Service.
 	Unauthorized     Problem = "unauthorized"
 	Forbidden        Problem = "forbidden"
 	RateLimited      Problem = "rate-limited"
@@ -36,7 +36,7 @@ const (
 type Error struct {
 	Problem Problem `cbor:"Problem"`
 	Detail  string  `cbor:"Detail"`
-	// Offset is the byte of a bad query where it goes wrong.
+	// Offset is the byte of a bad query where the error is.
 	Offset *int `cbor:"Offset"`
 	// Missing are the slices that an incomplete answer lacks.
 	Missing []int `cbor:"Missing"`
@@ -49,8 +49,8 @@ func Errorf(problem Problem, format string, args ...any) *Error {
 	return &Error{Problem: problem, Detail: fmt.Sprintf(format, args...)}
 }
 
-// BlameTime names the time limit if that is what ended the work, whichever error it ended with.
-func BlameTime(ctx context.Context, limit time.Duration, err error) error {
+// WrapTimeout returns a TimedOut error in place of err if the context's deadline has passed.
+func WrapTimeout(ctx context.Context, limit time.Duration, err error) error {
 	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		return Errorf(TimedOut, "the answer took longer than the limit of %v; narrow the query", limit)
 	}

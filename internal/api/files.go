@@ -72,6 +72,9 @@ type TreeEntry struct {
 	Skipped  string `json:"skipped,omitempty" doc:"Why its content is not indexed."`
 }
 
+// A ReposRequest asks for the repos that the caller may see.
+type ReposRequest struct{ At }
+
 // Repos lists repos by name.
 type Repos struct {
 	Repos      []Repo `json:"repos"`
@@ -102,7 +105,7 @@ type Skipped struct {
 	Generation uint64        `json:"generation"`
 }
 
-// A SkippedFile is findable by its path alone.
+// A SkippedFile can be found by its path, but not by its content.
 type SkippedFile struct {
 	FilePath
 	Reason string `json:"reason" doc:"Why its content is not indexed."`

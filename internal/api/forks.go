@@ -8,16 +8,16 @@ type CompareRequest struct {
 	Filter string `query:"filter" json:"filter,omitempty" doc:"A query of filters that narrows the repos and files." example:"repo:llvm-* -is:test"`
 }
 
-// A Comparison groups repos by their text of a definition or a file, the commonest first.
+// A Comparison groups repos by their text of a definition or a file, the most common first.
 type Comparison struct {
-	Variants []Variant `json:"variants" doc:"The commonest first."`
+	Variants []Variant `json:"variants" doc:"The most common first."`
 	Absent   []string  `json:"absent" doc:"The repos that lack it."`
 	Name     string    `json:"name,omitempty" doc:"The qualified name of the definition that was compared."`
 	Others   []string  `json:"others,omitempty" doc:"Other definitions that the symbol could mean. They were not compared."`
 	Coverage
 }
 
-// A Variant is one text, with its unified diff against the commonest.
+// A Variant is one text, with its unified diff against the most common.
 type Variant struct {
 	Repos []string `json:"repos" doc:"The repos that have it, sorted." example:"debian-14,llvm-14"`
 	FilePath
@@ -57,7 +57,7 @@ type FileDiff struct {
 	Skipped string `json:"skipped,omitempty" doc:"Why the content of one side is not indexed, such as binary. Then there is no diff."`
 	Status  string `json:"status" enum:"added,deleted,modified"`
 	Diff    string `json:"diff" doc:"A unified diff."`
-	// DiffBase64 is filled in on the way to JSON, which spoils a Diff that is not UTF-8.
+	// DiffBase64 is set by the HTTP server, because a JSON string cannot hold bytes that are not UTF-8.
 	DiffBase64 []byte `json:"diff_base64,omitempty" doc:"The bytes of a diff that is not UTF-8."`
 }
 

@@ -5,7 +5,16 @@ import "strings"
 // Prefix starts the path of every route.
 const Prefix = "/api/v1"
 
-// The headers of an answer. Those after the first describe the file that /file returns.
+// AcceptsPost reports whether a route also takes its parameters as a JSON body, for those too long for a URL.
+func AcceptsPost(route string) bool {
+	switch route {
+	case "search", "count", "references", "definition", "hierarchy", "compare", "diff":
+		return true
+	}
+	return false
+}
+
+// The response headers. All but the first describe the file that /file returns.
 const (
 	HeaderRequestID  = "X-Request-Id"
 	HeaderGeneration = "Tine-Generation"
@@ -17,23 +26,24 @@ const (
 
 const problemPrefix = "urn:tine:problem:"
 
-// Type is the URI that stands for the problem in a ProblemDocument.
+// Type returns the URI that identifies the problem in a ProblemDocument.
 func (p Problem) Type() string { return problemPrefix + string(p) }
 
-// A ProblemDocument is an Error as RFC 9457 spells it.
+// A ProblemDocument is an Error in the format of RFC 9457.
 type ProblemDocument struct {
 	Type      string `json:"type" format:"uri" doc:"The kind of error. It never changes." example:"urn:tine:problem:bad-query"`
 	Title     string `json:"title" example:"Bad query"`
 	Status    int    `json:"status" example:"400"`
 	Detail    string `json:"detail" doc:"What is wrong, for a person to read."`
-	Offset    *int   `json:"offset,omitempty" doc:"The byte of a bad query where it goes wrong, from 0."`
+	Offset    *int   `json:"offset,omitempty" doc:"For a bad query: the byte where the error is, from 0."`
 	Missing   []int  `json:"missing,omitempty" doc:"The slices that could not be searched."`
 	RequestID string `json:"request_id,omitempty" doc:"Finds the request in the logs of the server."`
 }
 
 // Err returns the Error that the document was made from.
 func (d *ProblemDocument) Err() *Error {
-	return &Error{Problem: Problem(strings.TrimPrefix(d.Type, problemPrefix)), Detail: d.Detail, Offset: d.Offset, Missing: d.Missing}
+	problem := Problem(strings.TrimPrefix(d.Type, problemPrefix))
+	return &Error{Problem: problem, Detail: d.Detail, Offset: d.Offset, Missing: d.Missing}
 }
 
 // StreamEnd is the last line of a stream that ran to its end.

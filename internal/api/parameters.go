@@ -11,18 +11,22 @@ import (
 // A Parameter is a field of a request, by the name that it has in a URL.
 type Parameter struct {
 	Name, Doc string
-	// Choices are its only values, if it has few.
+	// Choices are the allowed values of an enum, and nil otherwise.
 	Choices []string
 	// Value is a string, a bool, an int, a uint64 or a list of strings, and can be set.
 	Value reflect.Value
 }
 
-// Parameters lists the parameters of a request, which is a pointer to a struct with query tags.
-func Parameters(request any) iter.Seq[Parameter] {
+// Parameters lists the parameters of a request.
+func Parameters(request Request) iter.Seq[Parameter] {
 	return func(yield func(Parameter) bool) {
 		value := reflect.ValueOf(request).Elem()
 		for _, field := range reflect.VisibleFields(value.Type()) {
-			parameter := Parameter{Name: field.Tag.Get("query"), Doc: field.Tag.Get("doc"), Value: value.FieldByIndex(field.Index)}
+			parameter := Parameter{
+				Name:  field.Tag.Get("query"),
+				Doc:   field.Tag.Get("doc"),
+				Value: value.FieldByIndex(field.Index),
+			}
 			if choices := field.Tag.Get("enum"); choices != "" {
 				parameter.Choices = strings.Split(choices, ",")
 			}
@@ -34,7 +38,7 @@ func Parameters(request any) iter.Seq[Parameter] {
 }
 
 // Values returns the parameters that a request sets, for a URL.
-func Values(request any) url.Values {
+func Values(request Request) url.Values {
 	values := url.Values{}
 	for parameter := range Parameters(request) {
 		if list, ok := reflect.TypeAssert[[]string](parameter.Value); ok && len(list) > 0 {

@@ -15,7 +15,7 @@ const (
 	SortPath = "path"
 )
 
-// Paging shapes a page. A zero field takes its default.
+// Paging sets the size, order and start of a page. A zero field takes its default.
 type Paging struct {
 	Limit     int    `query:"limit" json:"limit,omitempty" doc:"Files in a page: 50 by default, at most 1000." example:"20"`
 	Lines     int    `query:"lines" json:"lines,omitempty" doc:"Matching lines for each file: 10 by default, at most 1000. A diff is never cut."`
@@ -23,7 +23,7 @@ type Paging struct {
 	Context   int    `query:"context" json:"context,omitempty" doc:"Lines to add before and after each match, at most 100. A diff has 3 by default."`
 	Sort      string `query:"sort" json:"sort,omitempty" enum:"rank,path" doc:"The order of the files: rank (the default) or path. Diffs are always by path."`
 	MaxBytes  int    `query:"max_bytes" json:"max_bytes,omitempty" doc:"End the page once it holds about this much text."`
-	Cursor    string `query:"cursor" json:"cursor,omitempty" doc:"The next value of the page before, for the same question."`
+	Cursor    string `query:"cursor" json:"cursor,omitempty" doc:"Continue after a page: its next value, with the same other parameters."`
 	Partial   bool   `query:"partial" json:"partial,omitempty" doc:"Answer even if some slices cannot be searched, and flag the answer."`
 }
 
@@ -32,19 +32,19 @@ type SearchRequest struct {
 	At
 	Paging
 	Query   string `query:"q" json:"q,omitempty" doc:"The query, of at most 8 KiB." example:"getSplatValue lang:c++"`
-	Literal bool   `query:"literal" json:"literal,omitempty" doc:"Take the whole query as one text."`
+	Literal bool   `query:"literal" json:"literal,omitempty" doc:"Search for the whole query as literal text."`
 	Filter  string `query:"filter" json:"filter,omitempty" doc:"A query of filters that narrows the repos and files." example:"repo:llvm-* -is:test"`
 }
 
-// Coverage says what an answer stands on.
+// Coverage says which generation a response comes from, and whether every slice was searched.
 type Coverage struct {
 	Complete   bool   `json:"complete" doc:"Whether every slice was searched." example:"true"`
-	Missing    []int  `json:"missing" doc:"The slices that were not."`
+	Missing    []int  `json:"missing" doc:"The slices that could not be searched."`
 	Generation uint64 `json:"generation" doc:"The generation that the answer comes from." example:"7"`
 }
 
-// Covered returns the Coverage that an answer embeds.
-func (c Coverage) Covered() Coverage { return c }
+// GetCoverage returns the Coverage that an answer embeds.
+func (c Coverage) GetCoverage() Coverage { return c }
 
 // A Page is some of the entries of an answer, best first.
 type Page struct {
@@ -59,7 +59,7 @@ type Page struct {
 
 // Stats count the work behind an answer.
 type Stats struct {
-	Candidates int64   `json:"candidates" doc:"Candidates that the index admitted. The work counters are zero for a token that sees only some repos." example:"3"`
+	Candidates int64   `json:"candidates" doc:"Candidates that the index could not rule out. The work counters are zero for a token that sees only some repos." example:"3"`
 	BytesRead  int64   `json:"bytes_read" doc:"Bytes of text that were read." example:"11873"`
 	ListsRead  int64   `json:"lists_read" doc:"Posting lists that were read." example:"4"`
 	TookMS     float64 `json:"took_ms" doc:"Milliseconds in the router and the shards." example:"0.4"`
@@ -93,7 +93,7 @@ type Line struct {
 type CountRequest struct {
 	At
 	Query   string `query:"q" json:"q,omitempty" doc:"The query, of at most 8 KiB." example:"getSplatValue lang:c++"`
-	Literal bool   `query:"literal" json:"literal,omitempty" doc:"Take the whole query as one text."`
+	Literal bool   `query:"literal" json:"literal,omitempty" doc:"Search for the whole query as literal text."`
 	Filter  string `query:"filter" json:"filter,omitempty" doc:"A query of filters that narrows the repos and files." example:"repo:llvm-* -is:test"`
 	Partial bool   `query:"partial" json:"partial,omitempty" doc:"Answer even if some slices cannot be searched, and flag the answer."`
 }

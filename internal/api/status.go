@@ -6,7 +6,7 @@ type Status struct {
 	Latest     uint64        `json:"latest" doc:"The newest generation in the store." example:"7"`
 	Replicas   int           `json:"replicas" doc:"How many shards each slice should be on."`
 	Ready      bool          `json:"ready" doc:"Whether every slice is served."`
-	Missing    []int         `json:"missing" doc:"The slices that are not."`
+	Missing    []int         `json:"missing" doc:"The slices that no node serves."`
 	Nodes      []NodeStatus  `json:"nodes"`
 	Slices     []SliceStatus `json:"slices"`
 	StoreError string        `json:"store_error,omitempty" doc:"Why the router cannot read the store."`
@@ -19,14 +19,14 @@ const (
 	NodeUnreachable = "unreachable"
 )
 
-// NodeStatus describes one member.
+// NodeStatus describes one node.
 type NodeStatus struct {
 	Name    string `json:"name"`
 	Role    string `json:"role"`
 	Address string `json:"address"`
 	Zone    string `json:"zone,omitempty"`
 	State   string `json:"state" doc:"serving, draining or unreachable." example:"serving"`
-	Slices  []int  `json:"slices" doc:"Those that it has ready."`
+	Slices  []int  `json:"slices" doc:"The slices that it has ready."`
 	Problem string `json:"problem,omitempty" doc:"What the node says is wrong, such as a full disk."`
 }
 
@@ -35,6 +35,6 @@ type SliceStatus struct {
 	Slice  int      `json:"slice"`
 	Bytes  int64    `json:"bytes"`
 	Nodes  []string `json:"nodes" doc:"The nodes that have it ready."`
-	Wanted []string `json:"wanted" doc:"The nodes that should have."`
-	Lost   []string `json:"lost,omitempty" doc:"The repos that lack files here until they are indexed again. For them the slice is missing."`
+	Wanted []string `json:"wanted" doc:"The nodes that should have it."`
+	Lost   []string `json:"lost,omitempty" doc:"The repos that lost files in this slice. Queries on them are incomplete until they are indexed again."`
 }

@@ -6,13 +6,13 @@ const (
 	ByName   = "name"
 )
 
-// A Subject is a symbol, by name or by a place that names it.
+// A Subject is a symbol, given by name or by the location of an occurrence.
 type Subject struct {
-	Symbol string `query:"symbol" json:"symbol,omitempty" doc:"A name, qualified or not, or a place: [REPO:]PATH:LINE[:COLUMN]." example:"MVT::v32i1"`
-	Repo   string `query:"repo" json:"repo,omitempty" doc:"The repo of the place, or the only one to look in."`
-	Path   string `query:"path" json:"path,omitempty" doc:"The file of the place. The end of its path is enough."`
-	Line   int    `query:"line" json:"line,omitempty" doc:"The line of the place, from 1."`
-	Column int    `query:"column" json:"column,omitempty" doc:"The column of the place, in bytes from 1."`
+	Symbol string `query:"symbol" json:"symbol,omitempty" doc:"A name, qualified or not, or a location: [REPO:]PATH:LINE[:COLUMN]." example:"MVT::v32i1"`
+	Repo   string `query:"repo" json:"repo,omitempty" doc:"The repo of the location. With a name, the only repo to search."`
+	Path   string `query:"path" json:"path,omitempty" doc:"The file of the location. The end of its path is enough."`
+	Line   int    `query:"line" json:"line,omitempty" doc:"The line of the location, from 1."`
+	Column int    `query:"column" json:"column,omitempty" doc:"The column of the location, in bytes from 1."`
 }
 
 // A Symbol is a definition or a declaration.
@@ -31,7 +31,7 @@ type Symbol struct {
 	Confidence   string   `json:"confidence" doc:"resolved (by scope or type) or name (by name alone)." example:"resolved"`
 	Depth        int      `json:"depth,omitempty" doc:"In a hierarchy: the steps from the subject."`
 	Parent       string   `json:"parent,omitempty" doc:"In a hierarchy: the name that it was reached from."`
-	Unreferenced *bool    `json:"unreferenced,omitempty" doc:"On request: whether nothing refers to it."`
+	Unreferenced *bool    `json:"unreferenced,omitempty" doc:"True if nothing refers to it. Present only if requested."`
 }
 
 // Symbols is a list of symbols, best first or, for an outline, in the file's order.
@@ -62,11 +62,11 @@ type HierarchyRequest struct {
 	At
 	Subject
 	Filter  string `query:"filter" json:"filter,omitempty" doc:"A query of filters that narrows the repos and files." example:"repo:llvm-* -is:test"`
-	Depth   int    `query:"depth" json:"depth,omitempty" doc:"The most steps to take up and down. By default, all."`
+	Depth   int    `query:"depth" json:"depth,omitempty" doc:"The maximum number of levels up and down. By default, all."`
 	Partial bool   `query:"partial" json:"partial,omitempty" doc:"Answer even if some slices cannot be searched, and flag the answer."`
 }
 
-// Hierarchy lists a subject's relatives, each with its depth and the parent that it was reached from.
+// Hierarchy lists a subject's bases, derived classes and overrides. Each has its depth and its parent's name.
 type Hierarchy struct {
 	Symbols      []Symbol `json:"symbols"`
 	Bases        []Symbol `json:"bases"`
@@ -83,7 +83,7 @@ type OutlineRequest struct {
 	Path         string `query:"path" json:"path" required:"true" doc:"The whole path of a file." example:"llvm/lib/IR/Value.cpp"`
 	From         int    `query:"from" json:"from,omitempty" doc:"The first line, from 1." example:"120"`
 	To           int    `query:"to" json:"to,omitempty" doc:"The last line. By default, the end of the file." example:"160"`
-	Unreferenced bool   `query:"unreferenced" json:"unreferenced,omitempty" doc:"Say of each symbol whether nothing refers to it."`
+	Unreferenced bool   `query:"unreferenced" json:"unreferenced,omitempty" doc:"Mark the symbols that nothing refers to."`
 }
 
 // A SuggestRequest asks for defined names that start with a prefix, in any case.
@@ -91,7 +91,7 @@ type SuggestRequest struct {
 	At
 	Prefix string `query:"prefix" json:"prefix" required:"true" doc:"The start of a name, in any case." example:"getSplat"`
 	Filter string `query:"filter" json:"filter,omitempty" doc:"A query of filters that narrows the repos and files." example:"repo:llvm-* -is:test"`
-	Limit  int    `query:"limit" json:"limit,omitempty" doc:"The most names to return."`
+	Limit  int    `query:"limit" json:"limit,omitempty" doc:"The maximum number of names to return."`
 }
 
 // Suggestions are names to complete a prefix with.

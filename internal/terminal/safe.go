@@ -12,10 +12,10 @@ import (
 	"golang.org/x/term"
 )
 
-// Safe spells out all that a terminal would obey rather than show: control characters other than the tab,
+// Safe escapes everything that a terminal would interpret rather than show: control characters other than the tab,
 // changes of writing direction, and bytes that are not UTF-8.
 func Safe(text string) string {
-	if !strings.ContainsFunc(text, func(r rune) bool { return r == utf8.RuneError || obeyed(r) }) {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r == utf8.RuneError || isControl(r) }) {
 		return text
 	}
 	var safe strings.Builder
@@ -24,9 +24,9 @@ func Safe(text string) string {
 		switch {
 		case r == '\n':
 			safe.WriteString(`\n`)
-		case size == 1 && (r == utf8.RuneError || obeyed(r)):
+		case size == 1 && (r == utf8.RuneError || isControl(r)):
 			fmt.Fprintf(&safe, `\x%02x`, text[0])
-		case obeyed(r):
+		case isControl(r):
 			fmt.Fprintf(&safe, `\u%04x`, r)
 		default:
 			safe.WriteString(text[:size])
@@ -36,7 +36,7 @@ func Safe(text string) string {
 	return safe.String()
 }
 
-// SafeLines is Safe for text whose line ends are meant.
+// SafeLines is like Safe, but keeps line ends.
 func SafeLines(text string) string {
 	lines := strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n")
 	for i, line := range lines {
@@ -45,12 +45,12 @@ func SafeLines(text string) string {
 	return strings.Join(lines, "\n")
 }
 
-func obeyed(r rune) bool {
+func isControl(r rune) bool {
 	return r != '\t' && unicode.IsControl(r) || r >= utf8.RuneSelf && unicode.Is(unicode.Bidi_Control, r)
 }
 
-// Is reports whether w is a terminal.
-func Is(w io.Writer) bool {
+// IsTerminal reports whether w is a terminal.
+func IsTerminal(w io.Writer) bool {
 	file, ok := w.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd()))
 }

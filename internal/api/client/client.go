@@ -1,4 +1,4 @@
-// Package client asks a router questions over HTTP, across a network or within the process.
+// Package client calls a router's HTTP API, across a network or within the process.
 package client
 
 import (
@@ -19,13 +19,13 @@ import (
 	"github.com/tine-search/tine/internal/api"
 )
 
-// longURL is where proxies may start to refuse a URL, and questions are posted instead.
-const longURL = 4000
+// maxURLLen is the length at which proxies may start to refuse a URL. Longer requests are sent by POST.
+const maxURLLen = 4000
 
 // byteOrderMark is what some editors put before a saved token or certificate.
 const byteOrderMark = "\ufeff"
 
-// A Client asks one server. A refusal by the server is an *api.Error.
+// A Client calls one server. An error response from the server is returned as an *api.Error.
 type Client struct {
 	base  *url.URL
 	token string
@@ -60,7 +60,8 @@ func New(config Config) (*Client, error) {
 			return nil, err
 		}
 		transport.TLSClientConfig = &tls.Config{RootCAs: x509.NewCertPool(), MinVersion: tls.VersionTLS12}
-		if !transport.TLSClientConfig.RootCAs.AppendCertsFromPEM(bytes.TrimPrefix(certificates, []byte(byteOrderMark))) {
+		certificates = bytes.TrimPrefix(certificates, []byte(byteOrderMark))
+		if !transport.TLSClientConfig.RootCAs.AppendCertsFromPEM(certificates) {
 			return nil, fmt.Errorf("%s holds no PEM certificate", config.CAFile)
 		}
 	}
@@ -71,16 +72,16 @@ func New(config Config) (*Client, error) {
 // Close ends the connections that the client keeps.
 func (c *Client) Close() { c.http.CloseIdleConnections() }
 
-// send asks a route, and returns its answer if that is a 200.
-func (c *Client) send(ctx context.Context, route string, question any, stream bool) (*http.Response, error) {
-	request, err := c.newRequest(ctx, route, question, stream)
+// send calls a route, and returns the response if its status is 200.
+func (c *Client) send(ctx context.Context, route string, request api.Request, stream bool) (*http.Response, error) {
+	httpRequest, err := c.encode(ctx, route, request, stream)
 	if err != nil {
 		return nil, err
 	}
 	if c.token != "" {
-		request.Header.Set("Authorization", "Bearer "+c.token)
+		httpRequest.Header.Set("Authorization", "Bearer "+c.token)
 	}
-	response, err := c.http.Do(request)
+	response, err := c.http.Do(httpRequest)
 	if failure, ok := errors.AsType[*url.Error](err); ok {
 		return nil, fmt.Errorf("cannot reach %s: %w", c.base.Redacted(), failure.Err)
 	}
@@ -99,8 +100,8 @@ func (c *Client) send(ctx context.Context, route string, question any, stream bo
 	return nil, fmt.Errorf("%s answered %s", c.base.Redacted(), response.Status)
 }
 
-func (c *Client) newRequest(ctx context.Context, route string, question any, stream bool) (*http.Request, error) {
-	values := api.Values(question)
+func (c *Client) encode(ctx context.Context, route string, request api.Request, stream bool) (*http.Request, error) {
+	values := api.Values(request)
 	if stream {
 		values.Set("stream", "true")
 	}
@@ -108,11 +109,12 @@ func (c *Client) newRequest(ctx context.Context, route string, question any, str
 	address.Path += api.Prefix + "/" + route
 	address.RawQuery = values.Encode()
 	// JSON cannot carry bytes that are not UTF-8.
-	if text, _ := url.QueryUnescape(address.RawQuery); len(address.RawQuery) < longURL || !posted[route] || !utf8.ValidString(text) {
+	unescaped, _ := url.QueryUnescape(address.RawQuery)
+	if len(address.RawQuery) < maxURLLen || !api.AcceptsPost(route) || !utf8.ValidString(unescaped) {
 		return http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil)
 	}
 	fields := map[string]any{}
-	for parameter := range api.Parameters(question) {
+	for parameter := range api.Parameters(request) {
 		if values.Has(parameter.Name) {
 			fields[parameter.Name] = parameter.Value.Interface()
 		}
@@ -125,15 +127,17 @@ func (c *Client) newRequest(ctx context.Context, route string, question any, str
 		return nil, err
 	}
 	address.RawQuery = ""
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address.String(), bytes.NewReader(body))
-	if err == nil {
-		request.Header.Set("Content-Type", "application/json")
+	post, err := http.NewRequestWithContext(ctx, http.MethodPost, address.String(), bytes.NewReader(body))
+	if err != nil {
+		return nil, err
 	}
-	return request, err
+	post.Header.Set("Content-Type", "application/json")
+	return post, nil
 }
 
-func ask[A any](ctx context.Context, c *Client, route string, question any) (*A, error) {
-	response, err := c.send(ctx, route, question, false)
+// call sends a request and decodes its JSON response.
+func call[Response any](ctx context.Context, c *Client, route string, request api.Request) (*Response, error) {
+	response, err := c.send(ctx, route, request, false)
 	if err != nil {
 		return nil, err
 	}
@@ -142,7 +146,7 @@ func ask[A any](ctx context.Context, c *Client, route string, question any) (*A,
 	if err != nil {
 		return nil, err
 	}
-	answer := new(A)
+	answer := new(Response)
 	if err := json.Unmarshal(body, answer); err != nil {
 		return nil, fmt.Errorf("the answer of %s is not understood: %w", c.base.Redacted(), err)
 	}
@@ -150,7 +154,7 @@ func ask[A any](ctx context.Context, c *Client, route string, question any) (*A,
 }
 
 func (c *Client) read(response *http.Response, mediaType string) ([]byte, error) {
-	if err := c.expect(response, mediaType); err != nil {
+	if err := c.checkContentType(response, mediaType); err != nil {
 		return nil, err
 	}
 	body, err := io.ReadAll(response.Body)
@@ -160,8 +164,8 @@ func (c *Client) read(response *http.Response, mediaType string) ([]byte, error)
 	return body, nil
 }
 
-// expect keeps a proxy's sign-in page, say, from being taken for an answer.
-func (c *Client) expect(response *http.Response, mediaType string) error {
+// checkContentType rejects a response that is not Tine's, such as a proxy's sign-in page.
+func (c *Client) checkContentType(response *http.Response, mediaType string) error {
 	if got := response.Header.Get("Content-Type"); !strings.HasPrefix(got, mediaType) {
 		return fmt.Errorf("%s answered with %.60q, not %s; is it a Tine server?", c.base.Redacted(), got, mediaType)
 	}

@@ -15,7 +15,7 @@ import (
 	"github.com/tine-search/tine/internal/api"
 )
 
-func answering(status int, contentType, body string) *Client {
+func stubClient(status int, contentType, body string) *Client {
 	return InProcess(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", contentType)
 		w.WriteHeader(status)
@@ -32,7 +32,8 @@ func TestAStreamWithoutItsLastLineHasFailed(t *testing.T) {
 		entry + `{"error":{"detail":"too slow"}}` + "\n": "too slow",
 	} {
 		entries := 0
-		_, err := answering(200, "application/x-ndjson", body).Stream(t.Context(), "search", &api.SearchRequest{}, func([]byte) error { entries++; return nil })
+		count := func([]byte) error { entries++; return nil }
+		_, err := stubClient(200, "application/x-ndjson", body).Stream(t.Context(), "search", &api.SearchRequest{}, count)
 		if entries != 1 || !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%q: got %d entries and %v", body, entries, err)
 		}
@@ -41,11 +42,12 @@ func TestAStreamWithoutItsLastLineHasFailed(t *testing.T) {
 
 func TestOtherServersAnswersAreNamed(t *testing.T) {
 	for want, server := range map[string]*Client{
-		"is it a Tine server?":        answering(200, "text/html", "<html>Sign in"),
-		"502 Bad Gateway: no backend": answering(502, "text/plain", "no backend\n"),
-		"is not understood":           answering(200, "application/json", "[]"),
+		"is it a Tine server?":        stubClient(200, "text/html", "<html>Sign in"),
+		"502 Bad Gateway: no backend": stubClient(502, "text/plain", "no backend\n"),
+		"is not understood":           stubClient(200, "application/json", "[]"),
 	} {
-		if _, err := server.Repos(t.Context(), api.At{}); err == nil || !strings.Contains(err.Error(), want) {
+		_, err := server.Repos(t.Context(), &api.ReposRequest{})
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
@@ -60,7 +62,8 @@ func TestAHandlerThatPanicsHasFailed(t *testing.T) {
 			}
 			panic("out of range")
 		}))
-		if _, err := server.Repos(t.Context(), api.At{}); err == nil || !strings.Contains(err.Error(), "out of range") {
+		_, err := server.Repos(t.Context(), &api.ReposRequest{})
+		if err == nil || !strings.Contains(err.Error(), "out of range") {
 			t.Errorf("after %q: got %v", written, err)
 		}
 	}
@@ -76,7 +79,8 @@ func TestAReaderThatStopsEndsTheHandler(t *testing.T) {
 		}
 		ended = true
 	}))
-	if _, err := endless.Stream(t.Context(), "search", &api.SearchRequest{}, func([]byte) error { return stop }); !errors.Is(err, stop) || !ended {
+	_, err := endless.Stream(t.Context(), "search", &api.SearchRequest{}, func([]byte) error { return stop })
+	if !errors.Is(err, stop) || !ended {
 		t.Errorf("got %v, and the handler has ended: %v", err, ended)
 	}
 }
@@ -93,13 +97,16 @@ func TestRequests(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer c.Close()
-	long := strings.Repeat("x", longURL)
+	long := strings.Repeat("x", maxURLLen)
+	const get = "GET /tine/api/v1/references?role=derived%2Coverride&stream=true&symbol="
+	const post = `POST /tine/api/v1/references Bearer secret {"role":["derived","override"],"stream":true,"symbol":"`
 	for symbol, want := range map[string]string{
-		"a b":         "GET /tine/api/v1/references?role=derived%2Coverride&stream=true&symbol=a+b Bearer secret ",
-		long:          `POST /tine/api/v1/references Bearer secret {"role":["derived","override"],"stream":true,"symbol":"` + long + `"}`,
-		long + "\xe9": "GET /tine/api/v1/references?role=derived%2Coverride&stream=true&symbol=" + long + "%E9 Bearer secret ",
+		"a b":         get + "a+b Bearer secret ",
+		long:          post + long + `"}`,
+		long + "\xe9": get + long + "%E9 Bearer secret ",
 	} {
-		_, _ = c.Stream(t.Context(), "references", &api.ReferencesRequest{Subject: api.Subject{Symbol: symbol}, Roles: []string{"derived", "override"}}, nil)
+		request := &api.ReferencesRequest{Subject: api.Subject{Symbol: symbol}, Roles: []string{"derived", "override"}}
+		_, _ = c.Stream(t.Context(), "references", request, nil)
 		if got != want {
 			t.Errorf("got  %.200s\nwant %.200s", got, want)
 		}
@@ -122,7 +129,7 @@ func TestACertificateAsWindowsSavesItIsTrusted(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer c.Close()
-	if _, err := c.Repos(t.Context(), api.At{}); err != nil {
+	if _, err := c.Repos(t.Context(), &api.ReposRequest{}); err != nil {
 		t.Error(err)
 	}
 }

@@ -11,15 +11,18 @@ import (
 
 // InProcess returns a client that calls a handler directly. It opens no port that another user could reach.
 func InProcess(handler http.Handler) *Client {
-	return &Client{base: &url.URL{Scheme: "http", Host: "localhost"}, http: &http.Client{Transport: direct{handler}}}
+	return &Client{
+		base: &url.URL{Scheme: "http", Host: "localhost"},
+		http: &http.Client{Transport: handlerTransport{handler}},
+	}
 }
 
-type direct struct{ handler http.Handler }
+type handlerTransport struct{ handler http.Handler }
 
-func (d direct) RoundTrip(request *http.Request) (*http.Response, error) {
+func (d handlerTransport) RoundTrip(request *http.Request) (*http.Response, error) {
 	ctx, cancel := context.WithCancel(request.Context())
 	reader, writer := io.Pipe()
-	w := &pipedResponse{Writer: writer, header: http.Header{}, began: make(chan struct{})}
+	w := &pipedResponse{Writer: writer, header: http.Header{}, headerWritten: make(chan struct{})}
 	served := request.Clone(ctx)
 	if served.Body == nil {
 		served.Body = http.NoBody
@@ -31,14 +34,15 @@ func (d direct) RoundTrip(request *http.Request) (*http.Response, error) {
 		defer func() {
 			if panicked := recover(); panicked != nil {
 				failure = fmt.Errorf("%v", panicked)
-				w.once.Do(func() { close(w.began) })
+				w.once.Do(func() { close(w.headerWritten) })
 			}
 			w.WriteHeader(http.StatusOK)
 			writer.CloseWithError(failure)
 		}()
 		d.handler.ServeHTTP(w, served)
 	}()
-	if <-w.began; w.response == nil {
+	<-w.headerWritten
+	if w.response == nil {
 		cancel()
 		return nil, failure
 	}
@@ -54,18 +58,22 @@ func (d direct) RoundTrip(request *http.Request) (*http.Response, error) {
 
 type pipedResponse struct {
 	io.Writer
-	header   http.Header
-	once     sync.Once
-	began    chan struct{}
-	response *http.Response
+	header        http.Header
+	once          sync.Once
+	headerWritten chan struct{}
+	response      *http.Response
 }
 
 func (p *pipedResponse) Header() http.Header { return p.header }
 
 func (p *pipedResponse) WriteHeader(status int) {
 	p.once.Do(func() {
-		p.response = &http.Response{StatusCode: status, Status: fmt.Sprint(status, " ", http.StatusText(status)), Header: p.header.Clone()}
-		close(p.began)
+		p.response = &http.Response{
+			StatusCode: status,
+			Status:     fmt.Sprint(status, " ", http.StatusText(status)),
+			Header:     p.header.Clone(),
+		}
+		close(p.headerWritten)
 	})
 }
 

@@ -7,74 +7,69 @@ import (
 	"github.com/tine-search/tine/internal/api"
 )
 
-// posted are the routes that take a POST.
-var posted = map[string]bool{
-	"search": true, "count": true, "references": true, "definition": true, "hierarchy": true, "compare": true, "diff": true,
-}
-
 // Search returns a page of the files that match a query.
 func (c *Client) Search(ctx context.Context, request *api.SearchRequest) (*api.Page, error) {
-	return ask[api.Page](ctx, c, "search", request)
+	return call[api.Page](ctx, c, "search", request)
 }
 
 // Count counts a query's matches in each repo.
 func (c *Client) Count(ctx context.Context, request *api.CountRequest) (*api.Counts, error) {
-	return ask[api.Counts](ctx, c, "count", request)
+	return call[api.Counts](ctx, c, "count", request)
 }
 
 // References returns a page of the lines that name a subject.
 func (c *Client) References(ctx context.Context, request *api.ReferencesRequest) (*api.Page, error) {
-	return ask[api.Page](ctx, c, "references", request)
+	return call[api.Page](ctx, c, "references", request)
 }
 
 // Definition returns a subject's definitions and declarations.
 func (c *Client) Definition(ctx context.Context, request *api.DefinitionRequest) (*api.Symbols, error) {
-	return ask[api.Symbols](ctx, c, "definition", request)
+	return call[api.Symbols](ctx, c, "definition", request)
 }
 
-// Hierarchy returns a subject's relatives.
+// Hierarchy returns a subject's bases, derived classes and overrides.
 func (c *Client) Hierarchy(ctx context.Context, request *api.HierarchyRequest) (*api.Hierarchy, error) {
-	return ask[api.Hierarchy](ctx, c, "hierarchy", request)
+	return call[api.Hierarchy](ctx, c, "hierarchy", request)
 }
 
 // Outline returns a file's symbols.
 func (c *Client) Outline(ctx context.Context, request *api.OutlineRequest) (*api.Symbols, error) {
-	return ask[api.Symbols](ctx, c, "outline", request)
+	return call[api.Symbols](ctx, c, "outline", request)
 }
 
 // Suggest completes a name.
 func (c *Client) Suggest(ctx context.Context, request *api.SuggestRequest) (*api.Suggestions, error) {
-	return ask[api.Suggestions](ctx, c, "suggest", request)
+	return call[api.Suggestions](ctx, c, "suggest", request)
 }
 
 // Compare groups repos by their text of a definition or a file.
 func (c *Client) Compare(ctx context.Context, request *api.CompareRequest) (*api.Comparison, error) {
-	return ask[api.Comparison](ctx, c, "compare", request)
+	return call[api.Comparison](ctx, c, "compare", request)
 }
 
 // Diff returns a page of what one repo changes against another.
 func (c *Client) Diff(ctx context.Context, request *api.DiffRequest) (*api.Diff, error) {
-	return ask[api.Diff](ctx, c, "diff", request)
+	return call[api.Diff](ctx, c, "diff", request)
 }
 
 // Tree lists a directory.
 func (c *Client) Tree(ctx context.Context, request *api.TreeRequest) (*api.Tree, error) {
-	return ask[api.Tree](ctx, c, "tree", request)
+	return call[api.Tree](ctx, c, "tree", request)
 }
 
 // Repos lists the repos.
-func (c *Client) Repos(ctx context.Context, at api.At) (*api.Repos, error) {
-	return ask[api.Repos](ctx, c, "repos", &at)
+func (c *Client) Repos(ctx context.Context, request *api.ReposRequest) (*api.Repos, error) {
+	return call[api.Repos](ctx, c, "repos", request)
 }
 
 // Skipped lists a repo's files whose content is not indexed.
 func (c *Client) Skipped(ctx context.Context, request *api.SkippedRequest) (*api.Skipped, error) {
-	return ask[api.Skipped](ctx, c, "skipped", request)
+	return call[api.Skipped](ctx, c, "skipped", request)
 }
 
 // Status describes the cluster.
 func (c *Client) Status(ctx context.Context, at *api.At) (*api.Status, error) {
-	return ask[api.Status](ctx, c, "status", at)
+	return call[api.Status](ctx, c, "status", at)
 }
 
 // File returns a file's bytes, or some of its lines.

@@ -12,20 +12,22 @@ import (
 	"github.com/tine-search/tine/internal/api"
 )
 
-// Stream asks search, references or diff for every entry, and gives each to emit as a line of JSON without its end.
-// The line is good until emit returns. A stream that does not reach its last line is an error.
-func (c *Client) Stream(ctx context.Context, route string, question any, emit func(line []byte) error) (*api.StreamEnd, error) {
-	response, err := c.send(ctx, route, question, true)
+// Stream calls the route search, references or diff, and passes each entry to emit as JSON without a line end.
+// The line is valid until emit returns. A stream that lacks its final line is an error.
+func (c *Client) Stream(
+	ctx context.Context, route string, request api.Request, emit func(line []byte) error,
+) (*api.StreamEnd, error) {
+	response, err := c.send(ctx, route, request, true)
 	if err != nil {
 		return nil, err
 	}
 	defer response.Body.Close()
-	if err := c.expect(response, "application/x-ndjson"); err != nil {
+	if err := c.checkContentType(response, "application/x-ndjson"); err != nil {
 		return nil, err
 	}
 	lines := bufio.NewScanner(response.Body)
 	lines.Buffer(make([]byte, 128<<10), math.MaxInt)
-	lines.Split(wholeLines)
+	lines.Split(scanCompleteLines)
 	for lines.Scan() {
 		switch line := lines.Bytes(); {
 		case bytes.HasPrefix(line, []byte(`{"done":`)):
@@ -50,8 +52,8 @@ func (c *Client) Stream(ctx context.Context, route string, question any, emit fu
 	return nil, fmt.Errorf("the answer of %s broke off: %w", c.base.Redacted(), cause)
 }
 
-// wholeLines leaves out a last line that was cut short.
-func wholeLines(data []byte, _ bool) (advance int, line []byte, err error) {
+// scanCompleteLines leaves out a last line that was cut short.
+func scanCompleteLines(data []byte, _ bool) (advance int, line []byte, err error) {
 	if end := bytes.IndexByte(data, '\n'); end >= 0 {
 		return end + 1, data[:end], nil
 	}

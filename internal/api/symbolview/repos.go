@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// Latest is the repo to show when several would do: of numbered releases, the last.
+// Latest returns the last repo in the order of CompareRepos. It is the one to show when several would do.
 func Latest(repos []string) string {
 	if len(repos) == 0 {
 		return ""
@@ -14,7 +14,7 @@ func Latest(repos []string) string {
 	return slices.MaxFunc(repos, CompareRepos)
 }
 
-// CompareRepos puts llvm-9 before llvm-10.
+// CompareRepos orders names naturally, so that llvm-9 comes before llvm-10.
 func CompareRepos(a, b string) int {
 	for x, y := a, b; x != "" && y != ""; {
 		i, j := leadingDigits(x), leadingDigits(y)

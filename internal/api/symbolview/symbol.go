@@ -1,4 +1,5 @@
-// Package symbolview lays out symbols for a reader: each once, whichever repos have it, and relatives as trees.
+// Package symbolview prepares symbols for display. It merges a symbol's locations in different repos into one entry,
+// and nests the flat lists of a hierarchy into trees.
 package symbolview
 
 import (
@@ -8,10 +9,11 @@ import (
 	"github.com/tine-search/tine/internal/api"
 )
 
-// A Symbol is one symbol's place in each repo that has it.
+// A Symbol maps each repo that has a symbol to its location there.
 type Symbol map[string]*api.Symbol
 
-// Group joins the symbols of one key, in the order of their first. Two in the same repo, such as overloads, stay apart.
+// Group merges the symbols that have the same key, in order of first appearance.
+// Two in the same repo, such as overloads, stay separate.
 func Group[Key comparable](symbols []api.Symbol, key func(*api.Symbol) Key) (groups []Symbol) {
 	byKey := map[Key][]Symbol{}
 	for i := range symbols {
@@ -38,13 +40,13 @@ func Group[Key comparable](symbols []api.Symbol, key func(*api.Symbol) Key) (gro
 // Repos returns the repos that have the symbol, sorted.
 func (s Symbol) Repos() []string { return slices.Sorted(maps.Keys(s)) }
 
-// Latest returns the place that stands for them all.
+// Latest returns the symbol's location in the latest repo that has it.
 func (s Symbol) Latest() (repo string, found *api.Symbol) {
 	repo = Latest(s.Repos())
 	return repo, s[repo]
 }
 
-// Split returns the repos that have the symbol at the path and line of its latest place, and those that have it at another.
+// Split returns the repos that have the symbol at the same path and line as the latest repo, and the other repos.
 func (s Symbol) Split() (there, elsewhere []string) {
 	_, latest := s.Latest()
 	for _, repo := range s.Repos() {

@@ -8,72 +8,78 @@ import (
 	"github.com/tine-search/tine/internal/lang/symbol"
 )
 
-// A Tree holds the relatives that were reached from the subjects of one name.
+// A Tree holds the entries of a hierarchy that were reached from the subjects of one name.
 type Tree struct {
 	Subject string
 	Roots   []*Node
 }
 
-// A Node is a relative, with those that were reached through it.
+// A Node is an entry of a hierarchy, with those that were reached through it.
 type Node struct {
 	Symbol
 	Children []*Node
 }
 
-// Subjects returns the subjects of a hierarchy that have relatives, or all if none has.
-// A class's name also finds its constructors and forward declarations, by the hundred.
+// Subjects returns the subjects of a hierarchy that have a base, a derived class or an override, or all if none has.
+// This drops the constructors and forward declarations that a class's name also finds.
 func Subjects(hierarchy *api.Hierarchy) []Symbol {
-	hasRelatives := map[string]bool{}
+	hasEntries := map[string]bool{}
 	for _, relation := range hierarchy.Relations() {
 		for i := range relation.Symbols {
-			if relative := &relation.Symbols[i]; relative.Depth == 1 {
-				hasRelatives[relative.Parent] = true
+			if entry := &relation.Symbols[i]; entry.Depth == 1 {
+				hasEntries[entry.Parent] = true
 			}
 		}
 	}
-	subjects := Relatives(hierarchy.Symbols)
-	isAlone := func(subject Symbol) bool {
+	subjects := Merge(hierarchy.Symbols)
+	isUnrelated := func(subject Symbol) bool {
 		_, found := subject.Latest()
-		return !hasRelatives[found.Name]
+		return !hasEntries[found.Name]
 	}
-	if related := slices.DeleteFunc(slices.Clone(subjects), isAlone); len(related) > 0 {
+	if related := slices.DeleteFunc(slices.Clone(subjects), isUnrelated); len(related) > 0 {
 		return related
 	}
 	return subjects
 }
 
-// Relatives folds one list of a hierarchy, nearest first. A declaration is left out where its repos have the definition.
-func Relatives(symbols []api.Symbol) []Symbol {
+// Merge groups one list of a hierarchy across repos, nearest to the subject first.
+// A declaration is left out if all its repos have the definition.
+func Merge(symbols []api.Symbol) []Symbol {
+	type nameInRepo struct{ repo, name string }
 	isDefinition := func(found api.Symbol) bool { return found.Role == symbol.Definition.String() }
-	defined := map[[2]string]bool{}
+	defined := map[nameInRepo]bool{}
 	for _, found := range symbols {
-		for _, repo := range found.Repos {
-			defined[[2]string{repo, found.Name}] = defined[[2]string{repo, found.Name}] || isDefinition(found)
+		if isDefinition(found) {
+			for _, repo := range found.Repos {
+				defined[nameInRepo{repo, found.Name}] = true
+			}
 		}
 	}
 	symbols = slices.DeleteFunc(slices.Clone(symbols), func(found api.Symbol) bool {
-		return !isDefinition(found) && !slices.ContainsFunc(found.Repos, func(repo string) bool { return !defined[[2]string{repo, found.Name}] })
+		lacksDefinition := func(repo string) bool { return !defined[nameInRepo{repo, found.Name}] }
+		return !isDefinition(found) && !slices.ContainsFunc(found.Repos, lacksDefinition)
 	})
 	slices.SortStableFunc(symbols, func(a, b api.Symbol) int { return a.Depth - b.Depth })
-	// The directory keeps apart the namesakes of two back ends, even where a repo has only one of them.
-	return Group(symbols, func(found *api.Symbol) [3]string { return [3]string{found.Parent, found.Name, path.Dir(found.Raw())} })
+	// The directory separates two back ends' classes of the same name, even where a repo has only one of them.
+	type key struct{ parent, name, directory string }
+	return Group(symbols, func(found *api.Symbol) key { return key{found.Parent, found.Name, path.Dir(found.Raw())} })
 }
 
-// Trees nests what Relatives returned, or the start of it.
-func Trees(relatives []Symbol) (trees []Tree) {
+// Trees nests the result of Merge, or a prefix of it.
+func Trees(merged []Symbol) (trees []Tree) {
 	type parent struct {
 		*Node
 		path string
 	}
 	// Only what came earlier can be a parent, so no cycle forms.
 	earlier := map[string][]parent{}
-	for _, relative := range relatives {
-		node := &Node{Symbol: relative}
-		_, found := relative.Latest()
-		if namesakes := earlier[found.Parent]; found.Depth > 1 && len(namesakes) > 0 {
-			// An answer only names the parent. Of several, the one that is meant is as a rule the closest in the source tree.
-			closest := slices.MaxFunc(namesakes, func(a, b parent) int {
-				return sharedStart(a.path, found.Raw()) - sharedStart(b.path, found.Raw())
+	for _, entry := range merged {
+		node := &Node{Symbol: entry}
+		_, found := entry.Latest()
+		if candidates := earlier[found.Parent]; found.Depth > 1 && len(candidates) > 0 {
+			// A response gives only the parent's name. If several have it, take the closest in the source tree.
+			closest := slices.MaxFunc(candidates, func(a, b parent) int {
+				return commonPrefixLen(a.path, found.Raw()) - commonPrefixLen(b.path, found.Raw())
 			})
 			closest.Children = append(closest.Children, node)
 		} else {
@@ -89,7 +95,7 @@ func Trees(relatives []Symbol) (trees []Tree) {
 	return trees
 }
 
-func sharedStart(a, b string) (length int) {
+func commonPrefixLen(a, b string) (length int) {
 	for length < min(len(a), len(b)) && a[length] == b[length] {
 		length++
 	}

@@ -22,14 +22,14 @@ func symbols(t *testing.T, table string) (list []api.Symbol) {
 	return list
 }
 
-func sketch(s Symbol) string {
+func describe(s Symbol) string {
 	_, found := s.Latest()
 	there, elsewhere := s.Split()
 	return fmt.Sprintf("%s %s:%d %v %v\n", found.Name, found.Path, found.Line, there, elsewhere)
 }
 
 func TestTrees(t *testing.T) {
-	relatives := Relatives(symbols(t, `
+	merged := Merge(symbols(t, `
 		2 I      Add   definition  x86/Ops.td  5 v9,v10
 		1 Inst   I     definition  arm/Base.td 1 v9
 		1 Inst   I     definition  x86/Base.td 2 v10
@@ -42,11 +42,11 @@ func TestTrees(t *testing.T) {
 	var write func([]*Node, string)
 	write = func(nodes []*Node, indent string) {
 		for _, node := range nodes {
-			got.WriteString(indent + sketch(node.Symbol))
+			got.WriteString(indent + describe(node.Symbol))
 			write(node.Children, indent+"  ")
 		}
 	}
-	for _, tree := range Trees(relatives) {
+	for _, tree := range Trees(merged) {
 		got.WriteString(tree.Subject + "\n")
 		write(tree.Roots, "  ")
 	}
@@ -65,16 +65,16 @@ Hidden
 	}
 }
 
-func TestSubjectsAreThoseWithRelatives(t *testing.T) {
+func TestSubjectsLeaveOutUnrelatedSymbols(t *testing.T) {
 	hierarchy := &api.Hierarchy{Symbols: symbols(t, `
 		0 - Inst       definition  Inst.h 1 a
 		0 - Inst::Inst definition  Inst.h 2 a
 		0 - Inst       declaration Fwd.h  1 a`)}
 	if got := Subjects(hierarchy); len(got) != 2 {
-		t.Errorf("without relatives, got %d subjects, want the two definitions", len(got))
+		t.Errorf("without a hierarchy, got %d subjects, want the two definitions", len(got))
 	}
 	hierarchy.Derived = symbols(t, "1 Inst Load definition Load.h 1 a")
-	if got := Subjects(hierarchy); len(got) != 1 || sketch(got[0]) != "Inst Inst.h:1 [a] []\n" {
+	if got := Subjects(hierarchy); len(got) != 1 || describe(got[0]) != "Inst Inst.h:1 [a] []\n" {
 		t.Errorf("got %v, want the class alone", got)
 	}
 }

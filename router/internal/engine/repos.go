@@ -12,8 +12,8 @@ import (
 )
 
 // Repos lists the repos that the caller may see.
-func (e *Engine) Repos(ctx context.Context, at api.At) (*api.Repos, error) {
-	q, err := e.begin(ctx, at, false)
+func (e *Engine) Repos(ctx context.Context, request *api.ReposRequest) (*api.Repos, error) {
+	q, err := e.begin(ctx, request.At, false)
 	if err != nil {
 		return nil, err
 	}

@@ -43,8 +43,8 @@ func (s *Service) failures(ctx context.Context) syncstatus.Failures {
 }
 
 // Repos also lists the repos that have failed before they were ever indexed, with nothing but a name and the error.
-func (s *Service) Repos(ctx context.Context, at api.At) (*api.Repos, error) {
-	answer, err := s.Service.Repos(ctx, at)
+func (s *Service) Repos(ctx context.Context, request *api.ReposRequest) (*api.Repos, error) {
+	answer, err := s.Service.Repos(ctx, request)
 	if err != nil {
 		return nil, err
 	}

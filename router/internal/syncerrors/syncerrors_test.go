@@ -18,7 +18,7 @@ import (
 
 type twoRepos struct{ api.Service }
 
-func (twoRepos) Repos(context.Context, api.At) (*api.Repos, error) {
+func (twoRepos) Repos(context.Context, *api.ReposRequest) (*api.Repos, error) {
 	return &api.Repos{Repos: []api.Repo{{Name: "open-a", Files: 1}, {Name: "open-c", Files: 2}}}, nil
 }
 
@@ -38,10 +38,10 @@ func TestErrorsReachOnlyThoseWhoMaySeeTheRepo(t *testing.T) {
 		service := New(twoRepos{}, s, slog.New(slog.DiscardHandler))
 		want := []api.Repo{{Name: "open-a", Files: 1}, {Name: "open-b", Error: "never there"}, {Name: "open-c", Files: 2, Error: "gone"}}
 		scoped := api.WithScope(t.Context(), func(name string) bool { return strings.HasPrefix(name, "open-") })
-		if got, err := service.Repos(scoped, api.At{}); err != nil || !slices.Equal(got.Repos, want) {
+		if got, err := service.Repos(scoped, &api.ReposRequest{}); err != nil || !slices.Equal(got.Repos, want) {
 			t.Errorf("scoped: %+v, %v", got, err)
 		}
-		if got, err := service.Repos(t.Context(), api.At{}); err != nil || !slices.Equal(got.Repos, append(want, api.Repo{Name: "secret", Error: "refused"})) {
+		if got, err := service.Repos(t.Context(), &api.ReposRequest{}); err != nil || !slices.Equal(got.Repos, append(want, api.Repo{Name: "secret", Error: "refused"})) {
 			t.Errorf("unscoped: %+v, %v", got, err)
 		}
 		if series := testutil.CollectAndCount(service, "tine_repo_sync_failing"); series != 3 {

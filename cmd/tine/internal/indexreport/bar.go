@@ -24,7 +24,7 @@ type Bar struct {
 
 // NewBar starts a bar if w is a terminal, and otherwise returns nil.
 func NewBar(w io.Writer, doing, things string) *Bar {
-	if !terminal.Is(w) {
+	if !terminal.IsTerminal(w) {
 		return nil
 	}
 	display := mpb.New(mpb.WithOutput(w), mpb.WithWidth(40))

@@ -74,7 +74,7 @@ func (p *Printer) Hierarchy(hierarchy *api.Hierarchy) {
 	total := 0
 	all := slices.Sorted(maps.Keys(everywhere))
 	for _, relation := range hierarchy.Relations() {
-		relatives := symbolview.Relatives(relation.Symbols)
+		relatives := symbolview.Merge(relation.Symbols)
 		total += len(relatives)
 		trees := symbolview.Trees(relatives)
 		for _, tree := range trees {

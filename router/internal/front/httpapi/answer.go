@@ -34,14 +34,14 @@ func answer[Q, A any](s *Server, w http.ResponseWriter, r *http.Request, questio
 	defer cancel()
 	w.Header().Set("Cache-Control", "private, no-cache")
 	cached := r.Header.Get("If-None-Match")
-	if pinned, ok := any(question).(interface{ Pinned() api.At }); ok && cached != "" {
-		if notModified(w, cached, s.etag(ctx, r, pinned.Pinned())) {
+	if pinned, ok := any(question).(interface{ GetAt() api.At }); ok && cached != "" {
+		if notModified(w, cached, s.etag(ctx, r, pinned.GetAt())) {
 			return
 		}
 	}
 	result, err := ask(ctx, question)
 	if err != nil {
-		fail(w, r, api.BlameTime(ctx, s.config.PageTimeout, err))
+		fail(w, r, api.WrapTimeout(ctx, s.config.PageTimeout, err))
 		return
 	}
 	if generation := decidingGeneration(result); generation != 0 {
@@ -93,8 +93,8 @@ func attachment(filePath string) string {
 // decidingGeneration is the generation that an answer follows from, or zero if more than that went into it.
 func decidingGeneration(answer any) uint64 {
 	switch answer := answer.(type) {
-	case interface{ Covered() api.Coverage }:
-		if coverage := answer.Covered(); coverage.Complete {
+	case interface{ GetCoverage() api.Coverage }:
+		if coverage := answer.GetCoverage(); coverage.Complete {
 			return coverage.Generation
 		}
 	case *api.Content:

@@ -34,7 +34,7 @@ type exchange struct {
 	route  string
 	caller *access.Caller
 	// question points to the parsed request. Logs show that and not the URL, where a client may have put a secret.
-	question any
+	question api.Request
 	streamed bool
 	status   int
 	problem  api.Problem
@@ -47,7 +47,7 @@ func exchangeOf(ctx context.Context) *exchange { return ctx.Value(exchangeKey{})
 
 // Record tells the logs and metrics what a mounted handler asked, a pointer to a request of package api,
 // and how that failed, if it did. It returns the failure as the caller may see it.
-func Record(ctx context.Context, question any, err error) error {
+func Record(ctx context.Context, question api.Request, err error) error {
 	exchangeOf(ctx).question = question
 	if err == nil || errors.Is(err, context.Canceled) {
 		return err

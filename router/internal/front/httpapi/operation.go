@@ -21,9 +21,9 @@ type route struct {
 }
 
 // register has huma describe a route and parse its parameters into a Q. Responses is what its 200 holds.
-func register[Q any](s *Server, r route, responses map[string]*huma.MediaType, serve func(http.ResponseWriter, *http.Request, *Q)) {
+func register[Q any, P api.RequestPointer[Q]](s *Server, r route, responses map[string]*huma.MediaType, serve func(http.ResponseWriter, *http.Request, *Q)) {
 	respond := func(ctx context.Context, question *Q) (*huma.StreamResponse, error) {
-		exchangeOf(ctx).question = question
+		exchangeOf(ctx).question = P(question)
 		return &huma.StreamResponse{Body: func(ctx huma.Context) {
 			request, w := humago.Unwrap(ctx)
 			serve(w, request, question)

@@ -69,9 +69,7 @@ func (s *Server) addRoutes() {
 	plain(s, route{"versions", "List the contents that a path has across repos", false}, service.Versions)
 	plain(s, route{"tree", "List a directory", false}, service.Tree)
 	plain(s, route{"skipped", "List the files of a repo whose content is not indexed", false}, service.Skipped)
-	plain(s, route{"repos", "List the repos", false}, func(ctx context.Context, at *api.At) (*api.Repos, error) {
-		return service.Repos(ctx, *at)
-	})
+	plain(s, route{"repos", "List the repos", false}, service.Repos)
 	plain(s, route{"status", "Describe the nodes and the slices", false}, func(ctx context.Context, at *api.At) (*api.Status, error) {
 		if *at != (api.At{}) {
 			if _, err := service.Resolve(ctx, *at); err != nil {
@@ -83,8 +81,8 @@ func (s *Server) addRoutes() {
 }
 
 // plain registers a route whose answer is one JSON document.
-func plain[Q, A any](s *Server, r route, ask func(context.Context, *Q) (*A, error)) {
-	register(s, r, documentOf[A](s), func(w http.ResponseWriter, r *http.Request, q *Q) { answer(s, w, r, q, ask) })
+func plain[Q, A any, P api.RequestPointer[Q]](s *Server, r route, ask func(context.Context, *Q) (*A, error)) {
+	register[Q, P](s, r, documentOf[A](s), func(w http.ResponseWriter, r *http.Request, q *Q) { answer(s, w, r, q, ask) })
 }
 
 // diff keeps the bytes that JSON cannot hold, without which a patch would not apply.

@@ -42,7 +42,7 @@ func (s *Server) stream(w http.ResponseWriter, r *http.Request, produce func(con
 	}()
 
 	end, err := produce(ctx, out)
-	err = api.BlameTime(ctx, s.config.StreamTimeout, err)
+	err = api.WrapTimeout(ctx, s.config.StreamTimeout, err)
 	out.mu.Lock()
 	defer out.mu.Unlock()
 	switch {

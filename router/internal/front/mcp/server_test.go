@@ -23,7 +23,7 @@ func (faulty) Count(ctx context.Context, _ *api.CountRequest) (*api.Counts, erro
 func TestFaultsEndOneCall(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		handler := Handler(faulty{}, HTTPConfig{
-			Timeout: time.Minute, MaxBody: 1024, Record: func(_ context.Context, _ any, err error) error { return err },
+			Timeout: time.Minute, MaxBody: 1024, Record: func(_ context.Context, _ api.Request, err error) error { return err },
 		})
 		call := func(ctx context.Context, tool, query string) *httptest.ResponseRecorder {
 			w := httptest.NewRecorder()

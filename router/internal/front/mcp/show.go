@@ -101,7 +101,7 @@ func hierarchyText(hierarchy *api.Hierarchy) (*text, api.Coverage, string) {
 	}
 	for _, relation := range hierarchy.Relations() {
 		t.head("%s:", relation.Name)
-		for _, symbol := range symbolview.Relatives(relation.Symbols) {
+		for _, symbol := range symbolview.Merge(relation.Symbols) {
 			t.add("%s", relativeText(symbol))
 		}
 	}

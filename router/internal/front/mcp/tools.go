@@ -60,7 +60,7 @@ type (
 		budget
 	}
 	reposArguments struct {
-		api.At
+		api.ReposRequest
 		window
 		budget
 	}
@@ -110,8 +110,7 @@ func (s *server) addTools() {
 		s.readFile, "repo", "path")
 	addTool(s, "list_repos", "List the repos that can be searched, with their revisions.",
 		func(ctx context.Context, a *reposArguments) (string, error) {
-			list := func(ctx context.Context, at *api.At) (*api.Repos, error) { return s.service.Repos(ctx, *at) }
-			return answer(ctx, list, &a.At, a.window, a.MaxBytes, reposText)
+			return answer(ctx, s.service.Repos, &a.ReposRequest, a.window, a.MaxBytes, reposText)
 		})
 }
 

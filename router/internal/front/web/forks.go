@@ -80,7 +80,7 @@ func namesOf(repos []api.Repo) (names []string) {
 }
 
 func (s *site) repos(v *visit) ([]api.Repo, error) {
-	answer, err := s.service.Repos(v.Context(), api.At{})
+	answer, err := s.service.Repos(v.Context(), &api.ReposRequest{})
 	if err != nil {
 		return nil, err
 	}

@@ -13,7 +13,7 @@ import (
 // faulty panics on every question but the list of repos.
 type faulty struct{ api.Service }
 
-func (faulty) Repos(context.Context, api.At) (*api.Repos, error) { return &api.Repos{}, nil }
+func (faulty) Repos(context.Context, *api.ReposRequest) (*api.Repos, error) { return &api.Repos{}, nil }
 
 func TestPanicBehindASymbolPageIsOneError(t *testing.T) {
 	s := &site{service: faulty{}}

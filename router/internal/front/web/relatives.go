@@ -29,7 +29,7 @@ func (s *site) askForKin(ctx context.Context, subject api.Subject) (kinship, err
 		goesOn := false
 		for _, relation := range found.Relations() {
 			if reaches(relation.Symbols, depth) {
-				if goesOn = true; len(symbolview.Relatives(relation.Symbols)) > maxRelatives {
+				if goesOn = true; len(symbolview.Merge(relation.Symbols)) > maxRelatives {
 					return kinship{found, depth}, nil
 				}
 			}
@@ -80,7 +80,7 @@ func relativesOf(kin kinship, repo string) (lists []relatives) {
 		}
 	}
 	add := func(heading string, symbols []api.Symbol) {
-		all := symbolview.Relatives(symbols)
+		all := symbolview.Merge(symbols)
 		list := relatives{Heading: heading, Shown: min(len(all), maxRelatives), Total: len(all)}
 		if reaches(symbols, kin.depth) {
 			list.Depth = kin.depth

@@ -62,7 +62,7 @@ type visit struct {
 	// frame is what surrounds the page, or the error that takes its place.
 	frame frame
 	// question is the request of package api that the logs show.
-	question any
+	question api.Request
 }
 
 func (s *site) page(serve func(*visit) error) http.Handler {

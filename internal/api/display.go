@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// Notes says in a few words what is known of a line, such as "enumerator, in llvm::MVT". A plain reference has no word.
+// Notes summarises a line for display, such as "enumerator, in llvm::MVT". The role "reference" is left out.
 func (l *Line) Notes(withEnclosing bool) string {
 	notes := []string{l.Kind}
 	if l.Role != "reference" {
@@ -26,7 +26,12 @@ type Relation struct {
 	Symbols []Symbol
 }
 
-// Relations returns the lists of relatives, those above the subject first.
+// Relations returns the lists of a hierarchy, those above the subject first.
 func (h *Hierarchy) Relations() []Relation {
-	return []Relation{{"bases", h.Bases}, {"overrides", h.Overrides}, {"derived", h.Derived}, {"overridden_by", h.OverriddenBy}}
+	return []Relation{
+		{"bases", h.Bases},
+		{"overrides", h.Overrides},
+		{"derived", h.Derived},
+		{"overridden_by", h.OverriddenBy},
+	}
 }
