@@ -46,10 +46,10 @@ func (n *Node) mend(object store.Object) error {
 	if !suspect {
 		return nil
 	}
-	if err := store.Mend(n.life, n.config.Files, object); err != nil {
+	if err := store.Repair(n.life, n.config.Files, object); err != nil {
 		return err
 	}
-	n.library.Forget(object.Name)
+	n.library.Invalidate(object.Name)
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	delete(n.suspects, object.Name)

@@ -40,7 +40,7 @@ type Config struct {
 type Node struct {
 	config   Config
 	follower *catalog.Follower
-	library  *slice.Library
+	library  *slice.SegmentCache
 	gate     *gate
 	metrics  *metrics
 
@@ -79,7 +79,7 @@ func Start(ctx context.Context, config Config) (*Node, error) {
 	n := &Node{
 		config:   config,
 		follower: follower,
-		library:  slice.NewLibrary(config.Files),
+		library:  slice.NewSegmentCache(config.Files),
 		gate:     newGate(runtime.GOMAXPROCS(0)),
 		fetching: make(chan struct{}, downloads),
 		opening:  make(chan struct{}, runtime.GOMAXPROCS(0)),

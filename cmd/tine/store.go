@@ -21,7 +21,7 @@ func (o *options) openStore(registerer prometheus.Registerer) (store.Store, erro
 	if err != nil {
 		return nil, err
 	}
-	return store.Measure(s, registerer), nil
+	return store.Instrument(s, registerer), nil
 }
 
 // A localStore is a store whose objects this process maps, in place or as copies in the user's cache.

@@ -90,7 +90,7 @@ func (s *syncFlags) writeTo(into localStore, registerer prometheus.Registerer, r
 	s.Store, s.Files, s.Omit, s.Registerer, s.Runs = into.store, into.files, into.directories(), registerer, runs
 }
 
-func (s *syncFlags) follower() (*reposync.Follower, error) {
+func (s *syncFlags) follower() (*reposync.Syncer, error) {
 	switch {
 	case s.ConfigFile == "":
 		return nil, errors.New("give --config, the file that lists the repos")

@@ -8,8 +8,8 @@ import (
 	"unicode/utf8"
 )
 
-// UsualContext is how many lines git and diff put around a change.
-const UsualContext = 3
+// DefaultContext is how many lines git and diff put around a change.
+const DefaultContext = 3
 
 // A File is one side of a patch.
 type File struct {

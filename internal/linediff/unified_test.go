@@ -11,7 +11,7 @@ import (
 )
 
 func TestUnified(t *testing.T) {
-	got := Unified(&File{Path: "a.c", Text: []byte("1\n2\n3\n4\n5"), Skipped: 10}, &File{Path: "a.c", Text: []byte("1\n2\n3\n4\nfive\n")}, UsualContext)
+	got := Unified(&File{Path: "a.c", Text: []byte("1\n2\n3\n4\n5"), Skipped: 10}, &File{Path: "a.c", Text: []byte("1\n2\n3\n4\nfive\n")}, DefaultContext)
 	want := "diff --git a/a.c b/a.c\n--- a/a.c\n+++ b/a.c\n@@ -12,4 +2,4 @@\n 2\n 3\n 4\n-5\n\\ No newline at end of file\n+five\n"
 	if string(got) != want {
 		t.Errorf("got\n%s", got)
@@ -42,7 +42,7 @@ func checkPatch(t *testing.T, apply func(dir, patch string)) {
 	maps.Copy(paths, after)
 	var patch []byte
 	for path := range paths {
-		patch = append(patch, Unified(side(before, path), side(after, path), UsualContext)...)
+		patch = append(patch, Unified(side(before, path), side(after, path), DefaultContext)...)
 	}
 	dir := sourcetest.Write(t, t.TempDir(), before)
 	apply(dir, string(patch))

@@ -135,8 +135,8 @@ func onlyFilters(e Expr) bool {
 	return only
 }
 
-// Subjects reports whether a filter looks at a file's repo, and whether at the file itself.
-func Subjects(filter Expr) (repo, file bool) {
+// DependsOn reports whether a filter looks at a file's repo, and whether at the file itself.
+func DependsOn(filter Expr) (repo, file bool) {
 	Walk(filter, func(e Expr, _ bool) {
 		switch e.(type) {
 		case *Repo:

@@ -46,8 +46,8 @@ func (p *parser) pattern(t token, plain func(string) func(string) bool) (Pattern
 	return Pattern{Source: "/" + t.value + "/", Match: regexpMatcher(t.value)}, nil
 }
 
-// Needed returns a term that is found in every matching path, unless the path has LF or is not UTF-8.
-func (p *Path) Needed() *Text {
+// RequiredText returns a term that is found in every matching path, unless the path has LF or is not UTF-8.
+func (p *Path) RequiredText() *Text {
 	kind, value := undelimit(p.Source)
 	if kind == slashed {
 		return &Text{Pattern: value, IsRegexp: true}

@@ -90,7 +90,7 @@ func TestEveryMatchingPathHoldsWhatIsNeeded(t *testing.T) {
 	}
 	testseed.Check(t, func(t *rapid.T) {
 		filter := &Path{patternOf(t, "path:"+Quote(joined("a", "/", "./", ".", "*", "**/", "?").Draw(t, "value")))}
-		needed := filter.Needed()
+		needed := filter.RequiredText()
 		expression := needed.Pattern
 		if !needed.IsRegexp {
 			expression = regexp.QuoteMeta(expression)

@@ -19,8 +19,8 @@ type Change struct {
 	Ctags bool
 	// Remove names repos, which must exist.
 	Remove []string
-	// MoreFollows says that another run comes at once. Merging small segments is left to it, so that they are rewritten once.
-	MoreFollows bool
+	// DeferMerge says that another run comes at once. Merging small segments is left to it, so that they are rewritten once.
+	DeferMerge bool
 
 	// Slices is the number of slices, if this run creates the store. Zero takes the default.
 	Slices int

@@ -40,7 +40,7 @@ type Compacted struct {
 type compactor struct {
 	Compaction
 	uploads *uploads
-	library *slice.Library
+	library *slice.SegmentCache
 	// damaged are the objects that verify has marked. A slice with one is rewritten from what can still be read.
 	damaged     map[string]bool
 	onlyDamaged bool
@@ -63,7 +63,7 @@ func Compact(ctx context.Context, s store.Store, files store.Files, how Compacti
 }
 
 func newCompactor(s store.Store, files store.Files, how Compaction) *compactor {
-	return &compactor{Compaction: how, uploads: &uploads{store: s, files: files}, library: slice.NewLibrary(files)}
+	return &compactor{Compaction: how, uploads: &uploads{store: s, files: files}, library: slice.NewSegmentCache(files)}
 }
 
 func (c *compactor) run(ctx context.Context) (_ *catalog.Generation, committed bool, err error) {

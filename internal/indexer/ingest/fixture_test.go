@@ -139,7 +139,7 @@ func (f *fixture) objects() []store.Info {
 func (f *fixture) read(generation *catalog.Generation) repos {
 	f.t.Helper()
 	found := make(repos)
-	library := slice.NewLibrary(f.files)
+	library := slice.NewSegmentCache(f.files)
 	for _, repo := range generation.Repos {
 		found[repo.Name] = make(tree)
 	}

@@ -42,7 +42,7 @@ func TestAMergedSegmentKeepsItsOldestScanner(t *testing.T) {
 	}
 	for i := range 12 {
 		change := changeOf(repos{"fork": {"a.txt": fmt.Sprintln("edit", i)}})
-		change.MoreFollows = true // The segments pile up, and are then merged all at once.
+		change.DeferMerge = true // The segments pile up, and are then merged all at once.
 		f.run(change)
 	}
 	if got := f.latest().Slices[number].Segments[0]; got.Content == stale.Content || got.Scanner != stale.Scanner {

@@ -31,7 +31,7 @@ func checkSliceCount(count int) error {
 type run struct {
 	change  Change
 	uploads *uploads
-	library *slice.Library
+	library *slice.SegmentCache
 	repos   []*pendingRepo
 	// shares holds, for each slice, the files that fall into it and what has been written of them.
 	shares   []*share
@@ -55,7 +55,7 @@ func Run(ctx context.Context, s store.Store, files store.Files, change Change) (
 	}
 	change.ChunkSize = cmp.Or(change.ChunkSize, segment.DefaultChunkSize)
 	change.Jobs = jobsOrDefault(change.Jobs)
-	r := &run{change: change, uploads: &uploads{store: s, files: files}, library: slice.NewLibrary(files)}
+	r := &run{change: change, uploads: &uploads{store: s, files: files}, library: slice.NewSegmentCache(files)}
 	r.progress.report = change.Progress
 	r.progress.pending = change.Metrics.pending
 	defer r.uploads.discardUnkept(ctx)

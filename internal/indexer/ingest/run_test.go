@@ -73,7 +73,7 @@ func TestManyUpdatesKeepSegmentsAndDeltasFew(t *testing.T) {
 		if len(stored.Segments) > 12 || len(stored.Tables) > 17 {
 			t.Errorf("a slice has %d segments and %d tables", len(stored.Segments), len(stored.Tables))
 		}
-		opened := must(slice.NewLibrary(f.files).Open(t.Context(), stored))
+		opened := must(slice.NewSegmentCache(f.files).Open(t.Context(), stored))
 		err := opened.Names(segment.ExactName("edit3_0"), func(_ symbol.Posting, blob uint32) bool {
 			var outline symbol.Reader
 			if opened.Outline(blob, &outline) == nil {
@@ -186,10 +186,10 @@ func TestASeriesOfRunsMergesItsSegmentsOnce(t *testing.T) {
 	const runs = 6
 	for i := range runs {
 		change := changeOf(repos{fmt.Sprint("branch", i): {"edited": fmt.Sprintln("edit", i)}})
-		change.MoreFollows = i < runs-1
+		change.DeferMerge = i < runs-1
 		f.run(change)
 		want := i + 2
-		if !change.MoreFollows {
+		if !change.DeferMerge {
 			want = 3
 		}
 		if got := len(f.latest().Slices[catalog.SliceOf("edited", 2)].Segments); got != want {

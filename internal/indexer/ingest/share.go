@@ -119,7 +119,7 @@ func (r *run) applyShare(ctx context.Context, w *worker, s *share, stored catalo
 			return err
 		}
 		if len(s.segments) > 0 {
-			stored.Segments, err = mergeSmallest(w.builderFor(ctx, r.uploads, epoch), opened, len(s.segments), r.change.MoreFollows)
+			stored.Segments, err = mergeSmallest(w.builderFor(ctx, r.uploads, epoch), opened, len(s.segments), r.change.DeferMerge)
 			stored.Segments = slices.Concat(stored.Segments, s.segments)
 		}
 		return err

@@ -39,7 +39,7 @@ func (r *Report) Whole() bool { return len(r.Damaged) == 0 && len(r.Reindex) == 
 
 type verifier struct {
 	store   store.Store
-	library *slice.Library
+	library *slice.SegmentCache
 
 	mu      sync.Mutex
 	report  Report
@@ -62,7 +62,7 @@ func Verify(ctx context.Context, s store.Store, files store.Files, everyGenerati
 		if numbers = slices.DeleteFunc(numbers, func(n uint64) bool { return n == newest }); !everyGeneration {
 			numbers = nil
 		}
-		v := &verifier{store: s, library: slice.NewLibrary(files), checked: make(map[string]error)}
+		v := &verifier{store: s, library: slice.NewSegmentCache(files), checked: make(map[string]error)}
 		err = v.checkGenerations(ctx, numbers)
 		if errors.Is(err, catalog.ErrGone) {
 			// gc has retired the newest meanwhile, so what is missing of it is no damage.

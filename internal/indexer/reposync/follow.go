@@ -54,8 +54,8 @@ type Options struct {
 	Logger     *slog.Logger
 }
 
-// A Follower syncs one file's repos. Once and Run must not run at the same time.
-type Follower struct {
+// A Syncer syncs one file's repos. Once and Run must not run at the same time.
+type Syncer struct {
 	options Options
 	log     *slog.Logger
 	metrics *metrics
@@ -75,13 +75,13 @@ type Follower struct {
 }
 
 // New reads the configuration file.
-func New(options Options) (*Follower, error) {
+func New(options Options) (*Syncer, error) {
 	c, err := loadConfig(options.ConfigFile)
 	if err != nil {
 		return nil, err
 	}
 	options.Timeout = cmp.Or(options.Timeout, DefaultTimeout)
-	return &Follower{
+	return &Syncer{
 		options: options, config: c, log: cmp.Or(options.Logger, slog.New(slog.DiscardHandler)),
 		metrics: newMetrics(options.Registerer), fetcher: newFetcher(options), arrivals: make(chan *harvest),
 		busy: map[string]bool{}, failures: syncstatus.Failures{}, pushes: make(chan []string, maxPushes),
@@ -89,7 +89,7 @@ func New(options Options) (*Follower, error) {
 }
 
 // Once syncs every entry, and returns the repos that failed. An error is the store's, or the context's.
-func (f *Follower) Once(ctx context.Context) (syncstatus.Failures, error) {
+func (f *Syncer) Once(ctx context.Context) (syncstatus.Failures, error) {
 	ctx, stop := f.begin(ctx)
 	defer stop()
 	f.start(ctx, f.config.entries...)
@@ -106,7 +106,7 @@ func (f *Follower) Once(ctx context.Context) (syncstatus.Failures, error) {
 }
 
 // Run syncs until the context ends: at once, whenever tick fires, and after a push. Each time it reads the file again.
-func (f *Follower) Run(ctx context.Context, tick <-chan time.Time) {
+func (f *Syncer) Run(ctx context.Context, tick <-chan time.Time) {
 	ctx, stop := f.begin(ctx)
 	defer stop()
 	tidying := make(chan struct{}, 1)
@@ -142,7 +142,7 @@ func (f *Follower) Run(ctx context.Context, tick <-chan time.Time) {
 }
 
 // begin takes over the failures that an earlier process left. Its stop ends all that was started under the context.
-func (f *Follower) begin(ctx context.Context) (_ context.Context, stop func()) {
+func (f *Syncer) begin(ctx context.Context) (_ context.Context, stop func()) {
 	if stored, err := syncstatus.Read(ctx, f.options.Store, f.config.owner); err == nil {
 		maps.Copy(f.failures, stored)
 		f.published = maps.Clone(f.failures)
@@ -159,7 +159,7 @@ func (f *Follower) begin(ctx context.Context) (_ context.Context, stop func()) {
 	}
 }
 
-func (f *Follower) start(ctx context.Context, entries ...*entry) {
+func (f *Syncer) start(ctx context.Context, entries ...*entry) {
 	for _, e := range entries {
 		_, underWay := f.busy[e.name]
 		if f.busy[e.name] = underWay; !underWay {
@@ -170,7 +170,7 @@ func (f *Follower) start(ctx context.Context, entries ...*entry) {
 }
 
 // gather waits for an entry unless one is waiting, and then a little for those still being fetched.
-func (f *Follower) gather(ctx context.Context) {
+func (f *Syncer) gather(ctx context.Context) {
 	var enough <-chan time.Time
 	for len(f.waiting) < len(f.busy) && f.waitingWeight() < maxWaiting {
 		if enough == nil && len(f.waiting) > 0 {
@@ -187,7 +187,7 @@ func (f *Follower) gather(ctx context.Context) {
 	}
 }
 
-func (f *Follower) waitingWeight() (weight int) {
+func (f *Syncer) waitingWeight() (weight int) {
 	for _, h := range f.waiting {
 		if weight++; len(h.entry.options.Overlays) > 0 || len(h.trees) == 1 && h.trees[0].Revision == "" {
 			weight += directoryWeight - 1
@@ -196,7 +196,7 @@ func (f *Follower) waitingWeight() (weight int) {
 	return weight
 }
 
-func (f *Follower) reload() {
+func (f *Syncer) reload() {
 	c, err := loadConfig(f.options.ConfigFile)
 	if err == nil && c.owner != f.config.owner {
 		err = fmt.Errorf("%s: a new owner takes a restart", f.options.ConfigFile)
@@ -224,8 +224,8 @@ func (c *config) byName() map[string]*entry {
 	return entries
 }
 
-func (f *Follower) tidy(ctx context.Context) {
-	if err := source.TidyMirror(ctx, f.options.CacheDir); err != nil && ctx.Err() == nil {
+func (f *Syncer) tidy(ctx context.Context) {
+	if err := source.RepackMirror(ctx, f.options.CacheDir); err != nil && ctx.Err() == nil {
 		f.log.Warn("cannot repack the mirror", "error", err)
 	}
 }

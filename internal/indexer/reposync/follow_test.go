@@ -49,7 +49,7 @@ func newFixture(t *testing.T) *fixture {
 	return f
 }
 
-func (f *fixture) configure(entries ...string) *Follower {
+func (f *fixture) configure(entries ...string) *Syncer {
 	f.Helper()
 	must(f.T, os.WriteFile(f.options.ConfigFile, []byte("repos: ["+strings.Join(entries, ",\n")+"]"), 0o600))
 	follower, err := New(f.options)

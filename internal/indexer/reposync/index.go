@@ -28,7 +28,7 @@ type batch struct {
 
 // index commits the waiting entries, removes the repos that are no longer wanted, and publishes the failures.
 // An error is the store's or the context's.
-func (f *Follower) index(ctx context.Context) error {
+func (f *Syncer) index(ctx context.Context) error {
 	arrived := f.waiting
 	entries := f.config.byName()
 	f.waiting = nil
@@ -64,7 +64,7 @@ func (f *Follower) index(ctx context.Context) error {
 }
 
 // unwanted returns this file's repos whose entry has left it, or whose ref is known to be gone.
-func (f *Follower) unwanted(stored *catalog.Generation, harvests []*harvest, entries map[string]*entry) (names []string) {
+func (f *Syncer) unwanted(stored *catalog.Generation, harvests []*harvest, entries map[string]*entry) (names []string) {
 	wanted := map[string]map[string]bool{}
 	for _, h := range harvests {
 		wanted[h.entry.name] = h.wanted
@@ -78,12 +78,12 @@ func (f *Follower) unwanted(stored *catalog.Generation, harvests []*harvest, ent
 	return names
 }
 
-func (f *Follower) commit(ctx context.Context, stored *catalog.Generation, harvests []*harvest, remove []string) error {
+func (f *Syncer) commit(ctx context.Context, stored *catalog.Generation, harvests []*harvest, remove []string) error {
 	b := f.newBatch()
 	for _, h := range harvests {
 		for _, tree := range h.trees {
 			if b.files >= batchFiles || len(b.Put) >= batchTrees {
-				b.MoreFollows = true
+				b.DeferMerge = true
 				if err := f.run(ctx, b); err != nil {
 					return err
 				}
@@ -99,7 +99,7 @@ func (f *Follower) commit(ctx context.Context, stored *catalog.Generation, harve
 	return f.run(ctx, b)
 }
 
-func (f *Follower) newBatch() *batch {
+func (f *Syncer) newBatch() *batch {
 	return &batch{
 		Change: ingest.Change{
 			Owner: f.config.owner, Links: map[string]string{}, Slices: f.options.Slices, Jobs: f.options.Jobs, Ctags: f.options.Ctags,
@@ -128,7 +128,7 @@ func (b *batch) add(stored *catalog.Repo, tree *source.Tree, h *harvest) error {
 }
 
 // run commits a batch, less the repos that turn out to fail.
-func (f *Follower) run(ctx context.Context, b *batch) error {
+func (f *Syncer) run(ctx context.Context, b *batch) error {
 	for len(b.Put)+len(b.Remove) > 0 {
 		summary, err := ingest.Run(ctx, f.options.Store, f.options.Files, b.Change)
 		if err == nil {
@@ -152,7 +152,7 @@ func (f *Follower) run(ctx context.Context, b *batch) error {
 }
 
 // record replaces an entry's failures. One of the whole entry goes to each repo that it keeps, or else to its own name.
-func (f *Follower) record(stored *catalog.Generation, h *harvest) {
+func (f *Syncer) record(stored *catalog.Generation, h *harvest) {
 	name := h.entry.name
 	maps.DeleteFunc(f.failures, func(repo, _ string) bool { return entryOf(repo) == name })
 	for repo, err := range h.failures {
@@ -180,7 +180,7 @@ func (f *Follower) record(stored *catalog.Generation, h *harvest) {
 	}
 }
 
-func (f *Follower) publish(ctx context.Context) error {
+func (f *Syncer) publish(ctx context.Context) error {
 	if f.published != nil && maps.Equal(f.published, f.failures) {
 		return nil
 	}

@@ -29,7 +29,7 @@ var pushEvents = []string{"push", "create", "delete", "Push Hook", "Tag Push Hoo
 
 // Webhook returns a handler for GitHub's and GitLab's push events, which makes Run sync the repository pushed to.
 // An event only picks among the file's entries: nothing in it is fetched.
-func (f *Follower) Webhook(secret []byte) http.Handler {
+func (f *Syncer) Webhook(secret []byte) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		status, text := f.receive(w, r, secret)
 		outcome := cmp.Or(map[int]string{http.StatusAccepted: "accepted", http.StatusOK: "ignored"}[status], "refused")
@@ -38,7 +38,7 @@ func (f *Follower) Webhook(secret []byte) http.Handler {
 	})
 }
 
-func (f *Follower) receive(w http.ResponseWriter, r *http.Request, secret []byte) (status int, text string) {
+func (f *Syncer) receive(w http.ResponseWriter, r *http.Request, secret []byte) (status int, text string) {
 	const unauthorized = "X-Hub-Signature-256 or X-Gitlab-Token is missing or wrong"
 	signature, isSigned := strings.CutPrefix(r.Header.Get("X-Hub-Signature-256"), "sha256=")
 	// Hashing first keeps the comparison from telling the secret's length.

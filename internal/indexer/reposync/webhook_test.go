@@ -13,7 +13,7 @@ import (
 
 const secret = "between us"
 
-func post(follower *Follower, body string, headers ...string) int {
+func post(follower *Syncer, body string, headers ...string) int {
 	request := httptest.NewRequest(http.MethodPost, "/webhook", strings.NewReader(body))
 	response := httptest.NewRecorder()
 	for i := 0; i < len(headers); i += 2 {

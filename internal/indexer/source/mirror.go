@@ -151,8 +151,8 @@ func (r *Repository) fetchRevision(ctx context.Context, revision string) (string
 	})...)
 }
 
-// TidyMirror lets git repack the mirror, if there is one and it has gathered many packs.
-func TidyMirror(ctx context.Context, cacheDir string) error {
+// RepackMirror lets git repack the mirror, if there is one and it has gathered many packs.
+func RepackMirror(ctx context.Context, cacheDir string) error {
 	mirror, err := mirrorPath(cacheDir)
 	if err != nil || !isGitDir(mirror) {
 		return err

@@ -17,7 +17,7 @@ type Slice struct {
 	Table    *table.Table
 	Segments []Segment
 
-	library  *Library
+	cache    *SegmentCache
 	shared   []*sharedSegment
 	mappings []*mapping
 }
@@ -33,7 +33,7 @@ type Segment struct {
 // Close unmaps the segments that no other slice uses.
 func (s *Slice) Close() {
 	for _, shared := range s.shared {
-		s.library.release(shared)
+		s.cache.release(shared)
 	}
 	s.shared = nil
 }

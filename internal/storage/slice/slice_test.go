@@ -30,7 +30,7 @@ func open(t *testing.T, text string) (opened *slice.Slice, path string) {
 	check(err)
 	generation, err := catalog.Latest(t.Context(), s)
 	check(err)
-	opened, err = slice.NewLibrary(files).Open(t.Context(), generation.Slices[0])
+	opened, err = slice.NewSegmentCache(files).Open(t.Context(), generation.Slices[0])
 	check(err)
 	t.Cleanup(opened.Close)
 	path, err = files.Path(t.Context(), generation.Slices[0].Segments[0].Content)

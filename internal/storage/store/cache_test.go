@@ -84,7 +84,7 @@ func TestMend(t *testing.T) {
 	cache := store.NewCache(s, t.TempDir())
 	for _, damaged := range []string{"cont", "contenT"} {
 		write(t, wantFile(t, cache, object, "content"), damaged)
-		if err := store.Mend(t.Context(), cache, object); err != nil {
+		if err := store.Repair(t.Context(), cache, object); err != nil {
 			t.Fatal(err)
 		}
 		wantFile(t, cache, object, "content")
@@ -92,7 +92,7 @@ func TestMend(t *testing.T) {
 
 	own, _ := store.InPlace(s)
 	write(t, wantFile(t, own, object, "content"), "contenT")
-	if err := store.Mend(t.Context(), own, object); !errors.Is(err, store.ErrMismatch) {
+	if err := store.Repair(t.Context(), own, object); !errors.Is(err, store.ErrMismatch) {
 		t.Errorf("mending the store's own file: %v", err)
 	}
 }

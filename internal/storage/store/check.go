@@ -48,8 +48,8 @@ func CheckFile(ctx context.Context, files Files, object Object) (err error) {
 	return nil
 }
 
-// Mend makes sure that an object's file has the right bytes. A cache fetches a damaged one again.
-func Mend(ctx context.Context, files Files, object Object) error {
+// Repair makes sure that an object's file has the right bytes. A cache fetches a damaged one again.
+func Repair(ctx context.Context, files Files, object Object) error {
 	err := CheckFile(ctx, files, object)
 	cache, ok := files.(*Cache)
 	if err == nil || !ok {

@@ -28,7 +28,7 @@ type directory struct{ root string }
 
 // InPlace returns the store's own files, if it is a directory.
 func InPlace(s Store) (Files, bool) {
-	if m, ok := s.(*measured); ok {
+	if m, ok := s.(*instrumented); ok {
 		s = m.Store
 	}
 	d, ok := s.(*directory)

@@ -48,7 +48,9 @@ func TestDirectory(t *testing.T) {
 }
 
 func TestMeasuredDirectory(t *testing.T) {
-	runSuite(t, func(t *testing.T) store.Store { return store.Measure(open(t, t.TempDir()), prometheus.NewRegistry()) })
+	runSuite(t, func(t *testing.T) store.Store {
+		return store.Instrument(open(t, t.TempDir()), prometheus.NewRegistry())
+	})
 }
 
 // runSuite is what every kind of store must pass.

@@ -80,7 +80,7 @@ func (e *Engine) Versions(ctx context.Context, request *api.VersionsRequest) (*a
 		if err != nil {
 			return nil, err
 		}
-		if _, ofFiles := query.Subjects(parsed.Filters); ofFiles || len(parsed.NotIn) > 0 {
+		if _, ofFiles := query.DependsOn(parsed.Filters); ofFiles || len(parsed.NotIn) > 0 {
 			return nil, api.Errorf(api.BadQuery, "the versions of a file can only be filtered by repo:")
 		}
 	}

@@ -173,7 +173,7 @@ func variantsOf(ctx context.Context, repos []string, pieces []*piece) (variants 
 	}
 	for i := 1; i < len(variants) && ctx.Err() == nil; i++ {
 		if variants[0].Skipped == "" && variants[i].Skipped == "" {
-			variants[i].Diff = string(linediff.Unified(side(&variants[0]), side(&variants[i]), linediff.UsualContext))
+			variants[i].Diff = string(linediff.Unified(side(&variants[0]), side(&variants[i]), linediff.DefaultContext))
 		}
 	}
 	return variants, absent, ctx.Err()

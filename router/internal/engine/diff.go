@@ -38,7 +38,7 @@ func (e *Engine) Diff(ctx context.Context, request *api.DiffRequest) (*api.Diff,
 	}
 	question.Files = paging.Limit
 	question.Bytes = min(paging.MaxBytes, diffPageBytes)
-	question.Context = cmp.Or(paging.Context, linediff.UsualContext)
+	question.Context = cmp.Or(paging.Context, linediff.DefaultContext)
 	if after != nil {
 		question.After = after.Key.Path
 	}
@@ -78,7 +78,7 @@ func (q *inquiry) prepareDiff(request *api.DiffRequest) (*wire.DiffRequest, erro
 	if err != nil {
 		return nil, err
 	}
-	if ofRepos, _ := query.Subjects(parsed.Filters); ofRepos || len(parsed.NotIn) > 0 {
+	if ofRepos, _ := query.DependsOn(parsed.Filters); ofRepos || len(parsed.NotIn) > 0 {
 		return nil, api.Errorf(api.BadQuery, "a diff is of its two repos, so its filter takes path:, lang: and is:, not repo: or notin:")
 	}
 	return &wire.DiffRequest{Question: question, Base: base.ID, Repo: repo.ID}, nil

@@ -40,7 +40,7 @@ func (q *inquiry) prepare(input query.Input) (*query.Query, wire.Question, error
 	}
 
 	for _, filter := range parsed.Filters {
-		if _, ofFiles := query.Subjects(filter); !ofFiles {
+		if _, ofFiles := query.DependsOn(filter); !ofFiles {
 			passing := q.reposWhere(func(name string) bool { return passes(filter, name, nil) })
 			passing.And(q.selected)
 			q.selected = passing

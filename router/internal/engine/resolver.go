@@ -152,7 +152,7 @@ func (q *inquiry) passing(m xref.Match, filters query.And) (xref.Match, bool) {
 		return true
 	}
 	for _, filter := range filters {
-		switch ofRepos, ofFiles := query.Subjects(filter); {
+		switch ofRepos, ofFiles := query.DependsOn(filter); {
 		case !ofFiles: // The selection has seen to it.
 		case ofRepos:
 			m.Repos = roaring.And(m.Repos, q.reposWhere(func(name string) bool { return passes(filter, name, ofFile) }))

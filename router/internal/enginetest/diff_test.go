@@ -127,7 +127,7 @@ func plainDiff(base, repo map[string]string) (files []api.FileDiff) {
 			}
 			return &linediff.File{Path: name, Text: []byte(content)}
 		}
-		if patch := linediff.Unified(side(base, api.Added), side(repo, api.Deleted), linediff.UsualContext); patch != nil {
+		if patch := linediff.Unified(side(base, api.Added), side(repo, api.Deleted), linediff.DefaultContext); patch != nil {
 			if file.Skipped == "" {
 				file.Diff = string(patch)
 			}

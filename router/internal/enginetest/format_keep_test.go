@@ -118,8 +118,8 @@ func writeKeptStore(t *testing.T) *rig {
 		r.put(repos{"rival": {"Ops.inc": "first;\n", "new.ll": "; first\n"}})
 		return list()
 	}
-	r.apply(ingest.Change{Put: []*source.Tree{tree}, MoreFollows: true})
-	r.apply(ingest.Change{Put: []*source.Tree{variedTree()}, MoreFollows: true, Ctags: true})
+	r.apply(ingest.Change{Put: []*source.Tree{tree}, DeferMerge: true})
+	r.apply(ingest.Change{Put: []*source.Tree{variedTree()}, DeferMerge: true, Ctags: true})
 
 	// A repo that lost files, and deltas that drop rows.
 	latest, err := catalog.Latest(t.Context(), r.store)

@@ -38,7 +38,7 @@ func (r *rig) listStore() string {
 	generation, err := catalog.Latest(ctx, r.store)
 	check(r.t, err)
 	for number, stored := range generation.Slices {
-		opened, err := slice.NewLibrary(r.files).Open(ctx, stored)
+		opened, err := slice.NewSegmentCache(r.files).Open(ctx, stored)
 		check(r.t, err)
 		r.t.Cleanup(opened.Close)
 		for i, row := range opened.Table.Rows {

@@ -65,7 +65,7 @@ func pathPlan(filter query.Expr) posting.Plan {
 		return posting.Or(each(f)...)
 	case *query.Path:
 		// A class of LF alone matches no text, so its plan admits nothing; but it can match a path.
-		if matcher, err := match.Compile(f.Needed()); err == nil && matcher.Plan().Admits(func(_, _ uint32) bool { return true }) {
+		if matcher, err := match.Compile(f.RequiredText()); err == nil && matcher.Plan().Admits(func(_, _ uint32) bool { return true }) {
 			return matcher.Plan()
 		}
 	}

@@ -94,7 +94,7 @@ func (j *job) compile(q *wire.Question) (*program, error) {
 	}
 	c := compiler{job: j, given: q.Resolved, program: program{root: new(node), notIn: q.NotIn}}
 	for _, filter := range parsed.Filters {
-		switch ofRepos, ofRows := query.Subjects(filter); {
+		switch ofRepos, ofRows := query.DependsOn(filter); {
 		case !ofRepos:
 			c.filters = append(c.filters, c.node(filter, false))
 		case ofRows:

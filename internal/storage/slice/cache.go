@@ -11,9 +11,9 @@ import (
 	"github.com/tine-search/tine/internal/storage/table"
 )
 
-// A Library opens slices. Those that have a segment in common, as one slice does from generation to generation,
+// A SegmentCache opens slices. Those that have a segment in common, as one slice does from generation to generation,
 // share its mapping and its directory. It is safe for concurrent use.
-type Library struct {
+type SegmentCache struct {
 	files store.Files
 
 	mu       sync.Mutex
@@ -32,13 +32,13 @@ type sharedSegment struct {
 	users    int
 }
 
-// NewLibrary returns a library that maps the given files.
-func NewLibrary(files store.Files) *Library {
-	return &Library{files: files, segments: make(map[segmentKey]*sharedSegment)}
+// NewSegmentCache returns a library that maps the given files.
+func NewSegmentCache(files store.Files) *SegmentCache {
+	return &SegmentCache{files: files, segments: make(map[segmentKey]*sharedSegment)}
 }
 
 // Open maps a slice's segments and reads its table.
-func (l *Library) Open(ctx context.Context, stored catalog.Slice) (*Slice, error) {
+func (l *SegmentCache) Open(ctx context.Context, stored catalog.Slice) (*Slice, error) {
 	s, err := l.OpenSegments(ctx, stored.Segments)
 	if err != nil {
 		return nil, err
@@ -52,8 +52,8 @@ func (l *Library) Open(ctx context.Context, stored catalog.Slice) (*Slice, error
 }
 
 // OpenSegments returns a slice of the segments, with an empty table.
-func (l *Library) OpenSegments(ctx context.Context, segments []catalog.Segment) (*Slice, error) {
-	s := &Slice{Stored: catalog.Slice{Segments: segments}, Table: new(table.Table), library: l}
+func (l *SegmentCache) OpenSegments(ctx context.Context, segments []catalog.Segment) (*Slice, error) {
+	s := &Slice{Stored: catalog.Slice{Segments: segments}, Table: new(table.Table), cache: l}
 	for _, stored := range segments {
 		shared, err := l.acquire(ctx, stored, segmentKey{stored.Content.Name, stored.Outlines.Name, s.Chunks(), s.Blobs()})
 		if err != nil {
@@ -68,7 +68,7 @@ func (l *Library) OpenSegments(ctx context.Context, segments []catalog.Segment) 
 }
 
 // ReadTable reads a checkpoint and its deltas, whose rows are of blobs below the given count.
-func (l *Library) ReadTable(ctx context.Context, objects []store.Object, blobs int) (*table.Table, error) {
+func (l *SegmentCache) ReadTable(ctx context.Context, objects []store.Object, blobs int) (*table.Table, error) {
 	rows := new(table.Table)
 	for _, object := range objects {
 		m, err := l.mapObject(ctx, object)
@@ -93,8 +93,8 @@ func (l *Library) ReadTable(ctx context.Context, objects []store.Object, blobs i
 	return rows, nil
 }
 
-// Forget makes later opens map an object anew, as after its file was replaced. Slices that are open keep the old one.
-func (l *Library) Forget(object string) {
+// Invalidate makes later opens map an object anew, as after its file was replaced. Slices that are open keep the old one.
+func (l *SegmentCache) Invalidate(object string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for key := range l.segments {
@@ -104,7 +104,7 @@ func (l *Library) Forget(object string) {
 	}
 }
 
-func (l *Library) mapObject(ctx context.Context, object store.Object) (*mapping, error) {
+func (l *SegmentCache) mapObject(ctx context.Context, object store.Object) (*mapping, error) {
 	path, err := l.files.Path(ctx, object)
 	if err != nil {
 		return nil, err
@@ -112,7 +112,7 @@ func (l *Library) mapObject(ctx context.Context, object store.Object) (*mapping,
 	return mapObject(path, object)
 }
 
-func (l *Library) acquire(ctx context.Context, stored catalog.Segment, key segmentKey) (*sharedSegment, error) {
+func (l *SegmentCache) acquire(ctx context.Context, stored catalog.Segment, key segmentKey) (*sharedSegment, error) {
 	l.mu.Lock()
 	shared := l.segments[key]
 	if shared != nil {
@@ -135,7 +135,7 @@ func (l *Library) acquire(ctx context.Context, stored catalog.Segment, key segme
 	return shared, nil
 }
 
-func (l *Library) load(ctx context.Context, shared *sharedSegment, stored catalog.Segment) error {
+func (l *SegmentCache) load(ctx context.Context, shared *sharedSegment, stored catalog.Segment) error {
 	for _, object := range []store.Object{stored.Content, stored.Outlines} {
 		m, err := l.mapObject(ctx, object)
 		if err != nil {
@@ -158,7 +158,7 @@ func (l *Library) load(ctx context.Context, shared *sharedSegment, stored catalo
 	})
 }
 
-func (l *Library) release(shared *sharedSegment) {
+func (l *SegmentCache) release(shared *sharedSegment) {
 	l.mu.Lock()
 	shared.users--
 	unused := shared.users == 0

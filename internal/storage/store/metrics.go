@@ -11,21 +11,21 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 )
 
-// measured is a store that counts its operations.
-type measured struct {
+// instrumented is a store that counts its operations.
+type instrumented struct {
 	Store
 	operations    *prometheus.CounterVec
 	seconds       *prometheus.HistogramVec
 	read, written prometheus.Counter
 }
 
-// Measure returns the store with metrics of its use. Call it once for a registerer.
-func Measure(s Store, registerer prometheus.Registerer) Store {
+// Instrument returns the store with metrics of its use. Call it once for a registerer.
+func Instrument(s Store, registerer prometheus.Registerer) Store {
 	factory := promauto.With(registerer)
 	bytes := factory.NewCounterVec(prometheus.CounterOpts{
 		Name: "tine_store_bytes_total", Help: "Bytes read from and written to the store.",
 	}, []string{"direction"})
-	return &measured{
+	return &instrumented{
 		Store: s,
 		operations: factory.NewCounterVec(prometheus.CounterOpts{
 			Name: "tine_store_operations_total", Help: "Store operations by result: ok, absent, exists or error.",
@@ -39,7 +39,7 @@ func Measure(s Store, registerer prometheus.Registerer) Store {
 	}
 }
 
-func (m *measured) record(operation string, start time.Time, err error) {
+func (m *instrumented) record(operation string, start time.Time, err error) {
 	result := "error"
 	switch {
 	case err == nil:
@@ -53,17 +53,17 @@ func (m *measured) record(operation string, start time.Time, err error) {
 	m.seconds.WithLabelValues(operation).Observe(time.Since(start).Seconds())
 }
 
-func (m *measured) Create(ctx context.Context, name string, content io.ReadSeeker, size int64) error {
+func (m *instrumented) Create(ctx context.Context, name string, content io.ReadSeeker, size int64) error {
 	start := time.Now()
 	return m.wrote("create", start, size, m.Store.Create(ctx, name, content, size))
 }
 
-func (m *measured) Replace(ctx context.Context, name string, content io.ReadSeeker, size int64) error {
+func (m *instrumented) Replace(ctx context.Context, name string, content io.ReadSeeker, size int64) error {
 	start := time.Now()
 	return m.wrote("replace", start, size, m.Store.Replace(ctx, name, content, size))
 }
 
-func (m *measured) wrote(operation string, start time.Time, size int64, err error) error {
+func (m *instrumented) wrote(operation string, start time.Time, size int64, err error) error {
 	m.record(operation, start, err)
 	if err == nil {
 		m.written.Add(float64(size))
@@ -71,7 +71,7 @@ func (m *measured) wrote(operation string, start time.Time, size int64, err erro
 	return err
 }
 
-func (m *measured) Open(ctx context.Context, name string) (io.ReadCloser, error) {
+func (m *instrumented) Open(ctx context.Context, name string) (io.ReadCloser, error) {
 	start := time.Now()
 	body, err := m.Store.Open(ctx, name)
 	m.record("open", start, err)
@@ -81,14 +81,14 @@ func (m *measured) Open(ctx context.Context, name string) (io.ReadCloser, error)
 	return countedBody{body, m.read}, nil
 }
 
-func (m *measured) List(ctx context.Context, folder, after string) ([]Info, error) {
+func (m *instrumented) List(ctx context.Context, folder, after string) ([]Info, error) {
 	start := time.Now()
 	infos, err := m.Store.List(ctx, folder, after)
 	m.record("list", start, err)
 	return infos, err
 }
 
-func (m *measured) Delete(ctx context.Context, name string) error {
+func (m *instrumented) Delete(ctx context.Context, name string) error {
 	start := time.Now()
 	err := m.Store.Delete(ctx, name)
 	m.record("delete", start, err)
