@@ -10,7 +10,7 @@ import (
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/internal/query"
-	"github.com/tine-search/tine/router/internal/xref"
+	"github.com/tine-search/tine/router/internal/xref/solve"
 )
 
 const (
@@ -29,8 +29,8 @@ func (s *subject) homes() (paths []string) {
 	for _, target := range s.targets {
 		for i := range target.Matches {
 			m := &target.Matches[i]
-			if (m.Role == symbol.Definition || m.Entity.Sort != symbol.Class) && !slices.Contains(paths, m.File.Path) {
-				if paths = append(paths, m.File.Path); len(paths) > mostHomes || target.Everything {
+			if (m.Role == symbol.Definition || m.Entity.Category != symbol.Class) && !slices.Contains(paths, m.File.Path) {
+				if paths = append(paths, m.File.Path); len(paths) > mostHomes || target.NameOnly {
 					return nil
 				}
 			}
@@ -56,14 +56,14 @@ const withoutListings = " -lang:LLVM -lang:MIR -lang:MLIR -lang:Assembly"
 // confinement returns a filter for the only files that can use the subject, or nothing.
 func (s *subject) confinement() string {
 	for _, target := range s.targets {
-		isForeign := func(m xref.Match) bool { return m.File.Syntax != symbol.CFamily && m.File.Syntax != symbol.TableGen }
-		if target.Everything || slices.ContainsFunc(target.Matches, isForeign) {
+		isForeign := func(m solve.Match) bool { return m.File.Syntax != symbol.CFamily && m.File.Syntax != symbol.TableGen }
+		if target.NameOnly || slices.ContainsFunc(target.Matches, isForeign) {
 			return ""
 		}
 	}
 	var paths []string
 	for _, target := range s.targets {
-		confined := target.Confined()
+		confined := target.PrivateTo()
 		if confined == nil {
 			return withoutListings
 		}

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/tine-search/tine/internal/api"
-	"github.com/tine-search/tine/router/internal/xref"
+	"github.com/tine-search/tine/router/internal/xref/solve"
 )
 
 // beginSymbols is beginSubject for an answer that has symbols and no lines.
@@ -23,7 +23,7 @@ func (e *Engine) Definition(ctx context.Context, request *api.DefinitionRequest)
 		return nil, err
 	}
 	for _, target := range s.targets {
-		if err := s.index.LeadToRecords(ctx, target); err != nil {
+		if err := s.index.AddSourceRecords(ctx, target); err != nil {
 			return nil, err
 		}
 	}
@@ -45,10 +45,10 @@ func (e *Engine) Hierarchy(ctx context.Context, request *api.HierarchyRequest) (
 	}
 	var bases, derived, overrides, overriddenBy symbolList
 	for _, target := range s.targets {
-		if err := s.index.LeadToRecords(ctx, target); err != nil {
+		if err := s.index.AddSourceRecords(ctx, target); err != nil {
 			return nil, err
 		}
-		family, err := s.index.Family(ctx, target, request.Depth)
+		family, err := s.index.Hierarchy(ctx, target, request.Depth)
 		if err != nil {
 			return nil, err
 		}
@@ -70,7 +70,7 @@ func (e *Engine) Hierarchy(ctx context.Context, request *api.HierarchyRequest) (
 	return answer, nil
 }
 
-func (s *subject) addRelatives(list *symbolList, relatives []xref.Relative) {
+func (s *subject) addRelatives(list *symbolList, relatives []solve.Relative) {
 	for _, relative := range relatives {
 		if m, passes := s.passing(relative.Match, s.filter.Filters); passes {
 			list.add(&m, relative.Depth, relative.Parent)

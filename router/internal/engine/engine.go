@@ -8,7 +8,7 @@ import (
 
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/router/internal/fanout"
-	"github.com/tine-search/tine/router/internal/xref"
+	"github.com/tine-search/tine/router/internal/xref/solve"
 )
 
 // An Engine is safe for concurrent use.
@@ -17,12 +17,12 @@ type Engine struct {
 	MostPlaces int
 
 	cluster fanout.Cluster
-	names   *xref.Cache
+	names   *solve.Cache
 }
 
 // New returns an engine that asks the given cluster.
 func New(cluster fanout.Cluster) *Engine {
-	return &Engine{MostPlaces: 1_000_000, cluster: cluster, names: xref.NewCache()}
+	return &Engine{MostPlaces: 1_000_000, cluster: cluster, names: solve.NewCache()}
 }
 
 // Resolve returns the number of the generation that a request would be answered from.

@@ -10,6 +10,7 @@ import (
 	"github.com/tine-search/tine/internal/lang/cxx/cuse"
 	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/router/internal/xref"
+	"github.com/tine-search/tine/router/internal/xref/solve"
 )
 
 // A judgedLine has at least one use that counts.
@@ -23,7 +24,7 @@ type judgedLine struct {
 }
 
 type verdict struct {
-	xref.Verdict
+	solve.Classification
 	target *xref.Target
 }
 
@@ -88,22 +89,22 @@ func (s *subject) judgeLines(ctx context.Context, trials []*trial, w *sweep, cou
 	if err != nil {
 		return err
 	}
-	var jobs []xref.Job[verdict]
+	var jobs []solve.Job[verdict]
 	for i, t := range trials {
 		if inspected[i].File.Repos == nil {
 			t.left = nil
 			t.findings = nil // Its slice has gone, which the coverage says.
 		}
-		file := &xref.File{SourceFile: inspected[i].File}
+		file := &solve.File{SourceFile: inspected[i].File}
 		uses := withUnread(inspected[i].Uses, taken[i], names)
 		inspected[i].Uses = uses
 		for _, f := range t.findings {
-			jobs = append(jobs, xref.Job[verdict]{Repos: f.repos, Steps: len(uses), Run: func(v *xref.View, step int) verdict {
+			jobs = append(jobs, solve.Job[verdict]{Repos: f.repos, Steps: len(uses), Run: func(v *solve.View, step int) verdict {
 				return s.judgeUse(v, file, &uses[step])
 			}})
 		}
 	}
-	outcomes, err := xref.Solve(ctx, s.index, jobs)
+	outcomes, err := solve.Solve(ctx, s.index.Index, jobs)
 	if err != nil {
 		return err
 	}
@@ -140,10 +141,10 @@ func withUnread(uses []cuse.Use, lines []*wire.Line, names []string) []cuse.Use 
 	return all
 }
 
-func (s *subject) judgeUse(v *xref.View, file *xref.File, use *cuse.Use) (best verdict) {
+func (s *subject) judgeUse(v *solve.View, file *solve.File, use *cuse.Use) (best verdict) {
 	for _, target := range s.targets {
-		if target.Name == use.Name && !best.Sure {
-			if judged := target.Judge(v, file, use); judged.Counts {
+		if target.Name == use.Name && !best.Resolved {
+			if judged := target.Classify(v, file, use); judged.Refers {
 				best = verdict{judged, target}
 			}
 		}
@@ -154,7 +155,7 @@ func (s *subject) judgeUse(v *xref.View, file *xref.File, use *cuse.Use) (best v
 // weight orders the verdicts on one line.
 func (v *verdict) weight() int {
 	weight := [...]int{symbol.Reference: 0, symbol.Derived: 2, symbol.Override: 4, symbol.Declaration: 6, symbol.Definition: 8}[v.Role]
-	if v.Sure {
+	if v.Resolved {
 		weight++
 	}
 	return weight
@@ -165,7 +166,7 @@ func appendJudged(lines []judgedLine, uses []cuse.Use, verdicts []verdict, roles
 		line := judgedLine{number: uses[start].Line}
 		for ; end < len(uses) && uses[end].Line == line.number; end++ {
 			v := &verdicts[end]
-			counts := v.Counts && (roles == 0 || roles&(1<<v.Role) != 0)
+			counts := v.Refers && (roles == 0 || roles&(1<<v.Role) != 0)
 			if line.counts = append(line.counts, counts); !counts {
 				continue
 			}
@@ -184,7 +185,7 @@ func appendJudged(lines []judgedLine, uses []cuse.Use, verdicts []verdict, roles
 // fold joins the findings of a trial that show the same, and gives them their keys.
 func (s *subject) fold(t *trial, enough int) (folded []*finding) {
 	sameLine := func(a, b judgedLine) bool {
-		return a.number == b.number && a.verdict.Verdict == b.verdict.Verdict && slices.Equal(a.columns, b.columns)
+		return a.number == b.number && a.verdict.Classification == b.verdict.Classification && slices.Equal(a.columns, b.columns)
 	}
 	for _, f := range t.findings {
 		if enough > 0 && len(f.lines) > enough {

@@ -12,6 +12,7 @@ import (
 	"github.com/tine-search/tine/internal/lang/cxx/cuse"
 	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/router/internal/xref"
+	"github.com/tine-search/tine/router/internal/xref/solve"
 )
 
 const (
@@ -68,7 +69,7 @@ func (e *Engine) Outline(ctx context.Context, request *api.OutlineRequest) (*api
 }
 
 // fileAt returns the file of the one selected repo at a whole path, and fetches its outline.
-func (r *resolver) fileAt(ctx context.Context, repo, path string) (*xref.File, error) {
+func (r *resolver) fileAt(ctx context.Context, repo, path string) (*solve.File, error) {
 	files, err := r.list(ctx, wire.ListEnding, path)
 	if err != nil {
 		return nil, err
@@ -81,7 +82,7 @@ func (r *resolver) fileAt(ctx context.Context, repo, path string) (*xref.File, e
 	if err != nil {
 		return nil, err
 	}
-	return &xref.File{SourceFile: inspected[0].File}, nil
+	return &solve.File{SourceFile: inspected[0].File}, nil
 }
 
 // isUsedUnnamed says whether code uses such a symbol without writing its name, so that finding none proves nothing.
@@ -92,7 +93,7 @@ func isUsedUnnamed(s *symbol.Symbol) bool {
 		strings.ContainsFunc(s.Name, func(c rune) bool { return strings.ContainsRune("~ ()[]<>=+-*/%&|^!,#", c) })
 }
 
-func (r *resolver) markUnreferenced(ctx context.Context, file *xref.File, symbols []symbol.Symbol, listed []api.Symbol) error {
+func (r *resolver) markUnreferenced(ctx context.Context, file *solve.File, symbols []symbol.Symbol, listed []api.Symbol) error {
 	// Overloads, and a declaration and its definition, are one entity.
 	known := map[string]bool{}
 	for i := range symbols {
@@ -112,11 +113,11 @@ func (r *resolver) markUnreferenced(ctx context.Context, file *xref.File, symbol
 	return nil
 }
 
-func (r *resolver) isReferenced(ctx context.Context, file *xref.File, s *symbol.Symbol) (bool, error) {
+func (r *resolver) isReferenced(ctx context.Context, file *solve.File, s *symbol.Symbol) (bool, error) {
 	use := &cuse.Use{Name: s.Name, Line: s.Line, Column: s.Column, Form: cuse.Declared, Arguments: cuse.NotCalled}
 	target, err := r.index.At(ctx, file, use, r.repos)
 	if err == nil {
-		err = r.index.JoinRecords(ctx, target)
+		err = r.index.LinkRecords(ctx, target)
 	}
 	if err != nil {
 		return false, err

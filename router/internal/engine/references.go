@@ -9,7 +9,7 @@ import (
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/lang/symbol"
-	"github.com/tine-search/tine/router/internal/xref"
+	"github.com/tine-search/tine/router/internal/xref/solve"
 )
 
 // pageLines bounds the lines that are resolved for one page. A rarely used member with a very common name may take more
@@ -65,7 +65,7 @@ func (e *Engine) references(ctx context.Context, request api.ReferencesRequest, 
 		return nil, err
 	}
 	for _, target := range s.targets {
-		if err := s.index.JoinRecords(ctx, target); err != nil {
+		if err := s.index.LinkRecords(ctx, target); err != nil {
 			return nil, err
 		}
 	}
@@ -107,7 +107,7 @@ func (s *subject) String() string {
 		return ""
 	}
 	t := s.targets[0]
-	if t.Qualifier == "" && !t.Everything && len(t.Matches) > 0 && t.Matches[0].Sure {
+	if t.Qualifier == "" && !t.NameOnly && len(t.Matches) > 0 && t.Matches[0].Resolved {
 		return "ref:" + t.Matches[0].Entity.Name
 	}
 	if t.Qualifier == "::" {
@@ -155,7 +155,7 @@ func (s *subject) hitOfFinding(f *finding, list *symbolList, context int) *hit {
 
 func annotate(line *api.Line, judged *judgedLine, f *finding, list *symbolList) {
 	v := &judged.verdict
-	line.Role, line.Confidence, line.Kind = v.Role.String(), confidence(v.Sure), ""
+	line.Role, line.Confidence, line.Kind = v.Role.String(), confidence(v.Resolved), ""
 	if v.Role == symbol.Definition || v.Role == symbol.Declaration || v.Role == symbol.Override {
 		line.Kind = v.Kind.String()
 	}
@@ -168,7 +168,7 @@ func annotate(line *api.Line, judged *judgedLine, f *finding, list *symbolList) 
 		}
 		line.Ranges = ranges
 	}
-	here := xref.Place{FileID: wire.FileID{Path: f.key.Path, Blob: f.key.Blob}, Line: line.Line}
+	here := solve.Location{FileID: wire.FileID{Path: f.key.Path, Blob: f.key.Blob}, Line: line.Line}
 	if m := v.target.MatchFor(v.Entity, f.repos, here); m != nil {
 		line.Symbol = new(list.add(m, 0, ""))
 	}

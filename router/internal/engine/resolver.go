@@ -13,6 +13,7 @@ import (
 	"github.com/tine-search/tine/internal/query"
 	"github.com/tine-search/tine/internal/storage/catalog"
 	"github.com/tine-search/tine/router/internal/xref"
+	"github.com/tine-search/tine/router/internal/xref/solve"
 )
 
 // mostSymbolTexts is how many of a list's first symbols are given with their line, which takes a read each.
@@ -21,7 +22,7 @@ const mostSymbolTexts = 100
 // A resolver is an inquiry that resolves names. It is the index's source.
 type resolver struct {
 	*inquiry
-	index *xref.Index
+	index *xref.Resolver
 	// repos are those that the index is of. The inquiry's selection may narrow later.
 	repos *roaring.Bitmap
 }
@@ -30,11 +31,11 @@ type resolver struct {
 // so that what a caller may not see has no effect on an answer.
 func (q *inquiry) resolver() *resolver {
 	r := &resolver{inquiry: q, repos: q.selected}
-	r.index = xref.NewIndex(r, q.names, fmt.Sprint(q.generation.Number, q.generation.Stamp(), q.selected.ToArray()))
+	r.index = xref.NewResolver(solve.NewIndex(r, q.names, fmt.Sprint(q.generation.Number, q.generation.Stamp(), q.selected.ToArray())))
 	return r
 }
 
-// Symbols is part of xref.Source.
+// Symbols is part of solve.Source.
 func (r *resolver) Symbols(ctx context.Context, lookups []wire.Lookup) ([][]wire.FileSymbols, error) {
 	replies, err := r.ask(ctx, wire.Request{Repos: r.repos, Symbols: &wire.SymbolsRequest{Lookups: lookups}})
 	found := make([][]wire.FileSymbols, len(lookups))
@@ -46,7 +47,7 @@ func (r *resolver) Symbols(ctx context.Context, lookups []wire.Lookup) ([][]wire
 	return found, err
 }
 
-// Inspect is part of xref.Source.
+// Inspect is part of solve.Source.
 func (r *resolver) Inspect(ctx context.Context, files []wire.Inspection) ([]wire.Inspected, error) {
 	holding := make([]int, len(files))
 	for i := range files {
@@ -63,7 +64,7 @@ func (r *resolver) Inspect(ctx context.Context, files []wire.Inspection) ([]wire
 	return inspected, err
 }
 
-// Complete is part of xref.Source.
+// Complete is part of solve.Source.
 func (r *resolver) Complete() bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -81,7 +82,7 @@ func confidence(sure bool) string {
 type symbolList struct {
 	symbols []api.Symbol
 	// first is the match that each symbol was made from, and repos are those of all its matches.
-	first   []*xref.Match
+	first   []*solve.Match
 	repos   []*roaring.Bitmap
 	indexes map[symbolKey]int
 }
@@ -95,8 +96,8 @@ type symbolKey struct {
 }
 
 // add returns the index of a match's symbol.
-func (l *symbolList) add(m *xref.Match, depth int, parent string) int {
-	key := symbolKey{m.Entity.Name, m.File.Path, parent, m.Line, m.Column, m.FirstLine, m.LastLine, depth, m.Kind, m.Role, m.Sure}
+func (l *symbolList) add(m *solve.Match, depth int, parent string) int {
+	key := symbolKey{m.Entity.Name, m.File.Path, parent, m.Line, m.Column, m.FirstLine, m.LastLine, depth, m.Kind, m.Role, m.Resolved}
 	if i, known := l.indexes[key]; known {
 		if l.repos[i].AndCardinality(m.Repos) < m.Repos.GetCardinality() {
 			l.repos[i] = roaring.Or(l.repos[i], m.Repos)
@@ -110,7 +111,7 @@ func (l *symbolList) add(m *xref.Match, depth int, parent string) int {
 	l.symbols = append(l.symbols, api.Symbol{
 		Name: m.Entity.Name, Kind: m.Kind.String(), Role: m.Role.String(), FilePath: api.NewFilePath(m.File.Path),
 		Line: m.Line, Column: m.Column, FirstLine: m.FirstLine, LastLine: m.LastLine, Language: m.File.Language,
-		Confidence: confidence(m.Sure), Depth: depth, Parent: parent,
+		Confidence: confidence(m.Resolved), Depth: depth, Parent: parent,
 	})
 	return len(l.symbols) - 1
 }
@@ -138,7 +139,7 @@ func (r *resolver) finish(ctx context.Context, l *symbolList) ([]api.Symbol, err
 }
 
 // passing narrows a match to the repos where its file passes some filters, and says whether any are left.
-func (q *inquiry) passing(m xref.Match, filters query.And) (xref.Match, bool) {
+func (q *inquiry) passing(m solve.Match, filters query.And) (solve.Match, bool) {
 	file := m.File
 	ofFile := func(filter query.Expr) bool {
 		switch f := filter.(type) {

@@ -16,6 +16,7 @@ import (
 	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/internal/query"
 	"github.com/tine-search/tine/router/internal/xref"
+	"github.com/tine-search/tine/router/internal/xref/solve"
 )
 
 const (
@@ -169,7 +170,7 @@ func (s *subject) resolvePlace(ctx context.Context, place api.Subject) error {
 		return err
 	}
 	for i := range inspected {
-		if file := (&xref.File{SourceFile: inspected[i].File}); file.Repos != nil {
+		if file := (&solve.File{SourceFile: inspected[i].File}); file.Repos != nil {
 			if err := s.resolveIn(ctx, file, inspected[i].Uses, place); err != nil {
 				return err
 			}
@@ -179,7 +180,7 @@ func (s *subject) resolvePlace(ctx context.Context, place api.Subject) error {
 }
 
 // resolveIn adds the target of a place in one version of a file, if there is a name there.
-func (s *subject) resolveIn(ctx context.Context, file *xref.File, uses []cuse.Use, place api.Subject) error {
+func (s *subject) resolveIn(ctx context.Context, file *solve.File, uses []cuse.Use, place api.Subject) error {
 	outline, err := s.index.Outline(ctx, file)
 	if err != nil {
 		return err
@@ -202,7 +203,7 @@ func (s *subject) resolveIn(ctx context.Context, file *xref.File, uses []cuse.Us
 	}
 	rest := file.Repos
 	if use.Form != cuse.Declared {
-		listed, err := s.index.Listed(ctx, file, uses)
+		listed, err := s.index.DeclaredByMacro(ctx, file, uses)
 		if err != nil {
 			return err
 		}

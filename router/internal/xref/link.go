@@ -1,124 +1,226 @@
 package xref
 
-import (
-	"slices"
+// This file links TableGen records with the C++ that is generated from them.
 
-	"github.com/tine-search/tine/internal/lang/cxx/cuse"
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/RoaringBitmap/roaring/v2"
+
+	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/lang/symbol"
+	td "github.com/tine-search/tine/internal/lang/tablegen"
+	"github.com/tine-search/tine/router/internal/xref/profile"
+	"github.com/tine-search/tine/router/internal/xref/solve"
+	"github.com/tine-search/tine/router/internal/xref/tablegen"
 )
 
-// A link leads to a base class or an overridden method.
-type link struct {
-	Def
-	sure bool
+// A cxxName is a C++ name that may be generated from a record.
+type cxxName struct {
+	name, scope string
+	// file is the path of the generated file, or "" if the repo does not have it.
+	file string
 }
 
-// directBases returns the classes that a class derives from, aliases resolved.
-func (v *View) directBases(class Def) (links []link) {
-	for _, base := range v.basesOf(&typ{def: class}) {
-		if base.isClass() {
-			links = append(links, link{base.def, !base.behindGap && !base.guessed})
-			// Which specialization is meant is not worked out, so the primary template stands for them all.
-			for _, variant := range base.variants {
-				if variant.Flags&symbol.Specialization == 0 {
-					links[len(links)-1].Def = variant
-				}
+func cxxNameOf(name string, m solve.Match) cxxName {
+	scope, _ := symbol.Split(m.Entity.Name)
+	return cxxName{name: name, scope: scope, file: m.File.Path}
+}
+
+// An evidence is a reason to think that a C++ name comes from a record. Higher is stronger.
+type evidence int
+
+const (
+	noEvidence evidence = iota
+	sharedRecord
+	sameTarget
+	sameNamespace
+)
+
+func (n cxxName) evidenceFor(record tablegen.Referent) evidence {
+	scopes := strings.Split(n.scope, "::")
+	target := profile.TargetOf(record.File.Path)
+	hasNamespace := record.Namespace != ""
+	switch {
+	case hasNamespace && slices.Contains(scopes, record.Namespace), profile.RecordPrefix(n.scope) != "":
+		return sameNamespace
+	case slices.Contains(scopes, target), profile.IsGeneratedFor(n.file, target):
+		return sameTarget
+	case (!hasNamespace || n.file != "") && td.NearnessOf(record.File.Path, n.file, nil).IsVisible():
+		// A target's enums start with the records that all targets share.
+		// Records with no namespace, such as diagnostics, are shared too.
+		return sharedRecord
+	case !hasNamespace && profile.IsGlobalRecord(n.name):
+		return sharedRecord
+	}
+	return noEvidence
+}
+
+// sourceRecords returns the records that a C++ name is most likely generated from.
+func (r *Resolver) sourceRecords(v *solve.View, n cxxName) []tablegen.Referent {
+	for _, recordName := range profile.RecordNames(n.name, n.scope) {
+		var best []tablegen.Referent
+		strongest := sharedRecord
+		for _, record := range r.tablegen.Records(v, recordName) {
+			switch e := n.evidenceFor(record); {
+			case e > strongest:
+				strongest = e
+				best = []tablegen.Referent{record}
+			case e == strongest:
+				best = append(best, record)
 			}
 		}
-	}
-	return links
-}
-
-// directlyOverridden returns the nearest virtual method with a method's signature along each of its class's bases.
-func (v *View) directlyOverridden(method Def) []link {
-	if declaration := v.identify(method).declaration; declaration.Symbol != nil {
-		method = declaration
-	}
-	links, known := v.overridden[method.Place()]
-	if known || method.Flags&symbol.Static != 0 || method.isConstructor() || !v.enter(method.Symbol) {
-		return links
-	}
-	var visited []*symbol.Symbol
-	var search func(class *typ, isGuess bool)
-	search = func(class *typ, isGuess bool) {
-		for _, base := range v.basesOf(class) {
-			if !base.isClass() || len(visited) > deepest || slices.Contains(visited, base.def.Symbol) {
-				continue
-			}
-			visited = append(visited, base.def.Symbol)
-			if above := v.overriddenIn(base.def, method); above.Symbol != nil {
-				links = append(links, link{above.Def, above.sure && !isGuess && !base.guessed})
-			} else {
-				search(base, isGuess || base.guessed)
+		if strongest == sharedRecord || tablegen.SpansFiles(best) {
+			for i := range best {
+				best[i].Resolved = false
 			}
 		}
+		if len(best) > 0 {
+			return best
+		}
 	}
-	if class := v.scopeAround(method).class; class != nil {
-		search(class, class.guessed)
-	}
-	if len(links) == 0 && method.Flags&symbol.Overrides != 0 {
-		links = v.maybeOverridden(method)
-	}
-	v.leave()
-	v.overridden[method.Place()] = links
-	return links
+	return nil
 }
 
-// overriddenIn returns the method of one class that another would override.
-// Parameters may be spelled differently through aliases, so a method with as many of them is a fair guess.
-func (v *View) overriddenIn(class, method Def) (best link) {
-	name := method.Name
-	if name[0] == '~' {
-		name = "~" + class.Name
+// preferVisible keeps the records nearest to the file that uses them, if any is visible from it.
+// Each tool has its own OPT_help, for example.
+func preferVisible(records []tablegen.Referent, usedIn string) []tablegen.Referent {
+	nearness := func(r tablegen.Referent) td.Nearness { return td.NearnessOf(r.File.Path, usedIn, nil) }
+	best := td.Unrelated
+	for _, record := range records {
+		best = max(best, nearness(record))
 	}
-	for _, d := range v.ownMembers(class, name) {
-		same, own := d.Signature, method.Signature
-		if d.Kind != symbol.Method || same.Accepted != own.Accepted || (same.Hash^own.Hash)&symbol.ConstMethod != 0 {
+	if usedIn == "" || !best.IsVisible() {
+		return records
+	}
+	return slices.DeleteFunc(records, func(r tablegen.Referent) bool { return nearness(r) < best })
+}
+
+// AddSourceRecords adds the records that a target's generated C++ comes from, after its other matches.
+// In a repo without the generated file, it finds them by the qualifier, or by a prefix or suffix such as OPT_.
+func (r *Resolver) AddSourceRecords(ctx context.Context, t *Target) error {
+	defer t.finish()
+	isDecorated := len(profile.RecordNames(t.Name, "")) > 1
+	if t.Qualifier != "" || isDecorated {
+		err := t.add(ctx, t.Unresolved(), func(v *solve.View) []solve.Match {
+			records := r.sourceRecords(v, cxxName{name: t.Name, scope: t.Qualifier})
+			return tablegen.Matches(v, preferVisible(records, t.usedIn), 0)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return r.addRecordsOfGenerated(ctx, t)
+}
+
+// LinkRecords widens a target for finding references, so that it holds both a record and its generated enumerator.
+func (r *Resolver) LinkRecords(ctx context.Context, t *Target) error {
+	defer t.finish()
+	isRecord := func(m solve.Match) bool { return m.Kind == symbol.Record && m.Scope == "" }
+	if t.NameOnly || !slices.ContainsFunc(t.Matches, isRecord) {
+		return r.addRecordsOfGenerated(ctx, t)
+	}
+	if err := r.addRecordNamespaces(ctx, t); err != nil {
+		return err
+	}
+	return r.addEnumeratorsOfRecords(ctx, t)
+}
+
+func isGeneratedFromRecord(m solve.Match) bool {
+	if m.File.Syntax != symbol.CFamily || !m.File.Generated {
+		return false
+	}
+	return m.Kind == symbol.Enumerator || m.Kind == symbol.Variable && profile.IsRecordVariable(m.Name)
+}
+
+func (r *Resolver) addRecordsOfGenerated(ctx context.Context, t *Target) error {
+	rank := t.nextRank()
+	for _, generated := range slices.Clone(t.Matches) {
+		if !isGeneratedFromRecord(generated) {
 			continue
 		}
-		isSure := true
-		if d.Flags&symbol.Virtual == 0 {
-			// It is virtual only if it overrides another, which may be a guess.
-			above := v.directlyOverridden(d)
-			if len(above) == 0 {
+		err := t.add(ctx, generated.Repos, func(v *solve.View) []solve.Match {
+			matches := tablegen.Matches(v, r.sourceRecords(v, cxxNameOf(t.Name, generated)), rank)
+			for i := range matches {
+				matches[i].Resolved = matches[i].Resolved && generated.Resolved
+			}
+			return matches
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *Resolver) addEnumeratorsOfRecords(ctx context.Context, t *Target) error {
+	rank := t.nextRank()
+	return t.add(ctx, t.Repos, func(v *solve.View) (matches []solve.Match) {
+		for _, d := range v.Lookup(wire.Lookup{Name: t.Name}) {
+			if !d.File.Generated || d.Kind != symbol.Enumerator || !v.Within(d.File.Repos) {
 				continue
 			}
-			isSure = method.Flags&symbol.Overrides != 0 || slices.ContainsFunc(above, func(l link) bool { return l.sure })
+			m, exists := r.match(v, d)
+			own := t.ownRecords(v, r.sourceRecords(v, cxxNameOf(t.Name, m)))
+			if exists && len(own) > 0 {
+				m.Resolved = own[0].Resolved
+				m.Rank = rank
+				matches = append(matches, m)
+			}
 		}
-		if same.Hash == own.Hash {
-			return link{d, isSure}
-		}
-		isTaken := slices.ContainsFunc(v.InFile(method.File, method.Name), func(other Def) bool {
-			return other.Scope == method.Scope && other.Signature.Hash == same.Hash
-		})
-		if best.Symbol == nil && !isTaken {
-			best = link{d, method.Flags&symbol.Overrides != 0}
-		}
-	}
-	return best
-}
-
-// maybeOverridden returns the virtual methods in sight with the signature of one that says it overrides,
-// though its bases do not show what: one of them is missing, or is a template's parameter.
-func (v *View) maybeOverridden(method Def) (links []link) {
-	const most = 4
-	seen := v.inSight(nil, v.scopeAround(method), v.named(method.Name).defs, func(d Def) bool {
-		return d.Kind == symbol.Method && d.Flags&(symbol.Virtual|symbol.Overrides) == symbol.Virtual && d.Signature.Hash == method.Signature.Hash
+		return matches
 	})
-	sortSightings(seen, cuse.NotCalled)
-	for _, s := range seen[:min(len(seen), most)] {
-		links = append(links, link{Def: s.Def})
-	}
-	return links
 }
 
-// allOverridden returns the methods that one overrides, directly or not, nearest first.
-func (v *View) allOverridden(method Def) []link {
-	links := slices.Clone(v.directlyOverridden(method))
-	for i := 0; i < len(links) && len(links) < deepest; i++ {
-		for _, above := range v.directlyOverridden(links[i].Def) {
-			links = append(links, link{above.Def, above.sure && links[i].sure})
+// ownRecords returns the records that are among the target's matches.
+func (t *Target) ownRecords(v *solve.View, records []tablegen.Referent) []tablegen.Referent {
+	var own []tablegen.Referent
+	for _, record := range records {
+		if t.HasEntity(v, record.Entity(v)) {
+			own = append(own, record)
 		}
 	}
-	return links
+	return own
+}
+
+// A recordNamespace is the C++ namespace of a record in a set of repos. The name is empty if it is not known.
+type recordNamespace struct {
+	name  string
+	repos *roaring.Bitmap
+}
+
+// addRecordNamespaces notes how C++ qualifies the target's record, for repos without the generated enumerator.
+func (r *Resolver) addRecordNamespaces(ctx context.Context, t *Target) error {
+	outcomes, err := solve.One(ctx, r.Index, t.Repos, func(v *solve.View) []tablegen.Referent {
+		return t.ownRecords(v, r.tablegen.Records(v, t.Name))
+	})
+	for _, outcome := range outcomes {
+		if records := outcome.Results[0]; len(records) > 0 {
+			t.recordNamespaces = append(t.recordNamespaces, recordNamespace{records[0].Namespace, outcome.Repos})
+		}
+	}
+	return err
+}
+
+// cxxQualifier returns the qualifier, if any, that an undeclared name in C++ needs in order to refer to the target.
+func (t *Target) cxxQualifier(v *solve.View) (qualifier string, isRecord bool) {
+	for _, namespace := range t.recordNamespaces {
+		if v.Within(namespace.repos) {
+			return namespace.name, true
+		}
+	}
+	return t.Qualifier, false
+}
+
+// visibleInCodeBlock reports whether an unqualified name in the C++ of a TableGen file may refer to the target.
+// Such code is pasted into some class of the file's own LLVM target, so it may use any member declared nearby.
+func (t *Target) visibleInCodeBlock(v *solve.View, file *solve.File) bool {
+	return slices.ContainsFunc(t.Matches, func(m solve.Match) bool {
+		if m.File.Syntax != symbol.CFamily || m.Entity.Path != "" || m.Kind == symbol.Enumerator || m.File.Test {
+			return false
+		}
+		return td.NearnessOf(m.File.Path, file.Path, nil).IsVisible() && v.Within(m.Repos)
+	})
 }

@@ -1,4 +1,4 @@
-package xref
+package cxx
 
 import (
 	"slices"
@@ -7,6 +7,7 @@ import (
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/lang/cxx/cuse"
 	"github.com/tine-search/tine/internal/lang/symbol"
+	"github.com/tine-search/tine/router/internal/xref/solve"
 )
 
 // A need says what a lookup is for.
@@ -17,22 +18,22 @@ type need struct {
 
 var forType = need{typesOnly: true, arguments: cuse.NotCalled}
 
-func (n need) wants(d Def) bool {
-	if d.Kind == symbol.Macro || d.Flags&symbol.Unnamed != 0 || d.Flags&symbol.Hint != 0 && d.Flags&symbol.Imported == 0 && d.Kind != symbol.Enumerator && !d.floats() {
+func (n need) wants(d solve.Def) bool {
+	if d.Kind == symbol.Macro || d.Flags&symbol.Unnamed != 0 || d.Flags&symbol.Hint != 0 && d.Flags&symbol.Imported == 0 && d.Kind != symbol.Enumerator && !floats(d) {
 		return false
 	}
-	return d.isType() || !n.typesOnly && !d.isConstructor() && d.Kind != symbol.Namespace
+	return isType(d) || !n.typesOnly && !isConstructor(d) && d.Kind != symbol.Namespace
 }
 
 func typesNamed(name string) wire.Lookup {
 	return wire.Lookup{Name: name, Want: wire.WantTypes, Syntax: symbol.CFamily}
 }
 
-func (n need) table(v *View, name string) *table {
+func (n need) table(v *view, name string) *table {
 	if n.typesOnly {
 		return v.table(typesNamed(name))
 	}
-	if v.index.table(namedLookup(name)) == nil {
+	if !v.Prefetch(namedLookup(name)) {
 		v.askForPasters(joinedPrefixes(name)) // in the same round
 	}
 	return v.named(name)
@@ -41,7 +42,7 @@ func (n need) table(v *View, name string) *table {
 // found is the outcome of a lookup.
 type found struct {
 	// defs are best first. Unless unsure, they are of one entity.
-	defs   []Def
+	defs   []solve.Def
 	unsure bool
 	// guessed says that they are members of a type that is a guess.
 	guessed bool
@@ -61,7 +62,7 @@ func (f *found) isSure() bool { return !f.unsure && !f.guessed }
 func (f *found) ok() bool { return len(f.defs) > 0 || f.settled }
 
 // lookUpText is lookUp for a name as it is written. It works each out once.
-func (v *View) lookUpText(name string, in *scope, n need) found {
+func (v *view) lookUpText(name string, in *scope, n need) found {
 	f, known := in.names[question{name, n}]
 	if !known {
 		if f = v.lookUp(parseName(name), in, n); in.names == nil {
@@ -75,7 +76,7 @@ func (v *View) lookUpText(name string, in *scope, n need) found {
 }
 
 // lookUp finds a name that may be qualified.
-func (v *View) lookUp(components []component, in *scope, n need) found {
+func (v *view) lookUp(components []component, in *scope, n need) found {
 	isRooted := components[0].name == "" && len(components) > 1
 	if isRooted {
 		components = components[1:]
@@ -128,7 +129,7 @@ func (v *View) lookUp(components []component, in *scope, n need) found {
 }
 
 // descend follows the components after the first, which has been found.
-func (v *View) descend(f found, components []component, in *scope, n need) found {
+func (v *view) descend(f found, components []component, in *scope, n need) found {
 	for i, c := range components[1:] {
 		t := v.typeFrom(f, components[i].argumentsIn(in))
 		inner, unsure := n, f.unsure
@@ -147,7 +148,7 @@ func (v *View) descend(f found, components []component, in *scope, n need) found
 }
 
 // expandAlias returns what a namespace alias in the file stands for, or else the name.
-func (v *View) expandAlias(name string, in *scope) string {
+func (v *view) expandAlias(name string, in *scope) string {
 	for _, d := range v.InFile(in.file, name) {
 		if d.Kind == symbol.Namespace && d.Type != "" {
 			return strings.TrimPrefix(d.Type, "::")
@@ -157,9 +158,9 @@ func (v *View) expandAlias(name string, in *scope) string {
 }
 
 // inClasses looks among the template parameters and the members of the classes around a scope.
-func (v *View) inClasses(name string, in *scope, n need) found {
+func (v *view) inClasses(name string, in *scope, n need) found {
 	if bare, line, isLocal := cuse.LocalClass(name); isLocal {
-		return v.localClass(in.file, bare, func(d Def) bool { return d.Line == line })
+		return v.localClass(in.file, bare, func(d solve.Def) bool { return d.Line == line })
 	}
 	if t, isParameter := v.parameter(name, in.parameters, in.arguments, in, func(i int) int { return i }); isParameter {
 		return found{typ: t, settled: true}
@@ -184,7 +185,7 @@ func (v *View) inClasses(name string, in *scope, n need) found {
 }
 
 // inNamespaces looks for a name in a namespace, which may be empty, from each of those that a scope sees.
-func (v *View) inNamespaces(namespace, name string, in *scope, isRooted bool, n need) found {
+func (v *view) inNamespaces(namespace, name string, in *scope, isRooted bool, n need) found {
 	levels := v.levelsIn(in)
 	if isRooted {
 		levels = levels[len(levels)-1:]
@@ -195,12 +196,12 @@ func (v *View) inNamespaces(namespace, name string, in *scope, isRooted bool, n 
 		var seen []sighting
 		for _, d := range own {
 			isWhole := d.Role == symbol.Definition && d.Flags&symbol.Specialization == 0 && (d.Kind != symbol.Typedef || d.Type != d.Name)
-			isOwn := isWhole && n.wants(d) && d.accepts(n.arguments) && (d.isType() || d.Flags&symbol.Local != 0)
-			if !d.isMember() && isIn(level, namespace, d.Scope) && (isOwn || !n.typesOnly && v.isDeclaredByMacro(d)) {
+			isOwn := isWhole && n.wants(d) && accepts(d, n.arguments) && (isType(d) || d.Flags&symbol.Local != 0)
+			if !isMember(d) && isIn(level, namespace, d.Scope) && (isOwn || !n.typesOnly && v.isDeclaredByMacro(d)) {
 				seen = append(seen, sighting{d, sameFile})
 			}
 		}
-		if len(seen) > 0 && (len(seen[0].Parameters) == 0 || !seen[0].isType()) {
+		if len(seen) > 0 && (len(seen[0].Parameters) == 0 || !isType(seen[0].Def)) {
 			return v.choose(seen, n)
 		}
 	}
@@ -214,21 +215,21 @@ func (v *View) inNamespaces(namespace, name string, in *scope, isRooted bool, n 
 			scope := symbol.Join(outer, namespace)
 			had := len(seen)
 			// A class is declared ahead in hundreds of files, which matter only if it is defined in none.
-			for _, isForward := range [...]bool{false, true} {
+			for _, forward := range [...]bool{false, true} {
 				if len(seen) == had {
-					seen = v.inSight(seen, in, t.byScope[scope], func(d Def) bool {
-						return d.isForward() == isForward && !d.isMember() && d.Kind != symbol.Field && n.wants(d)
+					seen = v.inSight(seen, in, t.byScope[scope], func(d solve.Def) bool {
+						return isForward(d) == forward && !isMember(d) && d.Kind != symbol.Field && n.wants(d)
 					})
 				}
 			}
 			isDeclared := len(seen) > had
-			seen = v.inSight(seen, in, anchored[scope], func(d Def) bool { return n.wants(d) && (!isDeclared || d.Flags&symbol.Hint == 0) })
+			seen = v.inSight(seen, in, anchored[scope], func(d solve.Def) bool { return n.wants(d) && (!isDeclared || d.Flags&symbol.Hint == 0) })
 			_, owner := symbol.Split(scope)
-			seen = v.inSight(seen, in, t.unsettled[owner], func(d Def) bool {
-				return d.isType() && !d.isInFunction() && symbol.EndsWith(scope, d.Qualifier) && d.File.Path == in.file.Path
+			seen = v.inSight(seen, in, t.unsettled[owner], func(d solve.Def) bool {
+				return isType(d) && !isInFunction(d) && symbol.EndsWith(scope, d.Qualifier) && d.File.Path == in.file.Path
 			})
 		}
-		if f := v.choose(seen, n); f.ok() && (len(f.defs) == 0 || f.defs[0].accepts(n.arguments)) {
+		if f := v.choose(seen, n); f.ok() && (len(f.defs) == 0 || accepts(f.defs[0], n.arguments)) {
 			return f
 		} else if !fallback.ok() {
 			fallback = f
@@ -244,11 +245,11 @@ func isIn(level []string, namespace, scope string) bool {
 }
 
 // anywhere finds a type that no namespace in sight has, as happens when the using-directive is in a header.
-func (v *View) anywhere(components []component, in *scope, failed found) found {
+func (v *view) anywhere(components []component, in *scope, failed found) found {
 	namespace := ""
 	for i, c := range components {
-		seen := v.inSight(nil, in, v.table(typesNamed(c.name)).defs, func(d Def) bool {
-			return !d.isMember() && d.Role == symbol.Definition && symbol.EndsWith(d.Scope, namespace)
+		seen := v.inSight(nil, in, v.table(typesNamed(c.name)).defs, func(d solve.Def) bool {
+			return !isMember(d) && d.Role == symbol.Definition && symbol.EndsWith(d.Scope, namespace)
 		})
 		if len(seen) > 0 {
 			f := v.choose(seen, forType)

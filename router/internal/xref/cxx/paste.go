@@ -1,4 +1,4 @@
-package xref
+package cxx
 
 import (
 	"context"
@@ -8,6 +8,7 @@ import (
 	"github.com/RoaringBitmap/roaring/v2"
 
 	"github.com/tine-search/tine/internal/lang/symbol"
+	"github.com/tine-search/tine/router/internal/xref/solve"
 )
 
 // A name that a macro pastes together is in no table. It is found by cutting it into a prefix and a list's argument.
@@ -40,15 +41,15 @@ func wordPrefixes(name string) []string {
 }
 
 // askForPasters notes the need for all the prefixes' hints, so that they come in one round.
-func (v *View) askForPasters(prefixes []string) {
+func (v *view) askForPasters(prefixes []string) {
 	for _, prefix := range prefixes {
-		v.index.table(namedLookup(symbol.PrefixOf(prefix)))
+		v.Prefetch(namedLookup(symbol.PrefixOf(prefix)))
 	}
 }
 
 // pasted returns hints, under the whole name and in all the selected repos, for the arguments that some prefixes make into it.
 // If owner is set, it may leave out those of other classes and namespaces.
-func (v *View) pasted(name string, prefixes []string, owner string) (defs []Def) {
+func (v *view) pasted(name string, prefixes []string, owner string) (defs []solve.Def) {
 	v.askForPasters(prefixes)
 	for _, prefix := range prefixes {
 		pasters := v.named(symbol.PrefixOf(prefix)).defs
@@ -59,10 +60,10 @@ func (v *View) pasted(name string, prefixes []string, owner string) (defs []Def)
 			continue
 		}
 		for _, d := range v.named(name[len(prefix):]).fragments {
-			if d.Flags&symbol.Hint != 0 && slices.ContainsFunc(pasters, func(p Def) bool {
+			if d.Flags&symbol.Hint != 0 && slices.ContainsFunc(pasters, func(p solve.Def) bool {
 				return p.File.Path == d.File.Path || p.Type != "" && strings.HasSuffix(d.File.Path, p.Type)
 			}) {
-				defs = append(defs, d.withPrefix(prefix))
+				defs = append(defs, withPrefix(d, prefix))
 			}
 		}
 	}
@@ -71,35 +72,35 @@ func (v *View) pasted(name string, prefixes []string, owner string) (defs []Def)
 
 // pastingMembers keeps the hints of a prefix that are in a class or an enum. Elsewhere such a word mostly starts
 // the definition of what a class has declared.
-func (v *View) pastingMembers(pasters []Def, owner string) []Def {
+func (v *view) pastingMembers(pasters []solve.Def, owner string) []solve.Def {
 	for _, p := range pasters {
 		if p.Type != "" {
-			v.index.table(namedLookup(symbol.IncluderOf(p.Type))) // all in one round
+			v.Prefetch(namedLookup(symbol.IncluderOf(p.Type))) // all in one round
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(pasters), func(p Def) bool {
-		return p.Type != "" && !slices.ContainsFunc(v.named(symbol.IncluderOf(p.Type)).defs, func(includer Def) bool {
-			return includer.Place() == p.Place() && (includer.isMember() || includer.Kind == symbol.Enumerator) && (owner == "" || includer.mayBeIn(owner))
+	return slices.DeleteFunc(slices.Clone(pasters), func(p solve.Def) bool {
+		return p.Type != "" && !slices.ContainsFunc(v.named(symbol.IncluderOf(p.Type)).defs, func(includer solve.Def) bool {
+			return includer.Location() == p.Location() && (isMember(includer) || includer.Kind == symbol.Enumerator) && (owner == "" || mayBeIn(includer, owner))
 		})
 	})
 }
 
 // defsNamed returns the symbols of a name, those that macros paste together included.
 // If owner is set, it may leave out those whose scope does not end in it.
-func (x *Index) defsNamed(ctx context.Context, name, owner string, repos *roaring.Bitmap) ([]Def, error) {
+func (x *Resolver) defsNamed(ctx context.Context, name, owner string, repos *roaring.Bitmap) ([]solve.Def, error) {
 	prefixes := wordPrefixes(name)
-	outcomes, err := Solve(ctx, x, []Job[[]Def]{{Repos: repos, Steps: 1, Run: func(v *View, _ int) []Def {
+	outcomes, err := solveOne(ctx, x, repos, func(v *view) []solve.Def {
 		v.askForPasters(prefixes)
 		return slices.Concat(v.named(name).defs, v.pasted(name, prefixes, owner))
-	}}})
-	if err != nil || len(outcomes[0]) == 0 {
+	})
+	if err != nil || len(outcomes) == 0 {
 		return nil, err
 	}
-	return outcomes[0][0].Results[0], nil
+	return outcomes[0].Results[0], nil
 }
 
 // prefix is what a macro pastes before the argument that a hint stands for.
-func (d Def) prefix() string {
+func prefix(d solve.Def) string {
 	if d.Flags&symbol.Hint != 0 && len(d.Parameters) > 0 {
 		return d.Parameters[0]
 	}
@@ -107,14 +108,14 @@ func (d Def) prefix() string {
 }
 
 // withPrefix returns a list's argument under the name that a prefix makes of it.
-func (d Def) withPrefix(prefix string) Def {
+func withPrefix(d solve.Def, prefix string) solve.Def {
 	whole := *d.Symbol
 	whole.Name, whole.Parameters = prefix+d.Name, []string{prefix}
-	return Def{&whole, d.File}
+	return solve.Def{Symbol: &whole, File: d.File}
 }
 
 // pastedMembers returns the arguments that a class makes a name of, by a prefix such as get, among its file's includes of lists.
-func (v *View) pastedMembers(class Def, includers []symbol.Symbol, name string) []Def {
+func (v *view) pastedMembers(class solve.Def, includers []symbol.Symbol, name string) []solve.Def {
 	for i := range includers {
 		includer := &includers[i]
 		if includer.Line < class.FirstLine || includer.Line > class.LastLine {
@@ -129,8 +130,8 @@ func (v *View) pastedMembers(class Def, includers []symbol.Symbol, name string) 
 				if d.Flags&symbol.Hint == 0 || symbol.IncluderOf(d.File.Path) != includer.Name || !v.includes(class.File, d.File) || !v.Within(d.File.Repos) {
 					continue
 				}
-				if d = d.withPrefix(prefix); slices.Contains(v.identify(d).scopes, class.QualifiedName()) {
-					return []Def{d}
+				if d = withPrefix(d, prefix); slices.Contains(v.identify(d).scopes, class.QualifiedName()) {
+					return []solve.Def{d}
 				}
 			}
 		}

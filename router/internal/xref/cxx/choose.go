@@ -1,10 +1,11 @@
-package xref
+package cxx
 
 import (
 	"slices"
 	"strings"
 
 	"github.com/tine-search/tine/internal/lang/symbol"
+	"github.com/tine-search/tine/router/internal/xref/solve"
 )
 
 func (s sighting) isImported() bool { return s.Flags&symbol.Imported != 0 }
@@ -15,7 +16,7 @@ func (s sighting) isForeign() bool {
 }
 
 // choose picks what is most likely meant among the symbols and the using-declarations at one level.
-func (v *View) choose(seen []sighting, n need) found {
+func (v *view) choose(seen []sighting, n need) found {
 	sortSightings(seen, n.arguments)
 	at := slices.IndexFunc(seen, sighting.isImported)
 	if at < 0 {
@@ -24,14 +25,14 @@ func (v *View) choose(seen []sighting, n need) found {
 	using := seen[at]
 	declared := slices.DeleteFunc(seen, sighting.isImported)
 	own := chooseDeclared(declared, n)
-	if at > 0 && (!declared[0].isFunction() || using.isForeign()) {
+	if at > 0 && (!isFunction(declared[0].Def) || using.isForeign()) {
 		return own
 	}
 	imported := v.followImport(using.Def, nil, n)
 	switch {
 	case len(declared) == 0:
 		return imported
-	case len(imported.defs) > 0 && imported.defs[0].isFunction() && declared[0].isFunction() && (at > 0 || !declared[0].isForeign()):
+	case len(imported.defs) > 0 && isFunction(imported.defs[0]) && isFunction(declared[0].Def) && (at > 0 || !declared[0].isForeign()):
 		return overloadsOf(own, imported, declared[0].nearness == sameFile, n)
 	case at == 0 && imported.ok():
 		return imported
@@ -44,12 +45,12 @@ func (v *View) choose(seen []sighting, n need) found {
 func overloadsOf(own, imported found, prefersOwn bool, n need) found {
 	fitting := func(f found) (count int) {
 		for _, d := range f.defs {
-			count += rank(!d.accepts(n.arguments))
+			count += rank(!accepts(d, n.arguments))
 		}
 		return count
 	}
 	switch {
-	case fitting(imported) == 0 || own.defs[0].Place() == imported.defs[0].Place():
+	case fitting(imported) == 0 || own.defs[0].Location() == imported.defs[0].Location():
 		return own
 	case fitting(own) == 0:
 		return imported
@@ -66,21 +67,21 @@ func chooseDeclared(seen []sighting, n need) found {
 	}
 	best := seen[0]
 	// A global name in another project's header is as likely one that this file gets from the system.
-	f := found{unsure: best.isForeign() && best.Scope == "" && best.Kind != symbol.Class && !best.floats()}
+	f := found{unsure: best.isForeign() && best.Scope == "" && best.Kind != symbol.Class && !floats(best.Def)}
 	for _, s := range seen {
 		isBound := (s.Flags|best.Flags)&symbol.Local != 0
 		switch {
-		case sortOf(s.Kind) != sortOf(best.Kind):
+		case solve.CategoryOf(s.Kind) != solve.CategoryOf(best.Kind):
 		case s.Scope == best.Scope && (!isBound || s.File.Path == best.File.Path):
 			f.defs = append(f.defs, s.Def)
-		case s.nearness == best.nearness && s.accepts(n.arguments) && s.Role == best.Role && s.Flags&symbol.Specialization == 0:
+		case s.nearness == best.nearness && accepts(s.Def, n.arguments) && s.Role == best.Role && s.Flags&symbol.Specialization == 0:
 			f.defs, f.unsure = append(f.defs, s.Def), true
 		}
 	}
 	return f
 }
 
-func (v *View) followImport(d Def, owner *typ, n need) found {
+func (v *view) followImport(d solve.Def, owner *typ, n need) found {
 	if !v.enter(d.Symbol) {
 		return found{}
 	}

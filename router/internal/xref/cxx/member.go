@@ -1,14 +1,15 @@
-package xref
+package cxx
 
 import (
 	"slices"
 
 	"github.com/tine-search/tine/internal/lang/symbol"
+	"github.com/tine-search/tine/router/internal/xref/solve"
 )
 
 // ownMembers returns the symbols of a name that are in the text of a class.
-func (v *View) ownMembers(class Def, name string) []Def {
-	return slices.DeleteFunc(v.InFile(class.File, name), func(d Def) bool {
+func (v *view) ownMembers(class solve.Def, name string) []solve.Def {
+	return slices.DeleteFunc(v.InFile(class.File, name), func(d solve.Def) bool {
 		if d.Line < class.FirstLine || d.Line > class.LastLine {
 			return true
 		}
@@ -21,7 +22,7 @@ func (v *View) ownMembers(class Def, name string) []Def {
 }
 
 // includedMembers returns the symbols of a name that a class gets from the fragments which it includes.
-func (v *View) includedMembers(class Def, name string, n need) (members []Def) {
+func (v *view) includedMembers(class solve.Def, name string, n need) (members []solve.Def) {
 	o := v.outline(class.File)
 	if !o.hasIncluders {
 		for included := range o.includes() {
@@ -53,7 +54,7 @@ func (v *View) includedMembers(class Def, name string, n need) (members []Def) {
 }
 
 // anchored returns a table's symbols that are in fragments, by the scopes that include them.
-func (v *View) anchored(t *table, name string, n need) map[string][]Def {
+func (v *view) anchored(t *table, name string, n need) map[string][]solve.Def {
 	byScope, known := v.anchors[t]
 	if known {
 		return byScope
@@ -63,9 +64,9 @@ func (v *View) anchored(t *table, name string, n need) map[string][]Def {
 		defs = append(defs, v.Present(v.pasted(name, joinedPrefixes(name), ""))...)
 	}
 	for _, d := range defs {
-		v.index.table(namedLookup(symbol.IncluderOf(d.File.Path))) // all in one round
+		v.Prefetch(namedLookup(symbol.IncluderOf(d.File.Path))) // all in one round
 	}
-	byScope = map[string][]Def{}
+	byScope = map[string][]solve.Def{}
 	for _, d := range defs {
 		for _, scope := range v.identify(d).scopes {
 			byScope[scope] = append(byScope[scope], d)
@@ -76,14 +77,14 @@ func (v *View) anchored(t *table, name string, n need) map[string][]Def {
 }
 
 // member finds a name in a class or in its bases.
-func (v *View) member(t *typ, name string, n need) found {
+func (v *view) member(t *typ, name string, n need) found {
 	var visited []*symbol.Symbol
 	f := v.memberOf(t, name, n, &visited)
 	f.guessed = f.guessed || t != nil && t.guessed
 	return f
 }
 
-func (v *View) memberOf(t *typ, name string, n need, visited *[]*symbol.Symbol) found {
+func (v *view) memberOf(t *typ, name string, n need, visited *[]*symbol.Symbol) found {
 	switch {
 	case t == nil || t.pointee != nil:
 		return found{blind: true}
@@ -96,7 +97,7 @@ func (v *View) memberOf(t *typ, name string, n need, visited *[]*symbol.Symbol) 
 	}
 	*visited = append(*visited, t.def.Symbol)
 	if name == t.def.Name {
-		return found{defs: append([]Def{t.def}, t.variants...), typ: t, owner: t.outer}
+		return found{defs: append([]solve.Def{t.def}, t.variants...), typ: t, owner: t.outer}
 	}
 	if f := v.declaredMember(t, name, n); f.ok() {
 		return f
@@ -122,8 +123,8 @@ func (v *View) memberOf(t *typ, name string, n need, visited *[]*symbol.Symbol) 
 }
 
 // declaredMember finds a name in the text of a class, and follows a using-declaration if no member there fits.
-func (v *View) declaredMember(t *typ, name string, n need) found {
-	var own, imports []Def
+func (v *view) declaredMember(t *typ, name string, n need) found {
+	var own, imports []solve.Def
 	for _, d := range v.ownMembers(t.def, name) {
 		switch {
 		case !n.wants(d) && (n.typesOnly || !v.isDeclaredByMacro(d)):
@@ -133,10 +134,10 @@ func (v *View) declaredMember(t *typ, name string, n need) found {
 			own = append(own, d)
 		}
 	}
-	slices.SortStableFunc(own, func(a, b Def) int {
-		return 2*(rank(a.accepts(n.arguments))-rank(b.accepts(n.arguments))) + rank(!a.isType()) - rank(!b.isType())
+	slices.SortStableFunc(own, func(a, b solve.Def) int {
+		return 2*(rank(accepts(a, n.arguments))-rank(accepts(b, n.arguments))) + rank(!isType(a)) - rank(!isType(b))
 	})
-	if len(own) == 0 || !own[0].accepts(n.arguments) {
+	if len(own) == 0 || !accepts(own[0], n.arguments) {
 		for _, d := range imports {
 			if f := v.followImport(d, t, n); f.ok() {
 				return f

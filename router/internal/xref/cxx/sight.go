@@ -1,4 +1,4 @@
-package xref
+package cxx
 
 import (
 	"path"
@@ -6,42 +6,43 @@ import (
 	"strings"
 
 	"github.com/tine-search/tine/internal/lang/symbol"
+	"github.com/tine-search/tine/router/internal/xref/solve"
 )
 
-func (f *File) isSource() bool { return symbol.IsSource(f.Path) }
+func isSource(f *solve.File) bool { return symbol.IsSource(f.Path) }
 
-func (f *File) isFragment() bool { return symbol.IsFragment(f.Path) }
+func isFragment(f *solve.File) bool { return symbol.IsFragment(f.Path) }
 
 // floats says whether a symbol is in whichever scope its file is included in.
-func (d Def) floats() bool {
-	return d.Namespace == "" && d.Qualifier == "" && d.Kind != symbol.Macro && d.File.isFragment() || d.Flags&symbol.Fragment != 0
+func floats(d solve.Def) bool {
+	return d.Namespace == "" && d.Qualifier == "" && d.Kind != symbol.Macro && isFragment(d.File) || d.Flags&symbol.Fragment != 0
 }
 
-func (d Def) isType() bool {
+func isType(d solve.Def) bool {
 	return d.Kind == symbol.Class || d.Kind == symbol.Enum || d.Kind == symbol.Typedef
 }
 
-func (d Def) isForward() bool {
+func isForward(d solve.Def) bool {
 	return d.Role == symbol.Declaration && (d.Kind == symbol.Class || d.Kind == symbol.Enum)
 }
 
-func (d Def) isFunction() bool { return d.Kind == symbol.Function || d.Kind == symbol.Method }
+func isFunction(d solve.Def) bool { return d.Kind == symbol.Function || d.Kind == symbol.Method }
 
-func (d Def) isConstructor() bool {
+func isConstructor(d solve.Def) bool {
 	_, class := symbol.Split(d.Scope)
-	return d.isFunction() && class == d.Name && d.Type == ""
+	return isFunction(d) && class == d.Name && d.Type == ""
 }
 
 // isMember says whether a class or a scoped enum is around a symbol.
-func (d Def) isMember() bool { return d.Scope != d.Namespace }
+func isMember(d solve.Def) bool { return d.Scope != d.Namespace }
 
 // accepts says whether a symbol can be used with a number of arguments, which may be no count.
-func (d Def) accepts(arguments int) bool {
-	return arguments < 0 || !d.isFunction() || int(d.Signature.Required) <= arguments && arguments <= int(d.Signature.Accepted)
+func accepts(d solve.Def, arguments int) bool {
+	return arguments < 0 || !isFunction(d) || int(d.Signature.Required) <= arguments && arguments <= int(d.Signature.Accepted)
 }
 
 // includes says whether one file names another in an #include.
-func (v *View) includes(file, other *File) bool {
+func (v *view) includes(file, other *solve.File) bool {
 	return slices.ContainsFunc(v.outline(file).includes()[path.Base(other.Path)], func(written string) bool {
 		if strings.HasPrefix(written, ".") {
 			written = strings.TrimLeft(written, "./")
@@ -72,7 +73,7 @@ const (
 
 // nearness says how likely the code in a scope is to see what a file declares.
 // Without a build, the includes of includes are not followed: any header that is no test's is in sight.
-func (v *View) nearness(from *scope, other *File) int {
+func (v *view) nearness(from *scope, other *solve.File) int {
 	user := from.file
 	switch {
 	case other.Path == user.Path:
@@ -91,7 +92,7 @@ func (v *View) nearness(from *scope, other *File) int {
 	switch {
 	case v.includes(user, other) || from.host != nil && v.includes(from.host, other):
 		return included + near
-	case other.isSource() || other.Test && (!user.Test || shared < 2):
+	case isSource(other) || other.Test && (!user.Test || shared < 2):
 		return outOfSight
 	case stem(user.Path) == stem(other.Path):
 		return sameStem + near
@@ -106,14 +107,14 @@ func stem(file string) string {
 
 // A sighting is a symbol with its nearness.
 type sighting struct {
-	Def
+	solve.Def
 	nearness int
 }
 
 // inSight appends those of some symbols that the view has and that a scope may see.
-func (v *View) inSight(dst []sighting, from *scope, defs []Def, wanted func(Def) bool) []sighting {
+func (v *view) inSight(dst []sighting, from *scope, defs []solve.Def, wanted func(solve.Def) bool) []sighting {
 	for _, d := range defs {
-		if !wanted(d) || !v.repos.Intersects(d.File.Repos) {
+		if !wanted(d) || !v.Repos().Intersects(d.File.Repos) {
 			continue
 		}
 		if nearness := v.nearness(from, d.File); nearness != outOfSight && v.Within(d.File.Repos) {
@@ -134,7 +135,7 @@ func rank(yes bool) int {
 func sortSightings(seen []sighting, arguments int) {
 	weight := func(s sighting) int {
 		isEcho := s.Kind == symbol.Typedef && s.Type == s.Name
-		misfit := rank(s.accepts(arguments))*4 + rank(!s.isForward() && !isEcho)*2 + rank(s.Flags&symbol.Specialization == 0)
+		misfit := rank(accepts(s.Def, arguments))*4 + rank(!isForward(s.Def) && !isEcho)*2 + rank(s.Flags&symbol.Specialization == 0)
 		// In a tie, what seems global is likely in a namespace that a macro opens.
 		return 2*(misfit*2*sameFile-s.nearness) + rank(s.Scope != "")
 	}

@@ -1,19 +1,22 @@
-package xref
+package cxx
 
 import (
 	"context"
 	"slices"
 	"strings"
 
+	"github.com/RoaringBitmap/roaring/v2"
+
 	"github.com/tine-search/tine/internal/lang/cxx/cuse"
 	"github.com/tine-search/tine/internal/lang/symbol"
+	"github.com/tine-search/tine/router/internal/xref/solve"
 )
 
 // mostForwards bounds the macros of a list that one argument is followed through.
 const mostForwards = 16
 
 // prefixesBy returns what is pasted before a list's argument, if only "", for each name that one include makes of it.
-func (v *View) prefixesBy(includer, argument Def) (prefixes []string) {
+func (v *view) prefixesBy(includer, argument solve.Def) (prefixes []string) {
 	if len(includer.Bases) == 0 {
 		return nil
 	}
@@ -44,7 +47,7 @@ func (v *View) prefixesBy(includer, argument Def) (prefixes []string) {
 }
 
 // pastedPrefix returns what the nearest enum that pastes anything before a list's argument pastes there.
-func (v *View) pastedPrefix(argument Def) string {
+func (v *view) pastedPrefix(argument solve.Def) string {
 	for _, includer := range v.includersOf(argument.File) {
 		if includer.Kind != symbol.Enumerator {
 			continue
@@ -59,52 +62,55 @@ func (v *View) pastedPrefix(argument Def) string {
 }
 
 // declaresVariables says whether a macro that is defined for an include declares a variable.
-func (v *View) declaresVariables(includer Def) bool {
+func (v *view) declaresVariables(includer solve.Def) bool {
 	return slices.ContainsFunc(includer.Bases, func(emitter string) bool {
 		macro, _, _ := strings.Cut(emitter, "/")
-		return slices.ContainsFunc(v.InFile(includer.File, macro), func(m Def) bool { return m.Line < includer.Line && m.Type+"/" == emitter })
+		return slices.ContainsFunc(v.InFile(includer.File, macro), func(m solve.Def) bool { return m.Line < includer.Line && m.Type+"/" == emitter })
 	})
 }
 
-// Listed returns the targets of the first of some uses that is a macro's argument which declares a name, in the repos where one is.
-func (x *Index) Listed(ctx context.Context, file *File, uses []cuse.Use) ([]*Target, error) {
-	if file.Syntax != symbol.CFamily {
-		return nil, nil
-	}
-	outcomes, err := Solve(ctx, x, []Job[[]Match]{{Repos: file.Repos, Steps: 1, Run: func(v *View, _ int) []Match {
+// A Declared is a name that a macro declares in a set of repos, with all its definitions and declarations.
+type Declared struct {
+	Name    string
+	Repos   *roaring.Bitmap
+	Matches []solve.Match
+}
+
+// DeclaredByMacro resolves the first of some uses that is a macro's argument which declares a name, in the repos where one is.
+func (x *Resolver) DeclaredByMacro(ctx context.Context, file *solve.File, uses []cuse.Use) ([]Declared, error) {
+	outcomes, err := solveOne(ctx, x, file.Repos, func(v *view) []solve.Match {
 		for i := range uses {
 			if seeds := v.listed(file, &uses[i]); len(seeds) > 0 {
 				return seeds
 			}
 		}
 		return nil
-	}}})
+	})
 	if err != nil {
 		return nil, err
 	}
-	var targets []*Target
-	for _, outcome := range outcomes[0] {
+	var targets []Declared
+	for _, outcome := range outcomes {
 		if seeds := outcome.Results[0]; len(seeds) > 0 {
-			t := &Target{Name: seeds[0].Name, Repos: outcome.Repos}
-			if err := x.expand(ctx, t, []Outcome[[]Match]{outcome}, nil); err != nil {
+			t := &target{Name: seeds[0].Name, Repos: outcome.Repos}
+			if err := x.expand(ctx, t, []solve.Outcome[[]solve.Match]{outcome}, nil); err != nil {
 				return nil, err
 			}
-			t.Finish()
-			targets = append(targets, t)
+			targets = append(targets, Declared{t.Name, t.Repos, t.Matches})
 		}
 	}
 	return targets, nil
 }
 
-func (v *View) listed(file *File, use *cuse.Use) []Match {
+func (v *view) listed(file *solve.File, use *cuse.Use) []solve.Match {
 	for _, d := range v.InFile(file, use.Name) {
 		if d.Flags&symbol.Hint == 0 || d.Line != use.Line || d.Column != use.Column {
 			continue
 		}
-		if d.floats() && len(v.identify(d).scopes) == 0 {
-			d = d.withPrefix(v.pastedPrefix(d))
+		if floats(d) && len(v.identify(d).scopes) == 0 {
+			d = withPrefix(d, v.pastedPrefix(d))
 		}
-		return v.seeds(found{defs: []Def{d}})
+		return v.seeds(found{defs: []solve.Def{d}})
 	}
 	return nil
 }

@@ -1,17 +1,18 @@
-package xref
+package cxx
 
 import (
 	"slices"
 	"strings"
 
 	"github.com/tine-search/tine/internal/lang/symbol"
+	"github.com/tine-search/tine/router/internal/xref/solve"
 )
 
 // A typ is a class or an enum of the repo, a type of the standard library, or a built-in type. Nil is an unknown type.
 type typ struct {
 	// def is that of a class or an enum, and variants are the specializations of a template.
-	def      Def
-	variants []Def
+	def      solve.Def
+	variants []solve.Def
 	// standard is the name in namespace std.
 	standard  string
 	arguments []argument
@@ -56,7 +57,7 @@ type argument struct {
 	in    *scope
 }
 
-func (v *View) argument(arguments []argument, i int) *typ {
+func (v *view) argument(arguments []argument, i int) *typ {
 	switch {
 	case i >= len(arguments):
 		return nil
@@ -124,7 +125,7 @@ func isBuiltin(text string) bool {
 }
 
 // typeOf returns the type that a text names in a scope.
-func (v *View) typeOf(text string, in *scope) *typ {
+func (v *view) typeOf(text string, in *scope) *typ {
 	text = strings.TrimSuffix(text, "...")
 	if pointee, found := strings.CutSuffix(text, "*"); found {
 		return pointerTo(v.typeOf(pointee, in))
@@ -154,7 +155,7 @@ func (v *View) typeOf(text string, in *scope) *typ {
 }
 
 // typeFrom returns the type that was found, given the template arguments after its name.
-func (v *View) typeFrom(f found, arguments []argument) (t *typ) {
+func (v *view) typeFrom(f found, arguments []argument) (t *typ) {
 	defer func() { t = t.through(f) }()
 	if len(f.defs) == 0 || f.typ != nil && len(arguments) == 0 {
 		return f.typ
@@ -162,7 +163,7 @@ func (v *View) typeFrom(f found, arguments []argument) (t *typ) {
 	switch d := f.defs[0]; {
 	case d.Kind == symbol.Typedef:
 		return v.declaredType(d, f.owner, arguments)
-	case !d.isType():
+	case !isType(d):
 		return nil
 	}
 	defs := f.defs
@@ -184,13 +185,13 @@ func (v *View) typeFrom(f found, arguments []argument) (t *typ) {
 	return t
 }
 
-func isSpecializedFor(d Def, argument string) bool {
+func isSpecializedFor(d solve.Def, argument string) bool {
 	pattern := parseName("_" + d.Type)[0].arguments
 	return d.Flags&symbol.Specialization != 0 && len(d.Parameters) == 0 && len(pattern) > 0 && symbol.BaseName(pattern[0]) == symbol.BaseName(argument)
 }
 
 // definitionsOf returns the definitions of a class that some declarations start with.
-func (v *View) definitionsOf(declarations []Def) (defs []Def) {
+func (v *view) definitionsOf(declarations []solve.Def) (defs []solve.Def) {
 	for _, d := range declarations {
 		if d.Role == symbol.Definition && d.Kind != symbol.Typedef {
 			defs = append(defs, d)
@@ -212,7 +213,7 @@ func (v *View) definitionsOf(declarations []Def) (defs []Def) {
 
 // declaredType returns the type of a variable, a function's result, or what an alias stands for.
 // owner is the instance that the symbol was found in, and arguments are those of the symbol's own template.
-func (v *View) declaredType(d Def, owner *typ, arguments []argument) *typ {
+func (v *view) declaredType(d solve.Def, owner *typ, arguments []argument) *typ {
 	if d.Kind == symbol.Enumerator {
 		return builtin
 	}
@@ -235,7 +236,7 @@ func (v *View) declaredType(d Def, owner *typ, arguments []argument) *typ {
 }
 
 // parameter looks a name up among a template's parameters. position maps a parameter to its argument.
-func (v *View) parameter(name string, parameters []string, arguments []argument, in *scope, position func(i int) int) (t *typ, isParameter bool) {
+func (v *view) parameter(name string, parameters []string, arguments []argument, in *scope, position func(i int) int) (t *typ, isParameter bool) {
 	for i, parameter := range parameters {
 		own, byDefault, _ := strings.Cut(parameter, "=")
 		if own != name {
@@ -257,7 +258,7 @@ func (v *View) parameter(name string, parameters []string, arguments []argument,
 }
 
 // classParameter looks a name up among the parameters of one instance.
-func (v *View) classParameter(t *typ, name string) (*typ, bool) {
+func (v *view) classParameter(t *typ, name string) (*typ, bool) {
 	if len(t.def.Parameters) == 0 {
 		return nil, false
 	}
@@ -281,7 +282,7 @@ func (v *View) classParameter(t *typ, name string) (*typ, bool) {
 }
 
 // basesOf returns the direct bases of a class. One that is unknown is nil.
-func (v *View) basesOf(t *typ) []*typ {
+func (v *view) basesOf(t *typ) []*typ {
 	if t.bases != nil || len(t.def.Bases) == 0 || !v.enter(t.def.Symbol) {
 		return t.bases
 	}

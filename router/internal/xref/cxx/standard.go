@@ -1,8 +1,10 @@
-package xref
+package cxx
 
 import (
 	"strconv"
 	"strings"
+
+	"github.com/tine-search/tine/router/internal/xref/profile"
 )
 
 // The standard library is not in a repo, or is too intricate to follow if it is, so what its common types hold is built in.
@@ -45,7 +47,7 @@ func standard(name string, held ...*typ) *typ {
 	return t
 }
 
-func (v *View) standardType(c component, in *scope) *typ {
+func (v *view) standardType(c component, in *scope) *typ {
 	t := &typ{standard: c.name, arguments: c.argumentsIn(in)}
 	switch trait, isAlias := strings.CutSuffix(c.name, "_t"); {
 	case isAlias && shapeOf(trait) == traitShape:
@@ -59,7 +61,7 @@ func (v *View) standardType(c component, in *scope) *typ {
 	return t
 }
 
-func (v *View) applyTrait(t *typ) *typ {
+func (v *view) applyTrait(t *typ) *typ {
 	switch t.standard {
 	case "conditional":
 		// The choice is mostly between a type and its const twin.
@@ -80,7 +82,7 @@ func (v *View) applyTrait(t *typ) *typ {
 }
 
 // held returns what a container or a smart pointer holds.
-func (v *View) held(t *typ) *typ {
+func (v *view) held(t *typ) *typ {
 	switch shapeOf(t.standard) {
 	case sequenceShape, pointerShape:
 		return v.argument(t.arguments, 0)
@@ -92,7 +94,7 @@ func (v *View) held(t *typ) *typ {
 }
 
 // standardMember gives the type of a member, or of its result if it is a function.
-func (v *View) standardMember(t *typ, name string) found {
+func (v *view) standardMember(t *typ, name string) found {
 	f := found{settled: true, qualifier: t.standard}
 	shape := shapeOf(t.standard)
 	switch name {
@@ -134,7 +136,7 @@ func (v *View) standardMember(t *typ, name string) found {
 
 // wellKnownCall gives the result of the templates whose declared result says nothing: the standard library's,
 // and the casts and range adaptors that LLVM and the projects which copy its idioms use everywhere.
-func (v *View) wellKnownCall(callee component, in *scope, first func() *typ) (result *typ, isKnown bool) {
+func (v *view) wellKnownCall(callee component, in *scope, first func() *typ) (result *typ, isKnown bool) {
 	if len(callee.arguments) > 0 {
 		switch callee.name {
 		case "cast", "dyn_cast", "cast_or_null", "dyn_cast_or_null", "cast_if_present", "dyn_cast_if_present":
@@ -167,7 +169,7 @@ func (v *View) wellKnownCall(callee component, in *scope, first func() *typ) (re
 }
 
 // part returns one member of a pair or a tuple.
-func (v *View) part(t *typ, index int) *typ {
+func (v *view) part(t *typ, index int) *typ {
 	if t != nil && (t.standard == "pair" || t.standard == "tuple") {
 		return v.argument(t.arguments, index).through(found{guessed: t.guessed})
 	}
@@ -178,12 +180,10 @@ func (v *View) part(t *typ, index int) *typ {
 }
 
 // generatedBase returns what llvm-tblgen derives a class such as ArmGenInstrInfo from, for a repo without its build's files.
-func (v *View) generatedBase(written string, in *scope) *typ {
-	for _, kind := range [...]string{"InstrInfo", "RegisterInfo", "SubtargetInfo"} {
-		if strings.HasSuffix(written, "Gen"+kind) {
-			if t := v.typeOf("Target"+kind, in); t.isClass() {
-				return &typ{def: t.def, behindGap: true, guessed: t.guessed}
-			}
+func (v *view) generatedBase(written string, in *scope) *typ {
+	if base := profile.GeneratedBase(written); base != "" {
+		if t := v.typeOf(base, in); t.isClass() {
+			return &typ{def: t.def, behindGap: true, guessed: t.guessed}
 		}
 	}
 	return nil

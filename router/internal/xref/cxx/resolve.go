@@ -1,4 +1,4 @@
-package xref
+package cxx
 
 import (
 	"math"
@@ -7,6 +7,7 @@ import (
 
 	"github.com/tine-search/tine/internal/lang/cxx/cuse"
 	"github.com/tine-search/tine/internal/lang/symbol"
+	"github.com/tine-search/tine/router/internal/xref/solve"
 )
 
 // A resolution is what a use means.
@@ -26,7 +27,7 @@ func (r *resolution) isMemberAccess() bool {
 }
 
 // resolve works out a use in a file of the C family.
-func (v *View) resolve(file *File, use *cuse.Use) resolution {
+func (v *view) resolve(file *solve.File, use *cuse.Use) resolution {
 	r := resolution{use: use}
 	if use.Form == cuse.Local {
 		r.settled = true
@@ -35,7 +36,7 @@ func (v *View) resolve(file *File, use *cuse.Use) resolution {
 	own := v.InFile(file, use.Name)
 	for _, d := range own {
 		if d.Line == use.Line && d.Column == use.Column && len(v.identify(d).scopes) > 0 {
-			r.defs, r.declared = []Def{d}, true
+			r.defs, r.declared = []solve.Def{d}, true
 			return r
 		}
 	}
@@ -57,7 +58,7 @@ func (v *View) resolve(file *File, use *cuse.Use) resolution {
 		r.found = macro()
 		return r
 	}
-	if isBare && slices.ContainsFunc(own, func(d Def) bool { return d.Kind == symbol.Macro && d.Line <= use.Line }) {
+	if isBare && slices.ContainsFunc(own, func(d solve.Def) bool { return d.Kind == symbol.Macro && d.Line <= use.Line }) {
 		if r.found = macro(); r.ok() {
 			return r
 		}
@@ -85,12 +86,12 @@ func (v *View) resolve(file *File, use *cuse.Use) resolution {
 	if n.typesOnly && r.settled && len(r.defs) == 0 && !isBare {
 		r.qualifier = "std"
 	}
-	r.blind = r.blind || use.InMacro || file.isFragment()
+	r.blind = r.blind || use.InMacro || isFragment(file)
 	return r
 }
 
 // namespace finds the namespace that a qualifier names, unless a class in the scope has that name.
-func (v *View) namespace(written string, in *scope) found {
+func (v *view) namespace(written string, in *scope) found {
 	components := parseName(written)
 	name := components[len(components)-1].name
 	if f := v.inClasses(components[0].name, in, forType); f.ok() {
@@ -101,14 +102,14 @@ func (v *View) namespace(written string, in *scope) found {
 		for _, namespace := range level {
 			defs := v.named(name).byScope[symbol.Join(namespace, outer)]
 			for _, d := range defs {
-				if d.File.Test && d.File.Path != in.file.Path || !v.repos.Intersects(d.File.Repos) || v.nearness(in, d.File) == outOfSight {
+				if d.File.Test && d.File.Path != in.file.Path || !v.Repos().Intersects(d.File.Repos) || v.nearness(in, d.File) == outOfSight {
 					continue
 				}
-				if d.isType() && v.Within(d.File.Repos) {
+				if isType(d) && v.Within(d.File.Repos) {
 					return found{}
 				}
 				if d.Kind == symbol.Namespace && v.Within(d.File.Repos) {
-					return found{defs: []Def{d}}
+					return found{defs: []solve.Def{d}}
 				}
 			}
 		}
@@ -117,30 +118,30 @@ func (v *View) namespace(written string, in *scope) found {
 }
 
 // fits says whether a use that has not been resolved may be one of a symbol.
-func (v *View) fits(r *resolution, d Def, id *identity) bool {
+func (v *view) fits(r *resolution, d solve.Def, id *identity) bool {
 	switch use := r.use; {
-	case d.File.Syntax != symbol.CFamily || !d.accepts(use.Arguments) && d.Role == symbol.Declaration || d.isConstructor():
+	case d.File.Syntax != symbol.CFamily || !accepts(d, use.Arguments) && d.Role == symbol.Declaration || isConstructor(d):
 		return false
 	case use.Form == cuse.Conditional:
 		return d.Kind == symbol.Macro
-	case (use.Form == cuse.Base || use.Form == cuse.Qualifying) && id.Sort == symbol.Other:
+	case (use.Form == cuse.Base || use.Form == cuse.Qualifying) && id.Category == symbol.Other:
 		return false
 	case id.Path != "" && v.nearness(r.in, d.File) == outOfSight:
 		return false
-	case d.isInFunction() && !v.sharesFunction(d, r.in.file, use.Line):
+	case isInFunction(d) && !v.sharesFunction(d, r.in.file, use.Line):
 		return false
-	case r.isMemberAccess() && id.kind != symbol.Method && id.kind != symbol.Field && (id.kind != symbol.Enumerator || !d.isMember()):
+	case r.isMemberAccess() && id.kind != symbol.Method && id.kind != symbol.Field && (id.kind != symbol.Enumerator || !isMember(d)):
 		return false
 	case r.qualifier == "std":
 		// The library opens its namespace with a macro.
-		return symbol.EndsWith(id.scopes[0], "std") || id.scopes[0] == "" && !d.File.isSource()
+		return symbol.EndsWith(id.scopes[0], "std") || id.scopes[0] == "" && !isSource(d.File)
 	case r.qualifier != "":
 		return isQualifiedBy(d, id, r.qualifier)
 	}
-	return r.blind || r.isMemberAccess() || !d.isMember()
+	return r.blind || r.isMemberAccess() || !isMember(d)
 }
 
-func isQualifiedBy(d Def, id *identity, qualifier string) bool {
+func isQualifiedBy(d solve.Def, id *identity, qualifier string) bool {
 	return slices.ContainsFunc(id.scopes, func(scope string) bool {
 		return symbol.EndsWith(scope, qualifier) || d.Kind == symbol.Enumerator && qualifier != "::" && symbol.EndsWith(symbol.Join(scope, d.Type), qualifier)
 	})

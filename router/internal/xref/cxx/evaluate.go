@@ -1,4 +1,4 @@
-package xref
+package cxx
 
 import (
 	"slices"
@@ -6,12 +6,13 @@ import (
 
 	"github.com/tine-search/tine/internal/lang/cxx/cuse"
 	"github.com/tine-search/tine/internal/lang/symbol"
+	"github.com/tine-search/tine/router/internal/xref/solve"
 )
 
 var forValue = need{arguments: cuse.NotCalled}
 
 // evaluate returns the type of an expression.
-func (v *View) evaluate(steps []cuse.Step, in *scope) *typ {
+func (v *view) evaluate(steps []cuse.Step, in *scope) *typ {
 	if len(steps) == 0 {
 		return nil
 	}
@@ -45,7 +46,7 @@ func (v *View) evaluate(steps []cuse.Step, in *scope) *typ {
 }
 
 // meaning looks up the name that an expression ends in.
-func (v *View) meaning(steps []cuse.Step, in *scope, n need) found {
+func (v *view) meaning(steps []cuse.Step, in *scope, n need) found {
 	last := steps[len(steps)-1]
 	if last.Op == cuse.Name {
 		return v.lookUpText(last.Text, in, n)
@@ -66,17 +67,17 @@ func (v *View) meaning(steps []cuse.Step, in *scope, n need) found {
 }
 
 // valueOf returns the type of the variable that was found.
-func (v *View) valueOf(f found) *typ {
+func (v *view) valueOf(f found) *typ {
 	if len(f.defs) == 0 {
 		return f.typ.through(f)
 	}
-	if d := f.defs[0]; !f.unsure && !d.isType() && !d.isFunction() {
+	if d := f.defs[0]; !f.unsure && !isType(d) && !isFunction(d) {
 		return v.declaredType(d, f.owner, nil).through(f)
 	}
 	return nil
 }
 
-func (v *View) call(callee []cuse.Step, call cuse.Step, in *scope) *typ {
+func (v *view) call(callee []cuse.Step, call cuse.Step, in *scope) *typ {
 	if len(callee) == 0 {
 		return nil
 	}
@@ -103,9 +104,9 @@ func (v *View) call(callee []cuse.Step, call cuse.Step, in *scope) *typ {
 		return f.typ.through(f)
 	case f.unsure:
 		return nil
-	case f.defs[0].isType():
+	case isType(f.defs[0]):
 		return v.typeFrom(f, arguments)
-	case !f.defs[0].isFunction():
+	case !isFunction(f.defs[0]):
 		return v.callMember(v.valueOf(f), "operator()", call.Count)
 	}
 	d := f.defs[0]
@@ -121,14 +122,14 @@ func (v *View) call(callee []cuse.Step, call cuse.Step, in *scope) *typ {
 }
 
 // result returns that of the overloads which fit a call, unless they disagree.
-func (v *View) result(f found, arguments []argument, count int) *typ {
+func (v *view) result(f found, arguments []argument, count int) *typ {
 	const mostOverloads = 6
 	var (
 		result *typ
 		tried  []string
 	)
 	for _, d := range f.defs {
-		if len(tried) > 0 && !d.accepts(count) || slices.Contains(tried, d.Type) || len(tried) == mostOverloads {
+		if len(tried) > 0 && !accepts(d, count) || slices.Contains(tried, d.Type) || len(tried) == mostOverloads {
 			continue
 		}
 		tried = append(tried, d.Type)
@@ -158,7 +159,7 @@ func nameOf(t *typ) string {
 	return t.standard
 }
 
-func (v *View) callMember(t *typ, name string, count int) *typ {
+func (v *view) callMember(t *typ, name string, count int) *typ {
 	f := v.member(t, name, need{arguments: count})
 	if len(f.defs) == 0 {
 		return f.typ.through(f)
@@ -167,7 +168,7 @@ func (v *View) callMember(t *typ, name string, count int) *typ {
 }
 
 // throughArrow returns the type whose members an arrow reaches.
-func (v *View) throughArrow(t *typ) *typ {
+func (v *view) throughArrow(t *typ) *typ {
 	const longestChain = 4
 	for range longestChain {
 		if t == nil || t.pointee != nil {
@@ -192,7 +193,7 @@ func (v *View) throughArrow(t *typ) *typ {
 	return t
 }
 
-func (v *View) dereference(t *typ) *typ {
+func (v *view) dereference(t *typ) *typ {
 	if t == nil {
 		return nil
 	}
@@ -201,7 +202,7 @@ func (v *View) dereference(t *typ) *typ {
 	}
 	f := v.member(t, "operator*", need{})
 	switch {
-	case !f.ok() && !f.blind || len(f.defs) > 0 && !f.defs[0].accepts(0):
+	case !f.ok() && !f.blind || len(f.defs) > 0 && !accepts(f.defs[0], 0):
 		return t // the result of a cast
 	case len(f.defs) == 0:
 		return f.typ.through(f)
@@ -210,7 +211,7 @@ func (v *View) dereference(t *typ) *typ {
 }
 
 // element returns the type of a range's elements.
-func (v *View) element(t *typ) *typ {
+func (v *view) element(t *typ) *typ {
 	if t != nil && t.pointee != nil {
 		return t.pointee
 	}
@@ -218,8 +219,8 @@ func (v *View) element(t *typ) *typ {
 }
 
 // macro finds the macros of a name that a scope may see.
-func (v *View) macro(name string, in *scope, line int, isCalled bool) found {
-	seen := v.inSight(nil, in, v.named(name).macros, func(d Def) bool {
+func (v *view) macro(name string, in *scope, line int, isCalled bool) found {
+	seen := v.inSight(nil, in, v.named(name).macros, func(d solve.Def) bool {
 		return (isCalled || d.Signature.Accepted != symbol.AnyNumber) && (d.File.Path != in.file.Path || d.Line <= line)
 	})
 	if len(seen) == 0 {

@@ -1,4 +1,4 @@
-package xref
+package cxx
 
 import (
 	"slices"
@@ -7,13 +7,14 @@ import (
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/lang/cxx/cuse"
 	"github.com/tine-search/tine/internal/lang/symbol"
+	"github.com/tine-search/tine/router/internal/xref/solve"
 )
 
 // A scope is a place that names are looked up from.
 type scope struct {
-	file *File
+	file *solve.File
 	// host is the file that includes a fragment.
-	host *File
+	host *solve.File
 	// class is the innermost one around, if any. lostClass says that there is one, which could not be found.
 	class     *typ
 	lostClass bool
@@ -52,9 +53,9 @@ type contextKey struct {
 }
 
 // scopeAt returns the scope that a use or a symbol on some line is in.
-func (v *View) scopeAt(file *File, at cuse.Scope, line int, usings ...string) *scope {
+func (v *view) scopeAt(file *solve.File, at cuse.Scope, line int, usings ...string) *scope {
 	key := contextKey{file: file.FileID, scope: at, usings: strings.Join(usings, " ")}
-	var class Def
+	var class solve.Def
 	if at.Name != at.Namespace {
 		outer, name := symbol.Split(at.Name)
 		for _, d := range v.InFile(file, name) {
@@ -62,7 +63,7 @@ func (v *View) scopeAt(file *File, at cuse.Scope, line int, usings ...string) *s
 			switch {
 			case d.Role != symbol.Definition || d.FirstLine > line:
 				continue
-			case d.isFunction() && isAround: // around a local class
+			case isFunction(d) && isAround: // around a local class
 				return v.scopeAround(d)
 			case d.Kind != symbol.Class && d.Kind != symbol.Enum:
 				continue
@@ -72,7 +73,7 @@ func (v *View) scopeAt(file *File, at cuse.Scope, line int, usings ...string) *s
 				break
 			}
 			// A qualifier has lost its template arguments, but a specialization's members mostly follow it.
-			if d.Flags&symbol.Specialization != 0 && !d.isInFunction() && at.Qualifier != "" && symbol.EndsWith(d.QualifiedName(), at.Qualifier) {
+			if d.Flags&symbol.Specialization != 0 && !isInFunction(d) && at.Qualifier != "" && symbol.EndsWith(d.QualifiedName(), at.Qualifier) {
 				class, key.classLine = d, d.Line
 			}
 		}
@@ -81,7 +82,7 @@ func (v *View) scopeAt(file *File, at cuse.Scope, line int, usings ...string) *s
 		return s
 	}
 	s := &scope{file: file, namespace: at.Namespace, usings: usings}
-	if file.isFragment() {
+	if isFragment(file) {
 		v.adoptHost(s, at)
 	}
 	switch {
@@ -98,17 +99,17 @@ func (v *View) scopeAt(file *File, at cuse.Scope, line int, usings ...string) *s
 }
 
 // adoptHost lets a fragment see what the file that includes it sees.
-func (v *View) adoptHost(s *scope, at cuse.Scope) {
+func (v *view) adoptHost(s *scope, at cuse.Scope) {
 	includers := v.includersOf(s.file)
 	if len(includers) == 0 {
 		return
 	}
 	// A list that many files include is in the scope of none of them.
-	if slices.ContainsFunc(includers, func(d Def) bool { return d.File.Path != includers[0].File.Path }) && at.Name == "" && !s.file.Generated {
+	if slices.ContainsFunc(includers, func(d solve.Def) bool { return d.File.Path != includers[0].File.Path }) && at.Name == "" && !s.file.Generated {
 		return
 	}
-	host := includers[max(slices.IndexFunc(includers, Def.isMember), 0)]
-	if s.host = host.File; at.Namespace != "" || host.File.isFragment() {
+	host := includers[max(slices.IndexFunc(includers, isMember), 0)]
+	if s.host = host.File; at.Namespace != "" || isFragment(host.File) {
 		return
 	}
 	if s.namespace = host.Namespace; at.Name == "" {
@@ -118,7 +119,7 @@ func (v *View) adoptHost(s *scope, at cuse.Scope) {
 }
 
 // enterQualifier moves a scope into the class or the namespace that a definition is qualified with.
-func (v *View) enterQualifier(s *scope, qualifier string) {
+func (v *view) enterQualifier(s *scope, qualifier string) {
 	if class := v.typeOf(qualifier, s.nested()); class.isClass() {
 		s.class, s.namespace = class, v.scopeOfType(class).namespace
 		return
@@ -128,17 +129,17 @@ func (v *View) enterQualifier(s *scope, qualifier string) {
 }
 
 // scopeAround returns the scope that a symbol is declared in.
-func (v *View) scopeAround(d Def) *scope {
+func (v *view) scopeAround(d solve.Def) *scope {
 	return v.scopeAt(d.File, cuse.Scope{Name: d.Scope, Namespace: d.Namespace, Qualifier: d.Qualifier}, d.Line)
 }
 
 // scopeOfType returns the scope inside one instance of a class.
-func (v *View) scopeOfType(t *typ) *scope {
+func (v *view) scopeOfType(t *typ) *scope {
 	if t.inside == nil {
 		around := cuse.Scope{Name: t.def.Namespace, Namespace: t.def.Namespace}
 		s := v.scopeAt(t.def.File, around, t.def.Line).nested()
-		if (t.def.Qualifier != "" || t.def.isInFunction()) && v.enter(t.def.Symbol) {
-			if t.def.isInFunction() {
+		if (t.def.Qualifier != "" || isInFunction(t.def)) && v.enter(t.def.Symbol) {
+			if isInFunction(t.def) {
 				s = v.scopeAround(t.def).nested()
 			} else if outer := v.outerOf(t); outer != nil {
 				s.namespace = v.scopeOfType(outer).namespace
@@ -154,8 +155,8 @@ func (v *View) scopeOfType(t *typ) *scope {
 }
 
 // outerOf returns the class around another, if any.
-func (v *View) outerOf(t *typ) *typ {
-	if t.outer == nil && t.def.isMember() && v.enter(t.def.Symbol) {
+func (v *view) outerOf(t *typ) *typ {
+	if t.outer == nil && isMember(t.def) && v.enter(t.def.Symbol) {
 		t.outer = v.scopeAround(t.def).class
 		v.leave()
 	}
@@ -163,7 +164,7 @@ func (v *View) outerOf(t *typ) *typ {
 }
 
 // levelsIn returns the namespaces that a scope sees, innermost first.
-func (v *View) levelsIn(s *scope) [][]string {
+func (v *view) levelsIn(s *scope) [][]string {
 	if s.levels == nil {
 		usings := v.outline(s.file).usings
 		if s.host != nil {

@@ -1,0 +1,54 @@
+package xref
+
+import (
+	"github.com/tine-search/tine/internal/lang/cxx/cuse"
+	"github.com/tine-search/tine/internal/lang/symbol"
+	"github.com/tine-search/tine/router/internal/xref/solve"
+	"github.com/tine-search/tine/router/internal/xref/tablegen"
+)
+
+// Classify says how an occurrence of the target's name relates to the target.
+func (t *Target) Classify(v *solve.View, file *solve.File, use *cuse.Use) solve.Classification {
+	switch {
+	case !v.Within(t.Repos):
+		return solve.Classification{}
+	case t.local != nil:
+		return t.classifyLocal(file, use)
+	case tablegen.Handles(file, use):
+		return t.resolver.tablegen.Classify(v, &t.MatchSet, file, use)
+	case file.Syntax == symbol.CFamily:
+		return t.classifyCxx(v, file, use)
+	default:
+		return t.classifyByName(v, file, use)
+	}
+}
+
+func (t *Target) classifyLocal(file *solve.File, use *cuse.Use) solve.Classification {
+	if use.Form != cuse.Local || *t.local != file.At(use.LocalLine, use.LocalColumn) {
+		return solve.Classification{}
+	}
+	result := solve.Classification{Refers: true, Resolved: true, Entity: t.Matches[0].Entity}
+	if use.Line == use.LocalLine && use.Column == use.LocalColumn {
+		result.Role = symbol.Definition
+		result.Kind = symbol.Variable
+	}
+	return result
+}
+
+func (t *Target) classifyCxx(v *solve.View, file *solve.File, use *cuse.Use) solve.Classification {
+	inCxx := t.HasSyntax(v, symbol.CFamily)
+	qualifier, isRecord := t.cxxQualifier(v)
+	if !inCxx && qualifier == "" && !t.NameOnly && !isRecord && v.Within(t.MatchedRepos()) {
+		return solve.Classification{} // The target belongs to another language.
+	}
+	result := t.cxx.Classify(v, file, use)
+	if !inCxx && result.Undeclared {
+		// The declaration would be in a generated or system header, so only the qualifiers can be compared.
+		result.Refers = qualifiersAgree(qualifier, result.Qualifier)
+	}
+	return result.Classification
+}
+
+func qualifiersAgree(a, b string) bool {
+	return a == "" || b == "" || symbol.EndsWith(a, b) || symbol.EndsWith(b, a)
+}

@@ -1,0 +1,152 @@
+package tablegen
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tine-search/tine/internal/lang/cxx/cuse"
+	"github.com/tine-search/tine/internal/lang/symbol"
+	td "github.com/tine-search/tine/internal/lang/tablegen"
+	"github.com/tine-search/tine/router/internal/xref/solve"
+)
+
+// fieldIn finds a field of a class or a record, or else in the nearest class above it that declares one.
+func (v *view) fieldIn(owner solve.Def, name string) solve.Def {
+	const mostClasses = 400
+	queue := []solve.Def{owner}
+	for i := 0; i < len(queue) && i < mostClasses; i++ {
+		class := queue[i]
+		for _, d := range v.InFile(class.File, name) {
+			if d.Kind == symbol.Field && d.Scope == class.QualifiedName() && class.FirstLine <= d.Line && d.Line <= class.LastLine {
+				return d
+			}
+		}
+		for _, parent := range v.parents(class, nil) {
+			if parent.Resolved && !slices.ContainsFunc(queue, func(d solve.Def) bool { return d.Location() == parent.Location() }) {
+				queue = append(queue, parent.Def)
+			}
+		}
+	}
+	return solve.Def{}
+}
+
+// ownField finds a field of the class or the def that a line is in.
+func (v *view) ownField(file *solve.File, name string, line int) solve.Def {
+	if !slices.ContainsFunc(v.Lookup(inTableGen(name)), func(d solve.Def) bool { return d.Kind == symbol.Field }) {
+		return solve.Def{}
+	}
+	if owners := v.Outline(file).RecordsAround(line); len(owners) > 0 {
+		return v.fieldIn(solve.Def{Symbol: &owners[0], File: file}, name)
+	}
+	return solve.Def{}
+}
+
+// objectOf returns the class or the record that a chain of names such as info.Type has its fields from.
+func (v *view) objectOf(file *solve.File, chain []cuse.Step, line int) solve.Def {
+	name := chain[len(chain)-1].Text
+	var holder solve.Def
+	if len(chain) == 1 {
+		holder = v.valueNamed(file, name, line)
+	} else if object := v.objectOf(file, chain[:len(chain)-1], line); object.Symbol != nil {
+		holder = v.fieldIn(object, name)
+	}
+	if holder.Symbol == nil || holder.Kind == symbol.Record {
+		return holder
+	}
+	class := holder.Type
+	if list, isElement := strings.CutPrefix(class, symbol.ElementOf); isElement {
+		if holder = v.valueNamed(file, list, holder.Line); holder.Symbol == nil {
+			return solve.Def{}
+		}
+		class = strings.TrimSuffix(strings.TrimPrefix(holder.Type, "list<"), ">")
+	}
+	if class == "" {
+		return solve.Def{}
+	}
+	return resolvedDefinition(v.global(holder.File, class, symbol.Class))
+}
+
+// valueNamed finds the argument, the variable, the field or the record that a name stands for on a line.
+func (v *view) valueNamed(file *solve.File, name string, line int) solve.Def {
+	if name == "" {
+		return solve.Def{}
+	}
+	if bound := v.Outline(file).BoundAt(name, line); bound != nil {
+		return solve.Def{Symbol: bound, File: file}
+	}
+	if field := v.ownField(file, name, line); field.Symbol != nil {
+		return field
+	}
+	return resolvedDefinition(v.global(file, name, symbol.Record))
+}
+
+func resolvedDefinition(referents []Referent) solve.Def {
+	for _, r := range referents {
+		if r.Resolved && r.Role == symbol.Definition {
+			if r.inner.Symbol != nil {
+				return r.inner
+			}
+			return r.Def
+		}
+	}
+	return solve.Def{}
+}
+
+// resolveField resolves a field after a dot or a let.
+func (v *view) resolveField(file *solve.File, use *cuse.Use) (referents []Referent) {
+	var field, guess solve.Def
+	if objects := use.Path[:len(use.Path)-1]; len(objects) == 0 {
+		if field = v.ownField(file, use.Name, use.Line); field.Symbol == nil {
+			guess = v.fieldOfNext(file, use)
+		}
+	} else if object := v.objectOf(file, objects, use.Line); object.Symbol != nil {
+		field = v.fieldIn(object, use.Name)
+	}
+	if field.Symbol != nil {
+		return []Referent{{Def: field, Resolved: true}}
+	}
+	referents = slices.Clone(v.visibleFields(file, use.Name))
+	if guess.Symbol != nil {
+		rank := func(r Referent) int {
+			if r.Location() == guess.Location() {
+				return 0
+			}
+			return 1
+		}
+		slices.SortStableFunc(referents, func(a, b Referent) int { return rank(a) - rank(b) })
+	}
+	return referents
+}
+
+// fieldOfNext takes the first record after `let ... in` for a sample of those that it applies to.
+func (v *view) fieldOfNext(file *solve.File, use *cuse.Use) solve.Def {
+	const reach = 12
+	for _, next := range v.Outline(file).Between(use.Line, use.Line+reach) {
+		if len(next.Bases) > 0 && len(v.visibleFields(file, use.Name)) > 1 {
+			return v.fieldIn(solve.Def{Symbol: &next, File: file}, use.Name)
+		}
+	}
+	return solve.Def{}
+}
+
+// visibleFields returns all the fields of a name that a file may see. Nearness does not choose among them.
+func (v *view) visibleFields(from *solve.File, name string) []Referent {
+	return v.memoize(memoKey{name, symbol.Field, from.FileID}, func() (referents []Referent) {
+		includes := v.Outline(from).Includes()
+		nearness := func(d solve.Def) td.Nearness { return td.NearnessOf(d.File.Path, from.Path, includes) }
+		for _, d := range v.Lookup(inTableGen(name)) {
+			if d.Kind == symbol.Field && nearness(d).IsVisible() && v.Within(d.File.Repos) {
+				referents = append(referents, Referent{Def: d})
+			}
+		}
+		slices.SortStableFunc(referents, func(a, b Referent) int { return int(nearness(b.Def) - nearness(a.Def)) })
+		// Another project's headers only count if this project has no such field.
+		if len(referents) > 0 && nearness(referents[0].Def) > td.Shared {
+			referents = slices.DeleteFunc(referents, func(r Referent) bool { return nearness(r.Def) == td.Shared })
+		}
+		if len(referents) == 1 {
+			referents[0].Resolved = true
+		}
+		return referents
+	})
+}

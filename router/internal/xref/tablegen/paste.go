@@ -1,0 +1,154 @@
+package tablegen
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/tine-search/tine/internal/lang/symbol"
+	td "github.com/tine-search/tine/internal/lang/tablegen"
+	"github.com/tine-search/tine/router/internal/xref/profile"
+	"github.com/tine-search/tine/router/internal/xref/solve"
+)
+
+var parser = &solve.Parser[*td.File]{Parse: td.Parse, SizeFactor: 5}
+
+// Pasted returns the defs and defms, in any LLVM target, that paste a name together.
+func (r *Resolver) Pasted(v *solve.View, name string) []Referent {
+	return r.view(v).pastedRecords(name)
+}
+
+// PastedWhole is a cheaper Pasted. It finds only the records that the scanner could index under their whole name.
+func (r *Resolver) PastedWhole(base *solve.View, name string) []Referent {
+	v := r.view(base)
+	return v.expandAll(name, v.hintsOf(name, []string{name}), false)
+}
+
+// Records returns the records outside tests with a name, written out or pasted, and sets their Namespace.
+// Do not modify the result.
+func (r *Resolver) Records(base *solve.View, name string) []Referent {
+	v := r.view(base)
+	return v.memoize(memoKey{name: name, kind: symbol.Namespace}, func() []Referent {
+		starts := v.hintsOf(name, td.KeysFor(name))
+		for _, r := range v.literalGlobals(name, symbol.Record) {
+			starts = append(starts, r.Def)
+		}
+		starts = slices.DeleteFunc(starts, func(d solve.Def) bool { return d.Kind != symbol.Record || d.File.Test })
+		slices.SortStableFunc(starts, solve.CompareDefs)
+		return v.expandAll(name, starts, true)
+	})
+}
+
+// pastedRecords finds the defs and defms that paste a name together, in any target.
+func (v *view) pastedRecords(name string) []Referent {
+	return v.memoize(memoKey{name: name}, func() []Referent {
+		return v.expandAll(name, v.hintsOf(name, td.KeysFor(name)), false)
+	})
+}
+
+// hintsOf returns the hints under some keys that a name fits.
+func (v *view) hintsOf(name string, keys []string) (hints []solve.Def) {
+	for _, key := range keys {
+		v.Prefetch(inTableGen(key)) // all in one round
+	}
+	for _, key := range keys {
+		for _, d := range v.Lookup(inTableGen(key)) {
+			if d.Flags&symbol.Hint != 0 && td.Matches(cmp.Or(d.Type, d.Name), name) {
+				hints = append(hints, d)
+			}
+		}
+	}
+	slices.SortStableFunc(hints, solve.CompareDefs)
+	return hints
+}
+
+// expandAll runs the defs and defms at the places of some symbols, which are in order, and returns those that make a name.
+func (v *view) expandAll(name string, starts []solve.Def, withNamespace bool) []Referent {
+	for _, d := range starts {
+		if d.File.Repos.Intersects(v.Repos()) {
+			parser.Prefetch(v.View, d.File) // all in one round
+		}
+	}
+	starts = v.Present(starts)
+	var all []expansion
+	for len(starts) > 0 {
+		count := 1
+		for count < len(starts) && starts[count].File.FileID == starts[0].File.FileID {
+			count++
+		}
+		all, starts = append(all, v.expandIn(name, starts[:count], withNamespace)...), starts[count:]
+	}
+	return likeliest(all)
+}
+
+// A expansion is a meaning, with how much of the name was worked out.
+type expansion struct {
+	Referent
+	isExact bool
+	known   int
+}
+
+func (v *view) expandIn(name string, starts []solve.Def, withNamespace bool) (expansions []expansion) {
+	file, parsed := starts[0].File, parser.Tree(v.View, starts[0].File)
+	var among []*td.Statement
+	for _, d := range starts {
+		if s := parsed.At(parsed.Line(d.Line).Start + d.Column - 1); s != nil {
+			among = append(among, s)
+		}
+	}
+	files := map[*td.File]*solve.File{parsed: file}
+	library := func(namespace td.Namespace, global string) *td.File {
+		kind := [...]symbol.Kind{td.Values: symbol.Record, td.Classes: symbol.Class, td.Multiclasses: symbol.Multiclass}
+		d := v.nearestLiteral(file, global, kind[namespace])
+		if d.Symbol == nil {
+			return nil
+		}
+		files[parser.Tree(v.View, d.File)] = d.File
+		return parser.Tree(v.View, d.File)
+	}
+	for _, origin := range parsed.Origins(name, among, library) {
+		outer, _ := symbol.OfStatement(parsed, origin.Outer)
+		p := expansion{Referent: Referent{Def: solve.Def{Symbol: &outer, File: file}}, isExact: origin.Pattern == name}
+		p.Resolved = p.isExact && origin.IsCertain
+		if origin.Inner != nil {
+			p.known = len(origin.Pattern) - strings.Count(origin.Pattern, td.Hole)
+			if inner, _ := symbol.OfStatement(origin.InnerFile, origin.Inner); origin.Inner != origin.Outer {
+				p.inner = solve.Def{Symbol: &inner, File: files[origin.InnerFile]}
+			}
+		}
+		if withNamespace {
+			p.Namespace = origin.Field(profile.NamespaceField)
+		}
+		expansions = append(expansions, p)
+	}
+	return expansions
+}
+
+// nearestLiteral is the look-up that evaluating a name needs. It never evaluates another.
+func (v *view) nearestLiteral(from *solve.File, name string, kind symbol.Kind) solve.Def {
+	for _, r := range v.nearest(from, v.literalGlobals(name, kind)) {
+		if r.Role == symbol.Definition && td.NearnessOf(r.File.Path, from.Path, v.Outline(from).Includes()).IsVisible() {
+			return r.Def
+		}
+	}
+	return solve.Def{}
+}
+
+// likeliest keeps what is known to make the name. Failing that, it keeps the patterns that say most of it.
+func likeliest(expansions []expansion) (referents []Referent) {
+	most, hasResolved := 0, map[*solve.File]bool{}
+	for _, p := range expansions {
+		most, hasResolved[p.File] = max(most, p.known), hasResolved[p.File] || p.Resolved
+	}
+	for _, p := range expansions {
+		// A name is defined once in a program, so a certain origin rules out the other arms of conditions.
+		isRuledOut := !p.Resolved && hasResolved[p.File]
+		isRepeat := slices.ContainsFunc(referents, func(r Referent) bool {
+			return r.Location() == p.Location() && (r.inner.Symbol == nil || p.inner.Symbol == nil || r.inner.Location() == p.inner.Location())
+		})
+		if p.known == most && !isRuledOut && !isRepeat {
+			referents = append(referents, p.Referent)
+		}
+	}
+	return referents
+}
