@@ -151,7 +151,7 @@ func (n *Node) answer(ctx context.Context, generation *catalog.Generation, borro
 	}
 	for len(views) > 0 {
 		request.Slices = slices.Sorted(maps.Keys(views))
-		reply, err := search.Answer(ctx, generation, views, &request)
+		reply, err := dispatch(ctx, generation, views, &request)
 		damage, damaged := errors.AsType[*segment.DamageError](err)
 		if !damaged {
 			return reply, err

@@ -10,8 +10,8 @@ import (
 	"github.com/tine-search/tine/posting"
 )
 
-// A term that spans lines is filtered per file, by mapping each list to rows. That is dear, so only the first few are used.
-const spanningLists = 4
+// maxMultilineLists bounds the posting lists of a term that spans lines. Each must be mapped to rows, which is slow.
+const maxMultilineLists = 4
 
 // candidates are what the index of one slice admits for a program. It may admit too much, never too little.
 type candidates struct {
@@ -19,7 +19,7 @@ type candidates struct {
 	program *program
 	// rows is nil if there are none.
 	rows posting.Set
-	// chunks has, for each scanned term, the chunks that may match.
+	// chunks has, for each chunkTerm, the chunks that may match.
 	chunks []chunkSet
 	// repos caches, for each of the table's sets, those of it that the request is about.
 	repos []*roaring.Bitmap
@@ -38,7 +38,7 @@ func (w *worker) findCandidates(view *View, p *program) (c *candidates, err erro
 	}
 	c.rows.Intersect(byPath)
 	for _, t := range p.terms {
-		if t.kind == scanned {
+		if t.kind == chunkTerm {
 			if _, err := w.chunksOf(c, t); err != nil {
 				return nil, err
 			}
@@ -48,19 +48,19 @@ func (w *worker) findCandidates(view *View, p *program) (c *candidates, err erro
 	return c, nil
 }
 
-// arrange orders the program's plans once for all slices, by the job's largest segment.
+// orderPlans sorts each plan's trigrams by rarity, once for all slices, with the largest segment as the sample.
 // If only some files are wanted, it also says how many chunks of a segment are likely to be read.
-func (j *job) arrange(p *program, files int) error {
+func (j *searchJob) orderPlans(p *program, files int) error {
 	// A file in a page has a few matching chunks, and some false ones come between.
 	const chunksPerFile = 8
 	var (
-		holder *View
-		sample *segment.Content
+		sampleView *View
+		sample     *segment.Content
 	)
 	for _, view := range j.views {
 		for _, s := range view.Segments {
 			if sample == nil || s.Content.Chunks() > sample.Chunks() {
-				holder = view
+				sampleView = view
 				sample = s.Content
 			}
 		}
@@ -73,7 +73,7 @@ func (j *job) arrange(p *program, files int) error {
 	}
 	w := newWorker(j)
 	defer w.release()
-	return holder.Guard(func() (err error) {
+	return sampleView.Guard(func() (err error) {
 		for _, t := range p.terms {
 			if t.matcher != nil && t.words.AdmitsAll() {
 				if t.trigrams, err = w.evaluator.Arrange(sample.Trigrams, t.trigrams); err != nil {
@@ -86,16 +86,16 @@ func (j *job) arrange(p *program, files int) error {
 }
 
 // admits reports whether a row is in a repo of the request and passes the filters. It is not safe for concurrent use.
-func (c *candidates) admits(j *job, row int) bool {
+func (c *candidates) admits(j *searchJob, row int) bool {
 	r := &c.view.Table.Rows[row]
 	if c.repos[r.Set] == nil {
-		c.repos[r.Set] = j.selected(c.view.Table.Sets[r.Set])
+		c.repos[r.Set] = j.Selected(c.view.Table.Sets[r.Set])
 		// A file that a repo of notin: has too adds no line.
 		if slices.ContainsFunc(c.program.notIn, c.view.Table.Sets[r.Set].Contains) {
 			c.repos[r.Set] = roaring.New()
 		}
 	}
-	return !c.repos[r.Set].IsEmpty() && c.program.passes(r)
+	return !c.repos[r.Set].IsEmpty() && c.program.filter.Passes(r)
 }
 
 // reposOf returns the request's repos that have a row that was admitted.
@@ -139,30 +139,30 @@ func (w *worker) rowsOfTerm(c *candidates, t *term) (rows posting.Set, err error
 		rows.Add(row)
 	}
 	switch t.kind {
-	case scanned:
+	case chunkTerm:
 		chunks, err := w.chunksOf(c, t)
 		if err != nil {
 			return nil, err
 		}
 		return w.rowsWith(view, chunks), nil
-	case spanning:
-		return w.rowsOfSpanning(view, t.trigrams)
-	case defined:
+	case multilineTerm:
+		return w.rowsOfMultiline(view, t.trigrams)
+	case definitionTerm:
 		err = view.Names(segment.ExactName(t.bareName), func(p symbol.Posting, blob uint32) bool {
 			if p.Role == symbol.Definition {
-				for _, row := range view.rowsOfBlob.of(int(blob)) {
+				for _, row := range view.RowsByBlob.Rows(int(blob)) {
 					add(int(row))
 				}
 			}
 			return true
 		})
-	case given:
+	case resolvedTerm:
 		for key := range t.hits {
 			for row, end := view.Table.Versions(key.path); row < end; row++ {
 				add(row)
 			}
 		}
-	case added:
+	case addedLinesTerm:
 		rows = slices.Clone(view.allRows)
 	}
 	return rows, err
@@ -177,22 +177,22 @@ func (w *worker) rowsWith(v *View, chunks *chunkSet) posting.Set {
 	}
 	rows := w.job.sets.empty(len(v.Table.Rows))
 	for chunk := range chunks.some.All() {
-		for _, row := range v.rowsOfChunk.of(chunk) {
+		for _, row := range v.rowsByChunk.Rows(chunk) {
 			rows.Add(int(row))
 		}
 	}
 	return rows
 }
 
-func (w *worker) rowsOfSpanning(view *View, plan posting.Plan) (posting.Set, error) {
+func (w *worker) rowsOfMultiline(view *View, plan posting.Plan) (posting.Set, error) {
 	parts, all := plan.Parts()
 	if len(parts) == 0 {
 		var chunks chunkSet
-		err := w.admit(&chunks, view, plan, trigramsOf)
+		err := w.findChunks(&chunks, view, plan, trigramsOf)
 		return w.rowsWith(view, &chunks), err
 	}
 	if all {
-		parts = parts[:min(len(parts), spanningLists)]
+		parts = parts[:min(len(parts), maxMultilineLists)]
 	}
-	return combine(parts, all, func(part posting.Plan) (posting.Set, error) { return w.rowsOfSpanning(view, part) })
+	return combine(parts, all, func(part posting.Plan) (posting.Set, error) { return w.rowsOfMultiline(view, part) })
 }

@@ -7,11 +7,11 @@ import (
 	"github.com/tine-search/tine/posting"
 )
 
-// missesToRefine false chunks cost about as much as reading all of a term's lists.
+// missesToRefine is the number of false positives that cost about as much as reading all of a term's lists.
 const missesToRefine = 6
 
 // A chunkSet is the chunks of a slice in which a term may match. At first it comes from a few lists, which is enough
-// for most terms. If it then proves to admit much that is false, it is refined with the rest.
+// for most terms. If it turns out to have many false positives, it is refined with the other lists.
 type chunkSet struct {
 	known, all bool
 	some       posting.Set
@@ -32,35 +32,43 @@ func (w *worker) chunksOf(c *candidates, t *term) (chunks *chunkSet, err error) 
 	switch {
 	case chunks.known:
 	case t.words.AdmitsAll():
-		err = w.admit(chunks, c.view, t.trigrams, trigramsOf)
+		err = w.findChunks(chunks, c.view, t.trigrams, trigramsOf)
 	default:
-		err = w.admit(chunks, c.view, t.words, identifiersOf)
+		err = w.findChunks(chunks, c.view, t.words, identifiersOf)
 	}
 	return chunks, err
 }
 
-// noteMiss says that a chunk which was admitted for a term does not match it.
-func (w *worker) noteMiss(c *candidates, t *term) error {
+// recordMiss counts a candidate chunk that did not match a term, and refines the candidates after a few.
+func (w *worker) recordMiss(c *candidates, t *term) error {
 	chunks := &c.chunks[t.index]
-	if chunks.all || !t.words.AdmitsAll() || chunks.misses.Add(1) != missesToRefine || chunks.some.Count() < 2*missesToRefine {
+	if chunks.all || !t.words.AdmitsAll() {
+		return nil
+	}
+	if chunks.misses.Add(1) != missesToRefine || chunks.some.Count() < 2*missesToRefine {
 		return nil
 	}
 	refined := new(chunkSet)
 	w.evaluator.Wanted = 0
 	w.evaluator.Thorough = true
-	if err := w.admit(refined, c.view, t.trigrams, trigramsOf); err != nil {
+	if err := w.findChunks(refined, c.view, t.trigrams, trigramsOf); err != nil {
 		return err
 	}
 	chunks.refined.Store(refined)
 	return nil
 }
 
+// A dictionary picks one of a segment's sets of posting lists.
+type dictionary func(*segment.Content) *posting.Keys
+
 func trigramsOf(c *segment.Content) *posting.Keys    { return c.Trigrams }
 func identifiersOf(c *segment.Content) *posting.Keys { return c.Identifiers }
 
-// admit fills a new set by evaluating a plan in each of the slice's segments.
-func (w *worker) admit(chunks *chunkSet, view *View, plan posting.Plan, keysOf func(*segment.Content) *posting.Keys) error {
-	if chunks.known, chunks.all = true, plan.AdmitsAll(); chunks.all {
+// findChunks fills a new set by evaluating a plan in each of the slice's segments.
+func (w *worker) findChunks(chunks *chunkSet, view *View, plan posting.Plan, keysOf dictionary) error {
+	chunks.known = true
+	chunks.all = plan.AdmitsAll()
+	if chunks.all {
 		return nil
 	}
 	defer func(before int) { w.stats.ListsRead += int64(w.evaluator.ListsRead - before) }(w.evaluator.ListsRead)

@@ -5,35 +5,39 @@ import (
 
 	"github.com/tine-search/tine/internal/cluster/admit"
 	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/shard/internal/job"
 	"github.com/tine-search/tine/shard/internal/match"
 )
 
-// tallies count by set of repos, which rows share, so that a row costs the same however many repos have it.
-type tallies map[*roaring.Bitmap]wire.Count
+// repoCounts count by set of repos, which rows share, so that a row costs the same however many repos have it.
+type repoCounts map[*roaring.Bitmap]wire.Count
 
-func (t tallies) add(repos *roaring.Bitmap, more wire.Count) { t[repos] = t[repos].Plus(more) }
+func (c repoCounts) add(repos *roaring.Bitmap, more wire.Count) { c[repos] = c[repos].Plus(more) }
 
-func (j *job) count(request *wire.CountRequest) (*wire.CountReply, error) {
-	p, err := j.compile(&request.Question)
+// Count returns how many files and lines match in each repo. views must have the job's slices.
+func Count(base *job.Job, views map[int]*View, request *wire.CountRequest) (*wire.CountReply, error) {
+	j := newSearchJob(base, views)
+	defer j.sets.release()
+	p, err := j.compileQuestion(&request.Question)
 	if err == nil {
-		err = j.arrange(p, 0)
+		err = j.orderPlans(p, 0)
 	}
 	if err != nil {
 		return nil, err
 	}
-	bySlice := make([]tallies, len(j.views))
+	bySlice := make([]repoCounts, len(j.views))
 	err = j.eachView(func(w *worker, index int) error {
 		view := j.views[index]
-		counts := make(tallies)
+		counts := make(repoCounts)
 		bySlice[index] = counts
 		for set, rows := range view.rowsPassing(p) {
-			counts.add(j.selected(view.Table.Sets[set]), wire.Count{Searched: rows})
+			counts.add(j.Selected(view.Table.Sets[set]), wire.Count{Searched: rows})
 		}
 		c, err := w.findCandidates(view, p)
 		if err != nil || c.rows == nil {
 			return err
 		}
-		if t := p.root.term; t != nil && !p.root.negated && t.kind == scanned && t.in == 0 && len(p.notIn) == 0 {
+		if t := p.root.term; t != nil && !p.root.negated && t.kind == chunkTerm && t.in == 0 && len(p.notIn) == 0 {
 			return w.countChunks(c, t, counts)
 		}
 		return w.countFiles(c, counts)
@@ -55,20 +59,20 @@ func (j *job) count(request *wire.CountRequest) (*wire.CountReply, error) {
 
 // rowsPassing counts the rows that pass the program's filters, for each of the table's sets of repos.
 func (v *View) rowsPassing(p *program) []int {
-	if len(p.filters) == 0 {
+	if len(p.filter) == 0 {
 		return v.rowsInSet
 	}
 	counts := make([]int, len(v.Table.Sets))
 	for i := range v.rowsByPath(p.paths).All() {
-		if row := &v.Table.Rows[i]; p.passes(row) {
+		if row := &v.Table.Rows[i]; p.filter.Passes(row) {
 			counts[row.Set]++
 		}
 	}
 	return counts
 }
 
-// countChunks counts a lone term whose matches depend on nothing but the chunk, so that no chunk is read twice.
-func (w *worker) countChunks(c *candidates, t *term, counts tallies) (err error) {
+// countChunks counts a single term whose matches depend only on the chunk, so that no chunk is read twice.
+func (w *worker) countChunks(c *candidates, t *term, counts repoCounts) (err error) {
 	chunks := &c.chunks[t.index]
 	// linesPlusOne is zero for a chunk that has not been read.
 	linesPlusOne := make([]int32, c.view.Chunks())
@@ -83,17 +87,17 @@ func (w *worker) countChunks(c *candidates, t *term, counts tallies) (err error)
 				continue
 			}
 			if linesPlusOne[part.Chunk] == 0 {
-				if err := w.job.ctx.Err(); err != nil {
+				if err := w.job.Context.Err(); err != nil {
 					return err
 				}
-				if w.memo.text, err = c.view.AppendChunk(w.memo.text[:0], part.Chunk); err != nil {
+				if w.cache.text, err = c.view.AppendChunk(w.cache.text[:0], part.Chunk); err != nil {
 					return err
 				}
-				w.stats.BytesRead += int64(len(w.memo.text))
-				admit.Spend(w.job.ctx, len(w.memo.text))
-				linesPlusOne[part.Chunk] = int32(w.scanner(t).CountLines(w.memo.text)) + 1
+				w.stats.BytesRead += int64(len(w.cache.text))
+				admit.Spend(w.job.Context, len(w.cache.text))
+				linesPlusOne[part.Chunk] = int32(w.scanner(t).CountLines(w.cache.text)) + 1
 				if linesPlusOne[part.Chunk] == 1 {
-					if err := w.noteMiss(c, t); err != nil {
+					if err := w.recordMiss(c, t); err != nil {
 						return err
 					}
 				}
@@ -107,10 +111,10 @@ func (w *worker) countChunks(c *candidates, t *term, counts tallies) (err error)
 	return nil
 }
 
-func (w *worker) countFiles(c *candidates, counts tallies) (err error) {
+func (w *worker) countFiles(c *candidates, counts repoCounts) (err error) {
 	var (
 		path    string
-		answers []answer
+		matches []fileMatch
 	)
 	for row := range c.rows.All() {
 		if !c.admits(w.job, row) {
@@ -118,14 +122,14 @@ func (w *worker) countFiles(c *candidates, counts tallies) (err error) {
 		}
 		if next := c.view.Table.Rows[row].Path; next != path {
 			path = next
-			w.memo.forget()
+			w.cache.reset()
 		}
-		if answers, err = w.answers(answers[:0], c, row); err != nil {
+		if matches, err = w.matchRow(matches[:0], c, row); err != nil {
 			return err
 		}
-		for _, a := range answers {
+		for _, m := range matches {
 			count := wire.Count{Files: 1}
-			err := w.eachMatched(a.terms, a.repos.Minimum(), 0, func(_ int, text []byte, spans []match.Span) bool {
+			err := w.eachMatched(m.terms, m.repos.Minimum(), 0, func(_ int, text []byte, spans []match.Span) bool {
 				return eachLine(text, 0, spans, func(int, int, []byte, []match.Span) bool {
 					count.Lines++
 					return true
@@ -134,7 +138,7 @@ func (w *worker) countFiles(c *candidates, counts tallies) (err error) {
 			if err != nil {
 				return err
 			}
-			counts.add(a.repos, count)
+			counts.add(m.repos, count)
 		}
 	}
 	return nil

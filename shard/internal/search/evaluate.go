@@ -9,19 +9,19 @@ import (
 	"github.com/tine-search/tine/shard/internal/match"
 )
 
-// An answer says that the query holds for a row in some repos, which all get the same lines.
-type answer struct {
+// A fileMatch says that the query holds for a row in some repos, which all get the same lines.
+type fileMatch struct {
 	row   int
 	repos *roaring.Bitmap
 	// terms give the lines. A file that is listed for its filters alone has none.
 	terms     []*term
 	firstRepo string
-	// addedLines is the file's, for when it is opened again.
+	// addedLines is kept for when the file is opened again.
 	addedLines *roaring.Bitmap
 }
 
-// answers appends the answers of an admitted row: at most one, unless the query tells its repos apart.
-func (w *worker) answers(dst []answer, c *candidates, row int) ([]answer, error) {
+// matchRow appends the matches of a candidate row: at most one, unless the query distinguishes its repos.
+func (w *worker) matchRow(dst []fileMatch, c *candidates, row int) ([]fileMatch, error) {
 	w.open(c, row)
 	w.stats.Candidates++
 	if len(c.program.notIn) > 0 {
@@ -33,24 +33,24 @@ func (w *worker) answers(dst []answer, c *candidates, row int) ([]answer, error)
 	}
 	first := len(dst)
 	var buf [1]*roaring.Bitmap
-	for _, repos := range w.groups(append(buf[:0], c.reposOf(row))) {
+	for _, repos := range w.partition(append(buf[:0], c.reposOf(row))) {
 		terms, holds, err := w.evaluate(c.program.root, repos.Minimum(), nil)
 		if err != nil {
 			return nil, err
 		}
 		if holds {
-			dst = append(dst, answer{row: row, repos: repos, terms: terms, addedLines: w.file.addedLines})
+			dst = append(dst, fileMatch{row: row, repos: repos, terms: terms, addedLines: w.file.addedLines})
 		}
 	}
 	if len(dst) <= first+1 {
 		return dst, nil
 	}
-	folded, err := w.foldEqual(dst[first:])
-	return append(dst[:first], folded...), err
+	merged, err := w.mergeEqual(dst[first:])
+	return append(dst[:first], merged...), err
 }
 
-// groups splits sets of repos until the query cannot tell the repos of one set apart.
-func (w *worker) groups(groups []*roaring.Bitmap) []*roaring.Bitmap {
+// partition splits sets of repos until the query cannot tell the repos of one set apart.
+func (w *worker) partition(groups []*roaring.Bitmap) []*roaring.Bitmap {
 	split := func(by *roaring.Bitmap) {
 		for i, group := range groups {
 			if inside := group.AndCardinality(by); inside != 0 && inside != group.GetCardinality() {
@@ -64,7 +64,7 @@ func (w *worker) groups(groups []*roaring.Bitmap) []*roaring.Bitmap {
 		split(by)
 	}
 	for _, t := range p.terms {
-		if t.kind == given {
+		if t.kind == resolvedTerm {
 			for _, hits := range t.hits[fileKey{w.file.row.Path, w.file.blob.Hash}] {
 				split(hits.Repos)
 			}
@@ -74,11 +74,11 @@ func (w *worker) groups(groups []*roaring.Bitmap) []*roaring.Bitmap {
 }
 
 // evaluate reports whether a node holds for the file in a repo. If so it appends the terms that made it hold, whose
-// lines are the answer: those of a branch that failed are not.
+// lines are shown. The terms of a branch that failed are left out.
 func (w *worker) evaluate(n *node, repo uint32, terms []*term) (_ []*term, holds bool, err error) {
 	switch {
 	case n.filter != nil:
-		return terms, n.filter(w.file.row) != n.negated, nil
+		return terms, n.filter.Passes(w.file.row) != n.negated, nil
 	case n.repos != nil:
 		return terms, n.repos.Contains(repo) != n.negated, nil
 	case n.term != nil:
@@ -106,49 +106,58 @@ func (w *worker) evaluate(n *node, repo uint32, terms []*term) (_ []*term, holds
 	return terms, holds || !n.anyOf, nil
 }
 
-// foldEqual joins the answers of the file that look the same, whichever terms they come from.
-func (w *worker) foldEqual(answers []answer) (folded []answer, err error) {
-	var seen [][]place
-	for _, a := range answers {
-		var matches []place
-		err := w.eachMatched(a.terms, a.repos.Minimum(), 0, func(part int, text []byte, spans []match.Span) bool {
-			return eachLine(text, int(w.file.blob.Parts[part].Line), spans, func(number, start int, line []byte, spans []match.Span) bool {
-				matches = appendShown(matches, number, start, len(line), spans)
-				return true
-			})
+// mergeEqual joins the matches of the file that show the same lines and ranges, whichever terms they come from.
+func (w *worker) mergeEqual(matches []fileMatch) (merged []fileMatch, err error) {
+	var seen [][]location
+	for _, m := range matches {
+		var shown []location
+		err := w.eachMatchedLine(m, 0, func(number, start int, line []byte, spans []match.Span) bool {
+			shown = appendShown(shown, number, start, len(line), spans)
+			return true
 		})
 		if err != nil {
 			return nil, err
 		}
-		if i := slices.IndexFunc(seen, func(other []place) bool { return slices.Equal(matches, other) }); i >= 0 {
-			folded[i].repos = roaring.Or(folded[i].repos, a.repos)
+		if i := slices.IndexFunc(seen, func(other []location) bool { return slices.Equal(shown, other) }); i >= 0 {
+			merged[i].repos = roaring.Or(merged[i].repos, m.repos)
 		} else {
-			seen = append(seen, matches)
-			folded = append(folded, a)
+			seen = append(seen, shown)
+			merged = append(merged, m)
 		}
 	}
-	return folded, nil
+	return merged, nil
 }
 
-// appendShown appends a place for a line itself, and one for each stretch of it that the spans cover.
-func appendShown(places []place, number, start, length int, spans []match.Span) []place {
-	places = append(places, place{line: number, end: -1})
+// appendShown appends a location for a line itself, and one for each stretch of it that the spans cover.
+func appendShown(locations []location, number, start, length int, spans []match.Span) []location {
+	locations = append(locations, location{line: number, end: -1})
 	for _, span := range spans {
-		from, to := span.Start-start, min(span.End-start, length)
-		switch last := &places[len(places)-1]; {
+		from := span.Start - start
+		to := min(span.End-start, length)
+		switch last := &locations[len(locations)-1]; {
 		case from >= to:
 		case from <= last.end:
 			last.end = max(last.end, to)
 		default:
-			places = append(places, place{line: number, start: from, end: to})
+			locations = append(locations, location{line: number, start: from, end: to})
 		}
 	}
-	return places
+	return locations
 }
 
-func (j *job) sortAnswers(answers []answer) {
-	for i := range answers {
-		answers[i].firstRepo = j.firstByName(answers[i].repos)
+// firstRepoName returns the first name of some repos.
+func (j *searchJob) firstRepoName(repos *roaring.Bitmap) string {
+	for i := range j.Generation.Repos {
+		if repo := &j.Generation.Repos[i]; repos.Contains(repo.ID) {
+			return repo.Name
+		}
 	}
-	slices.SortFunc(answers, func(a, b answer) int { return strings.Compare(a.firstRepo, b.firstRepo) })
+	return ""
+}
+
+func (j *searchJob) sortMatches(matches []fileMatch) {
+	for i := range matches {
+		matches[i].firstRepo = j.firstRepoName(matches[i].repos)
+	}
+	slices.SortFunc(matches, func(a, b fileMatch) int { return strings.Compare(a.firstRepo, b.firstRepo) })
 }

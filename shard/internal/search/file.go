@@ -13,6 +13,7 @@ import (
 	"github.com/tine-search/tine/internal/storage/segment"
 	"github.com/tine-search/tine/internal/storage/slice"
 	"github.com/tine-search/tine/internal/storage/table"
+	"github.com/tine-search/tine/shard/internal/job"
 	"github.com/tine-search/tine/shard/internal/match"
 )
 
@@ -25,14 +26,14 @@ type file struct {
 	row        *table.Row
 	blob       *segment.Blob
 	hasOutline bool
-	// places has those of the terms that are not scanned, once they are known.
-	places map[*term][]place
+	// locations caches the matches of the terms that are not matched chunk by chunk.
+	locations map[*term][]location
 	// addedLines are the only lines that count, if the query has notin:.
 	addedLines *roaring.Bitmap
 }
 
-// A place is a match within one line, as half-open byte offsets from the line's start.
-type place struct{ line, start, end int }
+// A location is a match within one line, as half-open byte offsets from the line's start.
+type location struct{ line, start, end int }
 
 // open makes a row the worker's file.
 func (w *worker) open(c *candidates, row int) {
@@ -53,22 +54,34 @@ func (w *worker) fileOutline() (*symbol.Reader, error) {
 	return &w.outline, nil
 }
 
-// eachMatched visits the parts of the file, from one on, where any of the terms matches for a repo, with the matches
-// in order, until visit returns false. The text and the spans are only good during the call.
-func (w *worker) eachMatched(terms []*term, repo uint32, from int, visit func(part int, text []byte, spans []match.Span) bool) error {
+// A partVisitor gets a part's text and its matches, in order. They are valid only during the call.
+type partVisitor func(part int, text []byte, spans []match.Span) (more bool)
+
+// A lineVisitor gets a line and its matches. The spans are offsets into a text in which the line begins at start.
+type lineVisitor func(number, start int, line []byte, spans []match.Span) (more bool)
+
+// eachMatchedLine visits the lines of a match in the worker's file, from a part on.
+func (w *worker) eachMatchedLine(m fileMatch, from int, visit lineVisitor) error {
+	return w.eachMatched(m.terms, m.repos.Minimum(), from, func(part int, text []byte, spans []match.Span) bool {
+		return eachLine(text, int(w.file.blob.Parts[part].Line), spans, visit)
+	})
+}
+
+// eachMatched visits the parts of the worker's file, from one on, where any of the terms matches for a repo.
+func (w *worker) eachMatched(terms []*term, repo uint32, from int, visit partVisitor) error {
 	f := &w.file
-	var placed []place
+	var pending []location
 	for _, t := range terms {
-		if t.kind != scanned {
-			places, err := w.placesOf(t, repo)
+		if t.kind != chunkTerm {
+			locations, err := w.locationsOf(t, repo)
 			if err != nil {
 				return err
 			}
-			placed = append(placed, places...)
+			pending = append(pending, locations...)
 		}
 	}
 	if len(terms) > 1 {
-		slices.SortFunc(placed, func(a, b place) int { return cmp.Or(a.line-b.line, a.start-b.start) })
+		slices.SortFunc(pending, func(a, b location) int { return cmp.Or(a.line-b.line, a.start-b.start) })
 	}
 
 	parts := f.blob.Parts
@@ -80,14 +93,14 @@ func (w *worker) eachMatched(terms []*term, repo uint32, from int, visit func(pa
 		)
 		w.spans = w.spans[:0]
 		for _, t := range terms {
-			if t.kind == scanned && chunks[t.index].has(parts[part].Chunk) {
+			if t.kind == chunkTerm && chunks[t.index].has(parts[part].Chunk) {
 				if text, err = w.scan(t, part); err != nil {
 					return err
 				}
 			}
 		}
-		if len(placed) > 0 {
-			if text, placed, err = w.locate(placed, part, text); err != nil {
+		if len(pending) > 0 {
+			if text, pending, err = w.locate(pending, part, text); err != nil {
 				return err
 			}
 		}
@@ -107,9 +120,9 @@ func (w *worker) eachMatched(terms []*term, repo uint32, from int, visit func(pa
 	return nil
 }
 
-// scan adds a scanned term's matches in a part to w.spans.
+// scan adds a chunkTerm's matches in a part to w.spans.
 func (w *worker) scan(t *term, part int) (text []byte, err error) {
-	text, spans, err := w.matches(t, w.file.blob.Parts[part].Chunk)
+	text, spans, err := w.chunkMatches(t, w.file.blob.Parts[part].Chunk)
 	if err != nil || len(spans) == 0 {
 		return text, err
 	}
@@ -151,16 +164,17 @@ func appendWithin(dst, spans []match.Span, text []byte, regions []symbol.Region,
 	return dst
 }
 
-// locate adds the places that are in a part to w.spans, and returns those after it. It reads the part if text is empty.
-func (w *worker) locate(places []place, part int, text []byte) (_ []byte, rest []place, err error) {
+// locate adds the locations that are in a part to w.spans, and returns those after it.
+// It reads the part if text is empty.
+func (w *worker) locate(locations []location, part int, text []byte) (_ []byte, rest []location, err error) {
 	parts := w.file.blob.Parts
 	line := int(parts[part].Line)
-	end := len(places)
+	end := len(locations)
 	if part+1 < len(parts) {
-		end = sort.Search(len(places), func(i int) bool { return places[i].line >= int(parts[part+1].Line) })
+		end = sort.Search(len(locations), func(i int) bool { return locations[i].line >= int(parts[part+1].Line) })
 	}
 	start := 0
-	for _, p := range places[:end] {
+	for _, p := range locations[:end] {
 		if p.line < line {
 			continue
 		}
@@ -169,45 +183,33 @@ func (w *worker) locate(places []place, part int, text []byte) (_ []byte, rest [
 				return nil, nil, err
 			}
 		}
-		start = start + slice.SkipLines(text[start:], p.line-line)
+		start += slice.SkipLines(text[start:], p.line-line)
 		line = p.line
-		if length := len(firstLine(text[start:])); start < len(text) {
-			w.spans = append(w.spans, match.Span{Start: start + min(p.start, length), End: start + min(p.end, length)})
+		if length := len(job.FirstLine(text[start:])); start < len(text) {
+			span := match.Span{Start: start + min(p.start, length), End: start + min(p.end, length)}
+			w.spans = append(w.spans, span)
 		}
 	}
-	return text, places[end:], nil
+	return text, locations[end:], nil
 }
 
 // keepAdded drops from w.spans those that are not on added lines.
 func (w *worker) keepAdded(text []byte, line int) {
 	at := 0
 	w.spans = slices.DeleteFunc(w.spans, func(span match.Span) bool {
-		line = line + bytes.Count(text[at:span.Start], newline)
+		line += bytes.Count(text[at:span.Start], newline)
 		at = span.Start
 		return !w.file.addedLines.ContainsInt(line)
 	})
 }
 
-// firstLine returns text up to its first line end, which is LF or CRLF.
-func firstLine(text []byte) []byte {
-	end := bytes.IndexByte(text, '\n')
-	if end < 0 {
-		return text
-	}
-	if end > 0 && text[end-1] == '\r' {
-		end--
-	}
-	return text[:end]
-}
-
-// eachLine visits the lines that a part's spans are on, with their own spans, until visit returns false.
-// A line starts at offset start of text.
-func eachLine(text []byte, number int, spans []match.Span, visit func(number, start int, line []byte, spans []match.Span) bool) bool {
+// eachLine visits the lines that a part's spans are on. number is that of the part's first line.
+func eachLine(text []byte, number int, spans []match.Span, visit lineVisitor) bool {
 	for at := 0; len(spans) > 0; {
 		before := text[at:spans[0].Start]
 		number += bytes.Count(before, newline)
 		at += bytes.LastIndexByte(before, '\n') + 1
-		line := firstLine(text[at:])
+		line := job.FirstLine(text[at:])
 		end := at + len(line)
 		if end < len(text) && text[end] == '\r' {
 			end++

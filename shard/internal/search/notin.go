@@ -6,9 +6,7 @@ import (
 
 	"github.com/RoaringBitmap/roaring/v2"
 
-	"github.com/tine-search/tine/internal/cluster/admit"
 	"github.com/tine-search/tine/internal/linediff"
-	"github.com/tine-search/tine/internal/storage/segment"
 	"github.com/tine-search/tine/internal/storage/table"
 )
 
@@ -79,7 +77,7 @@ func (w *worker) addedAgainst(view *View, before, after uint32) (*roaring.Bitmap
 	if added, ok := view.diffs.Get([2]uint32{before, after}); ok {
 		return added, nil
 	}
-	oldText, newText, err := w.readPair(view, view.Blob(before).Parts, view.Blob(after).Parts)
+	oldText, newText, err := w.job.ReadPair(view.View, view.Blob(before).Parts, view.Blob(after).Parts)
 	if err != nil {
 		return nil, err
 	}
@@ -91,31 +89,4 @@ func (w *worker) addedAgainst(view *View, before, after uint32) (*roaring.Bitmap
 		view.diffs.Add([2]uint32{before, after}, added, int(added.GetSizeInBytes())+diffEntryBytes)
 	}
 	return added, nil
-}
-
-// readPair returns two versions of a file, and decompresses a chunk that they share once.
-func (w *worker) readPair(view *View, before, after []segment.Part) (oldText, newText []byte, err error) {
-	if err := w.job.ctx.Err(); err != nil {
-		return nil, nil, err
-	}
-	text := make([]byte, 0, (len(before)+len(after)+2)*segment.DefaultChunkSize*5/4)
-	read := make(map[uint32][2]int, len(before))
-	var ends [2]int
-	for side, parts := range [2][]segment.Part{before, after} {
-		for _, part := range parts {
-			if span, known := read[part.Chunk]; known {
-				text = append(text, text[span[0]:span[1]]...)
-				continue
-			}
-			start := len(text)
-			if text, err = view.AppendChunk(text, part.Chunk); err != nil {
-				return nil, nil, err
-			}
-			read[part.Chunk] = [2]int{start, len(text)}
-			w.stats.BytesRead += int64(len(text) - start)
-			admit.Spend(w.job.ctx, len(text)-start)
-		}
-		ends[side] = len(text)
-	}
-	return text[:ends[0]], text[ends[0]:], nil
 }

@@ -18,7 +18,7 @@ const (
 	rangeSlabSize = 1024
 )
 
-// output makes the lines of a reply. It cuts their texts and ranges from slabs, not to allocate twice for each.
+// output makes the lines of a reply. It cuts their texts and ranges from slabs, to save two allocations a line.
 type output struct {
 	text   *strings.Builder
 	ranges [][2]int
@@ -31,7 +31,8 @@ func (o *output) line(number int, text []byte, spans []match.Span, start int) wi
 	line := wire.Line{Number: number}
 	if len(text) > windowBytes {
 		if len(spans) > 0 {
-			line.Offset = runeStart(text, min(max(spans[0].Start-start-windowLead, 0), len(text)-windowBytes+utf8.UTFMax))
+			offset := max(spans[0].Start-start-windowLead, 0)
+			line.Offset = runeStart(text, min(offset, len(text)-windowBytes+utf8.UTFMax))
 		}
 		text = text[line.Offset:runeStart(text, min(line.Offset+windowBytes, len(text)))]
 	}
@@ -54,12 +55,13 @@ func (o *output) line(number int, text []byte, spans []match.Span, start int) wi
 
 // clip returns the parts of the spans that fall in a window, relative to it, with those that overlap joined.
 func (o *output) clip(spans []match.Span, start, size int) [][2]int {
-	if most := min(len(spans), size); cap(o.ranges)-len(o.ranges) < most {
-		o.ranges = make([][2]int, 0, max(most, min(2*cap(o.ranges)+32, rangeSlabSize)))
+	if needed := min(len(spans), size); cap(o.ranges)-len(o.ranges) < needed {
+		o.ranges = make([][2]int, 0, max(needed, min(2*cap(o.ranges)+32, rangeSlabSize)))
 	}
 	first := len(o.ranges)
 	for _, span := range spans {
-		from, to := max(span.Start-start, 0), min(span.End-start, size)
+		from := max(span.Start-start, 0)
+		to := min(span.End-start, size)
 		switch last := len(o.ranges) - 1; {
 		case from >= to:
 		case last >= first && from < o.ranges[last][1]:
@@ -91,7 +93,7 @@ func replaceInvalid(text []byte, ranges [][2]int) []byte {
 			moved[at+i] = len(valid) + i
 		}
 		valid = utf8.AppendRune(valid, r)
-		at = at + size
+		at += size
 	}
 	moved[len(text)] = len(valid)
 	for i, r := range ranges {

@@ -12,14 +12,14 @@ import (
 )
 
 const (
-	// signedRows is a word of a posting.Set.
-	signedRows = 64
+	// rowsPerSignature is the number of bits in a word of a posting.Set.
+	rowsPerSignature = 64
 	// Neighbouring paths share their folders, so their trigrams set about a fifth of this many bits.
 	signatureLog = 11
 )
 
-// A signature has a bit for the hash of each trigram in the paths of some consecutive rows.
-// It spares a path: filter most of a table, for four bytes a row.
+// A signature is a Bloom filter, with one hash, of the trigrams in the paths of some consecutive rows.
+// It lets a path: filter skip most of a table, and costs four bytes a row.
 type signature [1 << signatureLog / 64]uint64
 
 func signatureBit(trigram uint32) int { return int(trigram * 0x9e3779b1 >> (32 - signatureLog)) }
@@ -29,13 +29,13 @@ func (s *signature) mayHave(first, last uint32) bool {
 	return first != last || posting.Set(s[:]).Has(signatureBit(first))
 }
 
-func signPaths(rows []table.Row) []signature {
-	signatures := make([]signature, (len(rows)+signedRows-1)/signedRows)
+func pathSignatures(rows []table.Row) []signature {
+	signatures := make([]signature, (len(rows)+rowsPerSignature-1)/rowsPerSignature)
 	var folded []byte
 	for i := range rows {
 		path := rows[i].Path
-		bits := posting.Set(signatures[i/signedRows][:])
-		if i%signedRows != 0 && path == rows[i-1].Path {
+		bits := posting.Set(signatures[i/rowsPerSignature][:])
+		if i%rowsPerSignature != 0 && path == rows[i-1].Path {
 			continue
 		}
 		if strings.Contains(path, "\n") || !utf8.ValidString(path) {
@@ -65,7 +65,8 @@ func pathPlan(filter query.Expr) posting.Plan {
 		return posting.Or(each(f)...)
 	case *query.Path:
 		// A class of LF alone matches no text, so its plan admits nothing; but it can match a path.
-		if matcher, err := match.Compile(f.RequiredText()); err == nil && matcher.Plan().Admits(func(_, _ uint32) bool { return true }) {
+		matcher, err := match.Compile(f.RequiredText())
+		if err == nil && matcher.Plan().Admits(func(_, _ uint32) bool { return true }) {
 			return matcher.Plan()
 		}
 	}

@@ -8,29 +8,28 @@ import (
 
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/cluster/wire"
-	"github.com/tine-search/tine/internal/lang/detect"
 	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/internal/query"
 	"github.com/tine-search/tine/internal/storage/gram"
-	"github.com/tine-search/tine/internal/storage/table"
 	"github.com/tine-search/tine/posting"
+	"github.com/tine-search/tine/shard/internal/job"
 	"github.com/tine-search/tine/shard/internal/match"
 )
 
-// A program is a query made ready to run. It is shared by the job's workers.
+// A program is a compiled query. It is shared by the job's workers.
 type program struct {
-	// filters are those that apply to the whole query and depend on the row alone.
-	filters []*node
+	// filter has the filters that apply to the whole query and depend on the row alone.
+	filter job.Filter
 	// paths admits the trigrams of every path that passes the filters.
 	paths posting.Plan
 	root  *node
 	terms []*term
-	// splits are the sets of repos that the root tells from the rest.
+	// splits are the sets of repos that repo: filters inside the root select.
 	splits []*roaring.Bitmap
 	// notIn are the repos that a line must be new against.
 	notIn []uint32
-	// sought are the names whose definitions rank first.
-	sought []soughtName
+	// rankNames are the names whose definitions rank first.
+	rankNames []rankName
 	// wanted is about how many chunks of a segment will be read, or zero for all that are admitted.
 	wanted int
 }
@@ -43,19 +42,23 @@ type node struct {
 
 	negated bool
 	term    *term
-	filter  func(*table.Row) bool
+	filter  job.Filter
 	repos   *roaring.Bitmap
 }
 
 type termKind uint8
 
 const (
-	// scanned terms are matched chunk by chunk. The other kinds find their places in a whole file at once.
-	scanned termKind = iota
-	spanning
-	defined
-	given
-	added
+	// A chunkTerm is matched chunk by chunk. The other kinds find their locations in a whole file at once.
+	chunkTerm termKind = iota
+	// A multilineTerm is a pattern that can span lines.
+	multilineTerm
+	// A definitionTerm is def:, which the outline matches.
+	definitionTerm
+	// A resolvedTerm is a ref: whose hits the router has resolved.
+	resolvedTerm
+	// An addedLinesTerm matches every line that notin: leaves.
+	addedLinesTerm
 )
 
 // A term is something that matches at places in a file.
@@ -64,7 +67,7 @@ type term struct {
 	kind    termKind
 	matcher *match.Matcher
 	in      query.Regions
-	// trigrams is the plan, unless the term only matches whole identifiers and so has one over words.
+	// trigrams is the term's plan. A term that matches only whole identifiers uses words instead.
 	trigrams, words posting.Plan
 	// name is a symbol's, as the user qualified it, and bareName its last component.
 	name, bareName string
@@ -79,25 +82,28 @@ type fileKey struct {
 // compiler builds a program.
 type compiler struct {
 	program
-	job   *job
-	given map[string][]wire.ResolvedHits
-	err   error
+	job      *searchJob
+	resolved map[string][]wire.ResolvedHits
+	err      error
 	// positive says that some term gives lines.
 	positive bool
 }
 
-// compile prepares a query, whose repo filters outside parentheses the router has applied already.
-func (j *job) compile(q *wire.Question) (*program, error) {
-	parsed, err := query.Parse(q.Query, detect.Lookup)
+// compileQuestion parses and compiles a request's query.
+func (j *searchJob) compileQuestion(q *wire.Question) (*program, error) {
+	parsed, err := job.ParseQuery(q.Query)
 	if err != nil {
-		return nil, api.Errorf(api.BadQuery, "%v", err)
+		return nil, err
 	}
-	c := compiler{job: j, given: q.Resolved, program: program{root: new(node), notIn: q.NotIn}}
+	return j.compile(parsed, q)
+}
+
+// compile prepares a query. The router has already applied the filters that name only repos.
+func (j *searchJob) compile(parsed *query.Query, q *wire.Question) (*program, error) {
+	c := compiler{job: j, resolved: q.Resolved}
+	c.program = program{filter: job.FilterOf(parsed), root: new(node), notIn: q.NotIn}
 	for _, filter := range parsed.Filters {
-		switch ofRepos, ofRows := query.DependsOn(filter); {
-		case !ofRepos:
-			c.filters = append(c.filters, c.node(filter, false))
-		case ofRows:
+		if ofRepos, ofRows := query.DependsOn(filter); ofRepos && ofRows {
 			c.root.subs = append(c.root.subs, c.node(filter, false))
 		}
 	}
@@ -106,7 +112,7 @@ func (j *job) compile(q *wire.Question) (*program, error) {
 		c.root.subs = append(c.root.subs, c.node(parsed.Expr, false))
 	}
 	if len(q.NotIn) > 0 && !c.positive {
-		c.root.subs = append(c.root.subs, c.leaf(&term{kind: added}, false))
+		c.root.subs = append(c.root.subs, c.leaf(&term{kind: addedLinesTerm}, false))
 	}
 	if len(c.root.subs) == 1 {
 		c.root = c.root.subs[0]
@@ -127,18 +133,18 @@ func (c *compiler) node(expr query.Expr, negated bool) *node {
 		return c.node(e.Of, !negated)
 	case *query.Text:
 		if !negated && !e.IsRegexp {
-			c.seekLastWord(e.Pattern, e.FoldCase)
+			c.rankByLastWord(e.Pattern, e.FoldCase)
 		}
 		return c.leaf(c.textTerm(e), negated)
 	case *query.Symbol:
 		t := c.symbolTerm(e)
 		if !negated {
-			c.seek(t.bareName, false)
+			c.rankBy(t.bareName, false)
 		}
 		return c.leaf(t, negated)
 	case *query.Repo:
 		repos := roaring.New()
-		for _, repo := range c.job.generation.Repos {
+		for _, repo := range c.job.Generation.Repos {
 			if e.Match(repo.Name) {
 				repos.Add(repo.ID)
 			}
@@ -146,7 +152,7 @@ func (c *compiler) node(expr query.Expr, negated bool) *node {
 		c.splits = append(c.splits, repos)
 		return &node{repos: repos, negated: negated}
 	default:
-		return &node{filter: rowFilter(expr), negated: negated}
+		return &node{filter: job.Filter{expr}, negated: negated}
 	}
 }
 
@@ -159,7 +165,7 @@ func (c *compiler) branch(parts []query.Expr, anyOf, negated bool) *node {
 	return n
 }
 
-// cost puts what needs no reading first. A negated term is last, as it holds only once every candidate chunk has been read.
+// cost puts what needs no reading first. A negated term is last, because it must read every candidate chunk.
 func (n *node) cost() int {
 	switch {
 	case n.filter != nil || n.repos != nil:
@@ -185,9 +191,9 @@ func (c *compiler) textTerm(text *query.Text) *term {
 	}
 	t := &term{matcher: matcher, trigrams: matcher.Plan(), in: text.In}
 	if matcher.Multiline() {
-		t.kind = spanning
+		t.kind = multilineTerm
 	}
-	if text.Word && !text.IsRegexp && !text.FoldCase && t.kind == scanned {
+	if text.Word && !text.IsRegexp && !text.FoldCase && t.kind == chunkTerm {
 		for start, end := range gram.Words(text.Pattern) {
 			t.words = posting.And(t.words, posting.Key(gram.Identifier(text.Pattern[start:end])))
 		}
@@ -197,12 +203,12 @@ func (c *compiler) textTerm(text *query.Text) *term {
 
 func (c *compiler) symbolTerm(s *query.Symbol) *term {
 	_, bareName := symbol.Split(s.Name)
-	hits, resolved := c.given[s.Name]
-	t := &term{kind: defined}
+	hits, resolved := c.resolved[s.Name]
+	t := &term{kind: definitionTerm}
 	switch {
 	case s.DefinitionsOnly:
 	case resolved:
-		t = &term{kind: given, hits: make(map[fileKey][]wire.ResolvedHits)}
+		t = &term{kind: resolvedTerm, hits: make(map[fileKey][]wire.ResolvedHits)}
 		for _, hit := range hits {
 			key := fileKey{hit.Path, hit.Blob}
 			t.hits[key] = append(t.hits[key], hit)
@@ -213,42 +219,4 @@ func (c *compiler) symbolTerm(s *query.Symbol) *term {
 	t.name = s.Name
 	t.bareName = bareName
 	return t
-}
-
-func rowFilter(expr query.Expr) func(*table.Row) bool {
-	switch e := expr.(type) {
-	case *query.Path:
-		return func(row *table.Row) bool { return e.Match(row.Path) }
-	case *query.Lang:
-		return func(row *table.Row) bool { return row.Language == e.Name }
-	case *query.Is:
-		return func(row *table.Row) bool {
-			return e.Trait == query.Generated && row.Generated || e.Trait == query.Test && row.Test ||
-				e.Trait == query.Vendored && row.Vendored
-		}
-	}
-	panic("search: unknown kind of expression")
-}
-
-// passes reports whether a row passes the filters of the whole query.
-func (p *program) passes(row *table.Row) bool {
-	for _, filter := range p.filters {
-		if !filter.passes(row) {
-			return false
-		}
-	}
-	return true
-}
-
-// passes evaluates a node that has only row filters.
-func (n *node) passes(row *table.Row) bool {
-	if n.filter != nil {
-		return n.filter(row) != n.negated
-	}
-	for _, sub := range n.subs {
-		if sub.passes(row) == n.anyOf {
-			return n.anyOf
-		}
-	}
-	return !n.anyOf
 }

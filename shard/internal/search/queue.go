@@ -12,7 +12,7 @@ import (
 // A queue gives one slice's candidates in the order of their sort keys, from the index alone.
 type queue struct {
 	*candidates
-	job    *job
+	job    *searchJob
 	byPath bool
 	// head is the next row, and path its path.
 	head rankedRow
@@ -25,7 +25,7 @@ type queue struct {
 }
 
 // newQueue starts at the versions of the path that after has come to. It returns nil if there is nothing from there on.
-func (j *job) newQueue(c *candidates, byPath bool, after *wire.Position) (q *queue, err error) {
+func (j *searchJob) newQueue(c *candidates, byPath bool, after *wire.Position) (q *queue, err error) {
 	q = &queue{candidates: c, job: j, byPath: byPath}
 	if !byPath {
 		if q.promoted, err = c.promote(); err != nil {
@@ -72,15 +72,17 @@ func (q *queue) next() bool {
 		return row >= 0
 	}
 	if len(q.promoted) > 0 {
-		q.head, q.promoted = q.promoted[0], q.promoted[1:]
+		q.head = q.promoted[0]
+		q.promoted = q.promoted[1:]
 		return true
 	}
-	for ; q.class < classCount; q.class, q.from = q.class+1, 0 {
+	for ; q.class < classCount; q.class++ {
 		if row := q.rows.NextIn(q.view.inClass[q.class], q.from); row >= 0 {
 			q.head = rankedRow{ordinary, q.class, int32(row)}
 			q.from = row + 1
 			return true
 		}
+		q.from = 0
 	}
 	return false
 }
@@ -114,7 +116,8 @@ func (h *queues) take(rows []int32) (*candidates, rankedRow, []int32) {
 	}
 	if !more {
 		last := len(*h) - 1
-		(*h)[0], *h = (*h)[last], (*h)[:last]
+		(*h)[0] = (*h)[last]
+		*h = (*h)[:last]
 	}
 	if len(*h) > 0 {
 		heap.Fix(h, 0)

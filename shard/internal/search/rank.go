@@ -13,25 +13,25 @@ import (
 	"github.com/tine-search/tine/internal/storage/segment"
 )
 
-// A tier says how a file stands to the names that a query seeks. It is the first part of the sort key.
+// A tier says how a file relates to the names in a query. It is the first part of the sort key.
 type tier uint8
 
 const (
 	definesAndIsNamed tier = iota
-	// definesAndIsNamedAlike is for error.h, when Error is sought.
-	definesAndIsNamedAlike
+	// definesAndIsNamedInAnotherCase is for error.h, when Error is wanted.
+	definesAndIsNamedInAnotherCase
 	definesType
-	// What a source file defines is often its own, while many files see what a header does.
-	definesOwnType
+	// A source file's definition is often private, while a header's is visible to many files.
+	definesTypeInSource
 	definesFunction
-	definesMethodOrOwnFunction
+	definesMethodOrFunctionInSource
 	definesOther
 	// inAnotherCase is added to those above, for a definition that is not spelled as the query is.
 	inAnotherCase
 )
 
 const (
-	// Tests define stand-ins for well-known names by the thousand.
+	// Tests define thousands of mocks of well-known names.
 	testDefines = 2*inAnotherCase + iota
 	declares
 	isNamed
@@ -43,7 +43,7 @@ type class uint8
 
 const (
 	sourceClass class = iota
-	proseClass
+	textClass
 	generatedClass
 	testClass
 	vendoredClass
@@ -59,28 +59,28 @@ func classify(traits detect.Traits) class {
 	case traits.Generated:
 		return generatedClass
 	case detect.SyntaxOf(traits.Language) == symbol.Plain:
-		return proseClass
+		return textClass
 	}
 	return sourceClass
 }
 
-// A soughtName is an identifier of the query.
-type soughtName struct {
+// A rankName is an identifier of the query. Files that define it, or are named after it, rank first.
+type rankName struct {
 	name    string
 	pattern segment.NamePattern
 	stem    uint32
 }
 
-func (c *compiler) seek(name string, foldCase bool) {
+func (c *compiler) rankBy(name string, foldCase bool) {
 	pattern := segment.ExactName(name)
 	if foldCase {
 		pattern = segment.AnyCase(name)
 	}
-	c.sought = append(c.sought, soughtName{name: name, pattern: pattern, stem: stemHash(name)})
+	c.rankNames = append(c.rankNames, rankName{name: name, pattern: pattern, stem: stemHash(name)})
 }
 
-// seekLastWord seeks what a text such as MVT::v32i1, isa<PHINode> or getNode( is about.
-func (c *compiler) seekLastWord(text string, foldCase bool) {
+// rankByLastWord ranks by the name that a text such as MVT::v32i1, isa<PHINode> or getNode( is about.
+func (c *compiler) rankByLastWord(text string, foldCase bool) {
 	// In a longer text, a word as short as this is likely a local variable.
 	const short = 2
 	var last string
@@ -90,7 +90,7 @@ func (c *compiler) seekLastWord(text string, foldCase bool) {
 		}
 	}
 	if last != "" {
-		c.seek(last, foldCase)
+		c.rankBy(last, foldCase)
 	}
 }
 
@@ -114,13 +114,15 @@ type rankedRow struct {
 	row   int32
 }
 
-// promote takes the rows that rank above the ordinary out of the candidates, and returns them in order.
+func (r rankedRow) sortKey() int64 { return int64(r.tier)<<40 | int64(r.class)<<32 | int64(r.row) }
+
+// promote removes from the candidates the rows whose tier is better than ordinary, and returns them in order.
 func (c *candidates) promote() ([]rankedRow, error) {
 	view := c.view
 	var promoted []rankedRow
-	for _, sought := range c.program.sought {
-		err := view.Names(sought.pattern, func(p symbol.Posting, blob uint32) bool {
-			for _, row := range view.rowsOfBlob.of(int(blob)) {
+	for _, wanted := range c.program.rankNames {
+		err := view.Names(wanted.pattern, func(p symbol.Posting, blob uint32) bool {
+			for _, row := range view.RowsByBlob.Rows(int(blob)) {
 				if !c.rows.Has(int(row)) {
 					continue
 				}
@@ -128,7 +130,7 @@ func (c *candidates) promote() ([]rankedRow, error) {
 				if t == definesType || t == definesFunction {
 					t = refine(t, view.Table.Rows[row].Path, p.Name)
 				}
-				if t <= definesOther && p.Name != sought.name {
+				if t <= definesOther && p.Name != wanted.name {
 					t += inAnotherCase
 				}
 				if t != ordinary {
@@ -140,21 +142,20 @@ func (c *candidates) promote() ([]rankedRow, error) {
 		if err != nil {
 			return nil, err
 		}
-		at, _ := slices.BinarySearch(view.stems, uint64(sought.stem)<<32)
-		for ; at < len(view.stems) && uint32(view.stems[at]>>32) == sought.stem; at++ {
-			if row := uint32(view.stems[at]); c.rows.Has(int(row)) && strings.EqualFold(stem(view.Table.Rows[row].Path), sought.name) {
+		at, _ := slices.BinarySearch(view.stems, uint64(wanted.stem)<<32)
+		for ; at < len(view.stems) && uint32(view.stems[at]>>32) == wanted.stem; at++ {
+			row := uint32(view.stems[at])
+			if c.rows.Has(int(row)) && strings.EqualFold(stem(view.Table.Rows[row].Path), wanted.name) {
 				promoted = append(promoted, rankedRow{isNamed, view.classOf[row], int32(row)})
 			}
 		}
 	}
-	slices.SortFunc(promoted, func(a, b rankedRow) int {
-		return cmp.Compare(int64(a.tier)<<40|int64(a.class)<<32|int64(a.row), int64(b.tier)<<40|int64(b.class)<<32|int64(b.row))
-	})
-	// A row keeps the first of its places, which is its best.
+	slices.SortFunc(promoted, func(a, b rankedRow) int { return cmp.Compare(a.sortKey(), b.sortKey()) })
+	// A row that is listed twice keeps its first tier, which is its best.
 	return slices.DeleteFunc(promoted, func(r rankedRow) bool {
-		again := !c.rows.Has(int(r.row))
+		duplicate := !c.rows.Has(int(r.row))
 		c.rows.Remove(int(r.row))
-		return again
+		return duplicate
 	}), nil
 }
 
@@ -178,7 +179,7 @@ func tierOf(p symbol.Posting, c class) tier {
 	case p.Kind == symbol.Function:
 		return definesFunction
 	case p.Kind == symbol.Method:
-		return definesMethodOrOwnFunction
+		return definesMethodOrFunctionInSource
 	}
 	return definesOther
 }
@@ -189,11 +190,11 @@ func refine(t tier, filePath, name string) tier {
 	case fileName == name:
 		return definesAndIsNamed
 	case strings.EqualFold(fileName, name):
-		return definesAndIsNamedAlike
+		return definesAndIsNamedInAnotherCase
 	case !symbol.IsSource(filePath):
 		return t
 	case t == definesType:
-		return definesOwnType
+		return definesTypeInSource
 	}
-	return definesMethodOrOwnFunction
+	return definesMethodOrFunctionInSource
 }

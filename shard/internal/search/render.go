@@ -7,6 +7,7 @@ import (
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/internal/storage/slice"
+	"github.com/tine-search/tine/shard/internal/job"
 	"github.com/tine-search/tine/shard/internal/match"
 )
 
@@ -20,47 +21,49 @@ type lineBounds struct {
 }
 
 // render fills in an entry's lines, and returns about how many bytes the entry takes.
-func (w *worker) render(entry *wire.Entry, a answer, bounds lineBounds, request *wire.SearchRequest) (size int, err error) {
-	size = len(entry.Key.Path) + lineOverhead
+func (w *worker) render(entry *wire.Entry, m fileMatch, bounds lineBounds, request *wire.SearchRequest) (int, error) {
+	size := len(entry.Key.Path) + lineOverhead
 	blob := w.file.blob
-	if len(a.terms) == 0 || bounds.after >= int(blob.Lines) {
+	if len(m.terms) == 0 || bounds.after >= int(blob.Lines) {
 		return size, nil
 	}
 	lines := w.out.lines[:0]
-	// withheld is the first matching line that is left out.
-	withheld := math.MaxInt
-	err = w.eachMatched(a.terms, a.repos.Minimum(), slice.PartOf(blob, bounds.after+1), func(part int, text []byte, spans []match.Span) bool {
-		return eachLine(text, int(blob.Parts[part].Line), spans, func(number, start int, line []byte, spans []match.Span) bool {
-			if number <= bounds.after {
-				return true
-			}
-			if len(lines) == bounds.lines || size >= bounds.bytes && len(lines) > 0 {
-				withheld = number
-				return false
-			}
-			lines = append(lines, w.out.line(number, line, spans, start))
-			size += (len(lines[len(lines)-1].Text) + lineOverhead) * (1 + 2*request.Context)
+	// omitted is the first matching line that is left out.
+	omitted := math.MaxInt
+	firstPart := slice.PartOf(blob, bounds.after+1)
+	err := w.eachMatchedLine(m, firstPart, func(number, start int, line []byte, spans []match.Span) bool {
+		if number <= bounds.after {
 			return true
-		})
+		}
+		if len(lines) == bounds.lines || size >= bounds.bytes && len(lines) > 0 {
+			omitted = number
+			return false
+		}
+		lines = append(lines, w.out.line(number, line, spans, start))
+		size += (len(lines[len(lines)-1].Text) + lineOverhead) * (1 + 2*request.Context)
+		return true
 	})
-	defer func() { clear(lines); w.out.lines = lines }()
+	defer func() {
+		clear(lines)
+		w.out.lines = lines
+	}()
 	if err == nil && !request.NoSymbols {
-		err = w.describe(lines)
+		err = w.addSymbols(lines)
 	}
 	if err != nil {
 		return 0, err
 	}
-	entry.MoreLines = withheld != math.MaxInt
+	entry.MoreLines = omitted != math.MaxInt
 	if request.Context > 0 {
-		entry.Lines, err = w.withContext(lines, request.Context, bounds.after+1, min(withheld-1, int(blob.Lines)))
+		entry.Lines, err = w.withContext(lines, request.Context, bounds.after+1, min(omitted-1, int(blob.Lines)))
 	} else {
 		entry.Lines = slices.Clone(lines)
 	}
 	return size, err
 }
 
-// describe adds what the outline knows of the lines.
-func (w *worker) describe(lines []wire.Line) error {
+// addSymbols adds each line's enclosing definition, and the role and kind of a symbol whose name matched.
+func (w *worker) addSymbols(lines []wire.Line) error {
 	if len(lines) == 0 {
 		return nil
 	}
@@ -73,8 +76,8 @@ func (w *worker) describe(lines []wire.Line) error {
 		line.In = outline.Enclosing(line.Number)
 		for _, s := range outline.OnLine(line.Number) {
 			start := s.Column - 1 - line.Offset
-			matched := slices.ContainsFunc(line.Ranges, func(r [2]int) bool { return r[0] < start+len(s.Name) && start < r[1] })
-			if matched && line.Role != symbol.Definition {
+			overlaps := func(r [2]int) bool { return r[0] < start+len(s.Name) && start < r[1] }
+			if slices.ContainsFunc(line.Ranges, overlaps) && line.Role != symbol.Definition {
 				line.Role = s.Role
 				line.Kind = s.Kind
 			}
@@ -113,9 +116,10 @@ func (w *worker) appendContext(lines []wire.Line, first, last int) ([]wire.Line,
 			}
 			text = chunk[slice.SkipLines(chunk, number-int(part.Line)):]
 		}
-		line := w.out.line(number, firstLine(text), nil, 0)
+		line := w.out.line(number, job.FirstLine(text), nil, 0)
 		line.Context = true
-		lines, text = append(lines, line), text[slice.SkipLines(text, 1):]
+		lines = append(lines, line)
+		text = text[slice.SkipLines(text, 1):]
 	}
 	return lines, nil
 }

@@ -10,23 +10,26 @@ import (
 
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/shard/internal/job"
 )
 
 const (
-	// replyBytes ends a reply. Each further one plans again, which is little beside finding this much.
-	replyBytes = 2 << 20
-	// pageEntryBytes cuts short an entry that cannot go on in the next reply.
-	pageEntryBytes = 8 << 20
+	// maxReplyBytes ends a reply. The next request plans again, which costs little compared with finding this much.
+	maxReplyBytes = 2 << 20
+	// maxPageEntryBytes truncates an entry of a page, which cannot continue in the next reply.
+	maxPageEntryBytes = 8 << 20
 )
 
 // A searcher hands the candidates of all slices to the workers, best first, until the reply is full.
 // So the first entries are the true best, and a common word costs no more reading than a rare one.
 type searcher struct {
-	request *wire.SearchRequest
+	job     *searchJob
+	request wire.SearchRequest
+	started time.Time
 
 	mu     sync.Mutex
 	queues queues
-	// batches are in the order of their keys. Those at the end may still be in work.
+	// batches are in the order of their keys. Those at the end may still be in progress.
 	batches        []*batch
 	entries, bytes int
 }
@@ -35,28 +38,41 @@ type searcher struct {
 type batch struct {
 	entries []wire.Entry
 	bytes   int
-	// cut says that the batch has more than these.
-	cut bool
+	// truncated says that more entries or lines follow these.
+	truncated bool
 }
 
-func (j *job) search(request *wire.SearchRequest) (*wire.SearchReply, error) {
-	if request.Files <= 0 {
-		return nil, api.Errorf(api.BadRequest, "a search must ask for at least one file")
-	}
-	start := time.Now()
-	request = new(*request)
-	request.Files = likelyShare(request.Files, len(j.views), len(j.generation.Slices))
-	p, err := j.compile(&request.Question)
-	if err == nil && request.Lines > 0 {
-		err = j.arrange(p, request.Files)
-	} else if err == nil {
-		err = j.arrange(p, 0)
-	}
+// Search returns the best entries that match a query. views must have the job's slices.
+func Search(base *job.Job, views map[int]*View, request *wire.SearchRequest) (*wire.SearchReply, error) {
+	s := newSearcher(base, views, *request)
+	p, err := s.job.compileQuestion(&request.Question)
 	if err != nil {
 		return nil, err
 	}
-	s := &searcher{request: request, queues: make(queues, len(j.views))}
-	err = j.eachView(func(w *worker, index int) error {
+	return s.run(p)
+}
+
+func newSearcher(base *job.Job, views map[int]*View, request wire.SearchRequest) *searcher {
+	return &searcher{job: newSearchJob(base, views), request: request, started: time.Now()}
+}
+
+func (s *searcher) run(p *program) (*wire.SearchReply, error) {
+	j := s.job
+	defer j.sets.release()
+	request := &s.request
+	if request.Files <= 0 {
+		return nil, api.Errorf(api.BadRequest, "a search must ask for at least one file")
+	}
+	request.Files = likelyShare(request.Files, len(j.views), len(j.Generation.Slices))
+	pageFiles := request.Files
+	if request.Lines <= 0 {
+		pageFiles = 0 // A stream will read every candidate.
+	}
+	if err := j.orderPlans(p, pageFiles); err != nil {
+		return nil, err
+	}
+	s.queues = make(queues, len(j.views))
+	err := j.eachView(func(w *worker, index int) error {
 		c, err := w.findCandidates(j.views[index], p)
 		if err == nil && c.rows != nil {
 			s.queues[index], err = j.newQueue(c, request.ByPath, request.After)
@@ -66,19 +82,20 @@ func (j *job) search(request *wire.SearchRequest) (*wire.SearchReply, error) {
 	if err != nil {
 		return nil, err
 	}
-	j.stats.Planning = time.Since(start)
-	if s.queues = slices.DeleteFunc(s.queues, func(q *queue) bool { return q == nil }); len(s.queues) == 0 {
+	j.AddStats(wire.Stats{Planning: time.Since(s.started)})
+	s.queues = slices.DeleteFunc(s.queues, func(q *queue) bool { return q == nil })
+	if len(s.queues) == 0 {
 		return new(wire.SearchReply), nil
 	}
 	heap.Init(s.queues)
-	if err := j.onAllCores(request.Files, s.step); err != nil {
+	if err := j.runWorkers(request.Files, s.step); err != nil {
 		return nil, err
 	}
 	return s.reply(), nil
 }
 
-// likelyShare returns how many of the best files some of the slices seldom have more than. If they do, the router asks
-// again, which costs less than every node always finding a whole page.
+// likelyShare estimates, generously, how many of the best files lie in some of the slices. If they have more,
+// the router asks again. That costs less than having every node find a whole page.
 func likelyShare(files, some, all int) int {
 	if some >= all {
 		return files
@@ -91,7 +108,7 @@ func likelyShare(files, some, all int) int {
 func (s *searcher) next(b *batch, buf []int32) (c *candidates, rank rankedRow, rows []int32, wanted int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if len(s.queues) == 0 || s.entries >= s.request.Files || s.bytes >= replyBytes {
+	if len(s.queues) == 0 || s.entries >= s.request.Files || s.bytes >= maxReplyBytes {
 		return nil, rank, nil, 0
 	}
 	s.batches = append(s.batches, b)
@@ -106,10 +123,11 @@ func (s *searcher) step(w *worker) (more bool, err error) {
 	if wanted == 0 {
 		return false, nil
 	}
-	err = c.view.Guard(func() error { return w.verify(c, rank, rows, s.request, wanted, b) })
+	err = c.view.Guard(func() error { return s.verify(w, c, rank, rows, wanted, b) })
 	if len(b.entries) > 0 {
 		s.mu.Lock()
-		s.entries, s.bytes = s.entries+len(b.entries), s.bytes+b.bytes
+		s.entries += len(b.entries)
+		s.bytes += b.bytes
 		s.mu.Unlock()
 	}
 	return true, err
@@ -121,7 +139,7 @@ func (s *searcher) reply() *wire.SearchReply {
 	for _, b := range s.batches {
 		room := s.request.Files - len(reply.Entries)
 		reply.Entries = append(reply.Entries, b.entries[:min(room, len(b.entries))]...)
-		if b.cut || len(b.entries) > room {
+		if b.truncated || len(b.entries) > room {
 			more = true
 			break
 		}
@@ -137,33 +155,36 @@ func (s *searcher) reply() *wire.SearchReply {
 }
 
 // verify reads the rows of one rank and path, and puts up to wanted entries into the batch.
-func (w *worker) verify(c *candidates, rank rankedRow, rows []int32, request *wire.SearchRequest, wanted int, b *batch) error {
-	w.memo.forget()
+func (s *searcher) verify(w *worker, c *candidates, rank rankedRow, rows []int32, wanted int, b *batch) error {
+	after := s.request.After
+	w.cache.reset()
 	table := c.view.Table
 	hashOf := func(row int32) *wire.Hash { return &c.view.Blob(table.Rows[row].Blob).Hash }
 	slices.SortFunc(rows, func(a, b int32) int { return bytes.Compare(hashOf(a)[:], hashOf(b)[:]) })
 
-	var buf [4]answer
+	var buf [4]fileMatch
 	for len(rows) > 0 {
-		key := wire.Key{Tier: uint8(rank.tier), Class: uint8(rank.class), Path: table.Rows[rows[0]].Path, Blob: *hashOf(rows[0])}
+		path := table.Rows[rows[0]].Path
+		key := wire.Key{Tier: uint8(rank.tier), Class: uint8(rank.class), Path: path, Blob: *hashOf(rows[0])}
 		// One content has two rows if two scanners have read it.
-		answers := buf[:0]
+		matches := buf[:0]
 		for ; len(rows) > 0 && *hashOf(rows[0]) == key.Blob; rows = rows[1:] {
-			if request.After != nil && key.CompareFile(&request.After.Key) < 0 {
+			if after != nil && key.CompareFile(&after.Key) < 0 {
 				continue
 			}
-			if b.cut = len(b.entries) >= wanted || b.bytes >= replyBytes; b.cut {
+			if len(b.entries) >= wanted || b.bytes >= maxReplyBytes {
+				b.truncated = true
 				return nil
 			}
 			var err error
-			if answers, err = w.answers(answers, c, int(rows[0])); err != nil {
+			if matches, err = w.matchRow(matches, c, int(rows[0])); err != nil {
 				return err
 			}
 		}
-		w.job.sortAnswers(answers)
-		for _, a := range answers {
-			key.Repo = a.firstRepo
-			if err := w.addEntry(b, c, a, key, request); err != nil || b.cut {
+		w.job.sortMatches(matches)
+		for _, m := range matches {
+			key.Repo = m.firstRepo
+			if err := s.addEntry(w, b, c, m, key); err != nil || b.truncated {
 				return err
 			}
 		}
@@ -171,11 +192,12 @@ func (w *worker) verify(c *candidates, rank rankedRow, rows []int32, request *wi
 	return nil
 }
 
-func (w *worker) addEntry(b *batch, c *candidates, a answer, key wire.Key, request *wire.SearchRequest) error {
-	bounds := lineBounds{after: request.AfterLine, lines: request.Lines, bytes: pageEntryBytes}
+func (s *searcher) addEntry(w *worker, b *batch, c *candidates, m fileMatch, key wire.Key) error {
+	request := &s.request
+	bounds := lineBounds{after: request.AfterLine, lines: request.Lines, bytes: maxPageEntryBytes}
 	if request.Lines == 0 {
 		bounds.lines = math.MaxInt
-		bounds.bytes = replyBytes
+		bounds.bytes = maxReplyBytes
 	}
 	if after := request.After; after != nil {
 		switch order := key.Compare(&after.Key); {
@@ -185,15 +207,16 @@ func (w *worker) addEntry(b *batch, c *candidates, a answer, key wire.Key, reque
 			bounds.after = max(bounds.after, after.Line)
 		}
 	}
-	w.open(c, a.row)
-	w.file.addedLines = a.addedLines
+	w.open(c, m.row)
+	w.file.addedLines = m.addedLines
 	row := w.file.row
-	entry := wire.Entry{Key: key, Repos: a.repos, Language: row.Language, Generated: row.Generated}
-	size, err := w.render(&entry, a, bounds, request)
-	if err != nil || len(a.terms) > 0 && len(entry.Lines) == 0 {
+	entry := wire.Entry{Key: key, Repos: m.repos, Language: row.Language, Generated: row.Generated}
+	size, err := w.render(&entry, m, bounds, request)
+	if err != nil || len(m.terms) > 0 && len(entry.Lines) == 0 {
 		return err
 	}
-	b.entries, b.bytes = append(b.entries, entry), b.bytes+size
-	b.cut = entry.MoreLines && request.Lines == 0
+	b.entries = append(b.entries, entry)
+	b.bytes += size
+	b.truncated = entry.MoreLines && request.Lines == 0
 	return nil
 }

@@ -1,4 +1,5 @@
-// Package search answers a router's questions from open slices: it plans, ranks before reading, and verifies.
+// Package search finds the lines that match a query. It picks candidate files from the posting lists,
+// ranks them without reading them, and then verifies the best until the reply is full.
 package search
 
 import (
@@ -9,14 +10,15 @@ import (
 	"github.com/tine-search/tine/internal/lru"
 	"github.com/tine-search/tine/internal/storage/slice"
 	"github.com/tine-search/tine/posting"
+	"github.com/tine-search/tine/shard/internal/job"
 )
 
-// A View is a slice with the inverse of its table: from chunks, blobs and file names to rows.
+// A View is an open slice with the indexes that a search needs: from chunks, file names and classes to rows.
 // It is built when the slice is opened, in a few milliseconds, and is safe for concurrent use.
 type View struct {
-	*slice.Slice
-	// rowsOfChunk has a row once for each time that its blob has the chunk.
-	rowsOfChunk, rowsOfBlob inverse
+	*job.View
+	// rowsByChunk has a row once for each time that its blob has the chunk.
+	rowsByChunk job.RowIndex
 	// stems holds stemHash<<32|row, sorted.
 	stems   []uint64
 	classOf []class
@@ -34,7 +36,7 @@ type View struct {
 func NewView(s *slice.Slice) *View {
 	rows := s.Table.Rows
 	v := &View{
-		Slice: s, stems: make([]uint64, len(rows)), classOf: make([]class, len(rows)),
+		View: job.NewView(s), stems: make([]uint64, len(rows)), classOf: make([]class, len(rows)),
 		allRows: posting.NewSet(len(rows)), rowsInSet: make([]int, len(s.Table.Sets)),
 		diffs: lru.New[[2]uint32, *roaring.Bitmap](diffCacheBytes),
 	}
@@ -49,39 +51,11 @@ func NewView(s *slice.Slice) *View {
 		v.rowsInSet[rows[i].Set]++
 	}
 	slices.Sort(v.stems)
-	v.signatures = signPaths(rows)
-	v.rowsOfBlob = invert(s.Blobs(), len(rows), func(row int, link func(uint32)) { link(rows[row].Blob) })
-	v.rowsOfChunk = invert(s.Chunks(), len(rows), func(row int, link func(uint32)) {
+	v.signatures = pathSignatures(rows)
+	v.rowsByChunk = job.NewRowIndex(s.Chunks(), len(rows), func(row int, add func(uint32)) {
 		for _, part := range s.Blob(rows[row].Blob).Parts {
-			link(part.Chunk)
+			add(part.Chunk)
 		}
 	})
 	return v
-}
-
-// An inverse lists, for each of some numbered things, the rows that have it.
-type inverse struct{ starts, rows []uint32 }
-
-func (v *inverse) of(thing int) []uint32 { return v.rows[v.starts[thing]:v.starts[thing+1]] }
-
-func invert(things, rows int, thingsOf func(row int, link func(thing uint32))) inverse {
-	// The counts go two places up, so that filling moves each start to where it belongs.
-	starts := make([]uint32, things+2)
-	count := func(thing uint32) { starts[thing+2]++ }
-	for row := range rows {
-		thingsOf(row, count)
-	}
-	for i := 2; i < len(starts); i++ {
-		starts[i] += starts[i-1]
-	}
-	linked := make([]uint32, starts[len(starts)-1])
-	var row int
-	fill := func(thing uint32) {
-		linked[starts[thing+1]] = uint32(row)
-		starts[thing+1]++
-	}
-	for row = range rows {
-		thingsOf(row, fill)
-	}
-	return inverse{starts: starts[:things+1], rows: linked}
 }

@@ -1,4 +1,4 @@
-package search
+package inspect
 
 import (
 	"github.com/tine-search/tine/internal/lang/cxx/cuse"
@@ -6,7 +6,7 @@ import (
 )
 
 // describeRecordUse adds what TableGen's syntax says of a word. Its line starts at an offset in f.text.
-func (f *inspectedFile) describeRecordUse(use *cuse.Use, line []byte, offset int) {
+func (f *file) describeRecordUse(use *cuse.Use, line []byte, offset int) {
 	start := use.Column - 1
 	if use.Form != cuse.Declared && symbol.InCodeBlock(f.outline.State(f.first), f.text, offset+start) {
 		return

@@ -1,0 +1,68 @@
+// Package browse answers the requests that need no search: listing and reading files, completing names,
+// and diffing two repos.
+package browse
+
+import (
+	"strings"
+
+	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/internal/indexer/source"
+	"github.com/tine-search/tine/internal/storage/table"
+	"github.com/tine-search/tine/shard/internal/job"
+)
+
+// List returns the files that a request picks.
+func List(j *job.Job, request *wire.ListRequest) (*wire.ListReply, error) {
+	var files []wire.File
+	for _, view := range j.Views {
+		if request.Mode == wire.ListDirectory {
+			files = appendDirectory(files, j, view, request.Path)
+			continue
+		}
+		for row := range view.Table.Rows {
+			if isListed(&view.Table.Rows[row], request) && j.Visible(view, row) {
+				files = append(files, fileOf(j, view, row))
+			}
+		}
+	}
+	return &wire.ListReply{Files: files}, nil
+}
+
+func isListed(row *table.Row, request *wire.ListRequest) bool {
+	if request.Mode != wire.ListEnding {
+		return row.Skip != source.NotSkipped
+	}
+	before, found := strings.CutSuffix(row.Path, request.Path)
+	return found && (before == "" || strings.HasSuffix(before, "/"))
+}
+
+func appendDirectory(files []wire.File, j *job.Job, view *job.View, directory string) []wire.File {
+	if directory != "" {
+		directory += "/"
+	}
+	rows := view.Table.Rows
+	for row := view.Table.Search(directory); row < len(rows) && strings.HasPrefix(rows[row].Path, directory); row++ {
+		if !j.Visible(view, row) {
+			continue
+		}
+		name, _, nested := strings.Cut(rows[row].Path[len(directory):], "/")
+		if !nested {
+			files = append(files, fileOf(j, view, row))
+			continue
+		}
+		files = append(files, wire.File{Path: directory + name, IsDirectory: true})
+		// Skip the subdirectory's files. The digit zero is the byte after the slash.
+		row = view.Table.Search(directory+name+"0") - 1
+	}
+	return files
+}
+
+// fileOf returns a row as the request's repos have it.
+func fileOf(j *job.Job, view *job.View, row int) wire.File {
+	r := &view.Table.Rows[row]
+	blob := view.Blob(r.Blob)
+	return wire.File{
+		Path: r.Path, Blob: blob.Hash, Repos: j.Selected(view.Table.Repos(row)), Language: r.Language,
+		Generated: r.Generated, Skip: r.Skip, Size: int64(blob.Size), Lines: int(blob.Lines),
+	}
+}

@@ -1,0 +1,52 @@
+package job
+
+import (
+	"bytes"
+
+	"github.com/tine-search/tine/internal/cluster/admit"
+	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/internal/storage/segment"
+)
+
+// FirstLine returns text up to its first line end, which is LF or CRLF.
+func FirstLine(text []byte) []byte {
+	end := bytes.IndexByte(text, '\n')
+	if end < 0 {
+		return text
+	}
+	if end > 0 && text[end-1] == '\r' {
+		end--
+	}
+	return text[:end]
+}
+
+// ReadPair returns two versions of a file. It decompresses a chunk that they share only once.
+func (j *Job) ReadPair(view *View, before, after []segment.Part) (oldText, newText []byte, err error) {
+	if err := j.Context.Err(); err != nil {
+		return nil, nil, err
+	}
+	text := make([]byte, 0, (len(before)+len(after)+2)*segment.DefaultChunkSize*5/4)
+	read := make(map[uint32][2]int, len(before))
+	var (
+		ends  [2]int
+		stats wire.Stats
+	)
+	for side, parts := range [2][]segment.Part{before, after} {
+		for _, part := range parts {
+			if span, known := read[part.Chunk]; known {
+				text = append(text, text[span[0]:span[1]]...)
+				continue
+			}
+			start := len(text)
+			if text, err = view.AppendChunk(text, part.Chunk); err != nil {
+				return nil, nil, err
+			}
+			read[part.Chunk] = [2]int{start, len(text)}
+			stats.BytesRead += int64(len(text) - start)
+			admit.Spend(j.Context, len(text)-start)
+		}
+		ends[side] = len(text)
+	}
+	j.AddStats(stats)
+	return text[:ends[0]], text[ends[0]:], nil
+}
