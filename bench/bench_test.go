@@ -19,15 +19,15 @@ func TestEveryQueryParses(t *testing.T) {
 			t.Errorf("%+v is not a whole query: %v", q, err)
 		}
 	}
-	if few, err := landmarks(); len(few) != 3 {
-		t.Errorf("the landmarks are %v (%v), want three", few, err)
+	if few, err := sampleQueries(); len(few) != 3 {
+		t.Errorf("the sample queries are %v (%v), want three", few, err)
 	}
 }
 
 func TestCompareChecksCounts(t *testing.T) {
 	for _, c := range []struct {
 		kind         string
-		extent       extent
+		searchMode   searchMode
 		ours, theirs int
 		agree        bool
 	}{
@@ -39,7 +39,9 @@ func TestCompareChecksCounts(t *testing.T) {
 		{"definition", allHits, 0, 7, false},
 	} {
 		r := report{out: io.Discard}
-		ratios, err := r.compare("", "peer", c.extent, []query{{Kind: c.kind}}, []timing{{time.Second, c.ours}}, []timing{{3 * time.Second, c.theirs}})
+		ours := []timing{{time.Second, c.ours}}
+		theirs := []timing{{3 * time.Second, c.theirs}}
+		ratios, err := r.compare("", "baseline", c.searchMode, []query{{Kind: c.kind}}, ours, theirs)
 		if (err == nil) != c.agree || ratios[0] != 3 {
 			t.Errorf("%+v: ratios %v, error %v", c, ratios, err)
 		}
@@ -48,11 +50,11 @@ func TestCompareChecksCounts(t *testing.T) {
 
 func TestMissedTargetFailsTheRun(t *testing.T) {
 	r := report{out: io.Discard}
-	r.lead("size", 3, 3)
+	r.ratioTarget("size", 3, 3)
 	if err := r.summary(); err != nil {
 		t.Errorf("with the target met: %v", err)
 	}
-	r.lead("speed", 1.9, 2)
+	r.ratioTarget("speed", 1.9, 2)
 	if err := r.summary(); err == nil || err.Error() != "missed: speed" {
 		t.Errorf("with a target missed: %v", err)
 	}

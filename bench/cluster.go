@@ -13,10 +13,10 @@ import (
 	"github.com/tine-search/tine/internal/api"
 )
 
-// The sections on a router with three shard processes.
+// These sections measure a router with three shard processes.
 
 func (b *bench) startCluster(ctx context.Context) (*harness.Cluster, string, error) {
-	store, err := b.warmTen(ctx)
+	store, err := b.warmTenForks(ctx)
 	if err != nil {
 		return nil, "", err
 	}
@@ -24,7 +24,7 @@ func (b *bench) startCluster(ctx context.Context) (*harness.Cluster, string, err
 	return cluster, store, err
 }
 
-func (b *bench) hop(ctx context.Context) error {
+func (b *bench) clusterOverhead(ctx context.Context) error {
 	queries, err := loadQueries("^rare$")
 	if err != nil {
 		return err
@@ -39,8 +39,9 @@ func (b *bench) hop(ctx context.Context) error {
 		return err
 	}
 	defer alone.Stop()
-	b.report.table("Rare words through a cluster, ten forks", "Query", "One process", "Router and three shards", "Slower by")
-	pairs, err := b.slowdown(ctx, queries, alone, tineServer{cluster.Router})
+	b.report.table("Rare words through a cluster, ten forks",
+		"Query", "One process", "Router and three shards", "Slower by")
+	pairs, err := b.compareLatency(ctx, queries, alone, tineServer{cluster.Router})
 	if err != nil {
 		return err
 	}
@@ -53,8 +54,8 @@ func (b *bench) hop(ctx context.Context) error {
 	return nil
 }
 
-// sizing gives the figures from which a larger cluster is reckoned. Two replicas on three shards mean that each
-// searches half of what it holds.
+// sizing measures the rates from which docs/cluster.md estimates a larger cluster. With two replicas on three
+// shards, each shard searches half of what it holds.
 func (b *bench) sizing(ctx context.Context) error {
 	const rounds = 20
 	cluster, _, err := b.startCluster(ctx)
@@ -62,11 +63,12 @@ func (b *bench) sizing(ctx context.Context) error {
 		return err
 	}
 	defer cluster.Kill()
-	// The first round faults the mappings in, and is not counted.
+	router := tineServer{cluster.Router}
+	// The first round warms the mapped files, and is not counted.
 	var used [2][]float64
 	for i, count := range []int{1, rounds} {
 		for n := range count * len(b.queries) {
-			if _, err := (tineServer{cluster.Router}).ask(ctx, &b.queries[n%len(b.queries)], firstPage, io.Discard); err != nil {
+			if _, err := router.search(ctx, &b.queries[n%len(b.queries)], firstPage, io.Discard); err != nil {
 				return err
 			}
 		}
@@ -118,48 +120,50 @@ func (b *bench) stream(ctx context.Context) error {
 		return err
 	}
 	defer cluster.Kill()
-	peaks, err := heapsAlongStream(ctx, cluster)
+	peaks, err := heapDuringStream(ctx, cluster)
 	if err != nil {
 		return err
 	}
-	if err := b.afterHangingUp(ctx, cluster, "a stream"); err != nil {
+	if err := b.cpuAfterDisconnect(ctx, cluster, "a stream"); err != nil {
 		return err
 	}
 	b.report.table("Peak heap along a stream, ten forks", "Hits read", "Router", "Largest shard")
 	for i, peak := range peaks {
 		b.report.row(strconv.Itoa((i+1)*streamedHits/heapRows), megabytes(peak.router), megabytes(peak.shard))
 	}
-	first, last := peaks[0], peaks[heapRows-1]
+	first := peaks[0]
+	last := peaks[heapRows-1]
 	growth := max(ratio(last.router, first.router), ratio(last.shard, first.shard))
 	b.report.target("Heap in a stream's last quarter, against its first", times(growth), "under 1.5×", growth < 1.5)
 
-	// A stream also stops for want of a reader. A count that must read everything stops only if it is cancelled.
-	brief, cancel := context.WithTimeout(ctx, 300*time.Millisecond)
+	// A stream would also stop because nobody reads it. A count that scans everything stops only if it is cancelled.
+	shortCtx, cancel := context.WithTimeout(ctx, 300*time.Millisecond)
 	defer cancel()
-	if _, err := harness.Get[api.Counts](brief, cluster.Router.URL, "count", url.Values{"q": {`/\w\s\w+\d\W/`}}); !errors.Is(err, context.DeadlineExceeded) {
-		return errors.Join(errors.New("the count ended before the client could hang up"), err)
+	_, err = harness.Get[api.Counts](shortCtx, cluster.Router.URL, "count", url.Values{"q": {`/\w\s\w+\d\W/`}})
+	if !errors.Is(err, context.DeadlineExceeded) {
+		return errors.Join(errors.New("the count ended before the client could disconnect"), err)
 	}
-	return b.afterHangingUp(ctx, cluster, "a count")
+	return b.cpuAfterDisconnect(ctx, cluster, "a count")
 }
 
-type heaps struct{ router, shard int64 }
+type peakHeaps struct{ router, shard int64 }
 
-// heapsAlongStream reads a million hits of a longer answer, and hangs up.
-func heapsAlongStream(ctx context.Context, cluster *harness.Cluster) (peaks [heapRows]heaps, err error) {
-	ctx, hangUp := context.WithCancelCause(ctx)
-	defer hangUp(nil)
+// heapDuringStream reads a million hits of a longer answer, and disconnects.
+func heapDuringStream(ctx context.Context, cluster *harness.Cluster) (peaks [heapRows]peakHeaps, err error) {
+	ctx, disconnect := context.WithCancelCause(ctx)
+	defer disconnect(nil)
 	hits := 0
 	sampled := 0
 	err = harness.Stream(ctx, cluster.Router.URL, "search", url.Values{"q": {"i32"}}, func(file *api.File) {
 		hits += len(file.Lines)
 		for ; sampled < min(hits*heapSamples/streamedHits, heapSamples); sampled++ {
-			if err := peaks[sampled*heapRows/heapSamples].raise(ctx, cluster); err != nil {
-				hangUp(err)
+			if err := peaks[sampled*heapRows/heapSamples].update(ctx, cluster); err != nil {
+				disconnect(err)
 				return
 			}
 		}
 		if sampled == heapSamples {
-			hangUp(nil)
+			disconnect(nil)
 		}
 	})
 	if sampled < heapSamples {
@@ -168,8 +172,8 @@ func heapsAlongStream(ctx context.Context, cluster *harness.Cluster) (peaks [hea
 	return peaks, nil
 }
 
-// raise takes in the heaps as they are now.
-func (h *heaps) raise(ctx context.Context, cluster *harness.Cluster) error {
+// update updates the peaks with the current heap sizes.
+func (h *peakHeaps) update(ctx context.Context, cluster *harness.Cluster) error {
 	for _, shard := range cluster.Shards {
 		bytes, err := heap(ctx, shard)
 		if err != nil {
@@ -182,8 +186,8 @@ func (h *heaps) raise(ctx context.Context, cluster *harness.Cluster) error {
 	return err
 }
 
-// afterHangingUp notes the CPU time that the cluster uses in one second, from a fifth of a second on.
-func (b *bench) afterHangingUp(ctx context.Context, cluster *harness.Cluster, request string) error {
+// cpuAfterDisconnect records the CPU time that the cluster uses from 0.2 s to 1.2 s after a client disconnects.
+func (b *bench) cpuAfterDisconnect(ctx context.Context, cluster *harness.Cluster, request string) error {
 	var totals [2]float64
 	for i, pause := range []time.Duration{200 * time.Millisecond, time.Second} {
 		time.Sleep(pause)
@@ -196,6 +200,7 @@ func (b *bench) afterHangingUp(ctx context.Context, cluster *harness.Cluster, re
 		}
 	}
 	used := totals[1] - totals[0]
-	b.report.target("CPU time from 0.2 to 1.2 s after hanging up on "+request, fmt.Sprintf("%.2f s", used), "under 0.1 s", used < 0.1)
+	measure := "CPU time from 0.2 to 1.2 s after disconnecting from " + request
+	b.report.target(measure, fmt.Sprintf("%.2f s", used), "under 0.1 s", used < 0.1)
 	return nil
 }

@@ -22,20 +22,20 @@ import (
 	"github.com/tine-search/tine/internal/api"
 )
 
-// An extent is how much of an answer is asked for.
-type extent string
+// A searchMode is how much of the result a search asks for.
+type searchMode string
 
 const (
-	firstPage extent = "first page"
-	allHits   extent = "every hit"
+	firstPage searchMode = "first page"
+	allHits   searchMode = "every hit"
 )
 
 // An engine is a running server that can be timed.
 type engine interface {
-	// ask copies the answer to w, and returns the time until its last byte.
-	ask(ctx context.Context, q *query, e extent, w io.Writer) (time.Duration, error)
+	// search copies the answer to w, and returns the time until its last byte.
+	search(ctx context.Context, q *query, e searchMode, w io.Writer) (time.Duration, error)
 	// countLines counts the matching lines of an answer, once for each repo that has them.
-	countLines(answer []byte, e extent) (int, error)
+	countLines(answer []byte, e searchMode) (int, error)
 	Stop()
 }
 
@@ -47,7 +47,7 @@ func (b *bench) serve(ctx context.Context, store string) (tineServer, error) {
 }
 
 // startTine serves some forks from a warm cache.
-func (b *bench) startTine(ctx context.Context, f *forks) (engine, error) {
+func (b *bench) startTine(ctx context.Context, f *forkSet) (engine, error) {
 	store, err := b.tineStore(ctx, f)
 	if err != nil {
 		return nil, err
@@ -58,7 +58,7 @@ func (b *bench) startTine(ctx context.Context, f *forks) (engine, error) {
 	return b.serve(ctx, store.Dir)
 }
 
-func (t tineServer) ask(ctx context.Context, q *query, e extent, w io.Writer) (time.Duration, error) {
+func (t tineServer) search(ctx context.Context, q *query, e searchMode, w io.Writer) (time.Duration, error) {
 	parameters := url.Values{"q": {q.Tine}}
 	if e == allHits {
 		parameters.Set("stream", "true")
@@ -66,7 +66,7 @@ func (t tineServer) ask(ctx context.Context, q *query, e extent, w io.Writer) (t
 	return harness.Fetch(ctx, http.MethodGet, harness.Route(t.URL, "search", parameters), nil, w)
 }
 
-func (tineServer) countLines(answer []byte, e extent) (lines int, err error) {
+func (tineServer) countLines(answer []byte, e searchMode) (lines int, err error) {
 	count := func(file *api.File) { lines += len(file.Lines) * len(file.Repos) }
 	if e == allHits {
 		err = harness.ReadStream(bytes.NewReader(answer), count)
@@ -83,7 +83,7 @@ func (tineServer) countLines(answer []byte, e extent) (lines int, err error) {
 type zoektServer struct{ *harness.Process }
 
 // startZoekt serves some forks from a warm cache.
-func (b *bench) startZoekt(ctx context.Context, f *forks) (engine, error) {
+func (b *bench) startZoekt(ctx context.Context, f *forkSet) (engine, error) {
 	served := filepath.Join(b.work, "zoekt", "served")
 	if err := errors.Join(os.RemoveAll(served), os.MkdirAll(served, 0o755)); err != nil {
 		return nil, err
@@ -118,7 +118,7 @@ func (b *bench) startZoekt(ctx context.Context, f *forks) (engine, error) {
 	return zoektServer{server}, nil
 }
 
-func (z zoektServer) ask(ctx context.Context, q *query, e extent, w io.Writer) (time.Duration, error) {
+func (z zoektServer) search(ctx context.Context, q *query, e searchMode, w io.Writer) (time.Duration, error) {
 	var request struct {
 		Q    string
 		Opts struct {
@@ -144,7 +144,7 @@ func (z zoektServer) ask(ctx context.Context, q *query, e extent, w io.Writer) (
 	return harness.Fetch(ctx, http.MethodPost, z.URL+"/api/search", body, w)
 }
 
-func (zoektServer) countLines(answer []byte, _ extent) (lines int, err error) {
+func (zoektServer) countLines(answer []byte, _ searchMode) (lines int, err error) {
 	var reply struct {
 		Result struct {
 			Crashes int
@@ -163,10 +163,11 @@ func (zoektServer) countLines(answer []byte, _ extent) (lines int, err error) {
 	return lines, nil
 }
 
-// ripgrep scans some forks once. It only counts, which spares it the printing and leaves binary files out whole.
-func (b *bench) ripgrep(ctx context.Context, f *forks, args []string) (timing, error) {
+// ripgrep scans some forks once. It only counts, which saves printing and skips binary files.
+func (b *bench) ripgrep(ctx context.Context, f *forkSet, args []string) (timing, error) {
 	var counts strings.Builder
-	cmd := exec.CommandContext(ctx, "rg", slices.Concat(harness.RipgrepFlags, []string{"--count", "--no-filename"}, args, b.paths(f.trees))...)
+	args = slices.Concat(harness.RipgrepFlags, []string{"--count", "--no-filename"}, args, b.paths(f.trees))
+	cmd := exec.CommandContext(ctx, "rg", args...)
 	cmd.Stdout = &counts
 	usage, err := harness.Measure(cmd)
 	if err != nil && !harness.FoundNothing(err) {

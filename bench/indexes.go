@@ -17,19 +17,19 @@ import (
 	"github.com/tine-search/tine/bench/internal/harness"
 )
 
-// A forks is some trees of the corpus.
-type forks struct {
+// A forkSet is a set of trees from the corpus.
+type forkSet struct {
 	name  string
 	trees []string
 	// base, if set, holds the first of the trees: Tine adds the rest to a copy of its store.
-	base *forks
+	base *forkSet
 }
 
 var (
-	oneFork   = &forks{name: "one", trees: []string{"llvm-16"}}
-	fourForks = &forks{name: "four", trees: []string{"llvm-15", "debian-15", "llvm-16", "debian-16"}}
-	releases  = &forks{name: "releases", trees: []string{"llvm-13", "llvm-14", "llvm-15", "llvm-16", "llvm-19"}}
-	tenForks  = &forks{name: "ten", base: releases,
+	oneFork   = &forkSet{name: "one", trees: []string{"llvm-16"}}
+	fourForks = &forkSet{name: "four", trees: []string{"llvm-15", "debian-15", "llvm-16", "debian-16"}}
+	releases  = &forkSet{name: "releases", trees: []string{"llvm-13", "llvm-14", "llvm-15", "llvm-16", "llvm-19"}}
+	tenForks  = &forkSet{name: "ten", base: releases,
 		trees: slices.Concat(releases.trees, []string{"debian-13", "debian-14", "debian-15", "debian-16", "debian-19"})}
 )
 
@@ -41,7 +41,7 @@ func (b *bench) paths(trees []string) []string {
 	return paths
 }
 
-// An index is a directory that one of the engines built, with what that took.
+// An index is a directory that one of the engines built, and the resources that it took.
 type index struct {
 	Dir string `json:"-"`
 	harness.Usage
@@ -54,8 +54,8 @@ func (x *index) addUsage(more harness.Usage) {
 	x.PeakMemory = max(x.PeakMemory, more.PeakMemory)
 }
 
-// keptIndex returns the index in dir, which build fills unless an earlier run finished it.
-func keptIndex(dir string, build func(*index) error) (*index, error) {
+// cachedIndex returns the index in dir, which build fills unless an earlier run finished it.
+func cachedIndex(dir string, build func(*index) error) (*index, error) {
 	x := &index{Dir: dir}
 	record := dir + ".json"
 	if err := readJSON(record, x); !errors.Is(err, fs.ErrNotExist) {
@@ -75,8 +75,8 @@ func keptIndex(dir string, build func(*index) error) (*index, error) {
 	return x, writeJSON(record, x)
 }
 
-func (b *bench) tineStore(ctx context.Context, f *forks) (*index, error) {
-	return keptIndex(filepath.Join(b.work, "tine", f.name), func(x *index) error {
+func (b *bench) tineStore(ctx context.Context, f *forkSet) (*index, error) {
+	return cachedIndex(filepath.Join(b.work, "tine", f.name), func(x *index) error {
 		trees := f.trees
 		if f.base != nil {
 			base, err := b.tineStore(ctx, f.base)
@@ -100,12 +100,13 @@ func (b *bench) tineStore(ctx context.Context, f *forks) (*index, error) {
 
 // zoektShards returns Zoekt's index of one tree. Trees are kept apart so that any of them can be served together.
 func (b *bench) zoektShards(ctx context.Context, tree string) (*index, error) {
-	return keptIndex(filepath.Join(b.work, "zoekt", tree), func(x *index) (err error) {
+	return cachedIndex(filepath.Join(b.work, "zoekt", tree), func(x *index) (err error) {
 		if err := warm(filepath.Join(b.corpus, tree)); err != nil {
 			return err
 		}
 		noLimit := strconv.Itoa(1 << 30)
-		cmd := exec.CommandContext(ctx, "zoekt-index", "-index", x.Dir, "-require_ctags", "-file_limit", noLimit, "-max_trigram_count", noLimit,
+		cmd := exec.CommandContext(ctx, "zoekt-index", "-index", x.Dir, "-require_ctags",
+			"-file_limit", noLimit, "-max_trigram_count", noLimit,
 			"-ignore_dirs", ".git", "-parallelism", strconv.Itoa(runtime.NumCPU()), filepath.Join(b.corpus, tree))
 		cmd.Env = append(os.Environ(), "CTAGS_COMMAND="+b.ctags)
 		cmd.Stderr = os.Stderr

@@ -1,4 +1,4 @@
-// Bench measures Tine beside Zoekt and ripgrep on the corpus that bench/corpus.sh lays out, and prints Markdown.
+// Bench measures Tine against Zoekt and ripgrep on the corpus from bench/corpus.sh, and prints Markdown.
 // docs/benchmarks.md gives the method.
 package main
 
@@ -17,7 +17,7 @@ import (
 	"github.com/tine-search/tine/bench/internal/harness"
 )
 
-// A bench is one run: its settings, and what it has found.
+// A bench is one run: its settings and its report.
 type bench struct {
 	corpus, work string
 	ctags        string
@@ -30,7 +30,7 @@ type bench struct {
 	report       report
 }
 
-// sections has those that need Zoekt's index in memory first, and together.
+// sections lists first those that need Zoekt's index in memory, so that it is loaded once.
 func (b *bench) sections() harness.Sections {
 	return harness.Sections{
 		{Name: "index", About: "four forks: size and indexing time, against Zoekt", Run: b.indexing},
@@ -38,13 +38,13 @@ func (b *bench) sections() harness.Sections {
 		{Name: "load", About: "four forks: queries a second, against Zoekt", Run: b.load},
 		{Name: "every", About: "four forks: every hit, against Zoekt, with counts checked", Run: b.everyHit},
 		{Name: "single", About: "llvm-16 alone: first pages, against Zoekt", Run: b.singleFork},
-		{Name: "ripgrep", About: "four forks: every hit, against ripgrep, with counts checked", Run: b.everyHitByScan},
+		{Name: "ripgrep", About: "four forks: every hit, against ripgrep, with counts checked", Run: b.everyHitVsRipgrep},
 		{Name: "serving", About: "ten forks: size, heap and time to start", Run: b.serving},
 		{Name: "debian", About: "first pages on five releases, without and with their Debian forks", Run: b.addedForks},
-		{Name: "hop", About: "ten forks: what a router and three shards add", Run: b.hop},
-		{Name: "stream", About: "ten forks: memory under a million hits, and hanging up", Run: b.stream},
-		{Name: "sizing", About: "ten forks: what each node of a cluster holds, and its CPU time for a first page", Run: b.sizing},
-		{Name: "scan", About: "ten forks: first pages, against ripgrep", Run: b.firstPagesByScan},
+		{Name: "hop", About: "ten forks: what a router and three shards add", Run: b.clusterOverhead},
+		{Name: "stream", About: "ten forks: memory under a million hits, and cancellation", Run: b.stream},
+		{Name: "sizing", About: "ten forks: disk, heap and CPU time of each cluster node", Run: b.sizing},
+		{Name: "scan", About: "ten forks: first pages, against ripgrep", Run: b.firstPagesVsRipgrep},
 		{Name: "growth", About: "one, four and ten forks: indexing, memory, latency, and a cold cache", Run: b.growth},
 	}
 }
@@ -54,16 +54,16 @@ func main() { harness.Main(run) }
 func run(ctx context.Context) error {
 	b := &bench{report: report{out: os.Stdout}}
 	flag.StringVar(&b.corpus, "corpus", "", "the `directory` that bench/corpus.sh filled")
-	flag.StringVar(&b.work, "work", "", "the `directory` that keeps indexes and the peers' figures between runs")
+	flag.StringVar(&b.work, "work", "", "the `directory` that keeps indexes and baseline results between runs")
 	flag.StringVar(&b.ctags, "ctags", "ctags-universal", "Universal Ctags, for Zoekt")
-	flag.StringVar(&b.tenStore, "ten", "", "a `store` of the ten forks for serving, hop, stream, sizing and scan (default: build one)")
+	flag.StringVar(&b.tenStore, "ten", "", "an existing `store` of the ten forks to serve (default: build one)")
 	flag.DurationVar(&b.budget, "budget", 300*time.Millisecond, "how long to repeat each query for")
-	flag.BoolVar(&b.recorded, "recorded", false, "for tuning: time only Tine, against the peers' figures from their last run")
+	flag.BoolVar(&b.recorded, "recorded", false, "for tuning: time only Tine, and reuse the last baseline results")
 	binary := flag.String("tine", "", "the tine `binary` (default: build this checkout)")
 	serveFlags := flag.String("serve-flags", "", "more `flags` for tine serve")
 	rebuild := flag.Bool("rebuild", false, "first delete the stores that Tine built in earlier runs")
 	queries := flag.String("queries", "", "run only the queries whose kind or text matches this `expression`")
-	names := flag.String("sections", "", "the `sections` to run, with commas between (default: all)"+b.sections().Help())
+	names := flag.String("sections", "", "comma-separated `sections` to run (default: all)"+b.sections().Help())
 	flag.Parse()
 	if b.corpus == "" || b.work == "" || flag.NArg() > 0 {
 		return errors.New("usage: go run ./bench -corpus DIR -work DIR; -help lists the other flags")
@@ -89,9 +89,9 @@ func run(ctx context.Context) error {
 	b.report.text("%s, %s/%s, %d cores, %d queries. Flags: %s", time.Now().Format(time.DateOnly),
 		runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), len(b.queries), code(strings.Join(os.Args[1:], " ")))
 	if b.recorded {
-		b.report.text("**For tuning only: Zoekt's and ripgrep's figures are from an earlier run, not measured side by side.**")
+		b.report.text("**For tuning only: Zoekt's and ripgrep's figures are from an earlier run.**")
 	}
-	// One section's failure does not waste the others' time.
+	// A failed section does not stop the others.
 	var failures []error
 	for _, s := range chosen {
 		start := time.Now()

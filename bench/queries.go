@@ -12,7 +12,7 @@ import (
 //go:embed queries.yaml
 var queriesYAML []byte
 
-// A query is one question in each program's syntax.
+// A query is one search, written in each program's syntax.
 type query struct {
 	Kind    string   `yaml:"kind"`
 	Tine    string   `yaml:"tine"`
@@ -38,14 +38,16 @@ func loadQueries(expression string) ([]query, error) {
 	if err := yaml.Unmarshal(queriesYAML, &queries); err != nil {
 		return nil, err
 	}
-	queries = slices.DeleteFunc(queries, func(q query) bool { return !chosen.MatchString(q.Kind) && !chosen.MatchString(q.Tine) })
+	queries = slices.DeleteFunc(queries, func(q query) bool {
+		return !chosen.MatchString(q.Kind) && !chosen.MatchString(q.Tine)
+	})
 	if len(queries) == 0 {
 		return nil, fmt.Errorf("no query matches %q", expression)
 	}
 	return queries, nil
 }
 
-// landmarks returns a rare word, a common word and an expression, for the sections that cannot afford every query.
-func landmarks() ([]query, error) {
+// sampleQueries returns a rare word, a common word and a regexp, for sections too slow to run every query.
+func sampleQueries() ([]query, error) {
 	return loadQueries(`^(SDTCisSameAs|SmallVector|/get.*Cost.*)$`)
 }

@@ -31,7 +31,7 @@ func (r *report) row(cells ...string) {
 	fmt.Fprintln(r.out, "|")
 }
 
-// target notes a figure beside what it should be.
+// target records a measurement and its target.
 func (r *report) target(measure, figure, wanted string, met bool) {
 	verdict := "met"
 	if !met {
@@ -41,8 +41,8 @@ func (r *report) target(measure, figure, wanted string, met bool) {
 	r.targets = append(r.targets, []string{measure, figure, wanted, verdict})
 }
 
-// lead notes how many times better Tine is than a peer.
-func (r *report) lead(measure string, ratio, wanted float64) {
+// ratioTarget records how many times better Tine is than a baseline, and the minimum wanted.
+func (r *report) ratioTarget(measure string, ratio, wanted float64) {
 	r.target(measure, times(ratio), fmt.Sprintf("%g×", wanted), ratio >= wanted)
 }
 

@@ -10,10 +10,10 @@ import (
 	"github.com/tine-search/tine/bench/internal/harness"
 )
 
-// The sections on how one process fares as forks are added.
+// These sections measure one process as forks are added.
 
-// warmTen returns a store of the ten forks, in the page cache.
-func (b *bench) warmTen(ctx context.Context) (string, error) {
+// warmTenForks returns a store of the ten forks, in the page cache.
+func (b *bench) warmTenForks(ctx context.Context) (string, error) {
 	if b.tenStore != "" {
 		return b.tenStore, warm(b.tenStore)
 	}
@@ -49,7 +49,7 @@ func peakHeap(ctx context.Context, server *harness.Process, work func() error) (
 }
 
 func (b *bench) serving(ctx context.Context) error {
-	store, err := b.warmTen(ctx)
+	store, err := b.warmTenForks(ctx)
 	if err != nil {
 		return err
 	}
@@ -75,7 +75,8 @@ func (b *bench) serving(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	b.report.table("Serving ten forks", "Store", "Ready after", "Heap when ready", fmt.Sprintf("Peak heap under %d clients", clients))
+	b.report.table("Serving ten forks",
+		"Store", "Ready after", "Heap when ready", fmt.Sprintf("Peak heap under %d clients", clients))
 	b.report.row(megabytes(size), seconds(ready), megabytes(idle), megabytes(busy))
 	b.report.target("Ten forks: store", megabytes(size), "2500 MB", size <= 2500e6)
 	b.report.target("Ten forks: serving heap", megabytes(busy), "500 MB", busy < 500e6)
@@ -83,8 +84,8 @@ func (b *bench) serving(ctx context.Context) error {
 	return nil
 }
 
-// slowdown times first pages on two engines by turns, prints them, and returns the pairs.
-func (b *bench) slowdown(ctx context.Context, queries []query, before, after engine) ([][]timing, error) {
+// compareLatency times first pages on two engines in alternation, prints them, and returns the pairs.
+func (b *bench) compareLatency(ctx context.Context, queries []query, before, after engine) ([][]timing, error) {
 	var pairs [][]timing
 	for i, q := range queries {
 		pair, err := timeQuery(ctx, b.budget, &queries[i], firstPage, before, after)
@@ -92,7 +93,8 @@ func (b *bench) slowdown(ctx context.Context, queries []query, before, after eng
 			return nil, err
 		}
 		pairs = append(pairs, pair)
-		b.report.row(code(q.Tine), millis(pair[0].Median), millis(pair[1].Median), times(ratio(pair[1].Median, pair[0].Median)))
+		slower := ratio(pair[1].Median, pair[0].Median)
+		b.report.row(code(q.Tine), millis(pair[0].Median), millis(pair[1].Median), times(slower))
 	}
 	return pairs, nil
 }
@@ -109,7 +111,7 @@ func (b *bench) addedForks(ctx context.Context) error {
 	}
 	defer ten.Stop()
 	b.report.table("First page, as the Debian forks are added", "Query", "Five releases", "Ten forks", "Slower by")
-	pairs, err := b.slowdown(ctx, b.queries, five, ten)
+	pairs, err := b.compareLatency(ctx, b.queries, five, ten)
 	if err != nil {
 		return err
 	}
@@ -118,12 +120,13 @@ func (b *bench) addedForks(ctx context.Context) error {
 		ratios = append(ratios, ratio(pair[1].Median, pair[0].Median))
 	}
 	percent := 100 * (geometricMean(ratios) - 1)
-	b.report.target("First page with the Debian forks added, geometric mean", fmt.Sprintf("%+.1f%%", percent), "under +10%", percent < 10)
+	b.report.target("First page with the Debian forks added, geometric mean",
+		fmt.Sprintf("%+.1f%%", percent), "under +10%", percent < 10)
 	return nil
 }
 
 func (b *bench) growth(ctx context.Context) error {
-	queries, err := landmarks()
+	queries, err := sampleQueries()
 	if err != nil {
 		return err
 	}
@@ -135,7 +138,7 @@ func (b *bench) growth(ctx context.Context) error {
 	var perByte []float64
 	var store *index
 	var peakMemory int64
-	for _, f := range []*forks{oneFork, fourForks, tenForks} {
+	for _, f := range []*forkSet{oneFork, fourForks, tenForks} {
 		read, err := harness.DiskSize(b.paths(f.trees)...)
 		if err != nil {
 			return err
@@ -143,7 +146,7 @@ func (b *bench) growth(ctx context.Context) error {
 		if store, err = b.tineStore(ctx, f); err != nil {
 			return err
 		}
-		served, err := b.servedCells(ctx, store.Dir, queries)
+		served, err := b.servingColumns(ctx, store.Dir, queries)
 		if err != nil {
 			return err
 		}
@@ -158,8 +161,8 @@ func (b *bench) growth(ctx context.Context) error {
 	return b.coldCache(ctx, store.Dir, queries)
 }
 
-// servedCells gives a store's serving heap, then each query's latency.
-func (b *bench) servedCells(ctx context.Context, store string, queries []query) ([]string, error) {
+// servingColumns gives a store's serving heap, then each query's latency.
+func (b *bench) servingColumns(ctx context.Context, store string, queries []query) ([]string, error) {
 	if err := warm(store); err != nil {
 		return nil, err
 	}
@@ -193,7 +196,7 @@ func (b *bench) coldCache(ctx context.Context, store string, queries []query) er
 			return err
 		}
 		ready := time.Since(start)
-		took, err := server.ask(ctx, &queries[i], firstPage, io.Discard)
+		took, err := server.search(ctx, &queries[i], firstPage, io.Discard)
 		server.Stop()
 		if err != nil {
 			return err

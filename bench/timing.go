@@ -19,9 +19,9 @@ import (
 
 const (
 	// A query slower than this is timed once: its index is warm already, and noise is small beside it.
-	slow = 2 * time.Second
-	// Any other is run once unmeasured, then this many times at least and at most.
-	leastRuns, mostRuns = 3, 1001
+	slowQuery = 2 * time.Second
+	// Any other query is run once to warm up, and then between minRuns and maxRuns times.
+	minRuns, maxRuns = 3, 1001
 
 	clients = 8
 )
@@ -32,14 +32,16 @@ type timing struct {
 	Lines  int           `json:"lines"`
 }
 
-// timeQuery times a query on each of some engines. They take turns, so that a drift in the machine meets them all.
-func timeQuery(ctx context.Context, budget time.Duration, q *query, e extent, engines ...engine) ([]timing, error) {
+// timeQuery times a query on each engine. The engines alternate, so that machine noise affects them equally.
+func timeQuery(
+	ctx context.Context, budget time.Duration, q *query, e searchMode, engines ...engine,
+) ([]timing, error) {
 	timings := make([]timing, len(engines))
 	var answer bytes.Buffer
 	repeat := false
 	for i, server := range engines {
 		answer.Reset()
-		took, err := server.ask(ctx, q, e, &answer)
+		took, err := server.search(ctx, q, e, &answer)
 		if err == nil {
 			timings[i].Lines, err = server.countLines(answer.Bytes(), e)
 		}
@@ -47,17 +49,17 @@ func timeQuery(ctx context.Context, budget time.Duration, q *query, e extent, en
 			return nil, fmt.Errorf("%s: %w", q.Tine, err)
 		}
 		timings[i].Median = took
-		repeat = repeat || took < slow
+		repeat = repeat || took < slowQuery
 	}
 	if !repeat {
 		return timings, nil
 	}
 	samples := make([][]time.Duration, len(engines))
 	end := time.Now().Add(budget * time.Duration(len(engines)))
-	for run := 0; run < leastRuns || run < mostRuns && time.Now().Before(end); run++ {
+	for run := 0; run < minRuns || run < maxRuns && time.Now().Before(end); run++ {
 		for i, server := range engines {
 			answer.Reset()
-			took, err := server.ask(ctx, q, e, &answer)
+			took, err := server.search(ctx, q, e, &answer)
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w", q.Tine, err)
 			}
@@ -71,7 +73,7 @@ func timeQuery(ctx context.Context, budget time.Duration, q *query, e extent, en
 }
 
 // timeQueries times each query on one engine.
-func (b *bench) timeQueries(ctx context.Context, server engine, queries []query, e extent) ([]timing, error) {
+func (b *bench) timeQueries(ctx context.Context, server engine, queries []query, e searchMode) ([]timing, error) {
 	var timings []timing
 	for i := range queries {
 		t, err := timeQuery(ctx, b.budget, &queries[i], e, server)
@@ -85,16 +87,16 @@ func (b *bench) timeQueries(ctx context.Context, server engine, queries []query,
 
 // throughput returns the first pages a second that several clients get. They share whole rounds of the queries,
 // shuffled, so that a fast engine and a slow one answer the same mix.
-func throughput(ctx context.Context, server engine, queries []query, least time.Duration) (float64, error) {
+func throughput(ctx context.Context, server engine, queries []query, minTime time.Duration) (float64, error) {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(clients)
 	random := rand.New(rand.NewPCG(1, 1))
 	var answered atomic.Int64
 	start := time.Now()
-	for round := 0; ctx.Err() == nil && (round < leastRuns || time.Since(start) < least); round++ {
+	for round := 0; ctx.Err() == nil && (round < minRuns || time.Since(start) < minTime); round++ {
 		for _, i := range random.Perm(len(queries)) {
 			group.Go(func() error {
-				_, err := server.ask(ctx, &queries[i], firstPage, io.Discard)
+				_, err := server.search(ctx, &queries[i], firstPage, io.Discard)
 				answered.Add(1)
 				return err
 			})
@@ -104,8 +106,9 @@ func throughput(ctx context.Context, server engine, queries []query, least time.
 	return float64(answered.Load()) / time.Since(start).Seconds(), err
 }
 
-// peerFigures measures a peer, one figure for each key, and records them. With -recorded it only looks them up.
-func peerFigures[T any](b *bench, name string, keys []string, measure func() ([]T, error)) ([]T, error) {
+// baselineResults measures a baseline, one result for each key, and saves the results.
+// With -recorded it only loads them.
+func baselineResults[T any](b *bench, name string, keys []string, measure func() ([]T, error)) ([]T, error) {
 	path := filepath.Join(b.work, "figures", name+".json")
 	record := map[string]T{}
 	if err := readJSON(path, &record); err != nil && !errors.Is(err, fs.ErrNotExist) {

@@ -34,13 +34,15 @@ func TestLocalClusterRefusesAnotherServersPort(t *testing.T) {
 	must(t, err)
 	t.Setenv("PORT", port)
 	t.Setenv("TINE", "false")
-	said, err := exec.CommandContext(t.Context(), "./local-cluster.sh").CombinedOutput()
-	if want := other.Addr().String() + ": " + portTaken; err == nil || !strings.Contains(string(said), want) {
-		t.Errorf("the script ended with %v and said %q, want %q", err, said, want)
+	printed, err := exec.CommandContext(t.Context(), "./local-cluster.sh").CombinedOutput()
+	want := other.Addr().String() + ": " + portTaken
+	if err == nil || !strings.Contains(string(printed), want) {
+		t.Errorf("the script ended with %v and said %q, want %q", err, printed, want)
 	}
 }
 
-// startCluster runs local-cluster.sh until the test ends. Nothing can reserve its nine ports, so if one is taken it tries others.
+// startCluster runs local-cluster.sh until the test ends.
+// Its nine ports cannot be reserved, so if one is taken it tries others.
 func startCluster(t *testing.T, source string) map[string]server {
 	servers := map[string]server{}
 	t.Cleanup(func() {
@@ -51,10 +53,10 @@ func startCluster(t *testing.T, source string) map[string]server {
 		}
 	})
 	for range 10 {
-		// These are below the ports that the system gives out by itself.
+		// Stay below the ephemeral port range.
 		t.Setenv("PORT", strconv.Itoa(20000+rand.IntN(10000)))
-		said, started := start(t, exec.Command("./local-cluster.sh", source), "Logs are in")
-		for line := range strings.Lines(said) {
+		printed, started := start(t, exec.Command("./local-cluster.sh", source), "Logs are in")
+		for line := range strings.Lines(printed) {
 			var name string
 			var s server
 			if _, err := fmt.Sscanf(line, "%s %s pid %d", &name, &s.url, &s.pid); err == nil {
@@ -64,7 +66,7 @@ func startCluster(t *testing.T, source string) map[string]server {
 		if started {
 			return servers
 		}
-		if !strings.Contains(said, portTaken) {
+		if !strings.Contains(printed, portTaken) {
 			break
 		}
 	}
@@ -74,16 +76,17 @@ func startCluster(t *testing.T, source string) map[string]server {
 
 // startSync runs tine sync until the test ends, and returns the URL of its metrics port.
 func startSync(t *testing.T, tine, config string) string {
-	said, started := start(t, exec.Command(tine, "sync", "--config", config, "--interval", "1h", "--metrics-listen", "127.0.0.1:0"), "address=")
+	cmd := exec.Command(tine, "sync", "--config", config, "--interval", "1h", "--metrics-listen", "127.0.0.1:0")
+	printed, started := start(t, cmd, "address=")
 	if !started {
 		t.Fatal("sync did not start")
 	}
-	return "http://" + regexp.MustCompile(`address=(\S+)`).FindStringSubmatch(said)[1]
+	return "http://" + regexp.MustCompile(`address=(\S+)`).FindStringSubmatch(printed)[1]
 }
 
-// start returns what a program prints up to the line with a sign that it has started, or until it ends without one.
-// One that has started runs until the test ends, and must then stop cleanly.
-func start(t *testing.T, cmd *exec.Cmd, sign string) (said string, started bool) {
+// start runs a program, and returns its output up to the first line that contains marker, or until it exits.
+// A program that has started runs until the test ends, and must then stop cleanly.
+func start(t *testing.T, cmd *exec.Cmd, marker string) (printed string, started bool) {
 	pipe, input, err := os.Pipe()
 	must(t, err)
 	cmd.Stdout = input
@@ -92,8 +95,8 @@ func start(t *testing.T, cmd *exec.Cmd, sign string) (said string, started bool)
 	must(t, input.Close())
 	output := io.TeeReader(pipe, t.Output())
 	for lines := bufio.NewScanner(output); !started && lines.Scan(); {
-		said += lines.Text() + "\n"
-		started = strings.Contains(lines.Text(), sign)
+		printed += lines.Text() + "\n"
+		started = strings.Contains(lines.Text(), marker)
 	}
 	t.Cleanup(func() {
 		defer pipe.Close()
@@ -106,5 +109,5 @@ func start(t *testing.T, cmd *exec.Cmd, sign string) (said string, started bool)
 		must(t, err)
 		must(t, cmd.Wait())
 	})
-	return said, started
+	return printed, started
 }

@@ -42,7 +42,9 @@ start() {
   shift 2
   [[ $name != prometheus ]] || ready=-/ready
   "$@" >"$dir/$name.log" 2>&1 &
-  until sleep 0.2 && curl --silent --fail --max-time 2 --noproxy '*' --output /dev/null "$url/$ready" || ! kill -0 $! 2>/dev/null; do :; done
+  until sleep 0.2 && curl --silent --fail --max-time 2 --noproxy '*' --output /dev/null "$url/$ready"; do
+    kill -0 $! 2>/dev/null || break
+  done
   if ! kill -0 $! 2>/dev/null; then
     echo "$name did not start:" >&2
     cat "$dir/$name.log" >&2
@@ -60,11 +62,12 @@ fi
 
 seeds=127.0.0.1:$((port + 5)),127.0.0.1:$((port + 6)),127.0.0.1:$((port + 7))
 for i in 1 2 3; do
-  # All stop together, so none need wait for another to take over.
+  # All stop together, so there is no point in waiting for a handover.
   start "shard-$i" $((port + i)) "$tine" shard --name "shard-$i" --data "$dir/shard-$i" --drain-timeout 1s \
     --listen "127.0.0.1:$((port + i))" --gossip "127.0.0.1:$((port + 4 + i))" --join "$seeds"
 done
-start router "$port" "$tine" router --name router --listen "127.0.0.1:$port" --gossip "127.0.0.1:$((port + 4))" --join "$seeds"
+start router "$port" "$tine" router --name router --listen "127.0.0.1:$port" \
+  --gossip "127.0.0.1:$((port + 4))" --join "$seeds"
 
 cp "$deploy/prometheus/alerts.yaml" "$dir/"
 sed "s/127.0.0.1:7700/127.0.0.1:$port/" "$deploy/prometheus/prometheus.yaml" >"$dir/prometheus.yaml"

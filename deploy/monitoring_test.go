@@ -45,7 +45,8 @@ func TestPrometheusWatchesALocalCluster(t *testing.T) {
 	sync := startSync(t, tine, config)
 
 	eventually(t, "Prometheus discovers and scrapes the nodes", func() bool {
-		return len(series(t, prometheus, `up{role="shard"} == 1`)) == 3 && len(series(t, prometheus, `up{role="router",node="router"} == 1`)) == 1
+		return len(series(t, prometheus, `up{role="shard"} == 1`)) == 3 &&
+			len(series(t, prometheus, `up{role="router",node="router"} == 1`)) == 1
 	})
 	eventually(t, "sync has indexed one repo and failed on the other", func() bool {
 		return strings.Contains(get(t, sync+"/metrics"), `tine_index_runs_total{outcome="committed"} 1`) &&
@@ -68,7 +69,7 @@ func TestPrometheusWatchesALocalCluster(t *testing.T) {
 
 	const missing = `ALERTS{alertname="TineSlicesMissing",alertstate="firing"}`
 	if firing := series(t, prometheus, missing); len(firing) > 0 {
-		t.Fatalf("a whole cluster has the alert %s", firing)
+		t.Fatalf("a healthy cluster has the alert %s", firing)
 	}
 	// Without the store, the last shard cannot replace what the others had.
 	must(t, os.Rename(store, store+".away"))
@@ -121,7 +122,8 @@ func checkExpressions(t *testing.T, prometheus, exposed string) {
 // checkDocumented compares a role's metrics and their labels with the rows that the manual gives that role.
 func checkDocumented(t *testing.T, role, page string) {
 	var documented []string
-	for _, row := range regexp.MustCompile(`(?m)^\| ([a-z, ]+) \|.*`).FindAllStringSubmatch(read(t, "../docs/operations.md"), -1) {
+	tableRow := regexp.MustCompile(`(?m)^\| ([a-z, ]+) \|.*`)
+	for _, row := range tableRow.FindAllStringSubmatch(read(t, "../docs/operations.md"), -1) {
 		if row[1] == "all" || slices.Contains(strings.Split(row[1], ", "), role) {
 			documented = append(documented, regexp.MustCompile(`tine_\w+(\{.*?\})?`).FindAllString(row[0], -1)...)
 		}
@@ -178,9 +180,9 @@ func series(t *testing.T, prometheus, expression string) []json.RawMessage {
 	return answer.Data.Result
 }
 
-func eventually(t *testing.T, what string, holds func() bool) {
+func eventually(t *testing.T, what string, condition func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(2 * time.Minute); !holds(); time.Sleep(250 * time.Millisecond) {
+	for deadline := time.Now().Add(2 * time.Minute); !condition(); time.Sleep(250 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatalf("gave up waiting until %s", what)
 		}

@@ -30,7 +30,8 @@ func TestPrometheusFiles(t *testing.T) {
 func TestComposeFile(t *testing.T) {
 	t.Setenv("S3_SECRET", "any")
 	t.Setenv("CLUSTER_SECRET", "any")
-	for line := range strings.Lines(run(t, "", "docker-compose", "--file", "compose/compose.yaml", "--profile", "*", "config")) {
+	config := run(t, "", "docker-compose", "--file", "compose/compose.yaml", "--profile", "*", "config")
+	for line := range strings.Lines(config) {
 		if mounted, ok := strings.CutPrefix(strings.TrimSpace(line), "source: /"); ok {
 			_, err := os.Stat("/" + mounted)
 			must(t, err)

@@ -15,7 +15,8 @@ staging=$(mktemp -d)
 trap 'rm -rf "$staging"' EXIT
 cd "$root"
 
-# licenses prints the terms of each module in the binary, which must travel with it. Go's own are those of golang.org/x.
+# licenses prints the licence of each module in the binary, which must be distributed with it.
+# Go's own licence is the same as that of golang.org/x.
 licenses() {
   local module dir files
   go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}}@{{.Version}} {{.Dir}}{{end}}{{end}}' ./cmd/tine | sort -u |

@@ -17,17 +17,18 @@ import (
 )
 
 const (
-	// wholeLine is the longest line that an answer gives uncut.
-	wholeLine     = 2000
+	// maxLineBytes is the longest line that an answer gives uncut.
+	maxLineBytes  = 2000
 	pagesCompared = 3
-	faultsShown   = 5
+	maxDiffsShown = 5
 )
 
 // allEntries streams a query's answer, and joins the parts of each long entry.
 func allEntries(ctx context.Context, server, query string) ([]api.File, error) {
 	var entries []api.File
 	err := harness.Stream(ctx, server, "search", url.Values{"q": {query}}, func(part *api.File) {
-		if last := len(entries) - 1; last >= 0 && reflect.DeepEqual(entries[last].FilePath, part.FilePath) && slices.Equal(entries[last].Repos, part.Repos) {
+		last := len(entries) - 1
+		if last >= 0 && sameEntry(&entries[last], part) {
 			entries[last].Lines = append(entries[last].Lines, part.Lines...)
 			entries[last].MoreLines = part.MoreLines
 			return
@@ -37,12 +38,16 @@ func allEntries(ctx context.Context, server, query string) ([]api.File, error) {
 	return entries, err
 }
 
+func sameEntry(a, b *api.File) bool {
+	return reflect.DeepEqual(a.FilePath, b.FilePath) && slices.Equal(a.Repos, b.Repos)
+}
+
 // sameLines fails unless the entries hold each wanted line once, with its text, and no other.
 func sameLines(entries []api.File, want map[hit]string) error {
 	unseen := maps.Clone(want)
-	var faults []string
-	fault := func(what string, h hit, text string) {
-		faults = append(faults, fmt.Sprintf("%s %s:%s:%d: %.200q", what, h.repo, h.path, h.line, text))
+	var diffs []string
+	addDiff := func(what string, h hit, text string) {
+		diffs = append(diffs, fmt.Sprintf("%s %s:%s:%d: %.200q", what, h.repo, h.path, h.line, text))
 	}
 	for _, entry := range entries {
 		path := entry.Path
@@ -51,28 +56,29 @@ func sameLines(entries []api.File, want map[hit]string) error {
 		}
 		for _, repo := range entry.Repos {
 			for _, line := range entry.Lines {
-				h := hit{name{repo, path}, line.Line}
+				h := hit{repoPath{repo, path}, line.Line}
 				text, wanted := unseen[h]
 				delete(unseen, h)
 				if !wanted {
-					fault("extra", h, line.Text)
-				} else if len(text) <= wholeLine && utf8.ValidString(text) && text != line.Text {
-					fault("wrong text at", h, line.Text)
+					addDiff("extra", h, line.Text)
+				} else if len(text) <= maxLineBytes && utf8.ValidString(text) && text != line.Text {
+					addDiff("wrong text at", h, line.Text)
 				}
 			}
 		}
 	}
 	for h, text := range unseen {
-		fault("missing", h, text)
+		addDiff("missing", h, text)
 	}
-	if len(faults) == 0 {
+	if len(diffs) == 0 {
 		return nil
 	}
-	slices.Sort(faults)
-	return fmt.Errorf("%d lines differ from ripgrep's:\n\t%s", len(faults), strings.Join(faults[:min(len(faults), faultsShown)], "\n\t"))
+	slices.Sort(diffs)
+	shown := diffs[:min(len(diffs), maxDiffsShown)]
+	return fmt.Errorf("%d lines differ from ripgrep's:\n\t%s", len(diffs), strings.Join(shown, "\n\t"))
 }
 
-// sameAnswers fails unless a router streams the entries that one process did, and pages as it does.
+// sameAnswers fails unless a router gives the same stream and the same pages as a single process.
 func sameAnswers(ctx context.Context, server, router, query string, entries []api.File) error {
 	routed, err := allEntries(ctx, router, query)
 	if err != nil {
@@ -102,11 +108,12 @@ func sameAnswers(ctx context.Context, server, router, query string, entries []ap
 	return nil
 }
 
-// flagsLoss kills a shard whose slices have no other replica, and fails if an answer hides that.
-func flagsLoss(ctx context.Context, cluster *harness.Cluster, query string) error {
+// checkShardLoss kills a shard whose slices have no other replica, and fails if an answer hides that.
+func checkShardLoss(ctx context.Context, cluster *harness.Cluster, query string) error {
 	cluster.Shards[0].Kill()
 	_, err := harness.Get[api.Page](ctx, cluster.Router.URL, "search", url.Values{"q": {query}})
-	if refusal, ok := errors.AsType[*harness.StatusError](err); !ok || refusal.Code != http.StatusServiceUnavailable {
+	statusErr, ok := errors.AsType[*harness.StatusError](err)
+	if !ok || statusErr.Code != http.StatusServiceUnavailable {
 		return errors.Join(errors.New("with a shard killed, the answer is not a 503"), err)
 	}
 	page, err := harness.Get[api.Page](ctx, cluster.Router.URL, "search", url.Values{"q": {query}, "partial": {"true"}})

@@ -21,7 +21,7 @@ func run(ctx context.Context) error {
 	store := flag.String("store", "", "the `store` to check")
 	corpus := flag.String("corpus", "", "the `directory` that holds each repo's tree under its name")
 	count := flag.Int("patterns", 200, "how many patterns to draw")
-	seed := flag.Uint64("seed", 1, "what the patterns are drawn from")
+	seed := flag.Uint64("seed", 1, "the random `seed` for the patterns")
 	withCluster := flag.Bool("cluster", true, "also compare a router and three shards with tine serve")
 	binary := flag.String("tine", "", "the tine `binary` (default: build this checkout)")
 	flag.Parse()
@@ -42,19 +42,19 @@ func run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	j := &judge{corpus: *corpus, scratch: tine.Dir}
+	o := &oracle{corpus: *corpus, scratch: tine.Dir}
 	for _, repo := range repos.Repos {
-		if err := j.addTree(repo.Name); err != nil {
+		if err := o.addTree(repo.Name); err != nil {
 			return err
 		}
 	}
-	slog.Info("drawing patterns", "repos", len(repos.Repos), "distinct files", len(j.files))
-	patterns, err := drawPatterns(ctx, j, rand.New(rand.NewPCG(*seed, 0)), *count)
+	slog.Info("drawing patterns", "repos", len(repos.Repos), "distinct files", len(o.files))
+	patterns, err := drawPatterns(ctx, o, rand.New(rand.NewPCG(*seed, 0)), *count)
 	if err != nil {
 		return err
 	}
 	slog.Info("scanning with ripgrep")
-	if err := j.gather(ctx, patterns); err != nil {
+	if err := o.scan(ctx, patterns); err != nil {
 		return err
 	}
 	var cluster *harness.Cluster
@@ -65,18 +65,20 @@ func run(ctx context.Context) error {
 		}
 		defer cluster.Kill()
 	}
-	return checkAll(ctx, j, patterns, server, cluster)
+	return checkAll(ctx, o, patterns, server, cluster)
 }
 
-func checkAll(ctx context.Context, j *judge, patterns []pattern, server *harness.Process, cluster *harness.Cluster) error {
+func checkAll(
+	ctx context.Context, o *oracle, patterns []pattern, server *harness.Process, cluster *harness.Cluster,
+) error {
 	var failures []error
 	lines := 0
 	empty := 0
 	exact := 0
-	alike := 0
+	sameOnCluster := 0
 	for i, p := range patterns {
 		start := time.Now()
-		want, err := j.find(ctx, p)
+		want, err := o.find(ctx, p)
 		if err != nil {
 			return err
 		}
@@ -95,17 +97,20 @@ func checkAll(ctx context.Context, j *judge, patterns []pattern, server *harness
 		}
 		if cluster != nil {
 			if err := sameAnswers(ctx, server.URL, cluster.Router.URL, p.query, got); err == nil {
-				alike++
+				sameOnCluster++
 			} else {
 				failures = append(failures, fmt.Errorf("%s: %w", p.query, err))
 			}
 		}
-		slog.Info("checked", "pattern", i+1, "query", p.query, "lines", len(want), "took", time.Since(start).Round(time.Millisecond), "failures", len(failures))
+		slog.Info("checked", "pattern", i+1, "query", p.query, "lines", len(want),
+			"took", time.Since(start).Round(time.Millisecond), "failures", len(failures))
 	}
-	fmt.Printf("%d of %d patterns find exactly ripgrep's lines, which are %d in all; %d patterns have none.\n", exact, len(patterns), lines, empty)
+	fmt.Printf("%d of %d patterns find exactly ripgrep's lines, which are %d in all; %d patterns have none.\n",
+		exact, len(patterns), lines, empty)
 	if cluster != nil {
-		fmt.Printf("%d of %d have the same entries in the same order, streamed and paged, from a router and three shards.\n", alike, len(patterns))
-		if err := flagsLoss(ctx, cluster, patterns[0].query); err != nil {
+		fmt.Printf("%d of %d have the same entries and order, streamed and paged, from a router and three shards.\n",
+			sameOnCluster, len(patterns))
+		if err := checkShardLoss(ctx, cluster, patterns[0].query); err != nil {
 			failures = append(failures, err)
 		} else {
 			fmt.Println("With a shard killed, the answer is a 503, or on request is flagged as partial.")

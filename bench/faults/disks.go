@@ -16,28 +16,28 @@ import (
 	"github.com/tine-search/tine/internal/api"
 )
 
-// damageCache flips a byte in some of a running shard's files and cuts others short.
-// Queries find what they read, and the scrub finds the rest.
-func (w *world) damageCache(ctx context.Context) error {
-	victim := w.shards[1]
-	if err := errors.Join(w.restart(ctx, victim, "--scrub-every", "2s"), w.settle(ctx)); err != nil {
+// damageCache flips a byte in some of a running shard's files and truncates others.
+// Queries detect the damage that they read, and the scrub detects the rest.
+func (tb *testbed) damageCache(ctx context.Context) error {
+	victim := tb.shards[1]
+	if err := errors.Join(tb.restart(ctx, victim, "--scrub-every", "2s"), tb.awaitConverged(ctx)); err != nil {
 		return err
 	}
-	files, err := filepath.Glob(w.path(victim.name, "cache", "[0-9a-f]*"))
+	files, err := filepath.Glob(tb.path(victim.name, "cache", "[0-9a-f]*"))
 	if err != nil {
 		return err
 	}
-	w.random.Shuffle(len(files), func(i, j int) { files[i], files[j] = files[j], files[i] })
+	tb.random.Shuffle(len(files), func(i, j int) { files[i], files[j] = files[j], files[i] })
 	files = files[:min(len(files), 24)]
 	for i, path := range files {
-		if err := w.damageFile(path, i%3 == 0); err != nil {
+		if err := tb.damageFile(path, i%3 == 0); err != nil {
 			return err
 		}
 	}
 	took, err := await(ctx, func() error {
 		for _, path := range files {
 			content, err := os.ReadFile(path)
-			// A file may be gone because no generation needs it any more; settling shows that the others are back.
+			// A file may be gone because no generation needs it any more. The later status check covers the rest.
 			if errors.Is(err, os.ErrNotExist) {
 				continue
 			}
@@ -51,15 +51,15 @@ func (w *world) damageCache(ctx context.Context) error {
 		return err
 	}
 	noticed, err := harness.Metric(ctx, victim.URL, "tine_shard_damaged_objects_total")
-	w.note("%d files damaged, %.0f noticed, all replaced or dropped after %.1f s", len(files), noticed, took.Seconds())
+	tb.note("%d files damaged, %.0f noticed, all replaced or dropped after %.1f s", len(files), noticed, took.Seconds())
 	if err == nil && noticed == 0 {
 		err = errors.New("no damage was noticed")
 	}
-	return errors.Join(err, w.restart(ctx, victim))
+	return errors.Join(err, tb.restart(ctx, victim))
 }
 
-// damageFile changes a file in place, under whoever has it mapped.
-func (w *world) damageFile(path string, truncate bool) error {
+// damageFile changes a file in place, even while a shard has it mapped.
+func (tb *testbed) damageFile(path string, truncate bool) error {
 	file, err := os.OpenFile(path, os.O_RDWR, 0)
 	if errors.Is(err, os.ErrNotExist) {
 		return nil
@@ -72,7 +72,7 @@ func (w *world) damageFile(path string, truncate bool) error {
 	if err != nil {
 		return err
 	}
-	at := w.random.Int64N(info.Size())
+	at := tb.random.Int64N(info.Size())
 	one := make([]byte, 1)
 	if truncate {
 		return file.Truncate(at)
@@ -84,70 +84,73 @@ func (w *world) damageFile(path string, truncate bool) error {
 	return err
 }
 
-func (w *world) loseStore(ctx context.Context) error {
-	lose, restore := func() error { return os.Remove(w.view) }, func() error { return os.Symlink(w.store, w.view) }
-	if w.s3 {
-		lose = func() error { return w.s3Server.Process.Signal(syscall.SIGSTOP) }
-		restore = func() error { return w.s3Server.Process.Signal(syscall.SIGCONT) }
+func (tb *testbed) disconnectStore(ctx context.Context) error {
+	disconnect := func() error { return os.Remove(tb.clusterStore) }
+	restore := func() error { return os.Symlink(tb.store, tb.clusterStore) }
+	if tb.s3 {
+		disconnect = func() error { return tb.s3Server.Process.Signal(syscall.SIGSTOP) }
+		restore = func() error { return tb.s3Server.Process.Signal(syscall.SIGCONT) }
 	}
-	if err := lose(); err != nil {
+	if err := disconnect(); err != nil {
 		return err
 	}
-	took, err := w.awaitStatus(ctx, func(status *api.Status) (err error) {
+	took, err := tb.awaitStatus(ctx, func(status *api.Status) (err error) {
 		if status.StoreError == "" {
-			err = errors.New("the router does not say so")
+			err = errors.New("the router reports no store error")
 		}
-		for _, shard := range w.shards {
-			err = errors.Join(err, says(shard, "cannot read the store")(status))
+		for _, shard := range tb.shards {
+			err = errors.Join(err, reportsProblem(shard, "cannot read the store")(status))
 		}
 		return err
 	})
-	w.note("every node said so within %.1f s", took.Seconds())
-	if err := errors.Join(err, w.askAll(ctx), restore(), w.commit(ctx)); err != nil {
+	tb.note("every node reported it within %.1f s", took.Seconds())
+	if err := errors.Join(err, tb.checkAll(ctx), restore(), tb.commit(ctx)); err != nil {
 		return err
 	}
-	_, err = w.awaitLatest(ctx)
+	_, err = tb.awaitLatest(ctx)
 	return err
 }
 
-// fillDisk gives a shard a file system in memory, and fills that.
-func (w *world) fillDisk(ctx context.Context) error {
-	victim := w.shards[2]
+// fillDisk gives a shard a tmpfs, and fills it.
+func (tb *testbed) fillDisk(ctx context.Context) error {
+	victim := tb.shards[2]
 	victim.Stop()
-	data := w.path(victim.name)
-	if _, err := harness.Measure(exec.CommandContext(ctx, "mount", "-t", "tmpfs", "-o", "size=1G", "tmpfs", data)); err != nil {
+	data := tb.path(victim.name)
+	mount := exec.CommandContext(ctx, "mount", "-t", "tmpfs", "-o", "size=1G", "tmpfs", data)
+	if _, err := harness.Measure(mount); err != nil {
 		return err
 	}
-	if err := errors.Join(w.launch(ctx, victim), w.settle(ctx)); err != nil {
+	if err := errors.Join(tb.startNode(ctx, victim), tb.awaitConverged(ctx)); err != nil {
 		return err
 	}
-	ballast, err := os.Create(filepath.Join(data, "ballast"))
+	filler, err := os.Create(filepath.Join(data, "filler"))
 	for err == nil {
-		_, err = ballast.Write(make([]byte, 1<<20))
+		_, err = filler.Write(make([]byte, 1<<20))
 	}
 	if !errors.Is(err, syscall.ENOSPC) {
 		return err
 	}
 	// Files that the shard drops meanwhile make room for a commit or two.
 	if _, err := await(ctx, func() error {
-		if err := w.commit(ctx); err != nil {
+		if err := tb.commit(ctx); err != nil {
 			return err
 		}
 		sleep(ctx, time.Second)
-		status, err := harness.Get[api.Status](ctx, w.routers[1].URL, "status", nil)
+		status, err := harness.Get[api.Status](ctx, tb.routers[1].URL, "status", nil)
 		if err != nil {
 			return err
 		}
-		return says(victim, "no space left")(status)
+		return reportsProblem(victim, "no space left")(status)
 	}); err != nil {
 		return err
 	}
-	_, err = w.awaitLatest(ctx)
-	w.note("the shard said so, and the others served the new generation")
-	if err := errors.Join(err, w.askAll(ctx), ballast.Close(), os.Remove(ballast.Name()), w.settle(ctx)); err != nil {
+	_, err = tb.awaitLatest(ctx)
+	tb.note("the shard reported it, and the others served the new generation")
+	err = errors.Join(err, tb.checkAll(ctx), filler.Close(), os.Remove(filler.Name()), tb.awaitConverged(ctx))
+	if err != nil {
 		return err
 	}
 	victim.Stop()
 	_, err = harness.Measure(exec.CommandContext(ctx, "umount", data))
-	return errors.Join(err, w.launch(ctx, victim))
+	return errors.Join(err, tb.startNode(ctx, victim))
 }

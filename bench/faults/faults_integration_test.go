@@ -10,7 +10,7 @@ import (
 	"github.com/tine-search/tine/internal/testseed"
 )
 
-// TestShortRun has several clusters at once, since most of a fault's time goes on waiting for gossip.
+// TestShortRun runs several clusters at once, since a fault spends most of its time waiting for gossip.
 func TestShortRun(t *testing.T) {
 	tine, err := harness.NewTine(t.Context(), "", t.TempDir())
 	if err != nil {
@@ -28,7 +28,8 @@ func TestShortRun(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			s.tine, s.temp = tine.Path, t.TempDir()
+			s.tine = tine.Path
+			s.temp = t.TempDir()
 			if err := run(t.Context(), s, t.Output()); err != nil {
 				t.Fatal(err)
 			}

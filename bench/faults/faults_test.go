@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-func TestARunOfNoFaultIsRefused(t *testing.T) {
+func TestSelectingNoFaultIsAnError(t *testing.T) {
 	for _, only := range []string{"mistyped", "partition"} {
 		if chosen, err := chooseFaults(settings{only: only}); err == nil {
 			t.Errorf("-only %s chooses %d faults", only, len(chosen))
@@ -17,24 +17,26 @@ func TestARunOfNoFaultIsRefused(t *testing.T) {
 	}
 }
 
-func TestJudge(t *testing.T) {
+func TestFaultCheck(t *testing.T) {
 	strict := fault{latency: time.Second}
-	lenient := fault{mayRefuse: true}
+	lenient := fault{mayReject: true}
 	cause := errors.New("a cause")
 	for _, c := range []struct {
-		tally           tally
+		counters        counters
 		strict, lenient bool
 	}{
-		{tally{queries: 9}, true, true},
-		{tally{queries: 9, refused: 1, firstRefused: cause}, false, true},
-		{tally{queries: 9, worst: time.Minute}, false, true},
-		{tally{queries: 9, wrong: 1, firstWrong: cause}, false, false},
-		{tally{queries: 9, broken: 1, firstBroken: cause}, false, false},
-		{tally{queries: 9, refused: 9, firstRefused: cause}, false, false},
-		{tally{}, false, false},
+		{counters{queries: 9}, true, true},
+		{counters{queries: 9, rejected: 1, firstRejected: cause}, false, true},
+		{counters{queries: 9, worst: time.Minute}, false, true},
+		{counters{queries: 9, wrong: 1, firstWrong: cause}, false, false},
+		{counters{queries: 9, errored: 1, firstError: cause}, false, false},
+		{counters{queries: 9, rejected: 9, firstRejected: cause}, false, false},
+		{counters{}, false, false},
 	} {
-		if a, b := strict.judge(c.tally, true), lenient.judge(c.tally, true); (a == nil) != c.strict || (b == nil) != c.lenient {
-			t.Errorf("%+v is judged %v, and where refusals are allowed %v", c.tally, a, b)
+		a := strict.check(c.counters, true)
+		b := lenient.check(c.counters, true)
+		if (a == nil) != c.strict || (b == nil) != c.lenient {
+			t.Errorf("%+v: got %v, and %v where rejections are allowed", c.counters, a, b)
 		}
 	}
 }

@@ -15,102 +15,109 @@ import (
 	"time"
 )
 
-// A tally counts answers. One is refused if it says that it failed or is partial, and broken if there was no
-// proper answer or none to compare it with.
-type tally struct {
-	queries, refused, broken, wrong       int
-	firstRefused, firstBroken, firstWrong error
+// A counters counts answers. An answer is rejected if it reports a failure or is flagged as partial. It is errored if
+// the response is malformed or missing, or if there is no expected answer to compare it with.
+type counters struct {
+	queries, rejected, errored, wrong     int
+	firstRejected, firstError, firstWrong error
 	worst                                 time.Duration
 }
 
-func (t *tally) compared() int { return t.queries - t.refused - t.broken }
+func (t *counters) compared() int { return t.queries - t.rejected - t.errored }
 
-func (t *tally) add(more tally) {
-	*t = tally{
-		t.queries + more.queries, t.refused + more.refused, t.broken + more.broken, t.wrong + more.wrong,
-		cmp.Or(t.firstRefused, more.firstRefused), cmp.Or(t.firstBroken, more.firstBroken), cmp.Or(t.firstWrong, more.firstWrong),
-		max(t.worst, more.worst),
-	}
+func (t *counters) add(more counters) {
+	t.queries += more.queries
+	t.rejected += more.rejected
+	t.errored += more.errored
+	t.wrong += more.wrong
+	t.firstRejected = cmp.Or(t.firstRejected, more.firstRejected)
+	t.firstError = cmp.Or(t.firstError, more.firstError)
+	t.firstWrong = cmp.Or(t.firstWrong, more.firstWrong)
+	t.worst = max(t.worst, more.worst)
 }
 
-func (t *tally) print(out io.Writer, name string, took time.Duration, notes string) {
+func (t *counters) print(out io.Writer, name string, took time.Duration, notes string) {
 	fmt.Fprintf(out, "| %s | %.0f | %d | %d | %d | %d ms | %s |\n",
-		name, took.Seconds(), t.queries, t.refused+t.broken, t.wrong, t.worst.Milliseconds(), notes)
+		name, took.Seconds(), t.queries, t.rejected+t.errored, t.wrong, t.worst.Milliseconds(), notes)
 }
 
-// try asks a router one question and judges the answer.
-func (w *world) try(ctx context.Context, router *node, question string) (*answer, tally) {
-	t := tally{queries: 1}
-	got, err := ask(ctx, "http://"+router.listen+question)
+// checkRequest sends a router one request and classifies the answer.
+func (tb *testbed) checkRequest(ctx context.Context, router *node, target string) (*answer, counters) {
+	t := counters{queries: 1}
+	got, err := get(ctx, "http://"+router.listen+target)
 	if err != nil {
-		t.broken = 1
-		t.firstBroken = err
+		t.errored = 1
+		t.firstError = err
 		return nil, t
 	}
 	t.worst = got.took
 	busy := got.status == http.StatusServiceUnavailable || got.status == http.StatusTooManyRequests
+	mayBePartial := strings.Contains(target, "partial=true") || strings.Contains(target, "stream=true")
 	switch {
 	case got.status == http.StatusOK && field[bool](got, "complete"):
-		if unsure, err := w.oracle.check(ctx, question, got); unsure {
-			t.broken = 1
-			t.firstBroken = err
+		if noExpected, err := tb.oracle.check(ctx, target, got); noExpected {
+			t.errored = 1
+			t.firstError = err
 		} else if err != nil {
 			t.wrong = 1
 			t.firstWrong = err
 		}
-	case got.status == http.StatusOK && !strings.Contains(question, "partial=true") && !strings.Contains(question, "stream=true"):
-		t.wrong, t.firstWrong = 1, fmt.Errorf("%s is incomplete unasked: %w", question, got)
+	case got.status == http.StatusOK && !mayBePartial:
+		t.wrong = 1
+		t.firstWrong = fmt.Errorf("%s is incomplete without partial=true: %w", target, got)
 	case got.status == http.StatusOK, got.status == http.StatusGatewayTimeout, busy && got.retryAfter:
-		t.refused, t.firstRefused = 1, fmt.Errorf("%s: %w", question, got)
+		t.rejected = 1
+		t.firstRejected = fmt.Errorf("%s: %w", target, got)
 	default:
-		t.broken, t.firstBroken = 1, fmt.Errorf("%s: %w", question, got)
+		t.errored = 1
+		t.firstError = fmt.Errorf("%s: %w", target, got)
 	}
 	return got, t
 }
 
-// askAll puts every question to the routers in turn, and fails unless all are answered rightly.
-func (w *world) askAll(ctx context.Context) error {
-	var all tally
-	for i, question := range w.questions {
-		_, t := w.try(ctx, w.routers[i%len(w.routers)], question)
+// checkAll sends every request to the routers in turn, and fails unless all answers are correct.
+func (tb *testbed) checkAll(ctx context.Context) error {
+	var all counters
+	for i, target := range tb.targets {
+		_, t := tb.checkRequest(ctx, tb.routers[i%len(tb.routers)], target)
 		all.add(t)
 	}
-	if err := errors.Join(all.firstWrong, all.firstBroken, all.firstRefused); err != nil {
+	if err := errors.Join(all.firstWrong, all.firstError, all.firstRejected); err != nil {
 		return fmt.Errorf("afterwards: %w", err)
 	}
 	return nil
 }
 
-// A load is a client for each router, which asks one question after another and sometimes turns a page.
+// A load runs a client for each router, which sends one request after another and sometimes follows a cursor.
 type load struct {
 	clients  sync.WaitGroup
 	stopping atomic.Bool
-	// seats are held by the clients while they ask, so that taking one rests that router.
-	seats []sync.Mutex
+	// pause has a lock for each client, held during a request. Taking it pauses that client.
+	pause []sync.Mutex
 
-	mu    sync.Mutex
-	tally tally
+	mu       sync.Mutex
+	counters counters
 }
 
-func (w *world) startLoad(ctx context.Context) *load {
-	l := &load{seats: make([]sync.Mutex, len(w.routers))}
-	for i, router := range w.routers {
-		random := rand.New(rand.NewPCG(w.random.Uint64(), 0))
+func (tb *testbed) startLoad(ctx context.Context) *load {
+	l := &load{pause: make([]sync.Mutex, len(tb.routers))}
+	for i, router := range tb.routers {
+		random := rand.New(rand.NewPCG(tb.random.Uint64(), 0))
 		l.clients.Go(func() {
 			for !l.stopping.Load() && ctx.Err() == nil {
-				question := w.questions[random.IntN(len(w.questions))]
-				l.seats[i].Lock()
-				got, t := w.try(ctx, router, question)
+				target := tb.targets[random.IntN(len(tb.targets))]
+				l.pause[i].Lock()
+				got, t := tb.checkRequest(ctx, router, target)
 				if t.compared() == 1 && field[string](got, "next") != "" && random.IntN(4) == 0 {
-					_, next := w.try(ctx, router, question+"&cursor="+url.QueryEscape(field[string](got, "next")))
+					_, next := tb.checkRequest(ctx, router, target+"&cursor="+url.QueryEscape(field[string](got, "next")))
 					t.add(next)
 				}
-				l.seats[i].Unlock()
+				l.pause[i].Unlock()
 				l.count(t)
-				// Refusals come so fast that they would otherwise swamp the counts.
+				// Rejections are so fast that they would otherwise dominate the counts.
 				if t.compared() == 0 {
 					sleep(ctx, 20*time.Millisecond)
-				} else if !w.long {
+				} else if !tb.long {
 					sleep(ctx, 5*time.Millisecond)
 				}
 			}
@@ -119,19 +126,19 @@ func (w *world) startLoad(ctx context.Context) *load {
 	return l
 }
 
-func (l *load) count(t tally) {
+func (l *load) count(t counters) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.tally.add(t)
+	l.counters.add(t)
 }
 
-func (l *load) snapshot() tally {
+func (l *load) snapshot() counters {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return l.tally
+	return l.counters
 }
 
-func (l *load) stop() tally {
+func (l *load) stop() counters {
 	l.stopping.Store(true)
 	l.clients.Wait()
 	return l.snapshot()

@@ -27,10 +27,10 @@ type settings struct {
 	subtrees   string
 	only       string
 	s3         bool
-	// long adds the faults that need root, and holds the cluster to its time limits, which a busy machine would miss.
+	// long adds the faults that need root, and checks time limits, which a busy machine would miss.
 	long    bool
 	queries int
-	// far is the network namespace beyond the partition. It is set once the program runs in its own.
+	// far is the network namespace on the other side of the partition. It is set when the program re-executes itself.
 	far string
 }
 
@@ -39,7 +39,8 @@ func main() {
 	flag.StringVar(&s.tine, "tine", "", "the tine `binary` (default: build it)")
 	flag.StringVar(&s.temp, "temp", "", "the `directory` to work in")
 	flag.Uint64Var(&s.seed, "seed", 1, "the seed of the trees, the queries and the choice of victims")
-	flag.StringVar(&s.subtrees, "subtrees", "llvm/include,llvm/lib/CodeGen,llvm/lib/Target/X86,gen/lib/Target/X86,clang/lib/Sema",
+	flag.StringVar(&s.subtrees, "subtrees",
+		"llvm/include,llvm/lib/CodeGen,llvm/lib/Target/X86,gen/lib/Target/X86,clang/lib/Sema",
 		"the `directories` of each FORK to index")
 	flag.StringVar(&s.only, "only", "", "run only the faults whose names match this `expression`")
 	flag.BoolVar(&s.s3, "s3", false, "keep the store in SeaweedFS (weed must be on PATH); not with -long")
@@ -57,7 +58,7 @@ func run(ctx context.Context, s settings, out io.Writer) (err error) {
 		return err
 	}
 	if s.long && s.s3 {
-		return errors.New("-s3 does not go with -long, whose far side could not reach a server on loopback")
+		return errors.New("-s3 does not go with -long, whose second namespace could not reach a server on loopback")
 	}
 	tine, err := harness.NewTine(ctx, s.tine, s.temp)
 	if err != nil {
@@ -67,36 +68,36 @@ func run(ctx context.Context, s settings, out io.Writer) (err error) {
 		defer tine.Close()
 		return runInNamespaces(ctx, tine.Path, out)
 	}
-	w := &world{settings: s, tine: tine, random: rand.New(rand.NewPCG(s.seed, 0))}
+	tb := &testbed{settings: s, tine: tine, random: rand.New(rand.NewPCG(s.seed, 0))}
 	defer func() {
-		w.close()
+		tb.close()
 		if err == nil {
 			tine.Close()
 		} else {
 			err = fmt.Errorf("%w\nthe nodes' logs are in %s", err, tine.Dir)
 		}
 	}()
-	if err := w.start(ctx); err != nil {
+	if err := tb.start(ctx); err != nil {
 		return err
 	}
 
 	fmt.Fprintln(out, "| Fault | Seconds | Queries | Failed | Wrong | Worst latency | Notes |")
 	fmt.Fprintln(out, "| --- | ---: | ---: | ---: | ---: | ---: | --- |")
-	var total tally
+	var total counters
 	var failures []error
 	began := time.Now()
 	for _, f := range chosen {
 		start := time.Now()
-		counted, err := w.suffer(ctx, f, &total)
-		counted.print(out, f.name, time.Since(start), strings.Join(w.notes, "; "))
+		counted, err := tb.runFault(ctx, f, &total)
+		counted.print(out, f.name, time.Since(start), strings.Join(tb.notes, "; "))
 		total.add(counted)
-		if failure := errors.Join(err, f.judge(counted, s.long)); failure != nil {
+		if failure := errors.Join(err, f.check(counted, s.long)); failure != nil {
 			failures = append(failures, fmt.Errorf("%s: %w", f.name, failure))
 		}
 		if err != nil {
-			break // The cluster is in no state for the next.
+			break // The cluster may be broken, so the other faults cannot run.
 		}
 	}
-	total.print(out, "All", time.Since(began), fmt.Sprintf("seed %d, %d different queries", s.seed, len(w.questions)))
+	total.print(out, "All", time.Since(began), fmt.Sprintf("seed %d, %d different queries", s.seed, len(tb.targets)))
 	return errors.Join(failures...)
 }

@@ -42,10 +42,13 @@ func runInNamespaces(ctx context.Context, tine string, out io.Writer) (err error
 		defer func() { err = errors.Join(err, ip(context.WithoutCancel(ctx), "netns delete "+name)) }()
 	}
 	setup := []string{"-n " + near + " link set lo up", "-n " + far + " link set lo up"}
-	for link, hosts := range map[string][2]string{"cluster": {nearHost, farHost}, "clients": {nearClientHost, farClientHost}} {
+	links := map[string][2]string{"cluster": {nearHost, farHost}, "clients": {nearClientHost, farClientHost}}
+	for link, hosts := range links {
 		setup = append(setup, fmt.Sprintf("-n %s link add %s type veth peer name %[2]s netns %s", near, link, far))
 		for i, name := range []string{near, far} {
-			setup = append(setup, fmt.Sprintf("-n %s address add %s/24 dev %s", name, hosts[i], link), fmt.Sprintf("-n %s link set %s up", name, link))
+			setup = append(setup,
+				fmt.Sprintf("-n %s address add %s/24 dev %s", name, hosts[i], link),
+				fmt.Sprintf("-n %s link set %s up", name, link))
 		}
 	}
 	self, err := os.Executable()

@@ -12,9 +12,9 @@ import (
 )
 
 // awaitStatus waits until the status of each router passes a check.
-func (w *world) awaitStatus(ctx context.Context, check func(*api.Status) error) (time.Duration, error) {
+func (tb *testbed) awaitStatus(ctx context.Context, check func(*api.Status) error) (time.Duration, error) {
 	return await(ctx, func() error {
-		for _, router := range w.routers {
+		for _, router := range tb.routers {
 			status, err := harness.Get[api.Status](ctx, router.URL, "status", nil)
 			if err == nil {
 				err = check(status)
@@ -27,10 +27,10 @@ func (w *world) awaitStatus(ctx context.Context, check func(*api.Status) error) 
 	})
 }
 
-// settle waits until every router sees just the right shards, each with just its share of the newest generation.
-func (w *world) settle(ctx context.Context) error {
-	_, err := w.awaitStatus(ctx, func(status *api.Status) error {
-		if len(status.Nodes) != len(w.shards)+len(w.routers) {
+// awaitConverged waits until every router sees exactly the expected nodes, serving the newest generation.
+func (tb *testbed) awaitConverged(ctx context.Context) error {
+	_, err := tb.awaitStatus(ctx, func(status *api.Status) error {
+		if len(status.Nodes) != len(tb.shards)+len(tb.routers) {
 			return fmt.Errorf("there are %d nodes", len(status.Nodes))
 		}
 		if status.Generation != status.Latest || status.StoreError != "" {
@@ -41,12 +41,12 @@ func (w *world) settle(ctx context.Context) error {
 				return fmt.Errorf("%s is %s (%s)", n.Name, n.State, n.Problem)
 			}
 		}
-		return harness.Placed(status)
+		return harness.CheckPlacement(status)
 	})
 	return err
 }
 
-// replicated checks that every slice is ready on so many shards.
+// replicated checks that every slice is ready on at least that many shards.
 func replicated(replicas int) func(*api.Status) error {
 	return func(status *api.Status) error {
 		for _, slice := range status.Slices {
@@ -58,18 +58,19 @@ func replicated(replicas int) func(*api.Status) error {
 	}
 }
 
-// says checks that the status has a shard's problem with some words in it.
-func says(n *node, words string) func(*api.Status) error {
+// reportsProblem checks that a shard reports a problem that contains words.
+func reportsProblem(n *node, words string) func(*api.Status) error {
 	return func(status *api.Status) error {
-		if !slices.ContainsFunc(status.Nodes, func(s api.NodeStatus) bool { return s.Name == n.name && strings.Contains(s.Problem, words) }) {
-			return fmt.Errorf("%s does not say %q", n.name, words)
+		hasProblem := func(s api.NodeStatus) bool { return s.Name == n.name && strings.Contains(s.Problem, words) }
+		if !slices.ContainsFunc(status.Nodes, hasProblem) {
+			return fmt.Errorf("%s does not report %q", n.name, words)
 		}
 		return nil
 	}
 }
 
-// without checks that a node is not a member.
-func without(n *node) func(*api.Status) error {
+// notMember checks that a node is not a member.
+func notMember(n *node) func(*api.Status) error {
 	return func(status *api.Status) error {
 		if slices.ContainsFunc(status.Nodes, func(s api.NodeStatus) bool { return s.Name == n.name }) {
 			return fmt.Errorf("%s is a member", n.name)

@@ -11,7 +11,7 @@ import (
 	"github.com/tine-search/tine/internal/api"
 )
 
-// An answer is what a server says to one question, less what depends on how the store came to be.
+// An answer is a server's response to one request, without the fields that depend on the store's history.
 type answer struct {
 	repos  []api.Repo
 	diff   api.Diff
@@ -28,9 +28,9 @@ func (b *bench) sameAnswers(ctx context.Context, h *history, servers [2]*harness
 			return err
 		}
 	}
-	for question, fresh := range answers[0] {
-		if !reflect.DeepEqual(fresh, answers[1][question]) {
-			return fmt.Errorf("%s: a fresh index answers otherwise", question)
+	for request, fresh := range answers[0] {
+		if !reflect.DeepEqual(fresh, answers[1][request]) {
+			return fmt.Errorf("%s: a fresh index answers differently", request)
 		}
 	}
 	fmt.Fprintf(b.out, "%d answers equal those of the fresh index\n", len(answers[0]))
@@ -48,7 +48,8 @@ func (b *bench) answers(ctx context.Context, h *history, server string) (map[str
 	answers := map[string]answer{"repos": {repos: repos.Repos}}
 	for i, repo := range repos.Repos {
 		repos.Repos[i].IndexedAt = time.Time{}
-		diff, err := harness.Get[api.Diff](ctx, server, "diff", url.Values{"base": {"r@main"}, "repo": {repo.Name}, "limit": {"1000"}})
+		parameters := url.Values{"base": {"r@main"}, "repo": {repo.Name}, "limit": {"1000"}}
+		diff, err := harness.Get[api.Diff](ctx, server, "diff", parameters)
 		if err != nil {
 			return nil, err
 		}
@@ -56,7 +57,8 @@ func (b *bench) answers(ctx context.Context, h *history, server string) (map[str
 	}
 	for _, q := range append([]string{"inUpdate", "path:*", "notin:r@main", "NOT inUpdate path:moved"}, b.queries...) {
 		var files []api.File
-		if err := harness.Stream(ctx, server, "search", url.Values{"q": {q}}, func(file *api.File) { files = append(files, *file) }); err != nil {
+		collect := func(file *api.File) { files = append(files, *file) }
+		if err := harness.Stream(ctx, server, "search", url.Values{"q": {q}}, collect); err != nil {
 			return nil, err
 		}
 		counts, err := harness.Get[api.Counts](ctx, server, "count", url.Values{"q": {q}})

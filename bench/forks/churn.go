@@ -13,15 +13,20 @@ import (
 	"github.com/tine-search/tine/bench/internal/harness"
 )
 
-// maxBranches live at once in a history.
+// maxBranches is how many branches a history may have at once.
 const maxBranches = 8
 
-// A history is a repository that is updated at random. Its branch main stays.
+// updateKinds are drawn uniformly, so a kind that is repeated is more likely.
+var updateKinds = []string{
+	"edit", "edit", "edit", "edit", "rename", "deletion", "force-push", "new branch", "new branch", "removed branch",
+}
+
+// A history is a repository that is updated at random. Its main branch is never removed.
 type history struct {
 	repository
-	random   *rand.Rand
-	branches []string
-	made     map[string]int
+	random     *rand.Rand
+	branches   []string
+	kindCounts map[string]int
 }
 
 // update makes one change of any kind to the history.
@@ -29,11 +34,11 @@ func (b *bench) update(ctx context.Context, h *history, step int) error {
 	pick := h.random.IntN(len(h.branches))
 	branch := h.branches[pick]
 	parent := h.branches[pick]
-	kind := []string{"edit", "edit", "edit", "edit", "rename", "deletion", "force-push", "new branch", "new branch", "removed branch"}[h.random.IntN(10)]
+	kind := updateKinds[h.random.IntN(len(updateKinds))]
 	if kind == "removed branch" && branch == "main" || kind == "new branch" && len(h.branches) == maxBranches {
 		kind = "edit"
 	}
-	h.made[kind]++
+	h.kindCounts[kind]++
 	switch kind {
 	case "removed branch":
 		h.branches = slices.Delete(h.branches, pick, pick+1)
@@ -44,7 +49,7 @@ func (b *bench) update(ctx context.Context, h *history, step int) error {
 	case "force-push":
 		parent = "root"
 	}
-	return b.commit(ctx, h.repository, branch, parent, h.random, func(e *editor, s *stream) error {
+	return b.commit(ctx, h.repository, branch, parent, h.random, func(e *editor, s *importStream) error {
 		if kind != "rename" && kind != "deletion" {
 			return e.edit(s, 1+h.random.IntN(10), fmt.Sprintf("inUpdate%d", step))
 		}
@@ -63,14 +68,15 @@ func (b *bench) update(ctx context.Context, h *history, step int) error {
 
 // churn syncs after each of many updates, and compares the store with a fresh one before and after compacting it.
 func (b *bench) churn(ctx context.Context) error {
-	r, err := keep(ctx, b.tine.Dir+"/history.git", "", directory(filepath.Join(b.upstream, b.churnFolder)))
+	tree := filepath.Join(b.upstream, b.churnFolder)
+	r, err := cachedRepository(ctx, b.tine.Dir+"/history.git", "", importDirectory(tree))
 	if err == nil {
 		err = r.git(ctx, nil, "tag", "root", "main")
 	}
 	if err != nil {
 		return err
 	}
-	h := &history{repository: r, random: b.random(), branches: []string{"main"}, made: map[string]int{}}
+	h := &history{repository: r, random: b.random(), branches: []string{"main"}, kindCounts: map[string]int{}}
 	config := entry("r", r, "*")
 	churned, err := b.sync(ctx, "churned", config)
 	var took []time.Duration
@@ -85,17 +91,18 @@ func (b *bench) churn(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	for _, kind := range slices.Sorted(maps.Keys(h.made)) {
-		fmt.Fprintf(b.out, "%d %s, ", h.made[kind], kind)
+	for _, kind := range slices.Sorted(maps.Keys(h.kindCounts)) {
+		fmt.Fprintf(b.out, "%d %s, ", h.kindCounts[kind], kind)
 	}
-	fmt.Fprintf(b.out, "synced in %.2f s at the median; the last: %s\n", harness.Quantile(took, 0.5).Seconds(), churned)
+	fmt.Fprintf(b.out, "synced in %.2f s at the median; the last: %s\n",
+		harness.Quantile(took, 0.5).Seconds(), churned)
 	fresh, err := b.sync(ctx, "fresh", config)
 	if err != nil {
 		return err
 	}
 	fmt.Fprintf(b.out, "a fresh index: %s\n", fresh)
 
-	stores := [2]*indexed{fresh, churned}
+	stores := [2]*syncResult{fresh, churned}
 	err = b.serveBoth(ctx, stores, func(servers [2]*harness.Process) error {
 		if err := b.sameAnswers(ctx, h, servers); err != nil {
 			return err
@@ -113,7 +120,7 @@ func (b *bench) churn(ctx context.Context) error {
 	if churned.size, err = harness.DiskSize(churned.dir); err != nil {
 		return err
 	}
-	b.judge(sizeAfterCompacting, float64(churned.size)/float64(fresh.size), 1.1, "x")
+	b.checkLimit(sizeAfterCompacting, float64(churned.size)/float64(fresh.size), 1.1, "x")
 	return b.serveBoth(ctx, stores, func(servers [2]*harness.Process) error { return b.sameAnswers(ctx, h, servers) })
 }
 

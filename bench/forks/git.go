@@ -20,51 +20,58 @@ import (
 	"github.com/tine-search/tine/internal/indexer/source"
 )
 
-// A repository is the path of a bare one.
+// A repository is the path of a bare git repository.
 type repository string
 
 func (r repository) git(ctx context.Context, input io.Reader, arguments ...string) error {
-	command := exec.CommandContext(ctx, "git", append([]string{"--git-dir", string(r), "-c", "core.fsync=none"}, arguments...)...)
+	arguments = append([]string{"--git-dir", string(r), "-c", "core.fsync=none"}, arguments...)
+	command := exec.CommandContext(ctx, "git", arguments...)
 	command.Stdin = input
 	_, err := harness.Measure(command)
 	return err
 }
 
-// keep returns a repository, which it makes with fill unless an earlier run did. It may borrow another's objects.
-func keep(ctx context.Context, dir string, borrowed repository, fill func(*stream) error) (repository, error) {
+// cachedRepository returns the repository in dir, and creates it with fill unless an earlier run did.
+// If alternate is set, the repository shares its objects.
+func cachedRepository(
+	ctx context.Context, dir string, alternate repository, fill func(*importStream) error,
+) (repository, error) {
 	if _, err := os.Stat(dir); err == nil {
 		return repository(dir), nil
 	}
-	draft := repository(dir + ".draft")
-	err := errors.Join(os.RemoveAll(string(draft)), draft.git(ctx, nil, "init", "--quiet", "--bare", "--template=", "--initial-branch=main"))
-	if err == nil && borrowed != "" {
-		err = os.WriteFile(string(draft)+"/objects/info/alternates", []byte(borrowed+"/objects\n"), 0o644)
+	temp := repository(dir + ".draft")
+	if err := os.RemoveAll(string(temp)); err != nil {
+		return "", err
+	}
+	err := temp.git(ctx, nil, "init", "--quiet", "--bare", "--template=", "--initial-branch=main")
+	if err == nil && alternate != "" {
+		err = os.WriteFile(string(temp)+"/objects/info/alternates", []byte(alternate+"/objects\n"), 0o644)
 	}
 	if err == nil {
-		err = draft.write(ctx, fill)
+		err = temp.write(ctx, fill)
 	}
 	if err != nil {
 		return "", err
 	}
-	return repository(dir), os.Rename(string(draft), dir)
+	return repository(dir), os.Rename(string(temp), dir)
 }
 
-// A stream is input for git fast-import.
-type stream struct{ *bufio.Writer }
+// An importStream is input for git fast-import.
+type importStream struct{ *bufio.Writer }
 
-func (r repository) write(ctx context.Context, fill func(*stream) error) error {
+func (r repository) write(ctx context.Context, fill func(*importStream) error) error {
 	reader, writer := io.Pipe()
 	defer reader.Close()
 	go func() {
-		s := &stream{bufio.NewWriterSize(writer, 1<<20)}
+		s := &importStream{bufio.NewWriterSize(writer, 1<<20)}
 		err := fill(s)
 		_ = writer.CloseWithError(errors.Join(err, s.Flush()))
 	}()
 	return r.git(ctx, reader, "-c", "core.compression=1", "fast-import", "--quiet", "--force")
 }
 
-// commit starts one on a branch, after a revision or none.
-func (s *stream) commit(branch, parent string) {
+// commit starts a commit on a branch. An empty parent makes a root commit.
+func (s *importStream) commit(branch, parent string) {
 	fmt.Fprintf(s, "commit refs/heads/%s\ncommitter bench <bench@example.invalid> 1 +0000\ndata 0\n", branch)
 	if parent != "" {
 		fmt.Fprintf(s, "from %s^0\n", parent)
@@ -75,13 +82,13 @@ var escapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)
 
 func quoted(path string) string { return `"` + escapes.Replace(path) + `"` }
 
-func (s *stream) put(mode, path string, content []byte) {
+func (s *importStream) put(mode, path string, content []byte) {
 	fmt.Fprintf(s, "M %s inline %s\ndata %d\n%s\n", mode, quoted(path), len(content), content)
 }
 
-// directory returns what commits a directory's files and links to main.
-func directory(dir string) func(*stream) error {
-	return func(s *stream) error {
+// importDirectory returns a function that commits a directory's files and links to main.
+func importDirectory(dir string) func(*importStream) error {
+	return func(s *importStream) error {
 		s.commit("main", "")
 		return fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
 			switch {
@@ -132,7 +139,7 @@ func (e *editor) pick(count int) []source.File {
 }
 
 // edit replaces a line at three places in each of some files, with lines that hold a word.
-func (e *editor) edit(s *stream, count int, word string) error {
+func (e *editor) edit(s *importStream, count int, word string) error {
 	for _, file := range e.pick(count) {
 		content, err := e.tree.Read(&file, nil)
 		if err != nil {

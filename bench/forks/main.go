@@ -18,17 +18,17 @@ import (
 type bench struct {
 	tine *harness.Tine
 	out  io.Writer
-	// upstream and fork are two trees. kept holds the git repositories made of them.
-	upstream, fork, kept string
+	// upstream and fork are two trees. repoDir holds the git repositories made of them.
+	upstream, fork, repoDir string
 	// churnFolder is the part of upstream that the long history is made on.
 	churnFolder                       string
 	branches, changed, small, updates int
 	slices, rounds                    int
 	seed                              uint64
 	queries                           []string
-	// storeOfOne has upstream alone, once a scenario has needed it.
-	storeOfOne *indexed
-	missed     []string
+	// baseStore has upstream alone, once a scenario has needed it.
+	baseStore *syncResult
+	missed    []string
 }
 
 func (b *bench) scenarios() harness.Sections {
@@ -42,15 +42,16 @@ func (b *bench) scenarios() harness.Sections {
 
 func main() {
 	b := &bench{out: os.Stdout, queries: []string{
-		"getSplatValue", "llvm_unreachable", "SmallVector", `/get\w+Cost\(/`, "def:getNode", "DiagnosticsEngine lang:c++", "path:Driver",
+		"getSplatValue", "llvm_unreachable", "SmallVector", `/get\w+Cost\(/`,
+		"def:getNode", "DiagnosticsEngine lang:c++", "path:Driver",
 	}}
 	corpus := flag.String("corpus", "corpus", "the `directory` that bench/corpus.sh filled")
-	work := flag.String("work", os.TempDir(), "the `directory` for git repositories, which are kept, and stores, which are not")
+	work := flag.String("work", os.TempDir(), "the `directory` for cached git repositories and temporary stores")
 	release := flag.String("release", "19", "the release whose llvm- and debian- trees are used")
 	folder := flag.String("folder", "", "use only this `folder` of the trees")
 	binary := flag.String("tine", "", "the `binary` to measure (default: one built from this checkout)")
-	only := flag.String("only", "", "the `scenarios` to run, with commas between (default: all)"+b.scenarios().Help())
-	flag.StringVar(&b.churnFolder, "churn-folder", "clang/lib", "the `folder`, inside -folder, on which the updates are made")
+	only := flag.String("only", "", "comma-separated `scenarios` to run (default: all)"+b.scenarios().Help())
+	flag.StringVar(&b.churnFolder, "churn-folder", "clang/lib", "the `folder`, inside -folder, that is updated")
 	flag.IntVar(&b.branches, "branches", 100, "the `number` of branches")
 	flag.IntVar(&b.changed, "changed", 300, "the `number` of files that each branch changes")
 	flag.IntVar(&b.small, "small", 1000, "the `number` of small repos")
@@ -59,22 +60,24 @@ func main() {
 	flag.IntVar(&b.rounds, "rounds", 51, "how many `times` each first page is timed")
 	flag.Uint64Var(&b.seed, "seed", 1, "the `seed` of all random choices")
 	flag.Parse()
-	b.upstream, b.fork = filepath.Join(*corpus, "llvm-"+*release, *folder), filepath.Join(*corpus, "debian-"+*release, *folder)
+	b.upstream = filepath.Join(*corpus, "llvm-"+*release, *folder)
+	b.fork = filepath.Join(*corpus, "debian-"+*release, *folder)
 	harness.Main(func(ctx context.Context) error {
 		if flag.NArg() > 0 || min(b.branches, b.changed, b.small, b.updates, b.rounds) < 1 {
-			return errors.New("usage: go run ./bench/forks -corpus DIR -work DIR, with numbers above zero; -help lists the other flags")
+			return errors.New("usage: go run ./bench/forks -corpus DIR -work DIR; numbers must be positive; see -help")
 		}
 		chosen, err := b.scenarios().Choose(*only)
 		if err != nil {
 			return err
 		}
-		if b.kept, err = filepath.Abs(filepath.Join(*work, "forks-"+*release+strings.ReplaceAll("/"+*folder, "/", "_"))); err != nil {
+		name := "forks-" + *release + strings.ReplaceAll("/"+*folder, "/", "_")
+		if b.repoDir, err = filepath.Abs(filepath.Join(*work, name)); err != nil {
 			return err
 		}
-		if err := os.MkdirAll(b.kept, 0o755); err != nil {
+		if err := os.MkdirAll(b.repoDir, 0o755); err != nil {
 			return err
 		}
-		if b.tine, err = harness.NewTine(ctx, *binary, filepath.Dir(b.kept)); err != nil {
+		if b.tine, err = harness.NewTine(ctx, *binary, filepath.Dir(b.repoDir)); err != nil {
 			return err
 		}
 		defer b.tine.Close()
@@ -95,8 +98,8 @@ func (b *bench) run(ctx context.Context, scenarios harness.Sections) error {
 	return nil
 }
 
-// judge prints a figure beside the limit that it should stay under.
-func (b *bench) judge(what string, figure, limit float64, unit string) {
+// checkLimit prints a measurement, and records a miss unless it is under the limit.
+func (b *bench) checkLimit(what string, figure, limit float64, unit string) {
 	verdict := "met"
 	if figure >= limit {
 		verdict = "MISSED"

@@ -13,7 +13,7 @@ import (
 
 func (b *bench) random() *rand.Rand { return rand.New(rand.NewPCG(b.seed, 0)) }
 
-// expectCount fails unless a query matches in so many repos and files.
+// expectCount fails unless a query matches in the given numbers of repos and files.
 func expectCount(ctx context.Context, server *harness.Process, q string, wantRepos, wantFiles int) error {
 	counts, err := harness.Get[api.Counts](ctx, server.URL, "count", url.Values{"q": {q}})
 	if err != nil {
@@ -22,8 +22,8 @@ func expectCount(ctx context.Context, server *harness.Process, q string, wantRep
 	repos := 0
 	files := 0
 	for _, count := range counts.Repos {
-		repos = repos + min(count.Files, 1)
-		files = files + count.Files
+		repos += min(count.Files, 1)
+		files += count.Files
 	}
 	if repos != wantRepos || files != wantFiles {
 		return fmt.Errorf("%s is in %d files of %d repos, not %d of %d", q, files, repos, wantFiles, wantRepos)
@@ -33,11 +33,11 @@ func expectCount(ctx context.Context, server *harness.Process, q string, wantRep
 
 // oneFork adds Debian's fork to its upstream's store, then commits to it under a running cluster.
 func (b *bench) oneFork(ctx context.Context) error {
-	upstream, err := b.fromOne(ctx, "fork")
+	upstream, err := b.copyBaseStore(ctx, "fork")
 	if err != nil {
 		return err
 	}
-	fork, err := keep(ctx, b.kept+"/fork.git", upstream, directory(b.fork))
+	fork, err := cachedRepository(ctx, b.repoDir+"/fork.git", upstream, importDirectory(b.fork))
 	if err != nil {
 		return err
 	}
@@ -49,10 +49,10 @@ func (b *bench) oneFork(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	one := b.storeOfOne
+	one := b.baseStore
 	fmt.Fprintf(b.out, "adding the fork: %s\n", both)
-	b.judge("the fork's share of the store", 100*float64(both.size-one.size)/float64(one.size), 1, "%")
-	b.judge("the fork's share of the time", 100*float64(both.Wall)/float64(one.Wall), 5, "%")
+	b.checkLimit("the fork's share of the store", 100*float64(both.size-one.size)/float64(one.size), 1, "%")
+	b.checkLimit("the fork's share of the time", 100*float64(both.Wall)/float64(one.Wall), 5, "%")
 	idle, err := b.sync(ctx, "fork", entries...)
 	if err != nil {
 		return err
@@ -69,13 +69,16 @@ func (b *bench) oneFork(ctx context.Context) error {
 	random := b.random()
 	for i := range commits {
 		word := fmt.Sprintf("freshCommit%d", i)
-		if err := b.commit(ctx, fork, "moving", "moving", random, func(e *editor, s *stream) error { return e.edit(s, files, word) }); err != nil {
+		change := func(e *editor, s *importStream) error { return e.edit(s, files, word) }
+		if err := b.commit(ctx, fork, "moving", "moving", random, change); err != nil {
 			return err
 		}
 		started := time.Now()
 		synced, err := b.sync(ctx, "fork", entries...)
 		if err == nil {
-			err = cluster.Router.Await(ctx, func(ctx context.Context) error { return expectCount(ctx, cluster.Router, word, 1, files) })
+			err = cluster.Router.Await(ctx, func(ctx context.Context) error {
+				return expectCount(ctx, cluster.Router, word, 1, files)
+			})
 		}
 		if err != nil {
 			return err
@@ -84,18 +87,21 @@ func (b *bench) oneFork(ctx context.Context) error {
 		slowest = max(slowest, took)
 		fmt.Fprintf(b.out, "a commit of ten files: searchable after %.2f s; sync %s\n", took.Seconds(), synced)
 	}
-	b.judge("from sync to searchable, at the slowest", slowest.Seconds(), 5, " s")
+	b.checkLimit("from sync to searchable, at the slowest", slowest.Seconds(), 5, " s")
 	return nil
 }
 
-// commit points a branch at a change of some revision.
-func (b *bench) commit(ctx context.Context, r repository, branch, parent string, random *rand.Rand, change func(*editor, *stream) error) error {
+// commit commits a change on top of parent, and points the branch at it.
+func (b *bench) commit(
+	ctx context.Context, r repository, branch, parent string, random *rand.Rand,
+	change func(*editor, *importStream) error,
+) error {
 	e, err := r.editor(ctx, parent, random)
 	if err != nil {
 		return err
 	}
 	defer e.close()
-	return r.write(ctx, func(s *stream) error {
+	return r.write(ctx, func(s *importStream) error {
 		s.commit(branch, e.tree.Revision)
 		return change(e, s)
 	})
@@ -103,7 +109,7 @@ func (b *bench) commit(ctx context.Context, r repository, branch, parent string,
 
 // manyBranches compares a store of upstream and many branches of it with the store of upstream alone.
 func (b *bench) manyBranches(ctx context.Context) error {
-	upstream, err := b.fromOne(ctx, "branches")
+	upstream, err := b.copyBaseStore(ctx, "branches")
 	if err != nil {
 		return err
 	}
@@ -112,7 +118,8 @@ func (b *bench) manyBranches(ctx context.Context) error {
 		return err
 	}
 	defer e.close()
-	branches, err := keep(ctx, fmt.Sprintf("%s/branches-%dx%d-%d.git", b.kept, b.branches, b.changed, b.seed), upstream, func(s *stream) error {
+	dir := fmt.Sprintf("%s/branches-%dx%d-%d.git", b.repoDir, b.branches, b.changed, b.seed)
+	branches, err := cachedRepository(ctx, dir, upstream, func(s *importStream) error {
 		for i := range b.branches {
 			s.commit(fmt.Sprintf("b%03d", i), e.tree.Revision)
 			if err := e.edit(s, b.changed, fmt.Sprintf("onBranch%03d", i)); err != nil {
@@ -129,9 +136,10 @@ func (b *bench) manyBranches(ctx context.Context) error {
 		return err
 	}
 	fmt.Fprintf(b.out, "adding %d branches that change %d files each: %s\n", b.branches, b.changed, all)
-	b.judge("the branches' store against that of one", float64(all.size)/float64(b.storeOfOne.size), 1.5, "x")
-	return b.serveBoth(ctx, [2]*indexed{b.storeOfOne, all}, func(servers [2]*harness.Process) error {
-		if err := expectCount(ctx, servers[1], `/onBranch\d+\(/`, b.branches, b.branches*min(b.changed, len(e.files))); err != nil {
+	b.checkLimit("the branches' store against that of one", float64(all.size)/float64(b.baseStore.size), 1.5, "x")
+	return b.serveBoth(ctx, [2]*syncResult{b.baseStore, all}, func(servers [2]*harness.Process) error {
+		wantFiles := b.branches * min(b.changed, len(e.files))
+		if err := expectCount(ctx, servers[1], `/onBranch\d+\(/`, b.branches, wantFiles); err != nil {
 			return err
 		}
 		return b.comparePages(ctx, "first pages on the branches against one", servers)
@@ -144,11 +152,12 @@ func (b *bench) smallRepos(ctx context.Context) error {
 	var entries []string
 	for i := range b.small {
 		name := fmt.Sprintf("small%04d", i)
-		r, err := keep(ctx, b.kept+"/"+name+".git", "", func(s *stream) error {
+		r, err := cachedRepository(ctx, b.repoDir+"/"+name+".git", "", func(s *importStream) error {
 			s.commit("main", "")
 			s.put("644", "LICENSE", []byte("The same terms everywhere.\n"))
 			for j := range files {
-				s.put("644", fmt.Sprintf("src/%s_%d.c", name, j), fmt.Appendf(nil, "int %s_%d(void) { return sharedHelper(%d); }\n", name, j, j))
+				content := fmt.Appendf(nil, "int %s_%d(void) { return sharedHelper(%d); }\n", name, j, j)
+				s.put("644", fmt.Sprintf("src/%s_%d.c", name, j), content)
 			}
 			return nil
 		})
@@ -157,7 +166,7 @@ func (b *bench) smallRepos(ctx context.Context) error {
 		}
 		entries = append(entries, entry(name, r, "main"))
 	}
-	var all *indexed
+	var all *syncResult
 	for _, what := range []string{fmt.Sprintf("%d small repos", b.small), "nothing changed"} {
 		var err error
 		if all, err = b.sync(ctx, "small", entries...); err != nil {

@@ -7,7 +7,7 @@ scrape_configs:
     http_sd_configs:
       - url: http://router:7702/discovery
         refresh_interval: 15s
-    # tine sync is no member of the cluster.
+    # tine sync is not a cluster member, so discovery does not list it.
     static_configs:
       - targets: ["sync:7702"]
         labels: {role: sync}

@@ -6,7 +6,7 @@ spec:
     matchLabels: {app.kubernetes.io/name: tine}
   policyTypes: [Ingress]
   ingress:
-    # Anyone may ask a router, which checks tokens.
+    # Anyone may connect to a router, which checks tokens.
     - ports: [{port: 7700}]
     # Shard calls and gossip stay among Tine's own pods.
     - from:

@@ -24,8 +24,8 @@ spec:
           ports:
             - {name: http, containerPort: 7700}
             - {name: metrics, containerPort: 7702}
-          # A new router waits until every slice is served. After that it stays in service when one is not,
-          # to give partial answers and to tell Prometheus.
+          # A new router waits until every slice is served. Later it stays in service even if slices are missing,
+          # so that it can give partial answers and report metrics.
           startupProbe: {httpGet: {path: /readyz, port: http}, periodSeconds: 2, failureThreshold: 900}
           readinessProbe: {httpGet: {path: /healthz, port: http}, periodSeconds: 5}
           livenessProbe: {httpGet: {path: /healthz, port: http}, timeoutSeconds: 5, failureThreshold: 6}

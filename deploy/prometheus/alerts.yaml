@@ -12,16 +12,16 @@ groups:
       - alert: TineSlicesLost
         expr: max by (job) (tine_cluster_slices_lost) > 0
         labels: {severity: critical}
-        annotations: {summary: "{{ $value }} slices lack files until their repos are indexed again."}
+        annotations: {summary: "{{ $value }} slices have lost files. Reindex the repos that tine verify names."}
 
-      # Prometheus keeps a job's last targets while discovery fails. It has none if it started meanwhile.
+      # Prometheus keeps a job's last targets while discovery fails. absent() covers a Prometheus that never had any.
       - alert: TineNoRouter
         expr: |
           (group by (job) (up{role=~"router|shard"}) unless group by (job) (tine_cluster_slices))
             or absent(up{role=~"router|shard"})
         for: 2m
         labels: {severity: critical}
-        annotations: {summary: "No router reports."}
+        annotations: {summary: "No router can be scraped."}
 
       - alert: TineRequestsFailing
         expr: |
@@ -37,7 +37,7 @@ groups:
         labels: {severity: warning}
         annotations: {summary: "{{ $value }} slices have too few replicas."}
 
-      # A member that has left is no longer a target, so this is one that gossips and cannot be scraped, or tine sync.
+      # A node that has left the cluster is no longer a target, so this fires only for live members and for tine sync.
       - alert: TineNodeDown
         expr: up{role=~"router|shard|sync"} == 0
         for: 5m
@@ -48,13 +48,13 @@ groups:
         expr: sum by (job) (rate(tine_fanout_refusals_total[5m])) > 0.1
         for: 10m
         labels: {severity: warning}
-        annotations: {summary: "Requests are refused for overload."}
+        annotations: {summary: "The cluster is overloaded and is rejecting requests."}
 
       - alert: TineSearchesSlow
         expr: histogram_quantile(0.95, sum by (job, le) (rate(tine_http_request_duration_seconds_bucket{route="search"}[5m]))) > 1
         for: 15m
         labels: {severity: warning}
-        annotations: {summary: "One search in twenty takes over a second."}
+        annotations: {summary: "The 95th percentile of search latency is over 1 s."}
 
       - alert: TineGenerationStuck
         expr: max by (job) (tine_cluster_generation_lag_seconds) > 900
@@ -78,14 +78,14 @@ groups:
         labels: {severity: warning}
         annotations: {summary: "The shard at {{ $labels.instance }} found a damaged object."}
 
-      # The time is 0 until a repo's first sync, so the wait also covers a long first indexing.
+      # The timestamp is 0 until a repo's first sync, so "for" must also cover a long first indexing.
       - alert: TineRepoStale
         expr: time() - tine_sync_last_success_timestamp_seconds > 3600
         for: 1h
         labels: {severity: warning}
         annotations: {summary: "{{ $labels.repo }} is not being synced."}
 
-      # This is for a sync that runs as a job, and so is not scraped. One that keeps running has the alert above.
+      # For a sync that runs as a job, and so is not scraped. TineRepoStale covers a long-running one.
       - alert: TineSyncJobFailing
         expr: max by (job, repo) (tine_repo_sync_failing) > 0 unless on (job) tine_sync_config_valid
         for: 2h
@@ -96,10 +96,10 @@ groups:
         expr: tine_sync_config_valid == 0
         for: 5m
         labels: {severity: warning}
-        annotations: {summary: "The sync configuration has a mistake, and an older one is in use."}
+        annotations: {summary: "The sync configuration is invalid, so the last valid one is in use."}
 
       - alert: TineTokenFileStale
         expr: tine_token_file_stale > 0
         for: 1m
         labels: {severity: critical}
-        annotations: {summary: "The router at {{ $labels.instance }} cannot use its token file, so revoked tokens still work."}
+        annotations: {summary: "The router at {{ $labels.instance }} cannot load its token file, so revoked tokens still work."}

@@ -25,7 +25,7 @@ tests:
         eval_time: 1m
         exp_alerts:
           - exp_labels: {job: tine, severity: critical}
-            exp_annotations: {summary: "2 slices lack files until their repos are indexed again."}
+            exp_annotations: {summary: "2 slices have lost files. Reindex the repos that tine verify names."}
 
   - name: TineNoRouter
     interval: 1m
@@ -41,12 +41,12 @@ tests:
         eval_time: 8m
         exp_alerts:
           - exp_labels: {job: tine, severity: critical}
-            exp_annotations: {summary: "No router reports."}
+            exp_annotations: {summary: "No router can be scraped."}
       - alertname: TineNoRouter
         eval_time: 14m
         exp_alerts:
           - exp_labels: {severity: critical}
-            exp_annotations: {summary: "No router reports."}
+            exp_annotations: {summary: "No router can be scraped."}
 
   - name: TineRequestsFailing
     interval: 1m
@@ -99,7 +99,7 @@ tests:
         eval_time: 30m
         exp_alerts:
           - exp_labels: {job: tine, severity: warning}
-            exp_annotations: {summary: "Requests are refused for overload."}
+            exp_annotations: {summary: "The cluster is overloaded and is rejecting requests."}
 
   - name: TineSearchesSlow
     interval: 1m
@@ -113,7 +113,7 @@ tests:
         eval_time: 45m
         exp_alerts:
           - exp_labels: {job: tine, severity: warning}
-            exp_annotations: {summary: "One search in twenty takes over a second."}
+            exp_annotations: {summary: "The 95th percentile of search latency is over 1 s."}
 
   - name: TineGenerationStuck
     interval: 1m
@@ -201,7 +201,7 @@ tests:
         eval_time: 11m
         exp_alerts:
           - exp_labels: {instance: a, severity: warning}
-            exp_annotations: {summary: "The sync configuration has a mistake, and an older one is in use."}
+            exp_annotations: {summary: "The sync configuration is invalid, so the last valid one is in use."}
 
   - name: TineTokenFileStale
     interval: 1m
@@ -213,4 +213,4 @@ tests:
         eval_time: 7m
         exp_alerts:
           - exp_labels: {instance: a, severity: critical}
-            exp_annotations: {summary: "The router at a cannot use its token file, so revoked tokens still work."}
+            exp_annotations: {summary: "The router at a cannot load its token file, so revoked tokens still work."}

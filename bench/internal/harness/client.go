@@ -17,10 +17,10 @@ import (
 	"github.com/tine-search/tine/internal/api"
 )
 
-// client keeps its connections open and asks for no compression, so that a timing is the server's. It uses no proxy.
+// client reuses connections and asks for no compression, so that timings measure the server. It uses no proxy.
 var client = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 64, DisableCompression: true}}
 
-// A StatusError is an answer other than 200.
+// A StatusError is a response with a status other than 200.
 type StatusError struct {
 	Code int
 	Body string
@@ -28,7 +28,7 @@ type StatusError struct {
 
 func (e *StatusError) Error() string { return fmt.Sprintf("status %d: %s", e.Code, e.Body) }
 
-// Open sends a request, and returns the answer's body if the status is 200.
+// Open sends a request, and returns the response body if the status is 200.
 func Open(ctx context.Context, method, address string, body []byte) (io.ReadCloser, error) {
 	request, err := http.NewRequestWithContext(ctx, method, address, bytes.NewReader(body))
 	if err != nil {
@@ -41,12 +41,13 @@ func Open(ctx context.Context, method, address string, body []byte) (io.ReadClos
 	if response.StatusCode != http.StatusOK {
 		defer response.Body.Close()
 		text, err := io.ReadAll(io.LimitReader(response.Body, 4096))
-		return nil, errors.Join(fmt.Errorf("%s: %w", address, &StatusError{Code: response.StatusCode, Body: string(text)}), err)
+		statusErr := &StatusError{Code: response.StatusCode, Body: string(text)}
+		return nil, errors.Join(fmt.Errorf("%s: %w", address, statusErr), err)
 	}
 	return response.Body, nil
 }
 
-// Fetch copies an answer to w, and returns the time until its last byte.
+// Fetch copies a response body to w, and returns the time until its last byte.
 func Fetch(ctx context.Context, method, address string, body []byte, w io.Writer) (time.Duration, error) {
 	start := time.Now()
 	answer, err := Open(ctx, method, address, body)
@@ -96,9 +97,9 @@ func ReadStream(body io.Reader, visit func(*api.File)) error {
 		}
 		switch err := decoder.Decode(&entry); {
 		case err != nil:
-			return fmt.Errorf("the stream broke off: %w", err)
+			return fmt.Errorf("the stream ended early: %w", err)
 		case entry.Done && !entry.Complete:
-			return fmt.Errorf("the stream lacks the slices %v", entry.Missing)
+			return fmt.Errorf("the stream is missing slices %v", entry.Missing)
 		case entry.Done:
 			return nil
 		}
@@ -122,7 +123,7 @@ func Metric(ctx context.Context, server, name string) (float64, error) {
 		if err != nil {
 			return 0, err
 		}
-		sum = sum + value
+		sum += value
 		found = true
 	}
 	if !found {
@@ -131,8 +132,8 @@ func Metric(ctx context.Context, server, name string) (float64, error) {
 	return sum, nil
 }
 
-// Quantile returns the sample that the given share of the samples is below. There must be one at least.
-func Quantile(samples []time.Duration, share float64) time.Duration {
+// Quantile returns the q-quantile of samples, which must not be empty.
+func Quantile(samples []time.Duration, q float64) time.Duration {
 	sorted := slices.Sorted(slices.Values(samples))
-	return sorted[min(int(share*float64(len(sorted))), len(sorted)-1)]
+	return sorted[min(int(q*float64(len(sorted))), len(sorted)-1)]
 }

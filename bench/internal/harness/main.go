@@ -8,7 +8,7 @@ import (
 	"syscall"
 )
 
-// Main runs a program with a context that an interrupt ends, so that its servers end too, and exits with 1 if it fails.
+// Main runs a program and exits with 1 if it fails. An interrupt cancels the context, which stops its servers.
 func Main(run func(context.Context) error) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	err := run(ctx)

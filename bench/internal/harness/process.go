@@ -1,4 +1,4 @@
-// Package harness starts tine and its peers on loopback, and asks them questions, for the benchmark programs.
+// Package harness starts tine and Zoekt on loopback and sends them requests, for the benchmark programs.
 package harness
 
 import (
@@ -16,14 +16,14 @@ import (
 )
 
 const (
-	// patience bounds every wait for a server. A shard may first have to copy gigabytes.
-	patience = 5 * time.Minute
-	// stopGrace is how long a server may take to leave before it is killed.
+	// waitTimeout bounds every wait for a server. A shard may first have to copy gigabytes.
+	waitTimeout = 5 * time.Minute
+	// stopGrace is how long a server may take to exit before it is killed.
 	stopGrace    = 10 * time.Second
 	pollInterval = 10 * time.Millisecond
 )
 
-// Usage is what a finished program took, with the children that it waited for.
+// Usage is the resources that a finished program used, including the children that it waited for.
 type Usage struct {
 	CPU        time.Duration `json:"cpu_ns"`
 	Wall       time.Duration `json:"wall_ns"`
@@ -32,9 +32,9 @@ type Usage struct {
 
 // Measure runs a command to its end. Unless the command has its own Stderr, an error quotes what it wrote there.
 func Measure(cmd *exec.Cmd) (Usage, error) {
-	var complaint strings.Builder
+	var stderr strings.Builder
 	if cmd.Stderr == nil {
-		cmd.Stderr = &complaint
+		cmd.Stderr = &stderr
 	}
 	start := time.Now()
 	err := cmd.Run()
@@ -43,13 +43,13 @@ func Measure(cmd *exec.Cmd) (Usage, error) {
 		usage.CPU = state.UserTime() + state.SystemTime()
 		if resources, ok := state.SysUsage().(*syscall.Rusage); ok {
 			usage.PeakMemory = resources.Maxrss
-			if runtime.GOOS == "linux" { // which counts in KiB, and macOS in bytes
+			if runtime.GOOS == "linux" { // Linux reports KiB, and macOS bytes.
 				usage.PeakMemory *= 1024
 			}
 		}
 	}
 	if err != nil {
-		return usage, fmt.Errorf("%s: %w\n%s", cmd, err, &complaint)
+		return usage, fmt.Errorf("%s: %w\n%s", cmd, err, &stderr)
 	}
 	return usage, nil
 }
@@ -96,7 +96,7 @@ func (p *Process) Kill() {
 	<-p.exited
 }
 
-// Stop asks the process to leave, and waits until it has.
+// Stop sends SIGTERM, and waits for the process to exit.
 func (p *Process) Stop() {
 	_ = p.Signal(syscall.SIGTERM)
 	select {
@@ -108,7 +108,7 @@ func (p *Process) Stop() {
 
 // Await polls until check passes. It fails when the process ends, or after five minutes.
 func (p *Process) Await(ctx context.Context, check func(context.Context) error) error {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, waitTimeout)
 	defer cancel()
 	for {
 		err := check(ctx)

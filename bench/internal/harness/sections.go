@@ -25,7 +25,7 @@ func (all Sections) Help() string {
 	return help.String()
 }
 
-// Choose returns the sections that a list with commas names, or all of them if it is empty.
+// Choose returns the sections named in a comma-separated list, or all of them if the list is empty.
 func (all Sections) Choose(list string) (Sections, error) {
 	if list == "" {
 		return all, nil

@@ -19,7 +19,8 @@ type Tine struct {
 	Dir  string
 }
 
-// NewTine uses the binary at path or, if path is empty, builds one from this checkout. Its directory is made under parent.
+// NewTine uses the binary at path, or builds one from this checkout if path is empty.
+// It makes its temporary directory under parent.
 func NewTine(ctx context.Context, path, parent string) (*Tine, error) {
 	dir, err := os.MkdirTemp(parent, "tine-bench-")
 	if err != nil {
@@ -28,7 +29,8 @@ func NewTine(ctx context.Context, path, parent string) (*Tine, error) {
 	t := &Tine{Path: path, Dir: dir}
 	if path == "" {
 		t.Path = filepath.Join(dir, "tine")
-		if _, err := Measure(exec.CommandContext(ctx, "go", "build", "-o", t.Path, "github.com/tine-search/tine/cmd/tine")); err != nil {
+		build := exec.CommandContext(ctx, "go", "build", "-o", t.Path, "github.com/tine-search/tine/cmd/tine")
+		if _, err := Measure(build); err != nil {
 			t.Close()
 			return nil, err
 		}
@@ -39,14 +41,14 @@ func NewTine(ctx context.Context, path, parent string) (*Tine, error) {
 // Close removes the directory. Stop the servers first.
 func (t *Tine) Close() { _ = os.RemoveAll(t.Dir) }
 
-// Command prepares a subcommand, free of the user's TINE_ settings.
+// Command prepares a subcommand, without the user's TINE_ environment variables.
 func (t *Tine) Command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, t.Path, args...)
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(setting string) bool { return strings.HasPrefix(setting, "TINE_") })
 	return cmd
 }
 
-// Start runs a server subcommand with --listen set to address, and does not wait for it. The name is its log's.
+// Start runs a server subcommand with --listen set to address, and does not wait for it. It logs to name.log.
 func (t *Tine) Start(ctx context.Context, name, address string, args ...string) (*Process, error) {
 	cmd := t.Command(ctx, slices.Concat(args, []string{"--listen", address})...)
 	return Start(cmd, address, filepath.Join(t.Dir, name+".log"))
@@ -92,7 +94,8 @@ func (t *Tine) Cluster(ctx context.Context, store string, shards, replicas int) 
 	seeds := strings.Join(gossip[:shards], ",")
 	for i := range shards {
 		name := "shard-" + strconv.Itoa(i)
-		shard, err := t.Start(ctx, name, listen[i], "shard", "--store", store, "--name", name, "--data", filepath.Join(t.Dir, name),
+		shard, err := t.Start(ctx, name, listen[i], "shard", "--store", store, "--name", name,
+			"--data", filepath.Join(t.Dir, name),
 			"--gossip", gossip[i], "--join", seeds, "--replicas", strconv.Itoa(replicas))
 		if err != nil {
 			return nil, err
@@ -102,14 +105,16 @@ func (t *Tine) Cluster(ctx context.Context, store string, shards, replicas int) 
 			return nil, err
 		}
 	}
-	if c.Router, err = t.Start(ctx, "router", listen[shards], "router", "--store", store, "--gossip", gossip[shards], "--join", seeds); err != nil {
+	c.Router, err = t.Start(ctx, "router", listen[shards],
+		"router", "--store", store, "--gossip", gossip[shards], "--join", seeds)
+	if err != nil {
 		return nil, err
 	}
-	return c, c.Router.Await(ctx, c.settled)
+	return c, c.Router.Await(ctx, c.checkConverged)
 }
 
-// settled fails until the router sees every shard, each with just its share.
-func (c *Cluster) settled(ctx context.Context) error {
+// checkConverged fails until the router sees every shard, and each shard holds only the slices assigned to it.
+func (c *Cluster) checkConverged(ctx context.Context) error {
 	status, err := Get[api.Status](ctx, c.Router.URL, "status", nil)
 	if err != nil {
 		return err
@@ -118,11 +123,11 @@ func (c *Cluster) settled(ctx context.Context) error {
 	if !status.Ready || len(shards) != len(c.Shards) {
 		return fmt.Errorf("the router sees %d shards, and misses the slices %v", len(shards), status.Missing)
 	}
-	return Placed(status)
+	return CheckPlacement(status)
 }
 
-// Placed fails unless each slice is on just the shards that should have it.
-func Placed(status *api.Status) error {
+// CheckPlacement fails unless each slice is on exactly the shards that should have it.
+func CheckPlacement(status *api.Status) error {
 	for _, slice := range status.Slices {
 		if !slices.Equal(slice.Nodes, slice.Wanted) {
 			return fmt.Errorf("slice %d is on %v, and belongs on %v", slice.Slice, slice.Nodes, slice.Wanted)

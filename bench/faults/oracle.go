@@ -13,9 +13,12 @@ import (
 	"time"
 )
 
-var client = &http.Client{Timeout: time.Minute, Transport: &http.Transport{MaxIdleConnsPerHost: 1024, DisableCompression: true}}
+var client = &http.Client{
+	Timeout:   time.Minute,
+	Transport: &http.Transport{MaxIdleConnsPerHost: 1024, DisableCompression: true},
+}
 
-// An answer is a response, without the figures of work and time that rightly differ between servers.
+// An answer is an HTTP response without its "stats", which differ between servers.
 type answer struct {
 	status     int
 	retryAfter bool
@@ -23,7 +26,7 @@ type answer struct {
 	took       time.Duration
 }
 
-func ask(ctx context.Context, address string) (*answer, error) {
+func get(ctx context.Context, address string) (*answer, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
 		return nil, err
@@ -45,7 +48,8 @@ func ask(ctx context.Context, address string) (*answer, error) {
 	return a, nil
 }
 
-// field decodes the last value of a key, which spares parsing the hits. Inside a string the quotes would be escaped.
+// field decodes the last value of a JSON key without parsing the hits. It cannot match inside a string, where the
+// quotes would be escaped.
 func field[T bool | uint64 | string](a *answer, key string) (value T) {
 	label := []byte(`"` + key + `":`)
 	if at := bytes.LastIndex(a.body, label); at >= 0 {
@@ -56,26 +60,27 @@ func field[T bool | uint64 | string](a *answer, key string) (value T) {
 
 func (a *answer) Error() string { return fmt.Sprintf("status %d, %.300s", a.status, a.body) }
 
-// An oracle asks the single process, once for each question and generation.
+// An oracle gets the expected answers from tine serve, once for each request and generation.
 type oracle struct {
 	server string
 	// known holds a hash of each answer by its address.
 	known sync.Map
 }
 
-// check fails if the answer differs from the single process's. Then unsure says that it had none.
-func (o *oracle) check(ctx context.Context, question string, got *answer) (unsure bool, err error) {
-	address := o.server + question + "&generation=" + strconv.FormatUint(field[uint64](got, "generation"), 10)
+// check fails if the answer differs from the expected one. It sets noExpected if tine serve gave no answer.
+func (o *oracle) check(ctx context.Context, target string, got *answer) (noExpected bool, err error) {
+	address := o.server + target + "&generation=" + strconv.FormatUint(field[uint64](got, "generation"), 10)
 	hash := sha256.Sum256(got.body)
-	if known, _ := o.known.Load(address); known == hash {
+	known, _ := o.known.Load(address)
+	if known == hash {
 		return false, nil
 	}
-	want, err := ask(ctx, address)
+	want, err := get(ctx, address)
 	switch {
 	case err != nil:
 		return true, err
 	case want.status != http.StatusOK:
-		return true, fmt.Errorf("the single process answers %s with %w", address, want)
+		return true, fmt.Errorf("tine serve answers %s with %w", address, want)
 	case !bytes.Equal(got.body, want.body):
 		same := 0
 		for same < min(len(got.body), len(want.body)) && got.body[same] == want.body[same] {

@@ -19,18 +19,18 @@ import (
 // pathsPerRun keeps a command line within every system's limit.
 const pathsPerRun = 8000
 
-// A name is a path in a repo.
-type name struct{ repo, path string }
+// A repoPath is a path in a repo.
+type repoPath struct{ repo, path string }
 
 // A hit is a line of a repo.
 type hit struct {
-	name
+	repoPath
 	line int
 }
 
-// A file is the names that are hard links to one content.
+// A file is one inode, with all its hard links.
 type file struct {
-	names []name
+	names []repoPath
 	size  int64
 }
 
@@ -47,23 +47,24 @@ type place struct {
 	line int
 }
 
-// A judge says, through ripgrep, which lines a pattern matches. A scan of the trees for each pattern would take
-// too long, so one scan gathers the lines that match any, and each pattern is then run on those.
-type judge struct {
+// An oracle uses ripgrep to find the lines that a pattern should match. Scanning the trees once for each pattern
+// would be too slow, so one scan collects the lines that match any pattern, and each pattern is run on those.
+type oracle struct {
 	corpus, scratch string
 	files           []*file
 	byInode         map[[2]uint64]*file
-	// toScan are trees and files that cover files. They are few, as each run of ripgrep builds its automaton anew.
+	// toScan lists trees and single files that together cover files. The list is kept short, because each run
+	// of ripgrep compiles the patterns again.
 	toScan     []string
 	candidates []candidate
 }
 
-func (j *judge) addTree(repo string) error {
-	if j.byInode == nil {
-		j.byInode = map[[2]uint64]*file{}
+func (o *oracle) addTree(repo string) error {
+	if o.byInode == nil {
+		o.byInode = map[[2]uint64]*file{}
 	}
-	root := filepath.Join(j.corpus, repo) + string(filepath.Separator)
-	known := len(j.files)
+	root := filepath.Join(o.corpus, repo) + string(filepath.Separator)
+	known := len(o.files)
 	all := 0
 	err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || !entry.Type().IsRegular() {
@@ -74,30 +75,30 @@ func (j *judge) addTree(repo string) error {
 			return err
 		}
 		inode := [2]uint64{uint64(stat.Dev), stat.Ino} //nolint:unconvert // Dev is narrower on macOS.
-		if j.byInode[inode] == nil {
-			j.byInode[inode] = &file{size: stat.Size}
-			j.files = append(j.files, j.byInode[inode])
+		if o.byInode[inode] == nil {
+			o.byInode[inode] = &file{size: stat.Size}
+			o.files = append(o.files, o.byInode[inode])
 		}
 		all++
-		f := j.byInode[inode]
-		f.names = append(f.names, name{repo, strings.TrimPrefix(path, root)})
+		f := o.byInode[inode]
+		f.names = append(f.names, repoPath{repo, strings.TrimPrefix(path, root)})
 		return nil
 	})
-	if fresh := j.files[known:]; len(fresh) > all/2 {
-		j.toScan = append(j.toScan, repo)
+	if fresh := o.files[known:]; len(fresh) > all/2 {
+		o.toScan = append(o.toScan, repo)
 	} else {
 		for _, f := range fresh {
-			j.toScan = append(j.toScan, f.location())
+			o.toScan = append(o.toScan, f.location())
 		}
 	}
 	return err
 }
 
 // ripgrep runs in the corpus's directory, and reads every file as text.
-func (j *judge) ripgrep(ctx context.Context, args ...string) ([]byte, error) {
+func (o *oracle) ripgrep(ctx context.Context, args ...string) ([]byte, error) {
 	var output bytes.Buffer
 	cmd := exec.CommandContext(ctx, "rg", slices.Concat(harness.RipgrepFlags, []string{"--text"}, args)...)
-	cmd.Dir = j.corpus
+	cmd.Dir = o.corpus
 	cmd.Stdout = &output
 	if _, err := harness.Measure(cmd); err != nil && !harness.FoundNothing(err) {
 		return nil, err
@@ -105,48 +106,49 @@ func (j *judge) ripgrep(ctx context.Context, args ...string) ([]byte, error) {
 	return output.Bytes(), nil
 }
 
-// scratchFile is the path of one of the judge's own files.
-func (j *judge) scratchFile(base string) string { return filepath.Join(j.scratch, base) }
+// scratchFile is the path of one of the oracle's temporary files.
+func (o *oracle) scratchFile(base string) string { return filepath.Join(o.scratch, base) }
 
-// gather scans each distinct file once for all the patterns. It also looks for NUL, which makes a file binary.
-func (j *judge) gather(ctx context.Context, patterns []pattern) error {
+// scan scans each distinct file once for all the patterns. It also looks for NUL, which makes a file binary.
+func (o *oracle) scan(ctx context.Context, patterns []pattern) error {
 	expressions := []string{`\x00`}
 	for _, p := range patterns {
 		expressions = append(expressions, p.ripgrep)
 	}
-	list := j.scratchFile("patterns")
+	list := o.scratchFile("patterns")
 	if err := os.WriteFile(list, []byte(strings.Join(expressions, "\n")), 0o644); err != nil {
 		return err
 	}
 	files := map[string]*file{}
-	for _, f := range j.files {
+	for _, f := range o.files {
 		files[f.location()] = f
 	}
 	var output []byte
-	for batch := range slices.Chunk(j.toScan, pathsPerRun) {
+	for batch := range slices.Chunk(o.toScan, pathsPerRun) {
 		args := []string{"--dfa-size-limit=2G", "--with-filename", "--null", "--line-number", "--file", list, "--"}
-		rows, err := j.ripgrep(ctx, append(args, batch...)...)
+		rows, err := o.ripgrep(ctx, append(args, batch...)...)
 		if err != nil {
 			return err
 		}
 		output = append(output, rows...)
 	}
-	if err := j.addCandidates(output, files); err != nil {
+	if err := o.addCandidates(output, files); err != nil {
 		return err
 	}
 	var texts bytes.Buffer
-	for _, c := range j.candidates {
+	for _, c := range o.candidates {
 		texts.WriteString(c.text)
 	}
-	return os.WriteFile(j.scratchFile("candidates"), texts.Bytes(), 0o644)
+	return os.WriteFile(o.scratchFile("candidates"), texts.Bytes(), 0o644)
 }
 
 // addCandidates reads ripgrep's rows, which are a path, NUL, a line number, a colon and the line with its end.
-func (j *judge) addCandidates(output []byte, files map[string]*file) error {
+func (o *oracle) addCandidates(output []byte, files map[string]*file) error {
 	byText := map[string]int{}
 	binary := map[string]bool{}
 	for row := range bytes.Lines(output) {
-		if path, rest, _ := bytes.Cut(row, []byte{0}); bytes.IndexByte(rest, 0) >= 0 {
+		path, rest, _ := bytes.Cut(row, []byte{0})
+		if bytes.IndexByte(rest, 0) >= 0 {
 			binary[string(path)] = true
 		}
 	}
@@ -162,18 +164,19 @@ func (j *judge) addCandidates(output []byte, files map[string]*file) error {
 		}
 		i, known := byText[string(text)]
 		if !known {
-			i = len(j.candidates)
-			j.candidates = append(j.candidates, candidate{text: string(text)})
-			byText[j.candidates[i].text] = i
+			i = len(o.candidates)
+			o.candidates = append(o.candidates, candidate{text: string(text)})
+			byText[o.candidates[i].text] = i
 		}
-		j.candidates[i].places = append(j.candidates[i].places, place{files[string(path)], line})
+		o.candidates[i].places = append(o.candidates[i].places, place{files[string(path)], line})
 	}
 	return nil
 }
 
 // matchingLines returns the numbers of the lines of a scratch file that a pattern matches.
-func (j *judge) matchingLines(ctx context.Context, p pattern, base string) ([]int, error) {
-	output, err := j.ripgrep(ctx, "--encoding=none", "--line-number", "--max-columns=1", "--regexp", p.ripgrep, j.scratchFile(base))
+func (o *oracle) matchingLines(ctx context.Context, p pattern, base string) ([]int, error) {
+	output, err := o.ripgrep(ctx, "--encoding=none", "--line-number", "--max-columns=1",
+		"--regexp", p.ripgrep, o.scratchFile(base))
 	if err != nil {
 		return nil, err
 	}
@@ -189,12 +192,12 @@ func (j *judge) matchingLines(ctx context.Context, p pattern, base string) ([]in
 	return lines, nil
 }
 
-// find returns the text of each line, in any repo, that one of the gathered patterns matches.
-func (j *judge) find(ctx context.Context, p pattern) (map[hit]string, error) {
-	lines, err := j.matchingLines(ctx, p, "candidates")
+// find returns the text of each line, in any repo, that p matches. Call scan with p first.
+func (o *oracle) find(ctx context.Context, p pattern) (map[hit]string, error) {
+	lines, err := o.matchingLines(ctx, p, "candidates")
 	hits := map[hit]string{}
 	for _, line := range lines {
-		c := j.candidates[line-1]
+		c := o.candidates[line-1]
 		for _, at := range c.places {
 			for _, n := range at.file.names {
 				hits[hit{n, at.line}] = strings.TrimSuffix(strings.TrimSuffix(c.text, "\n"), "\r")

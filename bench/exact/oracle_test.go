@@ -9,16 +9,16 @@ import (
 	"testing"
 )
 
-func TestJudgeReadsFilesAsTineMust(t *testing.T) {
-	j := &judge{corpus: t.TempDir(), scratch: t.TempDir()}
+func TestOracleHandlesUnusualFiles(t *testing.T) {
+	o := &oracle{corpus: t.TempDir(), scratch: t.TempDir()}
 	must := func(err error) {
 		t.Helper()
 		if err != nil {
 			t.Fatal(err)
 		}
 	}
-	up := filepath.Join(j.corpus, "up")
-	down := filepath.Join(j.corpus, "down")
+	up := filepath.Join(o.corpus, "up")
+	down := filepath.Join(o.corpus, "down")
 	must(os.Mkdir(up, 0o755))
 	must(os.Mkdir(down, 0o755))
 	for path, content := range map[string]string{
@@ -32,19 +32,19 @@ func TestJudgeReadsFilesAsTineMust(t *testing.T) {
 	}
 	must(os.Link(filepath.Join(up, "crlf"), filepath.Join(down, "linked")))
 	must(os.Symlink("linked", filepath.Join(down, "symlink")))
-	must(j.addTree("up"))
-	must(j.addTree("down"))
+	must(o.addTree("up"))
+	must(o.addTree("down"))
 
 	whole := pattern{ripgrep: "^spill$"}
-	must(j.gather(t.Context(), []pattern{{ripgrep: "other|spilled"}, whole}))
-	got, err := j.find(t.Context(), whole)
+	must(o.scan(t.Context(), []pattern{{ripgrep: "other|spilled"}, whole}))
+	got, err := o.find(t.Context(), whole)
 	must(err)
 	want := map[hit]string{
-		{name{"up", ".hidden"}, 2}:  "spill",
-		{name{"up", "crlf"}, 1}:     "spill",
-		{name{"up", "marked"}, 1}:   "spill",
-		{name{"up", "wide"}, 1}:     "spill",
-		{name{"down", "linked"}, 1}: "spill",
+		{repoPath{"up", ".hidden"}, 2}:  "spill",
+		{repoPath{"up", "crlf"}, 1}:     "spill",
+		{repoPath{"up", "marked"}, 1}:   "spill",
+		{repoPath{"up", "wide"}, 1}:     "spill",
+		{repoPath{"down", "linked"}, 1}: "spill",
 	}
 	if !maps.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
