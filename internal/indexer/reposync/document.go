@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"regexp"
 	"slices"
 	"sort"
@@ -16,6 +15,8 @@ import (
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/tine-search/tine/internal/strictyaml"
 )
 
 // maxMistakes is as many as a person wants to read at once.
@@ -62,32 +63,21 @@ func placed(message string) mistake {
 
 // parse returns the file's one document, or nil after a mistake.
 func (d *document) parse(text []byte) *yaml.Node {
-	text, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), text) // The decoders replace what they cannot read.
-	roots, err := decodeAll(text)
-	switch {
-	case err != nil:
+	// This cannot fail: the decoders replace what they cannot read.
+	text, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), text)
+	documents, err := strictyaml.Documents(text)
+	if err != nil {
 		d.mistakes = append(d.mistakes, locate(text, err))
 		return nil
-	case len(roots) == 0:
+	}
+	documents = slices.DeleteFunc(documents, func(node *yaml.Node) bool { return strictyaml.IsNull(node.Content[0]) })
+	if len(documents) == 0 {
 		return &yaml.Node{Kind: yaml.MappingNode, Line: 1}
-	case len(roots) > 1:
-		d.fail(roots[1], "a second document starts here; the file must be one")
 	}
-	return roots[0]
-}
-
-func decodeAll(text []byte) (roots []*yaml.Node, err error) {
-	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
-		var node yaml.Node
-		if err := decoder.Decode(&node); errors.Is(err, io.EOF) {
-			return roots, nil
-		} else if err != nil {
-			return nil, err
-		}
-		if !isNull(node.Content[0]) {
-			roots = append(roots, node.Content[0])
-		}
+	if len(documents) > 1 {
+		d.fail(documents[1].Content[0], "a second document starts here; the file must be one")
 	}
+	return documents[0].Content[0]
 }
 
 // locate finds a syntax error's line. The library gives that of the block around it, or none at all,
@@ -102,7 +92,7 @@ func locate(text []byte, err error) mistake {
 	}
 	m := placed(err.Error())
 	m.line = 1 + sort.Search(len(starts)-2, func(i int) bool {
-		_, shorter := decodeAll(text[:starts[i+1]])
+		_, shorter := strictyaml.Documents(text[:starts[i+1]])
 		return shorter != nil && shorter.Error() == err.Error()
 	})
 	// A key that is not one shows only on the line after it.
@@ -120,71 +110,52 @@ func locate(text []byte, err error) mistake {
 	return m
 }
 
-func isNull(node *yaml.Node) bool { return node.Kind == yaml.ScalarNode && node.Tag == "!!null" }
-
-func resolved(node *yaml.Node) *yaml.Node {
-	if node.Kind == yaml.AliasNode {
-		return node.Alias
-	}
-	return node
-}
-
-// mapping returns the values of a mapping by their keys, which must be among the known.
+// mapping returns the values of a mapping by their keys, which must be among the known ones.
 func (d *document) mapping(node *yaml.Node, what string, known []string) map[string]*yaml.Node {
-	if node = resolved(node); node.Kind != yaml.MappingNode && !isNull(node) {
-		d.fail(node, "%s must be a mapping, with keys among %s", what, strings.Join(known, ", "))
+	node = strictyaml.Resolve(node)
+	keys := strings.Join(known, ", ")
+	mapping, ok := strictyaml.ReadMapping(node, known)
+	if !ok {
+		d.fail(node, "%s must be a mapping, with keys among %s", what, keys)
 		return nil
 	}
-	var values map[string]yaml.Node
-	err := node.Decode(&values)
-	if typeErr, ok := errors.AsType[*yaml.TypeError](err); ok {
-		for _, message := range typeErr.Errors {
-			d.mistakes = append(d.mistakes, placed(message))
+	for _, err := range mapping.Errors {
+		if strings.HasPrefix(err.Error(), "line ") {
+			d.mistakes = append(d.mistakes, placed(err.Error()))
+		} else {
+			d.check(node, err)
 		}
-	} else {
-		d.check(node, err)
 	}
-	fields := make(map[string]*yaml.Node, len(values))
-	for key, value := range values {
-		if slices.Contains(known, key) {
-			fields[key] = resolved(&value)
-			continue
-		}
-		place := &value
-		for i := 0; i < len(node.Content); i += 2 {
-			if node.Content[i].Value == key {
-				place = node.Content[i]
-			}
-		}
+	for _, key := range mapping.Unknown {
 		// A URL with a password can end up as a key.
-		shown, _, _ := strings.Cut(key, "://")
-		d.fail(place, "%s has no key %q; its keys are %s", what, shown, strings.Join(known, ", "))
+		shown, _, _ := strings.Cut(key.Name, "://")
+		message := fmt.Sprintf("%s has no key %q; its keys are %s", what, shown, keys)
+		d.mistakes = append(d.mistakes, mistake{key.KeyLine, message})
 	}
-	return fields
+	for key, value := range mapping.Values {
+		mapping.Values[key] = strictyaml.Resolve(value)
+	}
+	return mapping.Values
 }
 
-// text returns a value as it was typed, so that the branch 14.0 is not the number 14. A missing one is empty.
+// text returns a scalar. A missing one is empty.
 func (d *document) text(node *yaml.Node, what string) string {
-	if node == nil || isNull(node) {
-		return ""
-	}
-	if node.Kind != yaml.ScalarNode {
+	text, ok := strictyaml.Scalar(node)
+	if !ok {
 		d.fail(node, "%s must be one piece of text", what)
 		return "invalid"
 	}
-	return strings.TrimSpace(node.Value)
+	return text
 }
 
-// items takes a lone value for a list of one.
-func items(node *yaml.Node) (list []*yaml.Node) {
-	if isNull(node) {
-		return nil
-	}
-	if node.Kind != yaml.SequenceNode {
+// items returns the items of a list. A single value counts as a list of one.
+func items(node *yaml.Node) (resolved []*yaml.Node) {
+	list, ok := strictyaml.List(node)
+	if !ok {
 		return []*yaml.Node{node}
 	}
-	for _, item := range node.Content {
-		list = append(list, resolved(item))
+	for _, item := range list {
+		resolved = append(resolved, strictyaml.Resolve(item))
 	}
-	return list
+	return resolved
 }

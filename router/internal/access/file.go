@@ -6,14 +6,14 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"io"
-	"maps"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/tine-search/tine/internal/strictyaml"
 )
 
 // An entry of the token file gives a token, or the users that match a name, some repos.
@@ -36,7 +36,7 @@ func parseFile(content []byte) (*tokenFile, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(root.Content) == 0 || isNull(root.Content[0]) {
+	if root == nil || strictyaml.IsNull(root.Content[0]) {
 		return nil, errors.New(`it is empty; to admit nobody, write "tokens: []"`)
 	}
 	lists, err := fields(root.Content[0], "tokens", "users")
@@ -53,20 +53,21 @@ func parseFile(content []byte) (*tokenFile, error) {
 	return file, nil
 }
 
+// parseYAML returns the file's one document, or nil if it has none.
 func parseYAML(content []byte) (*yaml.Node, error) {
-	var root, second yaml.Node
-	decoder := yaml.NewDecoder(bytes.NewReader(content))
-	err := decoder.Decode(&root)
-	if err == nil {
-		err = decoder.Decode(&second)
-	}
-	switch {
-	case err != nil && !errors.Is(err, io.EOF):
+	documents, err := strictyaml.Documents(content)
+	if err != nil {
 		return nil, explainSyntax(err, content)
-	case len(second.Content) > 0 && !isNull(second.Content[0]):
-		return nil, errorAt(&second, "a second YAML document starts here; keep all entries in one")
 	}
-	return &root, nil
+	if len(documents) == 0 {
+		return nil, nil
+	}
+	for _, extra := range documents[1:] {
+		if !strictyaml.IsNull(extra.Content[0]) {
+			return nil, errorAt(extra, "a second YAML document starts here; keep all entries in one")
+		}
+	}
+	return documents[0], nil
 }
 
 func explainSyntax(err error, content []byte) error {
@@ -84,19 +85,15 @@ func explainSyntax(err error, content []byte) error {
 	return errors.New(message)
 }
 
-func parseEntries(lists map[string]yaml.Node, key string, allowed ...string) ([]entry, error) {
-	node, given := lists[key]
-	list := resolve(&node)
-	if !given || isNull(list) {
-		return nil, nil
-	}
-	if list.Kind != yaml.SequenceNode {
-		return nil, errorAt(list, `%s must be a list, each entry starting with "- name:"`, key)
+func parseEntries(lists map[string]*yaml.Node, key string, allowed ...string) ([]entry, error) {
+	items, ok := strictyaml.List(lists[key])
+	if !ok {
+		return nil, errorAt(strictyaml.Resolve(lists[key]), `%s must be a list, each entry starting with "- name:"`, key)
 	}
 	var entries []entry
 	names := map[string]bool{}
 	hashes := map[[sha256.Size]byte]string{}
-	for _, item := range list.Content {
+	for _, item := range items {
 		parsed, err := parseEntry(item, allowed)
 		if err != nil {
 			return nil, err
@@ -134,25 +131,25 @@ func parseEntry(item *yaml.Node, allowed []string) (parsed entry, err error) {
 	}
 	if node, given := values["rate"]; given {
 		if parsed.rate, err = strconv.ParseFloat(scalar(node), 64); err != nil || !(parsed.rate > 0) || math.IsInf(parsed.rate, 0) {
-			return parsed, errorAt(&node, "rate must be a number of requests a second, above zero, such as 20 or 0.5")
+			return parsed, errorAt(node, "rate must be a number of requests a second, above zero, such as 20 or 0.5")
 		}
 	}
 	if node, given := values["burst"]; given {
 		if parsed.burst, err = strconv.Atoi(scalar(node)); err != nil || parsed.burst < 1 {
-			return parsed, errorAt(&node, "burst must be a number of requests, at least 1")
+			return parsed, errorAt(node, "burst must be a number of requests, at least 1")
 		}
 	}
 	return parsed, nil
 }
 
-func parsePatterns(node yaml.Node) ([]string, error) {
-	list := resolve(&node)
-	if list.Kind != yaml.SequenceNode || len(list.Content) == 0 {
+func parsePatterns(node *yaml.Node) ([]string, error) {
+	items, _ := strictyaml.List(node)
+	if len(items) == 0 {
 		return nil, errors.New(`must be a list of names or patterns, such as ["llvm-*"], or ["*"] for all`)
 	}
-	patterns := make([]string, len(list.Content))
-	for i, item := range list.Content {
-		patterns[i] = scalar(*item)
+	patterns := make([]string, len(items))
+	for i, item := range items {
+		patterns[i] = scalar(item)
 		switch {
 		case patterns[i] == "":
 			return nil, errors.New("hold an item that is not a name or a pattern")
@@ -166,41 +163,26 @@ func parsePatterns(node yaml.Node) ([]string, error) {
 }
 
 // fields returns the values of a mapping, all of whose keys must be allowed.
-func fields(node *yaml.Node, allowed ...string) (map[string]yaml.Node, error) {
+func fields(node *yaml.Node, allowed ...string) (map[string]*yaml.Node, error) {
 	expected := strings.Join(allowed, ", ")
-	if resolve(node).Kind != yaml.MappingNode {
+	mapping, ok := strictyaml.ReadMapping(node, allowed)
+	switch {
+	case !ok || strictyaml.IsNull(node):
 		return nil, errorAt(node, "expected \"key: value\" pairs with the keys %s", expected)
+	case len(mapping.Errors) > 0:
+		return nil, mapping.Errors[0]
+	case len(mapping.Unknown) > 0:
+		key := mapping.Unknown[0]
+		return nil, fmt.Errorf("line %d: unknown key %.20q; the keys here are %s", key.ValueLine, key.Name, expected)
 	}
-	var values map[string]yaml.Node
-	if err := node.Decode(&values); err != nil {
-		if mistakes, ok := errors.AsType[*yaml.TypeError](err); ok {
-			return nil, errors.New(mistakes.Errors[0])
-		}
-		return nil, err
-	}
-	for _, key := range slices.Sorted(maps.Keys(values)) {
-		if value := values[key]; !slices.Contains(allowed, key) {
-			return nil, errorAt(&value, "unknown key %.20q; the keys here are %s", key, expected)
-		}
-	}
-	return values, nil
+	return mapping.Values, nil
 }
 
-func scalar(node yaml.Node) string {
-	if value := resolve(&node); value.Kind == yaml.ScalarNode && !isNull(value) {
-		return strings.TrimSpace(value.Value)
-	}
-	return ""
+// scalar returns the text of a value. It is empty for a list or a mapping, which no caller accepts.
+func scalar(node *yaml.Node) string {
+	text, _ := strictyaml.Scalar(node)
+	return text
 }
-
-func resolve(node *yaml.Node) *yaml.Node {
-	if node.Kind == yaml.AliasNode {
-		return node.Alias
-	}
-	return node
-}
-
-func isNull(node *yaml.Node) bool { return node.ShortTag() == "!!null" }
 
 func errorAt(node *yaml.Node, format string, args ...any) error {
 	return fmt.Errorf("line %d: %s", node.Line, fmt.Sprintf(format, args...))
