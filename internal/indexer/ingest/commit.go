@@ -50,7 +50,7 @@ func (u *uploads) commit(ctx context.Context, base *catalog.Generation, try atte
 		case <-ctx.Done():
 		case <-time.After(rand.N(time.Duration(lost+1) * 10 * time.Millisecond)):
 		}
-		newer, latestErr := catalog.Latest(ctx, u.store)
+		newer, latestErr := catalog.LatestWritable(ctx, u.store)
 		if latestErr != nil || newer.Number == base.Number {
 			return nil, false, cmp.Or(latestErr, err)
 		}

@@ -44,7 +44,7 @@ func latestRepaired(ctx context.Context, s store.Store, files store.Files, jobs 
 // LatestRestored returns the newest generation, for a writer to build on. If Verify has marked the generation's own
 // object, it first commits anew the last one that is whole.
 func LatestRestored(ctx context.Context, s store.Store) (_ *catalog.Generation, restored bool, err error) {
-	latest, err := catalog.Latest(ctx, s)
+	latest, err := catalog.LatestWritable(ctx, s)
 	damage, damaged := errors.AsType[*catalog.DamageError](err)
 	if !damaged {
 		return latest, false, err
@@ -62,7 +62,7 @@ func LatestRestored(ctx context.Context, s store.Store) (_ *catalog.Generation, 
 	if err := catalog.Commit(ctx, s, latest); err != nil && !errors.Is(err, catalog.ErrConflict) {
 		return nil, false, err
 	}
-	latest, err = catalog.Latest(ctx, s)
+	latest, err = catalog.LatestWritable(ctx, s)
 	return latest, true, err
 }
 

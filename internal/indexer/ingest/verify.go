@@ -40,6 +40,8 @@ func (r *Report) Whole() bool { return len(r.Damaged) == 0 && len(r.Reindex) == 
 type verifier struct {
 	store   store.Store
 	library *slice.SegmentCache
+	// readOnly says why this version may not mark damage in the store, or is nil.
+	readOnly error
 
 	mu      sync.Mutex
 	report  Report
@@ -68,6 +70,9 @@ func Verify(ctx context.Context, s store.Store, files store.Files, everyGenerati
 			// gc has retired the newest meanwhile, so what is missing of it is no damage.
 			continue
 		}
+		if len(v.report.Damaged) > 0 && v.readOnly != nil {
+			return &v.report, errors.Join(err, v.readOnly)
+		}
 		for _, damage := range v.report.Damaged {
 			err = errors.Join(err, mark(ctx, s, damage.Object))
 		}
@@ -85,6 +90,7 @@ func (v *verifier) checkGenerations(ctx context.Context, older []uint64) error {
 	if err != nil {
 		return err
 	}
+	v.readOnly = latest.CheckWritable()
 	if err := v.checkGeneration(ctx, latest); err != nil {
 		return err
 	}

@@ -45,7 +45,7 @@ func Run(ctx context.Context, s store.Store, retention time.Duration) (*Summary,
 		return nil, fmt.Errorf("the time to retain generations is negative: %s", retention)
 	}
 	c := &collector{store: s, retention: retention}
-	latest, err := catalog.Latest(ctx, s)
+	latest, err := catalog.LatestWritable(ctx, s)
 	if err != nil {
 		return nil, err
 	}
@@ -81,7 +81,7 @@ func beginEpoch(ctx context.Context, s store.Store, latest *catalog.Generation) 
 		if !errors.Is(err, catalog.ErrConflict) {
 			return next, err
 		}
-		if latest, err = catalog.Latest(ctx, s); err != nil {
+		if latest, err = catalog.LatestWritable(ctx, s); err != nil {
 			return nil, err
 		}
 	}
@@ -110,6 +110,10 @@ func (c *collector) findGarbage(ctx context.Context, latest *catalog.Generation)
 		generation, err := catalog.Load(ctx, c.store, number)
 		if _, damaged := errors.AsType[*catalog.DamageError](err); damaged || errors.Is(err, catalog.ErrGone) {
 			continue
+		}
+		if err == nil {
+			// A newer format may name objects in fields that this version does not know.
+			err = generation.CheckWritable()
 		}
 		if err != nil {
 			return nil, err

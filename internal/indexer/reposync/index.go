@@ -10,6 +10,7 @@ import (
 	"github.com/tine-search/tine/internal/indexer/ingest"
 	"github.com/tine-search/tine/internal/indexer/source"
 	"github.com/tine-search/tine/internal/storage/catalog"
+	"github.com/tine-search/tine/internal/storage/format"
 	"github.com/tine-search/tine/internal/storage/syncstatus"
 )
 
@@ -56,6 +57,10 @@ func (f *Syncer) index(ctx context.Context) error {
 			h.err = err
 		}
 		f.record(stored, h)
+	}
+	if errors.Is(err, format.ErrTooNew) {
+		// The sync status, too, is left to a newer writer.
+		return err
 	}
 	if published := f.publish(ctx); err == nil {
 		err = published

@@ -14,10 +14,12 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tine-search/tine/internal/storage/format"
 	"github.com/tine-search/tine/internal/storage/store"
 )
 
-// Format is the version of the generations that this build writes.
+// Format is the version of the generations that this build writes, and its version as a reader and a writer of them.
+// Package format says when to raise it.
 const Format = 1
 
 // Folder holds a store's generations, one object each.
@@ -54,7 +56,7 @@ func (e *DamageError) Error() string { return "damaged: " + e.Cause.Error() }
 
 // envelope is a generation as stored.
 type envelope struct {
-	Format     int             `json:"format"`
+	format.Header
 	CRC32C     uint32          `json:"crc32c"`
 	Generation json.RawMessage `json:"generation"`
 }
@@ -91,13 +93,13 @@ func decode(data []byte, number uint64) (*Generation, error) {
 	if err := json.Unmarshal(data, &stored); err != nil {
 		return nil, &DamageError{number, err}
 	}
-	if stored.Format != Format {
-		return nil, fmt.Errorf("catalog format %d is unknown to this version of tine, which reads format %d", stored.Format, Format)
+	if err := stored.CheckReader(Format); err != nil {
+		return nil, fmt.Errorf("catalog %w", err)
 	}
 	if crc32.Checksum(stored.Generation, castagnoli) != stored.CRC32C {
 		return nil, &DamageError{number, errors.New("wrong checksum")}
 	}
-	generation := new(Generation)
+	generation := &Generation{header: stored.Header}
 	if err := json.Unmarshal(stored.Generation, generation); err != nil {
 		return nil, &DamageError{number, err}
 	}
@@ -105,6 +107,23 @@ func decode(data []byte, number uint64) (*Generation, error) {
 		return nil, &DamageError{number, fmt.Errorf("it holds generation %d", generation.Number)}
 	}
 	return generation, nil
+}
+
+func encode(g *Generation) ([]byte, error) {
+	body, err := json.Marshal(g)
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(envelope{Header: g.header, CRC32C: crc32.Checksum(body, castagnoli), Generation: body})
+}
+
+// CheckWritable fails with format.ErrTooNew if only a newer writer may build on the generation: this one would drop
+// what it does not know. A writer calls it before it uploads, marks or deletes anything.
+func (g *Generation) CheckWritable() error {
+	if err := g.header.CheckWriter(Format); err != nil {
+		return fmt.Errorf("cannot write to the store: catalog %w", err)
+	}
+	return nil
 }
 
 // Next returns a copy of the generation, numbered one higher, to change and commit.
@@ -120,14 +139,14 @@ func (g *Generation) Next() *Generation {
 // Commit makes a generation the newest, or fails with ErrConflict. All that it names must be in the store already.
 // If the error is also ErrGone, the number was retired, and nothing tells whether it was this very commit that had it.
 func Commit(ctx context.Context, s store.Store, g *Generation) error {
+	if err := g.CheckWritable(); err != nil {
+		return err
+	}
+	g.header = format.Header{Format: Format}
 	g.Format = Format
 	g.CommittedAt = time.Now().UTC()
 	slices.SortFunc(g.Repos, func(a, b Repo) int { return strings.Compare(a.Name, b.Name) })
-	body, err := json.Marshal(g)
-	if err != nil {
-		return err
-	}
-	data, err := json.Marshal(envelope{Format: Format, CRC32C: crc32.Checksum(body, castagnoli), Generation: body})
+	data, err := encode(g)
 	if err != nil {
 		return err
 	}

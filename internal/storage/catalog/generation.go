@@ -8,11 +8,15 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tine-search/tine/internal/storage/format"
 	"github.com/tine-search/tine/internal/storage/store"
 )
 
 // A Generation is one committed state of a store. It is never changed once committed.
 type Generation struct {
+	// header is that of the stored generation that this is, or was copied from.
+	header format.Header
+
 	Format int `json:"format"`
 	// Number counts from 1. Zero is the empty state of a store that has no commit yet.
 	Number uint64 `json:"number"`

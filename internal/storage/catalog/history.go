@@ -82,6 +82,18 @@ func Latest(ctx context.Context, s store.Store) (*Generation, error) {
 	}
 }
 
+// LatestWritable is Latest for a writer. It fails if the generation needs a newer one.
+func LatestWritable(ctx context.Context, s store.Store) (*Generation, error) {
+	latest, err := Latest(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	if err := latest.CheckWritable(); err != nil {
+		return nil, err
+	}
+	return latest, nil
+}
+
 // Newer returns the newest generation, which is known itself if there is none after it. That case costs one failed read.
 func Newer(ctx context.Context, s store.Store, known *Generation) (*Generation, error) {
 	// A few steps are cheaper than a search and a listing.

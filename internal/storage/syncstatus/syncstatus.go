@@ -12,19 +12,21 @@ import (
 	"io/fs"
 	"maps"
 
+	"github.com/tine-search/tine/internal/storage/format"
 	"github.com/tine-search/tine/internal/storage/store"
 )
 
 // Folder holds one object for each sync configuration that has a failing repo.
 const Folder = "sync"
 
-const format = 1
+// version is the format that this build writes, and its version as a reader and a writer.
+const version = 1
 
 // Failures says, by repo name, why the last sync failed. The catalog need not have such a repo.
 type Failures map[string]string
 
 type stored struct {
-	Format   int      `json:"format"`
+	format.Header
 	Failures Failures `json:"failures"`
 }
 
@@ -33,16 +35,33 @@ func objectName(owner string) string {
 	return fmt.Sprintf("%s/%x.json", Folder, sum[:12])
 }
 
-// Write replaces the failures of one configuration.
+// Write replaces the failures of one configuration, unless the stored status needs a newer writer.
 func Write(ctx context.Context, s store.Store, owner string, failures Failures) error {
+	if err := checkWritable(ctx, s, objectName(owner)); err != nil {
+		return err
+	}
 	if len(failures) == 0 {
 		return s.Delete(ctx, objectName(owner))
 	}
-	data, err := json.Marshal(stored{Format: format, Failures: failures})
+	data, err := json.Marshal(stored{Header: format.Header{Format: version}, Failures: failures})
 	if err != nil {
 		return err
 	}
 	return s.Replace(ctx, objectName(owner), bytes.NewReader(data), int64(len(data)))
+}
+
+func checkWritable(ctx context.Context, s store.Store, name string) error {
+	data, err := store.ReadAll(ctx, s, name)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	// A missing or damaged status leaves the header empty, and may be replaced.
+	var header format.Header
+	_ = json.Unmarshal(data, &header)
+	if err := header.CheckWriter(version); err != nil {
+		return fmt.Errorf("%s in store %s: %w", name, s, err)
+	}
+	return nil
 }
 
 // Read returns the failures of one configuration.
@@ -71,8 +90,8 @@ func read(ctx context.Context, s store.Store, name string) (Failures, error) {
 	if err == nil {
 		err = json.Unmarshal(data, &status)
 	}
-	if err == nil && status.Format != format {
-		err = fmt.Errorf("format %d is unknown to this version of tine", status.Format)
+	if err == nil {
+		err = status.CheckReader(version)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s in store %s: %w", name, s, err)
