@@ -8,7 +8,9 @@ import (
 )
 
 // beginSymbols is beginSubject for an answer that has symbols and no lines.
-func (e *Engine) beginSymbols(ctx context.Context, at api.At, partial bool, asked api.Subject, filter string) (*subject, error) {
+func (e *Engine) beginSymbols(
+	ctx context.Context, at api.At, partial bool, asked api.Subject, filter string,
+) (*subject, error) {
 	s, err := e.beginSubject(ctx, at, partial, asked, filter)
 	if err == nil && len(s.filter.NotIn) > 0 {
 		err = api.Errorf(api.BadQuery, "notin: picks lines, not symbols; search for def:NAME with it instead")
@@ -31,7 +33,7 @@ func (e *Engine) Definition(ctx context.Context, request *api.DefinitionRequest)
 	if err != nil {
 		return nil, err
 	}
-	return &api.Symbols{Symbols: symbols, Coverage: s.coverage()}, nil
+	return &api.Symbols{Symbols: symbols, Coverage: s.Coverage()}, nil
 }
 
 // Hierarchy returns the classes and methods above and below a subject.
@@ -66,13 +68,13 @@ func (e *Engine) Hierarchy(ctx context.Context, request *api.HierarchyRequest) (
 			return nil, err
 		}
 	}
-	answer.Coverage = s.coverage()
+	answer.Coverage = s.Coverage()
 	return answer, nil
 }
 
 func (s *subject) addRelatives(list *symbolList, relatives []solve.Relative) {
 	for _, relative := range relatives {
-		if m, passes := s.passing(relative.Match, s.filter.Filters); passes {
+		if m, passes := s.filterMatch(relative.Match, s.filter.Filters); passes {
 			list.add(&m, relative.Depth, relative.Parent)
 		}
 	}

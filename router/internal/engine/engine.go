@@ -1,10 +1,9 @@
-// Package engine answers the API's questions: it pins a generation, selects the repos that the caller may see,
-// asks the shards and merges their replies.
+// Package engine implements api.Service. For each request it pins a generation (package pinned), asks the shards
+// and merges their replies. It resolves names with package xref, and leaves comparing forks to the packages in forks.
 package engine
 
 import (
 	"context"
-	"time"
 
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/router/internal/fanout"
@@ -13,16 +12,16 @@ import (
 
 // An Engine is safe for concurrent use.
 type Engine struct {
-	// MostPlaces bounds the places of a query's qualified ref: terms, which are held in memory and sent to every shard.
-	MostPlaces int
+	// MaxPlaces bounds the hits of a query's qualified ref: terms, which are held in memory and sent to every shard.
+	MaxPlaces int
 
 	cluster fanout.Cluster
-	names   *solve.Cache
+	cache   *solve.Cache
 }
 
 // New returns an engine that asks the given cluster.
 func New(cluster fanout.Cluster) *Engine {
-	return &Engine{MostPlaces: 1_000_000, cluster: cluster, names: solve.NewCache()}
+	return &Engine{MaxPlaces: 1_000_000, cluster: cluster, cache: solve.NewCache()}
 }
 
 // Resolve returns the number of the generation that a request would be answered from.
@@ -36,23 +35,3 @@ func (e *Engine) Resolve(ctx context.Context, at api.At) (uint64, error) {
 
 // Status describes the cluster.
 func (e *Engine) Status(ctx context.Context) (*api.Status, error) { return e.cluster.Status(ctx) }
-
-// begin pins a generation for one request, and selects every repo that its caller may see.
-func (e *Engine) begin(ctx context.Context, at api.At, partial bool) (*inquiry, error) {
-	started := time.Now()
-	generation, err := e.cluster.Pin(ctx, at)
-	if err != nil {
-		return nil, err
-	}
-	q := &inquiry{Engine: e, generation: generation, visible: generation.Repos, partial: partial, started: started}
-	if scope := api.ScopeOf(ctx); scope != nil {
-		q.visible = nil
-		for _, repo := range generation.Repos {
-			if scope(repo.Name) {
-				q.visible = append(q.visible, repo)
-			}
-		}
-	}
-	q.selected = q.reposWhere(func(string) bool { return true })
-	return q, nil
-}

@@ -9,29 +9,29 @@ import (
 
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/cluster/wire"
-	"github.com/tine-search/tine/internal/lang/cxx/cuse"
 	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/router/internal/xref"
 	"github.com/tine-search/tine/router/internal/xref/solve"
 )
 
 const (
-	// mostChecked bounds the symbols of one request for unreferenced, as each takes a search.
-	mostChecked = 1000
-	// mostSettled bounds the qualified symbols of an outline whose scope is looked up. The rest are named as written.
-	mostSettled = 5000
+	// maxUnreferencedChecks bounds the symbols of one request for unreferenced, as each takes a search.
+	maxUnreferencedChecks = 1000
+	// maxScopeLookups bounds the qualified symbols of an outline whose scope is looked up.
+	// The rest are named as written.
+	maxScopeLookups = 5000
 )
 
 // Outline returns the symbols of a file, or of some of its lines, in order.
 func (e *Engine) Outline(ctx context.Context, request *api.OutlineRequest) (*api.Symbols, error) {
-	if request.From < 0 || request.To < 0 || request.To != 0 && request.To < request.From {
-		return nil, api.Errorf(api.BadRequest, "there are no lines from %d to %d", request.From, request.To)
+	if err := checkLineRange(request.From, request.To); err != nil {
+		return nil, err
 	}
-	q, err := e.beginRepo(ctx, request.At, request.Repo)
+	scoped, err := e.beginRepo(ctx, request.At, request.Repo)
 	if err != nil {
 		return nil, err
 	}
-	r := q.resolver()
+	r := e.newResolver(scoped)
 	file, err := r.fileAt(ctx, request.Repo, request.Path)
 	if err != nil {
 		return nil, err
@@ -41,10 +41,12 @@ func (e *Engine) Outline(ctx context.Context, request *api.OutlineRequest) (*api
 		return nil, err
 	}
 	symbols := outline.Between(request.From, cmp.Or(request.To, math.MaxInt32))
-	if request.Unreferenced && len(symbols) > mostChecked {
-		return nil, api.Errorf(api.OverLimit, "unreferenced is asked of %d symbols, over the limit of %d: narrow the lines with from and to", len(symbols), mostChecked)
+	if request.Unreferenced && len(symbols) > maxUnreferencedChecks {
+		return nil, api.Errorf(api.OverLimit,
+			"unreferenced is asked of %d symbols, over the limit of %d: narrow the lines with from and to",
+			len(symbols), maxUnreferencedChecks)
 	}
-	names, err := r.index.QualifiedNames(ctx, file, symbols, mostSettled)
+	names, err := r.index.QualifiedNames(ctx, file, symbols, maxScopeLookups)
 	if err != nil {
 		return nil, err
 	}
@@ -55,8 +57,9 @@ func (e *Engine) Outline(ctx context.Context, request *api.OutlineRequest) (*api
 	for i := range symbols {
 		s := &symbols[i]
 		answer.Symbols[i] = api.Symbol{
-			Name: names[i], Kind: s.Kind.String(), Role: s.Role.String(), FilePath: path, Line: s.Line, Column: s.Column,
-			FirstLine: s.FirstLine, LastLine: s.LastLine, Language: file.Language, Repos: repos, Confidence: api.Resolved,
+			Name: names[i], Kind: s.Kind.String(), Role: s.Role.String(), FilePath: path,
+			Line: s.Line, Column: s.Column, FirstLine: s.FirstLine, LastLine: s.LastLine,
+			Language: file.Language, Repos: repos, Confidence: api.Resolved,
 		}
 	}
 	if request.Unreferenced {
@@ -64,13 +67,13 @@ func (e *Engine) Outline(ctx context.Context, request *api.OutlineRequest) (*api
 			return nil, err
 		}
 	}
-	answer.Coverage = q.coverage()
+	answer.Coverage = r.Coverage()
 	return answer, nil
 }
 
 // fileAt returns the file of the one selected repo at a whole path, and fetches its outline.
 func (r *resolver) fileAt(ctx context.Context, repo, path string) (*solve.File, error) {
-	files, err := r.list(ctx, wire.ListEnding, path)
+	files, err := r.List(ctx, wire.ListEnding, path)
 	if err != nil {
 		return nil, err
 	}
@@ -78,29 +81,33 @@ func (r *resolver) fileAt(ctx context.Context, repo, path string) (*solve.File, 
 	if i < 0 {
 		return nil, api.Errorf(api.NotFound, "repo %s has no file %q", repo, path)
 	}
-	inspected, err := r.index.Inspect(ctx, []wire.Inspection{{FileID: wire.FileID{Path: path, Blob: files[i].Blob}, Outline: true}})
+	id := wire.FileID{Path: path, Blob: files[i].Blob}
+	inspected, err := r.index.Inspect(ctx, []wire.Inspection{{FileID: id, Outline: true}})
 	if err != nil {
 		return nil, err
 	}
 	return &solve.File{SourceFile: inspected[0].File}, nil
 }
 
-// isUsedUnnamed says whether code uses such a symbol without writing its name, so that finding none proves nothing.
-func isUsedUnnamed(s *symbol.Symbol) bool {
+// isUsedImplicitly says whether code can use a symbol without writing its name.
+func isUsedImplicitly(s *symbol.Symbol) bool {
 	_, class := symbol.Split(s.Scope)
-	return s.Kind == symbol.Namespace || s.Flags&(symbol.Unnamed|symbol.Overrides|symbol.Specialization) != 0 || s.Name == "main" || s.Name == class ||
+	return s.Kind == symbol.Namespace || s.Flags&(symbol.Unnamed|symbol.Overrides|symbol.Specialization) != 0 ||
+		s.Name == "main" || s.Name == class ||
 		s.Kind == symbol.Record && (s.Type == symbol.DefmType || s.Scope != "") ||
 		strings.ContainsFunc(s.Name, func(c rune) bool { return strings.ContainsRune("~ ()[]<>=+-*/%&|^!,#", c) })
 }
 
-func (r *resolver) markUnreferenced(ctx context.Context, file *solve.File, symbols []symbol.Symbol, listed []api.Symbol) error {
+func (r *resolver) markUnreferenced(
+	ctx context.Context, file *solve.File, symbols []symbol.Symbol, listed []api.Symbol,
+) error {
 	// Overloads, and a declaration and its definition, are one entity.
 	known := map[string]bool{}
 	for i := range symbols {
 		s := &symbols[i]
 		key := listed[i].Kind + " " + listed[i].Name
 		unreferenced, isKnown := known[key]
-		if !isKnown && !isUsedUnnamed(s) {
+		if !isKnown && !isUsedImplicitly(s) {
 			referenced, err := r.isReferenced(ctx, file, s)
 			if err != nil {
 				return err
@@ -114,8 +121,7 @@ func (r *resolver) markUnreferenced(ctx context.Context, file *solve.File, symbo
 }
 
 func (r *resolver) isReferenced(ctx context.Context, file *solve.File, s *symbol.Symbol) (bool, error) {
-	use := &cuse.Use{Name: s.Name, Line: s.Line, Column: s.Column, Form: cuse.Declared, Arguments: cuse.NotCalled}
-	target, err := r.index.At(ctx, file, use, r.repos)
+	target, err := r.index.At(ctx, file, new(declarationOf(s)), r.repos)
 	if err == nil {
 		err = r.index.LinkRecords(ctx, target)
 	}

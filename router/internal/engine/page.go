@@ -1,45 +1,23 @@
 package engine
 
 import (
-	"cmp"
 	"iter"
 
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/lang/symbol"
+	"github.com/tine-search/tine/router/internal/paging"
+	"github.com/tine-search/tine/router/internal/pinned"
 )
 
 const (
-	// maxPageBytes ends a page early, with a cursor, whatever was asked for.
-	maxPageBytes = 32 << 20
 	// lineBytes and fileBytes are about what the JSON of a line and of an entry take besides their texts.
 	lineBytes = 48
 	fileBytes = 96
 )
 
-// checkPaging fills in the defaults, and refuses what is out of bounds.
-func checkPaging(p *api.Paging) error {
-	for _, bound := range []struct {
-		name         string
-		value, limit int
-	}{
-		{"limit", p.Limit, api.MaxLimit}, {"lines", p.Lines, api.MaxLines}, {"context", p.Context, api.MaxContext},
-		{"after_line", p.AfterLine, p.AfterLine}, {"max_bytes", p.MaxBytes, p.MaxBytes},
-	} {
-		if bound.value < 0 {
-			return api.Errorf(api.BadRequest, "%s is %d, and cannot be negative", bound.name, bound.value)
-		}
-		if bound.value > bound.limit {
-			return api.Errorf(api.OverLimit, "%s is %d, over the limit of %d", bound.name, bound.value, bound.limit)
-		}
-	}
-	p.Limit, p.Lines, p.Sort = cmp.Or(p.Limit, api.DefaultLimit), cmp.Or(p.Lines, api.DefaultLines), cmp.Or(p.Sort, api.SortRank)
-	p.MaxBytes = min(cmp.Or(p.MaxBytes, maxPageBytes), maxPageBytes)
-	if p.Sort != api.SortRank && p.Sort != api.SortPath {
-		return api.Errorf(api.BadRequest, "sort is %q, not %s or %s", p.Sort, api.SortRank, api.SortPath)
-	}
-	return nil
-}
+// An emitter receives the entries of a stream.
+type emitter = func(*api.File) error
 
 // A hit is an entry as the API gives it, with its key.
 type hit struct {
@@ -47,12 +25,14 @@ type hit struct {
 	key wire.Key
 }
 
-// page takes hits until the page is full, and one more to learn whether it is the last.
-func (q *inquiry) page(hits iter.Seq2[*hit, error], paging *api.Paging, t topic) (*api.Page, error) {
+// collectPage takes hits until the page is full, and one more to learn whether it is the last.
+func collectPage(
+	r *pinned.Request, hits iter.Seq2[*hit, error], limits *api.Paging, hash paging.QueryHash,
+) (*api.Page, error) {
 	var (
 		files = []api.File{}
-		last  = cursor{generation: q.generation.Number}
-		room  = paging.MaxBytes
+		last  wire.Key
+		room  = limits.MaxBytes
 		more  bool
 	)
 	for h, err := range hits {
@@ -60,7 +40,8 @@ func (q *inquiry) page(hits iter.Seq2[*hit, error], paging *api.Paging, t topic)
 			return nil, err
 		}
 		fitting, size := linesWithin(&h.File, room)
-		if more = len(files) == paging.Limit || len(files) > 0 && size > room; more {
+		if len(files) == limits.Limit || len(files) > 0 && size > room {
+			more = true
 			break
 		}
 		// Every page has an entry and a matching line, or paging would get nowhere.
@@ -69,19 +50,19 @@ func (q *inquiry) page(hits iter.Seq2[*hit, error], paging *api.Paging, t topic)
 		}
 		h.Lines = h.Lines[:fitting]
 		files = append(files, h.File)
-		last.key = h.key
-		room = room - size
+		last = h.key
+		room -= size
 	}
-	page := q.summary()
+	page := emptyPage(r)
 	page.Files = files
 	if more && page.Complete {
-		page.Next = last.encode(t)
+		page.Next = hash.Cursor(r.Generation.Number, last)
 	}
 	return page, nil
 }
 
-// stream gives every hit to emit, and returns the page without them.
-func (q *inquiry) stream(hits iter.Seq2[*hit, error], emit func(*api.File) error) (*api.Page, error) {
+// streamHits gives every hit to emit, and returns the page without them.
+func streamHits(r *pinned.Request, hits iter.Seq2[*hit, error], emit emitter) (*api.Page, error) {
 	for h, err := range hits {
 		if err == nil {
 			err = emit(&h.File)
@@ -90,11 +71,11 @@ func (q *inquiry) stream(hits iter.Seq2[*hit, error], emit func(*api.File) error
 			return nil, err
 		}
 	}
-	return q.summary(), nil
+	return emptyPage(r), nil
 }
 
-func (q *inquiry) summary() *api.Page {
-	return &api.Page{Files: []api.File{}, Coverage: q.coverage(), Stats: q.stats()}
+func emptyPage(r *pinned.Request) *api.Page {
+	return &api.Page{Files: []api.File{}, Coverage: r.Coverage(), Stats: r.Stats()}
 }
 
 // linesWithin returns how many of an entry's lines fit in some bytes, its first match at least, and its whole size.
@@ -106,7 +87,8 @@ func linesWithin(file *api.File, room int) (fitting, size int) {
 	matched := false
 	for i := range file.Lines {
 		line := &file.Lines[i]
-		if size += lineBytes + len(line.Text) + len(line.In) + len(line.Ranges)*len("[00,00],"); size <= room || !matched {
+		size += lineBytes + len(line.Text) + len(line.In) + len(line.Ranges)*len("[00,00],")
+		if size <= room || !matched {
 			fitting = i + 1
 		}
 		matched = matched || !line.Context
@@ -115,19 +97,24 @@ func linesWithin(file *api.File, room int) (fitting, size int) {
 }
 
 // hitOf turns a shard's entry into the API's.
-func (q *inquiry) hitOf(entry *wire.Entry) *hit {
+func hitOf(r *pinned.Request, entry *wire.Entry) *hit {
 	h := &hit{key: entry.Key, File: api.File{
-		FilePath: api.NewFilePath(entry.Key.Path), Repos: q.namesOf(entry.Repos), Language: entry.Language,
+		FilePath: api.NewFilePath(entry.Key.Path), Repos: r.RepoNames(entry.Repos), Language: entry.Language,
 		Generated: entry.Generated, Lines: make([]api.Line, len(entry.Lines)), MoreLines: entry.MoreLines,
 	}}
 	for i := range entry.Lines {
-		from, to := &entry.Lines[i], &h.Lines[i]
-		*to = api.Line{Line: from.Number, Text: from.Text, Ranges: from.Ranges, Offset: from.Offset, Context: from.Context, In: from.In}
+		from := &entry.Lines[i]
+		to := &h.Lines[i]
+		*to = api.Line{
+			Line: from.Number, Text: from.Text, Ranges: from.Ranges, Offset: from.Offset,
+			Context: from.Context, In: from.In,
+		}
 		if to.Ranges == nil {
 			to.Ranges = [][2]int{}
 		}
 		if from.Role != symbol.Reference {
-			to.Role, to.Kind = from.Role.String(), from.Kind.String()
+			to.Role = from.Role.String()
+			to.Kind = from.Kind.String()
 		}
 	}
 	return h

@@ -9,6 +9,7 @@ import (
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/lang/symbol"
+	"github.com/tine-search/tine/router/internal/paging"
 	"github.com/tine-search/tine/router/internal/xref/solve"
 )
 
@@ -41,7 +42,7 @@ func parseRoles(names []string) (set uint, err error) {
 }
 
 func (e *Engine) references(ctx context.Context, request api.ReferencesRequest, emit func(*api.File) error) (page *api.Page, err error) {
-	if err := checkPaging(&request.Paging); err != nil {
+	if err := paging.Normalize(&request.Paging); err != nil {
 		return nil, err
 	}
 	w := sweep{filter: request.Filter, request: wire.SearchRequest{
@@ -56,8 +57,8 @@ func (e *Engine) references(ctx context.Context, request api.ReferencesRequest, 
 	if w.roles, err = parseRoles(request.Roles); err != nil {
 		return nil, err
 	}
-	t := topicOf("references", fmt.Sprint(request.Subject, w.roles), request.Filter, request.Sort)
-	if request.At, w.request.After, err = resume(request.At, request.Cursor, t); err != nil {
+	hash := paging.HashQuery("references", fmt.Sprint(request.Subject, w.roles), request.Filter, request.Sort)
+	if request.At, w.request.After, err = hash.Resume(request.At, request.Cursor); err != nil {
 		return nil, err
 	}
 	s, err := e.beginSubject(ctx, request.At, request.Partial, request.Subject, request.Filter)
@@ -87,17 +88,17 @@ func (e *Engine) references(ctx context.Context, request api.ReferencesRequest, 
 		}
 	}
 	if emit != nil {
-		page, err = s.stream(hits, emit)
+		page, err = streamHits(s.Request, hits, emit)
 	} else {
-		page, err = s.page(hits, &request.Paging, t)
+		page, err = collectPage(s.Request, hits, &request.Paging, hash)
 	}
 	if err != nil {
 		return nil, err
 	}
 	if emit == nil && w.budget.endedAt != nil && page.Next == "" && page.Complete {
-		page.Next = (&cursor{generation: s.generation.Number, key: *w.budget.endedAt}).encode(t)
+		page.Next = hash.Cursor(s.Generation.Number, *w.budget.endedAt)
 	}
-	page.Query, page.Symbols, page.Unresolved = s.String(), symbols, s.namesOf(s.unresolved())
+	page.Query, page.Symbols, page.Unresolved = s.String(), symbols, s.RepoNames(s.unresolved())
 	return page, nil
 }
 
@@ -140,7 +141,7 @@ func (s *subject) hitOfFinding(f *finding, list *symbolList, context int) *hit {
 			entry.Lines = append(entry.Lines, line)
 		}
 	}
-	h := s.hitOf(&entry)
+	h := hitOf(s.Request, &entry)
 	for i := range h.Lines {
 		line := &h.Lines[i]
 		if len(judged) == 0 || judged[0].number != line.Line {

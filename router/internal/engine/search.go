@@ -7,6 +7,8 @@ import (
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/query"
+	"github.com/tine-search/tine/router/internal/paging"
+	"github.com/tine-search/tine/router/internal/pinned"
 )
 
 // streamFiles bounds the entries of one reply in a stream. Mostly the shard's bound on bytes comes first.
@@ -18,24 +20,25 @@ func (e *Engine) Search(ctx context.Context, request *api.SearchRequest) (*api.P
 }
 
 // StreamSearch gives every hit to emit, a long entry in several parts, and returns the page without its files.
-func (e *Engine) StreamSearch(ctx context.Context, request *api.SearchRequest, emit func(*api.File) error) (*api.Page, error) {
+func (e *Engine) StreamSearch(ctx context.Context, request *api.SearchRequest, emit emitter) (*api.Page, error) {
 	return e.search(ctx, *request, emit)
 }
 
-func (e *Engine) search(ctx context.Context, request api.SearchRequest, emit func(*api.File) error) (page *api.Page, err error) {
-	if err := checkPaging(&request.Paging); err != nil {
+func (e *Engine) search(ctx context.Context, request api.SearchRequest, emit emitter) (page *api.Page, err error) {
+	if err := paging.Normalize(&request.Paging); err != nil {
 		return nil, err
 	}
-	t := topicOf("search", request.Query, strconv.FormatBool(request.Literal), request.Filter, request.Sort)
-	at, after, err := resume(request.At, request.Cursor, t)
+	hash := paging.HashQuery("search", request.Query, strconv.FormatBool(request.Literal), request.Filter, request.Sort)
+	at, after, err := hash.Resume(request.At, request.Cursor)
 	if err != nil {
 		return nil, err
 	}
-	q, err := e.begin(ctx, at, request.Partial)
+	r, err := pinned.Begin(ctx, e.cluster, at, request.Partial)
 	if err != nil {
 		return nil, err
 	}
-	parsed, question, err := q.prepareSearch(ctx, query.Input{Text: request.Query, Literal: request.Literal, Filter: request.Filter})
+	input := query.Input{Text: request.Query, Literal: request.Literal, Filter: request.Filter}
+	parsed, question, err := e.parseSearch(ctx, r, input)
 	if err != nil {
 		return nil, err
 	}
@@ -49,20 +52,20 @@ func (e *Engine) search(ctx context.Context, request api.SearchRequest, emit fun
 		asked.Lines = 0
 	}
 	hits := func(yield func(*hit, error) bool) {
-		for entry, err := range q.entries(ctx, asked, emit != nil) {
+		for entry, err := range mergeEntries(ctx, r, asked, emit != nil) {
 			if err != nil {
 				yield(nil, err)
 				return
 			}
-			if !yield(q.hitOf(entry), nil) {
+			if !yield(hitOf(r, entry), nil) {
 				return
 			}
 		}
 	}
 	if emit != nil {
-		page, err = q.stream(hits, emit)
+		page, err = streamHits(r, hits, emit)
 	} else {
-		page, err = q.page(hits, &request.Paging, t)
+		page, err = collectPage(r, hits, &request.Paging, hash)
 	}
 	if err != nil {
 		return nil, err
@@ -71,40 +74,45 @@ func (e *Engine) search(ctx context.Context, request api.SearchRequest, emit fun
 	return page, nil
 }
 
-// prepareSearch is prepare for a query that the user wrote.
-func (q *inquiry) prepareSearch(ctx context.Context, input query.Input) (*query.Query, wire.Question, error) {
-	parsed, question, err := q.prepare(input)
+// parseSearch parses a query, and resolves its qualified ref: terms.
+func (e *Engine) parseSearch(
+	ctx context.Context, r *pinned.Request, input query.Input,
+) (*query.Query, wire.Question, error) {
+	parsed, question, err := r.ParseQuery(input)
 	if err == nil {
-		question.Resolved, err = q.resolveTerms(ctx, parsed)
+		question.Resolved, err = e.resolveTerms(ctx, r, parsed)
 	}
 	return parsed, question, err
 }
 
 // Count returns how many files and lines match in each selected repo.
 func (e *Engine) Count(ctx context.Context, request *api.CountRequest) (*api.Counts, error) {
-	q, err := e.begin(ctx, request.At, request.Partial)
+	r, err := pinned.Begin(ctx, e.cluster, request.At, request.Partial)
 	if err != nil {
 		return nil, err
 	}
-	parsed, question, err := q.prepareSearch(ctx, query.Input{Text: request.Query, Literal: request.Literal, Filter: request.Filter})
+	input := query.Input{Text: request.Query, Literal: request.Literal, Filter: request.Filter}
+	parsed, question, err := e.parseSearch(ctx, r, input)
 	if err != nil {
 		return nil, err
 	}
-	replies, err := q.ask(ctx, wire.Request{Count: &wire.CountRequest{Question: question}})
+	replies, err := r.Ask(ctx, wire.Request{Count: &wire.CountRequest{Question: question}})
 	if err != nil {
 		return nil, err
 	}
-	counts := &api.Counts{Query: parsed.String(), Repos: []api.RepoCount{}, Coverage: q.coverage()}
-	for _, repo := range q.visible {
-		if !q.selected.Contains(repo.ID) {
+	counts := &api.Counts{Query: parsed.String(), Repos: []api.RepoCount{}, Coverage: r.Coverage()}
+	for _, repo := range r.Visible {
+		if !r.Selected.Contains(repo.ID) {
 			continue
 		}
 		var total wire.Count
 		for _, reply := range replies {
 			total = total.Plus(reply.Count.Repos[repo.ID])
 		}
-		counts.Repos = append(counts.Repos, api.RepoCount{Repo: repo.Name, Searched: total.Searched, Files: total.Files, Lines: total.Lines})
+		counts.Repos = append(counts.Repos, api.RepoCount{
+			Repo: repo.Name, Searched: total.Searched, Files: total.Files, Lines: total.Lines,
+		})
 	}
-	counts.Stats = q.stats()
+	counts.Stats = r.Stats()
 	return counts, nil
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/internal/storage/segment"
+	"github.com/tine-search/tine/router/internal/pinned"
 )
 
 const (
@@ -26,15 +27,16 @@ func (e *Engine) Suggest(ctx context.Context, request *api.SuggestRequest) (*api
 	if request.Prefix == "" {
 		return nil, api.Errorf(api.BadRequest, "give the prefix of a name")
 	}
-	q, err := e.begin(ctx, request.At, false)
+	r, err := pinned.Begin(ctx, e.cluster, request.At, false)
 	if err != nil {
 		return nil, err
 	}
-	_, question, err := q.prepareFilter(request.Filter)
+	_, question, err := r.ParseFilter(request.Filter)
 	if err != nil {
 		return nil, err
 	}
-	replies, err := q.ask(ctx, wire.Request{Names: &wire.NamesRequest{Question: question, Prefix: request.Prefix, Limit: limit}})
+	asked := &wire.NamesRequest{Question: question, Prefix: request.Prefix, Limit: limit}
+	replies, err := r.Ask(ctx, wire.Request{Names: asked})
 	if err != nil {
 		return nil, err
 	}
@@ -43,11 +45,13 @@ func (e *Engine) Suggest(ctx context.Context, request *api.SuggestRequest) (*api
 		names = append(names, reply.Names.Names...)
 	}
 	slices.SortFunc(names, func(a, b symbol.Posting) int {
-		return cmp.Or(segment.CompareNames(a.Name, b.Name), strings.Compare(a.Name, b.Name), cmp.Compare(a.Kind, b.Kind))
+		return cmp.Or(
+			segment.CompareNames(a.Name, b.Name), strings.Compare(a.Name, b.Name), cmp.Compare(a.Kind, b.Kind),
+		)
 	})
 	names = slices.CompactFunc(names, func(a, b symbol.Posting) bool { return a.Name == b.Name })
 
-	answer := &api.Suggestions{Names: []api.Suggestion{}, Coverage: q.coverage()}
+	answer := &api.Suggestions{Names: []api.Suggestion{}, Coverage: r.Coverage()}
 	for _, name := range names[:min(limit, len(names))] {
 		answer.Names = append(answer.Names, api.Suggestion{Name: name.Name, Kind: name.Kind.String()})
 	}

@@ -1,4 +1,5 @@
-package engine
+// Package compare groups repos by their text of one definition or one file, and diffs the variants.
+package compare
 
 import (
 	"cmp"
@@ -11,7 +12,9 @@ import (
 
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/linediff"
+	"github.com/tine-search/tine/router/internal/fanout"
 	"github.com/tine-search/tine/router/internal/panics"
+	"github.com/tine-search/tine/router/internal/pinned"
 )
 
 // The limits of a comparison.
@@ -33,46 +36,54 @@ type piece struct {
 	text    string
 }
 
-// Compare groups the selected repos by their text of a definition or a file.
-func (e *Engine) Compare(ctx context.Context, request *api.CompareRequest) (*api.Comparison, error) {
+// A DefinitionFinder resolves a symbol, written as a name or a place. It returns the name and its definitions
+// that pass a filter, best first.
+type DefinitionFinder func(ctx context.Context, r *pinned.Request, symbol, filter string) (string, []api.Symbol, error)
+
+// Run groups the selected repos by their text of a definition or a file.
+func Run(
+	ctx context.Context, cluster fanout.Cluster, findDefinitions DefinitionFinder, request *api.CompareRequest,
+) (*api.Comparison, error) {
 	if (request.Symbol == "") == (request.Path == "") {
 		return nil, api.Errorf(api.BadRequest, "compare either a symbol or a path")
 	}
-	q, err := e.begin(ctx, request.At, false)
+	r, err := pinned.Begin(ctx, cluster, request.At, false)
 	if err != nil {
 		return nil, err
 	}
-	if _, _, err := q.prepareFilter(request.Filter); err != nil {
+	if _, _, err := r.ParseFilter(request.Filter); err != nil {
 		return nil, err
 	}
-	answer := &api.Comparison{Coverage: q.coverage()}
+	answer := &api.Comparison{Coverage: r.Coverage()}
 	var pieces []*piece
 	if request.Path != "" {
-		pieces, err = q.filePieces(ctx, request)
+		pieces, err = filePieces(ctx, r, request)
 	} else {
-		pieces, err = q.definitionPieces(ctx, request, answer)
-	}
-	if err == nil {
-		err = q.readPieces(ctx, pieces)
+		name, found, findErr := findDefinitions(ctx, r, request.Symbol, request.Filter)
+		if findErr != nil {
+			return nil, findErr
+		}
+		pieces, err = symbolPieces(ctx, r, chooseDefinitions(name, found, answer))
 	}
 	if err != nil {
 		return nil, err
 	}
-	answer.Variants, answer.Absent, err = variantsOf(ctx, q.namesOf(q.selected), pieces)
+	if err := readPieces(ctx, r, pieces); err != nil {
+		return nil, err
+	}
+	answer.Variants, answer.Absent, err = variantsOf(ctx, r.RepoNames(r.Selected), pieces)
 	return answer, err
 }
 
-func (q *inquiry) pinned() api.At { return api.At{Generation: q.generation.Number} }
-
 // filePieces finds each repo's file at the path or, failing that, its one file whose path ends so.
-func (q *inquiry) filePieces(ctx context.Context, request *api.CompareRequest) (pieces []*piece, err error) {
+func filePieces(ctx context.Context, r *pinned.Request, request *api.CompareRequest) (pieces []*piece, err error) {
 	wanted := strings.TrimPrefix(strings.TrimPrefix(request.Path, "./"), "/")
-	versions, err := q.Versions(ctx, &api.VersionsRequest{At: q.pinned(), Path: wanted, Filter: request.Filter})
+	versions, err := r.Versions(ctx, wanted, request.Filter)
 	if err != nil {
 		return nil, err
 	}
 	pathIn := map[string]string{}
-	for _, file := range versions.Files {
+	for _, file := range versions {
 		if file.Raw() == wanted {
 			for _, repo := range file.Repos {
 				pathIn[repo] = wanted
@@ -80,14 +91,15 @@ func (q *inquiry) filePieces(ctx context.Context, request *api.CompareRequest) (
 		}
 	}
 	var size int64
-	for _, file := range versions.Files {
+	for _, file := range versions {
 		p := &piece{FilePath: file.FilePath, line: 1, skipped: file.Skipped, text: file.SHA256}
 		for _, repo := range file.Repos {
 			if other := pathIn[repo]; other == "" || other == file.Raw() {
 				pathIn[repo] = file.Raw()
 				p.repos = append(p.repos, repo)
 			} else if other != wanted {
-				return nil, api.Errorf(api.BadRequest, "%q could be %q or %q in repo %s; give more of the path", wanted, other, file.Raw(), repo)
+				return nil, api.Errorf(api.BadRequest, "%q could be %q or %q in repo %s; give more of the path",
+					wanted, other, file.Raw(), repo)
 			}
 		}
 		if len(p.repos) > 0 {
@@ -104,11 +116,12 @@ func (q *inquiry) filePieces(ctx context.Context, request *api.CompareRequest) (
 }
 
 func tooMuchToCompare() error {
-	return api.Errorf(api.OverLimit, "a comparison is limited to %d pieces of text and %d MiB; narrow it with a filter, or use diff",
+	return api.Errorf(api.OverLimit,
+		"a comparison is limited to %d pieces of text and %d MiB; narrow it with a filter, or use diff",
 		maxPieces, maxComparedBytes>>20)
 }
 
-func (q *inquiry) readPieces(ctx context.Context, pieces []*piece) error {
+func readPieces(ctx context.Context, r *pinned.Request, pieces []*piece) error {
 	if len(pieces) > maxPieces {
 		return tooMuchToCompare()
 	}
@@ -120,11 +133,12 @@ func (q *inquiry) readPieces(ctx context.Context, pieces []*piece) error {
 			if p.skipped != "" || ctx.Err() != nil {
 				return ctx.Err()
 			}
-			content, err := q.File(ctx, &api.FileRequest{At: q.pinned(), Repo: p.repos[0], Path: p.Raw(), From: max(p.first, 1), To: p.last})
+			content, err := r.ReadFile(ctx, p.repos[0], p.Raw(), max(p.first, 1), p.last)
 			if err != nil {
 				return err
 			}
-			if p.text = string(content.Bytes); size.Add(int64(len(p.text))) > maxComparedBytes {
+			p.text = string(content.Bytes)
+			if size.Add(int64(len(p.text))) > maxComparedBytes {
 				return tooMuchToCompare()
 			}
 			return nil
@@ -134,16 +148,16 @@ func (q *inquiry) readPieces(ctx context.Context, pieces []*piece) error {
 	return group.Wait()
 }
 
-// variantsOf groups repos, given by name in order, by the text of their pieces. A variant has the place of its first repo.
-func variantsOf(ctx context.Context, repos []string, pieces []*piece) (variants []api.Variant, absent []string, err error) {
+// variantsOf groups repos by the text of their pieces. A variant has the path and line of its first repo.
+func variantsOf(ctx context.Context, repos []string, pieces []*piece) ([]api.Variant, []string, error) {
 	piecesIn := map[string][]*piece{}
 	for _, p := range pieces {
 		for _, repo := range p.repos {
 			piecesIn[repo] = append(piecesIn[repo], p)
 		}
 	}
-	variants = []api.Variant{}
-	absent = []string{}
+	variants := []api.Variant{}
+	absent := []string{}
 	byText := map[string]int{}
 	for _, repo := range repos {
 		own := piecesIn[repo]
@@ -159,7 +173,9 @@ func variantsOf(ctx context.Context, repos []string, pieces []*piece) (variants 
 			if own[0].skipped != "" {
 				text = ""
 			}
-			variants = append(variants, api.Variant{FilePath: own[0].FilePath, Line: own[0].line, Text: text, Skipped: own[0].skipped})
+			variants = append(variants, api.Variant{
+				FilePath: own[0].FilePath, Line: own[0].line, Text: text, Skipped: own[0].skipped,
+			})
 			if len(own) == 1 {
 				variants[i].FirstLine = own[0].first
 			}
@@ -169,11 +185,13 @@ func variantsOf(ctx context.Context, repos []string, pieces []*piece) (variants 
 	slices.SortStableFunc(variants, func(a, b api.Variant) int { return cmp.Compare(len(b.Repos), len(a.Repos)) })
 
 	side := func(v *api.Variant) *linediff.File {
-		return &linediff.File{Path: v.Raw(), Text: []byte(v.Text), Skipped: max(piecesIn[v.Repos[0]][0].first-1, 0)}
+		linesBefore := max(piecesIn[v.Repos[0]][0].first-1, 0)
+		return &linediff.File{Path: v.Raw(), Text: []byte(v.Text), Skipped: linesBefore}
 	}
 	for i := 1; i < len(variants) && ctx.Err() == nil; i++ {
 		if variants[0].Skipped == "" && variants[i].Skipped == "" {
-			variants[i].Diff = string(linediff.Unified(side(&variants[0]), side(&variants[i]), linediff.DefaultContext))
+			patch := linediff.Unified(side(&variants[0]), side(&variants[i]), linediff.DefaultContext)
+			variants[i].Diff = string(patch)
 		}
 	}
 	return variants, absent, ctx.Err()

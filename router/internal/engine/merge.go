@@ -8,6 +8,7 @@ import (
 
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/router/internal/panics"
+	"github.com/tine-search/tine/router/internal/pinned"
 )
 
 // A feed is the entries of some slices: those at hand, and where the rest begin.
@@ -22,7 +23,7 @@ type feed struct {
 // entries yields every entry of a search in order, asking the shards for request.Files at a time as they are needed.
 // If request.Lines is zero, a long entry comes in parts with one key, all but the last with MoreLines.
 // With readAhead, the shards find the next entries while the caller deals with these.
-func (q *inquiry) entries(ctx context.Context, request wire.SearchRequest, readAhead bool) iter.Seq2[*wire.Entry, error] {
+func mergeEntries(ctx context.Context, r *pinned.Request, request wire.SearchRequest, readAhead bool) iter.Seq2[*wire.Entry, error] {
 	return func(yield func(*wire.Entry, error) bool) {
 		var pending sync.WaitGroup
 		if readAhead {
@@ -33,7 +34,7 @@ func (q *inquiry) entries(ctx context.Context, request wire.SearchRequest, readA
 		}
 		fetch := func(f *feed) (rest []*feed, err error) {
 			err = panics.Catch(func() (err error) {
-				rest, err = q.fetch(ctx, request, f)
+				rest, err = fetchFeeds(ctx, r, request, f)
 				return err
 			})
 			return rest, err
@@ -79,9 +80,9 @@ func (q *inquiry) entries(ctx context.Context, request wire.SearchRequest, readA
 }
 
 // fetch asks for what follows a feed. Its slices may be answered by several nodes, each giving a feed.
-func (q *inquiry) fetch(ctx context.Context, request wire.SearchRequest, after *feed) ([]*feed, error) {
+func fetchFeeds(ctx context.Context, r *pinned.Request, request wire.SearchRequest, after *feed) ([]*feed, error) {
 	request.After = after.next
-	replies, err := q.ask(ctx, wire.Request{Slices: after.slices, Search: &request})
+	replies, err := r.Ask(ctx, wire.Request{Slices: after.slices, Search: &request})
 	feeds := make([]*feed, 0, len(replies))
 	for _, reply := range replies {
 		if len(reply.Slices) > 0 {

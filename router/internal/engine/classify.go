@@ -202,7 +202,7 @@ func (s *subject) fold(t *trial, enough int) (folded []*finding) {
 	}
 	for _, f := range folded {
 		f.key = t.entry.Key
-		f.key.Repo = s.namesOf(f.repos)[0]
+		f.key.Repo = s.RepoNames(f.repos)[0]
 	}
 	return folded
 }

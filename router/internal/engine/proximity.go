@@ -125,11 +125,11 @@ func (s *subject) occurrences(ctx context.Context, w sweep) iter.Seq2[*wire.Entr
 				request.After.Key.Repo = ""
 			}
 			var err error
-			if _, request.Question, err = s.prepare(query.Input{Text: text + circle, Filter: w.filter}); err != nil {
+			if _, request.Question, err = s.ParseQuery(query.Input{Text: text + circle, Filter: w.filter}); err != nil {
 				yield(nil, err)
 				return
 			}
-			for entry, err := range s.entries(ctx, request, false) {
+			for entry, err := range mergeEntries(ctx, s.Request, request, false) {
 				if err != nil {
 					yield(nil, err)
 					return

@@ -11,6 +11,7 @@ import (
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/internal/query"
+	"github.com/tine-search/tine/router/internal/pinned"
 	"github.com/tine-search/tine/router/internal/xref"
 )
 
@@ -97,7 +98,7 @@ func (s *subject) names() (names []string) {
 }
 
 // resolveTerms finds the places of a query's qualified ref: terms.
-func (q *inquiry) resolveTerms(ctx context.Context, parsed *query.Query) (map[string][]wire.ResolvedHits, error) {
+func (e *Engine) resolveTerms(ctx context.Context, r *pinned.Request, parsed *query.Query) (map[string][]wire.ResolvedHits, error) {
 	var names []string
 	query.Walk(parsed.Expr, func(expr query.Expr, _ bool) {
 		if term, ok := expr.(*query.Symbol); ok && !term.DefinitionsOnly && !slices.Contains(names, term.Name) {
@@ -110,28 +111,28 @@ func (q *inquiry) resolveTerms(ctx context.Context, parsed *query.Query) (map[st
 		return nil, nil //nolint:nilnil // No term is given.
 	}
 	given := map[string][]wire.ResolvedHits{}
-	r := q.resolver()
+	res := e.newResolver(r)
 	w := sweep{request: wire.SearchRequest{ByPath: true, Files: streamFiles, NoSymbols: true}}
 	if len(parsed.Filters) > 0 {
 		w.filter = (&query.Query{Filters: parsed.Filters}).String()
 	}
 	places := 0
 	for _, name := range names {
-		target, err := r.index.Named(ctx, name, q.selected)
+		target, err := res.index.Named(ctx, name, r.Selected)
 		if err != nil {
 			return nil, err
 		}
 		hits := []wire.ResolvedHits{}
-		for f, err := range (&subject{resolver: r, targets: []*xref.Target{target}}).findings(ctx, w) {
+		for f, err := range (&subject{resolver: res, targets: []*xref.Target{target}}).findings(ctx, w) {
 			if err != nil {
 				return nil, err
 			}
 			for _, line := range f.lines {
 				places += len(line.columns)
 			}
-			if places > q.MostPlaces {
+			if places > e.MaxPlaces {
 				return nil, api.Errorf(api.OverLimit, "ref:%s passes the limit of %d places for a query's qualified ref: terms; "+
-					"narrow it with repo: or path:, or ask for the symbol's references", name, q.MostPlaces)
+					"narrow it with repo: or path:, or ask for the symbol's references", name, e.MaxPlaces)
 			}
 			hits = addGiven(hits, f)
 		}

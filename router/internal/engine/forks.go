@@ -1,0 +1,48 @@
+package engine
+
+import (
+	"context"
+	"slices"
+
+	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/lang/symbol"
+	"github.com/tine-search/tine/router/internal/forks/compare"
+	"github.com/tine-search/tine/router/internal/forks/diff"
+	"github.com/tine-search/tine/router/internal/pinned"
+)
+
+// Diff returns a page of the files that a repo changes against a base.
+func (e *Engine) Diff(ctx context.Context, request *api.DiffRequest) (*api.Diff, error) {
+	return diff.Run(ctx, e.cluster, request)
+}
+
+// Compare groups the selected repos by their text of a definition or a file.
+func (e *Engine) Compare(ctx context.Context, request *api.CompareRequest) (*api.Comparison, error) {
+	return compare.Run(ctx, e.cluster, e.findDefinitions, request)
+}
+
+// findDefinitions is a compare.DefinitionFinder. A place stands for the name that it resolves to, in every repo.
+func (e *Engine) findDefinitions(
+	ctx context.Context, r *pinned.Request, text, filter string,
+) (string, []api.Symbol, error) {
+	asked, err := parseSubject(r, api.Subject{Symbol: text})
+	if err != nil {
+		return "", nil, err
+	}
+	if asked.Symbol == "" {
+		meant, err := e.Definition(ctx, &api.DefinitionRequest{At: r.At(), Subject: asked})
+		if err != nil {
+			return "", nil, err
+		}
+		if len(meant.Symbols) == 0 {
+			return "", nil, api.Errorf(api.NotFound, "nothing that is defined is named at %s", text)
+		}
+		asked = api.Subject{Symbol: meant.Symbols[0].Name}
+	}
+	found, err := e.Definition(ctx, &api.DefinitionRequest{At: r.At(), Subject: asked, Filter: filter})
+	if err != nil {
+		return "", nil, err
+	}
+	isDeclaration := func(s api.Symbol) bool { return s.Role != symbol.Definition.String() }
+	return asked.Symbol, slices.DeleteFunc(found.Symbols, isDeclaration), nil
+}

@@ -1,0 +1,86 @@
+package pinned
+
+import (
+	"cmp"
+	"context"
+	"encoding/hex"
+	"slices"
+	"strings"
+
+	"github.com/RoaringBitmap/roaring/v2"
+
+	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/internal/indexer/source"
+	"github.com/tine-search/tine/internal/query"
+)
+
+// ReadFile returns the original bytes of a repo's file or, unless from and to are both zero, those lines of its text.
+func (r *Request) ReadFile(ctx context.Context, repoName, path string, from, to int) (*api.Content, error) {
+	repo, err := r.Repo(repoName)
+	if err != nil {
+		return nil, err
+	}
+	read := &wire.ReadRequest{Path: path, From: from, To: to}
+	replies, err := r.Ask(ctx, wire.Request{Slices: r.sliceOf(path), Repos: roaring.BitmapOf(repo.ID), Read: read})
+	if err != nil {
+		return nil, err
+	}
+	if len(replies) == 0 || replies[0].Read.File == nil {
+		return nil, api.Errorf(api.NotFound, "repo %s has no file %q", repoName, path)
+	}
+	reply := replies[0].Read
+	if reply.File.Skip != source.NotSkipped {
+		return nil, api.Errorf(api.NotFound, "the content of %q in repo %s was skipped: %s",
+			path, repoName, reply.File.Skip)
+	}
+	return &api.Content{Version: r.versionOf(reply.File), Bytes: reply.Content, Generation: r.Generation.Number}, nil
+}
+
+// Versions lists the files whose path ends in the given one, by path and repos. The filter may name only repos.
+func (r *Request) Versions(ctx context.Context, path, filter string) ([]api.Version, error) {
+	if filter != "" {
+		parsed, _, err := r.ParseQuery(query.Input{Filter: filter})
+		if err != nil {
+			return nil, err
+		}
+		if _, ofFiles := query.DependsOn(parsed.Filters); ofFiles || len(parsed.NotIn) > 0 {
+			return nil, api.Errorf(api.BadQuery, "the versions of a file can only be filtered by repo:")
+		}
+	}
+	files, err := r.List(ctx, wire.ListEnding, path)
+	if err != nil {
+		return nil, err
+	}
+	versions := make([]api.Version, len(files))
+	for i := range files {
+		versions[i] = r.versionOf(&files[i])
+	}
+	slices.SortFunc(versions, func(a, b api.Version) int {
+		return cmp.Or(strings.Compare(a.Raw(), b.Raw()), slices.Compare(a.Repos, b.Repos))
+	})
+	return versions, nil
+}
+
+func (r *Request) versionOf(file *wire.File) api.Version {
+	return api.Version{
+		FilePath: api.NewFilePath(file.Path), Repos: r.RepoNames(file.Repos),
+		SHA256: hex.EncodeToString(file.Blob[:]), Language: file.Language, Generated: file.Generated,
+		Size: file.Size, Lines: file.Lines, Skipped: file.Skip.String(),
+	}
+}
+
+// List returns the files of the selected repos that a mode and a path pick, by path.
+func (r *Request) List(ctx context.Context, mode wire.ListMode, path string) ([]wire.File, error) {
+	request := wire.Request{List: &wire.ListRequest{Mode: mode, Path: path}}
+	if mode == wire.ListEnding {
+		request.Slices = r.sliceOf(path)
+	}
+	replies, err := r.Ask(ctx, request)
+	var files []wire.File
+	for _, reply := range replies {
+		files = append(files, reply.List.Files...)
+	}
+	slices.SortFunc(files, func(a, b wire.File) int { return strings.Compare(a.Path, b.Path) })
+	return files, err
+}

@@ -1,0 +1,94 @@
+package pinned
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/RoaringBitmap/roaring/v2"
+
+	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/internal/lang/detect"
+	"github.com/tine-search/tine/internal/query"
+)
+
+// ParseQuery parses a query, checks the repos that it names, and narrows the selection by its repo filters.
+func (r *Request) ParseQuery(input query.Input) (*query.Query, wire.Question, error) {
+	question := wire.Question{Query: input}
+	parsed, err := query.Parse(input, detect.Lookup)
+	if bad, ok := errors.AsType[*query.Error](err); ok {
+		return nil, question, &api.Error{Problem: api.BadQuery, Detail: bad.Message, Offset: &bad.Offset}
+	}
+	if err != nil {
+		return nil, question, err
+	}
+
+	// A typo must never read as "no hits".
+	check := func(expr query.Expr, _ bool) {
+		if repo, ok := expr.(*query.Repo); ok && err == nil && r.ReposWhere(repo.Match).IsEmpty() {
+			problem := api.Errorf(api.BadQuery, "no repo matches %s; %s", repo.Source, r.knownRepos())
+			problem.Offset = &repo.Offset
+			err = problem
+		}
+	}
+	query.Walk(parsed.Filters, check)
+	if parsed.Expr != nil {
+		query.Walk(parsed.Expr, check)
+	}
+	for _, base := range parsed.NotIn {
+		check(base, false)
+		question.NotIn = append(question.NotIn, r.ReposWhere(base.Match).ToArray()...)
+	}
+
+	for _, filter := range parsed.Filters {
+		if _, ofFiles := query.DependsOn(filter); !ofFiles {
+			passing := r.ReposWhere(func(name string) bool { return passes(filter, name, nil) })
+			passing.And(r.Selected)
+			r.Selected = passing
+		}
+	}
+	return parsed, question, err
+}
+
+// ParseFilter is ParseQuery for a request that has no query, and perhaps no filter.
+func (r *Request) ParseFilter(filter string) (*query.Query, wire.Question, error) {
+	// The parser refuses an empty query, so this one has a placeholder term. Only the filters are ever used.
+	return r.ParseQuery(query.Input{Text: "_", Literal: true, Filter: filter})
+}
+
+// ReposPassing returns those of some repos in which a file passes the filters of a query that was parsed here.
+func (r *Request) ReposPassing(file *wire.SourceFile, repos *roaring.Bitmap, filters query.And) *roaring.Bitmap {
+	for _, filter := range filters {
+		switch ofRepos, ofFiles := query.DependsOn(filter); {
+		case !ofFiles: // It has already narrowed the selection.
+		case ofRepos:
+			repos = roaring.And(repos, r.ReposWhere(func(name string) bool { return passes(filter, name, file) }))
+		case !passes(filter, "", file):
+			return roaring.New()
+		}
+	}
+	return repos
+}
+
+// passes evaluates a filter for a file in a repo. The file may be nil if the filter names only repos.
+func passes(filter query.Expr, repo string, file *wire.SourceFile) bool {
+	switch f := filter.(type) {
+	case query.Or:
+		return slices.ContainsFunc(f, func(part query.Expr) bool { return passes(part, repo, file) })
+	case query.And:
+		return !slices.ContainsFunc(f, func(part query.Expr) bool { return !passes(part, repo, file) })
+	case *query.Not:
+		return !passes(f.Of, repo, file)
+	case *query.Repo:
+		return f.Match(repo)
+	case *query.Path:
+		return f.Match(file.Path)
+	case *query.Lang:
+		return file.Language == f.Name
+	case *query.Is:
+		return f.Trait == query.Generated && file.Generated ||
+			f.Trait == query.Test && file.Test ||
+			f.Trait == query.Vendored && file.Vendored
+	}
+	return true
+}
