@@ -3,6 +3,7 @@ package ingest
 import (
 	"bytes"
 
+	"github.com/tine-search/tine/internal/lang"
 	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/internal/storage/segment"
 	"github.com/tine-search/tine/internal/storage/slice"
@@ -61,7 +62,7 @@ func (w *blobWriter) put(key segment.BlobKey, c content) (number uint32, err err
 	w.added[key] = number
 	var outline *symbol.Outline
 	if len(c.text) > 0 {
-		outline = symbol.Scan(key.Syntax, c.text, w.starts)
+		outline = lang.Scan(key.Syntax, c.text, w.starts)
 		if c.tags != nil {
 			outline.Symbols = *c.tags
 		} else if err := w.tagger.Add(outline, key.Syntax, c.text); err != nil {

@@ -13,6 +13,7 @@ import (
 	"github.com/tine-search/tine/internal/indexer/source"
 	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/internal/storage/catalog"
+	"github.com/tine-search/tine/internal/storage/outline"
 	"github.com/tine-search/tine/internal/storage/segment"
 	"github.com/tine-search/tine/internal/storage/slice"
 	"github.com/tine-search/tine/internal/storage/table"
@@ -149,7 +150,7 @@ func (w *worker) readStored(from *slice.Slice, row *table.Row) (content, error) 
 			}
 		}
 		if blob.Syntax&symbol.Tagged != 0 {
-			var outline symbol.Reader
+			var outline outline.Reader
 			err = from.Outline(row.Blob, &outline)
 			c.tags = new(outline.All())
 			return err

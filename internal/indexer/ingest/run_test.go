@@ -15,6 +15,7 @@ import (
 	"github.com/tine-search/tine/internal/indexer/source/sourcetest"
 	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/internal/storage/catalog"
+	"github.com/tine-search/tine/internal/storage/outline"
 	"github.com/tine-search/tine/internal/storage/segment"
 	"github.com/tine-search/tine/internal/storage/slice"
 )
@@ -75,7 +76,7 @@ func TestManyUpdatesKeepSegmentsAndDeltasFew(t *testing.T) {
 		}
 		opened := must(slice.NewSegmentCache(f.files).Open(t.Context(), stored))
 		err := opened.Names(segment.ExactName("edit3_0"), func(_ symbol.Posting, blob uint32) bool {
-			var outline symbol.Reader
+			var outline outline.Reader
 			if opened.Outline(blob, &outline) == nil {
 				definers += len(outline.Named("edit3_0"))
 			}

@@ -2,8 +2,8 @@ package symbol
 
 import "strings"
 
-// longestScope bounds the bytes of a scope's name. Each of its symbols repeats it, so an outline could else be quadratic.
-const longestScope = 1024
+// MaxScopeLen bounds the bytes of a scope's name. Each of its symbols repeats it, so an outline could else be quadratic.
+const MaxScopeLen = 1024
 
 // Join qualifies a name with a scope. Either may be empty.
 func Join(scope, name string) string {
@@ -53,10 +53,25 @@ func BaseName(written string) string {
 	return strings.TrimSpace(written[start:end])
 }
 
-// aliased returns the bare name of the class that a typedef may stand for, since others may derive from it by that name.
-func (s *Symbol) aliased() string {
-	if s.Kind != Typedef || strings.HasSuffix(s.Type, "*") || strings.HasPrefix(s.Type, "std::") || isBuiltin(s.Type) {
+// AliasedClass returns the bare name of the class that a typedef may stand for, since others may derive from it by that name.
+func (s *Symbol) AliasedClass() string {
+	if s.Kind != Typedef || strings.HasSuffix(s.Type, "*") || strings.HasPrefix(s.Type, "std::") || IsBasicType(s.Type) {
 		return ""
 	}
 	return BaseName(s.Type)
+}
+
+// IsBasicType reports whether a type is one of the commonest built-in types of C.
+func IsBasicType(written string) bool {
+	return written == "void" || written == "int" || written == "bool"
+}
+
+// HashName folds a name's FNV-1a hash into a byte. The values are stored, so it must not change.
+func HashName[Text string | []byte](name Text) byte {
+	// This is hash/fnv's New32a, without converting a string to bytes.
+	hash := uint32(2166136261)
+	for i := range len(name) {
+		hash = (hash ^ uint32(name[i])) * 16777619
+	}
+	return byte(hash ^ hash>>8 ^ hash>>24)
 }

@@ -1,22 +1,10 @@
-// Package symbol scans one file, without a build, for what it defines and where its comments and strings are.
+// Package symbol defines what a scanner finds in one file: its symbols, and where its comments and strings are.
+//
+// Package lang has the scanners, and package storage/outline stores their results.
 package symbol
 
 // Version changes whenever a scanner would give another outline for the same text.
 const Version = 2
-
-// A Syntax picks a scanner. The values are stored, so they only ever grow at the end.
-type Syntax uint8
-
-// The syntaxes with a scanner of their own.
-const (
-	Plain Syntax = iota
-	CFamily
-	TableGen
-	LLVMIR
-	MLIR
-	CMake
-	Python
-)
 
 // A Kind says what a symbol is. The values are stored, so they only ever grow at the end.
 type Kind uint8

@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/tine-search/tine/internal/lang/symbol"
+	"github.com/tine-search/tine/internal/storage/outline"
 	"github.com/tine-search/tine/internal/varint"
 	"github.com/tine-search/tine/posting"
 )
@@ -59,7 +60,7 @@ func (o *Outlines) Encoded(blob int) ([]byte, error) {
 
 // Open points a reader at the outline of a blob. The reader checks what it reads as it goes, and panics
 // with a *DamageError if that fails, much as the mapping faults if its file is gone.
-func (o *Outlines) Open(blob int, reader *symbol.Reader) error {
+func (o *Outlines) Open(blob int, reader *outline.Reader) error {
 	outline, err := o.readPaged(int(o.offsets[blob]), int(o.offsets[blob+1]))
 	if err != nil {
 		return err

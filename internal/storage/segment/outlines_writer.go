@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tine-search/tine/internal/lang/symbol"
+	"github.com/tine-search/tine/internal/storage/outline"
 	"github.com/tine-search/tine/internal/varint"
 	"github.com/tine-search/tine/posting"
 )
@@ -30,15 +31,15 @@ func (w *OutlinesWriter) Start() {
 func (w *OutlinesWriter) Full() bool { return len(w.frame.data) > MaxBytes }
 
 // Add stores the outline of the next blob. A blob that has none is given nil.
-func (w *OutlinesWriter) Add(outline *symbol.Outline) {
-	if outline == nil {
+func (w *OutlinesWriter) Add(scanned *symbol.Outline) {
+	if scanned == nil {
 		w.AddEncoded(nil)
 		return
 	}
-	for p := range outline.Postings() {
+	for p := range scanned.Postings() {
 		w.Post(p, w.count)
 	}
-	w.buf = outline.Append(w.buf[:0])
+	w.buf = outline.Append(w.buf[:0], scanned)
 	w.AddEncoded(w.buf)
 }
 

@@ -59,7 +59,7 @@ func (b *pagedBlock) verify(start, end int) *DamageError {
 	return nil
 }
 
-// Check implements symbol.Checker.
+// Check implements outline.Checker.
 func (b *pagedBlock) Check(start, end int) {
 	if damage := b.verify(start, end); damage != nil {
 		panic(damage)

@@ -11,8 +11,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tine-search/tine/internal/lang"
 	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/internal/storage/gram"
+	"github.com/tine-search/tine/internal/storage/outline"
 	"github.com/tine-search/tine/posting"
 )
 
@@ -35,9 +37,9 @@ func sampleContent() (object []byte, blob Blob) {
 func sampleOutlines() []byte {
 	var w OutlinesWriter
 	w.Start()
-	w.Add(symbol.Scan(symbol.CFamily, []byte("struct Value {};\nint value;\n"), []int{0}))
+	w.Add(lang.Scan(symbol.CFamily, []byte("struct Value {};\nint value;\n"), []int{0}))
 	w.Add(nil)
-	w.Add(symbol.Scan(symbol.CFamily, []byte("struct ValueHandleBase : Value {};\n"), []int{0}))
+	w.Add(lang.Scan(symbol.CFamily, []byte("struct ValueHandleBase : Value {};\n"), []int{0}))
 	return w.Finish()
 }
 
@@ -211,7 +213,7 @@ func TestALargeOutlineIsCheckedAsFarAsItIsRead(t *testing.T) {
 	}
 	var w OutlinesWriter
 	w.Start()
-	w.Add(symbol.Scan(symbol.CFamily, append(text, '}'), []int{0}))
+	w.Add(lang.Scan(symbol.CFamily, append(text, '}'), []int{0}))
 	object := w.Finish()
 	ask := func(object []byte) (answer string) {
 		defer func() {
@@ -219,7 +221,7 @@ func TestALargeOutlineIsCheckedAsFarAsItIsRead(t *testing.T) {
 				answer = damage.Object
 			}
 		}()
-		var reader symbol.Reader
+		var reader outline.Reader
 		o, err := OpenOutlines("damaged", object)
 		if err != nil || o.Open(0, &reader) != nil {
 			return "damaged"

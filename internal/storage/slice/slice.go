@@ -7,6 +7,7 @@ import (
 
 	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/internal/storage/catalog"
+	"github.com/tine-search/tine/internal/storage/outline"
 	"github.com/tine-search/tine/internal/storage/segment"
 	"github.com/tine-search/tine/internal/storage/table"
 )
@@ -74,7 +75,7 @@ func (s *Slice) Blob(blob uint32) *segment.Blob {
 }
 
 // Outline points a reader at a blob's outline. The reader must be used under Guard.
-func (s *Slice) Outline(blob uint32, reader *symbol.Reader) error {
+func (s *Slice) Outline(blob uint32, reader *outline.Reader) error {
 	holder, index := s.segmentOfBlob(blob)
 	return holder.Outlines.Open(index, reader)
 }

@@ -8,10 +8,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tine-search/tine/internal/lang"
 	"github.com/tine-search/tine/internal/lang/detect"
 	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/internal/storage/catalog"
 	"github.com/tine-search/tine/internal/storage/gram"
+	"github.com/tine-search/tine/internal/storage/outline"
 	"github.com/tine-search/tine/internal/storage/segment"
 	"github.com/tine-search/tine/internal/storage/slice"
 	"github.com/tine-search/tine/internal/storage/store"
@@ -94,9 +96,9 @@ func (r *rig) listRow(opened *slice.Slice, index int) (lines []string) {
 		r.t.Errorf("%s has the wrong syntax, %d, or hash", row.Path, syntax)
 	}
 
-	var outline symbol.Reader
+	var outline outline.Reader
 	check(r.t, opened.Outline(row.Blob, &outline))
-	for chunk, state := range symbol.Scan(syntax, text, starts).States {
+	for chunk, state := range lang.Scan(syntax, text, starts).States {
 		if outline.State(chunk) != state {
 			r.t.Errorf("%s: chunk %d starts in state %#x, which the lexer now calls %#x", row.Path, chunk, outline.State(chunk), state)
 		}

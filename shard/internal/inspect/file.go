@@ -5,6 +5,7 @@ import (
 
 	"github.com/tine-search/tine/internal/lang/cxx/cuse"
 	"github.com/tine-search/tine/internal/lang/symbol"
+	"github.com/tine-search/tine/internal/storage/outline"
 	"github.com/tine-search/tine/internal/storage/segment"
 	"github.com/tine-search/tine/internal/storage/slice"
 	"github.com/tine-search/tine/shard/internal/job"
@@ -16,7 +17,7 @@ type ChunkReader func(dst []byte, chunk uint32) ([]byte, error)
 // A file reads lines of a blob. It keeps the parts that it read last, since neighbouring uses share them.
 type file struct {
 	blob      *segment.Blob
-	outline   *symbol.Reader
+	outline   *outline.Reader
 	readChunk ChunkReader
 	bytesRead int
 
@@ -32,19 +33,19 @@ type file struct {
 var filePool = sync.Pool{New: func() any { return new(file) }}
 
 // outlinePool keeps the buffers into which readers decode.
-var outlinePool = sync.Pool{New: func() any { return new(symbol.Reader) }}
+var outlinePool = sync.Pool{New: func() any { return new(outline.Reader) }}
 
-func getOutline() *symbol.Reader {
-	reader, _ := outlinePool.Get().(*symbol.Reader)
+func getOutline() *outline.Reader {
+	reader, _ := outlinePool.Get().(*outline.Reader)
 	return reader
 }
 
-func putOutline(reader *symbol.Reader) {
+func putOutline(reader *outline.Reader) {
 	_ = reader.Reset(nil) // An empty outline is always good.
 	outlinePool.Put(reader)
 }
 
-func openFile(blob *segment.Blob, outline *symbol.Reader, readChunk ChunkReader) *file {
+func openFile(blob *segment.Blob, outline *outline.Reader, readChunk ChunkReader) *file {
 	f, _ := filePool.Get().(*file)
 	f.blob = blob
 	f.outline = outline

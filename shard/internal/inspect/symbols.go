@@ -7,6 +7,7 @@ import (
 
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/lang/symbol"
+	"github.com/tine-search/tine/internal/storage/outline"
 	"github.com/tine-search/tine/internal/storage/segment"
 	"github.com/tine-search/tine/shard/internal/job"
 )
@@ -50,7 +51,7 @@ func Symbols(j *job.Job, request *wire.SymbolsRequest) (*wire.SymbolsReply, erro
 type symbolFinder struct {
 	job     *job.Job
 	view    *job.View
-	outline *symbol.Reader
+	outline *outline.Reader
 	// repos caches the selected repos of each of the table's sets, of which there are few.
 	repos map[uint32]*roaring.Bitmap
 	// children, if not nil, caches by blob the symbols that derive from each name.
@@ -125,7 +126,7 @@ func isWanted(want wire.Want, kind symbol.Kind, role symbol.Role) bool {
 	}
 }
 
-func symbolsOf(outline *symbol.Reader, lookup wire.Lookup) (found wire.FileSymbols) {
+func symbolsOf(outline *outline.Reader, lookup wire.Lookup) (found wire.FileSymbols) {
 	if lookup.Want == wire.WantDeriving {
 		found.Symbols = outline.Deriving(lookup.Name)
 	} else {

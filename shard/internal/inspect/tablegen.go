@@ -3,15 +3,16 @@ package inspect
 import (
 	"github.com/tine-search/tine/internal/lang/cxx/cuse"
 	"github.com/tine-search/tine/internal/lang/symbol"
+	"github.com/tine-search/tine/internal/lang/tablegen/tdscan"
 )
 
 // describeRecordUse adds what TableGen's syntax says of a word. Its line starts at an offset in f.text.
 func (f *file) describeRecordUse(use *cuse.Use, line []byte, offset int) {
 	start := use.Column - 1
-	if use.Form != cuse.Declared && symbol.InCodeBlock(f.outline.State(f.first), f.text, offset+start) {
+	if use.Form != cuse.Declared && tdscan.InCodeBlock(f.outline.State(f.first), f.text, offset+start) {
 		return
 	}
-	read := f.outline.RecordUseAt(use.Line, line, start, start+len(use.Name))
+	read := tdscan.UseAt(f.outline, use.Line, line, start, start+len(use.Name))
 	use.Wants = read.Wants
 	switch {
 	case read.Wants == symbol.Other:

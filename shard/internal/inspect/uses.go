@@ -3,16 +3,18 @@ package inspect
 import (
 	"slices"
 
+	"github.com/tine-search/tine/internal/lang"
 	"github.com/tine-search/tine/internal/lang/cxx/cuse"
 	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/internal/storage/gram"
+	"github.com/tine-search/tine/internal/storage/outline"
 	"github.com/tine-search/tine/internal/storage/segment"
 )
 
 // Uses describes the uses of some names on some ascending lines of a blob, in order.
 // The text comes from read, so a caller that has decompressed it need not do so again.
 func Uses(
-	blob *segment.Blob, outline *symbol.Reader, read ChunkReader, names []string, lines []int,
+	blob *segment.Blob, outline *outline.Reader, read ChunkReader, names []string, lines []int,
 ) ([]cuse.Use, error) {
 	f := openFile(blob, outline, read)
 	defer f.close()
@@ -38,7 +40,7 @@ func (f *file) appendWords(uses []cuse.Use, number int, names []string) ([]cuse.
 	if err != nil || len(line) == 0 {
 		return uses, err
 	}
-	f.regions = symbol.Regions(f.regions[:0], f.blob.Syntax, f.outline.State(f.first), f.text)
+	f.regions = lang.Regions(f.regions[:0], f.blob.Syntax, f.outline.State(f.first), f.text)
 	regions := f.regions
 	declared := f.outline.OnLine(number)
 	text := string(line)

@@ -8,8 +8,10 @@ import (
 
 	"github.com/RoaringBitmap/roaring/v2"
 
+	"github.com/tine-search/tine/internal/lang"
 	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/internal/query"
+	"github.com/tine-search/tine/internal/storage/outline"
 	"github.com/tine-search/tine/internal/storage/segment"
 	"github.com/tine-search/tine/internal/storage/slice"
 	"github.com/tine-search/tine/internal/storage/table"
@@ -44,7 +46,7 @@ func (w *worker) open(c *candidates, row int) {
 }
 
 // fileOutline returns the outline of the worker's file.
-func (w *worker) fileOutline() (*symbol.Reader, error) {
+func (w *worker) fileOutline() (*outline.Reader, error) {
 	if f := &w.file; !f.hasOutline {
 		if err := f.candidates.view.Outline(f.row.Blob, &w.outline); err != nil {
 			return nil, err
@@ -134,7 +136,7 @@ func (w *worker) scan(t *term, part int) (text []byte, err error) {
 	if err != nil {
 		return nil, err
 	}
-	w.regions = symbol.Regions(w.regions[:0], w.file.blob.Syntax, outline.State(part), text)
+	w.regions = lang.Regions(w.regions[:0], w.file.blob.Syntax, outline.State(part), text)
 	w.spans = appendWithin(w.spans, spans, text, w.regions, t.in)
 	return text, nil
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tine-search/tine/internal/cluster/admit"
+	"github.com/tine-search/tine/internal/lang"
 	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/shard/internal/match"
 )
@@ -90,7 +91,7 @@ func (w *worker) multilineLocations(t *term) (locations []location, err error) {
 		return nil, err
 	}
 	if t.in != 0 && len(spans) > 0 {
-		spans = appendWithin(nil, spans, text, symbol.Regions(nil, blob.Syntax, 0, text), t.in)
+		spans = appendWithin(nil, spans, text, lang.Regions(nil, blob.Syntax, 0, text), t.in)
 	}
 	line := 1
 	lineStart := 0

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/lang/symbol"
+	"github.com/tine-search/tine/internal/storage/outline"
 	"github.com/tine-search/tine/posting"
 	"github.com/tine-search/tine/shard/internal/job"
 	"github.com/tine-search/tine/shard/internal/match"
@@ -63,7 +64,7 @@ type worker struct {
 	scanners []*match.Scanner
 	cache    chunkCache
 	file     file
-	outline  symbol.Reader
+	outline  outline.Reader
 	out      output
 
 	spans   []match.Span

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tine-search/tine/internal/lang/cxx/ctoken"
 	"github.com/tine-search/tine/internal/lang/symbol"
+	"github.com/tine-search/tine/internal/storage/outline"
 )
 
 const (
@@ -30,7 +31,7 @@ type Describer struct{ unit unit }
 
 // Describe returns the uses of some names, or of all if there are none, on some ascending lines, in order.
 // It leaves out the uses in an arm of an #if that the lexer skips.
-func (d *Describer) Describe(outline *symbol.Reader, text Text, names []string, lines []int) ([]Use, error) {
+func (d *Describer) Describe(outline *outline.Reader, text Text, names []string, lines []int) ([]Use, error) {
 	var uses []Use
 	for len(lines) > 0 {
 		first, reach, head := extent(outline, lines[0])
@@ -59,7 +60,7 @@ func (d *Describer) Describe(outline *symbol.Reader, text Text, names []string, 
 
 // extent says where to start reading for a line, and up to which line the same reading serves.
 // If that is in the middle of a function, it returns the function too.
-func extent(outline *symbol.Reader, line int) (first, reach int, head *symbol.Symbol) {
+func extent(outline *outline.Reader, line int) (first, reach int, head *symbol.Symbol) {
 	around := outline.Around(line)
 	for i := len(around) - 1; i >= 0; i-- {
 		switch s := &around[i]; s.Kind {
@@ -80,7 +81,7 @@ func extent(outline *symbol.Reader, line int) (first, reach int, head *symbol.Sy
 }
 
 // scopeAt returns the scope at the start of a line.
-func scopeAt(outline *symbol.Reader, line int) Scope {
+func scopeAt(outline *outline.Reader, line int) Scope {
 	for _, s := range outline.Around(line) {
 		if s.Line < line && s.Kind != symbol.Macro {
 			return scopeIn(&s)

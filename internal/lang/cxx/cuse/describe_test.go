@@ -5,15 +5,17 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tine-search/tine/internal/lang"
 	"github.com/tine-search/tine/internal/lang/symbol"
+	"github.com/tine-search/tine/internal/storage/outline"
 	"github.com/tine-search/tine/internal/testseed"
 )
 
 // describe treats the text as one chunk, and asks about every line.
 func describe(t *testing.T, text string, names ...string) []Use {
 	t.Helper()
-	var outline symbol.Reader
-	if err := outline.Reset(symbol.Scan(symbol.CFamily, []byte(text), []int{0}).Append(nil)); err != nil {
+	var reader outline.Reader
+	if err := reader.Reset(outline.Append(nil, lang.Scan(symbol.CFamily, []byte(text), []int{0}))); err != nil {
 		t.Fatal(err)
 	}
 	starts := []int{0}
@@ -26,7 +28,7 @@ func describe(t *testing.T, text string, names ...string) []Use {
 	lines := func(_, last int) ([]byte, int, symbol.State, error) {
 		return []byte(text[:starts[min(last, len(starts)-1)]]), 1, 0, nil
 	}
-	uses, err := new(Describer).Describe(&outline, lines, names, wanted)
+	uses, err := new(Describer).Describe(&reader, lines, names, wanted)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/lang/symbol"
+	"github.com/tine-search/tine/internal/storage/outline"
 	"github.com/tine-search/tine/router/internal/xref/solve"
 )
 
@@ -18,12 +19,12 @@ import (
 type Resolver struct {
 	index    *solve.Index
 	views    map[*solve.View]*view
-	outlines map[*symbol.Reader]*outline
+	outlines map[*outline.Reader]*fileOutline
 }
 
 // NewResolver returns a resolver that reads from an index.
 func NewResolver(index *solve.Index) *Resolver {
-	return &Resolver{index: index, views: map[*solve.View]*view{}, outlines: map[*symbol.Reader]*outline{}}
+	return &Resolver{index: index, views: map[*solve.View]*view{}, outlines: map[*outline.Reader]*fileOutline{}}
 }
 
 // Match works out the entity, kind and role of a symbol. It returns false for a hint that declares nothing.
@@ -136,9 +137,9 @@ func namedLookup(name string) wire.Lookup { return wire.Lookup{Name: name} }
 
 func (v *view) named(name string) *table { return v.table(namedLookup(name)) }
 
-// An outline is a file's, with what has been read of it.
-type outline struct {
-	reader *symbol.Reader
+// A fileOutline is an outline, with what has been read of it.
+type fileOutline struct {
+	reader *outline.Reader
 	usings []symbol.Using
 	// included has the paths that the file includes, by their base names, once they have been needed.
 	included map[string][]string
@@ -147,17 +148,17 @@ type outline struct {
 	hasIncluders bool
 }
 
-func (v *view) outline(file *solve.File) *outline {
+func (v *view) outline(file *solve.File) *fileOutline {
 	reader := v.Outline(file)
 	o := v.resolver.outlines[reader]
 	if o == nil {
-		o = &outline{reader: reader, usings: reader.Usings()}
+		o = &fileOutline{reader: reader, usings: reader.Usings()}
 		v.resolver.outlines[reader] = o
 	}
 	return o
 }
 
-func (o *outline) includes() map[string][]string {
+func (o *fileOutline) includes() map[string][]string {
 	if o.included == nil {
 		paths := o.reader.Includes()
 		o.included = make(map[string][]string, len(paths))

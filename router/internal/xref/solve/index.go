@@ -9,6 +9,7 @@ import (
 
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/lang/symbol"
+	"github.com/tine-search/tine/internal/storage/outline"
 )
 
 // A Source fetches from the shards, for the selected repos of one generation. Its results are in request order.
@@ -58,7 +59,7 @@ func NewIndex(source Source, cache *Cache, selection string) *Index {
 
 // A fileOutline is a file's outline, with the symbols that have been decoded from it.
 type fileOutline struct {
-	reader symbol.Reader
+	reader outline.Reader
 	byName map[string][]symbol.Symbol
 }
 
@@ -195,7 +196,7 @@ func (x *Index) Lookup(ctx context.Context, lookups ...wire.Lookup) ([][]Def, er
 }
 
 // Outline returns a file's outline.
-func (x *Index) Outline(ctx context.Context, file *File) (*symbol.Reader, error) {
+func (x *Index) Outline(ctx context.Context, file *File) (*outline.Reader, error) {
 	x.outline(file.FileID)
 	if err := x.fetch(ctx); err != nil {
 		return nil, err

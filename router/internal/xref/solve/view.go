@@ -6,7 +6,7 @@ import (
 	"github.com/RoaringBitmap/roaring/v2"
 
 	"github.com/tine-search/tine/internal/cluster/wire"
-	"github.com/tine-search/tine/internal/lang/symbol"
+	"github.com/tine-search/tine/internal/storage/outline"
 )
 
 // A View is the index as a set of repos sees it. Only a Job's Run may call its methods, since they can interrupt it.
@@ -87,7 +87,7 @@ func (v *View) outline(file *File) *fileOutline {
 }
 
 // Outline returns a file's outline. It is the same pointer for the whole request.
-func (v *View) Outline(file *File) *symbol.Reader { return &v.outline(file).reader }
+func (v *View) Outline(file *File) *outline.Reader { return &v.outline(file).reader }
 
 // HasOutline reports whether this request has already loaded a file's outline.
 func (v *View) HasOutline(file *File) bool { return v.index.outlines[file.FileID] != nil }

@@ -7,6 +7,7 @@ import (
 	"github.com/tine-search/tine/internal/lang/cxx/cuse"
 	"github.com/tine-search/tine/internal/lang/symbol"
 	td "github.com/tine-search/tine/internal/lang/tablegen"
+	"github.com/tine-search/tine/internal/lang/tablegen/tdscan"
 	"github.com/tine-search/tine/router/internal/xref/solve"
 )
 
@@ -35,7 +36,7 @@ func (v *view) ownField(file *solve.File, name string, line int) solve.Def {
 	if !slices.ContainsFunc(v.Lookup(inTableGen(name)), func(d solve.Def) bool { return d.Kind == symbol.Field }) {
 		return solve.Def{}
 	}
-	if owners := v.Outline(file).RecordsAround(line); len(owners) > 0 {
+	if owners := tdscan.RecordsAround(v.Outline(file), line); len(owners) > 0 {
 		return v.fieldIn(solve.Def{Symbol: &owners[0], File: file}, name)
 	}
 	return solve.Def{}
@@ -71,7 +72,7 @@ func (v *view) valueNamed(file *solve.File, name string, line int) solve.Def {
 	if name == "" {
 		return solve.Def{}
 	}
-	if bound := v.Outline(file).BoundAt(name, line); bound != nil {
+	if bound := tdscan.BoundAt(v.Outline(file), name, line); bound != nil {
 		return solve.Def{Symbol: bound, File: file}
 	}
 	if field := v.ownField(file, name, line); field.Symbol != nil {

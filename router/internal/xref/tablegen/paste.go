@@ -7,6 +7,7 @@ import (
 
 	"github.com/tine-search/tine/internal/lang/symbol"
 	td "github.com/tine-search/tine/internal/lang/tablegen"
+	"github.com/tine-search/tine/internal/lang/tablegen/tdscan"
 	"github.com/tine-search/tine/router/internal/xref/profile"
 	"github.com/tine-search/tine/router/internal/xref/solve"
 )
@@ -107,12 +108,12 @@ func (v *view) expandIn(name string, starts []solve.Def, withNamespace bool) (ex
 		return parser.Tree(v.View, d.File)
 	}
 	for _, origin := range parsed.Origins(name, among, library) {
-		outer, _ := symbol.OfStatement(parsed, origin.Outer)
+		outer, _ := tdscan.SymbolOf(parsed, origin.Outer)
 		p := expansion{Referent: Referent{Def: solve.Def{Symbol: &outer, File: file}}, isExact: origin.Pattern == name}
 		p.Resolved = p.isExact && origin.IsCertain
 		if origin.Inner != nil {
 			p.known = len(origin.Pattern) - strings.Count(origin.Pattern, td.Hole)
-			if inner, _ := symbol.OfStatement(origin.InnerFile, origin.Inner); origin.Inner != origin.Outer {
+			if inner, _ := tdscan.SymbolOf(origin.InnerFile, origin.Inner); origin.Inner != origin.Outer {
 				p.inner = solve.Def{Symbol: &inner, File: files[origin.InnerFile]}
 			}
 		}

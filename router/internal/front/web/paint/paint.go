@@ -9,6 +9,7 @@ import (
 
 	"github.com/alecthomas/chroma/v2"
 
+	"github.com/tine-search/tine/internal/lang"
 	"github.com/tine-search/tine/internal/lang/symbol"
 )
 
@@ -131,10 +132,10 @@ func runeStart(text []byte, at int) int {
 // regionsOf returns the comments and strings of a passage. One that starts in its lead has a negative Start.
 func regionsOf(passage *Passage, syntax symbol.Syntax) []symbol.Region {
 	text := slices.Concat(passage.Lead, passage.Text)
-	regions := symbol.Regions(nil, syntax, 0, text)
+	regions := lang.Regions(nil, syntax, 0, text)
 	if passage.LeadIsCut && hasPreprocessor(syntax) {
 		if end := strayCommentEnd(text); end > 0 {
-			regions = symbol.Regions([]symbol.Region{{Start: -end - 1}}, syntax, 0, text[end:])
+			regions = lang.Regions([]symbol.Region{{Start: -end - 1}}, syntax, 0, text[end:])
 			for i := range regions {
 				regions[i].Start, regions[i].End = regions[i].Start+end, regions[i].End+end
 			}

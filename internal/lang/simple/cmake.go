@@ -1,13 +1,15 @@
-package symbol
+package simple
 
 import (
 	"bytes"
 	"strings"
+
+	"github.com/tine-search/tine/internal/lang/symbol"
 )
 
-// outlineCMake finds functions, macros, options and targets, and where each variable is first set.
-func outlineCMake(text []byte) *Outline {
-	code := delimitersOf(CMake).codeOf(text)
+// ScanCMake finds functions, macros, options and targets, and where each variable is first set.
+func ScanCMake(text []byte) *symbol.Outline {
+	code := LexerFor(symbol.CMake).codeOf(text)
 	s := cmakeScanner{isSet: map[string]bool{}}
 	line := 1
 	lineStart := 0
@@ -37,8 +39,8 @@ func outlineCMake(text []byte) *Outline {
 				depth, command, commandLine = 0, strings.ToLower(string(word)), line
 				s.end(command, line)
 			case command != "":
-				if !bytes.ContainsAny(word, `$"@`) && len(word) < longestScope {
-					found := definitionAt(word, Other, line, at-lineStart)
+				if !bytes.ContainsAny(word, `$"@`) && len(word) < symbol.MaxScopeLen {
+					found := definitionAt(word, symbol.Other, line, at-lineStart)
 					found.FirstLine = commandLine
 					s.define(command, found)
 				}
@@ -47,11 +49,11 @@ func outlineCMake(text []byte) *Outline {
 			at = end - 1
 		}
 	}
-	return &Outline{Symbols: s.symbols}
+	return &symbol.Outline{Symbols: s.symbols}
 }
 
 type cmakeScanner struct {
-	symbols []Symbol
+	symbols []symbol.Symbol
 	// open are the functions and macros whose end is still to come.
 	open  []int
 	isSet map[string]bool
@@ -64,16 +66,16 @@ func (s *cmakeScanner) end(command string, line int) {
 	}
 }
 
-func (s *cmakeScanner) define(command string, found Symbol) {
+func (s *cmakeScanner) define(command string, found symbol.Symbol) {
 	switch command {
 	case "function", "macro":
-		found.Kind = Function
+		found.Kind = symbol.Function
 		if command == "macro" {
-			found.Kind = Macro
+			found.Kind = symbol.Macro
 		}
 		s.open = append(s.open, len(s.symbols))
 	case "set", "option", "cmake_dependent_option":
-		found.Kind = Variable
+		found.Kind = symbol.Variable
 		if last := len(s.open) - 1; last >= 0 && command == "set" {
 			found.Scope = s.symbols[s.open[last]].Name
 		}

@@ -1,6 +1,10 @@
-package symbol
+package simple
 
-import "bytes"
+import (
+	"bytes"
+
+	"github.com/tine-search/tine/internal/lang/symbol"
+)
 
 // What the scanners that work line by line share.
 
@@ -35,6 +39,6 @@ func endOfBlanks(text []byte, at int) int {
 }
 
 // definitionAt makes a definition that spans only the line of its name, which starts at an offset into that line.
-func definitionAt(name []byte, kind Kind, line, offset int) Symbol {
-	return Symbol{Name: string(name), Kind: kind, Role: Definition, Line: line, Column: offset + 1, FirstLine: line, LastLine: line}
+func definitionAt(name []byte, kind symbol.Kind, line, offset int) symbol.Symbol {
+	return symbol.Symbol{Name: string(name), Kind: kind, Role: symbol.Definition, Line: line, Column: offset + 1, FirstLine: line, LastLine: line}
 }

@@ -1,18 +1,19 @@
-package symbol
+package cscan
 
 import (
 	"strings"
 
 	"github.com/tine-search/tine/internal/lang/cxx/ctoken"
+	"github.com/tine-search/tine/internal/lang/symbol"
 )
 
 // A cScope is a body that is being read.
 type cScope struct {
 	// kind is Namespace, Class or Enum, or Function around a local class.
-	kind Kind
+	kind symbol.Kind
 	// name is the scope's own, if it has one. The other three are what its members get.
 	name, qualified, namespace, qualifier string
-	flags                                 Flags
+	flags                                 symbol.Flags
 	// symbol is the index of the scope's own symbol, or -1. firstMember and firstUsing are those of the first things in it.
 	symbol, firstMember, firstUsing int
 	// declared is what the declarators after the closing brace have in common.
@@ -21,10 +22,10 @@ type cScope struct {
 
 // add outlines a symbol of the present scope, named by a token and spanning the statement.
 // The pointer is good until the next call.
-func (s *cScanner) add(name int, kind Kind, role Role) *Symbol {
+func (s *cScanner) add(name int, kind symbol.Kind, role symbol.Role) *symbol.Symbol {
 	scope := s.scope()
 	token := &s.List[name]
-	s.outline.Symbols = append(s.outline.Symbols, Symbol{
+	s.outline.Symbols = append(s.outline.Symbols, symbol.Symbol{
 		Name: string(s.Bytes(name)), Scope: scope.qualified, Namespace: scope.namespace, Qualifier: scope.qualifier,
 		Kind: kind, Role: role, Flags: scope.flags, Line: int(token.Line), Column: int(token.Column),
 		FirstLine: int(s.List[0].Line), LastLine: int(max(s.List[len(s.List)-1].Line, s.ahead.Line)),
@@ -33,9 +34,9 @@ func (s *cScanner) add(name int, kind Kind, role Role) *Symbol {
 }
 
 // qualify moves a symbol into the scope that is written before its name, in the tokens from first up to end.
-func (s *cScanner) qualify(symbol *Symbol, first, end int) {
+func (s *cScanner) qualify(sym *symbol.Symbol, first, end int) {
 	s.scratch = s.scratch[:0]
-	for i := first; i < end && len(s.scratch) < longestScope; i++ {
+	for i := first; i < end && len(s.scratch) < symbol.MaxScopeLen; i++ {
 		if s.Kind(i) == ctoken.Identifier {
 			if len(s.scratch) > 0 {
 				s.scratch = append(s.scratch, "::"...)
@@ -47,19 +48,19 @@ func (s *cScanner) qualify(symbol *Symbol, first, end int) {
 	if len(s.scratch) == 0 {
 		return
 	}
-	symbol.Qualifier = s.intern()
+	sym.Qualifier = s.intern()
 	// In namespace a::b, the qualifier a::b::C means C.
-	for outer := symbol.Scope; outer != ""; _, outer, _ = strings.Cut(outer, "::") {
-		if rest, found := strings.CutPrefix(symbol.Qualifier, outer); found && (rest == "" || rest[0] == ':') && symbol.Scope == symbol.Namespace {
-			symbol.Qualifier = strings.TrimPrefix(rest, "::")
+	for outer := sym.Scope; outer != ""; _, outer, _ = strings.Cut(outer, "::") {
+		if rest, found := strings.CutPrefix(sym.Qualifier, outer); found && (rest == "" || rest[0] == ':') && sym.Scope == sym.Namespace {
+			sym.Qualifier = strings.TrimPrefix(rest, "::")
 			break
 		}
 	}
-	symbol.Scope = Join(symbol.Scope, symbol.Qualifier)
+	sym.Scope = symbol.Join(sym.Scope, sym.Qualifier)
 }
 
 // enter opens a scope in the present one, unless that would pass a bound. It is that of the last symbol if it has a name.
-func (s *cScanner) enter(kind Kind, named, transparent bool) *cScope {
+func (s *cScanner) enter(kind symbol.Kind, named, transparent bool) *cScope {
 	outer := s.scope()
 	scope := cScope{
 		kind: kind, qualified: outer.qualified, namespace: outer.namespace, qualifier: outer.qualifier, flags: outer.flags,
@@ -74,14 +75,14 @@ func (s *cScanner) enter(kind Kind, named, transparent bool) *cScope {
 		if !transparent {
 			scope.qualified = own.QualifiedName()
 			if own.Qualifier != "" {
-				scope.qualifier = Join(own.Qualifier, own.Name)
+				scope.qualifier = symbol.Join(own.Qualifier, own.Name)
 			}
 		}
 	}
-	if kind == Namespace {
+	if kind == symbol.Namespace {
 		scope.namespace = scope.qualified
 	}
-	if len(s.scopes) < deepestCScope && len(scope.qualified) < longestScope && len(scope.name) < longestScope {
+	if len(s.scopes) < deepestCScope && len(scope.qualified) < symbol.MaxScopeLen && len(scope.name) < symbol.MaxScopeLen {
 		s.scopes = append(s.scopes, scope)
 		return s.scope()
 	}
@@ -95,7 +96,7 @@ func (s *cScanner) leave(line int) {
 	if scope.symbol >= 0 {
 		s.outline.Symbols[scope.symbol].LastLine = line
 		// The components of namespace a::b have a symbol each, and one brace.
-		for i := scope.symbol - 1; i >= 0 && scope.kind == Namespace && s.outline.Symbols[i].LastLine == 0; i-- {
+		for i := scope.symbol - 1; i >= 0 && scope.kind == symbol.Namespace && s.outline.Symbols[i].LastLine == 0; i-- {
 			s.outline.Symbols[i].LastLine = line
 		}
 	}
@@ -107,7 +108,7 @@ func (s *cScanner) leave(line int) {
 			}
 		}
 	}
-	if scope.kind != Namespace {
+	if scope.kind != symbol.Namespace {
 		s.carried = &scope
 	}
 }
@@ -130,13 +131,13 @@ func (s *cScanner) presumeNamespace() {
 	root, _, _ := strings.Cut(only, "::")
 	global := map[string]bool{root: true, "std": true}
 	for i := range s.outline.Symbols {
-		symbol := &s.outline.Symbols[i]
-		first, _, _ := strings.Cut(symbol.Qualifier, "::")
+		sym := &s.outline.Symbols[i]
+		first, _, _ := strings.Cut(sym.Qualifier, "::")
 		switch {
-		case symbol.Scope == "" && (symbol.Kind == Class || symbol.Kind == Namespace):
-			global[symbol.Name] = true
-		case first != "" && symbol.Scope == symbol.Qualifier && !global[first]:
-			symbol.Scope = Join(only, symbol.Scope)
+		case sym.Scope == "" && (sym.Kind == symbol.Class || sym.Kind == symbol.Namespace):
+			global[sym.Name] = true
+		case first != "" && sym.Scope == sym.Qualifier && !global[first]:
+			sym.Scope = symbol.Join(only, sym.Scope)
 		}
 	}
 }

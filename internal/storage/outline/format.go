@@ -1,4 +1,7 @@
-package symbol
+// Package outline writes the symbols of one file in a compact form, and answers questions from that form in place.
+package outline
+
+import "github.com/tine-search/tine/internal/lang/symbol"
 
 // The stored form of an outline. Numbers are unsigned varints unless they say u32, which is little-endian.
 //
@@ -34,29 +37,15 @@ const (
 	listSeparator = "\n"
 )
 
-// fnv1a is hash/fnv's, without an allocation.
-func fnv1a[Text string | []byte](text Text) uint32 {
-	hash := uint32(2166136261)
-	for i := range len(text) {
-		hash = (hash ^ uint32(text[i])) * 16777619
-	}
-	return hash
-}
-
-func hashName[Text string | []byte](name Text) byte {
-	hash := fnv1a(name)
-	return byte(hash ^ hash>>8 ^ hash>>24)
-}
-
 // encloses says whether the lines of such a symbol are "in" it.
-func encloses(kind Kind, role Role, flags Flags, spansLines bool) bool {
-	if role != Definition || flags&(Hint|Bound) != 0 {
+func encloses(kind symbol.Kind, role symbol.Role, flags symbol.Flags, spansLines bool) bool {
+	if role != symbol.Definition || flags&(symbol.Hint|symbol.Bound) != 0 {
 		return false
 	}
 	switch kind {
-	case Class, Function, Method, Enum, Namespace, Record, Multiclass:
+	case symbol.Class, symbol.Function, symbol.Method, symbol.Enum, symbol.Namespace, symbol.Record, symbol.Multiclass:
 		return true
-	case Enumerator:
+	case symbol.Enumerator:
 		return false
 	default:
 		return spansLines

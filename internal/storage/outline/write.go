@@ -1,26 +1,28 @@
-package symbol
+package outline
 
 import (
 	"encoding/binary"
 	"strings"
+
+	"github.com/tine-search/tine/internal/lang/symbol"
 )
 
-// Append appends the stored form of the outline, which is empty if the outline is.
-func (o *Outline) Append(dst []byte) []byte {
+// Append appends the stored form of an outline, which is empty if the outline is.
+func Append(dst []byte, o *symbol.Outline) []byte {
 	var states []byte
 	for chunk, state := range o.States {
 		if state != 0 {
 			states = appendPair(states, chunk, int(state))
 		}
 	}
-	context := o.appendContext(nil)
+	context := appendContext(nil, o)
 	if len(o.Symbols)+len(states)+len(context) == 0 {
 		return dst
 	}
 	dst = appendNumbers(dst, len(o.Symbols), len(states)/pairSize, len(context))
 	dst = append(append(dst, states...), context...)
 	for i := range o.Symbols {
-		dst = append(dst, hashName(o.Symbols[i].Name))
+		dst = append(dst, symbol.HashName(o.Symbols[i].Name))
 	}
 	index := len(dst)
 	dst = append(dst, make([]byte, (len(o.Symbols)+blockSize-1)/blockSize*pairSize)...)
@@ -31,7 +33,7 @@ func (o *Outline) Append(dst []byte) []byte {
 		s := &o.Symbols[i]
 		if i%blockSize == 0 {
 			appendPair(w.out[:index+i/blockSize*pairSize], s.Line, len(w.out)-w.start)
-			w.last = &Symbol{Line: s.Line}
+			w.last = &symbol.Symbol{Line: s.Line}
 			w.lastParent = -1
 		}
 		for len(open) > 0 && o.Symbols[open[len(open)-1]].LastLine < s.Line {
@@ -50,7 +52,7 @@ func (o *Outline) Append(dst []byte) []byte {
 	return w.out
 }
 
-func (o *Outline) appendContext(dst []byte) []byte {
+func appendContext(dst []byte, o *symbol.Outline) []byte {
 	if len(o.Usings)+len(o.Includes) == 0 {
 		return dst
 	}
@@ -71,11 +73,11 @@ type recordWriter struct {
 	out        []byte
 	start      int
 	texts      map[string]int
-	last       *Symbol
+	last       *symbol.Symbol
 	lastParent int
 }
 
-func (w *recordWriter) write(s *Symbol, number, parent int) {
+func (w *recordWriter) write(s *symbol.Symbol, number, parent int) {
 	last := w.last
 	mask := len(w.out)
 	w.out = appendName(appendNumbers(append(w.out, 0), s.Line-last.Line), last.Name, s.Name)

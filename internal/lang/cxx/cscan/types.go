@@ -1,9 +1,10 @@
-package symbol
+package cscan
 
 import (
 	"slices"
 
 	"github.com/tine-search/tine/internal/lang/cxx/ctoken"
+	"github.com/tine-search/tine/internal/lang/symbol"
 )
 
 // declaration outlines the gathered statement. If a body follows, it may enter it as a scope.
@@ -32,7 +33,7 @@ func (s *cScanner) declaration(hasBody bool) {
 			return
 		case ctoken.Extern:
 			if hasBody && s.Kind(i+1) == ctoken.Literal && i+2 == len(s.List) {
-				s.enter(Namespace, false, true)
+				s.enter(symbol.Namespace, false, true)
 				return
 			}
 			i = s.afterSpecifier(i, &specifiers)
@@ -76,7 +77,7 @@ func (s *cScanner) templateParameters(i int, specifiers *cSpecifiers) int {
 		return -1
 	}
 	if after == i+2 {
-		specifiers.flags |= Specialization
+		specifiers.flags |= symbol.Specialization
 	}
 	for i++; i < after-1; {
 		end := s.NextComma(i, after-1)
@@ -110,28 +111,28 @@ func (s *cScanner) namespace(keyword int, hasBody bool) {
 	i := s.afterAttributes(keyword + 1)
 	if !hasBody {
 		if s.Kind(i) == ctoken.Identifier && s.Kind(i+1) == '=' {
-			s.add(i, Namespace, Definition).Type = s.typeText(i+2, len(s.List))
+			s.add(i, symbol.Namespace, symbol.Definition).Type = s.typeText(i+2, len(s.List))
 		}
 		return
 	}
 	if s.Kind(i) != ctoken.Identifier {
-		s.enter(Namespace, false, true).flags |= Local
+		s.enter(symbol.Namespace, false, true).flags |= symbol.Local
 		return
 	}
 	outer := s.scope().qualified
 	for range deepestCScope {
-		own := s.add(i, Namespace, Definition)
+		own := s.add(i, symbol.Namespace, symbol.Definition)
 		own.Scope = outer
 		own.Namespace = outer
 		own.Qualifier = ""
-		if s.Kind(i+1) != ctoken.Scope || s.Kind(i+2) != ctoken.Identifier || len(outer) > longestScope {
+		if s.Kind(i+1) != ctoken.Scope || s.Kind(i+2) != ctoken.Identifier || len(outer) > symbol.MaxScopeLen {
 			break
 		}
 		own.LastLine = 0
 		outer = own.QualifiedName()
 		i = i + 2
 	}
-	s.enter(Namespace, true, s.Kind(keyword-1) == ctoken.Inline)
+	s.enter(symbol.Namespace, true, s.Kind(keyword-1) == ctoken.Inline)
 }
 
 // using outlines a using-directive, an alias or a using-declaration, from the token after the keyword.
@@ -142,16 +143,16 @@ func (s *cScanner) using(i int, specifiers *cSpecifiers) {
 		if s.Kind(i+1) == ctoken.Scope {
 			i++
 		}
-		s.outline.Usings = append(s.outline.Usings, Using{
+		s.outline.Usings = append(s.outline.Usings, symbol.Using{
 			Scope: s.scope().qualified, Namespace: s.typeText(i+1, end), FirstLine: int(s.List[0].Line),
 		})
 	case s.Kind(i) == ctoken.Identifier && s.Kind(equals) == '=':
-		alias := s.add(i, Typedef, Definition)
+		alias := s.add(i, symbol.Typedef, symbol.Definition)
 		alias.Type = s.typeText(equals+1, end)
 		alias.Parameters = specifiers.parameters
 	case s.Kind(end-1) == ctoken.Identifier && s.Kind(end-2) == ctoken.Scope:
-		imported := s.add(end-1, Typedef, Declaration)
-		imported.Flags |= Imported | Hint
+		imported := s.add(end-1, symbol.Typedef, symbol.Declaration)
+		imported.Flags |= symbol.Imported | symbol.Hint
 		imported.Type = s.typeText(i, end)
 	}
 }
@@ -168,7 +169,7 @@ func (s *cScanner) aliasOfBody() {
 		name++
 	}
 	if s.Kind(name) == ctoken.Identifier {
-		s.add(1, Typedef, Definition).Type = s.typeText(name, name+1)
+		s.add(1, symbol.Typedef, symbol.Definition).Type = s.typeText(name, name+1)
 	} else {
 		s.List = slices.Insert(s.List, name, s.List[1])
 		s.Pair()
@@ -179,40 +180,40 @@ func (s *cScanner) aliasOfBody() {
 // classOrEnum outlines the definition or the forward declaration whose keyword is at i.
 // It returns false if the keyword only starts the type of something else.
 func (s *cScanner) classOrEnum(i int, specifiers *cSpecifiers, hasBody bool) bool {
-	kind := Class
-	flags := specifiers.flags & Specialization
+	kind := symbol.Class
+	flags := specifiers.flags & symbol.Specialization
 	if s.Kind(i) == ctoken.Enum {
-		if kind = Enum; s.Kind(i+1) == ctoken.ClassKey {
+		if kind = symbol.Enum; s.Kind(i+1) == ctoken.ClassKey {
 			i = i + 1
-			flags = Scoped
+			flags = symbol.Scoped
 		}
 	}
 	first, name, after, isHead := s.classHead(i+1, hasBody)
 	if !isHead || !hasBody && (name < 0 || specifiers.isTypedef) {
 		return false
 	}
-	if !hasBody && specifiers.flags&Friend != 0 {
+	if !hasBody && specifiers.flags&symbol.Friend != 0 {
 		return true
 	}
 	if name >= 0 {
-		own := s.add(name, kind, Declaration)
+		own := s.add(name, kind, symbol.Declaration)
 		s.qualify(own, first, name)
 		own.Flags |= flags
 		own.Parameters = specifiers.parameters
 		if end := s.AfterArguments(name + 1); end > name+1 {
-			own.Flags |= Specialization
+			own.Flags |= symbol.Specialization
 			own.Type = s.typeText(name+1, end)
 		}
 		if hasBody {
-			own.Role = Definition
+			own.Role = symbol.Definition
 		}
-		if kind == Class && s.Kind(after) == ':' {
+		if kind == symbol.Class && s.Kind(after) == ':' {
 			own.Bases = s.bases(after + 1)
 		}
 	}
 	if hasBody {
-		scope := s.enter(kind, name >= 0, kind == Enum && flags&Scoped == 0)
-		scope.flags |= flags & Scoped
+		scope := s.enter(kind, name >= 0, kind == symbol.Enum && flags&symbol.Scoped == 0)
+		scope.flags |= flags & symbol.Scoped
 		scope.declared = *specifiers
 	}
 	return true

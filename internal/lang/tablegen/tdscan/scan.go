@@ -1,24 +1,20 @@
-package symbol
+// Package tdscan outlines a TableGen file, and tells from the outline what a word in the file may refer to.
+package tdscan
 
 import (
 	"strings"
 
+	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/internal/lang/tablegen"
 )
 
-// DefmType is the Type of a defm's symbol. Its name is only a part of the names of its records.
-const DefmType = "defm"
-
-// ElementOf starts the Type of a loop's variable. The name of the list follows.
-const ElementOf = "element of "
-
-// outlineTableGen lists what a file spells out, and adds hints for the names that it pastes together.
+// Scan lists what a file spells out, and adds hints for the names that it pastes together.
 // A hint's name is the key of a pattern, its Type the pattern if that has holes, and its place the outermost def or defm's.
-func outlineTableGen(text []byte) *Outline {
+func Scan(text []byte) *symbol.Outline {
 	file := tablegen.Parse(text)
-	outline := &Outline{Includes: file.Includes}
+	outline := &symbol.Outline{Includes: file.Includes}
 	tablegen.Walk(file.Statements, func(s *tablegen.Statement) {
-		if found, ok := OfStatement(file, s); ok {
+		if found, ok := SymbolOf(file, s); ok {
 			outline.Symbols = append(outline.Symbols, found)
 		}
 	})
@@ -40,7 +36,7 @@ func outlineTableGen(text []byte) *Outline {
 			return
 		}
 		seen[hint{origin.Outer, origin.Pattern}] = true
-		found := Symbol{Name: key, Kind: Record, Role: Declaration, Flags: Hint}
+		found := symbol.Symbol{Name: key, Kind: symbol.Record, Role: symbol.Declaration, Flags: symbol.Hint}
 		if key != origin.Pattern {
 			found.Type = origin.Pattern
 		}
@@ -53,13 +49,13 @@ func outlineTableGen(text []byte) *Outline {
 // longestRecordName cuts the few names that are whole expressions, since each symbol inside repeats its scope's.
 const longestRecordName = 200
 
-// OfStatement returns the symbol that a TableGen statement defines, if any. A pasted name is given as it is written.
-func OfStatement(file *tablegen.File, s *tablegen.Statement) (Symbol, bool) {
+// SymbolOf returns the symbol that a TableGen statement defines, if any. A pasted name is given as it is written.
+func SymbolOf(file *tablegen.File, s *tablegen.Statement) (symbol.Symbol, bool) {
 	if s.Name.IsEmpty() || s.Kind == tablegen.Assignment {
-		return Symbol{}, false
+		return symbol.Symbol{}, false
 	}
 	name, offset := shortName(file, s)
-	found := Symbol{Name: name, Role: Definition, Type: strings.Join(strings.Fields(file.Source(s.Type)), "")}
+	found := symbol.Symbol{Name: name, Role: symbol.Definition, Type: strings.Join(strings.Fields(file.Source(s.Type)), "")}
 	found.Line, found.Column = file.Place(offset)
 	found.FirstLine, _ = file.Place(s.Whole.Start)
 	found.LastLine, _ = file.Place(s.Whole.End - 1)
@@ -69,40 +65,40 @@ func OfStatement(file *tablegen.File, s *tablegen.Statement) (Symbol, bool) {
 	for outer := s.Outer; outer != nil; outer = outer.Outer {
 		if outer.Kind <= tablegen.Defm {
 			scope, _ := shortName(file, outer)
-			found.Scope = Join(scope, found.Scope)
+			found.Scope = symbol.Join(scope, found.Scope)
 		}
 	}
 	switch s.Kind {
 	case tablegen.Class:
-		found.Kind = Class
+		found.Kind = symbol.Class
 		if s.IsForward {
-			found.Flags = Empty
+			found.Flags = symbol.Empty
 			if file.Global(tablegen.Classes, name) != s {
-				found.Role = Declaration
+				found.Role = symbol.Declaration
 			}
 		}
 	case tablegen.Multiclass:
-		found.Kind = Multiclass
+		found.Kind = symbol.Multiclass
 	case tablegen.Def:
-		found.Kind = Record
+		found.Kind = symbol.Record
 	case tablegen.Defm:
-		found.Kind = Record
-		found.Type = DefmType
+		found.Kind = symbol.Record
+		found.Type = symbol.DefmType
 	case tablegen.Deftype:
-		found.Kind = Typedef
+		found.Kind = symbol.Typedef
 	case tablegen.Field:
 		// Its lines are "in" the class.
-		found.Kind, found.LastLine = Field, found.Line
+		found.Kind, found.LastLine = symbol.Field, found.Line
 	case tablegen.Defset:
-		found.Kind = Variable
+		found.Kind = symbol.Variable
 	default:
-		found.Kind = Variable
+		found.Kind = symbol.Variable
 		if s.Kind != tablegen.Defvar || !s.IsGlobal() {
-			found.Flags = Local | Bound
+			found.Flags = symbol.Local | symbol.Bound
 			if s.Kind != tablegen.Foreach {
 				found.LastLine, _ = file.Place(s.Outer.Whole.End - 1)
 			} else if s.Value.End-s.Value.Start < longestRecordName && endOfWord(file.Text, s.Value.Start) == s.Value.End {
-				found.Type = ElementOf + file.Source(s.Value)
+				found.Type = symbol.ElementOf + file.Source(s.Value)
 			}
 		}
 	}

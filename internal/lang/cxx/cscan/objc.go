@@ -1,6 +1,9 @@
-package symbol
+package cscan
 
-import "github.com/tine-search/tine/internal/lang/cxx/ctoken"
+import (
+	"github.com/tine-search/tine/internal/lang/cxx/ctoken"
+	"github.com/tine-search/tine/internal/lang/symbol"
+)
 
 // objectiveC reads a line that starts with '@'. An interface or implementation is read up to its @end, but for any C in it.
 func (s *cScanner) objectiveC() {
@@ -10,9 +13,9 @@ func (s *cScanner) objectiveC() {
 		if s.Kind(2) != ctoken.Identifier || s.Kind(len(s.List)-1) == ';' {
 			return
 		}
-		own := s.add(2, Class, Definition)
+		own := s.add(2, symbol.Class, symbol.Definition)
 		if keyword == "implementation" || s.Kind(3) == '(' {
-			own.Role = Declaration
+			own.Role = symbol.Declaration
 		}
 		if colon := s.AfterArguments(3); s.Kind(colon) == ':' && s.Kind(colon+1) == ctoken.Identifier {
 			own.Bases = []string{string(s.Bytes(colon + 1))}
@@ -36,7 +39,7 @@ func (s *cScanner) takeLine() {
 
 func (s *cScanner) objectiveCMembers(class int) {
 	depth := len(s.scopes)
-	if s.enter(Class, true, false); len(s.scopes) == depth {
+	if s.enter(symbol.Class, true, false); len(s.scopes) == depth {
 		return
 	}
 	members := *s.scope()
@@ -57,11 +60,11 @@ func (s *cScanner) objectiveCMembers(class int) {
 				return
 			}
 			if name := len(s.List) - 2; s.Is(1, "property") && s.Kind(name) == ctoken.Identifier {
-				s.add(name, Field, Definition).Scope = members.qualified
+				s.add(name, symbol.Field, symbol.Definition).Scope = members.qualified
 			}
 		case (kind == '-' || kind == '+') && len(s.scopes) == depth:
 			s.objectiveCMethod(members.qualified)
-		case s.scope().kind == Enum:
+		case s.scope().kind == symbol.Enum:
 			s.enumerator()
 		default:
 			s.carried = nil
@@ -85,9 +88,9 @@ func (s *cScanner) objectiveCMethod(class string) {
 		return
 	}
 	index := len(s.outline.Symbols)
-	s.add(name, Method, Declaration).Scope = class
+	s.add(name, symbol.Method, symbol.Declaration).Scope = class
 	if s.ahead.Kind == '{' {
 		s.takeBlock()
-		s.outline.Symbols[index].Role, s.outline.Symbols[index].LastLine = Definition, s.lexer.Line()
+		s.outline.Symbols[index].Role, s.outline.Symbols[index].LastLine = symbol.Definition, s.lexer.Line()
 	}
 }

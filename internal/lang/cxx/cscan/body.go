@@ -1,9 +1,10 @@
-package symbol
+package cscan
 
 import (
 	"strings"
 
 	"github.com/tine-search/tine/internal/lang/cxx/ctoken"
+	"github.com/tine-search/tine/internal/lang/symbol"
 )
 
 // skipBody passes over the braces of the last symbol. Of a function's body it outlines the named classes, and nothing else.
@@ -11,7 +12,7 @@ func (s *cScanner) skipBody() {
 	own := &s.outline.Symbols[len(s.outline.Symbols)-1]
 	var keywords []ctoken.Token
 	// A name such as `operator std::string` could not be told from the scope before it.
-	if (own.Kind == Function || own.Kind == Method) && !strings.Contains(own.Name, "::") {
+	if (own.Kind == symbol.Function || own.Kind == symbol.Method) && !strings.Contains(own.Name, "::") {
 		keywords = s.lexer.SkipBody()
 	} else {
 		s.lexer.SkipBlock()
@@ -22,7 +23,7 @@ func (s *cScanner) skipBody() {
 	}
 	lexer := s.lexer
 	outside := len(s.scopes)
-	s.enter(Function, true, false).flags |= Local | InFunction
+	s.enter(symbol.Function, true, false).flags |= symbol.Local | symbol.InFunction
 	s.lexer = lexer.Behind()
 	for _, keyword := range keywords {
 		if len(s.scopes) > outside && s.lexer.Seek(keyword) {

@@ -1,5 +1,19 @@
 package symbol
 
+// A Syntax picks a scanner. The values are stored, so they only ever grow at the end.
+type Syntax uint8
+
+// The syntaxes with a scanner of their own.
+const (
+	Plain Syntax = iota
+	CFamily
+	TableGen
+	LLVMIR
+	MLIR
+	CMake
+	Python
+)
+
 // Tagged is added to a syntax for a blob whose symbols come from Universal Ctags, and not from Scan.
 // The same text indexed without ctags is then another blob, and a rescan must keep the symbols.
 const Tagged Syntax = 0x80

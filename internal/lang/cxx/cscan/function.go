@@ -1,10 +1,13 @@
-package symbol
+package cscan
 
-import "github.com/tine-search/tine/internal/lang/cxx/ctoken"
+import (
+	"github.com/tine-search/tine/internal/lang/cxx/ctoken"
+	"github.com/tine-search/tine/internal/lang/symbol"
+)
 
 // function outlines a declarator that parameters follow.
 func (s *cScanner) function(d *cDeclarator, specifiers *cSpecifiers, hasBody bool) {
-	inClass := s.scope().kind == Class
+	inClass := s.scope().kind == symbol.Class
 	if !specifiers.hasType && d.spelled == "" && !s.isConstructor(d) {
 		if d.first == d.name && ctoken.IsMacroLike(s.Bytes(d.name)) {
 			s.macroStatement(d.name, hasBody)
@@ -14,25 +17,25 @@ func (s *cScanner) function(d *cDeclarator, specifiers *cSpecifiers, hasBody boo
 			return // a call, in a fragment of some function
 		}
 	}
-	if specifiers.flags&Friend != 0 && d.first != d.name {
+	if specifiers.flags&symbol.Friend != 0 && d.first != d.name {
 		return // it names a function of another scope, and declares nothing
 	}
-	own := s.declare(d, specifiers, Function, Declaration)
-	if inClass && own.Flags&Friend == 0 || !inClass && s.isClass(own.Qualifier) {
-		own.Kind = Method
+	own := s.declare(d, specifiers, symbol.Function, symbol.Declaration)
+	if inClass && own.Flags&symbol.Friend == 0 || !inClass && s.isClass(own.Qualifier) {
+		own.Kind = symbol.Method
 	}
 	if hasBody {
-		own.Role = Definition
+		own.Role = symbol.Definition
 	}
 	own.Signature = s.signature(d.after)
 	for i := s.After(d.after); i < len(s.List) && s.Kind(i) != ':' && s.Kind(i) != ','; i = s.After(i) {
 		switch {
 		case s.Is(i, "override") || s.Is(i, "final"):
-			own.Flags |= Virtual | Overrides
+			own.Flags |= symbol.Virtual | symbol.Overrides
 		case s.Is(i, "const"):
-			own.Signature.Hash ^= ConstMethod
+			own.Signature.Hash ^= symbol.ConstMethod
 		case s.Kind(i) == '=' && s.Kind(i+1) == ctoken.Statement:
-			own.Role = Definition // = default, = delete
+			own.Role = symbol.Definition // = default, = delete
 		case s.Kind(i) == ctoken.Arrow:
 			end := i + 1
 			for end < len(s.List) && s.Kind(end) != '=' && !s.Is(end, "override") && !s.Is(end, "final") && !s.Is(end, "requires") {
@@ -47,7 +50,7 @@ func (s *cScanner) function(d *cDeclarator, specifiers *cSpecifiers, hasBody boo
 
 func (s *cScanner) isConstructor(d *cDeclarator) bool {
 	if d.first == d.name {
-		return s.scope().kind == Class && s.Is(d.name, s.scope().name)
+		return s.scope().kind == symbol.Class && s.Is(d.name, s.scope().name)
 	}
 	return string(s.Bytes(s.BeforeArguments(d.name-2))) == string(s.Bytes(d.name))
 }
@@ -75,8 +78,8 @@ func (s *cScanner) areArguments(open int) bool {
 }
 
 // signature counts and hashes the parameters that open at a token.
-func (s *cScanner) signature(open int) Signature {
-	var signature Signature
+func (s *cScanner) signature(open int) symbol.Signature {
+	var signature symbol.Signature
 	end := min(s.Match(open), len(s.List))
 	if end == open+2 && s.Is(open+1, "void") {
 		return signature
@@ -98,7 +101,7 @@ func (s *cScanner) signature(open int) Signature {
 				// Qualifiers, template arguments and the parameter's own name vary between declarations of one function.
 				after := s.AfterArguments(i + 1)
 				if s.Kind(after) != ctoken.Scope && (kind == ctoken.Builtin || !hasType) && !s.Is(i, "int") {
-					hash = hash*31 + uint32(hashName(s.Bytes(i)))
+					hash = hash*31 + uint32(symbol.HashName(s.Bytes(i)))
 				}
 				hasType = hasType || s.Kind(after) != ctoken.Scope
 				i = after - 1
@@ -109,14 +112,14 @@ func (s *cScanner) signature(open int) Signature {
 			}
 		}
 		hash = hash*31 + ','
-		if signature.Accepted = min(signature.Accepted+1, AnyNumber-1); !isOptional {
+		if signature.Accepted = min(signature.Accepted+1, symbol.AnyNumber-1); !isOptional {
 			signature.Required = signature.Accepted
 		}
 		i = comma + 1
 	}
 	if isVariadic {
-		signature.Accepted = AnyNumber
+		signature.Accepted = symbol.AnyNumber
 	}
-	signature.Hash = uint16(hash^hash>>15) &^ ConstMethod
+	signature.Hash = uint16(hash^hash>>15) &^ symbol.ConstMethod
 	return signature
 }

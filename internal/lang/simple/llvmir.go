@@ -1,11 +1,15 @@
-package symbol
+package simple
 
-import "bytes"
+import (
+	"bytes"
 
-// outlineLLVMIR finds the functions, globals and named types of LLVM IR, and the machine functions of MIR.
+	"github.com/tine-search/tine/internal/lang/symbol"
+)
+
+// ScanLLVMIR finds the functions, globals and named types of LLVM IR, and the machine functions of MIR.
 // It decides on nearly every line from its first letter, since IR is a third of LLVM's text.
-func outlineLLVMIR(text []byte) *Outline {
-	var symbols []Symbol
+func ScanLLVMIR(text []byte) *symbol.Outline {
+	var symbols []symbol.Symbol
 	// open is the function whose end is still to come.
 	open := -1
 	isMachineFunction := false
@@ -29,13 +33,13 @@ func outlineLLVMIR(text []byte) *Outline {
 		case c == '}' && !isMachineFunction && isAlone(line, start), start == 0 && hasAt(line, 0, "..."):
 			finish(number)
 		case c == 'd' && (hasAt(line, start, "define") || hasAt(line, start, "declare")):
-			s, found := irSymbol(line, bytes.IndexByte(line, '@'), Function, number)
+			s, found := irSymbol(line, bytes.IndexByte(line, '@'), symbol.Function, number)
 			if !found || !bytes.ContainsAny(line[start+6:min(start+8, len(line))], " \t") {
 				continue
 			}
 			finish(number - 1)
 			if line[start+2] == 'c' {
-				s.Role = Declaration
+				s.Role = symbol.Declaration
 			} else if !endsWithBrace(line) {
 				open = len(symbols)
 			}
@@ -49,7 +53,7 @@ func outlineLLVMIR(text []byte) *Outline {
 			if hasAt(line, start, "'") {
 				start++
 			}
-			if s, found := irSymbol(line, start-1, Function, number); found {
+			if s, found := irSymbol(line, start-1, symbol.Function, number); found {
 				finish(number - 1)
 				open = len(symbols)
 				isMachineFunction = true
@@ -58,7 +62,7 @@ func outlineLLVMIR(text []byte) *Outline {
 		}
 	}
 	finish(number)
-	return &Outline{Symbols: symbols}
+	return &symbol.Outline{Symbols: symbols}
 }
 
 // isAlone reports whether at most a comment follows a mark on its line.
@@ -72,7 +76,7 @@ func endsWithBrace(line []byte) bool {
 	return brace >= 0 && isAlone(line, brace) && bytes.IndexByte(line[:brace], ';') < 0
 }
 
-func irGlobal(line []byte, sigil, number int) (Symbol, bool) {
+func irGlobal(line []byte, sigil, number int) (symbol.Symbol, bool) {
 	start, end := irName(line, sigil)
 	equals := endOfBlanks(line, end)
 	if hasAt(line, end, `"`) {
@@ -80,30 +84,30 @@ func irGlobal(line []byte, sigil, number int) (Symbol, bool) {
 	}
 	// Names such as .str.3 are a front end's, and nobody looks for them.
 	if !hasAt(line, equals, "=") || hasAt(line, start, ".str") {
-		return Symbol{}, false
+		return symbol.Symbol{}, false
 	}
 	rest := endOfBlanks(line, equals+1)
 	if line[sigil] == '%' {
 		if !hasAt(line, rest, "type") {
-			return Symbol{}, false
+			return symbol.Symbol{}, false
 		}
-		return irSymbol(line, sigil, Class, number)
+		return irSymbol(line, sigil, symbol.Class, number)
 	}
-	s, found := irSymbol(line, sigil, Variable, number)
+	s, found := irSymbol(line, sigil, symbol.Variable, number)
 	if hasAt(line, rest, "extern") {
-		s.Role = Declaration
+		s.Role = symbol.Declaration
 	}
 	return s, found
 }
 
 // irSymbol makes a symbol of the name after a sigil. A number is no name.
-func irSymbol(line []byte, sigil int, kind Kind, number int) (Symbol, bool) {
+func irSymbol(line []byte, sigil int, kind symbol.Kind, number int) (symbol.Symbol, bool) {
 	if sigil < 0 {
-		return Symbol{}, false
+		return symbol.Symbol{}, false
 	}
 	start, end := irName(line, sigil)
 	if start == end || '0' <= line[start] && line[start] <= '9' {
-		return Symbol{}, false
+		return symbol.Symbol{}, false
 	}
 	return definitionAt(line[start:end], kind, number, start), true
 }

@@ -1,10 +1,14 @@
-package symbol
+package simple
 
-import "bytes"
+import (
+	"bytes"
 
-// outlinePython finds classes, functions, the variables of modules and classes, and what methods assign to self.
-func outlinePython(text []byte) *Outline {
-	s := pythonScanner{code: delimitersOf(Python).codeOf(text), isSet: map[string]bool{}}
+	"github.com/tine-search/tine/internal/lang/symbol"
+)
+
+// ScanPython finds classes, functions, the variables of modules and classes, and what methods assign to self.
+func ScanPython(text []byte) *symbol.Outline {
+	s := pythonScanner{code: LexerFor(symbol.Python).codeOf(text), isSet: map[string]bool{}}
 	depth := 0
 	continued := false
 	for ; s.lineStart < len(s.code); s.lineStart++ {
@@ -28,12 +32,12 @@ func outlinePython(text []byte) *Outline {
 		s.lineStart += len(line)
 	}
 	s.leave(0)
-	return &Outline{Symbols: s.symbols}
+	return &symbol.Outline{Symbols: s.symbols}
 }
 
 type pythonScanner struct {
 	code            []byte
-	symbols         []Symbol
+	symbols         []symbol.Symbol
 	open            []pythonBlock
 	isSet           map[string]bool
 	line, lineStart int
@@ -42,8 +46,8 @@ type pythonScanner struct {
 }
 
 type pythonBlock struct {
-	symbol, indent int
-	name           string
+	index, indent int
+	name          string
 }
 
 // bracketBalance leaves out braces next to strings, which are an f-string's.
@@ -65,18 +69,18 @@ func bracketBalance(line []byte) (balance int) {
 
 func (s *pythonScanner) leave(indent int) {
 	for last := len(s.open) - 1; last >= 0 && s.open[last].indent >= indent; last-- {
-		s.symbols[s.open[last].symbol].LastLine = s.lastLine
+		s.symbols[s.open[last].index].LastLine = s.lastLine
 		s.open = s.open[:last]
 	}
 }
 
 // around returns the name and the kind of a block, counting outwards. The module is a namespace without a name.
-func (s *pythonScanner) around(outwards int) (string, Kind) {
+func (s *pythonScanner) around(outwards int) (string, symbol.Kind) {
 	if outwards >= len(s.open) {
-		return "", Namespace
+		return "", symbol.Namespace
 	}
 	block := s.open[len(s.open)-1-outwards]
-	return block.name, s.symbols[block.symbol].Kind
+	return block.name, s.symbols[block.index].Kind
 }
 
 func (s *pythonScanner) statement(line []byte, indent int) {
@@ -90,29 +94,29 @@ func (s *pythonScanner) statement(line []byte, indent int) {
 	case word == "def" || word == "class":
 		at = endOfBlanks(line, end)
 		end = endOfWord(line, at)
-		found := definitionAt(line[at:end], Function, s.line, at)
+		found := definitionAt(line[at:end], symbol.Function, s.line, at)
 		found.Scope = scope
 		if word == "class" {
-			found.Kind, found.Bases = Class, pythonBases(s.code[s.lineStart+end:])
-		} else if scopeKind == Class {
-			found.Kind = Method
+			found.Kind, found.Bases = symbol.Class, pythonBases(s.code[s.lineStart+end:])
+		} else if scopeKind == symbol.Class {
+			found.Kind = symbol.Method
 		}
-		if at < end && len(scope)+len(found.Name) < longestScope {
-			s.open = append(s.open, pythonBlock{symbol: len(s.symbols), indent: indent, name: found.QualifiedName()})
+		if at < end && len(scope)+len(found.Name) < symbol.MaxScopeLen {
+			s.open = append(s.open, pythonBlock{index: len(s.symbols), indent: indent, name: found.QualifiedName()})
 			s.symbols = append(s.symbols, found)
 		}
-	case word == "self" && scopeKind == Method && hasAt(line, end, "."):
+	case word == "self" && scopeKind == symbol.Method && hasAt(line, end, "."):
 		class, _ := s.around(1)
-		s.assignment(line, end+1, Field, class)
-	case scopeKind == Class:
-		s.assignment(line, at, Field, scope)
-	case scopeKind == Namespace:
-		s.assignment(line, at, Variable, scope)
+		s.assignment(line, end+1, symbol.Field, class)
+	case scopeKind == symbol.Class:
+		s.assignment(line, at, symbol.Field, scope)
+	case scopeKind == symbol.Namespace:
+		s.assignment(line, at, symbol.Variable, scope)
 	}
 }
 
 // assignment records the first place where a name is assigned or given a type.
-func (s *pythonScanner) assignment(line []byte, at int, kind Kind, scope string) {
+func (s *pythonScanner) assignment(line []byte, at int, kind symbol.Kind, scope string) {
 	end := endOfWord(line, at)
 	next := endOfBlanks(line, end)
 	switch string(line[at:end]) {

@@ -1,4 +1,4 @@
-package symbol
+package lang
 
 import (
 	"bytes"
@@ -7,13 +7,16 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/tine-search/tine/internal/lang/simple"
+	"github.com/tine-search/tine/internal/lang/symbol"
 )
 
-var smallSources = map[Syntax]string{TableGen: "toy.td", LLVMIR: "toy.ll", MLIR: "toy.mlir", CMake: "toy.cmake", Python: "toy.py"}
+var smallSources = map[symbol.Syntax]string{symbol.TableGen: "toy.td", symbol.LLVMIR: "toy.ll", symbol.MLIR: "toy.mlir", symbol.CMake: "toy.cmake", symbol.Python: "toy.py"}
 
-func readSmallSource(t testing.TB, syntax Syntax) []byte {
+func readSmallSource(t testing.TB, syntax symbol.Syntax) []byte {
 	t.Helper()
-	text, err := os.ReadFile("testdata/small/" + smallSources[syntax])
+	text, err := os.ReadFile("testdata/" + smallSources[syntax])
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -21,9 +24,9 @@ func readSmallSource(t testing.TB, syntax Syntax) []byte {
 }
 
 // annotate spells a symbol as the sources do after "=>": kind, name, role, lines after its own, bases.
-func annotate(s Symbol) string {
+func annotate(s symbol.Symbol) string {
 	text := s.Kind.String() + " " + s.QualifiedName()
-	if s.Role != Definition {
+	if s.Role != symbol.Definition {
 		text += " " + s.Role.String()
 	}
 	if s.LastLine > s.Line {
@@ -41,7 +44,7 @@ func TestSmallScannersFindWhatIsAnnotated(t *testing.T) {
 			lines := strings.Split(string(readSmallSource(t, syntax)), "\n")
 			found := map[int][]string{}
 			for _, s := range Scan(syntax, []byte(strings.Join(lines, lineEnd)), nil).Symbols {
-				if s.Flags&Hint != 0 {
+				if s.Flags&symbol.Hint != 0 {
 					continue
 				}
 				found[s.Line] = append(found[s.Line], annotate(s))
@@ -62,8 +65,8 @@ func TestSmallScannersFindWhatIsAnnotated(t *testing.T) {
 func TestPastedNamesGetHints(t *testing.T) {
 	text := "multiclass M { def rr; }\ndefm Add : M;\nforeach i = 0-1 in def R#i;\ndefm Shift : Elsewhere;\ndef Plain;\n"
 	var got []string
-	for _, s := range Scan(TableGen, []byte(text), nil).Symbols {
-		if s.Flags&Hint != 0 {
+	for _, s := range Scan(symbol.TableGen, []byte(text), nil).Symbols {
+		if s.Flags&symbol.Hint != 0 {
 			got = append(got, strings.TrimSpace(fmt.Sprint(s.Line, " ", s.Name, " ", s.Type)))
 		}
 	}
@@ -74,27 +77,27 @@ func TestPastedNamesGetHints(t *testing.T) {
 
 // markedRegions have «comments» and ‹strings›.
 var markedRegions = []struct {
-	syntax Syntax
+	syntax symbol.Syntax
 	text   string
 }{
-	{TableGen, "a «/* b /* c */\nd */» ‹\"e\\\"\"› «// f»\ng [{ h(‹\"i\"›); «// j»\n«/* k»\n}] l"},
-	{TableGen, "let description = ‹[{ it's\n/* prose }]›; a"},
-	{LLVMIR, "«# RUN»\n@s = c‹\"a;\\\"› #0 «; b»\n  #dbg_value(a)"},
-	{MLIR, "#map ‹\"a//\"› «// b»"},
-	{CMake, "a(‹\"b\nc\"› ‹[=[ d ]]\n]=]› \\# [e]) «#[[ f\n]]» g «# h»"},
-	{CMake, "‹\"a ›${Name‹}/b\"›"},
-	{Python, "‹'''a\n'b'\n'''› «# c»\n‹f\"d ›{e.f‹}\"› if‹\"{g}\"› ‹'h\\\ni'›"},
-	{Shell, "echo $# ${#a} \\' ‹'b\\'› ‹\"›$c‹ d\"› «# e»\ncat <<-'END'\n‹it's\n# f\n›\tEND\n$((1 << N)) g"},
-	{Assembly, "«#CHECK»\n#include a\nmov r0, #1; b f@PLT «@ c»\n«/* d\n*/» «; e»\nret «## f»"},
-	{YAML, "a: it's#b ‹'c'› [‹\"d\"›] «# e»"},
-	{Rust, "fn f<'a>(x: &'a u8) { ‹'\"'›; ‹r#\"a\"\nb\"#›; «/* /* c */ */» }"},
-	{Go, "‹`a\n\\`› ‹'\\''› «// b»"},
-	{JavaScript, "‹`a ›${b‹}\n`› /c\\/*/ d"},
-	{Fortran, "«C note»\nc = ‹'a!'› «! b»"},
-	{Lua, "«--[[ a\n]]» b[c] «-- d»"},
-	{OCaml, "let f (x : 'a) = ‹'x'› «(* a (* b *)\n*)»"},
-	{Markup, "«<!-- a\n-->» 5\" <b c=‹\"d\"›>"},
-	{Java | Tagged, "‹\"unclosed›\nint a; «/* unclosed»"},
+	{symbol.TableGen, "a «/* b /* c */\nd */» ‹\"e\\\"\"› «// f»\ng [{ h(‹\"i\"›); «// j»\n«/* k»\n}] l"},
+	{symbol.TableGen, "let description = ‹[{ it's\n/* prose }]›; a"},
+	{symbol.LLVMIR, "«# RUN»\n@s = c‹\"a;\\\"› #0 «; b»\n  #dbg_value(a)"},
+	{symbol.MLIR, "#map ‹\"a//\"› «// b»"},
+	{symbol.CMake, "a(‹\"b\nc\"› ‹[=[ d ]]\n]=]› \\# [e]) «#[[ f\n]]» g «# h»"},
+	{symbol.CMake, "‹\"a ›${Name‹}/b\"›"},
+	{symbol.Python, "‹'''a\n'b'\n'''› «# c»\n‹f\"d ›{e.f‹}\"› if‹\"{g}\"› ‹'h\\\ni'›"},
+	{symbol.Shell, "echo $# ${#a} \\' ‹'b\\'› ‹\"›$c‹ d\"› «# e»\ncat <<-'END'\n‹it's\n# f\n›\tEND\n$((1 << N)) g"},
+	{symbol.Assembly, "«#CHECK»\n#include a\nmov r0, #1; b f@PLT «@ c»\n«/* d\n*/» «; e»\nret «## f»"},
+	{symbol.YAML, "a: it's#b ‹'c'› [‹\"d\"›] «# e»"},
+	{symbol.Rust, "fn f<'a>(x: &'a u8) { ‹'\"'›; ‹r#\"a\"\nb\"#›; «/* /* c */ */» }"},
+	{symbol.Go, "‹`a\n\\`› ‹'\\''› «// b»"},
+	{symbol.JavaScript, "‹`a ›${b‹}\n`› /c\\/*/ d"},
+	{symbol.Fortran, "«C note»\nc = ‹'a!'› «! b»"},
+	{symbol.Lua, "«--[[ a\n]]» b[c] «-- d»"},
+	{symbol.OCaml, "let f (x : 'a) = ‹'x'› «(* a (* b *)\n*)»"},
+	{symbol.Markup, "«<!-- a\n-->» 5\" <b c=‹\"d\"›>"},
+	{symbol.Java | symbol.Tagged, "‹\"unclosed›\nint a; «/* unclosed»"},
 }
 
 var unmark = strings.NewReplacer("«", "", "»", "", "‹", "", "›", "")
@@ -119,7 +122,7 @@ func TestDelimitedRegions(t *testing.T) {
 }
 
 // classesOf gives each byte a letter for code, comment or string, reading the text in chunks.
-func classesOf(t *testing.T, syntax Syntax, text []byte, starts []int) []byte {
+func classesOf(t *testing.T, syntax symbol.Syntax, text []byte, starts []int) []byte {
 	t.Helper()
 	classes := bytes.Repeat([]byte("."), len(text))
 	for i, state := range Scan(syntax, text, starts).States {
@@ -145,8 +148,8 @@ func FuzzSmallScanners(f *testing.F) {
 		f.Add(uint8(c.syntax), []byte(unmark.Replace(c.text)))
 	}
 	f.Fuzz(func(t *testing.T, number uint8, text []byte) {
-		syntax := Syntax(number)
-		if delimitersOf(syntax) == nil || len(text) > 4<<10 {
+		syntax := symbol.Syntax(number)
+		if simple.LexerFor(syntax) == nil || len(text) > 4<<10 {
 			return
 		}
 		starts := []int{0}
@@ -169,23 +172,23 @@ func FuzzSmallScanners(f *testing.F) {
 // Each text is large enough that quadratic work, or recursion without a bound, would not end.
 func TestSmallScannersGoOnAfterHostileText(t *testing.T) {
 	const n = 20_000
-	last := map[Syntax]string{
-		TableGen: "\n;\ndef Last;", LLVMIR: "\n@Last = global i8 0", MLIR: "\nfunc @Last()",
-		CMake: "\nset(Last 1)", Python: "\ndef Last(): pass",
+	last := map[symbol.Syntax]string{
+		symbol.TableGen: "\n;\ndef Last;", symbol.LLVMIR: "\n@Last = global i8 0", symbol.MLIR: "\nfunc @Last()",
+		symbol.CMake: "\nset(Last 1)", symbol.Python: "\ndef Last(): pass",
 	}
 	for _, c := range []struct {
-		syntax         Syntax
+		syntax         symbol.Syntax
 		head, repeated string
 	}{
-		{TableGen, "", "let a = 1 in {"}, {TableGen, "", "if a then "}, {TableGen, "def a#", "!if("},
-		{TableGen, "def a#", "b<"}, {TableGen, "def a", "#b"}, {TableGen, "def a#b", ".c"},
-		{TableGen, "", "foreach i = 0-8000 in def a#i;"}, {TableGen, "multiclass M {", "defvar a = a; def b#c;"},
-		{TableGen, "let a = 1 in {", "defvar a = 1; def b#c;"},
-		{LLVMIR, "", "define @"}, {MLIR, "", "func @a({\n"}, {CMake, "", "function(a ("}, {CMake, "", "[== "},
-		{Python, "", "class A(\n"}, {Python, "", "{a"},
+		{symbol.TableGen, "", "let a = 1 in {"}, {symbol.TableGen, "", "if a then "}, {symbol.TableGen, "def a#", "!if("},
+		{symbol.TableGen, "def a#", "b<"}, {symbol.TableGen, "def a", "#b"}, {symbol.TableGen, "def a#b", ".c"},
+		{symbol.TableGen, "", "foreach i = 0-8000 in def a#i;"}, {symbol.TableGen, "multiclass M {", "defvar a = a; def b#c;"},
+		{symbol.TableGen, "let a = 1 in {", "defvar a = 1; def b#c;"},
+		{symbol.LLVMIR, "", "define @"}, {symbol.MLIR, "", "func @a({\n"}, {symbol.CMake, "", "function(a ("}, {symbol.CMake, "", "[== "},
+		{symbol.Python, "", "class A(\n"}, {symbol.Python, "", "{a"},
 	} {
 		symbols := Scan(c.syntax, []byte(c.head+strings.Repeat(c.repeated, n)+last[c.syntax]), nil).Symbols
-		if !slices.ContainsFunc(symbols, func(s Symbol) bool { return s.Name == "Last" }) {
+		if !slices.ContainsFunc(symbols, func(s symbol.Symbol) bool { return s.Name == "Last" }) {
 			t.Errorf("after many of %q, the last definition is lost", c.repeated)
 		}
 	}
@@ -193,19 +196,19 @@ func TestSmallScannersGoOnAfterHostileText(t *testing.T) {
 
 func TestAHugeNameIsNotRepeatedForEachSymbolInIt(t *testing.T) {
 	for _, c := range []struct {
-		syntax           Syntax
+		syntax           symbol.Syntax
 		head, item, tail string
 	}{
-		{CFamily, "enum %s {", "a%d,", "};"}, {CFamily, "struct %s {", "int a%d;", "};"}, {CFamily, "%s ", "a%d,", "last;"},
-		{CFamily, "using namespace %s;", "int A::a%d;", ""}, {CFamily, "void %s() {", "struct A%d {};", "}"},
-		{CMake, "function(%s)\n", "set(a%d 1)\n", ""}, {Python, "class %s:\n", " a%d = 1\n", ""},
+		{symbol.CFamily, "enum %s {", "a%d,", "};"}, {symbol.CFamily, "struct %s {", "int a%d;", "};"}, {symbol.CFamily, "%s ", "a%d,", "last;"},
+		{symbol.CFamily, "using namespace %s;", "int A::a%d;", ""}, {symbol.CFamily, "void %s() {", "struct A%d {};", "}"},
+		{symbol.CMake, "function(%s)\n", "set(a%d 1)\n", ""}, {symbol.Python, "class %s:\n", " a%d = 1\n", ""},
 	} {
-		text := fmt.Appendf(nil, c.head, strings.Repeat("n", 20*longestScope))
+		text := fmt.Appendf(nil, c.head, strings.Repeat("n", 20*symbol.MaxScopeLen))
 		for i := range 20 {
 			text = fmt.Appendf(text, c.item, i)
 		}
 		for _, s := range Scan(c.syntax, append(text, c.tail...), nil).Symbols {
-			if size := len(s.Scope) + len(s.Type); size > longestScope {
+			if size := len(s.Scope) + len(s.Type); size > symbol.MaxScopeLen {
 				t.Errorf("in %q, %.10s repeats %d bytes", c.head, s.Name, size)
 				break
 			}

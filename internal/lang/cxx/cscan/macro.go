@@ -1,13 +1,13 @@
-package symbol
+package cscan
 
 import (
 	"bytes"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/tine-search/tine/internal/lang/cxx/ctoken"
+	"github.com/tine-search/tine/internal/lang/symbol"
 )
 
 // Lists of names are often kept in a file of macro calls, ITEM(Add, 13), which another file includes in an enum or a class
@@ -29,12 +29,6 @@ const (
 	// hasSuffix stands for the prefix of a macro that pastes something after its argument. No name has it, so none is declared.
 	hasSuffix = "#"
 )
-
-// IncluderOf names the hints that say in which scopes a file is included.
-func IncluderOf(file string) string { return "#" + path.Base(file) }
-
-// PrefixOf names the hints that say where a prefix is pasted before the names of a list.
-func PrefixOf(prefix string) string { return "##" + prefix }
 
 func slot(macro []byte, argument int) string { return string(macro) + "/" + strconv.Itoa(argument) }
 
@@ -61,14 +55,14 @@ func (s *cScanner) define(d *ctoken.Directive) {
 	if lexer.Next(&list[0]); !list[0].Kind.IsWord() || list[0].Kind == ctoken.Literal {
 		return
 	}
-	s.macros = append(s.macros, Symbol{
-		Name: string(macro.Bytes(0)), Kind: Macro, Role: Definition,
+	s.macros = append(s.macros, symbol.Symbol{
+		Name: string(macro.Bytes(0)), Kind: symbol.Macro, Role: symbol.Definition,
 		Line: int(list[0].Line), Column: int(list[0].Column), FirstLine: d.FirstLine, LastLine: d.LastLine,
 	})
 	if end := int(list[0].End); end == len(s.Source) || s.Source[end] != '(' {
 		return
 	}
-	s.macros[len(s.macros)-1].Signature.Accepted = AnyNumber
+	s.macros[len(s.macros)-1].Signature.Accepted = symbol.AnyNumber
 	for n := 1; n < tokensRead; n++ {
 		if lexer.Next(&list[n]); list[n].Kind == ctoken.End {
 			break
@@ -106,8 +100,8 @@ func (s *cScanner) forward(macro *ctoken.Tokens, line int) {
 			}
 			s.macros[own].Parameters = append(s.macros[own].Parameters, strconv.Itoa(from)+">"+slot(macro.Bytes(body), to)+"/"+prefix)
 			if prefix != "" {
-				s.macros = append(s.macros, Symbol{
-					Name: PrefixOf(prefix), Role: Declaration, Flags: Hint, Line: line, Column: int(macro.List[0].Column) + 1, FirstLine: line, LastLine: line,
+				s.macros = append(s.macros, symbol.Symbol{
+					Name: symbol.PrefixOf(prefix), Role: symbol.Declaration, Flags: symbol.Hint, Line: line, Column: int(macro.List[0].Column) + 1, FirstLine: line, LastLine: line,
 				})
 			}
 		}
@@ -156,15 +150,15 @@ func (s *cScanner) include(file string, line int) {
 	scope := s.scope()
 	s.emitters = nil
 	// The lexer is deeper than the scopes in a function or an initializer, where nothing is declared for others.
-	if s.lexer.Depth() >= len(s.scopes) || scope.kind == Namespace && scope.qualified == "" && !IsFragment(file) {
+	if s.lexer.Depth() >= len(s.scopes) || scope.kind == symbol.Namespace && scope.qualified == "" && !symbol.IsFragment(file) {
 		return
 	}
-	hint := Symbol{
-		Name: IncluderOf(file), Scope: scope.qualified, Namespace: scope.namespace, Qualifier: scope.qualifier,
-		Role: Declaration, Flags: scope.flags | Hint, Line: line, Column: 1, FirstLine: line, LastLine: line, Bases: emitters,
+	hint := symbol.Symbol{
+		Name: symbol.IncluderOf(file), Scope: scope.qualified, Namespace: scope.namespace, Qualifier: scope.qualifier,
+		Role: symbol.Declaration, Flags: scope.flags | symbol.Hint, Line: line, Column: 1, FirstLine: line, LastLine: line, Bases: emitters,
 	}
-	if scope.kind == Enum {
-		hint.Kind = Enumerator
+	if scope.kind == symbol.Enum {
+		hint.Kind = symbol.Enumerator
 		hint.Type = scope.name
 	}
 	s.macros = append(s.macros, hint)
@@ -172,8 +166,8 @@ func (s *cScanner) include(file string, line int) {
 	for _, emitter := range emitters {
 		if prefix := emitter[strings.LastIndexByte(emitter, '/')+1:]; prefix != "" && prefix != hasSuffix && !slices.Contains(prefixes, prefix) {
 			prefixes = append(prefixes, prefix)
-			s.macros = append(s.macros, Symbol{
-				Name: PrefixOf(prefix), Type: file, Role: Declaration, Flags: Hint, Line: line, Column: 1, FirstLine: line, LastLine: line,
+			s.macros = append(s.macros, symbol.Symbol{
+				Name: symbol.PrefixOf(prefix), Type: file, Role: symbol.Declaration, Flags: symbol.Hint, Line: line, Column: 1, FirstLine: line, LastLine: line,
 			})
 		}
 	}
@@ -185,7 +179,7 @@ func (s *cScanner) isMacroCall() bool {
 	if s.Kind(2) == '(' && s.isAnnotation(0) && s.isAnnotation(1) && s.List[0].Line < s.List[1].Line {
 		s.List = slices.Delete(s.List, 0, 1)
 	}
-	if s.Kind(0) != ctoken.Identifier || s.Kind(1) != '(' || s.scope().kind == Class && s.Is(0, s.scope().name) {
+	if s.Kind(0) != ctoken.Identifier || s.Kind(1) != '(' || s.scope().kind == symbol.Class && s.Is(0, s.scope().name) {
 		return false
 	}
 	switch next := s.peek(); next.Kind {
@@ -217,13 +211,13 @@ func (s *cScanner) hintArguments(macro int) {
 	for argument, i := 0, macro+2; argument < hintedArguments && i < end; argument++ {
 		comma := s.NextComma(i, end)
 		if comma == i+1 && s.Kind(i).IsWord() && (s.Kind(i) != ctoken.Literal || s.Bytes(i)[0] >= 'a') {
-			hint := s.add(i, Other, Declaration)
-			hint.Flags |= Hint
+			hint := s.add(i, symbol.Other, symbol.Declaration)
+			hint.Flags |= symbol.Hint
 			hint.FirstLine, hint.LastLine = hint.Line, hint.Line
 			s.scratch = strconv.AppendInt(append(append(s.scratch[:0], s.Bytes(macro)...), '/'), int64(argument), 10)
 			hint.Type = s.intern()
-			if s.scope().kind == Enum {
-				hint.Kind = Enumerator
+			if s.scope().kind == symbol.Enum {
+				hint.Kind = symbol.Enumerator
 			}
 		}
 		i = comma + 1
@@ -234,8 +228,8 @@ func (s *cScanner) hintArguments(macro int) {
 func (s *cScanner) macroStatement(macro int, hasBody bool) {
 	end := min(s.Match(macro+1), len(s.List))
 	if hasBody {
-		own := s.add(macro, Function, Definition)
-		own.Flags |= Unnamed | Local
+		own := s.add(macro, symbol.Function, symbol.Definition)
+		own.Flags |= symbol.Unnamed | symbol.Local
 		own.Name += "(" + strings.ReplaceAll(string(s.AppendType(nil, macro+2, end)), ",", ", ") + ")"
 		if s.Kind(macro+2) == ctoken.Identifier {
 			own.Type = s.typeText(macro+2, macro+3) // often a class that the body is a member of

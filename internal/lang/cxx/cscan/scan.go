@@ -1,6 +1,12 @@
-package symbol
+// Package cscan outlines C, C++, Objective-C and their dialects, one file at a time and without a preprocessor.
+//
+// It never fails: it skips what it cannot read, and its time and output are linear in the size of the text.
+package cscan
 
-import "github.com/tine-search/tine/internal/lang/cxx/ctoken"
+import (
+	"github.com/tine-search/tine/internal/lang/cxx/ctoken"
+	"github.com/tine-search/tine/internal/lang/symbol"
+)
 
 const (
 	// deepestCScope bounds the nesting that is outlined, and with it the length of a scope's name.
@@ -9,11 +15,12 @@ const (
 	longestCStatement = 2048
 )
 
-func regionsOfC(dst []Region, state State, chunk []byte) ([]Region, State) {
+// Regions appends the comments and strings of some whole lines, and returns the state after them.
+func Regions(dst []symbol.Region, state symbol.State, chunk []byte) ([]symbol.Region, symbol.State) {
 	after := ctoken.Regions(ctoken.State(state), chunk, func(start, end int, isString bool) {
-		dst = append(dst, Region{Start: start, End: end, IsString: isString})
+		dst = append(dst, symbol.Region{Start: start, End: end, IsString: isString})
 	})
-	return dst, State(after)
+	return dst, symbol.State(after)
 }
 
 // A cScanner reads one statement at a time into its tokens, and passes over functions' bodies and initializers.
@@ -24,24 +31,25 @@ type cScanner struct {
 	ahead    ctoken.Token
 	hasAhead bool
 
-	outline *Outline
+	outline *symbol.Outline
 	scopes  []cScope
 	// carried is set between a closing brace and the declarators that may follow it.
 	carried *cScope
 	// emitters are the macros defined since the last #include that may declare one of their arguments.
 	emitters []string
 	// macros are kept apart until the end, so that the other symbols' indexes follow their nesting.
-	macros   []Symbol
+	macros   []symbol.Symbol
 	interned map[string]string
 	scratch  []byte
 }
 
-func scanC(text []byte) *Outline {
+// Scan returns the symbols, includes and using-directives of a file.
+func Scan(text []byte) *symbol.Outline {
 	s := &cScanner{
 		Tokens:   ctoken.Tokens{Source: text},
 		lexer:    ctoken.NewLexer(text, 1, 0),
-		outline:  &Outline{},
-		scopes:   []cScope{{kind: Namespace, symbol: -1}},
+		outline:  &symbol.Outline{},
+		scopes:   []cScope{{kind: symbol.Namespace, symbol: -1}},
 		interned: map[string]string{},
 	}
 	s.lexer.OnDirective = s.directive
@@ -57,7 +65,7 @@ func (s *cScanner) readScopes(left int) {
 		switch {
 		case s.peek().Kind == ctoken.End:
 			s.leave(s.lexer.Line())
-		case s.scope().kind == Enum:
+		case s.scope().kind == symbol.Enum:
 			s.enumerator()
 		default:
 			s.statement()
@@ -65,11 +73,11 @@ func (s *cScanner) readScopes(left int) {
 	}
 }
 
-func mergeSymbols(a, b []Symbol) []Symbol {
+func mergeSymbols(a, b []symbol.Symbol) []symbol.Symbol {
 	i, j := len(a)-1, len(b)-1
 	a = append(a, b...)
 	for at := len(a) - 1; j >= 0; at-- {
-		if i >= 0 && comparePlaces(&a[i], &b[j]) > 0 {
+		if i >= 0 && symbol.ComparePositions(&a[i], &b[j]) > 0 {
 			a[at] = a[i]
 			i = i - 1
 		} else {

@@ -1,11 +1,15 @@
-package symbol
+package simple
 
-import "bytes"
+import (
+	"bytes"
 
-// outlineMLIR finds functions, modules and globals of any dialect, and the aliases of attributes and types.
-func outlineMLIR(text []byte) *Outline {
+	"github.com/tine-search/tine/internal/lang/symbol"
+)
+
+// ScanMLIR finds functions, modules and globals of any dialect, and the aliases of attributes and types.
+func ScanMLIR(text []byte) *symbol.Outline {
 	s := mlirScanner{function: -1}
-	code := delimitersOf(MLIR).codeOf(text)
+	code := LexerFor(symbol.MLIR).codeOf(text)
 	number := 0
 	for at := 0; at < len(code); at++ {
 		end := endOfLine(code, at)
@@ -13,11 +17,11 @@ func outlineMLIR(text []byte) *Outline {
 		s.read(code[at:end], text[at:end], number)
 		at = end
 	}
-	return &Outline{Symbols: s.symbols}
+	return &symbol.Outline{Symbols: s.symbols}
 }
 
 type mlirScanner struct {
-	symbols []Symbol
+	symbols []symbol.Symbol
 	// function is the one being read, or -1. depth counts the brackets that it has open.
 	function, depth int
 }
@@ -32,8 +36,8 @@ func (s *mlirScanner) read(code, text []byte, number int) {
 		s.function = -1
 	}
 	if found, ok := mlirSymbol(code, text, start, number); ok {
-		if found.Kind == Function {
-			found.Role = Declaration
+		if found.Kind == symbol.Function {
+			found.Role = symbol.Declaration
 			s.function = len(s.symbols)
 			s.depth = 0
 		}
@@ -53,34 +57,34 @@ func (s *mlirScanner) read(code, text []byte, number int) {
 	function := &s.symbols[s.function]
 	function.LastLine = number
 	opensBody := s.depth == 1 && bytes.HasSuffix(bytes.TrimSpace(code), []byte("{"))
-	if opensBody || function.Role == Declaration && bytes.Contains(code, []byte(" return")) {
-		function.Role = Definition
+	if opensBody || function.Role == symbol.Declaration && bytes.Contains(code, []byte(" return")) {
+		function.Role = symbol.Definition
 	}
 }
 
-func mlirSymbol(code, text []byte, start, number int) (Symbol, bool) {
+func mlirSymbol(code, text []byte, start, number int) (symbol.Symbol, bool) {
 	if c := code[start]; c == '#' || c == '!' {
 		if _, end := irName(code, start); !hasAt(code, endOfBlanks(code, end), "=") {
-			return Symbol{}, false
+			return symbol.Symbol{}, false
 		}
-		return irSymbol(code, start, Typedef, number)
+		return irSymbol(code, start, symbol.Typedef, number)
 	}
 	_, end := irName(code, start-1)
 	operation := code[start:end]
-	var kind Kind
+	var kind symbol.Kind
 	switch string(operation[bytes.LastIndexByte(operation, '.')+1:]) {
 	case "func", "function", "named_sequence":
-		kind = Function
+		kind = symbol.Function
 	case "module":
-		kind = Namespace
+		kind = symbol.Namespace
 	case "global", "GlobalVariable":
-		kind = Variable
+		kind = symbol.Variable
 	default:
-		return Symbol{}, false
+		return symbol.Symbol{}, false
 	}
 	sigil := bytes.IndexAny(code, "@({")
 	if sigil < 0 || code[sigil] != '@' {
-		return Symbol{}, false
+		return symbol.Symbol{}, false
 	}
 	return irSymbol(text, sigil, kind, number)
 }

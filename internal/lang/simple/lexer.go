@@ -1,8 +1,15 @@
-package symbol
+// Package simple scans the languages that need no parser.
+//
+// A Lexer finds comments and strings from a table of delimiters, and languages.go has one for each language.
+// Python, CMake, LLVM IR and MLIR also have scanners that find symbols line by line.
+package simple
 
 import (
 	"bytes"
+	"hash/fnv"
 	"strings"
+
+	"github.com/tine-search/tine/internal/lang/symbol"
 )
 
 // A delimiter describes one form of comment or string.
@@ -17,7 +24,7 @@ type delimiter struct {
 	// applies, if set, says whether open really opens something at text[at:].
 	applies func(text []byte, at int) bool
 	// inside, if set, makes the content code, with comments and strings of its own that end with their line.
-	inside *delimiters
+	inside *Lexer
 }
 
 type delimiterTraits uint8
@@ -41,24 +48,27 @@ const (
 //
 // Its State is zero in code. Otherwise the low byte is one more than the number of the open form, and the rest is
 // how deep it is nested, how long its fence is, or a hash of the word that ends it.
-type delimiters struct {
+type Lexer struct {
 	forms []delimiter
 	opens [256]bool
 }
 
 const maxStateDetail = 1<<24 - 1
 
-func delimit(forms ...delimiter) *delimiters {
-	d := &delimiters{forms: forms}
+func newLexer(forms ...delimiter) *Lexer {
+	d := &Lexer{forms: forms}
 	for _, form := range forms {
 		d.opens[form.open[0]] = true
 	}
 	return d
 }
 
-func stateIn(form, detail int) State { return State(form+1) | State(min(detail, maxStateDetail))<<8 }
+func stateIn(form, detail int) symbol.State {
+	return symbol.State(form+1) | symbol.State(min(detail, maxStateDetail))<<8
+}
 
-func (d *delimiters) regions(dst []Region, state State, text []byte) ([]Region, State) {
+// Regions appends the comments and strings of some whole lines, and returns the state after them.
+func (d *Lexer) Regions(dst []symbol.Region, state symbol.State, text []byte) ([]symbol.Region, symbol.State) {
 	at := 0
 	if form := int(state&0xff) - 1; form >= 0 && form < len(d.forms) {
 		if dst, at, state = d.finish(dst, text, form, int(state>>8), 0, 0); state != 0 {
@@ -86,7 +96,7 @@ func (d *delimiters) regions(dst []Region, state State, text []byte) ([]Region, 
 }
 
 // opening returns the form that opens at an offset and where its content starts; or -1, and where to go on.
-func (d *delimiters) opening(text []byte, at int) (number, detail, content int) {
+func (d *Lexer) opening(text []byte, at int) (number, detail, content int) {
 	for number := range d.forms {
 		form := &d.forms[number]
 		if text[at] != form.open[0] || !hasAt(text, at, form.open) || form.applies != nil && !form.applies(text, at) {
@@ -115,7 +125,7 @@ func (d *delimiters) opening(text []byte, at int) (number, detail, content int) 
 }
 
 // finish appends the comment or string that began at start, reading on from at.
-func (d *delimiters) finish(dst []Region, text []byte, number, detail, start, at int) ([]Region, int, State) {
+func (d *Lexer) finish(dst []symbol.Region, text []byte, number, detail, start, at int) ([]symbol.Region, int, symbol.State) {
 	form := &d.forms[number]
 	if form.traits&isHereDocument != 0 {
 		end, closed := hereDocumentEnd(text, at, detail)
@@ -168,11 +178,11 @@ func (d *delimiters) finish(dst []Region, text []byte, number, detail, start, at
 	return appendRegion(dst, start, len(text), quoted), len(text), stateIn(number, detail)
 }
 
-func (d *delimiters) finishCode(dst []Region, text []byte, number, at int) ([]Region, int, State) {
+func (d *Lexer) finishCode(dst []symbol.Region, text []byte, number, at int) ([]symbol.Region, int, symbol.State) {
 	form := &d.forms[number]
 	first := len(dst)
 	content, rest, closed := bytes.Cut(text[at:], []byte(form.close))
-	dst, _ = form.inside.regions(dst, 0, content)
+	dst, _ = form.inside.Regions(dst, 0, content)
 	for i := first; i < len(dst); i++ {
 		dst[i].Start += at
 		dst[i].End += at
@@ -240,20 +250,24 @@ func hereDocumentEnd(text []byte, at, hash int) (end int, closed bool) {
 	return len(text), false
 }
 
-// hashWord fits a State.
-func hashWord(word []byte) int { return int(fnv1a(word) & maxStateDetail) }
+// hashWord returns a hash that fits in a State.
+func hashWord(word []byte) int {
+	hash := fnv.New32a()
+	hash.Write(word)
+	return int(hash.Sum32() & maxStateDetail)
+}
 
-func appendRegion(dst []Region, start, end int, quoted bool) []Region {
+func appendRegion(dst []symbol.Region, start, end int, quoted bool) []symbol.Region {
 	if start >= end {
 		return dst
 	}
-	return append(dst, Region{Start: start, End: end, IsString: quoted})
+	return append(dst, symbol.Region{Start: start, End: end, IsString: quoted})
 }
 
 // codeOf returns a copy of a file with blanks for its comments and quotes for its strings. Offsets and lines stay.
-func (d *delimiters) codeOf(text []byte) []byte {
+func (d *Lexer) codeOf(text []byte) []byte {
 	code := bytes.Clone(text)
-	regions, _ := d.regions(nil, 0, text)
+	regions, _ := d.Regions(nil, 0, text)
 	for _, region := range regions {
 		filler := byte(' ')
 		if region.IsString {
@@ -266,4 +280,10 @@ func (d *delimiters) codeOf(text []byte) []byte {
 		}
 	}
 	return code
+}
+
+// InEmbeddedCode reports whether some text ends inside a block of another language's code, such as TableGen's [{ }].
+func (d *Lexer) InEmbeddedCode(state symbol.State, text []byte) bool {
+	_, state = d.Regions(nil, state, text)
+	return state != 0 && d.forms[state&0xff-1].inside != nil
 }

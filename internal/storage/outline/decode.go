@@ -1,9 +1,11 @@
-package symbol
+package outline
 
 import (
 	"encoding/binary"
 	"math"
 	"strings"
+
+	"github.com/tine-search/tine/internal/lang/symbol"
 )
 
 // A cursor reads stored bytes. Past their end, or on nonsense, it reads zeros and says so in failed.
@@ -67,10 +69,10 @@ func (c *cursor) name(last string) string {
 type record struct {
 	line, column, before, after, parent, shared, namespace, qualifier int32
 	nameEnd, scope, written, bases, parameters                        span
-	kind                                                              Kind
-	role                                                              Role
-	flags                                                             Flags
-	signature                                                         Signature
+	kind                                                              symbol.Kind
+	role                                                              symbol.Role
+	flags                                                             symbol.Flags
+	signature                                                         symbol.Signature
 }
 
 // read turns the last record into the next, which has the given number.
@@ -90,7 +92,7 @@ func (r *record) read(c *cursor, number int) {
 	r.parameters = span{}
 	if mask&hasKind != 0 {
 		n := c.number()
-		r.kind, r.role, r.flags = Kind(n>>3), min(Role(n&7), Override), Flags(c.number())
+		r.kind, r.role, r.flags = symbol.Kind(n>>3), min(symbol.Role(n&7), symbol.Override), symbol.Flags(c.number())
 	}
 	if mask&hasScope != 0 {
 		r.scope = c.text()
@@ -105,7 +107,7 @@ func (r *record) read(c *cursor, number int) {
 	}
 	if mask&hasSignature != 0 {
 		if b := c.bytes(4); len(b) == 4 {
-			r.signature = Signature{Required: b[0], Accepted: b[1], Hash: binary.LittleEndian.Uint16(b[2:])}
+			r.signature = symbol.Signature{Required: b[0], Accepted: b[1], Hash: binary.LittleEndian.Uint16(b[2:])}
 		}
 	}
 	if mask&hasParent != 0 {
@@ -158,11 +160,11 @@ func (b *block) appendName(dst []byte, i int) []byte {
 	return dst
 }
 
-func (b *block) symbol(i int, name string) Symbol {
+func (b *block) symbolAt(i int, name string) symbol.Symbol {
 	r := b.record(i)
 	data := b.cursor.data
 	scope := string(r.scope.of(data))
-	return Symbol{
+	return symbol.Symbol{
 		Name: name, Scope: scope, Namespace: scope[:r.namespace], Qualifier: scope[len(scope)-int(r.qualifier):],
 		Kind: r.kind, Role: r.role, Flags: r.flags, Signature: r.signature,
 		Line: int(r.line), Column: int(r.column), FirstLine: int(r.line - r.before), LastLine: int(r.line + r.after),

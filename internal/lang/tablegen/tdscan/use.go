@@ -1,33 +1,42 @@
-package symbol
+package tdscan
 
 import (
 	"bytes"
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/tine-search/tine/internal/lang/simple"
+	"github.com/tine-search/tine/internal/lang/symbol"
 )
 
-// A RecordUse is what one word of a TableGen file may mean, going by its line and the file's outline.
-type RecordUse struct {
+// A Reader reads a file's stored outline. It is the part of outline.Reader that this package needs.
+type Reader interface {
+	Candidates(name string) []symbol.Symbol
+	Around(line int) []symbol.Symbol
+}
+
+// A Use is what one word of a TableGen file may mean, going by its line and the file's outline.
+type Use struct {
 	// Wants is Class, Multiclass, Field, or Record for any value. It is Other for a word that names nothing.
-	Wants Kind
-	Role  Role
+	Wants symbol.Kind
+	Role  symbol.Role
 	// Known is set if the file settles the matter: the word is a definition, an argument or a local variable.
-	Known *Symbol
+	Known *symbol.Symbol
 	// Objects are the words before a field: a and b in a.b.field.
 	Objects []string
 }
 
-// RecordUseAt reads the word at text[start:end], where text is the whole of a line.
-func (r *Reader) RecordUseAt(line int, text []byte, start, end int) RecordUse {
+// UseAt reads the word at text[start:end], where text is the whole of a line.
+func UseAt(r Reader, line int, text []byte, start, end int) Use {
 	word := string(text[start:end])
-	if c := byteBefore(text, start); c == '$' || c == '!' {
-		return RecordUse{}
+	if c := lastByte(text[:start]); c == '$' || c == '!' {
+		return Use{}
 	}
-	var use RecordUse
+	var use Use
 	candidates := r.Candidates(word)
 	for i := range candidates {
-		if s := &candidates[i]; s.Line == line && s.Column == start+1 && s.Flags&Hint == 0 {
+		if s := &candidates[i]; s.Line == line && s.Column == start+1 && s.Flags&symbol.Hint == 0 {
 			use.Wants = s.Kind
 			use.Role = s.Role
 			use.Known = s
@@ -38,11 +47,11 @@ func (r *Reader) RecordUseAt(line int, text []byte, start, end int) RecordUse {
 	const reach = 400
 	before := bytes.TrimSpace(text[max(start-reach, 0):start])
 	after := bytes.TrimSpace(text[end:min(end+reach, len(text))])
-	use.Wants, use.Role = wantedBy(word, before, after, r.RecordsAround(line))
+	use.Wants, use.Role = wantedBy(word, before, after, RecordsAround(r, line))
 	switch use.Wants {
-	case Field:
+	case symbol.Field:
 		use.Objects = objectsBefore(before)
-	case Record:
+	case symbol.Record:
 		use.Known = boundAt(candidates, line, start+1)
 	default:
 	}
@@ -50,61 +59,46 @@ func (r *Reader) RecordUseAt(line int, text []byte, start, end int) RecordUse {
 }
 
 // RecordsAround returns the records, classes and multiclasses around a line, innermost first.
-func (r *Reader) RecordsAround(line int) []Symbol {
-	return slices.DeleteFunc(r.Around(line), func(s Symbol) bool { return s.Kind == Variable })
-}
-
-// ByParent groups the symbols of a TableGen file by each of their bases. It is Deriving for all names at once.
-func (r *Reader) ByParent() map[string][]Symbol {
-	children := map[string][]Symbol{}
-	for i := range r.hashes {
-		if len(r.record(i).bases.of(r.records)) == 0 {
-			continue
-		}
-		s := r.symbol(i)
-		for _, base := range s.Bases {
-			children[base] = append(children[base], s)
-		}
-	}
-	return children
+func RecordsAround(r Reader, line int) []symbol.Symbol {
+	return slices.DeleteFunc(r.Around(line), func(s symbol.Symbol) bool { return s.Kind == symbol.Variable })
 }
 
 // BoundAt returns the argument or local variable that a name stands for at the end of a line, or nil.
-func (r *Reader) BoundAt(name string, line int) *Symbol {
+func BoundAt(r Reader, name string, line int) *symbol.Symbol {
 	return boundAt(r.Candidates(name), line, math.MaxInt32)
 }
 
-func boundAt(candidates []Symbol, line, column int) (innermost *Symbol) {
-	place := Symbol{Line: line, Column: column}
+func boundAt(candidates []symbol.Symbol, line, column int) (innermost *symbol.Symbol) {
+	place := symbol.Symbol{Line: line, Column: column}
 	for i := range candidates {
-		if s := &candidates[i]; s.Flags&Bound != 0 && comparePlaces(s, &place) < 0 && line <= s.LastLine {
+		if s := &candidates[i]; s.Flags&symbol.Bound != 0 && symbol.ComparePositions(s, &place) < 0 && line <= s.LastLine {
 			innermost = s
 		}
 	}
 	return innermost
 }
 
-func wantedBy(word string, before, after []byte, owners []Symbol) (Kind, Role) {
-	previous := byteBefore(before, len(before))
-	next := byteAfter(after, -1)
+func wantedBy(word string, before, after []byte, owners []symbol.Symbol) (symbol.Kind, symbol.Role) {
+	previous := lastByte(before)
+	next := firstByte(after)
 	switch {
 	case previous == '.' && !bytes.HasSuffix(before, []byte("..")), lastWord(before) == "let", next == '=':
-		return Field, Reference
+		return symbol.Field, symbol.Reference
 	case isParent(word, before, next, owners):
-		return parentKind(word, before, owners), Derived
+		return parentKind(word, before, owners), symbol.Derived
 	case next == '<', previous == '<' && slices.Contains([]string{"list", "cast", "isa", "exists"}, lastWord(before[:len(before)-1])):
-		return Class, Reference
+		return symbol.Class, symbol.Reference
 	case isInWord(next) && previous != '(':
 		// A type, unless a keyword follows.
 		if following := string(after[:endOfWord(after, 0)]); following != "in" && following != "then" {
-			return Class, Reference
+			return symbol.Class, symbol.Reference
 		}
 	}
-	return Record, Reference
+	return symbol.Record, symbol.Reference
 }
 
-func isParent(word string, before []byte, next byte, owners []Symbol) bool {
-	previous := byteBefore(before, len(before))
+func isParent(word string, before []byte, next byte, owners []symbol.Symbol) bool {
+	previous := lastByte(before)
 	if strings.IndexByte(":,\n", previous) < 0 || strings.IndexByte("<,;{/\n", next) < 0 || openBrackets(before) > 0 {
 		return false
 	}
@@ -129,15 +123,15 @@ func openBrackets(before []byte) (open int) {
 }
 
 // parentKind is right but for a defm's later parents, which may be of either kind.
-func parentKind(word string, before []byte, owners []Symbol) Kind {
+func parentKind(word string, before []byte, owners []symbol.Symbol) symbol.Kind {
 	if len(owners) > 0 && slices.Contains(owners[0].Bases, word) {
-		if owners[0].Kind == Multiclass || owners[0].Type == DefmType {
-			return Multiclass
+		if owners[0].Kind == symbol.Multiclass || owners[0].Type == symbol.DefmType {
+			return symbol.Multiclass
 		}
 	} else if bytes.Contains(before, []byte("defm")) {
-		return Multiclass
+		return symbol.Multiclass
 	}
-	return Class
+	return symbol.Class
 }
 
 func lastWord(text []byte) string {
@@ -164,9 +158,7 @@ func objectsBefore(before []byte) (objects []string) {
 	}
 }
 
-// InCodeBlock reports whether an offset into a chunk of TableGen is between [{ and }], where the text is C++.
-func InCodeBlock(state State, chunk []byte, offset int) bool {
-	d := delimitersOf(TableGen)
-	_, state = d.regions(nil, state, chunk[:offset])
-	return state != 0 && d.forms[state&0xff-1].inside != nil
+// InCodeBlock reports whether an offset into a chunk is between [{ and }], where the text is C++.
+func InCodeBlock(state symbol.State, chunk []byte, offset int) bool {
+	return simple.LexerFor(symbol.TableGen).InEmbeddedCode(state, chunk[:offset])
 }

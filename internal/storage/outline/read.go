@@ -1,4 +1,4 @@
-package symbol
+package outline
 
 import (
 	"bytes"
@@ -8,6 +8,8 @@ import (
 	"slices"
 	"sort"
 	"strings"
+
+	"github.com/tine-search/tine/internal/lang/symbol"
 )
 
 // ErrDamaged says that some bytes are not a stored outline.
@@ -104,17 +106,17 @@ func pairsBelow(pairs []byte, limit int) int {
 }
 
 // State returns the lexer's state at the start of a chunk.
-func (r *Reader) State(chunk int) State {
+func (r *Reader) State(chunk int) symbol.State {
 	if i := pairsBelow(r.states, chunk); i < len(r.states)/pairSize {
 		if found, state := pair(r.states, i); found == chunk {
-			return State(state)
+			return symbol.State(state)
 		}
 	}
 	return 0
 }
 
-func (r *Reader) blockOf(symbol int) *block {
-	number := symbol / blockSize
+func (r *Reader) blockOf(i int) *block {
+	number := i / blockSize
 	if r.blocks[r.recent].number == number {
 		return &r.blocks[r.recent]
 	}
@@ -143,9 +145,9 @@ func (r *Reader) nameOf(i int) []byte {
 	return r.name
 }
 
-func (r *Reader) symbol(i int) Symbol {
+func (r *Reader) symbolAt(i int) symbol.Symbol {
 	name := string(r.nameOf(i))
-	return r.blockOf(i).symbol(i%blockSize, name)
+	return r.blockOf(i).symbolAt(i%blockSize, name)
 }
 
 // firstFrom returns the number of the first symbol on or after a line.
@@ -159,21 +161,21 @@ func (r *Reader) firstFrom(line int) int {
 }
 
 // Between returns the symbols whose names are on the lines from first to last, in order.
-func (r *Reader) Between(first, last int) []Symbol {
-	var symbols []Symbol
+func (r *Reader) Between(first, last int) []symbol.Symbol {
+	var symbols []symbol.Symbol
 	for i := r.firstFrom(first); i < len(r.hashes) && int(r.record(i).line) <= last; i++ {
-		if r.record(i).flags&Hint == 0 {
-			symbols = append(symbols, r.symbol(i))
+		if r.record(i).flags&symbol.Hint == 0 {
+			symbols = append(symbols, r.symbolAt(i))
 		}
 	}
 	return symbols
 }
 
 // OnLine returns the symbols whose names are on a line.
-func (r *Reader) OnLine(line int) []Symbol { return r.Between(line, line) }
+func (r *Reader) OnLine(line int) []symbol.Symbol { return r.Between(line, line) }
 
 // All returns every symbol, in order.
-func (r *Reader) All() []Symbol { return r.Between(0, math.MaxInt32) }
+func (r *Reader) All() []symbol.Symbol { return r.Between(0, math.MaxInt32) }
 
 // innermost returns the number of the innermost definition around a line, or -1.
 func (r *Reader) innermost(line int) int {
@@ -199,10 +201,10 @@ func (r *Reader) outward(i, line int) int {
 }
 
 // Around returns the definitions around a line, innermost first.
-func (r *Reader) Around(line int) []Symbol {
-	var symbols []Symbol
+func (r *Reader) Around(line int) []symbol.Symbol {
+	var symbols []symbol.Symbol
 	for i := r.innermost(line); i >= 0; i = r.outward(int(r.record(i).parent), line) {
-		symbols = append(symbols, r.symbol(i))
+		symbols = append(symbols, r.symbolAt(i))
 	}
 	return symbols
 }
@@ -212,7 +214,7 @@ func (r *Reader) StatementStart(line int) int {
 	start := line
 	next := r.firstFrom(line + 1)
 	for i := max(next-1, 0); i <= next && i < len(r.hashes); i++ {
-		if s := r.record(i); int(s.line+s.after) >= line && s.kind != Namespace {
+		if s := r.record(i); int(s.line+s.after) >= line && s.kind != symbol.Namespace {
 			start = min(start, int(s.line-s.before))
 		}
 	}
@@ -238,9 +240,9 @@ func (r *Reader) Enclosing(line int) string {
 }
 
 // Candidates returns all that has exactly this unqualified name, hints included.
-func (r *Reader) Candidates(name string) []Symbol {
-	var symbols []Symbol
-	hash := hashName(name)
+func (r *Reader) Candidates(name string) []symbol.Symbol {
+	var symbols []symbol.Symbol
+	hash := symbol.HashName(name)
 	r.check(r.hashes, 0, len(r.hashes))
 	for i := 0; ; i++ {
 		skipped := bytes.IndexByte(r.hashes[i:], hash)
@@ -249,25 +251,25 @@ func (r *Reader) Candidates(name string) []Symbol {
 		}
 		i += skipped
 		if string(r.nameOf(i)) == name {
-			symbols = append(symbols, r.blockOf(i).symbol(i%blockSize, name))
+			symbols = append(symbols, r.blockOf(i).symbolAt(i%blockSize, name))
 		}
 	}
 }
 
 // Named returns the symbols of a name, which may be qualified in part or in whole.
-func (r *Reader) Named(name string) []Symbol {
-	qualifier, bare := Split(name)
+func (r *Reader) Named(name string) []symbol.Symbol {
+	qualifier, bare := symbol.Split(name)
 	if qualifier == "" && strings.HasPrefix(name, "::") {
 		qualifier = "::"
 	}
-	return slices.DeleteFunc(r.Candidates(bare), func(s Symbol) bool {
-		return s.Flags&Hint != 0 || !r.mayBeIn(&s, qualifier)
+	return slices.DeleteFunc(r.Candidates(bare), func(s symbol.Symbol) bool {
+		return s.Flags&symbol.Hint != 0 || !r.mayBeIn(&s, qualifier)
 	})
 }
 
 // mayBeIn allows for what a scope leaves out: an unscoped enum, and the namespace of a class that a using-directive found.
-func (r *Reader) mayBeIn(s *Symbol, qualifier string) bool {
-	if EndsWith(s.Scope, qualifier) || s.Kind == Enumerator && s.Flags&Scoped == 0 && EndsWith(Join(s.Scope, s.Type), qualifier) {
+func (r *Reader) mayBeIn(s *symbol.Symbol, qualifier string) bool {
+	if symbol.EndsWith(s.Scope, qualifier) || s.Kind == symbol.Enumerator && s.Flags&symbol.Scoped == 0 && symbol.EndsWith(symbol.Join(s.Scope, s.Type), qualifier) {
 		return true
 	}
 	if s.Qualifier == "" {
@@ -279,11 +281,11 @@ func (r *Reader) mayBeIn(s *Symbol, qualifier string) bool {
 	}
 	usings := r.Usings()
 	for _, using := range usings {
-		if EndsWith(using.Namespace, rest) || EndsWith(Join(using.Scope, using.Namespace), rest) {
+		if symbol.EndsWith(using.Namespace, rest) || symbol.EndsWith(symbol.Join(using.Scope, using.Namespace), rest) {
 			return true
 		}
 		outer, nested := strings.CutSuffix(rest, "::"+using.Namespace)
-		if nested && slices.ContainsFunc(usings, func(u Using) bool { return EndsWith(u.Namespace, outer) }) {
+		if nested && slices.ContainsFunc(usings, func(u symbol.Using) bool { return symbol.EndsWith(u.Namespace, outer) }) {
 			return true
 		}
 	}
@@ -291,18 +293,18 @@ func (r *Reader) mayBeIn(s *Symbol, qualifier string) bool {
 }
 
 // Deriving returns the symbols that have a base of this unqualified name, and the aliases of it.
-func (r *Reader) Deriving(base string) []Symbol {
-	var symbols []Symbol
+func (r *Reader) Deriving(base string) []symbol.Symbol {
+	var symbols []symbol.Symbol
 	wanted := []byte(base)
 	for i := range r.hashes {
 		record := r.record(i)
 		written := record.bases
-		if record.kind == Typedef {
+		if record.kind == symbol.Typedef {
 			written = record.written
 		}
-		if record.flags&Hint == 0 && bytes.Contains(written.of(r.records), wanted) {
-			s := r.symbol(i)
-			if s.aliased() == base || slices.ContainsFunc(s.Bases, func(written string) bool { return BaseName(written) == base }) {
+		if record.flags&symbol.Hint == 0 && bytes.Contains(written.of(r.records), wanted) {
+			s := r.symbolAt(i)
+			if s.AliasedClass() == base || slices.ContainsFunc(s.Bases, func(written string) bool { return symbol.BaseName(written) == base }) {
 				symbols = append(symbols, s)
 			}
 		}
@@ -311,27 +313,27 @@ func (r *Reader) Deriving(base string) []Symbol {
 }
 
 // Includers returns the hints that say in which scopes the file includes others.
-func (r *Reader) Includers() []Symbol {
-	var hints []Symbol
+func (r *Reader) Includers() []symbol.Symbol {
+	var hints []symbol.Symbol
 	for i := range r.hashes {
-		if r.record(i).flags&Hint != 0 && bytes.HasPrefix(r.nameOf(i), []byte("#")) {
-			hints = append(hints, r.symbol(i))
+		if r.record(i).flags&symbol.Hint != 0 && bytes.HasPrefix(r.nameOf(i), []byte("#")) {
+			hints = append(hints, r.symbolAt(i))
 		}
 	}
 	return hints
 }
 
 // Usings returns the using-directives outside functions.
-func (r *Reader) Usings() []Using {
+func (r *Reader) Usings() []symbol.Using {
 	usings, _ := r.readUsings()
 	return usings
 }
 
-func (r *Reader) readUsings() ([]Using, cursor) {
-	var usings []Using
+func (r *Reader) readUsings() ([]symbol.Using, cursor) {
+	var usings []symbol.Using
 	c := cursor{data: r.context}
 	for count := c.number(); count > 0 && !c.failed; count-- {
-		usings = append(usings, Using{Scope: c.name(""), Namespace: c.name(""), FirstLine: c.number(), LastLine: c.number()})
+		usings = append(usings, symbol.Using{Scope: c.name(""), Namespace: c.name(""), FirstLine: c.number(), LastLine: c.number()})
 	}
 	return usings, c
 }
@@ -345,4 +347,19 @@ func (r *Reader) Includes() []string {
 		includes = append(includes, last)
 	}
 	return includes
+}
+
+// ByParent groups the symbols of a TableGen file by each of their bases. It is Deriving for all names at once.
+func (r *Reader) ByParent() map[string][]symbol.Symbol {
+	children := map[string][]symbol.Symbol{}
+	for i := range r.hashes {
+		if len(r.record(i).bases.of(r.records)) == 0 {
+			continue
+		}
+		s := r.symbolAt(i)
+		for _, base := range s.Bases {
+			children[base] = append(children[base], s)
+		}
+	}
+	return children
 }

@@ -1,15 +1,16 @@
-package symbol
+package cscan
 
 import (
 	"bytes"
 	"strings"
 
 	"github.com/tine-search/tine/internal/lang/cxx/ctoken"
+	"github.com/tine-search/tine/internal/lang/symbol"
 )
 
 // cSpecifiers are what the declarators of one statement share.
 type cSpecifiers struct {
-	flags               Flags
+	flags               symbol.Flags
 	isTypedef, isExtern bool
 	parameters          []string
 	written             string
@@ -52,11 +53,11 @@ func (s *cScanner) afterAttributes(i int) int {
 func (s *cScanner) afterSpecifier(i int, specifiers *cSpecifiers) int {
 	switch s.Kind(i) {
 	case ctoken.Static:
-		specifiers.flags |= Static
+		specifiers.flags |= symbol.Static
 	case ctoken.Virtual:
-		specifiers.flags |= Virtual
+		specifiers.flags |= symbol.Virtual
 	case ctoken.Friend:
-		specifiers.flags |= Friend
+		specifiers.flags |= symbol.Friend
 	case ctoken.Typedef:
 		specifiers.isTypedef = true
 	case ctoken.Extern:
@@ -89,7 +90,7 @@ func (s *cScanner) carriedDeclarators(of *cScope, hasBody bool) bool {
 	specifiers.written = of.name
 	specifiers.hasType = true
 	specifiers.parameters = nil
-	if of.name == "" && of.kind == Class {
+	if of.name == "" && of.kind == symbol.Class {
 		if specifiers.isTypedef && s.Kind(i) == ctoken.Identifier {
 			specifiers.written = s.nameAnonymousClass(of, i)
 			i++
@@ -104,12 +105,12 @@ func (s *cScanner) carriedDeclarators(of *cScope, hasBody bool) bool {
 
 // nameAnonymousClass makes a class of typedef struct { ... } Name.
 func (s *cScanner) nameAnonymousClass(class *cScope, name int) string {
-	own := s.add(name, Class, Definition)
+	own := s.add(name, symbol.Class, symbol.Definition)
 	members := s.outline.Symbols[class.firstMember : len(s.outline.Symbols)-1]
 	qualified := own.QualifiedName()
 	for i := range members {
-		if member := &members[i]; member.Qualifier == "" && len(member.Scope)+len(qualified) < longestScope {
-			member.Scope = Join(qualified, strings.TrimPrefix(strings.TrimPrefix(member.Scope, class.qualified), "::"))
+		if member := &members[i]; member.Qualifier == "" && len(member.Scope)+len(qualified) < symbol.MaxScopeLen {
+			member.Scope = symbol.Join(qualified, strings.TrimPrefix(strings.TrimPrefix(member.Scope, class.qualified), "::"))
 			own.FirstLine = min(own.FirstLine, member.FirstLine)
 		}
 	}
@@ -125,7 +126,7 @@ func (s *cScanner) declarators(i int, specifiers cSpecifiers, hasBody bool) {
 			if !specifiers.hasType || s.Kind(d.after) != ',' {
 				return
 			}
-		case s.Kind(d.after) == '(' && !specifiers.isTypedef && (hasBody || !specifiers.hasType || s.scope().kind == Class || !s.areArguments(d.after)):
+		case s.Kind(d.after) == '(' && !specifiers.isTypedef && (hasBody || !specifiers.hasType || s.scope().kind == symbol.Class || !s.areArguments(d.after)):
 			if s.function(&d, &specifiers, hasBody); hasBody {
 				return
 			}
@@ -143,7 +144,7 @@ func (s *cScanner) declarator(i int, specifiers *cSpecifiers) cDeclarator {
 	d := cDeclarator{name: -1}
 	settle := func() {
 		if d.name >= 0 {
-			if isMacro := d.first == d.name && s.isAnnotation(d.name); !specifiers.hasType || specifiers.typeIsMacro || !isMacro && d.pointers == 0 && !isBuiltin(specifiers.written) {
+			if isMacro := d.first == d.name && s.isAnnotation(d.name); !specifiers.hasType || specifiers.typeIsMacro || !isMacro && d.pointers == 0 && !symbol.IsBasicType(specifiers.written) {
 				specifiers.written = s.typeText(d.first, d.after)
 				specifiers.hasType = true
 				specifiers.typeIsMacro = isMacro
@@ -210,10 +211,6 @@ func (s *cScanner) declarator(i int, specifiers *cSpecifiers) cDeclarator {
 			i = after
 		}
 	}
-}
-
-func isBuiltin(written string) bool {
-	return written == "void" || written == "int" || written == "bool"
 }
 
 // startsDeclarator tells what follows an attribute macro from what follows a function's parameters.
@@ -291,7 +288,7 @@ func (s *cScanner) innerName(open int) cDeclarator {
 	return d
 }
 
-func (s *cScanner) declare(d *cDeclarator, specifiers *cSpecifiers, kind Kind, role Role) *Symbol {
+func (s *cScanner) declare(d *cDeclarator, specifiers *cSpecifiers, kind symbol.Kind, role symbol.Role) *symbol.Symbol {
 	own := s.add(d.name, kind, role)
 	if d.spelled != "" {
 		own.Name = d.spelled
@@ -306,10 +303,10 @@ func (s *cScanner) declare(d *cDeclarator, specifiers *cSpecifiers, kind Kind, r
 		own.Type = s.intern()
 	}
 	own.Flags |= specifiers.flags
-	if own.Flags&Static != 0 && s.scope().kind != Class {
-		own.Flags = own.Flags&^Static | Local
+	if own.Flags&symbol.Static != 0 && s.scope().kind != symbol.Class {
+		own.Flags = own.Flags&^symbol.Static | symbol.Local
 	}
-	if own.Flags&Friend != 0 {
+	if own.Flags&symbol.Friend != 0 {
 		own.Scope = own.Namespace
 		own.Qualifier = ""
 	}
@@ -318,27 +315,27 @@ func (s *cScanner) declare(d *cDeclarator, specifiers *cSpecifiers, kind Kind, r
 }
 
 func (s *cScanner) variable(d *cDeclarator, specifiers *cSpecifiers, hasBody bool) {
-	kind := Variable
-	role := Definition
+	kind := symbol.Variable
+	role := symbol.Definition
 	isInitialized := hasBody || s.Kind(d.after) == '(' || s.Kind(s.NextComma(d.after, len(s.List))-1) != ']' && s.Kind(d.after) == '[' || s.Kind(d.after) == '='
 	switch {
 	case d.spelled != "":
 		return
 	case specifiers.isTypedef || specifiers.written == "concept":
-		kind = Typedef
-	case s.scope().kind == Class:
-		if kind = Field; specifiers.flags&Static != 0 && !isInitialized {
-			role = Declaration
+		kind = symbol.Typedef
+	case s.scope().kind == symbol.Class:
+		if kind = symbol.Field; specifiers.flags&symbol.Static != 0 && !isInitialized {
+			role = symbol.Declaration
 		}
 	case specifiers.isExtern && !isInitialized:
-		role = Declaration
+		role = symbol.Declaration
 	}
 	if s.Kind(d.after) == '[' {
 		d.pointers++
 	}
 	own := s.declare(d, specifiers, kind, role)
-	if kind == Variable && s.isClass(own.Qualifier) {
-		own.Kind = Field
+	if kind == symbol.Variable && s.isClass(own.Qualifier) {
+		own.Kind = symbol.Field
 	}
 	if hasBody {
 		s.carried = &cScope{name: specifiers.written, declared: *specifiers}
@@ -347,9 +344,9 @@ func (s *cScanner) variable(d *cDeclarator, specifiers *cSpecifiers, hasBody boo
 
 // isClass guesses whether the qualifier of a definition is a class: it is unless the file uses it as a namespace.
 func (s *cScanner) isClass(qualifier string) bool {
-	_, last := Split(qualifier)
+	_, last := symbol.Split(qualifier)
 	for _, using := range s.outline.Usings[:min(len(s.outline.Usings), deepestCScope)] {
-		if _, used := Split(using.Namespace); used == last || strings.HasPrefix(using.Namespace, qualifier+"::") {
+		if _, used := symbol.Split(using.Namespace); used == last || strings.HasPrefix(using.Namespace, qualifier+"::") {
 			return false
 		}
 	}

@@ -1,16 +1,18 @@
-package symbol
+package simple
 
 import (
 	"bytes"
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/tine-search/tine/internal/lang/symbol"
 )
 
-// delimitersOf returns the comments and strings of a syntax that a table can describe, or nil.
-func delimitersOf(syntax Syntax) *delimiters { return delimiterTables()[syntax&^Tagged] }
+// LexerFor returns the comments and strings of a syntax that a table can describe, or nil.
+func LexerFor(syntax symbol.Syntax) *Lexer { return lexers()[syntax&^symbol.Tagged] }
 
-var delimiterTables = sync.OnceValue(func() *[256]*delimiters {
+var lexers = sync.OnceValue(func() *[256]*Lexer {
 	var (
 		slashes   = delimiter{open: "//"}
 		hash      = delimiter{open: "#"}
@@ -26,77 +28,77 @@ var delimiterTables = sync.OnceValue(func() *[256]*delimiters {
 		long      = quotes(`"`, hasEscapes|spansLines)
 		character = delimiter{open: "'", close: "'", traits: isString | hasEscapes, applies: isCharacter}
 		here      = delimiter{open: "<<", traits: isHereDocument, applies: startsHereDocument}
-		lisp      = delimit(semicolon, delimiter{open: `"`, close: `"`, traits: long.traits, applies: isUnescaped})
-		script    = delimit(slashes, delimiter{open: "/*", close: "*/", traits: spansLines, applies: isUnescaped},
+		lisp      = newLexer(semicolon, delimiter{open: `"`, close: `"`, traits: long.traits, applies: isUnescaped})
+		script    = newLexer(slashes, delimiter{open: "/*", close: "*/", traits: spansLines, applies: isUnescaped},
 			double, single, quotes("`", hasEscapes|spansLines|hasVariables))
-		modern = delimit(slashes, nested, triple, quotes(`"`, hasEscapes|hasVariables), character)
-		ada    = delimit(dashes, quotes(`"`, 0), character)
+		modern = newLexer(slashes, nested, triple, quotes(`"`, hasEscapes|hasVariables), character)
+		ada    = newLexer(dashes, quotes(`"`, 0), character)
 	)
-	return &[256]*delimiters{
+	return &[256]*Lexer{
 		// A code block is C++, whose uses of a name count, unless it is a record's documentation.
-		TableGen: delimit(slashes, nested, tight,
+		symbol.TableGen: newLexer(slashes, nested, tight,
 			delimiter{open: "[{", close: "}]", traits: isString | spansLines, applies: holdsProse},
-			delimiter{open: "[{", close: "}]", inside: delimit(slashes, delimiter{open: "/*", close: "*/"}, tight)}),
+			delimiter{open: "[{", close: "}]", inside: newLexer(slashes, delimiter{open: "/*", close: "*/"}, tight)}),
 		// The comments of MIR, which is YAML around IR, start in the first column.
-		LLVMIR: delimit(semicolon, delimiter{open: "#", applies: startsLine},
+		symbol.LLVMIR: newLexer(semicolon, delimiter{open: "#", applies: startsLine},
 			delimiter{open: `"`, close: `"`, traits: isString}),
-		MLIR: delimit(slashes, tight),
-		CMake: delimit(brackets("#[", 0), delimiter{open: "#", applies: isUnescaped}, brackets("[", isString),
+		symbol.MLIR: newLexer(slashes, tight),
+		symbol.CMake: newLexer(brackets("#[", 0), delimiter{open: "#", applies: isUnescaped}, brackets("[", isString),
 			delimiter{open: `"`, close: `"`, traits: long.traits | hasVariables, applies: isUnescaped}),
-		Python: delimit(slices.Concat(formatted("f"), formatted("rf"), formatted("fr"),
+		symbol.Python: newLexer(slices.Concat(formatted("f"), formatted("rf"), formatted("fr"),
 			[]delimiter{hash, triple, quotes(`'''`, hasEscapes|spansLines), double, single})...),
 
-		Shell: delimit(spacedOut, here,
+		symbol.Shell: newLexer(spacedOut, here,
 			delimiter{open: `"`, close: `"`, traits: double.traits | hasVariables, applies: isUnescaped},
 			delimiter{open: `'`, close: `'`, traits: isString, applies: isUnescaped}),
-		Assembly: delimit(slashes, block, double, delimiter{open: "#", applies: startsAssemblyComment},
+		symbol.Assembly: newLexer(slashes, block, double, delimiter{open: "#", applies: startsAssemblyComment},
 			delimiter{open: ";", applies: startsAssemblyComment}, delimiter{open: "@", applies: startsAssemblyComment},
 			delimiter{open: "!", applies: startsAssemblyComment}),
-		YAML: delimit(spacedOut, delimiter{open: `"`, close: `"`, traits: double.traits, applies: startsScalar},
+		symbol.YAML: newLexer(spacedOut, delimiter{open: `"`, close: `"`, traits: double.traits, applies: startsScalar},
 			delimiter{open: `'`, close: `'`, traits: isString, applies: startsScalar}),
-		Rust: delimit(slashes, nested, long, character,
+		symbol.Rust: newLexer(slashes, nested, long, character,
 			delimiter{open: "r", fence: '#', openEnd: `"`, close: `"`, traits: isString | spansLines}),
-		Go:         delimit(slashes, block, double, single, quotes("`", spansLines)),
-		Java:       delimit(slashes, block, triple, double, single),
-		JavaScript: script, TypeScript: script,
-		CSharp: delimit(slashes, block, quotes(`"""`, spansLines),
+		symbol.Go:         newLexer(slashes, block, double, single, quotes("`", spansLines)),
+		symbol.Java:       newLexer(slashes, block, triple, double, single),
+		symbol.JavaScript: script, symbol.TypeScript: script,
+		symbol.CSharp: newLexer(slashes, block, quotes(`"""`, spansLines),
 			delimiter{open: `@"`, close: `"`, traits: isString | spansLines}, double, single),
-		Kotlin: modern, Swift: modern, Scala: modern,
-		D: delimit(slashes, block, delimiter{open: "/+", close: "+/", traits: spansLines | nests},
+		symbol.Kotlin: modern, symbol.Swift: modern, symbol.Scala: modern,
+		symbol.D: newLexer(slashes, block, delimiter{open: "/+", close: "+/", traits: spansLines | nests},
 			long, single, quotes("`", spansLines)),
-		PHP:      delimit(slashes, block, spacedOut, quotes(`"`, hasEscapes|hasVariables), single),
-		Protobuf: delimit(slashes, block, double, single),
-		Verilog:  delimit(slashes, block, double),
-		CSS:      delimit(block, double, single),
-		JSON:     delimit(slashes, double),
-		Fortran: delimit(delimiter{open: "!"}, delimiter{open: "*", applies: startsLine}, quotes(`"`, 0), quotes(`'`, 0),
+		symbol.PHP:      newLexer(slashes, block, spacedOut, quotes(`"`, hasEscapes|hasVariables), single),
+		symbol.Protobuf: newLexer(slashes, block, double, single),
+		symbol.Verilog:  newLexer(slashes, block, double),
+		symbol.CSS:      newLexer(block, double, single),
+		symbol.JSON:     newLexer(slashes, double),
+		symbol.Fortran: newLexer(delimiter{open: "!"}, delimiter{open: "*", applies: startsLine}, quotes(`"`, 0), quotes(`'`, 0),
 			delimiter{open: "C", applies: startsFixedComment}, delimiter{open: "c", applies: startsFixedComment}),
-		Ruby: delimit(delimiter{open: "=begin", close: "=end", traits: spansLines, applies: startsLine},
+		symbol.Ruby: newLexer(delimiter{open: "=begin", close: "=end", traits: spansLines, applies: startsLine},
 			spacedOut, quotes(`"`, hasEscapes|hasFields), single),
-		Perl: delimit(delimiter{open: "=", close: "=cut", traits: spansLines, applies: startsPOD},
+		symbol.Perl: newLexer(delimiter{open: "=", close: "=cut", traits: spansLines, applies: startsPOD},
 			spacedOut, quotes(`"`, hasEscapes|hasVariables), single),
-		Tcl:     delimit(spacedOut, quotes(`"`, hasEscapes|hasVariables)),
-		R:       delimit(hash, double, single),
-		Julia:   delimit(delimiter{open: "#=", close: "=#", traits: spansLines | nests}, hash, triple, double, character),
-		Make:    delimit(delimiter{open: "#", applies: isUnescaped}),
-		Config:  delimit(spacedOut, triple, quotes(`"`, hasEscapes|hasVariables)),
-		Lua:     delimit(brackets("--[", 0), dashes, brackets("[", isString), double, single),
-		SQL:     delimit(dashes, block, quotes(`'`, 0)),
-		Haskell: delimit(dashes, delimiter{open: "{-", close: "-}", traits: spansLines | nests}, double, character),
-		Ada:     ada, VHDL: ada,
-		OCaml: delimit(delimiter{open: "(*", close: "*)", traits: spansLines | nests}, long, character),
-		Lisp:  lisp, EmacsLisp: lisp, Scheme: lisp, Clojure: lisp,
-		Markup: delimit(delimiter{open: "<!--", close: "-->", traits: spansLines},
+		symbol.Tcl:     newLexer(spacedOut, quotes(`"`, hasEscapes|hasVariables)),
+		symbol.R:       newLexer(hash, double, single),
+		symbol.Julia:   newLexer(delimiter{open: "#=", close: "=#", traits: spansLines | nests}, hash, triple, double, character),
+		symbol.Make:    newLexer(delimiter{open: "#", applies: isUnescaped}),
+		symbol.Config:  newLexer(spacedOut, triple, quotes(`"`, hasEscapes|hasVariables)),
+		symbol.Lua:     newLexer(brackets("--[", 0), dashes, brackets("[", isString), double, single),
+		symbol.SQL:     newLexer(dashes, block, quotes(`'`, 0)),
+		symbol.Haskell: newLexer(dashes, delimiter{open: "{-", close: "-}", traits: spansLines | nests}, double, character),
+		symbol.Ada:     ada, symbol.VHDL: ada,
+		symbol.OCaml: newLexer(delimiter{open: "(*", close: "*)", traits: spansLines | nests}, long, character),
+		symbol.Lisp:  lisp, symbol.EmacsLisp: lisp, symbol.Scheme: lisp, symbol.Clojure: lisp,
+		symbol.Markup: newLexer(delimiter{open: "<!--", close: "-->", traits: spansLines},
 			delimiter{open: `"`, close: `"`, traits: isString, applies: followsEquals}),
-		Zig:    delimit(slashes, delimiter{open: `\\`, traits: isString}, double, single),
-		Erlang: delimit(delimiter{open: "%"}, double, single),
-		Elixir: delimit(hash, triple, quotes(`"`, hasEscapes|hasFields), single),
-		Pascal: delimit(slashes, delimiter{open: "{", close: "}", traits: spansLines},
+		symbol.Zig:    newLexer(slashes, delimiter{open: `\\`, traits: isString}, double, single),
+		symbol.Erlang: newLexer(delimiter{open: "%"}, double, single),
+		symbol.Elixir: newLexer(hash, triple, quotes(`"`, hasEscapes|hasFields), single),
+		symbol.Pascal: newLexer(slashes, delimiter{open: "{", close: "}", traits: spansLines},
 			delimiter{open: "(*", close: "*)", traits: spansLines}, quotes(`'`, 0)),
-		Awk: delimit(spacedOut, double),
-		PowerShell: delimit(delimiter{open: "<#", close: "#>", traits: spansLines}, spacedOut,
+		symbol.Awk: newLexer(spacedOut, double),
+		symbol.PowerShell: newLexer(delimiter{open: "<#", close: "#>", traits: spansLines}, spacedOut,
 			quotes(`"`, hasVariables), quotes(`'`, 0)),
-		Braces: delimit(slashes, block, double, character),
+		symbol.Braces: newLexer(slashes, block, double, character),
 	}
 })
 

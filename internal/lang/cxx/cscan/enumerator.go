@@ -1,6 +1,9 @@
-package symbol
+package cscan
 
-import "github.com/tine-search/tine/internal/lang/cxx/ctoken"
+import (
+	"github.com/tine-search/tine/internal/lang/cxx/ctoken"
+	"github.com/tine-search/tine/internal/lang/symbol"
+)
 
 // enumerator reads one item of an enum's body.
 func (s *cScanner) enumerator() {
@@ -48,12 +51,12 @@ func (s *cScanner) enumerator() {
 
 func (s *cScanner) addEnumerator() {
 	if s.Kind(0) == ctoken.Identifier {
-		own := s.add(0, Enumerator, Definition)
+		own := s.add(0, symbol.Enumerator, symbol.Definition)
 		own.LastLine = int(s.List[len(s.List)-1].Line)
-		if s.scope().kind == Enum {
+		if s.scope().kind == symbol.Enum {
 			own.Type = s.scope().name
 		} else {
-			own.Flags |= Fragment
+			own.Flags |= symbol.Fragment
 		}
 	}
 }

@@ -1,39 +1,41 @@
-package symbol
+package outline
 
 import (
 	"fmt"
 	"reflect"
 	"slices"
 	"testing"
+
+	"github.com/tine-search/tine/internal/lang/symbol"
 )
 
-func sampleOutline() *Outline {
-	o := &Outline{
-		States:   []State{0, 3, 0, 1 << 31},
+func sampleOutline() *symbol.Outline {
+	o := &symbol.Outline{
+		States:   []symbol.State{0, 3, 0, 1 << 31},
 		Includes: []string{"geo/Shape.h", "geo/Size.h"},
-		Usings:   []Using{{Namespace: "geo", FirstLine: 1, LastLine: 400}},
-		Symbols: []Symbol{
-			{Name: "Box", Kind: Class, Role: Definition, Line: 3, Column: 7, FirstLine: 2, LastLine: 300,
+		Usings:   []symbol.Using{{Namespace: "geo", FirstLine: 1, LastLine: 400}},
+		Symbols: []symbol.Symbol{
+			{Name: "Box", Kind: symbol.Class, Role: symbol.Definition, Line: 3, Column: 7, FirstLine: 2, LastLine: 300,
 				Bases: []string{"geo::Shape<a::B>", "Solid"}, Parameters: []string{"T=int"}},
 		},
 	}
 	for i := range 70 {
 		line := 10 + 4*i
-		o.Symbols = append(o.Symbols, Symbol{
-			Name: fmt.Sprint("side", i), Scope: "Box", Kind: Method, Role: Definition, Type: fmt.Sprint("Len", i%3),
-			Line: line, Column: 5 + i%2, FirstLine: line, LastLine: line + 2, Signature: Signature{1, 2, uint16(i)},
+		o.Symbols = append(o.Symbols, symbol.Symbol{
+			Name: fmt.Sprint("side", i), Scope: "Box", Kind: symbol.Method, Role: symbol.Definition, Type: fmt.Sprint("Len", i%3),
+			Line: line, Column: 5 + i%2, FirstLine: line, LastLine: line + 2, Signature: symbol.Signature{Required: 1, Accepted: 2, Hash: uint16(i)},
 		})
 	}
-	o.Symbols = append(o.Symbols, Symbol{
-		Name: "area", Scope: "Shape", Qualifier: "Shape", Kind: Method, Role: Definition, Line: 310, Column: 12, FirstLine: 310, LastLine: 310,
+	o.Symbols = append(o.Symbols, symbol.Symbol{
+		Name: "area", Scope: "Shape", Qualifier: "Shape", Kind: symbol.Method, Role: symbol.Definition, Line: 310, Column: 12, FirstLine: 310, LastLine: 310,
 	})
 	return o
 }
 
-func open(t testing.TB, o *Outline) *Reader {
+func open(t testing.TB, o *symbol.Outline) *Reader {
 	t.Helper()
 	r := &Reader{}
-	if err := r.Reset(o.Append([]byte("prefix"))[len("prefix"):]); err != nil {
+	if err := r.Reset(Append([]byte("prefix"), o)[len("prefix"):]); err != nil {
 		t.Fatal(err)
 	}
 	return r
@@ -42,14 +44,14 @@ func open(t testing.TB, o *Outline) *Reader {
 func TestStoredOutlineReadsBack(t *testing.T) {
 	o := sampleOutline()
 	r := open(t, o)
-	got := &Outline{Symbols: r.All(), Includes: r.Includes(), Usings: r.Usings()}
+	got := &symbol.Outline{Symbols: r.All(), Includes: r.Includes(), Usings: r.Usings()}
 	for chunk := range o.States {
 		got.States = append(got.States, r.State(chunk))
 	}
 	if !reflect.DeepEqual(got, o) {
 		t.Errorf("got %+v, want %+v", got, o)
 	}
-	if stored := (&Outline{States: []State{0, 0}}).Append(nil); len(stored) != 0 {
+	if stored := Append(nil, &symbol.Outline{States: []symbol.State{0, 0}}); len(stored) != 0 {
 		t.Errorf("an empty outline takes %d bytes", len(stored))
 	}
 }
@@ -59,7 +61,7 @@ func TestEnclosingAndOnLineAgreeWithTheSymbols(t *testing.T) {
 	r := open(t, o)
 	for line := 1; line < 320; line++ {
 		in := ""
-		named := []Symbol(nil)
+		named := []symbol.Symbol(nil)
 		for _, s := range o.Symbols {
 			if s.FirstLine <= line && line <= s.LastLine {
 				in = s.QualifiedName()
@@ -93,7 +95,7 @@ func TestNamed(t *testing.T) {
 }
 
 func FuzzReader(f *testing.F) {
-	stored := sampleOutline().Append(nil)
+	stored := Append(nil, sampleOutline())
 	f.Add(stored)
 	f.Add(stored[:len(stored)/2])
 	for i := 0; i < len(stored); i += 3 {

@@ -1,4 +1,4 @@
-package symbol
+package cscan_test
 
 import (
 	"os"
@@ -6,11 +6,15 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/tine-search/tine/internal/lang"
+	"github.com/tine-search/tine/internal/lang/symbol"
+	"github.com/tine-search/tine/internal/storage/outline"
 )
 
-func describeC(s *Symbol) string {
+func describeC(s *symbol.Symbol) string {
 	text := s.Kind.String() + " " + s.QualifiedName()
-	if s.Role == Declaration {
+	if s.Role == symbol.Declaration {
 		text = "declared " + text
 	}
 	if s.Type != "" {
@@ -24,7 +28,7 @@ func describeC(s *Symbol) string {
 
 func annotatedC(t testing.TB) map[string]string {
 	t.Helper()
-	paths, err := filepath.Glob("testdata/c/*.txt")
+	paths, err := filepath.Glob("testdata/*.txt")
 	if err != nil || len(paths) == 0 {
 		t.Fatal("no annotated sources", err)
 	}
@@ -43,7 +47,7 @@ func annotatedC(t testing.TB) map[string]string {
 func TestAnnotatedCSources(t *testing.T) {
 	for path, text := range annotatedC(t) {
 		for _, ending := range []string{"\n", "\r\n"} {
-			r := open(t, Scan(CFamily, []byte(strings.ReplaceAll(text, "\n", ending)), []int{0}))
+			r := open(t, lang.Scan(symbol.CFamily, []byte(strings.ReplaceAll(text, "\n", ending)), []int{0}))
 			for i, line := range strings.Split(text, "\n") {
 				var got []string
 				for _, s := range r.OnLine(i + 1) {
@@ -61,7 +65,7 @@ func TestAnnotatedCSources(t *testing.T) {
 }
 
 func TestEnclosingInC(t *testing.T) {
-	r := open(t, Scan(CFamily, []byte(`using namespace geo;
+	r := open(t, lang.Scan(symbol.CFamily, []byte(`using namespace geo;
 static int
 Box::area() {
   return 1;
@@ -82,7 +86,7 @@ struct Own {
 }
 
 func TestSignaturesIgnoreSpelling(t *testing.T) {
-	symbols := Scan(CFamily, []byte(`
+	symbols := lang.Scan(symbol.CFamily, []byte(`
 void f(const geo::Box &box, unsigned int n = g(1, 2));
 void f(const Box &, unsigned count) {}
 void f(Box *, unsigned);
@@ -91,7 +95,7 @@ void f(int, ...);`), []int{0}).Symbols
 	b := symbols[1].Signature
 	c := symbols[2].Signature
 	d := symbols[3].Signature
-	if a.Hash != b.Hash || b.Hash == c.Hash || a.Required != 1 || a.Accepted != 2 || d.Required != 1 || d.Accepted != AnyNumber {
+	if a.Hash != b.Hash || b.Hash == c.Hash || a.Required != 1 || a.Accepted != 2 || d.Required != 1 || d.Accepted != symbol.AnyNumber {
 		t.Errorf("signatures are %v %v %v %v", a, b, c, d)
 	}
 }
@@ -104,11 +108,11 @@ func kindsOfBytes(text string, byLine bool) string {
 			starts = append(starts, i+1)
 		}
 	}
-	states := Scan(CFamily, []byte(text), starts).States
+	states := lang.Scan(symbol.CFamily, []byte(text), starts).States
 	kinds := []byte(strings.Repeat(".", len(text)))
 	for i, start := range starts {
 		end := append(starts[1:len(starts):len(starts)], len(text))[i]
-		for _, region := range Regions(nil, CFamily, states[i], []byte(text[start:end])) {
+		for _, region := range lang.Regions(nil, symbol.CFamily, states[i], []byte(text[start:end])) {
 			copy(kinds[start+region.Start:], strings.Repeat(map[bool]string{false: "c", true: "s"}[region.IsString], region.End-region.Start))
 		}
 	}
@@ -139,7 +143,7 @@ func TestHostileCStaysSmall(t *testing.T) {
 		"void f() { struct s {", "void f() {\n#if A\nstruct s {\n#else\nstruct t {\n#endif\n} }\n",
 	} {
 		text := []byte(strings.Repeat(piece, 200_000/len(piece)))
-		if stored := Scan(CFamily, text, []int{0}).Append(nil); len(stored) > 4*len(text) {
+		if stored := outline.Append(nil, lang.Scan(symbol.CFamily, text, []int{0})); len(stored) > 4*len(text) {
 			t.Errorf("%q repeated takes %d bytes", piece, len(stored))
 		}
 	}
@@ -150,8 +154,8 @@ func FuzzScanC(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		o := Scan(CFamily, []byte(text), []int{0})
-		visible := slices.DeleteFunc(slices.Clone(o.Symbols), func(s Symbol) bool { return s.Flags&Hint != 0 })
+		o := lang.Scan(symbol.CFamily, []byte(text), []int{0})
+		visible := slices.DeleteFunc(slices.Clone(o.Symbols), func(s symbol.Symbol) bool { return s.Flags&symbol.Hint != 0 })
 		read := open(t, o).All()
 		for i, s := range visible {
 			if s.Line < 1 || s.Line > strings.Count(text, "\n")+1 || s.Name == "" || describeC(&read[i]) != describeC(&s) {
@@ -162,4 +166,13 @@ func FuzzScanC(f *testing.F) {
 			t.Fatalf("%q is %s, but %s by line", text, whole, byLine)
 		}
 	})
+}
+
+func open(t testing.TB, o *symbol.Outline) *outline.Reader {
+	t.Helper()
+	r := &outline.Reader{}
+	if err := r.Reset(outline.Append(nil, o)); err != nil {
+		t.Fatal(err)
+	}
+	return r
 }
