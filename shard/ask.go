@@ -16,11 +16,11 @@ import (
 	"github.com/tine-search/tine/shard/internal/search"
 )
 
-// openPatience is how long a request in a cluster waits for slices that are being fetched or opened.
-// Then it is answered without them, and the router may do better elsewhere.
-const openPatience = 3 * time.Second
+// openTimeout is how long a request in a cluster waits for slices that are being fetched or opened.
+// After that it is answered without them, so that the router can try another replica.
+const openTimeout = 3 * time.Second
 
-// Ask implements wire.Shard. The reply leaves out the slices that the node cannot search at that very generation.
+// Ask implements wire.Shard. The reply omits the slices that the node cannot search at exactly that generation.
 func (n *Node) Ask(ctx context.Context, request *wire.Request) (*wire.Reply, error) {
 	start := time.Now()
 	reply, err := n.ask(ctx, request, start)
@@ -29,22 +29,22 @@ func (n *Node) Ask(ctx context.Context, request *wire.Request) (*wire.Reply, err
 }
 
 func (n *Node) ask(ctx context.Context, request *wire.Request, arrived time.Time) (*wire.Reply, error) {
-	generation, err := n.generationOf(ctx, request)
+	generation, err := n.lookUpGeneration(ctx, request)
 	if err != nil {
 		return nil, err
 	}
-	borrowed, err := n.borrow(ctx, generation, request.Slices)
+	acquired, err := n.acquireSlices(ctx, generation, request.Slices)
 	defer func() {
-		for _, open := range borrowed {
+		for _, open := range acquired {
 			open.release()
 		}
 	}()
 	if err != nil {
 		return nil, err
 	}
-	return n.gate.run(ctx, request, func(ctx context.Context) (*wire.Reply, error) {
+	return n.scheduler.run(ctx, request, func(ctx context.Context) (*wire.Reply, error) {
 		admitted := time.Now()
-		reply, err := n.answer(ctx, generation, borrowed, *request)
+		reply, err := n.answer(ctx, generation, acquired, *request)
 		if err == nil && request.Search != nil {
 			n.metrics.recordStages(arrived, admitted, reply.Stats.Planning)
 		}
@@ -52,14 +52,14 @@ func (n *Node) ask(ctx context.Context, request *wire.Request, arrived time.Time
 	})
 }
 
-func (n *Node) generationOf(ctx context.Context, request *wire.Request) (*catalog.Generation, error) {
+func (n *Node) lookUpGeneration(ctx context.Context, request *wire.Request) (*catalog.Generation, error) {
 	n.mu.Lock()
-	h := n.holdings[request.Generation]
+	g := n.generations[request.Generation]
 	n.mu.Unlock()
 	var generation *catalog.Generation
 	var err error
-	if h != nil {
-		generation = h.generation
+	if g != nil {
+		generation = g.generation
 	} else {
 		generation, err = n.follower.Get(ctx, request.Generation)
 	}
@@ -79,57 +79,60 @@ func (n *Node) generationOf(ctx context.Context, request *wire.Request) (*catalo
 	return generation, nil
 }
 
-// borrow returns those of the slices that are open or soon will be. The caller releases them, after an error too.
-func (n *Node) borrow(ctx context.Context, generation *catalog.Generation, wanted []int) (map[int]*openSlice, error) {
-	borrowed := make(map[int]*openSlice, len(wanted))
+// acquireSlices takes a reference to each wanted slice that is open or opens in time.
+// The caller must release them, even after an error.
+func (n *Node) acquireSlices(
+	ctx context.Context, generation *catalog.Generation, wanted []int,
+) (map[int]*openSlice, error) {
+	acquired := make(map[int]*openSlice, len(wanted))
 	n.mu.Lock()
-	known := len(n.holdings)
-	h := n.holdingOf(generation)
-	isNew := len(n.holdings) > known
-	if isNew && known >= mostGenerations {
-		n.dropHolding(h)
+	known := len(n.generations)
+	g := n.ensureGeneration(generation)
+	isNew := len(n.generations) > known
+	if isNew && known >= maxOpenGenerations {
+		n.closeGeneration(g)
 		n.mu.Unlock()
 		return nil, api.Errorf(api.Overloaded, "too many old generations are being opened at once; try again shortly")
 	}
-	take := func() bool { return n.take(h, wanted, borrowed) }
-	if take() && !isNew {
+	tryAcquire := func() bool { return n.acquireOpen(g, wanted, acquired) }
+	if tryAcquire() && !isNew {
 		n.mu.Unlock()
-		return borrowed, nil
+		return acquired, nil
 	}
-	h.waiters++
+	g.waiters++
 	n.mu.Unlock()
 
-	patience := ctx
+	waitCtx := ctx
 	if n.config.Peers != nil {
 		var cancel context.CancelFunc
-		patience, cancel = context.WithTimeout(ctx, openPatience)
+		waitCtx, cancel = context.WithTimeout(ctx, openTimeout)
 		defer cancel()
 	}
-	_ = n.await(patience, take)
+	_ = n.waitUntil(waitCtx, tryAcquire)
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	h.waiters--
-	n.dropSpares()
-	n.announce()
-	return borrowed, ctx.Err()
+	g.waiters--
+	n.evictIdleGenerations()
+	n.notifyChanged()
+	return acquired, ctx.Err()
 }
 
-// take adds the wanted slices that are open to those borrowed, and says whether none is left to wait for.
-func (n *Node) take(h *holding, wanted []int, borrowed map[int]*openSlice) (finished bool) {
-	if n.holdings[h.generation.Number] != h {
+// acquireOpen adds the wanted slices that are open to acquired, and reports whether there are none left to wait for.
+func (n *Node) acquireOpen(g *openGeneration, wanted []int, acquired map[int]*openSlice) (finished bool) {
+	if n.generations[g.generation.Number] != g {
 		return true
 	}
 	finished = true
 	for _, index := range wanted {
-		if borrowed[index] != nil {
+		if acquired[index] != nil {
 			continue
 		}
-		n.hold(h, index)
-		switch r := h.replicas[index]; {
+		n.addReplica(g, index)
+		switch r := g.replicas[index]; {
 		case r == nil:
 		case r.open != nil:
-			r.open.users.Add(1)
-			borrowed[index] = r.open
+			r.open.refs.Add(1)
+			acquired[index] = r.open
 		case r.pending():
 			finished = false
 		}
@@ -137,16 +140,18 @@ func (n *Node) take(h *holding, wanted []int, borrowed map[int]*openSlice) (fini
 	return finished
 }
 
-// answer searches the borrowed slices, less any that turn out to be damaged.
-func (n *Node) answer(ctx context.Context, generation *catalog.Generation, borrowed map[int]*openSlice, request wire.Request) (_ *wire.Reply, err error) {
+// answer searches the acquired slices. If one turns out to be damaged, it searches again without that one.
+func (n *Node) answer(
+	ctx context.Context, generation *catalog.Generation, acquired map[int]*openSlice, request wire.Request,
+) (_ *wire.Reply, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			n.config.Logger.Error("a query panicked", "cause", fmt.Sprint(cause), "stack", string(debug.Stack()))
 			err = api.Errorf(api.Internal, "a shard failed on this query; its log has the cause")
 		}
 	}()
-	views := make(map[int]*search.View, len(borrowed))
-	for index, open := range borrowed {
+	views := make(map[int]*search.View, len(acquired))
+	for index, open := range acquired {
 		views[index] = open.view
 	}
 	for len(views) > 0 {
@@ -157,8 +162,8 @@ func (n *Node) answer(ctx context.Context, generation *catalog.Generation, borro
 			return reply, err
 		}
 		for index := range views {
-			if borrowed[index].uses(damage.Object) {
-				n.condemn(damage, borrowed[index])
+			if acquired[index].uses(damage.Object) {
+				n.quarantine(damage, acquired[index])
 				delete(views, index)
 			}
 		}

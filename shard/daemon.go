@@ -21,7 +21,7 @@ import (
 	"github.com/tine-search/tine/internal/storage/store"
 )
 
-// A Daemon is a shard that is a member of a cluster. Most fields are the flag of that name.
+// A Daemon is a shard that is a member of a cluster. Most fields correspond to the flag of the same name.
 type Daemon struct {
 	Store         store.Store
 	Data          string
@@ -36,15 +36,10 @@ type Daemon struct {
 	Logger   *slog.Logger
 }
 
-// Run serves until the context ends, then hands the node's slices over and leaves the cluster.
+// Run serves until the context ends, then hands off the node's slices and leaves the cluster.
 func (d *Daemon) Run(ctx context.Context) error {
-	switch {
-	case d.Data == "":
-		return errors.New("--data must name a directory for the shard's copies of its slices")
-	case d.Replicas < 1:
-		return fmt.Errorf("--replicas is %d, and must be at least 1", d.Replicas)
-	case d.DrainTimeout < 0 || d.ScrubEvery < 0:
-		return errors.New("--drain-timeout and --scrub-every cannot be negative")
+	if err := d.validate(); err != nil {
+		return err
 	}
 	listener, err := membership.Listen("--listen", d.Listen, d.Gossip.Secrets)
 	if err != nil {
@@ -64,24 +59,30 @@ func (d *Daemon) Run(ctx context.Context) error {
 	}
 	defer lock.Close()
 
-	joining := d.Gossip
-	joining.Self.Role = membership.RoleShard
-	joining.Self.Replicas = d.Replicas
-	joining.Self.Address, joining.Self.Metrics = listener.Addr().String(), metricsListener.Addr().String()
-	joining.Registerer = d.Registry
-	joining.Logger = d.Logger
+	gossipConfig := d.Gossip
+	gossipConfig.Self.Role = membership.RoleShard
+	gossipConfig.Self.Replicas = d.Replicas
+	gossipConfig.Self.Address = listener.Addr().String()
+	gossipConfig.Self.Metrics = metricsListener.Addr().String()
+	gossipConfig.Registerer = d.Registry
+	gossipConfig.Logger = d.Logger
 	// A node that cannot read the store must fail before it joins, or the others would wait for it to take slices.
 	if _, err := catalog.Latest(ctx, d.Store); err != nil {
 		return err
 	}
-	gossip, err := membership.Join(ctx, joining)
+	gossip, err := membership.Join(ctx, gossipConfig)
 	if err != nil {
 		return err
 	}
 	defer gossip.Close()
 	node, err := Start(ctx, Config{
-		Store: d.Store, Files: store.NewCache(d.Store, filepath.Join(d.Data, "cache")), Peers: gossip, Name: gossip.Name(),
-		scrubEvery: d.ScrubEvery, Registerer: d.Registry, Logger: d.Logger,
+		Store:      d.Store,
+		Files:      store.NewCache(d.Store, filepath.Join(d.Data, "cache")),
+		Peers:      gossip,
+		Name:       gossip.Name(),
+		Registerer: d.Registry,
+		Logger:     d.Logger,
+		scrubEvery: d.ScrubEvery,
 	})
 	if err != nil {
 		return err
@@ -90,7 +91,7 @@ func (d *Daemon) Run(ctx context.Context) error {
 
 	calls := wire.NewServer(node, gossip.Trust(), d.Logger)
 	defer calls.Close()
-	routes := probes(ctx, node)
+	routes := healthRoutes(ctx, node)
 	routes.Handle("GET "+wire.Path, calls)
 	failed := make(chan error, 2)
 	if metricsListener == listener {
@@ -110,6 +111,19 @@ func (d *Daemon) Run(ctx context.Context) error {
 	return nil
 }
 
+func (d *Daemon) validate() error {
+	switch {
+	case d.Data == "":
+		return errors.New("--data must name a directory for the shard's copies of its slices")
+	case d.Replicas < 1:
+		return fmt.Errorf("--replicas is %d, and must be at least 1", d.Replicas)
+	case d.DrainTimeout < 0 || d.ScrubEvery < 0:
+		return errors.New("--drain-timeout and --scrub-every cannot be negative")
+	}
+	return nil
+}
+
+// drain waits, up to DrainTimeout, for other shards to take over this one's slices.
 func (d *Daemon) drain(ctx context.Context, gossip *membership.Gossip, node *Node) {
 	d.Logger.Info("draining", "timeout", d.DrainTimeout)
 	ctx, cancel := context.WithTimeout(ctx, d.DrainTimeout)
@@ -119,11 +133,11 @@ func (d *Daemon) drain(ctx context.Context, gossip *membership.Gossip, node *Nod
 		d.Logger.Warn("leaving before other shards have all of this one's slices")
 		return
 	}
-	// The routers have their own calls open to the new owners, and hear within a heartbeat.
-	pause(ctx, wire.Heartbeat)
+	// Routers watch the new owners themselves, and learn of their slices within a heartbeat.
+	sleep(ctx, wire.Heartbeat)
 }
 
-func probes(running context.Context, node *Node) *http.ServeMux {
+func healthRoutes(running context.Context, node *Node) *http.ServeMux {
 	routes := http.NewServeMux()
 	routes.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
 	routes.HandleFunc("GET /readyz", func(w http.ResponseWriter, _ *http.Request) {

@@ -10,24 +10,24 @@ import (
 	"github.com/tine-search/tine/internal/storage/store"
 )
 
-// condemn takes every slice that stands on a damaged object out of service, until the object is mended.
-// The damage was met in the given slice, if any; it is old news when that has been replaced already.
-func (n *Node) condemn(damage *segment.DamageError, metIn *openSlice) {
+// quarantine takes every slice that uses a damaged object out of service until the object is repaired.
+// foundIn is the slice that reported the damage, or nil. A report from a slice that was since reopened is ignored.
+func (n *Node) quarantine(damage *segment.DamageError, foundIn *openSlice) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	var affected []*replica
-	current := metIn == nil
+	current := foundIn == nil
 	for _, r := range n.replicas {
 		if r.open != nil && r.open.uses(damage.Object) {
 			affected = append(affected, r)
-			current = current || r.open == metIn
+			current = current || r.open == foundIn
 		}
 	}
 	if !current {
 		return
 	}
-	if !n.suspects[damage.Object] {
-		n.suspects[damage.Object] = true
+	if !n.quarantined[damage.Object] {
+		n.quarantined[damage.Object] = true
 		n.metrics.damage.Inc()
 		n.config.Logger.Error("found damage", "object", damage.Object, "cause", damage.Cause)
 	}
@@ -35,52 +35,53 @@ func (n *Node) condemn(damage *segment.DamageError, metIn *openSlice) {
 		r.open = nil
 		r.reopen <- struct{}{}
 	}
-	n.announce()
+	n.notifyChanged()
 }
 
-// mend checks an object that is under suspicion, and has a cache fetch it again if need be.
-func (n *Node) mend(object store.Object) error {
+// repair verifies a quarantined object, and has the cache fetch it again if it is corrupt.
+func (n *Node) repair(object store.Object) error {
 	n.mu.Lock()
-	suspect := n.suspects[object.Name]
+	quarantined := n.quarantined[object.Name]
 	n.mu.Unlock()
-	if !suspect {
+	if !quarantined {
 		return nil
 	}
-	if err := store.Repair(n.life, n.config.Files, object); err != nil {
+	if err := store.Repair(n.ctx, n.config.Files, object); err != nil {
 		return err
 	}
-	n.library.Invalidate(object.Name)
+	n.segments.Invalidate(object.Name)
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	delete(n.suspects, object.Name)
+	delete(n.quarantined, object.Name)
 	return nil
 }
 
-// scrub reads the file of every open slice against its hash. A replica that no query reads would otherwise
-// be found damaged only when the other one fails.
+// scrub checks the files of every open slice against their hashes. Otherwise damage to a replica that no query reads
+// would be found only when the other replica fails.
 func (n *Node) scrub() {
-	// Resting this many times as long as the work keeps to a tenth of one core and of the disk.
-	const rest = 9
+	// Sleeping this many times as long as each check took limits the scrub to a tenth of one core and of the disk.
+	const sleepRatio = 9
 	n.mu.Lock()
 	objects := n.objects()
 	n.mu.Unlock()
 	for _, object := range objects {
-		user := n.userOf(object.Name)
+		user := n.sliceUsing(object.Name)
 		if user == nil {
 			continue
 		}
 		start := time.Now()
-		err := store.CheckFile(n.life, n.config.Files, object)
+		err := store.CheckFile(n.ctx, n.config.Files, object)
 		if errors.Is(err, store.ErrMismatch) || errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.EIO) {
-			n.condemn(&segment.DamageError{Object: object.Name, Cause: err}, user)
+			n.quarantine(&segment.DamageError{Object: object.Name, Cause: err}, user)
 		}
-		if !pause(n.life, rest*time.Since(start)) {
+		if !sleep(n.ctx, sleepRatio*time.Since(start)) {
 			return
 		}
 	}
 }
 
-func (n *Node) userOf(object string) *openSlice {
+// sliceUsing returns some open slice that uses the object, or nil.
+func (n *Node) sliceUsing(object string) *openSlice {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	for _, r := range n.replicas {

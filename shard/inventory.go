@@ -18,23 +18,25 @@ import (
 func (n *Node) Watch(ctx context.Context, request *wire.WatchRequest) (*wire.Inventory, error) {
 	ctx, cancel := context.WithTimeout(ctx, wire.Heartbeat)
 	defer cancel()
-	_ = n.await(ctx, func() bool { return n.version != request.KnownVersion })
+	_ = n.waitUntil(ctx, func() bool { return n.version != request.KnownVersion })
 
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	if h := n.holdings[request.PinnedGeneration]; h != nil && request.PinnedGeneration != 0 {
-		h.lastUsed = time.Now()
+	if g := n.generations[request.PinnedGeneration]; g != nil && request.PinnedGeneration != 0 {
+		g.lastUsed = time.Now()
 	}
 	inventory := &wire.Inventory{Version: n.version, Problem: n.problem()}
 	if n.version != request.KnownVersion {
-		for number, h := range n.holdings {
-			inventory.Generations = append(inventory.Generations, wire.OpenGeneration{Generation: number, Stamp: h.generation.Stamp(), Slices: h.ready()})
+		for number, g := range n.generations {
+			inventory.Generations = append(inventory.Generations, wire.OpenGeneration{
+				Generation: number, Stamp: g.generation.Stamp(), Slices: g.ready(),
+			})
 		}
 	}
 	return inventory, nil
 }
 
-// problem says what keeps the node from holding its share of the newest generation.
+// problem describes why the node cannot open all its slices of the newest generation. It is empty if all is well.
 func (n *Node) problem() string {
 	var problems []string
 	if err := n.follower.Err(); err != nil {

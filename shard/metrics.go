@@ -53,7 +53,8 @@ func newMetrics(registerer prometheus.Registerer) *metrics {
 }
 
 func (m *metrics) record(start time.Time, reply *wire.Reply, err error) {
-	switch problem, _ := errors.AsType[*api.Error](err); {
+	problem, _ := errors.AsType[*api.Error](err)
+	switch {
 	case err == nil:
 		m.answered.Inc()
 		m.seconds.Observe(time.Since(start).Seconds())
@@ -76,33 +77,40 @@ func (m *metrics) recordStages(arrived, admitted time.Time, planning time.Durati
 
 func (n *Node) registerGauges() {
 	factory := promauto.With(n.config.Registerer)
-	gauge := func(name, help string, labels prometheus.Labels, value func() int) {
+	labelledGauge := func(name, help string, labels prometheus.Labels, value func() int) {
 		factory.NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help, ConstLabels: labels}, func() float64 {
 			n.mu.Lock()
 			defer n.mu.Unlock()
 			return float64(value())
 		})
 	}
-	gauge("tine_shard_slices_ready", "Slices of the newest generation that are open here.", nil, func() int { return len(n.latest.ready()) })
-	gauge("tine_shard_slices_owned", "Slices of the newest generation that the placement gives this shard.", nil, func() int { return len(n.owned) })
-	gauge("tine_shard_generations_held", "Generations with slices open here.", nil, func() int { return len(n.holdings) })
-	gauge("tine_shard_generation_lag", "Generations since the last whose share was wholly open here.", nil, func() int {
-		if n.settled == nil {
-			return int(n.latest.generation.Number)
-		}
-		return int(n.latest.generation.Number - n.settled.generation.Number)
-	})
-	gauge("tine_shard_held_bytes", "Size of the objects that the shard holds or is fetching.", nil, func() (size int) {
-		for _, object := range n.objects() {
-			size += int(object.Size)
-		}
-		return size
-	})
-	gauge("tine_shard_problem", "1 while the shard cannot read the store or open a slice; tine status says why.", nil, func() int {
-		return min(len(n.problem()), 1)
-	})
-	for name, lane := range map[string]*admit.Limiter{"quick": n.gate.quick, "slow": n.gate.slow} {
-		gauge("tine_shard_requests_running", "Requests being worked on.", prometheus.Labels{"lane": name}, lane.Running)
-		gauge("tine_shard_requests_waiting", "Requests in a queue.", prometheus.Labels{"lane": name}, lane.Waiting)
+	gauge := func(name, help string, value func() int) { labelledGauge(name, help, nil, value) }
+	gauge("tine_shard_slices_ready", "Slices of the newest generation that are open here.",
+		func() int { return len(n.latest.ready()) })
+	gauge("tine_shard_slices_owned", "Slices of the newest generation that the placement gives this shard.",
+		func() int { return len(n.owned) })
+	gauge("tine_shard_generations_held", "Generations with slices open here.", func() int { return len(n.generations) })
+	gauge("tine_shard_generation_lag", "Generations since the last one whose slices were all open here.", n.lag)
+	gauge("tine_shard_held_bytes", "Size of the objects that the shard holds or is fetching.", n.heldBytes)
+	gauge("tine_shard_problem", "1 while the shard cannot read the store or open a slice; tine status says why.",
+		func() int { return min(len(n.problem()), 1) })
+	for name, lane := range map[string]*admit.Limiter{"quick": n.scheduler.quick, "slow": n.scheduler.slow} {
+		labels := prometheus.Labels{"lane": name}
+		labelledGauge("tine_shard_requests_running", "Requests being worked on.", labels, lane.Running)
+		labelledGauge("tine_shard_requests_waiting", "Requests in a queue.", labels, lane.Waiting)
 	}
+}
+
+func (n *Node) lag() int {
+	if n.lastReady == nil {
+		return int(n.latest.generation.Number)
+	}
+	return int(n.latest.generation.Number - n.lastReady.generation.Number)
+}
+
+func (n *Node) heldBytes() (size int) {
+	for _, object := range n.objects() {
+		size += int(object.Size)
+	}
+	return size
 }

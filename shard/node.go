@@ -1,4 +1,7 @@
-// Package shard is a node that holds slices: it follows the catalog, keeps its share open and answers routers.
+// Package shard is the node that searches slices. It follows the catalog, keeps the slices that it owns open, and
+// answers requests from routers.
+//
+// [Node] does that work in any process. [Daemon] adds the listeners and the cluster membership of "tine shard".
 package shard
 
 import (
@@ -16,8 +19,8 @@ import (
 	"github.com/tine-search/tine/internal/storage/store"
 )
 
-// downloads is how many slices are fetched at once.
-const downloads = 4
+// maxDownloads is how many slices are fetched at once.
+const maxDownloads = 4
 
 // Config says what a node serves.
 type Config struct {
@@ -32,36 +35,36 @@ type Config struct {
 	Registerer prometheus.Registerer
 	Logger     *slog.Logger
 
-	// scrubEvery, if set, is how often all files are read against their hashes, to find damage before a query does.
+	// scrubEvery, if set, is how often all files are checked against their hashes.
 	scrubEvery time.Duration
 }
 
 // A Node is a wire.Shard.
 type Node struct {
-	config   Config
-	follower *catalog.Follower
-	library  *slice.SegmentCache
-	gate     *gate
-	metrics  *metrics
+	config    Config
+	follower  *catalog.Follower
+	segments  *slice.SegmentCache
+	scheduler *scheduler
+	metrics   *metrics
 
-	// life ends with Close, and tasks are the goroutines that end with it.
-	life  context.Context
-	end   context.CancelFunc
-	tasks sync.WaitGroup
-	// fetching and opening bound the slices in each of these steps.
+	// Close cancels ctx, and waits for tasks.
+	ctx    context.Context
+	cancel context.CancelFunc
+	tasks  sync.WaitGroup
+	// fetching and opening are semaphores that bound how many slices are in each step.
 	fetching, opening chan struct{}
 
 	mu sync.Mutex
-	// latest is the holding of the newest generation, and settled the newest that has had all its slices ready.
-	latest, settled *holding
-	holdings        map[uint64]*holding
-	replicas        map[replicaKey]*replica
-	// owned are the slices of latest that the placement gives this node. It holds others until their owners do.
+	// latest is the newest generation, and lastReady the newest that has had all its slices ready.
+	latest, lastReady *openGeneration
+	generations       map[uint64]*openGeneration
+	replicas          map[replicaKey]*replica
+	// owned are the slices of latest that the placement gives this node. Others stay open until handed off.
 	owned map[int]bool
-	// suspects are objects to check whole before they are mapped again.
-	suspects map[string]bool
-	// untidy says that the cache may have files that no replica needs.
-	untidy bool
+	// quarantined names the objects that must be verified before they are mapped again.
+	quarantined map[string]bool
+	// cacheDirty says that the cache may have files that no replica needs.
+	cacheDirty bool
 	// version counts the changes to what is ready, and changed closes at each.
 	version uint64
 	changed chan struct{}
@@ -77,33 +80,33 @@ func Start(ctx context.Context, config Config) (*Node, error) {
 		return nil, err
 	}
 	n := &Node{
-		config:   config,
-		follower: follower,
-		library:  slice.NewSegmentCache(config.Files),
-		gate:     newGate(runtime.GOMAXPROCS(0)),
-		fetching: make(chan struct{}, downloads),
-		opening:  make(chan struct{}, runtime.GOMAXPROCS(0)),
-		holdings: map[uint64]*holding{},
-		replicas: map[replicaKey]*replica{},
-		suspects: map[string]bool{},
-		untidy:   true,
-		// A router must not take the inventory of this process for that of the last one.
+		config:      config,
+		follower:    follower,
+		segments:    slice.NewSegmentCache(config.Files),
+		scheduler:   newScheduler(runtime.GOMAXPROCS(0)),
+		fetching:    make(chan struct{}, maxDownloads),
+		opening:     make(chan struct{}, runtime.GOMAXPROCS(0)),
+		generations: map[uint64]*openGeneration{},
+		replicas:    map[replicaKey]*replica{},
+		quarantined: map[string]bool{},
+		cacheDirty:  true,
+		// Starting from the time keeps a router from confusing this inventory with one from before a restart.
 		version: uint64(time.Now().UnixNano()),
 		changed: make(chan struct{}),
 	}
-	n.life, n.end = context.WithCancel(context.WithoutCancel(ctx))
+	n.ctx, n.cancel = context.WithCancel(context.WithoutCancel(ctx))
 	n.metrics = newMetrics(config.Registerer)
-	generationChanged, membersChanged := n.takeShare()
+	generationChanged, membersChanged := n.reconcile()
 	n.registerGauges()
 
-	n.tasks.Go(func() { follower.Run(n.life) })
-	n.tasks.Go(func() { n.follow(generationChanged, membersChanged) })
+	n.tasks.Go(func() { follower.Run(n.ctx) })
+	n.tasks.Go(func() { n.reconcileLoop(generationChanged, membersChanged) })
 	if config.scrubEvery > 0 {
 		n.tasks.Go(func() { n.every(config.scrubEvery, n.scrub) })
 	}
 	if config.Peers != nil {
-		n.tasks.Go(n.handOver)
-	} else if err := n.await(ctx, func() bool { return !n.latest.pending() }); err != nil {
+		n.tasks.Go(n.handoffLoop)
+	} else if err := n.waitUntil(ctx, func() bool { return !n.latest.pending() }); err != nil {
 		n.Close()
 		return nil, err
 	}
@@ -113,21 +116,21 @@ func Start(ctx context.Context, config Config) (*Node, error) {
 // Close stops the node. A slice that a query is still reading is unmapped when that ends.
 func (n *Node) Close() {
 	n.mu.Lock()
-	n.end()
+	n.cancel()
 	n.mu.Unlock()
 	n.tasks.Wait()
-	n.tidy()
+	n.cleanUp()
 }
 
-// ready says that the node has had its whole share of some generation open.
+// ready reports whether the node has had all its slices of some generation open.
 func (n *Node) ready() bool {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	return n.settled != nil
+	return n.lastReady != nil
 }
 
-// await returns once done, which is called under the lock after every change, says so.
-func (n *Node) await(ctx context.Context, done func() bool) error {
+// waitUntil blocks until done returns true. It calls done under the lock, after every change.
+func (n *Node) waitUntil(ctx context.Context, done func() bool) error {
 	for {
 		n.mu.Lock()
 		finished := done()
@@ -144,11 +147,12 @@ func (n *Node) await(ctx context.Context, done func() bool) error {
 	}
 }
 
-// announce is called under the lock after any change to what is held or ready.
-func (n *Node) announce() {
-	if n.settled != n.latest && len(n.latest.ready()) == len(n.latest.replicas) {
-		n.settled = n.latest
-		n.config.Logger.Debug("a generation is ready", "generation", n.latest.generation.Number, "slices", len(n.latest.replicas))
+// notifyChanged wakes watchers and waiting requests. Call it under the lock after any change to the replicas.
+func (n *Node) notifyChanged() {
+	if n.lastReady != n.latest && len(n.latest.ready()) == len(n.latest.replicas) {
+		n.lastReady = n.latest
+		n.config.Logger.Debug("a generation is ready",
+			"generation", n.latest.generation.Number, "slices", len(n.latest.replicas))
 	}
 	n.version++
 	close(n.changed)
@@ -157,13 +161,13 @@ func (n *Node) announce() {
 
 // every calls task at an interval for as long as the node lives.
 func (n *Node) every(interval time.Duration, task func()) {
-	for pause(n.life, interval) {
+	for sleep(n.ctx, interval) {
 		task()
 	}
 }
 
-// pause waits, and says whether the context is still alive.
-func pause(ctx context.Context, d time.Duration) bool {
+// sleep waits for d. It returns false if the context ends first.
+func sleep(ctx context.Context, d time.Duration) bool {
 	select {
 	case <-ctx.Done():
 		return false

@@ -16,27 +16,27 @@ import (
 	"github.com/tine-search/tine/shard/internal/search"
 )
 
-// A slice that cannot be opened is tried again after a wait that doubles between these.
+// A slice that cannot be opened is retried with exponential backoff.
 const (
-	firstRetry = 250 * time.Millisecond
-	lastRetry  = 8 * time.Second
-	// lastMismatchRetry is longer, as each try reads a whole object only to find it damaged still.
-	lastMismatchRetry = time.Minute
+	minBackoff = 250 * time.Millisecond
+	maxBackoff = 8 * time.Second
+	// maxMismatchBackoff is longer, as each try reads a whole object only to find it damaged still.
+	maxMismatchBackoff = time.Minute
 )
 
 // A replica is one state of one slice, shared by all the generations in which it is unchanged.
 // A goroutine keeps it open for as long as any of them holds it. It is guarded by the node's lock.
 type replica struct {
-	key     replicaKey
-	stored  catalog.Slice
-	holders int
-	stop    context.CancelFunc
+	key    replicaKey
+	stored catalog.Slice
+	refs   int
+	stop   context.CancelFunc
 
 	// open is nil while the slice is being opened, and after that has failed with err.
 	open    *openSlice
 	err     error
 	wasOpen bool
-	// reopen tells the goroutine that open was taken away.
+	// reopen tells the goroutine that the slice was quarantined.
 	reopen chan struct{}
 }
 
@@ -51,11 +51,11 @@ func (r *replica) pending() bool { return r.open == nil && r.err == nil }
 type openSlice struct {
 	slice *slice.Slice
 	view  *search.View
-	users atomic.Int64
+	refs  atomic.Int64
 }
 
 func (o *openSlice) release() {
-	if o.users.Add(-1) == 0 {
+	if o.refs.Add(-1) == 0 {
 		o.slice.Close()
 	}
 }
@@ -64,50 +64,53 @@ func (o *openSlice) uses(object string) bool {
 	return slices.ContainsFunc(o.slice.Stored.Objects(), func(used store.Object) bool { return used.Name == object })
 }
 
-// hold adds a slice to a holding, and starts to open it unless another generation has it as it is.
-func (n *Node) hold(h *holding, index int) {
-	if h.replicas[index] != nil || n.life.Err() != nil {
+// addReplica adds a slice to a generation, and starts to open it unless another generation has the same version.
+func (n *Node) addReplica(g *openGeneration, index int) {
+	if g.replicas[index] != nil || n.ctx.Err() != nil {
 		return
 	}
-	stored := h.generation.Slices[index]
+	stored := g.generation.Slices[index]
 	encoded, _ := json.Marshal(stored)
 	key := replicaKey{index, sha256.Sum256(encoded)}
 	r := n.replicas[key]
 	if r == nil {
-		ctx, stop := context.WithCancel(n.life)
+		ctx, stop := context.WithCancel(n.ctx)
 		r = &replica{key: key, stored: stored, stop: stop, reopen: make(chan struct{}, 1)}
 		n.replicas[key] = r
 		n.tasks.Go(func() { n.keepOpen(ctx, r) })
 	}
-	r.holders++
-	h.replicas[index] = r
+	r.refs++
+	g.replicas[index] = r
 }
 
-func (n *Node) drop(h *holding, index int) {
-	r := h.replicas[index]
-	delete(h.replicas, index)
-	if r.holders--; r.holders == 0 {
+func (n *Node) removeReplica(g *openGeneration, index int) {
+	r := g.replicas[index]
+	delete(g.replicas, index)
+	r.refs--
+	if r.refs == 0 {
 		r.stop()
 		delete(n.replicas, r.key)
-		n.untidy = true
+		n.cacheDirty = true
 	}
 }
 
+// keepOpen is a replica's goroutine. It opens the slice, and opens it again after a failure or damage.
 func (n *Node) keepOpen(ctx context.Context, r *replica) {
 	defer n.setState(r, nil, context.Canceled)
 	var lastDamage time.Time
-	for wait := firstRetry; ctx.Err() == nil; {
+	for wait := minBackoff; ctx.Err() == nil; {
 		open, err := n.open(ctx, r.stored)
 		if damage, ok := errors.AsType[*segment.DamageError](err); ok {
-			n.condemn(damage, nil)
+			n.quarantine(damage, nil)
 			open, err = n.open(ctx, r.stored)
 		}
 		if err == nil {
 			n.keepUntilDamaged(ctx, r, open)
 			// Damage that keeps coming back, as from a failing disk, must not cost every query a check of whole files.
-			recurs := time.Since(lastDamage) < 2*lastRetry
-			if lastDamage = time.Now(); !recurs {
-				wait = firstRetry
+			recurring := time.Since(lastDamage) < 2*maxBackoff
+			lastDamage = time.Now()
+			if !recurring {
+				wait = minBackoff
 				continue
 			}
 			err = errors.New("it was found damaged again")
@@ -115,11 +118,11 @@ func (n *Node) keepOpen(ctx context.Context, r *replica) {
 		if ctx.Err() == nil {
 			n.setState(r, nil, err)
 		}
-		pause(ctx, wait)
+		sleep(ctx, wait)
 		if errors.Is(err, store.ErrMismatch) {
-			wait = min(2*wait, lastMismatchRetry)
+			wait = min(2*wait, maxMismatchBackoff)
 		} else {
-			wait = min(2*wait, lastRetry)
+			wait = min(2*wait, maxBackoff)
 		}
 	}
 }
@@ -143,30 +146,32 @@ func (n *Node) setState(r *replica, open *openSlice, err error) {
 			n.config.Logger.Error("cannot open a slice", "slice", r.key.index, "error", err)
 		}
 	}
-	r.open, r.err, r.wasOpen = open, err, r.wasOpen || open != nil
-	n.announce()
+	r.open = open
+	r.err = err
+	r.wasOpen = r.wasOpen || open != nil
+	n.notifyChanged()
 }
 
 func (n *Node) open(ctx context.Context, stored catalog.Slice) (*openSlice, error) {
 	if err := n.fetch(ctx, stored); err != nil {
 		return nil, err
 	}
-	if err := enter(ctx, n.opening); err != nil {
+	if err := acquireSlot(ctx, n.opening); err != nil {
 		return nil, err
 	}
 	defer func() { <-n.opening }()
-	opened, err := n.library.Open(ctx, stored)
+	opened, err := n.segments.Open(ctx, stored)
 	if err != nil {
 		return nil, err
 	}
 	open := &openSlice{slice: opened, view: search.NewView(opened)}
-	open.users.Store(1)
+	open.refs.Store(1)
 	return open, nil
 }
 
-// fetch gets a slice's files, and mends those under suspicion.
+// fetch gets a slice's files, and repairs those that are quarantined.
 func (n *Node) fetch(ctx context.Context, stored catalog.Slice) error {
-	if err := enter(ctx, n.fetching); err != nil {
+	if err := acquireSlot(ctx, n.fetching); err != nil {
 		return err
 	}
 	defer func() { <-n.fetching }()
@@ -175,19 +180,19 @@ func (n *Node) fetch(ctx context.Context, stored catalog.Slice) error {
 			return err
 		}
 		// A download outlives its replica, as the next generation most likely names the object too.
-		if _, err := n.config.Files.Path(n.life, object); err != nil {
+		if _, err := n.config.Files.Path(n.ctx, object); err != nil {
 			return err
 		}
-		if err := n.mend(object); err != nil {
+		if err := n.repair(object); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func enter(ctx context.Context, places chan<- struct{}) error {
+func acquireSlot(ctx context.Context, slots chan<- struct{}) error {
 	select {
-	case places <- struct{}{}:
+	case slots <- struct{}{}:
 		return nil
 	case <-ctx.Done():
 		return ctx.Err()

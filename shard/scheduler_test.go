@@ -14,12 +14,15 @@ import (
 	"github.com/tine-search/tine/internal/cluster/wire"
 )
 
-// pass sends a request that takes some time through a gate, and counts how often it is started.
-func pass(ctx context.Context, g *gate, path string, cost time.Duration, starts *atomic.Int64) (time.Duration, error) {
+// submit runs a request that takes some time through a scheduler, and counts how often it is started.
+func submit(
+	ctx context.Context, s *scheduler, path string, cost time.Duration, starts *atomic.Int64,
+) (time.Duration, error) {
 	start := time.Now()
-	_, err := g.run(ctx, &wire.Request{Read: &wire.ReadRequest{Path: path}}, func(ctx context.Context) (*wire.Reply, error) {
+	request := &wire.Request{Read: &wire.ReadRequest{Path: path}}
+	_, err := s.run(ctx, request, func(ctx context.Context) (*wire.Reply, error) {
 		starts.Add(1)
-		pause(ctx, cost)
+		sleep(ctx, cost)
 		return &wire.Reply{}, ctx.Err()
 	})
 	return time.Since(start), err
@@ -28,23 +31,24 @@ func pass(ctx context.Context, g *gate, path string, cost time.Duration, starts 
 func TestExpensiveRequestAloneRunsOnce(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var starts atomic.Int64
-		if took, err := pass(t.Context(), newGate(2), "big", time.Second, &starts); err != nil || took != time.Second || starts.Load() != 1 {
+		took, err := submit(t.Context(), newScheduler(2), "big", time.Second, &starts)
+		if err != nil || took != time.Second || starts.Load() != 1 {
 			t.Errorf("took %v in %d starts (%v)", took, starts.Load(), err)
 		}
 	})
 }
 
-func TestTurningAwayAFloodReadsLittle(t *testing.T) {
+func TestRejectingAFloodReadsLittle(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		const cores, seconds, perSecond = 2, 20, 50
-		g := newGate(cores)
-		for g.slow.TryAcquire() {
+		s := newScheduler(cores)
+		for s.slow.TryAcquire() {
 		}
 		var flood sync.WaitGroup
 		var read atomic.Int64
 		for range seconds * perSecond {
 			flood.Go(func() {
-				_, err := g.run(t.Context(), &wire.Request{}, func(ctx context.Context) (*wire.Reply, error) {
+				_, err := s.run(t.Context(), &wire.Request{}, func(ctx context.Context) (*wire.Reply, error) {
 					for ; ctx.Err() == nil; read.Add(4096) {
 						admit.Spend(ctx, 4096)
 					}
@@ -57,18 +61,19 @@ func TestTurningAwayAFloodReadsLittle(t *testing.T) {
 			time.Sleep(time.Second / perSecond)
 		}
 		flood.Wait()
-		if rate := read.Load() / seconds; rate > wastePerCore*cores*5/4 {
-			t.Errorf("read %d bytes a second", rate)
+		if ewmaRate := read.Load() / seconds; ewmaRate > wastedBytesPerCore*cores*5/4 {
+			t.Errorf("read %d bytes a second", ewmaRate)
 		}
-		if time.Sleep(5 * time.Second); g.allowance(&wire.Request{}) != quickAllowance {
-			t.Errorf("after the flood the allowance is %d", g.allowance(&wire.Request{}))
+		time.Sleep(5 * time.Second)
+		if s.byteBudget(&wire.Request{}) != maxQuickBytes {
+			t.Errorf("after the flood the budget is %d", s.byteBudget(&wire.Request{}))
 		}
 	})
 }
 
 func TestCheapRequestsStayQuickUnderAFlood(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		g := newGate(2)
+		s := newScheduler(2)
 		var flood sync.WaitGroup
 		var served, refused atomic.Int64
 		// The slow lane serves two a second, and is offered twenty.
@@ -76,7 +81,7 @@ func TestCheapRequestsStayQuickUnderAFlood(t *testing.T) {
 		waited := 0
 		for range offered {
 			flood.Go(func() {
-				_, err := pass(t.Context(), g, "big", time.Second, new(atomic.Int64))
+				_, err := submit(t.Context(), s, "big", time.Second, new(atomic.Int64))
 				if problem, ok := errors.AsType[*api.Error](err); ok && problem.Problem == api.Overloaded {
 					refused.Add(1)
 				} else if err == nil {
@@ -84,8 +89,8 @@ func TestCheapRequestsStayQuickUnderAFlood(t *testing.T) {
 				}
 			})
 			synctest.Wait()
-			took, err := pass(t.Context(), g, "small", time.Millisecond, new(atomic.Int64))
-			if err != nil || took > quickBudget {
+			took, err := submit(t.Context(), s, "small", time.Millisecond, new(atomic.Int64))
+			if err != nil || took > quickTimeSlice {
 				t.Errorf("a cheap request took %v (%v)", took, err)
 			}
 			if took > time.Millisecond {
@@ -97,13 +102,13 @@ func TestCheapRequestsStayQuickUnderAFlood(t *testing.T) {
 		if served.Load() < offered/10 || served.Load()+refused.Load() != offered || waited > offered/20 {
 			t.Errorf("served %d and refused %d; %d cheap ones waited", served.Load(), refused.Load(), waited)
 		}
-		if g.quick.Running()+g.slow.Running()+g.quick.Waiting()+g.slow.Waiting() > 0 {
-			t.Error("a place was not given back")
+		if s.quick.Running()+s.slow.Running()+s.quick.Waiting()+s.slow.Waiting() > 0 {
+			t.Error("a slot was not released")
 		}
 	})
 }
 
-func TestFloodOfOneKindLeavesTheOthersTheirAllowance(t *testing.T) {
+func TestFloodOfOneKindKeepsTheBudgetOfOthers(t *testing.T) {
 	kinds := map[string]*wire.Request{
 		"page":   {Search: &wire.SearchRequest{Lines: 3}},
 		"stream": {Search: &wire.SearchRequest{}},
@@ -111,11 +116,11 @@ func TestFloodOfOneKindLeavesTheOthersTheirAllowance(t *testing.T) {
 	}
 	for flooding, expensive := range kinds {
 		synctest.Test(t, func(t *testing.T) {
-			g := newGate(2)
-			for g.slow.TryAcquire() {
+			s := newScheduler(2)
+			for s.slow.TryAcquire() {
 			}
 			read := func(request *wire.Request, size int) error {
-				_, err := g.run(t.Context(), request, func(ctx context.Context) (*wire.Reply, error) {
+				_, err := s.run(t.Context(), request, func(ctx context.Context) (*wire.Reply, error) {
 					admit.Spend(ctx, size)
 					return &wire.Reply{}, ctx.Err()
 				})
@@ -131,7 +136,7 @@ func TestFloodOfOneKindLeavesTheOthersTheirAllowance(t *testing.T) {
 				if name == flooding {
 					continue
 				}
-				if err := read(cheap, quickAllowance); err != nil {
+				if err := read(cheap, maxQuickBytes); err != nil {
 					t.Errorf("a %s in a flood of %ss: %v", name, flooding, err)
 				}
 			}
