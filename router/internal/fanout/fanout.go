@@ -1,4 +1,5 @@
-// Package fanout pins a generation and gets a question answered for every slice of it, from whichever nodes can.
+// Package fanout is the router's client of the shards. It picks the generation to answer from, scatters a request to
+// the shards that have its slices and gathers their replies, with retries and hedging on other replicas.
 package fanout
 
 import (
@@ -13,8 +14,8 @@ import (
 type Cluster interface {
 	// Pin returns the generation that a request asks for: by default the newest that is ready.
 	Pin(ctx context.Context, at api.At) (*catalog.Generation, error)
-	// Gather asks request.Slices of request.Generation. No slice is in two replies, and those in none are missing.
-	// An error is the request's own fault, its deadline, or an overloaded cluster.
+	// Gather sends a request to the shards for request.Slices of request.Generation. No slice is in two replies,
+	// and those in no reply are listed as missing. It fails for a bad request, a deadline or an overloaded cluster.
 	Gather(ctx context.Context, request *wire.Request) (replies []*wire.Reply, missing []int, err error)
 	// Status describes the nodes and the slices.
 	Status(ctx context.Context) (*api.Status, error)

@@ -14,22 +14,26 @@ import (
 )
 
 // Gather implements Cluster.
-func (f *Coordinator) Gather(ctx context.Context, request *wire.Request) (replies []*wire.Reply, missing []int, err error) {
+func (c *Coordinator) Gather(
+	ctx context.Context, request *wire.Request,
+) (replies []*wire.Reply, missing []int, err error) {
 	defer func() {
 		if err != nil && ctx.Err() != nil {
 			err = contextError(ctx)
 		}
-		f.metrics.record(missing, err)
+		c.metrics.record(missing, err)
 	}()
-	if err := f.lane.Acquire(ctx); err != nil {
+	if err := c.limiter.Acquire(ctx); err != nil {
 		return nil, nil, err
 	}
-	defer f.lane.Release()
-	generation, err := f.generation(ctx, f.chart.Load(), request.Generation)
+	defer c.limiter.Release()
+	generation, err := c.generation(ctx, c.table.Load(), request.Generation)
 	if err != nil {
 		return nil, nil, err
 	}
-	g := &gathering{fleet: f, request: request, generation: generation, slices: make([]sliceState, len(generation.Slices))}
+	g := &gatherer{
+		coordinator: c, request: request, generation: generation, slices: make([]sliceState, len(generation.Slices)),
+	}
 	for _, slice := range request.Slices {
 		if slice < 0 || slice >= len(g.slices) {
 			return nil, nil, api.Errorf(api.Internal, "generation %d has no slice %d", generation.Number, slice)
@@ -37,20 +41,20 @@ func (f *Coordinator) Gather(ctx context.Context, request *wire.Request) (replie
 		// A slice that has lost files of one of the request's repos would give a wrong answer.
 		g.slices[slice].wanted = !slices.ContainsFunc(generation.Slices[slice].Lost, request.Reads)
 	}
-	f.hedges.earn()
+	c.hedges.earn()
 	if err := g.run(ctx); err != nil {
 		return nil, nil, err
 	}
 	return g.result()
 }
 
-// A gathering is one request on its way to the shards. One goroutine works on it.
-type gathering struct {
-	fleet      *Coordinator
-	request    *wire.Request
-	generation *catalog.Generation
-	slices     []sliceState
-	// calls are those under way, and replies those accepted.
+// A gatherer is the state of one call to Gather. Only that call's goroutine changes it.
+type gatherer struct {
+	coordinator *Coordinator
+	request     *wire.Request
+	generation  *catalog.Generation
+	slices      []sliceState
+	// calls are those in flight, and replies those accepted.
 	calls   []*call
 	replies []*wire.Reply
 	// slowest is the longest that a finished call took.
@@ -61,16 +65,18 @@ type sliceState struct {
 	wanted bool
 	// reply covers the slice.
 	reply *wire.Reply
-	// asked are the shards that are at work on it or have failed to cover it.
-	asked []*peer
-	// pending counts the calls under way for it.
+	// tried are the shards that are working on it or have failed to cover it.
+	tried []*peer
+	// pending counts the calls in flight for it.
 	pending int
-	// refusal is the last reason that a shard gave, if that is worth telling the caller.
-	refusal error
+	// err is the last error from a shard, if it is one that the caller should see.
+	err error
 }
 
-func (s *sliceState) open() bool { return s.wanted && s.reply == nil }
+// needsReply reports whether the slice is wanted and no reply covers it yet.
+func (s *sliceState) needsReply() bool { return s.wanted && s.reply == nil }
 
+// A call is one request to one shard.
 type call struct {
 	peer    *peer
 	slices  []int
@@ -82,15 +88,15 @@ type call struct {
 	panicked error
 }
 
-func (g *gathering) run(ctx context.Context) error {
-	calls := g.plan(g.unattended())
+func (g *gatherer) run(ctx context.Context) error {
+	calls := g.assign(g.unassigned())
 	// A shard in this process needs no goroutine and no timer.
 	for len(calls) == 1 && calls[0].peer.inProcess {
 		g.ask(ctx, calls[0])
 		if err := g.finish(calls[0]); err != nil {
 			return err
 		}
-		calls = g.plan(g.unattended())
+		calls = g.assign(g.unassigned())
 	}
 	if len(calls) == 0 {
 		return nil
@@ -99,8 +105,8 @@ func (g *gathering) run(ctx context.Context) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	finished := make(chan *call, len(calls))
-	look := time.NewTicker(lookInterval)
-	defer look.Stop()
+	ticker := time.NewTicker(hedgeInterval)
+	defer ticker.Stop()
 	for {
 		for _, c := range calls {
 			go func() {
@@ -111,7 +117,7 @@ func (g *gathering) run(ctx context.Context) error {
 				}
 			}()
 		}
-		if !slices.ContainsFunc(g.calls, g.matters) {
+		if !slices.ContainsFunc(g.calls, g.isNeeded) {
 			return nil
 		}
 		calls = nil
@@ -123,78 +129,80 @@ func (g *gathering) run(ctx context.Context) error {
 			if err := cmp.Or(ctx.Err(), g.finish(c)); err != nil {
 				return err
 			}
-		case <-look.C:
+		case <-ticker.C:
 			calls = g.hedge()
 		}
-		retries := g.plan(g.unattended())
-		g.fleet.metrics.retries.Add(float64(len(retries)))
+		retries := g.assign(g.unassigned())
+		g.coordinator.metrics.retries.Add(float64(len(retries)))
 		calls = append(calls, retries...)
 	}
 }
 
-func (g *gathering) matters(c *call) bool {
-	return slices.ContainsFunc(c.slices, func(slice int) bool { return g.slices[slice].open() })
+func (g *gatherer) isNeeded(c *call) bool {
+	return slices.ContainsFunc(c.slices, func(slice int) bool { return g.slices[slice].needsReply() })
 }
 
-// unattended lists the slices that have no reply and no call under way.
-func (g *gathering) unattended() []int {
-	var unattended []int
+// unassigned lists the slices that have no reply and no call in flight.
+func (g *gatherer) unassigned() []int {
+	var unassigned []int
 	for _, slice := range g.request.Slices {
-		if state := &g.slices[slice]; state.open() && state.pending == 0 {
-			unattended = append(unattended, slice)
+		if state := &g.slices[slice]; state.needsReply() && state.pending == 0 {
+			unassigned = append(unassigned, slice)
 		}
 	}
-	return unattended
+	return unassigned
 }
 
-// plan gives each slice to the best shard not yet asked for it, in one call to each shard.
-func (g *gathering) plan(wanted []int) []*call {
+// assign gives each slice to the best shard not yet asked for it, in one call to each shard.
+func (g *gatherer) assign(wanted []int) []*call {
 	if len(wanted) == 0 {
 		return nil
 	}
-	routes := g.fleet.chart.Load().routesOf(g.generation)
+	routes := g.coordinator.table.Load().routesFor(g.generation)
 	var calls []*call
 	for _, slice := range wanted {
 		state := &g.slices[slice]
-		p := choose(routes[slice], state.asked)
+		p := pickPeer(routes[slice], state.tried)
 		if p == nil {
 			continue
 		}
 		i := slices.IndexFunc(calls, func(c *call) bool { return c.peer == p })
 		if i < 0 {
-			i, calls = len(calls), append(calls, &call{peer: p, started: time.Now()})
+			i = len(calls)
+			calls = append(calls, &call{peer: p, started: time.Now()})
 		}
 		calls[i].slices = append(calls[i].slices, slice)
-		state.asked = append(state.asked, p)
+		state.tried = append(state.tried, p)
 		state.pending++
 	}
 	g.calls = append(g.calls, calls...)
 	return calls
 }
 
-func choose(route, asked []*peer) (lastResort *peer) {
+// pickPeer returns the first peer of a route that is up and not yet tried. It prefers one that is responsive.
+func pickPeer(route, tried []*peer) (fallback *peer) {
 	for _, p := range route {
 		switch {
-		case slices.Contains(asked, p) || p.hopeless():
-		case !p.silent():
+		case slices.Contains(tried, p) || p.down():
+		case !p.unresponsive():
 			return p
-		case lastResort == nil:
-			lastResort = p
+		case fallback == nil:
+			fallback = p
 		}
 	}
-	return lastResort
+	return fallback
 }
 
-// ask runs in a goroutine of the call's own, and touches nothing of the gathering's that changes.
-func (g *gathering) ask(ctx context.Context, c *call) {
+// ask may run in its own goroutine, so it reads only the gatherer's immutable fields.
+func (g *gatherer) ask(ctx context.Context, c *call) {
 	request := *g.request
 	request.Stamp = g.generation.Stamp()
 	request.Slices = c.slices
 	c.reply, c.err = c.peer.connection.Ask(ctx, &request)
 }
 
-// forget stops waiting for a call, and says whether that was still being done.
-func (g *gathering) forget(c *call) bool {
+// removeCall stops waiting for a call. It returns false if the call had already been abandoned.
+func (g *gatherer) removeCall(c *call) bool {
 	i := slices.Index(g.calls, c)
 	if i < 0 {
 		return false
@@ -206,54 +214,54 @@ func (g *gathering) forget(c *call) bool {
 	return true
 }
 
-// finish takes in what a call brought. Its error ends the gathering.
-func (g *gathering) finish(c *call) error {
-	if !g.forget(c) || c.panicked != nil {
+// finish handles a call's reply or error. If it returns an error, the whole request fails.
+func (g *gatherer) finish(c *call) error {
+	if !g.removeCall(c) || c.panicked != nil {
 		return c.panicked
 	}
 	if c.err == nil {
-		c.peer.hear()
+		c.peer.markSeen()
 		g.slowest = max(g.slowest, time.Since(c.started))
 		g.accept(c)
 		return nil
 	}
-	refusal, spoken := errors.AsType[*api.Error](c.err)
+	apiErr, isAPIError := errors.AsType[*api.Error](c.err)
 	switch {
-	case !spoken && c.peer.inProcess:
+	case !isAPIError && c.peer.inProcess:
 		return c.err
-	case !spoken || refusal.Problem == api.NotReady:
-		g.fleet.config.Logger.Debug("a call failed", "node", c.peer.name, "error", c.err)
-	case refusal.Problem == api.Overloaded || refusal.Problem == api.Internal:
+	case !isAPIError || apiErr.Problem == api.NotReady:
+		g.coordinator.config.Logger.Debug("a call failed", "node", c.peer.name, "error", c.err)
+	case apiErr.Problem == api.Overloaded || apiErr.Problem == api.Internal:
 		for _, slice := range c.slices {
-			g.slices[slice].refusal = refusal
+			g.slices[slice].err = apiErr
 		}
-		if refusal.Problem == api.Overloaded {
-			c.peer.hear()
-			c.peer.refused.Store(int64(time.Since(epoch)))
-			if g.nowhereToTurn(c) {
-				return refusal
+		if apiErr.Problem == api.Overloaded {
+			c.peer.markSeen()
+			c.peer.markOverloaded()
+			if g.lacksAlternative(c) {
+				return apiErr
 			}
 		}
 	default:
-		return refusal
+		return apiErr
 	}
 	return nil
 }
 
-// nowhereToTurn says that some slice of a refused call has no other shard with room. The request then fails at once,
-// since passing it on would add to the overload, and the other shards' work on it would be wasted.
-func (g *gathering) nowhereToTurn(refused *call) bool {
-	routes := g.fleet.chart.Load().routesOf(g.generation)
-	return slices.ContainsFunc(refused.slices, func(slice int) bool {
+// lacksAlternative reports whether some slice of a rejected call has no other shard with room. The request then fails
+// at once: a retry would add to the overload, and the other shards' work on the request would be wasted.
+func (g *gatherer) lacksAlternative(rejected *call) bool {
+	routes := g.coordinator.table.Load().routesFor(g.generation)
+	return slices.ContainsFunc(rejected.slices, func(slice int) bool {
 		state := &g.slices[slice]
-		next := choose(routes[slice], state.asked)
-		return state.open() && state.pending == 0 && (next == nil || next.swamped())
+		next := pickPeer(routes[slice], state.tried)
+		return state.needsReply() && state.pending == 0 && (next == nil || next.overloaded())
 	})
 }
 
 // accept keeps a reply unless it would count a slice twice. A reply cannot be split, so one that covers all of
 // some earlier ones replaces them, and one that covers part of an earlier one is dropped.
-func (g *gathering) accept(c *call) {
+func (g *gatherer) accept(c *call) {
 	covered := c.reply.Slices
 	within := func(inner, outer []int) bool {
 		return !slices.ContainsFunc(inner, func(slice int) bool { return !slices.Contains(outer, slice) })
@@ -271,22 +279,22 @@ func (g *gathering) accept(c *call) {
 		// The shard did not fail, so it may be asked again for the rest.
 		for _, slice := range covered {
 			state := &g.slices[slice]
-			state.asked = slices.DeleteFunc(state.asked, func(p *peer) bool { return p == c.peer })
+			state.tried = slices.DeleteFunc(state.tried, func(p *peer) bool { return p == c.peer })
 		}
 		return
 	}
-	g.replies = slices.DeleteFunc(g.replies, func(earlier *wire.Reply) bool { return slices.Contains(overlapped, earlier) })
+	g.replies = slices.DeleteFunc(g.replies, func(r *wire.Reply) bool { return slices.Contains(overlapped, r) })
 	g.replies = append(g.replies, c.reply)
 	for _, slice := range covered {
 		g.slices[slice].reply = c.reply
 	}
 }
 
-func (g *gathering) result() (replies []*wire.Reply, missing []int, err error) {
+func (g *gatherer) result() (replies []*wire.Reply, missing []int, err error) {
 	for _, slice := range g.request.Slices {
 		if state := &g.slices[slice]; state.reply == nil {
-			if state.refusal != nil {
-				return nil, nil, state.refusal
+			if state.err != nil {
+				return nil, nil, state.err
 			}
 			missing = append(missing, slice)
 		}

@@ -19,38 +19,38 @@ import (
 )
 
 func TestOneCallToEachShard(t *testing.T) {
-	withRig(t, func(t *testing.T, r *rig) {
-		r.wantWhole(0)
-		if r.calls() != 3 {
-			t.Errorf("made %d calls", r.calls())
+	withFixture(t, func(t *testing.T, f *fixture) {
+		f.wantComplete(0)
+		if f.calls() != 3 {
+			t.Errorf("made %d calls", f.calls())
 		}
 	})
 }
 
 func TestKilledShardIsReplacedWithinTheQuery(t *testing.T) {
-	withRig(t, func(_ *testing.T, r *rig) {
-		r.peers.SetShard("a", nil)
-		r.wantWhole(0)
+	withFixture(t, func(_ *testing.T, f *fixture) {
+		f.peers.SetShard("a", nil)
+		f.wantComplete(0)
 	})
 }
 
 func TestFrozenShardIsHedgedAndThenAvoided(t *testing.T) {
-	withRig(t, func(_ *testing.T, r *rig) {
-		r.hedges.owed.Store(1 << 30)
-		r.shards["a"].behave(conduct{frozen: true})
-		r.wantWhole(silence + lookInterval)
-		r.wantWhole(0)
+	withFixture(t, func(_ *testing.T, f *fixture) {
+		f.hedges.debt.Store(1 << 30)
+		f.shards["a"].setBehavior(behavior{frozen: true})
+		f.wantComplete(heartbeatTimeout + hedgeInterval)
+		f.wantComplete(0)
 	})
 }
 
 func TestSlowShardIsHedgedWithinABudget(t *testing.T) {
-	withRig(t, func(t *testing.T, r *rig) {
-		r.shards["a"].behave(conduct{delay: time.Second})
-		r.wantWhole(lookInterval)
+	withFixture(t, func(t *testing.T, f *fixture) {
+		f.shards["a"].setBehavior(behavior{delay: time.Second})
+		f.wantComplete(hedgeInterval)
 		const queries = 200
 		hedged := 0
 		for range queries {
-			if _, took, _ := r.gather(0); took < time.Second {
+			if _, took, _ := f.gather(0); took < time.Second {
 				hedged++
 			}
 		}
@@ -61,26 +61,26 @@ func TestSlowShardIsHedgedWithinABudget(t *testing.T) {
 }
 
 func TestExpensiveQueryIsNotHedged(t *testing.T) {
-	withRig(t, func(t *testing.T, r *rig) {
+	withFixture(t, func(t *testing.T, f *fixture) {
 		for name, delay := range map[string]time.Duration{"a": time.Second, "b": 2 * time.Second, "c": 4 * time.Second} {
-			r.shards[name].behave(conduct{delay: delay})
+			f.shards[name].setBehavior(behavior{delay: delay})
 		}
-		r.wantWhole(4 * time.Second)
-		if r.calls() != 3 {
-			t.Errorf("made %d calls", r.calls())
+		f.wantComplete(4 * time.Second)
+		if f.calls() != 3 {
+			t.Errorf("made %d calls", f.calls())
 		}
 	})
 }
 
-func TestNothingIsHedgedWhenAllAreSilent(t *testing.T) {
-	withRig(t, func(t *testing.T, r *rig) {
-		for _, shard := range r.shards {
-			shard.behave(conduct{frozen: true})
+func TestNothingIsHedgedWhenAllAreUnresponsive(t *testing.T) {
+	withFixture(t, func(t *testing.T, f *fixture) {
+		for _, shard := range f.shards {
+			shard.setBehavior(behavior{frozen: true})
 		}
-		time.Sleep(2 * silence)
+		time.Sleep(2 * heartbeatTimeout)
 		calls := make(chan int, 1)
-		time.AfterFunc(watchTimeout, func() { calls <- r.calls() })
-		missing, _, err := r.gather(0)
+		time.AfterFunc(watchTimeout, func() { calls <- f.calls() })
+		missing, _, err := f.gather(0)
 		if made := <-calls; err != nil || len(missing) != sliceCount || made != 3 {
 			t.Errorf("missing %v after %d calls (%v)", missing, made, err)
 		}
@@ -88,88 +88,91 @@ func TestNothingIsHedgedWhenAllAreSilent(t *testing.T) {
 }
 
 func TestRouterRefusesWhatItsQueueCannotHold(t *testing.T) {
-	withRig(t, func(t *testing.T, r *rig) {
-		for _, shard := range r.shards {
-			shard.behave(conduct{delay: 2 * queuePatience})
+	withFixture(t, func(t *testing.T, f *fixture) {
+		for _, shard := range f.shards {
+			shard.setBehavior(behavior{delay: 2 * queueTimeout})
 		}
 		var clients sync.WaitGroup
-		for range mostRunning + mostWaiting {
-			clients.Go(func() { _, _, _ = r.gather(0) })
+		for range maxRunning + maxWaiting {
+			clients.Go(func() { _, _, _ = f.gather(0) })
 		}
 		synctest.Wait()
-		_, took, err := r.gather(0)
-		if wantProblem(t, err, api.Overloaded); took > 0 || r.calls() != 3*mostRunning {
-			t.Errorf("refused after %v, with %d calls made", took, r.calls())
+		_, took, err := f.gather(0)
+		wantProblem(t, err, api.Overloaded)
+		if took > 0 || f.calls() != 3*maxRunning {
+			t.Errorf("refused after %v, with %d calls made", took, f.calls())
 		}
 		clients.Wait()
-		r.wantWhole(2 * queuePatience)
+		f.wantComplete(2 * queueTimeout)
 	})
 }
 
 func TestBothReplicasLost(t *testing.T) {
-	withRig(t, func(t *testing.T, r *rig) {
-		r.peers.SetShard("a", nil)
-		r.shards["b"].behave(conduct{frozen: true})
-		want := r.where(func(owners []string) bool { return !slices.Contains(owners, "c") })
-		for _, within := range []time.Duration{downAfter*watchTimeout + lookInterval, 0} {
-			if missing, took, err := r.gather(0); err != nil || !slices.Equal(missing, want) || took > within {
+	withFixture(t, func(t *testing.T, f *fixture) {
+		f.peers.SetShard("a", nil)
+		f.shards["b"].setBehavior(behavior{frozen: true})
+		want := f.slicesWhere(func(owners []string) bool { return !slices.Contains(owners, "c") })
+		for _, within := range []time.Duration{maxWatchFailures*watchTimeout + hedgeInterval, 0} {
+			if missing, took, err := f.gather(0); err != nil || !slices.Equal(missing, want) || took > within {
 				t.Errorf("missing %v after %v (%v), want %v within %v", missing, took, err, want, within)
 			}
 		}
 		synctest.Wait()
-		if status, _ := r.Status(t.Context()); status.Ready || !slices.Equal(status.Missing, want) || status.Nodes[1].State != api.NodeUnreachable {
+		status, _ := f.Status(t.Context())
+		if status.Ready || !slices.Equal(status.Missing, want) || status.Nodes[1].State != api.NodeUnreachable {
 			t.Errorf("the status is %+v", status)
 		}
-		r.peers.SetShard("a", r.shards["a"])
+		f.peers.SetShard("a", f.shards["a"])
 		time.Sleep(time.Second)
-		r.wantWhole(0)
+		f.wantComplete(0)
 	})
 }
 
 func TestShardsErrors(t *testing.T) {
-	withRig(t, func(t *testing.T, r *rig) {
+	withFixture(t, func(t *testing.T, f *fixture) {
 		for _, problem := range []api.Problem{api.Overloaded, api.Internal} {
-			r.shards["a"].behave(conduct{err: api.Errorf(problem, "no")})
-			r.shards["b"].behave(conduct{})
-			r.wantWhole(0)
-			r.shards["b"].behave(conduct{err: api.Errorf(problem, "no")})
-			_, _, err := r.gather(0)
+			f.shards["a"].setBehavior(behavior{err: api.Errorf(problem, "no")})
+			f.shards["b"].setBehavior(behavior{})
+			f.wantComplete(0)
+			f.shards["b"].setBehavior(behavior{err: api.Errorf(problem, "no")})
+			_, _, err := f.gather(0)
 			wantProblem(t, err, problem)
 		}
-		r.shards["a"].behave(conduct{err: api.Errorf(api.BadQuery, "no")})
-		_, _, err := r.gather(0)
+		f.shards["a"].setBehavior(behavior{err: api.Errorf(api.BadQuery, "no")})
+		_, _, err := f.gather(0)
 		wantProblem(t, err, api.BadQuery)
 
-		for _, shard := range r.shards {
-			shard.behave(conduct{delay: time.Hour})
+		for _, shard := range f.shards {
+			shard.setBehavior(behavior{delay: time.Hour})
 		}
-		_, _, err = r.gather(0)
+		_, _, err = f.gather(0)
 		wantProblem(t, err, api.TimedOut)
 	})
 }
 
 func TestPanicInARemoteCallIsAnError(t *testing.T) {
-	withRig(t, func(t *testing.T, r *rig) {
-		r.shards["a"].behave(conduct{panics: true})
-		if _, _, err := r.gather(0); err == nil || !strings.HasPrefix(err.Error(), "panic: a bug") {
+	withFixture(t, func(t *testing.T, f *fixture) {
+		f.shards["a"].setBehavior(behavior{panics: true})
+		if _, _, err := f.gather(0); err == nil || !strings.HasPrefix(err.Error(), "panic: a bug") {
 			t.Errorf("got %v", err)
 		}
 		time.Sleep(5 * time.Second)
-		if status, _ := r.Status(t.Context()); status.Nodes[0].Problem != "panic: a bug" {
+		if status, _ := f.Status(t.Context()); status.Nodes[0].Problem != "panic: a bug" {
 			t.Errorf("the status is %+v", status.Nodes[0])
 		}
-		r.wantWhole(0)
+		f.wantComplete(0)
 	})
 }
 
 func TestOverloadIsNotPassedAround(t *testing.T) {
-	withRig(t, func(t *testing.T, r *rig) {
-		r.shards["a"].behave(conduct{err: api.Errorf(api.Overloaded, "no")})
-		r.shards["b"].behave(conduct{err: api.Errorf(api.Overloaded, "no"), delay: time.Millisecond})
-		r.shards["c"].behave(conduct{delay: time.Minute})
+	withFixture(t, func(t *testing.T, f *fixture) {
+		f.shards["a"].setBehavior(behavior{err: api.Errorf(api.Overloaded, "no")})
+		f.shards["b"].setBehavior(behavior{err: api.Errorf(api.Overloaded, "no"), delay: time.Millisecond})
+		f.shards["c"].setBehavior(behavior{delay: time.Minute})
 		for _, within := range []time.Duration{time.Millisecond, 0} {
-			_, took, err := r.gather(0)
-			if wantProblem(t, err, api.Overloaded); took > within {
+			_, took, err := f.gather(0)
+			wantProblem(t, err, api.Overloaded)
+			if took > within {
 				t.Errorf("refused after %v, want within %v", took, within)
 			}
 		}
@@ -177,15 +180,15 @@ func TestOverloadIsNotPassedAround(t *testing.T) {
 }
 
 func TestSliceThatLostFilesIsMissingOnlyForThoseRepos(t *testing.T) {
-	withRig(t, func(t *testing.T, r *rig) {
-		r.load(r.commit(func(g *catalog.Generation) { g.Slices[3].Lost = []uint32{1} }), "a", "b", "c")
+	withFixture(t, func(t *testing.T, f *fixture) {
+		f.load(f.commit(func(g *catalog.Generation) { g.Slices[3].Lost = []uint32{1} }), "a", "b", "c")
 		time.Sleep(time.Second)
-		r.wantWhole(0)
-		if missing, _, err := r.gather(1); err != nil || !slices.Equal(missing, []int{3}) {
+		f.wantComplete(0)
+		if missing, _, err := f.gather(1); err != nil || !slices.Equal(missing, []int{3}) {
 			t.Errorf("missing %v (%v)", missing, err)
 		}
 		for scope, want := range map[string][]string{"second": {"second"}, "first": nil} {
-			status, _ := r.Status(api.WithScope(t.Context(), func(repo string) bool { return repo == scope }))
+			status, _ := f.Status(api.WithScope(t.Context(), func(repo string) bool { return repo == scope }))
 			if !slices.Equal(status.Slices[3].Lost, want) {
 				t.Errorf("a caller that may see %s is told of %v", scope, status.Slices[3].Lost)
 			}
@@ -195,15 +198,17 @@ func TestSliceThatLostFilesIsMissingOnlyForThoseRepos(t *testing.T) {
 
 // Lines of the files that a base has lost would pass for new.
 func TestSliceThatLostFilesOfABaseIsMissing(t *testing.T) {
-	withRig(t, func(t *testing.T, r *rig) {
-		r.load(r.commit(func(g *catalog.Generation) { g.Slices[3].Lost = []uint32{1} }), "a", "b", "c")
+	withFixture(t, func(t *testing.T, f *fixture) {
+		f.load(f.commit(func(g *catalog.Generation) { g.Slices[3].Lost = []uint32{1} }), "a", "b", "c")
 		time.Sleep(time.Second)
 		question := wire.Question{NotIn: []uint32{1}}
 		for _, request := range []wire.Request{
 			{Search: &wire.SearchRequest{Question: question}}, {Count: &wire.CountRequest{Question: question}},
 		} {
-			request.Generation, request.Slices, request.Repos = r.pinned(), []int{2, 3}, roaring.BitmapOf(0)
-			if _, missing, err := r.Gather(t.Context(), &request); err != nil || !slices.Equal(missing, []int{3}) {
+			request.Generation = f.pinned()
+			request.Slices = []int{2, 3}
+			request.Repos = roaring.BitmapOf(0)
+			if _, missing, err := f.Gather(t.Context(), &request); err != nil || !slices.Equal(missing, []int{3}) {
 				t.Errorf("missing %v (%v)", missing, err)
 			}
 		}
@@ -211,23 +216,23 @@ func TestSliceThatLostFilesOfABaseIsMissing(t *testing.T) {
 }
 
 // However replies, hedges and failures interleave, gather checks that no slice is counted twice.
-func TestAnyOneFaultyShardLeavesAnswersWhole(t *testing.T) {
+func TestAnyOneFaultyShardLeavesAnswersComplete(t *testing.T) {
 	for stream := range uint64(5) {
 		t.Run(fmt.Sprint(stream), func(t *testing.T) {
-			withRig(t, func(_ *testing.T, r *rig) {
+			withFixture(t, func(_ *testing.T, f *fixture) {
 				random := rand.New(rand.NewPCG(testseed.Seed(t), stream))
 				for range 100 {
-					r.hedges.owed.Store(0)
+					f.hedges.debt.Store(0)
 					faulty := string(rune('a' + random.IntN(3)))
 					for _, name := range []string{"a", "b", "c"} {
-						c := conduct{delay: time.Duration(random.IntN(60)) * time.Millisecond}
+						c := behavior{delay: time.Duration(random.IntN(60)) * time.Millisecond}
 						if name == faulty {
 							c.delay += time.Duration(random.IntN(200)) * time.Millisecond
 							c.err = []error{nil, nil, api.Errorf(api.NotReady, "no")}[random.IntN(3)]
 						}
-						r.shards[name].behave(c)
+						f.shards[name].setBehavior(c)
 					}
-					r.wantWhole(time.Second)
+					f.wantComplete(time.Second)
 				}
 			})
 		})

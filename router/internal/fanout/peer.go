@@ -10,85 +10,101 @@ import (
 
 	"github.com/tine-search/tine/internal/cluster/membership"
 	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/internal/storage/catalog"
 	"github.com/tine-search/tine/router/internal/panics"
 )
 
-// Gossip takes many seconds to find a dead node, so a router judges shards by their heartbeats.
+// Gossip takes many seconds to detect a dead node, so a router also watches each shard's heartbeats.
 const (
-	// silence makes a shard the last choice, and has its calls hedged.
-	silence = 2 * wire.Heartbeat
-	// After two watches in a row have failed or taken watchTimeout, a shard is down and its calls are given up.
-	// One alone may be this process's own pause.
-	watchTimeout = 1500 * time.Millisecond
-	downAfter    = 2
+	// A shard not seen for heartbeatTimeout is unresponsive: it becomes the last choice, and its calls are hedged.
+	heartbeatTimeout = 2 * wire.Heartbeat
+	// After maxWatchFailures watches in a row fail or take watchTimeout, a shard is down and its calls are abandoned.
+	// A single failure may come from a pause of this process.
+	watchTimeout     = 1500 * time.Millisecond
+	maxWatchFailures = 2
 )
 
-// epoch lets a monotonic time fit in an atomic integer.
-var epoch = time.Now()
+// clockBase lets a monotonic time fit in an atomic integer.
+var clockBase = time.Now()
 
 // A peer is a shard as this router sees it.
 type peer struct {
 	name, address string
 	inProcess     bool
 	connection    membership.Connection
-	dismiss       context.CancelFunc
+	stopWatch     context.CancelFunc
 
-	report atomic.Pointer[report]
-	// heard is the time since epoch of its last word.
-	heard atomic.Int64
-	// refused is that of its last refusal, or zero.
-	refused atomic.Int64
-	// dismissed says that it is no longer a member.
-	dismissed atomic.Bool
+	state atomic.Pointer[peerState]
+	// lastSeen is when it last answered, as the time since clockBase.
+	lastSeen atomic.Int64
+	// lastOverloaded is when it last rejected a call as overloaded, or zero.
+	lastOverloaded atomic.Int64
+	// removed says that it is no longer a member.
+	removed atomic.Bool
 }
 
-// A report is the last that a peer said, or why it says nothing. It is not changed once stored.
-type report struct {
-	version  uint64
-	holdings []wire.OpenGeneration
-	problem  string
-	down     bool
+// A peerState is a peer's last inventory, or the reason that it cannot be reached. It is immutable once stored.
+type peerState struct {
+	version     uint64
+	generations []wire.OpenGeneration
+	problem     string
+	down        bool
 }
 
-func (r *report) heard() bool { return r.version != 0 || r.down }
+// known reports whether the peer has sent an inventory or has been found down.
+func (s *peerState) known() bool { return s.version != 0 || s.down }
 
-func (p *peer) hear() { p.heard.Store(int64(time.Since(epoch))) }
-
-func (p *peer) sinceHeard() time.Duration { return time.Since(epoch) - time.Duration(p.heard.Load()) }
-
-func (p *peer) silent() bool { return !p.inProcess && p.sinceHeard() > silence }
-
-// swamped says that the peer has just refused a call for overload.
-func (p *peer) swamped() bool {
-	refused := p.refused.Load()
-	return refused != 0 && time.Since(epoch)-time.Duration(refused) < time.Second
+// ready lists the slices of a generation that the peer can search.
+func (s *peerState) ready(generation *catalog.Generation) []int {
+	for _, open := range s.generations {
+		if open.Generation == generation.Number && open.Stamp == generation.Stamp() {
+			return open.Slices
+		}
+	}
+	return nil
 }
 
-// hopeless says that a call to the peer is no longer worth waiting for.
-func (p *peer) hopeless() bool { return p.report.Load().down || p.dismissed.Load() && p.silent() }
+func (p *peer) markSeen() { p.lastSeen.Store(int64(time.Since(clockBase))) }
 
-// A crew is the members at one time.
-type crew struct {
+func (p *peer) sinceSeen() time.Duration {
+	return time.Since(clockBase) - time.Duration(p.lastSeen.Load())
+}
+
+func (p *peer) unresponsive() bool { return !p.inProcess && p.sinceSeen() > heartbeatTimeout }
+
+func (p *peer) markOverloaded() { p.lastOverloaded.Store(int64(time.Since(clockBase))) }
+
+// overloaded reports whether the peer has rejected a call as overloaded in the last second.
+func (p *peer) overloaded() bool {
+	last := p.lastOverloaded.Load()
+	return last != 0 && time.Since(clockBase)-time.Duration(last) < time.Second
+}
+
+// down reports whether a call to the peer is no longer worth waiting for.
+func (p *peer) down() bool { return p.state.Load().down || p.removed.Load() && p.unresponsive() }
+
+// A peerSet is the members at one time, with a peer for each shard among them.
+type peerSet struct {
 	members   []membership.Member
 	shards    map[string]*peer
 	placement *membership.Placement
-	// owners remembers the placement's answers, which take a sort of all shards each.
+	// owners caches the placement by slice, as each answer takes a sort of all shards.
 	mu     sync.Mutex
 	owners [][]string
 }
 
-func (c *crew) ownersOf(slice int) []string {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	for len(c.owners) <= slice {
-		c.owners = append(c.owners, c.placement.Owners(len(c.owners)))
+func (s *peerSet) ownersOf(slice int) []string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for len(s.owners) <= slice {
+		s.owners = append(s.owners, s.placement.Owners(len(s.owners)))
 	}
-	return c.owners[slice]
+	return s.owners[slice]
 }
 
-// muster starts to watch the shards that are new, and stops watching those that are gone.
-func (f *Coordinator) muster(old *crew, members []membership.Member) *crew {
-	next := &crew{members: members, shards: map[string]*peer{}, placement: membership.NewPlacement(members)}
+// syncPeers starts to watch the shards that are new, and stops watching those that are gone.
+func (c *Coordinator) syncPeers(old *peerSet, members []membership.Member) *peerSet {
+	next := &peerSet{members: members, shards: map[string]*peer{}, placement: membership.NewPlacement(members)}
 	var before map[string]*peer
 	if old != nil {
 		before = old.shards
@@ -99,41 +115,41 @@ func (f *Coordinator) muster(old *crew, members []membership.Member) *crew {
 		}
 		p := before[member.Name]
 		if p == nil || p.address != member.Address {
-			p = f.enlist(member)
+			p = c.addPeer(member)
 		}
 		next.shards[member.Name] = p
 	}
 	for name, p := range before {
 		if next.shards[name] != p {
-			p.dismissed.Store(true)
-			p.dismiss()
+			p.removed.Store(true)
+			p.stopWatch()
 		}
 	}
 	return next
 }
 
-func (f *Coordinator) enlist(member membership.Member) *peer {
-	ctx, dismiss := context.WithCancel(f.life)
+func (c *Coordinator) addPeer(member membership.Member) *peer {
+	ctx, stopWatch := context.WithCancel(c.ctx)
 	p := &peer{
 		name: member.Name, address: member.Address, inProcess: member.InProcess,
-		connection: f.config.Peers.Dial(member), dismiss: dismiss,
+		connection: c.config.Peers.Dial(member), stopWatch: stopWatch,
 	}
-	p.report.Store(&report{})
-	p.hear()
-	f.tasks.Go(func() {
+	p.state.Store(&peerState{})
+	p.markSeen()
+	c.tasks.Go(func() {
 		defer p.connection.Close()
-		f.watch(ctx, p)
+		c.watch(ctx, p)
 	})
 	return p
 }
 
 // watch keeps a call open to a shard, which answers it when its inventory changes and at every heartbeat.
-func (f *Coordinator) watch(ctx context.Context, p *peer) {
+func (c *Coordinator) watch(ctx context.Context, p *peer) {
 	for failures := 0; ctx.Err() == nil; {
-		last := p.report.Load()
+		last := p.state.Load()
 		request := &wire.WatchRequest{KnownVersion: last.version}
-		if c := f.chart.Load(); c != nil {
-			request.PinnedGeneration = c.current.Number
+		if t := c.table.Load(); t != nil {
+			request.PinnedGeneration = t.current.Number
 		}
 		call, cancel := context.WithTimeout(ctx, watchTimeout)
 		var inventory *wire.Inventory
@@ -144,23 +160,24 @@ func (f *Coordinator) watch(ctx context.Context, p *peer) {
 		cancel()
 		if err == nil {
 			failures = 0
-			p.hear()
-			f.takeInventory(p, last, inventory)
+			p.markSeen()
+			c.updateState(p, last, inventory)
 			continue
 		}
 		// A shard that answers queries meanwhile is only busy.
-		if errors.Is(err, context.DeadlineExceeded) && p.sinceHeard() < watchTimeout {
+		if errors.Is(err, context.DeadlineExceeded) && p.sinceSeen() < watchTimeout {
 			continue
 		}
-		if failures++; failures < downAfter || ctx.Err() != nil {
+		failures++
+		if failures < maxWatchFailures || ctx.Err() != nil {
 			continue
 		}
 		if !last.down {
-			f.config.Logger.Warn("a shard cannot be reached", "node", p.name, "error", err)
+			c.config.Logger.Warn("a shard cannot be reached", "node", p.name, "error", err)
 		}
-		problem, _, _ := strings.Cut(err.Error(), "\n") // A stack is only for the log.
-		p.report.Store(&report{problem: problem, down: true})
-		signal(f.stale)
+		problem, _, _ := strings.Cut(err.Error(), "\n") // A panic's stack goes only to the log.
+		p.state.Store(&peerState{problem: problem, down: true})
+		signal(c.needRebuild)
 		select {
 		case <-ctx.Done():
 		case <-time.After(wire.Heartbeat):
@@ -168,17 +185,17 @@ func (f *Coordinator) watch(ctx context.Context, p *peer) {
 	}
 }
 
-func (f *Coordinator) takeInventory(p *peer, last *report, inventory *wire.Inventory) {
+func (c *Coordinator) updateState(p *peer, last *peerState, inventory *wire.Inventory) {
 	if last.down {
-		f.config.Logger.Info("a shard can be reached again", "node", p.name)
+		c.config.Logger.Info("a shard can be reached again", "node", p.name)
 	}
-	next := &report{version: inventory.Version, holdings: inventory.Generations, problem: inventory.Problem}
+	next := &peerState{version: inventory.Version, generations: inventory.Generations, problem: inventory.Problem}
 	if next.version == last.version {
 		if next.problem == last.problem {
 			return
 		}
-		next.holdings = last.holdings
+		next.generations = last.generations
 	}
-	p.report.Store(next)
-	signal(f.stale)
+	p.state.Store(next)
+	signal(c.needRebuild)
 }

@@ -10,42 +10,43 @@ import (
 	"github.com/tine-search/tine/internal/storage/catalog"
 )
 
-// readyPatience is how long a request waits for a generation that was only just committed.
-const readyPatience = 4 * time.Second
+// readyTimeout is how long a request waits for a generation that was only just committed.
+const readyTimeout = 4 * time.Second
 
 // Pin implements Cluster.
-func (f *Coordinator) Pin(ctx context.Context, at api.At) (*catalog.Generation, error) {
+func (c *Coordinator) Pin(ctx context.Context, at api.At) (*catalog.Generation, error) {
 	if at.Generation != 0 && at.Generation < at.MinGeneration {
 		return nil, api.Errorf(api.BadRequest, "generation %d is before min_generation %d", at.Generation, at.MinGeneration)
 	}
-	least := max(at.Generation, at.MinGeneration)
-	c := f.await(ctx, readyPatience, func(c *chart) bool { return c.current.Number >= least })
+	minimum := max(at.Generation, at.MinGeneration)
+	t := c.waitUntil(ctx, readyTimeout, func(t *routingTable) bool { return t.current.Number >= minimum })
 	switch {
 	case ctx.Err() != nil:
 		return nil, contextError(ctx)
 	case at.Generation != 0:
-		return f.generation(ctx, c, at.Generation)
-	case c.current.Number < least:
+		return c.generation(ctx, t, at.Generation)
+	case t.current.Number < minimum:
 		return nil, api.Errorf(api.NotReady, "generation %d is not ready: %d is being served, and the store's newest is %d",
-			least, c.current.Number, c.latest.Number)
+			minimum, t.current.Number, t.latest.Number)
 	}
-	return c.current, nil
+	return t.current, nil
 }
 
-func (f *Coordinator) generation(ctx context.Context, c *chart, number uint64) (*catalog.Generation, error) {
-	if number == c.current.Number {
-		return c.current, nil
+func (c *Coordinator) generation(ctx context.Context, t *routingTable, number uint64) (*catalog.Generation, error) {
+	if number == t.current.Number {
+		return t.current, nil
 	}
-	generation, err := f.follower.Get(ctx, number)
+	generation, err := c.follower.Get(ctx, number)
 	switch {
 	case err == nil:
 		return generation, nil
 	case ctx.Err() != nil:
 		return nil, contextError(ctx)
 	case errors.Is(err, catalog.ErrGone):
-		return nil, api.Errorf(api.GenerationGone, "generation %d is no longer retained; the newest is %d", number, c.latest.Number)
-	case errors.Is(err, fs.ErrNotExist) && number > c.latest.Number:
-		return nil, api.Errorf(api.NotReady, "there is no generation %d yet; the newest is %d", number, c.latest.Number)
+		return nil, api.Errorf(api.GenerationGone,
+			"generation %d is no longer retained; the newest is %d", number, t.latest.Number)
+	case errors.Is(err, fs.ErrNotExist) && number > t.latest.Number:
+		return nil, api.Errorf(api.NotReady, "there is no generation %d yet; the newest is %d", number, t.latest.Number)
 	}
 	return nil, api.Errorf(api.NotReady, "generation %d cannot be read from the store", number)
 }

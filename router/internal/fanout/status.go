@@ -10,32 +10,36 @@ import (
 )
 
 // Status implements Cluster, from what the router knows already.
-func (f *Coordinator) Status(ctx context.Context) (*api.Status, error) {
-	c := f.chart.Load()
+func (c *Coordinator) Status(ctx context.Context) (*api.Status, error) {
+	t := c.table.Load()
 	status := &api.Status{
-		Generation: c.current.Number, Latest: max(c.latest.Number, c.current.Number), Replicas: c.crew.placement.Replicas(),
-		Missing: []int{}, Nodes: []api.NodeStatus{}, Slices: []api.SliceStatus{},
+		Generation: t.current.Number,
+		Latest:     max(t.latest.Number, t.current.Number),
+		Replicas:   t.peers.placement.Replicas(),
+		Missing:    []int{},
+		Nodes:      []api.NodeStatus{},
+		Slices:     []api.SliceStatus{},
 	}
-	if err := f.follower.Err(); err != nil {
+	if err := c.follower.Err(); err != nil {
 		status.StoreError = err.Error()
 	}
-	for _, member := range c.crew.members {
-		status.Nodes = append(status.Nodes, c.describe(member))
+	for _, member := range t.peers.members {
+		status.Nodes = append(status.Nodes, t.describe(member))
 	}
-	for slice, holders := range c.holders(c.current) {
+	for slice, replicas := range t.replicas(t.current) {
 		row := api.SliceStatus{
-			Slice: slice, Nodes: []string{}, Wanted: append([]string{}, c.crew.ownersOf(slice)...),
-			Lost: lostRepos(c.current, slice, api.ScopeOf(ctx)),
+			Slice: slice, Nodes: []string{}, Wanted: append([]string{}, t.peers.ownersOf(slice)...),
+			Lost: lostRepos(t.current, slice, api.ScopeOf(ctx)),
 		}
-		for _, object := range c.current.Slices[slice].Objects() {
+		for _, object := range t.current.Slices[slice].Objects() {
 			row.Bytes += object.Size
 		}
-		for _, p := range holders {
+		for _, p := range replicas {
 			row.Nodes = append(row.Nodes, p.name)
 		}
 		slices.Sort(row.Nodes)
 		slices.Sort(row.Wanted)
-		if len(holders) == 0 {
+		if len(replicas) == 0 {
 			status.Missing = append(status.Missing, slice)
 		}
 		status.Slices = append(status.Slices, row)
@@ -44,22 +48,25 @@ func (f *Coordinator) Status(ctx context.Context) (*api.Status, error) {
 	return status, nil
 }
 
-func (c *chart) describe(member membership.Member) api.NodeStatus {
-	node := api.NodeStatus{Name: member.Name, Role: member.Role, Address: member.Address, Zone: member.Zone, State: api.NodeServing, Slices: []int{}}
+func (t *routingTable) describe(member membership.Member) api.NodeStatus {
+	node := api.NodeStatus{
+		Name: member.Name, Role: member.Role, Address: member.Address, Zone: member.Zone,
+		State: api.NodeServing, Slices: []int{},
+	}
 	if member.Draining {
 		node.State = api.NodeDraining
 	}
-	r := c.reports[c.crew.shards[member.Name]]
-	if r == nil {
+	state := t.states[t.peers.shards[member.Name]]
+	if state == nil {
 		return node
 	}
-	if r.down {
+	if state.down {
 		node.State = api.NodeUnreachable
 	}
-	node.Slices = append(node.Slices, r.ready(c.current)...)
-	node.Problem = r.problem
-	for _, holding := range r.holdings {
-		if holding.Generation == c.current.Number && holding.Stamp != c.current.Stamp() {
+	node.Slices = append(node.Slices, state.ready(t.current)...)
+	node.Problem = state.problem
+	for _, open := range state.generations {
+		if open.Generation == t.current.Number && open.Stamp != t.current.Stamp() {
 			node.Problem = "it serves another store than the router's"
 		}
 	}

@@ -26,24 +26,24 @@ const sliceCount = 16
 
 // A fakeShard answers for what it holds, after a delay or with an error.
 type fakeShard struct {
-	mu       sync.Mutex
-	version  uint64
-	holdings []wire.OpenGeneration
-	conduct
+	mu          sync.Mutex
+	version     uint64
+	generations []wire.OpenGeneration
+	behavior
 	calls int
 }
 
-type conduct struct {
+type behavior struct {
 	delay  time.Duration
 	frozen bool
 	panics bool
 	err    error
 }
 
-func (s *fakeShard) behave(c conduct) {
+func (s *fakeShard) setBehavior(c behavior) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.conduct = c
+	s.behavior = c
 }
 
 func (s *fakeShard) wait(ctx context.Context, d time.Duration) error {
@@ -67,15 +67,17 @@ func (s *fakeShard) wait(ctx context.Context, d time.Duration) error {
 func (s *fakeShard) Ask(ctx context.Context, request *wire.Request) (*wire.Reply, error) {
 	s.mu.Lock()
 	s.calls++
-	conduct := s.conduct
+	behavior := s.behavior
 	reply := &wire.Reply{}
-	for _, held := range s.holdings {
+	for _, held := range s.generations {
 		if held.Generation == request.Generation && held.Stamp == request.Stamp {
-			reply.Slices = slices.DeleteFunc(slices.Clone(request.Slices), func(slice int) bool { return !slices.Contains(held.Slices, slice) })
+			reply.Slices = slices.DeleteFunc(slices.Clone(request.Slices), func(slice int) bool {
+				return !slices.Contains(held.Slices, slice)
+			})
 		}
 	}
 	s.mu.Unlock()
-	if err := errors.Join(s.wait(ctx, conduct.delay), conduct.err); err != nil {
+	if err := errors.Join(s.wait(ctx, behavior.delay), behavior.err); err != nil {
 		return nil, err
 	}
 	return reply, nil
@@ -91,11 +93,11 @@ func (s *fakeShard) Watch(ctx context.Context, request *wire.WatchRequest) (*wir
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return &wire.Inventory{Version: s.version + 1, Generations: slices.Clone(s.holdings)}, nil
+	return &wire.Inventory{Version: s.version + 1, Generations: slices.Clone(s.generations)}, nil
 }
 
-// A rig is a fleet of the fake shards a, b and c with two replicas, on generation 1.
-type rig struct {
+// A fixture is a Coordinator of the fake shards a, b and c with two replicas, on generation 1.
+type fixture struct {
 	*Coordinator
 	t      *testing.T
 	store  store.Store
@@ -103,32 +105,33 @@ type rig struct {
 	shards map[string]*fakeShard
 }
 
-func withRig(t *testing.T, test func(*testing.T, *rig)) {
+func withFixture(t *testing.T, test func(*testing.T, *fixture)) {
 	synctest.Test(t, func(t *testing.T) {
 		s, err := store.Open(t.TempDir())
 		if err != nil {
 			t.Fatal(err)
 		}
-		r := &rig{t: t, store: s, shards: map[string]*fakeShard{"a": {}, "b": {}, "c": {}}}
-		for name, shard := range r.shards {
-			r.peers.Put(name, 2, false)
-			r.peers.SetShard(name, shard)
+		f := &fixture{t: t, store: s, shards: map[string]*fakeShard{"a": {}, "b": {}, "c": {}}}
+		for name, shard := range f.shards {
+			f.peers.Put(name, 2, false)
+			f.peers.SetShard(name, shard)
 		}
-		r.load(r.commit(nil), "a", "b", "c")
-		if r.Coordinator, err = Start(t.Context(), Config{Store: s, Peers: &r.peers, Registerer: prometheus.NewRegistry()}); err != nil {
+		f.load(f.commit(nil), "a", "b", "c")
+		f.Coordinator, err = Start(t.Context(), Config{Store: s, Peers: &f.peers, Registerer: prometheus.NewRegistry()})
+		if err != nil {
 			t.Fatal(err)
 		}
-		defer r.Close()
+		defer f.Close()
 		// Start returns once every slice is served, which may be before the last shard has been heard.
 		synctest.Wait()
-		test(t, r)
+		test(t, f)
 	})
 }
 
-func (r *rig) commit(edit func(*catalog.Generation)) *catalog.Generation {
-	latest, err := catalog.Latest(r.t.Context(), r.store)
+func (f *fixture) commit(edit func(*catalog.Generation)) *catalog.Generation {
+	latest, err := catalog.Latest(f.t.Context(), f.store)
 	if err != nil {
-		r.t.Fatal(err)
+		f.t.Fatal(err)
 	}
 	next := latest.Next()
 	next.Repos = []catalog.Repo{{ID: 0, Name: "first"}, {ID: 1, Name: "second"}}
@@ -136,28 +139,28 @@ func (r *rig) commit(edit func(*catalog.Generation)) *catalog.Generation {
 	if edit != nil {
 		edit(next)
 	}
-	if err := catalog.Commit(r.t.Context(), r.store, next); err != nil {
-		r.t.Fatal(err)
+	if err := catalog.Commit(f.t.Context(), f.store, next); err != nil {
+		f.t.Fatal(err)
 	}
 	return next
 }
 
 // load gives shards their shares of a generation.
-func (r *rig) load(generation *catalog.Generation, names ...string) {
+func (f *fixture) load(generation *catalog.Generation, names ...string) {
 	for _, name := range names {
-		shard := r.shards[name]
+		shard := f.shards[name]
 		shard.mu.Lock()
 		shard.version++
-		shard.holdings = append(shard.holdings, wire.OpenGeneration{
+		shard.generations = append(shard.generations, wire.OpenGeneration{
 			Generation: generation.Number, Stamp: generation.Stamp(),
-			Slices: r.where(func(owners []string) bool { return slices.Contains(owners, name) }),
+			Slices: f.slicesWhere(func(owners []string) bool { return slices.Contains(owners, name) }),
 		})
 		shard.mu.Unlock()
 	}
 }
 
-func (r *rig) where(holds func(owners []string) bool) (numbers []int) {
-	members, _ := r.peers.Members()
+func (f *fixture) slicesWhere(holds func(owners []string) bool) (numbers []int) {
+	members, _ := f.peers.Members()
 	for slice := range sliceCount {
 		if holds(membership.NewPlacement(members).Owners(slice)) {
 			numbers = append(numbers, slice)
@@ -166,41 +169,44 @@ func (r *rig) where(holds func(owners []string) bool) (numbers []int) {
 	return numbers
 }
 
-func (r *rig) pinned() uint64 {
-	r.t.Helper()
-	generation, err := r.Pin(r.t.Context(), api.At{})
+func (f *fixture) pinned() uint64 {
+	f.t.Helper()
+	generation, err := f.Pin(f.t.Context(), api.At{})
 	if err != nil {
-		r.t.Fatal(err)
+		f.t.Fatal(err)
 	}
 	return generation.Number
 }
 
 // gather asks all slices about a repo, and checks that each is in exactly one reply or is missing.
-func (r *rig) gather(repo uint32) (missing []int, took time.Duration, err error) {
-	r.t.Helper()
-	ctx, cancel := context.WithTimeout(r.t.Context(), 10*time.Second)
+func (f *fixture) gather(repo uint32) (missing []int, took time.Duration, err error) {
+	f.t.Helper()
+	ctx, cancel := context.WithTimeout(f.t.Context(), 10*time.Second)
 	defer cancel()
-	all, start := r.where(func([]string) bool { return true }), time.Now()
-	replies, missing, err := r.Gather(ctx, &wire.Request{Generation: r.pinned(), Slices: all, Repos: roaring.BitmapOf(repo)})
+	all := f.slicesWhere(func([]string) bool { return true })
+	start := time.Now()
+	request := &wire.Request{Generation: f.pinned(), Slices: all, Repos: roaring.BitmapOf(repo)}
+	replies, missing, err := f.Gather(ctx, request)
 	accounted := slices.Clone(missing)
 	for _, reply := range replies {
 		accounted = append(accounted, reply.Slices...)
 	}
-	if slices.Sort(accounted); err == nil && !slices.Equal(accounted, all) {
-		r.t.Errorf("the replies and the missing slices are %v", accounted)
+	slices.Sort(accounted)
+	if err == nil && !slices.Equal(accounted, all) {
+		f.t.Errorf("the replies and the missing slices are %v", accounted)
 	}
 	return missing, time.Since(start), err
 }
 
-func (r *rig) wantWhole(within time.Duration) {
-	r.t.Helper()
-	if missing, took, err := r.gather(0); err != nil || len(missing) > 0 || took > within {
-		r.t.Errorf("missing %v after %v (%v); want a whole answer within %v", missing, took, err, within)
+func (f *fixture) wantComplete(within time.Duration) {
+	f.t.Helper()
+	if missing, took, err := f.gather(0); err != nil || len(missing) > 0 || took > within {
+		f.t.Errorf("missing %v after %v (%v); want a complete answer within %v", missing, took, err, within)
 	}
 }
 
-func (r *rig) calls() (sum int) {
-	for _, shard := range r.shards {
+func (f *fixture) calls() (sum int) {
+	for _, shard := range f.shards {
 		shard.mu.Lock()
 		sum += shard.calls
 		shard.mu.Unlock()
