@@ -6,37 +6,37 @@ import (
 	"sync/atomic"
 )
 
-// yieldEvery is about a millisecond of reading. Go's scheduler alone lets a goroutine run for ten,
+// yieldBytes is about a millisecond of reading. Go's scheduler alone lets a goroutine run for ten,
 // and a cheap query would wait that long for each goroutine of the expensive ones.
-const yieldEvery = 256 << 10
+const yieldBytes = 256 << 10
 
-type meterKey struct{}
+type budgetKey struct{}
 
-type meter struct {
-	spent     atomic.Int64
-	allowance int64
-	exceeded  func()
+type budget struct {
+	spent    atomic.Int64
+	limit    int64
+	exceeded func()
 }
 
-// WithBudget calls exceeded, once, when the work under the context has spent more than so many bytes.
-// Unlike time, that tells an expensive query from a cheap one on a machine that is swamped.
+// WithBudget calls exceeded, once, when the work under the context has read more than so many bytes.
+// Unlike elapsed time, that tells an expensive query from a cheap one even on an overloaded machine.
 func WithBudget(ctx context.Context, bytes int64, exceeded func()) context.Context {
-	return context.WithValue(ctx, meterKey{}, &meter{allowance: bytes, exceeded: exceeded})
+	return context.WithValue(ctx, budgetKey{}, &budget{limit: bytes, exceeded: exceeded})
 }
 
-// Spend counts text that was read for a query.
+// Spend charges text that a query has read to the context's budget. Over budget, it regularly yields the processor.
 func Spend(ctx context.Context, bytes int) {
-	m, ok := ctx.Value(meterKey{}).(*meter)
+	b, ok := ctx.Value(budgetKey{}).(*budget)
 	if !ok {
 		return
 	}
-	after := m.spent.Add(int64(bytes))
+	after := b.spent.Add(int64(bytes))
 	before := after - int64(bytes)
 	switch {
-	case after <= m.allowance:
-	case before <= m.allowance:
-		m.exceeded()
-	case before/yieldEvery != after/yieldEvery:
+	case after <= b.limit:
+	case before <= b.limit:
+		b.exceeded()
+	case before/yieldBytes != after/yieldBytes:
 		runtime.Gosched()
 	}
 }

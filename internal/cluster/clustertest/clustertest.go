@@ -1,4 +1,4 @@
-// Package clustertest is a cluster in one process, whose members a test sets.
+// Package clustertest is a fake cluster in one process, whose members a test controls.
 package clustertest
 
 import (
@@ -22,16 +22,19 @@ type Peers struct {
 
 // Put adds a shard with the given number of replicas, or changes one.
 func (p *Peers) Put(name string, replicas int, draining bool) {
-	p.change(name, membership.Member{Name: name, Address: name, Role: membership.RoleShard, Replicas: replicas, Draining: draining})
+	p.change(name, membership.Member{
+		Name: name, Address: name, Role: membership.RoleShard, Replicas: replicas, Draining: draining,
+	})
 }
 
 // Remove takes a member out.
 func (p *Peers) Remove(name string) { p.change(name) }
 
-func (p *Peers) change(name string, now ...membership.Member) {
+func (p *Peers) change(name string, replacement ...membership.Member) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.members = append(slices.DeleteFunc(slices.Clone(p.members), func(m membership.Member) bool { return m.Name == name }), now...)
+	others := slices.DeleteFunc(slices.Clone(p.members), func(m membership.Member) bool { return m.Name == name })
+	p.members = slices.Concat(others, replacement)
 	slices.SortFunc(p.members, func(a, b membership.Member) int { return strings.Compare(a.Name, b.Name) })
 	if p.changed != nil {
 		close(p.changed)

@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	// announceTimeout bounds the wait for news of this node to be sent on.
+	// announceTimeout bounds the wait for a change to this node to be broadcast.
 	announceTimeout = 2 * time.Second
 	// secretInterval is how often the secret file is read.
 	secretInterval = time.Second
@@ -42,11 +42,11 @@ type Config struct {
 
 // Gossip is the Peers of a cluster whose nodes find each other through memberlist.
 type Gossip struct {
-	config  Config
-	name    string
-	list    *memberlist.Memberlist
-	roster  *roster
-	keyring *memberlist.Keyring
+	config   Config
+	name     string
+	list     *memberlist.Memberlist
+	registry *registry
+	keyring  *memberlist.Keyring
 
 	stop  context.CancelFunc
 	loops sync.WaitGroup
@@ -63,18 +63,18 @@ func Join(ctx context.Context, config Config) (*Gossip, error) {
 		return nil, err
 	}
 	g := &Gossip{config: config, name: settings.Name, keyring: settings.Keyring}
-	if g.roster, err = newRoster(config.Self, config.Logger); err != nil {
+	if g.registry, err = newRegistry(config.Self, config.Logger); err != nil {
 		return nil, err
 	}
-	twin := &namesake{name: g.name}
-	settings.Delegate = g.roster
-	settings.Events = g.roster
-	settings.Conflict = twin
+	conflicts := &conflictDetector{name: g.name}
+	settings.Delegate = g.registry
+	settings.Events = g.registry
+	settings.Conflict = conflicts
 	if g.list, err = memberlist.Create(settings); err != nil {
 		return nil, fmt.Errorf("gossiping on %s: %w", config.Bind, err)
 	}
 	failed := g.rejoin(ctx, nil)
-	if err := twin.check(g.list); err != nil {
+	if err := conflicts.check(g.list); err != nil {
 		// Leaving would tell the cluster that the other had left.
 		return nil, errors.Join(err, g.list.Shutdown())
 	}
@@ -84,26 +84,26 @@ func Join(ctx context.Context, config Config) (*Gossip, error) {
 
 	background, stop := context.WithCancel(context.WithoutCancel(ctx))
 	g.stop = stop
-	g.loops.Go(func() { g.heal(background, failed) })
+	g.loops.Go(func() { g.rejoinLoop(background, failed) })
 	if config.Secrets != nil {
-		g.loops.Go(func() { g.followSecrets(background) })
+		g.loops.Go(func() { g.watchSecrets(background) })
 	}
 	return g, nil
 }
 
-// Name is this node's among the members.
+// Name is this node's name in the cluster.
 func (g *Gossip) Name() string { return g.name }
 
 // Address is the host and port at which this node gossips.
-func (g *Gossip) Address() string { return g.roster.addressOf(g.name) }
+func (g *Gossip) Address() string { return g.registry.addressOf(g.name) }
 
 // Members implements Peers.
-func (g *Gossip) Members() ([]Member, <-chan struct{}) { return g.roster.snapshot() }
+func (g *Gossip) Members() ([]Member, <-chan struct{}) { return g.registry.snapshot() }
 
 // Dial implements Peers.
 func (g *Gossip) Dial(member Member) Connection { return wire.NewClient(member.Address, g.Trust()) }
 
-// Trust is what shard calls in this cluster need. It is nil without a secret.
+// Trust authenticates calls to shards in this cluster. It is nil without a secret.
 func (g *Gossip) Trust() wire.Trust {
 	if g.config.Secrets == nil {
 		return nil
@@ -113,7 +113,7 @@ func (g *Gossip) Trust() wire.Trust {
 
 // Drain tells the cluster that this node is about to leave, so that others take over its slices.
 func (g *Gossip) Drain() {
-	g.roster.drain()
+	g.registry.drain()
 	if err := g.list.UpdateNode(announceTimeout); err != nil {
 		g.config.Logger.Warn("announcing the drain", "error", err)
 	}
@@ -128,7 +128,7 @@ func (g *Gossip) Close() {
 	}
 }
 
-func (g *Gossip) followSecrets(ctx context.Context) {
+func (g *Gossip) watchSecrets(ctx context.Context) {
 	var reported string
 	for ticks := time.Tick(secretInterval); ; {
 		select {

@@ -13,7 +13,8 @@ import (
 func join(t *testing.T, name string, secrets *Secrets, seeds ...string) *Gossip {
 	t.Helper()
 	self := Member{Name: name, Role: RoleShard, Address: "0.0.0.0:7701", Zone: "z"}
-	g, err := Join(t.Context(), Config{Self: self, Bind: "127.0.0.1:0", Advertise: "127.0.0.1", Seeds: seeds, Secrets: secrets})
+	config := Config{Self: self, Bind: "127.0.0.1:0", Advertise: "127.0.0.1", Seeds: seeds, Secrets: secrets}
+	g, err := Join(t.Context(), config)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -44,14 +45,15 @@ func TestJoinDrainAndLeave(t *testing.T) {
 	a := join(t, "a", nil)
 	_, port, _ := net.SplitHostPort(a.Address())
 	b := join(t, "b", nil, "localhost:"+port)
-	if got, want := awaitMembers(a, count(2))[1], (Member{Name: "b", Role: RoleShard, Address: "127.0.0.1:7701", Zone: "z"}); got != want {
+	want := Member{Name: "b", Role: RoleShard, Address: "127.0.0.1:7701", Zone: "z"}
+	if got := awaitMembers(a, count(2))[1]; got != want {
 		t.Errorf("a sees %+v, want %+v", got, want)
 	}
 	b.Drain()
 	awaitMembers(a, func(members []Member) bool { return members[1].Draining })
 	b.Close()
 	awaitMembers(a, count(1))
-	if absent := a.roster.absent(nil); len(absent) > 0 {
+	if absent := a.registry.absent(nil); len(absent) > 0 {
 		t.Errorf("a still looks for %v, which said that it was leaving", absent)
 	}
 }
@@ -64,7 +66,7 @@ func TestVanishedNodeIsLookedFor(t *testing.T) {
 	awaitMembers(a, count(2))
 	b.Close()
 	awaitMembers(a, count(1))
-	if absent := a.roster.absent([]string{a.Address()}); !slices.Equal(absent, []string{address}) {
+	if absent := a.registry.absent([]string{a.Address()}); !slices.Equal(absent, []string{address}) {
 		t.Errorf("a looks for %v, want %s", absent, address)
 	}
 }
@@ -89,9 +91,10 @@ func TestNameOfALiveNodeIsRefused(t *testing.T) {
 	b := join(t, "b", nil, a.Address())
 	awaitMembers(a, count(2))
 	for _, seed := range []*Gossip{a, b} {
-		twin, err := Join(t.Context(), Config{Self: Member{Name: "b"}, Bind: "127.0.0.1:0", Seeds: []string{seed.Address()}})
+		config := Config{Self: Member{Name: "b"}, Bind: "127.0.0.1:0", Seeds: []string{seed.Address()}}
+		duplicate, err := Join(t.Context(), config)
 		if err == nil {
-			twin.Close()
+			duplicate.Close()
 		}
 		if err == nil || !strings.Contains(err.Error(), "--name") || !strings.Contains(err.Error(), b.Address()) {
 			t.Errorf("joining through %s: %v", seed.Name(), err)
@@ -130,7 +133,7 @@ func TestBadSettings(t *testing.T) {
 		// Only the checks are run, so that nothing is bound if one of them is broken.
 		_, err := config.settings()
 		if err == nil {
-			_, err = newRoster(config.Self, nil)
+			_, err = newRegistry(config.Self, nil)
 		}
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%+v: got %v, want %q", config, err, want)
@@ -145,8 +148,8 @@ func TestOnlyAVanishedMemberIsLookedFor(t *testing.T) {
 	const shard, draining = `{"role": "shard"}`, `{"role": "shard", "draining": true}`
 	for name, c := range map[string]struct {
 		// Each of these joins and then goes.
-		visitors []*memberlist.Node
-		want     []string
+		nodes []*memberlist.Node
+		want  []string
 	}{
 		"it vanished":               {[]*memberlist.Node{at("b", 1, shard)}, []string{"127.0.0.1:1"}},
 		"it came back elsewhere":    {[]*memberlist.Node{at("b", 1, shard), at("b", 2, shard)}, []string{"127.0.0.1:2"}},
@@ -154,11 +157,11 @@ func TestOnlyAVanishedMemberIsLookedFor(t *testing.T) {
 		"another took its address":  {[]*memberlist.Node{at("b", 1, shard), at("c", 1, draining)}, nil},
 		"it was not a node of Tine": {[]*memberlist.Node{at("b", 1, "\x01")}, nil},
 	} {
-		r, err := newRoster(Member{}, slog.New(slog.DiscardHandler))
+		r, err := newRegistry(Member{}, slog.New(slog.DiscardHandler))
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, node := range c.visitors {
+		for _, node := range c.nodes {
 			r.NotifyJoin(node)
 			r.NotifyLeave(node)
 		}

@@ -18,7 +18,7 @@ func Listen(flag, address string, secrets *Secrets) (net.Listener, error) {
 	return listener, nil
 }
 
-// resolveBind gives the one address that is then both checked and bound.
+// resolveBind resolves an address once, so that the address it checks is the one that gets bound.
 func resolveBind(flag, address string, secrets *Secrets) (*net.TCPAddr, error) {
 	resolved, err := net.ResolveTCPAddr("tcp", address)
 	if err != nil {

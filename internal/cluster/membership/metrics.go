@@ -37,14 +37,14 @@ func (g *Gossip) register(registerer prometheus.Registerer) {
 			Name: "tine_memberlist_bytes_total", Help: "Gossip traffic.",
 		}, []string{"flow"}),
 	}
-	// Prometheus sees no increase in a series that starts at one, and the first suspicion is the one to see.
+	// Start each series at zero. Prometheus sees no increase in one that starts at one, so would miss the first event.
 	for _, event := range []string{"msg_alive", "msg_suspect", "msg_dead", "degraded_probe", "degraded_timeout"} {
 		counts.events.WithLabelValues(event)
 	}
 	for _, flow := range []string{"udp_sent", "udp_received"} {
 		counts.traffic.WithLabelValues(flow)
 	}
-	// memberlist reports to go-metrics' one sink for the process, which a process with one Gossip can spare.
+	// memberlist reports to go-metrics' global sink. Taking it over is safe, as a process has only one Gossip.
 	_, _ = gometrics.NewGlobal(&gometrics.Config{FilterDefault: true}, counts)
 }
 

@@ -1,4 +1,5 @@
-// Package membership says which nodes there are, how to call them and which slices each should hold.
+// Package membership tracks a cluster's nodes by gossip, authenticates them with a shared secret, and assigns slices
+// to shards by rendezvous hashing.
 package membership
 
 import "github.com/tine-search/tine/internal/cluster/wire"
@@ -27,27 +28,27 @@ type Member struct {
 
 // Peers are the nodes of a cluster, this one included.
 type Peers interface {
-	// Members returns the nodes by name, not to be changed, and a channel that closes when they differ.
+	// Members returns a read-only list of the nodes, sorted by name, and a channel that closes when they change.
 	Members() (members []Member, changed <-chan struct{})
 	// Dial returns a way to call a shard. It connects only when used.
 	Dial(member Member) Connection
 }
 
-// A Connection is a shard to call until it is closed.
+// A Connection is a client of one shard.
 type Connection interface {
 	wire.Shard
 	Close()
 }
 
 // SingleNode is the cluster of one shard in this process.
-func SingleNode(shard wire.Shard) Peers { return solo{shard} }
+func SingleNode(shard wire.Shard) Peers { return singleNode{shard} }
 
-type solo struct{ wire.Shard }
+type singleNode struct{ wire.Shard }
 
-func (solo) Members() ([]Member, <-chan struct{}) {
+func (singleNode) Members() ([]Member, <-chan struct{}) {
 	return []Member{{Name: "local", Role: RoleShard, Replicas: 1, InProcess: true}}, nil
 }
 
-func (s solo) Dial(Member) Connection { return s }
+func (s singleNode) Dial(Member) Connection { return s }
 
-func (solo) Close() {}
+func (singleNode) Close() {}

@@ -8,14 +8,14 @@ import (
 )
 
 // A Placement gives slices to shards by rendezvous hashing. Nodes that see the same members agree on it
-// without talking, and a shard that comes or goes moves no replica but its own.
+// without communicating, and when a shard joins or leaves only its own replicas move.
 type Placement struct {
 	shards   []Member
 	hashes   []uint64
 	replicas int
 }
 
-// NewPlacement makes the placement for some members. If they differ on the number of replicas, the highest holds.
+// NewPlacement makes the placement for some members. If they differ on the number of replicas, the highest wins.
 func NewPlacement(members []Member) *Placement {
 	p := &Placement{replicas: 1}
 	for _, member := range members {
@@ -41,11 +41,11 @@ func (p *Placement) Owners(slice int) []string {
 	slices.SortFunc(ranked, func(a, b int) int {
 		return cmp.Compare(score(p.hashes[b], slice), score(p.hashes[a], slice))
 	})
-	var owners, zones, passedOver []string
+	var owners, zones, skipped []string
 	for _, i := range ranked {
 		shard := &p.shards[i]
 		if shard.Zone != "" && slices.Contains(zones, shard.Zone) {
-			passedOver = append(passedOver, shard.Name)
+			skipped = append(skipped, shard.Name)
 			continue
 		}
 		owners = append(owners, shard.Name)
@@ -54,7 +54,7 @@ func (p *Placement) Owners(slice int) []string {
 			return owners
 		}
 	}
-	return append(owners, passedOver[:min(len(passedOver), p.replicas-len(owners))]...)
+	return append(owners, skipped[:min(len(skipped), p.replicas-len(owners))]...)
 }
 
 // score is the slice's step of a SplitMix64 sequence seeded by the shard. Changing it would move every slice.

@@ -52,14 +52,15 @@ func TestPlacementOnAHundredNodes(t *testing.T) {
 		}
 		// Loads are binomial, so four standard deviations bound a fair hash.
 		mean := float64(sliceCount*replicas) / nodes
-		least := gained
-		most := gained
+		lowest := gained
+		highest := gained
 		for _, member := range members[:nodes] {
-			least = min(least, load[member.Name])
-			most = max(most, load[member.Name])
+			lowest = min(lowest, load[member.Name])
+			highest = max(highest, load[member.Name])
 		}
-		t.Logf("%d zones: from %d to %d replicas a node, mean %.1f; a new node takes %d", zones, least, most, mean, gained)
-		if spread := 4 * math.Sqrt(mean); float64(least) < mean-spread || float64(most) > mean+spread {
+		t.Logf("%d zones: from %d to %d replicas a node, mean %.1f; a new node takes %d",
+			zones, lowest, highest, mean, gained)
+		if spread := 4 * math.Sqrt(mean); float64(lowest) < mean-spread || float64(highest) > mean+spread {
 			t.Errorf("%d zones: the loads are not balanced", zones)
 		}
 	}

@@ -20,15 +20,15 @@ import (
 )
 
 const (
-	// minSecret is 128 bits in hexadecimal. Gossip can be recorded, so a short secret could be guessed at leisure.
-	minSecret = 32
-	// maxSecretFile refuses a file that was named by mistake.
-	maxSecretFile = 64 << 10
+	// minSecretLength is 128 bits in hexadecimal. Gossip can be recorded, so a short one could be cracked offline.
+	minSecretLength = 32
+	// maxSecretFileSize refuses a file that was named by mistake.
+	maxSecretFileSize = 64 << 10
 )
 
-var errStranger = errors.New("the peer has another secret")
+var errWrongSecret = errors.New("the peer has another secret")
 
-// Secrets are those of a secret file, one to a line. A node speaks with the first and accepts them all,
+// Secrets are those of a secret file, one to a line. A node uses the first and accepts them all,
 // which lets a cluster rotate them while it runs. Secrets implement wire.Trust.
 type Secrets struct {
 	path string
@@ -76,12 +76,12 @@ func readSecretFile(path string) ([]string, error) {
 	}
 	defer func() { _ = file.Close() }()
 	decoded := transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
-	content, err := io.ReadAll(io.LimitReader(decoded, maxSecretFile+1))
+	content, err := io.ReadAll(io.LimitReader(decoded, maxSecretFileSize+1))
 	if err != nil {
 		return nil, err
 	}
-	if len(content) > maxSecretFile {
-		return nil, fmt.Errorf("it is over the limit of %d KiB", maxSecretFile>>10)
+	if len(content) > maxSecretFileSize {
+		return nil, fmt.Errorf("it is over the limit of %d KiB", maxSecretFileSize>>10)
 	}
 	const advice = "make one with: openssl rand -hex 32"
 	var secrets []string
@@ -92,8 +92,9 @@ func readSecretFile(path string) ([]string, error) {
 		case line == "" || line[0] == '#':
 		case strings.ContainsFunc(line, func(r rune) bool { return r <= ' ' || r > '~' }):
 			return nil, fmt.Errorf("line %d is not one word of printable ASCII; %s", i+1, advice)
-		case len(line) < minSecret:
-			return nil, fmt.Errorf("line %d has %d characters, and a secret needs %d; %s", i+1, len(line), minSecret, advice)
+		case len(line) < minSecretLength:
+			return nil, fmt.Errorf("line %d has %d characters, and a secret needs %d; %s",
+				i+1, len(line), minSecretLength, advice)
 		case !slices.Contains(secrets, line):
 			secrets = append(secrets, line)
 		}
@@ -118,7 +119,8 @@ func derive(secrets []string) (*keys, error) {
 		k.gossip = append(k.gossip, material[:gossipKeySize])
 		k.accepted = append(k.accepted, ed25519.PublicKey(private[ed25519.SeedSize:]))
 		if i == 0 {
-			certificate, err := x509.CreateCertificate(rand.Reader, &x509.Certificate{}, &x509.Certificate{}, private.Public(), private)
+			template := &x509.Certificate{}
+			certificate, err := x509.CreateCertificate(rand.Reader, template, template, private.Public(), private)
 			if err != nil {
 				return nil, err
 			}
@@ -149,5 +151,5 @@ func (s *Secrets) Check(state tls.ConnectionState) error {
 			}
 		}
 	}
-	return errStranger
+	return errWrongSecret
 }

@@ -38,7 +38,12 @@ func TestSecretFileAsEditorsSaveIt(t *testing.T) {
 	clean := oldSecret + "\n" + newSecret + "\n"
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
 	for _, content := range []string{
-		clean, wide, "\uFEFF" + clean, strings.ReplaceAll(clean, "\n", " \r\n\r\n"), strings.ReplaceAll(clean, "\n", "\r"), "# r\xe9mark\n" + clean + oldSecret,
+		clean,
+		wide,
+		"\uFEFF" + clean,
+		strings.ReplaceAll(clean, "\n", " \r\n\r\n"),
+		strings.ReplaceAll(clean, "\n", "\r"),
+		"# r\xe9mark\n" + clean + oldSecret,
 	} {
 		if got := secretsOf(t, content).keys.Load().secrets; !slices.Equal(got, []string{oldSecret, newSecret}) {
 			t.Errorf("%q gives %q", content, got)

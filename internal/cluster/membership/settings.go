@@ -30,7 +30,8 @@ func (c *Config) settings() (*memberlist.Config, error) {
 	s.BindPort = bind.Port
 	s.AdvertisePort = bind.Port
 	if bind.IP != nil && !bind.IP.IsUnspecified() {
-		s.BindAddr, s.AdvertiseAddr = bind.IP.String(), bind.IP.String()
+		s.BindAddr = bind.IP.String()
+		s.AdvertiseAddr = s.BindAddr
 	}
 	if c.Advertise != "" {
 		// Of a name's several addresses this picks the one that resolveBind does.
@@ -43,7 +44,8 @@ func (c *Config) settings() (*memberlist.Config, error) {
 		}
 		s.AdvertiseAddr = advertised.IP.String()
 	}
-	if s.Name = c.Self.Name; s.Name == "" {
+	s.Name = c.Self.Name
+	if s.Name == "" {
 		host, err := os.Hostname()
 		if err != nil {
 			return nil, fmt.Errorf("give the node a --name: %w", err)
@@ -63,7 +65,7 @@ func (c *Config) settings() (*memberlist.Config, error) {
 	s.SuspicionMaxTimeoutMult = 3
 	s.PushPullInterval = 10 * time.Second
 	s.TCPTimeout = 3 * time.Second
-	// A node that comes back at another address takes its name again as soon as the old one is given up.
+	// A node that comes back at another address takes its name again as soon as the old one is declared dead.
 	s.DeadNodeReclaimTime = time.Nanosecond
 	// Compression allocates more for each ping than it saves on the wire.
 	s.EnableCompression = false
@@ -71,7 +73,8 @@ func (c *Config) settings() (*memberlist.Config, error) {
 	return s, nil
 }
 
-// gossipLog passes memberlist's lines to slog. Only its errors are for operators; the roster logs who comes and goes.
+// gossipLog passes memberlist's lines to slog. Only its errors matter to operators,
+// as the registry logs joins and leaves itself.
 type gossipLog struct{ logger *slog.Logger }
 
 func (g gossipLog) Write(line []byte) (int, error) {

@@ -1,4 +1,4 @@
-// Package monitor shows operators a process: its version, its metrics and its profiles.
+// Package monitor exposes a process's version, Prometheus metrics and pprof profiles.
 package monitor
 
 import (
@@ -29,7 +29,11 @@ func NewRegistry() *prometheus.Registry {
 	})
 	build.Set(1)
 	registry := prometheus.NewRegistry()
-	registry.MustRegister(build, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	registry.MustRegister(
+		build,
+		collectors.NewGoCollector(),
+		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
+	)
 	return registry
 }
 

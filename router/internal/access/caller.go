@@ -7,16 +7,15 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
-	"unicode/utf8"
 
 	"golang.org/x/time/rate"
 )
 
-// A grant is an entry in force. It lasts through reloads that leave its entry as it was.
+// A grant is an active entry of the token file. It survives reloads that do not change the entry.
 type grant struct {
 	entry
-	withdrawn atomic.Bool
-	// limiters holds a *rate.Limiter for each name: the token's, or each user's that the proxy vouched for.
+	revoked atomic.Bool
+	// limiters holds a *rate.Limiter for each name: the token's, or that of each user who matches.
 	limiters sync.Map
 }
 
@@ -25,7 +24,7 @@ func (e *entry) equal(other *entry) bool {
 		slices.Equal(e.repos, other.repos)
 }
 
-// allow spends one request of a caller's allowance.
+// allow counts one request against a caller's rate limit, and reports whether it is within the limit.
 func (g *grant) allow(name string) bool {
 	if g.rate == 0 {
 		return true
@@ -44,72 +43,40 @@ func (g *grant) allow(name string) bool {
 // A Caller is a known token or user.
 type Caller struct {
 	Name string
-	// IsUser says that a proxy vouched for the name. Otherwise it is a token's.
+	// IsUser says that the name came from a trusted proxy. Otherwise it is the name of a token.
 	IsUser bool
 	grant  *grant
 }
 
 // CanRead reports whether the caller may see a repo.
 func (c *Caller) CanRead(repo string) bool {
-	return slices.ContainsFunc(c.grant.repos, func(pattern string) bool { return matches(pattern, repo) })
+	return slices.ContainsFunc(c.grant.repos, func(pattern string) bool { return globMatch(pattern, repo) })
 }
 
-// ScopeKey is the same text for callers that have the same repos.
+// ScopeKey is a cache key: it is equal for callers that have the same repo patterns.
 func (c *Caller) ScopeKey() string { return strings.Join(c.grant.repos, "\x00") }
 
-// RetryAfter is how many seconds give a caller that is over its rate another request.
+// RetryAfter is how many seconds a rate-limited caller must wait before its next request.
 func (c *Caller) RetryAfter() int { return int(min(math.Ceil(1/c.grant.rate), math.MaxInt32)) }
 
-// Revoked reports whether the caller's entry has been changed or removed since it was admitted.
-func (c *Caller) Revoked() bool { return c.grant.withdrawn.Load() }
+// Revoked reports whether the caller's entry has been changed or removed since it was authenticated.
+func (c *Caller) Revoked() bool { return c.grant.revoked.Load() }
 
-type verdictKey struct{}
+type authResultKey struct{}
 
-type verdict struct {
+type authResult struct {
 	caller  *Caller
-	refusal error
+	authErr error
 }
 
-// CallerOf returns who a context from Authenticate belongs to. It is nil for a stranger, and where tokens are off.
+// CallerOf returns the caller of a context from Authenticate. It is nil if the caller is unknown or tokens are off.
 func CallerOf(ctx context.Context) *Caller {
-	known, _ := ctx.Value(verdictKey{}).(verdict)
-	return known.caller
+	result, _ := ctx.Value(authResultKey{}).(authResult)
+	return result.caller
 }
 
 // AuthError returns the error that Authenticate returned with a context.
 func AuthError(ctx context.Context) error {
-	known, _ := ctx.Value(verdictKey{}).(verdict)
-	return known.refusal
-}
-
-// matches compares a whole name with a pattern in which * is any text, slashes too, and ? is any character.
-func matches(pattern, name string) bool {
-	// After a mismatch, only the last star need take one more character.
-	afterStar := ""
-	fromStar := ""
-	starred := false
-	for name != "" {
-		_, size := utf8.DecodeRuneInString(name)
-		switch {
-		case strings.HasPrefix(pattern, "*"):
-			pattern = pattern[1:]
-			afterStar = pattern
-			fromStar = name
-			starred = true
-		case strings.HasPrefix(pattern, "?"):
-			pattern = pattern[1:]
-			name = name[size:]
-		case strings.HasPrefix(pattern, name[:size]):
-			pattern = pattern[size:]
-			name = name[size:]
-		case starred:
-			_, size = utf8.DecodeRuneInString(fromStar)
-			fromStar = fromStar[size:]
-			pattern = afterStar
-			name = fromStar
-		default:
-			return false
-		}
-	}
-	return strings.Trim(pattern, "*") == ""
+	result, _ := ctx.Value(authResultKey{}).(authResult)
+	return result.authErr
 }

@@ -8,7 +8,7 @@ import (
 
 const (
 	cookieName = "tine_token"
-	cookieLife = 30 * 24 * time.Hour
+	cookieTTL  = 30 * 24 * time.Hour
 )
 
 // SignIn checks a token and keeps it in a cookie, which any router honours until the token is revoked.
@@ -16,7 +16,7 @@ func (g *Guard) SignIn(w http.ResponseWriter, r *http.Request, secret string) er
 	if _, err := g.byToken(secret); err != nil {
 		return err
 	}
-	setCookie(w, r, url.QueryEscape(secret), int(cookieLife.Seconds()))
+	setCookie(w, r, url.QueryEscape(secret), int(cookieTTL.Seconds()))
 	return nil
 }
 

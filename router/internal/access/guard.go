@@ -1,4 +1,5 @@
-// Package access decides who a request comes from and which repos it may see.
+// Package access is authentication and authorization: who a request comes from, which repos it may see, and its
+// rate limit.
 package access
 
 import (
@@ -15,25 +16,25 @@ import (
 	"github.com/tine-search/tine/internal/api"
 )
 
-// Config says who is admitted.
+// Config says how requests are authenticated.
 type Config struct {
 	// TokenFile turns tokens on. Without it everyone sees every repo.
 	TokenFile string
-	// Rate is the requests a second of an entry that sets none. Zero is no limit.
+	// Rate is the limit, in requests a second, for entries that set none. Zero is no limit.
 	Rate float64
-	// UserHeader holds a user's name, and is believed only from TrustedProxies.
+	// UserHeader holds a user's name, and is trusted only from TrustedProxies.
 	UserHeader     string
 	TrustedProxies []netip.Prefix
 	Logger         *slog.Logger
 }
 
-// A Guard admits requests by the token file as it last read well.
+// A Guard authenticates requests against the last valid version of the token file.
 type Guard struct {
 	config Config
 	grants atomic.Pointer[grants]
-	// content is what Reload last read, and failure why it could not use it.
-	content []byte
-	failure atomic.Pointer[string]
+	// content is the token file in use, and lastError why its last try failed.
+	content   []byte
+	lastError atomic.Pointer[string]
 }
 
 // New reads the token file, if there is one.
@@ -52,7 +53,7 @@ func New(config Config) (*Guard, error) {
 func (g *Guard) Enabled() bool { return g.config.TokenFile != "" }
 
 // Authenticate returns the request's context with its caller and scope, and counts it against the caller's rate.
-// A refusal is an *api.Error, and comes with a context that sees no repo.
+// An error is an *api.Error, and comes with a context that sees no repo.
 func (g *Guard) Authenticate(r *http.Request) (context.Context, error) {
 	if !g.Enabled() {
 		return r.Context(), nil
@@ -61,7 +62,7 @@ func (g *Guard) Authenticate(r *http.Request) (context.Context, error) {
 	if err == nil && !caller.grant.allow(caller.Name) {
 		err = api.Errorf(api.RateLimited, "%q is over its limit of %g requests a second", caller.Name, caller.grant.rate)
 	}
-	ctx := context.WithValue(r.Context(), verdictKey{}, verdict{caller, err})
+	ctx := context.WithValue(r.Context(), authResultKey{}, authResult{caller, err})
 	switch {
 	case err != nil:
 		return api.WithScope(ctx, func(string) bool { return false }), err
@@ -71,7 +72,7 @@ func (g *Guard) Authenticate(r *http.Request) (context.Context, error) {
 	return api.WithScope(ctx, caller.CanRead), nil
 }
 
-// identify takes a bearer token before a proxy's word, and that before a cookie.
+// identify tries a bearer token, then the user header from a trusted proxy, then a cookie.
 func (g *Guard) identify(r *http.Request) (*Caller, error) {
 	scheme, secret, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	if strings.EqualFold(scheme, "Bearer") {
@@ -87,7 +88,7 @@ func (g *Guard) identify(r *http.Request) (*Caller, error) {
 }
 
 func (g *Guard) byToken(secret string) (*Caller, error) {
-	// The time that the look-up takes can tell something of a hash at most, never of a secret.
+	// The lookup is by hash, so its timing reveals nothing about a secret.
 	secret = strings.TrimSpace(secret)
 	found := g.grants.Load().tokens[sha256.Sum256([]byte(secret))]
 	if found == nil || secret == "" {
@@ -103,7 +104,7 @@ func (g *Guard) byUser(names []string) (*Caller, error) {
 		return nil, api.Errorf(api.Unauthorized, "the %s header must hold exactly one name", g.config.UserHeader)
 	}
 	for _, user := range g.grants.Load().users {
-		if matches(user.name, name) {
+		if globMatch(user.name, name) {
 			return &Caller{Name: name, IsUser: true, grant: user}, nil
 		}
 	}

@@ -35,7 +35,8 @@ users:
 func newGuard(t *testing.T, config Config, content string) (*Guard, *bytes.Buffer) {
 	t.Helper()
 	var log bytes.Buffer
-	config.TokenFile, config.Logger = filepath.Join(t.TempDir(), "tokens.yaml"), slog.New(slog.NewTextHandler(&log, nil))
+	config.TokenFile = filepath.Join(t.TempDir(), "tokens.yaml")
+	config.Logger = slog.New(slog.NewTextHandler(&log, nil))
 	rewrite(t, config.TokenFile, content)
 	guard, err := New(config)
 	if err != nil {
@@ -61,11 +62,11 @@ func request(peer string, headers ...string) *http.Request {
 	return r
 }
 
-// outcome is the problem of a refusal, if any, and then the repos that the context sees.
+// outcome is the problem of the error, if any, and then the repos that the context sees.
 func outcome(ctx context.Context, err error) string {
 	var words []string
-	if refusal, ok := errors.AsType[*api.Error](err); ok {
-		words = append(words, string(refusal.Problem))
+	if authErr, ok := errors.AsType[*api.Error](err); ok {
+		words = append(words, string(authErr.Problem))
 	}
 	for _, repo := range []string{"llvm-14", "llvm-15", "vendor"} {
 		if scope := api.ScopeOf(ctx); scope == nil || scope(repo) {
@@ -75,28 +76,29 @@ func outcome(ctx context.Context, err error) string {
 	return strings.Join(words, " ")
 }
 
-func TestAdmit(t *testing.T) {
-	const proxy, stranger = "192.0.2.7:1", "198.51.100.7:1"
-	guard, _ := newGuard(t, Config{UserHeader: "X-User", TrustedProxies: []netip.Prefix{netip.MustParsePrefix("192.0.2.0/24")}}, twoTokens)
+func TestAuthenticate(t *testing.T) {
+	const proxy, untrusted = "192.0.2.7:1", "198.51.100.7:1"
+	proxies := []netip.Prefix{netip.MustParsePrefix("192.0.2.0/24")}
+	guard, _ := newGuard(t, Config{UserHeader: "X-User", TrustedProxies: proxies}, twoTokens)
 	for _, c := range []struct {
 		request *http.Request
 		want    string
 	}{
-		{request(stranger), "unauthorized"},
-		{request(stranger, "Authorization: Bearer one"), "llvm-14 llvm-15"},
-		{request(stranger, "Authorization: bearer  two "), "llvm-14 llvm-15 vendor"},
-		{request(stranger, "Authorization: Bearer three"), "unauthorized"},
-		{request(stranger, "Authorization: Bearer "), "unauthorized"},
-		{request(stranger, "Authorization: Bearer "+string(hashed("<one>"))), "unauthorized"},
-		{request(stranger, "Cookie: tine_token=one"), "llvm-14 llvm-15"},
-		{request(stranger, "Cookie: tine_token=two", "Authorization: Bearer three"), "unauthorized"},
+		{request(untrusted), "unauthorized"},
+		{request(untrusted, "Authorization: Bearer one"), "llvm-14 llvm-15"},
+		{request(untrusted, "Authorization: bearer  two "), "llvm-14 llvm-15 vendor"},
+		{request(untrusted, "Authorization: Bearer three"), "unauthorized"},
+		{request(untrusted, "Authorization: Bearer "), "unauthorized"},
+		{request(untrusted, "Authorization: Bearer "+string(hashed("<one>"))), "unauthorized"},
+		{request(untrusted, "Cookie: tine_token=one"), "llvm-14 llvm-15"},
+		{request(untrusted, "Cookie: tine_token=two", "Authorization: Bearer three"), "unauthorized"},
 		{request(proxy, "X-User: a@vendor.example"), "vendor"},
 		{request("[::ffff:192.0.2.7]:1", "X-User: b@other.example"), "llvm-14"},
 		{request(proxy, "X-User: nobody"), "forbidden"},
 		{request(proxy, "X-User: c@vendor.example", "X-User: b@other.example"), "unauthorized"},
 		{request(proxy, "X-User: b@other.example, c@vendor.example"), "unauthorized"},
 		{request(proxy, "X-User: d@vendor.example", "Authorization: Bearer one"), "llvm-14 llvm-15"},
-		{request(stranger, "X-User: e@vendor.example", "X-Forwarded-For: 192.0.2.7"), "unauthorized"},
+		{request(untrusted, "X-User: e@vendor.example", "X-Forwarded-For: 192.0.2.7"), "unauthorized"},
 	} {
 		if got := outcome(guard.Authenticate(c.request)); got != c.want {
 			t.Errorf("%s %v: got %q, want %q", c.request.RemoteAddr, c.request.Header, got, c.want)
@@ -115,7 +117,9 @@ func TestEachTokenHasItsOwnRate(t *testing.T) {
 			}
 			return count
 		}
-		if one, two := admitted("one"), admitted("two"); one != 2 || two != 2 {
+		one := admitted("one")
+		two := admitted("two")
+		if one != 2 || two != 2 {
 			t.Errorf("admitted %d and %d at once, want 2 each", one, two)
 		}
 		rewrite(t, guard.config.TokenFile, twoTokens+"# touched\n")
@@ -147,7 +151,8 @@ func TestReload(t *testing.T) {
 
 		rewrite(t, guard.config.TokenFile, twoTokens[:50])
 		step("broken", "llvm-14 llvm-15", true)
-		if got := strings.Count(log.String(), "keeping the old tokens"); got != 1 || !strings.Contains(log.String(), "line ") {
+		got := strings.Count(log.String(), "keeping the old tokens")
+		if got != 1 || !strings.Contains(log.String(), "line ") {
 			t.Errorf("a broken file was logged %d times: %s", got, log)
 		}
 		rewrite(t, guard.config.TokenFile, "")
@@ -161,7 +166,7 @@ func TestReload(t *testing.T) {
 		rewrite(t, guard.config.TokenFile, strings.Replace(twoTokens, "llvm-*", "llvm-15", 1))
 		step("narrowed", "llvm-15", false)
 		if !CallerOf(one).Revoked() || CallerOf(two).Revoked() {
-			t.Error("only the caller whose entry changed should be withdrawn")
+			t.Error("only the caller whose entry changed should be revoked")
 		}
 		rewrite(t, guard.config.TokenFile, "tokens: []")
 		step("revoked", "unauthorized", false)
@@ -188,8 +193,10 @@ func TestSignIn(t *testing.T) {
 
 func TestCheckHost(t *testing.T) {
 	for host, want := range map[string]bool{
-		"localhost:7700": true, "LOCALHOST.": true, "tine.localhost": true, "127.0.0.1:7700": true, "[::1]:7700": true, "Tine.Example:443": true,
-		"": false, "other.example:7700": false, "localhost.other.example": false, "127.0.0.1.other.example": false, "192.0.2.1": false,
+		"localhost:7700": true, "LOCALHOST.": true, "tine.localhost": true, "127.0.0.1:7700": true,
+		"[::1]:7700": true, "Tine.Example:443": true,
+		"": false, "other.example:7700": false, "localhost.other.example": false,
+		"127.0.0.1.other.example": false, "192.0.2.1": false,
 	} {
 		if got := CheckHost(host, []string{"", " tine.example:8080"}) == nil; got != want {
 			t.Errorf("%q: allowed is %v", host, got)
@@ -202,7 +209,7 @@ func TestPatternsMatchAsExpressionsWould(t *testing.T) {
 		pattern := rapid.StringMatching(`[ab/é*?]{0,6}`).Draw(t, "pattern")
 		name := rapid.StringMatching(`[ab/é*]{0,6}`).Draw(t, "name")
 		expression := regexp.MustCompile("^" + strings.NewReplacer("*", ".*", "?", ".").Replace(pattern) + "$")
-		if got := matches(pattern, name); got != expression.MatchString(name) {
+		if got := globMatch(pattern, name); got != expression.MatchString(name) {
 			t.Fatalf("got %v", got)
 		}
 	})

@@ -9,8 +9,8 @@ import (
 	"github.com/tine-search/tine/internal/api"
 )
 
-// CheckHost refuses a Host header that names neither this machine nor one of the allowed hosts.
-// A web page can point its own name at the loopback address and then read what answers there.
+// CheckHost rejects a Host header that names neither this machine nor one of the allowed hosts. This stops DNS
+// rebinding, in which a web page points its own name at the loopback address and reads what answers there.
 func CheckHost(header string, allowed []string) error {
 	host := hostName(header)
 	if host == "localhost" || strings.HasSuffix(host, ".localhost") {
@@ -22,7 +22,8 @@ func CheckHost(header string, allowed []string) error {
 	if slices.ContainsFunc(allowed, func(name string) bool { return host != "" && hostName(name) == host }) {
 		return nil
 	}
-	return api.Errorf(api.Forbidden, "this server has no tokens, so it answers only as localhost, not as %.100q; see --allow-host", host)
+	return api.Errorf(api.Forbidden,
+		"this server has no tokens, so it answers only as localhost, not as %.100q; see --allow-host", host)
 }
 
 func hostName(hostAndPort string) string {

@@ -25,7 +25,7 @@ type Token struct {
 	Rate   float64  `yaml:"rate,omitempty"`
 }
 
-// NewToken draws a secret of at least 128 bits. Its prefix lets secret scanners know it.
+// NewToken generates a secret of at least 128 bits. Its prefix lets secret scanners recognise it.
 func NewToken(name string, repos []string, rate float64) *Token {
 	secret := "tine_" + rand.Text()
 	hash := sha256.Sum256([]byte(secret))
@@ -67,7 +67,7 @@ func (t *Token) AppendTo(content []byte) ([]byte, error) {
 	return edited.Bytes(), nil
 }
 
-// tokenList finds or makes the list of tokens, and gives it a line for each entry.
+// tokenList finds or makes the list of tokens, and switches it to block style.
 func tokenList(mapping *yaml.Node) *yaml.Node {
 	for i := 0; i < len(mapping.Content); i += 2 {
 		if mapping.Content[i].Value == "tokens" {
@@ -84,12 +84,12 @@ func tokenList(mapping *yaml.Node) *yaml.Node {
 	return list
 }
 
-// AddTo adds the token to a file, which it creates if need be. A running server sees the old file or the new, whole.
+// AddTo adds the token to a file, which it creates if needed. The file is replaced atomically.
 func (t *Token) AddTo(path string) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	// The lock makes two commands at once both take effect. It is on the directory, since the file is replaced.
+	// The lock keeps concurrent commands from losing a token. It is on the directory, since the file is replaced.
 	directory, err := os.Open(filepath.Dir(path))
 	if err != nil {
 		return err
@@ -116,7 +116,7 @@ func replaceFile(path string, content []byte) error {
 	}
 	defer func() { _ = os.Remove(next.Name()) }()
 	_, err = next.Write(content)
-	if old, missing := os.Stat(path); missing == nil {
+	if old, statErr := os.Stat(path); statErr == nil {
 		owner := old.Sys().(*syscall.Stat_t)
 		err = errors.Join(err, next.Chmod(old.Mode()), next.Chown(int(owner.Uid), int(owner.Gid)))
 	}

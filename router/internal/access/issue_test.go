@@ -11,7 +11,13 @@ import (
 )
 
 func TestAddingATokenKeepsTheRest(t *testing.T) {
-	for _, before := range []string{"", "tokens: []\n", "tokens:\n", "# kept\nusers: [{name: u, repos: [a]}]\n", "tokens:\n  # kept\n  - {name: old, sha256: <one>, repos: [a]}\n"} {
+	for _, before := range []string{
+		"",
+		"tokens: []\n",
+		"tokens:\n",
+		"# kept\nusers: [{name: u, repos: [a]}]\n",
+		"tokens:\n  # kept\n  - {name: old, sha256: <one>, repos: [a]}\n",
+	} {
 		token := NewToken("new: #1", []string{"*"}, 3)
 		after, err := token.AppendTo(hashed(before))
 		if err != nil {
@@ -22,8 +28,10 @@ func TestAddingATokenKeepsTheRest(t *testing.T) {
 			t.Fatal(err)
 		}
 		want := entry{name: "new: #1", hash: sha256.Sum256([]byte(token.Secret)), repos: []string{"*"}, rate: 3}
-		if !want.equal(&file.tokens[len(file.tokens)-1]) || len(file.tokens)+len(file.users) != 1+strings.Count(before, "name") ||
-			strings.Contains(before, "# kept") != strings.Contains(string(after), "# kept") || strings.Contains(string(after), token.Secret) {
+		added := want.equal(&file.tokens[len(file.tokens)-1])
+		keptEntries := len(file.tokens)+len(file.users) == 1+strings.Count(before, "name")
+		keptComment := strings.Contains(before, "# kept") == strings.Contains(string(after), "# kept")
+		if !added || !keptEntries || !keptComment || strings.Contains(string(after), token.Secret) {
 			t.Errorf("%q became %q", before, after)
 		}
 		if _, err := token.AppendTo(after); err == nil {

@@ -7,42 +7,46 @@ import (
 	"github.com/tine-search/tine/internal/api"
 )
 
-// RedactStats hides from scoped callers the figures that depend on all of a store. Repos share posting lists,
-// so the work behind an empty answer could tell that a hidden repo holds a word.
-func RedactStats(service api.Service) api.Service { return discreet{service} }
+// RedactStats hides from scoped callers the statistics that depend on the whole store. Repos share posting lists,
+// so the work done for an empty answer could reveal that a hidden repo contains a word.
+func RedactStats(service api.Service) api.Service { return statsRedactor{service} }
 
-type discreet struct{ api.Service }
+type statsRedactor struct{ api.Service }
 
-func (d discreet) Search(ctx context.Context, request *api.SearchRequest) (*api.Page, error) {
-	page, err := d.Service.Search(ctx, request)
-	return withoutWork(ctx, page), err
+func (s statsRedactor) Search(ctx context.Context, request *api.SearchRequest) (*api.Page, error) {
+	page, err := s.Service.Search(ctx, request)
+	return redactPage(ctx, page), err
 }
 
-func (d discreet) StreamSearch(ctx context.Context, request *api.SearchRequest, emit func(*api.File) error) (*api.Page, error) {
-	page, err := d.Service.StreamSearch(ctx, request, emit)
-	return withoutWork(ctx, page), err
+func (s statsRedactor) StreamSearch(
+	ctx context.Context, request *api.SearchRequest, emit func(*api.File) error,
+) (*api.Page, error) {
+	page, err := s.Service.StreamSearch(ctx, request, emit)
+	return redactPage(ctx, page), err
 }
 
-func (d discreet) References(ctx context.Context, request *api.ReferencesRequest) (*api.Page, error) {
-	page, err := d.Service.References(ctx, request)
-	return withoutWork(ctx, page), err
+func (s statsRedactor) References(ctx context.Context, request *api.ReferencesRequest) (*api.Page, error) {
+	page, err := s.Service.References(ctx, request)
+	return redactPage(ctx, page), err
 }
 
-func (d discreet) StreamReferences(ctx context.Context, request *api.ReferencesRequest, emit func(*api.File) error) (*api.Page, error) {
-	page, err := d.Service.StreamReferences(ctx, request, emit)
-	return withoutWork(ctx, page), err
+func (s statsRedactor) StreamReferences(
+	ctx context.Context, request *api.ReferencesRequest, emit func(*api.File) error,
+) (*api.Page, error) {
+	page, err := s.Service.StreamReferences(ctx, request, emit)
+	return redactPage(ctx, page), err
 }
 
-func (d discreet) Count(ctx context.Context, request *api.CountRequest) (*api.Counts, error) {
-	counts, err := d.Service.Count(ctx, request)
+func (s statsRedactor) Count(ctx context.Context, request *api.CountRequest) (*api.Counts, error) {
+	counts, err := s.Service.Count(ctx, request)
 	if counts != nil && api.ScopeOf(ctx) != nil {
 		counts.Stats = api.Stats{TookMS: counts.Stats.TookMS}
 	}
 	return counts, err
 }
 
-func (d discreet) Status(ctx context.Context) (*api.Status, error) {
-	status, err := d.Service.Status(ctx)
+func (s statsRedactor) Status(ctx context.Context) (*api.Status, error) {
+	status, err := s.Service.Status(ctx)
 	if err != nil || api.ScopeOf(ctx) == nil {
 		return status, err
 	}
@@ -54,7 +58,7 @@ func (d discreet) Status(ctx context.Context) (*api.Status, error) {
 	return &shown, nil
 }
 
-func withoutWork(ctx context.Context, page *api.Page) *api.Page {
+func redactPage(ctx context.Context, page *api.Page) *api.Page {
 	if page != nil && api.ScopeOf(ctx) != nil {
 		page.Stats = api.Stats{TookMS: page.Stats.TookMS}
 	}

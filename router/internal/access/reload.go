@@ -11,7 +11,7 @@ import (
 	"time"
 )
 
-// Reading the file, unlike watching it, also sees a swapped link, which is how Kubernetes changes a secret.
+// The file is polled rather than watched, which also notices a swapped symlink: how Kubernetes updates a secret.
 const reloadInterval = time.Second
 
 type grants struct {
@@ -34,29 +34,32 @@ func (g *Guard) Watch(ctx context.Context) {
 	}
 }
 
-// Reload puts a changed token file in force, or keeps the old tokens and logs why. Calls must not overlap.
+// Reload applies a changed token file, or keeps the old tokens and logs why. Calls must not overlap.
 func (g *Guard) Reload() {
 	changed, err := g.load()
 	if err != nil {
 		message := err.Error()
-		if last := g.failure.Swap(&message); last == nil || *last != message {
-			g.config.Logger.Error("cannot use the token file; keeping the old tokens", "file", g.config.TokenFile, "error", message)
+		if last := g.lastError.Swap(&message); last == nil || *last != message {
+			g.config.Logger.Error("cannot use the token file; keeping the old tokens",
+				"file", g.config.TokenFile, "error", message)
 		}
 		return
 	}
-	if mended := g.failure.Swap(nil) != nil; changed || mended {
+	recovered := g.lastError.Swap(nil) != nil
+	if changed || recovered {
 		current := g.grants.Load()
-		g.config.Logger.Info("reloaded the token file", "file", g.config.TokenFile, "tokens", len(current.tokens), "users", len(current.users))
+		g.config.Logger.Info("reloaded the token file",
+			"file", g.config.TokenFile, "tokens", len(current.tokens), "users", len(current.users))
 	}
 }
 
-// Stale reports whether the last reload failed, so that older tokens are in force.
-func (g *Guard) Stale() bool { return g.failure.Load() != nil }
+// Stale reports whether the last reload failed, so that older tokens are still in use.
+func (g *Guard) Stale() bool { return g.lastError.Load() != nil }
 
 func (g *Guard) load() (changed bool, err error) {
 	content, err := os.ReadFile(g.config.TokenFile)
-	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		return false, failure.Err
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return false, pathErr.Err
 	}
 	if err != nil || g.content != nil && bytes.Equal(content, g.content) {
 		return false, err
@@ -74,29 +77,29 @@ func (g *Guard) replace(file *tokenFile) {
 	old := g.grants.Load()
 	next := &grants{tokens: map[[sha256.Size]byte]*grant{}}
 	for _, token := range file.tokens {
-		next.tokens[token.hash] = g.renew(old.tokens[token.hash], token)
+		next.tokens[token.hash] = g.reuseGrant(old.tokens[token.hash], token)
 	}
-	// A user's grant also depends on the entries before it, so the first change withdraws all that follow.
+	// A user's grant also depends on the entries before it, so the first change revokes all that follow.
 	unchanged := true
 	for i, user := range file.users {
 		var before *grant
 		if unchanged && i < len(old.users) {
 			before = old.users[i]
 		}
-		next.users = append(next.users, g.renew(before, user))
+		next.users = append(next.users, g.reuseGrant(before, user))
 		unchanged = next.users[i] == before
 	}
 	g.grants.Store(next)
 	for hash, token := range old.tokens {
-		token.withdrawn.Store(next.tokens[hash] != token)
+		token.revoked.Store(next.tokens[hash] != token)
 	}
 	for _, user := range old.users {
-		user.withdrawn.Store(!slices.Contains(next.users, user))
+		user.revoked.Store(!slices.Contains(next.users, user))
 	}
 }
 
-// renew keeps the grant of an unchanged entry, and so what it has spent of its rate.
-func (g *Guard) renew(before *grant, now entry) *grant {
+// reuseGrant keeps the grant of an unchanged entry, and with it the state of its rate limiters.
+func (g *Guard) reuseGrant(before *grant, now entry) *grant {
 	if now.rate == 0 {
 		now.rate = g.config.Rate
 	}

@@ -29,7 +29,7 @@ type entry struct {
 
 type tokenFile struct{ tokens, users []entry }
 
-// parseFile reads a token file strictly, since a setting that is passed over may be one that narrows access.
+// parseFile reads a token file strictly, since an ignored setting might be one that restricts access.
 // Its errors never quote a sha256, where a secret may have been pasted by mistake.
 func parseFile(content []byte) (*tokenFile, error) {
 	root, err := parseYAML(content)
@@ -116,13 +116,15 @@ func parseEntry(item *yaml.Node, allowed []string) (parsed entry, err error) {
 	if err != nil {
 		return parsed, err
 	}
-	if parsed.name = scalar(values["name"]); parsed.name == "" {
+	parsed.name = scalar(values["name"])
+	if parsed.name == "" {
 		return parsed, errorAt(item, "the entry has no name")
 	}
 	if slices.Contains(allowed, "sha256") {
 		hash, err := hex.DecodeString(scalar(values["sha256"]))
 		if err != nil || len(hash) != sha256.Size {
-			return parsed, errorAt(item, "the sha256 of %q must be 64 hexadecimal digits: the hash of the token, not the token", parsed.name)
+			return parsed, errorAt(item,
+				"the sha256 of %q must be 64 hexadecimal digits: the hash of the token, not the token", parsed.name)
 		}
 		parsed.hash = [sha256.Size]byte(hash)
 	}
@@ -130,7 +132,8 @@ func parseEntry(item *yaml.Node, allowed []string) (parsed entry, err error) {
 		return parsed, errorAt(item, "the repos of %q %v", parsed.name, err)
 	}
 	if node, given := values["rate"]; given {
-		if parsed.rate, err = strconv.ParseFloat(scalar(node), 64); err != nil || !(parsed.rate > 0) || math.IsInf(parsed.rate, 0) {
+		parsed.rate, err = strconv.ParseFloat(scalar(node), 64)
+		if err != nil || !(parsed.rate > 0) || math.IsInf(parsed.rate, 0) {
 			return parsed, errorAt(node, "rate must be a number of requests a second, above zero, such as 20 or 0.5")
 		}
 	}

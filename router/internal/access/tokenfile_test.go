@@ -20,7 +20,8 @@ func hashed(content string) []byte {
 
 func TestFileReadsAlikeHoweverItIsSaved(t *testing.T) {
 	const clean = "tokens:\n  - name: ci\n    sha256: <one>\n    repos: [\"llvm-*\", \"14\"]\n    rate: 2.5\n"
-	want := &tokenFile{tokens: []entry{{name: "ci", hash: sha256.Sum256([]byte("one")), repos: []string{"llvm-*", "14"}, rate: 2.5}}}
+	hash := sha256.Sum256([]byte("one"))
+	want := &tokenFile{tokens: []entry{{name: "ci", hash: hash, repos: []string{"llvm-*", "14"}, rate: 2.5}}}
 	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes(hashed(clean))
 	if err != nil {
 		t.Fatal(err)
@@ -32,7 +33,7 @@ func TestFileReadsAlikeHoweverItIsSaved(t *testing.T) {
 		"UTF-16":          wide,
 		"markers":         hashed("# ours\n---\n" + clean + "users:\n---\n"),
 		"JSON":            hashed(`{"tokens": [{"name": "ci", "sha256": "<one>", "repos": ["llvm-*", 14], "rate": "2.5"}]}`),
-		"capital digits":  fmt.Appendf(nil, "tokens: [{name: ci, sha256: %X, repos: [llvm-*, 14], rate: 2.5}]", sha256.Sum256([]byte("one"))),
+		"capital digits":  fmt.Appendf(nil, "tokens: [{name: ci, sha256: %X, repos: [llvm-*, 14], rate: 2.5}]", hash),
 	} {
 		if got, err := parseFile(content); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %+v, %v", name, got, err)
@@ -41,13 +42,14 @@ func TestFileReadsAlikeHoweverItIsSaved(t *testing.T) {
 }
 
 func TestFileMayShareRepos(t *testing.T) {
-	file, err := parseFile(hashed("tokens: [{name: a, sha256: <one>, repos: &open [x, y]}]\nusers: [{name: b, repos: *open}]"))
+	const content = "tokens: [{name: a, sha256: <one>, repos: &open [x, y]}]\nusers: [{name: b, repos: *open}]"
+	file, err := parseFile(hashed(content))
 	if err != nil || !reflect.DeepEqual(file.users[0].repos, []string{"x", "y"}) {
 		t.Errorf("got %+v, %v", file, err)
 	}
 }
 
-func TestFileMistakes(t *testing.T) {
+func TestFileErrors(t *testing.T) {
 	const entry = "tokens:\n  - name: ci\n    sha256: <one>\n"
 	for content, want := range map[string]string{
 		"":                                       "it is empty",

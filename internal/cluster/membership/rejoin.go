@@ -12,16 +12,16 @@ import (
 )
 
 const (
-	// healInterval is how often absent nodes are tried. memberlist itself forgets a node soon after it fails.
-	healInterval  = 2 * time.Second
-	lookupTimeout = 3 * time.Second
+	// rejoinInterval is how often absent nodes are tried. memberlist itself forgets a node soon after it fails.
+	rejoinInterval = 2 * time.Second
+	lookupTimeout  = 3 * time.Second
 	// maxJoins are tried at once, as an address that drops packets takes its whole timeout.
 	maxJoins = 16
 )
 
-// heal joins the seeds and the lost members again and again, which mends a partition and finds a seed that starts late.
-func (g *Gossip) heal(ctx context.Context, failed map[string]bool) {
-	for ticks := time.Tick(healInterval); ; {
+// rejoinLoop keeps trying the seeds and the lost members. That heals a network partition and finds a late seed.
+func (g *Gossip) rejoinLoop(ctx context.Context, failed map[string]bool) {
+	for ticks := time.Tick(rejoinInterval); ; {
 		select {
 		case <-ctx.Done():
 			return
@@ -54,13 +54,13 @@ func (g *Gossip) rejoin(ctx context.Context, failedBefore map[string]bool) map[s
 	}
 	var joins errgroup.Group
 	joins.SetLimit(maxJoins)
-	for _, address := range g.roster.absent(seeds) {
+	for _, address := range g.registry.absent(seeds) {
 		if ctx.Err() != nil {
 			break
 		}
 		joins.Go(func() error {
 			if _, err := g.list.Join([]string{address}); err != nil {
-				// The first of its list of one, without the list's several lines.
+				// Join wraps its one error in a multierror, which prints as several lines.
 				fail(address, cmp.Or(errors.Unwrap(err), err))
 			}
 			return nil
