@@ -1,0 +1,193 @@
+package format_test
+
+import (
+	"bytes"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/RoaringBitmap/roaring/v2"
+	"github.com/klauspost/compress/s2"
+
+	"github.com/tine-search/tine/internal/golden"
+	"github.com/tine-search/tine/internal/indexer/source"
+	"github.com/tine-search/tine/internal/lang/detect"
+	"github.com/tine-search/tine/internal/lang/symbol"
+	"github.com/tine-search/tine/internal/storage/catalog"
+	"github.com/tine-search/tine/internal/storage/segment"
+	"github.com/tine-search/tine/internal/storage/store"
+	"github.com/tine-search/tine/internal/storage/syncstatus"
+	"github.com/tine-search/tine/internal/storage/table"
+)
+
+// Each test writes one kind of stored object, compares it with the bytes of the first release, and reads those back.
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func expectEqual[T any](t *testing.T, got, want T) {
+	t.Helper()
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("the golden bytes are read as\n%+v\nwant\n%+v", got, want)
+	}
+}
+
+func TestGoldenGeneration(t *testing.T) {
+	object := func(name string) store.Object { return store.Object{Name: "objects/2/" + name, Size: 99, SHA256: "ab"} }
+	generation := &catalog.Generation{
+		Number: 7, Epoch: 2, NextRepoID: 4,
+		Repos: []catalog.Repo{{ID: 1, Name: "bare"}, {
+			ID: 3, Name: "fork", Revision: "c0ffee", Fingerprint: "tree", IndexedAt: time.Unix(1e9, 5).UTC(),
+			Files: 10, Skipped: 1, Bytes: 1 << 33, Link: "https://host.invalid/{path}", Owner: "keeper",
+		}},
+		Slices: []catalog.Slice{{}, {
+			Lineage: 5, Tables: []store.Object{object("a.table")}, Lost: []uint32{3},
+			Segments: []catalog.Segment{{Content: object("b.segment"), Outlines: object("c.outlines"), Scanner: 2}},
+		}},
+	}
+	s := must(store.Open(t.TempDir()))
+	// The fake clock fixes the time of the commit.
+	synctest.Test(t, func(t *testing.T) {
+		if err := catalog.Commit(t.Context(), s, generation); err != nil {
+			t.Fatal(err)
+		}
+	})
+	golden.Check(t, "generation-1", must(store.ReadAll(t.Context(), s, "catalog/0000000000000007.json")))
+	expectEqual(t, must(catalog.Load(t.Context(), s, 7)), generation)
+	for _, problem := range golden.FieldProblems("json", generation) {
+		t.Errorf("%s; a new field needs a new format, or the first release would drop it", problem)
+	}
+}
+
+func TestGoldenSyncStatus(t *testing.T) {
+	s := must(store.Open(t.TempDir()))
+	failures := syncstatus.Failures{"fork": "no answer", "upstream": "no such ref"}
+	if err := syncstatus.Write(t.Context(), s, "keeper", failures); err != nil {
+		t.Fatal(err)
+	}
+	golden.Check(t, "sync-status-1", must(store.ReadAll(t.Context(), s, "sync/00aa8942525b763cbe72e4a0.json")))
+	expectEqual(t, must(syncstatus.ReadAll(t.Context(), s)), failures)
+}
+
+func TestGoldenSegment(t *testing.T) {
+	const firstChunk = 5
+	// These are too short for S2 to compress, which it does differently on different processors.
+	chunks := []string{"int Area;\n", "int area();\n", "\xef\xbb\xbfint Area;\n"}
+	blob := segment.Blob{
+		BlobKey: segment.BlobKey{Hash: [32]byte{0: 0xb1, 31: 0x0b}, Syntax: symbol.CFamily}, Size: 300, Lines: 4,
+		Parts:    []segment.Part{{Chunk: 5, Line: 1}, {Chunk: 2, Line: 2}, {Chunk: 6, Line: 4}},
+		Original: []segment.Part{{Chunk: 7, Line: 1}},
+	}
+	var w segment.ContentWriter
+	w.Start(firstChunk, 3)
+	for _, text := range chunks {
+		w.AddChunk([]byte(text), segment.HashChunk([]byte(text)))
+	}
+	w.AddBlob(&blob)
+
+	content := must(segment.OpenContent("golden", golden.Check(t, "segment-1", w.Finish()), firstChunk))
+	expectEqual(t, content.Blobs, []segment.Blob{blob})
+	for i, text := range chunks {
+		expectEqual(t, string(must(content.AppendChunk(nil, firstChunk+i))), text)
+	}
+}
+
+// sampleOutline sets every field, and has enough symbols for a second block.
+func sampleOutline() *symbol.Outline {
+	sample := &symbol.Outline{
+		States:   []symbol.State{0, 9},
+		Includes: []string{"lib/Base.h"},
+		Usings:   []symbol.Using{{Scope: "geo", Namespace: "std", FirstLine: 2, LastLine: 40}},
+		Symbols: []symbol.Symbol{{
+			Name: "Shape", Scope: "geo", Namespace: "geo", Kind: symbol.Class, Role: symbol.Definition,
+			Line: 4, Column: 8, FirstLine: 3, LastLine: 30, Bases: []string{"Base<T>", "Mixin"}, Parameters: []string{"T"},
+		}},
+	}
+	for i := range 17 {
+		sample.Symbols = append(sample.Symbols, symbol.Symbol{
+			Name: fmt.Sprint("area", i), Scope: "geo::Shape", Namespace: "geo", Qualifier: "Shape", Type: "int",
+			Kind: symbol.Method, Role: symbol.Declaration, Flags: symbol.Virtual | symbol.InFunction,
+			Signature: symbol.Signature{Required: 1, Accepted: 2, Hash: 0xbeef},
+			Line:      5 + i, Column: 7, FirstLine: 5 + i, LastLine: 5 + i,
+		})
+	}
+	return sample
+}
+
+func TestGoldenOutline(t *testing.T) {
+	want := sampleOutline()
+	var reader symbol.Reader
+	if err := reader.Reset(golden.Check(t, "outline-1", want.Append(nil))); err != nil {
+		t.Fatal(err)
+	}
+	expectEqual(t, &symbol.Outline{
+		Symbols: reader.All(), States: []symbol.State{reader.State(0), reader.State(1)},
+		Includes: reader.Includes(), Usings: reader.Usings(),
+	}, want)
+}
+
+func TestGoldenOutlines(t *testing.T) {
+	var w segment.OutlinesWriter
+	w.Start()
+	w.Add(nil)
+	w.Add(sampleOutline())
+
+	outlines := must(segment.OpenOutlines("golden", golden.Check(t, "outlines-1", w.Finish())))
+	expectEqual(t, must(outlines.Encoded(1)), sampleOutline().Append(nil))
+	var found []string
+	err := outlines.Names(segment.AnyCase("shape"), func(p symbol.Posting, blob int) bool {
+		found = append(found, fmt.Sprint(p.Name, " ", p.Kind, " ", p.Role, " ", blob))
+		return true
+	})
+	if err != nil || !slices.Equal(found, []string{"Shape class definition 1"}) {
+		t.Errorf("got %q, %v", found, err)
+	}
+}
+
+func TestGoldenTables(t *testing.T) {
+	shared := table.File{Path: "lib/a.h", ObjectID: "git id", Traits: detect.Traits{Language: "C++", Generated: true}}
+	dropped := table.File{Path: "lib/b.bin", Blob: 1, Skip: source.Binary, Traits: detect.Traits{Test: true}}
+	added := table.File{Path: "lib/c.td", Blob: 2, Traits: detect.Traits{Language: "TableGen", Vendored: true}}
+	checkpoint := &table.Table{
+		Rows: []table.Row{{File: shared}, {File: dropped}},
+		Sets: []*roaring.Bitmap{roaring.BitmapOf(1)},
+	}
+	next := &table.Table{
+		Rows: []table.Row{{File: shared}, {File: added, Set: 1}},
+		Sets: []*roaring.Bitmap{roaring.BitmapOf(1, 70_000), roaring.BitmapOf(70_000)},
+	}
+	checkTable(t, "table-checkpoint-1", new(table.Table), checkpoint)
+	checkTable(t, "table-delta-1", checkpoint, next)
+}
+
+// checkTable compares a table's frame and its decompressed bytes, since S2 differs from one processor to another.
+func checkTable(t *testing.T, name string, base, want *table.Table) {
+	t.Helper()
+	current := must(want.Encode(base))
+	object := golden.Load(t, name, segment.FrameTable(current))
+	released := must(segment.UnframeTable(name, object))
+	golden.Check(t, name, segment.FrameTable(released))
+	if got, want := must(s2.Decode(nil, current)), must(s2.Decode(nil, released)); !bytes.Equal(got, want) {
+		t.Errorf("the format of %s has changed to\n%x\nfrom\n%x", name, got, want)
+	}
+	got := must(base.Apply(released, 3))
+	expectEqual(t, got.Rows, want.Rows)
+	expectEqual(t, fmt.Sprint(got.Sets), fmt.Sprint(want.Sets))
+}
+
+func TestAnObjectOfANewerFormatIsRefusedByName(t *testing.T) {
+	object := segment.FrameTable(nil)
+	object[len("TINEtabl")]++
+	_, err := segment.UnframeTable("newer", object)
+	if want := fmt.Sprint("format ", segment.Version+1); err == nil || !strings.Contains(err.Error(), want) {
+		t.Errorf("got %v, want an error that names %s", err, want)
+	}
+}
