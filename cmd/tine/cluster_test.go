@@ -16,7 +16,8 @@ func TestRouterAndShardsThroughGossip(t *testing.T) {
 		return run(t.Context(), args, &out, &out), out.String()
 	}
 	node := func(args ...string) []string {
-		return append(args, "--store", at("store"), "--listen", "127.0.0.1:0", "--gossip", "127.0.0.1:0", "--secret-file", at("secret"))
+		return append(args, "--store", at("store"), "--secret-file", at("secret"),
+			"--listen", "127.0.0.1:0", "--gossip", "127.0.0.1:0")
 	}
 	must(t, os.CopyFS(at("repo"), os.DirFS("internal")))
 	must(t, os.WriteFile(at("secret"), []byte(strings.Repeat("s", 32)), 0o600))
@@ -28,7 +29,8 @@ func TestRouterAndShardsThroughGossip(t *testing.T) {
 	a := startForTest(t, node("shard", "--name", "a", "--data", at("a"), "--replicas", "1")...)
 	b := startForTest(t, node("shard", "--name", "b", "--data", at("b"), "--replicas", "1", "--join", a.Gossip)...)
 	router := startForTest(t, node("router", "--name", "r", "--join", a.Gossip+", "+b.Gossip)...)
-	if _, err := startDaemon(node("shard", "--data", at("a"))...); err == nil || !strings.Contains(err.Error(), "another shard is using it") {
+	_, err := startDaemon(node("shard", "--data", at("a"))...)
+	if err == nil || !strings.Contains(err.Error(), "another shard is using it") {
 		t.Errorf("a second shard on one directory: %v", err)
 	}
 	// Even with one replica, a shard that drains leaves nothing missing.

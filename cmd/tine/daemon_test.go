@@ -36,14 +36,15 @@ func startDaemon(args ...string) (*daemon, error) {
 
 // await reads a log until the server is up, and discards the rest.
 func (d *daemon) await(log io.Reader) error {
-	var said []string
+	var logged []string
 	for lines := bufio.NewScanner(log); lines.Scan(); {
-		if said = append(said, lines.Text()); strings.Contains(lines.Text(), `"msg":"serving"`) {
+		logged = append(logged, lines.Text())
+		if strings.Contains(lines.Text(), `"msg":"serving"`) {
 			go func() { _, _ = io.Copy(io.Discard, log) }()
 			return json.Unmarshal(lines.Bytes(), d)
 		}
 	}
-	return errors.New(strings.Join(said, "\n"))
+	return errors.New(strings.Join(logged, "\n"))
 }
 
 func must(t *testing.T, err error) {

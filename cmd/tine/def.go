@@ -3,27 +3,30 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/tine-search/tine/cmd/tine/internal/cliargs"
+	"github.com/tine-search/tine/cmd/tine/internal/global"
+	"github.com/tine-search/tine/cmd/tine/internal/querycmd"
 	"github.com/tine-search/tine/cmd/tine/internal/render"
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/api/client"
 )
 
-func newDef(shared *options) *cobra.Command {
+func newDef(opts *global.Options) *cobra.Command {
 	request := &api.DefinitionRequest{}
 	cmd := &cobra.Command{
 		Use:     "def SYMBOL",
 		Aliases: []string{"definition"},
 		Short:   "Find where a symbol is defined",
-		Long:    "Find a symbol's definitions and declarations, best first.\n\n" + subjectHelp,
+		Long:    "Find a symbol's definitions and declarations, best first.\n\n" + cliargs.SubjectHelp,
 		Example: `  tine def SelectionDAG::getNode
   tine def llvm-14:ValueTypes.cpp:219:13`,
-		Args: takesSubject(&request.Subject),
+		Args: cliargs.Subject(&request.Subject),
 	}
-	ask := addAskFlags(cmd, shared)
-	ask.addParameterFlags(request, "symbol")
-	cmd.ValidArgsFunction = ask.positional(completeSymbols)
+	runner := querycmd.NewRunner(cmd, opts)
+	runner.AddRequestFlags(request, "symbol")
+	cmd.ValidArgsFunction = runner.CompleteArgs(querycmd.CompleteSymbols)
 	cmd.RunE = func(*cobra.Command, []string) error {
-		return askOnce(ask, request, (*client.Client).Definition, hasSymbols,
+		return querycmd.Print(runner, request, (*client.Client).Definition, hasSymbols,
 			func(printer *render.Printer, found *api.Symbols) { printer.Definitions(found.Symbols) })
 	}
 	return cmd

@@ -14,6 +14,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 	"go.yaml.in/yaml/v3"
+
+	"github.com/tine-search/tine/cmd/tine/internal/envflag"
 )
 
 // The deployments cannot all be run in a test, so their command lines and variables at least meet the parser.
@@ -59,7 +61,7 @@ func parseOnly(args []string) error {
 
 func readsVariable(cmd *cobra.Command, variable string) (reads bool) {
 	cmd.LocalFlags().VisitAll(func(flag *pflag.Flag) {
-		reads = reads || strings.Join(flag.Annotations[variableAnnotation], "") == variable
+		reads = reads || envflag.Variable(flag) == variable
 	})
 	for _, child := range cmd.Commands() {
 		reads = reads || readsVariable(child, variable)

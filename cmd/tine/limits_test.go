@@ -18,7 +18,8 @@ import (
 	"testing"
 )
 
-// The kernel ends a server that takes more writable memory or CPU time than this. No limit depends on the machine's load.
+// The kernel kills a server that uses more writable memory or CPU time than this.
+// Neither limit depends on the machine's load.
 const memoryCapKiB, cpuCapSeconds = 400 << 10, 5
 
 type endless struct{}
@@ -28,10 +29,11 @@ func (endless) Read(p []byte) (int, error) { return copy(p, strings.Repeat(" ", 
 func TestRefusalsAreCheap(t *testing.T) {
 	dir := t.TempDir()
 	must(t, os.Mkdir(filepath.Join(dir, "repo"), 0o700))
-	must(t, os.WriteFile(filepath.Join(dir, "repo/a.txt"), []byte(strings.Repeat(strings.Repeat("a", 200)+"\n", 500)), 0o600))
+	content := strings.Repeat(strings.Repeat("a", 200)+"\n", 500)
+	must(t, os.WriteFile(filepath.Join(dir, "repo/a.txt"), []byte(content), 0o600))
 	shell(t, dir, "tine index --store store repo")
-	cmd := exec.Command("bash", "-c", fmt.Sprintf("ulimit -d %d -t %d; GOMAXPROCS=2 exec tine serve --store store --listen 127.0.0.1:0 --page-timeout 0 --log-format json",
-		memoryCapKiB, cpuCapSeconds))
+	const serve = "GOMAXPROCS=2 exec tine serve --store store --listen 127.0.0.1:0 --page-timeout 0 --log-format json"
+	cmd := exec.Command("bash", "-c", fmt.Sprintf("ulimit -d %d -t %d; %s", memoryCapKiB, cpuCapSeconds, serve))
 	cmd.Dir = dir
 	log, err := cmd.StderrPipe()
 	must(t, err)
@@ -39,7 +41,9 @@ func TestRefusalsAreCheap(t *testing.T) {
 	defer func() {
 		must(t, cmd.Process.Signal(syscall.SIGTERM))
 		must(t, cmd.Wait())
-		t.Logf("the server took %v of CPU and at most %d MiB", cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime(), cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss>>10)
+		state := cmd.ProcessState
+		t.Logf("the server took %v of CPU and at most %d MiB",
+			state.UserTime()+state.SystemTime(), state.SysUsage().(*syscall.Rusage).Maxrss>>10)
 	}()
 	server := &daemon{}
 	must(t, server.await(log))
@@ -98,7 +102,8 @@ func TestRefusalsAreCheap(t *testing.T) {
 				return
 			}
 			defer response.Body.Close()
-			if body, _ := io.ReadAll(response.Body); response.StatusCode != c.status || !strings.Contains(string(body), c.want) {
+			body, _ := io.ReadAll(response.Body)
+			if response.StatusCode != c.status || !strings.Contains(string(body), c.want) {
 				t.Errorf("%.80s: got %d %.300s", c.target, response.StatusCode, body)
 			}
 		})

@@ -1,4 +1,7 @@
-// Command tine indexes many forks of one code base, serves them, and asks questions of them.
+// Command tine indexes, serves and searches many forks of one code base.
+//
+// Each subcommand has a file that holds its help text and flags, and calls into ./internal or a library package.
+// The list of subcommands is in root.go.
 package main
 
 import (
@@ -10,6 +13,8 @@ import (
 	"os/signal"
 	"syscall"
 
+	"github.com/tine-search/tine/cmd/tine/internal/cliargs"
+	"github.com/tine-search/tine/cmd/tine/internal/querycmd"
 	"github.com/tine-search/tine/internal/terminal"
 )
 
@@ -19,9 +24,6 @@ const (
 	exitNothing = 1
 	exitFailed  = 2
 )
-
-// errNothingFound ends a command with exitNothing, and is not printed as an error.
-var errNothingFound = errors.New("nothing found")
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -35,12 +37,12 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	root := newRoot()
 	root.SetOut(stdout)
 	root.SetErr(stderr)
-	root.SetArgs(protectQuery(root, args))
+	root.SetArgs(cliargs.EscapeQuery(root, args))
 	err := root.ExecuteContext(ctx)
 	switch {
 	case err == nil:
 		return exitFound
-	case errors.Is(err, errNothingFound):
+	case errors.Is(err, querycmd.ErrNothingFound):
 		return exitNothing
 	case ctx.Err() != nil && errors.Is(err, context.Canceled):
 		err = errors.New("interrupted")

@@ -40,7 +40,10 @@ func TestScripts(t *testing.T) {
 				}
 			},
 			"serve": func(ts *testscript.TestScript, _ bool, args []string) {
-				server, err := startDaemon(append([]string{"serve", "--store", ts.Getenv("TINE_STORE"), "--listen", "127.0.0.1:0", "--page-timeout", "0"}, args...)...)
+				command := []string{
+					"serve", "--store", ts.Getenv("TINE_STORE"), "--listen", "127.0.0.1:0", "--page-timeout", "0",
+				}
+				server, err := startDaemon(append(command, args...)...)
 				ts.Check(err)
 				ts.Defer(server.stop)
 				ts.Setenv("URL", server.URL)

@@ -18,12 +18,12 @@ import (
 func shell(t *testing.T, dir, script string) string {
 	t.Helper()
 	cmd := exec.CommandContext(t.Context(), "bash", "-euo", "pipefail", "-c", script)
-	var complaints strings.Builder
+	var stderr strings.Builder
 	cmd.Dir = dir
-	cmd.Stderr = &complaints
+	cmd.Stderr = &stderr
 	output, err := cmd.Output()
 	if err != nil {
-		t.Fatalf("%s\n%v\n%s%s", script, err, output, &complaints)
+		t.Fatalf("%s\n%v\n%s%s", script, err, output, &stderr)
 	}
 	return string(output)
 }
@@ -36,16 +36,18 @@ func indexManual(t *testing.T) {
 
 var codeBlock = regexp.MustCompile("(?ms)^```(\\w+)\n(.*?)^```$")
 
-// followPage does what a page says, in a directory that it returns. A text block is the output of the script before it,
-// and a yaml block is the token file. A server is moved to a free port on loopback.
-func followPage(t *testing.T, page string) string {
+// runManualPage runs the examples of a page, in a directory that it returns. A text block is the output of the script
+// before it, and a yaml block is the token file. A server is moved to a free port on loopback.
+func runManualPage(t *testing.T, page string) string {
 	content, err := os.ReadFile(filepath.Join("../../docs", page))
 	must(t, err)
 	dir := t.TempDir()
 	output := ""
 	tlstest.Write(t, filepath.Join(dir, "tine.crt"), filepath.Join(dir, "tine.key"))
 	for _, block := range codeBlock.FindAllStringSubmatch(string(content), -1) {
-		switch kind, text := block[1], block[2]; {
+		kind := block[1]
+		text := block[2]
+		switch {
 		case kind == "text" && output != text:
 			t.Errorf("%s shows\n%s\nbut its script prints\n%s", page, text, output)
 		case kind == "yaml":
@@ -62,22 +64,24 @@ func followPage(t *testing.T, page string) string {
 
 func TestAccessPage(t *testing.T) {
 	indexManual(t)
-	followPage(t, "access.md")
+	runManualPage(t, "access.md")
 }
 
 // The page on the API, a generated client and the official MCP SDK all ask a router and three shards.
 func TestAPIPageAndOutsideClients(t *testing.T) {
 	indexManual(t)
-	anywhere := []string{"--listen", "127.0.0.1:0", "--gossip", "127.0.0.1:0"}
+	freePorts := []string{"--listen", "127.0.0.1:0", "--gossip", "127.0.0.1:0"}
 	var seeds []string
 	for i := range 3 {
-		args := append([]string{"shard", "--name", fmt.Sprint("shard-", i), "--data", t.TempDir(), "--drain-timeout", "0", "--join", strings.Join(seeds, ",")}, anywhere...)
-		seeds = append(seeds, startForTest(t, args...).Gossip)
+		args := []string{"shard", "--name", fmt.Sprint("shard-", i), "--data", t.TempDir(), "--drain-timeout", "0"}
+		args = append(args, "--join", strings.Join(seeds, ","))
+		seeds = append(seeds, startForTest(t, append(args, freePorts...)...).Gossip)
 	}
-	t.Setenv("TINE_SERVER", startForTest(t, append([]string{"router", "--name", "router", "--join", strings.Join(seeds, ",")}, anywhere...)...).URL)
+	args := []string{"router", "--name", "router", "--join", strings.Join(seeds, ",")}
+	t.Setenv("TINE_SERVER", startForTest(t, append(args, freePorts...)...).URL)
 	shell(t, ".", `curl -fsS --retry 60 --retry-delay 1 "$TINE_SERVER/readyz"`)
 
-	dir := followPage(t, "api.md")
+	dir := runManualPage(t, "api.md")
 	must(t, os.CopyFS(dir, os.DirFS("testdata/clients")))
 	shell(t, dir, `
 		npm ci --prefer-offline --ignore-scripts --no-audit --no-fund

@@ -5,22 +5,25 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tine-search/tine/cmd/tine/internal/cliargs"
+	"github.com/tine-search/tine/cmd/tine/internal/global"
+	"github.com/tine-search/tine/cmd/tine/internal/querycmd"
 	"github.com/tine-search/tine/router"
 )
 
-func newMCP(shared *options) *cobra.Command {
+func newMCP(opts *global.Options) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "mcp",
 		Short: "Serve the tools for a coding agent on standard input and output",
-		Long: `Speak the Model Context Protocol on standard input and output, with answers from the store or from --server.
-A client that can use HTTP needs no such process: every server has the same tools at /mcp.`,
+		Long: `Run a Model Context Protocol server on standard input and output, backed by the store or by --server.
+An agent that can use HTTP does not need this command: every server has the same tools at /mcp.`,
 		Example: `  tine mcp
   TINE_TOKEN=$(cat token) tine mcp --server https://tine.example.com`,
-		Args: takes(0, 0),
+		Args: cliargs.Range(0, 0),
 	}
-	ask := addServerFlags(cmd, shared)
+	runner := querycmd.NewBareRunner(cmd, opts)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		server, err := ask.connect(cmd.Context())
+		server, err := runner.Connect(cmd.Context())
 		if err != nil {
 			return err
 		}

@@ -1,34 +1,30 @@
 package main
 
 import (
-	"context"
-
 	"github.com/spf13/cobra"
 
-	"github.com/tine-search/tine/cmd/tine/internal/render"
+	"github.com/tine-search/tine/cmd/tine/internal/cliargs"
+	"github.com/tine-search/tine/cmd/tine/internal/global"
+	"github.com/tine-search/tine/cmd/tine/internal/querycmd"
 	"github.com/tine-search/tine/internal/api"
 )
 
-func newRefs(shared *options) *cobra.Command {
+func newRefs(opts *global.Options) *cobra.Command {
 	request := &api.ReferencesRequest{}
 	cmd := &cobra.Command{
 		Use:     "refs SYMBOL",
 		Aliases: []string{"references"},
 		Short:   "Find the uses of a symbol in code",
-		Long:    "Find the lines of code that name a symbol, definitions first. Comments and strings do not count.\n\n" + subjectHelp,
+		Long: "Find the lines of code that name a symbol, definitions first. Comments and strings do not count.\n\n" +
+			cliargs.SubjectHelp,
 		Example: `  tine refs MVT::v32i1
   tine refs ValueTypes.cpp:219:13 --repo llvm-14
   tine refs TargetLowering::LowerOperation --role override --filter '-is:test'`,
-		Args: takesSubject(&request.Subject),
+		Args: cliargs.Subject(&request.Subject),
 	}
-	hits := &listing[api.File]{
-		asking: addAskFlags(cmd, shared), route: "references", question: request, paging: &request.Paging, show: (*render.Printer).File,
-		page: func(ctx context.Context, server *remote) (*page[api.File], error) {
-			return filePage(server.References(ctx, request))
-		},
-	}
-	hits.addFlags("symbol")
-	cmd.ValidArgsFunction = hits.positional(completeSymbols)
-	cmd.RunE = func(*cobra.Command, []string) error { return hits.print() }
+	hits := querycmd.ReferencesListing(querycmd.NewRunner(cmd, opts), request)
+	hits.AddFlags("symbol")
+	cmd.ValidArgsFunction = hits.CompleteArgs(querycmd.CompleteSymbols)
+	cmd.RunE = func(*cobra.Command, []string) error { return hits.Print() }
 	return cmd
 }

@@ -3,11 +3,13 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/tine-search/tine/cmd/tine/internal/cliargs"
+	"github.com/tine-search/tine/cmd/tine/internal/global"
 	"github.com/tine-search/tine/cmd/tine/internal/indexreport"
 	"github.com/tine-search/tine/internal/indexer/ingest"
 )
 
-func newRemove(shared *options) *cobra.Command {
+func newRemove(opts *global.Options) *cobra.Command {
 	return &cobra.Command{
 		Use:   "remove NAME...",
 		Short: "Take repos out of the store",
@@ -15,9 +17,9 @@ func newRemove(shared *options) *cobra.Command {
 
 Their content stays on disk, unreachable, until 'tine compact' and then 'tine gc' reclaim it.`,
 		Example: `  tine remove llvm-13 debian-13`,
-		Args:    takes(1, -1),
+		Args:    cliargs.Range(1, -1),
 		RunE: func(cmd *cobra.Command, names []string) error {
-			s, files, err := shared.openExistingStore(cmd.Context())
+			s, files, err := opts.OpenExistingStore(cmd.Context())
 			if err != nil {
 				return err
 			}

@@ -5,17 +5,21 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/tine-search/tine/cmd/tine/internal/cliargs"
+	"github.com/tine-search/tine/cmd/tine/internal/envflag"
+	"github.com/tine-search/tine/cmd/tine/internal/global"
 )
 
 // The groups that the help text sorts commands into.
 const (
-	groupAsk   = "ask"
+	groupQuery = "query"
 	groupStore = "store"
 	groupServe = "serve"
 )
 
 func newRoot() *cobra.Command {
-	shared := &options{}
+	opts := &global.Options{}
 	root := &cobra.Command{
 		Use:   "tine",
 		Short: "Search many forks of one code base at once",
@@ -26,26 +30,27 @@ func newRoot() *cobra.Command {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
-			if err := readEnvironment(cmd.Flags()); err != nil {
+			if err := envflag.Apply(cmd.Flags()); err != nil {
 				return err
 			}
-			return shared.startLog(cmd.ErrOrStderr())
+			return opts.StartLog(cmd.ErrOrStderr())
 		},
 	}
-	shared.addFlags(root.PersistentFlags())
+	opts.AddFlags(root.PersistentFlags())
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		if cmd.Annotations[takesQuery] != "" && strings.HasPrefix(err.Error(), "unknown") {
+		if cmd.Annotations[cliargs.TakesQuery] != "" && strings.HasPrefix(err.Error(), "unknown") {
 			return fmt.Errorf("%w (see '%s --help'; to search for it, put -- before it)", err, cmd.CommandPath())
 		}
 		return fmt.Errorf("%w (see '%s --help')", err, cmd.CommandPath())
 	})
 
-	addGroup(root, groupAsk, "Ask questions:", newSearch(shared), newCount(shared), newRefs(shared), newDef(shared), newHierarchy(shared),
-		newCompare(shared), newDiff(shared), newCat(shared), newOutline(shared), newRepos(shared), newSkipped(shared))
-
-	addGroup(root, groupStore, "Keep a store:", newIndex(shared), newSync(shared), newRemove(shared), newCompact(shared), newGC(shared), newVerify(shared))
-
-	addGroup(root, groupServe, "Run servers:", newServe(shared), newShard(shared), newRouter(shared), newStatus(shared), newMCP(shared), newToken())
+	addGroup(root, groupQuery, "Search and browse:",
+		newSearch(opts), newCount(opts), newRefs(opts), newDef(opts), newHierarchy(opts), newCompare(opts),
+		newDiff(opts), newCat(opts), newOutline(opts), newRepos(opts), newSkipped(opts))
+	addGroup(root, groupStore, "Manage a store:",
+		newIndex(opts), newSync(opts), newRemove(opts), newCompact(opts), newGC(opts), newVerify(opts))
+	addGroup(root, groupServe, "Run servers:",
+		newServe(opts), newShard(opts), newRouter(opts), newStatus(opts), newMCP(opts), newToken())
 
 	root.AddCommand(newVersion())
 	return root
@@ -56,18 +61,5 @@ func addGroup(root *cobra.Command, id, title string, commands ...*cobra.Command)
 	for _, command := range commands {
 		command.GroupID = id
 		root.AddCommand(command)
-	}
-}
-
-// takes checks the number of a command's arguments, and shows its usage line if that is wrong. A negative most is no bound.
-func takes(least, most int) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		switch {
-		case len(args) < least:
-			return fmt.Errorf("too few arguments; usage: %s", cmd.UseLine())
-		case most >= 0 && len(args) > most:
-			return fmt.Errorf("unexpected argument %q; usage: %s", args[most], cmd.UseLine())
-		}
-		return nil
 	}
 }

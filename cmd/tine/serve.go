@@ -6,6 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tine-search/tine/cmd/tine/internal/global"
+	"github.com/tine-search/tine/cmd/tine/internal/indexcmd"
 	"github.com/tine-search/tine/internal/cluster/membership"
 	"github.com/tine-search/tine/internal/cluster/monitor"
 	"github.com/tine-search/tine/internal/indexer/ingest"
@@ -14,49 +16,51 @@ import (
 	"github.com/tine-search/tine/shard"
 )
 
-func newServe(shared *options) *cobra.Command {
+func newServe(opts *global.Options) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "serve [flags] [SOURCE...]",
 		Short: "Serve the store from one process, after indexing any sources",
 		Long: `Serve the web pages and the HTTP API from one process.
 
-Each SOURCE is first indexed as 'tine index' would. With --config, the file's repos are kept fresh as 'tine sync' would.
+Each SOURCE is first indexed, as by 'tine index'.
+With --config, the repos in that file are kept up to date, as by 'tine sync'.
 Whatever is committed to the store later is picked up within a second.`,
 		Example: `  tine serve ~/src/llvm-18 ~/src/llvm-vendor
   tine serve --store /srv/tine --listen :7700 --tokens tokens.yaml`,
 	}
-	front := addFrontFlags(cmd.Flags())
-	syncing := addSyncFlags(cmd.Flags(), 5*time.Minute)
+	front := addHTTPFlags(cmd.Flags())
+	syncer := indexcmd.AddSyncFlags(cmd.Flags(), 5*time.Minute)
 	cmd.RunE = func(cmd *cobra.Command, sources []string) error {
 		ctx := cmd.Context()
 		registry := monitor.NewRegistry()
-		s, err := shared.openLocalStore(registry)
+		s, err := opts.OpenLocalStore(registry)
 		if err != nil {
 			return err
 		}
-		listener, err := router.Listen(*front, shared.log)
+		listener, err := router.Listen(*front, opts.Log)
 		if err != nil {
 			return err
 		}
 		defer listener.Close()
 		indexed := ingest.NewMetrics(registry)
 		if len(sources) > 0 {
-			if err := indexSources(cmd, s, sources, source.Options{}, ingest.Change{Metrics: indexed}); err != nil {
+			err := indexcmd.Index(cmd, s, sources, source.Options{}, ingest.Change{Metrics: indexed})
+			if err != nil {
 				return err
 			}
 			// Indexing takes far more memory than serving, which would give it back only slowly.
 			debug.FreeOSMemory()
 		}
-		node, err := shard.Start(ctx, shard.Config{Store: s.store, Files: s.files, Registerer: registry, Logger: shared.log})
+		node, err := shard.Start(ctx, shard.Config{Store: s.Store, Files: s.Files, Registerer: registry, Logger: opts.Log})
 		if err != nil {
 			return err
 		}
 		defer node.Close()
-		config := router.Config{Store: s.store, Peers: membership.SingleNode(node), Registry: registry, Logger: shared.log}
-		if syncing.ConfigFile != "" || syncing.webhookFile != "" {
+		config := router.Config{Store: s.Store, Peers: membership.SingleNode(node), Registry: registry, Logger: opts.Log}
+		if syncer.ConfigFile != "" || syncer.HasWebhook() {
 			var stop func()
-			syncing.writeTo(s, registry, indexed)
-			if config.Webhook, stop, err = syncing.start(ctx, shared.log); err != nil {
+			syncer.SetStore(s, registry, indexed)
+			if config.Webhook, stop, err = syncer.Start(ctx, opts.Log); err != nil {
 				return err
 			}
 			defer stop()

@@ -5,24 +5,26 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tine-search/tine/cmd/tine/internal/cliargs"
+	"github.com/tine-search/tine/cmd/tine/internal/global"
 	"github.com/tine-search/tine/cmd/tine/internal/indexreport"
 	"github.com/tine-search/tine/internal/indexer/ingest"
 )
 
-func newVerify(shared *options) *cobra.Command {
+func newVerify(opts *global.Options) *cobra.Command {
 	var everyGeneration bool
 	cmd := &cobra.Command{
 		Use:   "verify",
 		Short: "Check every object of the store against the catalog",
-		Long: `Read all that the newest generation names, and compare it with the catalog's hashes.
+		Long: `Read every object of the newest generation, and compare it with its hash in the catalog.
 
-Damaged objects are named, with the repos to index again, and marked in the store,
+List the damaged objects and the repos to index again. The objects are also marked in the store,
 so that the next 'tine index', 'tine sync' or 'tine compact' rewrites their slices.`,
 		Example: `  tine verify
   tine verify --all --store s3://code-search/tine`,
-		Args: takes(0, 0),
+		Args: cliargs.Range(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			s, files, err := shared.openExistingStore(cmd.Context())
+			s, files, err := opts.OpenExistingStore(cmd.Context())
 			if err != nil {
 				return err
 			}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tine-search/tine/cmd/tine/internal/cliargs"
 	"github.com/tine-search/tine/internal/cluster/monitor"
 )
 
@@ -14,9 +15,10 @@ func newVersion() *cobra.Command {
 		Use:     "version",
 		Short:   "Print the version, and what it was built with and for",
 		Example: "  tine version",
-		Args:    takes(0, 0),
+		Args:    cliargs.Range(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			_, err := fmt.Fprintf(cmd.OutOrStdout(), "tine %s %s %s/%s\n", monitor.Version(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
+			_, err := fmt.Fprintf(cmd.OutOrStdout(), "tine %s %s %s/%s\n",
+				monitor.Version(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
 			return err
 		},
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/tine-search/tine/internal/terminal"
 )
 
-// Telling the bar of every file would cost more than indexing a small one.
+// updates limits how often the bar is updated, since an update costs more than indexing a small file.
 const updates = 1000
 
 // A Bar shows how much is done. The nil Bar shows nothing.
@@ -23,14 +23,14 @@ type Bar struct {
 }
 
 // NewBar starts a bar if w is a terminal, and otherwise returns nil.
-func NewBar(w io.Writer, doing, things string) *Bar {
+func NewBar(w io.Writer, label, unit string) *Bar {
 	if !terminal.IsTerminal(w) {
 		return nil
 	}
 	display := mpb.New(mpb.WithOutput(w), mpb.WithWidth(40))
 	return &Bar{display: display, bar: display.AddBar(0,
-		mpb.PrependDecorators(decor.Name(doing+" "), decor.Percentage(decor.WC{W: 5})),
-		mpb.AppendDecorators(decor.CountersNoUnit("%d of %d "+things+", "), decor.Elapsed(decor.ET_STYLE_GO)),
+		mpb.PrependDecorators(decor.Name(label+" "), decor.Percentage(decor.WC{W: 5})),
+		mpb.AppendDecorators(decor.CountersNoUnit("%d of %d "+unit+", "), decor.Elapsed(decor.ET_STYLE_GO)),
 	)}
 }
 

@@ -1,4 +1,4 @@
-// Package indexreport shows a person how work on a store goes, and what it did.
+// Package indexreport prints the progress and the summaries of the commands that write to a store.
 package indexreport
 
 import (

@@ -8,7 +8,7 @@ import (
 	"github.com/tine-search/tine/internal/api"
 )
 
-// MarkGaps puts a mark between lines that are not neighbours, as suits hits with context.
+// MarkGaps prints "--" between lines that are not adjacent, as grep does with context.
 func (p *Printer) MarkGaps() { p.gaps = true }
 
 // File prints an entry, or a further part of the last one.
@@ -18,16 +18,16 @@ func (p *Printer) File(file *api.File) error {
 	} else {
 		p.pipeFile(file)
 	}
-	return p.progress()
+	return p.endEntry()
 }
 
 // pipeFile prints repo:path:line:text, with grep's dashes around the number of a context line.
 func (p *Printer) pipeFile(file *api.File) {
 	path := pipePath(file.FilePath)
 	for _, repo := range file.Repos {
-		place := repo + ":" + path
+		location := repo + ":" + path
 		if len(file.Lines) == 0 {
-			p.printf("%s\n", place)
+			p.printf("%s\n", location)
 		}
 		for i := range file.Lines {
 			line := &file.Lines[i]
@@ -35,7 +35,7 @@ func (p *Printer) pipeFile(file *api.File) {
 			if line.Context {
 				separator = '-'
 			}
-			b := append(append(p.out.AvailableBuffer(), place...), separator)
+			b := append(append(p.out.AvailableBuffer(), location...), separator)
 			b = append(strconv.AppendInt(b, int64(line.Line), 10), separator)
 			_, _ = p.out.Write(append(append(b, line.Text...), '\n'))
 		}
@@ -47,7 +47,7 @@ func (p *Printer) prettyFile(file *api.File) {
 		if p.last != nil && len(p.last.Lines)+len(file.Lines) > 0 {
 			p.printf("\n")
 		}
-		p.printf("%s %s\n", p.paint(magenta, file.Raw()), p.repos(file.Repos))
+		p.printf("%s %s\n", p.colorize(magenta, file.Raw()), p.repos(file.Repos))
 		p.lastLine = 0
 	}
 	p.last = file
@@ -59,40 +59,42 @@ func (p *Printer) prettyFile(file *api.File) {
 		}
 		p.lastLine = line.Line
 		if line.Context {
-			p.printf("%s-%s\n", p.paint(green, strconv.Itoa(line.Line)), p.marked(line))
+			p.printf("%s-%s\n", p.colorize(green, strconv.Itoa(line.Line)), p.highlightMatches(line))
 			continue
 		}
-		p.printf("%s:%s%s\n", p.paint(green, strconv.Itoa(line.Line)), p.marked(line), p.aside(line.Notes(line.In != enclosing)))
+		notes := p.annotation(line.Notes(line.In != enclosing))
+		p.printf("%s:%s%s\n", p.colorize(green, strconv.Itoa(line.Line)), p.highlightMatches(line), notes)
 		enclosing = line.In
 	}
 }
 
-// MoreLines says under an entry of a page that it was cut.
+// MoreLines marks the last entry as truncated.
 func (p *Printer) MoreLines() {
 	if p.style.Pretty {
-		p.printf("%s\n", p.paint(dim, "…"))
+		p.printf("%s\n", p.colorize(dim, "…"))
 	}
 }
 
-func (p *Printer) marked(line *api.Line) string {
+func (p *Printer) highlightMatches(line *api.Line) string {
 	var text strings.Builder
 	if line.Offset > 0 {
-		text.WriteString(p.paint(dim, "…"))
+		text.WriteString(p.colorize(dim, "…"))
 	}
 	done := 0
 	for _, match := range line.Ranges {
-		start, end := max(match[0], done), min(match[1], len(line.Text))
+		start := max(match[0], done)
+		end := min(match[1], len(line.Text))
 		if start < end {
-			text.WriteString(p.paint(plain, line.Text[done:start]) + p.paint(matched, line.Text[start:end]))
+			text.WriteString(p.colorize(plain, line.Text[done:start]) + p.colorize(matched, line.Text[start:end]))
 			done = end
 		}
 	}
-	return text.String() + p.paint(plain, line.Text[done:])
+	return text.String() + p.colorize(plain, line.Text[done:])
 }
 
-func (p *Printer) aside(notes string) string {
+func (p *Printer) annotation(notes string) string {
 	if notes == "" {
 		return ""
 	}
-	return "  " + p.paint(dim, "«"+notes+"»")
+	return "  " + p.colorize(dim, "«"+notes+"»")
 }

@@ -1,4 +1,4 @@
-// Package render prints answers: laid out for a person at a terminal, or a line for each hit in a pipe.
+// Package render prints responses: formatted for a terminal, or one line for each hit in a pipe.
 package render
 
 import (
@@ -27,21 +27,21 @@ const (
 	cyan    = "36"
 )
 
-// Style says who reads the output.
+// Style selects the output format.
 type Style struct {
-	// Pretty lays it out for a person, with all text made safe for a terminal.
+	// Pretty formats for a terminal, and escapes control characters.
 	Pretty bool
-	// Colour counts only with Pretty.
-	Colour bool
+	// Color has an effect only with Pretty.
+	Color bool
 }
 
 // A Printer buffers its output until Flush.
 type Printer struct {
 	out *bufio.Writer
-	// notes takes the remarks that must stay out of a pipe.
+	// notes receives the messages that must stay out of a pipe.
 	notes io.Writer
 	style Style
-	// last is the entry printed last, of which a stream may send more, and lastLine its last line.
+	// last is the last entry printed, which a stream may continue. lastLine is its last line.
 	last     *api.File
 	lastLine int
 	// gaps marks the breaks between runs of lines with context.
@@ -56,11 +56,11 @@ func New(out, notes io.Writer, style Style) *Printer {
 // Flush writes what is buffered, and returns the first error in writing.
 func (p *Printer) Flush() error { return p.out.Flush() }
 
-// Note remarks on the answer: under it for a person, and otherwise on standard error.
+// Note prints a message about the response: after it on a terminal, and otherwise on standard error.
 func (p *Printer) Note(format string, args ...any) {
 	note := fmt.Sprintf(format, args...)
 	if p.style.Pretty {
-		p.printf("\n%s\n", p.paint(dim, note))
+		p.printf("\n%s\n", p.colorize(dim, note))
 		return
 	}
 	_ = p.out.Flush()
@@ -76,8 +76,8 @@ func (p *Printer) Raw(line []byte) error {
 // printf leaves errors to Flush, since the buffer keeps the first.
 func (p *Printer) printf(format string, args ...any) { _, _ = fmt.Fprintf(p.out, format, args...) }
 
-// progress shows a person an entry at once, and tells a stream when nobody reads on.
-func (p *Printer) progress() error {
+// endEntry flushes to a terminal at once. It returns any write error, so that a stream stops when its pipe is closed.
+func (p *Printer) endEntry() error {
 	if p.style.Pretty {
 		return p.out.Flush()
 	}
@@ -85,13 +85,13 @@ func (p *Printer) progress() error {
 	return err
 }
 
-// paint makes text safe, and colours it if colours are on.
-func (p *Printer) paint(colour, text string) string {
+// colorize makes text safe, and colours it if colours are on.
+func (p *Printer) colorize(color, text string) string {
 	text = terminal.Safe(text)
-	if !p.style.Colour || colour == plain || text == "" {
+	if !p.style.Color || color == plain || text == "" {
 		return text
 	}
-	return "\x1b[" + colour + "m" + text + "\x1b[0m"
+	return "\x1b[" + color + "m" + text + "\x1b[0m"
 }
 
 func (p *Printer) repos(repos []string) string {
@@ -99,10 +99,10 @@ func (p *Printer) repos(repos []string) string {
 	if len(repos) > maxRepos {
 		list += fmt.Sprintf(" and %d more", len(repos)-maxRepos)
 	}
-	return p.paint(cyan, "["+list+"]")
+	return p.colorize(cyan, "["+list+"]")
 }
 
-// pipePath is a path's own bytes, unless they would make one hit look like two.
+// pipePath returns a path's raw bytes, or escapes it if it has a line end.
 func pipePath(path api.FilePath) string {
 	raw := path.Raw()
 	if strings.ContainsAny(raw, "\n\r") {

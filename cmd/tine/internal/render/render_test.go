@@ -26,7 +26,8 @@ func TestPartsOfAnEntryShareAHeading(t *testing.T) {
 			_ = p.File(file)
 		}
 	}
-	if got, want := printed(Style{Pretty: true}, print), "a\\n\\xe9 [a]\n1:x\n2:x\n--\n9:x\n\na\\n\\xe9 [b]\n1:x\n"; got != want {
+	const want = "a\\n\\xe9 [a]\n1:x\n2:x\n--\n9:x\n\na\\n\\xe9 [b]\n1:x\n"
+	if got := printed(Style{Pretty: true}, print); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	if got := printed(Style{}, print); strings.Count(got, "\n") != 4 {
@@ -34,12 +35,17 @@ func TestPartsOfAnEntryShareAHeading(t *testing.T) {
 	}
 }
 
-func TestARelativeHasOneRowHoweverManyReposHaveIt(t *testing.T) {
+func TestHierarchyMergesReposIntoOneRow(t *testing.T) {
 	class := func(parent, name string, depth, line int, repos ...string) api.Symbol {
-		return api.Symbol{Name: name, Parent: parent, Depth: depth, FilePath: api.NewFilePath("f.h"), Line: line, Repos: repos}
+		path := api.NewFilePath("f.h")
+		return api.Symbol{Name: name, Parent: parent, Depth: depth, FilePath: path, Line: line, Repos: repos}
 	}
 	hierarchy := &api.Hierarchy{
-		Symbols: []api.Symbol{class("", "a::Base", 0, 1, "v0", "v1", "v2"), class("", "b::Base", 0, 2, "v2"), class("", "b::Base::Base", 0, 2, "v2")},
+		Symbols: []api.Symbol{
+			class("", "a::Base", 0, 1, "v0", "v1", "v2"),
+			class("", "b::Base", 0, 2, "v2"),
+			class("", "b::Base::Base", 0, 2, "v2"),
+		},
 		Derived: []api.Symbol{
 			class("a::Base", "A", 1, 3, "v1"), class("a::Base", "A", 1, 4, "v2"), class("b::Base", "B", 1, 5, "v2"),
 			class("A", "Leaf", 2, 6, "v2"), class("A", "Leaf", 2, 5, "v0", "v1"),
@@ -59,18 +65,19 @@ b::Base: derived
 	if got := printed(Style{Pretty: true}, show); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
-	for i := range manyRelatives {
+	for i := range largeHierarchy {
 		hierarchy.Derived = append(hierarchy.Derived, class("B", fmt.Sprint("B", i), 2, 7, "v2"))
 	}
-	if got := printed(Style{Pretty: true}, show); !strings.Contains(got, "These are 503 relatives.") {
+	if got := printed(Style{Pretty: true}, show); !strings.Contains(got, "These are 503 symbols.") {
 		t.Errorf("a long list ends with %q", got[len(got)-200:])
 	}
 }
 
-func TestPointAtCountsCells(t *testing.T) {
+func TestCaretCountsCells(t *testing.T) {
 	query := strings.Repeat("a", 100) + " 世界\x1b ("
-	got := PointAt(&api.Error{Detail: "bad", Offset: new(len(query) - 1)}, query, "").Error()
-	if want := "bad\n  …" + strings.Repeat("a", 40) + " 世界\\x1b (\n  " + strings.Repeat(" ", 51) + "^"; got != want {
+	got := AddCaret(&api.Error{Detail: "bad", Offset: new(len(query) - 1)}, query, "").Error()
+	want := "bad\n  …" + strings.Repeat("a", 40) + " 世界\\x1b (\n  " + strings.Repeat(" ", 51) + "^"
+	if got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 }

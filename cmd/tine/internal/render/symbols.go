@@ -11,7 +11,7 @@ import (
 	"github.com/tine-search/tine/internal/api/symbolview"
 )
 
-// Definitions prints each symbol's place and line.
+// Definitions prints each symbol's location and line.
 func (p *Printer) Definitions(symbols []api.Symbol) {
 	for i := range symbols {
 		symbol := &symbols[i]
@@ -23,9 +23,9 @@ func (p *Printer) Definitions(symbols []api.Symbol) {
 			p.printf("\n")
 		}
 		notes := api.Line{Kind: symbol.Kind, Role: symbol.Role, Confidence: symbol.Confidence}
-		p.printf("%s%s\n", p.paint(bold, symbol.Name), p.aside(notes.Notes(false)))
-		p.printf("%s %s\n", p.paint(magenta, symbol.Raw()), p.repos(symbol.Repos))
-		p.printf("%s:%s\n", p.paint(green, strconv.Itoa(symbol.Line)), p.paint(plain, symbol.Text))
+		p.printf("%s%s\n", p.colorize(bold, symbol.Name), p.annotation(notes.Notes(false)))
+		p.printf("%s %s\n", p.colorize(magenta, symbol.Raw()), p.repos(symbol.Repos))
+		p.printf("%s:%s\n", p.colorize(green, strconv.Itoa(symbol.Line)), p.colorize(plain, symbol.Text))
 	}
 }
 
@@ -44,17 +44,18 @@ func (p *Printer) Outline(symbols []api.Symbol) {
 			notes += ", unreferenced"
 		}
 		if p.style.Pretty {
-			p.printf("%s:%s%s\n", p.paint(green, strconv.Itoa(symbol.Line)), p.paint(plain, symbol.Name), p.aside(notes))
+			line := p.colorize(green, strconv.Itoa(symbol.Line))
+			p.printf("%s:%s%s\n", line, p.colorize(plain, symbol.Name), p.annotation(notes))
 		} else {
 			p.pipeSymbol(symbol, symbol.Name+" ("+notes+")")
 		}
 	}
 }
 
-// manyRelatives is more than anyone scrolls back through.
-const manyRelatives = 500
+// largeHierarchy is the number of rows above which a hint on narrowing the request is printed.
+const largeHierarchy = 500
 
-// Hierarchy prints a subject's relatives: for a person as trees, and in a pipe with their relation and depth.
+// Hierarchy prints a hierarchy: as trees on a terminal, and in a pipe as rows with their relation and depth.
 func (p *Printer) Hierarchy(hierarchy *api.Hierarchy) {
 	if !p.style.Pretty {
 		for _, relation := range hierarchy.Relations() {
@@ -64,42 +65,44 @@ func (p *Printer) Hierarchy(hierarchy *api.Hierarchy) {
 		}
 		return
 	}
-	everywhere := map[string]bool{}
+	subjectRepos := map[string]bool{}
 	for _, subject := range symbolview.Subjects(hierarchy) {
-		p.relative(subject, bold, 0, nil)
+		p.hierarchyRow(subject, bold, 0, nil)
 		for repo := range subject {
-			everywhere[repo] = true
+			subjectRepos[repo] = true
 		}
 	}
 	total := 0
-	all := slices.Sorted(maps.Keys(everywhere))
+	all := slices.Sorted(maps.Keys(subjectRepos))
 	for _, relation := range hierarchy.Relations() {
-		relatives := symbolview.Merge(relation.Symbols)
-		total += len(relatives)
-		trees := symbolview.Trees(relatives)
+		entries := symbolview.Merge(relation.Symbols)
+		total += len(entries)
+		trees := symbolview.Trees(entries)
 		for _, tree := range trees {
 			heading := strings.ReplaceAll(relation.Name, "_", " ")
 			if len(trees) > 1 {
 				heading = tree.Subject + ": " + heading
 			}
-			p.printf("\n%s\n", p.paint(yellow, heading))
-			p.branches(tree.Roots, 1, all)
+			p.printf("\n%s\n", p.colorize(yellow, heading))
+			p.hierarchyNodes(tree.Roots, 1, all)
 		}
 	}
-	if total > manyRelatives {
-		p.Note("These are %s relatives. A qualified name, --depth 1 or a --filter such as lang:c++ gives fewer.", p.number(total))
+	if total > largeHierarchy {
+		p.Note("These are %s symbols. A qualified name, --depth 1 or a --filter such as lang:c++ gives fewer.",
+			p.number(total))
 	}
 }
 
-func (p *Printer) branches(nodes []*symbolview.Node, depth int, all []string) {
+func (p *Printer) hierarchyNodes(nodes []*symbolview.Node, depth int, all []string) {
 	for _, node := range nodes {
-		p.relative(node.Symbol, plain, depth, all)
-		p.branches(node.Children, depth+1, all)
+		p.hierarchyRow(node.Symbol, plain, depth, all)
+		p.hierarchyNodes(node.Children, depth+1, all)
 	}
 }
 
-// relative gives a symbol one row, with its latest place. All holds the repos of the subjects, which need not be named in every row.
-func (p *Printer) relative(symbol symbolview.Symbol, colour string, depth int, all []string) {
+// hierarchyRow prints a symbol at its location in the latest repo.
+// All holds the repos of the subjects, which are abbreviated so that they are not repeated in every row.
+func (p *Printer) hierarchyRow(symbol symbolview.Symbol, color string, depth int, all []string) {
 	_, found := symbol.Latest()
 	there, elsewhere := symbol.Split()
 	repos := p.repos(there)
@@ -110,6 +113,7 @@ func (p *Printer) relative(symbol symbolview.Symbol, colour string, depth int, a
 		repos += " also in " + p.repos(elsewhere)
 	}
 	notes := api.Line{Confidence: found.Confidence}
-	p.printf("%s%s  %s:%s %s%s\n", strings.Repeat("  ", depth), p.paint(colour, found.Name),
-		p.paint(magenta, found.Raw()), p.paint(green, strconv.Itoa(found.Line)), repos, p.aside(notes.Notes(false)))
+	location := p.colorize(magenta, found.Raw()) + ":" + p.colorize(green, strconv.Itoa(found.Line))
+	p.printf("%s%s  %s %s%s\n",
+		strings.Repeat("  ", depth), p.colorize(color, found.Name), location, repos, p.annotation(notes.Notes(false)))
 }

@@ -14,16 +14,19 @@ import (
 
 const barWidth = 30
 
-// Counts prints a row for each repo: with a bar for a person, and in a pipe as repo, searched, files and lines between tabs.
+// Counts prints a row for each repo: with a bar on a terminal, and tab-separated in a pipe.
 func (p *Printer) Counts(counts []api.RepoCount) {
-	most := 0
+	maxValue := 0
 	for _, count := range counts {
-		most = max(most, count.Lines, count.Files)
+		maxValue = max(maxValue, count.Lines, count.Files)
 	}
 	rows := [][]string{{"repo", "searched", "files", "lines", ""}}
 	for _, count := range counts {
 		// A query of filters alone has files and no lines.
-		rows = append(rows, []string{count.Repo, p.number(count.Searched), p.number(count.Files), p.number(count.Lines), bar(max(count.Lines, count.Files), most)})
+		rows = append(rows, []string{
+			count.Repo, p.number(count.Searched), p.number(count.Files), p.number(count.Lines),
+			bar(max(count.Lines, count.Files), maxValue),
+		})
 	}
 	if !p.style.Pretty {
 		for i := range rows {
@@ -34,11 +37,11 @@ func (p *Printer) Counts(counts []api.RepoCount) {
 }
 
 // bar is drawn in eighths of a cell. Only zero has none.
-func bar(value, most int) string {
+func bar(value, maxValue int) string {
 	if value == 0 {
 		return ""
 	}
-	eighths := max(value*barWidth*8/most, 1)
+	eighths := max(value*barWidth*8/maxValue, 1)
 	return strings.Repeat("█", eighths/8) + []string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}[eighths%8]
 }
 
@@ -50,9 +53,13 @@ func (p *Printer) Repos(repos []api.Repo) {
 		indexed := repo.IndexedAt.UTC().Format(time.RFC3339)
 		revision := repo.Revision
 		if p.style.Pretty {
-			size, indexed, revision = humanize.Bytes(uint64(repo.Bytes)), humanize.Time(repo.IndexedAt), revision[:min(len(revision), 12)]
+			size = humanize.Bytes(uint64(repo.Bytes))
+			indexed = humanize.Time(repo.IndexedAt)
+			revision = revision[:min(len(revision), 12)]
 		}
-		rows = append(rows, []string{repo.Name, p.number(repo.Files), p.number(repo.Skipped), size, indexed, revision, repo.Error})
+		rows = append(rows, []string{
+			repo.Name, p.number(repo.Files), p.number(repo.Skipped), size, indexed, revision, repo.Error,
+		})
 	}
 	p.table(rows, 3, red)
 }
@@ -73,8 +80,9 @@ func (p *Printer) number(n int) string {
 	return strconv.Itoa(n)
 }
 
-// table prints rows under the first, a heading that a pipe does not get. After the first column come some of numbers.
-func (p *Printer) table(rows [][]string, numbers int, lastColour string) {
+// table prints aligned rows. The first is the heading, which a pipe does not get.
+// Columns 1 to numbers, counted from 0, are aligned to the right.
+func (p *Printer) table(rows [][]string, numbers int, lastColor string) {
 	widths := make([]int, len(rows[0]))
 	for _, row := range rows {
 		for i := range row {
@@ -98,10 +106,10 @@ func (p *Printer) table(rows [][]string, numbers int, lastColour string) {
 			}
 		}
 		if n == 0 {
-			p.printf("%s\n", p.paint(bold, strings.TrimRight(strings.Join(row, "  "), " ")))
+			p.printf("%s\n", p.colorize(bold, strings.TrimRight(strings.Join(row, "  "), " ")))
 			continue
 		}
-		row[last] = p.paint(lastColour, row[last])
+		row[last] = p.colorize(lastColor, row[last])
 		p.printf("%s\n", strings.TrimRight(strings.Join(row, "  "), " "))
 	}
 }

@@ -1,4 +1,4 @@
-// Package statusreport prints a cluster's status to be read at a glance.
+// Package statusreport prints the output of tine status.
 package statusreport
 
 import (
@@ -17,7 +17,7 @@ import (
 	"github.com/tine-search/tine/internal/terminal"
 )
 
-// Write prints a headline, the nodes, and then all that is amiss.
+// Write prints a headline, the nodes, and then any problems.
 func Write(w io.Writer, status *api.Status) error {
 	var text strings.Builder
 	text.WriteString(headline(status) + "\n\n")
@@ -25,11 +25,12 @@ func Write(w io.Writer, status *api.Status) error {
 	fmt.Fprintln(table, "NODE\tROLE\tADDRESS\tZONE\tSTATE\tSIZE\tSLICES")
 	for _, node := range status.Nodes {
 		size := "-"
-		held := "-"
+		sliceCount := "-"
 		if node.Role == membership.RoleShard {
-			size, held = sizeOf(status, node.Slices), strconv.Itoa(len(node.Slices))
+			size = sizeOf(status, node.Slices)
+			sliceCount = strconv.Itoa(len(node.Slices))
 		}
-		cells := []string{node.Name, node.Role, node.Address, node.Zone, node.State, size, held}
+		cells := []string{node.Name, node.Role, node.Address, node.Zone, node.State, size, sliceCount}
 		for i, cell := range cells {
 			cells[i] = cmp.Or(terminal.Safe(cell), "-")
 		}
@@ -38,7 +39,7 @@ func Write(w io.Writer, status *api.Status) error {
 	if err := table.Flush(); err != nil {
 		return err
 	}
-	if notes := troubles(status); len(notes) > 0 {
+	if notes := problems(status); len(notes) > 0 {
 		text.WriteString("\n")
 		for _, note := range notes {
 			text.WriteString(terminal.Safe(note) + "\n")
@@ -53,28 +54,29 @@ func headline(status *api.Status) string {
 		return "ready: the store is empty"
 	}
 	if !status.Ready {
-		return fmt.Sprintf("NOT READY: generation %d, %d of %d slices missing", status.Generation, len(status.Missing), len(status.Slices))
+		return fmt.Sprintf("NOT READY: generation %d, %d of %d slices missing",
+			status.Generation, len(status.Missing), len(status.Slices))
 	}
-	all := where(status, func(api.SliceStatus) bool { return true })
-	fewest := len(status.Nodes)
+	all := slicesWhere(status, func(api.SliceStatus) bool { return true })
+	minReplicas := len(status.Nodes)
 	for _, slice := range status.Slices {
-		fewest = min(fewest, len(slice.Nodes))
+		minReplicas = min(minReplicas, len(slice.Nodes))
 	}
 	return fmt.Sprintf("ready: generation %d, %d slices, %s, replicas %d of %d",
-		status.Generation, len(all), sizeOf(status, all), fewest, status.Replicas)
+		status.Generation, len(all), sizeOf(status, all), minReplicas, status.Replicas)
 }
 
-func troubles(status *api.Status) (notes []string) {
+func problems(status *api.Status) (notes []string) {
 	note := func(what string, numbers []int) {
 		if len(numbers) > 0 {
-			notes = append(notes, what+": "+spans(numbers))
+			notes = append(notes, what+": "+formatRanges(numbers))
 		}
 	}
 	note("missing slices", status.Missing)
-	note("slices short of replicas", where(status, func(s api.SliceStatus) bool {
+	note("slices short of replicas", slicesWhere(status, func(s api.SliceStatus) bool {
 		return 0 < len(s.Nodes) && len(s.Nodes) < status.Replicas
 	}))
-	note("slices being handed over", where(status, func(s api.SliceStatus) bool {
+	note("slices being handed over", slicesWhere(status, func(s api.SliceStatus) bool {
 		return slices.ContainsFunc(s.Nodes, func(node string) bool { return !slices.Contains(s.Wanted, node) })
 	}))
 	var lost []string
@@ -83,7 +85,7 @@ func troubles(status *api.Status) (notes []string) {
 	}
 	slices.Sort(lost)
 	note("slices that lack files of "+strings.Join(slices.Compact(lost), ", ")+" (index again)",
-		where(status, func(s api.SliceStatus) bool { return len(s.Lost) > 0 }))
+		slicesWhere(status, func(s api.SliceStatus) bool { return len(s.Lost) > 0 }))
 	if status.Latest > status.Generation {
 		notes = append(notes, fmt.Sprintf("generation %d is committed, but not yet ready", status.Latest))
 	}
@@ -98,9 +100,9 @@ func troubles(status *api.Status) (notes []string) {
 	return notes
 }
 
-func where(status *api.Status, holds func(api.SliceStatus) bool) (numbers []int) {
+func slicesWhere(status *api.Status, matches func(api.SliceStatus) bool) (numbers []int) {
 	for _, slice := range status.Slices {
-		if holds(slice) {
+		if matches(slice) {
 			numbers = append(numbers, slice.Slice)
 		}
 	}
@@ -117,8 +119,8 @@ func sizeOf(status *api.Status, numbers []int) string {
 	return humanize.Bytes(uint64(size))
 }
 
-// spans writes sorted numbers as "0-3, 7".
-func spans(numbers []int) string {
+// formatRanges writes sorted numbers as "0-3, 7".
+func formatRanges(numbers []int) string {
 	var parts []string
 	for first := 0; first < len(numbers); {
 		last := first

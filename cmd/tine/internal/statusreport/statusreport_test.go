@@ -7,13 +7,19 @@ import (
 	"github.com/tine-search/tine/internal/api"
 )
 
-func TestTroubledCluster(t *testing.T) {
+func TestUnhealthyCluster(t *testing.T) {
 	both := []string{"a", "b"}
 	status := &api.Status{
 		Generation: 6, Latest: 7, Replicas: 2, Missing: []int{3}, StoreError: "timed out",
 		Nodes: []api.NodeStatus{
-			{Name: "a", Role: "shard", Address: "10.0.0.1:7701", Zone: "east", State: "draining", Slices: []int{0, 1, 2, 4}},
-			{Name: "b", Role: "shard", Address: "10.0.0.2:7701", State: "serving", Slices: []int{2}, Problem: "disk \x1b[2Jfull"},
+			{
+				Name: "a", Role: "shard", Address: "10.0.0.1:7701", Zone: "east", State: "draining",
+				Slices: []int{0, 1, 2, 4},
+			},
+			{
+				Name: "b", Role: "shard", Address: "10.0.0.2:7701", State: "serving",
+				Slices: []int{2}, Problem: "disk \x1b[2Jfull",
+			},
 			{Name: "r", Role: "router", Address: "10.0.0.3:7700", State: "serving"},
 		},
 		Slices: []api.SliceStatus{

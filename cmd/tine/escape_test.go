@@ -3,9 +3,11 @@ package main
 import (
 	"strings"
 	"testing"
+
+	"github.com/tine-search/tine/cmd/tine/internal/cliargs"
 )
 
-func TestProtectQuery(t *testing.T) {
+func TestEscapeQuery(t *testing.T) {
 	for line, want := range map[string]string{
 		"search -O2":                             "search -- -O2",
 		"search ->getType() --limit 3 -is:test":  "search --limit 3 -- ->getType() -is:test",
@@ -18,7 +20,7 @@ func TestProtectQuery(t *testing.T) {
 		"diff a b -path:test":                    "diff -- a b -path:test",
 		"refs -x":                                "refs -x",
 	} {
-		if got := strings.Join(protectQuery(newRoot(), strings.Fields(line)), " "); got != want {
+		if got := strings.Join(cliargs.EscapeQuery(newRoot(), strings.Fields(line)), " "); got != want {
 			t.Errorf("%s: got %q, want %q", line, got, want)
 		}
 	}

@@ -1,4 +1,5 @@
-package main
+// Package global holds the flags that every command has, and opens the log and the store that they name.
+package global
 
 import (
 	"fmt"
@@ -9,21 +10,25 @@ import (
 	"runtime"
 
 	"github.com/spf13/pflag"
+
+	"github.com/tine-search/tine/cmd/tine/internal/envflag"
 )
 
-// options are what every command shares. They are filled in before a command's RunE is called.
-type options struct {
+// Options are the values of the global flags. They are set before a command's RunE is called.
+type Options struct {
 	store     string
 	logFormat string
 	logLevel  string
-	log       *slog.Logger
+	// Log is set by StartLog.
+	Log *slog.Logger
 }
 
-func (o *options) addFlags(flags *pflag.FlagSet) {
+// AddFlags defines the global flags.
+func (o *Options) AddFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&o.store, "store", defaultStore(), "the store: a `directory` or s3://bucket/prefix")
 	flags.StringVar(&o.logFormat, "log-format", "text", "write logs as text or json")
-	flags.StringVar(&o.logLevel, "log-level", "info", "the least `level` to log: debug, info, warn or error")
-	allowEnvironment(flags)
+	flags.StringVar(&o.logLevel, "log-level", "info", "the minimum `level` to log: debug, info, warn or error")
+	envflag.Bind(flags)
 }
 
 func defaultStore() string {
@@ -40,7 +45,8 @@ func defaultStore() string {
 	return filepath.Join(home, ".local", "share", "tine")
 }
 
-func (o *options) startLog(w io.Writer) error {
+// StartLog sets Log to a logger that writes to w.
+func (o *Options) StartLog(w io.Writer) error {
 	var level slog.Level
 	if level.UnmarshalText([]byte(o.logLevel)) != nil {
 		return fmt.Errorf("--log-level is %q, not debug, info, warn or error", o.logLevel)
@@ -48,9 +54,9 @@ func (o *options) startLog(w io.Writer) error {
 	settings := &slog.HandlerOptions{Level: level}
 	switch o.logFormat {
 	case "text":
-		o.log = slog.New(slog.NewTextHandler(w, settings))
+		o.Log = slog.New(slog.NewTextHandler(w, settings))
 	case "json":
-		o.log = slog.New(slog.NewJSONHandler(w, settings))
+		o.Log = slog.New(slog.NewJSONHandler(w, settings))
 	default:
 		return fmt.Errorf("--log-format is %q, not text or json", o.logFormat)
 	}

@@ -1,4 +1,4 @@
-package main
+package cliargs
 
 import (
 	"regexp"
@@ -9,18 +9,18 @@ import (
 	"github.com/spf13/pflag"
 )
 
-// takesQuery annotates the commands whose arguments may begin with a minus.
-const takesQuery = "tine-takes-query"
+// TakesQuery is the annotation of commands whose arguments may begin with a dash.
+const TakesQuery = "tine-takes-query"
 
 var (
 	contextFlag = regexp.MustCompile(`^-F?C=?\d+$`)
 	oneLetter   = regexp.MustCompile(`^-[a-zA-Z]$`)
 )
 
-// protectQuery moves a command's arguments behind "--", so that -O2, ->getType() and -path:test are not read as flags.
-func protectQuery(root *cobra.Command, args []string) []string {
+// EscapeQuery moves a command's arguments after "--", so that -O2, ->getType() and -path:test are not read as flags.
+func EscapeQuery(root *cobra.Command, args []string) []string {
 	cmd, rest, err := root.Find(args)
-	if err != nil || cmd.Annotations[takesQuery] == "" {
+	if err != nil || cmd.Annotations[TakesQuery] == "" {
 		return args
 	}
 	cmd.InitDefaultHelpFlag()
@@ -31,7 +31,7 @@ func protectQuery(root *cobra.Command, args []string) []string {
 		case arg == "--":
 			return slices.Concat([]string{cmd.Name()}, flags, []string{"--"}, words, rest[i+1:])
 		case flag != nil && flag.NoOptDefVal == "" && i+1 == len(rest):
-			return []string{cmd.Name(), arg} // To be told that it lacks its value.
+			return []string{cmd.Name(), arg} // Let cobra report the missing value.
 		case flag != nil && flag.NoOptDefVal == "":
 			flags = append(flags, arg, rest[i+1])
 			i++
@@ -41,7 +41,7 @@ func protectQuery(root *cobra.Command, args []string) []string {
 			words = append(words, arg)
 		}
 	}
-	// Beside other words, -i is more likely a habit from grep than text to find, so it is refused as a flag.
+	// With other words, -i is more likely a grep flag than text to find, so let cobra reject it.
 	if i := slices.IndexFunc(words, oneLetter.MatchString); i >= 0 && len(words) > 1 {
 		flags = append(flags, words[i])
 	}

@@ -1,4 +1,4 @@
-package main
+package indexcmd
 
 import (
 	"errors"
@@ -9,13 +9,17 @@ import (
 	"time"
 )
 
-// serveAside serves a handler in the background until stop is called.
-func serveAside(address, what string, handler http.Handler, log *slog.Logger) (stop func(), err error) {
+// serveInBackground serves a handler until stop is called. The address comes from the flag --<what>-listen.
+func serveInBackground(address, what string, handler http.Handler, log *slog.Logger) (stop func(), err error) {
 	listener, err := net.Listen("tcp", address)
 	if err != nil {
 		return nil, fmt.Errorf("--%s-listen: %w", what, err)
 	}
-	server := &http.Server{Handler: handler, ReadTimeout: 30 * time.Second, ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn)}
+	server := &http.Server{
+		Handler:     handler,
+		ReadTimeout: 30 * time.Second,
+		ErrorLog:    slog.NewLogLogger(log.Handler(), slog.LevelWarn),
+	}
 	go func() {
 		if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 			log.Error("stopped listening", "for", what, "error", err)

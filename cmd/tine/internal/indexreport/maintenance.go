@@ -34,7 +34,8 @@ func WriteCollected(w io.Writer, summary *maintenance.Summary) error {
 // WriteVerified prints what is wrong with a store, and what to do about it.
 func WriteVerified(w io.Writer, report *ingest.Report) error {
 	var text strings.Builder
-	fmt.Fprintf(&text, "generation %d: read %s, %s\n", report.Generation, english.Plural(report.Objects, "object", ""), size(report.Bytes))
+	fmt.Fprintf(&text, "generation %d: read %s, %s\n",
+		report.Generation, english.Plural(report.Objects, "object", ""), size(report.Bytes))
 	for _, damage := range report.Damaged {
 		fmt.Fprintf(&text, "damaged: %s: %v\n", damage.Object, damage.Cause)
 	}

@@ -1,4 +1,4 @@
-package main
+package querycmd
 
 import (
 	"slices"
@@ -12,9 +12,9 @@ import (
 // shorthands are grep's.
 var shorthands = map[string]string{"literal": "F", "context": "C"}
 
-// addParameterFlags defines a flag for each HTTP parameter of a request, but for those that are the command's arguments.
-func (a *asking) addParameterFlags(request api.Request, arguments ...string) {
-	flags := a.cmd.Flags()
+// AddRequestFlags defines a flag for each parameter of a request, except those named in arguments.
+func (r *Runner) AddRequestFlags(request api.Request, arguments ...string) {
+	flags := r.cmd.Flags()
 	for parameter := range api.Parameters(request) {
 		if slices.Contains(arguments, parameter.Name) {
 			continue
@@ -36,11 +36,11 @@ func (a *asking) addParameterFlags(request api.Request, arguments ...string) {
 		}
 		switch {
 		case parameter.Choices != nil:
-			completeFlag(a.cmd, name, parameter.Choices...)
+			completeFlag(r.cmd, name, parameter.Choices...)
 		case name == "repo":
-			_ = a.cmd.RegisterFlagCompletionFunc(name, a.completer(completeRepos))
+			_ = r.cmd.RegisterFlagCompletionFunc(name, r.Complete(CompleteRepos))
 		case name == "filter":
-			_ = a.cmd.RegisterFlagCompletionFunc(name, a.completer(completeQuery))
+			_ = r.cmd.RegisterFlagCompletionFunc(name, r.Complete(CompleteQuery))
 		}
 	}
 }

@@ -12,11 +12,11 @@ import (
 // Diff prints a file's patch. In a pipe its bytes are exact, for patch -p1.
 func (p *Printer) Diff(file *api.FileDiff) error {
 	if file.Skipped != "" {
-		// As diff says it. Patch passes over such a line.
-		p.printf("Files a/%[1]s and b/%[1]s differ (%s)\n", p.paint(plain, file.Raw()), file.Skipped)
+		// This is diff's wording, which patch ignores.
+		p.printf("Files a/%[1]s and b/%[1]s differ (%s)\n", p.colorize(plain, file.Raw()), file.Skipped)
 	}
 	p.patch(file.RawDiff())
-	return p.progress()
+	return p.endEntry()
 }
 
 func (p *Printer) patch(diff string) {
@@ -26,19 +26,19 @@ func (p *Printer) patch(diff string) {
 	}
 	inHunks := false
 	for line := range strings.Lines(diff) {
-		colour := plain
+		color := plain
 		switch {
 		case strings.HasPrefix(line, "@@"):
-			colour = cyan
+			color = cyan
 			inHunks = true
 		case !inHunks:
-			colour = bold
+			color = bold
 		case line[0] == '+':
-			colour = green
+			color = green
 		case line[0] == '-':
-			colour = red
+			color = red
 		}
-		p.printf("%s\n", p.paint(colour, strings.TrimSuffix(line, "\n")))
+		p.printf("%s\n", p.colorize(color, strings.TrimSuffix(line, "\n")))
 	}
 }
 
@@ -46,11 +46,12 @@ func (p *Printer) patch(diff string) {
 // The first variant's text is printed only on request, since it may be a whole file.
 func (p *Printer) Comparison(comparison *api.Comparison, withText bool) {
 	if comparison.Name != "" {
-		p.printf("%s\n\n", p.paint(bold, comparison.Name))
+		p.printf("%s\n\n", p.colorize(bold, comparison.Name))
 	}
 	for i, variant := range comparison.Variants {
-		heading := fmt.Sprintf("variant %d of %d: %s", i+1, len(comparison.Variants), strings.Join(variant.Repos, " "))
-		p.printf("%s\n%s:%s\n", p.paint(yellow, heading), p.paint(magenta, variant.Raw()), p.paint(green, strconv.Itoa(variant.Line)))
+		repos := strings.Join(variant.Repos, " ")
+		p.printf("%s\n", p.colorize(yellow, fmt.Sprintf("variant %d of %d: %s", i+1, len(comparison.Variants), repos)))
+		p.printf("%s:%s\n", p.colorize(magenta, variant.Raw()), p.colorize(green, strconv.Itoa(variant.Line)))
 		if variant.Skipped != "" {
 			p.printf("no text: %s\n", variant.Skipped)
 		} else if i == 0 && withText {
@@ -60,7 +61,7 @@ func (p *Printer) Comparison(comparison *api.Comparison, withText bool) {
 		p.printf("\n")
 	}
 	if len(comparison.Absent) > 0 {
-		p.printf("%s\n", p.paint(yellow, "absent: "+strings.Join(comparison.Absent, " ")))
+		p.printf("%s\n", p.colorize(yellow, "absent: "+strings.Join(comparison.Absent, " ")))
 	}
 	if len(comparison.Others) > 0 {
 		p.Note("The symbol could also mean %s.", strings.Join(comparison.Others, ", "))

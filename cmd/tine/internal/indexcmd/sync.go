@@ -1,0 +1,152 @@
+package indexcmd
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"maps"
+	"net/http"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/tine-search/tine/cmd/tine/internal/envflag"
+	"github.com/tine-search/tine/cmd/tine/internal/global"
+	"github.com/tine-search/tine/cmd/tine/internal/indexreport"
+	"github.com/tine-search/tine/internal/indexer/ingest"
+	"github.com/tine-search/tine/internal/indexer/reposync"
+	"github.com/tine-search/tine/internal/terminal"
+)
+
+// Sync holds the flags that tine sync and tine serve --config share, and runs the sync.
+type Sync struct {
+	reposync.Options
+	interval    time.Duration
+	webhookFile string
+}
+
+// AddSyncFlags defines the flags of a Sync. Interval is the default of --interval.
+func AddSyncFlags(flags *pflag.FlagSet, interval time.Duration) *Sync {
+	s := &Sync{}
+	flags.StringVar(&s.ConfigFile, "config", "", "the YAML `file` that lists the repos to sync")
+	flags.DurationVar(&s.interval, "interval", interval, "the `time` between syncs; 0 for no repeats")
+	flags.DurationVar(&s.Timeout, "fetch-timeout", reposync.DefaultTimeout,
+		"give up on a repo whose fetch takes this `time`")
+	flags.StringVar(&s.CacheDir, "mirror-dir", "",
+		"the `directory` for the mirror of URLs (default: in the user's cache)")
+	flags.BoolVar(&s.Ctags, "ctags", false, "find definitions in other languages with Universal Ctags")
+	flags.StringVar(&s.webhookFile, "webhook-secret-file", "",
+		"take GitHub's and GitLab's push events at /webhook, with the secret in this `file`")
+	envflag.Bind(flags)
+	return s
+}
+
+// SetStore sets the store to write to, and where metrics go.
+func (s *Sync) SetStore(into global.LocalStore, registerer prometheus.Registerer, runs *ingest.Metrics) {
+	s.Store = into.Store
+	s.Files = into.Files
+	s.Omit = into.Directories()
+	s.Registerer = registerer
+	s.Runs = runs
+}
+
+// HasWebhook reports whether --webhook-secret-file is set.
+func (s *Sync) HasWebhook() bool { return s.webhookFile != "" }
+
+// IsContinuous reports whether the flags ask for more than one sync.
+func (s *Sync) IsContinuous() bool { return s.interval != 0 || s.HasWebhook() }
+
+func (s *Sync) syncer() (*reposync.Syncer, error) {
+	switch {
+	case s.ConfigFile == "":
+		return nil, errors.New("give --config, the file that lists the repos")
+	case s.interval < 0 || s.Timeout <= 0:
+		return nil, errors.New("--interval cannot be negative, and --fetch-timeout must be positive")
+	}
+	return reposync.New(s.Options)
+}
+
+// RunUntilDone syncs, and serves the webhook if there is one, until the context ends.
+func (s *Sync) RunUntilDone(ctx context.Context, webhookListen string, log *slog.Logger) error {
+	webhook, stop, err := s.Start(ctx, log)
+	if err != nil {
+		return err
+	}
+	defer stop()
+	if webhook != nil {
+		mux := http.NewServeMux()
+		mux.Handle("POST /webhook", webhook)
+		stop, err := serveInBackground(webhookListen, "webhook", mux, log)
+		if err != nil {
+			return err
+		}
+		defer stop()
+	}
+	<-ctx.Done()
+	return nil
+}
+
+// RunOnce syncs once and prints what it does. It fails if any repo does.
+func (s *Sync) RunOnce(cmd *cobra.Command) error {
+	out := cmd.OutOrStdout()
+	var writeErr error
+	s.Indexed = func(summary *ingest.Summary, removed []string) {
+		for _, name := range removed {
+			fmt.Fprintf(out, "%s: removed\n", terminal.Safe(name))
+		}
+		writeErr = errors.Join(writeErr, indexreport.Write(out, summary))
+	}
+	syncer, err := s.syncer()
+	if err != nil {
+		return err
+	}
+	failures, err := syncer.Once(cmd.Context())
+	for _, name := range slices.Sorted(maps.Keys(failures)) {
+		err = errors.Join(err, fmt.Errorf("cannot sync %s: %s", name, failures[name]))
+	}
+	return errors.Join(err, writeErr)
+}
+
+// Start syncs in the background until stop is called. The webhook is nil without --webhook-secret-file.
+func (s *Sync) Start(ctx context.Context, log *slog.Logger) (webhook http.Handler, stop func(), err error) {
+	s.Logger = log
+	s.Indexed = func(summary *ingest.Summary, removed []string) {
+		for _, repo := range summary.Repos {
+			if !repo.Unchanged {
+				log.Info("indexed", "repo", repo.Name, "files", repo.Files, "generation", summary.Generation)
+			}
+		}
+		for _, name := range removed {
+			log.Info("removed", "repo", name, "generation", summary.Generation)
+		}
+	}
+	syncer, err := s.syncer()
+	if err != nil {
+		return nil, nil, err
+	}
+	if s.webhookFile != "" {
+		secret, err := os.ReadFile(s.webhookFile)
+		if err != nil {
+			return nil, nil, fmt.Errorf("--webhook-secret-file: %w", err)
+		}
+		secret = bytes.TrimSpace(bytes.TrimPrefix(secret, []byte("\uFEFF")))
+		if len(secret) == 0 {
+			return nil, nil, fmt.Errorf("--webhook-secret-file: %s is empty", s.webhookFile)
+		}
+		webhook = syncer.Webhook(secret)
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	var wg sync.WaitGroup
+	wg.Go(func() { syncer.Run(ctx, time.Tick(s.interval)) })
+	return webhook, func() {
+		cancel()
+		wg.Wait()
+	}, nil
+}

@@ -1,0 +1,154 @@
+// Package querycmd holds what the query commands share: their flags and completions, the connection to a server or
+// a store, and the choice between a page and a stream.
+package querycmd
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tine-search/tine/cmd/tine/internal/envflag"
+	"github.com/tine-search/tine/cmd/tine/internal/global"
+	"github.com/tine-search/tine/cmd/tine/internal/render"
+	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/api/client"
+	"github.com/tine-search/tine/internal/terminal"
+)
+
+// A Runner sends one command's requests and prints the responses.
+type Runner struct {
+	// JSON is the flag --json.
+	JSON bool
+	// LoadAllSlices opens all slices of a local store at the start, and not on first use.
+	LoadAllSlices bool
+
+	cmd    *cobra.Command
+	opts   *global.Options
+	server client.Config
+	pretty bool
+	color  string
+}
+
+// NewBareRunner defines only the flags that select a server.
+// Call it before defining the command's own flags, or they get environment variables too.
+func NewBareRunner(cmd *cobra.Command, opts *global.Options) *Runner {
+	runner := &Runner{cmd: cmd, opts: opts}
+	flags := cmd.Flags()
+	flags.StringVar(&runner.server.Server, "server", "", "query the server at this `URL`, not the store")
+	flags.StringVar(&runner.server.Token, "token", "",
+		"the `token` for the server; other users can see a flag, so prefer the variable")
+	flags.StringVar(&runner.server.CAFile, "tls-ca", "", "trust the certificates in this PEM `file` for the server")
+	envflag.Bind(flags)
+	return runner
+}
+
+// NewRunner is like NewBareRunner, and also defines the output flags.
+func NewRunner(cmd *cobra.Command, opts *global.Options) *Runner {
+	runner := NewBareRunner(cmd, opts)
+	flags := cmd.Flags()
+	flags.BoolVar(&runner.JSON, "json", false, "print the answer as the HTTP API gives it")
+	flags.BoolVar(&runner.pretty, "pretty", false, "format the output as for a terminal, even in a pipe")
+	flags.StringVar(&runner.color, "color", "auto", "`when` to colour formatted output: auto, always or never")
+	completeFlag(cmd, "color", "auto", "always", "never")
+	return runner
+}
+
+// Run connects, calls work and flushes the output.
+func (r *Runner) Run(work func(context.Context, *Conn, *render.Printer) error) error {
+	style, err := r.style()
+	if err != nil {
+		return err
+	}
+	server, err := r.Connect(r.cmd.Context())
+	if err != nil {
+		return err
+	}
+	defer server.Close()
+	printer := render.New(r.cmd.OutOrStdout(), r.cmd.ErrOrStderr(), style)
+	err = work(r.cmd.Context(), server, printer)
+	if style.Pretty && errors.Is(err, ErrNothingFound) {
+		// A person does not see the exit status.
+		printer.Note("Nothing found.")
+	}
+	if writeErr := printer.Flush(); writeErr != nil {
+		return writeErr
+	}
+	return WithHint(err)
+}
+
+func (r *Runner) style() (render.Style, error) {
+	onTerminal := terminal.IsTerminal(r.cmd.OutOrStdout())
+	style := render.Style{Pretty: !r.JSON && (r.pretty || onTerminal)}
+	switch r.color {
+	case "auto":
+		style.Color = onTerminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	case "always":
+		style.Color = style.Pretty
+	case "never":
+	default:
+		return style, fmt.Errorf("--color is %q, not auto, always or never", r.color)
+	}
+	return style, nil
+}
+
+// A Method is a method of the client, such as (*client.Client).Count.
+type Method[Request api.Request, Response any] func(*client.Client, context.Context, Request) (*Response, error)
+
+// Print sends a request and prints the response, with show or as JSON.
+// It returns ErrNothingFound if found reports false.
+func Print[Request api.Request, Response any](
+	r *Runner, request Request, call Method[Request, Response],
+	found func(*Response) bool, show func(*render.Printer, *Response),
+) error {
+	return r.Run(func(ctx context.Context, server *Conn, printer *render.Printer) error {
+		answer, err := call(server.Client, ctx, request)
+		if err != nil {
+			return err
+		}
+		if !r.JSON {
+			show(printer, answer)
+		} else if err := PrintJSON(r.cmd.OutOrStdout(), answer); err != nil {
+			return err
+		}
+		coverage := api.Coverage{Complete: true}
+		if covered, ok := any(answer).(interface{ GetCoverage() api.Coverage }); ok {
+			coverage = covered.GetCoverage()
+		}
+		return outcome(found(answer), coverage)
+	})
+}
+
+// outcome returns the error that sets the exit status.
+func outcome(found bool, coverage api.Coverage) error {
+	switch {
+	case !coverage.Complete:
+		return fmt.Errorf("the answer is incomplete: slices %v could not be searched", coverage.Missing)
+	case !found:
+		return ErrNothingFound
+	}
+	return nil
+}
+
+// WithHint adds how to fix it to an error from the server, where that is known.
+func WithHint(err error) error {
+	failure, _ := errors.AsType[*api.Error](err)
+	if failure != nil && failure.Problem == api.Unauthorized {
+		return fmt.Errorf("%w (set TINE_TOKEN)", err)
+	}
+	return err
+}
+
+// PrintJSON writes a value as one line of JSON.
+func PrintJSON(w io.Writer, value any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}
+
+// ErrNothingFound sets the exit status to 1, as in grep. It is not printed as an error.
+var ErrNothingFound = errors.New("nothing found")
