@@ -5,17 +5,18 @@ import (
 	"slices"
 )
 
-// Trigrams that overlap in a word mostly occur together, so a second one tells little. These are the handicaps of one
-// that shares two bytes, or one, with a trigram that is read before it.
+// Trigrams that overlap in a word mostly occur together, so reading a second one removes few candidates.
 const (
-	neighbourHandicap  = 16
-	nextButOneHandicap = 4
-	// An intersection seldom gets further than this, so the rest just stay rarest first.
-	carefullyPicked = 12
+	// adjacentPenalty multiplies the weight of a trigram that shares two bytes with one that is read before it,
+	// and nearbyPenalty that of one that shares one byte.
+	adjacentPenalty = 16
+	nearbyPenalty   = 4
+	// An intersection seldom reads more than maxGreedyPicks lists, so the rest are not ordered with care.
+	maxGreedyPicks = 12
 )
 
-// Arrange returns the plan with the parts of each AND in the order that is best to read them in: rare keys first, and
-// unlike each other. One dictionary serves as a sample of all, which spares the others most of their look-ups.
+// Arrange returns the plan with the parts of each AND in the best order to read them: rare keys first, and overlapping
+// trigrams apart. One dictionary serves as a sample of all, which saves most lookups in the others.
 func (e *Evaluator) Arrange(sample *Keys, plan Plan) (Plan, error) {
 	e.keys = sample
 	e.err = nil
@@ -23,31 +24,32 @@ func (e *Evaluator) Arrange(sample *Keys, plan Plan) (Plan, error) {
 	return arranged.Plan, e.err
 }
 
-// A weighed plan has at least the number of ids that it admits in the sample.
-type weighed struct {
+// A weightedPlan is a plan with an estimate of its selectivity. A lower bound times penalty is read earlier.
+type weightedPlan struct {
 	Plan
-	bound    int
-	handicap int
+	// bound is an upper bound on the number of ids that the plan admits in the sample.
+	bound   int
+	penalty int
 }
 
-func (e *Evaluator) arrange(plan Plan) weighed {
+func (e *Evaluator) arrange(plan Plan) weightedPlan {
 	switch plan.op {
 	case opKeys:
 		bound := e.lookUp(&plan)
-		// Many lists are dearer to read than one of their total size.
-		return weighed{Plan: plan, bound: bound + len(e.lists)*len(e.lists), handicap: 1}
+		// Many lists cost more to read than one of their total size.
+		return weightedPlan{Plan: plan, bound: bound + len(e.lists)*len(e.lists), penalty: 1}
 	case opAll, opNone:
-		return weighed{Plan: plan}
+		return weightedPlan{Plan: plan}
 	default:
 	}
-	parts := make([]weighed, len(plan.subs))
-	whole := weighed{Plan: Plan{op: plan.op, subs: make([]Plan, len(parts))}, handicap: len(parts)}
+	parts := make([]weightedPlan, len(plan.subs))
+	whole := weightedPlan{Plan: Plan{op: plan.op, subs: make([]Plan, len(parts))}, penalty: len(parts)}
 	for i := range parts {
 		parts[i] = e.arrange(plan.subs[i])
 		whole.bound += parts[i].bound
 	}
 	if plan.op == opAnd {
-		pickInTurn(parts)
+		orderGreedily(parts)
 		whole.bound = parts[0].bound
 	}
 	for i := range parts {
@@ -56,17 +58,19 @@ func (e *Evaluator) arrange(plan Plan) weighed {
 	return whole
 }
 
-func pickInTurn(parts []weighed) {
-	compare := func(a, b weighed) int { return cmp.Compare((a.bound+1)*a.handicap, (b.bound+1)*b.handicap) }
+// orderGreedily picks the lightest part, penalizes those that overlap it, and repeats.
+func orderGreedily(parts []weightedPlan) {
+	compare := func(a, b weightedPlan) int { return cmp.Compare((a.bound+1)*a.penalty, (b.bound+1)*b.penalty) }
 	slices.SortStableFunc(parts, compare)
-	for picked := range min(carefullyPicked, len(parts)-1) {
+	for picked := range min(maxGreedyPicks, len(parts)-1) {
 		last := &parts[picked]
 		rest := parts[picked+1:]
 		best := 0
 		for i := range rest {
 			if last.op == opKeys && rest[i].op == opKeys {
-				rest[i].handicap *= max(overlap(last.first, rest[i].first), overlap(rest[i].first, last.first))
-				rest[i].handicap = min(rest[i].handicap, neighbourHandicap*neighbourHandicap)
+				key := rest[i].first
+				rest[i].penalty *= max(overlapPenalty(last.first, key), overlapPenalty(key, last.first))
+				rest[i].penalty = min(rest[i].penalty, adjacentPenalty*adjacentPenalty)
 			}
 			if compare(rest[i], rest[best]) < 0 {
 				best = i
@@ -76,13 +80,13 @@ func pickInTurn(parts []weighed) {
 	}
 }
 
-// overlap returns the handicap if trigram b can follow on from a.
-func overlap(a, b uint32) int {
+// overlapPenalty returns the penalty if the end of trigram a is the start of b, and otherwise 1.
+func overlapPenalty(a, b uint32) int {
 	switch {
 	case a&0xffff == b>>8:
-		return neighbourHandicap
+		return adjacentPenalty
 	case a&0xff == b>>16:
-		return nextButOneHandicap
+		return nearbyPenalty
 	}
 	return 1
 }

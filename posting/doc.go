@@ -8,7 +8,7 @@
 //	size<<1     the ids follow in size bytes: the first, and then the gaps
 //	size<<1|1   the count of ids follows, and the offset of a block of size bytes that holds them as a roaring bitmap
 //
-// All numbers are unsigned varints. Integrity is the business of the Sink and the Source.
+// All numbers are unsigned varints. Checksums are left to the Sink and the Source.
 package posting
 
 import "errors"
@@ -22,7 +22,7 @@ type Sink interface {
 	WriteBlock(payload []byte) (offset int)
 }
 
-// A Source returns the blocks that a Sink was given, or an error if it cannot vouch for one.
+// A Source returns the blocks that a Sink was given, or an error if one is missing or corrupt.
 type Source interface {
 	ReadBlock(offset, size int) ([]byte, error)
 }

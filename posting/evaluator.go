@@ -2,21 +2,23 @@ package posting
 
 import "github.com/RoaringBitmap/roaring/v2"
 
-// What the steps of a query cost, in nanoseconds on memory that is not in the processor's caches. Only their ratios matter.
+// The cost of each step of a query, in nanoseconds with cold CPU caches. Only the ratios matter.
 const (
 	listCost      = 1500
 	decodeCost    = 1
 	probeCost     = 24
 	candidateCost = 6000
-	// A thorough intersection ends after this many lists in a row that saved less than they cost; any other, after one.
-	patience = 24
+	// A list is wasted if it saves less than it costs. An intersection stops after one wasted list,
+	// or after maxWastedLists in a row if it is thorough.
+	maxWastedLists = 24
 )
 
 // An Evaluator runs plans, reusing its memory. It is for one goroutine, and its zero value is ready.
 type Evaluator struct {
-	// Wanted, if not zero, is about how many of the admitted ids will be verified. The others cost nothing if they are false.
+	// Wanted, if not zero, is about how many of the admitted ids will be verified.
+	// False positives among the others cost nothing.
 	Wanted int
-	// Thorough reads lists that are unlikely to pay, for when a first result has proved to admit much that is false.
+	// Thorough reads lists that are unlikely to pay, for when a first result had many false positives.
 	Thorough bool
 	// ListsRead counts the lists decoded so far.
 	ListsRead int
@@ -26,32 +28,32 @@ type Evaluator struct {
 	lists  []list
 	free   []Set
 	result Set
-	// spent is the cost of the lists so far.
-	spent int
-	err   error
+	// cost is the estimated cost of the lists read so far.
+	cost int
+	err  error
 }
 
 // Evaluate returns the ids that the plan admits, and maybe more: once the lists of an AND stop paying for themselves,
-// the rest are left out. So the plan should be arranged. The set is nil if it is empty, and good until the next call.
+// the rest are left out. So the plan should be arranged. The set is nil if empty, and valid until the next call.
 func (e *Evaluator) Evaluate(keys *Keys, plan Plan) (Set, error) {
 	if e.result != nil {
-		e.release(e.result)
+		e.putSet(e.result)
 	}
 	e.keys = keys
 	e.err = nil
-	e.result = e.take()
+	e.result = e.getSet()
 	if e.fill(e.result, &plan) == 0 || e.err != nil {
 		return nil, e.err
 	}
 	return e.result, nil
 }
 
-// lookUp finds the lists of a plan's keys, and returns at least the number of ids in them.
+// lookUp finds the lists of a plan's keys, and returns an upper bound on the number of ids in them.
 func (e *Evaluator) lookUp(plan *Plan) (bound int) {
 	var err error
 	e.lists, err = e.keys.appendLists(e.lists[:0], plan.first, plan.last)
 	e.fail(err)
-	e.spent += listCost
+	e.cost += listCost
 	for i := range e.lists {
 		bound += e.lists[i].count
 	}
@@ -64,16 +66,16 @@ func (e *Evaluator) fill(set Set, plan *Plan) int {
 	case opNone:
 		return 0
 	case opKeys:
-		return e.unite(set, e.lookUp(plan))
+		return e.union(set, e.lookUp(plan))
 	case opAnd:
 		return e.intersect(set, plan.subs)
 	case opOr:
 		for i := range plan.subs {
-			part := e.take()
+			part := e.getSet()
 			if e.fill(part, &plan.subs[i]) > 0 {
 				set.Unite(part)
 			}
-			e.release(part)
+			e.putSet(part)
 		}
 		return set.Count()
 	default:
@@ -82,8 +84,8 @@ func (e *Evaluator) fill(set Set, plan *Plan) int {
 	}
 }
 
-// unite puts the lists that were looked up last into an empty set, and returns the count.
-func (e *Evaluator) unite(set Set, bound int) int {
+// union puts the lists that were looked up last into an empty set, and returns the count.
+func (e *Evaluator) union(set Set, bound int) int {
 	switch {
 	case len(e.lists) == 0:
 		return 0
@@ -100,48 +102,50 @@ func (e *Evaluator) unite(set Set, bound int) int {
 			e.ListsRead++
 			e.fail(l.eachInline(e.keys.size, set.Add))
 		} else {
-			part := e.take()
+			part := e.getSet()
 			e.decode(part, l)
 			set.Unite(part)
-			e.release(part)
+			e.putSet(part)
 		}
 	}
 	return set.Count()
 }
 
-// intersect goes through the plans while that pays.
+// intersect puts the intersection of the plans into an empty set, but stops early once more lists no longer pay.
 func (e *Evaluator) intersect(set Set, plans []Plan) int {
 	count := e.fill(set, &plans[0])
 	wasted := 0
-	for i := 1; i < len(plans) && count > 0 && (wasted == 0 || e.Thorough && wasted < patience); i++ {
+	for i := 1; i < len(plans) && count > 0 && (wasted == 0 || e.Thorough && wasted < maxWastedLists); i++ {
 		before := count
-		spent := e.spent
-		count = e.keep(set, count, &plans[i])
+		costBefore := e.cost
+		count = e.intersectPlan(set, count, &plans[i])
 		saved := (before - count) * candidateCost
 		if e.Wanted > 0 && before > e.Wanted {
 			saved = saved / before * e.Wanted
 		}
-		if wasted++; saved > e.spent-spent {
+		wasted++
+		if saved > e.cost-costBefore {
 			wasted = 0
 		}
 	}
 	return count
 }
 
-// keep leaves in a set of count ids those that a plan admits, and returns their count.
-func (e *Evaluator) keep(set Set, count int, plan *Plan) int {
+// intersectPlan removes from a set of count ids those that a plan does not admit, and returns how many are left.
+func (e *Evaluator) intersectPlan(set Set, count int, plan *Plan) int {
 	bound := 0
 	if plan.op == opKeys {
 		bound = e.lookUp(plan)
-		if len(e.lists) == 1 && !e.lists[0].isInline() && count*probeCost < min(bound, int(e.lists[0].stored.size)/2)*decodeCost {
-			e.spent += count * probeCost
+		if len(e.lists) == 1 && !e.lists[0].isInline() &&
+			count*probeCost < min(bound, int(e.lists[0].stored.size)/2)*decodeCost {
+			e.cost += count * probeCost
 			return e.probe(set, &e.lists[0])
 		}
 	}
-	other := e.take()
-	defer e.release(other)
+	other := e.getSet()
+	defer e.putSet(other)
 	if plan.op == opKeys {
-		e.unite(other, bound)
+		e.union(other, bound)
 	} else {
 		e.fill(other, plan)
 	}
@@ -166,7 +170,7 @@ func (e *Evaluator) probe(set Set, l *list) (count int) {
 // decode puts a stored list into an empty set.
 func (e *Evaluator) decode(set Set, l *list) {
 	if e.load(l) {
-		e.spent += int(l.stored.size) / 2 * decodeCost
+		e.cost += int(l.stored.size) / 2 * decodeCost
 		e.bitmap.WriteDenseTo(set)
 	}
 }
@@ -183,7 +187,7 @@ func (e *Evaluator) fail(err error) {
 	}
 }
 
-func (e *Evaluator) take() Set {
+func (e *Evaluator) getSet() Set {
 	if len(e.free) == 0 {
 		return NewSet(MaxIDs)[:words(e.keys.size)]
 	}
@@ -193,4 +197,4 @@ func (e *Evaluator) take() Set {
 	return set
 }
 
-func (e *Evaluator) release(set Set) { e.free = append(e.free, set) }
+func (e *Evaluator) putSet(set Set) { e.free = append(e.free, set) }

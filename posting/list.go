@@ -41,7 +41,7 @@ func (c *cursor) bytes(size int) []byte {
 	return taken
 }
 
-// span is where a block is.
+// span is the offset and size of a block.
 type span struct{ offset, size uint32 }
 
 func (c *cursor) span() span { return span{uint32(c.int()), uint32(c.int())} }
@@ -73,7 +73,8 @@ func (l *list) isInline() bool { return l.stored.size == 0 }
 func (l *list) eachInline(size int, visit func(id int)) error {
 	gaps := cursor{data: l.gaps}
 	for id := 0; len(gaps.data) > 0; {
-		if id += gaps.int(); gaps.failed || id >= size {
+		id += gaps.int()
+		if gaps.failed || id >= size {
 			return errMalformed
 		}
 		visit(id)

@@ -36,7 +36,7 @@ func And(plans ...Plan) Plan { return combine(opAnd, opAll, opNone, plans) }
 // Or admits what any of the plans admits, and so nothing if there are none.
 func Or(plans ...Plan) Plan { return combine(opOr, opNone, opAll, plans) }
 
-func combine(kind, neutral, decisive op, plans []Plan) Plan {
+func combine(kind, identity, absorbing op, plans []Plan) Plan {
 	subs := make([]Plan, 0, len(plans))
 	seen := make(map[[2]uint32]bool)
 	add := func(p Plan) {
@@ -50,8 +50,8 @@ func combine(kind, neutral, decisive op, plans []Plan) Plan {
 	}
 	for _, p := range plans {
 		switch p.op {
-		case neutral:
-		case decisive:
+		case identity:
+		case absorbing:
 			return p
 		case kind:
 			for _, sub := range p.subs {
@@ -63,7 +63,7 @@ func combine(kind, neutral, decisive op, plans []Plan) Plan {
 	}
 	switch len(subs) {
 	case 0:
-		return Plan{op: neutral}
+		return Plan{op: identity}
 	case 1:
 		return subs[0]
 	}

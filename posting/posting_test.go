@@ -45,10 +45,12 @@ func everyNth(size, start, step int) (ids []uint16) {
 // drawList gives inline lists and all three kinds of roaring container.
 func drawList(t *rapid.T, size int) []uint16 {
 	start := rapid.IntRange(0, size-1).Draw(t, "start")
-	return everyNth(rapid.IntRange(start+1, size).Draw(t, "end"), start, rapid.SampledFrom([]int{1, 2, 3, 50, 999}).Draw(t, "step"))
+	end := rapid.IntRange(start+1, size).Draw(t, "end")
+	step := rapid.SampledFrom([]int{1, 2, 3, 50, 999}).Draw(t, "step")
+	return everyNth(end, start, step)
 }
 
-// drawPlan returns a plan, and its meaning worked out apart from it.
+// drawPlan returns a plan, and an independent test of which ids it admits.
 func drawPlan(t *rapid.T, sets map[uint32]Set, depth int) (plan Plan, admits func(id int) bool) {
 	kind := rapid.IntRange(0, 2+2*min(depth, 1)).Draw(t, "kind")
 	switch kind {
@@ -97,7 +99,8 @@ func TestEvaluateNeverAdmitsTooLittle(t *testing.T) {
 		lists := make(map[uint32][]uint16)
 		sets := make(map[uint32]Set)
 		for _, key := range rapid.SliceOfNDistinct(rapid.Uint32Range(0, 120), 0, 100, rapid.ID).Draw(t, "keys") {
-			lists[key], sets[key] = drawList(t, size), NewSet(size)
+			lists[key] = drawList(t, size)
+			sets[key] = NewSet(size)
 			for _, id := range lists[key] {
 				sets[key].Add(int(id))
 			}
@@ -115,7 +118,8 @@ func TestEvaluateNeverAdmitsTooLittle(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		e.Wanted, e.Thorough = rapid.IntRange(0, 3).Draw(t, "wanted"), rapid.Bool().Draw(t, "thorough")
+		e.Wanted = rapid.IntRange(0, 3).Draw(t, "wanted")
+		e.Thorough = rapid.Bool().Draw(t, "thorough")
 		got, err := e.Evaluate(keys, arranged)
 		if err != nil {
 			t.Fatal(err)
@@ -192,12 +196,13 @@ func TestScanVisitsThePrefixInOrder(t *testing.T) {
 				}
 			}
 		}
-		most := rapid.IntRange(1, len(want)+1).Draw(t, "most")
+		limit := rapid.IntRange(1, len(want)+1).Draw(t, "limit")
 		err = terms.Scan(prefix, func(term []byte, id int) bool {
 			got = append(got, pair{string(term), id})
-			return len(got) < most
+			return len(got) < limit
 		})
-		if want = want[:min(most, len(want))]; err != nil || !slices.Equal(got, want) {
+		want = want[:min(limit, len(want))]
+		if err != nil || !slices.Equal(got, want) {
 			t.Fatalf("got %v (%v), want %v", got, err, want)
 		}
 	})

@@ -5,7 +5,7 @@ import (
 	"math/bits"
 )
 
-// A Set is a dense set of small integers, the form that lists are combined in. The nil Set is empty.
+// A Set is a bitset, the form in which lists are combined. The nil Set is empty.
 type Set []uint64
 
 // NewSet returns an empty set with room for the integers below size.
@@ -32,7 +32,7 @@ func (s Set) Fill(size int) {
 	}
 }
 
-// Intersect keeps what other, a set with the same room, has too, and returns how much that is.
+// Intersect keeps only the integers that are also in other, and returns their count. Both must have the same size.
 func (s Set) Intersect(other Set) (count int) {
 	for i, word := range other[:len(s)] {
 		word &= s[i]
@@ -42,7 +42,7 @@ func (s Set) Intersect(other Set) (count int) {
 	return count
 }
 
-// Unite inserts all that other, a set with no more room, has.
+// Unite inserts every integer of other, which must not be larger in size.
 func (s Set) Unite(other Set) {
 	for i, word := range other {
 		s[i] |= word
@@ -85,13 +85,14 @@ func (s Set) All() iter.Seq[int] {
 	}
 }
 
-// NextIn returns the first integer from i on that mask, a set with the same room, has too, or -1.
+// NextIn returns the first integer at or after i that is also in mask, or -1. Both must have the same size.
 func (s Set) NextIn(mask Set, i int) int {
 	below := uint64(1)<<(i&63) - 1
-	for at := i >> 6; at < len(s); at, below = at+1, 0 {
+	for at := i >> 6; at < len(s); at++ {
 		if word := s[at] & mask[at] &^ below; word != 0 {
 			return at<<6 + bits.TrailingZeros64(word)
 		}
+		below = 0
 	}
 	return -1
 }

@@ -11,7 +11,8 @@ import (
 type Terms struct {
 	source Source
 	size   int
-	// index holds the first terms of the blocks, where firsts says. One string spares the collector a pointer a block.
+	// index holds the first term of each block, at the spans in firsts.
+	// One string saves the garbage collector from scanning a pointer per block.
 	index  string
 	firsts []span
 	blocks []span
@@ -38,7 +39,7 @@ func (t *Terms) first(block int) string {
 }
 
 // Scan visits, in order, each id under each term that starts with prefix, until visit returns false.
-// The term's bytes are only good during the call.
+// The term's bytes are only valid during the call.
 func (t *Terms) Scan(prefix string, visit func(term []byte, id int) bool) error {
 	start := max(0, sort.Search(len(t.blocks), func(block int) bool { return t.first(block) > prefix })-1)
 	var (
@@ -60,7 +61,8 @@ func (t *Terms) Scan(prefix string, visit func(term []byte, id int) bool) error 
 				return errMalformed
 			}
 			term = append(term[:shared], c.bytes(c.int())...)
-			if c.list(&entry); c.failed {
+			c.list(&entry)
+			if c.failed {
 				return errMalformed
 			}
 			head := term[:min(len(term), len(prefix))]

@@ -42,7 +42,8 @@ func (w *blockWriter) addList(ids []uint16) {
 		payload := w.serialize(ids)
 		w.block = appendInts(w.block, len(payload)<<1|1, len(ids), w.sink.WriteBlock(payload))
 	}
-	if w.entries++; w.entries == blockEntries || len(w.block) >= blockBytes {
+	w.entries++
+	if w.entries == blockEntries || len(w.block) >= blockBytes {
 		w.flush()
 	}
 }

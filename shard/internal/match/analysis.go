@@ -7,154 +7,133 @@ import (
 	"unicode/utf8"
 )
 
-// These bounds only trade precision for time. Whatever they cut off, the facts stay true.
+// These bounds only trade precision for time. Whatever they cut off, the result is still true of every match.
 const (
-	// maxProduct is how many runs two lists of alternatives may multiply into.
+	// maxProduct is how many literals two lists of alternatives may multiply into.
 	maxProduct = 32
-	// maxJoined is the length past which a run is no longer copied to be extended.
-	maxJoined = 64
-	// maxSpelledOut is how many characters outside ASCII a class may have and still be listed one by one.
-	maxSpelledOut = 8
-	// maxCopies is how far a counted repeat is unrolled.
-	maxCopies = 16
-	// overlap is how much of a run must be kept for a trigram to reach across its end.
-	overlap = 2
+	// maxJoinedLength is the length past which a literal is no longer extended.
+	maxJoinedLength = 64
+	// maxClassRunes is how many characters outside ASCII a class may have and still be listed one by one.
+	maxClassRunes = 8
+	// maxUnroll is how far a counted repeat is unrolled.
+	maxUnroll = 16
+	// trigramOverlap is how much of a literal must be kept for a trigram to reach across its end.
+	trigramOverlap = 2
 )
 
-type needKind uint8
-
-const (
-	needRun needKind = iota
-	needAll
-	needAny
-)
-
-// A need is a condition that every match meets: it holds a run, or meets all or any of some other needs.
-type need struct {
-	kind  needKind
-	run   run
-	parts []need
-}
-
-func anyRun(runs []run) need {
-	if len(runs) == 1 {
-		return need{run: runs[0]}
-	}
-	parts := make([]need, len(runs))
-	for i, r := range runs {
-		parts[i] = need{run: r}
-	}
-	return need{kind: needAny, parts: parts}
-}
-
-// facts are what is known of every match of an expression.
-type facts struct {
-	// starts and ends are alternatives: a match begins with one of the first, and ends with one of the second.
-	starts, ends []run
-	// exact says that a match is one of starts and no more. Then ends is the same list.
+// A regexpInfo is what is known about every match of an expression.
+type regexpInfo struct {
+	// A match begins with one of prefixes, and ends with one of suffixes.
+	prefixes, suffixes []literal
+	// exact says that a match is exactly one of prefixes. Then suffixes is the same list.
 	exact bool
-	inner []need
+	// inner are further requirements, on the middle of a match.
+	inner []requirement
 }
 
-func exactly(runs ...run) facts { return facts{starts: runs, ends: runs, exact: true} }
+func exactly(literals ...literal) regexpInfo {
+	return regexpInfo{prefixes: literals, suffixes: literals, exact: true}
+}
 
-func unknown() facts { return facts{starts: []run{nil}, ends: []run{nil}} }
+func unknown() regexpInfo { return regexpInfo{prefixes: []literal{nil}, suffixes: []literal{nil}} }
 
-func (f facts) total() need {
-	if f.exact {
-		return anyRun(f.starts)
+func (info regexpInfo) requirement() requirement {
+	if info.exact {
+		return anyLiteral(info.prefixes)
 	}
-	return need{kind: needAll, parts: slices.Concat([]need{anyRun(f.starts)}, f.inner, []need{anyRun(f.ends)})}
+	parts := slices.Concat(
+		[]requirement{anyLiteral(info.prefixes)}, info.inner, []requirement{anyLiteral(info.suffixes)})
+	return requirement{kind: requireAll, parts: parts}
 }
 
-// An analysis gathers the facts of one expression.
+// An analysis computes the regexpInfo of one expression.
 //
-// Runs are written as the index sees text, with s for U+017F and k for U+212A. That keeps them of one width.
+// Literals are written as the index sees text, with s for U+017F and k for U+212A. That gives each a fixed length.
 type analysis struct {
 	hasASCIIFolds bool
-	// loose says that exact runs can also be found where the expression does not match.
-	loose bool
+	// needsVerify says that exact literals can also be found where the expression does not match.
+	needsVerify bool
 }
 
-func (a *analysis) of(re *syntax.Regexp) facts {
+func (a *analysis) of(re *syntax.Regexp) regexpInfo {
 	switch re.Op {
 	case syntax.OpNoMatch:
 		return exactly()
 	case syntax.OpEmptyMatch, syntax.OpBeginLine, syntax.OpEndLine, syntax.OpWordBoundary, syntax.OpNoWordBoundary:
-		a.loose = true
+		a.needsVerify = true
 		return exactly(nil)
 	case syntax.OpLiteral:
-		return a.literal(re.Rune, re.Flags&syntax.FoldCase != 0)
+		return a.ofLiteral(re.Rune, re.Flags&syntax.FoldCase != 0)
 	case syntax.OpCharClass:
-		return a.class(re.Rune)
+		return a.ofClass(re.Rune)
 	case syntax.OpConcat:
-		f := a.of(re.Sub[0])
+		info := a.of(re.Sub[0])
 		for _, sub := range re.Sub[1:] {
-			f = concat(f, a.of(sub))
+			info = concat(info, a.of(sub))
 		}
-		return f
+		return info
 	case syntax.OpAlternate:
-		branches := make([]facts, len(re.Sub))
+		branches := make([]regexpInfo, len(re.Sub))
 		for i, sub := range re.Sub {
 			branches[i] = a.of(sub)
 		}
 		return alternate(branches...)
 	case syntax.OpQuest:
-		return a.repeat(re.Sub[0], 0, 1)
+		return a.ofRepeat(re.Sub[0], 0, 1)
 	case syntax.OpPlus:
-		return a.repeat(re.Sub[0], 1, -1)
+		return a.ofRepeat(re.Sub[0], 1, -1)
 	case syntax.OpRepeat:
-		return a.repeat(re.Sub[0], re.Min, re.Max)
+		return a.ofRepeat(re.Sub[0], re.Min, re.Max)
 	default:
 		return unknown()
 	}
 }
 
-func (a *analysis) repeat(re *syntax.Regexp, least, most int) facts {
-	if least == 0 {
-		if most == 1 {
+func (a *analysis) ofRepeat(re *syntax.Regexp, minCount, maxCount int) regexpInfo {
+	if minCount == 0 {
+		if maxCount == 1 {
 			return alternate(a.of(re), exactly(nil))
 		}
 		return unknown()
 	}
 	once := a.of(re)
-	f := once
-	f.inner = slices.Clone(f.inner)
+	info := once
+	info.inner = slices.Clone(info.inner)
 	once.inner = nil
-	for range min(least, maxCopies) - 1 {
-		f = concat(f, once)
+	for range min(minCount, maxUnroll) - 1 {
+		info = concat(info, once)
 	}
-	f.exact = f.exact && least == most && least <= maxCopies
-	return f
+	info.exact = info.exact && minCount == maxCount && minCount <= maxUnroll
+	return info
 }
 
-func (a *analysis) literal(chars []rune, foldCase bool) facts {
-	f := exactly(nil)
-	pending := make(run, 0, len(chars))
+func (a *analysis) ofLiteral(chars []rune, foldCase bool) regexpInfo {
+	info := exactly(nil)
+	pending := make(literal, 0, len(chars))
 	ranges := make([]rune, 0, 8)
 	for _, r := range chars {
 		ranges = append(ranges[:0], r, r)
 		for other := unicode.SimpleFold(r); foldCase && other != r; other = unicode.SimpleFold(other) {
 			ranges = append(ranges, other, other)
 		}
-		switch ascii, others := a.split(ranges); {
+		switch ascii, others := a.splitClass(ranges); {
 		case len(others) == 0:
 			pending = append(pending, ascii)
 		case len(ranges) == 2:
-			pending = append(pending, a.spell(r)...)
+			pending = append(pending, a.encode(r)...)
 		default:
-			f = concat(concat(f, exactly(pending)), a.class(ranges))
+			info = concat(concat(info, exactly(pending)), a.ofClass(ranges))
 			pending = nil
 		}
 	}
-	return concat(f, exactly(pending))
+	return concat(info, exactly(pending))
 }
 
-// split parts a class into ASCII and the rest, of which it lists at most one more than maxSpelledOut.
-func (a *analysis) split(ranges []rune) (ascii byteSet, others []rune) {
+// splitClass divides a class into ASCII and the rest, of which it lists at most one more than maxClassRunes.
+func (a *analysis) splitClass(ranges []rune) (ascii byteSet, others []rune) {
 	var folds []byte
 	for i := 0; i < len(ranges); i += 2 {
-		for r := ranges[i]; r <= ranges[i+1] && (r < utf8.RuneSelf || len(others) <= maxSpelledOut); r++ {
+		for r := ranges[i]; r <= ranges[i+1] && (r < utf8.RuneSelf || len(others) <= maxClassRunes); r++ {
 			switch {
 			case r < utf8.RuneSelf:
 				ascii.add(byte(r))
@@ -169,113 +148,122 @@ func (a *analysis) split(ranges []rune) (ascii byteSet, others []rune) {
 	}
 	for _, letter := range folds {
 		a.hasASCIIFolds = true
-		a.loose = a.loose || !ascii.has(letter)
+		a.needsVerify = a.needsVerify || !ascii.has(letter)
 		ascii.add(letter)
 	}
 	return ascii, others
 }
 
-func (a *analysis) class(ranges []rune) facts {
-	ascii, others := a.split(ranges)
-	if len(others) > maxSpelledOut {
+func (a *analysis) ofClass(ranges []rune) regexpInfo {
+	ascii, others := a.splitClass(ranges)
+	if len(others) > maxClassRunes {
 		// Only the first and the last byte are known.
 		ascii[2] = ^uint64(0)
 		ascii[3] = ^uint64(0)
-		return facts{starts: []run{{ascii}}, ends: []run{{ascii}}}
+		return regexpInfo{prefixes: []literal{{ascii}}, suffixes: []literal{{ascii}}}
 	}
 	// A class does not match the CR of a CRLF.
-	a.loose = a.loose || ascii.has('\r')
-	var runs []run
+	a.needsVerify = a.needsVerify || ascii.has('\r')
+	var literals []literal
 	if ascii != (byteSet{}) {
-		runs = append(runs, run{ascii})
+		literals = append(literals, literal{ascii})
 	}
 	for _, r := range others {
-		runs = append(runs, a.spell(r))
+		literals = append(literals, a.encode(r))
 	}
-	return exactly(runs...)
+	return exactly(literals...)
 }
 
-// spell returns the bytes of a character outside ASCII.
-func (a *analysis) spell(r rune) run {
+// encode returns the bytes of a character outside ASCII.
+func (a *analysis) encode(r rune) literal {
 	bytes := []byte(string(r))
-	if isStray(r) {
-		bytes = []byte{byte(r - strayBase)}
+	if isInvalidByte(r) {
+		bytes = []byte{byte(r - invalidByteBase)}
 	}
-	// A stray byte's value also occurs inside whole characters.
-	a.loose = a.loose || !utf8.ValidRune(r)
-	spelled := make(run, len(bytes))
+	// An invalid byte's value also occurs inside whole characters.
+	a.needsVerify = a.needsVerify || !utf8.ValidRune(r)
+	encoded := make(literal, len(bytes))
 	for i, b := range bytes {
-		spelled[i].add(b)
+		encoded[i].add(b)
 	}
-	return spelled
+	return encoded
 }
 
 // concat may append to x.inner.
-func concat(x, y facts) facts {
-	if y.exact && len(y.starts) == 1 && len(y.starts[0]) == 0 {
+func concat(x, y regexpInfo) regexpInfo {
+	if y.exact && len(y.prefixes) == 1 && len(y.prefixes[0]) == 0 {
 		return x
 	}
-	if len(x.ends) > 1 && len(x.ends)*len(y.starts) > maxProduct || len(x.ends) > 0 && len(x.ends[0]) > maxJoined {
+	tooMany := len(x.suffixes) > 1 && len(x.suffixes)*len(y.prefixes) > maxProduct
+	if tooMany || len(x.suffixes) > 0 && len(x.suffixes[0]) > maxJoinedLength {
 		if !x.exact {
-			x.inner = append(x.inner, anyRun(x.ends))
+			x.inner = append(x.inner, anyLiteral(x.suffixes))
 		}
-		x.ends = []run{blendEnds(x.ends)}
+		x.suffixes = []literal{mergeSuffixes(x.suffixes)}
 		x.exact = false
 	}
-	joined := make([]run, 0, len(x.ends)*len(y.starts))
-	for _, end := range x.ends {
-		for _, start := range y.starts {
-			joined = append(joined, slices.Concat(end, start))
+	joined := make([]literal, 0, len(x.suffixes)*len(y.prefixes))
+	for _, suffix := range x.suffixes {
+		for _, prefix := range y.prefixes {
+			joined = append(joined, slices.Concat(suffix, prefix))
 		}
 	}
-	f := facts{starts: x.starts, ends: y.ends, exact: x.exact && y.exact, inner: x.inner}
+	info := regexpInfo{prefixes: x.prefixes, suffixes: y.suffixes, exact: x.exact && y.exact, inner: x.inner}
 	if x.exact {
-		f.starts = joined
+		info.prefixes = joined
 	}
 	if y.exact {
-		f.ends = joined
+		info.suffixes = joined
 	}
 	if !x.exact && !y.exact {
-		f.inner = append(f.inner, anyRun(joined))
+		info.inner = append(info.inner, anyLiteral(joined))
 	}
-	f.inner = append(f.inner, y.inner...)
-	return f
+	info.inner = append(info.inner, y.inner...)
+	return info
 }
 
-func alternate(branches ...facts) facts {
-	var starts, ends []run
+func alternate(branches ...regexpInfo) regexpInfo {
+	var prefixes, suffixes []literal
 	exact := true
 	for _, branch := range branches {
-		starts = append(starts, branch.starts...)
-		ends = append(ends, branch.ends...)
+		prefixes = append(prefixes, branch.prefixes...)
+		suffixes = append(suffixes, branch.suffixes...)
 		exact = exact && branch.exact
 	}
 	if exact {
-		return exactly(starts...)
+		return exactly(prefixes...)
 	}
-	either := need{kind: needAny}
+	either := requirement{kind: requireAny}
 	for _, branch := range branches {
-		either.parts = append(either.parts, branch.total())
+		either.parts = append(either.parts, branch.requirement())
 	}
-	return facts{starts: []run{blendStarts(starts)}, ends: []run{blendEnds(ends)}, inner: []need{either}}
+	return regexpInfo{
+		prefixes: []literal{mergePrefixes(prefixes)},
+		suffixes: []literal{mergeSuffixes(suffixes)},
+		inner:    []requirement{either},
+	}
 }
 
-// blendStarts returns a short run that each of the runs starts with.
-func blendStarts(runs []run) run { return blend(runs, func(r run, n int) run { return r[:n] }) }
+// mergePrefixes returns a short literal that each of the literals starts with.
+func mergePrefixes(literals []literal) literal {
+	return merge(literals, func(lit literal, n int) literal { return lit[:n] })
+}
 
-// blendEnds returns a short run that each of the runs ends with.
-func blendEnds(runs []run) run { return blend(runs, func(r run, n int) run { return r[len(r)-n:] }) }
+// mergeSuffixes returns a short literal that each of the literals ends with.
+func mergeSuffixes(literals []literal) literal {
+	return merge(literals, func(lit literal, n int) literal { return lit[len(lit)-n:] })
+}
 
-func blend(runs []run, cut func(r run, length int) run) run {
-	length := overlap
-	for _, r := range runs {
-		length = min(length, len(r))
+func merge(literals []literal, cut func(lit literal, length int) literal) literal {
+	length := trigramOverlap
+	for _, lit := range literals {
+		length = min(length, len(lit))
 	}
-	blended := make(run, length)
-	for _, r := range runs {
-		for i, set := range cut(r, length) {
-			blended[i].addAll(&set)
+	merged := make(literal, length)
+	for _, lit := range literals {
+		for i, set := range cut(lit, length) {
+			merged[i].addAll(&set)
 		}
 	}
-	return blended
+	return merged
 }

@@ -5,7 +5,7 @@ import (
 	"math/bits"
 )
 
-// A byteSet is the bytes that may stand at one position.
+// A byteSet is the bytes allowed at one position.
 type byteSet [4]uint64
 
 func (s *byteSet) add(b byte) { s[b>>6] |= 1 << (b & 63) }
@@ -37,14 +37,14 @@ func (s *byteSet) all() iter.Seq[byte] {
 	}
 }
 
-// lowered has each ASCII capital replaced by its small letter, as in the index.
+// lowered returns the set with ASCII letters in lower case, as in the index.
 func (s *byteSet) lowered() byteSet {
 	const capitals = (1<<26 - 1) << ('A' - 64)
 	return byteSet{s[0], s[1]&^capitals | (s[1]&capitals)<<('a'-'A'), s[2], s[3]}
 }
 
-// chance estimates how likely a byte of source code is to be in the set.
-func (s *byteSet) chance() float64 {
+// probability estimates how likely a byte of source code is to be in the set.
+func (s *byteSet) probability() float64 {
 	const rarest = 0.25 // All 128 bytes outside ASCII together had a frequency of 29.
 	total := 0.0
 	for b := range s.all() {
@@ -67,20 +67,4 @@ var asciiFrequency = [128]uint16{
 	265, 8, 310, 374, 569, 96, 213, 63, 362, 42, 23, 622, 29, 622, 11, 1020,
 	12, 1848, 497, 1247, 1132, 2989, 842, 517, 420, 2042, 38, 185, 1499, 997, 1685, 1593,
 	869, 62, 1811, 1734, 2349, 794, 794, 195, 1062, 281, 137, 250, 31, 249, 13, 1,
-}
-
-// A run is consecutive positions: a literal, with room for either case of a letter or for a class.
-type run []byteSet
-
-// isAt reports whether text holds the run at an offset.
-func (r run) isAt(text []byte, at int) bool {
-	if at+len(r) > len(text) {
-		return false
-	}
-	for i, b := range text[at : at+len(r)] {
-		if !r[i].has(b) {
-			return false
-		}
-	}
-	return true
 }

@@ -11,16 +11,18 @@ const (
 	kelvin = '\u212a'
 )
 
-// strayBase plus a byte that is not UTF-8 is the character that stands for it. These are surrogates, so no text
-// holds them; a dot or a negated class matches them, and a term with such a byte matches that byte alone.
-const strayBase = 0xDC00
+// A byte that is not valid UTF-8 decodes to invalidByteBase plus the byte, as in Python's surrogateescape. No valid
+// text has these runes. A dot or a negated class matches them, and a term with such a byte matches only that byte.
+const invalidByteBase = 0xDC00
 
-func isStray(r rune) bool { return strayBase+utf8.RuneSelf <= r && r <= strayBase+0xFF }
+func isInvalidByte(r rune) bool {
+	return invalidByteBase+utf8.RuneSelf <= r && r <= invalidByteBase+0xFF
+}
 
 func decode(text []byte) (rune, int) {
 	r, size := utf8.DecodeRune(text)
 	if r == utf8.RuneError && size == 1 {
-		r = strayBase + rune(text[0])
+		r = invalidByteBase + rune(text[0])
 	}
 	return r, size
 }
@@ -28,7 +30,7 @@ func decode(text []byte) (rune, int) {
 func decodeLast(text []byte) (rune, int) {
 	r, size := utf8.DecodeLastRune(text)
 	if r == utf8.RuneError && size == 1 {
-		r = strayBase + rune(text[len(text)-1])
+		r = invalidByteBase + rune(text[len(text)-1])
 	}
 	return r, size
 }
@@ -78,7 +80,8 @@ func kindOf(r rune) charKind {
 		return carriageReturn
 	case 'a' <= r|0x20 && r|0x20 <= 'z' || '0' <= r && r <= '9' || r == '_':
 		return asciiWord
-	case r >= utf8.RuneSelf && unicode.In(r, unicode.L, unicode.M, unicode.Nd, unicode.Nl, unicode.Pc, unicode.Join_Control):
+	case r >= utf8.RuneSelf &&
+		unicode.In(r, unicode.L, unicode.M, unicode.Nd, unicode.Nl, unicode.Pc, unicode.Join_Control):
 		return otherWord
 	}
 	return plainChar

@@ -6,23 +6,23 @@ import (
 	"unicode/utf8"
 )
 
-// cacheBudget bounds the bytes of one DFA. When they are spent it starts afresh, so a hostile expression costs
-// time in proportion to its size and the text, and no more memory.
-const cacheBudget = 4 << 20
+// maxDFACacheSize bounds the bytes of one DFA. A full cache is reset, so even a pathological expression takes
+// bounded memory, and time in proportion to its size times that of the text.
+const maxDFACacheSize = 4 << 20
 
 // entryOverhead is about what a map spends on an entry.
 const entryOverhead = 48
 
-// A move is where the row of the next state starts in the table, with flags above it.
-type move = uint32
+// A transition is the offset of the next state's row in the table, with flags in its top bits.
+type transition = uint32
 
 const (
-	// matchedBefore says that a match ended just before the character that was read.
-	matchedBefore move = 1 << (31 - iota)
-	// deadEnd says that no longer match can follow.
-	deadEnd
-	// unbuilt marks a move that has not been worked out yet.
-	unbuilt
+	// flagMatch says that a match ended just before the character that was read.
+	flagMatch transition = 1 << (31 - iota)
+	// flagDead says that no longer match can follow.
+	flagDead
+	// flagUnknown marks a transition that has not been computed yet.
+	flagUnknown
 )
 
 // A dfa runs a program, building each state when the text first leads to it.
@@ -32,74 +32,77 @@ const (
 // is reported one character late.
 type dfa struct {
 	*program
-	budget, spent int
-	// done is looked at whenever the budget is spent. Once it is closed, every new move is a dead end.
+	maxCacheSize, cacheSize int
+	// done is checked whenever the cache is full. Once it is closed, new transitions lead to the dead state.
 	done <-chan struct{}
 
-	table []move
-	// wideMoves are the moves on the characters that have no column.
-	wideMoves map[[2]uint32]move
+	table []transition
+	// runeTransitions are those on the characters that have no byte class.
+	runeTransitions map[[2]uint32]transition
 	// states holds each state's encoding: its kind, whether it is searching, and its threads.
 	states []string
-	rows   map[string]move
-	starts [charKinds]move
+	rows   map[string]transition
+	starts [charKinds]transition
 
-	// Scratch space for building a state. An instruction was reached in this step if its stamp is the current one.
-	stamps  []uint64
-	stamp   uint64
+	// Scratch space for building a state. An instruction was reached in this step if its entry in visited is step.
+	visited []uint64
+	step    uint64
 	pending []uint32
 	encoded []byte
 }
 
 func newDFA(p *program, done <-chan struct{}) *dfa {
 	d := &dfa{
-		program: p, budget: cacheBudget, done: done, stamps: make([]uint64, len(p.Inst)),
-		wideMoves: map[[2]uint32]move{}, rows: map[string]move{},
+		program: p, maxCacheSize: maxDFACacheSize, done: done, visited: make([]uint64, len(p.Inst)),
+		runeTransitions: map[[2]uint32]transition{}, rows: map[string]transition{},
 	}
-	d.forget()
+	d.resetCache()
 	return d
 }
 
-func (d *dfa) forget() {
-	clear(d.wideMoves)
+func (d *dfa) resetCache() {
+	clear(d.runeTransitions)
 	clear(d.rows)
 	clear(d.states)
-	d.table, d.states, d.spent = d.table[:0], d.states[:0], 0
+	d.table = d.table[:0]
+	d.states = d.states[:0]
+	d.cacheSize = 0
 	for kind := range d.starts {
-		d.starts[kind] = unbuilt
+		d.starts[kind] = flagUnknown
 	}
 }
 
 // findEnd returns where the leftmost-first match that starts at or after from ends, or -1.
-// If any will do, it stops as soon as one has ended.
-func (d *dfa) findEnd(text []byte, from int, anyWillDo bool) int {
+// With earliest, it stops at the first offset where any match ends.
+func (d *dfa) findEnd(text []byte, from int, earliest bool) int {
 	before, _ := charBefore(text, from)
 	row := d.start(before)
 	end := -1
 	for at := from; ; {
-		at, row = d.glide(text, at, row)
+		at, row = d.scanCached(text, at, row)
 		r, size := charAt(text, at)
 		next := d.next(row, r)
-		if next&matchedBefore != 0 {
-			if end = at; anyWillDo {
+		if next&flagMatch != 0 {
+			end = at
+			if earliest {
 				return end
 			}
 		}
-		if next&deadEnd != 0 || size == 0 {
+		if next&flagDead != 0 || size == 0 {
 			return end
 		}
-		at = at + size
-		row = next &^ matchedBefore
+		at += size
+		row = next &^ flagMatch
 	}
 }
 
-// glide follows the moves that are built and have no flag. Nearly all of a DFA's time is spent here.
-func (d *dfa) glide(text []byte, at int, row move) (int, move) {
+// scanCached follows cached transitions up to the first with a flag. Nearly all of a DFA's time is spent here.
+func (d *dfa) scanCached(text []byte, at int, row transition) (int, transition) {
 	table := d.table
-	columns := &d.columns
+	byteClasses := &d.byteClasses
 	for ; at < len(text); at++ {
-		next := table[row+move(columns[text[at]])]
-		if next >= unbuilt {
+		next := table[row+transition(byteClasses[text[at]])]
+		if next >= flagUnknown {
 			break
 		}
 		row = next
@@ -115,21 +118,21 @@ func (d *dfa) findStart(text []byte, from, end int) int {
 	for at := end; ; {
 		r, size := charBefore(text, at)
 		next := d.next(row, r)
-		if next&matchedBefore != 0 {
+		if next&flagMatch != 0 {
 			start = at
 		}
-		if next&deadEnd != 0 || at <= from {
+		if next&flagDead != 0 || at <= from {
 			return start
 		}
-		at = at - size
-		row = next &^ matchedBefore
+		at -= size
+		row = next &^ flagMatch
 	}
 }
 
 // start returns the state to begin in after a character. A forward DFA searches; a backward one is anchored.
-func (d *dfa) start(last rune) move {
+func (d *dfa) start(last rune) transition {
 	kind := d.kindOf(last)
-	if d.starts[kind] == unbuilt {
+	if d.starts[kind] == flagUnknown {
 		state := []byte{byte(kind), 1}
 		if d.backward {
 			state = binary.LittleEndian.AppendUint32([]byte{byte(kind), 0}, uint32(d.Start))
@@ -139,40 +142,40 @@ func (d *dfa) start(last rune) move {
 	return d.starts[kind]
 }
 
-// next returns the move on a character. Rows from before the call may be void after it.
-func (d *dfa) next(row move, r rune) move {
-	hasColumn := uint32(r) < utf8.RuneSelf && r != '\r'
-	if hasColumn {
-		if next := d.table[row+move(d.columns[r])]; next != unbuilt {
+// next returns the transition on a character. It may reset the cache, which invalidates all earlier rows.
+func (d *dfa) next(row transition, r rune) transition {
+	hasClass := uint32(r) < utf8.RuneSelf && r != '\r'
+	if hasClass {
+		if next := d.table[row+transition(d.byteClasses[r])]; next != flagUnknown {
 			return next
 		}
-	} else if next, ok := d.wideMoves[[2]uint32{row, uint32(r)}]; ok {
+	} else if next, ok := d.runeTransitions[[2]uint32{row, uint32(r)}]; ok {
 		return next
 	}
-	state := d.states[int(row)/d.width]
-	if d.spent > d.budget {
+	state := d.states[int(row)/d.stride]
+	if d.cacheSize > d.maxCacheSize {
 		if isClosed(d.done) {
-			return deadEnd
+			return flagDead
 		}
-		d.forget()
+		d.resetCache()
 		row = d.rowOf([]byte(state))
 	}
 	next := d.build(state, r)
-	if hasColumn {
-		d.table[row+move(d.columns[r])] = next
+	if hasClass {
+		d.table[row+transition(d.byteClasses[r])] = next
 	} else {
-		d.wideMoves[[2]uint32{row, uint32(r)}] = next
-		d.spent += entryOverhead
+		d.runeTransitions[[2]uint32{row, uint32(r)}] = next
+		d.cacheSize += entryOverhead
 	}
 	return next
 }
 
 // build takes one step of the NFA.
-func (d *dfa) build(state string, r rune) (flags move) {
+func (d *dfa) build(state string, r rune) (flags transition) {
 	kind := d.kindOf(r)
 	searching := state[1]
 	threads := state[2:]
-	holding := d.holding(charKind(state[0]), kind)
+	satisfied := d.assertionsBetween(charKind(state[0]), kind)
 	pending := d.pending[:0]
 	if searching != 0 {
 		pending = append(pending, uint32(d.Start))
@@ -180,16 +183,16 @@ func (d *dfa) build(state string, r rune) (flags move) {
 	for end := len(threads); end > 0; end -= 4 {
 		pending = append(pending, binary.LittleEndian.Uint32([]byte(threads[end-4:end])))
 	}
-	d.stamp++
+	d.step++
 	next := d.encoded[:0]
 	next = append(next, byte(kind), 0)
 	for len(pending) > 0 {
 		pc := pending[len(pending)-1]
 		pending = pending[:len(pending)-1]
-		if d.stamps[pc] == d.stamp {
+		if d.visited[pc] == d.step {
 			continue
 		}
-		d.stamps[pc] = d.stamp
+		d.visited[pc] = d.step
 		switch inst := &d.Inst[pc]; inst.Op {
 		case syntax.InstFail:
 		case syntax.InstAlt, syntax.InstAltMatch:
@@ -197,11 +200,11 @@ func (d *dfa) build(state string, r rune) (flags move) {
 		case syntax.InstNop, syntax.InstCapture:
 			pending = append(pending, inst.Out)
 		case syntax.InstEmptyWidth:
-			if syntax.EmptyOp(inst.Arg)&^holding == 0 {
+			if syntax.EmptyOp(inst.Arg)&^satisfied == 0 {
 				pending = append(pending, inst.Out)
 			}
 		case syntax.InstMatch:
-			flags = matchedBefore
+			flags = flagMatch
 			searching = 0
 			if !d.backward {
 				pending = pending[:0] // Threads of lower preference, later starts among them, have lost.
@@ -216,22 +219,22 @@ func (d *dfa) build(state string, r rune) (flags move) {
 	d.pending = pending
 	d.encoded = next
 	if len(next) == 2 && searching == 0 {
-		return flags | deadEnd
+		return flags | flagDead
 	}
 	return flags | d.rowOf(next)
 }
 
-func (d *dfa) rowOf(state []byte) move {
+func (d *dfa) rowOf(state []byte) transition {
 	row, ok := d.rows[string(state)]
 	if !ok {
-		row = move(len(d.table))
+		row = transition(len(d.table))
 		kept := string(state)
 		d.states = append(d.states, kept)
 		d.rows[kept] = row
-		for range d.width {
-			d.table = append(d.table, unbuilt)
+		for range d.stride {
+			d.table = append(d.table, flagUnknown)
 		}
-		d.spent += len(state) + 4*d.width + entryOverhead
+		d.cacheSize += len(state) + 4*d.stride + entryOverhead
 	}
 	return row
 }

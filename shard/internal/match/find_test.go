@@ -77,7 +77,8 @@ func TestFind(t *testing.T) {
 			got += string(text[at:span.Start]) + "«" + string(text[span.Start:span.End]) + "»"
 			at = span.End
 		}
-		if got += string(text[at:]); got != row.text {
+		got += string(text[at:])
+		if got != row.text {
 			t.Errorf("%s\n got %q\nwant %q", row.query, got, row.text)
 		}
 		checkAgreement(t, s, text, spans)
@@ -100,10 +101,10 @@ func TestSpansOfALongLineAreBounded(t *testing.T) {
 	long := bytes.Repeat([]byte("x"), length)
 	text := bytes.Join([][]byte{long, []byte("x"), long}, []byte("\n"))
 	for source, want := range map[string]int{
-		`/./`:       2*(Reach+1) + 1,
-		`x`:         2*(Reach+1) + 1,
-		`/y*/`:      2*(Reach+1) + 2,
-		`/x\n?/`:    2*(Reach+2) + 1,
+		`/./`:       2*(maxSpanDistance+1) + 1,
+		`x`:         2*(maxSpanDistance+1) + 1,
+		`/y*/`:      2*(maxSpanDistance+1) + 2,
+		`/x\n?/`:    2*(maxSpanDistance+2) + 1,
 		`x in:code`: 2*length + 1,
 	} {
 		spans := compileQuery(t, source).NewScanner().Find(nil, text)

@@ -20,8 +20,8 @@ func pastLastLine(text []byte, at int) bool {
 	return at == len(text) && (at == 0 || text[at-1] == '\n')
 }
 
-// nextLongLine returns the first offset, from one on, that has some length of text without LF after it, or -1.
-// It looks back from where such a line would reach, and so reads little of the short ones.
+// nextLongLine returns the first offset at or after from that is followed by length bytes without an LF, or -1.
+// It searches backwards from where such a line would end, and so reads little of the short ones.
 func nextLongLine(text []byte, from, length int) int {
 	for from+length <= len(text) {
 		start := lineStart(text, from, from+length)

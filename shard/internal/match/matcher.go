@@ -1,8 +1,9 @@
 // Package match finds a query's text term in content, and says which trigrams a chunk needs to hold it.
 //
-// A term is analysed once into the runs of bytes that its matches must contain. Those give both the plan over
-// posting lists and a sieve, which finds the few lines worth a closer look with vector instructions. A lazy DFA
-// decides those lines, unless the term is just one run.
+// A term is analysed once into the literals that its matches must contain, as in Russ Cox's "Regular Expression
+// Matching with a Trigram Index" (analysis.go). The literals give both the plan over posting lists (plan.go) and a SIMD
+// prefilter that finds candidate lines (prefilter.go). A lazy DFA verifies those lines (dfa.go), unless the term is a
+// single literal.
 package match
 
 import (
@@ -17,18 +18,18 @@ import (
 // A Matcher is a compiled term. It is safe to share between goroutines.
 type Matcher struct {
 	plan posting.Plan
-	extent
+	bounds
 	word bool
-	// allSpans lifts the bound on a line's spans.
+	// allSpans turns off maxSpanDistance.
 	allSpans bool
 
-	// sieve is nil if the DFA is faster alone.
-	sieve *sieve
-	// direct says that the sieve's one run is the whole term.
-	direct bool
-	// windowed says that a multi-line term is worth trying only on the lines around what the sieve finds.
+	// prefilter is nil if the DFA is faster alone.
+	prefilter *prefilter
+	// literalOnly says that the prefilter's one literal is the whole term.
+	literalOnly bool
+	// windowed says that a multi-line term is tried only on the lines around each hit of the prefilter.
 	windowed bool
-	// hasASCIIFolds says that the term can match U+017F or U+212A where its runs have s or k.
+	// hasASCIIFolds says that the term can match U+017F or U+212A where its literals have s or k.
 	hasASCIIFolds bool
 
 	// forward finds where a match ends, and backward where it starts. Most terms need neither.
@@ -37,29 +38,30 @@ type Matcher struct {
 
 // Compile prepares a term. Matches are found wherever they lie: applying t.In is up to the caller.
 func Compile(t *query.Text) (*Matcher, error) {
-	re, err := treeOf(t)
+	re, err := syntaxOf(t)
 	if err != nil {
 		return nil, err
 	}
 	re = allowCRLF(re)
 	var a analysis
-	facts := a.of(re)
-	needed := facts.total()
+	info := a.of(re)
+	required := info.requirement()
+	singleLiteral := len(info.prefixes) == 1 && len(info.prefixes[0]) > 0
 	m := &Matcher{
-		plan:          planFor(needed),
-		extent:        extentOf(re),
+		plan:          planFor(required),
+		bounds:        boundsOf(re),
 		word:          t.Word,
 		allSpans:      t.In != 0,
-		direct:        facts.exact && !a.loose && len(facts.starts) == 1 && len(facts.starts[0]) > 0,
+		literalOnly:   info.exact && !a.needsVerify && singleLiteral,
 		hasASCIIFolds: a.hasASCIIFolds,
 		forward:       sync.OnceValue(func() *program { return newProgram(re, t.Word, false) }),
 		backward:      sync.OnceValue(func() *program { return newProgram(re, t.Word, true) }),
 	}
-	if m.direct {
-		m.sieve = newSieve(facts.starts)
-	} else if runs, cost := cheapestRuns(needed); cost < dfaCost {
-		m.sieve = newSieve(runs)
-		m.windowed = cost*float64(2*m.lineFeeds+1) < dfaCost && m.lineFeeds < manyLineFeeds
+	if m.literalOnly {
+		m.prefilter = newPrefilter(info.prefixes)
+	} else if literals, cost := cheapestLiterals(required); cost < dfaCost {
+		m.prefilter = newPrefilter(literals)
+		m.windowed = cost*float64(2*m.maxLineFeeds+1) < dfaCost && m.maxLineFeeds < unboundedLineFeeds
 	}
 	return m, nil
 }
@@ -68,9 +70,9 @@ func Compile(t *query.Text) (*Matcher, error) {
 func (m *Matcher) Plan() posting.Plan { return m.plan }
 
 // Multiline reports whether a match can hold LF, so that the term must be run on whole blobs.
-func (m *Matcher) Multiline() bool { return m.lineFeeds > 0 }
+func (m *Matcher) Multiline() bool { return m.maxLineFeeds > 0 }
 
-func treeOf(t *query.Text) (*syntax.Regexp, error) {
+func syntaxOf(t *query.Text) (*syntax.Regexp, error) {
 	if t.IsRegexp {
 		return t.Syntax()
 	}
@@ -94,18 +96,18 @@ func allowCRLF(re *syntax.Regexp) *syntax.Regexp {
 	if re.Op != syntax.OpLiteral || !slices.Contains(re.Rune, '\n') {
 		return re
 	}
-	literal := func(chars ...rune) *syntax.Regexp {
+	literalOf := func(chars ...rune) *syntax.Regexp {
 		return &syntax.Regexp{Op: syntax.OpLiteral, Flags: re.Flags & syntax.FoldCase, Rune: chars}
 	}
 	parts := &syntax.Regexp{Op: syntax.OpConcat}
 	start := 0
 	for at, r := range re.Rune {
 		if r == '\n' {
-			optionalCR := &syntax.Regexp{Op: syntax.OpQuest, Sub: []*syntax.Regexp{literal('\r')}}
-			parts.Sub = append(parts.Sub, literal(re.Rune[start:at]...), optionalCR)
+			optionalCR := &syntax.Regexp{Op: syntax.OpQuest, Sub: []*syntax.Regexp{literalOf('\r')}}
+			parts.Sub = append(parts.Sub, literalOf(re.Rune[start:at]...), optionalCR)
 			start = at
 		}
 	}
-	parts.Sub = append(parts.Sub, literal(re.Rune[start:]...))
+	parts.Sub = append(parts.Sub, literalOf(re.Rune[start:]...))
 	return parts
 }

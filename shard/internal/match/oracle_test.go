@@ -38,14 +38,18 @@ func same(sources ...string) (expressions []expression) {
 }
 
 var (
-	lineAtoms = append(same("a", "b", "ab", "abc", "bca", "cab_", "k", "s", "sk", "K", "A", "é", "É", "ſ", "σσ", "_", " ", "0",
-		".", `\w`, `\d`, "[ab]", "[a-c]", "[aé]", "[ſb]", `\pL`, `\r`, "^", "$", `\b`, `\B`, "(?i:ask)", "(?-i:a)", "", "(?:.{33})", "[-a]{32}"),
-		expression{`\s`, `[\t\f\r ]`}, expression{`\W`, `[^\w\n]`}, expression{`[^a]`, `[^a\n]`}, expression{`[^s]`, `[^s\n]`},
+	lineAtoms = append(
+		same("a", "b", "ab", "abc", "bca", "cab_", "k", "s", "sk", "K", "A", "é", "É", "ſ", "σσ", "_", " ", "0",
+			".", `\w`, `\d`, "[ab]", "[a-c]", "[aé]", "[ſb]", `\pL`, `\r`, "^", "$", `\b`, `\B`,
+			"(?i:ask)", "(?-i:a)", "", "(?:.{33})", "[-a]{32}"),
+		expression{`\s`, `[\t\f\r ]`}, expression{`\W`, `[^\w\n]`},
+		expression{`[^a]`, `[^a\n]`}, expression{`[^s]`, `[^s\n]`},
 		expression{`[\s\S]`, `.`}, expression{`\A`, `^`}, expression{`\z`, `$`})
 	allAtoms = append(same(`\n`, `\x0a`, `(?s:.)`, `c\na`), lineAtoms...)
 
 	textParts = []string{
-		"a", "b", "c", "ab", "abc", "bca", "cab_", "k", "s", "ask", "K", "S", "A", "ABC", "é", "É", "σ", "ς", "Σ", "_", " ", "0", "\n", "\n",
+		"a", "b", "c", "ab", "abc", "bca", "cab_", "k", "s", "ask", "K", "S", "A", "ABC",
+		"é", "É", "σ", "ς", "Σ", "_", " ", "0", "\n", "\n",
 		"-", "\xff", "\xc3", "🙂", "--------------------------------", "aaaaaaaaaaaaaaaa",
 	}
 )
@@ -57,7 +61,8 @@ func drawExpression(t *rapid.T, atoms []expression, depth int) expression {
 	}
 	x := drawExpression(t, atoms, depth-1)
 	if kind == 1 {
-		repeat := rapid.SampledFrom([]string{"*", "+", "?", "*?", "+?", "??", "{2}", "{1,2}", "{2,}", "{3}", "{17}", "{0,2}"}).Draw(t, "repeat")
+		repeats := []string{"*", "+", "?", "*?", "+?", "??", "{2}", "{1,2}", "{2,}", "{3}", "{17}", "{0,2}"}
+		repeat := rapid.SampledFrom(repeats).Draw(t, "repeat")
 		if repeat == "{17}" && strings.Contains(x.ours, "{") || strings.Count(x.ours, "{") > 2 {
 			repeat = "+" // Nested counts multiply, and may not pass 1,000.
 		}
@@ -144,7 +149,7 @@ func checkAgreement(t rapid.TB, s *Scanner, text []byte, spans []Span) {
 			t.Fatalf("a match in %q spans lines", text)
 		}
 		if match := text[span.Start:span.End]; !admits(s.Matcher, match) {
-			t.Fatalf("the plan %s excludes the match %q", spell(s.Plan()), match)
+			t.Fatalf("the plan %s excludes the match %q", formatPlan(s.Plan()), match)
 		}
 	}
 	if want := len(linesOf(text, spans)); !s.Multiline() && s.CountLines(text) != want {
@@ -158,9 +163,10 @@ func TestSpansAreThoseOfPackageRegexp(t *testing.T) {
 		oracle := regexp.MustCompile(theirs)
 		s := mustCompile(t, term).NewScanner()
 		if rapid.Bool().Draw(t, "tiny cache") {
-			s.ends, s.starts = newDFA(s.forward(), nil), newDFA(s.backward(), nil)
-			s.ends.budget = 300
-			s.starts.budget = 300
+			s.forwardDFA = newDFA(s.forward(), nil)
+			s.backwardDFA = newDFA(s.backward(), nil)
+			s.forwardDFA.maxCacheSize = 300
+			s.backwardDFA.maxCacheSize = 300
 		}
 		for _, text := range drawTexts(t, "\r-") {
 			got, want := s.Find(nil, text), oracleSpans(oracle, text)
@@ -173,8 +179,9 @@ func TestSpansAreThoseOfPackageRegexp(t *testing.T) {
 }
 
 func TestCRLFGivesTheLinesThatLFDoes(t *testing.T) {
-	// These two are meant to tell a CR.
-	atoms := slices.DeleteFunc(slices.Clone(allAtoms), func(e expression) bool { return e.ours == `\r` || e.ours == `(?s:.)` })
+	// These two match a CR on purpose.
+	matchesCR := func(e expression) bool { return e.ours == `\r` || e.ours == `(?s:.)` }
+	atoms := slices.DeleteFunc(slices.Clone(allAtoms), matchesCR)
 	testseed.Check(t, func(t *rapid.T) {
 		term, _ := drawTerm(t, atoms)
 		term.Word = rapid.Bool().Draw(t, "word")
@@ -220,7 +227,7 @@ func FuzzFind(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, source string, text []byte) {
 		q, err := query.Parse(query.Input{Text: source}, func(string) (string, bool) { return "", false })
-		if err != nil || len(text) > Reach {
+		if err != nil || len(text) > maxSpanDistance {
 			return
 		}
 		term, ok := q.Expr.(*query.Text)
@@ -232,11 +239,11 @@ func FuzzFind(f *testing.F) {
 		got := s.Find(nil, text)
 		checkAgreement(t, s, text, got)
 
-		unsieved := *m
-		unsieved.sieve = nil
-		unsieved.shortest = 0
-		if want := unsieved.NewScanner().Find(nil, text); !slices.Equal(got, want) {
-			t.Fatalf("got %v, but %v without the sieve", got, want)
+		unfiltered := *m
+		unfiltered.prefilter = nil
+		unfiltered.minLength = 0
+		if want := unfiltered.NewScanner().Find(nil, text); !slices.Equal(got, want) {
+			t.Fatalf("got %v, but %v without the prefilter", got, want)
 		}
 	})
 }

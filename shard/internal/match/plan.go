@@ -11,74 +11,77 @@ import (
 // The safety rule: a plan asks only for trigrams that every match holds, so leaving any out is always safe.
 // These bounds leave out what would cost more to read than it saves.
 const (
-	// maxSpellings is how many trigrams one window may stand for: enough for a hexadecimal digit.
-	maxSpellings = 16
-	// maxWeakLists is how many lists a window may need when nothing narrower is known.
-	maxWeakLists = 400
+	// maxNarrowLists is enough for a window with one hexadecimal digit.
+	maxNarrowLists = 16
+	// maxWideLists is how many lists a window may need when nothing narrower is known.
+	maxWideLists = 400
 	// pairLists is about how many different bytes follow a pair in source code.
 	pairLists = 40
-	// maxWindows is shared by the runs of a plan, with at least one and at most maxRunWindows for each.
-	maxWindows    = 512
-	maxRunWindows = 32
-	maxRuns       = 4096
+	// maxWindows is shared by the literals of a plan, with at least one and at most maxLiteralWindows for each.
+	maxWindows        = 512
+	maxLiteralWindows = 32
+	maxLiterals       = 4096
 )
 
-// A window is three positions of a run, as they are indexed. An empty third stands for any byte.
+// A window is three consecutive positions of a literal, in lower case: a set of trigrams. An empty third position
+// stands for any byte. A window is narrow if it needs at most maxNarrowLists posting lists, and otherwise wide.
 type window [3]byteSet
 
-type planner struct{ runWindows int }
+type planner struct{ windowsPerLiteral int }
 
-func planFor(n need) posting.Plan {
-	runs := countRuns(n)
-	if runs > maxRuns {
+func planFor(n requirement) posting.Plan {
+	literals := countLiterals(n)
+	if literals > maxLiterals {
 		return posting.All()
 	}
-	return planner{runWindows: min(max(maxWindows/max(runs, 1), 1), maxRunWindows)}.plan(n, true)
+	share := maxWindows / max(literals, 1)
+	return planner{windowsPerLiteral: min(max(share, 1), maxLiteralWindows)}.plan(n, true)
 }
 
-func countRuns(n need) int {
-	if n.kind == needRun {
+func countLiterals(n requirement) int {
+	if n.kind == requireLiteral {
 		return 1
 	}
 	count := 0
 	for _, part := range n.parts {
-		count += countRuns(part)
+		count += countLiterals(part)
 	}
 	return count
 }
 
-// plan uses wide windows only if weak is set, and then only where there are no narrow ones.
-func (p planner) plan(n need, weak bool) posting.Plan {
+// plan uses wide windows only if allowWide is set, and then only where there are no narrow ones.
+func (p planner) plan(n requirement, allowWide bool) posting.Plan {
 	switch n.kind {
-	case needRun:
-		return runPlan(n.run, p.narrowWindows(n.run), weak)
-	case needAny:
-		if len(n.parts) > 0 && !slices.ContainsFunc(n.parts, func(part need) bool { return part.kind != needRun }) {
-			return p.anyRunPlan(n.parts, weak)
+	case requireLiteral:
+		return literalPlan(n.literal, p.narrowWindows(n.literal), allowWide)
+	case requireAny:
+		isCompound := func(part requirement) bool { return part.kind != requireLiteral }
+		if len(n.parts) > 0 && !slices.ContainsFunc(n.parts, isCompound) {
+			return p.anyLiteralPlan(n.parts, allowWide)
 		}
-		return posting.Or(p.plans(n.parts, weak)...)
+		return posting.Or(p.plans(n.parts, allowWide)...)
 	default:
 		plan := posting.And(p.plans(n.parts, false)...)
-		if weak && plan.AdmitsAll() {
+		if allowWide && plan.AdmitsAll() {
 			return posting.And(p.plans(n.parts, true)...)
 		}
 		return plan
 	}
 }
 
-func (p planner) plans(parts []need, weak bool) []posting.Plan {
+func (p planner) plans(parts []requirement, allowWide bool) []posting.Plan {
 	plans := make([]posting.Plan, len(parts))
 	for i, part := range parts {
-		plans[i] = p.plan(part, weak)
+		plans[i] = p.plan(part, allowWide)
 	}
 	return plans
 }
 
-// anyRunPlan asks once for the windows that all the runs have.
-func (p planner) anyRunPlan(parts []need, weak bool) posting.Plan {
+// anyLiteralPlan asks once for the windows that all the literals have.
+func (p planner) anyLiteralPlan(parts []requirement, allowWide bool) posting.Plan {
 	windows := make([][]window, len(parts))
 	for i, part := range parts {
-		windows[i] = p.narrowWindows(part.run)
+		windows[i] = p.narrowWindows(part.literal)
 	}
 	common := slices.Clone(windows[0])
 	for _, own := range windows[1:] {
@@ -87,14 +90,14 @@ func (p planner) anyRunPlan(parts []need, weak bool) posting.Plan {
 	branches := make([]posting.Plan, len(parts))
 	for i, own := range windows {
 		own = slices.DeleteFunc(own, func(w window) bool { return slices.Contains(common, w) })
-		branches[i] = runPlan(parts[i].run, own, weak && len(common) == 0)
+		branches[i] = literalPlan(parts[i].literal, own, allowWide && len(common) == 0)
 	}
-	return posting.And(runPlan(nil, common, false), posting.Or(branches...))
+	return posting.And(literalPlan(nil, common, false), posting.Or(branches...))
 }
 
-func runPlan(r run, narrow []window, weak bool) posting.Plan {
-	if len(narrow) == 0 && weak {
-		return weakPlan(r)
+func literalPlan(lit literal, narrow []window, allowWide bool) posting.Plan {
+	if len(narrow) == 0 && allowWide {
+		return widePlan(lit)
 	}
 	plans := make([]posting.Plan, len(narrow))
 	for i := range narrow {
@@ -104,43 +107,44 @@ func runPlan(r run, narrow []window, weak bool) posting.Plan {
 }
 
 // windowAt returns the window of two or three positions at an offset, unless the index has no such trigrams.
-func windowAt(r run, at, length int) (w window, ok bool) {
-	if at+length > len(r) || r[at].has('\n') || r[at+1].has('\n') {
+func windowAt(lit literal, at, length int) (w window, ok bool) {
+	if at+length > len(lit) || lit[at].has('\n') || lit[at+1].has('\n') {
 		return w, false
 	}
 	for i := range length {
-		w[i] = r[at+i].lowered()
+		w[i] = lit[at+i].lowered()
 	}
 	return w, true
 }
 
-func (p planner) narrowWindows(r run) []window {
-	windows := make([]window, 0, max(len(r)-2, 0))
-	for at := range r {
-		if w, ok := windowAt(r, at, 3); ok && w.lists() <= maxSpellings {
+func (p planner) narrowWindows(lit literal) []window {
+	windows := make([]window, 0, max(len(lit)-2, 0))
+	for at := range lit {
+		if w, ok := windowAt(lit, at, 3); ok && w.lists() <= maxNarrowLists {
 			windows = append(windows, w)
 		}
 	}
-	if len(windows) > p.runWindows {
-		slices.SortStableFunc(windows, func(a, b window) int { return cmp.Compare(a.chance(), b.chance()) })
-		windows = windows[:p.runWindows]
+	if len(windows) > p.windowsPerLiteral {
+		slices.SortStableFunc(windows, func(a, b window) int { return cmp.Compare(a.probability(), b.probability()) })
+		windows = windows[:p.windowsPerLiteral]
 	}
 	return windows
 }
 
-// weakPlan asks for the window of the run that needs the fewest lists.
-func weakPlan(r run) posting.Plan {
+// widePlan asks for the window of the literal that needs the fewest lists.
+func widePlan(lit literal) posting.Plan {
 	var best window
-	fewest := maxWeakLists + 1
-	for at := range r {
+	minLists := maxWideLists + 1
+	for at := range lit {
 		for length := 2; length <= 3; length++ {
 			// A class with all the bytes outside ASCII may also be an s or a k in the index.
-			if w, ok := windowAt(r, at, length); ok && w.lists() < fewest && !w.hasWideClass() {
-				best, fewest = w, w.lists()
+			if w, ok := windowAt(lit, at, length); ok && w.lists() < minLists && !w.hasWideClass() {
+				best = w
+				minLists = w.lists()
 			}
 		}
 	}
-	if fewest > maxWeakLists {
+	if minLists > maxWideLists {
 		return posting.All()
 	}
 	return best.plan()
@@ -148,7 +152,9 @@ func weakPlan(r run) posting.Plan {
 
 func (w *window) lists() int { return w[0].size() * w[1].size() * cmp.Or(w[2].size(), pairLists) }
 
-func (w *window) chance() float64 { return w[0].chance() * w[1].chance() * w[2].chance() }
+func (w *window) probability() float64 {
+	return w[0].probability() * w[1].probability() * w[2].probability()
+}
 
 func (w *window) hasWideClass() bool {
 	return slices.ContainsFunc(w[:], func(set byteSet) bool { return set[2]&set[3] == ^uint64(0) })

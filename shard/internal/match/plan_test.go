@@ -8,8 +8,8 @@ import (
 	"github.com/tine-search/tine/posting"
 )
 
-// spell writes a plan's keys as the trigrams that they pack: a space is AND, a bar is OR.
-func spell(plan posting.Plan) string {
+// formatPlan writes a plan's keys as the trigrams that they pack: a space is AND, a bar is OR.
+func formatPlan(plan posting.Plan) string {
 	parts, all := plan.Parts()
 	if plan.AdmitsAll() {
 		return "all"
@@ -17,8 +17,9 @@ func spell(plan posting.Plan) string {
 	if len(parts) == 0 {
 		text := "none"
 		plan.Admits(func(first, last uint32) bool {
-			if text = spellKey(first); first != last {
-				text += ".." + spellKey(last)
+			text = formatKey(first)
+			if first != last {
+				text += ".." + formatKey(last)
 			}
 			return true
 		})
@@ -26,7 +27,7 @@ func spell(plan posting.Plan) string {
 	}
 	texts := make([]string, len(parts))
 	for i, part := range parts {
-		texts[i] = spell(part)
+		texts[i] = formatPlan(part)
 		if below, _ := part.Parts(); len(below) > 0 {
 			texts[i] = "(" + texts[i] + ")"
 		}
@@ -37,7 +38,7 @@ func spell(plan posting.Plan) string {
 	return strings.Join(texts, "|")
 }
 
-func spellKey(key uint32) string {
+func formatKey(key uint32) string {
 	return fmt.Sprintf("%q", []byte{byte(key >> 16), byte(key >> 8), byte(key)})
 }
 
@@ -70,7 +71,7 @@ func TestPlans(t *testing.T) {
 		{`/ab\ncde/`, `cde ((ab\r b\r\n)|ab\n)`},
 		{`/[^\s\S]abc/`, `none`},
 	} {
-		if got := strings.ReplaceAll(spell(compileQuery(t, row[0]).Plan()), `"`, ""); got != row[1] {
+		if got := strings.ReplaceAll(formatPlan(compileQuery(t, row[0]).Plan()), `"`, ""); got != row[1] {
 			t.Errorf("%s\n got %s\nwant %s", row[0], got, row[1])
 		}
 	}
@@ -90,7 +91,7 @@ func TestPlansAreBounded(t *testing.T) {
 		`"` + strings.Join(words, "\n") + `"`,
 	} {
 		plan := compileQuery(t, source).Plan()
-		if keys := strings.Count(spell(plan), `"`) / 2; keys > maxRuns*maxSpellings/4 {
+		if keys := strings.Count(formatPlan(plan), `"`) / 2; keys > maxLiterals*maxNarrowLists/4 {
 			t.Errorf("%.30s: %d keys", source, keys)
 		}
 	}

@@ -6,15 +6,16 @@ import "golang.org/x/sys/cpu"
 
 const vectorSize = 32
 
-// probe is probePortable, except that it may stop early at an offset where the probes only nearly hold.
-func (s *sieve) probe(text []byte) int {
-	if places := len(text) - s.offsets[2]; places >= vectorSize && cpu.X86.HasAVX2 {
-		return probeAVX2(&s.nibbles, &text[0], places, s.offsets[1], s.offsets[2])
+// probe is probePortable, except that it may stop early, at a false positive of the nibble masks.
+func (p *prefilter) probe(text []byte) int {
+	if positions := len(text) - p.offsets[2]; positions >= vectorSize && cpu.X86.HasAVX2 {
+		return probeAVX2(&p.nibbles, &text[0], positions, p.offsets[1], p.offsets[2])
 	}
-	return s.probePortable(text)
+	return p.probePortable(text)
 }
 
-// probeAVX2 tests places offsets, at least vectorSize. It reads up to, but not including, text[places+third].
+// probeAVX2 tests the first positions offsets, which must be at least vectorSize.
+// It reads up to, but not including, text[positions+third].
 //
 //go:noescape
-func probeAVX2(nibbles *[probes][2][16]uint8, text *byte, places, second, third int) int
+func probeAVX2(nibbles *[numProbes][2][16]uint8, text *byte, positions, second, third int) int

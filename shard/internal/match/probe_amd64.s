@@ -12,11 +12,11 @@
 	VPSHUFB Y9, high, Y9      \
 	VPAND   Y9, out, out
 
-// func probeAVX2(nibbles *[3][2][16]uint8, text *byte, places, second, third int) int
+// func probeAVX2(nibbles *[3][2][16]uint8, text *byte, positions, second, third int) int
 TEXT ·probeAVX2(SB), NOSPLIT, $0-48
 	MOVQ nibbles+0(FP), DX
 	MOVQ text+8(FP), SI
-	MOVQ places+16(FP), CX
+	MOVQ positions+16(FP), CX
 	MOVQ second+24(FP), R8
 	MOVQ third+32(FP), R9
 	ADDQ SI, R8

@@ -2,4 +2,4 @@
 
 package match
 
-func (s *sieve) probe(text []byte) int { return s.probePortable(text) }
+func (p *prefilter) probe(text []byte) int { return p.probePortable(text) }

@@ -13,8 +13,8 @@ const (
 	notBeforeWord syntax.EmptyOp = 1 << 7
 )
 
-// decodeColumn is the column of the bytes that are not a character by themselves: CR, and those outside ASCII.
-const decodeColumn = 0
+// decodeClass is the byte class of the bytes that are not a character by themselves: CR, and those outside ASCII.
+const decodeClass = 0
 
 // A program is an expression's NFA, with what its DFAs share.
 type program struct {
@@ -23,37 +23,39 @@ type program struct {
 	backward bool
 	// assertions are all that the NFA makes.
 	assertions syntax.EmptyOp
-	// columns gives bytes that the NFA cannot tell apart the same column of a DFA's table.
-	columns [256]uint8
-	width   int
+	// byteClasses maps a byte to its column in a DFA's table. Bytes that the NFA cannot tell apart share one.
+	byteClasses [256]uint8
+	// stride is the number of classes, and so the length of a row.
+	stride int
 }
 
 func newProgram(re *syntax.Regexp, word, backward bool) *program {
 	first, last := notAfterWord, notBeforeWord
 	if backward {
-		re, first, last = reversed(re), last, first
+		re = reversed(re)
+		first, last = last, first
 	}
 	nfa, _ := syntax.Compile(re.Simplify()) // It has no error to return for a simplified tree.
 	p := &program{Prog: nfa, backward: backward}
 	if word {
 		p.enclose(first, last)
 	}
-	p.assignColumns()
+	p.computeByteClasses()
 	return p
 }
 
 // reversed matches the mirror image of what re does. Assertions keep their meaning in the unmirrored text.
 func reversed(re *syntax.Regexp) *syntax.Regexp {
-	mirror := *re
-	mirror.Sub = make([]*syntax.Regexp, len(re.Sub))
+	reverse := *re
+	reverse.Sub = make([]*syntax.Regexp, len(re.Sub))
 	for i, sub := range re.Sub {
-		mirror.Sub[len(re.Sub)-1-i] = reversed(sub)
+		reverse.Sub[len(re.Sub)-1-i] = reversed(sub)
 	}
 	if re.Op == syntax.OpLiteral {
-		mirror.Rune = slices.Clone(re.Rune)
-		slices.Reverse(mirror.Rune)
+		reverse.Rune = slices.Clone(re.Rune)
+		slices.Reverse(reverse.Rune)
 	}
-	return &mirror
+	return &reverse
 }
 
 // enclose puts an assertion at each end of the NFA.
@@ -70,11 +72,11 @@ func (p *program) enclose(first, last syntax.EmptyOp) {
 	p.Start = added + 1
 }
 
-func (p *program) assignColumns() {
-	var startsColumn [utf8.RuneSelf + 1]bool
-	setApart := func(low, high rune) {
-		startsColumn[min(low, utf8.RuneSelf)] = true
-		startsColumn[min(high+1, utf8.RuneSelf)] = true
+func (p *program) computeByteClasses() {
+	var startsClass [utf8.RuneSelf + 1]bool
+	markRange := func(low, high rune) {
+		startsClass[min(low, utf8.RuneSelf)] = true
+		startsClass[min(high+1, utf8.RuneSelf)] = true
 	}
 	for _, inst := range p.Inst {
 		if inst.Op == syntax.InstEmptyWidth {
@@ -82,45 +84,45 @@ func (p *program) assignColumns() {
 		}
 		if len(inst.Rune) == 1 {
 			r := inst.Rune[0]
-			setApart(r, r)
+			markRange(r, r)
 			for other := unicode.SimpleFold(r); other != r; other = unicode.SimpleFold(other) {
-				setApart(other, other)
+				markRange(other, other)
 			}
 		}
 		for i := 0; i+1 < len(inst.Rune) && inst.Rune[i] < utf8.RuneSelf; i += 2 {
-			setApart(inst.Rune[i], inst.Rune[i+1])
+			markRange(inst.Rune[i], inst.Rune[i+1])
 		}
 	}
-	setApart('\n', '\n')
-	p.width = decodeColumn + 1
+	markRange('\n', '\n')
+	p.stride = decodeClass + 1
 	for b := range rune(utf8.RuneSelf) {
-		if b == 0 || startsColumn[b] || p.kindOf(b) != p.kindOf(b-1) {
-			p.width++
+		if b == 0 || startsClass[b] || p.kindOf(b) != p.kindOf(b-1) {
+			p.stride++
 		}
-		p.columns[b] = uint8(p.width - 1)
+		p.byteClasses[b] = uint8(p.stride - 1)
 	}
-	p.columns['\r'] = decodeColumn
+	p.byteClasses['\r'] = decodeClass
 }
 
 // kindOf tells apart only the kinds that the NFA's assertions do, which saves states.
 func (p *program) kindOf(r rune) charKind {
 	const lineEnds = syntax.EmptyBeginLine | syntax.EmptyEndLine
 	kind := kindOf(r)
-	asking := p.assertions
+	relevant := p.assertions
 	switch {
 	case kind.isWord():
-		asking &^= lineEnds
+		relevant &^= lineEnds
 	case kind == lineFeed:
-		asking &= lineEnds
+		relevant &= lineEnds
 	}
-	if asking == 0 {
+	if relevant == 0 {
 		return plainChar
 	}
 	return kind
 }
 
-// holding returns the assertions that hold between the character read last and the next one.
-func (p *program) holding(last, next charKind) (ops syntax.EmptyOp) {
+// assertionsBetween returns the assertions that hold between the character read last and the next one.
+func (p *program) assertionsBetween(last, next charKind) (ops syntax.EmptyOp) {
 	left, right := last, next
 	if p.backward {
 		left, right = next, last

@@ -2,8 +2,8 @@ package match
 
 import "bytes"
 
-// Reach is how far after a line's first match Find looks for more. No window on a long line shows further.
-const Reach = 2000
+// maxSpanDistance is how far after a line's first match Find looks for more. Results show no more of a long line.
+const maxSpanDistance = 2000
 
 // longLine is the length of match from which it pays to skip the lines that are too short for one.
 const longLine = 32
@@ -14,23 +14,23 @@ type Span struct{ Start, End int }
 // A Scanner runs a Matcher for one goroutine. It gets faster with use, as its DFAs are built.
 type Scanner struct {
 	*Matcher
-	ends, starts *dfa
-	done         <-chan struct{}
-	// sieving says that the sieve is to be used on the current text.
-	sieving bool
+	forwardDFA, backwardDFA *dfa
+	done                    <-chan struct{}
+	// usePrefilter says that the prefilter is valid for the current text.
+	usePrefilter bool
 }
 
 // NewScanner returns a Scanner with empty caches.
 func (m *Matcher) NewScanner() *Scanner { return &Scanner{Matcher: m} }
 
-// StopOn, called before any search, makes a slow one give up once done is closed. What the Scanner says from then on
-// is incomplete: the caller must check done before it believes an answer.
+// StopOn makes a slow search give up once done is closed. Call it before any search. Results may then be incomplete,
+// so the caller must check done before it trusts them.
 func (s *Scanner) StopOn(done <-chan struct{}) { s.done = done }
 
 // Find appends the leftmost-first matches in text, which is whole lines, in order and without overlap.
 //
-// Matches may be empty, but none starts after the final LF. Those that start more than Reach bytes after the first
-// of their line, and stay within it, are left out; unless the term has an in:, which could reject the earlier ones.
+// Matches may be empty, but none starts after the final LF. A match within one line is omitted if it starts more than
+// maxSpanDistance bytes after the line's first, unless the term has an in:, which could reject the earlier ones.
 func (s *Scanner) Find(dst []Span, text []byte) []Span {
 	s.Each(text, func(span Span) { dst = append(dst, span) })
 	return dst
@@ -40,7 +40,7 @@ func (s *Scanner) Find(dst []Span, text []byte) []Span {
 func (s *Scanner) Each(text []byte, visit func(Span)) {
 	s.begin(text)
 	for from := 0; from < len(text); {
-		start, end := s.nextStretch(text, from)
+		start, end := s.nextCandidateLines(text, from)
 		if start < 0 {
 			return
 		}
@@ -53,34 +53,37 @@ func (s *Scanner) Each(text []byte, visit func(Span)) {
 func (s *Scanner) CountLines(text []byte) (count int) {
 	s.begin(text)
 	for from := 0; from < len(text); {
-		start, end := s.nextStretch(text, from)
+		start, end := s.nextCandidateLines(text, from)
 		if start < 0 {
 			break
 		}
 		from = end
 		if at := s.anyMatch(text[:end], start); at >= 0 {
-			count, from = count+1, lineEnd(text, at)
+			count++
+			from = lineEnd(text, at)
 		}
 	}
 	return count
 }
 
+// begin prepares for a text. The prefilter would miss U+017F and U+212A, which literals have as s and k.
 func (s *Scanner) begin(text []byte) {
-	s.sieving = s.sieve != nil &&
-		(!s.hasASCIIFolds || !bytes.Contains(text, []byte(string(longS))) && !bytes.Contains(text, []byte(string(kelvin))))
+	s.usePrefilter = s.prefilter != nil &&
+		(!s.hasASCIIFolds ||
+			!bytes.Contains(text, []byte(string(longS))) && !bytes.Contains(text, []byte(string(kelvin))))
 }
 
-// nextStretch returns the next lines that may hold matches: one line if others can be ruled out cheaply, else all.
-// start is -1 if there are none.
-func (s *Scanner) nextStretch(text []byte, from int) (start, end int) {
+// nextCandidateLines returns the next lines that may hold matches: one line if others can be ruled out cheaply,
+// and otherwise all the rest. start is -1 if there are none.
+func (s *Scanner) nextCandidateLines(text []byte, from int) (start, end int) {
 	var at int
 	switch {
-	case s.Multiline() || s.sieving && s.direct:
+	case s.Multiline() || s.usePrefilter && s.literalOnly:
 		return from, len(text)
-	case s.sieving:
-		at = s.sieve.next(text, from)
-	case s.shortest >= longLine:
-		at = nextLongLine(text, from, s.shortest)
+	case s.usePrefilter:
+		at = s.prefilter.next(text, from)
+	case s.minLength >= longLine:
+		at = nextLongLine(text, from, s.minLength)
 	default:
 		return from, len(text)
 	}
@@ -93,7 +96,7 @@ func (s *Scanner) nextStretch(text []byte, from int) (start, end int) {
 func (s *Scanner) eachFrom(text []byte, from int, visit func(Span)) {
 	lastEnd := -1
 	endOfLine := from
-	horizon := 0
+	maxStart := 0
 	for {
 		span, ok := s.nextSpan(text, from)
 		if !ok || pastLastLine(text, span.Start) {
@@ -101,12 +104,12 @@ func (s *Scanner) eachFrom(text []byte, from int, visit func(Span)) {
 		}
 		if span.Start >= endOfLine {
 			endOfLine = lineEnd(text, span.Start)
-			horizon = span.Start + Reach
+			maxStart = span.Start + maxSpanDistance
 		}
 		from = span.End
 		switch {
 		case span.End == lastEnd: // An empty match may not touch the match before it.
-		case span.Start <= horizon || s.allSpans || s.Multiline() && span.End >= endOfLine:
+		case span.Start <= maxStart || s.allSpans || s.Multiline() && span.End >= endOfLine:
 			visit(span)
 		case !s.Multiline() && endOfLine == len(text):
 			return
@@ -114,7 +117,8 @@ func (s *Scanner) eachFrom(text []byte, from int, visit func(Span)) {
 			from = endOfLine
 			continue
 		}
-		if lastEnd = span.End; span.Start == span.End {
+		lastEnd = span.End
+		if span.Start == span.End {
 			switch r, size := charAt(text, from); {
 			case size == 0:
 				return
@@ -128,11 +132,11 @@ func (s *Scanner) eachFrom(text []byte, from int, visit func(Span)) {
 }
 
 func (s *Scanner) nextSpan(text []byte, from int) (Span, bool) {
-	if s.sieving && s.direct {
-		start := s.nextRun(text, from)
-		return Span{start, start + len(s.sieve.runs[0].run)}, start >= 0
+	if s.usePrefilter && s.literalOnly {
+		start := s.nextLiteral(text, from)
+		return Span{start, start + len(s.prefilter.literals[0].literal)}, start >= 0
 	}
-	if s.sieving && s.Multiline() {
+	if s.usePrefilter && s.Multiline() {
 		from = s.skipAhead(text, from)
 	}
 	if from < 0 || isClosed(s.done) {
@@ -142,22 +146,23 @@ func (s *Scanner) nextSpan(text []byte, from int) (Span, bool) {
 	if end < 0 {
 		return Span{}, false
 	}
-	if s.starts == nil {
-		s.starts = newDFA(s.backward(), s.done)
+	if s.backwardDFA == nil {
+		s.backwardDFA = newDFA(s.backward(), s.done)
 	}
-	return Span{s.starts.findStart(text, from, end), end}, true
+	return Span{s.backwardDFA.findStart(text, from, end), end}, true
 }
 
-// skipAhead returns an offset that the next match of a multi-line term does not start before, or -1 if there is none.
-// A match touches a line that the sieve finds, so it lies within as many lines of that one as it has LFs.
+// skipAhead returns a lower bound on the start of a multi-line term's next match, or -1 if there is none.
+// A match touches a line that the prefilter finds, so it lies within maxLineFeeds lines of that one.
 func (s *Scanner) skipAhead(text []byte, from int) int {
-	for at := s.sieve.next(text, from); at >= 0; at = s.sieve.next(text, lineEnd(text, at)) {
+	for at := s.prefilter.next(text, from); at >= 0; at = s.prefilter.next(text, lineEnd(text, at)) {
 		if !s.windowed {
 			return from
 		}
 		start, end := lineStart(text, from, at), lineEnd(text, at)
-		for range s.lineFeeds {
-			start, end = lineStart(text, from, max(start-1, from)), lineEnd(text, end)
+		for range s.maxLineFeeds {
+			start = lineStart(text, from, max(start-1, from))
+			end = lineEnd(text, end)
 		}
 		if s.endFinder().findEnd(text[:end], start, true) >= 0 {
 			return start
@@ -168,8 +173,8 @@ func (s *Scanner) skipAhead(text []byte, from int) int {
 
 // anyMatch returns an offset in the first line that holds a match, or -1.
 func (s *Scanner) anyMatch(text []byte, from int) int {
-	if s.sieving && s.direct {
-		return s.nextRun(text, from)
+	if s.usePrefilter && s.literalOnly {
+		return s.nextLiteral(text, from)
 	}
 	if end := s.endFinder().findEnd(text, from, true); !pastLastLine(text, end) {
 		return end
@@ -178,21 +183,21 @@ func (s *Scanner) anyMatch(text []byte, from int) int {
 }
 
 func (s *Scanner) endFinder() *dfa {
-	if s.ends == nil {
-		s.ends = newDFA(s.forward(), s.done)
+	if s.forwardDFA == nil {
+		s.forwardDFA = newDFA(s.forward(), s.done)
 	}
-	return s.ends
+	return s.forwardDFA
 }
 
-// nextRun returns the start of the next match of a term that is a single run, or -1.
-func (s *Scanner) nextRun(text []byte, from int) int {
+// nextLiteral returns the start of the next match of a term that is a single literal, or -1.
+func (s *Scanner) nextLiteral(text []byte, from int) int {
 	for {
-		start := s.sieve.next(text, from)
+		start := s.prefilter.next(text, from)
 		if start < 0 || !s.word {
 			return start
 		}
 		before, _ := charBefore(text, start)
-		after, _ := charAt(text, start+len(s.sieve.runs[0].run))
+		after, _ := charAt(text, start+len(s.prefilter.literals[0].literal))
 		if !kindOf(before).isWord() && !kindOf(after).isWord() {
 			return start
 		}

@@ -12,37 +12,39 @@ import (
 	"github.com/tine-search/tine/internal/testseed"
 )
 
-// The bytes share their halves, so that the vector probe meets places that only nearly hold.
-var sieveBytes = rapid.SampledFrom([]byte("abqrA\xe1\xf2\x00"))
+// The bytes share their nibbles, so that the vector probe has false positives.
+var prefilterBytes = rapid.SampledFrom([]byte("abqrA\xe1\xf2\x00"))
 
-func TestProbeAgreesWithItsPortableTwin(t *testing.T) {
-	set := rapid.Map(rapid.SliceOfN(sieveBytes, 1, 2), func(members []byte) (s byteSet) {
+func TestVectorProbeAgreesWithPortable(t *testing.T) {
+	set := rapid.Map(rapid.SliceOfN(prefilterBytes, 1, 2), func(members []byte) (s byteSet) {
 		for _, b := range members {
 			s.add(b)
 		}
 		return s
 	})
-	runs := rapid.SliceOfN(rapid.Map(rapid.SliceOfN(set, 1, 6), func(sets []byteSet) run { return sets }), 1, 12)
+	oneLiteral := rapid.Map(rapid.SliceOfN(set, 1, 6), func(sets []byteSet) literal { return sets })
+	literals := rapid.SliceOfN(oneLiteral, 1, 12)
 	testseed.Check(t, func(t *rapid.T) {
-		runs := runs.Draw(t, "runs")
-		s := newSieve(runs)
+		literals := literals.Draw(t, "literals")
+		s := newPrefilter(literals)
 		text := slices.Concat(
-			bytes.Repeat([]byte("."), rapid.IntRange(6, 140).Draw(t, "lead")), rapid.SliceOfN(sieveBytes, 0, 70).Draw(t, "text"))
+			bytes.Repeat([]byte("."), rapid.IntRange(6, 140).Draw(t, "lead")),
+			rapid.SliceOfN(prefilterBytes, 0, 70).Draw(t, "text"))
 
 		for at := 0; at+s.offsets[2] < len(text); at++ {
 			got, want := s.probe(text[at:]), s.probePortable(text[at:])
 			if want >= 0 && (got < 0 || got > want) || at+got+s.offsets[2] >= len(text) {
-				t.Fatalf("from %d the probe stops at %d, and its twin at %d", at, got, want)
+				t.Fatalf("from %d the probe stops at %d, and the portable one at %d", at, got, want)
 			}
 		}
 		want := -1
 		for at := range slices.Backward(text) {
-			if slices.ContainsFunc(runs, func(r run) bool { return r.isAt(text, at) }) {
+			if slices.ContainsFunc(literals, func(r literal) bool { return r.matchesAt(text, at) }) {
 				want = at
 			}
 		}
-		if got := s.next(text, 0); (got < 0) != (want < 0) || len(runs) == 1 && got != want {
-			t.Fatalf("found a run at %d, want %d", got, want)
+		if got := s.next(text, 0); (got < 0) != (want < 0) || len(literals) == 1 && got != want {
+			t.Fatalf("found a literal at %d, want %d", got, want)
 		}
 	})
 }
@@ -70,15 +72,15 @@ func sampleText(t testing.TB) (chunks [][]byte, size int64) {
 
 // strategies pins how each kind of term is run, which is what makes it fast.
 var strategies = [][2]string{
-	{`getSplatValue`, "run"},
-	{`smallvector`, "run"},
-	{`return word:yes`, "run"},
-	{`/i[0-9]/`, "run"},
-	{`/get\w+Cost\(/`, "sieve"},
-	{`/[A-Z]{3,}_[0-9]+/`, "sieve"},
-	{`/fixme|todo|hack/`, "sieve"},
-	{`/^\s*#\s*include/`, "sieve"},
-	{`/\b[0-9a-f]{16}\b/`, "sieve"},
+	{`getSplatValue`, "literal"},
+	{`smallvector`, "literal"},
+	{`return word:yes`, "literal"},
+	{`/i[0-9]/`, "literal"},
+	{`/get\w+Cost\(/`, "prefilter"},
+	{`/[A-Z]{3,}_[0-9]+/`, "prefilter"},
+	{`/fixme|todo|hack/`, "prefilter"},
+	{`/^\s*#\s*include/`, "prefilter"},
+	{`/\b[0-9a-f]{16}\b/`, "prefilter"},
 	{`/\{\n\s*\}/`, "windows"},
 	{`/^.{120,}$/`, "length"},
 	{`/\s+$/`, "dfa"},
@@ -89,13 +91,13 @@ func TestStrategies(t *testing.T) {
 		m := compileQuery(t, row[0])
 		got := "dfa"
 		switch {
-		case m.direct:
-			got = "run"
+		case m.literalOnly:
+			got = "literal"
 		case m.Multiline() && m.windowed:
 			got = "windows"
-		case m.sieve != nil:
-			got = "sieve"
-		case m.shortest >= longLine:
+		case m.prefilter != nil:
+			got = "prefilter"
+		case m.minLength >= longLine:
 			got = "length"
 		}
 		if got != row[1] {
@@ -135,9 +137,10 @@ func neverRepeating(t testing.TB) []byte {
 func TestTheDFAStaysWithinItsBudget(t *testing.T) {
 	text := neverRepeating(t)
 	s := compileQuery(t, `/a[ab]{24}c/ case:yes`).NewScanner()
-	s.sieve = nil
-	if lines := s.CountLines(text); lines != 1 || len(s.ends.states) > len(text)/2 || s.ends.spent > cacheBudget+1024 {
-		t.Errorf("found %d lines with %d states in %d bytes", lines, len(s.ends.states), s.ends.spent)
+	s.prefilter = nil
+	lines := s.CountLines(text)
+	if lines != 1 || len(s.forwardDFA.states) > len(text)/2 || s.forwardDFA.cacheSize > maxDFACacheSize+1024 {
+		t.Errorf("found %d lines with %d states in %d bytes", lines, len(s.forwardDFA.states), s.forwardDFA.cacheSize)
 	}
 }
 
