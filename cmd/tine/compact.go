@@ -9,11 +9,11 @@ import (
 	"github.com/tine-search/tine/cmd/tine/internal/global"
 	"github.com/tine-search/tine/cmd/tine/internal/indexcmd"
 	"github.com/tine-search/tine/cmd/tine/internal/indexreport"
-	"github.com/tine-search/tine/internal/indexer/ingest"
+	"github.com/tine-search/tine/internal/indexer/maintenance"
 )
 
 func newCompact(opts *global.Options) *cobra.Command {
-	var compaction ingest.Compaction
+	var compaction maintenance.CompactOptions
 	cmd := &cobra.Command{
 		Use:   "compact",
 		Short: "Rewrite the store as a fresh index would write it",
@@ -32,7 +32,7 @@ It needs no sources, and can run alongside queries and indexers. The old objects
 			debug.SetGCPercent(indexcmd.GCPercent)
 			bar := indexreport.NewBar(cmd.ErrOrStderr(), "compacting", "slices")
 			compaction.Progress = bar.Set
-			summary, err := ingest.Compact(cmd.Context(), s, files, compaction)
+			summary, err := maintenance.Compact(cmd.Context(), s, files, compaction)
 			bar.Close()
 			if err != nil {
 				return err

@@ -26,7 +26,7 @@ It can run alongside queries and indexers, though a running indexer may have to 
 			if err != nil {
 				return err
 			}
-			summary, err := maintenance.Run(cmd.Context(), s, retention)
+			summary, err := maintenance.GC(cmd.Context(), s, retention)
 			if err != nil {
 				return err
 			}

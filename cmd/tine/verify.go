@@ -8,7 +8,7 @@ import (
 	"github.com/tine-search/tine/cmd/tine/internal/cliargs"
 	"github.com/tine-search/tine/cmd/tine/internal/global"
 	"github.com/tine-search/tine/cmd/tine/internal/indexreport"
-	"github.com/tine-search/tine/internal/indexer/ingest"
+	"github.com/tine-search/tine/internal/indexer/maintenance"
 )
 
 func newVerify(opts *global.Options) *cobra.Command {
@@ -28,11 +28,11 @@ so that the next 'tine index', 'tine sync' or 'tine compact' rewrites their slic
 			if err != nil {
 				return err
 			}
-			report, err := ingest.Verify(cmd.Context(), s, files, everyGeneration)
-			if report == nil || err != nil && report.Whole() {
+			report, err := maintenance.Verify(cmd.Context(), s, files, everyGeneration)
+			if report == nil || err != nil && report.OK() {
 				return err
 			}
-			if !report.Whole() {
+			if !report.OK() {
 				err = errors.Join(errors.New("the store is damaged"), err)
 			}
 			return errors.Join(indexreport.WriteVerified(cmd.OutOrStdout(), report), err)

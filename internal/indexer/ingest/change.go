@@ -1,13 +1,14 @@
-// Package ingest turns trees into segments and tables, and commits them as a new generation.
+// Package ingest indexes source trees into a store.
+//
+// Run lists the files of each tree (repos.go) and groups them by slice (slice.go). It reads the files that the store
+// lacks (files.go), and has package writer upload them and commit a new generation.
 package ingest
 
 import (
-	"fmt"
-
 	"github.com/tine-search/tine/internal/indexer/source"
 )
 
-// A Change is what one run does to a store. It lands whole or not at all.
+// A Change is what one run does to a store. It is committed whole or not at all.
 type Change struct {
 	// Put adds repos, or replaces those of the same names. The caller closes the trees.
 	Put []*source.Tree
@@ -19,7 +20,7 @@ type Change struct {
 	Ctags bool
 	// Remove names repos, which must exist.
 	Remove []string
-	// DeferMerge says that another run comes at once. Merging small segments is left to it, so that they are rewritten once.
+	// DeferMerge leaves the merging of small segments to a run that comes next, so that they are rewritten only once.
 	DeferMerge bool
 
 	// Slices is the number of slices, if this run creates the store. Zero takes the default.
@@ -28,7 +29,7 @@ type Change struct {
 	ChunkSize int
 	// Jobs is how many slices are written at once, with up to about 300 MB each. Zero takes the default.
 	Jobs int
-	// Progress, if set, is told from any goroutine how many of the files are done.
+	// Progress, if set, is called from any goroutine with the number of files that are done.
 	Progress func(done, total int)
 	// Metrics, if set, count the run.
 	Metrics *Metrics
@@ -64,20 +65,10 @@ func (w *Work) add(more Work) {
 // A RepoSummary describes one repo of a run.
 type RepoSummary struct {
 	Name string
-	// Unchanged says that the store had the repo just so already. Then Skipped may be left empty.
+	// Unchanged says that the store already had the repo in this state. Then Skipped may be left empty.
 	Unchanged bool
 	// Files counts the skipped ones too, and Bytes does not.
 	Files   int
 	Bytes   int64
 	Skipped map[source.Skip]int
 }
-
-// A RepoError is a failure that is due to one repo: the run would have got further without it.
-type RepoError struct {
-	Repo  string
-	Cause error
-}
-
-func (e *RepoError) Error() string { return fmt.Sprintf("repo %s: %v", e.Repo, e.Cause) }
-
-func (e *RepoError) Unwrap() error { return e.Cause }

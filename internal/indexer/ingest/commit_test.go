@@ -2,12 +2,15 @@ package ingest_test
 
 import (
 	"context"
+	"errors"
 	"io"
 	"io/fs"
 	"maps"
 	"strings"
+	"syscall"
 	"testing"
 
+	"github.com/tine-search/tine/internal/indexer/indexertest"
 	"github.com/tine-search/tine/internal/indexer/ingest"
 	"github.com/tine-search/tine/internal/indexer/maintenance"
 	"github.com/tine-search/tine/internal/storage/catalog"
@@ -36,36 +39,76 @@ func TestACommitWhoseReplyIsLostKeepsItsObjects(t *testing.T) {
 		"superseded and retired":     {"other": {"other.c": "int other;\n"}},
 		"its very repo is rewritten": {"mine": {"other.c": "int other;\n"}},
 	} {
-		for writer, write := range map[string]func(*fixture, store.Store, repos) error{
+		for command, write := range map[string]func(*fixture, store.Store, repos) error{
 			"index": func(f *fixture, s store.Store, want repos) error {
-				want["mine"] = fork("mine")
-				_, err := ingest.Run(f.t.Context(), s, f.files, changeOf(repos{"mine": want["mine"]}))
+				want["mine"] = indexertest.Fork("mine")
+				_, err := ingest.Run(f.T.Context(), s, f.Files, indexertest.ChangeOf(repos{"mine": want["mine"]}))
 				return err
 			},
 			"compact": func(f *fixture, s store.Store, _ repos) error {
-				_, err := ingest.Compact(f.t.Context(), s, f.files, ingest.Compaction{Slices: 3, ChunkSize: 64})
+				_, err := maintenance.Compact(f.T.Context(), s, f.Files, maintenance.CompactOptions{Slices: 3, ChunkSize: 64})
 				return err
 			},
 		} {
-			t.Run(writer+", "+name, func(t *testing.T) {
-				f := newFixture(t)
-				want := repos{"up": fork("up")}
-				f.index(want)
+			t.Run(command+", "+name, func(t *testing.T) {
+				f := indexertest.New(t)
+				want := repos{"up": indexertest.Fork("up")}
+				f.Index(want)
 				maps.Copy(want, rivals)
 				s := &lostReply{Store: f, meanwhile: func() {
 					if rivals != nil {
-						f.index(rivals)
-						must(maintenance.Run(t.Context(), f, 0))
+						f.Index(rivals)
+						must(maintenance.GC(t.Context(), f, 0))
 					}
 				}}
 				if err := write(f, s, want); err != nil {
 					t.Fatal(err)
 				}
-				if report := must(ingest.Verify(t.Context(), f, f.files, true)); !report.Whole() {
+				if report := must(maintenance.Verify(t.Context(), f, f.Files, true)); !report.OK() {
 					t.Fatalf("got %+v", report)
 				}
-				f.expect(want)
+				f.Expect(want)
 			})
 		}
 	}
+}
+
+// fullAtSync is a store whose disk proves full only once a generation has its name.
+type fullAtSync struct{ store.Store }
+
+func (s fullAtSync) Create(ctx context.Context, name string, content io.ReadSeeker, size int64) error {
+	err := s.Store.Create(ctx, name, content, size)
+	if err == nil && strings.HasPrefix(name, catalog.Folder) {
+		return syscall.ENOSPC
+	}
+	return err
+}
+
+func TestACommitThatLandsOnAFullDiskKeepsItsObjects(t *testing.T) {
+	f := indexertest.New(t)
+	want := repos{"up": indexertest.Fork("up")}
+	_, err := ingest.Run(t.Context(), fullAtSync{f}, f.Files, indexertest.ChangeOf(want))
+	if !errors.Is(err, syscall.ENOSPC) {
+		t.Fatalf("got %v", err)
+	}
+	if report := must(maintenance.Verify(t.Context(), f, f.Files, false)); !report.OK() {
+		t.Fatalf("got %+v", report)
+	}
+	f.Expect(want)
+}
+
+func TestAWriterStartsOverWhenTheGenerationItBuiltOnIsLost(t *testing.T) {
+	f := indexertest.New(t)
+	f.Index(repos{"up": indexertest.Fork("up")})
+	must(catalog.Upload(t.Context(), f, 0, "table", []byte("left by a writer that was killed")))
+	collected := must(maintenance.GC(t.Context(), f, 0))
+	want := repos{"other": {"file0.c": "int other;\n"}, "mine": indexertest.Fork("mine")}
+	f.BeforeCommit(func() {
+		rival := f.Rival()
+		rival.FlipBit(catalog.ObjectName(collected.Generation), func(size int) int { return size / 2 })
+		must(maintenance.Verify(t.Context(), rival, f.Files, false))
+		rival.Index(repos{"other": want["other"]})
+	})
+	f.Index(repos{"mine": want["mine"]})
+	f.Expect(want)
 }

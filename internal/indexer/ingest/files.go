@@ -15,22 +15,26 @@ import (
 
 	"github.com/tine-search/tine/internal/indexer/ctags"
 	"github.com/tine-search/tine/internal/indexer/source"
+	"github.com/tine-search/tine/internal/indexer/writer"
 	"github.com/tine-search/tine/internal/lang/detect"
+	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/internal/storage/segment"
 	"github.com/tine-search/tine/internal/storage/slice"
 	"github.com/tine-search/tine/internal/storage/table"
 	"github.com/tine-search/tine/internal/varint"
 )
 
-// A fileWriter reads the files of a share, and turns them into blobs and entries.
+// A fileWriter reads the files of a batch, and turns them into blobs and entries.
 type fileWriter struct {
-	*blobWriter
+	*writer.Worker
+	blobs *writer.BlobWriter
+	base  *slice.Slice
 	run   *run
-	share *share
-	// byObjectID has the base's files whose content git has named.
+	batch *sliceBatch
+	// byObjectID has the base's files that have a git object id.
 	byObjectID map[string]*table.File
 	repoSets   map[string]*roaring.Bitmap
-	// versions are those of the path at hand.
+	// versions are those of the current path.
 	versions []version
 }
 
@@ -42,18 +46,25 @@ type version struct {
 	repos []int
 }
 
-func (r *run) writeShare(ctx context.Context, w *worker, s *share, base *slice.Slice, blobs map[segment.BlobKey]uint32, epoch uint64) error {
-	*s = share{files: s.files, lineage: base.Stored.Lineage, epoch: epoch, firstNewBlob: base.Blobs(), tallies: make([]tally, len(r.repos))}
+// writeBatch uploads the blobs of a batch that base lacks. blobs has those of base.
+func (r *run) writeBatch(
+	ctx context.Context, w *writer.Worker, batch *sliceBatch,
+	base *slice.Slice, blobs map[segment.BlobKey]uint32, epoch uint64,
+) (err error) {
+	*batch = sliceBatch{
+		files: batch.files, lineage: base.Stored.Lineage, epoch: epoch,
+		firstNewBlob: base.Blobs(), counts: make([]fileCounts, len(r.repos)),
+	}
 	f := &fileWriter{
-		blobWriter: newBlobWriter(w.builderFor(ctx, r.uploads, epoch), base, blobs, r.change.ChunkSize),
-		run:        r, share: s, byObjectID: make(map[string]*table.File), repoSets: make(map[string]*roaring.Bitmap),
+		Worker: w, blobs: r.txn.NewBlobWriter(ctx, w, epoch, base, blobs, r.change.ChunkSize), base: base,
+		run: r, batch: batch, byObjectID: make(map[string]*table.File), repoSets: make(map[string]*roaring.Bitmap),
 	}
 	for i := range base.Table.Rows {
-		if file := &base.Table.Rows[i].File; file.ObjectID != "" && isOfContent(file.Skip) {
+		if file := &base.Table.Rows[i].File; file.ObjectID != "" && dependsOnlyOnContent(file.Skip) {
 			f.byObjectID[file.ObjectID] = file
 		}
 	}
-	for _, files := range s.byPath() {
+	for _, files := range batch.byPath() {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
@@ -62,17 +73,16 @@ func (r *run) writeShare(ctx context.Context, w *worker, s *share, base *slice.S
 		}
 		r.progress.advance(len(files))
 	}
-	if err := f.flush(); err != nil {
+	if batch.segments, err = f.blobs.Finish(); err != nil {
 		return err
 	}
-	s.segments = f.segments
-	s.work.BytesNew = f.bytesNew
-	s.written = true
+	batch.work.BytesNew = f.blobs.BytesNew()
+	batch.written = true
 	return nil
 }
 
-// isOfContent reports whether any file with the same bytes would get the same treatment.
-func isOfContent(skip source.Skip) bool {
+// dependsOnlyOnContent reports whether any file with the same bytes would get the same treatment.
+func dependsOnlyOnContent(skip source.Skip) bool {
 	return skip == source.NotSkipped || skip == source.Binary || skip == source.TooLarge
 }
 
@@ -85,7 +95,7 @@ func (f *fileWriter) addPath(files []listedFile) error {
 		}
 		v.repos = append(v.repos, file.repo)
 		v.ObjectID = cmp.Or(v.ObjectID, file.ObjectID)
-		counts := &f.share.tallies[file.repo]
+		counts := &f.batch.counts[file.repo]
 		if v.Skip == source.NotSkipped {
 			counts.bytes += int64(v.size)
 			continue
@@ -103,18 +113,19 @@ func (f *fileWriter) addPath(files []listedFile) error {
 				f.repoSets[key].AddInt(index)
 			}
 		}
-		f.share.entries = append(f.share.entries, pendingEntry{File: v.File, key: v.key, repos: f.repoSets[key]})
+		f.batch.entries = append(f.batch.entries, pendingEntry{File: v.File, key: v.key, repos: f.repoSets[key]})
 	}
 	return nil
 }
 
-// versionOf finds or adds the file's version, and reads the file only if git's name for its content is new.
+// versionOf finds or adds the file's version, and reads the file only if its git object id is new.
 func (f *fileWriter) versionOf(file listedFile) (*version, error) {
 	if file.Skip != source.NotSkipped {
 		return f.skipped(file, file.Skip)
 	}
 	if file.ObjectID != "" {
-		if i := slices.IndexFunc(f.versions, func(v version) bool { return v.ObjectID == file.ObjectID && isOfContent(v.Skip) }); i >= 0 {
+		sameObject := func(v version) bool { return v.ObjectID == file.ObjectID && dependsOnlyOnContent(v.Skip) }
+		if i := slices.IndexFunc(f.versions, sameObject); i >= 0 {
 			return &f.versions[i], nil
 		}
 		if stored := f.byObjectID[file.ObjectID]; stored != nil {
@@ -122,16 +133,16 @@ func (f *fileWriter) versionOf(file listedFile) (*version, error) {
 		}
 	}
 	tree := f.run.repos[file.repo].tree
-	raw, err := tree.Read(file.File, f.raw[:0])
+	raw, err := tree.Read(file.File, f.Raw[:0])
 	if skip, ok := errors.AsType[*source.SkipError](err); ok {
 		return f.skipped(file, skip.Reason)
 	}
 	if err != nil {
-		return nil, &RepoError{Repo: tree.Name, Cause: err}
+		return nil, &source.RepoError{Repo: tree.Name, Cause: err}
 	}
-	f.raw = raw
-	f.share.work.FilesRead++
-	f.share.work.BytesRead += int64(len(raw))
+	f.Raw = raw
+	f.batch.work.FilesRead++
+	f.batch.work.BytesRead += int64(len(raw))
 	return f.fromBytes(file.Path, raw)
 }
 
@@ -147,10 +158,10 @@ func (f *fileWriter) fromStore(file listedFile, stored *table.File) (_ *version,
 		return f.keep(version{File: *stored, key: blob.BlobKey, size: int(blob.Size)}), nil
 	}
 	// A file's language can depend on both its path and its text.
-	if f.raw, err = f.base.AppendOriginal(f.raw[:0], blob); err != nil {
+	if f.Raw, err = f.base.AppendOriginal(f.Raw[:0], blob); err != nil {
 		return nil, err
 	}
-	return f.fromBytes(file.Path, f.raw)
+	return f.fromBytes(file.Path, f.Raw)
 }
 
 func (f *fileWriter) fromBytes(path string, raw []byte) (_ *version, err error) {
@@ -158,15 +169,15 @@ func (f *fileWriter) fromBytes(path string, raw []byte) (_ *version, err error) 
 	if v := f.find(hash); v != nil {
 		return v, nil
 	}
-	if f.text, _, err = transform.Append(unicode.BOMOverride(transform.Nop), f.text[:0], raw); err != nil {
+	if f.Text, _, err = transform.Append(unicode.BOMOverride(transform.Nop), f.Text[:0], raw); err != nil {
 		return nil, fmt.Errorf("decoding %s: %w", path, err)
 	}
-	if bytes.IndexByte(f.text, 0) >= 0 {
+	if bytes.IndexByte(f.Text, 0) >= 0 {
 		return f.withoutText(path, source.Binary, hash, len(raw))
 	}
-	file := table.File{Path: path, Traits: detect.Detect(path, f.text)}
+	file := table.File{Path: path, Traits: detect.Detect(path, f.Text)}
 	key := segment.BlobKey{Hash: hash, Syntax: f.run.syntaxOf(file.Language)}
-	return f.add(file, key, content{size: len(raw), raw: raw, text: f.text})
+	return f.add(file, key, writer.Content{Size: len(raw), Raw: raw, Text: f.Text})
 }
 
 // skipped gives a file that was not read a blob named after what is known of it, so that a change shows.
@@ -179,16 +190,17 @@ func (f *fileWriter) withoutText(path string, reason source.Skip, hash [sha256.S
 	if v := f.find(hash); v != nil {
 		return v, nil
 	}
-	return f.add(table.File{Path: path, Traits: detect.Detect(path, nil), Skip: reason}, segment.BlobKey{Hash: hash}, content{size: size})
+	file := table.File{Path: path, Traits: detect.Detect(path, nil), Skip: reason}
+	return f.add(file, segment.BlobKey{Hash: hash}, writer.Content{Size: size})
 }
 
-func (f *fileWriter) add(file table.File, key segment.BlobKey, c content) (_ *version, err error) {
-	if file.Blob, err = f.put(key, c); errors.Is(err, ctags.ErrFailed) {
+func (f *fileWriter) add(file table.File, key segment.BlobKey, c writer.Content) (_ *version, err error) {
+	if file.Blob, err = f.blobs.Put(key, c); errors.Is(err, ctags.ErrFailed) {
 		return nil, fmt.Errorf("%s: %w; leave the file out, or index without ctags", file.Path, err)
 	} else if err != nil {
 		return nil, err
 	}
-	return f.keep(version{File: file, key: key, size: c.size}), nil
+	return f.keep(version{File: file, key: key, size: c.Size}), nil
 }
 
 func (f *fileWriter) find(hash [sha256.Size]byte) *version {
@@ -203,4 +215,13 @@ func (f *fileWriter) find(hash [sha256.Size]byte) *version {
 func (f *fileWriter) keep(v version) *version {
 	f.versions = append(f.versions, v)
 	return &f.versions[len(f.versions)-1]
+}
+
+// syntaxOf is part of a blob's key, so repos indexed with and without ctags never share an outline that differs.
+func (r *run) syntaxOf(languageName string) symbol.Syntax {
+	syntax := detect.SyntaxOf(languageName)
+	if r.change.Ctags && ctags.Reads(syntax) {
+		return syntax | symbol.Tagged
+	}
+	return syntax
 }

@@ -21,13 +21,19 @@ func NewMetrics(registerer prometheus.Registerer) *Metrics {
 	counter := func(name, help string) prometheus.Counter {
 		return factory.NewCounter(prometheus.CounterOpts{Name: name, Help: help})
 	}
+	gauge := func(name, help string) prometheus.Gauge {
+		return factory.NewGauge(prometheus.GaugeOpts{Name: name, Help: help})
+	}
 	m := &Metrics{
-		runs: factory.NewCounterVec(prometheus.CounterOpts{Name: "tine_index_runs_total", Help: "Runs of the indexer."}, []string{"outcome"}),
+		runs: factory.NewCounterVec(prometheus.CounterOpts{
+			Name: "tine_index_runs_total", Help: "Runs of the indexer.",
+		}, []string{"outcome"}),
 		duration: factory.NewHistogram(prometheus.HistogramOpts{
-			Name: "tine_index_duration_seconds", Help: "Time that a run of the indexer took.", Buckets: prometheus.ExponentialBuckets(0.01, 4, 10),
+			Name: "tine_index_duration_seconds", Help: "Time that a run of the indexer took.",
+			Buckets: prometheus.ExponentialBuckets(0.01, 4, 10),
 		}),
-		generation: factory.NewGauge(prometheus.GaugeOpts{Name: "tine_index_generation", Help: "The store's generation after the last run."}),
-		pending:    factory.NewGauge(prometheus.GaugeOpts{Name: "tine_index_pending_files", Help: "Files that the run under way has yet to index."}),
+		generation: gauge("tine_index_generation", "The store's generation after the last run."),
+		pending:    gauge("tine_index_pending_files", "Files that the run under way has yet to index."),
 		files:      counter("tine_index_read_files_total", "Files read from the sources."),
 		bytesRead:  counter("tine_index_read_bytes_total", "Bytes read from the sources."),
 		newText:    counter("tine_index_new_bytes_total", "Bytes of text that the store had no chunks for."),
@@ -39,11 +45,11 @@ func NewMetrics(registerer prometheus.Registerer) *Metrics {
 	return m
 }
 
-// CountFailure counts a run that could not start, for want of a source.
+// CountFailure counts a run that could not start, because a source could not be opened.
 func (m *Metrics) CountFailure() { m.runs.WithLabelValues("failed").Inc() }
 
-// ended counts a run, which has no summary if it failed.
-func (m *Metrics) ended(summary *Summary, started time.Time) {
+// observe counts a run, which has no summary if it failed.
+func (m *Metrics) observe(summary *Summary, started time.Time) {
 	m.duration.Observe(time.Since(started).Seconds())
 	m.pending.Set(0)
 	switch {

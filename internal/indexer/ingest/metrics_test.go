@@ -7,6 +7,7 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
+	"github.com/tine-search/tine/internal/indexer/indexertest"
 	"github.com/tine-search/tine/internal/indexer/ingest"
 )
 
@@ -20,19 +21,20 @@ func TestPendingFilesFallToZero(t *testing.T) {
 		}
 		return -1
 	}
-	change := changeOf(repos{"r": {"a.c": "a\n", "b.c": "b\n", "c.c": "c\n", "d.c": "d\n", "e.c": "e\n"}})
+	change := indexertest.ChangeOf(repos{"r": {"a.c": "a\n", "b.c": "b\n", "c.c": "c\n", "d.c": "d\n", "e.c": "e\n"}})
 	var seen []int
-	change.Jobs, change.Metrics = 1, ingest.NewMetrics(registry)
+	change.Jobs = 1
+	change.Metrics = ingest.NewMetrics(registry)
 	change.Progress = func(int, int) { seen = append(seen, pending()) }
-	newFixture(t).run(change)
+	indexertest.New(t).Run(change)
 	if want := []int{4, 3, 2, 1, 0}; !slices.Equal(seen, want) {
 		t.Errorf("pending files were %v, want %v", seen, want)
 	}
 
-	full := newFixture(t)
-	full.before = func(string) error { return errors.New("no room") }
+	full := indexertest.New(t)
+	full.Before = func(string) error { return errors.New("no room") }
 	seen = nil
-	if _, err := ingest.Run(t.Context(), full, full.files, change); err == nil || len(seen) == 5 || pending() != 0 {
+	if _, err := ingest.Run(t.Context(), full, full.Files, change); err == nil || len(seen) == 5 || pending() != 0 {
 		t.Errorf("a run that ended in %v after %v left %d files pending", err, seen, pending())
 	}
 }

@@ -14,10 +14,10 @@ type progress struct {
 	done    atomic.Int64
 }
 
-func (p *progress) start(shares []*share) {
+func (p *progress) start(batches []*sliceBatch) {
 	p.total = 0
-	for _, share := range shares {
-		p.total += len(share.files)
+	for _, batch := range batches {
+		p.total += len(batch.files)
 	}
 	p.done.Store(0)
 	p.pending.Set(float64(p.total))

@@ -21,7 +21,7 @@ import (
 type pendingRepo struct {
 	tree        *source.Tree
 	fingerprint string
-	// stored is the repo as the run found it in the store, if its fingerprint says that it has these very files.
+	// stored is the repo as the run found it in the store, if its fingerprint says that it has exactly these files.
 	stored  *catalog.Repo
 	files   []source.File
 	summary RepoSummary
@@ -38,7 +38,7 @@ type edit struct {
 	changed *roaring.Bitmap
 }
 
-func (e *edit) noteChanged(repos *roaring.Bitmap) {
+func (e *edit) addChanged(repos *roaring.Bitmap) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.changed.Or(repos)
@@ -49,7 +49,7 @@ func (r *run) listRepos(ctx context.Context, s store.Store, base *catalog.Genera
 	named := make(map[string]bool)
 	for _, tree := range r.change.Put {
 		if named[tree.Name] || slices.Contains(r.change.Remove, tree.Name) {
-			return &RepoError{Repo: tree.Name, Cause: errors.New("two sources have this name")}
+			return &source.RepoError{Repo: tree.Name, Cause: errors.New("two sources have this name")}
 		}
 		named[tree.Name] = true
 		r.repos = append(r.repos, &pendingRepo{tree: tree, fingerprint: r.change.FingerprintOf(tree)})
@@ -61,7 +61,7 @@ func (r *run) listRepos(ctx context.Context, s store.Store, base *catalog.Genera
 			if stored := base.Repo(repo.tree.Name); isCurrent(ctx, s, base, stored, repo.fingerprint) {
 				repo.stored = stored
 			} else if repo.files, err = repo.tree.Files(); err != nil {
-				return &RepoError{Repo: repo.tree.Name, Cause: err}
+				return &source.RepoError{Repo: repo.tree.Name, Cause: err}
 			}
 			return nil
 		})
@@ -69,13 +69,14 @@ func (r *run) listRepos(ctx context.Context, s store.Store, base *catalog.Genera
 	return group.Wait()
 }
 
-// assignIDs removes the repos that go from next, and adds the new ones, as yet without their descriptions.
+// assignIDs removes from next the repos that go, and picks an id for each repo in Put.
 func (r *run) assignIDs(next *catalog.Generation) (*edit, error) {
 	e := &edit{replaced: roaring.New(), changed: roaring.New()}
 	for _, name := range r.change.Remove {
 		repo := next.Repo(name)
 		if repo == nil {
-			return nil, &RepoError{Repo: name, Cause: fmt.Errorf("generation %d of the store has no such repo", next.Number-1)}
+			cause := fmt.Errorf("generation %d of the store has no such repo", next.Number-1)
+			return nil, &source.RepoError{Repo: name, Cause: cause}
 		}
 		e.replaced.Add(repo.ID)
 	}
@@ -104,12 +105,14 @@ func (r *run) describeRepos(base, next *catalog.Generation, e *edit) (differs bo
 		before := base.Repo(repo.tree.Name)
 		if repo.stored != nil && (before == nil || !before.IndexedAt.Equal(repo.stored.IndexedAt)) {
 			// Another writer has replaced what was found unchanged. This run counts as having come before it.
-			repo.summary = RepoSummary{Name: repo.tree.Name, Unchanged: true, Files: repo.stored.Files, Bytes: repo.stored.Bytes}
+			repo.summary = RepoSummary{
+				Name: repo.tree.Name, Unchanged: true, Files: repo.stored.Files, Bytes: repo.stored.Bytes,
+			}
 			continue
 		}
 		described := r.describe(i, e.ids[i])
-		repo.summary.Unchanged = before != nil && !e.changed.Contains(before.ID) && before.Revision == described.Revision &&
-			before.Link == described.Link && before.Owner == described.Owner
+		repo.summary.Unchanged = before != nil && !e.changed.Contains(before.ID) &&
+			before.Revision == described.Revision && before.Link == described.Link && before.Owner == described.Owner
 		switch {
 		case repo.summary.Unchanged:
 			continue
@@ -138,9 +141,9 @@ func (r *run) describe(index int, id uint32) catalog.Repo {
 		described.Bytes = repo.stored.Bytes
 	} else {
 		described.Files = len(repo.files)
-		for _, share := range r.shares {
-			described.Bytes += share.tallies[index].bytes
-			for reason, count := range share.tallies[index].skipped {
+		for _, batch := range r.batches {
+			described.Bytes += batch.counts[index].bytes
+			for reason, count := range batch.counts[index].skipped {
 				skipped[reason] += count
 				described.Skipped += count
 			}

@@ -3,38 +3,24 @@ package ingest
 import (
 	"cmp"
 	"context"
-	"runtime"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/tine-search/tine/internal/indexer/ctags"
+	"github.com/tine-search/tine/internal/indexer/maintenance"
+	"github.com/tine-search/tine/internal/indexer/writer"
 	"github.com/tine-search/tine/internal/storage/catalog"
-	"github.com/tine-search/tine/internal/storage/segment"
 	"github.com/tine-search/tine/internal/storage/slice"
 	"github.com/tine-search/tine/internal/storage/store"
 )
 
-// defaultMaxJobs keeps a run under 2 GB on a machine with many cores.
-const defaultMaxJobs = 4
-
-func jobsOrDefault(jobs int) int {
-	return cmp.Or(max(jobs, 0), min(runtime.GOMAXPROCS(0), defaultMaxJobs))
-}
-
-// checkSliceCount lets zero pass, which leaves the number to the store.
-func checkSliceCount(count int) error {
-	return catalog.CheckSliceCount(cmp.Or(count, catalog.DefaultSlices))
-}
-
 // run is the state of one Run.
 type run struct {
-	change  Change
-	uploads *uploads
-	library *slice.SegmentCache
-	repos   []*pendingRepo
-	// shares holds, for each slice, the files that fall into it and what has been written of them.
-	shares   []*share
+	change   Change
+	txn      *writer.Txn
+	segments *slice.SegmentCache
+	repos    []*pendingRepo
+	// batches holds, for each slice, the files that fall into it and what has been written of them.
+	batches  []*sliceBatch
 	progress progress
 }
 
@@ -44,8 +30,8 @@ func Run(ctx context.Context, s store.Store, files store.Files, change Change) (
 	if change.Metrics == nil {
 		change.Metrics = NewMetrics(nil)
 	}
-	defer func(started time.Time) { change.Metrics.ended(summary, started) }(time.Now())
-	if err := checkSliceCount(change.Slices); err != nil {
+	defer func(started time.Time) { change.Metrics.observe(summary, started) }(time.Now())
+	if err := catalog.CheckSliceCount(cmp.Or(change.Slices, catalog.DefaultSlices)); err != nil {
 		return nil, err
 	}
 	if change.Ctags {
@@ -53,25 +39,23 @@ func Run(ctx context.Context, s store.Store, files store.Files, change Change) (
 			return nil, err
 		}
 	}
-	change.ChunkSize = cmp.Or(change.ChunkSize, segment.DefaultChunkSize)
-	change.Jobs = jobsOrDefault(change.Jobs)
-	r := &run{change: change, uploads: &uploads{store: s, files: files}, library: slice.NewSegmentCache(files)}
+	r := &run{change: change, txn: writer.Begin(s, files), segments: slice.NewSegmentCache(files)}
 	r.progress.report = change.Progress
 	r.progress.pending = change.Metrics.pending
-	defer r.uploads.discardUnkept(ctx)
+	defer r.txn.Close(ctx)
 
-	base, repaired, err := latestRepaired(ctx, s, files, change.Jobs)
+	base, repaired, err := maintenance.Repair(ctx, s, files, change.Jobs)
 	if err != nil {
 		return nil, err
 	}
 	if err := r.listRepos(ctx, s, base); err != nil {
 		return nil, err
 	}
-	generation, committed, err := r.uploads.commit(ctx, base, r.apply)
+	generation, committed, err := r.txn.Commit(ctx, base, r.apply)
 	if err != nil {
 		return nil, err
 	}
-	r.rememberFingerprints(ctx, s, generation)
+	r.writeHints(ctx, s, generation)
 	return r.summary(generation, committed || repaired), nil
 }
 
@@ -86,15 +70,7 @@ func (r *run) apply(ctx context.Context, base *catalog.Generation) (*catalog.Gen
 		return nil, err
 	}
 	if !edit.replaced.IsEmpty() {
-		if len(r.shares) != len(next.Slices) {
-			r.shares = shareOut(r.repos, len(next.Slices))
-		}
-		r.progress.start(r.shares)
-		err := forEach(ctx, len(next.Slices), r.change.Jobs, func(ctx context.Context, w *worker, i int) (err error) {
-			next.Slices[i], err = r.applyShare(ctx, w, r.shares[i], next.Slices[i], next.Epoch, edit)
-			return err
-		})
-		if err != nil {
+		if err := r.updateSlices(ctx, next, edit); err != nil {
 			return nil, err
 		}
 	}
@@ -104,30 +80,16 @@ func (r *run) apply(ctx context.Context, base *catalog.Generation) (*catalog.Gen
 	return next, nil
 }
 
-// forEach runs do for each index below count on some goroutines, each with a worker of its own.
-func forEach(ctx context.Context, count, jobs int, do func(ctx context.Context, w *worker, i int) error) error {
-	indexes := make(chan int, count)
-	for i := range count {
-		indexes <- i
+func (r *run) updateSlices(ctx context.Context, next *catalog.Generation, e *edit) error {
+	if len(r.batches) != len(next.Slices) {
+		r.batches = groupBySlice(r.repos, len(next.Slices))
 	}
-	close(indexes)
-	group, ctx := errgroup.WithContext(ctx)
-	for range min(jobs, count) {
-		group.Go(func() error {
-			w := new(worker)
-			defer w.tagger.Close()
-			for i := range indexes {
-				if err := ctx.Err(); err != nil {
-					return err
-				}
-				if err := do(ctx, w, i); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
+	r.progress.start(r.batches)
+	update := func(ctx context.Context, w *writer.Worker, i int) (err error) {
+		next.Slices[i], err = r.updateSlice(ctx, w, r.batches[i], next.Slices[i], next.Epoch, e)
+		return err
 	}
-	return group.Wait()
+	return writer.ForEach(ctx, len(next.Slices), r.change.Jobs, update)
 }
 
 func (r *run) summary(generation *catalog.Generation, committed bool) *Summary {
@@ -135,9 +97,9 @@ func (r *run) summary(generation *catalog.Generation, committed bool) *Summary {
 	for _, repo := range r.repos {
 		summary.Repos = append(summary.Repos, repo.summary)
 	}
-	for _, share := range r.shares {
-		summary.add(share.work)
+	for _, batch := range r.batches {
+		summary.add(batch.work)
 	}
-	summary.BytesWritten = r.uploads.keptBytes
+	summary.BytesWritten = r.txn.BytesCommitted()
 	return summary
 }

@@ -1,7 +1,3 @@
-// Package maintenance retires old generations, and deletes the objects that no retained one names.
-//
-// It first commits a new epoch. A writer that meets a newer epoch than its uploads have makes them again, so from then
-// on no generation can come to name an older object that the one with the new epoch does not.
 package maintenance
 
 import (
@@ -13,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tine-search/tine/internal/indexer/ingest"
 	"github.com/tine-search/tine/internal/storage/catalog"
 	"github.com/tine-search/tine/internal/storage/store"
 )
@@ -21,11 +16,11 @@ import (
 // DefaultRetention is how long a generation stays after it is superseded, for the cursors that pin it.
 const DefaultRetention = time.Hour
 
-// A file that is being written changes far more often than this.
+// abandonedAfter is the age at which a temporary file is taken for abandoned. One in use changes far more often.
 const abandonedAfter = time.Hour
 
-// A Summary says what a run did.
-type Summary struct {
+// A GCSummary says what GC did.
+type GCSummary struct {
 	// Generation is the store's newest after the run.
 	Generation uint64
 	Retired    int
@@ -36,11 +31,15 @@ type Summary struct {
 type collector struct {
 	store     store.Store
 	retention time.Duration
-	summary   Summary
+	summary   GCSummary
 }
 
-// Run collects a store. It is safe beside queries, writers and other runs, and when it is killed.
-func Run(ctx context.Context, s store.Store, retention time.Duration) (*Summary, error) {
+// GC retires old generations, and deletes the objects that no retained one names. It is safe to run beside queries,
+// writers and another GC, and to kill.
+//
+// It first commits a new epoch. A writer that finds a newer epoch than that of its uploads writes them again. So no
+// later generation can name an object of an older epoch, unless the generation that began the new epoch names it too.
+func GC(ctx context.Context, s store.Store, retention time.Duration) (*GCSummary, error) {
 	if retention < 0 {
 		return nil, fmt.Errorf("the time to retain generations is negative: %s", retention)
 	}
@@ -53,7 +52,7 @@ func Run(ctx context.Context, s store.Store, retention time.Duration) (*Summary,
 	if err != nil {
 		return nil, err
 	}
-	// A new epoch makes running writers start over, so it is not begun for what may be just their young uploads.
+	// A new epoch makes running writers start over, so begin none for objects that may be their recent uploads.
 	if slices.ContainsFunc(garbage, func(info store.Info) bool { return time.Since(info.Modified) >= retention }) {
 		if latest, err = beginEpoch(ctx, s, latest); err != nil {
 			return nil, err
@@ -70,7 +69,7 @@ func Run(ctx context.Context, s store.Store, retention time.Duration) (*Summary,
 	if err != nil {
 		return nil, err
 	}
-	return &c.summary, c.tidy(ctx, latest)
+	return &c.summary, c.deleteLeftovers(ctx, latest)
 }
 
 func beginEpoch(ctx context.Context, s store.Store, latest *catalog.Generation) (*catalog.Generation, error) {
@@ -87,14 +86,14 @@ func beginEpoch(ctx context.Context, s store.Store, latest *catalog.Generation) 
 	}
 }
 
-// findGarbage retires the generations before latest whose time is up, and lists the objects that none of the rest names.
+// findGarbage retires the expired generations before latest, and lists the objects that no other one names.
 func (c *collector) findGarbage(ctx context.Context, latest *catalog.Generation) ([]store.Info, error) {
 	numbers, _, err := catalog.Retained(ctx, c.store)
 	if err != nil {
 		return nil, err
 	}
 	named := make(map[string]bool)
-	nameAll(named, latest)
+	addObjectNames(named, latest)
 	supersededAt := latest.CommittedAt
 	for _, number := range slices.Backward(numbers) {
 		if number >= latest.Number {
@@ -118,7 +117,7 @@ func (c *collector) findGarbage(ctx context.Context, latest *catalog.Generation)
 		if err != nil {
 			return nil, err
 		}
-		nameAll(named, generation)
+		addObjectNames(named, generation)
 		supersededAt = generation.CommittedAt
 	}
 	objects, err := c.listOwn(ctx, catalog.ObjectsFolder)
@@ -132,36 +131,36 @@ func (c *collector) listOwn(ctx context.Context, folder string) ([]store.Info, e
 }
 
 func isOwn(name string) bool {
-	if id, isHint := strings.CutPrefix(name, ingest.HintsFolder+"/"); isHint {
+	if id, isHint := strings.CutPrefix(name, catalog.HintsFolder+"/"); isHint {
 		_, err := strconv.ParseUint(id, 10, 32)
 		return err == nil
 	}
-	object := strings.TrimPrefix(name, ingest.MarksFolder+"/")
+	object := strings.TrimPrefix(name, marksFolder+"/")
 	_, isUpload := catalog.EpochOf(object)
 	_, isGeneration := catalog.NumberOf(object)
 	return isUpload || isGeneration || store.IsTemp(name)
 }
 
-func nameAll(named map[string]bool, generation *catalog.Generation) {
+func addObjectNames(named map[string]bool, generation *catalog.Generation) {
 	for _, object := range generation.Objects() {
 		named[object.Name] = true
 	}
 }
 
-// tidy deletes what killed writers, removed repos and repairs have left beside the objects.
-func (c *collector) tidy(ctx context.Context, latest *catalog.Generation) error {
+// deleteLeftovers deletes what killed writers, removed repos and repairs have left beside the objects.
+func (c *collector) deleteLeftovers(ctx context.Context, latest *catalog.Generation) error {
 	wanted := make(map[string]bool)
-	nameAll(wanted, latest)
+	addObjectNames(wanted, latest)
 	for i := range latest.Repos {
-		wanted[ingest.HintName(&latest.Repos[i])] = true
+		wanted[catalog.HintName(&latest.Repos[i])] = true
 	}
-	for _, folder := range []string{store.TempFolder, ingest.HintsFolder, ingest.MarksFolder} {
+	for _, folder := range []string{store.TempFolder, catalog.HintsFolder, marksFolder} {
 		infos, err := c.listOwn(ctx, folder)
 		if err != nil {
 			return err
 		}
 		err = c.delete(ctx, infos, func(info store.Info) bool {
-			return !wanted[strings.TrimPrefix(info.Name, ingest.MarksFolder+"/")] && time.Since(info.Modified) > abandonedAfter
+			return !wanted[strings.TrimPrefix(info.Name, marksFolder+"/")] && time.Since(info.Modified) > abandonedAfter
 		})
 		if err != nil {
 			return err

@@ -17,6 +17,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/testutil"
 
 	"github.com/tine-search/tine/internal/indexer/ingest"
+	"github.com/tine-search/tine/internal/indexer/maintenance"
 	"github.com/tine-search/tine/internal/indexer/source"
 	"github.com/tine-search/tine/internal/indexer/source/sourcetest"
 	"github.com/tine-search/tine/internal/storage/catalog"
@@ -265,7 +266,7 @@ func TestASyncRepairsTheDamageThatVerifyFound(t *testing.T) {
 			entry := "{path: " + repository + "}"
 			must(t, f.options.Store.Replace(t.Context(), pick(f.sync("r", "", entry)), strings.NewReader("junk"), 4))
 			for _, repaired := range []bool{false, true} {
-				if report, err := ingest.Verify(t.Context(), f.options.Store, f.options.Files, false); err != nil || report.Whole() != repaired {
+				if report, err := maintenance.Verify(t.Context(), f.options.Store, f.options.Files, false); err != nil || report.OK() != repaired {
 					t.Fatalf("after a sync: %t; got %+v, %v", repaired, report, err)
 				}
 				f.sync("r", "", entry)

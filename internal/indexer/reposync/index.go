@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tine-search/tine/internal/indexer/ingest"
+	"github.com/tine-search/tine/internal/indexer/maintenance"
 	"github.com/tine-search/tine/internal/indexer/source"
 	"github.com/tine-search/tine/internal/storage/catalog"
 	"github.com/tine-search/tine/internal/storage/format"
@@ -36,7 +37,7 @@ func (f *Syncer) index(ctx context.Context) error {
 	// An entry that left the file while it was being fetched must not come back.
 	current := slices.DeleteFunc(slices.Clone(arrived), func(h *harvest) bool { return entries[h.entry.name] == nil })
 	slices.SortFunc(current, func(a, b *harvest) int { return strings.Compare(a.entry.name, b.entry.name) })
-	stored, _, err := ingest.LatestRestored(ctx, f.options.Store)
+	stored, _, err := maintenance.RestoreCatalog(ctx, f.options.Store)
 	if err == nil {
 		err = f.commit(ctx, stored, current, f.unwanted(stored, current, entries))
 	}
@@ -142,7 +143,7 @@ func (f *Syncer) run(ctx context.Context, b *batch) error {
 			}
 			return nil
 		}
-		failed, ok := errors.AsType[*ingest.RepoError](err)
+		failed, ok := errors.AsType[*source.RepoError](err)
 		if !ok || ctx.Err() != nil {
 			return err
 		}

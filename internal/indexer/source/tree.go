@@ -1,6 +1,8 @@
 // Package source lists and reads the files of a directory or of a git revision.
 package source
 
+import "fmt"
+
 // A Tree is the content of one repo, ready to be indexed.
 type Tree struct {
 	Name string
@@ -59,3 +61,13 @@ func (s Skip) String() string {
 type SkipError struct{ Reason Skip }
 
 func (e *SkipError) Error() string { return e.Reason.String() }
+
+// A RepoError is a failure that is due to one repo: indexing would have got further without it.
+type RepoError struct {
+	Repo  string
+	Cause error
+}
+
+func (e *RepoError) Error() string { return fmt.Sprintf("repo %s: %v", e.Repo, e.Cause) }
+
+func (e *RepoError) Unwrap() error { return e.Cause }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/indexer/ingest"
+	"github.com/tine-search/tine/internal/indexer/maintenance"
 	"github.com/tine-search/tine/internal/indexer/source"
 )
 
@@ -37,7 +38,7 @@ func TestCtagsHoldsForItsOwnReposOnly(t *testing.T) {
 	r.serve()
 	expect("[tagged]")
 
-	summary, err := ingest.Compact(t.Context(), r.store, r.files, ingest.Compaction{Slices: 3})
+	summary, err := maintenance.Compact(t.Context(), r.store, r.files, maintenance.CompactOptions{Slices: 3})
 	check(t, err)
 	r.at.MinGeneration = summary.Generation
 	expect("[tagged]")

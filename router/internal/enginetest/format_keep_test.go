@@ -106,9 +106,9 @@ func writeKeptStore(t *testing.T) *rig {
 	check(t, syncstatus.Write(t.Context(), r.store, "keeper", syncstatus.Failures{"upstream": "no answer"}))
 
 	// Lineages, an epoch, and retired generations.
-	_, err := ingest.Compact(t.Context(), r.store, r.files, ingest.Compaction{Slices: 3, ChunkSize: r.chunkSize})
+	_, err := maintenance.Compact(t.Context(), r.store, r.files, maintenance.CompactOptions{Slices: 3, ChunkSize: r.chunkSize})
 	check(t, err)
-	_, err = maintenance.Run(t.Context(), r.store, 0)
+	_, err = maintenance.GC(t.Context(), r.store, 0)
 	check(t, err)
 
 	// The fork loses its commit, so its chunks are not where their segments say.

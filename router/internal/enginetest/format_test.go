@@ -8,6 +8,7 @@ import (
 
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/indexer/ingest"
+	"github.com/tine-search/tine/internal/indexer/maintenance"
 )
 
 func TestStoresOfEveryReleasedFormatOpen(t *testing.T) {
@@ -17,8 +18,8 @@ func TestStoresOfEveryReleasedFormatOpen(t *testing.T) {
 		t.Run(filepath.Base(kept), func(t *testing.T) {
 			r := newRig(t, layout{chunkSize: 48})
 			check(t, os.CopyFS(r.store.String(), os.DirFS(kept)))
-			report, err := ingest.Verify(t.Context(), r.store, r.files, true)
-			if err != nil || !report.Whole() {
+			report, err := maintenance.Verify(t.Context(), r.store, r.files, true)
+			if err != nil || !report.OK() {
 				t.Fatalf("got %+v, %v", report, err)
 			}
 			listing, err := os.ReadFile(filepath.Join(kept, keptListing))
@@ -33,7 +34,7 @@ func TestStoresOfEveryReleasedFormatOpen(t *testing.T) {
 
 			upstream, _ := keptRepos()
 			r.put(repos{"later": upstream}).apply(ingest.Change{Remove: []string{"later"}}).expectKeptRepos()
-			compacted, err := ingest.Compact(t.Context(), r.store, r.files, ingest.Compaction{Slices: 4})
+			compacted, err := maintenance.Compact(t.Context(), r.store, r.files, maintenance.CompactOptions{Slices: 4})
 			check(t, err)
 			r.at.MinGeneration = compacted.Generation
 			r.expectKeptRepos()

@@ -105,11 +105,11 @@ func TestWritersRefuseAGenerationThatNeedsANewerOne(t *testing.T) {
 			return err
 		},
 		"compact": func(s store.Store) error {
-			_, err := ingest.Compact(ctx, s, r.files, ingest.Compaction{})
+			_, err := maintenance.Compact(ctx, s, r.files, maintenance.CompactOptions{})
 			return err
 		},
 		"gc": func(s store.Store) error {
-			_, err := maintenance.Run(ctx, s, 0)
+			_, err := maintenance.GC(ctx, s, 0)
 			return err
 		},
 		"sync": func(s store.Store) error {
@@ -132,7 +132,7 @@ func TestWritersRefuseAGenerationThatNeedsANewerOne(t *testing.T) {
 func TestReadersServeAGenerationThatNeedsANewerWriter(t *testing.T) {
 	r := newStoreWithGarbage(t).commitAsNewerVersion(newerWriter).serve()
 	r.expect("needle", "a.c:1:int «needle»;")
-	if report, err := ingest.Verify(t.Context(), r.store, r.files, true); err != nil || !report.Whole() {
+	if report, err := maintenance.Verify(t.Context(), r.store, r.files, true); err != nil || !report.OK() {
 		t.Errorf("got %+v, %v", report, err)
 	}
 }
@@ -143,7 +143,7 @@ func TestVerifyMarksNothingInAStoreThatNeedsANewerWriter(t *testing.T) {
 	check(t, err)
 	check(t, r.store.Delete(t.Context(), latest.Objects()[0].Name))
 	r.expectRefusal(func(s store.Store) error {
-		report, err := ingest.Verify(t.Context(), s, r.files, false)
+		report, err := maintenance.Verify(t.Context(), s, r.files, false)
 		if report == nil || len(report.Damaged) != 1 {
 			t.Errorf("the damage is not reported: %+v", report)
 		}

@@ -7,13 +7,12 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
-	"github.com/tine-search/tine/internal/indexer/ingest"
 	"github.com/tine-search/tine/internal/indexer/maintenance"
 	"github.com/tine-search/tine/internal/terminal"
 )
 
 // WriteCompacted prints what a compaction did.
-func WriteCompacted(w io.Writer, summary *ingest.Compacted) error {
+func WriteCompacted(w io.Writer, summary *maintenance.CompactSummary) error {
 	text := generationLine(summary.Committed, summary.Generation)
 	if summary.Rewritten > 0 {
 		text = fmt.Sprintf("rewrote %d of %s: from %s to %s, once 'tine gc' has run\n", summary.Rewritten,
@@ -24,7 +23,7 @@ func WriteCompacted(w io.Writer, summary *ingest.Compacted) error {
 }
 
 // WriteCollected prints what gc did.
-func WriteCollected(w io.Writer, summary *maintenance.Summary) error {
+func WriteCollected(w io.Writer, summary *maintenance.GCSummary) error {
 	_, err := fmt.Fprintf(w, "retired %s and deleted %s, %s; the store is at generation %d\n",
 		english.Plural(summary.Retired, "generation", ""), english.Plural(summary.Deleted, "object", ""),
 		size(summary.BytesFreed), summary.Generation)
@@ -32,7 +31,7 @@ func WriteCollected(w io.Writer, summary *maintenance.Summary) error {
 }
 
 // WriteVerified prints what is wrong with a store, and what to do about it.
-func WriteVerified(w io.Writer, report *ingest.Report) error {
+func WriteVerified(w io.Writer, report *maintenance.VerifyReport) error {
 	var text strings.Builder
 	fmt.Fprintf(&text, "generation %d: read %s, %s\n",
 		report.Generation, english.Plural(report.Objects, "object", ""), size(report.Bytes))
@@ -43,7 +42,7 @@ func WriteVerified(w io.Writer, report *ingest.Report) error {
 		fmt.Fprintf(&text, "index again: %s\n", repo)
 	}
 	switch {
-	case report.Whole():
+	case report.OK():
 		text.WriteString("the store is whole\n")
 	case report.NothingLost && len(report.Reindex) > 0:
 		text.WriteString("no content is lost, so 'tine compact' repairs it too\n")

@@ -1,4 +1,4 @@
-package ingest
+package writer
 
 import (
 	"slices"
@@ -10,7 +10,8 @@ import (
 )
 
 func TestLargeOutlinesEndASegment(t *testing.T) {
-	b := &builder{worker: new(worker), upload: func(string, []byte) (store.Object, error) { return store.Object{}, nil }}
+	discard := func(string, []byte) (store.Object, error) { return store.Object{}, nil }
+	b := &builder{Worker: new(Worker), upload: discard}
 	for blob, size := range []int{1, segment.MaxBytes, 1} {
 		if _, err := b.addBlob(new(segment.Blob)); err != nil || len(b.segments) != blob/2 {
 			t.Fatalf("blob %d follows %d segments (%v)", blob, len(b.segments), err)

@@ -1,52 +1,43 @@
-package ingest
+package writer
 
 import (
 	"context"
 
-	"github.com/tine-search/tine/internal/indexer/ctags"
 	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/internal/storage/catalog"
 	"github.com/tine-search/tine/internal/storage/segment"
 	"github.com/tine-search/tine/internal/storage/store"
 )
 
-// A worker holds the memory that one goroutine reuses from slice to slice.
-type worker struct {
-	content  *segment.ContentWriter
-	outlines segment.OutlinesWriter
-	// raw is a file as it was read, and text as it was decoded.
-	raw, text []byte
-	tagger    ctags.Tagger
-}
-
 // A builder appends chunks and blobs to a slice, and uploads a segment whenever one is full.
 type builder struct {
-	*worker
+	*Worker
 	upload func(extension string, data []byte) (store.Object, error)
 
 	// chunks and blobs are the numbers that the next ones get.
 	chunks, blobs int
-	sharedBelow   int
+	// sharedBelow is the number of committed chunks. Later ones are renumbered if another writer commits first.
+	sharedBelow int
 	// scanner is recorded as the version that wrote the outlines.
 	scanner  int
 	started  bool
 	segments []catalog.Segment
 }
 
-// builderFor returns a builder that starts at chunk and blob zero.
-func (w *worker) builderFor(ctx context.Context, u *uploads, epoch uint64) *builder {
-	return &builder{worker: w, scanner: symbol.Version, upload: func(extension string, data []byte) (store.Object, error) {
-		return u.put(ctx, epoch, extension, data)
-	}}
+// newBuilder returns a builder that starts at chunk and blob zero.
+func (t *Txn) newBuilder(ctx context.Context, w *Worker, epoch uint64) *builder {
+	upload := func(extension string, data []byte) (store.Object, error) { return t.put(ctx, epoch, extension, data) }
+	return &builder{Worker: w, scanner: symbol.Version, upload: upload}
 }
 
-// follow makes the builder go on after so many committed chunks and blobs.
-func (b *builder) follow(chunks, blobs int) {
+// startAfter makes the builder continue after this many committed chunks and blobs.
+func (b *builder) startAfter(chunks, blobs int) {
 	b.chunks = chunks
 	b.sharedBelow = chunks
 	b.blobs = blobs
 }
 
+// makeRoom starts a segment if there is none, or if the current one is full.
 func (b *builder) makeRoom() error {
 	if b.started && (b.content.Full() || b.outlines.Full()) {
 		if err := b.flush(); err != nil {

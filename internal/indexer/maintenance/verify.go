@@ -1,4 +1,4 @@
-package ingest
+package maintenance
 
 import (
 	"context"
@@ -9,13 +9,14 @@ import (
 
 	"github.com/RoaringBitmap/roaring/v2"
 
+	"github.com/tine-search/tine/internal/indexer/writer"
 	"github.com/tine-search/tine/internal/storage/catalog"
 	"github.com/tine-search/tine/internal/storage/slice"
 	"github.com/tine-search/tine/internal/storage/store"
 )
 
-// A Report says what is wrong with a store.
-type Report struct {
+// A VerifyReport says what is wrong with a store.
+type VerifyReport struct {
 	// Generation is the newest.
 	Generation uint64
 	// Objects and Bytes count what was read.
@@ -34,25 +35,25 @@ type Damage struct {
 	Cause  error
 }
 
-// Whole reports whether nothing is wrong.
-func (r *Report) Whole() bool { return len(r.Damaged) == 0 && len(r.Reindex) == 0 }
+// OK reports whether nothing is wrong.
+func (r *VerifyReport) OK() bool { return len(r.Damaged) == 0 && len(r.Reindex) == 0 }
 
 type verifier struct {
-	store   store.Store
-	library *slice.SegmentCache
+	store    store.Store
+	segments *slice.SegmentCache
 	// readOnly says why this version may not mark damage in the store, or is nil.
 	readOnly error
 
 	mu      sync.Mutex
-	report  Report
+	report  VerifyReport
 	checked map[string]error
 	// lost are the repos that lack files, and affected those that have files in a damaged slice.
 	lost, affected *roaring.Bitmap
 }
 
 // Verify reads all that the newest generation names, or every retained one, and checks it against the catalog.
-// It marks what is damaged in the store, for the next Run or Compact to repair.
-func Verify(ctx context.Context, s store.Store, files store.Files, everyGeneration bool) (*Report, error) {
+// It marks what is damaged in the store, for the next writer to repair.
+func Verify(ctx context.Context, s store.Store, files store.Files, everyGeneration bool) (*VerifyReport, error) {
 	for {
 		numbers, newest, err := catalog.Retained(ctx, s)
 		if err != nil {
@@ -61,11 +62,12 @@ func Verify(ctx context.Context, s store.Store, files store.Files, everyGenerati
 		if newest == 0 {
 			return nil, fmt.Errorf("store %s has no generation", s)
 		}
-		if numbers = slices.DeleteFunc(numbers, func(n uint64) bool { return n == newest }); !everyGeneration {
-			numbers = nil
+		var older []uint64
+		if everyGeneration {
+			older = slices.DeleteFunc(numbers, func(n uint64) bool { return n == newest })
 		}
-		v := &verifier{store: s, library: slice.NewSegmentCache(files), checked: make(map[string]error)}
-		err = v.checkGenerations(ctx, numbers)
+		v := &verifier{store: s, segments: slice.NewSegmentCache(files), checked: make(map[string]error)}
+		err = v.checkGenerations(ctx, older)
 		if errors.Is(err, catalog.ErrGone) {
 			// gc has retired the newest meanwhile, so what is missing of it is no damage.
 			continue
@@ -85,7 +87,7 @@ func (v *verifier) checkGenerations(ctx context.Context, older []uint64) error {
 	damage, unreadable := errors.AsType[*catalog.DamageError](err)
 	if unreadable {
 		v.report.Damaged = append(v.report.Damaged, Damage{catalog.ObjectName(damage.Number), damage.Cause})
-		latest, err = lastWhole(ctx, v.store)
+		latest, err = lastReadable(ctx, v.store)
 	}
 	if err != nil {
 		return err
@@ -94,14 +96,18 @@ func (v *verifier) checkGenerations(ctx context.Context, older []uint64) error {
 	if err := v.checkGeneration(ctx, latest); err != nil {
 		return err
 	}
-	v.report.Generation, v.report.NothingLost = latest.Number, v.lost.IsEmpty() && !unreadable
+	v.report.Generation = latest.Number
+	v.report.NothingLost = v.lost.IsEmpty() && !unreadable
 	for _, repo := range latest.Repos {
 		if unreadable || v.lost.Contains(repo.ID) || v.report.NothingLost && v.affected.Contains(repo.ID) {
 			v.report.Reindex = append(v.report.Reindex, repo.Name)
 		}
 	}
+	return v.checkOlder(ctx, older)
+}
 
-	for _, number := range older {
+func (v *verifier) checkOlder(ctx context.Context, numbers []uint64) error {
+	for _, number := range numbers {
 		generation, err := catalog.Load(ctx, v.store, number)
 		if damage, damaged := errors.AsType[*catalog.DamageError](err); damaged {
 			v.report.Damaged = append(v.report.Damaged, Damage{catalog.ObjectName(number), damage.Cause})
@@ -118,14 +124,16 @@ func (v *verifier) checkGenerations(ctx context.Context, older []uint64) error {
 }
 
 func (v *verifier) checkGeneration(ctx context.Context, generation *catalog.Generation) error {
-	v.lost, v.affected = roaring.New(), roaring.New()
+	v.lost = roaring.New()
+	v.affected = roaring.New()
 	found := make([][]Damage, len(generation.Slices))
-	err := forEach(ctx, len(found), jobsOrDefault(0), func(ctx context.Context, w *worker, i int) (err error) {
+	err := writer.ForEach(ctx, len(found), 0, func(ctx context.Context, w *writer.Worker, i int) (err error) {
 		found[i], err = v.checkSlice(ctx, w, generation, generation.Slices[i])
 		return err
 	})
 	damaged := slices.Concat(found...)
 	if err == nil && len(damaged) > 0 {
+		// Missing objects are no damage if gc has retired the generation meanwhile.
 		_, err = catalog.Load(ctx, v.store, generation.Number)
 	}
 	if err != nil {
@@ -139,9 +147,11 @@ func (v *verifier) checkGeneration(ctx context.Context, generation *catalog.Gene
 	return nil
 }
 
-func (v *verifier) checkSlice(ctx context.Context, w *worker, generation *catalog.Generation, stored catalog.Slice) (found []Damage, err error) {
+func (v *verifier) checkSlice(
+	ctx context.Context, w *writer.Worker, generation *catalog.Generation, stored catalog.Slice,
+) (found []Damage, err error) {
 	for _, object := range stored.Objects() {
-		if err := v.checkObject(ctx, object); isDamage(err) {
+		if err := v.checkObject(ctx, object); writer.IsDamage(err) {
 			found = append(found, Damage{object.Name, err})
 		} else if err != nil {
 			return nil, err
@@ -159,8 +169,8 @@ func (v *verifier) checkSlice(ctx context.Context, w *worker, generation *catalo
 		return nil, nil
 	}
 
-	opened, err := v.library.Open(ctx, stored)
-	if isDamage(err) {
+	opened, err := v.segments.Open(ctx, stored)
+	if writer.IsDamage(err) {
 		lost.Or(allRepos(generation))
 		return found, nil
 	}
@@ -170,7 +180,7 @@ func (v *verifier) checkSlice(ctx context.Context, w *worker, generation *catalo
 	defer opened.Close()
 	for i := range opened.Table.Rows {
 		affected.Or(opened.Table.Repos(i))
-		if _, err := w.readStored(opened, &opened.Table.Rows[i]); err != nil {
+		if _, err := w.ReadStored(opened, &opened.Table.Rows[i]); err != nil {
 			lost.Or(opened.Table.Repos(i))
 		}
 	}

@@ -1,6 +1,7 @@
-package ingest
+package writer
 
 import (
+	"context"
 	"math"
 	"slices"
 
@@ -24,14 +25,17 @@ const (
 	tailChunks = 4096
 )
 
-// mergeSmallest returns the slice's segments with room for more: if need be, the run of neighbours that costs least to
-// rewrite, for each segment saved, becomes one, and otherwise their small tail does.
+// MergeSegments returns the slice's segments, merged so that room more can follow. It merges the small segments at the
+// end, unless onlyIfNeeded is set. If that saves none and there would be too many, it merges the cheapest neighbours.
 // Chunks and blobs keep their numbers, so the table stays as it is.
-func mergeSmallest(b *builder, opened *slice.Slice, room int, onlyIfNeeded bool) ([]catalog.Segment, error) {
+func (t *Txn) MergeSegments(
+	ctx context.Context, w *Worker, epoch uint64, opened *slice.Slice, room int, onlyIfNeeded bool,
+) ([]catalog.Segment, error) {
 	stored := opened.Stored.Segments
-	from, to := smallTail(opened), len(stored)
-	if onlyIfNeeded {
-		from = to
+	from := len(stored)
+	to := len(stored)
+	if !onlyIfNeeded {
+		from = smallTail(opened)
 	}
 	if to-from < 2 && len(stored)+room > maxSegments {
 		from, to = cheapestMerge(opened.Segments)
@@ -39,7 +43,8 @@ func mergeSmallest(b *builder, opened *slice.Slice, room int, onlyIfNeeded bool)
 	if to-from < 2 {
 		return stored, nil
 	}
-	b.follow(opened.Segments[from].Content.FirstChunk, opened.Segments[from].FirstBlob)
+	b := t.newBuilder(ctx, w, epoch)
+	b.startAfter(opened.Segments[from].Content.FirstChunk, opened.Segments[from].FirstBlob)
 	for _, old := range stored[from:to] {
 		b.scanner = min(b.scanner, old.Scanner)
 	}
@@ -54,44 +59,53 @@ func mergeSmallest(b *builder, opened *slice.Slice, room int, onlyIfNeeded bool)
 	return slices.Concat(stored[:from], b.segments, stored[to:]), nil
 }
 
+// CanMerge reports whether any neighbouring segments would fit in one.
+func CanMerge(segments []slice.Segment) bool {
+	from, to := cheapestMerge(segments)
+	return from != to
+}
+
 // smallTail returns where the run of small segments at the end begins. It is never more than a quarter of the slice.
 func smallTail(opened *slice.Slice) (from int) {
-	var tail load
+	var tail segmentSize
 	for from = len(opened.Segments); from > 0; from-- {
 		next := opened.Segments[from-1]
 		outgrown := from < len(opened.Segments) && next.Content.Chunks() > tailRatio*max(tail.chunks, mergeOverhead)
-		if tail.add(next); outgrown || tail.chunks > min(tailChunks, opened.Chunks()/4) || !tail.fitsSegment() {
+		tail.add(next)
+		if outgrown || tail.chunks > min(tailChunks, opened.Chunks()/4) || !tail.fitsSegment() {
 			break
 		}
 	}
 	return from
 }
 
-// A load is what some segments hold together.
-type load struct{ chunks, blobs, chunkBytes, outlineBytes int }
+// A segmentSize is the total size of some segments.
+type segmentSize struct{ chunks, blobs, chunkBytes, outlineBytes int }
 
-func (l *load) add(s slice.Segment) {
-	l.chunks += s.Content.Chunks()
-	l.blobs += len(s.Content.Blobs)
-	l.chunkBytes += s.Content.ChunkBytes()
-	l.outlineBytes += s.Outlines.Bytes()
+func (z *segmentSize) add(s slice.Segment) {
+	z.chunks += s.Content.Chunks()
+	z.blobs += len(s.Content.Blobs)
+	z.chunkBytes += s.Content.ChunkBytes()
+	z.outlineBytes += s.Outlines.Bytes()
 }
 
-func (l *load) fitsSegment() bool {
-	return max(l.chunks, l.blobs) < posting.MaxIDs && max(l.chunkBytes, l.outlineBytes) <= segment.MaxBytes/2
+func (z *segmentSize) fitsSegment() bool {
+	return max(z.chunks, z.blobs) < posting.MaxIDs && max(z.chunkBytes, z.outlineBytes) <= segment.MaxBytes/2
 }
 
-// cheapestMerge picks among the runs of neighbours that surely fit in one segment.
+// cheapestMerge returns the run of neighbours that costs least to rewrite, for each segment that it saves.
+// It considers only runs that are sure to fit in one segment.
 func cheapestMerge(segments []slice.Segment) (from, to int) {
-	least := math.Inf(1)
+	minCost := math.Inf(1)
 	for first := range segments {
-		var merged load
+		var merged segmentSize
 		for last := first; last < len(segments); last++ {
-			if merged.add(segments[last]); !merged.fitsSegment() {
+			merged.add(segments[last])
+			if !merged.fitsSegment() {
 				break
 			}
-			if cost := float64(merged.chunks+mergeOverhead) / float64(last-first); cost < least {
-				least = cost
+			if cost := float64(merged.chunks+mergeOverhead) / float64(last-first); cost < minCost {
+				minCost = cost
 				from = first
 				to = last + 1
 			}
@@ -107,10 +121,10 @@ func (b *builder) copySegment(old slice.Segment) error {
 		return err
 	}
 	for i, hash := range hashes {
-		if b.text, err = old.Content.AppendChunk(b.text[:0], old.Content.FirstChunk+i); err != nil {
+		if b.Text, err = old.Content.AppendChunk(b.Text[:0], old.Content.FirstChunk+i); err != nil {
 			return err
 		}
-		if _, err := b.addChunk(b.text, hash); err != nil {
+		if _, err := b.addChunk(b.Text, hash); err != nil {
 			return err
 		}
 	}
