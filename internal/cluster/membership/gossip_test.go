@@ -74,9 +74,9 @@ func TestVanishedNodeIsLookedFor(t *testing.T) {
 func TestWrongSecretCannotJoinUntilRotatedIn(t *testing.T) {
 	t.Parallel()
 	a := join(t, "a", secretsOf(t, oldSecret))
-	stranger := join(t, "stranger", nil, a.Address())
+	noSecret := join(t, "noSecret", nil, a.Address())
 	b := join(t, "b", secretsOf(t, newSecret), a.Address())
-	for _, g := range []*Gossip{a, b, stranger} {
+	for _, g := range []*Gossip{a, b, noSecret} {
 		if members, _ := g.Members(); len(members) != 1 {
 			t.Errorf("%s sees %v", g.Name(), members)
 		}

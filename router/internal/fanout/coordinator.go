@@ -142,7 +142,7 @@ func (c *Coordinator) loadGenerationsLoop() {
 	}
 }
 
-// read returns a generation from memory or from the store. It returns nil for a generation that cannot be read now.
+// read returns a generation from memory or from the store. It returns nil if that fails.
 func (c *Coordinator) read(number uint64) *catalog.Generation {
 	if generation := c.known(number); generation != nil {
 		return generation
