@@ -121,7 +121,8 @@ func (s *testStore) serve(t *testing.T, listener *Listener) {
 func writeTokens(t tester, dir string, patterns map[string]string) string {
 	var entries []string
 	for name, pattern := range patterns {
-		entries = append(entries, fmt.Sprintf("{name: %s, sha256: %x, repos: [%q]}", name, sha256.Sum256([]byte(name)), pattern))
+		hash := sha256.Sum256([]byte(name))
+		entries = append(entries, fmt.Sprintf("{name: %s, sha256: %x, repos: [%q]}", name, hash, pattern))
 	}
 	path := filepath.Join(dir, "tokens.yaml")
 	check(t, os.WriteFile(path, []byte("tokens: ["+strings.Join(entries, ", ")+"]"), 0o600))
@@ -155,7 +156,8 @@ func decode[T any](t tester, w *httptest.ResponseRecorder) *T {
 type arguments map[string]any
 
 func toolCall(t tester, name string, given arguments) string {
-	body, err := json.Marshal(arguments{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": arguments{"name": name, "arguments": given}})
+	params := arguments{"name": name, "arguments": given}
+	body, err := json.Marshal(arguments{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params})
 	check(t, err)
 	return string(body)
 }
@@ -165,7 +167,8 @@ func fetch(t *testing.T, client *http.Client, url string, header http.Header) (s
 	t.Helper()
 	r, err := http.NewRequestWithContext(t.Context(), http.MethodGet, url, nil)
 	check(t, err)
-	r.Header, r.Host = header, header.Get("Host")
+	r.Header = header
+	r.Host = header.Get("Host")
 	response, err := client.Do(r)
 	check(t, err)
 	defer response.Body.Close()
@@ -175,11 +178,12 @@ func fetch(t *testing.T, client *http.Client, url string, header http.Header) (s
 }
 
 var (
-	clocks = regexp.MustCompile(`"took_ms":[-+.e0-9]+|"indexed_at":"[^"]+"|indexed \d{4}-\d\d-\d\d|<time.*?</time>|[.0-9]+ ms`)
-	work   = regexp.MustCompile(`"(candidates|bytes_read|lists_read)":[1-9]\d*`)
+	timings = regexp.MustCompile(
+		`"took_ms":[-+.e0-9]+|"indexed_at":"[^"]+"|indexed \d{4}-\d\d-\d\d|<time.*?</time>|[.0-9]+ ms`)
+	workCounters = regexp.MustCompile(`"(candidates|bytes_read|lists_read)":[1-9]\d*`)
 )
 
-// steady is an answer less what differs from run to run.
-func steady(w *httptest.ResponseRecorder) string {
-	return fmt.Sprintln(w.Code, work.ReplaceAllString(clocks.ReplaceAllString(w.Body.String(), "_"), `"$1":0`))
+// normalized returns a response without the parts that differ from run to run.
+func normalized(w *httptest.ResponseRecorder) string {
+	return fmt.Sprintln(w.Code, workCounters.ReplaceAllString(timings.ReplaceAllString(w.Body.String(), "_"), `"$1":0`))
 }

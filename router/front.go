@@ -11,7 +11,7 @@ import (
 	"github.com/tine-search/tine/router/internal/access"
 )
 
-// A Front is how a router meets its clients. Each field is the flag of that name.
+// A Front holds the settings of a router's HTTP server. Each field is set by the flag of the same name.
 type Front struct {
 	Listen        string
 	MetricsListen string
@@ -33,7 +33,12 @@ type Front struct {
 
 // DefaultFront listens on loopback, with the usual time limits.
 func DefaultFront() Front {
-	return Front{Listen: "127.0.0.1:7700", PageTimeout: 10 * time.Second, StreamTimeout: 5 * time.Minute, SlowQuery: time.Second}
+	return Front{
+		Listen:        "127.0.0.1:7700",
+		PageTimeout:   10 * time.Second,
+		StreamTimeout: 5 * time.Minute,
+		SlowQuery:     time.Second,
+	}
 }
 
 func (f *Front) check() error {
@@ -59,7 +64,7 @@ func (f *Front) guard(logger *slog.Logger) (*access.Guard, error) {
 	for _, proxy := range f.TrustedProxies {
 		proxy = strings.TrimSpace(proxy)
 		network, err := netip.ParsePrefix(proxy)
-		if address, notOne := netip.ParseAddr(proxy); notOne == nil {
+		if address, addrErr := netip.ParseAddr(proxy); addrErr == nil {
 			network, err = address.Prefix(address.BitLen())
 		}
 		if err != nil {
@@ -70,7 +75,7 @@ func (f *Front) guard(logger *slog.Logger) (*access.Guard, error) {
 	return access.New(config)
 }
 
-// accessLevel logs every request where it matters who asked.
+// accessLevel returns the level of the access log. With tokens, every request is logged for auditing.
 func (f *Front) accessLevel() slog.Level {
 	if f.AccessLog || f.Tokens != "" {
 		return slog.LevelInfo

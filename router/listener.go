@@ -16,17 +16,17 @@ import (
 	"github.com/tine-search/tine/router/internal/front/httpapi"
 )
 
-// What a slow or greedy client may hold.
+// These limit how long a slow client can hold a connection.
 const (
 	headerTimeout  = 10 * time.Second
 	requestTimeout = 30 * time.Second
 	stallTimeout   = 30 * time.Second
 	idleTimeout    = 2 * time.Minute
-	// drainTimeout lets pages finish, and ends before a supervisor's usual 30 s of patience.
+	// drainTimeout lets requests finish on shutdown, within the 30 s that supervisors usually allow.
 	drainTimeout = 15 * time.Second
 )
 
-// A Listener holds a router's ports, so that a mistake in its settings shows before any long work.
+// A Listener holds a router's ports. They are bound early, so that a bad setting fails before any indexing.
 type Listener struct {
 	front  Front
 	logger *slog.Logger
@@ -36,7 +36,7 @@ type Listener struct {
 	main, metrics net.Listener
 }
 
-// Listen checks a front, reads its files and binds its ports.
+// Listen validates the settings, reads the files that they name and binds the ports.
 func Listen(front Front, logger *slog.Logger) (_ *Listener, err error) {
 	if err := front.check(); err != nil {
 		return nil, err
@@ -68,7 +68,9 @@ func (l *Listener) bind(flag, address string) (net.Listener, error) {
 		return nil, fmt.Errorf("%s takes HOST:PORT: %w", flag, err)
 	}
 	if !resolved.IP.IsLoopback() && l.front.Tokens == "" && !l.front.Anonymous {
-		return nil, fmt.Errorf("%s %q is open to other machines: give --tokens FILE, or --anonymous to let anyone read every repo", flag, address)
+		return nil, fmt.Errorf(
+			"%s %q is open to other machines: give --tokens FILE, or --anonymous to let anyone read every repo",
+			flag, address)
 	}
 	listener, err := net.ListenTCP("tcp", resolved)
 	if err != nil {
@@ -96,7 +98,7 @@ func (l *Listener) URL() string {
 	return "http://" + l.Address()
 }
 
-// Close frees the ports. It may follow Serve.
+// Close frees the ports. It is safe to call after Serve.
 func (l *Listener) Close() {
 	_ = l.main.Close()
 	if l.metrics != nil {
@@ -104,14 +106,19 @@ func (l *Listener) Close() {
 	}
 }
 
-// Serve runs a router on the listener until the context ends, then lets the requests in hand finish.
+// Serve runs a router on the listener until the context ends, then waits for the requests in flight.
 func (l *Listener) Serve(ctx context.Context, config Config) error {
 	defer l.Close()
 	router, err := start(ctx, config, httpapi.Config{
-		Guard:       l.guard,
-		PageTimeout: l.front.PageTimeout, StreamTimeout: l.front.StreamTimeout, StallTimeout: stallTimeout,
-		SlowQuery: l.front.SlowQuery, AccessLevel: l.front.accessLevel(),
-		LocalOnly: l.localOnly(l.main), AllowedHosts: l.front.AllowedHosts, SeparateMetrics: l.metrics != nil,
+		Guard:           l.guard,
+		PageTimeout:     l.front.PageTimeout,
+		StreamTimeout:   l.front.StreamTimeout,
+		StallTimeout:    stallTimeout,
+		SlowQuery:       l.front.SlowQuery,
+		AccessLevel:     l.front.accessLevel(),
+		LocalOnly:       l.localOnly(l.main),
+		AllowedHosts:    l.front.AllowedHosts,
+		SeparateMetrics: l.metrics != nil,
 	})
 	if err != nil {
 		return err
@@ -120,13 +127,15 @@ func (l *Listener) Serve(ctx context.Context, config Config) error {
 
 	l.logger.Info("serving", "url", l.URL(), "tokens", l.guard.Enabled())
 	if l.guard.Enabled() && l.tls == nil && !onLoopback(l.main) {
-		l.logger.Warn("tokens will cross the network unencrypted: give --tls-cert and --tls-key, or put a TLS proxy in front")
+		l.logger.Warn("tokens will cross the network unencrypted: " +
+			"give --tls-cert and --tls-key, or put a TLS proxy in front")
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { l.guard.Watch(ctx); return nil })
 	group.Go(func() error { return l.serve(ctx, l.main, l.tls, router) })
 	if l.metrics != nil {
-		group.Go(func() error { return l.serve(ctx, l.metrics, nil, router.server.Monitor(l.localOnly(l.metrics))) })
+		monitor := router.server.Monitor(l.localOnly(l.metrics))
+		group.Go(func() error { return l.serve(ctx, l.metrics, nil, monitor) })
 	}
 	return group.Wait()
 }
@@ -137,21 +146,21 @@ func (l *Listener) localOnly(listener net.Listener) bool {
 
 func onLoopback(listener net.Listener) bool { return listener.Addr().(*net.TCPAddr).IP.IsLoopback() }
 
-func (l *Listener) serve(ctx context.Context, listener net.Listener, secure *tls.Config, handler http.Handler) error {
+func (l *Listener) serve(ctx context.Context, listener net.Listener, tlsConf *tls.Config, handler http.Handler) error {
 	server := &http.Server{
 		Handler:           handler,
-		TLSConfig:         secure,
+		TLSConfig:         tlsConf,
 		ReadHeaderTimeout: headerTimeout,
 		ReadTimeout:       requestTimeout,
 		IdleTimeout:       idleTimeout,
 		MaxHeaderBytes:    httpapi.MaxBody,
 		HTTP2:             &http.HTTP2Config{WriteByteTimeout: stallTimeout},
-		// These are clients' faults, such as a handshake that a port scanner left.
+		// These errors are caused by clients, such as a TLS handshake that a port scanner abandoned.
 		ErrorLog: slog.NewLogLogger(l.logger.Handler(), slog.LevelDebug),
 	}
 	ended := make(chan error, 1)
 	go func() {
-		if secure != nil {
+		if tlsConf != nil {
 			ended <- server.ServeTLS(listener, "", "")
 		} else {
 			ended <- server.Serve(listener)
@@ -162,9 +171,9 @@ func (l *Listener) serve(ctx context.Context, listener net.Listener, secure *tls
 		return errors.Join(err, server.Close())
 	case <-ctx.Done():
 	}
-	draining, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTimeout)
+	drainCtx, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTimeout)
 	defer cancel()
-	if server.Shutdown(draining) != nil {
+	if server.Shutdown(drainCtx) != nil {
 		l.logger.Warn("ending the requests that are still running", "waited", drainTimeout)
 		_ = server.Close()
 	}

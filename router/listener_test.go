@@ -40,10 +40,11 @@ func TestListenRefusesUnsafeOrBrokenSettings(t *testing.T) {
 		"--tls-cert and --tls-key":                 {TLSCert: tokens},
 		"PEM":                                      {TLSCert: tokens, TLSKey: tokens},
 		"--user-header and --trusted-proxy":        {Tokens: tokens, UserHeader: "X-User"},
-		"--user-header needs --tokens":             {UserHeader: "X-User", TrustedProxies: []string{"127.0.0.1"}},
-		"neither an IP address":                    {Tokens: tokens, UserHeader: "X-User", TrustedProxies: []string{"proxy"}},
 		"--rate is for each token":                 {Rate: 1},
 		"cannot be negative":                       {PageTimeout: -1},
+
+		"--user-header needs --tokens": {UserHeader: "X-User", TrustedProxies: []string{"127.0.0.1"}},
+		"neither an IP address":        {Tokens: tokens, UserHeader: "X-User", TrustedProxies: []string{"proxy"}},
 	} {
 		front.Listen = cmp.Or(front.Listen, "127.0.0.1:0")
 		listener, err := Listen(front, slog.New(slog.DiscardHandler))
@@ -57,42 +58,48 @@ func TestListenRefusesUnsafeOrBrokenSettings(t *testing.T) {
 }
 
 func TestWithoutTokensForeignHostsAreRefused(t *testing.T) {
-	listener := newStore(t, twoRepos).listen(t, Front{MetricsListen: "127.0.0.1:0", AllowedHosts: []string{"tine.example"}})
+	front := Front{MetricsListen: "127.0.0.1:0", AllowedHosts: []string{"tine.example"}}
+	listener := newStore(t, twoRepos).listen(t, front)
 	metrics := "http://" + listener.MetricsAddress()
-	for _, url := range []string{listener.URL() + "/api/v1/repos", listener.URL() + "/readyz", metrics + "/metrics", metrics + "/debug/pprof/"} {
+	for _, url := range []string{
+		listener.URL() + "/api/v1/repos", listener.URL() + "/readyz", metrics + "/metrics", metrics + "/debug/pprof/",
+	} {
 		for host, want := range map[string]int{"": 200, "localhost:1": 200, "tine.example": 200, "other.example": 403} {
 			if status, body := fetch(t, http.DefaultClient, url, http.Header{"Host": {host}}); status != want {
 				t.Errorf("%s as %q: got %d %s", url, host, status, body)
 			}
 		}
 	}
-	if status, _ := fetch(t, http.DefaultClient, listener.URL()+"/metrics", http.Header{}); status != http.StatusNotFound {
+	status, _ := fetch(t, http.DefaultClient, listener.URL()+"/metrics", http.Header{})
+	if status != http.StatusNotFound {
 		t.Errorf("metrics are still on the main listener: %d", status)
 	}
 }
 
-func TestTokenFileIsFollowed(t *testing.T) {
+func TestTokenFileIsReloaded(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		dir := t.TempDir()
 		tokens := writeTokens(t, dir, map[string]string{"kept": "open", "revoked": "open"})
 		browser := &http.Client{Transport: newStore(t, twoRepos).listenOnPipes(t, Front{Tokens: tokens}).transport()}
-		wantLater := func(stale string, statuses map[string]int) {
+		wantAfterReload := func(stale string, statuses map[string]int) {
 			t.Helper()
 			time.Sleep(time.Second)
 			synctest.Wait()
-			if _, metrics := fetch(t, browser, "http://127.0.0.1/metrics", http.Header{}); !strings.Contains(metrics, "\ntine_token_file_stale "+stale) {
+			_, metrics := fetch(t, browser, "http://127.0.0.1/metrics", http.Header{})
+			if !strings.Contains(metrics, "\ntine_token_file_stale "+stale) {
 				t.Errorf("tine_token_file_stale is not %s", stale)
 			}
 			for token, want := range statuses {
-				if got, _ := fetch(t, browser, "http://127.0.0.1/api/v1/repos", http.Header{"Authorization": {"Bearer " + token}}); got != want {
+				header := http.Header{"Authorization": {"Bearer " + token}}
+				if got, _ := fetch(t, browser, "http://127.0.0.1/api/v1/repos", header); got != want {
 					t.Errorf("%s: got %d, want %d", token, got, want)
 				}
 			}
 		}
 		check(t, os.WriteFile(tokens, []byte("tokens: [{name"), 0o600))
-		wantLater("1", map[string]int{"kept": 200, "revoked": 200})
+		wantAfterReload("1", map[string]int{"kept": 200, "revoked": 200})
 		writeTokens(t, dir, map[string]string{"kept": "open"})
-		wantLater("0", map[string]int{"kept": 200, "revoked": 401})
+		wantAfterReload("0", map[string]int{"kept": 200, "revoked": 401})
 	})
 }
 
@@ -102,28 +109,34 @@ func TestTLSProxyUsersAndRates(t *testing.T) {
 	keyFile := filepath.Join(dir, "tine.key")
 	trusted := x509.NewCertPool()
 	trusted.AddCert(tlstest.Write(t, certFile, keyFile))
-	proxy := &http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: trusted}, ForceAttemptHTTP2: true}}
+	transport := &http.Transport{TLSClientConfig: &tls.Config{RootCAs: trusted}, ForceAttemptHTTP2: true}
+	proxy := &http.Client{Transport: transport}
 	defer proxy.CloseIdleConnections()
 	tokens := writeTokens(t, dir, map[string]string{"ci": "vendor"})
 	content, err := os.ReadFile(tokens)
 	check(t, err)
-	check(t, os.WriteFile(tokens, append(content, "\nusers: [{name: '*@example.com', repos: [open], rate: 0.0001}]"...), 0o600))
+	content = append(content, "\nusers: [{name: '*@example.com', repos: [open], rate: 0.0001}]"...)
+	check(t, os.WriteFile(tokens, content, 0o600))
 	url := newStore(t, twoRepos).listen(t, Front{
 		Tokens: tokens, TLSCert: certFile, TLSKey: keyFile, UserHeader: "X-User", TrustedProxies: []string{"127.0.0.1"},
 	}).URL()
 
-	secure, err := client.New(client.Config{Server: url, Token: "ci", CAFile: certFile})
+	tlsClient, err := client.New(client.Config{Server: url, Token: "ci", CAFile: certFile})
 	check(t, err)
-	defer secure.Close()
+	defer tlsClient.Close()
 	// A query of this length is posted.
 	long := &api.SearchRequest{Query: "shared OR " + strings.Repeat("x", 5000)}
-	if page, err := secure.Search(t.Context(), long); err != nil || fmt.Sprint(page.Files[0].Repos) != "[vendor]" {
+	if page, err := tlsClient.Search(t.Context(), long); err != nil || fmt.Sprint(page.Files[0].Repos) != "[vendor]" {
 		t.Errorf("got %v, %v", page, err)
 	}
 	for _, c := range []struct{ user, want string }{
-		{"one@example.com", `"repos":["open"]`}, {"one@example.com", "rate-limited"}, {"two@example.com", `"repos":["open"]`}, {"three", "forbidden"},
+		{"one@example.com", `"repos":["open"]`},
+		{"one@example.com", "rate-limited"},
+		{"two@example.com", `"repos":["open"]`},
+		{"three", "forbidden"},
 	} {
-		if _, body := fetch(t, proxy, url+"/api/v1/search?q=shared", http.Header{"X-User": {c.user}}); !strings.Contains(body, c.want) {
+		_, body := fetch(t, proxy, url+"/api/v1/search?q=shared", http.Header{"X-User": {c.user}})
+		if !strings.Contains(body, c.want) {
 			t.Errorf("%s: got %s, want %s", c.user, body, c.want)
 		}
 	}
@@ -142,20 +155,24 @@ func TestUnfinishedRequestsAreDropped(t *testing.T) {
 			check(t, conn.SetDeadline(start.Add(time.Hour)))
 			_, err := io.WriteString(conn, request)
 			check(t, err)
-			answer, err := io.ReadAll(conn)
-			if took := time.Since(start).Truncate(time.Second); err != nil || took != want || strings.Contains(string(answer), "200 OK") {
-				t.Errorf("%q ended after %v with %q, %v", request, took, answer, err)
+			response, err := io.ReadAll(conn)
+			took := time.Since(start).Truncate(time.Second)
+			if err != nil || took != want || strings.Contains(string(response), "200 OK") {
+				t.Errorf("%q ended after %v with %q, %v", request, took, response, err)
 			}
 		}
 	})
 }
 
 func TestOnlyAReaderThatStallsIsDropped(t *testing.T) {
-	const size, piece = 1 << 20, 256 << 10
+	const size = 1 << 20
+	const piece = 256 << 10
 	synctest.Test(t, func(t *testing.T) {
-		server := newStore(t, repos{"a": {"big.txt": strings.Repeat("tick and tock..\n", size/16)}}).listenOnPipes(t, Front{})
+		contents := repos{"a": {"big.txt": strings.Repeat("tick and tock..\n", size/16)}}
+		server := newStore(t, contents).listenOnPipes(t, Front{})
 		for pause, want := range map[time.Duration]error{29 * time.Second: nil, 31 * time.Second: io.ErrUnexpectedEOF} {
-			response, err := (&http.Client{Transport: server.transport()}).Get("http://127.0.0.1/api/v1/file?repo=a&path=big.txt")
+			reader := &http.Client{Transport: server.transport()}
+			response, err := reader.Get("http://127.0.0.1/api/v1/file?repo=a&path=big.txt")
 			check(t, err)
 			for read := 0; read < size && err == nil; read += piece {
 				time.Sleep(pause)

@@ -8,7 +8,7 @@ import (
 	"github.com/tine-search/tine/router/internal/front/mcp"
 )
 
-// ServeMCP speaks the Model Context Protocol to one agent, with a server's answers, until its input or the context ends.
+// ServeMCP serves the MCP tools to one agent, backed by a server, until the input or the context ends.
 func ServeMCP(ctx context.Context, server *client.Client, in io.ReadCloser, out io.Writer) error {
 	return mcp.Serve(ctx, server, in, out)
 }

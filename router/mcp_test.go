@@ -15,9 +15,10 @@ import (
 	"github.com/tine-search/tine/internal/api/client"
 )
 
-func useTool(t *testing.T, router *Router, name string, given arguments) string {
+func callTool(t *testing.T, router *Router, name string, given arguments) string {
 	t.Helper()
-	result := decode[struct{ Result sdk.CallToolResult }](t, call(router, "", "/mcp", toolCall(t, name, given))).Result
+	w := call(router, "", "/mcp", toolCall(t, name, given))
+	result := decode[struct{ Result sdk.CallToolResult }](t, w).Result
 	if len(result.Content) != 1 {
 		t.Fatalf("%s %v: got %+v", name, given, result)
 	}
@@ -28,18 +29,19 @@ func useTool(t *testing.T, router *Router, name string, given arguments) string 
 	return text
 }
 
-var wayOn = regexp.MustCompile(`(?m)^\[.*(?:Repeat the call|Go on) with (.*?)\.?\]\n\z`)
+var continuation = regexp.MustCompile(`(?m)^\[.*(?:Repeat the call|Go on) with (.*?)\.?\]\n\z`)
 
-// follow does as each answer says until one is whole, as a model would, and returns them all.
-func follow(t *testing.T, router *Router, name string, given arguments) (all string) {
+// callUntilComplete repeats a call as each result's last line says, as a model would, and returns all the results.
+func callUntilComplete(t *testing.T, router *Router, name string, given arguments) (all string) {
 	t.Helper()
 	given["max_bytes"] = 2000
 	for range 200 {
-		text := useTool(t, router, name, given)
-		if all += text; len(text) > 2000 {
+		text := callTool(t, router, name, given)
+		all += text
+		if len(text) > 2000 {
 			t.Fatalf("%s: %d bytes are over the budget", name, len(text))
 		}
-		instruction := wayOn.FindStringSubmatch(text)
+		instruction := continuation.FindStringSubmatch(text)
 		if instruction == nil {
 			return all
 		}
@@ -55,8 +57,9 @@ func follow(t *testing.T, router *Router, name string, given arguments) (all str
 	return all
 }
 
-func TestCutAnswersSayHowToGoOn(t *testing.T) {
-	const files, lines = 45, 4
+func TestTruncatedResultsSayHowToContinue(t *testing.T) {
+	const files = 45
+	const lines = 4
 	contents := repos{"empty": {}, "full": {}}
 	whole := ""
 	for i := range files {
@@ -74,7 +77,7 @@ func TestCutAnswersSayHowToGoOn(t *testing.T) {
 		"diff":       {"base": "empty", "repo": "full", "filter": "path:dir"},
 		"read_file":  {"repo": "empty", "path": "whole.txt"},
 	} {
-		all := follow(t, router, name, given)
+		all := callUntilComplete(t, router, name, given)
 		for i := range files * lines {
 			if mark := fmt.Sprintf("mark%d_%d_", i/lines, i%lines); strings.Count(all, mark) != 1 {
 				t.Fatalf("%s: %s comes %d times", name, mark, strings.Count(all, mark))
@@ -83,7 +86,7 @@ func TestCutAnswersSayHowToGoOn(t *testing.T) {
 	}
 }
 
-func TestToolAnswers(t *testing.T) {
+func TestToolResults(t *testing.T) {
 	const shapes = "struct Shape { virtual int area(); };\nstruct Box : Shape {\n  int area() { return %d; }\n};\n"
 	router := newStore(t, repos{
 		"a": {"shapes.h": fmt.Sprintf(shapes, 1)},
@@ -104,18 +107,30 @@ func TestToolAnswers(t *testing.T) {
 		{"search", arguments{"q": "x", "max_bytes": 1 << 20}, "error: max_bytes must be from 2000 to 100000"},
 		{"search", arguments{"query": "x"}, "error: "},
 		{"count", arguments{"q": `"return 2"`}, "b: 0 in 0, of 1\nc: 1 in 1, of 2\n"},
-		{"definition", arguments{"symbol": "Box", "repo": "c"}, "definition of class Box at shapes.h:2 [c]\n2: struct Box : Shape {  «lines 2-4»\n"},
-		{"hierarchy", arguments{"symbol": "Shape::area", "repo": "a"}, "overridden_by:\nmethod Box::area at shapes.h:3 [a]\n"},
-		{"hierarchy", arguments{"symbol": "Shape"}, "subject:\nclass Shape at shapes.h:1 [a b c]\nderived:\nclass Box at shapes.h:2 [a b c]\n"},
+		{
+			"definition", arguments{"symbol": "Box", "repo": "c"},
+			"definition of class Box at shapes.h:2 [c]\n2: struct Box : Shape {  «lines 2-4»\n",
+		},
+		{
+			"hierarchy", arguments{"symbol": "Shape::area", "repo": "a"},
+			"overridden_by:\nmethod Box::area at shapes.h:3 [a]\n",
+		},
+		{
+			"hierarchy", arguments{"symbol": "Shape"},
+			"subject:\nclass Shape at shapes.h:1 [a b c]\nderived:\nclass Box at shapes.h:2 [a b c]\n",
+		},
 		{"compare", arguments{"symbol": "Box::area"}, "variant 1 at shapes.h:3 [a b]\nvariant 2 at shapes.h:3 [c]\n"},
 		{"compare", arguments{"path": "long.txt"}, "absent from [a b]\n"},
-		{"read_file", arguments{"repo": "c", "path": "shapes.h", "from": 2, "to": 2}, "2: struct Box : Shape {\n[Lines 2-2 of 4. Go on with from=3.]\n"},
+		{
+			"read_file", arguments{"repo": "c", "path": "shapes.h", "from": 2, "to": 2},
+			"2: struct Box : Shape {\n[Lines 2-2 of 4. Go on with from=3.]\n",
+		},
 		{"read_file", arguments{"repo": "c", "path": "long.txt"}, "…[+506 bytes: from=1 column=1001]\n2: end\n"},
 		{"read_file", arguments{"repo": "c", "path": "long.txt", "column": 1499}, "1: ..needle\n2: end\n"},
 		{"read_file", arguments{"repo": "c", "path": "long.txt", "from": 9}, "has 2 lines"},
 		{"list_repos", arguments{}, "\nc: 2 files, indexed "},
 	} {
-		if got := useTool(t, router, c.tool, c.given); !strings.Contains(got, c.want) {
+		if got := callTool(t, router, c.tool, c.given); !strings.Contains(got, c.want) {
 			t.Errorf("%s %v:\ngot  %q\nwant %q", c.tool, c.given, got, c.want)
 		}
 	}
@@ -131,12 +146,13 @@ func TestReadingFewLinesOfALargeFileCostsFewLines(t *testing.T) {
 	}
 	router := newStore(t, repos{"a": {"large.txt": large.String()}}).router(t, "")
 	read := func() string {
-		return useTool(t, router, "read_file", arguments{"repo": "a", "path": "large.txt", "from": 70_001, "to": 70_040})
+		given := arguments{"repo": "a", "path": "large.txt", "from": 70_001, "to": 70_040}
+		return callTool(t, router, "read_file", given)
 	}
 	if text := read(); !strings.HasPrefix(text, "70001: /*70001*/") || strings.Count(text, "OPC_Step") != 40 {
 		t.Fatalf("got %s", text)
 	}
-	// Any one read may have to fill a pool that the collector has emptied, or share the count with other goroutines.
+	// Take the minimum: a read may refill a pool that the collector emptied, and other goroutines allocate too.
 	allocated := ^uint64(0)
 	for range 5 {
 		var before, after runtime.MemStats
@@ -152,13 +168,15 @@ func TestReadingFewLinesOfALargeFileCostsFewLines(t *testing.T) {
 
 func TestToolsOnStandardInputAndOutput(t *testing.T) {
 	server := client.InProcess(newStore(t, twoRepos).router(t, ""))
-	questions, ask := io.Pipe()
-	answers, answer := io.Pipe()
+	serverIn, clientOut := io.Pipe()
+	clientIn, serverOut := io.Pipe()
 	ended := make(chan error)
-	go func() { ended <- ServeMCP(t.Context(), server, questions, answer) }()
-	session, err := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil).Connect(t.Context(), &sdk.IOTransport{Reader: answers, Writer: ask}, nil)
+	go func() { ended <- ServeMCP(t.Context(), server, serverIn, serverOut) }()
+	transport := &sdk.IOTransport{Reader: clientIn, Writer: clientOut}
+	session, err := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil).Connect(t.Context(), transport, nil)
 	check(t, err)
-	result, err := session.CallTool(t.Context(), &sdk.CallToolParams{Name: "read_file", Arguments: arguments{"repo": "open", "path": "a.c"}})
+	params := &sdk.CallToolParams{Name: "read_file", Arguments: arguments{"repo": "open", "path": "a.c"}}
+	result, err := session.CallTool(t.Context(), params)
 	check(t, err)
 	if got := result.Content[0].(*sdk.TextContent).Text; got != "1: int shared;\n" {
 		t.Errorf("got %q", got)

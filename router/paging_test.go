@@ -23,7 +23,8 @@ func TestPagingWhileTheIndexChanges(t *testing.T) {
 	want := decode[api.Page](t, call(routers[0], "", target+"&limit=1000", "")).Files
 
 	var got []api.File
-	for turn, cursor := 0, ""; turn == 0 || cursor != ""; turn++ {
+	cursor := ""
+	for turn := 0; turn == 0 || cursor != ""; turn++ {
 		page := decode[api.Page](t, call(routers[turn%len(routers)], "", target+"&limit=7&cursor="+cursor, ""))
 		got = append(got, page.Files...)
 		cursor = page.Next
@@ -36,7 +37,8 @@ func TestPagingWhileTheIndexChanges(t *testing.T) {
 			routers = append(routers, s.router(t, "")) // One that never served the cursor's generation.
 		}
 		for _, router := range routers {
-			if now := decode[api.Page](t, call(router, "", fmt.Sprint(target, "&min_generation=", newest), "")); now.Generation == page.Generation {
+			now := decode[api.Page](t, call(router, "", fmt.Sprint(target, "&min_generation=", newest), ""))
+			if now.Generation == page.Generation {
 				t.Fatal("the index has not changed")
 			}
 		}
@@ -63,7 +65,8 @@ func TestETagLastsAsLongAsItsGeneration(t *testing.T) {
 	if !newest() || !pinned() {
 		t.Error("an answer changed within its generation")
 	}
-	call(router, "", fmt.Sprint(api.Prefix, "/repos?min_generation=", s.commit(t, repos{"a": {"f.c": "int two;\n"}})), "")
+	generation := s.commit(t, repos{"a": {"f.c": "int two;\n"}})
+	call(router, "", fmt.Sprint(api.Prefix, "/repos?min_generation=", generation), "")
 	if newest() || !pinned() {
 		t.Error("only the answer of the newest generation should have changed")
 	}

@@ -7,45 +7,48 @@ import (
 	"testing"
 )
 
-// pipes stands in for a listener's port. A synctest bubble's clock moves on while all wait for pipes, as it does not for sockets.
-type pipes struct {
+// A pipeListener replaces a port in synctest, whose clock advances while goroutines block on pipes but not on sockets.
+type pipeListener struct {
 	net.Listener
-	arriving chan net.Conn
-	closed   context.Context
-	close    func()
+	conns  chan net.Conn
+	closed context.Context
+	close  func()
 }
 
-// listenOnPipes is listen for a bubble.
-func (s *testStore) listenOnPipes(t *testing.T, front Front) *pipes {
+// listenOnPipes is like listen, for use in synctest.
+func (s *testStore) listenOnPipes(t *testing.T, front Front) *pipeListener {
 	listener := bind(t, front)
-	p := &pipes{Listener: listener.main, arriving: make(chan net.Conn)}
+	p := &pipeListener{Listener: listener.main, conns: make(chan net.Conn)}
 	p.closed, p.close = context.WithCancel(context.Background())
 	listener.main = p
 	s.serve(t, listener)
 	return p
 }
 
-func (p *pipes) Accept() (net.Conn, error) {
+func (p *pipeListener) Accept() (net.Conn, error) {
 	select {
-	case conn := <-p.arriving:
+	case conn := <-p.conns:
 		return conn, nil
 	case <-p.closed.Done():
 		return nil, net.ErrClosed
 	}
 }
 
-func (p *pipes) Close() error {
+func (p *pipeListener) Close() error {
 	p.close()
 	return p.Listener.Close()
 }
 
-func (p *pipes) dial() net.Conn {
+func (p *pipeListener) dial() net.Conn {
 	near, far := net.Pipe()
-	p.arriving <- far
+	p.conns <- far
 	return near
 }
 
 // transport makes a connection for each request.
-func (p *pipes) transport() *http.Transport {
-	return &http.Transport{DisableKeepAlives: true, DialContext: func(context.Context, string, string) (net.Conn, error) { return p.dial(), nil }}
+func (p *pipeListener) transport() *http.Transport {
+	return &http.Transport{
+		DisableKeepAlives: true,
+		DialContext:       func(context.Context, string, string) (net.Conn, error) { return p.dial(), nil },
+	}
 }

@@ -4,5 +4,5 @@ package router
 
 import "flag"
 
-// The race detector makes each check several times slower, and needs fewer to see every path. The command line still goes first.
+// The race detector makes each check several times slower, so run fewer. The command line can still override this.
 func init() { _ = flag.Set("rapid.checks", "30") }

@@ -1,4 +1,7 @@
-// Package router answers people and programs from a cluster's shards: over HTTP, through MCP and in web pages.
+// Package router serves the HTTP API, the MCP tools and the web pages, by querying a cluster's shards.
+//
+// A request passes through internal/front (HTTP, MCP or a page), internal/engine (the logic of each route) and
+// internal/fanout (the calls to shards).
 package router
 
 import (
@@ -36,7 +39,7 @@ type Router struct {
 }
 
 // Start returns a router for use within a process: it shows every repo to every request, and sets no time limits.
-// One that faces a network comes from Listen.
+// Use Listen to serve a network.
 func Start(ctx context.Context, config Config) (*Router, error) {
 	guard, err := access.New(access.Config{})
 	if err != nil {
@@ -45,7 +48,7 @@ func Start(ctx context.Context, config Config) (*Router, error) {
 	return start(ctx, config, httpapi.Config{Guard: guard, AccessLevel: slog.LevelDebug})
 }
 
-// start fills in the parts of front that answer questions.
+// start completes the server's config with the service and the handlers.
 func start(ctx context.Context, config Config, front httpapi.Config) (*Router, error) {
 	if config.Registry == nil {
 		config.Registry = prometheus.NewRegistry()
@@ -53,7 +56,12 @@ func start(ctx context.Context, config Config, front httpapi.Config) (*Router, e
 	if config.Logger == nil {
 		config.Logger = slog.New(slog.DiscardHandler)
 	}
-	coordinator, err := fanout.Start(ctx, fanout.Config{Store: config.Store, Peers: config.Peers, Registerer: config.Registry, Logger: config.Logger})
+	coordinator, err := fanout.Start(ctx, fanout.Config{
+		Store:      config.Store,
+		Peers:      config.Peers,
+		Registerer: config.Registry,
+		Logger:     config.Logger,
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +72,11 @@ func start(ctx context.Context, config Config, front httpapi.Config) (*Router, e
 	front.Pin = coordinator.Pin
 	front.Registry = config.Registry
 	front.Logger = config.Logger
-	front.MCP = mcp.Handler(service, mcp.HTTPConfig{Timeout: front.PageTimeout, MaxBody: httpapi.MaxBody, Record: httpapi.Record})
+	front.MCP = mcp.Handler(service, mcp.HTTPConfig{
+		Timeout: front.PageTimeout,
+		MaxBody: httpapi.MaxBody,
+		Record:  httpapi.Record,
+	})
 	front.Pages = web.New(service, front.Guard)
 	front.Webhook = config.Webhook
 	front.Peers = config.Peers
@@ -76,5 +88,5 @@ func (r *Router) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	r.server.ServeHTTP(w, request)
 }
 
-// Close stops following the store and the shards.
+// Close stops watching the store and the shards.
 func (r *Router) Close() { r.coordinator.Close() }

@@ -21,7 +21,8 @@ type tool struct {
 }
 
 func listTools(t tester, router *Router, token string) []tool {
-	return decode[struct{ Result struct{ Tools []tool } }](t, call(router, token, "/mcp", `{"jsonrpc": "2.0", "id": 1, "method": "tools/list"}`)).Result.Tools
+	w := call(router, token, "/mcp", `{"jsonrpc": "2.0", "id": 1, "method": "tools/list"}`)
+	return decode[struct{ Result struct{ Tools []tool } }](t, w).Result.Tools
 }
 
 func nextOf(w *httptest.ResponseRecorder) string {
@@ -30,33 +31,37 @@ func nextOf(w *httptest.ResponseRecorder) string {
 	return page.Next
 }
 
-// A scoped token must get from the whole store what a store of only its repos gives: byte for byte, on every route, tool and page.
+// On every route, tool and page, a scoped token must get the same bytes from the whole store as from a store that
+// holds only its repos.
 func TestScopedTokenSeesAStoreOfItsOwnRepos(t *testing.T) {
 	tokens := writeTokens(t, t.TempDir(), map[string]string{"scoped": "open-*", "admin": "*"})
 	sample := newStore(t, repos{"a": {}}).router(t, tokens)
 	described := describe(t, sample)
 	tools := listTools(t, sample, "admin")
-	// atStake notes where the hidden repos did change the answer of a token that sees them.
-	atStake := map[string]bool{}
+	// affected records where the hidden repos changed the response for a token that sees them.
+	affected := map[string]bool{}
 
 	testseed.Check(t, func(t *rapid.T) {
 		contents := drawRepos(t)
 		whole := newStore(t, contents).router(t, tokens)
-		maps.DeleteFunc(contents, func(name string, _ map[string]string) bool { return !strings.HasPrefix(name, "open-") })
+		isHidden := func(name string, _ map[string]string) bool { return !strings.HasPrefix(name, "open-") }
+		maps.DeleteFunc(contents, isHidden)
 		own := newStore(t, contents).router(t, tokens)
 
 		compare := func(name, target, body string) (scoped, admin *httptest.ResponseRecorder) {
 			scoped = call(whole, "scoped", target, body)
-			if want := call(own, "scoped", target, body); steady(scoped) != steady(want) || scoped.Code == http.StatusInternalServerError {
-				t.Fatalf("%s %s\nfrom the whole store: %s\nfrom its own:         %s", target, body, steady(scoped), steady(want))
+			want := call(own, "scoped", target, body)
+			if normalized(scoped) != normalized(want) || scoped.Code == http.StatusInternalServerError {
+				t.Fatalf("%s %s\nfrom the whole store: %s\nfrom its own:         %s",
+					target, body, normalized(scoped), normalized(want))
 			}
-			if work.Match(scoped.Body.Bytes()) {
+			if workCounters.Match(scoped.Body.Bytes()) {
 				t.Fatalf("%s shows the work done: %s", target, scoped.Body)
 			}
 			// A tool is slower to call than a route, and its answer has no cursor to try.
-			if !atStake[name] || body == "" {
+			if !affected[name] || body == "" {
 				admin = call(whole, "admin", target, body)
-				atStake[name] = atStake[name] || steady(admin) != steady(scoped)
+				affected[name] = affected[name] || normalized(admin) != normalized(scoped)
 			}
 			return scoped, admin
 		}
@@ -73,19 +78,20 @@ func TestScopedTokenSeesAStoreOfItsOwnRepos(t *testing.T) {
 				}
 			}
 			for _, tool := range tools {
-				given := drawArguments(t, slices.Sorted(maps.Keys(tool.InputSchema.Properties)), tool.InputSchema.Required)
+				parameters := slices.Sorted(maps.Keys(tool.InputSchema.Properties))
+				given := drawArguments(t, parameters, tool.InputSchema.Required)
 				compare(tool.Name, "/mcp", toolCall(t, tool.Name, given))
 			}
 			compare("pages", drawPage(t), "")
 		}
 	})
-	for name, tested := range atStake {
+	for name, tested := range affected {
 		if !tested {
 			t.Errorf("%s: the hidden repos never made a difference, so nothing was shown", name)
 		}
 	}
-	if !t.Failed() && len(atStake) != len(described.Paths)+len(tools)+len([]string{"cursors", "pages"}) {
-		t.Errorf("only these were asked: %v", atStake)
+	if !t.Failed() && len(affected) != len(described.Paths)+len(tools)+len([]string{"cursors", "pages"}) {
+		t.Errorf("only these were asked: %v", affected)
 	}
 }
 
@@ -93,7 +99,8 @@ func TestEveryRouteAndToolNeedsAToken(t *testing.T) {
 	router := newStore(t, repos{"a": {}}).router(t, writeTokens(t, t.TempDir(), map[string]string{"admin": "*"}))
 	for _, path := range append(slices.Collect(maps.Keys(describe(t, router).Paths)), "/mcp") {
 		for _, body := range []string{"", toolCall(t, "list_repos", nil)} {
-			if w := call(router, "wrong", path, body); w.Code != http.StatusUnauthorized || w.Header().Get("WWW-Authenticate") == "" {
+			w := call(router, "wrong", path, body)
+			if w.Code != http.StatusUnauthorized || w.Header().Get("WWW-Authenticate") == "" {
 				t.Errorf("%s: got %d %s", path, w.Code, w.Body)
 			}
 		}

@@ -13,7 +13,7 @@ import (
 	"github.com/tine-search/tine/internal/tlstest"
 )
 
-func TestRenewedCertificateIsTakenUp(t *testing.T) {
+func TestRenewedCertificateIsReloaded(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		dir := t.TempDir()
 		certFile := filepath.Join(dir, "tine.crt")
@@ -27,7 +27,7 @@ func TestRenewedCertificateIsTakenUp(t *testing.T) {
 		transport.TLSClientConfig = &tls.Config{RootCAs: x509.NewCertPool()}
 		transport.TLSClientConfig.RootCAs.AddCert(old)
 		transport.TLSClientConfig.RootCAs.AddCert(renewed)
-		wantLater := func(when string, want *x509.Certificate) {
+		wantAfterReload := func(when string, want *x509.Certificate) {
 			t.Helper()
 			time.Sleep(10 * time.Second)
 			response, err := (&http.Client{Transport: transport}).Get("https://127.0.0.1/healthz")
@@ -37,10 +37,10 @@ func TestRenewedCertificateIsTakenUp(t *testing.T) {
 				t.Errorf("%s, the other certificate is served", when)
 			}
 		}
-		wantLater("while the new key has yet to come", old)
+		wantAfterReload("while the new key has yet to come", old)
 		check(t, os.Rename(nextKeyFile, keyFile))
-		wantLater("with both files renewed", renewed)
+		wantAfterReload("with both files renewed", renewed)
 		check(t, os.Remove(certFile))
-		wantLater("while a file is missing", renewed)
+		wantAfterReload("while a file is missing", renewed)
 	})
 }

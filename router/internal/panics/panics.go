@@ -1,4 +1,4 @@
-// Package panics keeps a fault in one request from ending the whole server.
+// Package panics keeps a panic in one request from crashing the server.
 package panics
 
 import (
@@ -6,8 +6,8 @@ import (
 	"runtime/debug"
 )
 
-// Catch runs some work and turns its panic into an error, with the stack after the first line.
-// Work on any goroutine but a handler's own needs it, since nothing else recovers there.
+// Catch calls work and turns a panic into an error, with the stack after the first line.
+// Use it on every goroutine that a request starts: net/http recovers only on the handler's own.
 func Catch(work func() error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {

@@ -15,10 +15,10 @@ import (
 	"github.com/tine-search/tine/internal/storage/syncstatus"
 )
 
-// patience is short, because a router goes on answering while its store is away.
-const patience = time.Second
+// readTimeout is short, because a router must keep serving while its store is unreachable.
+const readTimeout = time.Second
 
-// A Service adds sync errors to another's Repos. It is also a prometheus.Collector.
+// A Service adds sync errors to the Repos of the service that it wraps. It is also a prometheus.Collector.
 type Service struct {
 	api.Service
 	store   store.Store
@@ -28,12 +28,13 @@ type Service struct {
 
 // New wraps a service that answers from the store.
 func New(service api.Service, s store.Store, log *slog.Logger) *Service {
-	failing := prometheus.NewDesc("tine_repo_sync_failing", "1 for each repo whose last sync failed, wherever that ran.", []string{"repo"}, nil)
+	const help = "1 for each repo whose last sync failed, wherever that ran."
+	failing := prometheus.NewDesc("tine_repo_sync_failing", help, []string{"repo"}, nil)
 	return &Service{Service: service, store: s, log: log, failing: failing}
 }
 
 func (s *Service) failures(ctx context.Context) syncstatus.Failures {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, readTimeout)
 	defer cancel()
 	failures, err := syncstatus.ReadAll(ctx, s.store)
 	if err != nil {
@@ -42,7 +43,7 @@ func (s *Service) failures(ctx context.Context) syncstatus.Failures {
 	return failures
 }
 
-// Repos also lists the repos that have failed before they were ever indexed, with nothing but a name and the error.
+// Repos also lists the repos whose first sync failed, with only a name and the error.
 func (s *Service) Repos(ctx context.Context, request *api.ReposRequest) (*api.Repos, error) {
 	answer, err := s.Service.Repos(ctx, request)
 	if err != nil {

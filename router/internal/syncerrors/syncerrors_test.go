@@ -22,7 +22,7 @@ func (twoRepos) Repos(context.Context, *api.ReposRequest) (*api.Repos, error) {
 	return &api.Repos{Repos: []api.Repo{{Name: "open-a", Files: 1}, {Name: "open-c", Files: 2}}}, nil
 }
 
-// In a bubble, a slow disk does not use up the service's patience.
+// The test uses synctest's clock, so that a slow disk cannot exceed readTimeout.
 func TestErrorsReachOnlyThoseWhoMaySeeTheRepo(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s, err := store.Open(t.TempDir())
@@ -36,12 +36,17 @@ func TestErrorsReachOnlyThoseWhoMaySeeTheRepo(t *testing.T) {
 			t.Fatal(err)
 		}
 		service := New(twoRepos{}, s, slog.New(slog.DiscardHandler))
-		want := []api.Repo{{Name: "open-a", Files: 1}, {Name: "open-b", Error: "never there"}, {Name: "open-c", Files: 2, Error: "gone"}}
+		want := []api.Repo{
+			{Name: "open-a", Files: 1},
+			{Name: "open-b", Error: "never there"},
+			{Name: "open-c", Files: 2, Error: "gone"},
+		}
 		scoped := api.WithScope(t.Context(), func(name string) bool { return strings.HasPrefix(name, "open-") })
 		if got, err := service.Repos(scoped, &api.ReposRequest{}); err != nil || !slices.Equal(got.Repos, want) {
 			t.Errorf("scoped: %+v, %v", got, err)
 		}
-		if got, err := service.Repos(t.Context(), &api.ReposRequest{}); err != nil || !slices.Equal(got.Repos, append(want, api.Repo{Name: "secret", Error: "refused"})) {
+		want = append(want, api.Repo{Name: "secret", Error: "refused"})
+		if got, err := service.Repos(t.Context(), &api.ReposRequest{}); err != nil || !slices.Equal(got.Repos, want) {
 			t.Errorf("unscoped: %+v, %v", got, err)
 		}
 		if series := testutil.CollectAndCount(service, "tine_repo_sync_failing"); series != 3 {

@@ -11,7 +11,7 @@ type targetGroup struct {
 	Labels  map[string]string `json:"labels"`
 }
 
-// discovery tells Prometheus where each member of the cluster has its metrics.
+// discovery tells Prometheus where each node of the cluster serves its metrics.
 func (s *Server) discovery(w http.ResponseWriter, _ *http.Request) {
 	members, _ := s.config.Peers.Members()
 	groups := []targetGroup{}

@@ -12,7 +12,10 @@ import (
 type oneShardAndOneInProcess struct{ membership.Peers }
 
 func (oneShardAndOneInProcess) Members() ([]membership.Member, <-chan struct{}) {
-	return []membership.Member{{Name: "a", Role: membership.RoleShard, Zone: "east", Metrics: "127.0.0.1:7702"}, {Name: "local", InProcess: true}}, nil
+	return []membership.Member{
+		{Name: "a", Role: membership.RoleShard, Zone: "east", Metrics: "127.0.0.1:7702"},
+		{Name: "local", InProcess: true},
+	}, nil
 }
 
 func TestDiscoveryNeedsATokenExceptOnTheMetricsListener(t *testing.T) {
@@ -21,9 +24,11 @@ func TestDiscoveryNeedsATokenExceptOnTheMetricsListener(t *testing.T) {
 	open.config.Peers = oneShardAndOneInProcess{}
 	guarded.config.Peers = oneShardAndOneInProcess{}
 	const want = `[{"targets":["127.0.0.1:7702"],"labels":{"node":"a","role":"shard","zone":"east"}}]` + "\n"
-	for name, handler := range map[string]http.Handler{"without tokens": open, "on the metrics listener": guarded.Monitor(false)} {
+	handlers := map[string]http.Handler{"without tokens": open, "on the metrics listener": guarded.Monitor(false)}
+	for name, handler := range handlers {
 		w := httptest.NewRecorder()
-		if handler.ServeHTTP(w, newRequest("GET /discovery")); w.Body.String() != want {
+		handler.ServeHTTP(w, newRequest("GET /discovery"))
+		if w.Body.String() != want {
 			t.Errorf("%s: got %s, want %s", name, w.Body, want)
 		}
 	}

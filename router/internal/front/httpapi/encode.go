@@ -13,28 +13,28 @@ import (
 	"github.com/tine-search/tine/internal/api"
 )
 
-// appendAnswer appends an answer as a line of JSON. Pages, which are most of what is sent, are written by hand,
-// several times faster than encoding/json and tested to give the same bytes. No list is ever null.
-func appendAnswer(b []byte, answer any) ([]byte, error) {
-	if page, ok := answer.(*api.Page); ok {
+// appendResponse appends a response as a line of JSON, in which no list is null. Pages are most of the traffic, so
+// they have their own encoder. It is several times faster than encoding/json, and tested to give the same bytes.
+func appendResponse(b []byte, response any) ([]byte, error) {
+	if page, ok := response.(*api.Page); ok {
 		return appendPage(b, page)
 	}
-	fillLists(reflect.ValueOf(answer))
+	fillNilSlices(reflect.ValueOf(response))
 	buffer := bytes.NewBuffer(b)
 	encoder := json.NewEncoder(buffer)
 	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(answer)
+	err := encoder.Encode(response)
 	return buffer.Bytes(), err
 }
 
-// fillLists makes the nil lists that would be written empty ones.
-func fillLists(value reflect.Value) {
+// fillNilSlices replaces each nil slice that would be encoded as null with an empty one.
+func fillNilSlices(value reflect.Value) {
 	switch value.Kind() {
 	case reflect.Pointer:
-		fillLists(value.Elem())
+		fillNilSlices(value.Elem())
 	case reflect.Slice:
 		for i := 0; i < value.Len() && value.Type().Elem().Kind() == reflect.Struct; i++ {
-			fillLists(value.Index(i))
+			fillNilSlices(value.Index(i))
 		}
 	case reflect.Struct:
 		for i := range value.NumField() {
@@ -42,7 +42,7 @@ func fillLists(value reflect.Value) {
 			switch {
 			case !field.CanSet():
 			case field.Kind() != reflect.Slice || !field.IsNil():
-				fillLists(field)
+				fillNilSlices(field)
 			case !strings.Contains(value.Type().Field(i).Tag.Get("json"), ",omit"):
 				field.Set(reflect.MakeSlice(field.Type(), 0, 0))
 			}
@@ -59,7 +59,7 @@ func appendPage(b []byte, page *api.Page) (_ []byte, err error) {
 	}
 	b = append(b, ']')
 	if page.Symbols != nil {
-		if b, err = appendAnswer(append(b, `,"symbols":`...), page.Symbols); err != nil {
+		if b, err = appendResponse(append(b, `,"symbols":`...), page.Symbols); err != nil {
 			return b, err
 		}
 		b = b[:len(b)-1]
@@ -150,7 +150,12 @@ func appendString(b []byte, text string) []byte {
 		if text == "" {
 			return append(b, '"')
 		}
-		const hex, controls, letters = "0123456789abcdef", "\"\\\b\f\n\r\t", `"\bfnrt`
+		const (
+			hex = "0123456789abcdef"
+			// Each of controls is escaped as a backslash and the letter at the same index.
+			controls = "\"\\\b\f\n\r\t"
+			letters  = `"\bfnrt`
+		)
 		r, size := utf8.DecodeRuneInString(text)
 		switch short := strings.IndexByte(controls, text[0]); {
 		case short >= 0:

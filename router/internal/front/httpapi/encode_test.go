@@ -26,11 +26,11 @@ func standard(t rapid.TB, value any) string {
 func TestPagesAreEncodedAsByTheStandardLibrary(t *testing.T) {
 	testseed.Check(t, func(t *rapid.T) {
 		page := rapid.Make[api.Page]().Draw(t, "page")
-		got, err := appendAnswer(nil, &page)
+		got, err := appendResponse(nil, &page)
 		if err != nil {
 			t.Fatal(err)
 		}
-		fillLists(reflect.ValueOf(&page))
+		fillNilSlices(reflect.ValueOf(&page))
 		if want := standard(t, &page); string(got) != want {
 			t.Fatalf("got  %s\nwant %s", got, want)
 		}
@@ -50,11 +50,11 @@ func FuzzAppendString(f *testing.F) {
 }
 
 func TestListsAreNeverNull(t *testing.T) {
-	for _, answer := range []any{
+	for _, response := range []any{
 		&api.Page{Files: []api.File{{Lines: []api.Line{{}}}}, Symbols: []api.Symbol{{}}},
 		&api.Hierarchy{Bases: []api.Symbol{{}}}, &api.Status{Nodes: []api.NodeStatus{{}}}, &api.StreamEnd{},
 	} {
-		if got, err := appendAnswer(nil, answer); err != nil || bytes.Contains(got, []byte("null")) {
+		if got, err := appendResponse(nil, response); err != nil || bytes.Contains(got, []byte("null")) {
 			t.Errorf("got %s, %v", got, err)
 		}
 	}

@@ -37,11 +37,13 @@ func (f *fixture) Search(ctx context.Context, request *api.SearchRequest) (*api.
 	return f.search(ctx, request)
 }
 
-func (f *fixture) StreamSearch(ctx context.Context, _ *api.SearchRequest, emit func(*api.File) error) (*api.Page, error) {
+func (f *fixture) StreamSearch(
+	ctx context.Context, _ *api.SearchRequest, emit func(*api.File) error,
+) (*api.Page, error) {
 	return &api.Page{Coverage: api.Coverage{Complete: true, Generation: 1}}, f.stream(ctx, emit)
 }
 
-// newFixture turns tokens on if it is given any. Each is named after its one repo, and its secret is "secret-" and that.
+// newFixture requires tokens if it is given any. The token NAME sees the repo NAME, and its secret is "secret-NAME".
 func newFixture(t testing.TB, tokens ...string) *fixture {
 	f := &fixture{generation: catalog.Generation{Number: 1}}
 	page := fullPage()
@@ -58,7 +60,8 @@ func newFixture(t testing.TB, tokens ...string) *fixture {
 		t.Fatal(err)
 	}
 	f.Server = New(Config{
-		Service: f, Guard: guard, Registry: prometheus.NewRegistry(), Logger: logger, AccessLevel: level, LocalOnly: len(tokens) == 0,
+		Service: f, Guard: guard, Registry: prometheus.NewRegistry(),
+		Logger: logger, AccessLevel: level, LocalOnly: len(tokens) == 0,
 		Pin:         func(context.Context, api.At) (*catalog.Generation, error) { return &f.generation, nil },
 		PageTimeout: 10 * time.Second, StreamTimeout: 5 * time.Minute, SlowQuery: time.Second,
 	})
@@ -68,7 +71,8 @@ func newFixture(t testing.TB, tokens ...string) *fixture {
 func (f *fixture) writeTokens(t testing.TB, names ...string) {
 	content := "tokens:\n"
 	for _, name := range names {
-		content += fmt.Sprintf("- {name: %q, sha256: %x, repos: [%[1]q]}\n", name, sha256.Sum256([]byte("secret-"+name)))
+		hash := sha256.Sum256([]byte("secret-" + name))
+		content += fmt.Sprintf("- {name: %q, sha256: %x, repos: [%[1]q]}\n", name, hash)
 	}
 	if err := os.WriteFile(f.tokens, []byte(content), 0o600); err != nil {
 		t.Fatal(err)
@@ -104,8 +108,11 @@ func wantProblem(t *testing.T, w *httptest.ResponseRecorder, status int, problem
 	t.Helper()
 	var document api.ProblemDocument
 	err := json.Unmarshal(w.Body.Bytes(), &document)
-	if err != nil || w.Code != status || document.Status != status || document.Type != problem.Type() || !strings.Contains(document.Detail, detail) ||
-		w.Header().Get("Content-Type") != problemJSON || document.RequestID != w.Header().Get(api.HeaderRequestID) {
+	headersMatch := w.Code == status && w.Header().Get("Content-Type") == problemJSON &&
+		w.Header().Get(api.HeaderRequestID) == document.RequestID
+	bodyMatches := document.Status == status && document.Type == problem.Type() &&
+		strings.Contains(document.Detail, detail)
+	if err != nil || !headersMatch || !bodyMatches {
 		t.Errorf("got %d %v %.300s, want %d %s with %q", w.Code, w.Header(), w.Body, status, problem, detail)
 	}
 }
@@ -113,10 +120,17 @@ func wantProblem(t *testing.T, w *httptest.ResponseRecorder, status int, problem
 func fullPage() *api.Page {
 	page := &api.Page{Query: "getValueType", Coverage: api.Coverage{Complete: true, Generation: 1}}
 	for i := range api.DefaultLimit {
-		file := api.File{FilePath: api.NewFilePath(fmt.Sprintf("lib/Target/File%d.cpp", i)), Repos: []string{"debian-14", "llvm-14"}, Language: "C++"}
+		file := api.File{
+			FilePath: api.NewFilePath(fmt.Sprintf("lib/Target/File%d.cpp", i)),
+			Repos:    []string{"debian-14", "llvm-14"},
+			Language: "C++",
+		}
 		for line := range api.DefaultLines {
 			file.Lines = append(file.Lines, api.Line{
-				Line: 100 * line, Text: `    if (Operand.getValueType() != Wanted) return fail("type");`, Ranges: [][2]int{{16, 28}}, In: "Lowering::lower",
+				Line:   100 * line,
+				Text:   `    if (Operand.getValueType() != Wanted) return fail("type");`,
+				Ranges: [][2]int{{16, 28}},
+				In:     "Lowering::lower",
 			})
 		}
 		page.Files = append(page.Files, file)

@@ -24,7 +24,8 @@ type metrics struct {
 func newMetrics(registry prometheus.Registerer, guard *access.Guard) *metrics {
 	factory := promauto.With(registry)
 	factory.NewGaugeFunc(prometheus.GaugeOpts{
-		Name: "tine_token_file_stale", Help: "1 while the token file cannot be used and older tokens are in force.",
+		Name: "tine_token_file_stale",
+		Help: "1 while the token file cannot be used and older tokens are in force.",
 	}, func() float64 {
 		if guard.Stale() {
 			return 1
@@ -36,14 +37,17 @@ func newMetrics(registry prometheus.Registerer, guard *access.Guard) *metrics {
 			Name: "tine_http_requests_total", Help: "Requests answered, by route and status code.",
 		}, []string{"route", "code"}),
 		errors: factory.NewCounterVec(prometheus.CounterOpts{
-			Name: "tine_http_errors_total", Help: "Requests refused or failed, streams cut short too, by route and problem.",
+			Name: "tine_http_errors_total",
+			Help: "Requests that were rejected or failed, including broken streams, by route and problem.",
 		}, []string{"route", "problem"}),
 		bytes: factory.NewCounterVec(prometheus.CounterOpts{
 			Name: "tine_http_response_bytes_total", Help: "Bytes of answers as sent, by route.",
 		}, []string{"route"}),
 		duration: factory.NewHistogramVec(prometheus.HistogramOpts{
 			Name: "tine_http_request_duration_seconds", Help: "Time to answer a request, by route.",
-			Buckets: []float64{.0001, .00025, .0005, .001, .0025, .005, .01, .025, .05, .1, .25, .5, 1, 2.5, 5, 10, 60, 300},
+			Buckets: []float64{
+				.0001, .00025, .0005, .001, .0025, .005, .01, .025, .05, .1, .25, .5, 1, 2.5, 5, 10, 60, 300,
+			},
 		}, []string{"route"}),
 		inFlight: factory.NewGauge(prometheus.GaugeOpts{
 			Name: "tine_http_requests_in_flight", Help: "Requests being answered.",
@@ -51,18 +55,18 @@ func newMetrics(registry prometheus.Registerer, guard *access.Guard) *metrics {
 	}
 }
 
-func (m *metrics) observe(x *exchange, took time.Duration) {
-	route := x.route
-	if x.streamed {
-		// A stream's time is its reader's, and would hide that of pages.
+func (m *metrics) observe(state *requestState, took time.Duration) {
+	route := state.route
+	if state.streamed {
+		// A stream's duration depends on its reader, so keep it out of the histogram of pages.
 		route += "_stream"
 	}
 	m.inFlight.Dec()
-	m.requests.WithLabelValues(route, strconv.Itoa(x.status)).Inc()
-	m.bytes.WithLabelValues(route).Add(float64(x.written))
+	m.requests.WithLabelValues(route, strconv.Itoa(state.status)).Inc()
+	m.bytes.WithLabelValues(route).Add(float64(state.written))
 	m.duration.WithLabelValues(route).Observe(took.Seconds())
-	if x.problem != "" {
-		m.errors.WithLabelValues(route, string(x.problem)).Inc()
+	if state.problem != "" {
+		m.errors.WithLabelValues(route, string(state.problem)).Inc()
 	}
 }
 
@@ -73,23 +77,23 @@ func (s *Server) Monitor(localOnly bool) http.Handler {
 	handler.Handle("/", s.monitor(true))
 	handler.HandleFunc("GET /discovery", s.discovery)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		x, r := s.begin(w, r)
-		defer s.finish(x, r)
-		x.route = "metrics"
+		state, r := s.begin(w, r)
+		defer s.finish(state, r)
+		state.route = "metrics"
 		if err := access.CheckHost(r.Host, s.config.AllowedHosts); localOnly && err != nil {
-			fail(x, r, err)
+			writeProblem(state, r, err)
 			return
 		}
-		handler.ServeHTTP(x, r)
+		handler.ServeHTTP(state, r)
 	})
 }
 
 // monitor shows metrics to anyone, but a series with a repo label only to those who may see that repo.
 func (s *Server) monitor(withProfiles bool) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		ctx, err := s.admit(r)
+		ctx, err := s.authenticate(r)
 		if err != nil && r.Header.Get("Authorization") != "" {
-			fail(w, r, err)
+			writeProblem(w, r, err)
 			return
 		}
 		monitor.Handler(prometheus.GathererFunc(func() ([]*dto.MetricFamily, error) {

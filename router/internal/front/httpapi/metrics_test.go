@@ -21,8 +21,10 @@ func TestMetrics(t *testing.T) {
 
 	public := f.do("GET /metrics").Body.String()
 	for _, want := range []string{
-		`tine_http_requests_total{code="200",route="search"} 1`, `tine_http_errors_total{problem="unauthorized",route="search"} 1`,
-		`tine_http_requests_total{code="404",route="other"} 1`, `tine_http_request_duration_seconds_bucket{route="search",le="0.0001"}`,
+		`tine_http_requests_total{code="200",route="search"} 1`,
+		`tine_http_errors_total{problem="unauthorized",route="search"} 1`,
+		`tine_http_requests_total{code="404",route="other"} 1`,
+		`tine_http_request_duration_seconds_bucket{route="search",le="0.0001"}`,
 	} {
 		if !strings.Contains(public, want) {
 			t.Errorf("the metrics lack %s", want)
@@ -32,7 +34,8 @@ func TestMetrics(t *testing.T) {
 		t.Errorf("the metrics tell too much: %s", public)
 	}
 	for secret, want := range map[string]int{"secret-open": 1, "secret-*": 2} {
-		if got := strings.Count(f.do("GET /metrics", "Authorization: Bearer "+secret).Body.String(), "repo="); got != want {
+		scoped := f.do("GET /metrics", "Authorization: Bearer "+secret).Body.String()
+		if got := strings.Count(scoped, "repo="); got != want {
 			t.Errorf("%s sees %d repos, want %d", secret, got, want)
 		}
 	}

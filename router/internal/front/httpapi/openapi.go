@@ -12,14 +12,16 @@ import (
 	"github.com/tine-search/tine/internal/api"
 )
 
-// describe starts the OpenAPI description. Huma's own pages are left out, since they load from other hosts.
-func (s *Server) describe() huma.Config {
+// openAPIConfig starts the OpenAPI description. Huma's own pages are left out, since they load from other hosts.
+func (s *Server) openAPIConfig() huma.Config {
 	return huma.Config{
 		OpenAPI: &huma.OpenAPI{
 			Info: &huma.Info{
-				Title: "Tine", Version: "1",
-				Description: "Search and cross-references over many forks of one code base. Later versions may add fields to any answer.",
-				License:     &huma.License{Name: "Apache-2.0", Identifier: "Apache-2.0"},
+				Title:   "Tine",
+				Version: "1",
+				Description: "Search and cross-references over many forks of one code base. " +
+					"Later versions may add fields to any response.",
+				License: &huma.License{Name: "Apache-2.0", Identifier: "Apache-2.0"},
 			},
 			Components: &huma.Components{
 				Schemas: huma.NewMapRegistry("#/components/schemas/", huma.DefaultSchemaNamer),
@@ -30,7 +32,7 @@ func (s *Server) describe() huma.Config {
 			Security: []map[string][]string{{"token": {}}, {}},
 		},
 		Formats:      huma.DefaultFormats,
-		Transformers: []huma.Transformer{restate},
+		Transformers: []huma.Transformer{convertHumaError},
 	}
 }
 
@@ -38,13 +40,17 @@ func schemaOf[T any](s *Server) *huma.Schema {
 	return s.api.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[T](), true, "")
 }
 
-func documentOf[A any](s *Server) map[string]*huma.MediaType {
-	return map[string]*huma.MediaType{"application/json": {Schema: schemaOf[A](s)}}
+func jsonContent[Response any](s *Server) map[string]*huma.MediaType {
+	return map[string]*huma.MediaType{"application/json": {Schema: schemaOf[Response](s)}}
 }
 
-// streamOf describes an answer that is a document A or, as a stream, lines of Entry.
-func streamOf[A, Entry any](s *Server) map[string]*huma.MediaType {
-	content := documentOf[A](s)
+func binaryContent() map[string]*huma.MediaType {
+	return map[string]*huma.MediaType{octetStream: {Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}}}
+}
+
+// streamContent describes a response that is one JSON document or, with stream=true, lines of Entry.
+func streamContent[Response, Entry any](s *Server) map[string]*huma.MediaType {
+	content := jsonContent[Response](s)
 	content[ndjson] = &huma.MediaType{Schema: &huma.Schema{
 		Description: "With stream=true, each line is one of these. A stream whose last line lacks done has failed.",
 		OneOf:       []*huma.Schema{schemaOf[Entry](s), schemaOf[api.StreamEnd](s), schemaOf[api.StreamFailure](s)},
@@ -58,23 +64,24 @@ func (s *Server) responses(content map[string]*huma.MediaType) map[string]*huma.
 	}
 	headers := map[string]*huma.Param{
 		api.HeaderRequestID: text("The id that the request gave, or a new one."),
-		"ETag":              text("On a GET whose answer follows from its generation. Send it back as If-None-Match."),
+		"ETag":              text("Set on a GET that depends only on its generation. Send it back as If-None-Match."),
 	}
-	if content[inertType] != nil {
+	if content[octetStream] != nil {
 		headers[api.HeaderGeneration] = text("The generation that the file comes from.")
-		headers[api.HeaderLines] = text("The lines of the whole file.")
-		headers[api.HeaderSize] = text("The bytes of the whole file.")
+		headers[api.HeaderLines] = text("The number of lines in the whole file.")
+		headers[api.HeaderSize] = text("The size of the whole file, in bytes.")
 		headers[api.HeaderSHA256] = text("The hash of the whole file.")
 		headers[api.HeaderLanguage] = text("The language of the file.")
 	}
+	problem := map[string]*huma.MediaType{problemJSON: {Schema: schemaOf[api.ProblemDocument](s)}}
 	return map[string]*huma.Response{
-		"200":     {Description: "The answer.", Content: content, Headers: headers},
-		"default": {Description: "An error.", Content: map[string]*huma.MediaType{problemJSON: {Schema: schemaOf[api.ProblemDocument](s)}}},
+		"200":     {Description: "Success.", Content: content, Headers: headers},
+		"default": {Description: "An error.", Content: problem},
 	}
 }
 
-// addDescription serves the description once every route is in it. It holds nothing of the store, so it is public.
-func (s *Server) addDescription() {
+// addOpenAPI serves the description, and must be called after addRoutes. It reveals no repo, so it needs no token.
+func (s *Server) addOpenAPI() {
 	description := s.api.OpenAPI()
 	schemas := description.Components.Schemas.Map()
 	delete(schemas, "ErrorModel")
@@ -92,9 +99,9 @@ func (s *Server) addDescription() {
 			neverNull(parameter.Schema)
 		}
 	}
-	s.serveOnce("/openapi.json", "application/json", func() ([]byte, error) { return json.Marshal(description) })
-	s.serveOnce("/openapi-3.0.json", "application/json", description.Downgrade)
-	s.serveOnce("/docs", "text/html; charset=utf-8", func() ([]byte, error) { return referencePage(description) })
+	s.serveCached("/openapi.json", "application/json", func() ([]byte, error) { return json.Marshal(description) })
+	s.serveCached("/openapi-3.0.json", "application/json", description.Downgrade)
+	s.serveCached("/docs", "text/html; charset=utf-8", func() ([]byte, error) { return docsPage(description) })
 }
 
 func neverNull(schema *huma.Schema) {
@@ -103,15 +110,16 @@ func neverNull(schema *huma.Schema) {
 	}
 }
 
-func (s *Server) serveOnce(path, contentType string, render func() ([]byte, error)) {
+func (s *Server) serveCached(path, contentType string, render func() ([]byte, error)) {
 	render = sync.OnceValues(render)
 	s.handle("GET "+path, "docs", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, err := render()
 		if err != nil {
-			fail(w, r, err)
+			writeProblem(w, r, err)
 			return
 		}
-		w.Header().Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'")
+		const policy = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"
+		w.Header().Set("Content-Security-Policy", policy)
 		writeBody(w, contentType, body)
 	}))
 }

@@ -13,54 +13,58 @@ import (
 	"github.com/tine-search/tine/internal/api"
 )
 
-// A route is a path under api.Prefix.
-type route struct {
-	name, summary string
-	// post adds a POST that takes the parameters as JSON, for queries too long for a URL.
-	post bool
-}
-
-// register has huma describe a route and parse its parameters into a Q. Responses is what its 200 holds.
-func register[Q any, P api.RequestPointer[Q]](s *Server, r route, responses map[string]*huma.MediaType, serve func(http.ResponseWriter, *http.Request, *Q)) {
-	respond := func(ctx context.Context, question *Q) (*huma.StreamResponse, error) {
-		exchangeOf(ctx).question = P(question)
+// register adds a route under api.Prefix. Huma parses its parameters into a Request, and adds it to the OpenAPI
+// description with content as its 200 response.
+func register[Request any, P api.RequestPointer[Request]](
+	s *Server, route, summary string, content map[string]*huma.MediaType,
+	serve func(http.ResponseWriter, *http.Request, P),
+) {
+	handleGet := func(ctx context.Context, request *Request) (*huma.StreamResponse, error) {
+		stateOf(ctx).request = P(request)
 		return &huma.StreamResponse{Body: func(ctx huma.Context) {
-			request, w := humago.Unwrap(ctx)
-			serve(w, request, question)
+			r, w := humago.Unwrap(ctx)
+			serve(w, r, request)
 		}}, nil
 	}
 	operation := huma.Operation{
-		OperationID: r.name, Method: http.MethodGet, Path: api.Prefix + "/" + r.name, Summary: r.summary,
-		Responses: s.responses(responses),
+		OperationID: route,
+		Method:      http.MethodGet,
+		Path:        api.Prefix + "/" + route,
+		Summary:     summary,
+		Responses:   s.responses(content),
 	}
-	huma.Register(s.api, operation, respond)
-	if !r.post {
+	huma.Register(s.api, operation, handleGet)
+	if !api.AcceptsPost(route) {
 		return
 	}
-	operation.OperationID = r.name + "-post"
+	handlePost := func(ctx context.Context, input *struct{ Body Request }) (*huma.StreamResponse, error) {
+		return handleGet(ctx, &input.Body)
+	}
+	operation.OperationID = route + "-post"
 	operation.Method = http.MethodPost
 	operation.Description = "The same as GET, for parameters too long for a URL."
-	operation.MaxBodyBytes, operation.Responses = MaxBody, s.responses(responses)
-	huma.Register(s.api, operation, func(ctx context.Context, input *struct{ Body Q }) (*huma.StreamResponse, error) {
-		return respond(ctx, &input.Body)
-	})
+	operation.MaxBodyBytes = MaxBody
+	operation.Responses = s.responses(content)
+	huma.Register(s.api, operation, handlePost)
 }
 
-// An adapter puts huma's operations behind the server's guard.
+// An adapter registers huma's operations on the server's mux, behind authentication.
 type adapter struct{ *Server }
 
 func (a adapter) Handle(operation *huma.Operation, handler func(huma.Context)) {
 	route := strings.TrimPrefix(operation.Path, api.Prefix+"/")
-	a.handle(operation.Method+" "+operation.Path, route, a.private(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	serve := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if err := checkParameters(r.URL.RawQuery, operation); err != nil {
-			fail(w, r, err)
+			writeProblem(w, r, err)
 			return
 		}
-		handler(restated{humago.NewContext(operation, r, w)})
-	})))
+		handler(problemContext{humago.NewContext(operation, r, w)})
+	})
+	a.handle(operation.Method+" "+operation.Path, route, a.requireAuth(serve))
 }
 
-// checkParameters refuses what huma would drop in silence. A misspelt or mangled filter must not widen an answer.
+// checkParameters rejects the unknown, repeated and malformed parameters that huma would ignore.
+// Otherwise a misspelt filter would silently return too much.
 func checkParameters(rawQuery string, operation *huma.Operation) error {
 	var seen uint64
 	for pair := range strings.SplitSeq(rawQuery, "&") {
@@ -94,5 +98,6 @@ func unknownParameter(name string, operation *huma.Operation) error {
 		names[i] = parameter.Name
 	}
 	slices.Sort(names)
-	return api.Errorf(api.BadRequest, "unknown parameter %.40q; this route takes %s", name, strings.Join(names, ", "))
+	known := strings.Join(names, ", ")
+	return api.Errorf(api.BadRequest, "unknown parameter %.40q; this route takes %s", name, known)
 }

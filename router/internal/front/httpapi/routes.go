@@ -5,8 +5,6 @@ import (
 	"net/http"
 	"unicode/utf8"
 
-	"github.com/danielgtaylor/huma/v2"
-
 	"github.com/tine-search/tine/internal/api"
 )
 
@@ -30,62 +28,79 @@ type diffRequest struct {
 	Streaming
 }
 
+// addRoutes registers every route under api.Prefix. The doc comment of package api says how to add one.
 func (s *Server) addRoutes() {
 	service := s.config.Service
-	register(s, route{"search", "Find the files and lines that match a query", true}, streamOf[api.Page, api.File](s),
-		func(w http.ResponseWriter, r *http.Request, q *searchRequest) {
-			if q.Stream {
-				streamFiles(s, w, r, &q.SearchRequest, service.StreamSearch)
-			} else {
-				answer(s, w, r, &q.SearchRequest, service.Search)
-			}
-		})
-	register(s, route{"references", "Find the lines that name a symbol", true}, streamOf[api.Page, api.File](s),
-		func(w http.ResponseWriter, r *http.Request, q *referencesRequest) {
-			if q.Stream {
-				streamFiles(s, w, r, &q.ReferencesRequest, service.StreamReferences)
-			} else {
-				answer(s, w, r, &q.ReferencesRequest, service.References)
-			}
-		})
-	register(s, route{"diff", "List what one repo changes against another", true}, streamOf[api.Diff, api.FileDiff](s),
-		func(w http.ResponseWriter, r *http.Request, q *diffRequest) {
-			if q.Stream {
-				s.streamDiff(w, r, q.DiffRequest)
-			} else {
-				answer(s, w, r, &q.DiffRequest, s.diff)
-			}
-		})
-	register(s, route{"file", "Read a file's original bytes, or some lines of its text", false},
-		map[string]*huma.MediaType{inertType: {Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}}},
-		func(w http.ResponseWriter, r *http.Request, q *api.FileRequest) { answer(s, w, r, q, service.File) })
+	addJSONRoute(s, "count", "Count the files and lines that match a query, in each repo", service.Count)
+	addJSONRoute(s, "definition", "Find where a symbol is defined and declared", service.Definition)
+	addJSONRoute(s, "hierarchy", "List the bases, derived classes and overrides of a symbol", service.Hierarchy)
+	addJSONRoute(s, "compare", "Group repos by their text of a definition or a file", service.Compare)
+	addJSONRoute(s, "outline", "List the symbols of a file", service.Outline)
+	addJSONRoute(s, "suggest", "Complete the start of a defined name", service.Suggest)
+	addJSONRoute(s, "versions", "List the versions of a file across repos", service.Versions)
+	addJSONRoute(s, "tree", "List a directory", service.Tree)
+	addJSONRoute(s, "skipped", "List the files of a repo whose content is not indexed", service.Skipped)
+	addJSONRoute(s, "repos", "List the repos", service.Repos)
+	addJSONRoute(s, "status", "Describe the nodes and the slices", s.status)
 
-	plain(s, route{"count", "Count the files and lines that match a query, in each repo", true}, service.Count)
-	plain(s, route{"definition", "Find where a symbol is defined and declared", true}, service.Definition)
-	plain(s, route{"hierarchy", "List the bases, derived classes and overrides of a symbol", true}, service.Hierarchy)
-	plain(s, route{"compare", "Group repos by their text of a definition or a file", true}, service.Compare)
-	plain(s, route{"outline", "List the symbols of a file", false}, service.Outline)
-	plain(s, route{"suggest", "Complete the start of a defined name", false}, service.Suggest)
-	plain(s, route{"versions", "List the contents that a path has across repos", false}, service.Versions)
-	plain(s, route{"tree", "List a directory", false}, service.Tree)
-	plain(s, route{"skipped", "List the files of a repo whose content is not indexed", false}, service.Skipped)
-	plain(s, route{"repos", "List the repos", false}, service.Repos)
-	plain(s, route{"status", "Describe the nodes and the slices", false}, func(ctx context.Context, at *api.At) (*api.Status, error) {
-		if *at != (api.At{}) {
-			if _, err := service.Resolve(ctx, *at); err != nil {
-				return nil, err
-			}
-		}
-		return service.Status(ctx)
+	// These can respond with something other than one JSON document.
+	register(s, "search", "Find the files and lines that match a query",
+		streamContent[api.Page, api.File](s), s.serveSearch)
+	register(s, "references", "Find the lines that name a symbol",
+		streamContent[api.Page, api.File](s), s.serveReferences)
+	register(s, "diff", "List what one repo changes against another",
+		streamContent[api.Diff, api.FileDiff](s), s.serveDiff)
+	register(s, "file", "Read a file's original bytes, or some lines of its text", binaryContent(), s.serveFile)
+}
+
+// addJSONRoute registers a route whose response is one JSON document.
+func addJSONRoute[Request, Response any, P api.RequestPointer[Request]](
+	s *Server, route, summary string, call func(context.Context, P) (*Response, error),
+) {
+	register(s, route, summary, jsonContent[Response](s), func(w http.ResponseWriter, r *http.Request, request P) {
+		respond(s, w, r, request, call)
 	})
 }
 
-// plain registers a route whose answer is one JSON document.
-func plain[Q, A any, P api.RequestPointer[Q]](s *Server, r route, ask func(context.Context, *Q) (*A, error)) {
-	register[Q, P](s, r, documentOf[A](s), func(w http.ResponseWriter, r *http.Request, q *Q) { answer(s, w, r, q, ask) })
+func (s *Server) serveSearch(w http.ResponseWriter, r *http.Request, request *searchRequest) {
+	if request.Stream {
+		streamFiles(s, w, r, &request.SearchRequest, s.config.Service.StreamSearch)
+	} else {
+		respond(s, w, r, &request.SearchRequest, s.config.Service.Search)
+	}
 }
 
-// diff keeps the bytes that JSON cannot hold, without which a patch would not apply.
+func (s *Server) serveReferences(w http.ResponseWriter, r *http.Request, request *referencesRequest) {
+	if request.Stream {
+		streamFiles(s, w, r, &request.ReferencesRequest, s.config.Service.StreamReferences)
+	} else {
+		respond(s, w, r, &request.ReferencesRequest, s.config.Service.References)
+	}
+}
+
+func (s *Server) serveDiff(w http.ResponseWriter, r *http.Request, request *diffRequest) {
+	if request.Stream {
+		s.streamDiff(w, r, request.DiffRequest)
+	} else {
+		respond(s, w, r, &request.DiffRequest, s.diff)
+	}
+}
+
+func (s *Server) serveFile(w http.ResponseWriter, r *http.Request, request *api.FileRequest) {
+	respond(s, w, r, request, s.config.Service.File)
+}
+
+// status fails if the request names a generation that cannot be served.
+func (s *Server) status(ctx context.Context, at *api.At) (*api.Status, error) {
+	if *at != (api.At{}) {
+		if _, err := s.config.Service.Resolve(ctx, *at); err != nil {
+			return nil, err
+		}
+	}
+	return s.config.Service.Status(ctx)
+}
+
+// diff adds the base64 form of each diff that is not UTF-8, so that the patch still applies after JSON.
 func (s *Server) diff(ctx context.Context, request *api.DiffRequest) (*api.Diff, error) {
 	diff, err := s.config.Service.Diff(ctx, request)
 	if err != nil {

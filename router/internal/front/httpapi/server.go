@@ -1,4 +1,5 @@
-// Package httpapi is a router's HTTP front: the routes under /api/v1, and what surrounds every request.
+// Package httpapi is a router's HTTP server: the routes under /api/v1, and the authentication, logging and metrics
+// of every request. The routes are listed in routes.go.
 package httpapi
 
 import (
@@ -21,10 +22,10 @@ import (
 	"github.com/tine-search/tine/router/internal/access"
 )
 
-// MaxBody bounds the body of a question. A query and a filter at their limits fit, however they are escaped.
+// MaxBody limits the body of a request. A query and a filter at their limits fit, however they are escaped.
 const MaxBody = 256 << 10
 
-// Config is what a Server stands on. Only the handlers may be nil.
+// Config configures a Server. Only the handlers may be nil.
 type Config struct {
 	Service api.Service
 	// Pin finds the generation that an ETag is made from.
@@ -34,11 +35,11 @@ type Config struct {
 	Registry *prometheus.Registry
 	Logger   *slog.Logger
 
-	// PageTimeout and StreamTimeout bound the time of an answer. Zero is no bound.
+	// PageTimeout and StreamTimeout limit the duration of a request. Zero means no limit.
 	PageTimeout, StreamTimeout time.Duration
-	// StallTimeout is how long a client may leave an answer unread. Zero is no bound.
+	// StallTimeout is how long a client may stop reading a response. Zero means no limit.
 	StallTimeout time.Duration
-	// SlowQuery is the time past which a question is logged. Zero logs none.
+	// SlowQuery is the duration from which a request is logged as slow. Zero logs none.
 	SlowQuery time.Duration
 	// AccessLevel is the level that every request is logged at.
 	AccessLevel slog.Level
@@ -49,7 +50,7 @@ type Config struct {
 	// SeparateMetrics leaves /metrics and /discovery to the handler that Monitor returns.
 	SeparateMetrics bool
 
-	// MCP is served at /mcp, to admitted callers.
+	// MCP is served at /mcp, to authenticated callers.
 	MCP http.Handler
 	// Webhook is served at /webhook, to anyone: it checks its own signatures.
 	Webhook http.Handler
@@ -79,19 +80,19 @@ func New(config Config) *Server {
 		version: monitor.Version(),
 	}
 	s.compressed = gzhttp.GzipHandler(s.mux)
-	s.api = huma.NewAPI(s.describe(), adapter{s})
+	s.api = huma.NewAPI(s.openAPIConfig(), adapter{s})
 	s.addRoutes()
-	s.addDescription()
+	s.addOpenAPI()
 
-	s.handle("/api/", "other", s.private(http.HandlerFunc(s.noRoute)))
-	s.handle("GET /healthz", "healthz", http.HandlerFunc(sayOK))
+	s.handle("/api/", "other", s.requireAuth(http.HandlerFunc(s.notFound)))
+	s.handle("GET /healthz", "healthz", http.HandlerFunc(writeOK))
 	s.handle("GET /readyz", "readyz", http.HandlerFunc(s.ready))
 	if !config.SeparateMetrics {
 		s.handle("GET /metrics", "metrics", s.monitor(false))
-		s.handle("GET /discovery", "discovery", s.private(http.HandlerFunc(s.discovery)))
+		s.handle("GET /discovery", "discovery", s.requireAuth(http.HandlerFunc(s.discovery)))
 	}
 	if config.MCP != nil {
-		s.handle("/mcp", "mcp", s.private(config.MCP))
+		s.handle("/mcp", "mcp", s.requireAuth(config.MCP))
 	}
 	if config.Webhook != nil {
 		s.handle("POST /webhook", "webhook", config.Webhook)
@@ -99,26 +100,26 @@ func New(config Config) *Server {
 	if config.Pages != nil {
 		s.handle("/", "web", http.HandlerFunc(s.page))
 	} else {
-		s.handle("/", "other", http.HandlerFunc(s.noRoute))
+		s.handle("/", "other", http.HandlerFunc(s.notFound))
 	}
 	return s
 }
 
 // ServeHTTP answers a request, then counts and logs it.
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	x, r := s.begin(w, r)
-	defer s.finish(x, r)
+	state, r := s.begin(w, r)
+	defer s.finish(state, r)
 	switch err := s.checkOrigin(r); {
 	case err != nil:
-		fail(x, r, err)
-	case worthCompressing(r):
-		s.compressed.ServeHTTP(x, r)
+		writeProblem(state, r, err)
+	case shouldCompress(r):
+		s.compressed.ServeHTTP(state, r)
 	default:
-		s.mux.ServeHTTP(x, r)
+		s.mux.ServeHTTP(state, r)
 	}
 }
 
-// checkOrigin keeps other sites' pages from using a browser's place on loopback, or its cookie.
+// checkOrigin guards against DNS rebinding and cross-site request forgery.
 func (s *Server) checkOrigin(r *http.Request) error {
 	if s.config.LocalOnly {
 		if err := access.CheckHost(r.Host, s.config.AllowedHosts); err != nil {
@@ -131,8 +132,8 @@ func (s *Server) checkOrigin(r *http.Request) error {
 	return nil
 }
 
-// worthCompressing is false for a client on this machine, to which bytes go faster than they are compressed.
-func worthCompressing(r *http.Request) bool {
+// shouldCompress is false for a client on loopback, where compressing takes longer than sending.
+func shouldCompress(r *http.Request) bool {
 	if r.Header["X-Forwarded-For"] != nil || r.Header["Forwarded"] != nil {
 		return true
 	}
@@ -140,29 +141,29 @@ func worthCompressing(r *http.Request) bool {
 	return err == nil && !peer.Addr().IsLoopback()
 }
 
-// handle serves a pattern, which metrics and logs know as route.
+// handle registers a handler. Route is its label in the metrics.
 func (s *Server) handle(pattern, route string, handler http.Handler) {
 	s.mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
-		exchangeOf(r.Context()).route = route
+		stateOf(r.Context()).route = route
 		handler.ServeHTTP(w, r)
 	})
 }
 
-// private serves only the callers that the guard admits.
-func (s *Server) private(handler http.Handler) http.Handler {
+// requireAuth rejects a request that fails authentication.
+func (s *Server) requireAuth(handler http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		ctx, err := s.admit(r)
+		ctx, err := s.authenticate(r)
 		if err != nil {
-			fail(w, r, err)
+			writeProblem(w, r, err)
 			return
 		}
 		handler.ServeHTTP(w, r.WithContext(ctx))
 	})
 }
 
-func (s *Server) admit(r *http.Request) (context.Context, error) {
+func (s *Server) authenticate(r *http.Request) (context.Context, error) {
 	ctx, err := s.config.Guard.Authenticate(r)
-	exchangeOf(ctx).caller = access.CallerOf(ctx)
+	stateOf(ctx).caller = access.CallerOf(ctx)
 	return ctx, err
 }
 
@@ -171,9 +172,9 @@ func (s *Server) page(w http.ResponseWriter, r *http.Request) {
 	if strings.HasPrefix(r.URL.Path, "/static/") {
 		ctx = withoutRepos(r.Context())
 	} else {
-		ctx, _ = s.admit(r) // The pages find a refusal in the context, and offer to sign in.
+		ctx, _ = s.authenticate(r) // The pages find the error in the context, and offer to sign in.
 	}
-	ctx, cancel := limitTime(ctx, s.config.PageTimeout)
+	ctx, cancel := withTimeout(ctx, s.config.PageTimeout)
 	defer cancel()
 	s.config.Pages.ServeHTTP(w, r.WithContext(ctx))
 }
@@ -182,17 +183,17 @@ func withoutRepos(ctx context.Context) context.Context {
 	return api.WithScope(ctx, func(string) bool { return false })
 }
 
-func limitTime(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
+func withTimeout(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
 	if limit == 0 {
 		return context.WithCancel(ctx)
 	}
 	return context.WithTimeout(ctx, limit)
 }
 
-func (s *Server) noRoute(w http.ResponseWriter, r *http.Request) {
+func (s *Server) notFound(w http.ResponseWriter, r *http.Request) {
 	item := s.api.OpenAPI().Paths[r.URL.Path]
 	if item == nil {
-		fail(w, r, api.Errorf(api.NotFound, "there is no route %.100q; /docs lists them", r.URL.Path))
+		writeProblem(w, r, api.Errorf(api.NotFound, "there is no route %.100q; /docs lists them", r.URL.Path))
 		return
 	}
 	allowed := "GET, HEAD"
@@ -200,10 +201,10 @@ func (s *Server) noRoute(w http.ResponseWriter, r *http.Request) {
 		allowed += ", POST"
 	}
 	w.Header().Set("Allow", allowed)
-	fail(w, r, api.Errorf(api.MethodNotAllowed, "%s takes only %s", r.URL.Path, allowed))
+	writeProblem(w, r, api.Errorf(api.MethodNotAllowed, "%s takes only %s", r.URL.Path, allowed))
 }
 
-func sayOK(w http.ResponseWriter, _ *http.Request) {
+func writeOK(w http.ResponseWriter, _ *http.Request) {
 	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
 	_, _ = io.WriteString(w, "ok\n")
 }
@@ -212,10 +213,11 @@ func (s *Server) ready(w http.ResponseWriter, r *http.Request) {
 	status, err := s.config.Service.Status(r.Context())
 	switch {
 	case err != nil:
-		fail(w, r.WithContext(withoutRepos(r.Context())), err)
+		writeProblem(w, r.WithContext(withoutRepos(r.Context())), err)
 	case !status.Ready:
-		fail(w, r, &api.Error{Problem: api.NotReady, Detail: "not every slice is served", Missing: status.Missing})
+		notReady := &api.Error{Problem: api.NotReady, Detail: "not every slice is served", Missing: status.Missing}
+		writeProblem(w, r, notReady)
 	default:
-		sayOK(w, r)
+		writeOK(w, r)
 	}
 }

@@ -20,9 +20,11 @@ import (
 	"github.com/tine-search/tine/internal/api"
 )
 
-func TestGetAndPostAskTheSame(t *testing.T) {
+func TestGetAndPostAreEquivalent(t *testing.T) {
 	f := newFixture(t)
-	want := api.SearchRequest{At: api.At{MinGeneration: 1}, Paging: api.Paging{AfterLine: 3, Sort: "path"}, Query: "a;b &%", Literal: true}
+	want := api.SearchRequest{
+		At: api.At{MinGeneration: 1}, Paging: api.Paging{AfterLine: 3, Sort: "path"}, Query: "a;b &%", Literal: true,
+	}
 	var got api.SearchRequest
 	f.search = func(_ context.Context, request *api.SearchRequest) (*api.Page, error) {
 		got = *request
@@ -39,7 +41,7 @@ func TestGetAndPostAskTheSame(t *testing.T) {
 	}
 }
 
-func TestRefusals(t *testing.T) {
+func TestBadRequests(t *testing.T) {
 	f := newFixture(t)
 	for _, c := range []struct {
 		line, header string
@@ -58,7 +60,10 @@ func TestRefusals(t *testing.T) {
 		{`POST /api/v1/search {"q": `, "", 400, api.BadRequest, "unexpected end"},
 		{`POST /api/v1/search`, "", 400, api.BadRequest, "body is required"},
 		{`POST /api/v1/search?limit=1 {"q": "x"}`, "", 400, api.BadRequest, "in the body"},
-		{`POST /api/v1/search q=x`, "Content-Type: application/x-www-form-urlencoded", 400, api.BadRequest, "must be JSON"},
+		{
+			`POST /api/v1/search q=x`, "Content-Type: application/x-www-form-urlencoded",
+			400, api.BadRequest, "must be JSON",
+		},
 		{`POST /api/v1/search ` + strings.Repeat("[", MaxBody-1), "", 400, api.BadRequest, "depth"},
 		{`POST /api/v1/search ` + strings.Repeat(" ", MaxBody+1), "", 413, api.BodyTooLarge, "256 KiB"},
 		{"DELETE /api/v1/search", "", 405, api.MethodNotAllowed, "GET, HEAD, POST"},
@@ -70,16 +75,20 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
-func TestUnforeseenErrorsAreKeptFromScopedCallers(t *testing.T) {
+func TestInternalErrorsAreHiddenFromScopedCallers(t *testing.T) {
 	f := newFixture(t, "open", "*")
 	f.search = func(context.Context, *api.SearchRequest) (*api.Page, error) {
 		return nil, errors.New("vendor is damaged")
 	}
-	wantProblem(t, f.do("GET /api/v1/search?q=x", "Authorization: Bearer secret-*"), 500, api.Internal, "vendor is damaged")
-	wantProblem(t, f.do("GET /api/v1/search?q=x", "Authorization: Bearer secret-open"), 500, api.Internal, "its log has the cause")
+	searchAs := func(token string) *httptest.ResponseRecorder {
+		return f.do("GET /api/v1/search?q=x", "Authorization: Bearer secret-"+token)
+	}
+	wantProblem(t, searchAs("*"), 500, api.Internal, "vendor is damaged")
+	wantProblem(t, searchAs("open"), 500, api.Internal, "its log has the cause")
 	f.search = func(context.Context, *api.SearchRequest) (*api.Page, error) { panic("vendor is nil") }
-	wantProblem(t, f.do("GET /api/v1/search?q=x", "Authorization: Bearer secret-open"), 500, api.Internal, "its log has the cause")
-	if log := f.log.String(); strings.Count(log, "vendor is damaged") != 2 || !strings.Contains(log, `"vendor is nil","stack"`) {
+	wantProblem(t, searchAs("open"), 500, api.Internal, "its log has the cause")
+	log := f.log.String()
+	if strings.Count(log, "vendor is damaged") != 2 || !strings.Contains(log, `"vendor is nil","stack"`) {
 		t.Errorf("the log lacks a cause: %s", log)
 	}
 }
@@ -102,7 +111,9 @@ func TestTimeLimits(t *testing.T) {
 			return ctx.Err()
 		}
 		w := f.do("GET /api/v1/search?q=x&stream=true")
-		if lines := strings.Split(w.Body.String(), "\n"); len(lines) != 3 || !w.Flushed || !strings.HasPrefix(lines[1], `{"error":`) || !strings.Contains(lines[1], "5m0s") {
+		lines := strings.Split(w.Body.String(), "\n")
+		if len(lines) != 3 || !w.Flushed ||
+			!strings.HasPrefix(lines[1], `{"error":`) || !strings.Contains(lines[1], "5m0s") {
 			t.Errorf("a lone entry should be sent while the search goes on, and the failure after it: %s", w.Body)
 		}
 	})
@@ -111,29 +122,36 @@ func TestTimeLimits(t *testing.T) {
 func TestRateLimitSaysHowLongToWait(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		f := newFixture(t, "ci")
-		if err := os.WriteFile(f.tokens, fmt.Appendf(nil, "tokens: [{name: ci, sha256: %x, repos: [a], rate: 0.25}]", sha256.Sum256([]byte("x"))), 0o600); err != nil {
+		tokens := fmt.Appendf(nil, "tokens: [{name: ci, sha256: %x, repos: [a], rate: 0.25}]", sha256.Sum256([]byte("x")))
+		if err := os.WriteFile(f.tokens, tokens, 0o600); err != nil {
 			t.Fatal(err)
 		}
 		f.config.Guard.Reload()
-		ask := func() *httptest.ResponseRecorder { return f.do("GET /api/v1/search?q=x", "Authorization: Bearer x") }
-		first := ask()
-		second := ask()
+		call := func() *httptest.ResponseRecorder { return f.do("GET /api/v1/search?q=x", "Authorization: Bearer x") }
+		first := call()
+		second := call()
 		wantProblem(t, second, 429, api.RateLimited, "0.25 requests a second")
 		time.Sleep(4 * time.Second)
-		if third := ask(); first.Code != http.StatusOK || second.Header().Get("Retry-After") != "4" || third.Code != http.StatusOK {
+		third := call()
+		if first.Code != http.StatusOK || second.Header().Get("Retry-After") != "4" || third.Code != http.StatusOK {
 			t.Errorf("got %d, then %v, then %d", first.Code, second.Header(), third.Code)
 		}
 	})
 }
 
-func TestOnlyLargeAnswersThatTravelAreCompressed(t *testing.T) {
+func TestOnlyLargeRemoteResponsesAreCompressed(t *testing.T) {
 	f := newFixture(t)
-	const line, accept, far = "GET /api/v1/search?q=x", "Accept-Encoding: gzip", "Peer: 192.0.2.1:1"
+	const (
+		line   = "GET /api/v1/search?q=x"
+		accept = "Accept-Encoding: gzip"
+		remote = "Peer: 192.0.2.1:1"
+	)
 	plain := f.do(line, accept)
-	if plain.Header().Get("Content-Encoding") != "" || f.do("GET /healthz", accept, far).Header().Get("Content-Encoding") != "" {
+	small := f.do("GET /healthz", accept, remote)
+	if plain.Header().Get("Content-Encoding") != "" || small.Header().Get("Content-Encoding") != "" {
 		t.Error("a near client's answer, or a small one, was compressed")
 	}
-	for _, from := range []string{far, "X-Forwarded-For: 192.0.2.1"} {
+	for _, from := range []string{remote, "X-Forwarded-For: 192.0.2.1"} {
 		reader, err := gzip.NewReader(f.do(line, accept, from).Body)
 		if err != nil {
 			t.Fatal(err)
@@ -150,9 +168,10 @@ func TestAccessLogNamesTheTokenAndNotItsSecret(t *testing.T) {
 	f.do("GET /api/v1/search?q=x&access_token=secret-ci", "Authorization: Bearer secret-typo", "X-Request-Id: <b>")
 	f.do("GET /healthz")
 	lines := strings.Split(strings.TrimSpace(f.log.String()), "\n")
+	accepted := regexp.MustCompile(`"request_id":"job-7".*"status":200.*"token":"ci","parameters":"q=a%0Ab"`)
+	rejected := regexp.MustCompile(`"request_id":"[0-9a-f]{16}".*"status":401.*"problem":"unauthorized"`)
 	if len(lines) != 2 || strings.Contains(f.log.String(), "secret") ||
-		!regexp.MustCompile(`"request_id":"job-7".*"status":200.*"token":"ci","parameters":"q=a%0Ab"`).MatchString(lines[0]) ||
-		!regexp.MustCompile(`"request_id":"[0-9a-f]{16}".*"status":401.*"problem":"unauthorized"`).MatchString(lines[1]) {
+		!accepted.MatchString(lines[0]) || !rejected.MatchString(lines[1]) {
 		t.Errorf("the log is %s", &f.log)
 	}
 }
@@ -164,8 +183,8 @@ func (d discard) Header() http.Header          { return d.header }
 func (discard) WriteHeader(int)                {}
 func (discard) Write(data []byte) (int, error) { return len(data), nil }
 
-// BenchmarkFront measures all that the front adds to the engine's time.
-func BenchmarkFront(b *testing.B) {
+// BenchmarkServer measures what the HTTP server adds to the engine's time.
+func BenchmarkServer(b *testing.B) {
 	for _, files := range []int{1, api.DefaultLimit} {
 		b.Run(fmt.Sprint(files, " files"), func(b *testing.B) {
 			f := newFixture(b)

@@ -17,7 +17,7 @@ const (
 	streamDelay = 50 * time.Millisecond
 )
 
-// A stream writes lines of JSON in batches. Until the first has gone, an error can still have its own status.
+// A stream writes lines of JSON in batches. Until the first batch is sent, an error can still set the HTTP status.
 type stream struct {
 	w      http.ResponseWriter
 	caller *access.Caller
@@ -25,20 +25,22 @@ type stream struct {
 	mu      sync.Mutex
 	pending []byte
 	timer   *time.Timer
-	began   bool
+	started bool
 	err     error
 }
 
 // stream runs produce within the time limit, and ends with its result or its error.
-func (s *Server) stream(w http.ResponseWriter, r *http.Request, produce func(context.Context, *stream) (*api.StreamEnd, error)) {
-	exchangeOf(r.Context()).streamed = true
-	ctx, cancel := limitTime(r.Context(), s.config.StreamTimeout)
+func (s *Server) stream(
+	w http.ResponseWriter, r *http.Request, produce func(context.Context, *stream) (*api.StreamEnd, error),
+) {
+	stateOf(r.Context()).streamed = true
+	ctx, cancel := withTimeout(r.Context(), s.config.StreamTimeout)
 	defer cancel()
-	buffer := buffers.Get().(*[]byte)
+	buffer := bufferPool.Get().(*[]byte)
 	out := &stream{w: w, caller: access.CallerOf(ctx), pending: *buffer}
 	defer func() {
 		*buffer = out.stop()
-		release(buffer)
+		putBuffer(buffer)
 	}()
 
 	end, err := produce(ctx, out)
@@ -48,17 +50,17 @@ func (s *Server) stream(w http.ResponseWriter, r *http.Request, produce func(con
 	switch {
 	case err == nil:
 		end.Done = true
-		out.pending, _ = appendAnswer(out.pending, end)
-	case !out.began:
+		out.pending, _ = appendResponse(out.pending, end)
+	case !out.started:
 		out.pending = out.pending[:0]
-		fail(w, r, err)
+		writeProblem(w, r, err)
 	case out.err == nil && r.Context().Err() == nil:
-		out.pending, _ = appendAnswer(out.pending, &api.StreamFailure{Error: *report(r.Context(), err)})
+		out.pending, _ = appendResponse(out.pending, &api.StreamFailure{Error: *recordProblem(r.Context(), err)})
 	}
 	out.send()
 }
 
-// add appends a line. Its error stops the work: the client has left, or its token has been revoked.
+// add appends a line. It fails if the client has disconnected, or its token has been revoked.
 func (s *stream) add(appendLine func([]byte) []byte) error {
 	if s.caller != nil && s.caller.Revoked() {
 		return api.Errorf(api.Unauthorized, "the token was changed or revoked during the stream")
@@ -81,15 +83,16 @@ func (s *stream) flush() {
 		return
 	}
 	s.timer = nil
-	if s.send(); s.began && s.err == nil {
+	s.send()
+	if s.started && s.err == nil {
 		s.err = http.NewResponseController(s.w).Flush()
 	}
 }
 
 func (s *stream) send() {
 	if len(s.pending) > 0 && s.err == nil {
-		if !s.began {
-			s.began = true
+		if !s.started {
+			s.started = true
 			s.w.Header().Set("Content-Type", ndjson)
 			s.w.Header().Set("Cache-Control", "no-store")
 		}
@@ -98,7 +101,7 @@ func (s *stream) send() {
 	s.pending = s.pending[:0]
 }
 
-// stop keeps the timer from writing once the handler has returned, and gives up the buffer.
+// stop keeps the timer from writing after the handler has returned, and returns the buffer.
 func (s *stream) stop() []byte {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -109,17 +112,24 @@ func (s *stream) stop() []byte {
 	return s.pending
 }
 
-func streamFiles[Q any](s *Server, w http.ResponseWriter, r *http.Request, question *Q,
-	ask func(context.Context, *Q, func(*api.File) error) (*api.Page, error),
+func streamFiles[Request api.Request](
+	s *Server, w http.ResponseWriter, r *http.Request,
+	request Request, call func(context.Context, Request, func(*api.File) error) (*api.Page, error),
 ) {
 	s.stream(w, r, func(ctx context.Context, out *stream) (*api.StreamEnd, error) {
-		page, err := ask(ctx, question, func(file *api.File) error {
+		page, err := call(ctx, request, func(file *api.File) error {
 			return out.add(func(b []byte) []byte { return append(appendFile(b, file), '\n') })
 		})
 		if err != nil {
 			return nil, err
 		}
-		return &api.StreamEnd{Coverage: page.Coverage, Query: page.Query, Symbols: page.Symbols, Unresolved: page.Unresolved, Stats: page.Stats}, nil
+		return &api.StreamEnd{
+			Coverage:   page.Coverage,
+			Query:      page.Query,
+			Symbols:    page.Symbols,
+			Unresolved: page.Unresolved,
+			Stats:      page.Stats,
+		}, nil
 	})
 }
 
@@ -132,7 +142,7 @@ func (s *Server) streamDiff(w http.ResponseWriter, r *http.Request, request api.
 				return nil, err
 			}
 			for i := range page.Files {
-				line, err := appendAnswer(nil, &page.Files[i])
+				line, err := appendResponse(nil, &page.Files[i])
 				if err == nil {
 					err = out.add(func(b []byte) []byte { return append(b, line...) })
 				}
@@ -140,9 +150,10 @@ func (s *Server) streamDiff(w http.ResponseWriter, r *http.Request, request api.
 					return nil, err
 				}
 			}
-			if request.Cursor = page.Next; page.Next == "" {
+			if page.Next == "" {
 				return &api.StreamEnd{Coverage: page.Coverage}, nil
 			}
+			request.Cursor = page.Next
 		}
 	})
 }

@@ -10,7 +10,8 @@ import (
 
 func TestStreams(t *testing.T) {
 	f := newFixture(t, "open")
-	const line, header = "GET /api/v1/search?q=x&stream=true", "Authorization: Bearer secret-open"
+	const line = "GET /api/v1/search?q=x&stream=true"
+	const header = "Authorization: Bearer secret-open"
 	f.stream = func(context.Context, func(*api.File) error) error { return api.Errorf(api.BadQuery, "wrong") }
 	wantProblem(t, f.do(line, header), 400, api.BadQuery, "wrong")
 
@@ -28,11 +29,13 @@ func TestStreams(t *testing.T) {
 	}
 	w := f.do(line, header)
 	entry := string(appendFile(nil, file)) + "\n"
-	if want := strings.Repeat(entry, 500) + `{"done":true,"complete":true,"missing":[],"generation":1}` + "\n"; w.Body.String() != want || w.Header().Get("Content-Type") != ndjson {
+	want := strings.Repeat(entry, 500) + `{"done":true,"complete":true,"missing":[],"generation":1}` + "\n"
+	if w.Body.String() != want || w.Header().Get("Content-Type") != ndjson {
 		t.Errorf("the stream has %v and ends %s", w.Header(), w.Body.Bytes()[max(w.Body.Len()-200, 0):])
 	}
 	revokeAt = 200
-	if rest, ok := strings.CutPrefix(f.do(line, header).Body.String(), strings.Repeat(entry, 200)); !ok || !strings.HasPrefix(rest, `{"error":{"type":"urn:tine:problem:unauthorized"`) {
+	rest, ok := strings.CutPrefix(f.do(line, header).Body.String(), strings.Repeat(entry, 200))
+	if !ok || !strings.HasPrefix(rest, `{"error":{"type":"urn:tine:problem:unauthorized"`) {
 		t.Errorf("after its token was revoked the stream went on with %.200s", rest)
 	}
 }

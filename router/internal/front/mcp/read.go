@@ -11,28 +11,28 @@ import (
 )
 
 const (
-	defaultRead = 200
-	// maxReadRow is more than maxRow, since here the line is what was asked for.
-	maxReadRow = 1000
-	// No row is shorter, so more lines than the budget has room for at this length are never fetched.
-	shortestRow = len("1: \n")
+	defaultReadLines = 200
+	// maxReadRowBytes is larger than maxRowBytes, since here the caller asked for the line itself.
+	maxReadRowBytes = 1000
+	// minRowBytes bounds how many lines can fit a budget, so that no more than that are fetched.
+	minRowBytes = len("1: \n")
 )
 
 type readArguments struct {
 	api.FileRequest
-	budget
-	Column int `query:"column" json:"column,omitempty" doc:"The byte of the first line to start at, from 1, to go on in a very long line."`
+	budgetArgument
+	Column int `query:"column" json:"column,omitempty" doc:"Start at this byte of the first line, from 1. Use it to continue a very long line."`
 }
 
-func (s *server) readFile(ctx context.Context, a *readArguments) (string, error) {
-	budget, err := budgetOf(a.MaxBytes)
+func (s *server) readFile(ctx context.Context, args *readArguments) (string, error) {
+	budget, err := budgetOf(args.MaxBytes)
 	if err != nil {
 		return "", err
 	}
-	request := a.FileRequest
-	request.From = min(max(a.From, 1), math.MaxInt32)
-	wanted := cmp.Or(a.To, request.From+defaultRead-1)
-	request.To = min(wanted, request.From+budget/shortestRow)
+	request := args.FileRequest
+	request.From = min(max(args.From, 1), math.MaxInt32)
+	wanted := cmp.Or(args.To, request.From+defaultReadLines-1)
+	request.To = min(wanted, request.From+budget/minRowBytes)
 	content, err := s.service.File(ctx, &request)
 	if err != nil {
 		return "", err
@@ -42,10 +42,10 @@ func (s *server) readFile(ctx context.Context, a *readArguments) (string, error)
 	for line := range strings.Lines(string(content.Bytes)) {
 		start := 0
 		if number == request.From {
-			start = max(a.Column-1, 0)
+			start = max(args.Column-1, 0)
 		}
 		row := readRow(number, strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r"), start)
-		if number > request.From && out.Len()+len(row)+lastLineRoom > budget {
+		if number > request.From && out.Len()+len(row)+footerBytes > budget {
 			break
 		}
 		out.WriteString(row)
@@ -55,7 +55,8 @@ func (s *server) readFile(ctx context.Context, a *readArguments) (string, error)
 	case last < request.From:
 		fmt.Fprintf(&out, "[The file has %d lines.]\n", content.Lines)
 	case last < min(wanted, content.Lines):
-		fmt.Fprintf(&out, "[Cut to fit max_bytes at line %d of %d. Go on with from=%d.]\n", last, content.Lines, number)
+		fmt.Fprintf(&out, "[Cut to fit max_bytes at line %d of %d. Go on with from=%d.]\n",
+			last, content.Lines, number)
 	case last < content.Lines:
 		fmt.Fprintf(&out, "[Lines %d-%d of %d. Go on with from=%d.]\n", request.From, last, content.Lines, number)
 	}
@@ -66,9 +67,10 @@ func readRow(number int, line string, start int) string {
 	start = min(start, len(line))
 	rest := line[start:]
 	more := ""
-	if len(rest) > maxReadRow {
-		end := runeStart(rest, maxReadRow)
-		rest, more = rest[:end], fmt.Sprintf("…[+%d bytes: from=%d column=%d]", len(rest)-end, number, start+end+1)
+	if len(rest) > maxReadRowBytes {
+		end := runeStart(rest, maxReadRowBytes)
+		more = fmt.Sprintf("…[+%d bytes: from=%d column=%d]", len(rest)-end, number, start+end+1)
+		rest = rest[:end]
 	}
 	return fmt.Sprintf("%d: %s%s\n", number, strings.ToValidUTF8(rest, "\uFFFD"), more)
 }

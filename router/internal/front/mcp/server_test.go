@@ -12,30 +12,35 @@ import (
 	"github.com/tine-search/tine/internal/api"
 )
 
-// faulty waits for the end of a count's context, and panics on all else. Package router tests the tools' answers.
-type faulty struct{ Service }
+// faultyService blocks in Count until the context ends, and panics in every other method.
+// Package router tests the tools' results.
+type faultyService struct{ Service }
 
-func (faulty) Count(ctx context.Context, _ *api.CountRequest) (*api.Counts, error) {
+func (faultyService) Count(ctx context.Context, _ *api.CountRequest) (*api.Counts, error) {
 	<-ctx.Done()
 	return nil, ctx.Err()
 }
 
-func TestFaultsEndOneCall(t *testing.T) {
+func TestFailuresAffectOnlyOneCall(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		handler := Handler(faulty{}, HTTPConfig{
-			Timeout: time.Minute, MaxBody: 1024, Record: func(_ context.Context, _ api.Request, err error) error { return err },
+		handler := Handler(faultyService{}, HTTPConfig{
+			Timeout: time.Minute,
+			MaxBody: 1024,
+			Record:  func(_ context.Context, _ api.Request, err error) error { return err },
 		})
 		call := func(ctx context.Context, tool, query string) *httptest.ResponseRecorder {
 			w := httptest.NewRecorder()
-			r := httptest.NewRequestWithContext(ctx, http.MethodPost, "/mcp", strings.NewReader(
-				`{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "`+tool+`", "arguments": {"q": "`+query+`"}}}`))
+			params := `{"name": "` + tool + `", "arguments": {"q": "` + query + `"}}`
+			body := `{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": ` + params + `}`
+			r := httptest.NewRequestWithContext(ctx, http.MethodPost, "/mcp", strings.NewReader(body))
 			r.Header.Set("Content-Type", "application/json")
 			r.Header.Set("Accept", "application/json, text/event-stream")
 			handler.ServeHTTP(w, r)
 			return w
 		}
 		for tool, want := range map[string]string{"search": "panic", "count": "the limit of 1m0s"} {
-			if got := call(t.Context(), tool, "x").Body.String(); !strings.Contains(got, want) || !strings.Contains(got, `"isError":true`) {
+			got := call(t.Context(), tool, "x").Body.String()
+			if !strings.Contains(got, want) || !strings.Contains(got, `"isError":true`) {
 				t.Errorf("%s: got %.300s", tool, got)
 			}
 		}
@@ -43,10 +48,10 @@ func TestFaultsEndOneCall(t *testing.T) {
 			t.Errorf("a large body got %d", w.Code)
 		}
 
-		leaving, leave := context.WithCancel(t.Context())
-		time.AfterFunc(time.Second, leave)
+		ctx, cancel := context.WithCancel(t.Context())
+		time.AfterFunc(time.Second, cancel)
 		start := time.Now()
-		call(leaving, "count", "x")
+		call(ctx, "count", "x")
 		if took := time.Since(start); took != time.Second {
 			t.Errorf("the work went on for %v, though its client left after a second", took)
 		}

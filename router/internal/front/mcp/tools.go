@@ -7,134 +7,167 @@ import (
 	"github.com/tine-search/tine/internal/api"
 )
 
-// A model reads every hit that it is sent, so its pages are smaller than a program's.
-const defaultFiles, defaultLines = 20, 5
+// A model reads every hit that it is sent, so its pages are smaller than those of the HTTP API.
+const (
+	defaultFiles = 20
+	defaultLines = 5
+)
 
-// ownMeanings describe the parameters whose defaults differ from those of the routes.
-var ownMeanings = map[string]string{
-	"max_bytes": "The most bytes to answer with: 12000 by default, from 2000 to 100000.",
+// docOverrides describe the parameters whose defaults differ from those of the routes.
+var docOverrides = map[string]string{
+	"max_bytes": "The maximum size of the result in bytes: 12000 by default, from 2000 to 100000.",
 	"limit":     "Files in a page: 20 by default.",
 	"lines":     "Matching lines for each file: 5 by default.",
 	"to":        "The last line. By default 200 lines are read.",
 }
 
-type window struct {
-	Offset int `query:"offset" json:"offset,omitempty" doc:"Rows to skip, to go on after an answer that was cut."`
+type offsetArgument struct {
+	Offset int `query:"offset" json:"offset,omitempty" doc:"Rows to skip, to continue a truncated result."`
 }
 
-type budget struct {
+type budgetArgument struct {
 	MaxBytes int `query:"max_bytes" json:"max_bytes,omitempty"`
 }
 
 type (
 	searchArguments struct {
 		api.SearchRequest
-		window
+		offsetArgument
 	}
 	referencesArguments struct {
 		api.ReferencesRequest
-		window
+		offsetArgument
 	}
 	diffArguments struct {
 		api.DiffRequest
-		window
+		offsetArgument
 	}
 	countArguments struct {
 		api.CountRequest
-		window
-		budget
+		offsetArgument
+		budgetArgument
 	}
 	definitionArguments struct {
 		api.DefinitionRequest
-		window
-		budget
+		offsetArgument
+		budgetArgument
 	}
 	hierarchyArguments struct {
 		api.HierarchyRequest
-		window
-		budget
+		offsetArgument
+		budgetArgument
 	}
 	compareArguments struct {
 		api.CompareRequest
-		window
-		budget
+		offsetArgument
+		budgetArgument
 	}
 	reposArguments struct {
 		api.ReposRequest
-		window
-		budget
+		offsetArgument
+		budgetArgument
 	}
 )
 
-const searchDescription = `Find the lines that match a query, in all repos, best files first. ` +
-	`A term is text exactly as typed (getNode( or isa<PHINode>), "text with spaces", or an /RE2 expression/; ` +
-	`it is case-sensitive if it has a capital. Terms are combined per file: a b, a OR b, NOT a. ` +
-	`Filters: repo:NAME or repo:glob*, path:part or path:*.td, lang:c++, is:generated, is:test (a leading minus negates one), ` +
-	`case:yes, word:yes, in:code, in:comment, in:string, def:NAME, ref:NAME, and notin:REPO for the lines added against that repo.`
+const (
+	searchDescription = `Find the lines that match a query, in all repos, best files first. ` +
+		`A term is text exactly as typed (getNode( or isa<PHINode>), "text with spaces", or an /RE2 expression/; ` +
+		`it is case-sensitive if it has a capital. Terms are combined per file: a b, a OR b, NOT a. ` +
+		`Filters: repo:NAME or repo:glob*, path:part or path:*.td, lang:c++, is:generated, is:test ` +
+		`(a leading minus negates one), case:yes, word:yes, in:code, in:comment, in:string, def:NAME, ref:NAME, ` +
+		`and notin:REPO for the lines that are not in that repo.`
+	countDescription = `Count exactly the files and lines that match a query in each repo, zeros included. ` +
+		`The query is as for search.`
+	referencesDescription = `Find the uses of a symbol in code, without comments and strings, definitions first.` +
+		symbolHelp
+	definitionDescription = `Find where a symbol is defined and declared, best first, with the lines that it spans.` +
+		symbolHelp
+	hierarchyDescription = `List a class's bases and derived classes, ` +
+		`or what a method overrides and is overridden by.` + symbolHelp
+	compareDescription = `Group the repos by their text of one definition (symbol) or file (path). ` +
+		`Shows the repos that lack it, each variant's diff against the most common one, ` +
+		`and the most common text of a definition.`
+	diffDescription = `Show what a repo changes against a base repo, as unified diffs. ` +
+		`Narrow it with a filter such as path:clang/lib/Driver.`
+	readFileDescription = `Read numbered lines of a file in one repo. ` +
+		`Only those lines are fetched, however large the file.`
+	reposDescription = `List the repos that can be searched, with their revisions.`
 
-const subjectDescription = ` Give symbol as a name, qualified as far as you like (MVT::v32i1), or as a place, [REPO:]PATH:LINE[:COLUMN].`
+	symbolHelp = ` Give symbol as a name, qualified as far as you like (MVT::v32i1), ` +
+		`or as a location, [REPO:]PATH:LINE[:COLUMN].`
+)
 
 func (s *server) addTools() {
-	addTool(s, "search", searchDescription, func(ctx context.Context, a *searchArguments) (string, error) {
-		return answer(ctx, s.service.Search, &a.SearchRequest, a.window, shrink(&a.Paging), pageText)
-	}, "q")
-	addTool(s, "count", "Count exactly the files and lines that match a query in each repo, zeros included. The query is as for search.",
-		func(ctx context.Context, a *countArguments) (string, error) {
-			return answer(ctx, s.service.Count, &a.CountRequest, a.window, a.MaxBytes, countText)
-		}, "q")
-	addTool(s, "references", "Find the uses of a symbol in code, without comments and strings, definitions first."+subjectDescription,
-		func(ctx context.Context, a *referencesArguments) (string, error) {
-			return answer(ctx, s.service.References, &a.ReferencesRequest, a.window, shrink(&a.Paging), pageText)
-		})
-	addTool(s, "definition", "Find where a symbol is defined and declared, best first, with the lines that it spans."+subjectDescription,
-		func(ctx context.Context, a *definitionArguments) (string, error) {
-			return answer(ctx, s.service.Definition, &a.DefinitionRequest, a.window, a.MaxBytes, definitionText)
-		})
-	addTool(s, "hierarchy", "List a class's bases and derived classes, or what a method overrides and is overridden by."+subjectDescription,
-		func(ctx context.Context, a *hierarchyArguments) (string, error) {
-			return answer(ctx, s.service.Hierarchy, &a.HierarchyRequest, a.window, a.MaxBytes, hierarchyText)
-		})
-	addTool(s, "compare", "Group the repos by their text of one definition (symbol) or file (path). "+
-		"Shows the repos that lack it, each variant's diff against the commonest, and the commonest text of a definition.",
-		func(ctx context.Context, a *compareArguments) (string, error) {
-			return answer(ctx, s.service.Compare, &a.CompareRequest, a.window, a.MaxBytes, func(c *api.Comparison) (*text, api.Coverage, string) {
-				return compareText(c, a.Symbol != ""), c.Coverage, ""
-			})
-		})
-	addTool(s, "diff", "Show what a repo changes against a base repo, as unified diffs. Narrow it with a filter such as path:clang/lib/Driver.",
-		func(ctx context.Context, a *diffArguments) (string, error) {
-			a.Limit = cmp.Or(a.Limit, defaultFiles)
-			return answer(ctx, s.service.Diff, &a.DiffRequest, a.window, a.MaxBytes, diffText)
-		}, "base", "repo")
-	addTool(s, "read_file", "Read numbered lines of a file in one repo. Only those lines are fetched, however large the file.",
-		s.readFile, "repo", "path")
-	addTool(s, "list_repos", "List the repos that can be searched, with their revisions.",
-		func(ctx context.Context, a *reposArguments) (string, error) {
-			return answer(ctx, s.service.Repos, &a.ReposRequest, a.window, a.MaxBytes, reposText)
-		})
+	addTool(s, "search", searchDescription, s.search, "q")
+	addTool(s, "count", countDescription, s.count, "q")
+	addTool(s, "references", referencesDescription, s.references)
+	addTool(s, "definition", definitionDescription, s.definition)
+	addTool(s, "hierarchy", hierarchyDescription, s.hierarchy)
+	addTool(s, "compare", compareDescription, s.compare)
+	addTool(s, "diff", diffDescription, s.diff, "base", "repo")
+	addTool(s, "read_file", readFileDescription, s.readFile, "repo", "path")
+	addTool(s, "list_repos", reposDescription, s.listRepos)
 }
 
-// shrink gives a page a model's defaults, and returns the budget that was asked for.
-func shrink(paging *api.Paging) (maxBytes int) {
-	paging.Limit, paging.Lines = cmp.Or(paging.Limit, defaultFiles), cmp.Or(paging.Lines, defaultLines)
-	// The window keeps to the budget. The page stays the same under any, so that offsets into it hold.
+func (s *server) search(ctx context.Context, args *searchArguments) (string, error) {
+	maxBytes := applyPagingDefaults(&args.Paging)
+	return callAndFormat(ctx, s.service.Search, &args.SearchRequest, formatPage, args.Offset, maxBytes)
+}
+
+func (s *server) count(ctx context.Context, args *countArguments) (string, error) {
+	return callAndFormat(ctx, s.service.Count, &args.CountRequest, formatCounts, args.Offset, args.MaxBytes)
+}
+
+func (s *server) references(ctx context.Context, args *referencesArguments) (string, error) {
+	maxBytes := applyPagingDefaults(&args.Paging)
+	return callAndFormat(ctx, s.service.References, &args.ReferencesRequest, formatPage, args.Offset, maxBytes)
+}
+
+func (s *server) definition(ctx context.Context, args *definitionArguments) (string, error) {
+	request := &args.DefinitionRequest
+	return callAndFormat(ctx, s.service.Definition, request, formatDefinitions, args.Offset, args.MaxBytes)
+}
+
+func (s *server) hierarchy(ctx context.Context, args *hierarchyArguments) (string, error) {
+	return callAndFormat(ctx, s.service.Hierarchy, &args.HierarchyRequest, formatHierarchy, args.Offset, args.MaxBytes)
+}
+
+func (s *server) compare(ctx context.Context, args *compareArguments) (string, error) {
+	format := func(comparison *api.Comparison) *output { return formatComparison(comparison, args.Symbol != "") }
+	return callAndFormat(ctx, s.service.Compare, &args.CompareRequest, format, args.Offset, args.MaxBytes)
+}
+
+func (s *server) diff(ctx context.Context, args *diffArguments) (string, error) {
+	args.Limit = cmp.Or(args.Limit, defaultFiles)
+	return callAndFormat(ctx, s.service.Diff, &args.DiffRequest, formatDiff, args.Offset, args.MaxBytes)
+}
+
+func (s *server) listRepos(ctx context.Context, args *reposArguments) (string, error) {
+	return callAndFormat(ctx, s.service.Repos, &args.ReposRequest, formatRepos, args.Offset, args.MaxBytes)
+}
+
+// applyPagingDefaults sets the tools' page size, and returns the max_bytes that the caller gave.
+func applyPagingDefaults(paging *api.Paging) (maxBytes int) {
+	paging.Limit = cmp.Or(paging.Limit, defaultFiles)
+	paging.Lines = cmp.Or(paging.Lines, defaultLines)
+	// Fetch the same page whatever the budget, so that an offset into it stays valid. The budget applies to the output.
 	maxBytes = paging.MaxBytes
-	paging.MaxBytes = mostBudget
+	paging.MaxBytes = maxBudget
 	return maxBytes
 }
 
-// answer asks a question, and shows the window of its text that fits. Show also returns the next page's cursor.
-func answer[Q, A any](ctx context.Context, ask func(context.Context, *Q) (*A, error), question *Q, from window, maxBytes int,
-	show func(*A) (*text, api.Coverage, string),
+// callAndFormat calls the service, and returns the formatted rows from offset that fit in maxBytes.
+func callAndFormat[Request api.Request, Response any](
+	ctx context.Context, call func(context.Context, Request) (*Response, error), request Request,
+	format func(*Response) *output, offset, maxBytes int,
 ) (string, error) {
 	budget, err := budgetOf(maxBytes)
 	if err != nil {
 		return "", err
 	}
-	result, err := ask(ctx, question)
+	response, err := call(ctx, request)
 	if err != nil {
 		return "", err
 	}
-	rows, coverage, next := show(result)
-	return rows.window(from.Offset, budget, coverage, next), nil
+	return format(response).render(offset, budget), nil
 }

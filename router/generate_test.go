@@ -2,7 +2,6 @@ package router
 
 import (
 	"fmt"
-	"maps"
 	"net/url"
 	"slices"
 	"strings"
@@ -10,19 +9,23 @@ import (
 	"pgregory.net/rapid"
 )
 
-// Random repos and questions are made of few words, so that they meet often. Repos that have the same path
-// mostly have other contents there, and a name that one repo defines another may only use.
+// Random repos and requests use few words, so that requests often match. Repos mostly have different contents at
+// the same path, and a name that one repo defines may only be used in another.
 var (
 	repoNames = []string{"nda", "open-a", "open-b", "private"}
 	names     = []string{"Node", "NodeSet", "Leaf", "Walker"}
-	paths     = []string{"lib/Node.h", "lib/Use.cpp", "moved/Use.cpp", "test/Leaf.cpp", "lib/Ops.td", "gen/Ops.inc", "odd/r\xe9.bin"}
+	paths     = []string{
+		"lib/Node.h", "lib/Use.cpp", "moved/Use.cpp", "test/Leaf.cpp", "lib/Ops.td", "gen/Ops.inc", "odd/r\xe9.bin",
+	}
 
 	cxxLines = []string{
 		"struct %s { virtual int cost() const; };", "struct %s : %s { int cost() const { return 1; } };",
 		"namespace ns { enum Kind { %s }; }", "int use(%s *n) { return n->cost() + ns::%s; }", "typedef %s %s;",
 		"static int %s() { return 0; }", "// %s is not a %s.", "int %s::cost() const { return 2; }", `#include "%s.h"`,
 	}
-	tableGenLines = []string{"class %s;", "def %s : %s;", "class %s : %s;", "multiclass %s { def Set; }", "defm %s : %s;", "// %s"}
+	tableGenLines = []string{
+		"class %s;", "def %s : %s;", "class %s : %s;", "multiclass %s { def Set; }", "defm %s : %s;", "// %s",
+	}
 )
 
 func oneOf[T any](t *rapid.T, choices ...T) T { return rapid.SampledFrom(choices).Draw(t, "choice") }
@@ -79,18 +82,21 @@ func drawRepos(t *rapid.T) repos {
 	return drawn
 }
 
-// drawArguments draws a question from the names of its parameters, so that a new route or tool is tested unasked.
+// drawArguments draws a request from the names of its parameters, so that a new route or tool is tested automatically.
 func drawArguments(t *rapid.T, parameters, required []string) arguments {
 	drawn := arguments{}
 	for _, name := range parameters {
-		wanted := slices.Contains(required, name) || name == "q" || name == "symbol" || name == "path" && !slices.Contains(parameters, "symbol")
+		wanted := slices.Contains(required, name) || name == "q" || name == "symbol" ||
+			name == "path" && !slices.Contains(parameters, "symbol")
 		if value := drawValue(t, name); value != nil && (wanted || oneOf(t, false, false, false, false, true)) {
 			drawn[name] = value
 		}
 	}
-	// A subject is a symbol or a place, not a mixture.
+	// A subject is either a name or a location.
 	if _, isSubject := drawn["symbol"]; isSubject {
-		maps.DeleteFunc(drawn, func(name string, _ any) bool { return name == "path" || name == "line" || name == "column" })
+		delete(drawn, "path")
+		delete(drawn, "line")
+		delete(drawn, "column")
 		if oneOf(t, false, false, true) {
 			delete(drawn, "symbol")
 			for _, name := range []string{"path", "line", "column"} {
@@ -106,12 +112,15 @@ func drawArguments(t *rapid.T, parameters, required []string) arguments {
 func drawValue(t *rapid.T, parameter string) any {
 	switch parameter {
 	case "q":
-		return fill(t, oneOf(t, "%s", "%s", "%s %s", "%s OR %s", "NOT %s", `/%s\w*/`, "def:%s", "ref:%s", "ref:%s::cost", "ref:ns::%s", "%s in:comment",
-			"notin:%r", "%s notin:%r", "%s repo:%r", "%s -repo:%r", "(repo:%r %s) OR %s", "repo:/a$/", "is:generated", "lang:tablegen", "%s OR"))
+		return fill(t, oneOf(t,
+			"%s", "%s", "%s %s", "%s OR %s", "NOT %s", `/%s\w*/`, "def:%s", "ref:%s", "ref:%s::cost", "ref:ns::%s",
+			"%s in:comment", "notin:%r", "%s notin:%r", "%s repo:%r", "%s -repo:%r", "(repo:%r %s) OR %s",
+			"repo:/a$/", "is:generated", "lang:tablegen", "%s OR"))
 	case "filter":
 		return fill(t, oneOf(t, "path:lib", "-is:test", "repo:%r", "repo:*-*", "repo:p*", "notin:%r"))
 	case "symbol":
-		return fill(t, oneOf(t, "%s", "%s", "%s::cost", "cost", "ns::%s", "use", "Use.cpp:1", "%r:Node.h:1:8", "Ops.td:2"))
+		return fill(t, oneOf(t,
+			"%s", "%s", "%s::cost", "cost", "ns::%s", "use", "Use.cpp:1", "%r:Node.h:1:8", "Ops.td:2"))
 	case "repo", "base":
 		return oneOf(t, "open-a", "open-b", "open-a", "open-b", "nda", "private", "none")
 	case "path":
@@ -152,7 +161,9 @@ func (a arguments) encode() string {
 
 // drawPage draws the address of a web page.
 func drawPage(t *rapid.T) string {
-	with := func(parameters ...string) string { return "?" + drawArguments(t, parameters, parameters).encode() }
+	with := func(parameters ...string) string {
+		return "?" + drawArguments(t, parameters, parameters).encode()
+	}
 	switch page := oneOf(t, "/", "/symbol", "/compare", "/diff", "/skipped", "/cluster", "/code"); page {
 	case "/":
 		return page + oneOf(t, with("q"), "")

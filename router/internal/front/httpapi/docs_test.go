@@ -7,10 +7,11 @@ import (
 	"testing"
 )
 
-func TestReferencePageStandsAlone(t *testing.T) {
+func TestDocsPageIsSelfContained(t *testing.T) {
 	w := newFixture(t, "ci").do("GET /docs")
 	page := w.Body.String()
-	if w.Code != http.StatusOK || !strings.Contains(page, "GET /api/v1/hierarchy") || !strings.Contains(page, "generation-gone") {
+	isComplete := strings.Contains(page, "GET /api/v1/hierarchy") && strings.Contains(page, "generation-gone")
+	if w.Code != http.StatusOK || !isComplete {
 		t.Fatalf("got %d %.300s", w.Code, page)
 	}
 	if outside := regexp.MustCompile(`https?:|"//|<script|<link|<img`).FindString(page); outside != "" {

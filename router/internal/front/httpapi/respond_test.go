@@ -14,12 +14,13 @@ import (
 func TestETags(t *testing.T) {
 	f := newFixture(t, "a", "b")
 	page := &api.Page{Coverage: api.Coverage{Complete: true, Generation: 1}}
-	asked := 0
-	f.search = func(context.Context, *api.SearchRequest) (*api.Page, error) { asked++; return page, nil }
-	const line, asA = "GET /api/v1/search?q=x", "Authorization: Bearer secret-a"
+	calls := 0
+	f.search = func(context.Context, *api.SearchRequest) (*api.Page, error) { calls++; return page, nil }
+	const line = "GET /api/v1/search?q=x"
+	const asA = "Authorization: Bearer secret-a"
 	cached := `If-None-Match: "other", ` + f.do(line, asA).Header().Get("ETag")
-	if w := f.do(line, asA, cached); w.Code != http.StatusNotModified || asked != 1 {
-		t.Errorf("got %d after %d searches", w.Code, asked)
+	if w := f.do(line, asA, cached); w.Code != http.StatusNotModified || calls != 1 {
+		t.Errorf("got %d after %d searches", w.Code, calls)
 	}
 	wantAnswer := func(why string, w *httptest.ResponseRecorder) {
 		if w.Code != http.StatusOK {

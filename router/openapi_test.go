@@ -51,7 +51,8 @@ func describe(t tester, router *Router) *description {
 func (o *operation) draw(t *rapid.T) arguments {
 	var parameters, required []string
 	for _, parameter := range o.Parameters {
-		if parameters = append(parameters, parameter.Name); parameter.Required {
+		parameters = append(parameters, parameter.Name)
+		if parameter.Required {
 			required = append(required, parameter.Name)
 		}
 	}
@@ -87,7 +88,7 @@ func (d *description) validate(t tester, target string, w *httptest.ResponseReco
 	}
 }
 
-func TestAnswersFitTheirDescription(t *testing.T) {
+func TestResponsesMatchTheOpenAPIDescription(t *testing.T) {
 	router := newStore(t, rapid.Custom(drawRepos).Example(int(testseed.Seed(t)))).router(t, "")
 	described := describe(t, router)
 	answered := map[string]bool{}
@@ -100,9 +101,11 @@ func TestAnswersFitTheirDescription(t *testing.T) {
 			described.validate(t, target, got)
 			answered[path] = answered[path] || got.Code == http.StatusOK
 
-			if body, err := json.Marshal(given); item.Post != nil && err == nil && given["path"] != paths[len(paths)-1] {
-				if posted := call(router, "", path, string(body)); steady(posted) != steady(got) {
-					t.Fatalf("%s\nGET:  %s\nPOST: %s", target, steady(got), steady(posted))
+			// JSON cannot carry the last path, which is not UTF-8.
+			body, err := json.Marshal(given)
+			if item.Post != nil && err == nil && given["path"] != paths[len(paths)-1] {
+				if posted := call(router, "", path, string(body)); normalized(posted) != normalized(got) {
+					t.Fatalf("%s\nGET:  %s\nPOST: %s", target, normalized(got), normalized(posted))
 				}
 			}
 		}

@@ -16,36 +16,37 @@ import (
 	"github.com/tine-search/tine/router/internal/access"
 )
 
-// inertType is that of every file, so that no browser runs or renders what a repo holds.
-const inertType = "application/octet-stream"
+// octetStream is the content type of every file, so that no browser runs or renders what a repo holds.
+const octetStream = "application/octet-stream"
 
-var buffers = sync.Pool{New: func() any { return new([]byte) }}
+var bufferPool = sync.Pool{New: func() any { return new([]byte) }}
 
-func release(buffer *[]byte) {
+func putBuffer(buffer *[]byte) {
 	if cap(*buffer) <= 1<<20 {
 		*buffer = (*buffer)[:0]
-		buffers.Put(buffer)
+		bufferPool.Put(buffer)
 	}
 }
 
-// answer asks a question within the time limit and writes the answer, unless the client has it already.
-func answer[Q, A any](s *Server, w http.ResponseWriter, r *http.Request, question *Q, ask func(context.Context, *Q) (*A, error)) {
-	ctx, cancel := limitTime(r.Context(), s.config.PageTimeout)
+// respond calls the service within the page timeout and writes the response, or a 304 if the client's ETag matches.
+func respond[Request api.Request, Response any](
+	s *Server, w http.ResponseWriter, r *http.Request,
+	request Request, call func(context.Context, Request) (*Response, error),
+) {
+	ctx, cancel := withTimeout(r.Context(), s.config.PageTimeout)
 	defer cancel()
 	w.Header().Set("Cache-Control", "private, no-cache")
 	cached := r.Header.Get("If-None-Match")
-	if pinned, ok := any(question).(interface{ GetAt() api.At }); ok && cached != "" {
-		if notModified(w, cached, s.etag(ctx, r, pinned.GetAt())) {
-			return
-		}
-	}
-	result, err := ask(ctx, question)
-	if err != nil {
-		fail(w, r, api.WrapTimeout(ctx, s.config.PageTimeout, err))
+	if cached != "" && notModified(w, cached, s.etag(ctx, r, request.GetAt())) {
 		return
 	}
-	if generation := decidingGeneration(result); generation != 0 {
-		// With a cursor, only the answer tells its generation.
+	result, err := call(ctx, request)
+	if err != nil {
+		writeProblem(w, r, api.WrapTimeout(ctx, s.config.PageTimeout, err))
+		return
+	}
+	if generation := etagGeneration(result); generation != 0 {
+		// With a cursor, the generation is known only from the response.
 		tag := s.etag(ctx, r, api.At{Generation: generation})
 		if notModified(w, cached, tag) {
 			return
@@ -58,10 +59,10 @@ func answer[Q, A any](s *Server, w http.ResponseWriter, r *http.Request, questio
 		writeContent(w, content)
 		return
 	}
-	buffer := buffers.Get().(*[]byte)
-	defer release(buffer)
-	if *buffer, err = appendAnswer(*buffer, result); err != nil {
-		fail(w, r, err)
+	buffer := bufferPool.Get().(*[]byte)
+	defer putBuffer(buffer)
+	if *buffer, err = appendResponse(*buffer, result); err != nil {
+		writeProblem(w, r, err)
 		return
 	}
 	writeBody(w, "application/json", *buffer)
@@ -70,7 +71,7 @@ func answer[Q, A any](s *Server, w http.ResponseWriter, r *http.Request, questio
 func writeBody(w http.ResponseWriter, contentType string, body []byte) {
 	w.Header().Set("Content-Type", contentType)
 	w.Header().Set("Content-Length", strconv.Itoa(len(body)))
-	_, _ = w.Write(body) // A client that has left cannot be told.
+	_, _ = w.Write(body) // This fails only if the client has disconnected.
 }
 
 func writeContent(w http.ResponseWriter, content *api.Content) {
@@ -83,33 +84,33 @@ func writeContent(w http.ResponseWriter, content *api.Content) {
 	header.Set(api.HeaderSize, strconv.FormatInt(content.Size, 10))
 	header.Set(api.HeaderSHA256, content.SHA256)
 	header.Set(api.HeaderLanguage, content.Language)
-	writeBody(w, inertType, content.Bytes)
+	writeBody(w, octetStream, content.Bytes)
 }
 
 func attachment(filePath string) string {
 	return mime.FormatMediaType("attachment", map[string]string{"filename": path.Base(filePath)})
 }
 
-// decidingGeneration is the generation that an answer follows from, or zero if more than that went into it.
-func decidingGeneration(answer any) uint64 {
-	switch answer := answer.(type) {
+// etagGeneration returns the generation that fully determines a response, or zero if it must not get an ETag.
+func etagGeneration(response any) uint64 {
+	switch response := response.(type) {
 	case interface{ GetCoverage() api.Coverage }:
-		if coverage := answer.GetCoverage(); coverage.Complete {
+		if coverage := response.GetCoverage(); coverage.Complete {
 			return coverage.Generation
 		}
 	case *api.Content:
-		return answer.Generation
+		return response.Generation
 	case *api.Tree:
-		return answer.Generation
+		return response.Generation
 	case *api.Versions:
-		return answer.Generation
+		return response.Generation
 	case *api.Skipped:
-		return answer.Generation
+		return response.Generation
 	}
 	return 0
 }
 
-// etag names the answer to a GET at a generation, or is empty. It is weak because stats differ from run to run.
+// etag returns the ETag of a GET at a generation, or "" if it has none. It is weak because stats vary between runs.
 func (s *Server) etag(ctx context.Context, r *http.Request, at api.At) string {
 	if r.Method == http.MethodPost {
 		return ""
@@ -118,13 +119,13 @@ func (s *Server) etag(ctx context.Context, r *http.Request, at api.At) string {
 	if err != nil {
 		return ""
 	}
-	rights := ""
+	scopeKey := ""
 	if caller := access.CallerOf(ctx); caller != nil {
-		rights = caller.ScopeKey()
+		scopeKey = caller.ScopeKey()
 	}
 	key := binary.AppendUvarint(make([]byte, 0, 512), generation.Number)
 	key = binary.AppendVarint(key, generation.Stamp())
-	for _, part := range [...]string{s.version, rights, r.URL.Path, r.URL.RawQuery} {
+	for _, part := range [...]string{s.version, scopeKey, r.URL.Path, r.URL.RawQuery} {
 		key = append(binary.AppendUvarint(key, uint64(len(part))), part...)
 	}
 	hash := sha256.Sum256(key)

@@ -17,14 +17,14 @@ import (
 	"github.com/tine-search/tine/internal/api"
 )
 
-//go:embed reference.html
-var referenceTemplate string
+//go:embed docs.html
+var docsTemplate string
 
-// referencePage shows the OpenAPI description as one page without scripts.
-func referencePage(description *huma.OpenAPI) ([]byte, error) {
+// docsPage shows the OpenAPI description as one page without scripts.
+func docsPage(description *huma.OpenAPI) ([]byte, error) {
 	page, err := template.New("").Funcs(template.FuncMap{
 		"base": path.Base, "exampleURL": exampleURL, "has": slices.Contains[[]string],
-	}).Parse(referenceTemplate)
+	}).Parse(docsTemplate)
 	if err != nil {
 		return nil, err
 	}

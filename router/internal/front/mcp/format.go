@@ -1,0 +1,179 @@
+package mcp
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/api/symbolview"
+)
+
+func formatPage(page *api.Page) *output {
+	out := &output{coverage: page.Coverage, next: page.Next}
+	if len(page.Unresolved) > 0 {
+		out.add("No definition in %s, so uses there are matched by name.", repoList(page.Unresolved))
+	}
+	for _, file := range page.Files {
+		heading := escapePath(file.FilePath) + " " + repoList(file.Repos)
+		if file.Generated {
+			heading += " generated"
+		}
+		if len(file.Lines) == 0 {
+			out.startSection("")
+			out.add("%s", heading)
+			continue
+		}
+		out.startSection("%s", heading)
+		lastMatch := 0
+		enclosing := ""
+		for _, line := range file.Lines {
+			if line.Context {
+				out.add("%d- %s", line.Line, excerpt(&line))
+				continue
+			}
+			out.add("%d: %s%s", line.Line, excerpt(&line), lineNotes(&line, line.In != enclosing))
+			lastMatch = line.Line
+			enclosing = line.In
+		}
+		if file.MoreLines {
+			out.add("[More lines match here: add a path: filter and after_line=%d.]", lastMatch)
+		}
+	}
+	return out
+}
+
+// excerpt is a line without its indent, cut to hold its first match.
+func excerpt(line *api.Line) string {
+	start := 0
+	if len(line.Text) > maxRowBytes && len(line.Ranges) > 0 && line.Ranges[0][1] > maxRowBytes {
+		start = runeStart(line.Text, max(line.Ranges[0][0]-maxRowBytes/4, 0))
+	}
+	if start > 0 || line.Offset > 0 {
+		return "…" + truncate(line.Text[start:], maxRowBytes)
+	}
+	return truncate(strings.TrimLeft(line.Text, " \t"), maxRowBytes)
+}
+
+func lineNotes(line *api.Line, withEnclosing bool) string {
+	if notes := line.Notes(withEnclosing); notes != "" {
+		return "  «" + notes + "»"
+	}
+	return ""
+}
+
+func formatCounts(counts *api.Counts) *output {
+	out := &output{coverage: counts.Coverage}
+	out.startSection("repo: lines in files, of files searched")
+	for _, count := range counts.Repos {
+		out.add("%s: %d in %d, of %d", count.Repo, count.Lines, count.Files, count.Searched)
+	}
+	return out
+}
+
+func formatDefinitions(found *api.Symbols) *output {
+	out := &output{coverage: found.Coverage}
+	for _, symbol := range found.Symbols {
+		out.startSection("%s of %s", symbol.Role, describeSymbol(&symbol, symbol.Repos))
+		span := ""
+		if symbol.LastLine > symbol.Line {
+			span = fmt.Sprintf("  «lines %d-%d»", symbol.FirstLine, symbol.LastLine)
+		}
+		out.add("%d: %s%s", symbol.Line, truncate(strings.TrimSpace(symbol.Text), maxRowBytes), span)
+	}
+	return out
+}
+
+func describeSymbol(symbol *api.Symbol, repos []string) string {
+	described := fmt.Sprintf("%s %s at %s:%d %s",
+		symbol.Kind, symbol.Name, escapePath(symbol.FilePath), symbol.Line, repoList(repos))
+	if symbol.Confidence == api.ByName {
+		described += " by name"
+	}
+	return described
+}
+
+func formatHierarchy(hierarchy *api.Hierarchy) *output {
+	out := &output{coverage: hierarchy.Coverage}
+	out.startSection("subject:")
+	for _, symbol := range symbolview.Subjects(hierarchy) {
+		out.add("%s", hierarchyRow(symbol))
+	}
+	for _, relation := range hierarchy.Relations() {
+		out.startSection("%s:", relation.Name)
+		for _, symbol := range symbolview.Merge(relation.Symbols) {
+			out.add("%s", hierarchyRow(symbol))
+		}
+	}
+	return out
+}
+
+// hierarchyRow describes a symbol at its location in the latest repo.
+func hierarchyRow(symbol symbolview.Symbol) string {
+	_, found := symbol.Latest()
+	there, elsewhere := symbol.Split()
+	described := describeSymbol(found, there)
+	if len(elsewhere) > 0 {
+		described += " also in " + repoList(elsewhere)
+	}
+	if found.Depth > 1 {
+		described += fmt.Sprintf(" (depth %d, through %s)", found.Depth, found.Parent)
+	}
+	return described
+}
+
+// formatComparison puts the most common text last, so that the diffs are not the part that is cut off.
+func formatComparison(comparison *api.Comparison, withText bool) *output {
+	out := &output{coverage: comparison.Coverage}
+	if len(comparison.Others) > 0 {
+		out.add("This is %s. The symbol could also mean %s.", comparison.Name, strings.Join(comparison.Others, ", "))
+	}
+	for i, variant := range comparison.Variants {
+		out.add("variant %d at %s:%d %s", i+1, escapePath(variant.FilePath), variant.Line, repoList(variant.Repos))
+		if variant.Skipped != "" {
+			out.add("(no text: %s)", variant.Skipped)
+		}
+	}
+	if len(comparison.Absent) > 0 {
+		out.add("absent from %s", repoList(comparison.Absent))
+	}
+	for i, variant := range comparison.Variants {
+		out.startSection("variant %d against variant 1:", i+1)
+		out.addLines(variant.Diff)
+	}
+	if withText && len(comparison.Variants) > 0 {
+		out.startSection("variant 1:")
+		out.addLines(comparison.Variants[0].Text)
+	}
+	return out
+}
+
+func formatDiff(diff *api.Diff) *output {
+	out := &output{coverage: diff.Coverage, next: diff.Next}
+	for _, file := range diff.Files {
+		out.startSection("%s %s", file.Status, escapePath(file.FilePath))
+		if _, hunks, found := strings.Cut(file.Diff, "\n@@"); found {
+			out.addLines("@@" + hunks)
+		} else {
+			out.add("(no diff: %s)", cmp.Or(file.Skipped, "an empty file"))
+		}
+	}
+	return out
+}
+
+func formatRepos(repos *api.Repos) *output {
+	out := &output{coverage: api.Coverage{Complete: true, Generation: repos.Generation}}
+	for _, repo := range repos.Repos {
+		indexed := repo.IndexedAt.UTC().Format(time.DateOnly)
+		row := fmt.Sprintf("%s: %d files, indexed %s", repo.Name, repo.Files, indexed)
+		if repo.Revision != "" {
+			row += fmt.Sprintf(" at %.12s", repo.Revision)
+		}
+		if repo.Error != "" {
+			row += "; its last sync failed"
+		}
+		out.add("%s", row)
+	}
+	return out
+}
