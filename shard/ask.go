@@ -45,7 +45,7 @@ func (n *Node) ask(ctx context.Context, request *wire.Request, arrived time.Time
 	return n.scheduler.run(ctx, request, func(ctx context.Context) (*wire.Reply, error) {
 		admitted := time.Now()
 		reply, err := n.answer(ctx, generation, acquired, *request)
-		if err == nil && request.Search != nil {
+		if err == nil && request.AsSearch() != nil {
 			n.metrics.recordStages(arrived, admitted, reply.Stats.Planning)
 		}
 		return reply, err

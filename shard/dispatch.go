@@ -29,6 +29,8 @@ func dispatch(
 	switch {
 	case request.Search != nil:
 		reply.Search, err = search.Search(j, views, request.Search)
+	case request.References != nil:
+		reply.References, err = search.References(j, views, request.References)
 	case request.Count != nil:
 		reply.Count, err = search.Count(j, views, request.Count)
 	case request.Symbols != nil:

@@ -25,7 +25,7 @@ func (n *Node) Watch(ctx context.Context, request *wire.WatchRequest) (*wire.Inv
 	if g := n.generations[request.PinnedGeneration]; g != nil && request.PinnedGeneration != 0 {
 		g.lastUsed = time.Now()
 	}
-	inventory := &wire.Inventory{Version: n.version, Problem: n.problem()}
+	inventory := &wire.Inventory{Version: n.version, Problem: n.problem(), Protocol: wire.Protocol}
 	if n.version != request.KnownVersion {
 		for number, g := range n.generations {
 			inventory.Generations = append(inventory.Generations, wire.OpenGeneration{

@@ -128,10 +128,10 @@ func (s *scheduler) byteBudget(request *wire.Request) int64 {
 }
 
 func (s *scheduler) preemptions(request *wire.Request) *ewmaRate {
-	switch {
-	case request.Search == nil:
+	switch search := request.AsSearch(); {
+	case search == nil:
 		return &s.otherPreemptions
-	case request.Search.Lines == 0:
+	case search.Lines == 0:
 		return &s.streamPreemptions
 	}
 	return &s.pagePreemptions

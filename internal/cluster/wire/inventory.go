@@ -5,6 +5,15 @@ import "time"
 // Heartbeat is the longest that a shard holds a Watch, so a longer silence means that the shard is unhealthy.
 const Heartbeat = 200 * time.Millisecond
 
+// The versions of the protocol. A shard refuses a field that it does not know, so a router uses what a version adds
+// only when every shard advertises that version. A shard that advertises none has version 0.
+const (
+	// ProtocolReferences adds ReferencesRequest.
+	ProtocolReferences = 1
+	// Protocol is the version of this program.
+	Protocol = ProtocolReferences
+)
+
 // A WatchRequest is a long poll for a shard's inventory.
 type WatchRequest struct {
 	// KnownVersion is the version of the inventory that the caller has, or zero.
@@ -20,6 +29,8 @@ type Inventory struct {
 	Generations []OpenGeneration `cbor:"Holdings"`
 	// Problem says why the shard lacks slices that it should have.
 	Problem string `cbor:"Problem"`
+	// Protocol is the version of the protocol that the shard speaks.
+	Protocol int `cbor:"Protocol,omitempty"`
 }
 
 // An OpenGeneration lists the slices of one generation that a shard has ready.

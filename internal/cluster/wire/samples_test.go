@@ -36,6 +36,18 @@ var goldenCalls = map[string]*call{
 	"diff": ask(Request{Diff: &DiffRequest{
 		Question: sampleQuestion, Base: 1, Repo: 2, After: "lib/a.h", Files: 50, Bytes: 4096, Context: 3,
 	}}),
+	"references": ask(Request{References: &ReferencesRequest{
+		SearchRequest: SearchRequest{Question: sampleQuestion, After: &samplePosition, Files: 51, Context: 2},
+		Names:         []string{"area", "getArea"},
+		Tiers: Proximity{
+			{Paths: []string{"lib/a.h"}, Suffixes: []string{".inc"}},
+			{Prefix: "lib/", Directory: "geo", ExceptLanguages: []string{"LLVM"}},
+			{ExceptTests: true, ExceptGenerated: true},
+			{},
+		},
+		Describe: &Describe{Lines: 11, Except: []symbol.Syntax{symbol.CFamily}},
+	}}),
+	"empty-references": {Ask: &Request{References: &ReferencesRequest{Describe: &Describe{}}}},
 	"empty": {Watch: &WatchRequest{}, Ask: &Request{
 		Search: &SearchRequest{}, Count: &CountRequest{}, List: &ListRequest{}, Read: &ReadRequest{},
 		Names: &NamesRequest{}, Diff: &DiffRequest{},
@@ -50,6 +62,11 @@ var goldenResults = map[string]*result{
 	"inventory": {Inventory: &Inventory{
 		Version: 6, Generations: []OpenGeneration{{Generation: 7, Stamp: 1 << 60, Slices: []int{0, 31}}}, Problem: "full",
 	}},
+	"inventory-protocol": {Inventory: &Inventory{Version: 6, Protocol: ProtocolReferences}},
+	"references": reply(Reply{References: &SearchReply{Entries: []Entry{{
+		Key: samplePosition.Key, Repos: sampleRepos, Lines: sampleLines,
+		Source: &EntrySource{File: sampleSourceFile, DescribedLines: 1, Uses: []cuse.Use{sampleUse}},
+	}}}}),
 	"error": {Error: &api.Error{Problem: api.BadQuery, Detail: "no \xff", Offset: new(3), Missing: []int{31}}},
 	"search": reply(Reply{Search: &SearchReply{Next: &samplePosition, Entries: []Entry{{
 		Key: samplePosition.Key, Repos: sampleRepos, Language: "C++", Generated: true, Lines: sampleLines, MoreLines: true,

@@ -104,6 +104,8 @@ type Entry struct {
 	Lines     Lines           `cbor:"Lines"`
 	// MoreLines says that matching lines were left out: for good if the request bounded them, else until the next reply.
 	MoreLines bool `cbor:"MoreLines"`
+	// Source is set only in the reply to a ReferencesRequest.
+	Source *EntrySource `cbor:"Source,omitempty"`
 }
 
 // A Line is a matching line, or context around one.

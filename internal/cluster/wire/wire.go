@@ -42,12 +42,23 @@ type Request struct {
 	Symbols *SymbolsRequest `cbor:"Symbols,omitempty"`
 	Inspect *InspectRequest `cbor:"Inspect,omitempty"`
 	Diff    *DiffRequest    `cbor:"Diff,omitempty"`
+
+	References *ReferencesRequest `cbor:"References,omitempty"`
+}
+
+// AsSearch returns the options of a Search or References request, and nil for any other.
+func (r *Request) AsSearch() *SearchRequest {
+	if r.References != nil {
+		return &r.References.SearchRequest
+	}
+	return r.Search
 }
 
 // Reads says that the answer depends on a repo's files.
 func (r *Request) Reads(repo uint32) bool {
+	search := r.AsSearch()
 	return r.Repos != nil && r.Repos.Contains(repo) ||
-		r.Search != nil && slices.Contains(r.Search.NotIn, repo) ||
+		search != nil && slices.Contains(search.NotIn, repo) ||
 		r.Count != nil && slices.Contains(r.Count.NotIn, repo)
 }
 
@@ -66,6 +77,8 @@ type Reply struct {
 	Symbols *SymbolsReply `cbor:"Symbols,omitempty"`
 	Inspect *InspectReply `cbor:"Inspect,omitempty"`
 	Diff    *DiffReply    `cbor:"Diff,omitempty"`
+
+	References *SearchReply `cbor:"References,omitempty"`
 }
 
 // Stats count the work behind a reply.

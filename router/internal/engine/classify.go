@@ -1,7 +1,9 @@
 package engine
 
 import (
+	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"github.com/RoaringBitmap/roaring/v2"
@@ -13,117 +15,178 @@ import (
 	"github.com/tine-search/tine/router/internal/xref/solve"
 )
 
-// A judgedLine has at least one use that counts.
-type judgedLine struct {
-	number int
-	// verdict is that of the use which says the most.
-	verdict verdict
-	columns []int
-	// counts says which of the line's occurrences those are.
-	counts []bool
+// A roleSet has the bit 1<<role for each role that is wanted.
+type roleSet uint
+
+const allRoles roleSet = 0
+
+func (s roleSet) has(role symbol.Role) bool { return s == allRoles || s&(1<<role) != 0 }
+
+// fileReferences are the lines of an entry that refer to the subject, in some repos.
+type fileReferences struct {
+	key   wire.Key
+	repos *roaring.Bitmap
+	entry *wire.Entry
+	lines []referenceLine
+	// truncated says that the file has more such lines.
+	truncated bool
 }
 
-type verdict struct {
+// A referenceLine has at least one use that refers to the subject.
+type referenceLine struct {
+	number int
+	// best is the use that says the most.
+	best    classifiedUse
+	columns []int
+	// refers says, for each occurrence of the name on the line, whether it is one of those.
+	refers []bool
+}
+
+type classifiedUse struct {
 	solve.Classification
 	target *xref.Target
 }
 
-// A trial is an entry whose lines are being judged, a few at a time.
-type trial struct {
-	entry *wire.Entry
-	// left are the matching lines that are still to be judged.
-	left []*wire.Line
-	// findings part the entry's repos by their verdicts so far.
-	findings []*finding
+// A classifier decides which candidate lines refer to a subject, and in which repos.
+type classifier struct {
+	*subject
+	roles roleSet
+	// maxLines is how many references are shown of a file, or zero for all.
+	maxLines int
+	// classified counts the lines so far.
+	classified int
 }
 
-// judge returns the findings of some entries, in order. It reads each file only until it has more lines than are enough.
-func (s *subject) judge(ctx context.Context, entries []*wire.Entry, w *sweep) ([]*finding, error) {
-	trials := make([]*trial, len(entries))
+// A candidate is an entry whose lines are being classified, some in each round.
+type candidate struct {
+	entry *wire.Entry
+	// lines are the matching lines of this round, and pending those of later rounds.
+	lines, pending []*wire.Line
+	// file and uses describe the lines of this round.
+	file wire.SourceFile
+	uses []cuse.Use
+	// partitions divide the entry's repos by their references so far.
+	partitions []*fileReferences
+}
+
+// firstRoundLines is how many of an entry's lines the first round takes, or zero for all.
+// One more than is shown tells whether there are more.
+func (c *classifier) firstRoundLines() int {
+	if c.maxLines == 0 {
+		return 0
+	}
+	return c.maxLines + 1
+}
+
+// classify returns the references in some entries, in order. It leaves a file once it has more than can be shown.
+func (c *classifier) classify(ctx context.Context, entries []*wire.Entry) ([]*fileReferences, error) {
+	candidates := make([]*candidate, len(entries))
 	for i, entry := range entries {
-		trials[i] = &trial{entry: entry, findings: []*finding{{repos: entry.Repos, entry: entry}}}
+		candidates[i] = &candidate{entry: entry, partitions: []*fileReferences{{repos: entry.Repos, entry: entry}}}
 		for j := range entry.Lines {
 			if !entry.Lines[j].Context {
-				trials[i].left = append(trials[i].left, &entry.Lines[j])
+				candidates[i].pending = append(candidates[i].pending, &entry.Lines[j])
 			}
 		}
 	}
-	enough := w.request.Lines
-	for open, count := slices.Clone(trials), enough+1; ; count *= 4 {
-		open = slices.DeleteFunc(open, func(t *trial) bool {
-			return len(t.left) == 0 || enough > 0 && !slices.ContainsFunc(t.findings, func(f *finding) bool { return len(f.lines) <= enough })
-		})
-		if len(open) == 0 {
-			break
+	open := slices.DeleteFunc(slices.Clone(candidates), c.isDone)
+	for count := c.firstRoundLines(); len(open) > 0; count *= 4 {
+		for _, file := range open {
+			taken := min(cmp.Or(count, math.MaxInt), len(file.pending))
+			file.lines = file.pending[:taken]
+			file.pending = file.pending[taken:]
+			c.classified += taken
 		}
-		if err := s.judgeLines(ctx, open, w, count); err != nil {
+		if err := c.describe(ctx, open); err != nil {
 			return nil, err
 		}
+		if err := c.resolve(ctx, open); err != nil {
+			return nil, err
+		}
+		open = slices.DeleteFunc(open, c.isDone)
 	}
-	var found []*finding
-	for _, t := range trials {
-		found = append(found, s.fold(t, enough)...)
+	var found []*fileReferences
+	for _, file := range candidates {
+		found = append(found, c.mergePartitions(file)...)
 	}
-	slices.SortStableFunc(found, func(a, b *finding) int { return a.key.Compare(&b.key) })
+	slices.SortStableFunc(found, func(a, b *fileReferences) int { return a.key.Compare(&b.key) })
 	return found, nil
 }
 
-// judgeLines judges the next lines of each trial: count of them, or all if the sweep wants all.
-func (s *subject) judgeLines(ctx context.Context, trials []*trial, w *sweep, count int) error {
-	names := s.names()
-	asked := make([]wire.Inspection, len(trials))
-	taken := make([][]*wire.Line, len(trials))
-	for i, t := range trials {
-		if taken[i] = t.left; w.request.Lines > 0 {
-			taken[i] = t.left[:min(count, len(t.left))]
+func (c *classifier) isDone(file *candidate) bool {
+	hasRoom := func(p *fileReferences) bool { return len(p.lines) <= c.maxLines }
+	return len(file.pending) == 0 || c.maxLines > 0 && !slices.ContainsFunc(file.partitions, hasRoom)
+}
+
+// describe gets the uses on the lines of this round. Those of the first round normally came with the entries.
+func (c *classifier) describe(ctx context.Context, candidates []*candidate) error {
+	names := c.names()
+	var (
+		undescribed []*candidate
+		asked       []wire.Inspection
+	)
+	for _, file := range candidates {
+		source := file.entry.Source
+		file.entry.Source = nil // It is of no use to a later round.
+		if source != nil && source.DescribedLines == len(file.lines) {
+			file.file = source.File
+			file.uses = withUndescribed(source.Uses, file.lines, names)
+			continue
 		}
-		if t.left = t.left[len(taken[i]):]; w.budget != nil {
-			w.budget.lines -= len(taken[i])
+		id := wire.FileID{Path: file.entry.Key.Path, Blob: file.entry.Key.Blob}
+		inspection := wire.Inspection{FileID: id, Outline: true, Names: names}
+		for _, line := range file.lines {
+			inspection.UseLines = append(inspection.UseLines, line.Number)
 		}
-		asked[i] = wire.Inspection{FileID: wire.FileID{Path: t.entry.Key.Path, Blob: t.entry.Key.Blob}, Outline: true, Names: names}
-		for _, line := range taken[i] {
-			asked[i].UseLines = append(asked[i].UseLines, line.Number)
-		}
+		undescribed = append(undescribed, file)
+		asked = append(asked, inspection)
 	}
-	inspected, err := s.index.Inspect(ctx, asked)
+	inspected, err := c.index.Inspect(ctx, asked)
 	if err != nil {
 		return err
 	}
-	var jobs []solve.Job[verdict]
-	for i, t := range trials {
-		if inspected[i].File.Repos == nil {
-			t.left = nil
-			t.findings = nil // Its slice has gone, which the coverage says.
+	for i, file := range undescribed {
+		file.file = inspected[i].File
+		file.uses = withUndescribed(inspected[i].Uses, file.lines, names)
+		if file.file.Repos == nil {
+			// Its slice has gone, which the coverage says.
+			file.pending = nil
+			file.partitions = nil
 		}
-		file := &solve.File{SourceFile: inspected[i].File}
-		uses := withUnread(inspected[i].Uses, taken[i], names)
-		inspected[i].Uses = uses
-		for _, f := range t.findings {
-			jobs = append(jobs, solve.Job[verdict]{Repos: f.repos, Steps: len(uses), Run: func(v *solve.View, step int) verdict {
-				return s.judgeUse(v, file, &uses[step])
-			}})
-		}
-	}
-	outcomes, err := solve.Solve(ctx, s.index.Index, jobs)
-	if err != nil {
-		return err
-	}
-	for i, t := range trials {
-		var parted []*finding
-		for _, f := range t.findings {
-			for _, outcome := range outcomes[0] {
-				lines := appendJudged(slices.Clip(f.lines), inspected[i].Uses, outcome.Results, w.roles)
-				parted = append(parted, &finding{repos: outcome.Repos, entry: t.entry, lines: lines})
-			}
-			outcomes = outcomes[1:]
-		}
-		t.findings = parted
 	}
 	return nil
 }
 
-// withUnread adds a use about which nothing is known for each line that the shard could not describe, as in an #if 0.
-func withUnread(uses []cuse.Use, lines []*wire.Line, names []string) []cuse.Use {
+// resolve classifies the uses of this round, and splits a candidate's partitions where their repos disagree.
+func (c *classifier) resolve(ctx context.Context, candidates []*candidate) error {
+	var jobs []solve.Job[classifiedUse]
+	for _, file := range candidates {
+		source := &solve.File{SourceFile: file.file}
+		run := func(v *solve.View, step int) classifiedUse { return c.classifyUse(v, source, &file.uses[step]) }
+		for _, p := range file.partitions {
+			jobs = append(jobs, solve.Job[classifiedUse]{Repos: p.repos, Steps: len(file.uses), Run: run})
+		}
+	}
+	outcomes, err := solve.Solve(ctx, c.index.Index, jobs)
+	if err != nil {
+		return err
+	}
+	for _, file := range candidates {
+		var split []*fileReferences
+		for _, p := range file.partitions {
+			for _, outcome := range outcomes[0] {
+				lines := appendReferences(slices.Clip(p.lines), file.uses, outcome.Results, c.roles)
+				split = append(split, &fileReferences{repos: outcome.Repos, entry: file.entry, lines: lines})
+			}
+			outcomes = outcomes[1:]
+		}
+		file.partitions = split
+	}
+	return nil
+}
+
+// withUndescribed adds a bare use for each line that the shard could not describe, as in an #if 0.
+func withUndescribed(uses []cuse.Use, lines []*wire.Line, names []string) []cuse.Use {
 	all := make([]cuse.Use, 0, len(uses))
 	for _, line := range lines {
 		had := len(all)
@@ -135,45 +198,51 @@ func withUnread(uses []cuse.Use, lines []*wire.Line, names []string) []cuse.Use 
 		}
 		for _, at := range line.Ranges {
 			name := names[max(slices.Index(names, line.Text[at[0]:at[1]]), 0)]
-			all = append(all, cuse.Use{Name: name, Line: line.Number, Column: line.Offset + at[0] + 1, Arguments: cuse.UnknownCount})
+			column := line.Offset + at[0] + 1
+			all = append(all, cuse.Use{Name: name, Line: line.Number, Column: column, Arguments: cuse.UnknownCount})
 		}
 	}
 	return all
 }
 
-func (s *subject) judgeUse(v *solve.View, file *solve.File, use *cuse.Use) (best verdict) {
-	for _, target := range s.targets {
+func (c *classifier) classifyUse(v *solve.View, file *solve.File, use *cuse.Use) (best classifiedUse) {
+	for _, target := range c.targets {
 		if target.Name == use.Name && !best.Resolved {
-			if judged := target.Classify(v, file, use); judged.Refers {
-				best = verdict{judged, target}
+			if classification := target.Classify(v, file, use); classification.Refers {
+				best = classifiedUse{classification, target}
 			}
 		}
 	}
 	return best
 }
 
-// weight orders the verdicts on one line.
-func (v *verdict) weight() int {
-	weight := [...]int{symbol.Reference: 0, symbol.Derived: 2, symbol.Override: 4, symbol.Declaration: 6, symbol.Definition: 8}[v.Role]
-	if v.Resolved {
-		weight++
-	}
-	return weight
+var roleWeights = [...]int{
+	symbol.Reference: 0, symbol.Derived: 2, symbol.Override: 4, symbol.Declaration: 6, symbol.Definition: 8,
 }
 
-func appendJudged(lines []judgedLine, uses []cuse.Use, verdicts []verdict, roles uint) []judgedLine {
-	for start, end := 0, 0; start < len(uses); start = end {
-		line := judgedLine{number: uses[start].Line}
-		for ; end < len(uses) && uses[end].Line == line.number; end++ {
-			v := &verdicts[end]
-			counts := v.Refers && (roles == 0 || roles&(1<<v.Role) != 0)
-			if line.counts = append(line.counts, counts); !counts {
+// weight orders the uses on one line.
+func (u *classifiedUse) weight() int {
+	if u.Resolved {
+		return roleWeights[u.Role] + 1
+	}
+	return roleWeights[u.Role]
+}
+
+// appendReferences appends the lines on which a use refers to the subject in a wanted role.
+func appendReferences(lines []referenceLine, uses []cuse.Use, results []classifiedUse, roles roleSet) []referenceLine {
+	for i := 0; i < len(uses); {
+		line := referenceLine{number: uses[i].Line}
+		for ; i < len(uses) && uses[i].Line == line.number; i++ {
+			result := &results[i]
+			refers := result.Refers && roles.has(result.Role)
+			line.refers = append(line.refers, refers)
+			if !refers {
 				continue
 			}
-			if len(line.columns) == 0 || v.weight() > line.verdict.weight() {
-				line.verdict = *v
+			if len(line.columns) == 0 || result.weight() > line.best.weight() {
+				line.best = *result
 			}
-			line.columns = append(line.columns, uses[end].Column)
+			line.columns = append(line.columns, uses[i].Column)
 		}
 		if len(line.columns) > 0 {
 			lines = append(lines, line)
@@ -182,27 +251,32 @@ func appendJudged(lines []judgedLine, uses []cuse.Use, verdicts []verdict, roles
 	return lines
 }
 
-// fold joins the findings of a trial that show the same, and gives them their keys.
-func (s *subject) fold(t *trial, enough int) (folded []*finding) {
-	sameLine := func(a, b judgedLine) bool {
-		return a.number == b.number && a.verdict.Classification == b.verdict.Classification && slices.Equal(a.columns, b.columns)
-	}
-	for _, f := range t.findings {
-		if enough > 0 && len(f.lines) > enough {
-			// Of the next line it only matters that there is one.
-			f.lines = append(f.lines[:enough:enough], judgedLine{})
+// mergePartitions joins the partitions of a candidate that show the same, and gives them their keys.
+func (c *classifier) mergePartitions(file *candidate) (merged []*fileReferences) {
+	for _, p := range file.partitions {
+		if len(p.lines) == 0 {
+			continue
 		}
-		switch same := slices.IndexFunc(folded, func(other *finding) bool { return slices.EqualFunc(f.lines, other.lines, sameLine) }); {
-		case len(f.lines) == 0:
-		case same >= 0:
-			folded[same].repos = roaring.Or(folded[same].repos, f.repos)
-		default:
-			folded = append(folded, f)
+		if c.maxLines > 0 && len(p.lines) > c.maxLines {
+			p.lines = p.lines[:c.maxLines]
+			p.truncated = true
+		}
+		if same := slices.IndexFunc(merged, p.showsSame); same >= 0 {
+			merged[same].repos = roaring.Or(merged[same].repos, p.repos)
+		} else {
+			merged = append(merged, p)
 		}
 	}
-	for _, f := range folded {
-		f.key = t.entry.Key
-		f.key.Repo = s.RepoNames(f.repos)[0]
+	for _, p := range merged {
+		p.key = file.entry.Key
+		p.key.Repo = c.RepoNames(p.repos)[0]
 	}
-	return folded
+	return merged
+}
+
+func (f *fileReferences) showsSame(other *fileReferences) bool {
+	return f.truncated == other.truncated && slices.EqualFunc(f.lines, other.lines, func(a, b referenceLine) bool {
+		return a.number == b.number && a.best.Classification == b.best.Classification &&
+			slices.Equal(a.columns, b.columns)
+	})
 }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"slices"
@@ -11,83 +12,110 @@ import (
 	"github.com/tine-search/tine/router/internal/pinned"
 )
 
-// A feed is the entries of some slices: those at hand, and where the rest begin.
+// A nextRequest returns a Search or References request for the entries after a position. Nil means the first request.
+type nextRequest func(after *wire.Position) wire.Request
+
+// A feed is the sorted entries of some slices: those that have arrived, and a way to get the rest.
 type feed struct {
-	slices  []int
 	entries []wire.Entry
-	next    *wire.Position
-	// ahead, if set, waits for the rest, which has been asked for already.
-	ahead func() ([]*feed, error)
+	// rest is nil if there is no more. Several nodes may answer for the slices, and each gives a feed.
+	rest func() ([]*feed, error)
 }
 
-// entries yields every entry of a search in order, asking the shards for request.Files at a time as they are needed.
-// If request.Lines is zero, a long entry comes in parts with one key, all but the last with MoreLines.
+// A merger is a k-way merge of the shards' replies.
+type merger struct {
+	request   *pinned.Request
+	next      nextRequest
+	readAhead bool
+	pending   sync.WaitGroup
+	feeds     []*feed
+}
+
+// mergeEntries yields every entry of a search in order, and asks the shards for more as they are needed.
+// If the request does not bound the lines, a long entry comes in parts with one key, all but the last with MoreLines.
 // With readAhead, the shards find the next entries while the caller deals with these.
-func mergeEntries(ctx context.Context, r *pinned.Request, request wire.SearchRequest, readAhead bool) iter.Seq2[*wire.Entry, error] {
+func mergeEntries(
+	ctx context.Context, r *pinned.Request, next nextRequest, readAhead bool,
+) iter.Seq2[*wire.Entry, error] {
 	return func(yield func(*wire.Entry, error) bool) {
-		var pending sync.WaitGroup
+		m := &merger{request: r, next: next, readAhead: readAhead}
 		if readAhead {
 			var cancel context.CancelFunc
 			ctx, cancel = context.WithCancel(ctx)
-			defer pending.Wait()
+			defer m.pending.Wait()
 			defer cancel()
 		}
-		fetch := func(f *feed) (rest []*feed, err error) {
-			err = panics.Catch(func() (err error) {
-				rest, err = fetchFeeds(ctx, r, request, f)
-				return err
-			})
-			return rest, err
-		}
-
-		feeds := []*feed{{ahead: func() ([]*feed, error) { return fetch(&feed{next: request.After}) }}}
+		m.feeds = []*feed{{rest: m.fetchOnce(ctx, nil, nil)}}
 		for {
-			// The next entry is known only once every feed has shown its own.
-			for i := 0; i < len(feeds); {
-				f := feeds[i]
-				if len(f.entries) > 0 {
-					i++
-					continue
-				}
-				var rest []*feed
-				if f.ahead != nil {
-					var err error
-					if rest, err = f.ahead(); err != nil {
-						yield(nil, err)
-						return
-					}
-				}
-				for _, later := range rest {
-					if later.next != nil {
-						later.ahead = sync.OnceValues(func() ([]*feed, error) { return fetch(later) })
-						if readAhead {
-							pending.Go(func() { _, _ = later.ahead() }) // Its outcome is kept for the call above.
-						}
-					}
-				}
-				feeds = slices.Replace(feeds, i, i+1, rest...)
-			}
-			if len(feeds) == 0 {
+			if err := m.refill(); err != nil {
+				yield(nil, err)
 				return
 			}
-			best := slices.MinFunc(feeds, func(a, b *feed) int { return a.entries[0].Key.Compare(&b.entries[0].Key) })
-			entry := &best.entries[0]
-			if best.entries = best.entries[1:]; !yield(entry, nil) {
+			if len(m.feeds) == 0 || !yield(m.pop(), nil) {
 				return
 			}
 		}
 	}
 }
 
-// fetch asks for what follows a feed. Its slices may be answered by several nodes, each giving a feed.
-func fetchFeeds(ctx context.Context, r *pinned.Request, request wire.SearchRequest, after *feed) ([]*feed, error) {
-	request.After = after.next
-	replies, err := r.Ask(ctx, wire.Request{Slices: after.slices, Search: &request})
+// refill replaces each empty feed with its rest. The next entry is known only once every feed shows one.
+func (m *merger) refill() (err error) {
+	for i := 0; i < len(m.feeds); {
+		s := m.feeds[i]
+		if len(s.entries) > 0 {
+			i++
+			continue
+		}
+		var rest []*feed
+		if s.rest != nil {
+			if rest, err = s.rest(); err != nil {
+				return err
+			}
+		}
+		for _, later := range rest {
+			if m.readAhead && later.rest != nil {
+				m.pending.Go(func() { _, _ = later.rest() }) // The outcome is kept for the call above.
+			}
+		}
+		m.feeds = slices.Replace(m.feeds, i, i+1, rest...)
+	}
+	return nil
+}
+
+func (m *merger) pop() *wire.Entry {
+	best := slices.MinFunc(m.feeds, func(a, b *feed) int { return a.entries[0].Key.Compare(&b.entries[0].Key) })
+	entry := &best.entries[0]
+	best.entries = best.entries[1:]
+	return entry
+}
+
+// fetchOnce returns a function that fetches on its first call, on any goroutine, and then gives the same outcome.
+func (m *merger) fetchOnce(ctx context.Context, sliceNumbers []int, after *wire.Position) func() ([]*feed, error) {
+	return sync.OnceValues(func() (feeds []*feed, err error) {
+		err = panics.Catch(func() (err error) {
+			feeds, err = m.fetch(ctx, sliceNumbers, after)
+			return err
+		})
+		return feeds, err
+	})
+}
+
+// fetch asks some slices, or all if they are nil, for their entries after a position.
+func (m *merger) fetch(ctx context.Context, sliceNumbers []int, after *wire.Position) ([]*feed, error) {
+	request := m.next(after)
+	request.Slices = sliceNumbers
+	replies, err := m.request.Ask(ctx, request)
 	feeds := make([]*feed, 0, len(replies))
 	for _, reply := range replies {
-		if len(reply.Slices) > 0 {
-			feeds = append(feeds, &feed{slices: reply.Slices, entries: reply.Search.Entries, next: reply.Search.Next})
+		if len(reply.Slices) == 0 {
+			continue
 		}
+		found := cmp.Or(reply.Search, reply.References)
+		s := &feed{entries: found.Entries}
+		if found.Next != nil {
+			s.rest = m.fetchOnce(ctx, reply.Slices, found.Next)
+		}
+		feeds = append(feeds, s)
 	}
 	return feeds, err
 }

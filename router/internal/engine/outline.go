@@ -10,6 +10,7 @@ import (
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/lang/symbol"
+	"github.com/tine-search/tine/internal/query"
 	"github.com/tine-search/tine/router/internal/xref"
 	"github.com/tine-search/tine/router/internal/xref/solve"
 )
@@ -134,8 +135,10 @@ func (r *resolver) isReferenced(ctx context.Context, file *solve.File, s *symbol
 			return true, err
 		}
 	}
-	w := sweep{request: wire.SearchRequest{Files: 1, Lines: 1, NoSymbols: true}, roles: 1<<symbol.Reference | 1<<symbol.Derived}
-	for _, err := range (&subject{resolver: r, targets: []*xref.Target{target}}).findings(ctx, w) {
+	used := &subject{resolver: r, targets: []*xref.Target{target}, filter: &query.Query{}}
+	const roles roleSet = 1<<symbol.Reference | 1<<symbol.Derived
+	search := used.newReferenceSearch(wire.SearchRequest{Files: 1, Lines: 1, NoSymbols: true}, roles)
+	for _, err := range search.files(ctx) {
 		return true, err
 	}
 	return false, nil

@@ -25,6 +25,21 @@ type hit struct {
 	key wire.Key
 }
 
+// hitsOf converts a sequence into hits.
+func hitsOf[T any](items iter.Seq2[T, error], convert func(T) *hit) iter.Seq2[*hit, error] {
+	return func(yield func(*hit, error) bool) {
+		for item, err := range items {
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			if !yield(convert(item), nil) {
+				return
+			}
+		}
+	}
+}
+
 // collectPage takes hits until the page is full, and one more to learn whether it is the last.
 func collectPage(
 	r *pinned.Request, hits iter.Seq2[*hit, error], limits *api.Paging, hash paging.QueryHash,

@@ -13,9 +13,9 @@ import (
 	"github.com/tine-search/tine/router/internal/xref/solve"
 )
 
-// pageLines bounds the lines that are resolved for one page. A rarely used member with a very common name may take more
-// to fill one, and a short page with a cursor serves better than a time-out.
-const pageLines = 50_000
+// maxPageCandidates bounds the lines that are classified for one page. A rarely used member with a very common name
+// may need more to fill one, and a short page with a cursor is better than a timeout.
+const maxPageCandidates = 50_000
 
 // References returns a page of the lines that name a subject.
 func (e *Engine) References(ctx context.Context, request *api.ReferencesRequest) (*api.Page, error) {
@@ -23,45 +23,43 @@ func (e *Engine) References(ctx context.Context, request *api.ReferencesRequest)
 }
 
 // StreamReferences is to References what StreamSearch is to Search.
-func (e *Engine) StreamReferences(ctx context.Context, request *api.ReferencesRequest, emit func(*api.File) error) (*api.Page, error) {
+func (e *Engine) StreamReferences(
+	ctx context.Context, request *api.ReferencesRequest, emit emitter,
+) (*api.Page, error) {
 	return e.references(ctx, *request, emit)
 }
 
-func parseRoles(names []string) (set uint, err error) {
+func parseRoles(names []string) (set roleSet, err error) {
 	for _, name := range names {
 		role := symbol.Reference
 		for role <= symbol.Override && role.String() != name {
 			role++
 		}
 		if role > symbol.Override {
-			return 0, api.Errorf(api.BadRequest, "role is %q, not definition, declaration, reference, derived or override", name)
+			return 0, api.Errorf(api.BadRequest,
+				"role is %q, not definition, declaration, reference, derived or override", name)
 		}
 		set |= 1 << role
 	}
 	return set, nil
 }
 
-func (e *Engine) references(ctx context.Context, request api.ReferencesRequest, emit func(*api.File) error) (page *api.Page, err error) {
+// references resolves the subject, finds candidate lines (candidates.go), classifies them (classify.go),
+// and turns those that refer to the subject into a page or, with emit, a stream.
+func (e *Engine) references(ctx context.Context, request api.ReferencesRequest, emit emitter) (*api.Page, error) {
 	if err := paging.Normalize(&request.Paging); err != nil {
 		return nil, err
 	}
-	w := sweep{filter: request.Filter, request: wire.SearchRequest{
-		ByPath: request.Sort == api.SortPath, Files: request.Limit + 1, Lines: request.Lines, AfterLine: request.AfterLine, Context: request.Context,
-	}}
-	if emit != nil {
-		w.request.Files = streamFiles
-		w.request.Lines = 0
-	} else {
-		w.budget = &budget{lines: pageLines}
-	}
-	if w.roles, err = parseRoles(request.Roles); err != nil {
+	roles, err := parseRoles(request.Roles)
+	if err != nil {
 		return nil, err
 	}
-	hash := paging.HashQuery("references", fmt.Sprint(request.Subject, w.roles), request.Filter, request.Sort)
-	if request.At, w.request.After, err = hash.Resume(request.At, request.Cursor); err != nil {
+	cursors := newReferenceCursors("references", fmt.Sprint(request.Subject, roles), request.Filter, request.Sort)
+	at, after, err := cursors.resume(request.At, request.Cursor)
+	if err != nil {
 		return nil, err
 	}
-	s, err := e.beginSubject(ctx, request.At, request.Partial, request.Subject, request.Filter)
+	s, err := e.beginSubject(ctx, at, request.Partial, request.Subject, request.Filter)
 	if err != nil {
 		return nil, err
 	}
@@ -70,39 +68,38 @@ func (e *Engine) references(ctx context.Context, request api.ReferencesRequest, 
 			return nil, err
 		}
 	}
-
 	list := s.listMatches(nil)
 	symbols, err := s.finish(ctx, list)
 	if err != nil {
 		return nil, err
 	}
-	hits := func(yield func(*hit, error) bool) {
-		for f, err := range s.findings(ctx, w) {
-			if err != nil {
-				yield(nil, err)
-				return
-			}
-			if !yield(s.hitOfFinding(f, list, request.Context), nil) {
-				return
-			}
-		}
+
+	search := s.newReferenceSearch(searchOptions(&request.Paging, after, emit != nil), roles)
+	hash, err := cursors.keepOrder(search.candidates)
+	if err != nil {
+		return nil, err
 	}
+	hits := hitsOf(search.files(ctx), func(f *fileReferences) *hit { return s.hitOf(f, list, request.Context) })
+	var page *api.Page
 	if emit != nil {
 		page, err = streamHits(s.Request, hits, emit)
 	} else {
+		search.maxClassified = maxPageCandidates
 		page, err = collectPage(s.Request, hits, &request.Paging, hash)
 	}
 	if err != nil {
 		return nil, err
 	}
-	if emit == nil && w.budget.endedAt != nil && page.Next == "" && page.Complete {
-		page.Next = hash.Cursor(s.Generation.Number, *w.budget.endedAt)
+	if search.stoppedAt != nil && page.Next == "" && page.Complete {
+		page.Next = hash.Cursor(s.Generation.Number, *search.stoppedAt)
 	}
-	page.Query, page.Symbols, page.Unresolved = s.String(), symbols, s.RepoNames(s.unresolved())
+	page.Query = s.String()
+	page.Symbols = symbols
+	page.Unresolved = s.RepoNames(s.unresolved())
 	return page, nil
 }
 
-// String gives the subject as a query, as nearly as one can say it.
+// String returns the query that comes closest to the subject. It is only for display.
 func (s *subject) String() string {
 	if len(s.targets) == 0 {
 		return ""
@@ -117,60 +114,59 @@ func (s *subject) String() string {
 	return "ref:" + symbol.Join(t.Qualifier, t.Name)
 }
 
-// hitOfFinding keeps the lines of an entry that count, and those within context of them.
-func (s *subject) hitOfFinding(f *finding, list *symbolList, context int) *hit {
-	judged := f.lines
+// hitOf keeps the lines of an entry that refer to the subject, and those within context of them.
+func (s *subject) hitOf(f *fileReferences, list *symbolList, context int) *hit {
+	references := f.lines
 	entry := *f.entry
-	if last := len(judged) - 1; judged[last].number == 0 {
-		judged = judged[:last]
-		entry.MoreLines = true
-	}
-	// near returns the first judged line that a line is not too far after.
-	near := func(number int) int {
-		return sort.Search(len(judged), func(i int) bool { return judged[i].number >= number-context })
-	}
 	entry.Key = f.key
 	entry.Repos = f.repos
+	entry.MoreLines = entry.MoreLines || f.truncated
 	entry.Lines = nil
 	for _, line := range f.entry.Lines {
-		i := near(line.Number)
-		if i == len(judged) {
+		// Find the first reference whose context does not end before the line.
+		i := sort.Search(len(references), func(i int) bool { return references[i].number+context >= line.Number })
+		if i == len(references) {
 			break
 		}
-		if judged[i].number <= line.Number+context && (len(entry.Lines) == 0 || entry.Lines[len(entry.Lines)-1].Number < line.Number) {
+		// The parts of a long entry may repeat a line of context.
+		isRepeat := len(entry.Lines) > 0 && entry.Lines[len(entry.Lines)-1].Number >= line.Number
+		if references[i].number-context <= line.Number && !isRepeat {
 			entry.Lines = append(entry.Lines, line)
 		}
 	}
 	h := hitOf(s.Request, &entry)
 	for i := range h.Lines {
 		line := &h.Lines[i]
-		if len(judged) == 0 || judged[0].number != line.Line {
+		if len(references) == 0 || references[0].number != line.Line {
 			*line = api.Line{Line: line.Line, Text: line.Text, Offset: line.Offset, Ranges: [][2]int{}, Context: true}
 			continue
 		}
-		annotate(line, &judged[0], f, list)
-		judged = judged[1:]
+		annotate(line, &references[0], f, list)
+		references = references[1:]
 	}
 	return h
 }
 
-func annotate(line *api.Line, judged *judgedLine, f *finding, list *symbolList) {
-	v := &judged.verdict
-	line.Role, line.Confidence, line.Kind = v.Role.String(), confidence(v.Resolved), ""
-	if v.Role == symbol.Definition || v.Role == symbol.Declaration || v.Role == symbol.Override {
-		line.Kind = v.Kind.String()
+// annotate adds to a line its role, its confidence and the symbol that it refers to.
+func annotate(line *api.Line, reference *referenceLine, f *fileReferences, list *symbolList) {
+	use := &reference.best
+	line.Role = use.Role.String()
+	line.Confidence = confidence(use.Resolved)
+	line.Kind = ""
+	if use.Role == symbol.Definition || use.Role == symbol.Declaration || use.Role == symbol.Override {
+		line.Kind = use.Kind.String()
 	}
-	if len(judged.counts) == len(line.Ranges) && slices.Contains(judged.counts, false) {
+	if len(reference.refers) == len(line.Ranges) && slices.Contains(reference.refers, false) {
 		var ranges [][2]int
-		for i, counts := range judged.counts {
-			if counts {
+		for i, refers := range reference.refers {
+			if refers {
 				ranges = append(ranges, line.Ranges[i])
 			}
 		}
 		line.Ranges = ranges
 	}
 	here := solve.Location{FileID: wire.FileID{Path: f.key.Path, Blob: f.key.Blob}, Line: line.Line}
-	if m := v.target.MatchFor(v.Entity, f.repos, here); m != nil {
+	if m := use.target.MatchFor(use.Entity, f.repos, here); m != nil {
 		line.Symbol = new(list.add(m, 0, ""))
 	}
 }

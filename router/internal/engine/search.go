@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"strconv"
 
@@ -43,25 +44,14 @@ func (e *Engine) search(ctx context.Context, request api.SearchRequest, emit emi
 		return nil, err
 	}
 
-	asked := wire.SearchRequest{
-		Question: question, ByPath: request.Sort == api.SortPath, After: after,
-		Files: request.Limit + 1, Lines: request.Lines, AfterLine: request.AfterLine, Context: request.Context,
+	options := searchOptions(&request.Paging, after, emit != nil)
+	options.Question = question
+	next := func(after *wire.Position) wire.Request {
+		search := options
+		search.After = cmp.Or(after, search.After)
+		return wire.Request{Search: &search}
 	}
-	if emit != nil {
-		asked.Files = streamFiles
-		asked.Lines = 0
-	}
-	hits := func(yield func(*hit, error) bool) {
-		for entry, err := range mergeEntries(ctx, r, asked, emit != nil) {
-			if err != nil {
-				yield(nil, err)
-				return
-			}
-			if !yield(hitOf(r, entry), nil) {
-				return
-			}
-		}
-	}
+	hits := hitsOf(mergeEntries(ctx, r, next, emit != nil), func(entry *wire.Entry) *hit { return hitOf(r, entry) })
 	if emit != nil {
 		page, err = streamHits(r, hits, emit)
 	} else {
@@ -74,13 +64,26 @@ func (e *Engine) search(ctx context.Context, request api.SearchRequest, emit emi
 	return page, nil
 }
 
+// searchOptions returns what to ask of the shards for a page or a stream, but for the question.
+func searchOptions(p *api.Paging, after *wire.Position, isStream bool) wire.SearchRequest {
+	options := wire.SearchRequest{
+		ByPath: p.Sort == api.SortPath, After: after, Files: p.Limit + 1, Lines: p.Lines,
+		AfterLine: p.AfterLine, Context: p.Context,
+	}
+	if isStream {
+		options.Files = streamFiles
+		options.Lines = 0
+	}
+	return options
+}
+
 // parseSearch parses a query, and resolves its qualified ref: terms.
 func (e *Engine) parseSearch(
 	ctx context.Context, r *pinned.Request, input query.Input,
 ) (*query.Query, wire.Question, error) {
 	parsed, question, err := r.ParseQuery(input)
 	if err == nil {
-		question.Resolved, err = e.resolveTerms(ctx, r, parsed)
+		question.Resolved, err = e.resolveTerms(ctx, r, input, parsed)
 	}
 	return parsed, question, err
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/RoaringBitmap/roaring/v2"
 
 	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/internal/query"
 	"github.com/tine-search/tine/internal/storage/catalog"
@@ -33,7 +34,9 @@ var placePattern = regexp.MustCompile(`^(.*?[^:]):(\d+)(?::(\d+))?:?$`)
 type subject struct {
 	*resolver
 	targets []*xref.Target
-	filter  *query.Query
+	// filter and question are the request's filters, parsed and as the shards get them. Any terms in them do not count.
+	filter   *query.Query
+	question wire.Question
 }
 
 // beginSubject selects the repos that a subject and a filter leave, and resolves the subject in them.
@@ -53,7 +56,7 @@ func (e *Engine) beginSubject(
 		}
 	}
 	s := &subject{}
-	if s.filter, _, err = r.ParseFilter(filter); err != nil {
+	if s.filter, s.question, err = r.ParseFilter(filter); err != nil {
 		return nil, err
 	}
 	s.resolver = e.newResolver(r)
@@ -120,6 +123,16 @@ func isName(text string) bool {
 	head, _, _ := strings.Cut(strings.ReplaceAll(text, "(", "<"), "<")
 	return last != "" && head != "" && last[0] != '(' && last[0] != '<' && !strings.ContainsAny(text, "\n\x00") &&
 		(!strings.Contains(head, " ") || strings.Contains(head, "operator "))
+}
+
+// names returns the bare names of the targets.
+func (s *subject) names() (names []string) {
+	for _, target := range s.targets {
+		if !slices.Contains(names, target.Name) {
+			names = append(names, target.Name)
+		}
+	}
+	return names
 }
 
 // listMatches lists the targets' symbols whose files pass some filters, the best of each target first.

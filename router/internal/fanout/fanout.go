@@ -17,6 +17,8 @@ type Cluster interface {
 	// Gather sends a request to the shards for request.Slices of request.Generation. No slice is in two replies,
 	// and those in no reply are listed as missing. It fails for a bad request, a deadline or an overloaded cluster.
 	Gather(ctx context.Context, request *wire.Request) (replies []*wire.Reply, missing []int, err error)
+	// Protocol returns the newest version of the wire protocol that every live shard speaks.
+	Protocol() int
 	// Status describes the nodes and the slices.
 	Status(ctx context.Context) (*api.Status, error)
 }

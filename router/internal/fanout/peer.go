@@ -48,6 +48,7 @@ type peerState struct {
 	version     uint64
 	generations []wire.OpenGeneration
 	problem     string
+	protocol    int
 	down        bool
 }
 
@@ -190,8 +191,9 @@ func (c *Coordinator) updateState(p *peer, last *peerState, inventory *wire.Inve
 		c.config.Logger.Info("a shard can be reached again", "node", p.name)
 	}
 	next := &peerState{version: inventory.Version, generations: inventory.Generations, problem: inventory.Problem}
+	next.protocol = inventory.Protocol
 	if next.version == last.version {
-		if next.problem == last.problem {
+		if next.problem == last.problem && next.protocol == last.protocol {
 			return
 		}
 		next.generations = last.generations

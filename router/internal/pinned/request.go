@@ -60,6 +60,9 @@ func Begin(ctx context.Context, cluster fanout.Cluster, at api.At, partial bool)
 // At names the request's generation, for a further request that must see the same files.
 func (r *Request) At() api.At { return api.At{Generation: r.Generation.Number} }
 
+// Protocol returns the newest version of the wire protocol that every shard speaks.
+func (r *Request) Protocol() int { return r.cluster.Protocol() }
+
 // Ask sends a question to the shards. It asks every slice about the selected repos, unless the request names others.
 func (r *Request) Ask(ctx context.Context, request wire.Request) ([]*wire.Reply, error) {
 	request.Generation = r.Generation.Number

@@ -7,46 +7,56 @@ import (
 	"strings"
 
 	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/posting"
 )
 
-// A queue gives one slice's candidates in the order of their sort keys, from the index alone.
+// A queue gives candidates of one slice in the order of their sort keys, from the index alone.
 type queue struct {
 	*candidates
 	job    *searchJob
 	byPath bool
+	// base is added to the tier of every row. It stands for the rows' proximity tier.
+	base tier
 	// head is the next row, and path its path.
 	head rankedRow
 	path string
 
+	// promoted rows come first, and then the ordinary ones.
 	promoted []rankedRow
+	ordinary posting.Set
 	// class and from are where to look for the next ordinary row.
 	class class
 	from  int
 }
 
-// newQueue starts at the versions of the path that after has come to. It returns nil if there is nothing from there on.
-func (j *searchJob) newQueue(c *candidates, byPath bool, after *wire.Position) (q *queue, err error) {
-	q = &queue{candidates: c, job: j, byPath: byPath}
+// newQueue ranks a slice's candidates. Call start before using the queue.
+func (j *searchJob) newQueue(c *candidates, byPath bool) (q *queue, err error) {
+	q = &queue{candidates: c, job: j, byPath: byPath, ordinary: c.rows}
 	if !byPath {
-		if q.promoted, err = c.promote(); err != nil {
-			return nil, err
-		}
+		q.promoted, err = c.promote()
 	}
-	if after != nil {
-		from := c.view.Table.Search(after.Key.Path)
-		start := rankedRow{tier(after.Key.Tier), class(after.Key.Class), int32(from)}
-		q.promoted = slices.DeleteFunc(q.promoted, func(r rankedRow) bool {
-			return cmp.Or(compareRanks(r, start), cmp.Compare(r.row, start.row)) < 0
-		})
-		if byPath || start.tier == ordinary {
-			q.class = start.class
-			q.from = from
-		}
+	return q, err
+}
+
+// start moves the head to the first row or, with a position, to the versions of its path.
+// It reports whether there is any row from there on.
+func (q *queue) start(after *wire.Position) bool {
+	if after == nil || tier(after.Key.Tier) < q.base {
+		return q.advance()
 	}
-	if !q.advance() {
-		return nil, nil //nolint:nilnil // No queue is the answer when nothing is left.
+	from := q.view.Table.Search(after.Key.Path)
+	start := rankedRow{tier(after.Key.Tier) - q.base, class(after.Key.Class), int32(from)}
+	if start.tier >= wire.TierStride {
+		return false
 	}
-	return q, nil
+	q.promoted = slices.DeleteFunc(q.promoted, func(r rankedRow) bool {
+		return cmp.Or(compareRanks(r, start), cmp.Compare(r.row, start.row)) < 0
+	})
+	if q.byPath || start.tier == ordinary {
+		q.class = start.class
+		q.from = from
+	}
+	return q.advance()
 }
 
 func compareRanks(a, b rankedRow) int {
@@ -57,6 +67,7 @@ func compareRanks(a, b rankedRow) int {
 func (q *queue) advance() bool {
 	for q.next() {
 		if q.admits(q.job, int(q.head.row)) {
+			q.head.tier += q.base
 			q.path = q.view.Table.Rows[q.head.row].Path
 			return true
 		}
@@ -66,7 +77,7 @@ func (q *queue) advance() bool {
 
 func (q *queue) next() bool {
 	if q.byPath {
-		row := q.rows.NextIn(q.view.allRows, q.from)
+		row := q.ordinary.NextIn(q.view.allRows, q.from)
 		q.head = rankedRow{row: int32(row)}
 		q.from = row + 1
 		return row >= 0
@@ -77,7 +88,7 @@ func (q *queue) next() bool {
 		return true
 	}
 	for ; q.class < classCount; q.class++ {
-		if row := q.rows.NextIn(q.view.inClass[q.class], q.from); row >= 0 {
+		if row := q.ordinary.NextIn(q.view.inClass[q.class], q.from); row >= 0 {
 			q.head = rankedRow{ordinary, q.class, int32(row)}
 			q.from = row + 1
 			return true

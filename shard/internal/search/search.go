@@ -25,7 +25,9 @@ const (
 type searcher struct {
 	job     *searchJob
 	request wire.SearchRequest
-	started time.Time
+	// references is set if the search is for a ReferencesRequest.
+	references *wire.ReferencesRequest
+	started    time.Time
 
 	mu     sync.Mutex
 	queues queues
@@ -71,11 +73,11 @@ func (s *searcher) run(p *program) (*wire.SearchReply, error) {
 	if err := j.orderPlans(p, pageFiles); err != nil {
 		return nil, err
 	}
-	s.queues = make(queues, len(j.views))
+	bySlice := make([]queues, len(j.views))
 	err := j.eachView(func(w *worker, index int) error {
 		c, err := w.findCandidates(j.views[index], p)
 		if err == nil && c.rows != nil {
-			s.queues[index], err = j.newQueue(c, request.ByPath, request.After)
+			bySlice[index], err = s.queuesOf(c)
 		}
 		return err
 	})
@@ -83,7 +85,7 @@ func (s *searcher) run(p *program) (*wire.SearchReply, error) {
 		return nil, err
 	}
 	j.AddStats(wire.Stats{Planning: time.Since(s.started)})
-	s.queues = slices.DeleteFunc(s.queues, func(q *queue) bool { return q == nil })
+	s.queues = slices.Concat(bySlice...)
 	if len(s.queues) == 0 {
 		return new(wire.SearchReply), nil
 	}
@@ -92,6 +94,19 @@ func (s *searcher) run(p *program) (*wire.SearchReply, error) {
 		return nil, err
 	}
 	return s.reply(), nil
+}
+
+// queuesOf ranks one slice's candidates, and returns the queues that have any after the request's position.
+func (s *searcher) queuesOf(c *candidates) (queues, error) {
+	q, err := s.job.newQueue(c, s.request.ByPath)
+	if err != nil {
+		return nil, err
+	}
+	parts := queues{q}
+	if s.references != nil {
+		parts = q.splitByProximity(s.references.Tiers)
+	}
+	return slices.DeleteFunc(parts, func(q *queue) bool { return !q.start(s.request.After) }), nil
 }
 
 // likelyShare estimates, generously, how many of the best files lie in some of the slices. If they have more,
@@ -214,6 +229,13 @@ func (s *searcher) addEntry(w *worker, b *batch, c *candidates, m fileMatch, key
 	size, err := w.render(&entry, m, bounds, request)
 	if err != nil || len(m.terms) > 0 && len(entry.Lines) == 0 {
 		return err
+	}
+	if s.references != nil {
+		sourceSize, err := w.addSource(&entry, s.references)
+		if err != nil {
+			return err
+		}
+		size += sourceSize
 	}
 	b.entries = append(b.entries, entry)
 	b.bytes += size
