@@ -61,23 +61,24 @@ func FuzzParse(f *testing.F) {
 	f.Fuzz(checkAnyInput)
 }
 
-func TestJumbledQueries(t *testing.T) {
+func TestRandomQueries(t *testing.T) {
 	parts := []string{
-		" ", " ", " ", " ", " ", "(", "(", " (", ")", ")", ") ", " OR ", " AND ", " NOT ", "NOT", "a", "B", "f(", `"`, `\`, "/", "-", ":",
-		"*", "[", "]", "?", `\Q`, `\n`, "(?s)", ".", "\xff", "\u00a0", "repo:", "repo:r", "path:", "path:p", "lang:c", "lang:c++", "is:test", "def:",
+		" ", " ", " ", " ", " ", "(", "(", " (", ")", ")", ") ", " OR ", " AND ", " NOT ",
+		"NOT", "a", "B", "f(", `"`, `\`, "/", "-", ":", "*", "[", "]", "?", `\Q`, `\n`, "(?s)", ".", "\xff",
+		"\u00a0", "repo:", "repo:r", "path:", "path:p", "lang:c", "lang:c++", "is:test", "def:",
 		"case:yes", "case:no", "word:yes", "in:code", "in:string", "notin:n",
 	}
 	random := testseed.Rand(t)
-	jumble := func(most int) string {
+	randomText := func(maxParts int) string {
 		var text strings.Builder
-		for range random.IntN(most) {
+		for range random.IntN(maxParts) {
 			text.WriteString(parts[random.IntN(len(parts))])
 		}
 		return text.String()
 	}
 	for range 30_000 {
-		text := jumble(16)
-		checkAnyInput(t, text, jumble(2))
+		text := randomText(16)
+		checkAnyInput(t, text, randomText(2))
 		checkAnyInput(t, "/"+text+"/", "")
 	}
 }

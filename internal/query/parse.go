@@ -24,7 +24,7 @@ func errorAt(offset int, format string, args ...any) error {
 	return &Error{Offset: offset, Message: fmt.Sprintf(format, args...)}
 }
 
-// Languages gives the canonical name of a language. For an unknown name it gives the nearest known one, and false.
+// Languages returns the canonical name of a language. For an unknown name it returns the nearest known one, and false.
 type Languages func(name string) (canonical string, ok bool)
 
 // Parse reads a query. Its errors are of type *Error.
@@ -35,7 +35,7 @@ func Parse(in Input, languages Languages) (*Query, error) {
 	p := parser{languages: languages, query: &Query{}}
 	outermost := &settings{}
 	if in.Filter != "" {
-		if err := p.filterParameter(in.Filter, outermost); err != nil {
+		if err := p.parseFilterInput(in.Filter, outermost); err != nil {
 			if bad, ok := errors.AsType[*Error](err); ok {
 				bad.Message = "in the filter: " + bad.Message
 			}
@@ -48,10 +48,10 @@ func Parse(in Input, languages Languages) (*Query, error) {
 	} else {
 		tokens = tokenize(in.Text)
 	}
-	if err := p.whole(tokens, &settings{outer: outermost}); err != nil {
+	if err := p.parseInput(tokens, &settings{outer: outermost}); err != nil {
 		return nil, err
 	}
-	if err := p.resolveTexts(); err != nil {
+	if err := p.applySettings(); err != nil {
 		return nil, err
 	}
 	if q := p.query; q.Expr == nil && len(q.Filters) == 0 && len(q.NotIn) == 0 {
@@ -68,28 +68,28 @@ type parser struct {
 	// settings are those of the innermost open group.
 	settings *settings
 	texts    []pendingText
-	// lifted are the filters met so far outside parentheses.
-	lifted []Expr
-	// steps is the size of the regular expressions so far.
-	steps int
+	// globalFilters are the filters so far outside parentheses, which apply to the whole query.
+	globalFilters []Expr
+	// regexpSize is the compiled size of the regular expressions so far.
+	regexpSize int
 }
 
-func (p *parser) filterParameter(text string, s *settings) error {
+func (p *parser) parseFilterInput(text string, s *settings) error {
 	tokens := tokenize(text)
 	for _, t := range tokens {
 		if t.kind == termToken {
 			return errorAt(t.offset, "%q is a search term, and only filters such as repo: and path: belong here", t.value)
 		}
 	}
-	return p.whole(tokens, s)
+	return p.parseInput(tokens, s)
 }
 
-// whole adds one input to the query.
-func (p *parser) whole(tokens []token, s *settings) error {
+// parseInput adds the text or the filter of an Input to the query.
+func (p *parser) parseInput(tokens []token, s *settings) error {
 	p.tokens = tokens
 	p.settings = s
-	p.lifted = nil
-	e, err := p.alternatives()
+	p.globalFilters = nil
+	e, err := p.parseOr()
 	if err != nil {
 		return err
 	}
@@ -97,7 +97,7 @@ func (p *parser) whole(tokens []token, s *settings) error {
 	if !isAnd && e != nil {
 		parts = And{e}
 	}
-	p.query.Filters = append(p.query.Filters, p.lifted...)
+	p.query.Filters = append(p.query.Filters, p.globalFilters...)
 	terms := parts[:0]
 	for _, part := range parts {
 		if onlyFilters(part) {
@@ -120,13 +120,13 @@ func startsOperand(t token) bool {
 	return t.kind != endToken && t.kind != closeToken && t.kind != andToken && t.kind != orToken
 }
 
-func dangling(operator token, side string) error {
-	return errorAt(operator.offset, `%s has nothing %s it; to search for the word, put it in quotes: "%[1]s"`,
-		operator.value, side)
+func dangling(keyword token, side string) error {
+	return errorAt(keyword.offset, `%s has nothing %s it; to search for the word, put it in quotes: "%[1]s"`,
+		keyword.value, side)
 }
 
-// operator consumes an operator, which must have something after it.
-func (p *parser) operator() (token, error) {
+// parseKeyword consumes AND, OR or NOT, which must have something after it.
+func (p *parser) parseKeyword() (token, error) {
 	t := p.next()
 	if !startsOperand(p.tokens[0]) {
 		return t, dangling(t, "after")
@@ -134,22 +134,23 @@ func (p *parser) operator() (token, error) {
 	return t, nil
 }
 
-// alternatives parses up to the end of the group or the query. It gives nil if it met no more than settings and lifted filters.
-func (p *parser) alternatives() (Expr, error) {
+// parseOr parses up to the end of the group or the query. It returns nil if there were only settings and
+// global filters.
+func (p *parser) parseOr() (Expr, error) {
 	if t := p.tokens[0]; t.kind == andToken || t.kind == orToken {
 		return nil, dangling(t, "before")
 	}
-	first, err := p.sequence()
+	first, err := p.parseAnd()
 	if err != nil || p.tokens[0].kind != orToken {
 		return first, err
 	}
 	branches := []Expr{first}
 	for p.tokens[0].kind == orToken {
-		or, err := p.operator()
+		or, err := p.parseKeyword()
 		if err != nil {
 			return nil, err
 		}
-		branch, err := p.sequence()
+		branch, err := p.parseAnd()
 		if err != nil {
 			return nil, err
 		}
@@ -162,16 +163,16 @@ func (p *parser) alternatives() (Expr, error) {
 	return join[Or](branches), nil
 }
 
-// sequence parses operands that must all hold.
-func (p *parser) sequence() (Expr, error) {
+// parseAnd parses operands that must all hold.
+func (p *parser) parseAnd() (Expr, error) {
 	var parts []Expr
 	for startsOperand(p.tokens[0]) {
 		isFilter := p.filterAt(0)
-		e, err := p.operand()
+		e, err := p.parseOperand()
 		switch {
 		case err != nil:
 		case isFilter && p.depth == 0:
-			err = p.lift(e)
+			err = p.parseGlobalFilter(e)
 		case isFilter:
 			parts = addFilter(parts, e)
 		case e != nil:
@@ -182,7 +183,7 @@ func (p *parser) sequence() (Expr, error) {
 			parts = append(parts, e)
 		}
 		if err == nil && p.tokens[0].kind == andToken {
-			_, err = p.operator()
+			_, err = p.parseKeyword()
 		}
 		if err != nil {
 			return nil, err
@@ -203,18 +204,18 @@ func (p *parser) filterAt(i int) bool {
 	return p.tokens[i].kind == filterToken
 }
 
-// lift applies a filter, and those that OR joins to it, to the whole query.
-func (p *parser) lift(first Expr) error {
+// parseGlobalFilter applies a filter, and those that OR joins to it, to the whole query.
+func (p *parser) parseGlobalFilter(first Expr) error {
 	filters := []Expr{first}
 	for p.tokens[0].kind == orToken && p.filterAt(1) {
 		p.next()
-		e, err := p.operand()
+		e, err := p.parseOperand()
 		if err != nil {
 			return err
 		}
 		filters = append(filters, e)
 	}
-	p.lifted = addFilter(p.lifted, join[Or](filters))
+	p.globalFilters = addFilter(p.globalFilters, join[Or](filters))
 	return nil
 }
 
@@ -245,11 +246,11 @@ func listKey(e Expr) string {
 	return ""
 }
 
-// operand parses a term, a filter or a group, with the NOTs before it. It gives nil for a setting.
-func (p *parser) operand() (e Expr, err error) {
+// parseOperand parses a term, a filter or a group, with the NOTs before it. It returns nil for a setting.
+func (p *parser) parseOperand() (e Expr, err error) {
 	negated := false
 	for depth := p.depth + 1; p.tokens[0].kind == notToken; depth++ {
-		not, err := p.operator()
+		not, err := p.parseKeyword()
 		if err != nil {
 			return nil, err
 		}
@@ -259,20 +260,19 @@ func (p *parser) operand() (e Expr, err error) {
 		negated = !negated
 	}
 	t := p.next()
-	negated = negated != t.minus
+	t.negated = t.negated != negated
 	switch {
 	case t.kind == openToken:
-		e, err = p.group(t)
+		e, err = p.parseGroup(t)
 	case t.value == "":
 		err = errorAt(t.offset, `there is nothing between the quotes; to search for two quotes, write "\"\""`)
-	case t.kind == settingToken:
-		return nil, p.setting(t, negated)
-	case t.kind == filterToken:
-		e, err = p.filter(t)
+	case t.key == "":
+		e = p.parseText(t)
 	default:
-		e, err = p.term(t)
+		op, _ := lookupOperator(t.key)
+		e, err = op.parse(p, t)
 	}
-	if err == nil && negated {
+	if err == nil && e != nil && t.negated {
 		e = negate(e)
 	}
 	return e, err
@@ -282,13 +282,13 @@ func tooDeep(t token) error {
 	return errorAt(t.offset, "the query is nested deeper than the limit of %d", MaxDepth)
 }
 
-func (p *parser) group(open token) (Expr, error) {
+func (p *parser) parseGroup(open token) (Expr, error) {
 	if p.depth == MaxDepth {
 		return nil, tooDeep(open)
 	}
 	p.depth++
 	p.settings = &settings{outer: p.settings}
-	e, err := p.alternatives()
+	e, err := p.parseOr()
 	if err != nil {
 		return nil, err
 	}

@@ -35,7 +35,7 @@ func ExactPath(path string) string { return "path:" + exactly(path) }
 
 func exactly(text string) string { return "/^" + quoteMeta(text) + "$/" }
 
-// pattern compiles a filter's value: an expression by itself, anything else with plain.
+// pattern compiles a filter's value: a /regular expression/ itself, and any other value with plain.
 func (p *parser) pattern(t token, plain func(string) func(string) bool) (Pattern, error) {
 	if t.form != slashed {
 		return Pattern{Source: Quote(t.value), Match: plain(t.value)}, nil
@@ -55,12 +55,12 @@ func (p *Path) RequiredText() *Text {
 	if value = fromRoot(value); !isGlob(value) {
 		return &Text{Pattern: value}
 	}
-	pieces := strings.FieldsFunc(value, func(r rune) bool { return r == '*' || r == '?' })
-	for i, piece := range pieces {
+	literals := strings.FieldsFunc(value, func(r rune) bool { return r == '*' || r == '?' })
+	for i, text := range literals {
 		// A slash after ** may stand for nothing.
-		pieces[i] = quoteMeta(strings.TrimPrefix(piece, "/"))
+		literals[i] = quoteMeta(strings.TrimPrefix(text, "/"))
 	}
-	return &Text{Pattern: strings.Join(pieces, ".*"), IsRegexp: true}
+	return &Text{Pattern: strings.Join(literals, ".*"), IsRegexp: true}
 }
 
 func isGlob(value string) bool { return strings.ContainsAny(value, "*?") }
@@ -118,7 +118,8 @@ func globMatcher(glob, wild string) func(string) bool {
 			if length = strings.IndexAny(rest, "*?"); length < 0 {
 				length = len(rest)
 			}
-			if part = quoteMeta(rest[:length]); length > len(longest) {
+			part = quoteMeta(rest[:length])
+			if length > len(longest) {
 				longest = rest[:length]
 			}
 		}
@@ -128,7 +129,7 @@ func globMatcher(glob, wild string) func(string) bool {
 	match := regexpMatcher("(?s)^" + expression.String() + "$")
 	// The slash of a last **/ may stand for nothing.
 	suffix := strings.TrimPrefix(glob[strings.LastIndexAny(glob, "*?")+1:], "/")
-	// These tests turn most names away far faster than the expression would.
+	// These tests reject most names far faster than the expression would.
 	return func(name string) bool {
 		return strings.HasSuffix(name, suffix) && strings.Contains(name, longest) && match(name)
 	}
@@ -137,14 +138,14 @@ func globMatcher(glob, wild string) func(string) bool {
 // regexpMatcher compiles a valid expression on first use: the router parses path filters, but never applies them.
 func regexpMatcher(expression string) func(string) bool {
 	compiled := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-	return func(name string) bool { return compiled().MatchString(keepStrayBytes(name)) }
+	return func(name string) bool { return compiled().MatchString(escapeInvalidUTF8(name)) }
 }
 
-// strayBytes is where, among the private-use characters, the bytes of a name that are not UTF-8 are put.
+// invalidByteBase is the start of the private-use characters that stand for the bytes of a name that are not UTF-8.
 // Package regexp would read them all as U+FFFD, and no filter could tell two such paths apart.
-const strayBytes = 0x10FE00
+const invalidByteBase = 0x10FE00
 
-func keepStrayBytes(name string) string {
+func escapeInvalidUTF8(name string) string {
 	if utf8.ValidString(name) {
 		return name
 	}
@@ -152,7 +153,7 @@ func keepStrayBytes(name string) string {
 	for name != "" {
 		r, size := utf8.DecodeRuneInString(name)
 		if r == utf8.RuneError && size == 1 {
-			r = strayBytes + rune(name[0])
+			r = invalidByteBase + rune(name[0])
 		}
 		kept.WriteRune(r)
 		name = name[size:]
@@ -163,11 +164,11 @@ func keepStrayBytes(name string) string {
 // quoteMeta writes an expression for text that can stand between slashes.
 func quoteMeta(text string) string {
 	var quoted strings.Builder
-	for _, r := range regexp.QuoteMeta(keepStrayBytes(text)) {
+	for _, r := range regexp.QuoteMeta(escapeInvalidUTF8(text)) {
 		switch {
 		case r == '/':
 			quoted.WriteString(`\/`)
-		case r < ' ' || r >= strayBytes:
+		case r < ' ' || r >= invalidByteBase:
 			fmt.Fprintf(&quoted, `\x{%x}`, r)
 		default:
 			quoted.WriteRune(r)

@@ -56,7 +56,9 @@ func TestPatterns(t *testing.T) {
 }
 
 func TestExactFiltersSelectOneName(t *testing.T) {
-	parts := rapid.SampledFrom([]string{"a", "/", "*", "?", " ", "\n", `"`, `\`, "(", ")", ".", ":", "\xe9", "\xe8", "é", "\ufffd"})
+	parts := rapid.SampledFrom([]string{
+		"a", "/", "*", "?", " ", "\n", `"`, `\`, "(", ")", ".", ":", "\xe9", "\xe8", "é", "\ufffd",
+	})
 	names := rapid.Map(rapid.SliceOfN(parts, 1, 3), func(parts []string) string { return strings.Join(parts, "") })
 	testseed.Check(t, func(t *rapid.T) {
 		name := names.Draw(t, "name")
@@ -84,20 +86,21 @@ func TestCompileRepoPattern(t *testing.T) {
 	}
 }
 
-func TestEveryMatchingPathHoldsWhatIsNeeded(t *testing.T) {
+func TestEveryMatchingPathHasTheRequiredText(t *testing.T) {
 	joined := func(parts ...string) *rapid.Generator[string] {
-		return rapid.Map(rapid.SliceOfN(rapid.SampledFrom(parts), 1, 5), func(parts []string) string { return strings.Join(parts, "") })
+		join := func(parts []string) string { return strings.Join(parts, "") }
+		return rapid.Map(rapid.SliceOfN(rapid.SampledFrom(parts), 1, 5), join)
 	}
 	testseed.Check(t, func(t *rapid.T) {
 		filter := &Path{patternOf(t, "path:"+Quote(joined("a", "/", "./", ".", "*", "**/", "?").Draw(t, "value")))}
-		needed := filter.RequiredText()
-		expression := needed.Pattern
-		if !needed.IsRegexp {
+		required := filter.RequiredText()
+		expression := required.Pattern
+		if !required.IsRegexp {
 			expression = regexp.QuoteMeta(expression)
 		}
 		for _, path := range rapid.SliceOfN(joined("a", "a/", "."), 50, 50).Draw(t, "paths") {
 			if filter.Match(path) && !regexp.MustCompile(expression).MatchString(path) {
-				t.Fatalf("%s matches %q, which lacks %+v", filter.Source, path, needed)
+				t.Fatalf("%s matches %q, which lacks %+v", filter.Source, path, required)
 			}
 		}
 	})

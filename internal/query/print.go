@@ -52,7 +52,7 @@ type printer struct {
 	shared []string
 }
 
-// settingWords returns what a term needs beside it, as its case:, its word: and its in:. Each is empty if it needs none.
+// settingWords returns the case:, the word: and the in: that a term needs. Each is empty if the default will do.
 func (t *Text) settingWords() (words [3]string) {
 	if t.FoldCase == t.hasCapital() {
 		words[0] = t.caseWord()

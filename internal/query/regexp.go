@@ -17,9 +17,10 @@ const lineEndMark = "_eol_"
 func (p *parser) checkRegexp(expression string) error {
 	re, err := syntax.Parse(expression, syntax.Perl)
 	if err != nil {
-		return explain(err)
+		return explainRegexpError(err)
 	}
-	if p.steps += steps(re); p.steps > maxSteps {
+	p.regexpSize += steps(re)
+	if p.regexpSize > maxSteps {
 		return fmt.Errorf("the regular expression is too large: its repeats unroll past the limit of %d steps", maxSteps)
 	}
 	if nesting(expression) > MaxDepth {
@@ -28,7 +29,7 @@ func (p *parser) checkRegexp(expression string) error {
 	return nil
 }
 
-func explain(err error) error {
+func explainRegexpError(err error) error {
 	var bad *syntax.Error
 	if !errors.As(err, &bad) {
 		return err
@@ -43,12 +44,14 @@ func explain(err error) error {
 		return errors.New("bad regular expression: it is not valid UTF-8")
 	case bad.Code == syntax.ErrInvalidEscape && len(bad.Expr) == 2 && '1' <= bad.Expr[1] && bad.Expr[1] <= '9':
 		hint = " (RE2 has no backreferences)"
-	case bad.Expr == "(?=" || bad.Expr == "(?!" || strings.HasPrefix(bad.Expr, "(?<=") || strings.HasPrefix(bad.Expr, "(?<!"):
+	case bad.Expr == "(?=" || bad.Expr == "(?!" ||
+		strings.HasPrefix(bad.Expr, "(?<=") || strings.HasPrefix(bad.Expr, "(?<!"):
 		hint = " (RE2 has no lookahead or lookbehind)"
 	}
 	return fmt.Errorf("bad regular expression: %s: %#q%s", bad.Code, bad.Expr, hint)
 }
 
+// steps estimates the number of instructions that an expression compiles to.
 func steps(re *syntax.Regexp) int {
 	count := 1
 	if re.Op == syntax.OpLiteral {
@@ -66,12 +69,12 @@ func steps(re *syntax.Regexp) int {
 // nesting is how deep the groups of a valid expression go.
 func nesting(expression string) (deepest int) {
 	depth := 0
-	for piece := range pieces(expression) {
+	for tok := range regexpTokens(expression) {
 		switch {
-		case piece.enclosed:
-		case piece.source == ")":
+		case tok.enclosed:
+		case tok.source == ")":
 			depth--
-		case piece.source[0] == '(' && !strings.HasSuffix(piece.source, ")"):
+		case tok.source[0] == '(' && !strings.HasSuffix(tok.source, ")"):
 			depth++
 			deepest = max(deepest, depth)
 		}
@@ -93,32 +96,32 @@ func (t *Text) Syntax() (*syntax.Regexp, error) {
 		}
 	}
 	if err != nil {
-		return nil, explain(err)
+		return nil, explainRegexpError(err)
 	}
-	return keepToLines(re), nil
+	return restrictToLines(re), nil
 }
 
 func markLineEnds(expression string) string {
 	var marked strings.Builder
 	dotAll := false
-	for piece := range pieces(expression) {
-		dotAll = dotAll || strings.HasPrefix(piece.source, "(?") && strings.Contains(piece.source, "s")
-		if !piece.enclosed && (piece.literal == '\n' || piece.literal == '\r' || dotAll && piece.source == ".") {
-			marked.WriteString("(?P<" + lineEndMark + ">" + piece.source + ")")
+	for tok := range regexpTokens(expression) {
+		dotAll = dotAll || strings.HasPrefix(tok.source, "(?") && strings.Contains(tok.source, "s")
+		if !tok.enclosed && (tok.literal == '\n' || tok.literal == '\r' || dotAll && tok.source == ".") {
+			marked.WriteString("(?P<" + lineEndMark + ">" + tok.source + ")")
 		} else {
-			marked.WriteString(piece.source)
+			marked.WriteString(tok.source)
 		}
 	}
 	return marked.String()
 }
 
-func keepToLines(re *syntax.Regexp) *syntax.Regexp {
+func restrictToLines(re *syntax.Regexp) *syntax.Regexp {
 	switch re.Op {
 	case syntax.OpCapture:
 		if re.Name == lineEndMark && re.Sub[0].Op == syntax.OpAnyChar {
 			return re.Sub[0]
 		}
-		return keepToLines(re.Sub[0])
+		return restrictToLines(re.Sub[0])
 	case syntax.OpAnyChar:
 		re.Op = syntax.OpAnyCharNotNL
 	case syntax.OpBeginText:
@@ -129,7 +132,7 @@ func keepToLines(re *syntax.Regexp) *syntax.Regexp {
 		re.Rune = withoutLineFeed(re.Rune)
 	default:
 		for i, sub := range re.Sub {
-			re.Sub[i] = keepToLines(sub)
+			re.Sub[i] = restrictToLines(sub)
 		}
 	}
 	return re

@@ -11,20 +11,23 @@ const (
 	andToken
 	orToken
 	notToken
+	// termToken matches content: plain text, or an operator such as def:.
 	termToken
-	// filterToken selects files: repo:, path:, lang: or is:.
+	// filterToken is an operator that selects files, such as path:.
 	filterToken
-	// settingToken changes how terms match: case:, word:, in: or notin:.
+	// settingToken is an operator that changes how terms match, such as case:.
 	settingToken
 )
 
 type token struct {
 	kind   tokenKind
 	offset int
-	key    string
-	minus  bool
-	form   form
-	value  string
+	// key is that of an operator, or empty.
+	key string
+	// negated says that the token has a minus. The parser flips it for each NOT before the token.
+	negated bool
+	form    form
+	value   string
 }
 
 // tokenize returns the tokens of a query, the last of them an endToken.
@@ -35,7 +38,8 @@ func tokenize(text string) []token {
 		for i := range w.opens {
 			tokens = append(tokens, token{kind: openToken, offset: w.start + i})
 		}
-		start, end := w.start+w.opens, w.end-w.closes
+		start := w.start + w.opens
+		end := w.end - w.closes
 		if start < end {
 			tokens = appendWord(tokens, text[start:end], start)
 		}
@@ -48,7 +52,7 @@ func tokenize(text string) []token {
 
 func appendWord(tokens []token, text string, offset int) []token {
 	t := token{kind: termToken, offset: offset}
-	t.key, t.minus, t.value = cutKey(text)
+	t.key, t.negated, t.value = cutKey(text)
 	t.form, t.value = undelimit(t.value)
 	switch {
 	case text == "AND":
@@ -57,12 +61,11 @@ func appendWord(tokens []token, text string, offset int) []token {
 		t.kind = orToken
 	case text == "NOT":
 		t.kind = notToken
-	case t.key == "case" || t.key == "word" || t.key == "in" || t.key == "notin":
-		t.kind = settingToken
-	case t.key != "" && !isSymbolKey(t.key):
-		t.kind = filterToken
-	case t.key == "" && t.form == bare:
-		// In `("a b")` the parentheses turned out to be text, so the quotes are too, and the space parts two terms.
+	case t.key != "":
+		op, _ := lookupOperator(t.key)
+		t.kind = op.kind
+	case t.form == bare:
+		// In `("a b")` the parentheses turned out to be text, so the quotes are too, and the space separates two terms.
 		for field := range strings.FieldsFuncSeq(text, isSpace) {
 			t.value = field
 			tokens = append(tokens, t)

@@ -1,4 +1,3 @@
-// Package query parses the query language into a tree, and prints the tree as it was understood.
 package query
 
 // A Query selects the files that pass Filters and satisfy Expr.
@@ -101,7 +100,7 @@ type Input struct {
 	Filter string `cbor:"Filter"`
 }
 
-// Walk visits e and all its parts, parents first. negated says that an odd number of Nots stand above the part.
+// Walk visits e and all its parts, parents first. negated says that the part is inside an odd number of Nots.
 func Walk(e Expr, visit func(e Expr, negated bool)) { walk(e, false, visit) }
 
 func walk(e Expr, negated bool, visit func(Expr, bool)) {
@@ -135,7 +134,7 @@ func onlyFilters(e Expr) bool {
 	return only
 }
 
-// DependsOn reports whether a filter looks at a file's repo, and whether at the file itself.
+// DependsOn reports whether a filter depends on a file's repo, and whether it depends on the file itself.
 func DependsOn(filter Expr) (repo, file bool) {
 	Walk(filter, func(e Expr, _ bool) {
 		switch e.(type) {
@@ -148,7 +147,7 @@ func DependsOn(filter Expr) (repo, file bool) {
 	return repo, file
 }
 
-// join combines parts, without nesting an And in an And or an Or in an Or. It gives nil for no parts.
+// join combines parts, without nesting an And in an And or an Or in an Or. It returns nil for no parts.
 func join[T interface {
 	Expr
 	And | Or

@@ -7,19 +7,19 @@ import (
 	"unicode/utf8"
 )
 
-// A piece is a character, an escape or a group's opening, as an expression writes it.
+// A regexpToken is a character, an escape or a group's opening, as written in a regular expression.
 // The parsed tree cannot tell [A-Z] from [[:upper:]], or \n from \s; the source can.
-type piece struct {
+type regexpToken struct {
 	source string
-	// literal is the character that the piece writes out, or zero.
+	// literal is the character that the token writes out, or zero.
 	literal rune
-	// enclosed says that the piece is in a class, or between \Q and \E.
+	// enclosed says that the token is in a class, or between \Q and \E.
 	enclosed bool
 }
 
-// pieces cuts up a valid expression.
-func pieces(expression string) iter.Seq[piece] {
-	return func(yield func(piece) bool) {
+// regexpTokens splits a valid expression.
+func regexpTokens(expression string) iter.Seq[regexpToken] {
+	return func(yield func(regexpToken) bool) {
 		inQuote := false
 		classStart := -1 // where the members of the open class begin
 		for at := 0; at < len(expression); {
@@ -47,9 +47,10 @@ func pieces(expression string) iter.Seq[piece] {
 			case literal == '[':
 				classStart = at + 1
 			case strings.HasPrefix(rest, "(?"):
-				literal, length = 0, strings.IndexAny(rest, ":)>")+1
+				literal = 0
+				length = strings.IndexAny(rest, ":)>") + 1
 			}
-			if !yield(piece{source: rest[:length], literal: literal, enclosed: inQuote || classStart >= 0}) {
+			if !yield(regexpToken{source: rest[:length], literal: literal, enclosed: inQuote || classStart >= 0}) {
 				return
 			}
 			at += length
