@@ -1,4 +1,4 @@
-// Package ctags gets symbols from Universal Ctags, for the languages that package symbol does not outline.
+// Package ctags gets symbols from Universal Ctags, for the languages that have no scanner in package lang.
 package ctags
 
 import (
@@ -20,10 +20,10 @@ import (
 const (
 	// maxSize keeps data dumps away from parsers that are not linear.
 	maxSize = 4 << 20
-	// maxLine does so for minified code: each tag costs ctags, and then findWord, a pass over its line.
+	// maxLine skips minified code: each tag costs ctags, and then findWord, a pass over its line.
 	maxLine = 64 << 10
-	// usualPatience is for one file. It is only ever used up by a parser that loops.
-	usualPatience = time.Minute
+	// defaultTimeout is for one file. Only a parser that loops reaches it.
+	defaultTimeout = time.Minute
 )
 
 // ErrFailed says that ctags crashed, hung or gave up on a file.
@@ -46,8 +46,8 @@ type Tagger struct {
 	input   io.WriteCloser
 	output  io.ReadCloser
 	replies *bufio.Reader
-	// patience, if set, stands in for usualPatience.
-	patience time.Duration
+	// timeout, if set, replaces defaultTimeout.
+	timeout time.Duration
 }
 
 func (t *Tagger) start() error {
@@ -58,7 +58,8 @@ func (t *Tagger) start() error {
 		}
 		if err := t.run(path); err != nil {
 			t.Close()
-			return fmt.Errorf("%s is not Universal Ctags with the interactive feature: install the package universal-ctags (%w)", path, err)
+			return fmt.Errorf("%s is not Universal Ctags with the interactive feature: "+
+				"install the package universal-ctags (%w)", path, err)
 		}
 		return nil
 	}
@@ -67,7 +68,8 @@ func (t *Tagger) start() error {
 
 func (t *Tagger) run(path string) error {
 	// Without --options=NONE, ctags would obey .ctags.d in the working directory, which may be an indexed tree.
-	process := exec.Command(path, "--quiet", "--options=NONE", "--_interactive", "--fields=NnesKi") //nolint:gosec,noctx // Close ends it.
+	args := []string{"--quiet", "--options=NONE", "--_interactive", "--fields=NnesKi"}
+	process := exec.Command(path, args...) //nolint:gosec,noctx // Close ends it.
 	input, err := process.StdinPipe()
 	if err != nil {
 		return err
@@ -79,23 +81,29 @@ func (t *Tagger) run(path string) error {
 	if err := process.Start(); err != nil {
 		return err
 	}
-	t.process, t.input, t.output, t.replies = process, input, output, bufio.NewReader(output)
-	return t.inTime(func() error {
+	t.process = process
+	t.input = input
+	t.output = output
+	t.replies = bufio.NewReader(output)
+	return t.withTimeout(func() error {
 		_, err := t.next()
 		return err
 	})
 }
 
-// inTime breaks off an exchange that takes too long. Killing the process would not do: if it is a wrapper,
+// withTimeout aborts an exchange that takes too long. Killing the process would not do: if it is a wrapper,
 // its child keeps the pipes open.
-func (t *Tagger) inTime(exchange func() error) error {
+func (t *Tagger) withTimeout(exchange func() error) error {
 	input := t.input
 	output := t.output
-	patience := cmp.Or(t.patience, usualPatience)
-	timer := time.AfterFunc(patience, func() { _, _ = input.Close(), output.Close() })
+	timeout := cmp.Or(t.timeout, defaultTimeout)
+	timer := time.AfterFunc(timeout, func() {
+		_ = input.Close()
+		_ = output.Close()
+	})
 	err := exchange()
 	if !timer.Stop() {
-		return fmt.Errorf("it gave no answer in %g s", patience.Seconds())
+		return fmt.Errorf("it gave no answer in %g s", timeout.Seconds())
 	}
 	return err
 }
@@ -126,9 +134,9 @@ func (t *Tagger) Add(outline *symbol.Outline, syntax symbol.Syntax, text []byte)
 		}
 	}
 	var tags []reply
-	err := t.inTime(func() (err error) {
+	err := t.withTimeout(func() (err error) {
 		// The Kotlin parser loops on a byte that is not UTF-8, even in a comment.
-		tags, err = t.ask("file."+extensions[syntax], bytes.ToValidUTF8(text, []byte("_")))
+		tags, err = t.generateTags("file."+extensions[syntax], bytes.ToValidUTF8(text, []byte("_")))
 		return err
 	})
 	if err != nil {
@@ -140,9 +148,10 @@ func (t *Tagger) Add(outline *symbol.Outline, syntax symbol.Syntax, text []byte)
 	return nil
 }
 
-func (t *Tagger) ask(name string, text []byte) (tags []reply, _ error) {
+func (t *Tagger) generateTags(name string, text []byte) (tags []reply, _ error) {
 	// ctags reads all of the text before it writes, so neither pipe can fill while the other waits.
-	if _, err := fmt.Fprintf(t.input, `{"command":"generate-tags","filename":%q,"size":%d}`+"\n%s", name, len(text), text); err != nil {
+	const request = `{"command":"generate-tags","filename":%q,"size":%d}` + "\n%s"
+	if _, err := fmt.Fprintf(t.input, request, name, len(text), text); err != nil {
 		return nil, err
 	}
 	for {

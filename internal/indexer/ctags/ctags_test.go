@@ -20,7 +20,8 @@ func TestTagsArePlacedOnTheirNames(t *testing.T) {
 		{Name: "anonymous1", Kind: "func", Line: 1},
 		{Name: "f", Kind: "func", Line: 9},
 	}, [][]byte{[]byte("func (fs T) f() {"), []byte("}")}, "")
-	if len(symbols) != 1 || symbols[0].QualifiedName() != "p::T::f" || symbols[0].Column != 13 || symbols[0].LastLine != 2 {
+	if len(symbols) != 1 || symbols[0].QualifiedName() != "p::T::f" ||
+		symbols[0].Column != 13 || symbols[0].LastLine != 2 {
 		t.Errorf("got %+v", symbols)
 	}
 }

@@ -44,12 +44,14 @@ func TestOneProcessServesManyLanguages(t *testing.T) {
 		text   string
 		want   []string
 	}{
-		{symbol.Rust, "struct Cell;\r\nimpl Cell {\r\n  fn get() {}\r\n}", []string{"class Cell 1:8[]", "method Cell::get 3:6[]"}},
+		{symbol.Rust, "struct Cell;\r\nimpl Cell {\r\n  fn get() {}\r\n}",
+			[]string{"class Cell 1:8[]", "method Cell::get 3:6[]"}},
 		{symbol.Java, "// caf\xe9\nclass A extends B {}\n", []string{"class A 2:7[B]"}},
 		{symbol.Shell, "build() {\n cat <<END\nx\nEND\n}\n", []string{"function build 1:1[]"}},
 		{symbol.Kotlin, "// caf\xe9 🙂\n/* \xe9\xe9 */ fun brew() {}\n", []string{"method brew 2:14[]"}},
 		{symbol.Assembly, "copy:\n ret # a <- b\n", []string{"other copy 1:1[]"}},
-		{symbol.Lua, "function M.io.get() end\nfunction M:put() end\n", []string{"function M::io::get 1:15[]", "function M::put 2:12[]"}},
+		{symbol.Lua, "function M.io.get() end\nfunction M:put() end\n",
+			[]string{"function M::io::get 1:15[]", "function M::put 2:12[]"}},
 		{symbol.CSharp, "namespace A.B { class C {} }\n", []string{"namespace A::B 1:13[]", "class A::B::C 1:23[]"}},
 		{symbol.PHP, "<?php\nnamespace A\\B;\nclass C {}\n", []string{"namespace A::B 2:13[]", "class A::B::C 3:7[]"}},
 		{symbol.Make, "a.o: a.c\n", []string{"other a.o 1:1[]"}},
@@ -80,7 +82,7 @@ func TestADeadProcessIsReportedAndReplaced(t *testing.T) {
 	}
 }
 
-func TestAStuckProcessIsGivenUp(t *testing.T) {
+func TestAStuckProcessTimesOut(t *testing.T) {
 	// The longer text is more than a pipe holds, so it is the writing that waits.
 	for _, lines := range []int{1, 100_000} {
 		var tagger Tagger
@@ -88,7 +90,7 @@ func TestAStuckProcessIsGivenUp(t *testing.T) {
 		if err := tagger.process.Process.Signal(syscall.SIGSTOP); err != nil {
 			t.Fatal(err)
 		}
-		tagger.patience = time.Millisecond
+		tagger.timeout = time.Millisecond
 		err := tagger.Add(&symbol.Outline{}, symbol.Rust|symbol.Tagged, []byte(strings.Repeat("fn b() {}\n", lines)))
 		if !errors.Is(err, ErrFailed) || !strings.Contains(err.Error(), "no answer in") {
 			t.Errorf("%d lines: got %v", lines, err)

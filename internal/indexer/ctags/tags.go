@@ -53,7 +53,9 @@ func symbolsOf(tags []reply, lines [][]byte, separators string) (symbols []symbo
 			continue
 		}
 		if last := strings.LastIndexAny(tag.Name, separators); last > 0 && last+1 < len(tag.Name) {
-			tag.Scope, tag.Name, offset = symbol.Join(tag.Scope, tag.Name[:last]), tag.Name[last+1:], offset+last+1
+			tag.Scope = symbol.Join(tag.Scope, tag.Name[:last])
+			tag.Name = tag.Name[last+1:]
+			offset += last + 1
 		}
 		found := symbol.Symbol{
 			Name: tag.Name, Scope: colons.Replace(tag.Scope), Kind: kind, Role: symbol.Definition,
@@ -67,7 +69,7 @@ func symbolsOf(tags []reply, lines [][]byte, separators string) (symbols []symbo
 	return symbols
 }
 
-// findWord returns the offset of a name where it is no part of a longer one, or -1.
+// findWord returns the offset of a name where it is not part of a longer one, or -1.
 func findWord(line []byte, name string) int {
 	inWord := func(at int) bool {
 		if at < 0 || at >= len(line) {
@@ -81,7 +83,8 @@ func findWord(line []byte, name string) int {
 		if skipped < 0 {
 			return -1
 		}
-		if at += skipped; !inWord(at-1) && !inWord(at+len(name)) {
+		at += skipped
+		if !inWord(at-1) && !inWord(at+len(name)) {
 			return at
 		}
 	}

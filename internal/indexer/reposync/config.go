@@ -22,7 +22,7 @@ const maxConfigSize = 16 << 20
 
 // A config is the content of a configuration file.
 type config struct {
-	// owner marks the repos that this file keeps, and may therefore remove.
+	// owner marks the repos that this file manages, and may therefore remove.
 	owner   string
 	entries []*entry
 }
@@ -48,7 +48,7 @@ var (
 	entryKeys  = append([]string{"url", "path", "name"}, layoutKeys...)
 )
 
-// loadConfig reads a file, and reports all its mistakes, each as FILE:LINE: and a cause.
+// loadConfig reads a file, and reports all its errors, each as FILE:LINE: and a cause.
 func loadConfig(path string) (*config, error) {
 	absolute, err := filepath.Abs(path)
 	if err != nil {
@@ -92,7 +92,7 @@ func (d *document) config(root *yaml.Node, c *config) {
 		if repos != nil {
 			root = repos
 		}
-		if len(d.mistakes) == 0 {
+		if len(d.errs) == 0 {
 			d.fail(root, `the file needs a list "repos"; to remove them all, write "repos: []"`)
 		}
 		return
@@ -109,7 +109,7 @@ func (d *document) config(root *yaml.Node, c *config) {
 }
 
 func (d *document) entry(node *yaml.Node, e entry) *entry {
-	before := len(d.mistakes)
+	before := len(d.errs)
 	fields := d.mapping(node, "a repo", entryKeys)
 	address := d.text(fields["url"], "url")
 	path := d.text(fields["path"], "path")
@@ -122,15 +122,16 @@ func (d *document) entry(node *yaml.Node, e entry) *entry {
 		e.location = d.path(fields["path"], path)
 	case address != "":
 		d.check(fields["url"], source.CheckURL(address))
-		if e.location = address; !source.IsURL(address) {
+		e.location = address
+		if !source.IsURL(address) {
 			e.location = d.path(fields["url"], address)
 		}
-	case len(d.mistakes) == before:
+	case len(d.errs) == before:
 		d.fail(node, "a repo needs a url or a path")
 	}
 	if e.name = d.text(fields["name"], "name"); e.name != "" {
 		d.check(fields["name"], checkName(e.name))
-	} else if e.location != "" && len(d.mistakes) == before {
+	} else if e.location != "" && len(d.errs) == before {
 		e.name = source.DefaultName(e.location)
 		d.check(node, checkName(e.name))
 	}
@@ -145,7 +146,7 @@ func checkName(name string) error {
 	return nil
 }
 
-// layout reads the fields that have defaults.
+// layout reads the fields that may also be set under "defaults".
 func (d *document) layout(fields map[string]*yaml.Node, e *entry) {
 	if node := fields["branches"]; node != nil {
 		e.branches = d.patterns(node, "branches")
@@ -233,4 +234,12 @@ func checkLink(link string) error {
 		return errors.New("a link is shown to every user, so it cannot hold credentials")
 	}
 	return nil
+}
+
+func (c *config) byName() map[string]*entry {
+	entries := make(map[string]*entry, len(c.entries))
+	for _, e := range c.entries {
+		entries[e.name] = e
+	}
+	return entries
 }

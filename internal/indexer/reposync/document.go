@@ -19,22 +19,22 @@ import (
 	"github.com/tine-search/tine/internal/strictyaml"
 )
 
-// maxMistakes is as many as a person wants to read at once.
-const maxMistakes = 20
+// maxErrors bounds the errors that are reported at once.
+const maxErrors = 20
 
-// A document reads the nodes of a YAML file, and gathers its mistakes with their lines.
+// A document reads the nodes of a YAML file, and collects its errors with their lines.
 type document struct {
 	file, dir string
-	mistakes  []mistake
+	errs      []lineError
 }
 
-type mistake struct {
+type lineError struct {
 	line  int
 	cause string
 }
 
 func (d *document) fail(node *yaml.Node, format string, args ...any) {
-	d.mistakes = append(d.mistakes, mistake{node.Line, fmt.Sprintf(format, args...)})
+	d.errs = append(d.errs, lineError{node.Line, fmt.Sprintf(format, args...)})
 }
 
 func (d *document) check(node *yaml.Node, err error) {
@@ -44,30 +44,30 @@ func (d *document) check(node *yaml.Node, err error) {
 }
 
 func (d *document) err() error {
-	slices.SortStableFunc(d.mistakes, func(a, b mistake) int { return cmp.Compare(a.line, b.line) })
+	slices.SortStableFunc(d.errs, func(a, b lineError) int { return cmp.Compare(a.line, b.line) })
 	var errs []error
-	for _, m := range d.mistakes[:min(len(d.mistakes), maxMistakes)] {
+	for _, m := range d.errs[:min(len(d.errs), maxErrors)] {
 		errs = append(errs, fmt.Errorf("%s:%d: %s", d.file, m.line, m.cause))
 	}
 	return errors.Join(errs...)
 }
 
-var yamlPlace = regexp.MustCompile(`^(?:yaml: )?(?:line (\d+): )?`)
+var yamlErrorPrefix = regexp.MustCompile(`^(?:yaml: )?(?:line (\d+): )?`)
 
-// placed splits a message of the YAML library into its line, if any, and its cause.
-func placed(message string) mistake {
-	place := yamlPlace.FindStringSubmatch(message)
+// parseYAMLError splits a message of the YAML library into its line, if any, and its cause.
+func parseYAMLError(message string) lineError {
+	place := yamlErrorPrefix.FindStringSubmatch(message)
 	line, _ := strconv.Atoi(place[1])
-	return mistake{line: max(line, 1), cause: message[len(place[0]):]}
+	return lineError{line: max(line, 1), cause: message[len(place[0]):]}
 }
 
-// parse returns the file's one document, or nil after a mistake.
+// parse returns the file's one document, or nil after a syntax error.
 func (d *document) parse(text []byte) *yaml.Node {
 	// This cannot fail: the decoders replace what they cannot read.
 	text, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), text)
 	documents, err := strictyaml.Documents(text)
 	if err != nil {
-		d.mistakes = append(d.mistakes, locate(text, err))
+		d.errs = append(d.errs, locateSyntaxError(text, err))
 		return nil
 	}
 	documents = slices.DeleteFunc(documents, func(node *yaml.Node) bool { return strictyaml.IsNull(node.Content[0]) })
@@ -80,22 +80,22 @@ func (d *document) parse(text []byte) *yaml.Node {
 	return documents[0].Content[0]
 }
 
-// locate finds a syntax error's line. The library gives that of the block around it, or none at all,
+// locateSyntaxError finds a syntax error's line. The library gives that of the block around it, or none at all,
 // so this looks for the shortest start of the file that fails in the same way.
-func locate(text []byte, err error) mistake {
+func locateSyntaxError(text []byte, err error) lineError {
 	starts := []int{0}
 	for line := range bytes.Lines(text) {
 		if !utf8.Valid(line) {
-			return mistake{line: len(starts), cause: "this line is not UTF-8; save the file in that encoding"}
+			return lineError{line: len(starts), cause: "this line is not UTF-8; save the file in that encoding"}
 		}
 		starts = append(starts, starts[len(starts)-1]+len(line))
 	}
-	m := placed(err.Error())
+	m := parseYAMLError(err.Error())
 	m.line = 1 + sort.Search(len(starts)-2, func(i int) bool {
 		_, shorter := strictyaml.Documents(text[:starts[i+1]])
 		return shorter != nil && shorter.Error() == err.Error()
 	})
-	// A key that is not one shows only on the line after it.
+	// A malformed key is reported only on the next line.
 	near := string(text[starts[max(m.line-2, 0)]:starts[m.line]])
 	switch {
 	case strings.Contains(m.cause, "anchor") || strings.Contains(m.cause, "alphabetic or numeric"):
@@ -121,7 +121,7 @@ func (d *document) mapping(node *yaml.Node, what string, known []string) map[str
 	}
 	for _, err := range mapping.Errors {
 		if strings.HasPrefix(err.Error(), "line ") {
-			d.mistakes = append(d.mistakes, placed(err.Error()))
+			d.errs = append(d.errs, parseYAMLError(err.Error()))
 		} else {
 			d.check(node, err)
 		}
@@ -130,7 +130,7 @@ func (d *document) mapping(node *yaml.Node, what string, known []string) map[str
 		// A URL with a password can end up as a key.
 		shown, _, _ := strings.Cut(key.Name, "://")
 		message := fmt.Sprintf("%s has no key %q; its keys are %s", what, shown, keys)
-		d.mistakes = append(d.mistakes, mistake{key.KeyLine, message})
+		d.errs = append(d.errs, lineError{key.KeyLine, message})
 	}
 	for key, value := range mapping.Values {
 		mapping.Values[key] = strictyaml.Resolve(value)

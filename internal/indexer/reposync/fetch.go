@@ -14,17 +14,17 @@ import (
 )
 
 const (
-	// briskFetches run at once. One that takes longer than briskTime stops counting, so that the rest can pass it.
-	briskFetches = 8
-	briskTime    = time.Second
-	// maxFetches bounds the slow ones too.
+	// maxFastFetches run at once. A fetch stops counting after slowFetchAfter, so that it does not hold up the rest.
+	maxFastFetches = 8
+	slowFetchAfter = time.Second
+	// maxFetches bounds all fetches, including the slow ones.
 	maxFetches = 256
 	// listTimeout bounds the listing of refs, which moves little data.
 	listTimeout = time.Minute
 )
 
-// A harvest is what was found of one entry.
-type harvest struct {
+// A fetchResult is the outcome of fetching one entry.
+type fetchResult struct {
 	entry *entry
 	// trees are open, and wait to be indexed.
 	trees []*source.Tree
@@ -35,47 +35,49 @@ type harvest struct {
 	failures map[string]error
 }
 
-func (h *harvest) close() {
-	for _, tree := range h.trees {
+func (r *fetchResult) close() {
+	for _, tree := range r.trees {
 		_ = tree.Close() // Nothing was written.
 	}
 }
 
 // A fetcher gets entries ready for indexing, many at once.
 type fetcher struct {
-	options    Options
-	brisk, all chan struct{}
+	options Options
+	// fastSlots and slots are semaphores, for maxFastFetches and maxFetches.
+	fastSlots, slots chan struct{}
 
 	mu sync.Mutex
-	// clones has the first fetches under way, by each of the marks of their kinship.
+	// clones has the first fetches under way, under each key by which a fork would recognize them.
 	clones map[string]chan struct{}
 }
 
 func newFetcher(options Options) *fetcher {
 	return &fetcher{
 		options: options, clones: map[string]chan struct{}{},
-		brisk: make(chan struct{}, briskFetches), all: make(chan struct{}, maxFetches),
+		fastSlots: make(chan struct{}, maxFastFetches), slots: make(chan struct{}, maxFetches),
 	}
 }
 
-// deliver sends one harvest. It keeps its place until that is taken, so fetching does not run far ahead of indexing.
-func (f *fetcher) deliver(ctx context.Context, e *entry, to chan<- *harvest) {
-	f.all <- struct{}{}
-	defer func() { <-f.all }()
-	f.brisk <- struct{}{}
-	stepAside := sync.OnceFunc(func() { <-f.brisk })
-	defer stepAside()
-	slow := time.AfterFunc(briskTime, stepAside)
+// fetchAndSend fetches an entry and sends the result. It holds its slot until the result is received, so that
+// fetching does not run far ahead of indexing.
+func (f *fetcher) fetchAndSend(ctx context.Context, e *entry, to chan<- *fetchResult) {
+	f.slots <- struct{}{}
+	defer func() { <-f.slots }()
+	f.fastSlots <- struct{}{}
+	releaseFastSlot := sync.OnceFunc(func() { <-f.fastSlots })
+	defer releaseFastSlot()
+	slow := time.AfterFunc(slowFetchAfter, releaseFastSlot)
 
-	h := &harvest{entry: e, failures: map[string]error{}}
+	r := &fetchResult{entry: e, failures: map[string]error{}}
 	limited, cancel := withTimeout(ctx, f.options.Timeout)
-	h.err = f.gather(limited, h)
+	r.err = f.openTrees(limited, r)
 	cancel()
 	slow.Stop()
 	select {
-	case to <- h:
+	case to <- r:
 	case <-ctx.Done():
-		h.close()
+		r.close()
 	}
 }
 
@@ -83,15 +85,18 @@ func withTimeout(ctx context.Context, limit time.Duration) (context.Context, con
 	return context.WithTimeoutCause(ctx, limit, fmt.Errorf("timed out after %s", limit))
 }
 
-func (f *fetcher) gather(ctx context.Context, h *harvest) error {
-	e := h.entry
+// openTrees fetches an entry, and opens a tree for each of its repos.
+func (f *fetcher) openTrees(ctx context.Context, r *fetchResult) error {
+	e := r.entry
 	options := e.options
-	options.Name, options.CacheDir, options.Omit = e.name, f.options.CacheDir, f.options.Omit
+	options.Name = e.name
+	options.CacheDir = f.options.CacheDir
+	options.Omit = f.options.Omit
 	if !e.hasPatterns() && !source.IsURL(e.location) {
 		tree, err := source.Open(ctx, e.location, options)
 		if err == nil {
-			h.trees = []*source.Tree{tree}
-			h.wanted = map[string]bool{e.name: true}
+			r.trees = []*source.Tree{tree}
+			r.wanted = map[string]bool{e.name: true}
 		}
 		return err
 	}
@@ -112,14 +117,14 @@ func (f *fetcher) gather(ctx context.Context, h *harvest) error {
 	if err := f.fetch(ctx, repository, refs, matched); err != nil {
 		return err
 	}
-	h.wanted = map[string]bool{}
+	r.wanted = map[string]bool{}
 	for i, ref := range matched {
 		options.Name = names[i]
-		h.wanted[names[i]] = true
+		r.wanted[names[i]] = true
 		if tree, err := repository.Open(ctx, ref, options); err != nil {
-			h.failures[names[i]] = err
+			r.failures[names[i]] = err
 		} else {
-			h.trees = append(h.trees, tree)
+			r.trees = append(r.trees, tree)
 		}
 	}
 	if len(matched) == 0 {
@@ -153,8 +158,9 @@ func (e *entry) match(refs []source.Ref) (names []string, matched []source.Ref) 
 	return names, matched
 }
 
-// fetch lets the first fetch of a fork wait for one of its kin that is under way, which brings most of its objects.
-// Kin have the same base name, or some ref at the same object. It waits for a quarter of its time at most.
+// fetch fetches the matched refs. A first fetch waits for that of a related repository, if one is under way, since
+// that brings most of its objects. Related repositories have the same base name, or a ref at the same object.
+// The wait takes at most a quarter of the timeout.
 func (f *fetcher) fetch(ctx context.Context, repository *source.Repository, refs, matched []source.Ref) error {
 	first, err := repository.Unfetched(ctx)
 	if err != nil {
@@ -163,42 +169,42 @@ func (f *fetcher) fetch(ctx context.Context, repository *source.Repository, refs
 	if !first {
 		return repository.Fetch(ctx, matched)
 	}
-	marks := []string{source.DefaultName(repository.String())}
+	keys := []string{source.DefaultName(repository.String())}
 	for _, ref := range refs {
 		if strings.HasPrefix(ref.Name, "refs/heads/") || strings.HasPrefix(ref.Name, "refs/tags/") {
-			marks = append(marks, ref.Object)
+			keys = append(keys, ref.Object)
 		}
 	}
-	kin, done := f.joinClones(marks)
+	turn, done := f.joinClones(keys)
 	defer done()
 	select {
-	case <-kin:
+	case <-turn:
 	case <-time.After(f.options.Timeout / 4):
 	case <-ctx.Done():
 	}
 	return repository.Fetch(ctx, matched)
 }
 
-// joinClones returns a channel that closes when the caller should fetch, and what to call when it has.
-func (f *fetcher) joinClones(marks []string) (turn <-chan struct{}, done func()) {
+// joinClones returns a channel that closes when the caller should fetch, and what to call when it is done.
+func (f *fetcher) joinClones(keys []string) (turn <-chan struct{}, done func()) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	for _, mark := range marks {
-		if kin := f.clones[mark]; kin != nil {
-			return kin, func() {}
+	for _, key := range keys {
+		if running := f.clones[key]; running != nil {
+			return running, func() {}
 		}
 	}
 	now := make(chan struct{})
 	finished := make(chan struct{})
 	close(now)
-	for _, mark := range marks {
-		f.clones[mark] = finished
+	for _, key := range keys {
+		f.clones[key] = finished
 	}
 	return now, func() {
 		f.mu.Lock()
 		defer f.mu.Unlock()
-		for _, mark := range marks {
-			delete(f.clones, mark)
+		for _, key := range keys {
+			delete(f.clones, key)
 		}
 		close(finished)
 	}

@@ -1,6 +1,7 @@
 package reposync
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -15,108 +16,110 @@ import (
 	"github.com/tine-search/tine/internal/storage/syncstatus"
 )
 
-// A batch ends with the tree that takes it to either bound, which keeps its listings to a few hundred megabytes.
+// A batch ends once it reaches either limit, which keeps its file listings to a few hundred megabytes.
 const (
-	batchFiles = 1_500_000
-	batchTrees = 500
+	maxBatchFiles = 1_500_000
+	maxBatchTrees = 500
 )
 
-// A batch is the repos of one generation in the making.
+// A batch is the repos that are committed as one generation.
 type batch struct {
 	ingest.Change
-	files    int
-	harvests map[string]*harvest
+	files   int
+	results map[string]*fetchResult
 }
 
 // index commits the waiting entries, removes the repos that are no longer wanted, and publishes the failures.
 // An error is the store's or the context's.
-func (f *Syncer) index(ctx context.Context) error {
-	arrived := f.waiting
-	entries := f.config.byName()
-	f.waiting = nil
+func (s *Syncer) index(ctx context.Context) error {
+	arrived := s.waiting
+	entries := s.config.byName()
+	s.waiting = nil
 	// An entry that left the file while it was being fetched must not come back.
-	current := slices.DeleteFunc(slices.Clone(arrived), func(h *harvest) bool { return entries[h.entry.name] == nil })
-	slices.SortFunc(current, func(a, b *harvest) int { return strings.Compare(a.entry.name, b.entry.name) })
-	stored, _, err := maintenance.RestoreCatalog(ctx, f.options.Store)
+	current := slices.DeleteFunc(slices.Clone(arrived), func(r *fetchResult) bool { return entries[r.entry.name] == nil })
+	slices.SortFunc(current, func(a, b *fetchResult) int { return strings.Compare(a.entry.name, b.entry.name) })
+	stored, _, err := maintenance.RestoreCatalog(ctx, s.options.Store)
 	if err == nil {
-		err = f.commit(ctx, stored, current, f.unwanted(stored, current, entries))
+		err = s.commit(ctx, stored, current, s.unwanted(stored, current, entries))
 	}
-	for _, h := range arrived {
-		h.close()
-		again := f.busy[h.entry.name]
-		delete(f.busy, h.entry.name)
-		if e := entries[h.entry.name]; e != nil && again {
-			f.start(ctx, e)
+	for _, r := range arrived {
+		r.close()
+		again := s.busy[r.entry.name]
+		delete(s.busy, r.entry.name)
+		if e := entries[r.entry.name]; e != nil && again {
+			s.start(ctx, e)
 		}
 	}
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	maps.DeleteFunc(f.failures, func(repo, _ string) bool { return entries[entryOf(repo)] == nil })
-	for _, h := range current {
-		if h.err == nil {
-			h.err = err
+	maps.DeleteFunc(s.failures, func(repo, _ string) bool { return entries[entryOf(repo)] == nil })
+	for _, r := range current {
+		if r.err == nil {
+			r.err = err
 		}
-		f.record(stored, h)
+		s.record(stored, r)
 	}
 	if errors.Is(err, format.ErrTooNew) {
 		// The sync status, too, is left to a newer writer.
 		return err
 	}
-	if published := f.publish(ctx); err == nil {
-		err = published
-	}
-	return err
+	return cmp.Or(err, s.publish(ctx))
 }
 
 // unwanted returns this file's repos whose entry has left it, or whose ref is known to be gone.
-func (f *Syncer) unwanted(stored *catalog.Generation, harvests []*harvest, entries map[string]*entry) (names []string) {
+func (s *Syncer) unwanted(
+	stored *catalog.Generation, results []*fetchResult, entries map[string]*entry,
+) (names []string) {
 	wanted := map[string]map[string]bool{}
-	for _, h := range harvests {
-		wanted[h.entry.name] = h.wanted
+	for _, r := range results {
+		wanted[r.entry.name] = r.wanted
 	}
 	for _, repo := range stored.Repos {
 		name := entryOf(repo.Name)
-		if repo.Owner == f.config.owner && (entries[name] == nil || wanted[name] != nil && !wanted[name][repo.Name]) {
+		if repo.Owner == s.config.owner && (entries[name] == nil || wanted[name] != nil && !wanted[name][repo.Name]) {
 			names = append(names, repo.Name)
 		}
 	}
 	return names
 }
 
-func (f *Syncer) commit(ctx context.Context, stored *catalog.Generation, harvests []*harvest, remove []string) error {
-	b := f.newBatch()
-	for _, h := range harvests {
-		for _, tree := range h.trees {
-			if b.files >= batchFiles || len(b.Put) >= batchTrees {
+func (s *Syncer) commit(
+	ctx context.Context, stored *catalog.Generation, results []*fetchResult, remove []string,
+) error {
+	b := s.newBatch()
+	for _, r := range results {
+		for _, tree := range r.trees {
+			if b.files >= maxBatchFiles || len(b.Put) >= maxBatchTrees {
 				b.DeferMerge = true
-				if err := f.run(ctx, b); err != nil {
+				if err := s.run(ctx, b); err != nil {
 					return err
 				}
-				b = f.newBatch()
+				b = s.newBatch()
 			}
-			if err := b.add(stored.Repo(tree.Name), tree, h); err != nil {
-				h.failures[tree.Name] = err
+			if err := b.add(stored.Repo(tree.Name), tree, r); err != nil {
+				r.failures[tree.Name] = err
 			}
 		}
 	}
 	// Removing last lets a renamed branch find its files still in the store.
 	b.Remove = remove
-	return f.run(ctx, b)
+	return s.run(ctx, b)
 }
 
-func (f *Syncer) newBatch() *batch {
+func (s *Syncer) newBatch() *batch {
 	return &batch{
 		Change: ingest.Change{
-			Owner: f.config.owner, Links: map[string]string{}, Slices: f.options.Slices, Jobs: f.options.Jobs, Ctags: f.options.Ctags,
-			Metrics: f.options.Runs,
+			Owner: s.config.owner, Links: map[string]string{},
+			Slices: s.options.Slices, Jobs: s.options.Jobs, Ctags: s.options.Ctags,
+			Metrics: s.options.Runs,
 		},
-		harvests: map[string]*harvest{},
+		results: map[string]*fetchResult{},
 	}
 }
 
 // add lists a tree that has changed, to learn its size, and keeps the list in case the batch must be run again.
-func (b *batch) add(stored *catalog.Repo, tree *source.Tree, h *harvest) error {
+func (b *batch) add(stored *catalog.Repo, tree *source.Tree, r *fetchResult) error {
 	if stored == nil || tree.Fingerprint == "" || stored.Fingerprint != b.FingerprintOf(tree) {
 		files, err := tree.Files()
 		if err != nil {
@@ -125,21 +128,21 @@ func (b *batch) add(stored *catalog.Repo, tree *source.Tree, h *harvest) error {
 		listed := *tree
 		listed.Files = func() ([]source.File, error) { return files, nil }
 		tree = &listed
-		b.files = b.files + len(files)
+		b.files += len(files)
 	}
 	b.Put = append(b.Put, tree)
-	b.Links[tree.Name] = h.entry.link
-	b.harvests[tree.Name] = h
+	b.Links[tree.Name] = r.entry.link
+	b.results[tree.Name] = r
 	return nil
 }
 
-// run commits a batch, less the repos that turn out to fail.
-func (f *Syncer) run(ctx context.Context, b *batch) error {
+// run commits a batch, without the repos that turn out to fail.
+func (s *Syncer) run(ctx context.Context, b *batch) error {
 	for len(b.Put)+len(b.Remove) > 0 {
-		summary, err := ingest.Run(ctx, f.options.Store, f.options.Files, b.Change)
+		summary, err := ingest.Run(ctx, s.options.Store, s.options.Files, b.Change)
 		if err == nil {
-			if f.options.Indexed != nil {
-				f.options.Indexed(summary, b.Remove)
+			if s.options.Indexed != nil {
+				s.options.Indexed(summary, b.Remove)
 			}
 			return nil
 		}
@@ -148,8 +151,8 @@ func (f *Syncer) run(ctx context.Context, b *batch) error {
 			return err
 		}
 		// A repo that cannot be removed is one that another writer has removed.
-		if h := b.harvests[failed.Repo]; h != nil {
-			h.failures[failed.Repo] = failed.Cause
+		if r := b.results[failed.Repo]; r != nil {
+			r.failures[failed.Repo] = failed.Cause
 		}
 		b.Put = slices.DeleteFunc(b.Put, func(tree *source.Tree) bool { return tree.Name == failed.Repo })
 		b.Remove = slices.DeleteFunc(b.Remove, func(name string) bool { return name == failed.Repo })
@@ -157,23 +160,24 @@ func (f *Syncer) run(ctx context.Context, b *batch) error {
 	return nil
 }
 
-// record replaces an entry's failures. One of the whole entry goes to each repo that it keeps, or else to its own name.
-func (f *Syncer) record(stored *catalog.Generation, h *harvest) {
-	name := h.entry.name
-	maps.DeleteFunc(f.failures, func(repo, _ string) bool { return entryOf(repo) == name })
-	for repo, err := range h.failures {
-		f.failures[repo] = err.Error()
-		f.log.Warn("cannot sync", "repo", repo, "error", err)
+// record replaces an entry's failures. If the whole entry failed, the error is recorded for each of its repos in the
+// store, or under the entry's name if it has none.
+func (s *Syncer) record(stored *catalog.Generation, r *fetchResult) {
+	name := r.entry.name
+	maps.DeleteFunc(s.failures, func(repo, _ string) bool { return entryOf(repo) == name })
+	for repo, err := range r.failures {
+		s.failures[repo] = err.Error()
+		s.log.Warn("cannot sync", "repo", repo, "error", err)
 	}
-	f.metrics.synced(name, h.err == nil && len(h.failures) == 0)
-	if h.err == nil {
+	s.metrics.synced(name, r.err == nil && len(r.failures) == 0)
+	if r.err == nil {
 		return
 	}
-	f.log.Warn("cannot sync", "repo", name, "error", h.err)
+	s.log.Warn("cannot sync", "repo", name, "error", r.err)
 	var kept []string
 	if stored != nil {
 		for _, repo := range stored.Repos {
-			if repo.Owner == f.config.owner && entryOf(repo.Name) == name && (h.wanted == nil || h.wanted[repo.Name]) {
+			if repo.Owner == s.config.owner && entryOf(repo.Name) == name && (r.wanted == nil || r.wanted[repo.Name]) {
 				kept = append(kept, repo.Name)
 			}
 		}
@@ -182,18 +186,18 @@ func (f *Syncer) record(stored *catalog.Generation, h *harvest) {
 		kept = []string{name}
 	}
 	for _, repo := range kept {
-		f.failures[repo] = h.err.Error()
+		s.failures[repo] = r.err.Error()
 	}
 }
 
-func (f *Syncer) publish(ctx context.Context) error {
-	if f.published != nil && maps.Equal(f.published, f.failures) {
+func (s *Syncer) publish(ctx context.Context) error {
+	if s.published != nil && maps.Equal(s.published, s.failures) {
 		return nil
 	}
-	f.published = nil
-	if err := syncstatus.Write(ctx, f.options.Store, f.config.owner, f.failures); err != nil {
+	s.published = nil
+	if err := syncstatus.Write(ctx, s.options.Store, s.config.owner, s.failures); err != nil {
 		return err
 	}
-	f.published = maps.Clone(f.failures)
+	s.published = maps.Clone(s.failures)
 	return nil
 }

@@ -5,7 +5,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 )
 
-// metrics label a repo with its entry's name, so that their number follows the file and not the remotes' branches.
+// metrics label a repo with its entry's name, so that the number of series depends on the file and not on
+// the remotes' branches.
 type metrics struct {
 	lastSuccess        *prometheus.GaugeVec
 	failures, webhooks *prometheus.CounterVec
@@ -23,24 +24,28 @@ func newMetrics(registerer prometheus.Registerer) *metrics {
 	}
 	m := &metrics{
 		lastSuccess: factory.NewGaugeVec(prometheus.GaugeOpts{
-			Name: "tine_sync_last_success_timestamp_seconds", Help: "When all of a configured repo was last found or made current; 0 until then.",
+			Name: "tine_sync_last_success_timestamp_seconds",
+			Help: "When all of a configured repo was last found or made current; 0 until then.",
 		}, []string{"repo"}),
-		failures: counters("tine_sync_failures_total", "Syncs of a configured repo that failed, wholly or for one of its refs.", "repo"),
-		webhooks: counters("tine_sync_webhooks_total", "Requests to the webhook.", "outcome", "accepted", "ignored", "refused"),
+		failures: counters("tine_sync_failures_total",
+			"Syncs of a configured repo that failed, wholly or for one of its refs.", "repo"),
+		webhooks: counters("tine_sync_webhooks_total",
+			"Requests to the webhook.", "outcome", "accepted", "ignored", "refused"),
 		configValid: factory.NewGauge(prometheus.GaugeOpts{
-			Name: "tine_sync_config_valid", Help: "0 while the configuration file has a mistake and the last good one is in use.",
+			Name: "tine_sync_config_valid",
+			Help: "0 while the configuration file has a mistake and the last good one is in use.",
 		}),
 	}
 	m.configValid.Set(1)
 	return m
 }
 
-func (m *metrics) follow(name string) {
+func (m *metrics) addEntry(name string) {
 	m.lastSuccess.WithLabelValues(name)
 	m.failures.WithLabelValues(name)
 }
 
-func (m *metrics) forget(name string) {
+func (m *metrics) removeEntry(name string) {
 	m.lastSuccess.DeleteLabelValues(name)
 	m.failures.DeleteLabelValues(name)
 }

@@ -20,7 +20,7 @@ import (
 const (
 	// maxPayload is the most that GitHub and GitLab send.
 	maxPayload = 25 << 20
-	// maxPushes can wait while a long run of the indexer holds the loop.
+	// maxPushes can wait while the indexer runs.
 	maxPushes = 4096
 )
 
@@ -29,19 +29,19 @@ var pushEvents = []string{"push", "create", "delete", "Push Hook", "Tag Push Hoo
 
 // Webhook returns a handler for GitHub's and GitLab's push events, which makes Run sync the repository pushed to.
 // An event only picks among the file's entries: nothing in it is fetched.
-func (f *Syncer) Webhook(secret []byte) http.Handler {
+func (s *Syncer) Webhook(secret []byte) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		status, text := f.receive(w, r, secret)
+		status, text := s.receive(w, r, secret)
 		outcome := cmp.Or(map[int]string{http.StatusAccepted: "accepted", http.StatusOK: "ignored"}[status], "refused")
-		f.metrics.webhooks.WithLabelValues(outcome).Inc()
+		s.metrics.webhooks.WithLabelValues(outcome).Inc()
 		http.Error(w, text, status)
 	})
 }
 
-func (f *Syncer) receive(w http.ResponseWriter, r *http.Request, secret []byte) (status int, text string) {
+func (s *Syncer) receive(w http.ResponseWriter, r *http.Request, secret []byte) (status int, text string) {
 	const unauthorized = "X-Hub-Signature-256 or X-Gitlab-Token is missing or wrong"
 	signature, isSigned := strings.CutPrefix(r.Header.Get("X-Hub-Signature-256"), "sha256=")
-	// Hashing first keeps the comparison from telling the secret's length.
+	// Hashing first keeps the comparison from leaking the secret's length.
 	token := sha256.Sum256([]byte(r.Header.Get("X-Gitlab-Token")))
 	wanted := sha256.Sum256(secret)
 	if len(secret) == 0 || !isSigned && !hmac.Equal(token[:], wanted[:]) {
@@ -58,7 +58,8 @@ func (f *Syncer) receive(w http.ResponseWriter, r *http.Request, secret []byte) 
 	if isSigned && !hmac.Equal([]byte(signature), hex.AppendEncode(nil, mac.Sum(nil))) {
 		return http.StatusUnauthorized, unauthorized
 	}
-	if event := cmp.Or(r.Header.Get("X-Github-Event"), r.Header.Get("X-Gitlab-Event")); event != "" && !slices.Contains(pushEvents, event) {
+	event := cmp.Or(r.Header.Get("X-Github-Event"), r.Header.Get("X-Gitlab-Event"))
+	if event != "" && !slices.Contains(pushEvents, event) {
 		return http.StatusOK, "not a push"
 	}
 	addresses, err := pushedAddresses(body)
@@ -66,7 +67,7 @@ func (f *Syncer) receive(w http.ResponseWriter, r *http.Request, secret []byte) 
 		return http.StatusBadRequest, "the event is not JSON of a push"
 	}
 	select {
-	case f.pushes <- addresses:
+	case s.pushes <- addresses:
 		return http.StatusAccepted, "syncing"
 	default:
 		return http.StatusServiceUnavailable, "too many pushes are waiting"
@@ -115,8 +116,9 @@ func hostAndPath(address string) string {
 	return strings.ToLower(strings.TrimSuffix(strings.TrimRight(address, "/"), ".git"))
 }
 
-// at returns the entries at any of the addresses, or all if there is none: a path may be a mirror of what was pushed.
-func (c *config) at(addresses []string) (entries []*entry) {
+// entriesAt returns the entries at any of the addresses. If there is none it returns all, since a path may be a mirror
+// of what was pushed.
+func (c *config) entriesAt(addresses []string) (entries []*entry) {
 	for _, e := range c.entries {
 		if slices.Contains(addresses, hostAndPath(e.location)) {
 			entries = append(entries, e)

@@ -13,13 +13,13 @@ import (
 
 const secret = "between us"
 
-func post(follower *Syncer, body string, headers ...string) int {
+func post(syncer *Syncer, body string, headers ...string) int {
 	request := httptest.NewRequest(http.MethodPost, "/webhook", strings.NewReader(body))
 	response := httptest.NewRecorder()
 	for i := 0; i < len(headers); i += 2 {
 		request.Header.Set(headers[i], headers[i+1])
 	}
-	follower.Webhook([]byte(secret)).ServeHTTP(response, request)
+	syncer.Webhook([]byte(secret)).ServeHTTP(response, request)
 	return response.Code
 }
 
@@ -30,7 +30,8 @@ func signed(event, body string) []string {
 }
 
 func TestWebhook(t *testing.T) {
-	follower := newFixture(t).configure("{url: 'git@hub.invalid:Org/a.git'}", "{url: 'https://bot:token@lab.invalid/org/b/'}")
+	syncer := newFixture(t).configure(
+		"{url: 'git@hub.invalid:Org/a.git'}", "{url: 'https://bot:token@lab.invalid/org/b/'}")
 	const (
 		github = `{"repository": {"clone_url": "https://hub.invalid/org/a.git"}}`
 		gitlab = `{"project": {"git_ssh_url": "ssh://git@lab.invalid:2222/org/b.git"}}`
@@ -55,10 +56,10 @@ func TestWebhook(t *testing.T) {
 		{"{", signed("push", "{"), 400, ""},
 		{huge, signed("push", huge), 413, ""},
 	} {
-		status := post(follower, c.body, c.headers...)
+		status := post(syncer, c.body, c.headers...)
 		synced := ""
-		for range len(follower.pushes) {
-			for _, e := range follower.config.at(<-follower.pushes) {
+		for range len(syncer.pushes) {
+			for _, e := range syncer.config.entriesAt(<-syncer.pushes) {
 				synced += e.name
 			}
 		}

@@ -42,19 +42,20 @@ func gitCommand(ctx context.Context, arguments ...string) *exec.Cmd {
 	command.Env = append(slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
 		// Traces would put credentials in our messages.
-		return slices.Contains(repositoryVariables, name) || strings.HasPrefix(name, "GIT_TRACE") || name == "GIT_CURL_VERBOSE"
+		return slices.Contains(repositoryVariables, name) || strings.HasPrefix(name, "GIT_TRACE") ||
+			name == "GIT_CURL_VERBOSE"
 	}), gitEnvironment...)
 	// In a session of its own, ssh cannot wait at a prompt, and git's helpers can be ended with it.
 	command.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	// On SIGTERM git removes its lock files.
 	command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGTERM) }
 	command.WaitDelay = 2 * time.Second
-	command.Stderr = &complaint{}
+	command.Stderr = &stderrBuffer{}
 	return command
 }
 
-// output runs a command from gitCommand. Its error is what git said.
-func output(ctx context.Context, command *exec.Cmd) (string, error) {
+// runGit runs a command from gitCommand. Its error holds what git wrote to its standard error.
+func runGit(ctx context.Context, command *exec.Cmd) (string, error) {
 	var out strings.Builder
 	command.Stdout = &out
 	// A credential cache or an ssh master may outlive git and keep its pipes.
@@ -62,31 +63,32 @@ func output(ctx context.Context, command *exec.Cmd) (string, error) {
 		if ctx.Err() != nil {
 			return "", context.Cause(ctx)
 		}
-		return "", failure(command, err)
+		return "", gitError(command, err)
 	}
 	return out.String(), nil
 }
 
-// A complaint keeps the start of what git writes to its standard error.
-type complaint struct{ text []byte }
+// A stderrBuffer keeps the start of what git writes to its standard error.
+type stderrBuffer struct{ text []byte }
 
-func (c *complaint) Write(data []byte) (int, error) {
+func (c *stderrBuffer) Write(data []byte) (int, error) {
 	const limit = 2000
 	c.text = append(c.text, data[:min(len(data), limit-len(c.text))]...)
 	return len(data), nil
 }
 
-// failure words a finished command's error as one line without credentials.
-func failure(command *exec.Cmd, err error) error {
-	said, _ := command.Stderr.(*complaint)
-	if said == nil || len(said.text) == 0 {
+// gitError formats a finished command's error as one line without credentials.
+func gitError(command *exec.Cmd, err error) error {
+	stderr, _ := command.Stderr.(*stderrBuffer)
+	if stderr == nil || len(stderr.text) == 0 {
 		return fmt.Errorf("git: %w", err)
 	}
-	text := string(said.text)
+	text := string(stderr.text)
 	for _, argument := range command.Args {
 		text = scrub(text, argument)
 	}
 	text = strings.NewReplacer("fatal: ", "", "error: ", "").Replace(text)
-	words := strings.FieldsFunc(strings.ToValidUTF8(text, "?"), func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) })
+	isSeparator := func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }
+	words := strings.FieldsFunc(strings.ToValidUTF8(text, "?"), isSeparator)
 	return errors.New("git: " + strings.Join(words, " "))
 }

@@ -13,7 +13,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// A few git objects can spell a tree of billions of files. These limits are far beyond any real one.
+// A few git objects can describe a tree of billions of files. These limits are far beyond any real one.
 const (
 	maxEntries = 10_000_000
 	maxDepth   = 1000
@@ -41,21 +41,21 @@ func (r *Repository) open(ctx context.Context, name string, options Options, lay
 		return nil, err
 	}
 	// The tree outlives the call that opened it.
-	lasting := context.WithoutCancel(ctx)
+	detached := context.WithoutCancel(ctx)
 	return assemble(ctx, &Tree{Name: options.Name, Revision: commit}, &part{
 		prefix: layout.prefix,
 		state:  root,
 		list: func() ([]File, error) {
 			d.listing.Lock()
 			defer d.listing.Unlock()
-			top, err := d.folder(lasting, layout.prefix, root, 0)
+			top, err := d.folder(detached, layout.prefix, root, 0)
 			if err != nil {
 				return nil, fmt.Errorf("%q at %.12s: %w", r, commit, err)
 			}
 			return top.appendFiles(make([]File, 0, top.entries), layout), nil
 		},
 		read: func(file *File, buf []byte) ([]byte, error) {
-			_, buf, err := d.read(lasting, hex.EncodeToString([]byte(file.ObjectID)), "blob", buf)
+			_, buf, err := d.read(detached, hex.EncodeToString([]byte(file.ObjectID)), "blob", buf)
 			if errors.Is(err, errMissing) {
 				err = errors.New("git lacks its content: the repository is damaged, or is a partial clone")
 			}
@@ -117,13 +117,15 @@ func (d *database) folder(ctx context.Context, path, tree string, depth int) (*f
 			if err != nil {
 				return nil, err
 			}
-			if f.entries += below.entries; f.entries > maxEntries {
+			f.entries += below.entries
+			if f.entries > maxEntries {
 				return nil, fmt.Errorf("the tree has over %d files and folders", maxEntries)
 			}
 			f.folders = append(f.folders, below)
 			continue
 		case unix.S_IFLNK:
-			file.Skip, file.ObjectID = Symlink, linkID(entry.object)
+			file.Skip = Symlink
+			file.ObjectID = linkID(entry.object)
 		case gitlinkMode:
 			file.Skip = Submodule
 		}

@@ -19,8 +19,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// settleTime is the coarsest step of file times in use. A file younger than that may change again unseen.
-const settleTime = 2 * time.Second
+// mtimeGranularity is the coarsest resolution of file times in use. A file younger than that may change again and keep
+// its time: what git calls racily clean.
+const mtimeGranularity = 2 * time.Second
 
 // now is replaced by tests, which cannot age a file's change time.
 var now = time.Now
@@ -30,15 +31,15 @@ type walker struct {
 	// root ends in a slash.
 	root, prefix string
 	layout       *layout
-	// everything is set where git's ignore rules do not apply.
-	everything bool
+	// includeIgnored is set where git's ignore rules do not apply.
+	includeIgnored bool
 	// ignored holds paths below root.
-	ignored   map[string]bool
-	started   time.Time
-	files     []File
-	hash      hash.Hash
-	record    []byte
-	unsettled bool
+	ignored map[string]bool
+	started time.Time
+	files   []File
+	hash    hash.Hash
+	record  []byte
+	racy    bool
 }
 
 func openDirectory(ctx context.Context, dir, prefix string, layout *layout, isOverlay bool) (*part, error) {
@@ -50,10 +51,10 @@ func openDirectory(ctx context.Context, dir, prefix string, layout *layout, isOv
 		return nil, err
 	}
 	w := &walker{
-		root: strings.TrimSuffix(root, "/") + "/", prefix: prefix, layout: layout, everything: isOverlay,
+		root: strings.TrimSuffix(root, "/") + "/", prefix: prefix, layout: layout, includeIgnored: isOverlay,
 		ignored: map[string]bool{}, started: now(), hash: sha256.New(),
 	}
-	// Who reads decides what is readable.
+	// Which files are readable depends on the user.
 	_, _ = fmt.Fprintf(w.hash, "%q %d %t\n", root, os.Geteuid(), isOverlay)
 	if top := workTreeOf(root); top != "" && top != root && !isOverlay {
 		if err := w.ignore(ctx, top, ""); err != nil {
@@ -73,7 +74,7 @@ func openDirectory(ctx context.Context, dir, prefix string, layout *layout, isOv
 		},
 		close: func() {},
 	}
-	if !w.unsettled {
+	if !w.racy {
 		result.state = hex.EncodeToString(w.hash.Sum(nil))
 	}
 	return result, nil
@@ -94,7 +95,7 @@ func (w *walker) walk(ctx context.Context, folder string) error {
 		return w.unlistable(folder, err)
 	}
 	slices.Sort(names)
-	if _, isWorkTree := slices.BinarySearch(names, ".git"); isWorkTree && !w.everything {
+	if _, isWorkTree := slices.BinarySearch(names, ".git"); isWorkTree && !w.includeIgnored {
 		if err := w.ignore(ctx, w.root+folder, folder); err != nil {
 			return err
 		}
@@ -114,7 +115,7 @@ func (w *walker) walk(ctx context.Context, folder string) error {
 
 func (w *walker) visit(ctx context.Context, dir int, name, path string) error {
 	var stat unix.Stat_t
-	err := uninterrupted(func() error { return unix.Fstatat(dir, name, &stat, unix.AT_SYMLINK_NOFOLLOW) })
+	err := ignoringEINTR(func() error { return unix.Fstatat(dir, name, &stat, unix.AT_SYMLINK_NOFOLLOW) })
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
@@ -145,15 +146,15 @@ func (w *walker) visit(ctx context.Context, dir int, name, path string) error {
 	return nil
 }
 
-// linkID names a symlink by git's name for its target, apart from a file that holds the same text.
+// linkID derives a symlink's id from git's id for its target, so that it differs from that of a file with that text.
 func linkID(blob string) string {
 	sum := sha1.Sum([]byte("link " + blob))
 	return string(sum[:])
 }
 
-// unlistable records a folder that cannot be read as one skipped entry, so that it is not lost in silence.
+// unlistable records a folder that cannot be read as one skipped entry, so that it is not silently lost.
 func (w *walker) unlistable(folder string, err error) error {
-	if folder == "" || exhausted(err) {
+	if folder == "" || isResourceError(err) {
 		return err
 	}
 	if !errors.Is(err, fs.ErrNotExist) {
@@ -167,8 +168,8 @@ func (w *walker) add(file File, stat *unix.Stat_t) {
 	modified := time.Unix(stat.Mtim.Unix())
 	changed := time.Unix(stat.Ctim.Unix())
 	// Archives carry modification times in the future, and those tell nothing.
-	if w.started.Sub(changed) < settleTime || w.started.Sub(modified).Abs() < settleTime {
-		w.unsettled = true
+	if w.started.Sub(changed) < mtimeGranularity || w.started.Sub(modified).Abs() < mtimeGranularity {
+		w.racy = true
 	}
 	w.record = append(append(w.record[:0], file.Path...), 0, byte(file.Skip))
 	for _, field := range [...]int64{stat.Size, stat.Mtim.Nano(), stat.Ctim.Nano(), int64(stat.Ino), int64(stat.Mode)} {
@@ -196,10 +197,11 @@ func workTreeOf(dir string) string {
 func (w *walker) ignore(ctx context.Context, top, folder string) error {
 	top = filepath.Clean(top)
 	inside := strings.TrimPrefix(w.root+folder, strings.TrimSuffix(top, "/")+"/")
+	pathspec := "./" + strings.SplitAfter(inside, "/")[0]
 	command := gitCommand(ctx, "-C", top, "--literal-pathspecs",
-		"ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory", "--", "./"+strings.SplitAfter(inside, "/")[0])
+		"ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory", "--", pathspec)
 	command.Env = append(command.Env, "GIT_CEILING_DIRECTORIES="+filepath.Dir(top))
-	listing, err := output(ctx, command)
+	listing, err := runGit(ctx, command)
 	if err != nil {
 		if text := err.Error(); strings.Contains(text, "not a git repository") || strings.Contains(text, "invalid gitfile") {
 			return nil

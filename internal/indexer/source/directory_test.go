@@ -69,7 +69,9 @@ func TestDirectory(t *testing.T) {
 
 func TestFilesThatChangeAfterListing(t *testing.T) {
 	long := strings.Repeat("grown\n", 50_000)
-	dir := sourcetest.Write(t, t.TempDir(), map[string]string{"grows": "a", "shrinks": long, "gone": "g", "linked": "l", "folder": "f"})
+	dir := sourcetest.Write(t, t.TempDir(), map[string]string{
+		"grows": "a", "shrinks": long, "gone": "g", "linked": "l", "folder": "f",
+	})
 	tree := open(t, dir, Options{})
 	for _, name := range []string{"gone", "linked", "folder"} {
 		must(t, os.Remove(filepath.Join(dir, name)))
@@ -96,7 +98,8 @@ func TestUnreadableFilesAndFolders(t *testing.T) {
 
 func TestWorkTreeLosesOnlyIgnoredUntrackedFiles(t *testing.T) {
 	dir := sourcetest.Write(t, t.TempDir(), map[string]string{
-		".gitignore": "*.o\nbuild/\n", "src/tracked.o": "t", "src/new.c": "n", "src/new.o": "", "src/fresh/a.o": "", "src/fresh/a.c": "a",
+		".gitignore": "*.o\nbuild/\n", "src/tracked.o": "t", "src/new.c": "n", "src/new.o": "",
+		"src/fresh/a.o": "", "src/fresh/a.c": "a",
 		"build/deep/G.inc": "g", "build/deep/G.o": "o", "nested/.gitignore": "*.tmp", "nested/a.tmp": "", "nested/a.o": "o",
 	})
 	sourcetest.Git(t, dir, "", "init", "--quiet")
@@ -114,18 +117,24 @@ func TestWorkTreeLosesOnlyIgnoredUntrackedFiles(t *testing.T) {
 
 func TestOverlaysWin(t *testing.T) {
 	wide := "\xff\xfe" + strings.Repeat("a\x00", sniffSize)
-	base := sourcetest.Write(t, t.TempDir(), map[string]string{"gen/same": "old", "gen/own": "o", "gen/d": "file", "gen/f/x": "x", "out": "file"})
-	build := sourcetest.Write(t, t.TempDir(), map[string]string{"same": "new", "d/x": "x", "f": "f", "lib.a": strings.Repeat("\x00", sniffSize), "wide": wide})
+	base := sourcetest.Write(t, t.TempDir(), map[string]string{
+		"gen/same": "old", "gen/own": "o", "gen/d": "file", "gen/f/x": "x", "out": "file",
+	})
+	build := sourcetest.Write(t, t.TempDir(), map[string]string{
+		"same": "new", "d/x": "x", "f": "f", "lib.a": strings.Repeat("\x00", sniffSize), "wide": wide,
+	})
 	other := sourcetest.Write(t, t.TempDir(), map[string]string{"a": "a"})
 	expect(t, open(t, base, Options{Overlays: []Overlay{{"gen/", build}, {"out/x", other}}}), map[string]string{
-		"gen/same": "new", "gen/own": "o", "gen/d/x": "x", "gen/f": "f", "gen/lib.a": "<binary>", "gen/wide": wide, "out/x/a": "a",
+		"gen/same": "new", "gen/own": "o", "gen/d/x": "x", "gen/f": "f",
+		"gen/lib.a": "<binary>", "gen/wide": wide, "out/x/a": "a",
 	})
 }
 
 // A batch that is run again lists its trees again.
 func TestATreeListsTheSameEachTime(t *testing.T) {
 	base := sourcetest.Write(t, t.TempDir(), map[string]string{"gen/f/x": "x", "gen/f/y": "y", "own": "o"})
-	tree := open(t, base, Options{Overlays: []Overlay{{"gen", sourcetest.Write(t, t.TempDir(), map[string]string{"f": "f"})}}})
+	build := sourcetest.Write(t, t.TempDir(), map[string]string{"f": "f"})
+	tree := open(t, base, Options{Overlays: []Overlay{{"gen", build}}})
 	for range 2 {
 		expect(t, tree, map[string]string{"gen/f": "f", "own": "o"})
 	}

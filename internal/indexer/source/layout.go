@@ -83,7 +83,7 @@ func CheckExclude(pattern string) error {
 	return nil
 }
 
-// excluded says whether a pattern matches a path or one of its folders.
+// excluded reports whether a pattern matches a path or one of its folders.
 func (l *layout) excluded(path string) bool {
 	for _, pattern := range l.excludes {
 		if matchesStart(pattern, path) {

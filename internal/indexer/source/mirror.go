@@ -34,16 +34,16 @@ func openMirror(ctx context.Context, cacheDir string) (string, error) {
 	if err := os.MkdirAll(filepath.Dir(mirror), 0o700); err != nil {
 		return "", err
 	}
-	draft, err := os.MkdirTemp(filepath.Dir(mirror), "mirror-*")
+	temp, err := os.MkdirTemp(filepath.Dir(mirror), "mirror-*")
 	if err != nil {
 		return "", err
 	}
-	defer func() { _ = os.RemoveAll(draft) }()
-	if _, err := output(ctx, gitCommand(ctx, "init", "--quiet", "--bare", "--template=", "--", draft)); err != nil {
+	defer func() { _ = os.RemoveAll(temp) }()
+	if _, err := runGit(ctx, gitCommand(ctx, "init", "--quiet", "--bare", "--template=", "--", temp)); err != nil {
 		return "", err
 	}
 	// Another writer may have been first.
-	if err := os.Rename(draft, mirror); err != nil && !isGitDir(mirror) {
+	if err := os.Rename(temp, mirror); err != nil && !isGitDir(mirror) {
 		return "", err
 	}
 	return mirror, nil
@@ -58,49 +58,49 @@ func namespace(location, name string) string {
 	return "refs/tine/" + shortHash(Redact(location)+"\n"+name) + "/"
 }
 
-func (r *Repository) mirrored(ref string) string { return r.namespace + shortHash(ref) }
+func (r *Repository) mirrorRef(ref string) string { return r.namespace + shortHash(ref) }
 
-// held maps the mirror's refs for this URL to their objects.
-func (r *Repository) held(ctx context.Context) (map[string]string, error) {
+// mirroredRefs maps the mirror's refs for this URL to their objects.
+func (r *Repository) mirroredRefs(ctx context.Context) (map[string]string, error) {
 	listing, err := r.git(ctx, "", "for-each-ref", "--format=%(refname) %(objectname)", r.namespace)
-	held := map[string]string{}
+	have := map[string]string{}
 	for line := range strings.Lines(listing) {
 		name, object, _ := strings.Cut(strings.TrimSpace(line), " ")
-		held[name] = object
+		have[name] = object
 	}
-	return held, err
+	return have, err
 }
 
-// Unfetched says whether the repository is a URL that the mirror has nothing of.
+// Unfetched reports whether the repository is a URL that has no ref in the mirror yet.
 func (r *Repository) Unfetched(ctx context.Context) (bool, error) {
 	if !r.remote {
 		return false, nil
 	}
-	held, err := r.held(ctx)
-	return len(held) == 0, err
+	have, err := r.mirroredRefs(ctx)
+	return len(have) == 0, err
 }
 
-// Fetch brings those refs of a URL into the mirror that it lacks, and lets go of the URL's other refs.
+// Fetch brings those refs of a URL into the mirror that it lacks, and deletes the URL's other refs.
 func (r *Repository) Fetch(ctx context.Context, refs []Ref) error {
 	if !r.remote {
 		return nil
 	}
-	held, err := r.held(ctx)
+	have, err := r.mirroredRefs(ctx)
 	if err != nil {
 		return err
 	}
 	var stale []Ref
 	for _, ref := range refs {
-		if held[r.mirrored(ref.Name)] != ref.Object {
+		if have[r.mirrorRef(ref.Name)] != ref.Object {
 			stale = append(stale, ref)
 		}
-		delete(held, r.mirrored(ref.Name))
+		delete(have, r.mirrorRef(ref.Name))
 	}
-	if err := r.fetch(ctx, stale...); err != nil || len(held) == 0 {
+	if err := r.fetch(ctx, stale...); err != nil || len(have) == 0 {
 		return err
 	}
 	var deletions strings.Builder
-	for name := range held {
+	for name := range have {
 		deletions.WriteString("delete " + name + "\n")
 	}
 	_, err = r.git(ctx, deletions.String(), "-c", "core.packedRefsTimeout=30000", "update-ref", "--stdin")
@@ -113,7 +113,7 @@ func (r *Repository) fetch(ctx context.Context, refs ...Ref) error {
 	}
 	var refspecs strings.Builder
 	for _, ref := range refs {
-		refspecs.WriteString("+" + ref.Name + ":" + r.mirrored(ref.Name) + "\n")
+		refspecs.WriteString("+" + ref.Name + ":" + r.mirrorRef(ref.Name) + "\n")
 	}
 	// Skipping finds what an unrelated repository shares, which is nothing, without offering it every commit.
 	// Without --update-shallow, git leaves out a shallow clone's refs and still succeeds.
@@ -136,7 +136,7 @@ func (r *Repository) fetchRevision(ctx context.Context, revision string) (string
 	steps := revision[end:]
 	for _, name := range []string{start, "refs/" + start, "refs/tags/" + start, "refs/heads/" + start} {
 		if i := slices.IndexFunc(refs, func(ref Ref) bool { return ref.Name == name }); i >= 0 {
-			return r.mirrored(name) + steps, r.fetch(ctx, refs[i])
+			return r.mirrorRef(name) + steps, r.fetch(ctx, refs[i])
 		}
 	}
 	if !commitHash.MatchString(start) {
@@ -157,6 +157,6 @@ func RepackMirror(ctx context.Context, cacheDir string) error {
 	if err != nil || !isGitDir(mirror) {
 		return err
 	}
-	_, err = output(ctx, gitCommand(ctx, "--git-dir="+mirror, "-c", "gc.autoDetach=false", "gc", "--auto", "--quiet"))
+	_, err = runGit(ctx, gitCommand(ctx, "--git-dir="+mirror, "-c", "gc.autoDetach=false", "gc", "--auto", "--quiet"))
 	return err
 }

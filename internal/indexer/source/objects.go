@@ -18,8 +18,8 @@ const maxIdleReaders = 128
 
 var errMissing = errors.New("no such object")
 
-// shared lets all open trees of one repository use the same processes and listings, whoever opened them.
-var shared = struct {
+// pool lets all open trees of one repository use the same processes and listings, whoever opened them.
+var pool = struct {
 	sync.Mutex
 	databases map[string]*database
 	// idle has the most recently used last.
@@ -29,7 +29,7 @@ var shared = struct {
 // A database reads the objects of one git directory.
 type database struct {
 	gitDir string
-	// users is guarded by shared.
+	// users is guarded by pool.
 	users int
 
 	listing sync.Mutex
@@ -47,54 +47,59 @@ type reader struct {
 }
 
 func acquireDatabase(gitDir string) *database {
-	shared.Lock()
-	defer shared.Unlock()
-	d := shared.databases[gitDir]
+	pool.Lock()
+	defer pool.Unlock()
+	d := pool.databases[gitDir]
 	if d == nil {
 		d = &database{gitDir: gitDir, folders: map[string]*folder{}}
-		shared.databases[gitDir] = d
+		pool.databases[gitDir] = d
 	}
 	d.users++
 	return d
 }
 
 func (d *database) release() {
-	shared.Lock()
-	if d.users--; d.users > 0 {
-		shared.Unlock()
+	pool.Lock()
+	d.users--
+	if d.users > 0 {
+		pool.Unlock()
 		return
 	}
-	delete(shared.databases, d.gitDir)
-	shared.Unlock()
+	delete(pool.databases, d.gitDir)
+	pool.Unlock()
 	for r := d.takeIdle(); r != nil; r = d.takeIdle() {
-		_ = r.end()
+		_ = r.close()
 	}
 }
 
 func (d *database) takeIdle() *reader {
-	shared.Lock()
-	defer shared.Unlock()
-	for i, r := range slices.Backward(shared.idle) {
+	pool.Lock()
+	defer pool.Unlock()
+	for i, r := range slices.Backward(pool.idle) {
 		if r.database == d {
-			shared.idle = slices.Delete(shared.idle, i, i+1)
+			pool.idle = slices.Delete(pool.idle, i, i+1)
 			return r
 		}
 	}
 	return nil
 }
 
-func (r *reader) rest() {
+// putIdle returns a reader to the pool. If the pool is full, it ends the reader that has been idle for longest.
+func (r *reader) putIdle() {
 	var surplus *reader
-	shared.Lock()
+	pool.Lock()
 	if r.database.users == 0 {
 		surplus = r
-	} else if shared.idle = append(shared.idle, r); len(shared.idle) > maxIdleReaders {
-		surplus = shared.idle[0]
-		shared.idle = slices.Delete(shared.idle, 0, 1)
+	} else {
+		pool.idle = append(pool.idle, r)
 	}
-	shared.Unlock()
+	if len(pool.idle) > maxIdleReaders {
+		surplus = pool.idle[0]
+		pool.idle = slices.Delete(pool.idle, 0, 1)
+	}
+	pool.Unlock()
 	if surplus != nil {
-		_ = surplus.end()
+		_ = surplus.close()
 	}
 }
 
@@ -116,7 +121,7 @@ func (d *database) startReader() (*reader, error) {
 	return r, nil
 }
 
-func (r *reader) end() error {
+func (r *reader) close() error {
 	_ = r.requests.Close()
 	r.stop()
 	return r.command.Wait()
@@ -132,23 +137,23 @@ func (d *database) read(ctx context.Context, name, kind string, buf []byte) (str
 		}
 	}
 	keep := context.AfterFunc(ctx, r.stop)
-	hash, content, err := r.ask(name, kind, buf)
+	hash, content, err := r.catFile(name, kind, buf)
 	if keep() && (err == nil || errors.Is(err, errMissing)) {
-		r.rest()
+		r.putIdle()
 		return hash, content, err
 	}
 	// Ending the process is cheaper than reading past a huge object.
-	_ = r.end()
+	_ = r.close()
 	if ctx.Err() != nil {
 		return "", buf, context.Cause(ctx)
 	}
 	if _, skipped := errors.AsType[*SkipError](err); skipped {
 		return "", buf, err
 	}
-	return "", buf, failure(r.command, err)
+	return "", buf, gitError(r.command, err)
 }
 
-func (r *reader) ask(name, kind string, buf []byte) (string, []byte, error) {
+func (r *reader) catFile(name, kind string, buf []byte) (string, []byte, error) {
 	if _, err := io.WriteString(r.requests, name+"\n"); err != nil {
 		return "", buf, err
 	}

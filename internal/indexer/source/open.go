@@ -62,14 +62,15 @@ func Open(ctx context.Context, location string, options Options) (*Tree, error) 
 		options.Name = DefaultName(location)
 	}
 	if strings.Contains(options.Name, ":") {
-		return nil, fmt.Errorf("%q cannot name a repo, since a colon ends the name in REPO:PATH; give another name", options.Name)
+		return nil, fmt.Errorf("%q cannot name a repo, since a colon ends the name in REPO:PATH; give another name",
+			options.Name)
 	}
 	if IsURL(location) || options.Revision != "" || isGitDir(location) {
 		repository, err := Locate(ctx, location, options.Name, options.CacheDir)
 		if err != nil {
 			return nil, err
 		}
-		commit, err := repository.obtain(ctx, options.Revision)
+		commit, err := repository.resolveRevision(ctx, options.Revision)
 		if err != nil {
 			return nil, err
 		}
@@ -85,7 +86,7 @@ func Open(ctx context.Context, location string, options Options) (*Tree, error) 
 	return assemble(ctx, &Tree{Name: options.Name}, base, layout)
 }
 
-// DefaultName is the base name of a path or URL, less a repository's ".git".
+// DefaultName is the base name of a path or URL, without a repository's ".git".
 func DefaultName(location string) string {
 	if IsURL(location) {
 		location = strings.TrimRight(strings.TrimSuffix(strings.TrimRight(Redact(location), "/"), ".git"), "/")
@@ -168,14 +169,14 @@ func listParts(parts []*part) ([]File, error) {
 		for j := range added {
 			added[j].origin = uint16(i + 1)
 		}
-		files = append(uncovered(files, added, overlay.prefix), added...)
+		files = append(withoutShadowed(files, added, overlay.prefix), added...)
 	}
 	return files, nil
 }
 
-// uncovered drops the files that cannot stand beside those added under a prefix: one at the same path,
+// withoutShadowed drops the files that cannot stand beside those added under a prefix: one at the same path,
 // one where the added have a folder, and one inside what the added have as a file.
-func uncovered(files, added []File, prefix string) []File {
+func withoutShadowed(files, added []File, prefix string) []File {
 	isFile := make(map[string]bool, len(added))
 	for _, file := range added {
 		isFile[file.Path] = true

@@ -16,7 +16,7 @@ const sniffSize = 64 << 10
 func readFile(path string, size int64, buf []byte, sniff bool) ([]byte, error) {
 	var file int
 	// The flags keep a link or a pipe that has taken the file's place from being followed or waited for.
-	err := uninterrupted(func() (err error) {
+	err := ignoringEINTR(func() (err error) {
 		file, err = unix.Open(path, unix.O_RDONLY|unix.O_NOFOLLOW|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
 		return err
 	})
@@ -28,13 +28,14 @@ func readFile(path string, size int64, buf []byte, sniff bool) ([]byte, error) {
 	start := len(buf)
 	// Asking for one byte more shows the end of the file without another call.
 	want := int(size) + 1
-	if sniff = sniff && want > sniffSize; sniff {
+	sniff = sniff && want > sniffSize
+	if sniff {
 		want = sniffSize
 	}
 	for {
 		buf = slices.Grow(buf, want)
 		var n int
-		err := uninterrupted(func() (err error) {
+		err := ignoringEINTR(func() (err error) {
 			n, err = unix.Read(file, buf[len(buf):len(buf)+want])
 			return err
 		})
@@ -48,7 +49,7 @@ func readFile(path string, size int64, buf []byte, sniff bool) ([]byte, error) {
 			return buf, nil
 		case have > MaxFileSize:
 			return buf[:start], &SkipError{Reason: TooLarge}
-		case sniff && surelyBinary(buf[start:]):
+		case sniff && looksBinary(buf[start:]):
 			return buf[:start], &SkipError{Reason: Binary}
 		}
 		sniff = false
@@ -56,15 +57,15 @@ func readFile(path string, size int64, buf []byte, sniff bool) ([]byte, error) {
 	}
 }
 
-// surelyBinary judges the start of a file. UTF-16 has NUL bytes, and is left to the indexer.
-func surelyBinary(start []byte) bool {
+// looksBinary looks for a NUL at the start of a file. UTF-16 has NUL bytes, and is left to the indexer.
+func looksBinary(start []byte) bool {
 	isUTF16 := bytes.HasPrefix(start, []byte("\xff\xfe")) || bytes.HasPrefix(start, []byte("\xfe\xff"))
 	return !isUTF16 && bytes.IndexByte(start, 0) >= 0
 }
 
 func readError(path string, err error) error {
 	switch {
-	case exhausted(err):
+	case isResourceError(err):
 		return &fs.PathError{Op: "read", Path: path, Err: err}
 	case errors.Is(err, unix.ELOOP):
 		return &SkipError{Reason: Symlink}
@@ -72,12 +73,12 @@ func readError(path string, err error) error {
 	return &SkipError{Reason: Unreadable}
 }
 
-// exhausted says that an error is this process's fault and not the file's.
-func exhausted(err error) bool {
+// isResourceError reports whether this process ran out of descriptors or memory, which is not the file's fault.
+func isResourceError(err error) bool {
 	return errors.Is(err, unix.EMFILE) || errors.Is(err, unix.ENFILE) || errors.Is(err, unix.ENOMEM)
 }
 
-func uninterrupted(call func() error) error {
+func ignoringEINTR(call func() error) error {
 	for {
 		if err := call(); !errors.Is(err, unix.EINTR) {
 			return err

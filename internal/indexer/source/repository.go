@@ -45,7 +45,7 @@ func Locate(ctx context.Context, location, name, cacheDir string) (*Repository, 
 	if err := checkDirectory(location); err != nil {
 		return nil, err
 	}
-	found, err := output(ctx, gitCommand(ctx, "-C", location, "rev-parse", "--absolute-git-dir", "--show-prefix"))
+	found, err := runGit(ctx, gitCommand(ctx, "-C", location, "rev-parse", "--absolute-git-dir", "--show-prefix"))
 	if err != nil {
 		return nil, fmt.Errorf("%q: %w", location, err)
 	}
@@ -53,7 +53,7 @@ func Locate(ctx context.Context, location, name, cacheDir string) (*Repository, 
 	return &Repository{location: location, gitDir: gitDir, folder: folder}, nil
 }
 
-// isGitDir says whether a directory is a bare repository or the .git of a work tree.
+// isGitDir reports whether a directory is a bare repository or the .git of a work tree.
 func isGitDir(dir string) bool {
 	for name, isDir := range map[string]bool{"HEAD": false, "objects": true, "refs": true} {
 		if info, err := os.Stat(filepath.Join(dir, name)); err != nil || info.IsDir() != isDir {
@@ -70,7 +70,7 @@ func (r *Repository) git(ctx context.Context, input string, arguments ...string)
 	if input != "" {
 		command.Stdin = strings.NewReader(input)
 	}
-	out, err := output(ctx, command)
+	out, err := runGit(ctx, command)
 	if err != nil {
 		return "", fmt.Errorf("%q: %w", r, err)
 	}
@@ -105,13 +105,13 @@ func (r *Repository) Open(ctx context.Context, ref Ref, options Options) (*Tree,
 	}
 	options.Revision = ref.Name
 	if r.remote {
-		return r.open(ctx, r.mirrored(ref.Name), options, layout)
+		return r.open(ctx, r.mirrorRef(ref.Name), options, layout)
 	}
 	return r.open(ctx, ref.Object, options, layout)
 }
 
-// obtain returns a name that gitDir has for a user's revision, after fetching it if need be.
-func (r *Repository) obtain(ctx context.Context, revision string) (string, error) {
+// resolveRevision returns a name that gitDir has for a user's revision, after fetching it if need be.
+func (r *Repository) resolveRevision(ctx context.Context, revision string) (string, error) {
 	revision = cmp.Or(revision, "HEAD")
 	if strings.HasPrefix(revision, "-") {
 		return "", fmt.Errorf("revision %q looks like an option", revision)

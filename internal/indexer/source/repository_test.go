@@ -40,7 +40,9 @@ func TestRevisionsByPathAndURL(t *testing.T) {
 	second := sourcetest.Commit(t, repository, "main", first, current)
 	sourcetest.Git(t, repository, "", "tag", "-a", "-m", "m", "v1", first)
 	for _, location := range []string{repository, "file://" + repository} {
-		for revision, want := range map[string]string{"": second, "main": second, "v1": first, "main~1": first, first: first, first[:9]: first} {
+		for revision, want := range map[string]string{
+			"": second, "main": second, "v1": first, "main~1": first, first: first, first[:9]: first,
+		} {
 			tree := open(t, location, Options{Revision: revision, CacheDir: t.TempDir()})
 			if tree.Name != "fork" || tree.Revision != want {
 				t.Errorf("%s at %q is %q at %s", location, revision, tree.Name, tree.Revision)
@@ -56,7 +58,8 @@ func TestFolderOfWorkTreeAtRevision(t *testing.T) {
 	sourcetest.Git(t, dir, "", "add", ".")
 	sourcetest.Git(t, dir, "", "commit", "-m", "m")
 	sourcetest.Write(t, dir, map[string]string{"llvm/a": "edited"})
-	expect(t, open(t, dir+"/llvm", Options{Revision: "HEAD", Prefix: "p", Excludes: []string{"p/test"}}), map[string]string{"p/a": "committed"})
+	tree := open(t, dir+"/llvm", Options{Revision: "HEAD", Prefix: "p", Excludes: []string{"p/test"}})
+	expect(t, tree, map[string]string{"p/a": "committed"})
 }
 
 func TestLinksAndSubmodules(t *testing.T) {
@@ -81,11 +84,11 @@ func TestLinksAndSubmodules(t *testing.T) {
 func TestImpossibleTreesAreRefused(t *testing.T) {
 	repository := sourcetest.Bare(t, "r")
 	blob := sourcetest.Git(t, repository, "x", "hash-object", "-w", "--stdin")
-	vast := writeTree(t, repository, [3]string{"100644", "f", blob})
+	subtree := writeTree(t, repository, [3]string{"100644", "f", blob})
 	for want, entries := range map[string][][3]string{
-		`named ".."`:     {{"40000", "..", vast}},
+		`named ".."`:     {{"40000", "..", subtree}},
 		`named "a/../b"`: {{"100644", "a/../b", blob}},
-		"two entries":    {{"100644", "a", blob}, {"40000", "a", vast}},
+		"two entries":    {{"100644", "a", blob}, {"40000", "a", subtree}},
 		"no such object": {{"40000", "a", strings.Repeat("2", 40)}},
 	} {
 		_, err := open(t, repository, Options{Revision: commitTree(t, repository, entries...)}).Files()
@@ -129,7 +132,7 @@ func TestBadSources(t *testing.T) {
 	if _, err := os.Stat(marker); err == nil {
 		t.Error("an argument was run")
 	}
-	if len(shared.databases)+len(shared.idle) > 0 {
+	if len(pool.databases)+len(pool.idle) > 0 {
 		t.Error("a failed Open left a process behind")
 	}
 }
@@ -185,7 +188,8 @@ func TestForksShareObjectsInTheMirror(t *testing.T) {
 	cache := t.TempDir()
 	files := map[string]string{"a": "a", "b": "b", "c": "c"}
 	// Git then keeps each transfer as a pack, so that an object sent twice counts twice.
-	t.Setenv("GIT_CONFIG_GLOBAL", sourcetest.Write(t, t.TempDir(), map[string]string{"c": "[fetch]\nunpackLimit=1\n"})+"/c")
+	home := sourcetest.Write(t, t.TempDir(), map[string]string{"c": "[fetch]\nunpackLimit=1\n"})
+	t.Setenv("GIT_CONFIG_GLOBAL", home+"/c")
 	sourcetest.Commit(t, upstream, "main", "", files)
 	fork := filepath.Join(t.TempDir(), "fork.git")
 	sourcetest.Git(t, upstream, "", "clone", "--quiet", "--bare", ".", fork)
@@ -207,14 +211,15 @@ func TestBranchesShareProcessesAndFolders(t *testing.T) {
 	contents := func(i int) map[string]string { return map[string]string{"same/deep/a": "a", "own": fmt.Sprint(i)} }
 	listed := map[*folder]bool{}
 	for i := range 5 {
-		trees = append(trees, open(t, repository, Options{Revision: sourcetest.Commit(t, repository, fmt.Sprint(i), "", contents(i))}))
+		commit := sourcetest.Commit(t, repository, fmt.Sprint(i), "", contents(i))
+		trees = append(trees, open(t, repository, Options{Revision: commit}))
 		expect(t, trees[i], contents(i))
-		for _, f := range shared.idle[0].database.folders {
+		for _, f := range pool.idle[0].database.folders {
 			listed[f] = true
 		}
 	}
-	if processes, folders := len(shared.idle), len(listed); processes != 1 || folders != 5+2 {
-		t.Errorf("%d processes, %d folders read", processes, folders)
+	if len(pool.idle) != 1 || len(listed) != 5+2 {
+		t.Errorf("%d processes, %d folders read", len(pool.idle), len(listed))
 	}
 	var group sync.WaitGroup
 	for i, tree := range trees {

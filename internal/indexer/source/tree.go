@@ -53,7 +53,8 @@ const (
 
 func (s Skip) String() string {
 	return [...]string{
-		Binary: "binary", TooLarge: "too large", Symlink: "symlink", Submodule: "submodule", Unreadable: "unreadable", Special: "special file",
+		Binary: "binary", TooLarge: "too large", Symlink: "symlink", Submodule: "submodule",
+		Unreadable: "unreadable", Special: "special file",
 	}[s]
 }
 

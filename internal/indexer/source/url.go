@@ -19,7 +19,8 @@ var (
 	userInText = regexp.MustCompile(`://[^/\s]*@`)
 )
 
-// IsURL says whether git would take a location for a remote: scheme://host/path, or host:path if no such file exists.
+// IsURL reports whether git would take a location for a remote:
+// scheme://host/path, or host:path if no such file exists.
 func IsURL(location string) bool {
 	if strings.Contains(location, "://") {
 		return true

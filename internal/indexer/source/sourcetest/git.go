@@ -28,15 +28,17 @@ func Write(t testing.TB, dir string, files map[string]string) string {
 // Git runs git in a directory, with some input and without the user's configuration, and returns its trimmed output.
 func Git(t testing.TB, dir, input string, arguments ...string) string {
 	t.Helper()
-	settings := []string{"-C", dir, "-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "core.fsync=none"}
+	settings := []string{
+		"-C", dir, "-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "core.fsync=none",
+	}
 	command := exec.CommandContext(t.Context(), "git", append(settings, arguments...)...)
 	command.Env = append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1")
 	command.Stdin = strings.NewReader(input)
-	var complaint strings.Builder
-	command.Stderr = &complaint
+	var stderr strings.Builder
+	command.Stderr = &stderr
 	out, err := command.Output()
 	if err != nil {
-		t.Fatalf("git %q: %v: %s", arguments, err, &complaint)
+		t.Fatalf("git %q: %v: %s", arguments, err, &stderr)
 	}
 	return strings.TrimSpace(string(out))
 }

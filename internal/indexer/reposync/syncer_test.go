@@ -45,7 +45,9 @@ func newFixture(t *testing.T) *fixture {
 	s, err := store.Open(dir + "/store")
 	must(t, err)
 	files, _ := store.InPlace(s)
-	f := &fixture{T: t, options: Options{Store: s, Files: files, ConfigFile: dir + "/tine.yaml", CacheDir: dir + "/cache", Slices: 2}}
+	f := &fixture{T: t, options: Options{
+		Store: s, Files: files, ConfigFile: dir + "/tine.yaml", CacheDir: dir + "/cache", Slices: 2,
+	}}
 	f.options.Indexed = func(summary *ingest.Summary, _ []string) { f.read += summary.FilesRead }
 	return f
 }
@@ -53,9 +55,9 @@ func newFixture(t *testing.T) *fixture {
 func (f *fixture) configure(entries ...string) *Syncer {
 	f.Helper()
 	must(f.T, os.WriteFile(f.options.ConfigFile, []byte("repos: ["+strings.Join(entries, ",\n")+"]"), 0o600))
-	follower, err := New(f.options)
+	syncer, err := New(f.options)
 	must(f.T, err)
-	return follower
+	return syncer
 }
 
 // sync runs once, as a new process would, and checks the store's repos and its failing ones.
@@ -86,7 +88,7 @@ func (f *fixture) latest() (*catalog.Generation, string) {
 	return generation, strings.Join(names, " ")
 }
 
-func TestFollowingRefs(t *testing.T) {
+func TestSyncTracksRefs(t *testing.T) {
 	for _, form := range []string{"path: %s", "url: 'file://%s'"} {
 		f := newFixture(t)
 		repository := sourcetest.Bare(t, "r")
@@ -94,10 +96,14 @@ func TestFollowingRefs(t *testing.T) {
 		sourcetest.Commit(t, repository, "dev", "main", map[string]string{"a": "a", "b": "dev"})
 		sourcetest.Git(t, repository, "", "tag", "-a", "-m", "m", "main", "dev")
 		location := fmt.Sprintf(form, repository)
-		entries := []string{"{" + location + ", branches: '*', tags: '*', link: 'https://h/{path}'}", "{" + location + ", name: head}"}
+		entries := []string{
+			"{" + location + ", branches: '*', tags: '*', link: 'https://h/{path}'}",
+			"{" + location + ", name: head}",
+		}
 
 		first := f.sync("head r@dev r@main r@tags/main", "", entries...)
-		if f.read != 3 || first.Repo("r@dev").Link != "https://h/{path}" || first.Repo("r@tags/main").Revision != first.Repo("r@dev").Revision {
+		if f.read != 3 || first.Repo("r@dev").Link != "https://h/{path}" ||
+			first.Repo("r@tags/main").Revision != first.Repo("r@dev").Revision {
 			t.Errorf("read %d files, for %+v", f.read, first.Repos)
 		}
 		if again := f.sync("head r@dev r@main r@tags/main", "", entries...); again.Number != first.Number || f.read != 0 {
@@ -126,7 +132,8 @@ func TestFailuresKeepTheLastGoodState(t *testing.T) {
 	must(t, os.Rename(flaky, flaky+".away"))
 	moved := sourcetest.Commit(t, good, "main", "main", map[string]string{"a": "2"})
 	before := f.sync("flaky@main good", "absent flaky@main", entries...)
-	if after := f.sync("flaky@main good", "absent flaky@main", entries...); after.Number != before.Number || after.Repo("good").Revision != moved {
+	after := f.sync("flaky@main good", "absent flaky@main", entries...)
+	if after.Number != before.Number || after.Repo("good").Revision != moved {
 		t.Errorf("generation %d after %d, with %+v", after.Number, before.Number, after.Repos)
 	}
 	// A remote that is being restored has no refs at first.
@@ -152,7 +159,8 @@ func TestOneBrokenRefSparesItsBatch(t *testing.T) {
 func TestOnlyOwnReposAreRemoved(t *testing.T) {
 	f := newFixture(t)
 	dir := sourcetest.Write(t, t.TempDir(), map[string]string{"a": "a"})
-	_, err := ingest.Run(t.Context(), f.options.Store, f.options.Files, ingest.Change{Put: []*source.Tree{source.Memory("manual", nil)}, Slices: 2})
+	change := ingest.Change{Put: []*source.Tree{source.Memory("manual", nil)}, Slices: 2}
+	_, err := ingest.Run(t.Context(), f.options.Store, f.options.Files, change)
 	must(t, err)
 	f.sync("first manual", "", "{path: "+dir+", name: first}")
 	f.options.ConfigFile += ".other"
@@ -172,8 +180,9 @@ func TestHangingRemotesHoldUpNoOther(t *testing.T) {
 	}))
 	defer server.Close()
 	var entries, hanging []string
-	for i := range briskFetches + 1 {
-		entries, hanging = append(entries, fmt.Sprintf("{url: '%s/%d'}", server.URL, i)), append(hanging, fmt.Sprint(i))
+	for i := range maxFastFetches + 1 {
+		entries = append(entries, fmt.Sprintf("{url: '%s/%d'}", server.URL, i))
+		hanging = append(hanging, fmt.Sprint(i))
 	}
 	f := newFixture(t)
 	f.options.Timeout = time.Millisecond
@@ -181,7 +190,8 @@ func TestHangingRemotesHoldUpNoOther(t *testing.T) {
 
 	// The remotes answer only after the healthy repo has been committed.
 	release := sync.OnceFunc(func() { close(released) })
-	f.options.Timeout, f.options.Indexed = 0, func(*ingest.Summary, []string) { release() }
+	f.options.Timeout = 0
+	f.options.Indexed = func(*ingest.Summary, []string) { release() }
 	f.sync("ok", strings.Join(hanging, " "), append(entries, "{name: ok, path: "+t.TempDir()+"}")...)
 	failures, err := syncstatus.ReadAll(t.Context(), f.options.Store)
 	if err != nil || !strings.Contains(failures["0"], "not found") {
@@ -189,13 +199,13 @@ func TestHangingRemotesHoldUpNoOther(t *testing.T) {
 	}
 }
 
-func TestRunFollowsTicksPushesAndTheFile(t *testing.T) {
+func TestRunReactsToTicksPushesAndTheFile(t *testing.T) {
 	f := newFixture(t)
 	repository := sourcetest.Bare(t, "r")
 	sourcetest.Commit(t, repository, "main", "", map[string]string{"a": "1"})
 	runs := make(chan struct{})
 	f.options.Indexed = func(*ingest.Summary, []string) { runs <- struct{}{} }
-	follower := f.configure("{path: " + repository + ", branches: '*'}")
+	syncer := f.configure("{path: " + repository + ", branches: '*'}")
 	expect := func(want string) {
 		t.Helper()
 		<-runs
@@ -206,13 +216,13 @@ func TestRunFollowsTicksPushesAndTheFile(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	tick := make(chan time.Time)
 	var running sync.WaitGroup
-	running.Go(func() { follower.Run(ctx, tick) })
+	running.Go(func() { syncer.Run(ctx, tick) })
 	defer running.Wait()
 	defer cancel()
 	expect("r@main")
 
 	sourcetest.Git(t, repository, "", "branch", "pushed")
-	if status := post(follower, "{}", "X-Gitlab-Token", secret); status != http.StatusAccepted {
+	if status := post(syncer, "{}", "X-Gitlab-Token", secret); status != http.StatusAccepted {
 		t.Fatal(status)
 	}
 	expect("r@main r@pushed")
@@ -221,19 +231,21 @@ func TestRunFollowsTicksPushesAndTheFile(t *testing.T) {
 	sourcetest.Git(t, repository, "", "branch", "-D", "pushed")
 	tick <- time.Time{}
 	expect("r@main")
-	if valid, succeeded := testutil.ToFloat64(follower.metrics.configValid), testutil.ToFloat64(follower.metrics.lastSuccess); valid != 0 || succeeded == 0 {
+	valid := testutil.ToFloat64(syncer.metrics.configValid)
+	succeeded := testutil.ToFloat64(syncer.metrics.lastSuccess)
+	if valid != 0 || succeeded == 0 {
 		t.Errorf("config_valid is %v, last_success %v", valid, succeeded)
 	}
 
 	f.configure()
 	tick <- time.Time{}
 	expect("")
-	if series := testutil.CollectAndCount(follower.metrics.lastSuccess); series != 0 {
+	if series := testutil.CollectAndCount(syncer.metrics.lastSuccess); series != 0 {
 		t.Errorf("%d series outlive their repo", series)
 	}
 }
 
-func TestFirstFetchesOfKinTakeTurns(t *testing.T) {
+func TestFirstFetchesOfForksTakeTurns(t *testing.T) {
 	isReady := func(turn <-chan struct{}) bool {
 		select {
 		case <-turn:
@@ -249,7 +261,8 @@ func TestFirstFetchesOfKinTakeTurns(t *testing.T) {
 	if !isReady(upstream) || isReady(fork) || !isReady(other) {
 		t.Error("only the fork must wait")
 	}
-	if done(); !isReady(fork) {
+	done()
+	if !isReady(fork) {
 		t.Error("the fork still waits")
 	}
 }
@@ -266,7 +279,8 @@ func TestASyncRepairsTheDamageThatVerifyFound(t *testing.T) {
 			entry := "{path: " + repository + "}"
 			must(t, f.options.Store.Replace(t.Context(), pick(f.sync("r", "", entry)), strings.NewReader("junk"), 4))
 			for _, repaired := range []bool{false, true} {
-				if report, err := maintenance.Verify(t.Context(), f.options.Store, f.options.Files, false); err != nil || report.OK() != repaired {
+				report, err := maintenance.Verify(t.Context(), f.options.Store, f.options.Files, false)
+				if err != nil || report.OK() != repaired {
 					t.Fatalf("after a sync: %t; got %+v, %v", repaired, report, err)
 				}
 				f.sync("r", "", entry)
