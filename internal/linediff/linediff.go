@@ -6,7 +6,6 @@ package linediff
 
 import (
 	"bytes"
-	"sort"
 )
 
 // An Edit replaces the old lines [OldStart, OldEnd) with the new lines [NewStart, NewEnd), counted from 0.
@@ -49,10 +48,10 @@ func compare(before, after *side) []Edit {
 		first++
 	}
 	for first < oldEnd && first < newEnd && bytes.Equal(before.line(oldEnd-1), after.line(newEnd-1)) {
-		oldEnd = oldEnd - 1
-		newEnd = newEnd - 1
+		oldEnd--
+		newEnd--
 	}
-	numbers := newNumbering(oldEnd + newEnd - 2*first)
+	numbers := newInterner(oldEnd + newEnd - 2*first)
 	a, b := numbers.of(before, first, oldEnd), numbers.of(after, first, newEnd)
 	// A line that one side alone has is changed for certain, and leaving it out makes the search much shorter.
 	inOld := occurring(a, len(numbers.lines))
@@ -82,38 +81,14 @@ func occurring(lines []int32, distinct int) []bool {
 
 // shared keeps, in place, the lines that the other side has too, and marks the rest as changed.
 func shared(lines []int32, inOther, changed []bool) sequence {
-	s := sequence{lines: lines[:0], places: make([]int32, 0, len(lines)), changed: changed}
+	s := sequence{lines: lines[:0], positions: make([]int32, 0, len(lines)), changed: changed}
 	for i, line := range lines {
 		if inOther[line] {
-			s.lines, s.places = append(s.lines, line), append(s.places, int32(i))
+			s.lines = append(s.lines, line)
+			s.positions = append(s.positions, int32(i))
 		} else {
 			changed[i] = true
 		}
 	}
 	return s
-}
-
-// longestRising returns a longest subsequence of pairs whose second members rise.
-func longestRising(pairs [][2]int) [][2]int {
-	// ends[n] is the pair with the least second member that ends a subsequence of n+1.
-	var ends []int
-	previous := make([]int, len(pairs))
-	for i, pair := range pairs {
-		n := sort.Search(len(ends), func(n int) bool { return pairs[ends[n]][1] > pair[1] })
-		if n > 0 {
-			previous[i] = ends[n-1]
-		}
-		if n == len(ends) {
-			ends = append(ends, i)
-		}
-		ends[n] = i
-	}
-	if len(ends) == 0 {
-		return nil
-	}
-	rising := make([][2]int, len(ends))
-	for n, i := len(ends)-1, ends[len(ends)-1]; n >= 0; n, i = n-1, previous[i] {
-		rising[n] = pairs[i]
-	}
-	return rising
 }

@@ -24,7 +24,7 @@ func check(t failer, before, after []string, edits []Edit) int {
 			t.Fatalf("%+v starts at new line %d", edit, len(result))
 		}
 		result = append(result, after[edit.NewStart:edit.NewEnd]...)
-		kept = kept + edit.OldStart - at
+		kept += edit.OldStart - at
 		at = edit.OldEnd
 	}
 	if !slices.Equal(append(result, before[at:]...), after) {
@@ -42,7 +42,8 @@ func longestCommon(a, b []string) int {
 	for _, line := range a {
 		above := slices.Clone(row)
 		for j := range b {
-			if row[j+1] = max(row[j], above[j+1]); line == b[j] {
+			row[j+1] = max(row[j], above[j+1])
+			if line == b[j] {
 				row[j+1] = above[j] + 1
 			}
 		}
@@ -56,7 +57,8 @@ func TestEditsAreShortest(t *testing.T) {
 		for range 20 {
 			before := text.Draw(t, "before")
 			after := text.Draw(t, "after")
-			if kept, want := check(t, before, after, editsOf(before, after)), longestCommon(before, after); kept != want {
+			kept := check(t, before, after, editsOf(before, after))
+			if want := longestCommon(before, after); kept != want {
 				t.Fatalf("%d lines are kept, of %d", kept, want)
 			}
 		}
@@ -74,7 +76,7 @@ func TestSearchThatGivesUpIsCorrect(t *testing.T) {
 				sides[i] = shared(lines, slices.Repeat([]bool{true}, distinct), make([]bool, len(lines)))
 			}
 			s := searcher{limit: limit, forward: make([]int, 2*limit+3), backward: make([]int, 2*limit+3), distinct: distinct}
-			s.match(sides[0], sides[1], maxAnchorings)
+			s.match(sides[0], sides[1], maxAnchorDepth)
 			var kept [2][]int32
 			for i, side := range sides {
 				for j, line := range side.lines {
@@ -102,14 +104,15 @@ func TestLargeTexts(t *testing.T) {
 		t.Errorf("%d lines are kept", kept)
 	}
 	for i := range before {
-		before[i], after[i] = fmt.Sprintln(random.IntN(4)), fmt.Sprintln(random.IntN(4))
+		before[i] = fmt.Sprintln(random.IntN(4))
+		after[i] = fmt.Sprintln(random.IntN(4))
 	}
 	if kept := check(t, before, after, editsOf(before, after)); kept < len(before)*6/10 {
 		t.Errorf("%d random lines are kept", kept)
 	}
 }
 
-func TestWhereAnAmbiguousRunStands(t *testing.T) {
+func TestPositionOfAnAmbiguousRun(t *testing.T) {
 	for _, c := range []struct {
 		before, after string
 		want          []Edit

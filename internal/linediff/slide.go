@@ -33,7 +33,8 @@ func (r *run) up() bool {
 	if r.start == 0 || !bytes.Equal(r.line(r.start-1), r.line(r.end-1)) {
 		return false
 	}
-	r.changed[r.start-1], r.changed[r.end-1] = true, false
+	r.changed[r.start-1] = true
+	r.changed[r.end-1] = false
 	r.start, r.end = r.runStart(r.start-1), r.end-1
 	return true
 }
@@ -42,19 +43,20 @@ func (r *run) down() bool {
 	if r.end == r.count() || !bytes.Equal(r.line(r.start), r.line(r.end)) {
 		return false
 	}
-	r.changed[r.start], r.changed[r.end] = false, true
+	r.changed[r.start] = false
+	r.changed[r.end] = true
 	r.start, r.end = r.start+1, r.runEnd(r.end)
 	return true
 }
 
-// slide settles the runs that could stand at several places, as GNU diff and git do: runs join where they can,
-// and each stands opposite a change on the other side or, failing that, as late as it can.
+// slide positions the runs that could be in several places, as GNU diff and git do. Runs merge where they can.
+// Each is aligned with a change on the other side or, failing that, moved as far down as it can go.
 func slide(s, other *side) {
 	here := run{s, 0, s.runEnd(0)}
 	opposite := run{other, 0, other.runEnd(0)}
 	for {
 		if here.end > here.start {
-			settle(&here, &opposite)
+			slideRun(&here, &opposite)
 		}
 		if here.end == s.count() {
 			return
@@ -64,7 +66,7 @@ func slide(s, other *side) {
 	}
 }
 
-func settle(here, opposite *run) {
+func slideRun(here, opposite *run) {
 	hasOpposite := false
 	for size := 0; size != here.end-here.start; {
 		size = here.end - here.start

@@ -28,17 +28,20 @@ func Unified(before, after *File, contextLines int) []byte {
 	var mode, emptyIndex string
 	switch {
 	case before == nil:
-		before, newName = &File{Path: after.Path}, quote("b/"+after.Path)
+		before = &File{Path: after.Path}
+		newName = quote("b/" + after.Path)
 		mode = "new file mode 100644\n"
 		emptyIndex = "index 0000000..e69de29\n"
 	case after == nil:
-		after, oldName = &File{Path: before.Path}, quote("a/"+before.Path)
+		after = &File{Path: before.Path}
+		oldName = quote("a/" + before.Path)
 		mode = "deleted file mode 100644\n"
 		emptyIndex = "index e69de29..0000000\n"
 	case bytes.Equal(before.Text, after.Text):
 		return nil
 	default:
-		oldName, newName = quote("a/"+before.Path), quote("b/"+after.Path)
+		oldName = quote("a/" + before.Path)
+		newName = quote("b/" + after.Path)
 	}
 	fmt.Fprintf(&patch, "diff --git %s %s\n%s", quote("a/"+before.Path), quote("b/"+after.Path), mode)
 	a, b := split(before.Text), split(after.Text)

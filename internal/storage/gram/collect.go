@@ -19,19 +19,19 @@ type Trigrams struct {
 	slots [1 << 16]*[256]uint32
 	lists [][]uint16
 	// The lists are too large for the processor's caches, so the ids of a group of 64 texts wait in a mask first.
-	// waiting has the lists whose masks are not empty.
+	// pending has the lists whose masks are not empty.
 	masks   []uint64
-	waiting []uint32
+	pending []uint32
 	group   uint16
 
 	seen   [1 << 24 / 64]uint64
-	fresh  [batch + 1]uint32
+	fresh  [batchSize + 1]uint32
 	found  []uint32
 	folded []byte
 }
 
-// batch is how many bytes are sifted at a time.
-const batch = 4096
+// batchSize is how many bytes are scanned at a time.
+const batchSize = 4096
 
 // Add records a text of whole lines. Ids must ascend.
 func (t *Trigrams) Add(id uint16, text []byte) {
@@ -45,10 +45,10 @@ func (t *Trigrams) Add(id uint16, text []byte) {
 	}
 	t.found = t.found[:0]
 	key := Trigram('\n', '\n', '\n')
-	for part := range slices.Chunk(text, batch) {
-		key = t.sift(key, part)
+	for part := range slices.Chunk(text, batchSize) {
+		key = t.scan(key, part)
 	}
-	t.sift(key, []byte{'\n'})
+	t.scan(key, []byte{'\n'})
 
 	for _, key := range t.found {
 		t.seen[key>>6] = 0
@@ -61,30 +61,32 @@ func (t *Trigrams) Add(id uint16, text []byte) {
 			t.slots[key>>8] = thirds
 		}
 		if thirds[byte(key)] == 0 {
-			t.lists, t.masks = append(t.lists, nil), append(t.masks, 0)
+			t.lists = append(t.lists, nil)
+			t.masks = append(t.masks, 0)
 			thirds[byte(key)] = uint32(len(t.lists))
 		}
 		slot := thirds[byte(key)] - 1
 		if t.masks[slot] == 0 {
-			t.waiting = append(t.waiting, slot)
+			t.pending = append(t.pending, slot)
 		}
 		t.masks[slot] |= 1 << (id % 64)
 	}
 }
 
 func (t *Trigrams) flush() {
-	for _, slot := range t.waiting {
+	for _, slot := range t.pending {
 		list := t.lists[slot]
 		for mask := t.masks[slot]; mask != 0; mask &= mask - 1 {
 			list = append(list, t.group*64+uint16(bits.TrailingZeros64(mask)))
 		}
-		t.lists[slot], t.masks[slot] = list, 0
+		t.lists[slot] = list
+		t.masks[slot] = 0
 	}
-	t.waiting = t.waiting[:0]
+	t.pending = t.pending[:0]
 }
 
-// sift notes the trigrams that end in part and are new in this text. It has no branch that depends on the text.
-func (t *Trigrams) sift(key uint32, part []byte) uint32 {
+// scan records the trigrams that end in part and are new in this text. It has no branch that depends on the text.
+func (t *Trigrams) scan(key uint32, part []byte) uint32 {
 	count := 0
 	for _, c := range part {
 		key = (key<<8 | uint32(lower[c])) & (1<<24 - 1)
@@ -115,11 +117,11 @@ func (t *Trigrams) Drain(yield func(key uint32, ids []uint16) bool) {
 
 // reset keeps the lists' memory, as the next texts will have much the same trigrams, until rare ones have piled up.
 func (t *Trigrams) reset() {
-	const mostKept = 1 << 19
+	const maxKept = 1 << 19
 	for slot := range t.lists {
 		t.lists[slot] = t.lists[slot][:0]
 	}
-	if len(t.lists) > mostKept {
+	if len(t.lists) > maxKept {
 		t.lists = nil
 		t.masks = nil
 		clear(t.slots[:])
@@ -149,7 +151,7 @@ func (c *Identifiers) Add(id uint16, text []byte) {
 	}
 }
 
-// Drain yields the lists in key order, and leaves the collector empty. A list is only good during its call.
+// Drain yields the lists in key order, and leaves the collector empty. A list is only valid during its call.
 func (c *Identifiers) Drain(yield func(key uint32, ids []uint16) bool) {
 	defer c.reset()
 	var ids []uint16

@@ -20,10 +20,10 @@ func Fold(dst, text []byte) []byte {
 			c += 'a' - 'A'
 		case c == kelvinSign[0] && bytes.HasPrefix(text[i:], kelvinSign):
 			c = 'k'
-			i = i + len(kelvinSign) - 1
+			i += len(kelvinSign) - 1
 		case c == longS[0] && bytes.HasPrefix(text[i:], longS):
 			c = 's'
-			i = i + len(longS) - 1
+			i += len(longS) - 1
 		}
 		dst = append(dst, c)
 	}

@@ -25,12 +25,14 @@ func TestCollectorsAgreeWithTheDefinitions(t *testing.T) {
 	trigrams := new(Trigrams)
 	identifiers := new(Identifiers)
 	word := regexp.MustCompile(`\w+`)
-	piece := rapid.SampledFrom([]string{"a", "B", "k", "_", "7", " ", "\n", "\r\n", "\u212a", "\u017f", "é", "\xff", strings.Repeat("long", 1100)})
+	fragment := rapid.SampledFrom([]string{
+		"a", "B", "k", "_", "7", " ", "\n", "\r\n", "\u212a", "\u017f", "é", "\xff", strings.Repeat("long", 1100),
+	})
 	testseed.Check(t, func(t *rapid.T) {
 		wantTrigrams := make(map[uint32][]uint16)
 		wantIdentifiers := make(map[uint32][]uint16)
 		for _, id := range []uint16{0, 63, 64, 65535} {
-			text := []byte(strings.Join(rapid.SliceOfN(piece, 0, 20).Draw(t, "text"), ""))
+			text := []byte(strings.Join(rapid.SliceOfN(fragment, 0, 20).Draw(t, "text"), ""))
 			trigrams.Add(id, text)
 			identifiers.Add(id, text)
 			for line := range bytes.SplitSeq(Fold(nil, text), []byte("\n")) {

@@ -2,7 +2,8 @@ package gram
 
 import "iter"
 
-// An identifier's key is a hash. Two names that share one only admit too much, and short keys make a small dictionary.
+// An identifier's key is a hash. Two names that share one only cause false candidates,
+// and short keys make a small dictionary.
 const identifierBits = 28
 
 // wordBytes is 1 for the bytes of an identifier.
@@ -46,4 +47,5 @@ func Identifier[T string | []byte](word T) uint32 {
 	return uint32((hash ^ hash>>32) * golden >> (64 - identifierBits))
 }
 
+// golden is 2^64 divided by the golden ratio, the multiplier of Fibonacci hashing.
 const golden = 0x9e3779b97f4a7c15

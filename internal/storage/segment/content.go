@@ -17,7 +17,7 @@ import (
 //	blobs, parts in all, and for each blob: hash:32 syntax:1 size lines, then the text's and the original's parts
 //	the index of the trigram dictionary, and that of the identifier dictionary, each after its length
 //
-// A list of parts is a count and, for each, the zigzag step of the chunk's number and the step of its first line.
+// A list of parts is a count and, for each, the zigzag delta of the chunk's number and the delta of its first line.
 // Numbers from "shared below" on move with the segment, if the slice puts it at another first chunk than it names.
 type Content struct {
 	frame
@@ -44,7 +44,7 @@ func OpenContent(name string, data []byte, firstChunk int) (*Content, error) {
 	c.chunkOffsets = make([]uint32, d.Count()+1)
 	c.chunkOffsets[0] = headerSize
 	for i := range c.Chunks() {
-		c.chunkOffsets[i+1] = c.chunkOffsets[i] + uint32(d.Int()) + sealSize
+		c.chunkOffsets[i+1] = c.chunkOffsets[i] + uint32(d.Int()) + checksumSize
 	}
 	c.hashesOffset = d.Int()
 	c.readBlobs(d, func(chunk int) int {
@@ -71,8 +71,8 @@ func (c *Content) readBlobs(d *varint.Decoder, renumber func(chunk int) int) {
 		chunk := 0
 		line := 0
 		for i := range parts {
-			step := d.Below(1 << 33)
-			chunk += step>>1 ^ -(step & 1)
+			delta := d.Below(1 << 33)
+			chunk += delta>>1 ^ -(delta & 1)
 			line += d.Int()
 			number := renumber(chunk)
 			if number < 0 || number >= c.FirstChunk+c.Chunks() {
@@ -88,8 +88,10 @@ func (c *Content) readBlobs(d *varint.Decoder, renumber func(chunk int) int) {
 		if syntax := d.Raw(1); syntax != nil {
 			blob.Syntax = symbol.Syntax(syntax[0])
 		}
-		blob.Size, blob.Lines = uint32(d.Int()), uint32(d.Int())
-		blob.Parts, blob.Original = readParts(), readParts()
+		blob.Size = uint32(d.Int())
+		blob.Lines = uint32(d.Int())
+		blob.Parts = readParts()
+		blob.Original = readParts()
 	}
 }
 
@@ -102,7 +104,7 @@ func (c *Content) ChunkBytes() int { return int(c.chunkOffsets[c.Chunks()]) }
 // AppendChunk appends the text of one of the segment's chunks, by its number in the slice.
 func (c *Content) AppendChunk(dst []byte, chunk int) ([]byte, error) {
 	start, end := c.chunkOffsets[chunk-c.FirstChunk], c.chunkOffsets[chunk-c.FirstChunk+1]
-	block, err := c.ReadBlock(int(start), int(end)-int(start)-sealSize)
+	block, err := c.ReadBlock(int(start), int(end)-int(start)-checksumSize)
 	if err != nil {
 		return nil, err
 	}

@@ -32,7 +32,9 @@ func (w *ContentWriter) Start(firstChunk, sharedBelow int) {
 	w.chunks = 0
 	w.blobs = 0
 	w.parts = 0
-	w.chunkSizes, w.chunkHashes, w.blobRecords = w.chunkSizes[:0], w.chunkHashes[:0], w.blobRecords[:0]
+	w.chunkSizes = w.chunkSizes[:0]
+	w.chunkHashes = w.chunkHashes[:0]
+	w.blobRecords = w.blobRecords[:0]
 }
 
 // Full reports whether the segment must be finished before anything more is added.
@@ -59,7 +61,7 @@ func (w *ContentWriter) AddBlob(blob *Blob) {
 		record = varint.Append(record, len(parts))
 		var previous Part
 		for _, part := range parts {
-			// The step is signed, and zigzag-coded: it is small unless the chunk is borrowed.
+			// The delta is signed, and zigzag-coded: it is small unless the chunk was stored for an earlier blob.
 			record = binary.AppendVarint(record, int64(part.Chunk)-int64(previous.Chunk))
 			record = varint.Append(record, int(part.Line-previous.Line))
 			previous = part
@@ -70,7 +72,7 @@ func (w *ContentWriter) AddBlob(blob *Blob) {
 	w.blobs++
 }
 
-// Finish returns the object, which is good until the next Start.
+// Finish returns the object, which is valid until the next Start.
 func (w *ContentWriter) Finish() []byte {
 	directory := varint.Append(nil, w.firstChunk, w.sharedBelow, w.chunks)
 	directory = append(directory, w.chunkSizes...)

@@ -19,7 +19,8 @@ import (
 // Version is that of the objects that this build writes.
 const Version = 1
 
-// MaxBytes ends a segment of unusually large chunks or outlines. It bounds a writer's memory, and keeps offsets in 32 bits.
+// MaxBytes ends a segment of unusually large chunks or outlines.
+// It bounds a writer's memory, and keeps offsets in 32 bits.
 const MaxBytes = 192 << 20
 
 // The kinds of object.
@@ -30,10 +31,10 @@ const (
 )
 
 const (
-	magic       = "TINE"
-	headerSize  = 12
-	sealSize    = 4
-	trailerSize = 4
+	magic        = "TINE"
+	headerSize   = 12
+	checksumSize = 4
+	trailerSize  = 4
 )
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
@@ -85,7 +86,7 @@ func (f *frame) Damage(err error) error {
 
 func (f *frame) ReadBlock(offset, size int) ([]byte, error) {
 	end := offset + size
-	if offset < headerSize || size < 0 || end+sealSize > len(f.data) {
+	if offset < headerSize || size < 0 || end+checksumSize > len(f.data) {
 		return nil, f.Damage(fmt.Errorf("no block of %d bytes at offset %d", size, offset))
 	}
 	payload := f.data[offset:end:end]
@@ -96,16 +97,17 @@ func (f *frame) ReadBlock(offset, size int) ([]byte, error) {
 }
 
 func (f *frame) directory(kind string) ([]byte, error) {
-	if len(f.data) < headerSize+sealSize+trailerSize || string(f.data[:len(magic+kind)]) != magic+kind {
+	if len(f.data) < headerSize+checksumSize+trailerSize || string(f.data[:len(magic+kind)]) != magic+kind {
 		return nil, f.Damage(errors.New("wrong header"))
 	}
 	if version := binary.LittleEndian.Uint32(f.data[len(magic+kind):]); version != Version {
 		// A newer tine would have written a newer catalog too, so a fresh copy is worth a try.
-		return nil, f.Damage(fmt.Errorf("object format %d is unknown to this version of tine, which reads format %d", version, Version))
+		return nil, f.Damage(fmt.Errorf("object format %d is unknown to this version of tine, which reads format %d",
+			version, Version))
 	}
 	end := len(f.data) - trailerSize
 	size := int(binary.LittleEndian.Uint32(f.data[end:]))
-	return f.ReadBlock(end-sealSize-size, size)
+	return f.ReadBlock(end-checksumSize-size, size)
 }
 
 // FrameTable makes an object of an encoded table.

@@ -8,7 +8,7 @@ import (
 )
 
 // A posting's term is its name with ASCII lowered, a NUL, its role, its kind, and a bit for each byte of the name that
-// was lowered, less trailing zero bytes. So one scan finds a name in any case, and the spellings share their prefix.
+// was lowered, without trailing zero bytes. So one scan finds a name in any case, and the spellings share their prefix.
 
 func appendTerm(dst []byte, p symbol.Posting) []byte {
 	dst = append(appendLower(dst, p.Name), 0, byte(p.Role), byte(p.Kind))

@@ -31,7 +31,7 @@ func OpenOutlines(name string, data []byte) (*Outlines, error) {
 	o.offsets[0] = headerSize
 	for i := range o.Count() {
 		size := d.Int()
-		o.offsets[i+1] = o.offsets[i] + uint32(size+pagesIn(size, pageSize)*sealSize)
+		o.offsets[i+1] = o.offsets[i] + uint32(size+pagesIn(size, pageSize)*checksumSize)
 	}
 	o.names, err = posting.OpenTerms(&o.frame, d.Bytes(), o.Count())
 	if err := errors.Join(d.Finish(), err); err != nil {
@@ -48,24 +48,24 @@ func (o *Outlines) Bytes() int { return int(o.offsets[o.Count()]) }
 
 // Encoded returns the stored outline of a blob, by its index in the segment.
 func (o *Outlines) Encoded(blob int) ([]byte, error) {
-	outline, err := o.readPaged(int(o.offsets[blob]), int(o.offsets[blob+1]))
+	block, err := o.readPaged(int(o.offsets[blob]), int(o.offsets[blob+1]))
 	if err != nil {
 		return nil, err
 	}
-	if damage := outline.verify(0, len(outline.payload)); damage != nil {
+	if damage := block.verify(0, len(block.payload)); damage != nil {
 		return nil, damage
 	}
-	return outline.payload, nil
+	return block.payload, nil
 }
 
 // Open points a reader at the outline of a blob. The reader checks what it reads as it goes, and panics
 // with a *DamageError if that fails, much as the mapping faults if its file is gone.
 func (o *Outlines) Open(blob int, reader *outline.Reader) error {
-	outline, err := o.readPaged(int(o.offsets[blob]), int(o.offsets[blob+1]))
+	block, err := o.readPaged(int(o.offsets[blob]), int(o.offsets[blob+1]))
 	if err != nil {
 		return err
 	}
-	return o.Damage(reader.ResetChecked(outline.payload, outline))
+	return o.Damage(reader.ResetChecked(block.payload, block))
 }
 
 // Names visits the blobs, by their index in the segment, that have a name that the pattern picks, until visit returns

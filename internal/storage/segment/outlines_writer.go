@@ -23,7 +23,10 @@ type OutlinesWriter struct {
 // Start begins a new object.
 func (w *OutlinesWriter) Start() {
 	w.frame.start(outlinesKind)
-	w.count, w.sizes, w.names, w.lists = 0, w.sizes[:0], make(map[string]int), nil
+	w.count = 0
+	w.sizes = w.sizes[:0]
+	w.names = make(map[string]int)
+	w.lists = nil
 }
 
 // Full reports whether the segment must be finished before anything more is added. Versions of a file share their
@@ -64,7 +67,7 @@ func (w *OutlinesWriter) Post(p symbol.Posting, blob int) {
 	}
 }
 
-// Finish returns the object, which is good until the next Start.
+// Finish returns the object, which is valid until the next Start.
 func (w *OutlinesWriter) Finish() []byte {
 	type name struct {
 		term string

@@ -26,20 +26,21 @@ func (w *frameWriter) writePaged(payload []byte) {
 
 // A pagedBlock is one use of what writePaged stored. It checks each page once.
 type pagedBlock struct {
-	frame          *frame
-	payload, seals []byte
-	checked        posting.Set
-	fewPages       [1]uint64
+	frame              *frame
+	payload, checksums []byte
+	checked            posting.Set
+	fewPages           [1]uint64
 }
 
 func (f *frame) readPaged(start, end int) (*pagedBlock, error) {
-	pages := pagesIn(end-start, pageSize+sealSize)
-	seals := end - pages*sealSize
-	if start > end || start > seals || end > len(f.data) {
+	pages := pagesIn(end-start, pageSize+checksumSize)
+	checksums := end - pages*checksumSize
+	if start > end || start > checksums || end > len(f.data) {
 		return nil, f.Damage(fmt.Errorf("no block from offset %d to %d", start, end))
 	}
-	b := &pagedBlock{frame: f, payload: f.data[start:seals:seals], seals: f.data[seals:end]}
-	if b.checked = b.fewPages[:]; pages > 64 {
+	b := &pagedBlock{frame: f, payload: f.data[start:checksums:checksums], checksums: f.data[checksums:end]}
+	b.checked = b.fewPages[:]
+	if pages > 64 {
 		b.checked = posting.NewSet(pages)
 	}
 	return b, nil
@@ -51,7 +52,7 @@ func (b *pagedBlock) verify(start, end int) *DamageError {
 			continue
 		}
 		content := b.payload[page*pageSize : min((page+1)*pageSize, len(b.payload))]
-		if crc32.Checksum(content, castagnoli) != binary.LittleEndian.Uint32(b.seals[page*sealSize:]) {
+		if crc32.Checksum(content, castagnoli) != binary.LittleEndian.Uint32(b.checksums[page*checksumSize:]) {
 			return &DamageError{Object: b.frame.name, Cause: errors.New("wrong checksum in an outline")}
 		}
 		b.checked.Add(page)

@@ -22,14 +22,17 @@ const sampleChunks = 70
 
 func sampleChunk(i int) []byte { return fmt.Appendf(nil, "int common%d = Shared;\n", i) }
 
-// sampleContent follows ten committed chunks, and has a blob that borrows one of them.
+// sampleContent follows ten committed chunks, and has a blob that reuses one of them.
 func sampleContent() (object []byte, blob Blob) {
 	w := new(ContentWriter)
 	w.Start(10, 10)
 	for i := range sampleChunks {
 		w.AddChunk(sampleChunk(i), HashChunk(sampleChunk(i)))
 	}
-	blob = Blob{BlobKey: BlobKey{Syntax: symbol.CFamily}, Size: 50, Lines: 3, Parts: []Part{{11, 1}, {3, 2}, {10, 3}}, Original: []Part{}}
+	blob = Blob{
+		BlobKey: BlobKey{Syntax: symbol.CFamily}, Size: 50, Lines: 3,
+		Parts: []Part{{11, 1}, {3, 2}, {10, 3}}, Original: []Part{},
+	}
 	w.AddBlob(&blob)
 	return w.Finish(), blob
 }
@@ -92,7 +95,7 @@ func readOutlines(object []byte) error {
 	return o.Names(NamePrefix(""), func(symbol.Posting, int) bool { return true })
 }
 
-func TestOwnChunksMoveUpAndBorrowedOnesStay(t *testing.T) {
+func TestNewChunksAreRenumberedAndCommittedOnesAreNot(t *testing.T) {
 	object, want := sampleContent()
 	c, err := OpenContent("sample", object, 25)
 	if err != nil {
@@ -178,7 +181,8 @@ func TestAnEditChangesFewChunks(t *testing.T) {
 		t.Errorf("the mean chunk has %d bytes", mean)
 	}
 	after := chunksOf(bytes.Replace(text, []byte("  case Opcode9000:"), []byte("// a new line\n  case Opcode9000:"), 1))
-	if fresh := slices.DeleteFunc(after, func(chunk string) bool { return slices.Contains(before, chunk) }); len(fresh) > 2 {
+	fresh := slices.DeleteFunc(after, func(chunk string) bool { return slices.Contains(before, chunk) })
+	if len(fresh) > 2 {
 		t.Errorf("one new line made %d new chunks", len(fresh))
 	}
 	if i := slices.IndexFunc(before, func(chunk string) bool { return !strings.HasSuffix(chunk, "\n") }); i >= 0 {
@@ -186,15 +190,15 @@ func TestAnEditChangesFewChunks(t *testing.T) {
 	}
 }
 
-// FuzzOpen mends the directory's checksum, so that the fuzzer gets past it to the parsers.
+// FuzzOpen fixes the directory's checksum, so that the fuzzer gets past it to the parsers.
 func FuzzOpen(f *testing.F) {
 	content, _ := sampleContent()
 	f.Add(content)
 	f.Add(sampleOutlines())
 	f.Fuzz(func(t *testing.T, object []byte) {
 		object = slices.Clone(object)
-		if end := len(object) - trailerSize - sealSize; end > 0 {
-			if size := int(binary.LittleEndian.Uint32(object[end+sealSize:])); size <= end {
+		if end := len(object) - trailerSize - checksumSize; end > 0 {
+			if size := int(binary.LittleEndian.Uint32(object[end+checksumSize:])); size <= end {
 				binary.LittleEndian.PutUint32(object[end:], crc32.Checksum(object[end-size:end], castagnoli))
 			}
 		}

@@ -11,8 +11,8 @@ import (
 	"github.com/tine-search/tine/internal/storage/table"
 )
 
-// A SegmentCache opens slices. Those that have a segment in common, as one slice does from generation to generation,
-// share its mapping and its directory. It is safe for concurrent use.
+// A SegmentCache opens slices. Slices that have a segment in common, such as two generations of one slice, share its
+// mapping and its directory. A segment stays mapped until the last of them is closed. It is safe for concurrent use.
 type SegmentCache struct {
 	files store.Files
 
@@ -29,22 +29,22 @@ type sharedSegment struct {
 	Segment
 	key      segmentKey
 	mappings []*mapping
-	users    int
+	refs     int
 }
 
-// NewSegmentCache returns a library that maps the given files.
+// NewSegmentCache returns a cache that maps the given files.
 func NewSegmentCache(files store.Files) *SegmentCache {
 	return &SegmentCache{files: files, segments: make(map[segmentKey]*sharedSegment)}
 }
 
 // Open maps a slice's segments and reads its table.
-func (l *SegmentCache) Open(ctx context.Context, stored catalog.Slice) (*Slice, error) {
-	s, err := l.OpenSegments(ctx, stored.Segments)
+func (c *SegmentCache) Open(ctx context.Context, stored catalog.Slice) (*Slice, error) {
+	s, err := c.OpenSegments(ctx, stored.Segments)
 	if err != nil {
 		return nil, err
 	}
 	s.Stored = stored
-	if s.Table, err = l.ReadTable(ctx, stored.Tables, s.Blobs()); err != nil {
+	if s.Table, err = c.ReadTable(ctx, stored.Tables, s.Blobs()); err != nil {
 		s.Close()
 		return nil, err
 	}
@@ -52,10 +52,10 @@ func (l *SegmentCache) Open(ctx context.Context, stored catalog.Slice) (*Slice, 
 }
 
 // OpenSegments returns a slice of the segments, with an empty table.
-func (l *SegmentCache) OpenSegments(ctx context.Context, segments []catalog.Segment) (*Slice, error) {
-	s := &Slice{Stored: catalog.Slice{Segments: segments}, Table: new(table.Table), cache: l}
+func (c *SegmentCache) OpenSegments(ctx context.Context, segments []catalog.Segment) (*Slice, error) {
+	s := &Slice{Stored: catalog.Slice{Segments: segments}, Table: new(table.Table), cache: c}
 	for _, stored := range segments {
-		shared, err := l.acquire(ctx, stored, segmentKey{stored.Content.Name, stored.Outlines.Name, s.Chunks(), s.Blobs()})
+		shared, err := c.acquire(ctx, stored, segmentKey{stored.Content.Name, stored.Outlines.Name, s.Chunks(), s.Blobs()})
 		if err != nil {
 			s.Close()
 			return nil, err
@@ -68,10 +68,10 @@ func (l *SegmentCache) OpenSegments(ctx context.Context, segments []catalog.Segm
 }
 
 // ReadTable reads a checkpoint and its deltas, whose rows are of blobs below the given count.
-func (l *SegmentCache) ReadTable(ctx context.Context, objects []store.Object, blobs int) (*table.Table, error) {
+func (c *SegmentCache) ReadTable(ctx context.Context, objects []store.Object, blobs int) (*table.Table, error) {
 	rows := new(table.Table)
 	for _, object := range objects {
-		m, err := l.mapObject(ctx, object)
+		m, err := c.mapObject(ctx, object)
 		if err != nil {
 			return nil, err
 		}
@@ -93,51 +93,52 @@ func (l *SegmentCache) ReadTable(ctx context.Context, objects []store.Object, bl
 	return rows, nil
 }
 
-// Invalidate makes later opens map an object anew, as after its file was replaced. Slices that are open keep the old one.
-func (l *SegmentCache) Invalidate(object string) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	for key := range l.segments {
+// Invalidate makes later opens map an object again, because its file was replaced.
+// Slices that are open keep the old one.
+func (c *SegmentCache) Invalidate(object string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for key := range c.segments {
 		if key.content == object || key.outlines == object {
-			delete(l.segments, key)
+			delete(c.segments, key)
 		}
 	}
 }
 
-func (l *SegmentCache) mapObject(ctx context.Context, object store.Object) (*mapping, error) {
-	path, err := l.files.Path(ctx, object)
+func (c *SegmentCache) mapObject(ctx context.Context, object store.Object) (*mapping, error) {
+	path, err := c.files.Path(ctx, object)
 	if err != nil {
 		return nil, err
 	}
 	return mapObject(path, object)
 }
 
-func (l *SegmentCache) acquire(ctx context.Context, stored catalog.Segment, key segmentKey) (*sharedSegment, error) {
-	l.mu.Lock()
-	shared := l.segments[key]
+func (c *SegmentCache) acquire(ctx context.Context, stored catalog.Segment, key segmentKey) (*sharedSegment, error) {
+	c.mu.Lock()
+	shared := c.segments[key]
 	if shared != nil {
-		shared.users++
+		shared.refs++
 	}
-	l.mu.Unlock()
+	c.mu.Unlock()
 	if shared != nil {
 		return shared, nil
 	}
 
 	// Two callers can get here for one segment. Each then has its own mapping, which is only wasteful.
-	shared = &sharedSegment{key: key, users: 1}
-	if err := l.load(ctx, shared, stored); err != nil {
-		l.release(shared)
+	shared = &sharedSegment{key: key, refs: 1}
+	if err := c.load(ctx, shared, stored); err != nil {
+		c.release(shared)
 		return nil, err
 	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.segments[key] = shared
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.segments[key] = shared
 	return shared, nil
 }
 
-func (l *SegmentCache) load(ctx context.Context, shared *sharedSegment, stored catalog.Segment) error {
+func (c *SegmentCache) load(ctx context.Context, shared *sharedSegment, stored catalog.Segment) error {
 	for _, object := range []store.Object{stored.Content, stored.Outlines} {
-		m, err := l.mapObject(ctx, object)
+		m, err := c.mapObject(ctx, object)
 		if err != nil {
 			return err
 		}
@@ -145,7 +146,8 @@ func (l *SegmentCache) load(ctx context.Context, shared *sharedSegment, stored c
 	}
 	shared.FirstBlob = shared.key.firstBlob
 	return guard(shared.mappings, func() (err error) {
-		if shared.Content, err = segment.OpenContent(stored.Content.Name, shared.mappings[0].data, shared.key.firstChunk); err != nil {
+		shared.Content, err = segment.OpenContent(stored.Content.Name, shared.mappings[0].data, shared.key.firstChunk)
+		if err != nil {
 			return err
 		}
 		if shared.Outlines, err = segment.OpenOutlines(stored.Outlines.Name, shared.mappings[1].data); err != nil {
@@ -158,14 +160,14 @@ func (l *SegmentCache) load(ctx context.Context, shared *sharedSegment, stored c
 	})
 }
 
-func (l *SegmentCache) release(shared *sharedSegment) {
-	l.mu.Lock()
-	shared.users--
-	unused := shared.users == 0
-	if unused && l.segments[shared.key] == shared {
-		delete(l.segments, shared.key)
+func (c *SegmentCache) release(shared *sharedSegment) {
+	c.mu.Lock()
+	shared.refs--
+	unused := shared.refs == 0
+	if unused && c.segments[shared.key] == shared {
+		delete(c.segments, shared.key)
 	}
-	l.mu.Unlock()
+	c.mu.Unlock()
 	if unused {
 		for _, m := range shared.mappings {
 			m.close()

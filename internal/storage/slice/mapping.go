@@ -34,7 +34,8 @@ func mapObject(path string, object store.Object) (*mapping, error) {
 		return nil, err
 	}
 	if info.Size() != object.Size {
-		return nil, &segment.DamageError{Object: object.Name, Cause: fmt.Errorf("it has %d bytes, not %d", info.Size(), object.Size)}
+		cause := fmt.Errorf("it has %d bytes, not %d", info.Size(), object.Size)
+		return nil, &segment.DamageError{Object: object.Name, Cause: cause}
 	}
 	data, err := unix.Mmap(int(file.Fd()), 0, int(object.Size), unix.PROT_READ, unix.MAP_SHARED)
 	if err != nil {
@@ -47,13 +48,13 @@ func (m *mapping) close() {
 	_ = unix.Munmap(m.data) // It fails only for what is not mapped.
 }
 
-func (m *mapping) holds(address uintptr) bool {
+func (m *mapping) contains(address uintptr) bool {
 	start := uintptr(unsafe.Pointer(unsafe.SliceData(m.data)))
 	return start <= address && address < start+uintptr(len(m.data))
 }
 
 // guard runs read, and returns a fault on one of the mappings as that object's damage.
-// A fault is what a file that was truncated, or a disk that fails, gives a mapping's reader.
+// Reading a mapping faults if its file was truncated, or if the disk fails.
 func guard(mappings []*mapping, read func() error) (err error) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
@@ -64,7 +65,7 @@ func guard(mappings []*mapping, read func() error) (err error) {
 		}
 		if fault, ok := cause.(interface{ Addr() uintptr }); ok {
 			for _, m := range mappings {
-				if m.holds(fault.Addr()) {
+				if m.contains(fault.Addr()) {
 					err = &segment.DamageError{Object: m.object, Cause: errors.New("its file can no longer be read")}
 					return
 				}

@@ -60,7 +60,7 @@ func (s *Slice) Blobs() int {
 	return last.FirstBlob + len(last.Content.Blobs)
 }
 
-func (s *Slice) segmentOfBlob(blob uint32) (holder *Segment, index int) {
+func (s *Slice) segmentOfBlob(blob uint32) (seg *Segment, index int) {
 	i := 0
 	for i+1 < len(s.Segments) && s.Segments[i+1].FirstBlob <= int(blob) {
 		i++
@@ -70,14 +70,14 @@ func (s *Slice) segmentOfBlob(blob uint32) (holder *Segment, index int) {
 
 // Blob returns a blob's record, which is shared: do not change it.
 func (s *Slice) Blob(blob uint32) *segment.Blob {
-	holder, index := s.segmentOfBlob(blob)
-	return &holder.Content.Blobs[index]
+	seg, index := s.segmentOfBlob(blob)
+	return &seg.Content.Blobs[index]
 }
 
 // Outline points a reader at a blob's outline. The reader must be used under Guard.
 func (s *Slice) Outline(blob uint32, reader *outline.Reader) error {
-	holder, index := s.segmentOfBlob(blob)
-	return holder.Outlines.Open(index, reader)
+	seg, index := s.segmentOfBlob(blob)
+	return seg.Outlines.Open(index, reader)
 }
 
 // Names visits the blobs that have a name that the pattern picks. In each segment the names come in the order of
@@ -85,7 +85,9 @@ func (s *Slice) Outline(blob uint32, reader *outline.Reader) error {
 func (s *Slice) Names(pattern segment.NamePattern, visit func(p symbol.Posting, blob uint32) bool) error {
 	for i := range s.Segments {
 		first := s.Segments[i].FirstBlob
-		err := s.Segments[i].Outlines.Names(pattern, func(p symbol.Posting, blob int) bool { return visit(p, uint32(first+blob)) })
+		err := s.Segments[i].Outlines.Names(pattern, func(p symbol.Posting, blob int) bool {
+			return visit(p, uint32(first+blob))
+		})
 		if err != nil {
 			return err
 		}
@@ -143,15 +145,15 @@ func PartOf(blob *segment.Blob, line int) int {
 
 // SkipLines returns the offset after the first count lines of text, or its length if it has no more.
 func SkipLines(text []byte, count int) (offset int) {
-	// Counting a stretch's line ends at once is several times faster than finding each.
-	const stretch = 256
-	for count > 8 && offset+stretch <= len(text) {
-		ends := bytes.Count(text[offset:offset+stretch], []byte{'\n'})
+	// Counting a block's line ends at once is several times faster than finding each.
+	const blockSize = 256
+	for count > 8 && offset+blockSize <= len(text) {
+		ends := bytes.Count(text[offset:offset+blockSize], []byte{'\n'})
 		if ends >= count {
 			break
 		}
-		offset = offset + stretch
-		count = count - ends
+		offset += blockSize
+		count -= ends
 	}
 	for ; count > 0; count-- {
 		length := bytes.IndexByte(text[offset:], '\n') + 1

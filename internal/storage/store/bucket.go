@@ -22,8 +22,8 @@ import (
 const (
 	// probeName is the object with which a writer tests put-if-absent.
 	probeName = "probe"
-	// attempts is how often a request is sent. minio's ten would hide an outage for many seconds.
-	attempts = 4
+	// maxAttempts is how often a request is sent. minio's ten would hide an outage for many seconds.
+	maxAttempts = 4
 )
 
 // bucket is a store under a prefix of an S3 bucket.
@@ -35,18 +35,20 @@ type bucket struct {
 	writable bool
 }
 
-// openBucket takes all but s3://bucket/prefix from the variables that AWS's own tools read.
+// openBucket opens s3://bucket/prefix. Its other settings come from the standard AWS environment variables.
 func openBucket(location string) (Store, error) {
 	scheme, rest, _ := strings.Cut(location, "://")
 	name, prefix, _ := strings.Cut(rest, "/")
 	// The location is not repeated, as it may be a URL with a password in it.
 	if !strings.EqualFold(scheme, "s3") {
-		return nil, fmt.Errorf("a store is a directory or s3://bucket/prefix, not %s://; another server than Amazon's is named by AWS_ENDPOINT_URL", scheme)
+		return nil, fmt.Errorf("a store is a directory or s3://bucket/prefix, not %s://; "+
+			"another server than Amazon's is named by AWS_ENDPOINT_URL", scheme)
 	}
 	if err := s3utils.CheckValidBucketNameStrict(name); err != nil {
 		return nil, fmt.Errorf("a store in S3 is s3://bucket/prefix, with the server in AWS_ENDPOINT_URL: %w", err)
 	}
-	endpoint, err := url.Parse(cmp.Or(os.Getenv("AWS_ENDPOINT_URL_S3"), os.Getenv("AWS_ENDPOINT_URL"), "https://s3.amazonaws.com"))
+	address := cmp.Or(os.Getenv("AWS_ENDPOINT_URL_S3"), os.Getenv("AWS_ENDPOINT_URL"), "https://s3.amazonaws.com")
+	endpoint, err := url.Parse(address)
 	if err != nil || endpoint.Scheme != "http" && endpoint.Scheme != "https" || strings.Trim(endpoint.Path, "/") != "" {
 		return nil, errors.New("AWS_ENDPOINT_URL must be http://HOST:PORT or https://HOST:PORT")
 	}
@@ -58,7 +60,7 @@ func openBucket(location string) (Store, error) {
 		Creds:      credentials.NewChainCredentials(providers),
 		Secure:     endpoint.Scheme == "https",
 		Region:     cmp.Or(os.Getenv("AWS_REGION"), os.Getenv("AWS_DEFAULT_REGION")),
-		MaxRetries: attempts,
+		MaxRetries: maxAttempts,
 	})
 	if err != nil {
 		return nil, fmt.Errorf("AWS_ENDPOINT_URL: %w", err)
@@ -75,8 +77,9 @@ func (b *bucket) key(name string) (string, error) {
 	return path.Join(b.prefix, name), nil
 }
 
-// explain names the object, and gives S3's codes their meaning in a Store. A missing bucket is not a missing object.
-func (b *bucket) explain(name string, err error) error {
+// wrapError adds the object's name to an error, and maps S3's codes to those of package fs.
+// A missing bucket is not a missing object.
+func (b *bucket) wrapError(name string, err error) error {
 	if err == nil {
 		return nil
 	}
@@ -105,16 +108,17 @@ func (b *bucket) putIfAbsent(ctx context.Context, name string, content io.ReadSe
 	}
 	options := minio.PutObjectOptions{DisableMultipart: true}
 	options.SetMatchETagExcept("*")
-	for range attempts {
+	for range maxAttempts {
 		if _, err = content.Seek(0, io.SeekStart); err != nil {
 			return err
 		}
-		// Amazon answers so while a racing put is undecided.
-		if _, err = b.client.PutObject(ctx, b.name, key, content, size, options); minio.ToErrorResponse(err).Code != "ConditionalRequestConflict" {
+		_, err = b.client.PutObject(ctx, b.name, key, content, size, options)
+		// S3 gives this code while a racing put is undecided.
+		if minio.ToErrorResponse(err).Code != "ConditionalRequestConflict" {
 			break
 		}
 	}
-	return b.explain(name, err)
+	return b.wrapError(name, err)
 }
 
 // checkWritable refuses a server that lets two writers take one name, since one's commit would then erase the other's.
@@ -135,7 +139,8 @@ func (b *bucket) checkWritable(ctx context.Context) error {
 			return err
 		}
 	}
-	return fmt.Errorf("%s ignores put-if-absent (If-None-Match: *), so commits could be lost; it can be read, but not written", b)
+	return fmt.Errorf("%s ignores put-if-absent (If-None-Match: *), so commits could be lost; "+
+		"it can be read, but not written", b)
 }
 
 func (b *bucket) Replace(ctx context.Context, name string, content io.ReadSeeker, size int64) error {
@@ -147,7 +152,7 @@ func (b *bucket) Replace(ctx context.Context, name string, content io.ReadSeeker
 		return err
 	}
 	_, err = b.client.PutObject(ctx, b.name, key, content, size, minio.PutObjectOptions{DisableMultipart: true})
-	return b.explain(name, err)
+	return b.wrapError(name, err)
 }
 
 func (b *bucket) Open(ctx context.Context, name string) (io.ReadCloser, error) {
@@ -157,7 +162,7 @@ func (b *bucket) Open(ctx context.Context, name string) (io.ReadCloser, error) {
 	}
 	// Core's GetObject asks at once; the client's would report a missing object only on the first read.
 	body, _, _, err := minio.Core{Client: b.client}.GetObject(ctx, b.name, key, minio.GetObjectOptions{})
-	return body, b.explain(name, err)
+	return body, b.wrapError(name, err)
 }
 
 func (b *bucket) List(ctx context.Context, folder, after string) ([]Info, error) {
@@ -172,15 +177,16 @@ func (b *bucket) List(ctx context.Context, folder, after string) ([]Info, error)
 	var infos []Info
 	for object := range b.client.ListObjectsIter(ctx, b.name, options) {
 		if object.Err != nil {
-			return nil, b.explain(folder, object.Err)
+			return nil, b.wrapError(folder, object.Err)
 		}
 		if !strings.HasSuffix(object.Key, "/") {
-			infos = append(infos, Info{Name: folder + strings.TrimPrefix(object.Key, key), Size: object.Size, Modified: object.LastModified})
+			name := folder + strings.TrimPrefix(object.Key, key)
+			infos = append(infos, Info{Name: name, Size: object.Size, Modified: object.LastModified})
 		}
 	}
-	// A listing that is cancelled just ends, and a short one would pass for whole.
+	// A listing that is cancelled just ends, and a short one would look complete.
 	if err := ctx.Err(); err != nil {
-		return nil, b.explain(folder, err)
+		return nil, b.wrapError(folder, err)
 	}
 	slices.SortFunc(infos, func(a, b Info) int { return strings.Compare(a.Name, b.Name) })
 	return infos, nil
@@ -194,5 +200,5 @@ func (b *bucket) Delete(ctx context.Context, name string) error {
 	if err := b.checkWritable(ctx); err != nil {
 		return err
 	}
-	return b.explain(name, b.client.RemoveObject(ctx, b.name, key, minio.RemoveObjectOptions{}))
+	return b.wrapError(name, b.client.RemoveObject(ctx, b.name, key, minio.RemoveObjectOptions{}))
 }

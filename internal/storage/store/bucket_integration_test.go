@@ -33,7 +33,8 @@ func TestBucket(t *testing.T) {
 	})
 	t.Run("wrong key", func(t *testing.T) {
 		t.Setenv("AWS_SECRET_ACCESS_KEY", "wrong")
-		if _, err := open(t, "s3://"+s3test.Bucket).List(t.Context(), "a", ""); err == nil || !strings.Contains(err.Error(), "AWS_SECRET_ACCESS_KEY") {
+		_, err := open(t, "s3://"+s3test.Bucket).List(t.Context(), "a", "")
+		if err == nil || !strings.Contains(err.Error(), "AWS_SECRET_ACCESS_KEY") {
 			t.Errorf("listing: %v", err)
 		}
 	})

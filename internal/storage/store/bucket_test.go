@@ -19,12 +19,17 @@ func TestBucketThatIgnoresPutIfAbsentIsNotWritten(t *testing.T) {
 	}))
 	defer server.Close()
 	for name, value := range map[string]string{
-		"AWS_ENDPOINT_URL_S3": server.URL, "AWS_REGION": "us-east-1", "AWS_ACCESS_KEY_ID": "a", "AWS_SECRET_ACCESS_KEY": "b", "TINE_S3_INSTANCE_ROLE": "",
+		"AWS_ENDPOINT_URL_S3": server.URL, "AWS_REGION": "us-east-1",
+		"AWS_ACCESS_KEY_ID": "a", "AWS_SECRET_ACCESS_KEY": "b", "TINE_S3_INSTANCE_ROLE": "",
 	} {
 		t.Setenv(name, value)
 	}
 	s := open(t, "s3://code/tine")
-	for _, err := range []error{create(t, s, "a/b", "x"), s.Replace(t.Context(), "a/b", strings.NewReader(""), 0), s.Delete(t.Context(), "a/b")} {
+	for _, err := range []error{
+		create(t, s, "a/b", "x"),
+		s.Replace(t.Context(), "a/b", strings.NewReader(""), 0),
+		s.Delete(t.Context(), "a/b"),
+	} {
 		if err == nil || !strings.Contains(err.Error(), "ignores put-if-absent") {
 			t.Errorf("got %v", err)
 		}
@@ -38,7 +43,8 @@ func TestBadLocations(t *testing.T) {
 		"s3://":                        "s3://bucket/prefix",
 		"s3://me:hunter2@host:9000/b":  "s3://bucket/prefix",
 	} {
-		if _, err := store.Open(location); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
+		_, err := store.Open(location)
+		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%s: got %v, want %q and no password", location, err, want)
 		}
 	}

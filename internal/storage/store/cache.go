@@ -29,13 +29,13 @@ type Cache struct {
 	dir   string
 
 	mu sync.Mutex
-	// busy has, for each hash that a caller is fetching, a channel that closes when it stops.
-	busy map[string]chan struct{}
+	// inFlight has, for each hash that a caller is fetching, a channel that closes when it stops.
+	inFlight map[string]chan struct{}
 }
 
 // NewCache uses the files that are in the directory already, and creates it with the first download.
 func NewCache(s Store, dir string) *Cache {
-	return &Cache{store: s, dir: dir, busy: map[string]chan struct{}{}}
+	return &Cache{store: s, dir: dir, inFlight: map[string]chan struct{}{}}
 }
 
 // LocalFiles returns a directory store's own files, and for any other store a cache under cacheDir,
@@ -51,15 +51,15 @@ func LocalFiles(s Store, cacheDir string) (Files, error) {
 		}
 		cacheDir = filepath.Join(user, "tine")
 	}
-	// Each store has its own directory, so that one's Keep spares the others.
+	// Each store has its own directory, so that Keep for one store leaves the others' files alone.
 	id := sha256.Sum256([]byte(s.String()))
 	return NewCache(s, filepath.Join(cacheDir, "stores", hex.EncodeToString(id[:8]))), nil
 }
 
 // Path implements Files. A file that is there already is checked only for its length:
-// its blocks have checksums of their own, and Mend reads it whole.
+// its blocks have checksums of their own, and Repair reads it whole.
 func (c *Cache) Path(ctx context.Context, object Object) (string, error) {
-	path, err := c.place(object)
+	path, err := c.pathOf(object)
 	if err != nil {
 		return "", err
 	}
@@ -69,7 +69,8 @@ func (c *Cache) Path(ctx context.Context, object Object) (string, error) {
 	return path, nil
 }
 
-// fetch lets the callers for one hash take turns. So they share a download that succeeds, but not one's failure or cancel.
+// fetch serializes the callers for one hash. They share a download that succeeds, but unlike with singleflight,
+// one caller's failure or cancellation does not affect the others.
 func (c *Cache) fetch(ctx context.Context, object Object, path string) error {
 	mine := make(chan struct{})
 	for other := c.claim(object.SHA256, mine); other != nil; other = c.claim(object.SHA256, mine) {
@@ -82,7 +83,7 @@ func (c *Cache) fetch(ctx context.Context, object Object, path string) error {
 	defer func() {
 		c.mu.Lock()
 		defer c.mu.Unlock()
-		delete(c.busy, object.SHA256)
+		delete(c.inFlight, object.SHA256)
 		close(mine)
 	}()
 	if info, err := os.Stat(path); err == nil && info.Size() == object.Size {
@@ -91,17 +92,17 @@ func (c *Cache) fetch(ctx context.Context, object Object, path string) error {
 	return c.download(ctx, object, path)
 }
 
-// claim takes the turn for a hash, or returns the channel of the caller that has it.
+// claim locks a hash, or returns the channel of the caller that holds it.
 func (c *Cache) claim(hash string, mine chan struct{}) (other <-chan struct{}) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if other = c.busy[hash]; other == nil {
-		c.busy[hash] = mine
+	if other = c.inFlight[hash]; other == nil {
+		c.inFlight[hash] = mine
 	}
 	return other
 }
 
-func (c *Cache) place(object Object) (string, error) {
+func (c *Cache) pathOf(object Object) (string, error) {
 	if !isHash(object.SHA256) {
 		return "", fmt.Errorf("object %s has no valid SHA-256 in the catalog", object.Name)
 	}
@@ -143,7 +144,7 @@ func (c *Cache) copy(ctx context.Context, object Object, to io.Writer) error {
 	return object.Check(io.TeeReader(body, io.MultiWriter(to, progress{ctx, stall})))
 }
 
-// progress puts off the stall timer, and stops a copy that is cancelled.
+// progress resets the stall timer, and stops a copy that is cancelled.
 type progress struct {
 	ctx   context.Context
 	stall *time.Timer

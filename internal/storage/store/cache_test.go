@@ -68,7 +68,8 @@ func TestCacheRefusesWrongBytes(t *testing.T) {
 		s := open(t, t.TempDir())
 		dir := t.TempDir()
 		mustCreate(t, s, "a/b", stored)
-		if _, err := store.NewCache(s, dir).Path(t.Context(), objectOf("a/b", "content")); !errors.Is(err, store.ErrMismatch) {
+		_, err := store.NewCache(s, dir).Path(t.Context(), objectOf("a/b", "content"))
+		if !errors.Is(err, store.ErrMismatch) {
 			t.Errorf("%q: got %v", stored, err)
 		}
 		if left := namesIn(t, dir); len(left) > 0 {
@@ -77,7 +78,7 @@ func TestCacheRefusesWrongBytes(t *testing.T) {
 	}
 }
 
-func TestMend(t *testing.T) {
+func TestRepair(t *testing.T) {
 	s := open(t, t.TempDir())
 	object := objectOf("a/b", "content")
 	mustCreate(t, s, "a/b", "content")
@@ -93,7 +94,7 @@ func TestMend(t *testing.T) {
 	own, _ := store.InPlace(s)
 	write(t, wantFile(t, own, object, "content"), "contenT")
 	if err := store.Repair(t.Context(), own, object); !errors.Is(err, store.ErrMismatch) {
-		t.Errorf("mending the store's own file: %v", err)
+		t.Errorf("repairing the store's own file: %v", err)
 	}
 }
 
@@ -110,7 +111,8 @@ func TestKeepDeletesOnlyTheCachesOwnFiles(t *testing.T) {
 	}
 	kept := objectOf("kept", "kept")
 	long := time.Now().Add(-time.Hour)
-	if err := errors.Join(os.Chtimes(filepath.Join(dir, "part-abandoned"), long, long), cache.Keep([]store.Object{kept})); err != nil {
+	err := errors.Join(os.Chtimes(filepath.Join(dir, "part-abandoned"), long, long), cache.Keep([]store.Object{kept}))
+	if err != nil {
 		t.Fatal(err)
 	}
 	if got, want := namesIn(t, dir), []string{kept.SHA256, "notes.txt", "part-running"}; !slices.Equal(got, want) {
@@ -132,7 +134,7 @@ func (s *stalled) Open(ctx context.Context, name string) (io.ReadCloser, error) 
 	return s.Store.Open(ctx, name)
 }
 
-func TestCallersOfOneDownloadAreCancelledApart(t *testing.T) {
+func TestCallersOfOneDownloadAreCancelledSeparately(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := &stalled{Store: open(t, t.TempDir())}
 		object := objectOf("a/b", "content")
@@ -140,14 +142,14 @@ func TestCallersOfOneDownloadAreCancelledApart(t *testing.T) {
 		cache := store.NewCache(s, t.TempDir())
 		var callers sync.WaitGroup
 		// The first has the download, the second gives up on it, and the others outlast it.
-		for _, patience := range []time.Duration{2 * time.Second, time.Second, time.Hour, time.Hour} {
+		for _, timeout := range []time.Duration{2 * time.Second, time.Second, time.Hour, time.Hour} {
 			callers.Go(func() {
-				ctx, cancel := context.WithTimeout(t.Context(), patience)
+				ctx, cancel := context.WithTimeout(t.Context(), timeout)
 				defer cancel()
 				start := time.Now()
 				_, err := cache.Path(ctx, object)
-				if took := time.Since(start); (err == nil) != (patience == time.Hour) || took > patience {
-					t.Errorf("a caller with %v to spare got %v after %v", patience, err, took)
+				if took := time.Since(start); (err == nil) != (timeout == time.Hour) || took > timeout {
+					t.Errorf("a caller with %v to spare got %v after %v", timeout, err, took)
 				}
 			})
 			synctest.Wait()

@@ -30,7 +30,7 @@ func (o Object) Check(content io.Reader) error {
 func CheckFile(ctx context.Context, files Files, object Object) (err error) {
 	var path string
 	if cache, ok := files.(*Cache); ok {
-		path, err = cache.place(object)
+		path, err = cache.pathOf(object)
 	} else {
 		path, err = files.Path(ctx, object)
 	}
@@ -55,7 +55,7 @@ func Repair(ctx context.Context, files Files, object Object) error {
 	if err == nil || !ok {
 		return err
 	}
-	path, err := cache.place(object)
+	path, err := cache.pathOf(object)
 	if err == nil {
 		err = os.RemoveAll(path)
 	}

@@ -61,7 +61,9 @@ func (d *directory) Replace(ctx context.Context, name string, content io.ReadSee
 }
 
 // write gives the content its name only once all of it is on disk.
-func (d *directory) write(ctx context.Context, name string, content io.Reader, publish func(temp, final string) error) error {
+func (d *directory) write(
+	ctx context.Context, name string, content io.Reader, publish func(temp, final string) error,
+) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -122,7 +124,7 @@ func (d *directory) Open(_ context.Context, name string) (io.ReadCloser, error) 
 	return os.Open(path)
 }
 
-// List must read every name, as a directory has no order, but spares the others their stat.
+// List must read every name, as a directory has no order, but it stats only those that it returns.
 func (d *directory) List(_ context.Context, folder, after string) ([]Info, error) {
 	var infos []Info
 	err := fs.WalkDir(os.DirFS(d.root), folder, func(name string, entry fs.DirEntry, err error) error {

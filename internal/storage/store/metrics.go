@@ -39,7 +39,7 @@ func Instrument(s Store, registerer prometheus.Registerer) Store {
 	}
 }
 
-func (m *instrumented) record(operation string, start time.Time, err error) {
+func (s *instrumented) record(operation string, start time.Time, err error) {
 	result := "error"
 	switch {
 	case err == nil:
@@ -49,49 +49,49 @@ func (m *instrumented) record(operation string, start time.Time, err error) {
 	case errors.Is(err, fs.ErrExist):
 		result = "exists"
 	}
-	m.operations.WithLabelValues(operation, result).Inc()
-	m.seconds.WithLabelValues(operation).Observe(time.Since(start).Seconds())
+	s.operations.WithLabelValues(operation, result).Inc()
+	s.seconds.WithLabelValues(operation).Observe(time.Since(start).Seconds())
 }
 
-func (m *instrumented) Create(ctx context.Context, name string, content io.ReadSeeker, size int64) error {
+func (s *instrumented) Create(ctx context.Context, name string, content io.ReadSeeker, size int64) error {
 	start := time.Now()
-	return m.wrote("create", start, size, m.Store.Create(ctx, name, content, size))
+	return s.recordWrite("create", start, size, s.Store.Create(ctx, name, content, size))
 }
 
-func (m *instrumented) Replace(ctx context.Context, name string, content io.ReadSeeker, size int64) error {
+func (s *instrumented) Replace(ctx context.Context, name string, content io.ReadSeeker, size int64) error {
 	start := time.Now()
-	return m.wrote("replace", start, size, m.Store.Replace(ctx, name, content, size))
+	return s.recordWrite("replace", start, size, s.Store.Replace(ctx, name, content, size))
 }
 
-func (m *instrumented) wrote(operation string, start time.Time, size int64, err error) error {
-	m.record(operation, start, err)
+func (s *instrumented) recordWrite(operation string, start time.Time, size int64, err error) error {
+	s.record(operation, start, err)
 	if err == nil {
-		m.written.Add(float64(size))
+		s.written.Add(float64(size))
 	}
 	return err
 }
 
-func (m *instrumented) Open(ctx context.Context, name string) (io.ReadCloser, error) {
+func (s *instrumented) Open(ctx context.Context, name string) (io.ReadCloser, error) {
 	start := time.Now()
-	body, err := m.Store.Open(ctx, name)
-	m.record("open", start, err)
+	body, err := s.Store.Open(ctx, name)
+	s.record("open", start, err)
 	if err != nil {
 		return nil, err
 	}
-	return countedBody{body, m.read}, nil
+	return countedBody{body, s.read}, nil
 }
 
-func (m *instrumented) List(ctx context.Context, folder, after string) ([]Info, error) {
+func (s *instrumented) List(ctx context.Context, folder, after string) ([]Info, error) {
 	start := time.Now()
-	infos, err := m.Store.List(ctx, folder, after)
-	m.record("list", start, err)
+	infos, err := s.Store.List(ctx, folder, after)
+	s.record("list", start, err)
 	return infos, err
 }
 
-func (m *instrumented) Delete(ctx context.Context, name string) error {
+func (s *instrumented) Delete(ctx context.Context, name string) error {
 	start := time.Now()
-	err := m.Store.Delete(ctx, name)
-	m.record("delete", start, err)
+	err := s.Store.Delete(ctx, name)
+	s.record("delete", start, err)
 	return err
 }
 

@@ -47,7 +47,7 @@ func TestDirectory(t *testing.T) {
 	runSuite(t, func(t *testing.T) store.Store { return open(t, t.TempDir()+"/not/there/yet") })
 }
 
-func TestMeasuredDirectory(t *testing.T) {
+func TestInstrumentedDirectory(t *testing.T) {
 	runSuite(t, func(t *testing.T) store.Store {
 		return store.Instrument(open(t, t.TempDir()), prometheus.NewRegistry())
 	})

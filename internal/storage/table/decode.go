@@ -31,15 +31,15 @@ func (t *Table) Apply(delta []byte, blobs int) (*Table, error) {
 			return nil, err
 		}
 	}
-	usual := make([]uint32, d.Count())
-	for i := range usual {
-		usual[i] = uint32(d.Below(len(next.Sets) + 1))
+	defaults := make([]uint32, d.Count())
+	for i := range defaults {
+		defaults[i] = uint32(d.Below(len(next.Sets) + 1))
 	}
 	edits := readEdits(d, len(next.Sets), blobs)
 	if err := d.Finish(); err != nil {
 		return nil, err
 	}
-	if len(usual) != len(t.Sets) {
+	if len(defaults) != len(t.Sets) {
 		return nil, errors.New("the delta is of another table")
 	}
 
@@ -49,7 +49,7 @@ func (t *Table) Apply(delta []byte, blobs int) (*Table, error) {
 		if edit >= 0 {
 			row = edits[edit]
 		} else {
-			row = Row{File: t.Rows[before].File, Set: usual[t.Rows[before].Set]}
+			row = Row{File: t.Rows[before].File, Set: defaults[t.Rows[before].Set]}
 		}
 		if row.Set != 0 {
 			row.Set--
@@ -69,7 +69,9 @@ func readEdits(d *varint.Decoder, sets, blobs int) []Row {
 			path = path[:shared] + string(rest)
 		}
 		row := &edits[i]
-		row.Path, row.Blob, row.Set = path, uint32(d.Below(blobs)), uint32(d.Below(sets+1))
+		row.Path = path
+		row.Blob = uint32(d.Below(blobs))
+		row.Set = uint32(d.Below(sets + 1))
 		if i > 0 && compareFiles(&edits[i-1].File, &row.File) >= 0 {
 			d.Fail()
 			return nil
@@ -81,7 +83,8 @@ func readEdits(d *varint.Decoder, sets, blobs int) []Row {
 			lang = unique.Make(string(name)).Value()
 		}
 		flags := d.Below(int(source.Special+1) << skipShift)
-		row.Language, row.Skip = lang, source.Skip(flags>>skipShift)
+		row.Language = lang
+		row.Skip = source.Skip(flags >> skipShift)
 		row.Generated = flags&generatedBit != 0
 		row.Test = flags&testBit != 0
 		row.Vendored = flags&vendoredBit != 0

@@ -38,8 +38,8 @@ func (t *Table) Encode(base *Table) ([]byte, error) {
 		}
 		data = varint.AppendBytes(data, serialized)
 	}
-	usual := t.usualSets(base)
-	data = varint.Append(varint.Append(data, len(usual)), usual...)
+	defaults := t.defaultSets(base)
+	data = varint.Append(varint.Append(data, len(defaults)), defaults...)
 
 	var (
 		rows     []byte
@@ -48,7 +48,8 @@ func (t *Table) Encode(base *Table) ([]byte, error) {
 	)
 	merge(len(base.Rows), len(t.Rows), base.file, t.file, func(before, after int) {
 		set := t.storedSet(after)
-		if before >= 0 && usual[base.Rows[before].Set] == set && (after < 0 || base.Rows[before].File == t.Rows[after].File) {
+		if before >= 0 && defaults[base.Rows[before].Set] == set &&
+			(after < 0 || base.Rows[before].File == t.Rows[after].File) {
 			return
 		}
 		var file *File
@@ -80,21 +81,22 @@ func (t *Table) storedSet(row int) int {
 	return int(t.Rows[row].Set) + 1
 }
 
-// usualSets returns, for each set of base, the stored set that most of its rows have in t.
-func (t *Table) usualSets(base *Table) []int {
+// defaultSets returns, for each set of base, the stored set that most of its rows have in t.
+func (t *Table) defaultSets(base *Table) []int {
 	type move struct{ from, to int }
 	votes := make(map[move]int)
-	usual := slices.Repeat([]int{0}, len(base.Sets))
+	defaults := slices.Repeat([]int{0}, len(base.Sets))
 	merge(len(base.Rows), len(t.Rows), base.file, t.file, func(before, after int) {
 		if before < 0 {
 			return
 		}
 		m := move{int(base.Rows[before].Set), t.storedSet(after)}
-		if votes[m]++; m.to != usual[m.from] && votes[m] > votes[move{m.from, usual[m.from]}] {
-			usual[m.from] = m.to
+		votes[m]++
+		if m.to != defaults[m.from] && votes[m] > votes[move{m.from, defaults[m.from]}] {
+			defaults[m.from] = m.to
 		}
 	})
-	return usual
+	return defaults
 }
 
 func (f *File) flags() int {

@@ -30,7 +30,7 @@ type Row struct {
 // A File is one content at one path.
 type File struct {
 	Path string
-	// ObjectID is git's name for the content, if any repo had it from git.
+	// ObjectID is git's id for the content, if any repo had it from git.
 	ObjectID string
 	detect.Traits
 	Skip source.Skip
@@ -61,7 +61,8 @@ func (t *Table) Versions(path string) (from, to int) {
 
 // merge walks two sorted lists of files in step. A file that one list lacks has index -1 there.
 func merge(left, right int, leftFile, rightFile func(int) *File, visit func(l, r int)) {
-	for l, r := 0, 0; l < left || r < right; {
+	var l, r int
+	for l < left || r < right {
 		order := -1
 		if l == left {
 			order = 1
@@ -77,8 +78,8 @@ func merge(left, right int, leftFile, rightFile func(int) *File, visit func(l, r
 			r++
 		default:
 			visit(l, r)
-			l = l + 1
-			r = r + 1
+			l++
+			r++
 		}
 	}
 }

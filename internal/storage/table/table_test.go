@@ -16,7 +16,10 @@ import (
 func fileOf(path string, blob uint32) File {
 	return File{
 		Path: path, Blob: blob, ObjectID: fmt.Sprint("id", blob), Skip: source.Skip(blob % 3),
-		Traits: detect.Traits{Language: fmt.Sprint("lang", blob%2), Generated: blob&1 != 0, Test: blob&2 != 0, Vendored: blob&4 != 0},
+		Traits: detect.Traits{
+			Language:  fmt.Sprint("lang", blob%2),
+			Generated: blob&1 != 0, Test: blob&2 != 0, Vendored: blob&4 != 0,
+		},
 	}
 }
 
@@ -48,7 +51,8 @@ func TestDeltasReplayToTheSameRepos(t *testing.T) {
 		for range rapid.IntRange(1, 8).Draw(t, "updates") {
 			repo := rapid.Uint32Range(0, 3).Draw(t, "repo")
 			files := make(map[string]File)
-			for path, blob := range rapid.MapOf(rapid.SampledFrom([]string{"a", "a/b", "a/bc", "b", "\xff"}), rapid.Uint32Range(0, blobs-1)).Draw(t, "files") {
+			paths := rapid.SampledFrom([]string{"a", "a/b", "a/bc", "b", "\xff"})
+			for path, blob := range rapid.MapOf(paths, rapid.Uint32Range(0, blobs-1)).Draw(t, "files") {
 				files[path] = fileOf(path, blob)
 			}
 			next, changed := replace(written, repo, files)

@@ -14,11 +14,12 @@ type Entry struct {
 	Repos *roaring.Bitmap
 }
 
-// Update returns a table in which the replaced repos have just the files of the entries, and which of those repos
-// that changes. It sorts the entries; no two may have the same path and blob.
+// Update returns a table in which the replaced repos have exactly the files of the entries, and the repos whose files
+// changed. It sorts the entries; no two may have the same path and blob.
 func (t *Table) Update(replaced *roaring.Bitmap, entries []Entry) (next *Table, changed *roaring.Bitmap) {
 	slices.SortFunc(entries, func(a, b Entry) int { return compareFiles(&a.File, &b.File) })
-	next, changed = &Table{Rows: make([]Row, 0, max(len(t.Rows), len(entries)))}, roaring.New()
+	next = &Table{Rows: make([]Row, 0, max(len(t.Rows), len(entries)))}
+	changed = roaring.New()
 
 	type transition struct{ before, given *roaring.Bitmap }
 	const dropped = -1
@@ -53,7 +54,8 @@ func (t *Table) Update(replaced *roaring.Bitmap, entries []Entry) (next *Table, 
 		var file File
 		step := transition{none, none}
 		if row >= 0 {
-			file, step.before = t.Rows[row].File, t.Repos(row)
+			file = t.Rows[row].File
+			step.before = t.Repos(row)
 		}
 		if entry >= 0 {
 			knownID := file.ObjectID

@@ -37,17 +37,22 @@ type Server struct {
 func Start(ctx context.Context, dir string) (*Server, error) {
 	secretKey := rand.Text()
 	identities := filepath.Join(dir, "s3.json")
-	err := os.WriteFile(identities, fmt.Appendf(nil, `{"identities": [{"name": "tine", "actions": ["Admin", "Read", "List", "Write"],
-		"credentials": [{"accessKey": %q, "secretKey": %q}]}]}`, accessKey, secretKey), 0o600)
+	const config = `{"identities": [{"name": "tine", "actions": ["Admin", "Read", "List", "Write"],
+		"credentials": [{"accessKey": %q, "secretKey": %q}]}]}`
+	err := os.WriteFile(identities, fmt.Appendf(nil, config, accessKey, secretKey), 0o600)
 	if err != nil {
 		return nil, err
 	}
 	args := []string{
 		"server", "-s3", "-s3.config=" + identities, "-dir=" + dir, "-ip=127.0.0.1", "-ip.bind=127.0.0.1",
-		"-master.peers=none", "-master.telemetry=false", "-master.volumeSizeLimitMB=256", "-volume.max=32", "-volume.minFreeSpace=0", "-s3.port.iceberg=0",
+		"-master.peers=none", "-master.telemetry=false", "-master.volumeSizeLimitMB=256",
+		"-volume.max=32", "-volume.minFreeSpace=0", "-s3.port.iceberg=0",
 		"-filer.localSocket=filer.sock", "-s3.localSocket=s3.sock",
 	}
-	flags := []string{"s3.port", "s3.port.grpc", "master.port", "master.port.grpc", "volume.port", "volume.port.grpc", "filer.port", "filer.port.grpc"}
+	flags := []string{
+		"s3.port", "s3.port.grpc", "master.port", "master.port.grpc",
+		"volume.port", "volume.port.grpc", "filer.port", "filer.port.grpc",
+	}
 	ports, err := freePorts(len(flags))
 	if err != nil {
 		return nil, err
@@ -69,7 +74,8 @@ func Start(ctx context.Context, dir string) (*Server, error) {
 	}
 	address := net.JoinHostPort("127.0.0.1", ports[0])
 	s := &Server{Process: cmd.Process, exited: make(chan struct{}), Environment: map[string]string{
-		"AWS_ENDPOINT_URL_S3": "http://" + address, "AWS_REGION": region, "AWS_ACCESS_KEY_ID": accessKey, "AWS_SECRET_ACCESS_KEY": secretKey,
+		"AWS_ENDPOINT_URL_S3": "http://" + address, "AWS_REGION": region,
+		"AWS_ACCESS_KEY_ID": accessKey, "AWS_SECRET_ACCESS_KEY": secretKey,
 		"AWS_SESSION_TOKEN": "", "TINE_S3_INSTANCE_ROLE": "",
 	}}
 	go func() {
@@ -85,7 +91,9 @@ func Start(ctx context.Context, dir string) (*Server, error) {
 }
 
 func (s *Server) makeBucket(ctx context.Context, address, secretKey string) error {
-	client, err := minio.New(address, &minio.Options{Creds: credentials.NewStaticV4(accessKey, secretKey, ""), Region: region, MaxRetries: 1})
+	client, err := minio.New(address, &minio.Options{
+		Creds: credentials.NewStaticV4(accessKey, secretKey, ""), Region: region, MaxRetries: 1,
+	})
 	if err != nil {
 		return err
 	}

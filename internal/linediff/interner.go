@@ -6,9 +6,9 @@ import (
 	"math/bits"
 )
 
-// A numbering gives equal lines equal numbers, in the order of their first appearance.
+// An interner gives equal lines equal numbers, in the order of their first appearance.
 // It is a table with open addressing, since a map would copy every line of a 25 MB file.
-type numbering struct {
+type interner struct {
 	seed  maphash.Seed
 	slots []slot
 	lines [][]byte
@@ -20,11 +20,11 @@ type slot struct {
 	number int32
 }
 
-func newNumbering(lines int) *numbering {
-	return &numbering{seed: maphash.MakeSeed(), slots: make([]slot, 1<<bits.Len(uint(min(lines, 1<<12))))}
+func newInterner(lines int) *interner {
+	return &interner{seed: maphash.MakeSeed(), slots: make([]slot, 1<<bits.Len(uint(min(lines, 1<<12))))}
 }
 
-func (n *numbering) of(s *side, from, to int) []int32 {
+func (n *interner) of(s *side, from, to int) []int32 {
 	numbers := make([]int32, to-from)
 	for i := range numbers {
 		numbers[i] = n.number(s.line(from + i))
@@ -32,7 +32,7 @@ func (n *numbering) of(s *side, from, to int) []int32 {
 	return numbers
 }
 
-func (n *numbering) number(line []byte) int32 {
+func (n *interner) number(line []byte) int32 {
 	if 2*len(n.lines) >= len(n.slots) {
 		n.grow()
 	}
@@ -51,7 +51,7 @@ func (n *numbering) number(line []byte) int32 {
 	}
 }
 
-func (n *numbering) grow() {
+func (n *interner) grow() {
 	slots := make([]slot, 4*len(n.slots))
 	mask := uint32(len(slots) - 1)
 	for _, s := range n.slots {

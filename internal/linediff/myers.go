@@ -1,6 +1,9 @@
 package linediff
 
-import "math"
+import (
+	"math"
+	"sort"
+)
 
 // A search for a shortest diff gives up after some number of edits, at a cost of about that number for each line.
 // The number is chosen so that a whole diff takes about workLimit steps.
@@ -8,27 +11,27 @@ const (
 	workLimit = 1 << 26
 	minEdits  = 64
 	maxEdits  = 4096
-	// maxAnchorings bounds how often a part is cut at its unique lines, each time a pass over that part.
-	maxAnchorings = 4
+	// maxAnchorDepth bounds how often a part is split at its unique lines, as in patience diff. Each time costs a pass.
+	maxAnchorDepth = 4
 )
 
 // A sequence is the numbered lines of one side that are left to match.
 type sequence struct {
 	lines []int32
-	// places has each line's index in changed.
-	places  []int32
-	changed []bool
+	// positions has each line's index in changed.
+	positions []int32
+	changed   []bool
 }
 
 func (s sequence) part(from, to int) sequence {
-	return sequence{lines: s.lines[from:to], places: s.places[from:to], changed: s.changed}
+	return sequence{lines: s.lines[from:to], positions: s.positions[from:to], changed: s.changed}
 }
 
 func (s sequence) from(from int) sequence { return s.part(from, len(s.lines)) }
 
 func (s sequence) markChanged() {
-	for _, place := range s.places {
-		s.changed[place] = true
+	for _, position := range s.positions {
+		s.changed[position] = true
 	}
 }
 
@@ -38,21 +41,21 @@ type searcher struct {
 	// forward and backward hold the furthest x on each diagonal, around the diagonal of their own corner.
 	forward, backward []int
 	distinct          int
-	tallies           []tally
+	counts            []occurrences
 }
 
-// A tally counts a line on both sides, and has its last place on the second.
-type tally struct{ inA, inB, place int32 }
+// occurrences counts a line on both sides, and has its last position on the second.
+type occurrences struct{ inA, inB, position int32 }
 
 func search(a, b sequence, distinct int) {
 	lines := len(a.lines) + len(b.lines) + 1
 	limit := min(max(workLimit/lines, minEdits), maxEdits, lines)
 	s := searcher{limit: limit, forward: make([]int, 2*limit+3), backward: make([]int, 2*limit+3), distinct: distinct}
-	s.match(a, b, maxAnchorings)
+	s.match(a, b, maxAnchorDepth)
 }
 
 // match marks the lines that are not in a common subsequence.
-func (s *searcher) match(a, b sequence, anchorings int) {
+func (s *searcher) match(a, b sequence, anchorDepth int) {
 	for {
 		first := 0
 		n := len(a.lines)
@@ -61,8 +64,8 @@ func (s *searcher) match(a, b sequence, anchorings int) {
 			first++
 		}
 		for first < n && first < m && a.lines[n-1] == b.lines[m-1] {
-			n = n - 1
-			m = m - 1
+			n--
+			m--
 		}
 		a, b = a.part(first, n), b.part(first, m)
 		if first == n || first == m {
@@ -70,27 +73,27 @@ func (s *searcher) match(a, b sequence, anchorings int) {
 			b.markChanged()
 			return
 		}
-		x, y, shortest := s.middle(a.lines, b.lines)
-		if !shortest && anchorings > 0 {
-			if s.matchAroundAnchors(a, b, anchorings-1) {
+		x, y, shortest := s.middleSnake(a.lines, b.lines)
+		if !shortest && anchorDepth > 0 {
+			if s.matchAroundAnchors(a, b, anchorDepth-1) {
 				return
 			}
-			anchorings = 0
+			anchorDepth = 0
 		}
 		// Going on with the larger part keeps the stack shallow.
 		if 2*(x+y) < len(a.lines)+len(b.lines) {
-			s.match(a.part(0, x), b.part(0, y), anchorings)
+			s.match(a.part(0, x), b.part(0, y), anchorDepth)
 			a, b = a.from(x), b.from(y)
 		} else {
-			s.match(a.from(x), b.from(y), anchorings)
+			s.match(a.from(x), b.from(y), anchorDepth)
 			a, b = a.part(0, x), b.part(0, y)
 		}
 	}
 }
 
-// middle returns a point on a shortest path through two sequences that differ at both ends.
+// middleSnake returns a point on a shortest path through two sequences that differ at both ends.
 // If that takes too many edits it returns the furthest point that it reached.
-func (s *searcher) middle(a, b []int32) (x, y int, shortest bool) {
+func (s *searcher) middleSnake(a, b []int32) (x, y int, shortest bool) {
 	n := len(a)
 	m := len(b)
 	// Diagonal k is where x-y is k. It is at forward[k+f] and backward[k+r].
@@ -129,33 +132,46 @@ func (s *searcher) middle(a, b []int32) (x, y int, shortest bool) {
 			}
 		}
 	}
+	x, y = furthestPoint(n, m,
+		frontier{forward, f, forwardLow, forwardHigh}, frontier{backward, r, backwardLow, backwardHigh})
+	return x, y, false
+}
+
+// A frontier is how far a search has come in one direction: x[k+offset] on every second diagonal k from low to high.
+type frontier struct {
+	x                 []int
+	offset, low, high int
+}
+
+// furthestPoint returns the point of either frontier that is furthest from the corner where its search began.
+func furthestPoint(n, m int, forward, backward frontier) (x, y int) {
 	best := 0
-	for k := forwardHigh; k >= forwardLow; k -= 2 {
-		if end := min(forward[k+f], n, m+k); 2*end-k > best {
+	for k := forward.high; k >= forward.low; k -= 2 {
+		if end := min(forward.x[k+forward.offset], n, m+k); 2*end-k > best {
 			best = 2*end - k
 			x = end
 			y = end - k
 		}
 	}
-	for k := backwardHigh; k >= backwardLow; k -= 2 {
-		if start := max(backward[k+r], 0, k); n+m-(2*start-k) > best {
+	for k := backward.high; k >= backward.low; k -= 2 {
+		if start := max(backward.x[k+backward.offset], 0, k); n+m-(2*start-k) > best {
 			best = n + m - (2*start - k)
 			x = start
 			y = start - k
 		}
 	}
-	return x, y, false
+	return x, y
 }
 
 // widen returns the diagonals that one more edit reaches, and puts a value that never wins on each side of them.
-func widen(furthest []int, offset, low, high, least, most, unreached int) (int, int) {
-	if low > least {
+func widen(furthest []int, offset, low, high, minDiagonal, maxDiagonal, unreached int) (int, int) {
+	if low > minDiagonal {
 		low--
 		furthest[low-1+offset] = unreached
 	} else {
 		low++
 	}
-	if high < most {
+	if high < maxDiagonal {
 		high++
 		furthest[high+1+offset] = unreached
 	} else {
@@ -164,44 +180,71 @@ func widen(furthest []int, offset, low, high, least, most, unreached int) (int, 
 	return low, high
 }
 
-// matchAroundAnchors pairs the lines that each side has once, as far as they are in the same order,
-// and matches what lies between them. It returns false if there are none.
-func (s *searcher) matchAroundAnchors(a, b sequence, anchorings int) bool {
-	if s.tallies == nil {
-		s.tallies = make([]tally, s.distinct)
+// matchAroundAnchors is patience diff. It pairs the lines that each side has once, as far as they are in
+// the same order, and matches what lies between them. It returns false if there are none.
+func (s *searcher) matchAroundAnchors(a, b sequence, anchorDepth int) bool {
+	if s.counts == nil {
+		s.counts = make([]occurrences, s.distinct)
 	}
 	for _, line := range b.lines {
-		s.tallies[line] = tally{}
+		s.counts[line] = occurrences{}
 	}
 	for _, line := range a.lines {
-		s.tallies[line] = tally{}
+		s.counts[line] = occurrences{}
 	}
 	for _, line := range a.lines {
-		s.tallies[line].inA++
+		s.counts[line].inA++
 	}
 	for y, line := range b.lines {
-		s.tallies[line].inB++
-		s.tallies[line].place = int32(y)
+		s.counts[line].inB++
+		s.counts[line].position = int32(y)
 	}
 	var pairs [][2]int
 	for x, line := range a.lines {
-		if t := s.tallies[line]; t.inA == 1 && t.inB == 1 && hasEqualNeighbour(a.lines, b.lines, x, int(t.place)) {
-			pairs = append(pairs, [2]int{x, int(t.place)})
+		if t := s.counts[line]; t.inA == 1 && t.inB == 1 && hasEqualNeighbour(a.lines, b.lines, x, int(t.position)) {
+			pairs = append(pairs, [2]int{x, int(t.position)})
 		}
 	}
 	if len(pairs) == 0 {
 		return false
 	}
 	x, y := 0, 0
-	for _, anchor := range longestRising(pairs) {
-		s.match(a.part(x, anchor[0]), b.part(y, anchor[1]), anchorings)
+	for _, anchor := range longestIncreasing(pairs) {
+		s.match(a.part(x, anchor[0]), b.part(y, anchor[1]), anchorDepth)
 		x, y = anchor[0]+1, anchor[1]+1
 	}
-	s.match(a.from(x), b.from(y), anchorings)
+	s.match(a.from(x), b.from(y), anchorDepth)
 	return true
 }
 
 // hasEqualNeighbour tells a true pair from two rows of a generated table that are equal by chance.
 func hasEqualNeighbour(a, b []int32, x, y int) bool {
 	return x > 0 && y > 0 && a[x-1] == b[y-1] || x+1 < len(a) && y+1 < len(b) && a[x+1] == b[y+1]
+}
+
+// longestIncreasing returns a longest subsequence of pairs whose second members increase, by patience sorting.
+func longestIncreasing(pairs [][2]int) [][2]int {
+	// ends[n] is the pair with the least second member that ends a subsequence of n+1.
+	var ends []int
+	previous := make([]int, len(pairs))
+	for i, pair := range pairs {
+		n := sort.Search(len(ends), func(n int) bool { return pairs[ends[n]][1] > pair[1] })
+		if n > 0 {
+			previous[i] = ends[n-1]
+		}
+		if n == len(ends) {
+			ends = append(ends, i)
+		}
+		ends[n] = i
+	}
+	if len(ends) == 0 {
+		return nil
+	}
+	increasing := make([][2]int, len(ends))
+	i := ends[len(ends)-1]
+	for n := len(ends) - 1; n >= 0; n-- {
+		increasing[n] = pairs[i]
+		i = previous[i]
+	}
+	return increasing
 }
