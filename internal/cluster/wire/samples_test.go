@@ -37,8 +37,11 @@ var goldenCalls = map[string]*call{
 		Question: sampleQuestion, Base: 1, Repo: 2, After: "lib/a.h", Files: 50, Bytes: 4096, Context: 3,
 	}}),
 	"references": ask(Request{References: &ReferencesRequest{
-		SearchRequest: SearchRequest{Question: sampleQuestion, After: &samplePosition, Files: 51, Context: 2},
-		Names:         []string{"area", "getArea"},
+		SearchRequest: SearchRequest{
+			Question: sampleQuestion, ByPath: true, After: &samplePosition,
+			Files: 51, Lines: 10, AfterLine: 3, Context: 2, NoSymbols: true,
+		},
+		Names: []string{"area", "getArea"},
 		Tiers: Proximity{
 			{Paths: []string{"lib/a.h"}, Suffixes: []string{".inc"}},
 			{Prefix: "lib/", Directory: "geo", ExceptLanguages: []string{"LLVM"}},
