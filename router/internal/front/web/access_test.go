@@ -10,20 +10,24 @@ import (
 func TestSignIn(t *testing.T) {
 	s := serve(t, toyForks(), setup{tokens: map[string]string{"all": "*"}})
 	form := s.get("/code/toy-9/lib/Toy.cpp?line=3")
-	equal(t, "where a stranger lands", form.url.Path, "/signin")
-	equal(t, "a stranger's part", s.get("/?q=cost&part=forks").status, http.StatusUnauthorized)
-	equal(t, "a stranger's style sheet", s.get(form.all("link")[1].attribute("href")).status, http.StatusOK)
+	equal(t, "where an anonymous visitor lands", form.url.Path, "/signin")
+	equal(t, "an anonymous visitor's part", s.get("/?q=cost&part=forks").status, http.StatusUnauthorized)
+	equal(t, "an anonymous visitor's style sheet", s.get(form.all("link")[1].attribute("href")).status, http.StatusOK)
 
 	next := form.url.Query().Get("next")
 	refused := s.post("/signin", url.Values{"token": {"guess"}, "next": {next}})
 	equal(t, "a wrong token", refused.status, http.StatusUnauthorized)
 	equal(t, "its message", refused.texts("#refusal"), "the token is unknown or has been revoked")
-	equal(t, "after signing in", s.post("/signin", url.Values{"token": {" all\n"}, "next": {next}}).address(), "/code/toy-9/lib/Toy.cpp?line=3")
+	accepted := s.post("/signin", url.Values{"token": {" all\n"}, "next": {next}})
+	equal(t, "after signing in", accepted.address(), "/code/toy-9/lib/Toy.cpp?line=3")
 
 	// The client stops at the redirect, wherever that would lead.
 	s.client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	for _, elsewhere := range []string{"https://host.example/", "//host.example", `/\host.example`, "/\t/host.example", "javascript:void(0)", ""} {
-		equal(t, "the way on to "+elsewhere, s.post("/signin", url.Values{"token": {"all"}, "next": {elsewhere}}).header.Get("Location"), "/")
+	for _, elsewhere := range []string{
+		"https://host.example/", "//host.example", `/\host.example`, "/\t/host.example", "javascript:void(0)", "",
+	} {
+		redirect := s.post("/signin", url.Values{"token": {"all"}, "next": {elsewhere}})
+		equal(t, "the redirect to "+elsewhere, redirect.header.Get("Location"), "/")
 	}
 	s.client.CheckRedirect = nil
 	s.post("/signout", nil)
@@ -33,8 +37,10 @@ func TestSignIn(t *testing.T) {
 func TestHiddenRepoIsOnNoPage(t *testing.T) {
 	forks := toyForks()
 	forks["zebra"] = map[string]string{
-		"lib/Toy.cpp":   forks["toy-9"]["lib/Toy.cpp"] + "namespace toy { class Zebra : public Target { int cost(int) const; }; }\n",
-		"lib/zebra.cpp": "int zebra() { return toy::neverCalled(); }\n", "include/Target.h": forks["toy-9"]["include/Target.h"],
+		"lib/Toy.cpp": forks["toy-9"]["lib/Toy.cpp"] +
+			"namespace toy { class Zebra : public Target { int cost(int) const; }; }\n",
+		"lib/zebra.cpp":    "int zebra() { return toy::neverCalled(); }\n",
+		"include/Target.h": forks["toy-9"]["include/Target.h"],
 	}
 	delete(forks, "toy-8")
 	s := serve(t, forks, setup{tokens: map[string]string{"toys": "toy-*"}})
@@ -47,8 +53,9 @@ func TestHiddenRepoIsOnNoPage(t *testing.T) {
 
 	equal(t, "suggestions", s.get("/suggest?prefix=zeb").body, "[]\n")
 	for _, address := range []string{
-		"/code/zebra/", "/code/zebra/lib/Toy.cpp", "/raw/zebra/lib/Toy.cpp", "/code/zebra/lib/Toy.cpp?at=3:7", "/code/zebra/lib/Toy.cpp?part=lines",
-		"/code/toy-9/lib/Toy.cpp?like=zebra&line=4", "/skipped?repo=zebra", "/diff?base=toy-9&repo=zebra", "/?q=cost&repo=zebra",
+		"/code/zebra/", "/code/zebra/lib/Toy.cpp", "/raw/zebra/lib/Toy.cpp", "/code/zebra/lib/Toy.cpp?at=3:7",
+		"/code/zebra/lib/Toy.cpp?part=lines", "/code/toy-9/lib/Toy.cpp?like=zebra&line=4", "/skipped?repo=zebra",
+		"/diff?base=toy-9&repo=zebra", "/?q=cost&repo=zebra",
 	} {
 		hidden := s.get(address)
 		unknown := s.get(strings.ReplaceAll(address, "zebra", "quagga"))

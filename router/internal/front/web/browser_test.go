@@ -29,7 +29,7 @@ func TestBrowserFromSignInToCompare(t *testing.T) {
 
 	b.follow(`#L9 a[href="?at=9:17"]`, "/code/toy-10/lib/Target.cpp?line=3:13#L3")
 	b.follow("#L3 a.definition", "/symbol?at=3:13&path=lib/Target.cpp&repo=toy-10")
-	b.follow(".relatives a.stop", "/code/toy-10/lib/Toy.cpp?line=6:7#L6")
+	b.follow(".hierarchy a.nav-link", "/code/toy-10/lib/Toy.cpp?line=6:7#L6")
 	b.await(texts(".target"), "cost")
 
 	b.await(texts("#outline a"), "cToyTarget|mcost|ftotal")
@@ -68,10 +68,12 @@ func TestBrowserScrollsThroughALongFile(t *testing.T) {
 	b.await("document.querySelectorAll('.block > div').length < 4000", "true")
 
 	b.click(fmt.Sprintf("#L%d > a", line))
-	b.value(fmt.Sprintf("document.querySelector('#L%d > a').dispatchEvent(new MouseEvent('click', {bubbles: true, cancelable: true, shiftKey: true}))", line+2))
+	const shiftClick = "new MouseEvent('click', {bubbles: true, cancelable: true, shiftKey: true})"
+	b.value(fmt.Sprintf("document.querySelector('#L%d > a').dispatchEvent(%s)", line+2, shiftClick))
 	b.await("location.search", fmt.Sprintf("?line=%d-%d", line, line+2))
 	b.await("document.querySelectorAll('.selected').length", "3")
-	copied := fmt.Sprintf("(getSelection().setBaseAndExtent(L%d, 0, L%d, 2), getSelection().toString().trim())", line, line+1)
+	const selectAndCopy = "(getSelection().setBaseAndExtent(L%d, 0, L%d, 2), getSelection().toString().trim())"
+	copied := fmt.Sprintf(selectAndCopy, line, line+1)
 	equal(t, "copied lines", b.value(copied), fmt.Sprintf("int v%d;\nint v%d;", line, line+1))
 	b.press("j")
 	b.await(texts(".selected code"), fmt.Sprintf("int v%d;", line+3))
@@ -89,12 +91,14 @@ func TestBrowserScrollsThroughALongFile(t *testing.T) {
 }
 
 func TestBrowserWithoutScripts(t *testing.T) {
-	b := openTab(t, serve(t, repos{"r": {"a b/c+%#.c": numbered("int v%d;", 5000) + "// " + markup + "\n"}}, setup{}))
-	_, err := chromedp.Call(b.ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
+	text := numbered("int v%d;", 5000) + "// " + markup + "\n"
+	b := openTab(t, serve(t, repos{"r": {"a b/c+%#.c": text}}, setup{}))
+	disabled := emulation.SetScriptExecutionDisabledParams{Value: true}
+	_, err := chromedp.Call(b.ctx, emulation.SetScriptExecutionDisabled, disabled)
 	check(t, err)
 	b.open("/")
 	b.load(chromedp.SendKeys(chromedp.CSS("#q"), "onerror"+kb.Enter))
-	b.load(chromedp.Click(chromedp.CSS("a.stop")))
+	b.load(chromedp.Click(chromedp.CSS("a.nav-link")))
 	equal(t, "the hit", b.value(texts(".selected code")), "// "+markup)
 	b.load(chromedp.Click(chromedp.CSS("a[rel=prev]")))
 	equal(t, "the earlier lines", b.value(texts(".block:last-child > :last-child code")), "int v4601;")

@@ -13,12 +13,12 @@ type clusterPage struct {
 	Status *api.Status
 	Shards []shardRow
 	// Others are the nodes that hold no slices, such as routers.
-	Others []api.NodeStatus
-	Copies []cell
-	Bytes  int64
-	// Short counts the slices that are served, by fewer nodes than they should be.
-	Short int
-	Repos []api.Repo
+	Others   []api.NodeStatus
+	Replicas []cell
+	Bytes    int64
+	// UnderReplicated counts the slices that are served, but by too few nodes.
+	UnderReplicated int
+	Repos           []api.Repo
 }
 
 type shardRow struct {
@@ -26,25 +26,25 @@ type shardRow struct {
 	Cells []cell
 }
 
-// A cell of the grid has a class of the style sheet, and says the same in words.
+// A cell is one slice in the grid. State is its CSS class, and Note its tooltip.
 type cell struct {
 	State, Note string
 	Slice, N    int
 }
 
-func (s *site) cluster(v *visit) error {
-	status, err := s.service.Status(v.Context())
+func (s *server) cluster(r *pageRequest) error {
+	status, err := s.service.Status(r.Context())
 	if err != nil {
 		return err
 	}
 	content := gridOf(status)
-	// This page matters most while nothing else can be answered.
-	if content.Repos, err = s.repos(v); err != nil && status.Ready {
+	// The page must still work while the cluster is not ready.
+	if content.Repos, err = s.repos(r); err != nil && status.Ready {
 		return err
 	}
-	v.frame.Title = "Cluster"
-	v.frame.Section = "cluster"
-	return show(v, "cluster", content)
+	r.layout.Title = "Cluster"
+	r.layout.Section = "cluster"
+	return render(r, "cluster", content)
 }
 
 func gridOf(status *api.Status) clusterPage {
@@ -57,15 +57,17 @@ func gridOf(status *api.Status) clusterPage {
 		row := shardRow{NodeStatus: node}
 		for _, slice := range status.Slices {
 			c := cell{Slice: slice.Slice}
-			switch has, should := slices.Contains(slice.Nodes, node.Name), slices.Contains(slice.Wanted, node.Name); {
+			has := slices.Contains(slice.Nodes, node.Name)
+			should := slices.Contains(slice.Wanted, node.Name)
+			switch {
 			case has && should:
 				c.State = "ready"
 				c.Note = "ready"
 			case has:
-				c.State = "spare"
+				c.State = "moving"
 				c.Note = "ready, and due to move"
 			case should:
-				c.State = "awaited"
+				c.State = "pending"
 				c.Note = "wanted here, and not ready"
 			}
 			row.Cells = append(row.Cells, c)
@@ -80,21 +82,24 @@ func gridOf(status *api.Status) clusterPage {
 			c.Note = "not served"
 		case c.N < max(status.Replicas, len(slice.Wanted)):
 			c.State = "short"
-			content.Short++
+			content.UnderReplicated++
 		}
-		content.Copies, content.Bytes = append(content.Copies, c), content.Bytes+slice.Bytes
+		content.Replicas = append(content.Replicas, c)
+		content.Bytes += slice.Bytes
 	}
 	return content
 }
 
 // Lost reports whether a repo lacks files until it is indexed again.
 func (p clusterPage) Lost(repo string) bool {
-	return slices.ContainsFunc(p.Status.Slices, func(slice api.SliceStatus) bool { return slices.Contains(slice.Lost, repo) })
+	return slices.ContainsFunc(p.Status.Slices, func(slice api.SliceStatus) bool {
+		return slices.Contains(slice.Lost, repo)
+	})
 }
 
-func (clusterPage) SkippedURL(repo string) string { return changed("/skipped", nil, "repo", repo) }
+func (clusterPage) SkippedURL(repo string) string { return urlWith("/skipped", nil, "repo", repo) }
 
-const skippedFiles = 500
+const skippedPerPage = 500
 
 type skippedPage struct {
 	Repo        string
@@ -105,42 +110,48 @@ type skippedPage struct {
 }
 
 type skippedFile struct {
-	Path        label
+	Path        pathLabel
 	URL, Reason string
 }
 
-func (s *site) skipped(v *visit) error {
-	request := &api.SkippedRequest{Repo: v.params.Get("repo")}
-	v.question = request
-	answer, err := s.service.Skipped(v.Context(), request)
+func (s *server) skipped(r *pageRequest) error {
+	request := &api.SkippedRequest{Repo: r.params.Get("repo")}
+	r.apiRequest = request
+	response, err := s.service.Skipped(r.Context(), request)
 	if err != nil {
 		return err
 	}
-	reason := v.params.Get("reason")
+	reason := r.params.Get("reason")
 	to := func(reason string, after int) string {
-		return changed("/skipped", nil, "repo", request.Repo, "reason", reason, "after", counted(after))
+		return urlWith("/skipped", nil, "repo", request.Repo, "reason", reason, "after", numberParam(after))
 	}
-	content := skippedPage{Repo: request.Repo, Total: len(answer.Files), Reasons: []link{{"All", to("", 0), reason == ""}}}
+	content := skippedPage{Repo: request.Repo, Total: len(response.Files)}
+	content.Reasons = []link{{"All", to("", 0), reason == ""}}
 	counts := map[string]int{}
-	for _, skipped := range answer.Files {
+	for _, skipped := range response.Files {
 		counts[skipped.Reason]++
 	}
 	for _, name := range slices.Sorted(maps.Keys(counts)) {
-		content.Reasons = append(content.Reasons, link{name + " · " + humanize.Comma(int64(counts[name])), to(name, 0), reason == name})
+		text := name + " · " + humanize.Comma(int64(counts[name]))
+		content.Reasons = append(content.Reasons, link{text, to(name, 0), reason == name})
 	}
 
-	chosen := slices.DeleteFunc(answer.Files, func(skipped api.SkippedFile) bool { return reason != "" && skipped.Reason != reason })
-	after := min(v.number("after"), len(chosen))
-	for _, skipped := range chosen[after:min(after+skippedFiles, len(chosen))] {
-		content.Files = append(content.Files, skippedFile{labelOf(skipped.Raw()), fileURL(request.Repo, skipped.Raw()), skipped.Reason})
+	chosen := response.Files
+	if reason != "" {
+		chosen = slices.DeleteFunc(chosen, func(skipped api.SkippedFile) bool { return skipped.Reason != reason })
 	}
-	if after+skippedFiles < len(chosen) {
-		content.Next = to(reason, after+skippedFiles)
+	after := min(r.number("after"), len(chosen))
+	for _, skipped := range chosen[after:min(after+skippedPerPage, len(chosen))] {
+		path := skipped.Raw()
+		content.Files = append(content.Files, skippedFile{labelOf(path), fileURL(request.Repo, path), skipped.Reason})
+	}
+	if after+skippedPerPage < len(chosen) {
+		content.Next = to(reason, after+skippedPerPage)
 	}
 	if after > 0 {
 		content.First = to(reason, 0)
 	}
-	v.frame.Title = "Skipped in " + request.Repo
-	v.frame.Section = "cluster"
-	return show(v, "skipped", content)
+	r.layout.Title = "Skipped in " + request.Repo
+	r.layout.Section = "cluster"
+	return render(r, "skipped", content)
 }

@@ -12,11 +12,11 @@ import (
 	"github.com/tine-search/tine/internal/query"
 )
 
-// The rows of a diff that are shown: beside other diffs, and alone.
 const (
-	rowsAmongOthers = 300
-	rowsAlone       = 5000
-	diffFiles       = 25
+	// A diff shows up to maxDiffRows rows on a page with others, and maxExpandedDiffRows on a page of its own.
+	maxDiffRows         = 300
+	maxExpandedDiffRows = 5000
+	diffsPerPage        = 25
 )
 
 // compareForms are the values of the forms that start a comparison.
@@ -37,81 +37,92 @@ type comparePage struct {
 
 type variant struct {
 	Number  int
-	Path    label
+	Path    pathLabel
 	Line    int
 	URL     string
 	Forks   forkList
 	Skipped string
-	// Patch is the diff against the first variant, whose own is its text.
+	// Patch is the diff against the first variant. For the first variant, it is the text.
 	Patch patch
 }
 
-func (s *site) compareForms(v *visit) (compareForms, error) {
-	v.frame.Title = "Compare"
-	v.frame.Section = "compare"
-	repos, err := s.repoNames(v)
+func (s *server) compareForms(r *pageRequest) (compareForms, error) {
+	r.layout.Title = "Compare"
+	r.layout.Section = "compare"
+	repos, err := s.repoNames(r)
 	forms := compareForms{
-		Repos: repos, Symbol: strings.TrimSpace(v.params.Get("symbol")), Path: v.params.Get("path"),
-		Base: v.params.Get("base"), Repo: v.params.Get("repo"), Filter: v.params.Get("filter"),
+		Repos: repos, Symbol: strings.TrimSpace(r.params.Get("symbol")), Path: r.params.Get("path"),
+		Base: r.params.Get("base"), Repo: r.params.Get("repo"), Filter: r.params.Get("filter"),
 	}
 	return forms, err
 }
 
-func (s *site) compare(v *visit) error {
-	forms, err := s.compareForms(v)
+func (s *server) compare(r *pageRequest) error {
+	forms, err := s.compareForms(r)
 	if err != nil {
 		return err
 	}
 	if forms.Symbol == "" && forms.Path == "" {
 		forms.Repo = cmp.Or(forms.Repo, symbolview.Latest(forms.Repos))
-		forms.Base = cmp.Or(forms.Base, symbolview.Latest(slices.DeleteFunc(slices.Clone(forms.Repos), func(repo string) bool { return repo == forms.Repo })))
-		return show(v, "compare", comparePage{Forms: forms})
+		others := slices.DeleteFunc(slices.Clone(forms.Repos), func(repo string) bool { return repo == forms.Repo })
+		forms.Base = cmp.Or(forms.Base, symbolview.Latest(others))
+		return render(r, "compare", comparePage{Forms: forms})
 	}
 	request := &api.CompareRequest{Symbol: forms.Symbol, Path: forms.Path, Filter: forms.Filter}
-	v.question = request
-	answer, err := s.service.Compare(v.Context(), request)
+	r.apiRequest = request
+	response, err := s.service.Compare(r.Context(), request)
 	if err != nil {
 		return err
 	}
-	v.frame.cover(answer.Coverage)
-	content := comparePage{Forms: forms, Subject: cmp.Or(answer.Name, forms.Symbol, printable(forms.Path)), Absent: answer.Absent}
-	v.frame.Title = "Compare " + content.Subject
+	r.layout.addMissing(response.Coverage)
+	subject := cmp.Or(response.Name, forms.Symbol, displayPath(forms.Path))
+	content := comparePage{Forms: forms, Subject: subject, Absent: response.Absent}
+	r.layout.Title = "Compare " + content.Subject
 	if forms.Symbol != "" {
-		content.Symbol = changed("/symbol", nil, "name", content.Subject)
+		content.Symbol = urlWith("/symbol", nil, "name", content.Subject)
 	}
-	for _, name := range answer.Others {
-		content.Others = append(content.Others, link{Label: name, URL: changed("/compare", nil, "symbol", name, "filter", forms.Filter)})
+	for _, name := range response.Others {
+		target := urlWith("/compare", nil, "symbol", name, "filter", forms.Filter)
+		content.Others = append(content.Others, link{Label: name, URL: target})
 	}
-	for i := range answer.Variants {
-		content.Variants = append(content.Variants, s.variantOf(v, answer, i, forms.Symbol != ""))
+	for i := range response.Variants {
+		content.Variants = append(content.Variants, s.variantOf(r, response, i, forms.Symbol != ""))
 	}
-	return show(v, "compare", content)
+	return render(r, "compare", content)
 }
 
-func (s *site) variantOf(v *visit, answer *api.Comparison, index int, isSymbol bool) variant {
-	first := &answer.Variants[0]
-	own := &answer.Variants[index]
+func (s *server) variantOf(r *pageRequest, response *api.Comparison, index int, isSymbol bool) variant {
+	first := &response.Variants[0]
+	own := &response.Variants[index]
 	line := 0
 	if isSymbol {
 		line = own.Line
 	}
-	// The line numbers are those of a variant's first repo. Its other repos have the same text, maybe further on.
+	// The line numbers are those of a variant's first repo. Its other repos may have the same text at other lines.
 	repo := own.Repos[0]
 	result := variant{
-		Number: index + 1, Path: labelOf(own.Raw()), Line: line, URL: placeURL(repo, own.Raw(), line, 0), Skipped: own.Skipped,
+		Number:  index + 1,
+		Path:    labelOf(own.Raw()),
+		Line:    line,
+		URL:     lineURL(repo, own.Raw(), line, 0),
+		Skipped: own.Skipped,
 		Forks: listForks(own.Repos, func(other string) string {
 			if other == repo || line == 0 {
-				return placeURL(other, own.Raw(), line, 0)
+				return lineURL(other, own.Raw(), line, 0)
 			}
-			return changed(fileURL(other, own.Raw()), nil, "like", repo, "line", counted(line))
+			return urlWith(fileURL(other, own.Raw()), nil, "like", repo, "line", numberParam(line))
 		}),
 	}
-	sides := patchSides{before: file{repo: first.Repos[0], path: first.Raw()}, after: file{repo: repo, path: own.Raw()}, language: languageOf(own.Raw())}
+	sides := patchSides{
+		before:   file{repo: first.Repos[0], path: first.Raw()},
+		after:    file{repo: repo, path: own.Raw()},
+		language: languageOf(own.Raw()),
+	}
 	// A text that joins overloads skips the lines between them, so its rows cannot be numbered.
 	sides.isUnnumbered = isSymbol && (first.FirstLine == 0 || own.FirstLine == 0)
-	limit := rowsAmongOthers
-	if v.number("variant") == result.Number {
-		limit = rowsAlone
+	limit := maxDiffRows
+	if r.number("variant") == result.Number {
+		limit = maxExpandedDiffRows
 	}
 	switch {
 	case index > 0:
@@ -119,8 +130,9 @@ func (s *site) variantOf(v *visit, answer *api.Comparison, index int, isSymbol b
 	case isSymbol:
 		result.Patch = s.readText(own.Text, own.FirstLine, sides, limit)
 	}
-	if limit < rowsAlone {
-		result.Patch.Whole = changed("/compare", v.params, "variant", counted(result.Number)) + "#variant-" + counted(result.Number)
+	if limit < maxExpandedDiffRows {
+		number := numberParam(result.Number)
+		result.Patch.Whole = urlWith("/compare", r.params, "variant", number) + "#variant-" + number
 	}
 	return result
 }
@@ -136,14 +148,14 @@ type diffPage struct {
 
 type changedFile struct {
 	api.FileDiff
-	Label label
+	Label pathLabel
 	URL   string
 	Patch patch
 }
 
-// diff sets one fork against another: a page of files or, with the parameter "file", one file at length.
-func (s *site) diff(v *visit) error {
-	forms, err := s.compareForms(v)
+// diff compares two forks: a page of files or, with the parameter "file", one file with more rows.
+func (s *server) diff(r *pageRequest) error {
+	forms, err := s.compareForms(r)
 	if err != nil {
 		return err
 	}
@@ -152,38 +164,44 @@ func (s *site) diff(v *visit) error {
 		params.Set("filter", forms.Filter)
 	}
 	request := &api.DiffRequest{Base: forms.Base, Repo: forms.Repo, Filter: forms.Filter}
-	request.Paging = api.Paging{Limit: diffFiles, MaxBytes: pageBytes, Cursor: v.params.Get("cursor"), Partial: true}
-	limit := rowsAmongOthers
-	one := v.params.Get("file")
+	request.Paging = api.Paging{Limit: diffsPerPage, MaxBytes: pageBytes, Cursor: r.params.Get("cursor"), Partial: true}
+	limit := maxDiffRows
+	one := r.params.Get("file")
 	if one != "" {
-		limit, request.Filter = rowsAlone, query.ExactPath(one)
+		limit = maxExpandedDiffRows
+		request.Filter = query.ExactPath(one)
 	}
-	v.question = request
-	answer, err := s.service.Diff(v.Context(), request)
+	r.apiRequest = request
+	response, err := s.service.Diff(r.Context(), request)
 	if err != nil {
 		return err
 	}
-	v.frame.cover(answer.Coverage)
-	v.frame.Title = forms.Repo + " against " + forms.Base
+	r.layout.addMissing(response.Coverage)
+	r.layout.Title = forms.Repo + " against " + forms.Base
 
-	content := diffPage{Forms: forms, Swapped: changed("/diff", params, "base", forms.Repo, "repo", forms.Base)}
-	if answer.Next != "" {
-		content.Next = changed("/diff", params, "cursor", answer.Next)
+	content := diffPage{Forms: forms, Swapped: urlWith("/diff", params, "base", forms.Repo, "repo", forms.Base)}
+	if response.Next != "" {
+		content.Next = urlWith("/diff", params, "cursor", response.Next)
 	}
 	if request.Cursor != "" || one != "" {
-		content.First = changed("/diff", params)
+		content.First = urlWith("/diff", params)
 	}
-	for _, change := range answer.Files {
+	for _, change := range response.Files {
 		path := change.Raw()
-		sides := patchSides{before: file{repo: forms.Base, path: path}, after: file{repo: forms.Repo, path: path}, language: languageOf(path)}
-		shown := changedFile{FileDiff: change, Label: labelOf(path), URL: sides.after.url(), Patch: s.readPatch(change.Diff, sides, limit)}
+		sides := patchSides{
+			before:   file{repo: forms.Base, path: path},
+			after:    file{repo: forms.Repo, path: path},
+			language: languageOf(path),
+		}
+		shown := changedFile{FileDiff: change, Label: labelOf(path), URL: sides.after.url()}
+		shown.Patch = s.readPatch(change.Diff, sides, limit)
 		if change.Status == api.Deleted {
 			shown.URL = sides.before.url()
 		}
 		if one == "" {
-			shown.Patch.Whole = changed("/diff", params, "file", path)
+			shown.Patch.Whole = urlWith("/diff", params, "file", path)
 		}
 		content.Files = append(content.Files, shown)
 	}
-	return show(v, "diff", content)
+	return render(r, "diff", content)
 }

@@ -8,14 +8,14 @@ import (
 func TestCompare(t *testing.T) {
 	s := serve(t, toyForks(), setup{})
 	symbol := s.get("/compare?symbol=ToyTarget::cost")
-	equal(t, "forks by variant", symbol.texts("article .family"), "toy-89|toy-10")
+	equal(t, "forks by variant", symbol.texts("article .fork-group"), "toy-89|toy-10")
 	equal(t, "what differs", symbol.texts(".patch mark"), "2|3")
 	equal(t, "an added line's link", s.follow(symbol, ".added a", "").address(), "/code/toy-10/lib/Toy.cpp?line=6#L6")
-	equal(t, "forks without a file", s.get("/compare?path=lib/New.cpp").texts(".list .quiet"), "Absent|toy-8, toy-9")
+	equal(t, "forks without a file", s.get("/compare?path=lib/New.cpp").texts(".list .muted"), "Absent|toy-8, toy-9")
 
 	forks := s.get("/diff?base=toy-9&repo=toy-10")
 	equal(t, "files", forks.texts("h3"), "lib/New.cpp added|lib/Toy.cpp")
-	equal(t, "tallies", forks.texts(".tally"), "+1 −0|+3 −1")
+	equal(t, "diffstats", forks.texts(".diffstat"), "+1 −0|+3 −1")
 	equal(t, "swapped", s.follow(forks, "a", "Swap").texts("h3"), "lib/New.cpp deleted|lib/Toy.cpp")
 }
 
@@ -23,26 +23,29 @@ func TestCompareKeepsToItsFilter(t *testing.T) {
 	s := serve(t, toyForks(), setup{})
 	for _, subject := range []string{"symbol=ToyTarget::cost", "path=lib/Toy.cpp"} {
 		p := s.get("/compare?" + subject + "&filter=-repo:toy-8")
-		equal(t, subject, p.texts("article .family"), "toy-10|toy-9")
+		equal(t, subject, p.texts("article .fork-group"), "toy-10|toy-9")
 		equal(t, "the form", p.all(".fields label input")[0].attribute("value"), "-repo:toy-8")
-		equal(t, "one variant", s.get("/compare?"+subject+"&filter=-repo:toy-10").texts(".note"), "It is the same in every fork that the filter selects.")
+		same := s.get("/compare?" + subject + "&filter=-repo:toy-10")
+		equal(t, "one variant", same.texts(".note"), "It is the same in every fork that the filter selects.")
 		equal(t, "a misspelt filter", s.get("/compare?"+subject+"&filter=repo:tyo").status, http.StatusBadRequest)
 	}
 	other := s.follow(s.get("/compare?symbol=cost&filter=repo:toy-9"), ".note a", "")
-	equal(t, "another meaning of the name", other.texts("article .family"), "toy-9")
+	equal(t, "another meaning of the name", other.texts("article .fork-group"), "toy-9")
 }
 
 func TestVariantsAreNumberedAsInTheirFiles(t *testing.T) {
-	s := serve(t, repos{"r": {"a.cpp": "\ntemplate <class T>\nT one() {}\nvoid two(int) {}\n\nvoid two(long) {}\n"}}, setup{})
+	const text = "\ntemplate <class T>\nT one() {}\nvoid two(int) {}\n\nvoid two(long) {}\n"
+	s := serve(t, repos{"r": {"a.cpp": text}}, setup{})
 	equal(t, "a name below the start", s.get("/compare?symbol=one").texts(".patch a"), "2|3")
 	overloads := s.get("/compare?symbol=two")
-	equal(t, "overloads", overloads.texts(".patch code")+overloads.texts(".patch a"), "void two(int) {}|void two(long) {}")
+	equal(t, "overloads", overloads.texts(".patch code"), "void two(int) {}|void two(long) {}")
+	equal(t, "their line numbers", overloads.texts(".patch a"), "")
 }
 
 func TestLongDiffSaysWhatItOmits(t *testing.T) {
 	s := serve(t, repos{"a": {"f": "-- x\n"}, "b": {"f": numbered("++ %d", 1000)}}, setup{})
 	p := s.get("/diff?base=a&repo=b")
-	equal(t, "the tally", p.texts(".tally"), "+1,000 −1")
+	equal(t, "the diffstat", p.texts(".diffstat"), "+1,000 −1")
 	equal(t, "the notice", p.texts(".omitted"), "702 more lines. Show more")
 	equal(t, "all rows", len(s.follow(p, "a", "Show more").all(".patch .added")), 1000)
 }

@@ -32,7 +32,8 @@ func (s *server) crawl(visit func(page), starts ...string) {
 			// Filters combine without end, so they are followed one at a time.
 			isCombined := to.Path == "/" && strings.Count(to.RawQuery, "&") > 1 && !to.Query().Has("file")
 			address := page{url: to}.address()
-			if key := sameKind.ReplaceAllString(address, ""); to.Host == p.url.Host && to.Path != "/docs" && !isCombined && !seen[key] {
+			key := sameKind.ReplaceAllString(address, "")
+			if to.Host == p.url.Host && to.Path != "/docs" && !isCombined && !seen[key] {
 				seen[key] = true
 				queue = append(queue, address)
 			}

@@ -7,16 +7,16 @@ import (
 	"github.com/tine-search/tine/internal/api/symbolview"
 )
 
-// usualLanguages are offered though a first page may show none of their files.
-var usualLanguages = []string{"C++", "C", "TableGen", "LLVM", "MLIR", "CMake", "Python"}
+// defaultLanguages are always offered as filters, even if the first page has no such file.
+var defaultLanguages = []string{"C++", "C", "TableGen", "LLVM", "MLIR", "CMake", "Python"}
 
 // facets are the links that narrow and order a search.
 type facets struct {
 	Forks     forkFacet
 	Languages []link
-	Traits    []choice
+	Toggles   []choice
 	Order     []link
-	// Under takes away the directory that the search is confined to.
+	// Under removes the filter on a directory.
 	Under link
 }
 
@@ -29,20 +29,21 @@ type forkFacet struct {
 	Rows []forkRow
 	// All clears the choice of forks, if there is one.
 	All string
-	// Count and Part ask for the counts, in the whole page and alone. They are empty once the rows have them.
+	// Count and Part are the URLs that add the counts, to the whole page or as a fragment.
+	// They are empty once the rows have counts.
 	Count, Part string
-	// Most is the length of a full bar.
-	Most int
+	// MaxHits is the number of hits of a full bar.
+	MaxHits int
 	// Incomplete says that the counts lack some slices.
 	Incomplete bool
 }
 
-// Share is the length of a bar, in percent. Any hit at all shows.
-func (f forkFacet) Share(hits int) int {
+// BarPercent is the length of a bar, in percent. Even one hit gets a visible bar.
+func (f forkFacet) BarPercent(hits int) int {
 	if hits == 0 {
 		return 0
 	}
-	return max(2, 100*hits/f.Most)
+	return max(2, 100*hits/f.MaxHits)
 }
 
 type forkRow struct {
@@ -54,15 +55,18 @@ type forkRow struct {
 
 func newFacets(form searchForm, repos []string, found []api.File) facets {
 	f := facets{Forks: newForkFacet(form, repos)}
-	f.Forks.Count, f.Forks.Part = form.with("counts", "1"), form.with("part", "forks")
+	f.Forks.Count = form.with("counts", "1")
+	f.Forks.Part = form.with("part", "forks")
 
-	languages := slices.Clone(form.Kept["lang"])
+	languages := slices.Clone(form.Filters["lang"])
 	for i := range found {
 		languages = append(languages, found[i].Language)
 	}
-	languages = slices.DeleteFunc(languages, func(name string) bool { return name == "" || slices.Contains(usualLanguages, name) })
+	languages = slices.DeleteFunc(languages, func(name string) bool {
+		return name == "" || slices.Contains(defaultLanguages, name)
+	})
 	slices.Sort(languages)
-	for _, name := range slices.Concat(usualLanguages, slices.Compact(languages)) {
+	for _, name := range slices.Concat(defaultLanguages, slices.Compact(languages)) {
 		option := form.toggled("lang", name)
 		if name == "LLVM" {
 			option.Label = "LLVM IR"
@@ -71,19 +75,19 @@ func newFacets(form searchForm, repos []string, found []api.File) facets {
 	}
 
 	option := func(label, name, value string) link {
-		return link{Label: label, URL: form.with(name, value), Current: form.Kept.Get(name) == value}
+		return link{Label: label, URL: form.with(name, value), Current: form.Filters.Get(name) == value}
 	}
-	for _, trait := range [][2]string{{"Generated", "generated"}, {"Tests", "test"}} {
-		options := []link{option("Show", trait[1], ""), option("Hide", trait[1], "no"), option("Only", trait[1], "only")}
-		f.Traits = append(f.Traits, choice{trait[0], options})
+	showHideOnly := func(name string) []link {
+		return []link{option("Show", name, ""), option("Hide", name, "no"), option("Only", name, "only")}
 	}
-	f.Under = link{Label: printable(form.Kept.Get("under")), URL: form.with("under", ""), Current: true}
+	f.Toggles = []choice{{"Generated", showHideOnly("generated")}, {"Tests", showHideOnly("test")}}
+	f.Under = link{Label: displayPath(form.Filters.Get("under")), URL: form.with("under", ""), Current: true}
 	f.Order = []link{option("By rank", "sort", ""), option("By directory", "sort", api.SortPath)}
 	return f
 }
 
 func newForkFacet(form searchForm, repos []string) (facet forkFacet) {
-	if form.Kept.Has("repo") {
+	if form.Filters.Has("repo") {
 		facet.All = form.with("repo", "")
 	}
 	for _, repo := range repos {
@@ -92,11 +96,11 @@ func newForkFacet(form searchForm, repos []string) (facet forkFacet) {
 	return facet
 }
 
-// countForks counts the hits in every fork, chosen or not, so that the bars show what a choice would bring.
-func (s *site) countForks(v *visit, form searchForm, repos []string) (forkFacet, error) {
+// countForks counts the hits in every fork, selected or not, so that the bars show what selecting one would find.
+func (s *server) countForks(r *pageRequest, form searchForm, repos []string) (forkFacet, error) {
 	request := &api.CountRequest{Query: form.Query, Literal: form.Literal, Filter: form.filter(nil), Partial: true}
-	v.question = request
-	counts, err := s.service.Count(v.Context(), request)
+	r.apiRequest = request
+	counts, err := s.service.Count(r.Context(), request)
 	if err != nil {
 		return forkFacet{}, err
 	}
@@ -107,10 +111,12 @@ func (s *site) countForks(v *visit, form searchForm, repos []string) (forkFacet,
 		count := &counts.Repos[i]
 		if at, found := slices.BinarySearchFunc(repos, count.Repo, symbolview.CompareRepos); found {
 			row := &facet.Rows[at]
-			if row.Count, row.Hits = count, count.Files; hasLines {
+			row.Count = count
+			row.Hits = count.Files
+			if hasLines {
 				row.Hits = count.Lines
 			}
-			facet.Most = max(facet.Most, row.Hits)
+			facet.MaxHits = max(facet.MaxHits, row.Hits)
 		}
 	}
 	return facet, nil

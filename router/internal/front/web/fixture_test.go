@@ -28,7 +28,7 @@ import (
 // repos are contents by repo and path.
 type repos map[string]map[string]string
 
-// toyForks are three forks of a small compiler. The newest has two more lines above Toy.cpp's code, and another cost.
+// toyForks are three forks of a small compiler. The newest has two more lines at the top of Toy.cpp, and another cost.
 func toyForks() repos {
 	older := map[string]string{
 		"include/Target.h": `namespace toy {

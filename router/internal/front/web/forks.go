@@ -11,22 +11,22 @@ import (
 // maxListedForks bounds the forks that are named beside a result.
 const maxListedForks = 24
 
-// A forkList shows many names in little room: llvm-14 and llvm-15 become "llvm 14 15".
+// A forkList groups names by prefix to save room: llvm-14 and llvm-15 become "llvm- 14 15".
 type forkList struct {
-	Families []family
+	Groups []forkGroup
 	// Unlisted counts the forks that there was no room for.
 	Unlisted int
 }
 
-type family struct {
-	Stem  string
-	Forks []fork
+type forkGroup struct {
+	Prefix string
+	Forks  []fork
 }
 
 type fork struct {
 	link
 	Name string
-	// State is a class of the style sheet, and Note says it in words.
+	// State is a CSS class, and Note the tooltip that explains it.
 	State, Note string
 }
 
@@ -34,38 +34,40 @@ type fork struct {
 func listForks(repos []string, to func(repo string) string) forkList {
 	sorted := slices.SortedFunc(slices.Values(repos), symbolview.CompareRepos)
 	unlisted := max(0, len(sorted)-maxListedForks)
-	list := families(sorted[unlisted:], func(f *fork) { f.URL = to(f.Name) })
+	list := groupForks(sorted[unlisted:], func(f *fork) { f.URL = to(f.Name) })
 	list.Unlisted = unlisted
 	return list
 }
 
-// forksOf links a symbol's place in each fork.
+// forksOf links to a symbol's location in each fork.
 func forksOf(s symbolview.Symbol) forkList {
-	return listForks(s.Repos(), func(repo string) string { return placeURL(repo, s[repo].Raw(), s[repo].Line, s[repo].Column) })
+	return listForks(s.Repos(), func(repo string) string {
+		return lineURL(repo, s[repo].Raw(), s[repo].Line, s[repo].Column)
+	})
 }
 
-// families groups sorted names by what comes before their last separator.
-func families(sorted []string, finish func(*fork)) (list forkList) {
+// groupForks groups sorted names by what comes before their last separator.
+func groupForks(sorted []string, finish func(*fork)) (list forkList) {
 	for _, name := range sorted {
-		stem := ""
+		prefix := ""
 		f := fork{Name: name, link: link{Label: name}}
 		if cut := strings.LastIndexAny(name, "-@/"); cut > 0 && cut < len(name)-1 {
-			stem = name[:cut+1]
+			prefix = name[:cut+1]
 			f.Label = name[cut+1:]
 		}
 		finish(&f)
-		if n := len(list.Families); n == 0 || stem == "" || list.Families[n-1].Stem != stem {
-			list.Families = append(list.Families, family{Stem: stem})
+		if n := len(list.Groups); n == 0 || prefix == "" || list.Groups[n-1].Prefix != prefix {
+			list.Groups = append(list.Groups, forkGroup{Prefix: prefix})
 		}
-		last := &list.Families[len(list.Families)-1]
+		last := &list.Groups[len(list.Groups)-1]
 		last.Forks = append(last.Forks, f)
 	}
 	return list
 }
 
 // repoNames returns the repos that the visitor may see, in natural order.
-func (s *site) repoNames(v *visit) ([]string, error) {
-	repos, err := s.repos(v)
+func (s *server) repoNames(r *pageRequest) ([]string, error) {
+	repos, err := s.repos(r)
 	return namesOf(repos), err
 }
 
@@ -79,10 +81,11 @@ func namesOf(repos []api.Repo) (names []string) {
 	return names
 }
 
-func (s *site) repos(v *visit) ([]api.Repo, error) {
-	answer, err := s.service.Repos(v.Context(), &api.ReposRequest{})
+func (s *server) repos(r *pageRequest) ([]api.Repo, error) {
+	response, err := s.service.Repos(r.Context(), &api.ReposRequest{})
 	if err != nil {
 		return nil, err
 	}
-	return slices.SortedFunc(slices.Values(answer.Repos), func(a, b api.Repo) int { return symbolview.CompareRepos(a.Name, b.Name) }), nil
+	byName := func(a, b api.Repo) int { return symbolview.CompareRepos(a.Name, b.Name) }
+	return slices.SortedFunc(slices.Values(response.Repos), byName), nil
 }

@@ -14,8 +14,8 @@ import (
 type searchForm struct {
 	Query               string
 	Case, Word, Literal bool
-	// Kept are the filters and the order, which stay when another query is typed.
-	Kept url.Values
+	// Filters are the filters and the order, which stay when another query is typed.
+	Filters url.Values
 }
 
 // filterParameters narrow a search. The last two take "no" or "only".
@@ -23,14 +23,20 @@ var filterParameters = []string{"repo", "under", "lang", "generated", "test"}
 
 func readSearchForm(params url.Values) searchForm {
 	isOn := func(name string) bool { return !slices.Contains([]string{"", "0", "false", "no"}, params.Get(name)) }
-	form := searchForm{Query: params.Get("q"), Case: isOn("case"), Word: isOn("word"), Literal: isOn("literal"), Kept: url.Values{}}
+	form := searchForm{
+		Query:   params.Get("q"),
+		Case:    isOn("case"),
+		Word:    isOn("word"),
+		Literal: isOn("literal"),
+		Filters: url.Values{},
+	}
 	if !form.Literal {
 		form.Query = strings.TrimSpace(form.Query)
 	}
 	for _, name := range append([]string{"sort"}, filterParameters...) {
 		for _, value := range params[name] {
 			if value != "" {
-				form.Kept.Add(name, value)
+				form.Filters.Add(name, value)
 			}
 		}
 	}
@@ -39,7 +45,7 @@ func readSearchForm(params url.Values) searchForm {
 
 func (f searchForm) values() url.Values {
 	values := url.Values{"q": {f.Query}}
-	for name, list := range f.Kept {
+	for name, list := range f.Filters {
 		values[name] = slices.Clone(list)
 	}
 	for name, isOn := range map[string]bool{"case": f.Case, "word": f.Word, "literal": f.Literal} {
@@ -51,7 +57,7 @@ func (f searchForm) values() url.Values {
 }
 
 // with returns the URL of the search, with some parameters changed.
-func (f searchForm) with(pairs ...string) string { return changed("/", f.values(), pairs...) }
+func (f searchForm) with(pairs ...string) string { return urlWith("/", f.values(), pairs...) }
 
 // toggled returns the URL of the search with one value of a filter added, or taken away if it is there.
 func (f searchForm) toggled(name, value string) link {
@@ -62,34 +68,34 @@ func (f searchForm) toggled(name, value string) link {
 	} else {
 		values.Add(name, value)
 	}
-	return link{Label: value, URL: changed("/", values), Current: at >= 0}
+	return link{Label: value, URL: urlWith("/", values), Current: at >= 0}
 }
 
-func (f searchForm) isNarrowed() bool { return slices.ContainsFunc(filterParameters, f.Kept.Has) }
+func (f searchForm) hasFilters() bool { return slices.ContainsFunc(filterParameters, f.Filters.Has) }
 
-// widened returns the URL of the search without its filters.
-func (f searchForm) widened() string {
+// withoutFilters returns the URL of the search without its filters.
+func (f searchForm) withoutFilters() string {
 	values := f.values()
 	for _, name := range filterParameters {
 		values.Del(name)
 	}
-	return changed("/", values)
+	return urlWith("/", values)
 }
 
-// filter spells the toggles and the filters in the query language, for some repos or for all.
+// filter returns the toggles and the filters as a query, limited to repos unless that is empty.
 func (f searchForm) filter(repos []string) string {
 	var parts []string
 	for _, repo := range repos {
 		parts = append(parts, query.ExactRepo(repo))
 	}
-	for _, language := range f.Kept["lang"] {
+	for _, language := range f.Filters["lang"] {
 		parts = append(parts, "lang:"+query.Quote(language))
 	}
-	if directory := f.Kept.Get("under"); directory != "" {
+	if directory := f.Filters.Get("under"); directory != "" {
 		parts = append(parts, underFilter(directory))
 	}
 	for _, trait := range []string{"generated", "test"} {
-		switch f.Kept.Get(trait) {
+		switch f.Filters.Get(trait) {
 		case "no":
 			parts = append(parts, "-is:"+trait)
 		case "only":
@@ -113,4 +119,4 @@ func underFilter(directory string) string {
 	return "path:" + query.Quote(directory+"/**")
 }
 
-func (f searchForm) isByPath() bool { return f.Kept.Get("sort") == api.SortPath }
+func (f searchForm) isByPath() bool { return f.Filters.Get("sort") == api.SortPath }

@@ -21,9 +21,9 @@ func (h halfShard) Watch(ctx context.Context, request *wire.WatchRequest) (*wire
 		return nil, err
 	}
 	half := &wire.Inventory{Version: inventory.Version}
-	for _, holding := range inventory.Generations {
-		holding.Slices = []int{0, 2}
-		half.Generations = append(half.Generations, holding)
+	for _, generation := range inventory.Generations {
+		generation.Slices = []int{0, 2}
+		half.Generations = append(half.Generations, generation)
 	}
 	return half, nil
 }
@@ -41,7 +41,9 @@ func TestIncompleteAnswersSaySo(t *testing.T) {
 		peers.SetShard("half", halfShard{node})
 		return peers
 	}})
-	for _, address := range []string{"/?q=cost", "/?q=absent", "/?q=Toy.cpp", "/symbol?name=cost", "/diff?base=toy-9&repo=toy-10"} {
+	for _, address := range []string{
+		"/?q=cost", "/?q=absent", "/?q=Toy.cpp", "/symbol?name=cost", "/diff?base=toy-9&repo=toy-10",
+	} {
 		if p := s.get(address); !strings.Contains(p.texts(".banner"), "incomplete. 2 slices") {
 			t.Errorf("%s has no banner: %s", address, p.texts(".banner")+p.texts(".detail"))
 		}
@@ -53,5 +55,5 @@ func TestIncompleteAnswersSaySo(t *testing.T) {
 	grid := s.get("/cluster")
 	equal(t, "replicas", grid.texts("tfoot td"), "1|0|1|0")
 	equal(t, "gaps", len(grid.all(".gap")), 2)
-	equal(t, "slices that are awaited", len(grid.all("tbody .awaited")), 2)
+	equal(t, "slices that are pending", len(grid.all("tbody .pending")), 2)
 }

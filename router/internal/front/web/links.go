@@ -15,24 +15,25 @@ type link struct {
 	Current    bool
 }
 
-// changed returns a URL whose parameters are those given, with some set from pairs of name and value.
+// urlWith returns a URL with params, overridden by pairs of name and value.
 // An empty value removes its parameter.
-func changed(path string, params url.Values, pairs ...string) string {
+func urlWith(path string, params url.Values, pairs ...string) string {
 	values := url.Values{}
 	maps.Copy(values, params)
 	for i := 0; i < len(pairs); i += 2 {
-		if values.Del(pairs[i]); pairs[i+1] != "" {
+		values.Del(pairs[i])
+		if pairs[i+1] != "" {
 			values.Set(pairs[i], pairs[i+1])
 		}
 	}
 	if len(values) == 0 {
 		return path
 	}
-	// A query may hold these as they are, and reads better so.
-	return path + "?" + readable.Replace(values.Encode())
+	// Slashes and colons are legal in a query string, and easier to read unescaped.
+	return path + "?" + unescapeSeparators.Replace(values.Encode())
 }
 
-var readable = strings.NewReplacer("%2F", "/", "%3A", ":")
+var unescapeSeparators = strings.NewReplacer("%2F", "/", "%3A", ":")
 
 func escapePath(path string) string {
 	return strings.ReplaceAll(url.PathEscape(path), "%2F", "/")
@@ -52,21 +53,21 @@ func treeURL(repo, directory string) string {
 	return fileURL(repo, directory+"/")
 }
 
-// placeURL names the line twice: the parameter picks the window of a long file, and the fragment scrolls to it.
+// lineURL names the line twice: the parameter picks the window of a long file, and the fragment scrolls to it.
 // The line and the column may be zero.
-func placeURL(repo, path string, line, column int) string {
+func lineURL(repo, path string, line, column int) string {
 	if line == 0 {
 		return fileURL(repo, path)
 	}
-	return fileURL(repo, path) + placeInFile(line, column)
+	return fileURL(repo, path) + lineSuffix(line, column)
 }
 
-func placeInFile(line, column int) string {
+func lineSuffix(line, column int) string {
 	return "?line=" + lineAndColumn(line, column) + "#L" + strconv.Itoa(line)
 }
 
-// counted writes a number that counts from 1, and nothing for zero, which leaves its parameter out.
-func counted(n int) string {
+// numberParam formats a number as a parameter. Zero gives "", which leaves the parameter out.
+func numberParam(n int) string {
 	if n == 0 {
 		return ""
 	}
@@ -80,15 +81,16 @@ func lineAndColumn(line, column int) string {
 	return strconv.Itoa(line) + ":" + strconv.Itoa(column)
 }
 
-// symbolURL leads to the page of the symbol at a place.
+// symbolURL returns the page of the symbol at a location.
 func symbolURL(repo, path string, line, column int) string {
-	return changed("/symbol", nil, "repo", repo, "path", path, "at", lineAndColumn(line, column))
+	return urlWith("/symbol", nil, "repo", repo, "path", path, "at", lineAndColumn(line, column))
 }
 
 // hostURL fills in a repo's template for its code host. Without a line it drops the fragment that would name one.
 func hostURL(repo *api.Repo, path, line string) string {
 	pattern := repo.Link
-	if before, fragment, _ := strings.Cut(pattern, "#"); line == "" && strings.Contains(fragment, "{line}") {
+	before, fragment, _ := strings.Cut(pattern, "#")
+	if line == "" && strings.Contains(fragment, "{line}") {
 		pattern = before
 	}
 	return strings.NewReplacer(
@@ -98,26 +100,27 @@ func hostURL(repo *api.Repo, path, line string) string {
 	).Replace(pattern)
 }
 
-// crumbs leads to a repo's root and to each directory of a path.
-func crumbs(repo, path string) []link {
+// breadcrumbs links to a repo's root and to each directory of a path.
+func breadcrumbs(repo, path string) []link {
 	links := []link{{Label: repo, URL: treeURL(repo, "")}}
 	end := 0
 	for name := range strings.SplitSeq(path, "/") {
-		if end += len(name) + 1; name != "" {
-			links = append(links, link{Label: printable(name), URL: treeURL(repo, path[:end-1])})
+		end += len(name) + 1
+		if name != "" {
+			links = append(links, link{Label: displayPath(name), URL: treeURL(repo, path[:end-1])})
 		}
 	}
 	links[len(links)-1].Current = true
 	return links
 }
 
-func printable(raw string) string { return api.NewFilePath(raw).Path }
+func displayPath(raw string) string { return api.NewFilePath(raw).Path }
 
-// A label is a path in the two parts that are set in different type.
-type label struct{ Directory, Name string }
+// A pathLabel is a path split into its directory and its name, which are styled differently.
+type pathLabel struct{ Directory, Name string }
 
-func labelOf(path string) label {
-	path = printable(path)
+func labelOf(path string) pathLabel {
+	path = displayPath(path)
 	cut := strings.LastIndexByte(path, '/') + 1
-	return label{path[:cut], path[cut:]}
+	return pathLabel{path[:cut], path[cut:]}
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/api/symbolview"
 	"github.com/tine-search/tine/internal/lang/symbol"
-	"github.com/tine-search/tine/router/internal/front/web/paint"
+	"github.com/tine-search/tine/router/internal/front/web/highlight"
 )
 
 // A listing is a page of hits, for a search or for references.
@@ -21,16 +21,16 @@ type listing struct {
 
 // A hit is one path, with its versions.
 type hit struct {
-	Path label
-	// Heading is set on the first hit of a directory, where hits are grouped so.
+	Path pathLabel
+	// Heading is set on the first hit of a directory, if hits are grouped by directory.
 	Heading string
 	Grouped bool
-	// Shown is the version of the latest fork, and Others are folded.
+	// Shown is the version of the latest fork. Others are collapsed.
 	Shown  version
 	Others []version
-	// OtherForks are those of Others, and Unlike counts the Others whose matching lines read differently.
+	// OtherForks are the forks of Others. Differing counts the Others whose matching lines differ from Shown's.
 	OtherForks forkList
-	Unlike     int
+	Differing  int
 	Compare    string
 }
 
@@ -52,9 +52,9 @@ type hitLine struct {
 	Tag, In string
 }
 
-func (s *site) list(p *pager, page *api.Page, grouped bool) listing {
+func (s *server) list(p *pager, page *api.Page, grouped bool) listing {
 	l := p.links(page)
-	l.Hits = s.fold(p, page.Files, grouped)
+	l.Hits = s.groupByPath(p, page.Files, grouped)
 	return l
 }
 
@@ -76,8 +76,8 @@ func (p *pager) links(page *api.Page) (l listing) {
 	return l
 }
 
-// fold puts the versions of each path together, where the first of them stands.
-func (s *site) fold(p *pager, entries []api.File, grouped bool) []hit {
+// groupByPath merges the versions of each path into one hit, in order of first appearance.
+func (s *server) groupByPath(p *pager, entries []api.File, grouped bool) []hit {
 	var paths []string
 	versions := map[string][]*api.File{}
 	for i := range entries {
@@ -88,8 +88,10 @@ func (s *site) fold(p *pager, entries []api.File, grouped bool) []hit {
 		versions[path] = append(versions[path], &entries[i])
 	}
 	if grouped {
-		// In the order of paths, a subdirectory parts the files of a directory.
-		slices.SortStableFunc(paths, func(a, b string) int { return strings.Compare(labelOf(a).Directory, labelOf(b).Directory) })
+		// Sorting by whole path would put a subdirectory's files between those of its parent.
+		slices.SortStableFunc(paths, func(a, b string) int {
+			return strings.Compare(labelOf(a).Directory, labelOf(b).Directory)
+		})
 	}
 	hits := make([]hit, len(paths))
 	for i, path := range paths {
@@ -102,7 +104,7 @@ func (s *site) fold(p *pager, entries []api.File, grouped bool) []hit {
 	return hits
 }
 
-func (s *site) hitOf(p *pager, entries []*api.File) hit {
+func (s *server) hitOf(p *pager, entries []*api.File) hit {
 	slices.SortStableFunc(entries, func(a, b *api.File) int {
 		return symbolview.CompareRepos(symbolview.Latest(b.Repos), symbolview.Latest(a.Repos))
 	})
@@ -113,15 +115,16 @@ func (s *site) hitOf(p *pager, entries []*api.File) hit {
 	for _, entry := range entries[1:] {
 		h.Others = append(h.Others, s.versionOf(p, entry))
 		for _, repo := range entry.Repos {
-			others, firstLines[repo] = append(others, repo), firstLine(entry)
+			others = append(others, repo)
+			firstLines[repo] = firstLine(entry)
 		}
 		if !slices.EqualFunc(entry.Lines, entries[0].Lines, func(a, b api.Line) bool { return a.Text == b.Text }) {
-			h.Unlike++
+			h.Differing++
 		}
 	}
 	if len(others) > 0 {
-		h.OtherForks = listForks(others, func(repo string) string { return placeURL(repo, path, firstLines[repo], 0) })
-		h.Compare = changed("/compare", nil, "path", path)
+		h.OtherForks = listForks(others, func(repo string) string { return lineURL(repo, path, firstLines[repo], 0) })
+		h.Compare = urlWith("/compare", nil, "path", path)
 	}
 	return h
 }
@@ -133,10 +136,10 @@ func firstLine(entry *api.File) int {
 	return entry.Lines[0].Line
 }
 
-func (s *site) versionOf(p *pager, entry *api.File) version {
+func (s *server) versionOf(p *pager, entry *api.File) version {
 	repo := symbolview.Latest(entry.Repos)
 	path := entry.Raw()
-	open := func(repo string) string { return placeURL(repo, path, firstLine(entry), 0) }
+	open := func(repo string) string { return lineURL(repo, path, firstLine(entry), 0) }
 	result := version{
 		Forks: listForks(entry.Repos, open), Generated: entry.Generated,
 		View: open(repo), Download: rawURL(repo, path) + "?download",
@@ -151,10 +154,13 @@ func (s *site) versionOf(p *pager, entry *api.File) version {
 		if len(line.Ranges) > 0 {
 			column = line.Offset + line.Ranges[0][0] + 1
 		}
-		painted := s.painter.Excerpt(entry.Language, line.Text)
+		highlighted := s.highlighter.Excerpt(entry.Language, line.Text)
 		row := hitLine{
-			Number: line.Line, URL: placeURL(repo, path, line.Line, column), HTML: painted.HTML(paint.Marks(line.Ranges)),
-			IsCut: line.Offset > 0, Tag: tagOf(line),
+			Number: line.Line,
+			URL:    lineURL(repo, path, line.Line, column),
+			HTML:   highlighted.HTML(highlight.Marks(line.Ranges)),
+			IsCut:  line.Offset > 0,
+			Tag:    tagOf(line),
 		}
 		if in := enclosing(line); in != above {
 			row.In = in
@@ -165,19 +171,20 @@ func (s *site) versionOf(p *pager, entry *api.File) version {
 	return result
 }
 
-// enclosing names what a line is in. For a definition's own line that is its scope, not itself.
+// enclosing returns the definition that a line is in. For the line of a definition itself, that is the outer scope.
 func enclosing(line *api.Line) string {
 	scope, name := symbol.Split(line.In)
 	if line.Kind == "" || len(line.Ranges) == 0 {
 		return line.In
 	}
-	if match := line.Text[line.Ranges[0][0]:line.Ranges[0][1]]; strings.Contains(line.Text, name) && strings.Contains(name, bareName(match)) {
+	match := line.Text[line.Ranges[0][0]:line.Ranges[0][1]]
+	if strings.Contains(line.Text, name) && strings.Contains(name, bareName(match)) {
 		return scope
 	}
 	return line.In
 }
 
-// tagOf names what a line does with the match, unless it merely refers to it.
+// tagOf returns the badge of a line: the kind that it defines, or its role. A plain reference has none.
 func tagOf(line *api.Line) string {
 	switch {
 	case line.Role == "" || line.Role == symbol.Reference.String():

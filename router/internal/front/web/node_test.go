@@ -36,7 +36,8 @@ func (n node) all(selector string) (found []node) {
 	for part := range n.Descendants() {
 		candidate := node{part}
 		isTag := tag == "" || tag == "*" || tag == part.Data || tag == "#"+candidate.attribute("id")
-		if part.Type != html.ElementNode || !isTag || class != "" && !slices.Contains(strings.Fields(candidate.attribute("class")), class) {
+		hasClass := class == "" || slices.Contains(strings.Fields(candidate.attribute("class")), class)
+		if part.Type != html.ElementNode || !isTag || !hasClass {
 			continue
 		}
 		if rest == "" {

@@ -7,13 +7,13 @@ import (
 	"github.com/tine-search/tine/internal/lang/symbol"
 )
 
-// maxOutline bounds the entries beside a file. Generated files define names by the ten thousand.
+// maxOutline limits the entries of an outline. A generated file can define tens of thousands of names.
 const maxOutline = 2000
 
 type outline struct {
 	Entries []outlineEntry
-	// IsPart says that the file has symbols before or after these.
-	IsPart bool
+	// IsPartial says that the file has symbols before or after these.
+	IsPartial bool
 }
 
 type outlineEntry struct {
@@ -24,9 +24,9 @@ type outlineEntry struct {
 func (e outlineEntry) Label() string { return bareName(e.Name) }
 
 // URL has no column, whose colon a template would take for the end of a scheme.
-func (e outlineEntry) URL() string { return placeInFile(e.Line, 0) }
+func (e outlineEntry) URL() string { return lineSuffix(e.Line, 0) }
 
-// Initial stands for the kind.
+// Initial is the one-letter icon of the kind.
 func (e outlineEntry) Initial() string {
 	if e.Kind == symbol.Macro.String() {
 		return "#"
@@ -47,7 +47,7 @@ func outlineOf(symbols []api.Symbol) (o outline) {
 	if len(o.Entries) > maxOutline {
 		outermost := slices.DeleteFunc(o.Entries, func(entry outlineEntry) bool { return entry.IsMember })
 		o.Entries = outermost[:min(len(outermost), maxOutline)]
-		o.IsPart = true
+		o.IsPartial = true
 	}
 	return o
 }
@@ -59,25 +59,26 @@ func bareName(qualified string) string {
 
 func isDefinition(found api.Symbol) bool { return found.Role == symbol.Definition.String() }
 
-// moreOutline follows the page of a long file, which has only the outline of its window.
-func (s *site) moreOutline(v *visit, f file) error {
-	request := &api.OutlineRequest{Repo: f.repo, Path: f.path, From: v.number("from"), To: v.number("to")}
-	v.question = request
-	found, err := s.service.Outline(v.Context(), request)
+// moreOutline serves the outline of more lines. The page of a long file has only the outline of its window.
+func (s *server) moreOutline(r *pageRequest, f file) error {
+	request := &api.OutlineRequest{Repo: f.repo, Path: f.path, From: r.number("from"), To: r.number("to")}
+	r.apiRequest = request
+	found, err := s.service.Outline(r.Context(), request)
 	if err != nil {
 		return err
 	}
 	content := outlineOf(found.Symbols)
-	content.IsPart = content.IsPart || request.To > 0
-	return show(v, "more-outline", content)
+	content.IsPartial = content.IsPartial || request.To > 0
+	return render(r, "more-outline", content)
 }
 
-// unreferenced sends the places, as LINE:COLUMN, of the definitions in some lines that nothing refers to.
-func (s *site) unreferenced(v *visit, f file) error {
-	from := max(v.number("from"), 1)
-	request := &api.OutlineRequest{Repo: f.repo, Path: f.path, From: from, To: min(max(v.number("to"), from), from+windowLines-1), Unreferenced: true}
-	v.question = request
-	found, err := s.service.Outline(v.Context(), request)
+// unreferenced sends the LINE:COLUMN of each definition in a range of lines that nothing refers to.
+func (s *server) unreferenced(r *pageRequest, f file) error {
+	from := max(r.number("from"), 1)
+	to := min(max(r.number("to"), from), from+windowLines-1)
+	request := &api.OutlineRequest{Repo: f.repo, Path: f.path, From: from, To: to, Unreferenced: true}
+	r.apiRequest = request
+	found, err := s.service.Outline(r.Context(), request)
 	if err != nil {
 		return err
 	}
@@ -87,5 +88,5 @@ func (s *site) unreferenced(v *visit, f file) error {
 			unused = append(unused, lineAndColumn(named.Line, named.Column))
 		}
 	}
-	return sendJSON(v, unused)
+	return sendJSON(r, unused)
 }

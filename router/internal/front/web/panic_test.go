@@ -10,15 +10,18 @@ import (
 	"github.com/tine-search/tine/internal/api"
 )
 
-// faulty panics on every question but the list of repos.
-type faulty struct{ api.Service }
+// faultyService panics on every request but the list of repos.
+type faultyService struct{ api.Service }
 
-func (faulty) Repos(context.Context, *api.ReposRequest) (*api.Repos, error) { return &api.Repos{}, nil }
+func (faultyService) Repos(context.Context, *api.ReposRequest) (*api.Repos, error) {
+	return &api.Repos{}, nil
+}
 
 func TestPanicBehindASymbolPageIsOneError(t *testing.T) {
-	s := &site{service: faulty{}}
+	s := &server{service: faultyService{}}
 	r := httptest.NewRequest(http.MethodGet, "/symbol?name=cost", nil)
-	if err := s.symbol(&visit{Request: r, params: r.URL.Query()}); err == nil || !strings.HasPrefix(err.Error(), "panic: ") {
+	err := s.symbol(&pageRequest{Request: r, params: r.URL.Query()})
+	if err == nil || !strings.HasPrefix(err.Error(), "panic: ") {
 		t.Errorf("got %v", err)
 	}
 }

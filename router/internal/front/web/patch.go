@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/tine-search/tine/router/internal/front/web/paint"
+	"github.com/tine-search/tine/router/internal/front/web/highlight"
 )
 
 // A patch is a unified diff as HTML, as far as there is room.
@@ -29,13 +29,13 @@ type patchRow struct {
 	sign          byte
 	text          string
 	before, after int
-	// changed is the part that differs from the row that it replaces, or that replaces it.
-	changed [][2]int
+	// edited is the range that differs from the row's counterpart on the other side.
+	edited [][2]int
 }
 
 var hunkHeader = regexp.MustCompile(`^@@ -(\d+)\S* \+(\d+)`)
 
-func (s *site) readPatch(diff string, sides patchSides, limit int) (p patch) {
+func (s *server) readPatch(diff string, sides patchSides, limit int) (p patch) {
 	var rows []patchRow
 	before := 0
 	after := 0
@@ -45,24 +45,27 @@ func (s *site) readPatch(diff string, sides patchSides, limit int) (p patch) {
 		switch {
 		case row.sign == '@':
 			header := hunkHeader.FindStringSubmatch(line)
-			if inHunk = header != nil; inHunk {
-				before, after, row.text = positive(header[1]), positive(header[2]), strings.TrimSpace(line)
+			inHunk = header != nil
+			if inHunk {
+				before = parsePositive(header[1])
+				after = parsePositive(header[2])
+				row.text = strings.TrimSpace(line)
 			}
 		case !inHunk:
 			continue
 		case row.sign == '+':
 			row.after = after
-			after = after + 1
-			p.Added = p.Added + 1
+			after++
+			p.Added++
 		case row.sign == '-':
 			row.before = before
-			before = before + 1
-			p.Removed = p.Removed + 1
+			before++
+			p.Removed++
 		case row.sign == ' ':
 			row.before = before
 			row.after = after
-			before = before + 1
-			after = after + 1
+			before++
+			after++
 		}
 		if len(rows) < limit {
 			rows = append(rows, row)
@@ -76,7 +79,7 @@ func (s *site) readPatch(diff string, sides patchSides, limit int) (p patch) {
 }
 
 // readText shows a text as a diff without changes, so that it lines up with the diffs against it.
-func (s *site) readText(text string, first int, sides patchSides, limit int) (p patch) {
+func (s *server) readText(text string, first int, sides patchSides, limit int) (p patch) {
 	var rows []patchRow
 	for line := range strings.Lines(text) {
 		if len(rows) < limit {
@@ -89,7 +92,7 @@ func (s *site) readText(text string, first int, sides patchSides, limit int) (p 
 	return p
 }
 
-// markChanges pairs the rows of a removal with those of an addition of as many, and finds what differs in each pair.
+// markChanges highlights the edit within each line, where some removed lines are followed by as many added ones.
 func markChanges(rows []patchRow) {
 	run := func(from int, sign byte) (length int) {
 		for from+length < len(rows) && rows[from+length].sign == sign {
@@ -119,19 +122,20 @@ func markPair(a, b *patchRow) {
 	}
 	// Lines with little but their indentation in common are better left unmarked.
 	if kept := len(strings.TrimSpace(a.text[:prefix])) + suffix; 3*kept >= len(strings.TrimSpace(a.text)) {
-		a.changed = [][2]int{{prefix, len(a.text) - suffix}}
-		b.changed = [][2]int{{prefix, len(b.text) - suffix}}
+		a.edited = [][2]int{{prefix, len(a.text) - suffix}}
+		b.edited = [][2]int{{prefix, len(b.text) - suffix}}
 	}
 }
 
-func (s *site) writeRows(rows []patchRow, sides patchSides) template.HTML {
+func (s *server) writeRows(rows []patchRow, sides patchSides) template.HTML {
 	var html []byte
 	number := func(side file, line int) {
 		if line == 0 || sides.isUnnumbered {
 			html = append(html, "<span></span>"...)
 			return
 		}
-		html = fmt.Appendf(html, `<a href="%s" tabindex="-1">%d</a>`, template.HTMLEscapeString(placeURL(side.repo, side.path, line, 0)), line)
+		href := template.HTMLEscapeString(lineURL(side.repo, side.path, line, 0))
+		html = fmt.Appendf(html, `<a href="%s" tabindex="-1">%d</a>`, href, line)
 	}
 	for _, row := range rows {
 		language := sides.language
@@ -143,10 +147,10 @@ func (s *site) writeRows(rows []patchRow, sides patchSides) template.HTML {
 		html = fmt.Appendf(html, `<div class="%s">`, class)
 		number(sides.before, row.before)
 		number(sides.after, row.after)
-		line := s.painter.Excerpt(language, row.text[:min(len(row.text), paint.MaxLine)])
-		html = line.AppendHTML(append(html, "<code>"...), paint.Marks(row.changed))
-		if len(row.text) > paint.MaxLine {
-			html = fmt.Appendf(html, `<span class="cut">%s more</span>`, size(int64(len(row.text)-paint.MaxLine)))
+		line := s.highlighter.Excerpt(language, row.text[:min(len(row.text), highlight.MaxLine)])
+		html = line.AppendHTML(append(html, "<code>"...), highlight.Marks(row.edited))
+		if len(row.text) > highlight.MaxLine {
+			html = fmt.Appendf(html, `<span class="cut">%s more</span>`, size(int64(len(row.text)-highlight.MaxLine)))
 		}
 		html = append(html, "\n</code></div>"...)
 	}

@@ -47,7 +47,7 @@ func plural(n int, noun string) string {
 	return humanize.Comma(int64(n)) + " " + noun
 }
 
-// assetVersion is in the URL of every asset, so that browsers can keep them for good.
+// assetVersion is in the URL of every asset, so that browsers can cache them forever.
 var assetVersion = sync.OnceValue(func() string {
 	hash := sha256.New()
 	names, _ := fs.Glob(files, "static/*")
@@ -59,63 +59,63 @@ var assetVersion = sync.OnceValue(func() string {
 })
 
 func serveAsset(w http.ResponseWriter, r *http.Request) {
-	// In a rolling upgrade another router's page may ask for its own version. Ours will do, but not to keep.
+	// In a rolling upgrade, another router's page may ask for its own version. Serve ours, but do not let it be cached.
 	if r.PathValue("version") == assetVersion() {
 		w.Header().Set("Cache-Control", "public, max-age=31536000, immutable")
 	}
 	http.ServeFileFS(w, r, files, "static/"+r.PathValue("name"))
 }
 
-// A frame is what every page has around its own content.
-type frame struct {
+// A layout is the data of the header that every page has.
+type layout struct {
 	Title string
 	// Section marks a link of the header as the current one.
 	Section string
 	Search  searchForm
-	// Locked leaves out what is of no use before signing in.
-	Locked bool
-	Caller *access.Caller
-	Theme  string
+	// SignedOut hides the navigation until the visitor signs in.
+	SignedOut bool
+	Caller    *access.Caller
+	Theme     string
 	// Missing are the slices that the answer lacks.
 	Missing []int
 }
 
-func newFrame(r *http.Request) frame {
-	f := frame{Caller: access.CallerOf(r.Context())}
+func newLayout(r *http.Request) layout {
+	f := layout{Caller: access.CallerOf(r.Context())}
 	if cookie, err := r.Cookie("tine_theme"); err == nil && (cookie.Value == "light" || cookie.Value == "dark") {
 		f.Theme = cookie.Value
 	}
 	return f
 }
 
-// cover notes what an answer on the page lacks.
-func (f *frame) cover(coverage api.Coverage) {
+// addMissing adds a response's missing slices to the page's banner.
+func (f *layout) addMissing(coverage api.Coverage) {
 	f.Missing = slices.Compact(slices.Sorted(slices.Values(append(f.Missing, coverage.Missing...))))
 }
 
 // A page is what a template gets.
 type page[Content any] struct {
-	Frame   *frame
+	Layout  *layout
 	Content Content
 }
 
-func show[Content any](v *visit, name string, content Content) error {
-	return showWithStatus(v, http.StatusOK, name, content)
+func render[Content any](r *pageRequest, name string, content Content) error {
+	return renderWithStatus(r, http.StatusOK, name, content)
 }
 
-func showWithStatus[Content any](v *visit, status int, name string, content Content) error {
+func renderWithStatus[Content any](r *pageRequest, status int, name string, content Content) error {
 	var html bytes.Buffer
-	if err := templates().ExecuteTemplate(&html, name, page[Content]{&v.frame, content}); err != nil {
+	if err := templates().ExecuteTemplate(&html, name, page[Content]{&r.layout, content}); err != nil {
 		return fmt.Errorf("page %s: %w", name, err)
 	}
-	v.w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	v.w.WriteHeader(status)
-	_, _ = v.w.Write(html.Bytes()) // The browser has left.
+	r.w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	r.w.WriteHeader(status)
+	_, _ = r.w.Write(html.Bytes()) // The browser has disconnected.
 	return nil
 }
 
-func sendJSON[Item any](v *visit, items []Item) error {
-	v.w.Header().Set("Content-Type", "application/json")
-	_ = json.NewEncoder(v.w).Encode(append([]Item{}, items...)) // The browser has left.
+func sendJSON[Item any](r *pageRequest, items []Item) error {
+	r.w.Header().Set("Content-Type", "application/json")
+	_ = json.NewEncoder(r.w).Encode(append([]Item{}, items...)) // The browser has disconnected.
 	return nil
 }

@@ -11,17 +11,20 @@ const markup = `"'><img src=x onerror=alert(1)></title></code><script>alert(1)</
 func TestMarkupStaysText(t *testing.T) {
 	name := strings.ReplaceAll(markup, "/", "")
 	text := "// " + markup + "\n#include \"" + name[1:2] + "<img>.h\"\nint tally; char *s = \"<img>\";\n"
-	files := map[string]string{name + "/" + name + ".cpp": text, name + ".html": markup + " tally\n", name + ".bin": "\x00"}
-	s := serve(t, repos{"<img>'&": files, "plain": {name + "/" + name + ".cpp": text + markup + "\n"}}, setup{})
+	source := name + "/" + name + ".cpp"
+	files := map[string]string{source: text, name + ".html": markup + " tally\n", name + ".bin": "\x00"}
+	s := serve(t, repos{"<img>'&": files, "plain": {source: text + markup + "\n"}}, setup{})
 
 	pages := 0
 	inspect := func(p page) {
 		pages++
-		if policy := p.header.Get("Content-Security-Policy"); !strings.HasPrefix(policy, "default-src 'none'") || strings.Contains(policy, "unsafe") {
+		policy := p.header.Get("Content-Security-Policy")
+		if !strings.HasPrefix(policy, "default-src 'none'") || strings.Contains(policy, "unsafe") {
 			t.Errorf("%s: policy %q", p.address(), policy)
 		}
 		for _, element := range p.all("*") {
-			if element.Data == "img" || element.Data == "style" || element.Data == "script" && !strings.HasPrefix(element.attribute("src"), "/static/") {
+			isForeignScript := element.Data == "script" && !strings.HasPrefix(element.attribute("src"), "/static/")
+			if element.Data == "img" || element.Data == "style" || isForeignScript {
 				t.Errorf("%s has an element %s", p.address(), element.Data)
 			}
 			for _, attribute := range element.Attr {
@@ -34,8 +37,9 @@ func TestMarkupStaysText(t *testing.T) {
 	escaped := url.QueryEscape(markup)
 	s.crawl(inspect, "/", "/?q=tally", "/?literal=1&q="+escaped, "/diff?base=plain&repo="+url.QueryEscape("<img>'&"))
 	for _, address := range []string{
-		"/?q=NOT+" + escaped + "+OR", "/?q=a&repo=" + escaped, "/?q=a&lang=" + escaped, "/?q=a&under=" + escaped, "/?q=a&cursor=" + escaped,
-		"/symbol?name=" + escaped, "/compare?path=" + escaped, "/compare?filter=" + escaped, "/skipped?repo=" + escaped,
+		"/?q=NOT+" + escaped + "+OR", "/?q=a&repo=" + escaped, "/?q=a&lang=" + escaped, "/?q=a&under=" + escaped,
+		"/?q=a&cursor=" + escaped, "/symbol?name=" + escaped, "/compare?path=" + escaped,
+		"/compare?filter=" + escaped, "/skipped?repo=" + escaped,
 		"/code/plain/" + url.PathEscape(name), "/" + url.PathEscape(name), "/code/plain/a?include=" + escaped,
 	} {
 		inspect(s.get(address))
@@ -49,17 +53,21 @@ func TestMarkupStaysText(t *testing.T) {
 	equal(t, "a match", found.all("mark")[0].text(), markup)
 	equal(t, "a line", s.follow(found, "h3 a", name+"/"+name+".cpp").texts("#L1 code"), "// "+markup)
 	raw := s.follow(s.follow(found, "h3 a", name+".html"), "a", "Raw")
-	equal(t, "the type of a raw page", raw.header.Get("Content-Type")+" "+raw.header.Get("X-Content-Type-Options"), "text/plain; charset=utf-8 nosniff")
+	equal(t, "the type of a raw page", raw.header.Get("Content-Type"), "text/plain; charset=utf-8")
+	equal(t, "its type options", raw.header.Get("X-Content-Type-Options"), "nosniff")
 }
 
 func TestOddPathsOpen(t *testing.T) {
-	for _, path := range []string{"a b/c d.c", "c++/x+y.c", "100%/%2F.c", "#1/#L2.c", "what?/*.c", "a&b=c;d/e:1.c", `back\slash/"q".c`, "caf\xe9/é.c", " lead/trail .c"} {
+	for _, path := range []string{
+		"a b/c d.c", "c++/x+y.c", "100%/%2F.c", "#1/#L2.c", "what?/*.c", "a&b=c;d/e:1.c", `back\slash/"q".c`,
+		"caf\xe9/é.c", " lead/trail .c",
+	} {
 		t.Run(path, func(t *testing.T) {
 			const repo = "team@release/1.x"
 			text := numbered("int needle%d;", 12)
 			s := serve(t, repos{repo: {path: text, "other/file.c": "int needle;\n"}}, setup{})
 			found := s.search("needle -path:other")
-			file := s.follow(found, "a.stop", "")
+			file := s.follow(found, "a.nav-link", "")
 			equal(t, "the line", file.texts(".selected code"), "int needle1;")
 			equal(t, "the download", s.follow(found, "a", "Download").body, text)
 			equal(t, "all lines", len(s.follow(found, "a.all", "").all("mark")), 12)
@@ -68,7 +76,7 @@ func TestOddPathsOpen(t *testing.T) {
 			check(t, err)
 			equal(t, "the code host", host.Path+" "+host.Fragment, "/"+path+" n1")
 
-			crumbs := file.all(".crumbs a")
+			crumbs := file.all(".breadcrumbs a")
 			directory := s.get(crumbs[len(crumbs)-1].attribute("href"))
 			equal(t, "the file from its directory", s.follow(directory, "td a", "").texts("#L2 code"), "int needle2;")
 			under := url.QueryEscape(path[:strings.IndexByte(path, '/')])

@@ -8,11 +8,11 @@ import (
 	"testing"
 )
 
-func TestResultsFoldTheVersionsOfAPath(t *testing.T) {
+func TestResultsGroupTheVersionsOfAPath(t *testing.T) {
 	s := serve(t, toyForks(), setup{})
 	found := s.search("estimate path:.cpp")
 	equal(t, "paths", found.texts(".hit h3"), "lib/Toy.cpp")
-	equal(t, "forks, the latest first", found.texts(".hit header .family a"), "10|8|9")
+	equal(t, "forks, the latest first", found.texts(".hit header .fork-group a"), "10|8|9")
 	equal(t, "the fold", found.all("summary span")[0].text(), "1 other version, same lines")
 	equal(t, "line numbers", found.texts(".line"), "9|7")
 	equal(t, "enclosing functions", found.texts(".in"), "in toy::total|in toy::total")
@@ -98,7 +98,7 @@ func TestBadQueryShowsWhere(t *testing.T) {
 	equal(t, "without the filter", s.follow(p, "a", "Search without the filters").address(), "/?q=cost")
 }
 
-func TestPastedPlacesOpen(t *testing.T) {
+func TestPastedLocationsOpen(t *testing.T) {
 	forks := toyForks()
 	forks["toy-10"]["tools/lib/Toy.td"] = "def Other;\n"
 	s := serve(t, forks, setup{})

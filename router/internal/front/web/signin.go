@@ -10,45 +10,45 @@ import (
 )
 
 type signInPage struct {
-	Next    string
-	Refusal string
+	Next  string
+	Error string
 }
 
-func (s *site) signInForm(v *visit) error {
-	next := localURL(v.params.Get("next"))
-	if access.AuthError(v.Context()) == nil {
-		return v.redirect(next)
+func (s *server) signInForm(r *pageRequest) error {
+	next := localURL(r.params.Get("next"))
+	if access.AuthError(r.Context()) == nil {
+		return r.redirect(next)
 	}
-	v.frame.Title = "Sign in"
-	v.frame.Locked = true
-	return show(v, "signin", signInPage{Next: next})
+	r.layout.Title = "Sign in"
+	r.layout.SignedOut = true
+	return render(r, "signin", signInPage{Next: next})
 }
 
-func (s *site) signIn(v *visit) error {
-	v.Body = http.MaxBytesReader(v.w, v.Body, httpapi.MaxBody)
-	next := localURL(v.PostFormValue("next"))
+func (s *server) signIn(r *pageRequest) error {
+	r.Body = http.MaxBytesReader(r.w, r.Body, httpapi.MaxBody)
+	next := localURL(r.PostFormValue("next"))
 	if !s.guard.Enabled() {
-		return v.redirect(next)
+		return r.redirect(next)
 	}
-	if err := s.guard.SignIn(v.w, v.Request, v.PostFormValue("token")); err != nil {
-		v.frame.Title = "Sign in"
-		v.frame.Locked = true
-		refusal := httpapi.Record(v.Context(), nil, err)
-		return showWithStatus(v, http.StatusUnauthorized, "signin", signInPage{Next: next, Refusal: refusal.Error()})
+	if err := s.guard.SignIn(r.w, r.Request, r.PostFormValue("token")); err != nil {
+		r.layout.Title = "Sign in"
+		r.layout.SignedOut = true
+		authErr := httpapi.Record(r.Context(), nil, err)
+		return renderWithStatus(r, http.StatusUnauthorized, "signin", signInPage{Next: next, Error: authErr.Error()})
 	}
-	return v.redirect(next)
+	return r.redirect(next)
 }
 
-func (s *site) signOut(v *visit) error {
-	s.guard.SignOut(v.w, v.Request)
-	return v.redirect("/signin")
+func (s *server) signOut(r *pageRequest) error {
+	s.guard.SignOut(r.w, r.Request)
+	return r.redirect("/signin")
 }
 
-// localURL keeps a link to the sign-in page from leading on to another site.
+// localURL returns next if it is on this site, and otherwise "/", to prevent an open redirect.
 // Browsers read a backslash as a slash, and drop tabs and line ends.
 func localURL(next string) string {
-	isOdd := func(r rune) bool { return r == '\\' || unicode.IsControl(r) }
-	if !strings.HasPrefix(next, "/") || strings.HasPrefix(next, "//") || strings.ContainsFunc(next, isOdd) {
+	isUnsafe := func(r rune) bool { return r == '\\' || unicode.IsControl(r) }
+	if !strings.HasPrefix(next, "/") || strings.HasPrefix(next, "//") || strings.ContainsFunc(next, isUnsafe) {
 		return "/"
 	}
 	return next

@@ -14,17 +14,17 @@ import (
 // A file is what a URL under /code names.
 type file struct {
 	repo, path string
-	// at keeps the questions of one page on one generation.
+	// at pins all the requests of one page to one generation.
 	at api.At
 }
 
 func (f file) url() string { return fileURL(f.repo, f.path) }
 
 type sourcePage struct {
-	Crumbs  []link
-	Version api.Version
-	Repo    string
-	// Tag tells the scripts' requests which content the page shows.
+	Breadcrumbs []link
+	Version     api.Version
+	Repo        string
+	// Tag identifies the content, so that a script's later request can detect a change.
 	Tag                    string
 	Raw, Download, Compare string
 	// Host leads to the code host, and HostLine does so with {line} left to fill in.
@@ -35,87 +35,96 @@ type sourcePage struct {
 	Window         window
 	// Earlier, Later and End lead to other windows of a long file.
 	Earlier, Later, End string
-	// Beyond is the line that was asked for, if the file ends before it.
-	Beyond int
+	// MissingLine is the line that was asked for, if the file ends before it.
+	MissingLine int
 }
 
-func (s *site) code(v *visit) error {
-	f := file{repo: v.PathValue("repo"), path: v.PathValue("path")}
-	v.question = &api.FileRequest{Repo: f.repo, Path: f.path}
+func (s *server) code(r *pageRequest) error {
+	f := file{repo: r.PathValue("repo"), path: r.PathValue("path")}
+	r.apiRequest = &api.FileRequest{Repo: f.repo, Path: f.path}
 	switch {
 	case f.path == "" || strings.HasSuffix(f.path, "/"):
-		return s.directory(v, f.repo, strings.TrimSuffix(f.path, "/"))
-	case v.params.Has("at"):
-		return s.follow(v, f)
-	case v.params.Has("include"):
-		return s.followInclude(v, f)
-	case v.params.Has("like"):
-		return s.followLine(v, f)
-	case v.part() == "lines":
-		return s.moreLines(v, f)
-	case v.part() == "outline":
-		return s.moreOutline(v, f)
-	case v.part() == "unreferenced":
-		return s.unreferenced(v, f)
+		return s.directory(r, f.repo, strings.TrimSuffix(f.path, "/"))
+	case r.params.Has("at"):
+		return s.goToDefinition(r, f)
+	case r.params.Has("include"):
+		return s.goToInclude(r, f)
+	case r.params.Has("like"):
+		return s.goToMatchingLine(r, f)
+	case r.part() == "lines":
+		return s.moreLines(r, f)
+	case r.part() == "outline":
+		return s.moreOutline(r, f)
+	case r.part() == "unreferenced":
+		return s.unreferenced(r, f)
 	}
-	return s.source(v, f)
+	return s.source(r, f)
 }
 
-func (s *site) source(v *visit, f file) error {
-	found, err := s.service.Versions(v.Context(), &api.VersionsRequest{Path: f.path})
+func (s *server) source(r *pageRequest, f file) error {
+	found, err := s.service.Versions(r.Context(), &api.VersionsRequest{Path: f.path})
 	if err != nil {
 		return err
 	}
 	versions := slices.DeleteFunc(found.Files, func(version api.Version) bool { return version.Raw() != f.path })
 	own := slices.IndexFunc(versions, func(version api.Version) bool { return slices.Contains(version.Repos, f.repo) })
 	if own < 0 {
-		return s.noFile(v, f, versions)
+		return s.fileNotFound(r, f, versions)
 	}
 	f.at.Generation = found.Generation
-	repos, err := s.repos(v)
+	repos, err := s.repos(r)
 	if err != nil {
 		return err
 	}
 
 	version := versions[own]
-	selected := readSelection(v.params.Get("line"))
+	selected := readSelection(r.params.Get("line"))
 	content := sourcePage{
-		Crumbs: crumbs(f.repo, f.path), Version: version, Repo: f.repo, Tag: tagOfContent(&version),
-		Raw: rawURL(f.repo, f.path), Download: rawURL(f.repo, f.path) + "?download", Compare: changed("/compare", nil, "path", f.path),
-		Forks: forkSwitch(f, repos, versions, own, selected.first),
+		Breadcrumbs: breadcrumbs(f.repo, f.path),
+		Version:     version,
+		Repo:        f.repo,
+		Tag:         tagOfContent(&version),
+		Raw:         rawURL(f.repo, f.path),
+		Download:    rawURL(f.repo, f.path) + "?download",
+		Compare:     urlWith("/compare", nil, "path", f.path),
+		Forks:       forkSwitch(f, repos, versions, own, selected.first),
 	}
-	if at := slices.IndexFunc(repos, func(repo api.Repo) bool { return repo.Name == f.repo }); at >= 0 && repos[at].Link != "" {
-		content.Host = hostURL(&repos[at], f.path, counted(selected.first))
+	at := slices.IndexFunc(repos, func(repo api.Repo) bool { return repo.Name == f.repo })
+	if at >= 0 && repos[at].Link != "" {
+		content.Host = hostURL(&repos[at], f.path, numberParam(selected.first))
 		content.HostLine = hostURL(&repos[at], f.path, "{line}")
 	}
-	if content.Siblings, err = s.siblings(v, f); v.goOnWithout(err) != nil {
+	content.Siblings, err = s.siblings(r, f)
+	if err := r.ignoreIncomplete(err); err != nil {
 		return err
 	}
 	if selected.first > version.Lines {
-		content.Beyond = selected.first
+		content.MissingLine = selected.first
 	}
 	if version.Skipped == "" && version.Lines > 0 {
-		if err := s.addText(v, f, &content, selected); err != nil {
+		if err := s.addText(r, f, &content, selected); err != nil {
 			return err
 		}
 	}
-	v.frame.Title = labelOf(f.path).Name + " · " + f.repo
-	return show(v, "source", content)
+	r.layout.Title = labelOf(f.path).Name + " · " + f.repo
+	return render(r, "source", content)
 }
 
-func (s *site) addText(v *visit, f file, content *sourcePage, selected selection) (err error) {
+func (s *server) addText(r *pageRequest, f file, content *sourcePage, selected selection) (err error) {
 	total := content.Version.Lines
-	from, to := pickWindow(&content.Version, v.number("from"), selected.first)
-	if content.Window, err = s.window(v, f, from, to, selected); err != nil {
+	from, to := pickWindow(&content.Version, r.number("from"), selected.first)
+	if content.Window, err = s.window(r, f, from, to, selected); err != nil {
 		return err
 	}
 	content.Outline = outlineOf(content.Window.symbols)
-	content.Outline.IsPart = from > 1 || to < total
+	content.Outline.IsPartial = from > 1 || to < total
 	if from > 1 {
-		content.Earlier = changed(f.url(), nil, "from", strconv.Itoa(max(1, from-windowLines))) + "#L" + strconv.Itoa(from-1)
+		start := max(1, from-windowLines)
+		content.Earlier = urlWith(f.url(), nil, "from", strconv.Itoa(start)) + "#L" + strconv.Itoa(from-1)
 	}
 	if to < total {
-		content.Later, content.End = changed(f.url(), nil, "from", strconv.Itoa(to+1)), placeURL(f.repo, f.path, total, 0)
+		content.Later = urlWith(f.url(), nil, "from", strconv.Itoa(to+1))
+		content.End = lineURL(f.repo, f.path, total, 0)
 	}
 	return nil
 }
@@ -130,13 +139,15 @@ func forkSwitch(f file, repos []api.Repo, versions []api.Version, own, line int)
 			versionOf[repo] = i
 		}
 	}
-	return families(namesOf(repos), func(item *fork) {
-		item.URL = placeURL(item.Name, f.path, line, 0)
+	return groupForks(namesOf(repos), func(item *fork) {
+		item.URL = lineURL(item.Name, f.path, line, 0)
 		switch index, has := versionOf[item.Name]; {
 		case item.Name == f.repo:
 			item.Current = true
 		case !has:
-			item.State, item.Note, item.URL = "absent", "has no such file", fileURL(item.Name, f.path)
+			item.State = "absent"
+			item.Note = "has no such file"
+			item.URL = fileURL(item.Name, f.path)
 		case index == own:
 			item.State = "same"
 			item.Note = "has the same content"
@@ -144,47 +155,53 @@ func forkSwitch(f file, repos []api.Repo, versions []api.Version, own, line int)
 			item.State = "differs"
 			item.Note = "has other content"
 			if line > 0 {
-				item.URL = changed(fileURL(item.Name, f.path), nil, "like", f.repo, "line", strconv.Itoa(line))
+				item.URL = urlWith(fileURL(item.Name, f.path), nil, "like", f.repo, "line", strconv.Itoa(line))
 			}
 		}
 	})
 }
 
-// noFile leads to the directory of that name, or offers the file in other forks and at other paths.
-func (s *site) noFile(v *visit, f file, elsewhere []api.Version) error {
-	// The root is there for every repo that is.
-	if _, err := s.service.Tree(v.Context(), &api.TreeRequest{Repo: f.repo}); err != nil {
+// fileNotFound redirects to the directory of that name, or offers the file in other forks and at other paths.
+func (s *server) fileNotFound(r *pageRequest, f file, elsewhere []api.Version) error {
+	// Listing the root fails if the repo does not exist.
+	if _, err := s.service.Tree(r.Context(), &api.TreeRequest{Repo: f.repo}); err != nil {
 		return err
 	}
-	if _, err := s.service.Tree(v.Context(), &api.TreeRequest{Repo: f.repo, Path: f.path}); err == nil {
-		return v.redirect(treeURL(f.repo, f.path))
+	if _, err := s.service.Tree(r.Context(), &api.TreeRequest{Repo: f.repo, Path: f.path}); err == nil {
+		return r.redirect(treeURL(f.repo, f.path))
 	}
-	moved, err := s.filesLike(v, f.path, []string{f.repo})
+	moved, err := s.filesBySuffix(r, f.path, []string{f.repo})
 	if err != nil {
 		return err
 	}
-	v.frame.Title = "Not found"
-	return showWithStatus(v, http.StatusNotFound, "places", places{
-		Heading: f.repo + " has no file " + printable(f.path),
-		Places:  append(placesOf(moved, 0, 0), placesOf(elsewhere, 0, 0)...),
+	r.layout.Title = "Not found"
+	return renderWithStatus(r, http.StatusNotFound, "locations", locationsPage{
+		Heading:   f.repo + " has no file " + displayPath(f.path),
+		Locations: append(locationsOf(moved, 0, 0), locationsOf(elsewhere, 0, 0)...),
 	})
 }
 
 // raw sends a file's bytes as text that no browser will run.
-func (s *site) raw(v *visit) error {
-	request := &api.FileRequest{Repo: v.PathValue("repo"), Path: v.PathValue("path"), From: v.number("from"), To: v.number("to")}
-	v.question = request
-	content, err := s.service.File(v.Context(), request)
+func (s *server) raw(r *pageRequest) error {
+	request := &api.FileRequest{
+		Repo: r.PathValue("repo"),
+		Path: r.PathValue("path"),
+		From: r.number("from"),
+		To:   r.number("to"),
+	}
+	r.apiRequest = request
+	content, err := s.service.File(r.Context(), request)
 	if err != nil {
 		return err
 	}
-	header := v.w.Header()
+	header := r.w.Header()
 	header.Set("Content-Type", "text/plain; charset=utf-8")
 	header.Set("Content-Length", strconv.Itoa(len(content.Bytes)))
-	if v.params.Has("download") {
+	if r.params.Has("download") {
 		header.Set("Content-Type", "application/octet-stream")
-		header.Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": path.Base(content.Path)}))
+		filename := map[string]string{"filename": path.Base(content.Path)}
+		header.Set("Content-Disposition", mime.FormatMediaType("attachment", filename))
 	}
-	_, _ = v.w.Write(content.Bytes) // The browser has left.
+	_, _ = r.w.Write(content.Bytes) // The browser has disconnected.
 	return nil
 }

@@ -19,7 +19,9 @@ func TestLongFilesComeInWindows(t *testing.T) {
 	equal(t, "earlier", span(s.follow(middle, "a", "Earlier lines")), "f(4450);f(4849);")
 	equal(t, "the end", span(s.follow(middle, "a", "End of the file")), "f(8601);f(9000);")
 	equal(t, "past the end", s.get("/code/r/long.c?line=9001").texts(".banner"), "This version has no line 9,001.")
-	for _, odd := range []string{"line=-1", "line=x", "line=99999999999999999999", "from=-5", "line=1:99999", "from=2147483647"} {
+	for _, odd := range []string{
+		"line=-1", "line=x", "line=99999999999999999999", "from=-5", "line=1:99999", "from=2147483647",
+	} {
 		equal(t, odd, s.get("/code/r/long.c?"+odd).status, http.StatusOK)
 	}
 
@@ -37,7 +39,7 @@ func TestWindowInsideAComment(t *testing.T) {
 func TestLongLineIsCutAroundItsMatch(t *testing.T) {
 	line := strings.Repeat("pad + ", 90_000) + "farTail"
 	s := serve(t, repos{"r": {"wide.c": line + "\nnext\n"}}, setup{})
-	p := s.follow(s.search("farTail"), "a.stop", "")
+	p := s.follow(s.search("farTail"), "a.nav-link", "")
 	equal(t, "the match", p.texts(".target"), "farTail")
 	equal(t, "the whole line", s.follow(p, "a.cut", "").body, line+"\n")
 	if len(p.body) > 30_000 {
@@ -48,7 +50,8 @@ func TestLongLineIsCutAroundItsMatch(t *testing.T) {
 func TestFilesWithoutText(t *testing.T) {
 	s := serve(t, toyForks(), setup{})
 	skipped := s.follow(s.get("/cluster"), "td a", "1")
-	equal(t, "skipped", s.follow(skipped, "a.file", "assets/logo.bin").texts(".empty"), "The content of this file is not indexed: binary.")
+	equal(t, "skipped", s.follow(skipped, "a.file", "assets/logo.bin").texts(".empty"),
+		"The content of this file is not indexed: binary.")
 	equal(t, "empty", s.get("/code/toy-9/assets/empty").texts(".empty"), "This file is empty.")
 	equal(t, "a directory without its slash", s.get("/code/toy-9/lib").address(), "/code/toy-9/lib/")
 	absent := s.get("/code/toy-9/lib/New.cpp")
@@ -57,12 +60,13 @@ func TestFilesWithoutText(t *testing.T) {
 	equal(t, "moved", s.follow(s.get("/code/toy-9/old/Toy.td"), "a.file", "").address(), "/code/toy-9/lib/Toy.td")
 }
 
-func TestSwitchingForkKeepsThePlace(t *testing.T) {
+func TestSwitchingForkKeepsTheLine(t *testing.T) {
 	s := serve(t, toyForks(), setup{})
 	p := s.get("/code/toy-9/lib/Toy.cpp?line=7")
 	equal(t, "forks with the same content", p.texts("#switch .same"), "8")
 	newer := s.follow(p, "#switch a", "10")
 	equal(t, "two lines further down", newer.address(), "/code/toy-10/lib/Toy.cpp?line=9#L9")
 	equal(t, "and back", s.follow(newer, "#switch a", "8").address(), "/code/toy-8/lib/Toy.cpp?line=7#L7")
-	equal(t, "a changed line", s.get("/code/toy-10/lib/Toy.cpp?like=toy-9&line=4").address(), "/code/toy-10/lib/Toy.cpp?line=6#L6")
+	equal(t, "a changed line", s.get("/code/toy-10/lib/Toy.cpp?like=toy-9&line=4").address(),
+		"/code/toy-10/lib/Toy.cpp?line=6#L6")
 }

@@ -6,7 +6,7 @@ import (
 	"testing"
 )
 
-func TestReferencesGoOnAfterAnEmptyPage(t *testing.T) {
+func TestReferencesContinueAfterAnEmptyPage(t *testing.T) {
 	files := map[string]string{
 		"types.h": "struct Rare { int size; };\nstruct Common { int size; };\n",
 		"z.cpp":   "int last(Rare &r) { return r.size; }\n",
@@ -17,11 +17,11 @@ func TestReferencesGoOnAfterAnEmptyPage(t *testing.T) {
 	}
 	s := serve(t, repos{"a": files, "b": files}, setup{})
 	first := s.get("/symbol?name=Rare::size&role=reference")
-	equal(t, "the first page", first.texts(".empty"), "There are none in the files read so far. The next page reads on.")
+	equal(t, "the first page", first.texts(".empty"), "There are none in the files read so far. Try the next page.")
 	equal(t, "the second", s.follow(first, ".paging a", "Next page").texts(".hit h3"), "z.cpp")
 }
 
-func TestNamesLeadOn(t *testing.T) {
+func TestNamesAreLinks(t *testing.T) {
 	s := serve(t, toyForks(), setup{})
 	user := s.get("/code/toy-9/lib/Toy.cpp")
 	header := s.get("/code/toy-9/include/Target.h")
@@ -38,13 +38,17 @@ func TestNamesLeadOn(t *testing.T) {
 	symbol := s.follow(definition, "a.definition", "cost")
 	equal(t, "from a definition", symbol.texts("h1"), "toy::Target::cost method")
 	equal(t, "its sites", symbol.texts(".sites a.file"), "lib/Target.cpp|include/Target.h")
-	equal(t, "its overrides", symbol.texts(".relatives code"), "toy::ToyTarget::cost")
+	equal(t, "its overrides", symbol.texts(".hierarchy code"), "toy::ToyTarget::cost")
 	equal(t, "uses by name only", symbol.texts(".by-name h3"), "lib/Guess.cpp")
 	equal(t, "resolved uses", s.follow(symbol, "a", "Uses").texts("#references h3"), "lib/Toy.cpp")
 }
 
 func TestSeveralDefinitionsLeadToTheList(t *testing.T) {
-	s := serve(t, repos{"r": {"a.c": "int pick() { return 1; }\n", "b.c": "int pick() { return 2; }\n", "c.c": "int pick();\nint one = pick() + nowhere;\n"}}, setup{})
+	s := serve(t, repos{"r": {
+		"a.c": "int pick() { return 1; }\n",
+		"b.c": "int pick() { return 2; }\n",
+		"c.c": "int pick();\nint one = pick() + nowhere;\n",
+	}}, setup{})
 	user := s.get("/code/r/c.c")
 	equal(t, "the list", s.follow(user, "#L2 a", "pick").texts(".sites a.file"), "a.c|b.c|c.c")
 	undefined := s.follow(user, "#L2 a", "nowhere")
@@ -52,11 +56,15 @@ func TestSeveralDefinitionsLeadToTheList(t *testing.T) {
 }
 
 func TestClassTreeNests(t *testing.T) {
-	s := serve(t, repos{"r": {"b.cpp": "#include \"a.h\"\nvoid B::f() {}\n", "a.h": "struct A { virtual void f(); };\nstruct B : A { void f(); };\nstruct C : B {};\nstruct D : A {};\n"}}, setup{})
+	s := serve(t, repos{"r": {
+		"a.h":   "struct A { virtual void f(); };\nstruct B : A { void f(); };\nstruct C : B {};\nstruct D : A {};\n",
+		"b.cpp": "#include \"a.h\"\nvoid B::f() {}\n",
+	}}, setup{})
 	tree := s.get("/symbol?name=A")
-	equal(t, "all", tree.texts(".relatives code"), "B|C|D")
-	equal(t, "indirect", tree.texts(".relatives li li code"), "C")
-	equal(t, "an override's body", s.follow(s.get("/symbol?name=A::f"), ".relatives a", "B::f").address(), "/code/r/b.cpp?line=2:9#L2")
+	equal(t, "all", tree.texts(".hierarchy code"), "B|C|D")
+	equal(t, "indirect", tree.texts(".hierarchy li li code"), "C")
+	equal(t, "an override's body", s.follow(s.get("/symbol?name=A::f"), ".hierarchy a", "B::f").address(),
+		"/code/r/b.cpp?line=2:9#L2")
 }
 
 func TestClassTreesSayWhatTheyLeaveOut(t *testing.T) {
@@ -67,7 +75,8 @@ func TestClassTreesSayWhatTheyLeaveOut(t *testing.T) {
 	s := serve(t, repos{"r": {
 		"chain.h": chain,
 		"flat.h":  "struct Flat {};\n" + numbered("struct F%d : Flat {};", 510),
-		"wide.h":  "struct Wide {};\nstruct Middle : Wide {};\n" + numbered("struct W%d : Middle {};", 600) + "struct Far : W1 {};\n",
+		"wide.h": "struct Wide {};\nstruct Middle : Wide {};\n" +
+			numbered("struct W%d : Middle {};", 600) + "struct Far : W1 {};\n",
 	}}, setup{})
 	for _, c := range []struct {
 		name, count, note string
@@ -80,18 +89,20 @@ func TestClassTreesSayWhatTheyLeaveOut(t *testing.T) {
 		p := s.get("/symbol?name=" + c.name)
 		note, _, _ := strings.Cut(p.texts(".note"), ".")
 		equal(t, c.name, p.texts("h2 .count")+" "+note, "1|"+c.count+" "+c.note)
-		equal(t, c.name, len(p.all(".relatives code")), c.rows)
+		equal(t, c.name, len(p.all(".hierarchy code")), c.rows)
 	}
 }
 
 func TestClassesOfOneNameHaveTreesOfTheirOwn(t *testing.T) {
-	s := serve(t, repos{"r": {"a.h": "namespace a { struct Op {}; struct Add : Op {}; }\nnamespace b { struct Op {}; struct Sub : Op {}; }\n"}}, setup{})
+	const text = "namespace a { struct Op {}; struct Add : Op {}; }\n" +
+		"namespace b { struct Op {}; struct Sub : Op {}; }\n"
+	s := serve(t, repos{"r": {"a.h": text}}, setup{})
 	both := s.get("/symbol?name=Op")
 	equal(t, "the trees", both.texts(".tree code"), "a::Op|a::Add|b::Op|b::Sub")
 	equal(t, "one of them", s.follow(both, ".tree h3 a", "b::Op").texts(".tree code"), "b::Sub")
 }
 
-func TestManyDeclarationsAreFolded(t *testing.T) {
+func TestManyDeclarationsAreCollapsed(t *testing.T) {
 	forks := repos{"flush": {}, "indented": {}}
 	for i := range 6 {
 		path := fmt.Sprint(i, ".h")
@@ -101,5 +112,6 @@ func TestManyDeclarationsAreFolded(t *testing.T) {
 	forks["flush"]["Value.h"] = "class Value {};\n"
 	s := serve(t, forks, setup{})
 	equal(t, "beside a definition", s.get("/symbol?name=Value").texts(".declarations summary"), "Declarations 6")
-	equal(t, "as all that there is", s.get("/symbol?name=Value&repo=indented").texts("section h2"), "Declarations 6|References")
+	equal(t, "as all that there is", s.get("/symbol?name=Value&repo=indented").texts("section h2"),
+		"Declarations 6|References")
 }

@@ -80,7 +80,8 @@ func (b *tab) await(expression, want string) {
 	b.t.Helper()
 	script := fmt.Sprintf(`(async () => {
 		const read = () => String(%s);
-		for (const end = Date.now() + 30000; read() !== %q && Date.now() < end; ) await new Promise(requestAnimationFrame);
+			const end = Date.now() + 30000;
+			while (read() !== %q && Date.now() < end) await new Promise(requestAnimationFrame);
 		return read();
 	})()`, expression, want)
 	got, err := chromedp.Run(b.ctx, chromedp.Evaluate[string](script, chromedp.EvalAwaitPromise))

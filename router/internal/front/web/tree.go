@@ -20,9 +20,9 @@ type treeEntry struct {
 func (e treeEntry) IsDirectory() bool { return e.Type == api.TypeDirectory }
 
 type directoryPage struct {
-	Crumbs  []link
-	Entries []treeEntry
-	Forks   forkList
+	Breadcrumbs []link
+	Entries     []treeEntry
+	Forks       forkList
 	// Repo and Under confine a search to the directory.
 	Repo, Under string
 	Compare     string
@@ -37,50 +37,56 @@ type siblings struct {
 	Total int
 }
 
-func (s *site) entries(v *visit, at api.At, repo, directory string) ([]treeEntry, error) {
-	tree, err := s.service.Tree(v.Context(), &api.TreeRequest{At: at, Repo: repo, Path: directory})
+func (s *server) entries(r *pageRequest, at api.At, repo, directory string) ([]treeEntry, error) {
+	tree, err := s.service.Tree(r.Context(), &api.TreeRequest{At: at, Repo: repo, Path: directory})
 	if err != nil {
 		return nil, err
 	}
 	entries := make([]treeEntry, len(tree.Entries))
 	for i, entry := range tree.Entries {
-		if entries[i] = (treeEntry{TreeEntry: entry, URL: fileURL(repo, entry.Raw())}); entries[i].IsDirectory() {
+		entries[i] = treeEntry{TreeEntry: entry, URL: fileURL(repo, entry.Raw())}
+		if entries[i].IsDirectory() {
 			entries[i].URL += "/"
 		}
 	}
 	return entries, nil
 }
 
-func (s *site) directory(v *visit, repo, directory string) error {
-	entries, err := s.entries(v, api.At{}, repo, directory)
+func (s *server) directory(r *pageRequest, repo, directory string) error {
+	entries, err := s.entries(r, api.At{}, repo, directory)
 	if err != nil {
 		return err
 	}
-	repos, err := s.repoNames(v)
+	repos, err := s.repoNames(r)
 	if err != nil {
 		return err
 	}
-	content := directoryPage{Crumbs: crumbs(repo, directory), Entries: entries, Repo: repo, Under: directory}
-	content.Forks = families(repos, func(item *fork) { item.URL, item.Current = treeURL(item.Name, directory), item.Name == repo })
-	content.Compare = changed("/compare", nil, "repo", repo, "filter", searchForm{Kept: url.Values{"under": {directory}}}.filter(nil))
-	v.frame.Title = strings.TrimPrefix(printable(directory)+" · "+repo, " · ")
-	return show(v, "directory", content)
+	content := directoryPage{Breadcrumbs: breadcrumbs(repo, directory), Entries: entries, Repo: repo, Under: directory}
+	content.Forks = groupForks(repos, func(item *fork) {
+		item.URL = treeURL(item.Name, directory)
+		item.Current = item.Name == repo
+	})
+	filter := searchForm{Filters: url.Values{"under": {directory}}}.filter(nil)
+	content.Compare = urlWith("/compare", nil, "repo", repo, "filter", filter)
+	r.layout.Title = strings.TrimPrefix(displayPath(directory)+" · "+repo, " · ")
+	return render(r, "directory", content)
 }
 
-func (s *site) siblings(v *visit, f file) (siblings, error) {
+func (s *server) siblings(r *pageRequest, f file) (siblings, error) {
 	directory := f.path[:max(0, strings.LastIndexByte(f.path, '/'))]
-	entries, err := s.entries(v, f.at, f.repo, directory)
+	entries, err := s.entries(r, f.at, f.repo, directory)
 	if err != nil {
 		return siblings{}, err
 	}
-	tree := siblings{Ancestors: crumbs(f.repo, directory), Entries: entries, Total: len(entries)}
+	tree := siblings{Ancestors: breadcrumbs(f.repo, directory), Entries: entries, Total: len(entries)}
 	own := slices.IndexFunc(entries, func(entry treeEntry) bool { return entry.Raw() == f.path })
 	if own >= 0 {
 		entries[own].Current = true
 	}
 	if len(entries) > maxSiblings {
 		first := max(0, min(own-maxSiblings/2, len(entries)-maxSiblings))
-		tree.Entries, tree.All = entries[first:first+maxSiblings], treeURL(f.repo, directory)
+		tree.Entries = entries[first : first+maxSiblings]
+		tree.All = treeURL(f.repo, directory)
 	}
 	return tree, nil
 }

@@ -1,4 +1,5 @@
-// Package web serves the pages of the code browser, from the answers of an api.Service.
+// Package web serves the pages of the code browser, from an api.Service. New lists the pages. Each has a handler that
+// fills a struct, and a template of the same name under templates.
 package web
 
 import (
@@ -10,23 +11,23 @@ import (
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/router/internal/access"
 	"github.com/tine-search/tine/router/internal/front/httpapi"
-	"github.com/tine-search/tine/router/internal/front/web/paint"
+	"github.com/tine-search/tine/router/internal/front/web/highlight"
 )
 
 const policy = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; " +
 	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
-type site struct {
-	service api.Service
-	guard   *access.Guard
-	painter paint.Painter
+type server struct {
+	service     api.Service
+	guard       *access.Guard
+	highlighter highlight.Highlighter
 }
 
 // New returns the pages, for httpapi.Config.Pages.
 func New(service api.Service, guard *access.Guard) http.Handler {
-	s := &site{service: service, guard: guard}
+	s := &server{service: service, guard: guard}
 	mux := http.NewServeMux()
-	for pattern, serve := range map[string]func(*visit) error{
+	for pattern, serve := range map[string]func(*pageRequest) error{
 		"GET /{$}":                   s.search,
 		"GET /suggest":               s.suggest,
 		"GET /code/{repo}/{path...}": s.code,
@@ -36,9 +37,9 @@ func New(service api.Service, guard *access.Guard) http.Handler {
 		"GET /diff":                  s.diff,
 		"GET /cluster":               s.cluster,
 		"GET /skipped":               s.skipped,
-		"/":                          noPage,
+		"/":                          pageNotFound,
 	} {
-		mux.Handle(pattern, s.page(admitted(serve)))
+		mux.Handle(pattern, s.page(requireAuth(serve)))
 	}
 	mux.Handle("GET /signin", s.page(s.signInForm))
 	mux.Handle("POST /signin", s.page(s.signIn))
@@ -54,47 +55,48 @@ func New(service api.Service, guard *access.Guard) http.Handler {
 	})
 }
 
-// A visit is one request for a page, or with the parameter "part" for a piece that a script adds to one.
-type visit struct {
+// A pageRequest asks for a page or, with the parameter "part", for a fragment that a script inserts into one.
+type pageRequest struct {
 	*http.Request
 	w      http.ResponseWriter
 	params url.Values
-	// frame is what surrounds the page, or the error that takes its place.
-	frame frame
-	// question is the request of package api that the logs show.
-	question api.Request
+	// layout holds the data of the header, which an error page has too.
+	layout layout
+	// apiRequest is the API request that is logged.
+	apiRequest api.Request
 }
 
-func (s *site) page(serve func(*visit) error) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		v := &visit{Request: r, w: w, params: r.URL.Query(), frame: newFrame(r)}
-		err := serve(v)
-		if err = httpapi.Record(r.Context(), v.question, blameTime(r, err)); err != nil {
-			v.fail(err)
+func (s *server) page(serve func(*pageRequest) error) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+		r := &pageRequest{Request: request, w: w, params: request.URL.Query(), layout: newLayout(request)}
+		err := serve(r)
+		err = httpapi.Record(r.Context(), r.apiRequest, wrapTimeout(request, err))
+		if err != nil {
+			r.renderError(err)
 		}
 	})
 }
 
-// admitted turns away those whom the guard has refused.
-func admitted(serve func(*visit) error) func(*visit) error {
-	return func(v *visit) error {
-		if err := access.AuthError(v.Context()); err != nil {
+// requireAuth rejects a request that failed authentication.
+func requireAuth(serve func(*pageRequest) error) func(*pageRequest) error {
+	return func(r *pageRequest) error {
+		if err := access.AuthError(r.Context()); err != nil {
 			return err
 		}
-		return serve(v)
+		return serve(r)
 	}
 }
 
-func noPage(v *visit) error {
-	return api.Errorf(api.NotFound, "there is no page %.100q", v.URL.Path)
+func pageNotFound(r *pageRequest) error {
+	return api.Errorf(api.NotFound, "there is no page %.100q", r.URL.Path)
 }
 
-func (v *visit) part() string { return v.params.Get("part") }
+func (r *pageRequest) part() string { return r.params.Get("part") }
 
-// number reads a parameter that counts from 1. Anything else is as good as absent.
-func (v *visit) number(name string) int { return positive(v.params.Get(name)) }
+// number returns a positive integer parameter, or zero if it is absent or invalid.
+func (r *pageRequest) number(name string) int { return parsePositive(r.params.Get(name)) }
 
-func positive(text string) int {
+func parsePositive(text string) int {
 	n, err := strconv.ParseInt(text, 10, 32)
 	if err != nil {
 		return 0
@@ -102,8 +104,8 @@ func positive(text string) int {
 	return max(int(n), 0)
 }
 
-func (v *visit) redirect(to string) error {
-	http.Redirect(v.w, v.Request, to, http.StatusSeeOther)
+func (r *pageRequest) redirect(to string) error {
+	http.Redirect(r.w, r.Request, to, http.StatusSeeOther)
 	return nil
 }
 

@@ -13,22 +13,23 @@ import (
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/lang/detect"
 	"github.com/tine-search/tine/internal/lang/symbol"
-	"github.com/tine-search/tine/router/internal/front/web/paint"
+	"github.com/tine-search/tine/router/internal/front/web/highlight"
 )
 
 const (
 	// A file within both bounds is sent whole, so that the browser's own search sees all of it.
-	wholeLines = 3000
-	wholeBytes = 200 << 10
+	maxWholeFileLines = 3000
+	maxWholeFileBytes = 200 << 10
 	// Any other file is sent in windows, with some lines above the one that was asked for.
 	windowLines = 400
 	linesAbove  = 150
 
-	// A window is painted with all the lines before it if they take about this much, and else with the last of them.
-	leadBytes = 1 << 20
-	leadLines = 2000
+	// Highlighting a window needs the lines before it. All are read if they fit in about maxPrecedingBytes,
+	// and otherwise the last maxPrecedingLines.
+	maxPrecedingBytes = 1 << 20
+	maxPrecedingLines = 2000
 
-	// A browser lays out the blocks of a whole file only as they come into view. The style sheet knows their height.
+	// A browser lays out the blocks of a whole file only as they come into view. code.css depends on this number.
 	blockLines = 100
 
 	// maxLinks bounds the links of one line. The rest of its names are plain text.
@@ -41,9 +42,9 @@ type selection struct{ first, last, column int }
 func readSelection(text string) selection {
 	text, column, _ := strings.Cut(strings.TrimSpace(text), ":")
 	first, last, _ := strings.Cut(text, "-")
-	a := positive(first)
-	b := cmp.Or(positive(last), a)
-	return selection{min(a, b), max(a, b), positive(column)}
+	a := parsePositive(first)
+	b := cmp.Or(parsePositive(last), a)
+	return selection{min(a, b), max(a, b), parsePositive(column)}
 }
 
 // A window is some lines of a file, as HTML.
@@ -55,7 +56,7 @@ type window struct {
 }
 
 func pickWindow(version *api.Version, from, line int) (first, last int) {
-	if version.Lines <= wholeLines && version.Size <= wholeBytes {
+	if version.Lines <= maxWholeFileLines && version.Size <= maxWholeFileBytes {
 		return 1, version.Lines
 	}
 	if from == 0 || from > version.Lines {
@@ -65,46 +66,58 @@ func pickWindow(version *api.Version, from, line int) (first, last int) {
 }
 
 // moreLines sends a window to a page that is being scrolled.
-func (s *site) moreLines(v *visit, f file) error {
-	from := max(v.number("from"), 1)
-	w, err := s.window(v, f, from, min(max(v.number("to"), from), from+windowLines-1), selection{})
+func (s *server) moreLines(r *pageRequest, f file) error {
+	from := max(r.number("from"), 1)
+	w, err := s.window(r, f, from, min(max(r.number("to"), from), from+windowLines-1), selection{})
 	if err != nil {
 		return err
 	}
-	if w.tag != v.params.Get("tag") {
-		http.Error(v.w, "The file has changed since this page was loaded.", http.StatusConflict)
+	if w.tag != r.params.Get("tag") {
+		http.Error(r.w, "The file has changed since this page was loaded.", http.StatusConflict)
 		return nil
 	}
-	return show(v, "more-lines", w)
+	return render(r, "more-lines", w)
 }
 
-func (s *site) window(v *visit, f file, from, to int, selected selection) (window, error) {
-	content, err := s.service.File(v.Context(), &api.FileRequest{At: f.at, Repo: f.repo, Path: f.path, From: from, To: to})
+func (s *server) window(r *pageRequest, f file, from, to int, selected selection) (window, error) {
+	request := &api.FileRequest{At: f.at, Repo: f.repo, Path: f.path, From: from, To: to}
+	content, err := s.service.File(r.Context(), request)
 	if err != nil {
 		return window{}, err
 	}
 	f.at.Generation = content.Generation
-	passage := paint.Passage{Language: content.Language, Text: content.Bytes, FocusLine: selected.first - from, FocusByte: selected.column - 1}
+	snippet := highlight.Snippet{
+		Language:  content.Language,
+		Text:      content.Bytes,
+		FocusLine: selected.first - from,
+		FocusByte: selected.column - 1,
+	}
 	if from > 1 && len(content.Bytes) > 0 {
 		request := &api.FileRequest{At: f.at, Repo: f.repo, Path: f.path, From: 1, To: from - 1}
-		if content.Size*int64(from)/int64(content.Lines) > leadBytes {
-			request.From = max(1, from-leadLines)
+		if content.Size*int64(from)/int64(content.Lines) > maxPrecedingBytes {
+			request.From = max(1, from-maxPrecedingLines)
 		}
-		lead, err := s.service.File(v.Context(), request)
+		preceding, err := s.service.File(r.Context(), request)
 		if err != nil {
 			return window{}, err
 		}
-		passage.Lead = lead.Bytes
-		passage.LeadIsCut = request.From > 1
+		snippet.Preceding = preceding.Bytes
+		snippet.PrecedingIsCut = request.From > 1
 	}
-	found, err := s.service.Outline(v.Context(), &api.OutlineRequest{At: f.at, Repo: f.repo, Path: f.path, From: from, To: to})
-	if v.goOnWithout(err) != nil {
+	outlineRequest := &api.OutlineRequest{At: f.at, Repo: f.repo, Path: f.path, From: from, To: to}
+	found, err := s.service.Outline(r.Context(), outlineRequest)
+	if r.ignoreIncomplete(err) != nil {
 		return window{}, err
 	}
 	found = cmp.Or(found, &api.Symbols{})
 
-	lines := s.painter.Paint(passage)
-	writer := lineWriter{file: f, selected: selected, roles: map[[2]int]string{}, hasLinks: len(found.Symbols) > 0 || hasScanner(content.Language)}
+	lines := s.highlighter.Highlight(snippet)
+	writer := lineWriter{
+		file:     f,
+		selected: selected,
+		roles:    map[[2]int]string{},
+		hasLinks: len(found.Symbols) > 0 || hasScanner(content.Language),
+	}
 	for i := range found.Symbols {
 		named := &found.Symbols[i]
 		writer.roles[[2]int{named.Line, named.Column}] = named.Role
@@ -122,7 +135,7 @@ func hasScanner(name string) bool {
 	return symbol.CFamily <= syntax && syntax <= symbol.Python
 }
 
-// A lineWriter does without a template, which would take most of a page's time.
+// A lineWriter writes source lines as HTML. A template would take most of a page's time.
 type lineWriter struct {
 	file
 	selected selection
@@ -132,7 +145,7 @@ type lineWriter struct {
 	html     []byte
 }
 
-func (w *lineWriter) writeBlock(from int, lines []paint.Line, isDeferred bool) {
+func (w *lineWriter) writeBlock(from int, lines []highlight.Line, isDeferred bool) {
 	class := "block"
 	if isDeferred {
 		class += " deferred"
@@ -144,16 +157,17 @@ func (w *lineWriter) writeBlock(from int, lines []paint.Line, isDeferred bool) {
 	w.html = append(w.html, "</div>"...)
 }
 
-func (w *lineWriter) write(number int, line *paint.Line) {
+func (w *lineWriter) write(number int, line *highlight.Line) {
 	class := ""
 	if w.selected.first <= number && number <= w.selected.last {
 		class = ` class="selected"`
 	}
 	anchor := ""
 	if number == w.selected.first {
-		anchor = ` id="selected"` // Where the form that asks for a line leads.
+		anchor = ` id="selected"` // The target of the go-to-line form.
 	}
-	w.html = fmt.Appendf(w.html, `<div id="L%d"%s><a href="#L%[1]d" tabindex="-1">%[1]d</a><code%[3]s>`, number, class, anchor)
+	const lineStart = `<div id="L%d"%s><a href="#L%[1]d" tabindex="-1">%[1]d</a><code%[3]s>`
+	w.html = fmt.Appendf(w.html, lineStart, number, class, anchor)
 	w.writeCut(number, line.Before)
 	w.html = line.AppendHTML(w.html, w.links(number, line))
 	w.writeCut(number, line.After)
@@ -162,15 +176,17 @@ func (w *lineWriter) write(number int, line *paint.Line) {
 
 func (w *lineWriter) writeCut(number, bytes int) {
 	if bytes > 0 {
-		whole := changed(rawURL(w.repo, w.path), nil, "from", strconv.Itoa(number), "to", strconv.Itoa(number))
-		w.html = fmt.Appendf(w.html, `<a class="cut" href="%s" title="Show the whole line">%s more</a>`, template.HTMLEscapeString(whole), size(int64(bytes)))
+		whole := urlWith(rawURL(w.repo, w.path), nil, "from", strconv.Itoa(number), "to", strconv.Itoa(number))
+		w.html = fmt.Appendf(w.html, `<a class="cut" href="%s" title="Show the whole line">%s more</a>`,
+			template.HTMLEscapeString(whole), size(int64(bytes)))
 	}
 }
 
-// links name only their place. What they lead to is found when one is followed.
-func (w *lineWriter) links(number int, line *paint.Line) (spans []paint.Span) {
+// links returns the links of a line. Each holds only its own position, and is resolved when it is clicked.
+func (w *lineWriter) links(number int, line *highlight.Line) (spans []highlight.Span) {
 	if start, end, found := line.Included(); found {
-		return []paint.Span{{Start: start, End: end, URL: "?include=" + readable.Replace(url.QueryEscape(string(line.Text[start:end])))}}
+		name := unescapeSeparators.Replace(url.QueryEscape(string(line.Text[start:end])))
+		return []highlight.Span{{Start: start, End: end, URL: "?include=" + name}}
 	}
 	if !w.hasLinks {
 		return nil
@@ -181,7 +197,12 @@ func (w *lineWriter) links(number int, line *paint.Line) (spans []paint.Span) {
 		if len(spans) >= maxLinks && !isTarget {
 			continue
 		}
-		span := paint.Span{Start: start, End: end, URL: "?at=" + lineAndColumn(number, column), Class: w.roles[[2]int{number, column}]}
+		span := highlight.Span{
+			Start: start,
+			End:   end,
+			URL:   "?at=" + lineAndColumn(number, column),
+			Class: w.roles[[2]int{number, column}],
+		}
 		if isTarget {
 			span.Class = strings.TrimSpace(span.Class + " target")
 		}

@@ -26,7 +26,7 @@ export function linkOf(event, selector) {
  * Whether a click asks for a new tab or window.
  * @param {MouseEvent} event
  */
-export function opensElsewhere(event) {
+export function opensNewTab(event) {
   return event.ctrlKey || event.metaKey || event.altKey || event.button !== 0;
 }
 
@@ -62,12 +62,12 @@ export async function fetchPart(url, signal) {
  * @param {() => void} callback
  */
 export function onScroll(callback) {
-  let isDue = false;
+  let isScheduled = false;
   const schedule = () => {
-    if (!isDue) {
-      isDue = true;
+    if (!isScheduled) {
+      isScheduled = true;
       requestAnimationFrame(() => {
-        isDue = false;
+        isScheduled = false;
         callback();
       });
     }

@@ -1,4 +1,4 @@
-// The keyboard: / for the search box, and j and k through the links of class "stop".
+// The keyboard: / for the search box, and j and k through the links of class "nav-link".
 import { element } from "./dom.js";
 
 /** @type {Map<string, () => void>} */
@@ -22,10 +22,11 @@ export function focusField(selector) {
 
 /** @param {1 | -1} direction */
 function step(direction) {
-  const stops = [...document.querySelectorAll("a.stop")].filter((stop) => stop.checkVisibility());
-  const current = stops.findIndex((stop) => stop === document.activeElement);
+  const links = [...document.querySelectorAll("a.nav-link")].filter((link) => link.checkVisibility());
+  const current = links.findIndex((link) => link === document.activeElement);
   const top = Math.max(0, document.querySelector(".top")?.getBoundingClientRect().bottom ?? 0);
-  const next = current >= 0 ? stops[current + direction] : stops.find((stop) => stop.getBoundingClientRect().top >= top);
+  const next =
+    current >= 0 ? links[current + direction] : links.find((link) => link.getBoundingClientRect().top >= top);
   if (next instanceof HTMLElement) {
     next.focus({ preventScroll: true });
     next.scrollIntoView({ block: "nearest" });

@@ -46,7 +46,7 @@ export function isInView(line) {
 }
 
 /** The selected line if that is in view, or else the one where a link would put it: a third of the way down. */
-export function lineBeingRead() {
+export function currentLine() {
   const selected = document.querySelector(".block > .selected");
   if (selected && isInView(lineOf(selected))) {
     return lineOf(selected);

@@ -1,4 +1,4 @@
-// Adds to pages that work without it.
+// Progressive enhancement: every page works without scripts.
 import { element, fetchPart } from "./dom.js";
 import { listenToKeys } from "./keys.js";
 import { suggestNames } from "./suggest.js";
@@ -8,7 +8,8 @@ const yearInSeconds = 365 * 24 * 60 * 60;
 // The cookie lets the server send the next page in the right theme.
 element("#theme", HTMLButtonElement)?.addEventListener("click", () => {
   const root = document.documentElement;
-  const isDark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  const systemIsDark = matchMedia("(prefers-color-scheme: dark)").matches;
+  const isDark = root.dataset.theme ? root.dataset.theme === "dark" : systemIsDark;
   root.dataset.theme = isDark ? "light" : "dark";
   document.cookie = `tine_theme=${root.dataset.theme}; path=/; max-age=${yearInSeconds}; samesite=lax`;
 });
@@ -26,7 +27,7 @@ const facet = element("#fork-facet", HTMLElement);
 if (facet?.dataset.counts) {
   fetchPart(facet.dataset.counts).then(
     (counted) => facet.replaceWith(counted),
-    () => facet.querySelector(".unscripted")?.classList.remove("unscripted"),
+    () => facet.querySelector(".no-js")?.classList.remove("no-js"),
   );
 }
 

@@ -1,34 +1,34 @@
-// The names in a file: those alike, a look at where one leads, and those that nothing refers to.
+// The names in a file: highlights those equal to the hovered one, previews definitions, and marks unreferenced ones.
 import { element, fetchOK, fetchPart, linkOf, onScroll } from "./dom.js";
 import { lineAtHeight, lineOf, rowAt } from "./lines.js";
 
 const nameLinks = 'code a[href^="?at="]';
 const peekAfterMilliseconds = 400;
 const leaveAfterMilliseconds = 200;
-// Whether a definition is referred to costs a search, so it is asked only for the lines that the reader rests on.
-const restMilliseconds = 250;
-const stretchLines = 100;
+// Checking a definition for references costs a search, so it is done only once the reader stops scrolling.
+const idleMilliseconds = 250;
+const rangeLines = 100;
 
 /** @param {HTMLElement} source */
-export function markAlikeNames(source) {
+export function highlightSameNames(source) {
   source.addEventListener("pointerover", (event) => {
     const name = linkOf(event, nameLinks);
-    for (const other of source.querySelectorAll(".alike")) {
-      other.classList.remove("alike");
+    for (const other of source.querySelectorAll(".same-name")) {
+      other.classList.remove("same-name");
     }
     if (!name) {
       return;
     }
-    for (let line = lineOf(name) - stretchLines; line < lineOf(name) + stretchLines; line++) {
+    for (let line = lineOf(name) - rangeLines; line < lineOf(name) + rangeLines; line++) {
       for (const other of rowAt(line)?.querySelectorAll(nameLinks) ?? []) {
-        other.classList.toggle("alike", other.textContent === name.textContent);
+        other.classList.toggle("same-name", other.textContent === name.textContent);
       }
     }
   });
 }
 
 /** @param {HTMLElement} source */
-export function peekAtNames(source) {
+export function previewDefinitions(source) {
   let timer = 0;
   let pending = new AbortController();
   const close = () => {
@@ -70,36 +70,40 @@ export function peekAtNames(source) {
  * @param {HTMLElement} source
  */
 export function markUnreferenced(source) {
-  /** @type {Map<number, string[]>} The places in each stretch of lines that has been asked about. */
-  const stretches = new Map();
+  /** @type {Map<number, string[]>} The unreferenced positions in each range of lines that has been requested. */
+  const ranges = new Map();
   let timer = 0;
 
   /** @param {string[]} places */
-  const mark = (places) => {
-    for (const place of places) {
-      const name = rowAt(Number.parseInt(place))?.querySelector(`a[href="?at=${place}"]`);
+  const mark = (positions) => {
+    for (const position of positions) {
+      const name = rowAt(Number.parseInt(position))?.querySelector(`a[href="?at=${position}"]`);
       name?.classList.add("unreferenced");
       name?.setAttribute("aria-description", "unreferenced");
     }
   };
 
-  const ask = async () => {
-    const [first, last] = [0, innerHeight].map((y) => Math.floor((lineAtHeight(y) - 1) / stretchLines));
-    for (let stretch = first; stretch <= last; stretch++) {
-      const from = stretch * stretchLines + 1;
-      const defines = [...source.querySelectorAll(".definition")].some((name) => Math.floor((lineOf(name) - 1) / stretchLines) === stretch);
-      if (defines && !stretches.has(stretch)) {
-        stretches.set(stretch, []);
-        const response = await fetchOK(`?part=unreferenced&from=${from}&to=${from + stretchLines - 1}`).catch(() => null);
-        stretches.set(stretch, (await response?.json()) ?? []);
+  /** @param {number} line */
+  const rangeOf = (line) => Math.floor((line - 1) / rangeLines);
+
+  const request = async () => {
+    const [first, last] = [0, innerHeight].map((y) => rangeOf(lineAtHeight(y)));
+    for (let range = first; range <= last; range++) {
+      const from = range * rangeLines + 1;
+      const defines = [...source.querySelectorAll(".definition")].some((name) => rangeOf(lineOf(name)) === range);
+      if (defines && !ranges.has(range)) {
+        ranges.set(range, []);
+        const url = `?part=unreferenced&from=${from}&to=${from + rangeLines - 1}`;
+        const response = await fetchOK(url).catch(() => null);
+        ranges.set(range, (await response?.json()) ?? []);
       }
-      mark(stretches.get(stretch) ?? []);
+      mark(ranges.get(range) ?? []);
     }
   };
 
   const schedule = () => {
     clearTimeout(timer);
-    timer = setTimeout(ask, restMilliseconds);
+    timer = setTimeout(request, idleMilliseconds);
   };
   onScroll(schedule);
   schedule();

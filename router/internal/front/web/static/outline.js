@@ -1,6 +1,6 @@
 // The outline beside a file: its filter, and the entry that is being read.
 import { element, fetchPart, onScroll } from "./dom.js";
-import { lineBeingRead, loadedLines } from "./lines.js";
+import { currentLine, loadedLines } from "./lines.js";
 
 // Larger files are generated tables, whose whole outline nobody reads.
 const maxOutlinedBytes = 4 << 20;
@@ -21,7 +21,7 @@ export function centreInPanel(entry) {
 }
 
 /** @param {HTMLElement} source */
-export function keepOutline(source) {
+export function setUpOutline(source) {
   const panel = element("#outline", HTMLElement);
   const filter = element("#outline-filter", HTMLInputElement);
   if (!panel || !filter) {
@@ -53,7 +53,7 @@ export function keepOutline(source) {
   };
 
   const markCurrent = () => {
-    const line = lineBeingRead();
+    const line = currentLine();
     if (!isWhole && !isLoading && (line < outlined.from || line > outlined.to)) {
       outlined = loadedLines();
       load(`&from=${outlined.from}&to=${outlined.to}`);

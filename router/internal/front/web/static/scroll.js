@@ -1,4 +1,4 @@
-// Scrolls on through a long file, with a bounded number of its lines in the page.
+// Loads more of a long file as it is scrolled, and drops the lines that are far from view.
 import { element, fetchPart, onScroll } from "./dom.js";
 import { lineAtHeight, loadedLines, rowAt } from "./lines.js";
 
@@ -12,14 +12,14 @@ const screensAhead = 3;
  * @param {HTMLElement} source
  * @param {() => void} onChange
  */
-export function scrollOn(source, onChange) {
+export function enableInfiniteScroll(source, onChange) {
   const total = Number(source.dataset.lines);
   const earlier = element("#earlier", HTMLElement);
   const later = element("#later", HTMLElement);
   if (!earlier && !later) {
     return;
   }
-  // The offset that the browser remembers would be into other windows than the first.
+  // The scroll offset that the browser remembers may belong to lines that are no longer loaded.
   history.scrollRestoration = "manual";
   let isBusy = false;
 
@@ -27,7 +27,7 @@ export function scrollOn(source, onChange) {
    * Changes the page without moving the lines in view.
    * @param {() => void} change
    */
-  const inPlace = (change) => {
+  const keepingScrollPosition = (change) => {
     const row = rowAt(lineAtHeight(innerHeight / 2));
     const before = row?.getBoundingClientRect().top ?? 0;
     change();
@@ -42,7 +42,9 @@ export function scrollOn(source, onChange) {
     const line = lineAtHeight(innerHeight / 3);
     const notice = Object.assign(document.createElement("span"), { className: "bad", role: "alert" });
     notice.append(`${error instanceof Error ? error.message : error} `);
-    notice.append(Object.assign(document.createElement("a"), { href: `?line=${line}`, textContent: "Load the page again" }));
+    const link = Object.assign(document.createElement("a"), { href: `?line=${line}` });
+    link.textContent = "Load the page again";
+    notice.append(link);
     document.querySelector(".legend")?.replaceWith(notice);
   };
 
@@ -59,7 +61,7 @@ export function scrollOn(source, onChange) {
     const [first, last] = isDown ? [to + 1, to + windowLines] : [Math.max(1, from - windowLines), from - 1];
     try {
       const lines = await fetchPart(`?part=lines&from=${first}&to=${last}&tag=${source.dataset.tag}`);
-      inPlace(() => {
+      keepingScrollPosition(() => {
         const blocks = isDown ? [...source.children] : [...source.children].reverse();
         const surplus = blocks.slice(0, Math.max(0, blocks.length - maxBlocks)).filter(isFarAway);
         surplus.forEach((block) => block.remove());
@@ -74,7 +76,7 @@ export function scrollOn(source, onChange) {
     requestAnimationFrame(load);
   };
 
-  inPlace(() => [earlier, later].forEach((links) => links && (links.hidden = true)));
+  keepingScrollPosition(() => [earlier, later].forEach((links) => links && (links.hidden = true)));
   onScroll(load);
   // Home and End would otherwise stop at the ends of what is loaded.
   addEventListener("keydown", (event) => {

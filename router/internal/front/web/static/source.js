@@ -1,10 +1,10 @@
 // The page of a file: its selected lines, and the links that depend on them.
-import { element, linkOf, opensElsewhere } from "./dom.js";
+import { element, linkOf, opensNewTab } from "./dom.js";
 import { focusField, keys } from "./keys.js";
-import { isInView, lineBeingRead, lineOf, loadedLines, rowAt } from "./lines.js";
-import { markAlikeNames, markUnreferenced, peekAtNames } from "./names.js";
-import { centreInPanel, keepOutline } from "./outline.js";
-import { scrollOn } from "./scroll.js";
+import { currentLine, isInView, lineOf, loadedLines, rowAt } from "./lines.js";
+import { highlightSameNames, markUnreferenced, previewDefinitions } from "./names.js";
+import { centreInPanel, setUpOutline } from "./outline.js";
+import { enableInfiniteScroll } from "./scroll.js";
 
 /** The selection runs from the line that was clicked first, in either direction. */
 let anchor = 0;
@@ -24,7 +24,7 @@ function selectionURL() {
   return `?line=${first}${anchor === head ? "" : `-${Math.max(anchor, head)}`}#L${first}`;
 }
 
-function paintSelection() {
+function renderSelection() {
   for (const row of document.querySelectorAll(".block > .selected")) {
     row.classList.remove("selected");
   }
@@ -46,7 +46,7 @@ function select(line, extend) {
   head = line;
   anchor = extend && anchor ? anchor : line;
   document.querySelector(".block .target")?.classList.remove("target");
-  paintSelection();
+  renderSelection();
   history.replaceState(null, "", selectionURL());
 }
 
@@ -81,7 +81,7 @@ function showURL(source, isFresh) {
     }
     return;
   }
-  paintSelection();
+  renderSelection();
   if (first > 0 && !isInView(first)) {
     rowAt(Math.min(first, loadedLines().to))?.scrollIntoView({ block: "start" });
   }
@@ -89,11 +89,11 @@ function showURL(source, isFresh) {
 
 /** @param {1 | -1} direction */
 function stepLine(direction) {
-  const line = isInView(head) ? head + direction : lineBeingRead();
+  const line = isInView(head) ? head + direction : currentLine();
   const row = rowAt(line);
   if (row) {
     anchor = head = line;
-    paintSelection();
+    renderSelection();
     // Enter follows the line's first name, and Tab goes on to the others.
     (element("code a", HTMLElement, row) ?? element("a", HTMLElement, row))?.focus({ preventScroll: true });
     row.scrollIntoView({ block: "nearest" });
@@ -105,17 +105,17 @@ function listenToClicks(source) {
   source.addEventListener("click", (event) => {
     const number = linkOf(event, ".block > div > a");
     const name = linkOf(event, "code a");
-    if (number && !opensElsewhere(event)) {
+    if (number && !opensNewTab(event)) {
       event.preventDefault();
       select(lineOf(number), event.shiftKey);
-    } else if (name && !opensElsewhere(event)) {
+    } else if (name && !opensNewTab(event)) {
       // The back button then returns to this line.
       select(lineOf(name), false);
     }
   });
   element("#outline", HTMLElement)?.addEventListener("click", (event) => {
     const entry = linkOf(event, "a");
-    if (entry && !opensElsewhere(event)) {
+    if (entry && !opensNewTab(event)) {
       event.preventDefault();
       element("#outline:popover-open", HTMLElement)?.hidePopover();
       goTo(Number(entry.hash.slice("#L".length)));
@@ -134,10 +134,11 @@ function listenToClicks(source) {
   // Another fork opens at the line that is being read.
   element("#switch", HTMLElement)?.addEventListener("click", (event) => {
     const fork = linkOf(event, "a.same, a.differs");
-    const line = lineBeingRead();
+    const line = currentLine();
     if (fork && line > 1) {
       const isSame = fork.matches(".same");
-      fork.search = isSame ? `line=${line}` : String(new URLSearchParams({ like: source.dataset.repo ?? "", line: String(line) }));
+      const matching = new URLSearchParams({ like: source.dataset.repo ?? "", line: String(line) });
+      fork.search = isSame ? `line=${line}` : String(matching);
       fork.hash = isSame ? `L${line}` : "";
     }
   });
@@ -160,11 +161,11 @@ if (source) {
   keys.set("l", () => focusField("#jump input"));
   keys.set("o", () => focusField("#outline-filter"));
   const markAgain = markUnreferenced(source);
-  scrollOn(source, () => {
-    paintSelection();
+  enableInfiniteScroll(source, () => {
+    renderSelection();
     markAgain();
   });
-  keepOutline(source);
-  markAlikeNames(source);
-  peekAtNames(source);
+  setUpOutline(source);
+  highlightSameNames(source);
+  previewDefinitions(source);
 }

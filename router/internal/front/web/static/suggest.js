@@ -50,7 +50,7 @@ export function suggestNames(box) {
     show([]);
   };
 
-  const ask = async () => {
+  const request = async () => {
     const params = new URLSearchParams({ prefix: prefix(), part: "names" });
     for (const repo of new URLSearchParams(location.search).getAll("repo")) {
       params.append("repo", repo);
@@ -71,7 +71,7 @@ export function suggestNames(box) {
     clearTimeout(timer);
     pending.abort();
     choose(-1);
-    timer = setTimeout(ask, pauseMilliseconds);
+    timer = setTimeout(request, pauseMilliseconds);
   });
   box.addEventListener("keydown", (event) => {
     if (list.hidden || event.isComposing) {
@@ -96,7 +96,8 @@ export function suggestNames(box) {
   box.addEventListener("blur", () => show([]));
   list.addEventListener("mousedown", (event) => {
     event.preventDefault();
-    const index = [...list.children].findIndex((option) => event.target instanceof Node && option.contains(event.target));
+    const target = event.target;
+    const index = [...list.children].findIndex((option) => target instanceof Node && option.contains(target));
     if (index >= 0) {
       accept(index);
       box.form?.requestSubmit();

@@ -1,4 +1,4 @@
-package paint
+package highlight
 
 import (
 	"fmt"
@@ -11,7 +11,7 @@ import (
 	"github.com/tine-search/tine/internal/lang/symbol"
 )
 
-// A Span puts the bytes of a line from Start to End into a link, or without a URL into a mark.
+// A Span wraps the bytes of a line from Start to End in a link, or in <mark> if it has no URL.
 type Span struct {
 	Start, End int
 	URL, Class string
@@ -29,10 +29,10 @@ func Marks(ranges [][2]int) []Span {
 // Names yields the identifiers in code that may lead to a definition, as offsets into Text.
 func (l *Line) Names(yield func(start, end int) bool) {
 	for start, end := range l.words {
-		colour := l.inks[start]
-		isName := colour == plain || colour == function || colour == variable && l.syntax != symbol.TableGen
+		kind := l.kinds[start]
+		isName := kind == plain || kind == function || kind == variable && l.syntax != symbol.TableGen
 		if isIR(l.syntax) {
-			isName = start > 0 && l.Text[start-1] == '@' && colour != comment && colour != literal
+			isName = start > 0 && l.Text[start-1] == '@' && kind != comment && kind != literal
 		}
 		isCut := start == 0 && l.Before > 0 || end == len(l.Text) && l.After > 0
 		if isName && !isCut && !yield(start, end) {
@@ -49,7 +49,7 @@ func (l *Line) Included() (start, end int, found bool) {
 		return 0, 0, false
 	}
 	match := includeLine.FindSubmatchIndex(l.Text)
-	if match == nil || l.inks[match[2]] == comment {
+	if match == nil || l.kinds[match[2]] == comment {
 		return 0, 0, false
 	}
 	return match[2], match[3], true
@@ -62,36 +62,38 @@ func (l *Line) HTML(spans []Span) template.HTML { return template.HTML(l.AppendH
 func (l *Line) AppendHTML(dst []byte, spans []Span) []byte {
 	at := 0
 	for _, span := range spans {
-		start, end := runeStart(l.Text, max(span.Start, at)), runeStart(l.Text, min(span.End, len(l.Text)))
+		start := runeStart(l.Text, max(span.Start, at))
+		end := runeStart(l.Text, min(span.End, len(l.Text)))
 		if start >= end {
 			continue
 		}
-		dst = l.appendInked(dst, at, start)
+		dst = l.appendHighlighted(dst, at, start)
 		if span.URL == "" {
-			dst = append(l.appendInked(append(dst, "<mark>"...), start, end), "</mark>"...)
+			dst = append(l.appendHighlighted(append(dst, "<mark>"...), start, end), "</mark>"...)
 		} else {
 			dst = appendText(append(dst, `<a href="`...), []byte(span.URL))
 			if span.Class != "" {
 				dst = appendText(append(dst, `" class="`...), []byte(span.Class))
 			}
-			dst = append(l.appendInked(append(dst, `">`...), start, end), "</a>"...)
+			dst = append(l.appendHighlighted(append(dst, `">`...), start, end), "</a>"...)
 		}
 		at = end
 	}
-	return l.appendInked(dst, at, len(l.Text))
+	return l.appendHighlighted(dst, at, len(l.Text))
 }
 
-func (l *Line) appendInked(dst []byte, start, end int) []byte {
+func (l *Line) appendHighlighted(dst []byte, start, end int) []byte {
 	for start < end {
-		colour := l.inks[start]
+		kind := l.kinds[start]
 		run := end
-		if length := slices.IndexFunc(l.inks[start:end], func(next ink) bool { return next != colour }); length >= 0 {
+		differs := func(next tokenKind) bool { return next != kind }
+		if length := slices.IndexFunc(l.kinds[start:end], differs); length >= 0 {
 			run = start + length
 		}
-		if colour == plain {
+		if kind == plain {
 			dst = appendText(dst, l.Text[start:run])
 		} else {
-			dst = append(append(append(dst, `<span class="`...), classes[colour]...), `">`...)
+			dst = append(append(append(dst, `<span class="`...), cssClasses[kind]...), `">`...)
 			dst = append(appendText(dst, l.Text[start:run]), "</span>"...)
 		}
 		start = run

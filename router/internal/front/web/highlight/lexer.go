@@ -1,4 +1,4 @@
-package paint
+package highlight
 
 import (
 	"bytes"
@@ -16,7 +16,7 @@ import (
 	"github.com/tine-search/tine/internal/lru"
 )
 
-// chroma backtracks, so its input and its time are capped. Lines past a cap are painted word by word.
+// chroma backtracks, so its input and its time are capped. Lines past a cap are highlighted word by word.
 const (
 	maxLexed     = 64 << 10
 	maxLexedLine = 1000
@@ -35,8 +35,8 @@ var lexerNames = map[string]string{
 // newTableGenKeywords are those that chroma's lexer lacks.
 var newTableGenKeywords = strings.Fields("assert defset deftype defvar dump else false if include then true")
 
-// A palette is how one language is painted.
-type palette struct {
+// A languageLexer highlights one language.
+type languageLexer struct {
 	lexer  chroma.Lexer
 	syntax symbol.Syntax
 	// byWords takes comments and strings from our scanner, and asks chroma only about single words.
@@ -44,24 +44,24 @@ type palette struct {
 	// and that of MLIR finds keywords inside names.
 	byWords bool
 
-	words *lru.Cache[string, ink]
+	words *lru.Cache[string, tokenKind]
 }
 
-func (p *Painter) palette(name string) *palette {
-	known, ok := p.palettes.Load(name)
+func (h *Highlighter) lexerFor(name string) *languageLexer {
+	known, ok := h.byLanguage.Load(name)
 	if !ok {
-		made := &palette{syntax: detect.SyntaxOf(name), words: lru.New[string, ink](maxKnownWords)}
+		created := &languageLexer{syntax: detect.SyntaxOf(name), words: lru.New[string, tokenKind](maxKnownWords)}
 		if name != "" {
-			made.lexer = lexers.Get(cmp.Or(lexerNames[name], name))
+			created.lexer = lexers.Get(cmp.Or(lexerNames[name], name))
 		}
-		made.byWords = made.lexer == nil || hasPreprocessor(made.syntax) || isIR(made.syntax)
-		known, _ = p.palettes.LoadOrStore(name, made)
+		created.byWords = created.lexer == nil || hasPreprocessor(created.syntax) || isIR(created.syntax)
+		known, _ = h.byLanguage.LoadOrStore(name, created)
 	}
-	return known.(*palette)
+	return known.(*languageLexer)
 }
 
-// lex paints whole lines with chroma from an offset, and returns how far it came.
-func (p *palette) lex(b *brush, text []byte, start int) int {
+// lex highlights whole lines with chroma from an offset, and returns the offset that it reached.
+func (l *languageLexer) lex(c *lineCursor, text []byte, start int) int {
 	end := start
 	for line := range bytes.Lines(text[start:]) {
 		// chroma would replace what is not UTF-8, and its tokens would no longer tell offsets.
@@ -70,7 +70,7 @@ func (p *palette) lex(b *brush, text []byte, start int) int {
 		}
 		end += len(line)
 	}
-	next, err := p.lexer.Tokenise(&chroma.TokeniseOptions{State: "root"}, string(text[start:end])+"\n")
+	next, err := l.lexer.Tokenise(&chroma.TokeniseOptions{State: "root"}, string(text[start:end])+"\n")
 	if err != nil {
 		return start
 	}
@@ -78,10 +78,10 @@ func (p *palette) lex(b *brush, text []byte, start int) int {
 	at := start
 	for token := next(); token != chroma.EOF && at < end; token = next() {
 		// To chroma every unquoted argument of CMake is a string, though most are names that should be links.
-		if p.syntax == symbol.CMake && token.Type == chroma.LiteralString {
+		if l.syntax == symbol.CMake && token.Type == chroma.LiteralString {
 			token.Type = chroma.Name
 		}
-		b.fill(at, min(at+len(token.Value), end), inkOfToken(token.Type))
+		c.fill(at, min(at+len(token.Value), end), kindOfToken(token.Type))
 		at += len(token.Value)
 		if strings.Contains(token.Value, "\n") && time.Now().After(deadline) {
 			break
@@ -90,13 +90,13 @@ func (p *palette) lex(b *brush, text []byte, start int) int {
 	return min(at, end)
 }
 
-// paintWords colours the keywords, numbers and sigils of a line whose comments and strings are painted.
-func (p *palette) paintWords(line *Line) {
-	if p.syntax == symbol.Plain {
+// highlightWords highlights the keywords, numbers and sigils of a line whose comments and strings are already marked.
+func (l *languageLexer) highlightWords(line *Line) {
+	if l.syntax == symbol.Plain {
 		return
 	}
 	for start, end := range line.words {
-		if line.inks[start] != plain {
+		if line.kinds[start] != plain {
 			continue
 		}
 		before := line.Text[:start]
@@ -106,42 +106,43 @@ func (p *palette) paintWords(line *Line) {
 			sigil = before[start-1]
 		}
 		switch {
-		case hasPreprocessor(p.syntax) && string(bytes.TrimSpace(before)) == "#":
+		case hasPreprocessor(l.syntax) && string(bytes.TrimSpace(before)) == "#":
 			line.fill(0, end, directive)
-		case isIR(p.syntax) && sigil == '%', p.syntax == symbol.TableGen && sigil == '$':
+		case isIR(l.syntax) && sigil == '%', l.syntax == symbol.TableGen && sigil == '$':
 			line.fill(start-1, end, variable)
-		case isIR(p.syntax) && sigil == '@':
+		case isIR(l.syntax) && sigil == '@':
 			line.fill(start-1, end, function)
-		case (isIR(p.syntax) || p.syntax == symbol.TableGen) && sigil == '!':
+		case (isIR(l.syntax) || l.syntax == symbol.TableGen) && sigil == '!':
 			line.fill(start-1, end, directive)
 		case '0' <= word[0] && word[0] <= '9':
 			line.fill(start, end, number)
-		case p.syntax == symbol.MLIR && bytes.ContainsRune(word, '.'):
+		case l.syntax == symbol.MLIR && bytes.ContainsRune(word, '.'):
 			line.fill(start, end, keyword) // An operation of a dialect.
 		case sigil != '.':
-			line.fill(start, end, p.inkOfWord(word))
+			line.fill(start, end, l.kindOfWord(word))
 		}
 	}
 }
 
-// inkOfWord tells keywords from names.
-func (p *palette) inkOfWord(word []byte) ink {
-	if p.lexer == nil || len(word) > longestKeyword || bytes.ContainsFunc(word, func(r rune) bool { return 'A' <= r && r <= 'Z' }) {
+// kindOfWord tells keywords from names.
+func (l *languageLexer) kindOfWord(word []byte) tokenKind {
+	isUpper := func(r rune) bool { return 'A' <= r && r <= 'Z' }
+	if l.lexer == nil || len(word) > longestKeyword || bytes.ContainsFunc(word, isUpper) {
 		return plain
 	}
-	colour, known := p.words.Get(string(word))
+	kind, known := l.words.Get(string(word))
 	if !known {
-		colour = p.lexWord(string(word))
-		p.words.Add(string(word), colour, 1)
+		kind = l.lexWord(string(word))
+		l.words.Add(string(word), kind, 1)
 	}
-	return colour
+	return kind
 }
 
-func (p *palette) lexWord(word string) ink {
-	if p.syntax == symbol.TableGen && slices.Contains(newTableGenKeywords, word) {
+func (l *languageLexer) lexWord(word string) tokenKind {
+	if l.syntax == symbol.TableGen && slices.Contains(newTableGenKeywords, word) {
 		return keyword
 	}
-	next, err := p.lexer.Tokenise(nil, word+" ")
+	next, err := l.lexer.Tokenise(nil, word+" ")
 	if err != nil {
 		return plain
 	}
@@ -149,12 +150,12 @@ func (p *palette) lexWord(word string) ink {
 	for token != chroma.EOF && token.Value == "" {
 		token = next()
 	}
-	switch colour := inkOfToken(token.Type); {
+	switch kind := kindOfToken(token.Type); {
 	case strings.TrimSpace(token.Value) != word:
 		return plain
-	case colour == keyword, colour == typeName:
-		return colour
-	case token.Type == chroma.NameBuiltin && p.syntax == symbol.CFamily:
+	case kind == keyword, kind == typeName:
+		return kind
+	case token.Type == chroma.NameBuiltin && l.syntax == symbol.CFamily:
 		return keyword
 	}
 	return plain

@@ -1,4 +1,4 @@
-package paint
+package highlight
 
 import (
 	"html"
@@ -9,21 +9,22 @@ import (
 	"unicode/utf8"
 )
 
-var painter Painter
+var highlighter Highlighter
 
-var inked = regexp.MustCompile(`<span class="(\w)">(.*?)</span>`)
+var highlightedSpan = regexp.MustCompile(`<span class="(\w)">(.*?)</span>`)
 
-// sketch writes painted lines with each coloured run as k‹text›.
-func sketch(lines []Line) string {
-	var sketches []string
+// annotate writes highlighted lines with each coloured run as k‹text›.
+func annotate(lines []Line) string {
+	var annotated []string
 	for i := range lines {
-		sketches = append(sketches, html.UnescapeString(inked.ReplaceAllString(string(lines[i].HTML(nil)), "$1‹$2›")))
+		marked := highlightedSpan.ReplaceAllString(string(lines[i].HTML(nil)), "$1‹$2›")
+		annotated = append(annotated, html.UnescapeString(marked))
 	}
-	return strings.Join(sketches, "\n")
+	return strings.Join(annotated, "\n")
 }
 
-func TestPaint(t *testing.T) {
-	for _, test := range []struct{ language, lead, text, want string }{
+func TestHighlight(t *testing.T) {
+	for _, test := range []struct{ language, preceding, text, want string }{
 		{"C++", "", "class A { int n = 0x1f; }; // if\r\n", "k‹class› A { t‹int› n = n‹0x1f›; }; c‹// if›"},
 		{"C++", "", "# if X\nreturn \"if\" + s.class;", "p‹# if› X\nk‹return› s‹\"if\"› + s.class;"},
 		{"C++", "/* from\n", "int\nhere */ int", "c‹int›\nc‹here */› t‹int›"},
@@ -36,52 +37,64 @@ func TestPaint(t *testing.T) {
 		{"Python", "", "if x: # \xe9\nelse: 1", "k‹if› x: c‹# \ufffd›\nk‹else›: n‹1›"},
 		{"", "", "if <b>\x1b\u202e", "if <b>␛‹U+202E›"},
 	} {
-		got := sketch(painter.Paint(Passage{Language: test.language, Lead: []byte(test.lead), Text: []byte(test.text)}))
+		snippet := Snippet{Language: test.language, Preceding: []byte(test.preceding), Text: []byte(test.text)}
+		got := annotate(highlighter.Highlight(snippet))
 		if got != test.want {
 			t.Errorf("%s %q:\n got %s\nwant %s", test.language, test.text, got, test.want)
 		}
 	}
 }
 
-func TestCommentThatStartsBeforeTheLead(t *testing.T) {
+func TestCommentThatStartsBeforeThePrecedingLines(t *testing.T) {
 	for text, want := range map[string]string{
 		"isn't\nover */ int": "c‹isn't›\nc‹over */› t‹int›",
 		"int; // a */":       "t‹int›; c‹// a */›",
 		`int "*/"`:           `t‹int› s‹"*/"›`,
 		"int*/*a*/":          "t‹int›*c‹/*a*/›",
 	} {
-		if got := sketch(painter.Paint(Passage{Language: "C++", Lead: []byte("x\n"), LeadIsCut: true, Text: []byte(text)})); got != want {
+		snippet := Snippet{Language: "C++", Preceding: []byte("x\n"), PrecedingIsCut: true, Text: []byte(text)}
+		if got := annotate(highlighter.Highlight(snippet)); got != want {
 			t.Errorf("%q:\n got %s\nwant %s", text, got, want)
 		}
 	}
 }
 
-func TestLinesPastTheCapsArePaintedByWords(t *testing.T) {
-	lines := painter.Paint(Passage{Language: "Python", Text: []byte(strings.Repeat("é", MaxLine) + "\nreturn len(x) # done\n")})
+func TestLinesPastTheCapsAreHighlightedByWords(t *testing.T) {
+	text := strings.Repeat("é", MaxLine) + "\nreturn len(x) # done\n"
+	lines := highlighter.Highlight(Snippet{Language: "Python", Text: []byte(text)})
 	if len(lines[0].Text) != MaxLine || lines[0].After != MaxLine {
 		t.Errorf("%d bytes are shown and %d left out", len(lines[0].Text), lines[0].After)
 	}
-	if got, want := sketch(lines[1:]), "k‹return› len(x) c‹# done›"; got != want {
+	if got, want := annotate(lines[1:]), "k‹return› len(x) c‹# done›"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
 
 var ownTag = regexp.MustCompile(`<span class="\w">|</span>|</?mark>`)
 
-func FuzzPaintKeepsTheText(f *testing.F) {
-	languages := []string{"C++", "TableGen", "LLVM", "MLIR", "CMake", "Python", "HTML", "Markdown", "YAML", "Shell", ""}
+func FuzzHighlightKeepsTheText(f *testing.F) {
+	languages := []string{
+		"C++", "TableGen", "LLVM", "MLIR", "CMake", "Python", "HTML", "Markdown", "YAML", "Shell", "",
+	}
 	for i := range languages {
 		f.Add(uint8(i), "/* '''\n", "<a href='x'>&amp; é */ \"q\" %x @y\n\n#include <b>\n\xff", 3, 19)
 	}
-	f.Fuzz(func(t *testing.T, language uint8, lead, text string, start, end int) {
-		passage := Passage{Language: languages[int(language)%len(languages)], Lead: []byte(lead), LeadIsCut: start%2 == 0, Text: []byte(text)}
-		for _, line := range painter.Paint(passage) {
+	f.Fuzz(func(t *testing.T, language uint8, preceding, text string, start, end int) {
+		snippet := Snippet{
+			Language:       languages[int(language)%len(languages)],
+			Preceding:      []byte(preceding),
+			PrecedingIsCut: start%2 == 0,
+			Text:           []byte(text),
+		}
+		for _, line := range highlighter.Highlight(snippet) {
 			bare := ownTag.ReplaceAllString(string(line.HTML([]Span{{Start: start, End: end}})), "")
 			if strings.ContainsAny(bare, `<>"`) || !utf8.ValidString(bare) {
 				t.Fatalf("%q is not escaped", bare)
 			}
-			isShownOtherwise := func(r rune) bool { return r < ' ' || r == utf8.RuneError || unicode.Is(unicode.Bidi_Control, r) }
-			if !strings.ContainsFunc(string(line.Text), isShownOtherwise) && html.UnescapeString(bare) != string(line.Text) {
+			isReplaced := func(r rune) bool {
+				return r < ' ' || r == utf8.RuneError || unicode.Is(unicode.Bidi_Control, r)
+			}
+			if !strings.ContainsFunc(string(line.Text), isReplaced) && html.UnescapeString(bare) != string(line.Text) {
 				t.Fatalf("%q became %q", line.Text, bare)
 			}
 		}

@@ -1,0 +1,133 @@
+package web
+
+import (
+	"context"
+	"slices"
+
+	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/api/symbolview"
+	"github.com/tine-search/tine/internal/lang/symbol"
+)
+
+// maxHierarchyRows limits each list of a hierarchy. Tens of thousands of records derive from TableGen's Instruction.
+const maxHierarchyRows = 500
+
+// A limitedHierarchy is a hierarchy that is only as deep as a page has room for.
+type limitedHierarchy struct {
+	*api.Hierarchy
+	// depth is where the walk was stopped, or zero if it came to its end.
+	depth int
+}
+
+// fetchHierarchy doubles the depth until the hierarchy ends or fills the page.
+// A large one takes seconds to fetch whole.
+func (s *server) fetchHierarchy(ctx context.Context, subject api.Subject) (limitedHierarchy, error) {
+	for depth := 2; ; depth *= 2 {
+		found, err := s.service.Hierarchy(ctx, &api.HierarchyRequest{Subject: subject, Depth: depth, Partial: true})
+		if err != nil {
+			return limitedHierarchy{}, err
+		}
+		mayBeDeeper := false
+		for _, relation := range found.Relations() {
+			if !reaches(relation.Symbols, depth) {
+				continue
+			}
+			if len(symbolview.Merge(relation.Symbols)) > maxHierarchyRows {
+				return limitedHierarchy{found, depth}, nil
+			}
+			mayBeDeeper = true
+		}
+		if !mayBeDeeper {
+			return limitedHierarchy{Hierarchy: found}, nil
+		}
+	}
+}
+
+func reaches(symbols []api.Symbol, depth int) bool {
+	return slices.ContainsFunc(symbols, func(found api.Symbol) bool { return found.Depth == depth })
+}
+
+// A hierarchySection lists the classes or methods in one relation to a symbol, such as its bases.
+type hierarchySection struct {
+	Heading      string
+	Shown, Total int
+	// Depth is set if there may be further levels, which Total does not count.
+	Depth int
+	// Trees has one for each symbol that the name could mean.
+	Trees []hierarchyTree
+}
+
+func (r hierarchySection) Omitted() int { return r.Total - r.Shown }
+
+type hierarchyTree struct {
+	Subject, URL string
+	Roots        []hierarchyRow
+}
+
+type hierarchyRow struct {
+	Name     pathLabel
+	URL      string
+	File     string
+	IsByName bool
+	// Forks is empty if every fork that has the subject has this too.
+	Forks    forkList
+	Children []hierarchyRow
+}
+
+// hierarchySections builds the sections of a hierarchy. Repo is the page's repo, or empty for all.
+func hierarchySections(hierarchy limitedHierarchy, repo string) (lists []hierarchySection) {
+	subjectRepos := map[string]bool{}
+	for _, subject := range hierarchy.Symbols {
+		for _, repo := range subject.Repos {
+			subjectRepos[repo] = true
+		}
+	}
+	add := func(heading string, symbols []api.Symbol) {
+		all := symbolview.Merge(symbols)
+		list := hierarchySection{Heading: heading, Shown: min(len(all), maxHierarchyRows), Total: len(all)}
+		if reaches(symbols, hierarchy.depth) {
+			list.Depth = hierarchy.depth
+		}
+		for _, tree := range symbolview.Trees(all[:list.Shown]) {
+			list.Trees = append(list.Trees, hierarchyTree{
+				Subject: tree.Subject,
+				URL:     urlWith("/symbol", nil, "name", tree.Subject, "repo", repo),
+				Roots:   rowsOf(tree.Roots, len(subjectRepos)),
+			})
+		}
+		if list.Total > 0 {
+			lists = append(lists, list)
+		}
+	}
+	add("Base classes", hierarchy.Bases)
+	add("Derived classes", hierarchy.Derived)
+	add("Overrides", hierarchy.Overrides)
+	add("Overridden by", hierarchy.OverriddenBy)
+	return lists
+}
+
+func rowsOf(nodes []*symbolview.Node, forks int) (rows []hierarchyRow) {
+	for _, node := range nodes {
+		repo, found := node.Latest()
+		scope, name := symbol.Split(found.Name)
+		if found.Kind == symbol.Method.String() {
+			name = symbol.Join(bareName(scope), name)
+		}
+		row := hierarchyRow{
+			Name:     pathLabel{found.Name[:len(found.Name)-len(name)], name},
+			File:     labelOf(found.Raw()).Name,
+			URL:      lineURL(repo, found.Raw(), found.Line, found.Column),
+			IsByName: found.Confidence == api.ByName,
+			Children: rowsOf(node.Children, forks),
+		}
+		if !isDefinition(*found) {
+			// Link to the definition, since the reader wants an override's body.
+			row.URL = fileURL(repo, found.Raw()) + "?at=" + lineAndColumn(found.Line, found.Column)
+		}
+		if len(node.Symbol) < forks {
+			row.Forks = forksOf(node.Symbol)
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}

@@ -1,0 +1,157 @@
+package web
+
+import (
+	"net/http"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/linediff"
+)
+
+// A peek is the hover card that previews a name's definitions.
+type peek struct {
+	Sites []definitionSite
+	More  int
+	Page  string
+}
+
+// goToDefinition redirects from a name to its definition if there is exactly one, and otherwise to its symbol page.
+func (s *server) goToDefinition(r *pageRequest, f file) error {
+	at := readSelection(r.params.Get("at"))
+	subject := api.Subject{Repo: f.repo, Path: f.path, Line: at.first, Column: at.column}
+	request := &api.DefinitionRequest{Subject: subject, Partial: true}
+	r.apiRequest = request
+	found, err := s.service.Definition(r.Context(), request)
+	if isProblem(err, api.NotFound) {
+		found = &api.Symbols{}
+		err = nil
+	}
+	if err != nil {
+		return err
+	}
+	targets := bestTargets(found.Symbols)
+	page := symbolURL(f.repo, f.path, at.first, at.column)
+	if r.part() == "peek" {
+		const shown = 3
+		sites := s.sitesOf(targets)
+		card := peek{Sites: sites[:min(shown, len(sites))], More: max(0, len(sites)-shown), Page: page}
+		return render(r, "peek", card)
+	}
+	// Only the symbol page can show that the response is incomplete.
+	if len(targets) != 1 || !found.Complete {
+		return r.redirect(page)
+	}
+	target := targets[0]
+	if target.Raw() == f.path && target.Line == at.first && target.Column == at.column {
+		return r.redirect(page)
+	}
+	return r.redirect(lineURL(f.repo, target.Raw(), target.Line, target.Column))
+}
+
+// bestTargets keeps the best symbols. It prefers names that are resolved, then definitions, then resolved symbols.
+func bestTargets(symbols []api.Symbol) []api.Symbol {
+	isResolved := func(found api.Symbol) bool { return found.Confidence == api.Resolved }
+	resolvedNames := map[string]bool{}
+	for _, found := range symbols {
+		resolvedNames[found.Name] = resolvedNames[found.Name] || isResolved(found)
+	}
+	hasResolvedName := func(found api.Symbol) bool { return resolvedNames[found.Name] }
+	for _, isBetter := range []func(api.Symbol) bool{hasResolvedName, isDefinition, isResolved} {
+		if better, _ := partition(symbols, isBetter); len(better) > 0 {
+			symbols = better
+		}
+	}
+	return symbols
+}
+
+func partition[Item any](items []Item, test func(Item) bool) (passed, failed []Item) {
+	for _, item := range items {
+		if test(item) {
+			passed = append(passed, item)
+		} else {
+			failed = append(failed, item)
+		}
+	}
+	return passed, failed
+}
+
+// goToInclude opens an included file: the one next to the includer, or else the nearest whose path ends in the name.
+func (s *server) goToInclude(r *pageRequest, f file) error {
+	name := path.Clean(r.params.Get("include"))
+	beside := path.Join(path.Dir(f.path), name)
+	if strings.HasPrefix(name, "../") {
+		name = beside
+	}
+	request := &api.VersionsRequest{Path: name, Filter: searchForm{}.filter([]string{f.repo})}
+	found, err := s.service.Versions(r.Context(), request)
+	if err != nil {
+		return err
+	}
+	own := strings.Split(f.path, "/")
+	nearest := topScoring(found.Files, func(candidate *api.Version) int {
+		parts := strings.Split(candidate.Raw(), "/")
+		shared := 0
+		for shared < min(len(parts), len(own))-1 && parts[shared] == own[shared] {
+			shared++
+		}
+		if candidate.Raw() == beside {
+			return len(own)
+		}
+		return shared
+	})
+	r.layout.Title = name
+	switch len(nearest) {
+	case 0:
+		heading := f.repo + " has no file " + displayPath(name)
+		return renderWithStatus(r, http.StatusNotFound, "locations", locationsPage{Heading: heading})
+	case 1:
+		return r.redirect(fileURL(f.repo, nearest[0].Raw()))
+	}
+	content := locationsPage{Heading: "Several files could be meant", Locations: locationsOf(nearest, 0, 0)}
+	return render(r, "locations", content)
+}
+
+// maxAlignedBytes limits the size of the files that are diffed to keep the reader's line when switching forks.
+const maxAlignedBytes = 4 << 20
+
+// goToMatchingLine opens a file at the line that corresponds to one in the fork that the reader comes from.
+func (s *server) goToMatchingLine(r *pageRequest, f file) error {
+	line := r.number("line")
+	origin := r.params.Get("like")
+	found, err := s.service.Versions(r.Context(), &api.VersionsRequest{Path: f.path})
+	if err != nil {
+		return err
+	}
+	var texts [][]byte
+	for _, repo := range []string{origin, f.repo} {
+		if !slices.ContainsFunc(found.Files, func(version api.Version) bool {
+			return version.Raw() == f.path && slices.Contains(version.Repos, repo) &&
+				version.Skipped == "" && version.Size <= maxAlignedBytes
+		}) {
+			return r.redirect(lineURL(f.repo, f.path, line, 0))
+		}
+		content, err := s.service.File(r.Context(), &api.FileRequest{Repo: repo, Path: f.path, From: 1})
+		if err != nil {
+			return err
+		}
+		texts = append(texts, content.Bytes)
+	}
+	return r.redirect(lineURL(f.repo, f.path, alignLine(linediff.Edits(texts[0], texts[1]), line), 0))
+}
+
+// alignLine maps a line of the old text, from 1, to the new text. A changed line maps into its replacement.
+func alignLine(edits []linediff.Edit, line int) int {
+	shift := 0
+	for _, edit := range edits {
+		if line <= edit.OldStart {
+			break
+		}
+		if line <= edit.OldEnd {
+			return max(1, min(line+shift, edit.NewEnd))
+		}
+		shift = edit.NewEnd - edit.OldEnd
+	}
+	return line + shift
+}
