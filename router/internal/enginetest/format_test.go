@@ -9,11 +9,15 @@ import (
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/indexer/ingest"
 	"github.com/tine-search/tine/internal/indexer/maintenance"
+	"github.com/tine-search/tine/internal/storage/catalog"
 )
 
 func TestStoresOfEveryReleasedFormatOpen(t *testing.T) {
 	stores, err := filepath.Glob("testdata/format-*")
 	check(t, err)
+	if len(stores) != catalog.Format {
+		t.Fatalf("want a store in testdata for each of the %d formats, and found %q", catalog.Format, stores)
+	}
 	for _, kept := range stores {
 		t.Run(filepath.Base(kept), func(t *testing.T) {
 			r := newRig(t, layout{chunkSize: 48})
