@@ -1,0 +1,159 @@
+//go:build integration
+
+package upgrade
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tine-search/tine/bench/internal/harness"
+	"github.com/tine-search/tine/internal/api"
+)
+
+// requests are routes of the API with their parameters. Between them they put every kind of question to a shard.
+var requests = []string{
+	"search?q=area",
+	"search?q=area&limit=7&lines=1&context=1",
+	"search?q=/side . side/&sort=path",
+	"search?q=def:area -is:test",
+	"search?q=ref:Square::area",
+	"search?q=notin:upstream repo:fork side",
+	"search?q=pixels in:comment",
+	"search?q=lang:tablegen",
+	"count?q=area",
+	"count?q=ref:Plot::area",
+	"definition?symbol=area",
+	"definition?symbol=geo::Square",
+	"definition?symbol=Hexagon",
+	"definition?symbol=Report.cpp:5:22",
+	"references?symbol=Shape::area",
+	"references?symbol=Square::area&limit=7",
+	"references?symbol=Plot::area&role=reference&context=1",
+	"references?symbol=Shape&filter=repo:fork",
+	"references?symbol=Square&sort=path&limit=7",
+	"references?symbol=upstream:Report.cpp:3:7",
+	"references?symbol=Kind",
+	"hierarchy?symbol=Shape",
+	"hierarchy?symbol=Shape::area",
+	"compare?symbol=Square::area",
+	"compare?path=Shape.h",
+	"diff?base=upstream&repo=fork&limit=1",
+	"diff?base=upstream&repo=vendor",
+	"file?repo=fork&path=lib/geo/Shape.cpp",
+	"file?repo=vendor&path=include/geo/Shape.h&from=2&to=5",
+	"outline?repo=upstream&path=include/geo/Shape.h&unreferenced=true",
+	"suggest?prefix=s",
+	"versions?path=Shape.h",
+	"tree?repo=fork&path=lib/geo",
+	"skipped?repo=upstream",
+}
+
+// A comparison says how alike two servers' answers must be.
+type comparison struct {
+	// anyReferenceOrder lets references come in another order, and so on other pages.
+	anyReferenceOrder bool
+	// anyGeneration is for two stores with the same repos.
+	anyGeneration bool
+}
+
+func (c comparison) expectSame(t *testing.T, server, reference string) {
+	t.Helper()
+	for _, request := range requests {
+		got := c.answer(t, request, server)
+		want := c.answer(t, request, reference)
+		if !slices.Equal(got, want) {
+			t.Errorf("%s answers\n%s\nwant\n%s", request, strings.Join(got, "\n"), strings.Join(want, "\n"))
+		}
+	}
+}
+
+// answer returns what must be equal in the answers to a request, and fails if that is nothing.
+func (c comparison) answer(t *testing.T, request string, servers ...string) (parts []string) {
+	t.Helper()
+	for _, page := range fetchPages(t, request, servers...) {
+		switch {
+		case strings.HasPrefix(request, "file"):
+			parts = append(parts, string(page))
+		case c.anyReferenceOrder && strings.HasPrefix(request, "references"):
+			parts = append(parts, referenceLines(t, page)...)
+			slices.Sort(parts)
+		default:
+			parts = append(parts, c.stableFields(t, page))
+		}
+	}
+	if !slices.ContainsFunc(parts, isSubstantial) {
+		t.Errorf("%s finds nothing, so comparing it means nothing: %s", request, parts)
+	}
+	return parts
+}
+
+// isSubstantial says that an answer names something of the test's repos.
+func isSubstantial(answer string) bool {
+	return slices.ContainsFunc([]string{"upstream", "fork", "vendor", "Shape", ".bin"}, func(name string) bool {
+		return strings.Contains(answer, name)
+	})
+}
+
+// fetchPages follows the cursors to the last page, and asks the servers in turn.
+func fetchPages(t *testing.T, request string, servers ...string) (pages [][]byte) {
+	t.Helper()
+	route, query, _ := strings.Cut(request, "?")
+	parameters, err := url.ParseQuery(query)
+	check(t, err)
+	for {
+		var body bytes.Buffer
+		address := harness.Route(servers[len(pages)%len(servers)], route, parameters)
+		_, err := harness.Fetch(t.Context(), http.MethodGet, address, nil, &body)
+		check(t, err)
+		pages = append(pages, body.Bytes())
+		if route == "file" {
+			return pages
+		}
+		var page struct{ Next string }
+		check(t, json.Unmarshal(body.Bytes(), &page))
+		if page.Next == "" {
+			return pages
+		}
+		parameters.Set("cursor", page.Next)
+	}
+}
+
+// stableFields leaves out the work counters, and the cursor, which is opaque.
+func (c comparison) stableFields(t *testing.T, page []byte) string {
+	var fields map[string]json.RawMessage
+	check(t, json.Unmarshal(page, &fields))
+	delete(fields, "stats")
+	delete(fields, "next")
+	if c.anyGeneration {
+		delete(fields, "generation")
+	}
+	stable, err := json.Marshal(fields)
+	check(t, err)
+	return string(stable)
+}
+
+// referenceLines lists the lines of a page, each with its file and the name of its symbol.
+func referenceLines(t *testing.T, body []byte) (lines []string) {
+	var page api.Page
+	check(t, json.Unmarshal(body, &page))
+	if !page.Complete {
+		t.Errorf("the slices %v are missing", page.Missing)
+	}
+	for _, file := range page.Files {
+		for _, line := range file.Lines {
+			symbol := ""
+			if line.Symbol != nil {
+				symbol = page.Symbols[*line.Symbol].Name
+				line.Symbol = nil
+			}
+			lines = append(lines, fmt.Sprintf("%s %s %s %+v", file.Path, file.Repos, symbol, line))
+		}
+	}
+	return lines
+}
