@@ -47,7 +47,8 @@ func (s *scorer) latency(ctx context.Context) error {
 	} {
 		samples := make([]time.Duration, len(timed.subjects))
 		for i, subject := range timed.subjects {
-			if samples[i], err = harness.Fetch(ctx, http.MethodGet, harness.Route(s.server, timed.route, subject), nil, io.Discard); err != nil {
+			address := harness.Route(s.server, timed.route, subject)
+			if samples[i], err = harness.Fetch(ctx, http.MethodGet, address, nil, io.Discard); err != nil {
 				return fmt.Errorf("%v: %w", subject, err)
 			}
 			if samples[i] > timed.target {
@@ -58,7 +59,7 @@ func (s *scorer) latency(ctx context.Context) error {
 		goal := fmt.Sprintf("median %v", timed.target)
 		if median >= timed.target {
 			s.missed = true
-			goal = goal + ", missed"
+			goal += ", missed"
 		}
 		fmt.Printf("| %s | median %.1f ms, 90%% under %.1f ms | %d | %s |\n",
 			timed.question, 1000*median.Seconds(), 1000*harness.Quantile(samples, 0.9).Seconds(), len(samples), goal)

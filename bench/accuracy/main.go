@@ -98,7 +98,8 @@ func (s *scorer) score(ctx context.Context, sections harness.Sections) error {
 type tally struct{ right, all int }
 
 func (t *tally) add(isRight bool) {
-	if t.all++; isRight {
+	t.all++
+	if isRight {
 		t.right++
 	}
 }
@@ -111,7 +112,7 @@ func (s *scorer) report(question string, t tally, target int) {
 	}
 	if t.right*100 < target*t.all || t.all == 0 && target > 0 {
 		s.missed = true
-		goal = goal + ", missed"
+		goal += ", missed"
 	}
 	fmt.Printf("| %s | %.1f%% | %d | %s |\n", question, 100*float64(t.right)/float64(max(t.all, 1)), t.all, goal)
 }

@@ -28,7 +28,7 @@ func (s *scorer) definitions(ctx context.Context) error {
 			return err
 		}
 		isRight := false
-		strays := false
+		inOtherFile := false
 		first := api.Symbol{Name: "nothing"}
 		if len(answer.Symbols) > 0 {
 			first = answer.Symbols[0]
@@ -36,11 +36,13 @@ func (s *scorer) definitions(ctx context.Context) error {
 		for _, symbol := range answer.Symbols {
 			if symbol.Name == first.Name {
 				isRight = isRight || placeOf(&symbol) == r.place("def_") || placeOf(&symbol) == r.place("decl_")
-				strays = strays || r["category"] == "file_static" && symbol.Path != r["decl_path"]
+				inOtherFile = inOtherFile || r["category"] == "file_static" && symbol.Path != r["decl_path"]
 			}
 		}
-		if isRight = isRight && !strays; !isRight || first.Confidence != api.Resolved {
-			s.miss("definition right=%t %s:%s %s %s: %s (%s) at %s, true %s", isRight, r.place(""), r["column"], r["name"], r["category"],
+		isRight = isRight && !inOtherFile
+		if !isRight || first.Confidence != api.Resolved {
+			s.miss("definition right=%t %s:%s %s %s: %s (%s) at %s, true %s",
+				isRight, r.place(""), r["column"], r["name"], r["category"],
 				first.Name, first.Confidence, placeOf(&first), r.place("decl_"))
 		}
 		if categories[r["category"]] == nil {
@@ -56,7 +58,7 @@ func (s *scorer) definitions(ctx context.Context) error {
 	for _, name := range slices.Sorted(maps.Keys(categories)) {
 		s.report("Definition, "+strings.ReplaceAll(name, "_", " "), *categories[name], 80)
 	}
-	s.report("Definition, of those marked resolved", resolved, 0)
+	s.report("Definition, of those marked resolved", resolved, 99)
 	return nil
 }
 
@@ -92,7 +94,8 @@ func (s *scorer) references(ctx context.Context) error {
 		}
 		for _, r := range entity {
 			_, isFound := found[r.place("")]
-			if recall.add(isFound); isFound {
+			recall.add(isFound)
+			if isFound {
 				precision.add(true)
 			} else {
 				s.miss("references lack %s for %s", r.place(""), name)
@@ -125,7 +128,8 @@ func (s *scorer) hierarchy(ctx context.Context) error {
 		below := slices.Concat(answer.Derived, answer.OverriddenBy)
 		for _, r := range base {
 			isFound := slices.ContainsFunc(below, func(symbol api.Symbol) bool { return placeOf(&symbol) == r.place("") })
-			if recall.add(isFound); !isFound {
+			recall.add(isFound)
+			if !isFound {
 				s.miss("hierarchy of %s at %s lacks %s at %s", r["base_name"], r.place("base_"), r["derived_name"], r.place(""))
 			}
 		}
@@ -143,7 +147,8 @@ func (s *scorer) records(ctx context.Context) error {
 	}
 	var among, first tally
 	for _, r := range rows {
-		answer, err := harness.Get[api.Symbols](ctx, s.server, "definition", url.Values{"symbol": {r["name"]}, "repo": {s.recordRepo}})
+		parameters := url.Values{"symbol": {r["name"]}, "repo": {s.recordRepo}}
+		answer, err := harness.Get[api.Symbols](ctx, s.server, "definition", parameters)
 		if err != nil {
 			return err
 		}
@@ -156,7 +161,8 @@ func (s *scorer) records(ctx context.Context) error {
 			return placeOf(&symbol) == r.place("outer_") || symbol.Path+":"+strconv.Itoa(symbol.FirstLine) == r.place("outer_")
 		})
 		among.add(at >= 0)
-		if first.add(at == 0); at != 0 {
+		first.add(at == 0)
+		if at != 0 {
 			s.miss("record %s (%s): %s is at %d of %d", r["name"], r["kind"], r.place("outer_"), at, len(inTarget))
 		}
 	}
@@ -165,8 +171,8 @@ func (s *scorer) records(ctx context.Context) error {
 	return nil
 }
 
-// ranking searches for the name of each type and function. Many files may define one name, so the first is right
-// if it is clang's, or if /definition lists it.
+// ranking searches for the name of each type and function. The first file is right if clang found a definition of that
+// name in it. Many files may define one name, and the truth has only some of them, so no ranking can reach 100%.
 func (s *scorer) ranking(ctx context.Context) error {
 	rows, err := s.rows("definitions.tsv")
 	if err != nil {
@@ -175,10 +181,11 @@ func (s *scorer) ranking(ctx context.Context) error {
 	rows = slices.DeleteFunc(rows, func(r row) bool {
 		return r["category"] != "type" && r["category"] != "free_function" || r["def_path"] == ""
 	})
-	var defines, isClangs tally
+	var ranked tally
 	for _, uses := range groupBy(rows, func(r row) string { return r["name"] }) {
 		name := uses[0]["name"]
-		page, err := harness.Get[api.Page](ctx, s.server, "search", url.Values{"q": {name}, "filter": {query.ExactRepo(s.cxxRepo)}, "limit": {"1"}})
+		parameters := url.Values{"q": {name}, "filter": {query.ExactRepo(s.cxxRepo)}, "limit": {"1"}}
+		page, err := harness.Get[api.Page](ctx, s.server, "search", parameters)
 		if err != nil {
 			return err
 		}
@@ -187,17 +194,11 @@ func (s *scorer) ranking(ctx context.Context) error {
 			first = page.Files[0].Path
 		}
 		isRight := slices.ContainsFunc(uses, func(r row) bool { return r["def_path"] == first })
-		if isClangs.add(isRight); !isRight {
-			answer, err := harness.Get[api.Symbols](ctx, s.server, "definition", url.Values{"symbol": {name}, "repo": {s.cxxRepo}})
-			if err != nil {
-				return err
-			}
-			isRight = slices.ContainsFunc(answer.Symbols, func(symbol api.Symbol) bool { return symbol.Path == first && symbol.Role == "definition" })
-			s.miss("ranking right=%t %s: %s, clang's %s", isRight, name, first, uses[0]["def_path"])
+		ranked.add(isRight)
+		if !isRight {
+			s.miss("ranking of %s: %s, clang's %s", name, first, uses[0]["def_path"])
 		}
-		defines.add(isRight)
 	}
-	s.report("A search for a type or function puts a file that defines that name first", defines, 90)
-	s.report("The same, and it is the very definition that clang found", isClangs, 0)
+	s.report("A search for a type or function puts first the definition that clang found", ranked, 70)
 	return nil
 }

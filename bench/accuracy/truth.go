@@ -46,12 +46,14 @@ func (r row) place(prefix string) string { return r[prefix+"path"] + ":" + r[pre
 
 // subject returns the parameters that ask about the place in the columns whose names start with a prefix.
 func (r row) subject(repo, prefix string) url.Values {
-	return url.Values{"repo": {repo}, "path": {r[prefix+"path"]}, "line": {r[prefix+"line"]}, "column": {r[prefix+"column"]}}
+	return url.Values{
+		"repo": {repo}, "path": {r[prefix+"path"]}, "line": {r[prefix+"line"]}, "column": {r[prefix+"column"]},
+	}
 }
 
 func placeOf(s *api.Symbol) string { return s.Path + ":" + strconv.Itoa(s.Line) }
 
-// groupBy parts rows by a key, in the order in which the keys first come.
+// groupBy groups rows by a key, in the order in which the keys first appear.
 func groupBy(rows []row, key func(row) string) (groups [][]row) {
 	indexes := map[string]int{}
 	for _, r := range rows {
