@@ -16,8 +16,8 @@ import (
 const (
 	// maxIdle connections are kept for each shard: as many as are busy at once on a loaded router.
 	maxIdle = 128
-	// greetingTimeout bounds the upgrade and the TLS handshake.
-	greetingTimeout = 5 * time.Second
+	// handshakeTimeout bounds the upgrade and the TLS handshake.
+	handshakeTimeout = 5 * time.Second
 	// cancelTimeout is how long a cancelled call waits for its result, to save the connection.
 	// A router under overload cancels many, and cannot afford a handshake for each.
 	cancelTimeout = 500 * time.Millisecond
@@ -82,7 +82,7 @@ func (c *Client) call(ctx context.Context, message *call) (*result, error) {
 	if deadline, ok := ctx.Deadline(); ok {
 		message.Timeout = max(time.Until(deadline), 1)
 	}
-	answer, err := c.exchangeOnAny(ctx, message)
+	answer, err := c.exchangeWithRetry(ctx, message)
 	switch {
 	case ctx.Err() != nil && (err != nil || answer.Error != nil):
 		return nil, ctx.Err()
@@ -94,9 +94,9 @@ func (c *Client) call(ctx context.Context, message *call) (*result, error) {
 	return answer, nil
 }
 
-func (c *Client) exchangeOnAny(ctx context.Context, message *call) (*result, error) {
-	if kept := c.takeIdle(); kept != nil {
-		answer, err := c.exchange(ctx, kept, message)
+func (c *Client) exchangeWithRetry(ctx context.Context, message *call) (*result, error) {
+	if idle := c.takeIdle(); idle != nil {
+		answer, err := c.exchange(ctx, idle, message)
 		if err == nil || ctx.Err() != nil {
 			return answer, err
 		}
@@ -133,7 +133,7 @@ func (c *Client) exchange(ctx context.Context, l *link, message *call) (answer *
 }
 
 func (c *Client) dial(ctx context.Context) (*link, error) {
-	ctx, cancel := context.WithTimeout(ctx, greetingTimeout)
+	ctx, cancel := context.WithTimeout(ctx, handshakeTimeout)
 	defer cancel()
 	conn, err := new(net.Dialer).DialContext(ctx, "tcp", c.address)
 	if err != nil {
@@ -228,7 +228,7 @@ func (l *link) interrupt(message *call) error {
 	return err
 }
 
-// close skips TLS's farewell, which would block on a peer that has stopped reading.
+// close skips TLS's close_notify, which would block on a peer that has stopped reading.
 func (l *link) close() {
 	conn := l.conn
 	if secure, ok := conn.(*tls.Conn); ok {
@@ -237,7 +237,7 @@ func (l *link) close() {
 	_ = conn.Close()
 }
 
-// check finishes the handshake, and shuts out a peer whose secret has been withdrawn since.
+// check finishes the handshake, and rejects a peer whose secret has since been revoked.
 func (l *link) check(trust Trust) error {
 	secure, ok := l.conn.(*tls.Conn)
 	if !ok {

@@ -14,7 +14,7 @@ type ListMode uint8
 const (
 	// ListEnding picks the files whose path is, or ends in a slash and, the given one. One slice holds them all.
 	ListEnding ListMode = iota
-	// ListDirectory picks the files in a directory, and one stand-in for each directory in it.
+	// ListDirectory picks the files in a directory, and one entry for each subdirectory.
 	ListDirectory
 	// ListSkipped picks the files whose content is not indexed.
 	ListSkipped
@@ -60,7 +60,7 @@ type ReadReply struct {
 	Content []byte `cbor:"Content"`
 }
 
-// A NamesRequest asks for the first defined names, in the order of their lower case, that start with Prefix in any case.
+// A NamesRequest asks for the first defined names that start with Prefix. Matching and sorting ignore case.
 type NamesRequest struct {
 	// Question has only filters, for the files that define the names.
 	Question

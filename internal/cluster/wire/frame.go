@@ -19,8 +19,8 @@ import (
 
 // A connection starts as an HTTP request for Path that upgrades to the protocol, so that the same port can serve
 // probes and metrics. TLS follows if the cluster has a secret. Then calls and results alternate, each as a frame:
-// four bytes of length, big-endian, and that much CBOR. An empty frame cancels the call under way, whose result still comes;
-// so does closing the connection.
+// four bytes of length, big-endian, and that much CBOR. An empty frame cancels the current call, which still gets a
+// result. Closing the connection cancels it too.
 const (
 	// Path is the route at which a shard takes calls.
 	Path           = "/wire"
@@ -30,8 +30,8 @@ const (
 	lengthBytes = 4
 	// maxFrame leaves room for the largest file, decoded from UTF-16.
 	maxFrame = 1 << 30
-	// keptBuffer is the most that an idle connection holds on to.
-	keptBuffer = 256 << 10
+	// maxIdleBuffer is the largest buffer that an idle connection keeps.
+	maxIdleBuffer = 256 << 10
 )
 
 type call struct {
@@ -50,9 +50,9 @@ type result struct {
 var (
 	// By default a question whose fields are all empty would be left out too.
 	encoding = must(cbor.EncOptions{OmitEmpty: cbor.OmitEmptyGoValue}.UserBufferEncMode())
-	// An older shard that skipped a field would answer another question than was asked.
+	// A shard refuses unknown fields: if it skipped one, it would answer a different question.
 	callDecoding = decoding(cbor.ExtraDecErrorUnknownField)
-	// An older router has not asked for what it does not know.
+	// A router skips unknown fields, since it cannot have asked for them.
 	resultDecoding = decoding(cbor.ExtraDecErrorNone)
 )
 
@@ -73,8 +73,8 @@ func must[T any](mode T, err error) T {
 	return mode
 }
 
-// Fingerprint is equal, with one seed, for requests that ask the same of the same repos.
-// It only steers scheduling: equal requests with maps in them may differ.
+// Fingerprint hashes the question and the repos. It is only a hint for scheduling: equal requests that contain maps
+// may hash differently.
 func (r *Request) Fingerprint(seed maphash.Seed) uint64 {
 	question := *r
 	question.Generation = 0
@@ -142,7 +142,7 @@ func receive[T call | result](l *link, decoding cbor.DecMode) (*T, error) {
 }
 
 func trim(buffer *bytes.Buffer) {
-	if buffer.Cap() > keptBuffer {
+	if buffer.Cap() > maxIdleBuffer {
 		*buffer = bytes.Buffer{}
 	}
 	buffer.Reset()

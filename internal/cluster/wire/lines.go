@@ -10,15 +10,15 @@ import (
 //	all texts and enclosing names in a row, after their length; the number of lines, and of ranges in all
 //	for each line: number, offset, kind, role, context, the lengths of its text and name, its ranges after their count
 //
-// A field added to Line needs a field of Entry to travel in, since nodes of two versions meet during an upgrade.
+// This form cannot be extended, since older nodes must read it. Send a new field of Line in a new field of Entry.
 type Lines []Line
 
 // MarshalBinary implements encoding.BinaryMarshaler.
 func (lines Lines) MarshalBinary() ([]byte, error) {
 	var size, ranges int
 	for i := range lines {
-		size = size + len(lines[i].Text) + len(lines[i].In)
-		ranges = ranges + len(lines[i].Ranges)
+		size += len(lines[i].Text) + len(lines[i].In)
+		ranges += len(lines[i].Ranges)
 	}
 	data := varint.Append(make([]byte, 0, size+12*len(lines)+4*ranges+8), size)
 	for i := range lines {
@@ -31,7 +31,8 @@ func (lines Lines) MarshalBinary() ([]byte, error) {
 		if line.Context {
 			context = 1
 		}
-		data = varint.Append(data, line.Number, line.Offset, int(line.Kind), int(line.Role), context, len(line.Text), len(line.In), len(line.Ranges))
+		data = varint.Append(data, line.Number, line.Offset, int(line.Kind), int(line.Role), context)
+		data = varint.Append(data, len(line.Text), len(line.In), len(line.Ranges))
 		for _, r := range line.Ranges {
 			data = varint.Append(data, r[0], r[1])
 		}
@@ -56,9 +57,13 @@ func (lines *Lines) UnmarshalBinary(data []byte) error {
 	ranges := make([][2]int, d.Count())
 	for i := range *lines {
 		line := &(*lines)[i]
-		line.Number, line.Offset = d.Int(), d.Int()
-		line.Kind, line.Role, line.Context = symbol.Kind(d.Below(1<<8)), symbol.Role(d.Below(int(symbol.Override)+1)), d.Below(2) == 1
-		line.Text, line.In = text(), text()
+		line.Number = d.Int()
+		line.Offset = d.Int()
+		line.Kind = symbol.Kind(d.Below(1 << 8))
+		line.Role = symbol.Role(d.Below(int(symbol.Override) + 1))
+		line.Context = d.Below(2) == 1
+		line.Text = text()
+		line.In = text()
 		if count := d.Below(len(ranges) + 1); count > 0 {
 			line.Ranges = ranges[:count:count]
 			ranges = ranges[count:]

@@ -21,7 +21,7 @@ type Key struct {
 	Class uint8  `cbor:"Class"`
 	Path  string `cbor:"Path"`
 	Blob  Hash   `cbor:"Blob"`
-	// Repo is the first of the entry's repos by name. It parts the entries of a file whose repos differ in their answers.
+	// Repo is the first of the entry's repos by name. It orders the entries of a file whose repos match differently.
 	Repo string `cbor:"Repo"`
 }
 
@@ -41,10 +41,10 @@ func (k *Key) CompareFile(other *Key) int {
 	return bytes.Compare(k.Blob[:], other.Blob[:])
 }
 
-// A Position is how far an answer has come.
+// A Position is where a search resumes.
 type Position struct {
 	Key Key `cbor:"Key"`
-	// Line, if not zero, is the last line given of an entry that goes on.
+	// Line, if not zero, is the last line returned of an entry that has more.
 	Line int `cbor:"Line"`
 }
 
@@ -69,11 +69,11 @@ type SearchRequest struct {
 	// AfterLine leaves out each file's lines up to this one.
 	AfterLine int `cbor:"AfterLine"`
 	Context   int `cbor:"Context"`
-	// NoSymbols leaves out what only a reader needs: the enclosing definition and the kind.
+	// NoSymbols leaves out each line's enclosing definition and kind, which are only for display.
 	NoSymbols bool `cbor:"Bare"`
 }
 
-// ResolvedHits are the places where a term holds in one file of some repos.
+// ResolvedHits are the matches of a ref: term in one file of some repos.
 type ResolvedHits struct {
 	Path  string          `cbor:"Path"`
 	Blob  Hash            `cbor:"Blob"`

@@ -22,7 +22,7 @@ type Server struct {
 	trust  Trust
 	logger *slog.Logger
 
-	// closing ends with Close, under mu so that no connection is counted after the wait began.
+	// Close cancels closing under mu, so that no connection is added after it has begun to wait.
 	mu          sync.Mutex
 	closing     context.Context
 	close       context.CancelFunc
@@ -44,7 +44,7 @@ func (s *Server) Close() {
 	s.connections.Wait()
 }
 
-func (s *Server) enter() bool {
+func (s *Server) addConnection() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.closing.Err() != nil {
@@ -61,7 +61,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "this shard speaks "+protocol+"; all nodes need --secret-file, or none", http.StatusUpgradeRequired)
 		return
 	}
-	if !s.enter() {
+	if !s.addConnection() {
 		http.Error(w, "this shard is stopping", http.StatusServiceUnavailable)
 		return
 	}
@@ -71,8 +71,9 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, err.Error(), http.StatusInternalServerError)
 		return
 	}
-	_ = conn.SetDeadline(time.Now().Add(greetingTimeout))
-	_, err = io.WriteString(conn, "HTTP/1.1 101 Switching Protocols\r\nConnection: Upgrade\r\nUpgrade: "+protocol+"\r\n\r\n")
+	_ = conn.SetDeadline(time.Now().Add(handshakeTimeout))
+	const switching = "HTTP/1.1 101 Switching Protocols\r\nConnection: Upgrade\r\nUpgrade: "
+	_, err = io.WriteString(conn, switching+protocol+"\r\n\r\n")
 	if s.trust != nil {
 		conn = tls.Server(conn, s.trust.TLS())
 	}
@@ -89,8 +90,8 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	s.serve(r.Context(), l)
 }
 
-// An arrival is a call, or why it could not be understood.
-type arrival struct {
+// An incomingCall is a call, or the error from decoding it.
+type incomingCall struct {
 	ctx    context.Context
 	cancel context.CancelFunc
 	call   *call
@@ -99,16 +100,16 @@ type arrival struct {
 
 // serve answers a connection's calls in turn. Reading goes on meanwhile, to notice a caller that gives up.
 func (s *Server) serve(ctx context.Context, l *link) {
-	ctx, hangUp := context.WithCancel(ctx)
-	defer hangUp()
-	arrivals := make(chan arrival)
+	ctx, disconnect := context.WithCancel(ctx)
+	defer disconnect()
+	calls := make(chan incomingCall)
 	go func() {
-		defer hangUp()
-		listen(ctx, l, arrivals)
+		defer disconnect()
+		readCalls(ctx, l, calls)
 	}()
 	for {
 		select {
-		case next := <-arrivals:
+		case next := <-calls:
 			if l.check(s.trust) != nil || respond(l, s.answer(next)) != nil {
 				return
 			}
@@ -120,8 +121,8 @@ func (s *Server) serve(ctx context.Context, l *link) {
 	}
 }
 
-func listen(ctx context.Context, l *link, arrivals chan<- arrival) {
-	for last := (arrival{cancel: func() {}}); ; {
+func readCalls(ctx context.Context, l *link, calls chan<- incomingCall) {
+	for last := (incomingCall{cancel: func() {}}); ; {
 		message, err := receive[call](l, callDecoding)
 		switch {
 		case errors.Is(err, errCancel):
@@ -130,14 +131,14 @@ func listen(ctx context.Context, l *link, arrivals chan<- arrival) {
 		case err != nil && !errors.As(err, new(formatError)):
 			return
 		}
-		last = arrival{call: message, err: err}
+		last = incomingCall{call: message, err: err}
 		if err == nil && message.Timeout > 0 {
 			last.ctx, last.cancel = context.WithTimeout(ctx, message.Timeout)
 		} else {
 			last.ctx, last.cancel = context.WithCancel(ctx)
 		}
 		select {
-		case arrivals <- last:
+		case calls <- last:
 		case <-ctx.Done():
 			return
 		}
@@ -153,10 +154,11 @@ func respond(l *link, answer *result) error {
 	return err
 }
 
-func (s *Server) answer(next arrival) *result {
+func (s *Server) answer(next incomingCall) *result {
 	defer next.cancel()
 	if next.err != nil {
-		return &result{Error: api.Errorf(api.Internal, "a shard did not understand the call (are versions mixed?): %v", next.err)}
+		const message = "a shard did not understand the call (are versions mixed?): %v"
+		return &result{Error: api.Errorf(api.Internal, message, next.err)}
 	}
 	var answer result
 	var err error

@@ -57,7 +57,8 @@ func echoSlices(_ context.Context, request *Request) (*Reply, error) {
 }
 
 func TestMessagesCrossUnchanged(t *testing.T) {
-	sent := &Reply{Slices: make([]int, 200_000), List: &ListReply{Files: []File{{Path: "r\xe9sum\xe9", Blob: Hash{1, 2}, Repos: roaring.BitmapOf(3, 70_000)}}}}
+	want := File{Path: "r\xe9sum\xe9", Blob: Hash{1, 2}, Repos: roaring.BitmapOf(3, 70_000)}
+	sent := &Reply{Slices: make([]int, 200_000), List: &ListReply{Files: []File{want}}}
 	r := newRig(t, func(_ context.Context, request *Request) (*Reply, error) {
 		if request.Read == nil || request.Search != nil || !request.Repos.Equals(roaring.BitmapOf(5)) {
 			t.Errorf("received %+v", request)
@@ -73,8 +74,8 @@ func TestMessagesCrossUnchanged(t *testing.T) {
 		t.Fatal(err)
 	}
 	file := got.List.Files[0]
-	want := sent.List.Files[0]
-	if len(got.Slices) != len(sent.Slices) || file.Path != want.Path || file.Blob != want.Blob || !file.Repos.Equals(want.Repos) {
+	sameFile := file.Path == want.Path && file.Blob == want.Blob && file.Repos.Equals(want.Repos)
+	if len(got.Slices) != len(sent.Slices) || !sameFile {
 		t.Errorf("received %d slices and %+v", len(got.Slices), file)
 	}
 	if r.connections.Load() != 1 {
@@ -83,11 +84,13 @@ func TestMessagesCrossUnchanged(t *testing.T) {
 }
 
 func TestErrorsCrossAsThemselves(t *testing.T) {
+	badQuery := api.Error{Problem: api.BadQuery, Detail: "\xff", Offset: new(0)}
 	for sent, want := range map[error]*api.Error{
-		&api.Error{Problem: api.BadQuery, Detail: "\xff", Offset: new(0)}: {Problem: api.BadQuery, Detail: "\xff", Offset: new(0)},
+		new(badQuery):        &badQuery,
 		errors.New("broken"): {Problem: api.Internal, Detail: "broken"},
 	} {
-		_, err := newRig(t, func(context.Context, *Request) (*Reply, error) { return nil, sent }).Ask(t.Context(), &Request{})
+		r := newRig(t, func(context.Context, *Request) (*Reply, error) { return nil, sent })
+		_, err := r.Ask(t.Context(), &Request{})
 		if !reflect.DeepEqual(err, want) {
 			t.Errorf("sent %#v, received %#v", sent, err)
 		}
@@ -132,7 +135,8 @@ func TestFieldInANewerRoutersCallIsRefused(t *testing.T) {
 	if _, err := l.conn.Write(append([]byte{0, 0, 0, byte(len(body))}, body...)); err != nil {
 		t.Fatal(err)
 	}
-	if answer, err := receive[result](l, resultDecoding); err != nil || answer.Error == nil || !strings.Contains(answer.Error.Detail, "versions") {
+	answer, err := receive[result](l, resultDecoding)
+	if err != nil || answer.Error == nil || !strings.Contains(answer.Error.Detail, "versions") {
 		t.Errorf("got %+v, %v", answer, err)
 	}
 }
@@ -156,7 +160,10 @@ func TestFieldInANewerShardsResultIsSkipped(t *testing.T) {
 
 func BenchmarkCall(b *testing.B) {
 	line := Line{Number: 219, Text: strings.Repeat("x", 70), Ranges: [][2]int{{12, 17}}, In: "llvm::EVT::getTypeForEVT"}
-	entry := Entry{Key: Key{Path: "llvm/lib/CodeGen/ValueTypes.cpp", Repo: "a"}, Repos: roaring.BitmapOf(1, 2), Language: "C++", Lines: slices.Repeat([]Line{line}, 5)}
+	entry := Entry{
+		Key: Key{Path: "llvm/lib/CodeGen/ValueTypes.cpp", Repo: "a"}, Repos: roaring.BitmapOf(1, 2),
+		Language: "C++", Lines: slices.Repeat([]Line{line}, 5),
+	}
 	for _, entries := range []int{0, 50} {
 		b.Run(fmt.Sprint(entries, " entries"), func(b *testing.B) {
 			reply := &Reply{Slices: make([]int, 11), Search: &SearchReply{Entries: slices.Repeat([]Entry{entry}, entries)}}

@@ -3,9 +3,11 @@
 // Every question is one request with one bounded reply, so any of them can be retried on another replica.
 // A long answer is fetched as a series of requests, each resuming after the last.
 //
-// Nodes of two versions meet during an upgrade, in which shards go first. A shard refuses a call with a field that it
-// does not know, and a caller skips such a field of a result. So a new field of a request is omitempty, and a new field of
-// a reply may change the meaning of the others only if the request asked for that.
+// Two versions run side by side during an upgrade, in which shards go first. A shard refuses a call with a field that
+// it does not know, and a caller skips such a field of a result. So a new field of a request is omitempty, and a new
+// field of a reply may change the meaning of the others only if the request asked for that.
+//
+// Every field has an explicit CBOR key, and golden bytes from a message in samples_test.go.
 package wire
 
 import (
@@ -29,7 +31,8 @@ type Request struct {
 	// Stamp is the generation's, as in an OpenGeneration. The fan-out sets it.
 	Stamp  int64 `cbor:"Stamp"`
 	Slices []int `cbor:"Slices"`
-	// Repos are the ids of the repos that the caller selected and may see. No other is looked at, but for a question's NotIn.
+	// Repos are the ids of the repos that the caller selected and may see.
+	// A shard reads no others, except those of a question's NotIn.
 	Repos *roaring.Bitmap `cbor:"Repos"`
 
 	// Exactly one question is set.

@@ -72,7 +72,7 @@ func NumberOf(name string) (uint64, bool) {
 	return number, err == nil && name == ObjectName(number)
 }
 
-// Load reads one generation. It fails with fs.ErrNotExist for one not yet committed, and with ErrGone for a retired one.
+// Load reads one generation. It fails with fs.ErrNotExist if that is not yet committed, or ErrGone if it is retired.
 func Load(ctx context.Context, s store.Store, number uint64) (*Generation, error) {
 	data, err := store.ReadAll(ctx, s, ObjectName(number))
 	if err != nil {
@@ -137,7 +137,7 @@ func (g *Generation) Next() *Generation {
 }
 
 // Commit makes a generation the newest, or fails with ErrConflict. All that it names must be in the store already.
-// If the error is also ErrGone, the number was retired, and nothing tells whether it was this very commit that had it.
+// If the error is also ErrGone, gc has retired the number, and there is no telling whether this commit won it.
 func Commit(ctx context.Context, s store.Store, g *Generation) error {
 	if err := g.CheckWritable(); err != nil {
 		return err

@@ -22,7 +22,8 @@ func storeWith(t *testing.T, generations int) store.Store {
 		t.Fatal(err)
 	}
 	for number := range uint64(generations) {
-		if err := Commit(t.Context(), s, &Generation{Number: number + 1, Repos: []Repo{{Name: "b<"}, {Name: "a"}}}); err != nil {
+		generation := &Generation{Number: number + 1, Repos: []Repo{{Name: "b<"}, {Name: "a"}}}
+		if err := Commit(t.Context(), s, generation); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -36,7 +37,8 @@ func TestNumbersAreTakenOnceAndForGood(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, number := range []uint64{2, 7} {
-		if err := Commit(ctx, s, &Generation{Number: number}); !errors.Is(err, ErrConflict) || errors.Is(err, ErrGone) != (number == 2) {
+		err := Commit(ctx, s, &Generation{Number: number})
+		if !errors.Is(err, ErrConflict) || errors.Is(err, ErrGone) != (number == 2) {
 			t.Errorf("committing %d again: %v", number, err)
 		}
 	}
@@ -46,7 +48,8 @@ func TestNumbersAreTakenOnceAndForGood(t *testing.T) {
 		}
 	}
 	for known := range uint64(7) {
-		if newest, err := Newer(ctx, s, &Generation{Number: known}); err != nil || newest.Number != 7 || newest.Repo("b<") == nil {
+		newest, err := Newer(ctx, s, &Generation{Number: known})
+		if err != nil || newest.Number != 7 || newest.Repo("b<") == nil {
 			t.Errorf("after %d comes %v (%v)", known, newest, err)
 		}
 	}
@@ -89,18 +92,18 @@ func TestSliceOfSpreadsBaseNamesEvenly(t *testing.T) {
 	}
 }
 
-// counted is a store that counts the objects that are opened or listed.
-type counted struct {
+// countingStore is a store that counts the objects that are opened or listed.
+type countingStore struct {
 	store.Store
 	opened, listed int
 }
 
-func (c *counted) Open(ctx context.Context, name string) (io.ReadCloser, error) {
+func (c *countingStore) Open(ctx context.Context, name string) (io.ReadCloser, error) {
 	c.opened++
 	return c.Store.Open(ctx, name)
 }
 
-func (c *counted) List(ctx context.Context, folder, after string) ([]store.Info, error) {
+func (c *countingStore) List(ctx context.Context, folder, after string) ([]store.Info, error) {
 	infos, err := c.Store.List(ctx, folder, after)
 	c.listed += len(infos)
 	return infos, err
@@ -110,15 +113,15 @@ func TestLatestPassesOverALongHistory(t *testing.T) {
 	s := storeWith(t, 1)
 	number := uint64(1)
 	path := func(number uint64) string { return filepath.Join(s.String(), ObjectName(number)) }
-	wantLatest := func() *counted {
+	wantLatest := func() *countingStore {
 		t.Helper()
-		c := &counted{Store: s}
+		c := &countingStore{Store: s}
 		if latest, err := Latest(t.Context(), c); err != nil || latest.Number != number {
 			t.Errorf("the latest of %d is %+v (%v)", number, latest, err)
 		}
 		return c
 	}
-	for _, newest := range []uint64{listedAtMost - 1, listedAtMost, listedAtMost + 1, 3 * listedAtMost, 7*listedAtMost - 1} {
+	for _, newest := range []uint64{maxListed - 1, maxListed, maxListed + 1, 3 * maxListed, 7*maxListed - 1} {
 		for ; number < newest; number++ {
 			if err := os.WriteFile(path(number), nil, 0o600); err != nil {
 				t.Fatal(err)
@@ -127,7 +130,7 @@ func TestLatestPassesOverALongHistory(t *testing.T) {
 		if err := Commit(t.Context(), s, &Generation{Number: number}); err != nil {
 			t.Fatal(err)
 		}
-		if c := wantLatest(); c.opened > 6 || c.listed >= listedAtMost {
+		if c := wantLatest(); c.opened > 6 || c.listed >= maxListed {
 			t.Errorf("finding %d opened %d objects and listed %d", number, c.opened, c.listed)
 		}
 	}
@@ -136,21 +139,21 @@ func TestLatestPassesOverALongHistory(t *testing.T) {
 		if err := os.Remove(path(retired)); err != nil {
 			t.Fatal(err)
 		}
-		if retired%listedAtMost == 0 {
+		if retired%maxListed == 0 {
 			wantLatest()
 		}
 	}
 }
 
-// sentTwice is a store in which every put meets its own first try.
-type sentTwice struct{ store.Store }
+// retryingStore sends every put twice, as after a lost reply.
+type retryingStore struct{ store.Store }
 
-func (s sentTwice) Create(ctx context.Context, name string, content io.ReadSeeker, size int64) error {
+func (s retryingStore) Create(ctx context.Context, name string, content io.ReadSeeker, size int64) error {
 	return errors.Join(s.Store.Create(ctx, name, content, size), fs.ErrExist)
 }
 
 func TestPutThatIsSentAgainDoesNotLoseToItself(t *testing.T) {
-	s := sentTwice{storeWith(t, 1)}
+	s := retryingStore{storeWith(t, 1)}
 	_, err := Upload(t.Context(), s, 0, "table", []byte("rows"))
 	if err := errors.Join(err, Commit(t.Context(), s, &Generation{Number: 2})); err != nil {
 		t.Error(err)

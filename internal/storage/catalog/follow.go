@@ -13,17 +13,17 @@ import (
 )
 
 const (
-	// pollInterval is the most that a commit waits to be seen. A poll is one read of an object that is not there.
+	// pollInterval is the longest that a commit goes unnoticed. A poll is one read of an object that is not there.
 	pollInterval = 250 * time.Millisecond
-	// readTimeout turns a store that hangs into one that is reported.
+	// readTimeout turns a hung read into an error.
 	readTimeout = 10 * time.Second
 	// recheckInterval is how long a generation is taken to be in the store without looking.
 	recheckInterval = 2 * time.Second
-	// remembered generations spare the pages of a cursor a read of the store each.
-	remembered = 8
+	// cachedGenerations is the size of the cache that saves each page of a cursor a read of the store.
+	cachedGenerations = 8
 )
 
-// Stamp tells the generation from another store's of the same number.
+// Stamp distinguishes the generation from another store's of the same number.
 func (g *Generation) Stamp() int64 {
 	if g.Number == 0 {
 		return 0
@@ -40,10 +40,10 @@ type Follower struct {
 	latest  *Generation
 	changed chan struct{}
 	err     error
-	recent  *lru.Cache[uint64, sighting]
+	recent  *lru.Cache[uint64, cachedGeneration]
 }
 
-type sighting struct {
+type cachedGeneration struct {
 	generation *Generation
 	at         time.Time
 }
@@ -54,7 +54,7 @@ func Follow(ctx context.Context, s store.Store, logger *slog.Logger) (*Follower,
 	if err != nil {
 		return nil, err
 	}
-	recent := lru.New[uint64, sighting](remembered)
+	recent := lru.New[uint64, cachedGeneration](cachedGenerations)
 	return &Follower{store: s, logger: logger, latest: latest, changed: make(chan struct{}), recent: recent}, nil
 }
 
@@ -124,7 +124,7 @@ func (f *Follower) record(newest *Generation, err error) {
 	}
 	f.err = err
 	if newest != f.latest {
-		f.remember(f.latest)
+		f.cache(f.latest)
 		f.latest = newest
 		close(f.changed)
 		f.changed = make(chan struct{})
@@ -153,7 +153,7 @@ func (f *Follower) Get(ctx context.Context, number uint64) (*Generation, error) 
 	defer f.mu.Unlock()
 	switch {
 	case err == nil:
-		f.remember(generation)
+		f.cache(generation)
 	case errors.Is(err, ErrGone):
 		f.recent.Remove(number)
 	case seen.generation != nil:
@@ -162,6 +162,6 @@ func (f *Follower) Get(ctx context.Context, number uint64) (*Generation, error) 
 	return generation, err
 }
 
-func (f *Follower) remember(generation *Generation) {
-	f.recent.Add(generation.Number, sighting{generation, time.Now()}, 1)
+func (f *Follower) cache(generation *Generation) {
+	f.recent.Add(generation.Number, cachedGeneration{generation, time.Now()}, 1)
 }

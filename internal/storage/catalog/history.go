@@ -10,17 +10,17 @@ import (
 	"github.com/tine-search/tine/internal/storage/store"
 )
 
-// listedAtMost is how near to the newest number a listing starts. It is within the 1,000 names of a page from S3.
-const listedAtMost = 512
+// maxListed is the most generations that NewestNumber lists. They fit in one page of 1,000 names from S3.
+const maxListed = 512
 
-// Retire makes a generation gone, and leaves an empty object in its place for good. Put-if-absent is the only fence that
-// a store has: were the name free, a writer that had stalled for any length of time could commit it, and be told that it won.
+// Retire replaces a generation with an empty object, a permanent tombstone. Put-if-absent is a store's only fence:
+// if the name were free again, a stalled writer could commit it and believe that it had won.
 func Retire(ctx context.Context, s store.Store, number uint64) error {
 	return s.Replace(ctx, ObjectName(number), bytes.NewReader(nil), 0)
 }
 
 // Retained lists the numbers of the generations that are not retired, ascending, and gives the highest ever used.
-// It costs a listing of every number ever used, so it is for upkeep.
+// It costs a listing of every number ever used, so it is for maintenance.
 func Retained(ctx context.Context, s store.Store) (numbers []uint64, newest uint64, err error) {
 	return retainedAfter(ctx, s, 0)
 }
@@ -30,7 +30,8 @@ func retainedAfter(ctx context.Context, s store.Store, after uint64) (numbers []
 	newest = after
 	for _, info := range infos {
 		if number, ok := NumberOf(info.Name); ok {
-			if newest = number; info.Size > 0 {
+			newest = number
+			if info.Size > 0 {
 				numbers = append(numbers, number)
 			}
 		}
@@ -38,11 +39,13 @@ func retainedAfter(ctx context.Context, s store.Store, after uint64) (numbers []
 	return numbers, newest, err
 }
 
-// NewestNumber is the highest ever used. Numbers are taken in order and for good, so doubling and then halving comes near
-// it in a few reads. A listing from there has the last word, since objects that were deleted by hand would stop a search short.
+// NewestNumber returns the highest generation number ever used. Numbers are taken in order and never freed, so an
+// exponential search gets near it in a few reads. A listing from there decides, since objects that were deleted by
+// hand would stop the search early.
 func NewestNumber(ctx context.Context, s store.Store) (uint64, error) {
 	var taken uint64
-	for step, doubling := uint64(listedAtMost), true; step >= listedAtMost; {
+	doubling := true
+	for step := uint64(maxListed); step >= maxListed; {
 		// Any error ends the doubling: the listing says best what is wrong with a store that cannot be read.
 		if object, err := s.Open(ctx, ObjectName(taken+step)); err == nil {
 			_ = object.Close()
@@ -94,7 +97,7 @@ func LatestWritable(ctx context.Context, s store.Store) (*Generation, error) {
 	return latest, nil
 }
 
-// Newer returns the newest generation, which is known itself if there is none after it. That case costs one failed read.
+// Newer returns the newest generation, or known if there is none after it. That case costs one failed read.
 func Newer(ctx context.Context, s store.Store, known *Generation) (*Generation, error) {
 	// A few steps are cheaper than a search and a listing.
 	const steps = 4

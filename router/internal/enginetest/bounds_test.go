@@ -41,10 +41,14 @@ func TestPanicOnAnotherGoroutineIsTheRequestsError(t *testing.T) {
 func TestQualifiedTermsHaveALimitOfPlaces(t *testing.T) {
 	r := serveFiles(t, map[string]string{"a.h": "namespace n { int x, y; }\n", "b.cpp": "int z = n::x + n::x + n::y;\n"})
 	r.MaxPlaces = 3
-	for query, refused := range map[string]bool{"ref:n::x": false, "ref:n::x ref:n::y": true, "ref:n::x ref:n::y path:b.cpp": false, "ref:x ref:y": false} {
+	for query, refused := range map[string]bool{
+		"ref:n::x": false, "ref:n::x ref:n::y": true,
+		"ref:n::x ref:n::y path:b.cpp": false, "ref:x ref:y": false,
+	} {
 		_, err := r.Count(t.Context(), &api.CountRequest{At: r.at, Query: query})
 		problem, _ := errors.AsType[*api.Error](err)
-		if (err != nil) != refused || refused && (problem == nil || problem.Problem != api.OverLimit || !strings.Contains(problem.Detail, "3 places")) {
+		overLimit := problem != nil && problem.Problem == api.OverLimit && strings.Contains(problem.Detail, "3 places")
+		if (err != nil) != refused || refused && !overLimit {
 			t.Errorf("%s: got %v", query, err)
 		}
 	}

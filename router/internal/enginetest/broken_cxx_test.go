@@ -12,7 +12,7 @@ import (
 	"github.com/tine-search/tine/internal/testseed"
 )
 
-func TestCyclesInCxxEnd(t *testing.T) {
+func TestCyclesInCxxTerminate(t *testing.T) {
 	r := serveFiles(t, map[string]string{"a.h": `struct A : B { virtual void m(); };
 struct B : A { void m(); using B::n; };
 typedef C D; typedef D C;
@@ -21,7 +21,8 @@ template <class T = T, class U = typename F<U>::x> struct F { U u; };
 struct G::G { G::G::H h; }; K::K() { struct K<int> { void g() { m(); } }; }
 void f(A a, C c, E<int> e, F<int> f, G g) { auto x = x.m(); a.n().m(); c.m(); e.next->m(); e->m(); f.u.m(); g.h.m(); }
 `})
-	if uses := r.usesOf(api.ReferencesRequest{Subject: api.Subject{Symbol: "A::m"}}); !slices.Contains(uses, "r a.h:7 reference?") {
+	uses := r.usesOf(api.ReferencesRequest{Subject: api.Subject{Symbol: "A::m"}})
+	if !slices.Contains(uses, "r a.h:7 reference?") {
 		t.Errorf("the uses that cannot be worked out are not in %q", uses)
 	}
 	answer, err := r.Hierarchy(r.context(), &api.HierarchyRequest{Subject: api.Subject{Symbol: "A"}})
@@ -35,7 +36,9 @@ void f(A a, C c, E<int> e, F<int> f, G g) { auto x = x.m(); a.n().m(); c.m(); e.
 func TestBrokenCxxStillGivesEveryMemberAccess(t *testing.T) {
 	random := testseed.Rand(t)
 	pieces := regexp.MustCompile(`\w+|::|->|[^\w]`)
-	stray := []string{"", "", "{", "}", "(", ")", "<", ">", "::", ";", ",", " const ", " template ", " typedef ", " struct ", " using "}
+	stray := []string{
+		"", "", "{", "}", "(", ")", "<", ">", "::", ";", ",", " const ", " template ", " typedef ", " struct ", " using ",
+	}
 	all := repos{}
 	accesses := 0
 	for i := range 40 {
@@ -58,7 +61,8 @@ func TestBrokenCxxStillGivesEveryMemberAccess(t *testing.T) {
 		check(t, err)
 	}
 	found := map[string]bool{}
-	_, err := r.StreamReferences(r.context(), &api.ReferencesRequest{Subject: api.Subject{Symbol: "size"}}, func(file *api.File) error {
+	request := &api.ReferencesRequest{Subject: api.Subject{Symbol: "size"}}
+	_, err := r.StreamReferences(r.context(), request, func(file *api.File) error {
 		for _, repo := range file.Repos {
 			for _, line := range file.Lines {
 				found[fmt.Sprint(repo, " ", file.Path, ":", line.Line)] = true
@@ -82,11 +86,13 @@ func TestBrokenCxxStillGivesEveryMemberAccess(t *testing.T) {
 }
 
 // A cycle that the resolver followed without a bound would overflow the stack, and end the whole server.
-func TestTwoNamesTangledAtRandomEnd(t *testing.T) {
-	pieces := strings.Split("struct a {|struct b : a {|struct a : b {|struct a<b> {|struct a::b {|struct a::a<int> : a {|};|};|}|}|} a;|} b;|"+
+func TestRandomCyclesOfTwoNamesTerminate(t *testing.T) {
+	pieces := strings.Split("struct a {|struct b : a {|struct a : b {|struct a<b> {|"+
+		"struct a::b {|struct a::a<int> : a {|};|};|}|}|} a;|} b;|"+
 		"a::a() {|void a() {|void a::b() {|b b::a(a b) {|T(a, b) {|friend void a() {|virtual void a();|void a() override;|"+
 		"a b;|b a;|a();|b.a();|a.b->a;|a::b::a;|auto a = b();|enum a {|template<class a>|template<>|\n|\n|\n|"+
-		"using a::b;|using b::a;|using namespace a;|namespace a {|namespace b {|typedef a b;|using a = b;|using b = struct {|"+
+		"using a::b;|using b::a;|using namespace a;|namespace a {|namespace b {|"+
+		"typedef a b;|using a = b;|using b = struct {|"+
 		"\n#define X(n) a_##n,\n|\n#include \"l.def\"\n|X(a)|a_a;", "|")
 	random := testseed.Rand(t)
 	all := repos{}
@@ -104,7 +110,8 @@ func TestTwoNamesTangledAtRandomEnd(t *testing.T) {
 	r := newRig(t, layout{slices: 1}).put(all).serve()
 	for _, symbol := range []string{"a", "b", "a::b", "b::a", "a::a::a", "a_a"} {
 		files := 0
-		_, err := r.StreamReferences(r.context(), &api.ReferencesRequest{Subject: api.Subject{Symbol: symbol}}, func(*api.File) error {
+		request := &api.ReferencesRequest{Subject: api.Subject{Symbol: symbol}}
+		_, err := r.StreamReferences(r.context(), request, func(*api.File) error {
 			files++
 			return nil
 		})

@@ -116,7 +116,10 @@ func TestSmallInputs(t *testing.T) {
 			map[string]string{
 				"a.cpp": "void first(){ ASSERT(i < 2); }\nvoid second(){}\n", "a.h": "typedef Map<int, Set<int>> Graph;\n",
 			},
-			map[string]string{`def:second`: "a.cpp:2:void «second»(){}", `def:Graph`: "a.h:1:typedef Map<int, Set<int>> «Graph»;"},
+			map[string]string{
+				`def:second`: "a.cpp:2:void «second»(){}",
+				`def:Graph`:  "a.h:1:typedef Map<int, Set<int>> «Graph»;",
+			},
 		},
 		{
 			"files without text are found by filters and by NOT",

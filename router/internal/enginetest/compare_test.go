@@ -46,7 +46,8 @@ func TestCompareDefinitions(t *testing.T) {
 		t.Errorf("got %+v", v)
 	}
 	r.expectComparison(api.CompareRequest{Symbol: "b:toy.cpp:2:10"}, want)
-	r.expectComparison(api.CompareRequest{Symbol: "Toy::root", Filter: "-repo:b -path:lib/ -is:test"}, "[a-fixed] toy.cpp:3 | [c-moved declared]")
+	r.expectComparison(api.CompareRequest{Symbol: "Toy::root", Filter: "-repo:b -path:lib/ -is:test"},
+		"[a-fixed] toy.cpp:3 | [c-moved declared]")
 	r.expectComparison(api.CompareRequest{Symbol: "nowhere"}, "[a-fixed b c-moved declared]")
 
 	got, err := r.Compare(r.context(), &api.CompareRequest{Symbol: "root", Filter: "repo:b"})
@@ -57,7 +58,9 @@ func TestCompareDefinitions(t *testing.T) {
 
 func TestCompareSeesAChangeThatMovesNoLine(t *testing.T) {
 	r := newRig(t, layout{slices: 2}).put(repos{
-		"a": {"f.c": "int f() {\n  return 1;\n}\n"}, "b": {"f.c": "int f() {\n  return 2;\n}\n"}, "c": {"f.c": "int f() {\n  return 2;\n}\nint g;\n"},
+		"a": {"f.c": "int f() {\n  return 1;\n}\n"},
+		"b": {"f.c": "int f() {\n  return 2;\n}\n"},
+		"c": {"f.c": "int f() {\n  return 2;\n}\nint g;\n"},
 	}).serve()
 	r.expectComparison(api.CompareRequest{Symbol: "f"}, "[b c] f.c:1 | [a] f.c:1 | []")
 }
@@ -70,7 +73,8 @@ func TestCompareTakesAnInheritedMemberForAbsent(t *testing.T) {
 	}).serve()
 	r.expectComparison(api.CompareRequest{Symbol: "Toy::root"}, "[fork] t.cpp:2 | [upstream]")
 	r.expectComparison(api.CompareRequest{Symbol: "Toy::small"}, "[fork] t.cpp:2 | [upstream]")
-	if got := r.expectComparison(api.CompareRequest{Symbol: "Toy::root", Filter: "repo:upstream"}, "[upstream]"); fmt.Sprint(got.Others) != "[Base::root]" {
+	got := r.expectComparison(api.CompareRequest{Symbol: "Toy::root", Filter: "repo:upstream"}, "[upstream]")
+	if fmt.Sprint(got.Others) != "[Base::root]" {
 		t.Errorf("the others are %q", got.Others)
 	}
 }
@@ -96,7 +100,8 @@ func TestCompareFiles(t *testing.T) {
 	}).serve()
 	got := r.expectComparison(api.CompareRequest{Path: "Triple.h"},
 		"[b c] parser/Triple.h:1 | [a] adt/Triple.h:1 | [binary] parser/Triple.h:1 | [empty] parser/Triple.h:1 | []")
-	if v := got.Variants; !strings.HasSuffix(v[1].Diff, "-new\n+old\n") || v[2].Skipped != "binary" || v[2].Text+v[2].Diff != "" {
+	v := got.Variants
+	if !strings.HasSuffix(v[1].Diff, "-new\n+old\n") || v[2].Skipped != "binary" || v[2].Text+v[2].Diff != "" {
 		t.Errorf("got %+v", v)
 	}
 	r.expectComparison(api.CompareRequest{Path: "adt/Triple.h", Filter: "repo:/^.$/"}, "[a] adt/Triple.h:1 | [b c]")

@@ -36,7 +36,8 @@ func TestNotIn(t *testing.T) {
 		},
 		"other": {"a.c": "if (x)\nreturn soft;\nif (y)\nend\n"},
 	}).serve()
-	r.expect("repo:fork notin:base", "a.c:3:if (y) | a.c:4:return soft; | blob:1:text | new/moved.c:2:fresh | z/twice.c:1:one")
+	r.expect("repo:fork notin:base",
+		"a.c:3:if (y) | a.c:4:return soft; | blob:1:text | new/moved.c:2:fresh | z/twice.c:1:one")
 	r.expect("repo:fork notin:base soft", "a.c:4:return «soft»;")
 	r.expect("repo:fork notin:base notin:other path:a.c", "a.c:4:return soft;")
 	r.expect("repo:fork notin:base path:a.c NOT end", "a.c:3:if (y) | a.c:4:return soft;")
@@ -70,10 +71,14 @@ func (r *rig) diffs(request api.DiffRequest) (files []api.FileDiff) {
 	r.t.Helper()
 	for request.At = r.at; ; {
 		page, err := r.Diff(r.context(), &request)
-		if err != nil || !page.Complete || request.Limit > 0 && len(page.Files) > request.Limit || request.Cursor != "" && len(page.Files) == 0 {
-			r.t.Fatalf("%+v: got %+v, %v", request, page, err)
+		check(r.t, err)
+		tooLong := request.Limit > 0 && len(page.Files) > request.Limit
+		if !page.Complete || tooLong || request.Cursor != "" && len(page.Files) == 0 {
+			r.t.Fatalf("%+v: got %+v", request, page)
 		}
-		if files, request.Cursor = append(files, page.Files...), page.Next; page.Next == "" {
+		files = append(files, page.Files...)
+		request.Cursor = page.Next
+		if page.Next == "" {
 			return files
 		}
 	}
@@ -92,7 +97,10 @@ func TestDiffAndNotInAreThoseOfTheTrees(t *testing.T) {
 		}
 		r.serve()
 		for _, pair := range [][2]string{{"base", "fork-1"}, {"fork-2", "fork-1"}, {"fork-2", "base"}} {
-			paging := api.Paging{Limit: rapid.IntRange(0, 3).Draw(t, "limit"), MaxBytes: rapid.IntRange(0, 400).Draw(t, "max bytes")}
+			paging := api.Paging{
+				Limit:    rapid.IntRange(0, 3).Draw(t, "limit"),
+				MaxBytes: rapid.IntRange(0, 400).Draw(t, "max bytes"),
+			}
 			got := r.diffs(api.DiffRequest{Base: pair[0], Repo: pair[1], Paging: paging})
 			if want := plainDiff(all[pair[0]], all[pair[1]]); !reflect.DeepEqual(got, want) {
 				t.Fatalf("diff %s:\n got %q\nwant %q", pair, got, want)
@@ -147,9 +155,11 @@ func plainAdded(base, repo map[string]string) map[string][]int {
 	added := map[string][]int{}
 	for name, content := range repo {
 		before, exists := base[name]
-		namesakes := slices.DeleteFunc(slices.Collect(maps.Keys(base)), func(other string) bool { return path.Base(other) != path.Base(name) })
-		if !exists && len(namesakes) == 1 {
-			before = base[namesakes[0]]
+		sameBaseName := slices.DeleteFunc(slices.Collect(maps.Keys(base)), func(other string) bool {
+			return path.Base(other) != path.Base(name)
+		})
+		if !exists && len(sameBaseName) == 1 {
+			before = base[sameBaseName[0]]
 		}
 		for _, edit := range linediff.Edits(text(before), text(content)) {
 			for line := edit.NewStart; line < edit.NewEnd; line++ {
@@ -165,7 +175,8 @@ func TestDiffFiltersAndErrors(t *testing.T) {
 		"base": {"a.c": "1\n", "b.td": "1\n", "c.td": "1\n"}, "fork": {"a.c": "2\n", "b.td": "2\n"}, "secret": {},
 	}).serve()
 	r.hidden = "secret"
-	if got := r.diffs(api.DiffRequest{Base: "base", Repo: "fork", Filter: "lang:tablegen"}); len(got) != 2 || got[1].Status != api.Deleted {
+	got := r.diffs(api.DiffRequest{Base: "base", Repo: "fork", Filter: "lang:tablegen"})
+	if len(got) != 2 || got[1].Status != api.Deleted {
 		t.Errorf("got %q", got)
 	}
 	if got := r.diffs(api.DiffRequest{Base: "fork", Repo: "fork"}); got != nil {
@@ -186,7 +197,8 @@ func TestDiffFiltersAndErrors(t *testing.T) {
 	r.stops[0]()
 	_, err = r.Diff(r.context(), &api.DiffRequest{Base: "base", Repo: "fork"})
 	expectProblem(t, err, api.Incomplete)
-	if page, err := r.Diff(r.context(), &api.DiffRequest{Base: "base", Repo: "fork", Paging: api.Paging{Partial: true, Limit: 1}}); err != nil || page.Complete || page.Next != "" {
+	request := &api.DiffRequest{Base: "base", Repo: "fork", Paging: api.Paging{Partial: true, Limit: 1}}
+	if page, err := r.Diff(r.context(), request); err != nil || page.Complete || page.Next != "" {
 		t.Errorf("got %+v, %v", page, err)
 	}
 }

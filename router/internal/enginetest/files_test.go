@@ -53,7 +53,8 @@ func TestLinksAndBinaryAndHugeFilesAreFoundByPathAlone(t *testing.T) {
 	r.expect("def", "real/regs.td:1:«def» R0;")
 	r.expect("real", "")
 	r.expect("path:*.txt", "huge.txt | late.txt | wide.txt")
-	r.expectSkipped("folder: symlink | font.bin: binary | huge.txt: too large | late.txt: binary | link/regs.td: symlink | wide.txt: binary")
+	r.expectSkipped("folder: symlink | font.bin: binary | huge.txt: too large | " +
+		"late.txt: binary | link/regs.td: symlink | wide.txt: binary")
 }
 
 func TestABrokenSubmoduleCostsNoOtherFile(t *testing.T) {
@@ -61,7 +62,8 @@ func TestABrokenSubmoduleCostsNoOtherFile(t *testing.T) {
 	blob := func(text string) string { return sourcetest.Git(t, repository, text, "hash-object", "-w", "--stdin") }
 	listing := fmt.Sprintf("100644 blob %s\t.gitmodules\n160000 commit %s\tdep\n100644 blob %s\tmain.c\n",
 		blob("[submodule \"dep\n"), strings.Repeat("1", 40), blob("int survivor;\n"))
-	commit := sourcetest.Git(t, repository, "", "commit-tree", "-m", "first", sourcetest.Git(t, repository, listing, "mktree"))
+	tree := sourcetest.Git(t, repository, listing, "mktree")
+	commit := sourcetest.Git(t, repository, "", "commit-tree", "-m", "first", tree)
 	sourcetest.Git(t, repository, "", "update-ref", "refs/heads/main", commit)
 	r := serveSource(t, repository)
 	r.expect("survivor", "main.c:1:int «survivor»;")
@@ -97,7 +99,8 @@ func TestALongLineIsCutAroundItsFirstMatch(t *testing.T) {
 		line := before + "needle" + strings.Repeat(filler, lengths.Draw(t, "after"))
 		line += rapid.SampledFrom([]string{"", "needle"}).Draw(t, "second")
 
-		entry := serveFiles(t, map[string]string{"a": "short\n" + line + "\r\n"}).stream(api.SearchRequest{Query: "needle"})[0]
+		r := serveFiles(t, map[string]string{"a": "short\n" + line + "\r\n"})
+		entry := r.stream(api.SearchRequest{Query: "needle"})[0]
 		shown(t, entry)
 		got := entry.Lines[0]
 		if len(entry.Lines) != 1 || got.Line != 2 || got.Text[got.Ranges[0][0]:got.Ranges[0][1]] != "needle" {
@@ -107,7 +110,8 @@ func TestALongLineIsCutAroundItsFirstMatch(t *testing.T) {
 		if !strings.HasPrefix(rest, got.Text) || got.Text[:got.Ranges[0][0]] != string([]rune(before[got.Offset:])) {
 			t.Fatalf("the text %q is not what stands at %d", got.Text, got.Offset)
 		}
-		if size := len(strings.ReplaceAll(got.Text, "\ufffd", "?")); size > window || len(line) <= window && size != len(line) {
+		size := len(strings.ReplaceAll(got.Text, "\ufffd", "?"))
+		if size > window || len(line) <= window && size != len(line) {
 			t.Fatalf("%d of the line's %d bytes are shown", size, len(line))
 		}
 		// The window may end inside the second match.
@@ -129,7 +133,8 @@ func TestAStoppedShardIsNeverASilentGap(t *testing.T) {
 		_, streamErr := r.StreamSearch(t.Context(), &request, func(*api.File) error { return nil })
 		_, countErr := r.Count(t.Context(), &api.CountRequest{Query: "lonely"})
 		for _, err := range []error{searchErr, streamErr, countErr} {
-			if failure := new(api.Error); !errors.As(err, &failure) || failure.Problem != api.Incomplete || len(failure.Missing) == 0 {
+			failure := new(api.Error)
+			if !errors.As(err, &failure) || failure.Problem != api.Incomplete || len(failure.Missing) == 0 {
 				t.Errorf("without shard %d: got %v", stopped, err)
 			}
 		}

@@ -21,8 +21,8 @@ import (
 	"github.com/tine-search/tine/posting"
 )
 
-// keptListing is the file, in a kept store, with what the version that wrote the store read from it.
-const keptListing = "listing.txt"
+// goldenListing is the file, in a golden store, with what the version that wrote the store read from it.
+const goldenListing = "listing.txt"
 
 // listStore writes out what a store holds, with names for stored numbers. What a query would look up by a hash or
 // a key is looked up so, and must be there.
@@ -100,7 +100,8 @@ func (r *rig) listRow(opened *slice.Slice, index int) (lines []string) {
 	check(r.t, opened.Outline(row.Blob, &outline))
 	for chunk, state := range lang.Scan(syntax, text, starts).States {
 		if outline.State(chunk) != state {
-			r.t.Errorf("%s: chunk %d starts in state %#x, which the lexer now calls %#x", row.Path, chunk, outline.State(chunk), state)
+			r.t.Errorf("%s: chunk %d starts in state %#x, which the lexer now calls %#x",
+				row.Path, chunk, outline.State(chunk), state)
 		}
 	}
 	for _, s := range slices.Concat(outline.All(), outline.Includers()) {
@@ -110,14 +111,18 @@ func (r *rig) listRow(opened *slice.Slice, index int) (lines []string) {
 		lines = append(lines, "  "+listSymbol(s))
 	}
 	for _, using := range outline.Usings() {
-		lines = append(lines, fmt.Sprintf("  using %q in %q %d-%d", using.Namespace, using.Scope, using.FirstLine, using.LastLine))
+		lines = append(lines, fmt.Sprintf("  using %q in %q %d-%d",
+			using.Namespace, using.Scope, using.FirstLine, using.LastLine))
 	}
 	for _, included := range outline.Includes() {
 		lines = append(lines, "  include "+included)
 	}
-	marks := setOnes(map[string]bool{"generated": row.Generated, "test": row.Test, "vendored": row.Vendored, "tagged": syntax != blob.Syntax})
+	marks := trueKeys(map[string]bool{
+		"generated": row.Generated, "test": row.Test, "vendored": row.Vendored, "tagged": syntax != blob.Syntax,
+	})
 	head := fmt.Sprintf("%s %v %q %s skip=%q id=%q, %d bytes, %d lines, text %.4x",
-		row.Path, opened.Table.Repos(index).ToArray(), row.Language, marks, row.Skip, row.ObjectID, blob.Size, blob.Lines, sha256.Sum256(text))
+		row.Path, opened.Table.Repos(index).ToArray(), row.Language, marks, row.Skip, row.ObjectID,
+		blob.Size, blob.Lines, sha256.Sum256(text))
 	return append([]string{head}, abridged(lines)...)
 }
 
@@ -125,18 +130,18 @@ func listSymbol(s symbol.Symbol) string {
 	flags := map[string]bool{}
 	for name, flag := range map[string]symbol.Flags{
 		"local": symbol.Local, "virtual": symbol.Virtual, "overrides": symbol.Overrides, "static": symbol.Static,
-		"scoped": symbol.Scoped, "specialization": symbol.Specialization, "imported": symbol.Imported, "fragment": symbol.Fragment,
-		"hint": symbol.Hint, "friend": symbol.Friend, "unnamed": symbol.Unnamed, "bound": symbol.Bound, "empty": symbol.Empty,
-		"in-function": symbol.InFunction,
+		"scoped": symbol.Scoped, "specialization": symbol.Specialization, "imported": symbol.Imported,
+		"fragment": symbol.Fragment, "hint": symbol.Hint, "friend": symbol.Friend, "unnamed": symbol.Unnamed,
+		"bound": symbol.Bound, "empty": symbol.Empty, "in-function": symbol.InFunction,
 	} {
 		flags[name] = s.Flags&flag != 0
 	}
 	return fmt.Sprintf("%d:%d %d-%d %s %s %s %s in %q %q %q, %q %q %q %d-%d/%x", s.Line, s.Column, s.FirstLine, s.LastLine,
-		s.Kind, s.Role, setOnes(flags), s.Name, s.Scope, s.Namespace, s.Qualifier,
+		s.Kind, s.Role, trueKeys(flags), s.Name, s.Scope, s.Namespace, s.Qualifier,
 		s.Type, s.Bases, s.Parameters, s.Signature.Required, s.Signature.Accepted, s.Signature.Hash)
 }
 
-func setOnes(marks map[string]bool) (names []string) {
+func trueKeys(marks map[string]bool) (names []string) {
 	for name, set := range marks {
 		if set {
 			names = append(names, name)
@@ -152,7 +157,8 @@ func abridged(lines []string) []string {
 	if len(lines) <= shown {
 		return lines
 	}
-	return append(lines[:shown:shown], fmt.Sprintf("  and %d more, %.4x", len(lines)-shown, sha256.Sum256([]byte(strings.Join(lines, "\n")))))
+	digest := sha256.Sum256([]byte(strings.Join(lines, "\n")))
+	return append(lines[:shown:shown], fmt.Sprintf("  and %d more, %.4x", len(lines)-shown, digest))
 }
 
 func (r *rig) checkChunksAreFound(content *segment.Content) {

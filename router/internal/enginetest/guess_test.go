@@ -6,7 +6,7 @@ import (
 	"github.com/tine-search/tine/internal/api"
 )
 
-func TestNamesakeOfAStandardClassIsOnlyAGuess(t *testing.T) {
+func TestAClassNamedLikeAStandardOneIsOnlyAGuess(t *testing.T) {
 	r := serveFiles(t, map[string]string{
 		"toy.h": "namespace toy { struct vector { void clear(); }; }\n",
 		"a.cpp": "void f(std::vector<int> v) {\n  v.clear();\n}\n",
@@ -19,7 +19,8 @@ func TestNamesakeOfAStandardClassIsOnlyAGuess(t *testing.T) {
 }
 
 func TestMemberOfAGuessedClassIsAGuess(t *testing.T) {
-	const uses = "void f(Widget w, Widget *p) {\n  w.go();\n  p->next()->go();\n}\nstruct Own : Widget { void g() {\n  go();\n} };\n"
+	const uses = "void f(Widget w, Widget *p) {\n  w.go();\n  p->next()->go();\n}\n" +
+		"struct Own : Widget { void g() {\n  go();\n} };\n"
 	r := serveFiles(t, map[string]string{
 		"p/x.h":       "namespace toy { struct Widget { void go(); Widget *next(); }; }\n",
 		"q/blind.cpp": "// Nothing says which Widget this is.\n" + uses,
@@ -44,7 +45,8 @@ func TestOverrideThroughAGuessedBaseIsAGuess(t *testing.T) {
 		"q/blind.cpp": "// Nothing says which Widget this is.\n" + classes,
 		"q/told.cpp":  "using namespace toy;\n" + classes,
 	})
-	r.expectUses("Widget::go", "r p/x.h:1 declaration", "r q/blind.cpp:2 override?", "r q/blind.cpp:3 override?", "r q/blind.cpp:5 override?",
+	r.expectUses("Widget::go", "r p/x.h:1 declaration",
+		"r q/blind.cpp:2 override?", "r q/blind.cpp:3 override?", "r q/blind.cpp:5 override?",
 		"r q/told.cpp:2 override", "r q/told.cpp:3 override", "r q/told.cpp:5 override")
 	for path, want := range map[string]string{"q/blind.cpp": api.ByName, "q/told.cpp": api.Resolved} {
 		for _, place := range []string{":2:29", ":3:26", ":5:26"} {

@@ -121,7 +121,11 @@ struct D : T { int twice() { return 2 * get(); } };
 // cxxVariants has, for each path, the contents that a fork may give it.
 var cxxVariants = map[string][]string{
 	"use.cpp": {sharedCxxUser},
-	"a.h":     {"struct A { virtual int get(); };\n", "struct A { int get(); };\n", "\nstruct A { virtual int get(); };\n"},
+	"a.h": {
+		"struct A { virtual int get(); };\n",
+		"struct A { int get(); };\n",
+		"\nstruct A { virtual int get(); };\n",
+	},
 	"b.h": {
 		"#include \"a.h\"\nstruct B : A { int get(); };\n",
 		"#include \"a.h\"\nstruct B { virtual int get(); };\n",

@@ -98,7 +98,8 @@ func findWords(expression, text string) (matches []span) {
 		_, size := utf8.DecodeRuneInString(text[start:])
 		from = start + size
 		for end := longest; end > start && !isWord(utf8.DecodeLastRuneInString(text[:start])); end-- {
-			atCharacter := string([]rune(text[start:end]))+string([]rune(text[end:longest])) == string([]rune(text[start:longest]))
+			halves := string([]rune(text[start:end])) + string([]rune(text[end:longest]))
+			atCharacter := halves == string([]rune(text[start:longest]))
 			if atCharacter && !isWord(utf8.DecodeRuneInString(text[end:])) && whole.MatchString(text[start:end]) {
 				matches = append(matches, span{start, end})
 				from = end
@@ -125,8 +126,8 @@ func regionAt(f *file, offset int) string {
 // A view says which of a file's lines an answer shows.
 type view struct {
 	afterLine, context int
-	// most bounds the matching lines, unless it is zero.
-	most int
+	// maxLines bounds the matching lines, unless it is zero.
+	maxLines int
 }
 
 // An excerpt is what an answer says of one file.
@@ -154,7 +155,7 @@ func (v view) excerpt(text string, matches []span) (e excerpt) {
 		start = end
 		switch {
 		case inLine == nil || i+1 <= v.afterLine:
-		case v.most > 0 && e.matching == v.most:
+		case v.maxLines > 0 && e.matching == v.maxLines:
 			e.more = true
 			hidden = min(hidden, i+1)
 		default:

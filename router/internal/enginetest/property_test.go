@@ -27,7 +27,10 @@ func TestAnswersAreThoseOfAPlainScan(t *testing.T) {
 	asked := 0
 	answered := 0
 	testseed.Check(t, func(t *rapid.T) {
-		grown := newRig(t, layout{slices: 1 << rapid.IntRange(0, 3).Draw(t, "slices"), nodes: rapid.IntRange(0, 3).Draw(t, "nodes")})
+		grown := newRig(t, layout{
+			slices: 1 << rapid.IntRange(0, 3).Draw(t, "slices"),
+			nodes:  rapid.IntRange(0, 3).Draw(t, "nodes"),
+		})
 		all := drawHistory(t, grown)
 		if len(all) > 2 && rapid.Bool().Draw(t, "scoped") {
 			grown.hidden = rapid.SampledFrom(all.names()).Draw(t, "hidden")
@@ -49,12 +52,13 @@ func TestAnswersAreThoseOfAPlainScan(t *testing.T) {
 			}
 
 			paged := checkPages(t, grown.pages(request), request)
-			checkEntries(t, all, q, paged, view{afterLine: request.AfterLine, context: request.Context, most: request.Lines})
+			checkEntries(t, all, q, paged, view{afterLine: request.AfterLine, context: request.Context, maxLines: request.Lines})
 			if !slices.Equal(heads(paged), heads(streamed)) {
 				t.Fatalf("the pages have\n%q\nand the stream\n%q", heads(paged), heads(streamed))
 			}
 
-			request.Limit, request.MaxBytes = 0, rapid.SampledFrom([]int{0, 0, 1, 600}).Draw(t, "max bytes")
+			request.Limit = 0
+			request.MaxBytes = rapid.SampledFrom([]int{0, 0, 1, 600}).Draw(t, "max bytes")
 			checkSameUpToMaxBytes(t, paged, checkPages(t, fresh.pages(request), request), request.MaxBytes)
 			checkCounts(t, all, q, grown)
 			asked = asked + 1
@@ -161,10 +165,12 @@ func checkPages(t tb, pages []*api.Page, request api.SearchRequest) (entries []a
 // checkSameUpToMaxBytes lets max_bytes cut an entry short after its first match, if the entry says so.
 func checkSameUpToMaxBytes(t tb, whole, cut []api.File, maxBytes int) {
 	t.Helper()
-	whole, cut = clone(t, &whole), clone(t, &cut)
+	whole = clone(t, &whole)
+	cut = clone(t, &cut)
 	isMatch := func(line api.Line) bool { return !line.Context }
 	for i := range min(len(whole), len(cut)) {
-		if kept := len(cut[i].Lines); maxBytes > 0 && kept < len(whole[i].Lines) && slices.ContainsFunc(cut[i].Lines, isMatch) {
+		kept := len(cut[i].Lines)
+		if maxBytes > 0 && kept < len(whole[i].Lines) && slices.ContainsFunc(cut[i].Lines, isMatch) {
 			whole[i].MoreLines = whole[i].MoreLines || slices.ContainsFunc(whole[i].Lines[kept:], isMatch)
 			whole[i].Lines = whole[i].Lines[:kept]
 		}
@@ -186,7 +192,8 @@ func checkEntries(t tb, all repos, q question, entries []api.File, v view) {
 		holds, matches := q.answer(f)
 		if e := v.excerpt(f.text, matches); holds && (len(matches) == 0 || e.matching > 0) {
 			want[f.repo+":"+f.path] = fmt.Sprintf("%q more=%v %s %v", e.lines, e.more, f.language, f.generated)
-			wholeAnswers[f.repo+":"+f.path] = fmt.Sprintf("%q %q %q", f.path, all[f.repo][f.path], view{}.excerpt(f.text, matches).lines)
+			everyLine := view{}.excerpt(f.text, matches).lines
+			wholeAnswers[f.repo+":"+f.path] = fmt.Sprintf("%q %q %q", f.path, all[f.repo][f.path], everyLine)
 		}
 	}
 	entryOf := map[string]int{}
@@ -209,7 +216,8 @@ func checkEntries(t tb, all repos, q question, entries []api.File, v view) {
 	for _, name := range slices.Concat(slices.Sorted(maps.Keys(want)), slices.Sorted(maps.Keys(got))) {
 		if got[name] != want[name] {
 			repo, path, _ := strings.Cut(name, ":")
-			t.Fatalf("%s %s, %+v, in %q, which holds %q\n got %s\nwant %s", q.query, q.filter, v, name, all[repo][path], got[name], want[name])
+			t.Fatalf("%s %s, %+v, in %q, which holds %q\n got %s\nwant %s",
+				q.query, q.filter, v, name, all[repo][path], got[name], want[name])
 		}
 	}
 }
@@ -237,7 +245,8 @@ func checkCounts(t tb, all repos, q question, r *rig) {
 	check(t, err)
 	if q.narrowsInParentheses {
 		// Such a filter may spare files and repos the search, so only what was found is compared.
-		counts.Repos, want = found(counts.Repos), found(want)
+		counts.Repos = found(counts.Repos)
+		want = found(want)
 	}
 	if !counts.Complete || !slices.Equal(counts.Repos, want) {
 		t.Fatalf("count %s %s\n got %+v\nwant %+v", q.query, q.filter, counts.Repos, want)
@@ -246,7 +255,8 @@ func checkCounts(t tb, all repos, q question, r *rig) {
 
 func found(counts []api.RepoCount) (kept []api.RepoCount) {
 	for _, count := range counts {
-		if count.Searched = 0; count.Files > 0 {
+		count.Searched = 0
+		if count.Files > 0 {
 			kept = append(kept, count)
 		}
 	}

@@ -175,13 +175,15 @@ func (r *rig) context() context.Context {
 // pages follows the cursors to the last page.
 func (r *rig) pages(request api.SearchRequest) (pages []*api.Page) {
 	r.t.Helper()
-	const mostPages = 1000
-	for request.At = r.at; len(pages) < mostPages; {
+	const maxPages = 1000
+	for request.At = r.at; len(pages) < maxPages; {
 		page, err := r.Search(r.context(), &request)
 		if err != nil || !page.Complete {
 			r.t.Fatalf("%+v: got %+v, %v", request, page, err)
 		}
-		if pages, request.Cursor = append(pages, page), page.Next; page.Next == "" {
+		pages = append(pages, page)
+		request.Cursor = page.Next
+		if page.Next == "" {
 			return pages
 		}
 	}

@@ -11,7 +11,8 @@ func TestAnOverrideNeedsNoKeyword(t *testing.T) {
 		"a.h": "struct Pass { virtual bool run() const; };\nstruct Fold : Pass { bool run() const { return true; } };\n",
 	})
 	got, err := r.Hierarchy(t.Context(), &api.HierarchyRequest{Subject: api.Subject{Symbol: "Pass::run"}})
-	if err != nil || len(got.OverriddenBy) != 1 || got.OverriddenBy[0].Name != "Fold::run" || got.OverriddenBy[0].Line != 2 {
+	check(t, err)
+	if len(got.OverriddenBy) != 1 || got.OverriddenBy[0].Name != "Fold::run" || got.OverriddenBy[0].Line != 2 {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }

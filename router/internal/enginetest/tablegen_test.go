@@ -161,12 +161,18 @@ func TestTableGenHierarchy(t *testing.T) {
 		}{
 			{"Instruction", 1, "", "Op Ant/Formats.td:1, Op Bee/Instr.td:1"},
 			{"Bee/Instr.td:1", 0, "Instruction include/Target.td:1", "Forms::ri Bee/Instr.td:2, NOP Bee/Instr.td:4"},
-			{"Ant/Formats.td:4", 0, "", "Widths Ant/Formats.td:8, Widths::V#NAME#info.Suffix Ant/Formats.td:9, ADD Ant/Instr.td:1"},
+			{
+				"Ant/Formats.td:4", 0, "",
+				"Widths Ant/Formats.td:8, Widths::V#NAME#info.Suffix Ant/Formats.td:9, ADD Ant/Instr.td:1",
+			},
 			{"ANT::NOP", 0, "Same include/Target.td:5, Op Ant/Formats.td:1, Instruction include/Target.td:1", ""},
 		} {
-			answer, err := r.Hierarchy(t.Context(), &api.HierarchyRequest{At: r.at, Subject: api.Subject{Symbol: c.subject}, Depth: c.depth})
+			request := &api.HierarchyRequest{At: r.at, Subject: api.Subject{Symbol: c.subject}, Depth: c.depth}
+			answer, err := r.Hierarchy(t.Context(), request)
 			check(t, err)
-			if bases, derived := recordPlaces(answer.Bases), recordPlaces(answer.Derived); bases != c.bases || derived != c.derived {
+			bases := recordPlaces(answer.Bases)
+			derived := recordPlaces(answer.Derived)
+			if bases != c.bases || derived != c.derived {
 				t.Errorf("%s:\n got %q above and %q below\nwant %q and %q", c.subject, bases, derived, c.bases, c.derived)
 			}
 		}
@@ -180,7 +186,8 @@ func TestAPastedNameIsResolvedInEachRepo(t *testing.T) {
 	for name, want := range map[string]string{"VADDwrr": "[main]", "VADDxrr": "[fork]", "ADDrr": "[fork main]"} {
 		answer, err := r.Definition(t.Context(), &api.DefinitionRequest{At: r.at, Subject: api.Subject{Symbol: name}})
 		check(t, err)
-		if len(answer.Symbols) != 2 || fmt.Sprint(answer.Symbols[0].Repos) != want || fmt.Sprint(answer.Symbols[1].Repos) != want {
+		symbols := answer.Symbols
+		if len(symbols) != 2 || fmt.Sprint(symbols[0].Repos) != want || fmt.Sprint(symbols[1].Repos) != want {
 			t.Errorf("%s is %+v, want it in %s", name, answer.Symbols, want)
 		}
 	}

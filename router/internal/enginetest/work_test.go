@@ -28,12 +28,13 @@ func (r *rig) firstPage(query string, limit int) *api.Page {
 
 func TestAPageReadsOnlyWhatItShows(t *testing.T) {
 	const chunkSize = 512
-	files := map[string]string{"huge.inc": strings.Repeat("Frequent(1);\n", 20) + filler("huge", 20000) + "LoneWord();\n" + filler("tail", 2000)}
+	huge := strings.Repeat("Frequent(1);\n", 20) + filler("huge", 20000) + "LoneWord();\n" + filler("tail", 2000)
+	files := map[string]string{"huge.inc": huge}
 	for i := range 1000 {
 		files[fmt.Sprintf("lib/f%04d.c", i)] = filler(fmt.Sprint("f", i), 60) + "void g() { Frequent(2); }\n"
 	}
 	r := newRig(t, layout{slices: 4, chunkSize: chunkSize}).put(repos{"r": files}).serve()
-	for query, most := range map[string]api.Stats{
+	for query, limit := range map[string]api.Stats{
 		// Each core may be at work on one more file when the page becomes full.
 		"Frequent":              {Candidates: 6 + 128, BytesRead: (6 + 128) * 3 * chunkSize, ListsRead: 4 * 4},
 		"LoneWord":              {Candidates: 1, BytesRead: 3 * chunkSize, ListsRead: 4},
@@ -46,8 +47,9 @@ func TestAPageReadsOnlyWhatItShows(t *testing.T) {
 		"NoSuchWordAnywhere":    {},
 		"path:lib NOT LoneWord": {Candidates: 6 + 128, ListsRead: 4},
 	} {
-		if got := r.firstPage(query, 5).Stats; got.Candidates > most.Candidates || got.BytesRead > most.BytesRead || got.ListsRead > most.ListsRead {
-			t.Errorf("%s took %+v, over %+v", query, got, most)
+		got := r.firstPage(query, 5).Stats
+		if got.Candidates > limit.Candidates || got.BytesRead > limit.BytesRead || got.ListsRead > limit.ListsRead {
+			t.Errorf("%s took %+v, over %+v", query, got, limit)
 		}
 	}
 }
@@ -59,11 +61,11 @@ func TestAChunkThatForksShareIsReadOnce(t *testing.T) {
 		forks[fmt.Sprint("fork", i)] = map[string]string{"a.c": fmt.Sprintf("// fork %d\n%s", i, shared)}
 	}
 	r := newRig(t, layout{slices: 1, chunkSize: 512}).put(forks).serve()
-	most := int64(len(shared)) * 12 / 10
+	limit := int64(len(shared)) * 12 / 10
 	for _, query := range []string{"Frequent", "Frequent in:code"} {
 		counts, err := r.Count(r.context(), &api.CountRequest{At: r.at, Query: query})
 		check(t, err)
-		if counts.Repos[7].Lines != 3000 || counts.Stats.BytesRead > most {
+		if counts.Repos[7].Lines != 3000 || counts.Stats.BytesRead > limit {
 			t.Errorf("counting %s gave %v and read %d bytes of %d", query, counts.Repos[7], counts.Stats.BytesRead, len(shared))
 		}
 	}

@@ -42,10 +42,12 @@ func (r *rig) usesOf(request api.ReferencesRequest) (uses []string) {
 		for _, file := range page.Files {
 			for _, line := range file.Lines {
 				guess := map[string]string{api.ByName: "?"}[line.Confidence]
-				uses = append(uses, fmt.Sprintf("%s %s:%d %s%s", strings.Join(file.Repos, ","), file.Path, line.Line, line.Role, guess))
+				names := strings.Join(file.Repos, ",")
+				uses = append(uses, fmt.Sprintf("%s %s:%d %s%s", names, file.Path, line.Line, line.Role, guess))
 			}
 		}
-		if request.Cursor = page.Next; page.Next == "" {
+		request.Cursor = page.Next
+		if page.Next == "" {
 			return uses
 		}
 	}
@@ -54,7 +56,8 @@ func (r *rig) usesOf(request api.ReferencesRequest) (uses []string) {
 func (r *rig) expectUses(symbol string, want ...string) {
 	r.t.Helper()
 	for _, limit := range []int{0, 1} {
-		if got := r.usesOf(api.ReferencesRequest{Subject: api.Subject{Symbol: symbol}, Paging: api.Paging{Limit: limit}}); !slices.Equal(got, want) {
+		request := api.ReferencesRequest{Subject: api.Subject{Symbol: symbol}, Paging: api.Paging{Limit: limit}}
+		if got := r.usesOf(request); !slices.Equal(got, want) {
 			r.t.Errorf("%s with limit %d has\n%s\nwant\n%s", symbol, limit, strings.Join(got, "\n"), strings.Join(want, "\n"))
 		}
 	}
@@ -72,7 +75,8 @@ func TestAnnotatedCxxResolves(t *testing.T) {
 					column := regexp.MustCompile(`\b` + regexp.QuoteMeta(word)).FindStringIndex(line)[0] + 1
 					got := "nothing"
 					if symbols := r.definitionsOf(api.Subject{Path: path, Line: i + 1, Column: column}); len(symbols) > 0 {
-						if got = symbols[0].Name; symbols[0].Confidence == api.ByName {
+						got = symbols[0].Name
+						if symbols[0].Confidence == api.ByName {
 							got += "?"
 						}
 						if strings.Contains(want, "@") {
@@ -89,7 +93,8 @@ func TestAnnotatedCxxResolves(t *testing.T) {
 }
 
 var costFiles = map[string]string{
-	"z/cost.h": "struct P { virtual int cost() const; };\nstruct Q : P { int cost() const { return 1; } };\nstruct R { int cost(); };\n",
+	"z/cost.h": "struct P { virtual int cost() const; };\nstruct Q : P { int cost() const { return 1; } };\n" +
+		"struct R { int cost(); };\n",
 	"a.cpp": `#include "cost.h"
 int f(P &p, R &r, int cost) {
   return p.cost() + r.cost();
@@ -106,7 +111,8 @@ old->cost();
 
 func TestReferencesKeepWhatIsOrMayBeTheSubject(t *testing.T) {
 	r := serveFiles(t, costFiles)
-	r.expectUses("P::cost", "r a.cpp:3 reference", "r a.cpp:6 reference?", "r a.cpp:7 definition", "r a.cpp:9 reference?", "r z/cost.h:1 declaration", "r z/cost.h:2 override")
+	r.expectUses("P::cost", "r a.cpp:3 reference", "r a.cpp:6 reference?", "r a.cpp:7 definition",
+		"r a.cpp:9 reference?", "r z/cost.h:1 declaration", "r z/cost.h:2 override")
 	r.expectUses("P", "r z/cost.h:1 definition", "r z/cost.h:2 derived", "r a.cpp:2 reference", "r a.cpp:7 reference")
 	r.expectUses("a.cpp:4:21", "r a.cpp:2 definition", "r a.cpp:4 reference")
 
@@ -115,7 +121,8 @@ func TestReferencesKeepWhatIsOrMayBeTheSubject(t *testing.T) {
 	})
 	check(t, err)
 	lines := page.Files[0].Lines
-	if len(lines) != 3 || !lines[2].Context || !reflect.DeepEqual(lines[1].Ranges, [][2]int{{11, 15}}) || !page.Files[0].MoreLines ||
+	if len(lines) != 3 || !lines[2].Context || !reflect.DeepEqual(lines[1].Ranges, [][2]int{{11, 15}}) ||
+		!page.Files[0].MoreLines ||
 		page.Symbols[*lines[1].Symbol].Name != "P::cost" || lines[1].In != "f" {
 		t.Errorf("one line with its context is %+v", page.Files[0])
 	}
@@ -155,7 +162,7 @@ func TestAPastedNameIsFoundBesideThoseThatAreSpelled(t *testing.T) {
 	r.expectDefinitions("isWet")
 }
 
-func TestTheMostDeclaredOfNamesakesComesFirst(t *testing.T) {
+func TestTheMostDeclaredOfEqualNamesComesFirst(t *testing.T) {
 	r := serveFiles(t, map[string]string{
 		"a.h": "namespace a { struct Cell { int draw(); int fill(); }; }\nint a::Cell::draw() {}\n",
 		"b.h": "namespace b { struct Cell {}; int draw(int) {} int draw(char) {} int draw(long) {} int fill(); }\n",
@@ -179,12 +186,15 @@ func TestAHierarchyIsHeadedByTheClassAlone(t *testing.T) {
 
 func TestAClassInAFunctionIsThatFunctionsOwn(t *testing.T) {
 	r := serveFiles(t, annotatedCxx(t))
-	r.expectUses("draw::Step::length", "r lib/Trace.cpp:9 definition", "r lib/Trace.cpp:15 reference", "r lib/Trace.cpp:19 reference", "r lib/Trace.cpp:22 reference")
-	r.expectUses("Trace.cpp:8:10", "r lib/Trace.cpp:8 definition", "r lib/Trace.cpp:14 reference", "r lib/Trace.cpp:16 reference")
+	r.expectUses("draw::Step::length", "r lib/Trace.cpp:9 definition", "r lib/Trace.cpp:15 reference",
+		"r lib/Trace.cpp:19 reference", "r lib/Trace.cpp:22 reference")
+	r.expectUses("Trace.cpp:8:10", "r lib/Trace.cpp:8 definition", "r lib/Trace.cpp:14 reference",
+		"r lib/Trace.cpp:16 reference")
 }
 
 func TestCallsWithinCallsCrossTheWire(t *testing.T) {
-	text := "struct A { int get(); };\nA same(A);\nint n = " + strings.Repeat("same(", 25) + "A()" + strings.Repeat(")", 25) + ".get();\n"
+	calls := strings.Repeat("same(", 25) + "A()" + strings.Repeat(")", 25)
+	text := "struct A { int get(); };\nA same(A);\nint n = " + calls + ".get();\n"
 	r := newRig(t, layout{slices: 2, nodes: 2}).put(repos{"r": {"a.cpp": text}}).serve()
 	r.expectUses("A::get", "r a.cpp:1 declaration", "r a.cpp:3 reference")
 }
@@ -198,7 +208,9 @@ func TestANameMeansWhatItsOwnRepoSays(t *testing.T) {
 	}
 	for _, l := range []layout{{slices: 1}, {slices: 4, nodes: 2}} {
 		r := newRig(t, l).put(all).serve()
-		uses := r.usesOf(api.ReferencesRequest{Subject: api.Subject{Symbol: "A::get"}, Paging: api.Paging{Limit: 1}, Roles: []string{"reference"}})
+		uses := r.usesOf(api.ReferencesRequest{
+			Subject: api.Subject{Symbol: "A::get"}, Paging: api.Paging{Limit: 1}, Roles: []string{"reference"},
+		})
 		if want := []string{"a1,a2 u.cpp:2 reference", "none u.cpp:2 reference?"}; !slices.Equal(uses, want) {
 			t.Errorf("A::get has %q, want %q", uses, want)
 		}
@@ -217,7 +229,9 @@ func TestANameMeansWhatItsOwnRepoSays(t *testing.T) {
 		delete(visible, "b")
 		alone, err := newRig(t, l).put(visible).serve().References(t.Context(), request)
 		check(t, err)
-		if scoped.Stats, alone.Stats = (api.Stats{}), (api.Stats{}); !reflect.DeepEqual(scoped, alone) {
+		scoped.Stats = api.Stats{}
+		alone.Stats = api.Stats{}
+		if !reflect.DeepEqual(scoped, alone) {
 			t.Errorf("a token without b gets\n%+v\nand a store without it\n%+v", scoped, alone)
 		}
 	}
@@ -233,7 +247,8 @@ func TestHierarchyOfCxx(t *testing.T) {
 		{"Shape", 0, "derived lib::Circle 1, derived Selector 1, derived lib::Shape::draw::Dot 1, derived lib::Ring 2"},
 		{"Shape", 1, "derived lib::Circle 1, derived Selector 1, derived lib::Shape::draw::Dot 1"},
 		{"lib::Ring", 0, "bases lib::Circle 1, bases lib::Shape 2"},
-		{"Shape::size", 0, "overridden_by lib::Circle::size 1, overridden_by lib::Shape::draw::Dot::size 1, overridden_by lib::Ring::size 2"},
+		{"Shape::size", 0, "overridden_by lib::Circle::size 1, overridden_by lib::Shape::draw::Dot::size 1, " +
+			"overridden_by lib::Ring::size 2"},
 		{"lib/Shape.cpp:7", 0, "overrides lib::Shape::size 1, overridden_by lib::Ring::size 1"},
 		{"Shape.h:14:16", 0, "overridden_by lib::Circle::draw 1"},
 		{"Shape.h:15:16", 0, ""},
@@ -270,13 +285,18 @@ func TestOutlineSaysWhatIsUnreferenced(t *testing.T) {
 
 func TestSubjects(t *testing.T) {
 	r := serveFiles(t, costFiles)
-	for _, symbol := range []string{"Q::cost", "::Q::cost", " Q::cost() ", "cost.h:2:20", "r:z/cost.h:2:22:", "/home/me/src/z/cost.h:2:20", "../z/cost.h:2:24"} {
-		if got := r.definitionsOf(api.Subject{Symbol: symbol}); len(got) != 1 || got[0].Name != "Q::cost" || !strings.Contains(got[0].Text, "struct Q") {
+	for _, symbol := range []string{
+		"Q::cost", "::Q::cost", " Q::cost() ", "cost.h:2:20",
+		"r:z/cost.h:2:22:", "/home/me/src/z/cost.h:2:20", "../z/cost.h:2:24",
+	} {
+		got := r.definitionsOf(api.Subject{Symbol: symbol})
+		if len(got) != 1 || got[0].Name != "Q::cost" || !strings.Contains(got[0].Text, "struct Q") {
 			t.Errorf("%q is %+v", symbol, got)
 		}
 	}
 	for subject, want := range map[api.Subject]api.Problem{
-		{}: api.BadRequest, {Symbol: "P::"}: api.BadRequest, {Symbol: "int cost"}: api.BadRequest, {Path: "a.cpp"}: api.BadRequest, {Symbol: "a.cpp:0"}: api.BadRequest,
+		{}: api.BadRequest, {Symbol: "P::"}: api.BadRequest, {Symbol: "int cost"}: api.BadRequest,
+		{Path: "a.cpp"}: api.BadRequest, {Symbol: "a.cpp:0"}: api.BadRequest,
 		{Symbol: "P", Line: 1}: api.BadRequest, {Symbol: "a.cpp:99999999999999999999"}: api.BadRequest,
 		{Symbol: "st.h:1"}: api.NotFound, {Symbol: "a.cpp:99"}: api.NotFound, {Symbol: "other:a.cpp:1"}: api.NotFound,
 		{Symbol: "P", Repo: "other"}: api.NotFound, {Symbol: strings.Repeat("a", 9000)}: api.OverLimit,
@@ -291,7 +311,8 @@ func TestSubjects(t *testing.T) {
 func TestReferencesComeNearestFirstAndEachOnce(t *testing.T) {
 	const use = "int n = Cell::count;\n"
 	serveFiles(t, map[string]string{
-		"core/include/my grid/Cell.h": "struct Cell { static int count; };\n", "core/lib/my grid/a.cpp": use, "core/lib/io/b.cpp": use,
+		"core/include/my grid/Cell.h": "struct Cell { static int count; };\n",
+		"core/lib/my grid/a.cpp":      use, "core/lib/io/b.cpp": use,
 		"app/my grid/c.cpp": use, "core/test/my grid/d.cpp": use,
 	}).expectUses("Cell::count", "r core/include/my grid/Cell.h:1 declaration", "r core/lib/my grid/a.cpp:1 reference",
 		"r core/lib/io/b.cpp:1 reference", "r app/my grid/c.cpp:1 reference", "r core/test/my grid/d.cpp:1 reference")

@@ -52,7 +52,8 @@ func drawTerm(t *rapid.T, casing string) condition {
 	var word, in string
 	if p.plain {
 		word = rapid.SampledFrom([]string{"", "", "", "word:yes"}).Draw(t, "word")
-		in = rapid.SampledFrom([]string{"", "", "", "", "in:code", "in:comment", "in:string", "in:string in:comment"}).Draw(t, "in")
+		regions := []string{"", "", "", "", "in:code", "in:comment", "in:string", "in:string in:comment"}
+		in = rapid.SampledFrom(regions).Draw(t, "in")
 	}
 	source := p.source
 	if settings := strings.Fields(ownCasing + " " + word + " " + in); len(settings) > 0 {

@@ -13,21 +13,22 @@ import (
 	"github.com/tine-search/tine/internal/storage/syncstatus"
 )
 
-// keptRepos are in every store under testdata. Those are never written again, so this must not change.
-func keptRepos() (upstream, fork map[string]string) {
+// goldenRepos are in every golden store under testdata. Those are never written again, so this must not change.
+func goldenRepos() (upstream, fork map[string]string) {
 	// Its outline takes more than one page, and its common trigrams a bitmap.
 	var table strings.Builder
 	for i := range 600 {
 		fmt.Fprintf(&table, "  Opcode%d = %d,\n", i, i)
 	}
 	upstream = map[string]string{
-		"lib/Shape.h":   "namespace geo {\nstruct Shape {\n  virtual int area() const; // area of it\n};\n}\n",
-		"lib/Square.cc": "#include \"Shape.h\"\nusing namespace geo;\nstruct Square : Shape {\n  int area() const { return 4; }\n};\n",
-		"gen/Ops.inc":   "enum {\n" + table.String() + "};\n",
-		"Marked.td":     "\xef\xbb\xbfdef Marked;\r\n",
-		"wide.txt":      littleEndian("MA\u017f\u212a été a_rather_long_Identifier"),
-		"blob.bin":      "\x00area",
-		"empty":         "",
+		"lib/Shape.h": "namespace geo {\nstruct Shape {\n  virtual int area() const; // area of it\n};\n}\n",
+		"lib/Square.cc": "#include \"Shape.h\"\nusing namespace geo;\nstruct Square : Shape {\n" +
+			"  int area() const { return 4; }\n};\n",
+		"gen/Ops.inc": "enum {\n" + table.String() + "};\n",
+		"Marked.td":   "\xef\xbb\xbfdef Marked;\r\n",
+		"wide.txt":    littleEndian("MA\u017f\u212a été a_rather_long_Identifier"),
+		"blob.bin":    "\x00area",
+		"empty":       "",
 	}
 	fork = map[string]string{"test/new.ll": "define void @Opcode7() {\n}\n"}
 	for path, text := range upstream {
@@ -39,6 +40,7 @@ func keptRepos() (upstream, fork map[string]string) {
 // variedTree has each kind and flag of symbol and of row, each reason to skip, and chunks that start in open text.
 func variedTree() *source.Tree {
 	long := strings.Repeat("text that runs over the end of a chunk, and so leaves the lexer in a state\n", 3)
+	continued := strings.ReplaceAll(long, "\n", "\\\n")
 	files := map[string]string{
 		"kinds.cpp": `#define TWICE(x) ((x) * 2)
 namespace outer::inner {
@@ -60,9 +62,11 @@ void Box::put(int) {
 }
 TEST(Suite, Case) {}
 `,
-		"List.def":            "first = 1,\nsecond,\n",
-		"kinds.td":            "class Later;\nclass Op<int width> {\n  int Size = width;\n}\nmulticlass Pair {\n  def lo : Op<1>;\n}\n",
-		"open/a.cpp":          "/* " + long + "*/ auto raw = R\"mark(" + long + ")mark\";\n// " + strings.ReplaceAll(long, "\n", "\\\n") + "\n\"" + strings.ReplaceAll(long, "\n", "\\\n") + "\";\n",
+		"List.def": "first = 1,\nsecond,\n",
+		"kinds.td": "class Later;\nclass Op<int width> {\n  int Size = width;\n}\n" +
+			"multiclass Pair {\n  def lo : Op<1>;\n}\n",
+		"open/a.cpp": "/* " + long + "*/ auto raw = R\"mark(" + long + ")mark\";\n" +
+			"// " + continued + "\n\"" + continued + "\";\n",
 		"open/a.td":           "/* /* " + long + "*/ */ [{" + long + "}]\n",
 		"open/a.py":           "'''" + long + "'''\n\"\"\"" + long + "\"\"\"\n",
 		"open/a.cmake":        "#[==[" + long + "]==]\n",
@@ -86,7 +90,8 @@ TEST(Suite, Case) {}
 	tree.Files = func() ([]source.File, error) {
 		listed, err := list()
 		for i := range listed {
-			if listed[i].Skip = reasons[listed[i].Path]; strings.HasPrefix(listed[i].Path, "kinds") {
+			listed[i].Skip = reasons[listed[i].Path]
+			if strings.HasPrefix(listed[i].Path, "kinds") {
 				listed[i].ObjectID = "id of " + listed[i].Path
 			}
 		}
@@ -95,14 +100,15 @@ TEST(Suite, Case) {}
 	return tree
 }
 
-// writeKeptStore leaves a trace of all that can happen to a store.
-func writeKeptStore(t *testing.T) *rig {
-	upstream, fork := keptRepos()
+// writeGoldenStore writes a store that uses every feature of the format.
+func writeGoldenStore(t *testing.T) *rig {
+	upstream, fork := goldenRepos()
 	r := newRig(t, layout{slices: 2, chunkSize: 48})
 	tree := source.Memory("upstream", upstream)
 	tree.Revision = "a commit"
 	tree.Fingerprint = "a fingerprint"
-	r.apply(ingest.Change{Put: []*source.Tree{tree}, Owner: "keeper", Links: map[string]string{"upstream": "https://host.invalid/{path}"}})
+	links := map[string]string{"upstream": "https://host.invalid/{path}"}
+	r.apply(ingest.Change{Put: []*source.Tree{tree}, Owner: "keeper", Links: links})
 	check(t, syncstatus.Write(t.Context(), r.store, "keeper", syncstatus.Failures{"upstream": "no answer"}))
 
 	// Lineages, an epoch, and retired generations.
@@ -130,15 +136,16 @@ func writeKeptStore(t *testing.T) *rig {
 	return r.apply(ingest.Change{Remove: []string{"rival"}})
 }
 
-// To keep a new format, run this test once with TINE_KEEP_FORMAT=1 and Universal Ctags, and commit what it writes.
-func TestTheCurrentFormatIsKept(t *testing.T) {
-	kept := fmt.Sprintf("testdata/format-%d", catalog.Format)
+// To add the golden store of a new format, run this test once
+// with TINE_KEEP_FORMAT=1 and Universal Ctags, and commit what it writes.
+func TestTheCurrentFormatHasAGoldenStore(t *testing.T) {
+	directory := fmt.Sprintf("testdata/format-%d", catalog.Format)
 	if os.Getenv("TINE_KEEP_FORMAT") != "" {
-		r := writeKeptStore(t)
-		check(t, os.CopyFS(kept, os.DirFS(r.store.String())))
-		check(t, os.WriteFile(kept+"/"+keptListing, []byte(r.listStore()), 0o644))
+		r := writeGoldenStore(t)
+		check(t, os.CopyFS(directory, os.DirFS(r.store.String())))
+		check(t, os.WriteFile(directory+"/"+goldenListing, []byte(r.listStore()), 0o644))
 	}
-	if _, err := os.Stat(kept); err != nil {
+	if _, err := os.Stat(directory); err != nil {
 		t.Error(err)
 	}
 }

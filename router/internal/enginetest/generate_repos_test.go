@@ -20,7 +20,7 @@ type traits struct {
 	generated, test bool
 }
 
-// paths has base names that recur, since those meet in one slice, and names that queries look for, since those rank first.
+// paths has recurring base names, which meet in one slice, and names that queries look for, which rank first.
 var paths = map[string]traits{
 	"lib/tag.c":       {language: "C"},
 	"lib/deep/tag.c":  {language: "C"},
@@ -36,7 +36,8 @@ var paths = map[string]traits{
 
 var (
 	words = rapid.SampledFrom([]string{
-		"tag", "tag", "Tag", "tags", "node", "Node", "getNode(x);", "int tag;", "struct Node {};", "mask", "MAſ\u212a", "été", "ÉTÉ",
+		"tag", "tag", "Tag", "tags", "node", "Node", "getNode(x);", "int tag;", "struct Node {};",
+		"mask", "MAſ\u212a", "été", "ÉTÉ",
 		"r\xe9sum", "🙂", "i1", "v32i1", "x << 7", "a_b", "// tag", "/* node", "*/", `"tag in string"`, "\t",
 		"🙂Tag🙂", "éTag", "\xffNode\xff", "1Tag", "$Node", "Tag_", "tag.node",
 	})
