@@ -18,6 +18,7 @@ import (
 	"github.com/tine-search/tine/internal/lang/detect"
 	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/internal/storage/catalog"
+	"github.com/tine-search/tine/internal/storage/outline"
 	"github.com/tine-search/tine/internal/storage/segment"
 	"github.com/tine-search/tine/internal/storage/store"
 	"github.com/tine-search/tine/internal/storage/syncstatus"
@@ -124,8 +125,8 @@ func sampleOutline() *symbol.Outline {
 
 func TestGoldenOutline(t *testing.T) {
 	want := sampleOutline()
-	var reader symbol.Reader
-	if err := reader.Reset(golden.Check(t, "outline-1", want.Append(nil))); err != nil {
+	var reader outline.Reader
+	if err := reader.Reset(golden.Check(t, "outline-1", outline.Append(nil, want))); err != nil {
 		t.Fatal(err)
 	}
 	expectEqual(t, &symbol.Outline{
@@ -141,7 +142,7 @@ func TestGoldenOutlines(t *testing.T) {
 	w.Add(sampleOutline())
 
 	outlines := must(segment.OpenOutlines("golden", golden.Check(t, "outlines-1", w.Finish())))
-	expectEqual(t, must(outlines.Encoded(1)), sampleOutline().Append(nil))
+	expectEqual(t, must(outlines.Encoded(1)), outline.Append(nil, sampleOutline()))
 	var found []string
 	err := outlines.Names(segment.AnyCase("shape"), func(p symbol.Posting, blob int) bool {
 		found = append(found, fmt.Sprint(p.Name, " ", p.Kind, " ", p.Role, " ", blob))

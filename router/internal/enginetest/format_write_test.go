@@ -112,7 +112,8 @@ func writeGoldenStore(t *testing.T) *rig {
 	check(t, syncstatus.Write(t.Context(), r.store, "keeper", syncstatus.Failures{"upstream": "no answer"}))
 
 	// Lineages, an epoch, and retired generations.
-	_, err := maintenance.Compact(t.Context(), r.store, r.files, maintenance.CompactOptions{Slices: 3, ChunkSize: r.chunkSize})
+	options := maintenance.CompactOptions{Slices: 3, ChunkSize: r.chunkSize}
+	_, err := maintenance.Compact(t.Context(), r.store, r.files, options)
 	check(t, err)
 	_, err = maintenance.GC(t.Context(), r.store, 0)
 	check(t, err)

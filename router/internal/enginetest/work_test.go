@@ -69,7 +69,7 @@ func TestAChunkThatForksShareIsReadOnce(t *testing.T) {
 			t.Errorf("counting %s gave %v and read %d bytes of %d", query, counts.Repos[7], counts.Stats.BytesRead, len(shared))
 		}
 	}
-	if page := r.firstPage("/Frequent.*=.*x/", 50); len(page.Files) != 0 || page.Stats.BytesRead > most {
+	if page := r.firstPage("/Frequent.*=.*x/", 50); len(page.Files) != 0 || page.Stats.BytesRead > limit {
 		t.Errorf("a search found %d files and read %d bytes of %d", len(page.Files), page.Stats.BytesRead, len(shared))
 	}
 }
