@@ -72,7 +72,7 @@ linters:
         posting-is-a-leaf:
           list-mode: lax
           files: ["${base-path}/posting/**"]
-          allow: [github.com/tine-search/tine/posting]
+          allow: [github.com/tine-search/tine/posting, github.com/tine-search/tine/internal/varint]
           deny: &all-of-ours
             - pkg: github.com/tine-search/tine
               desc: a leaf imports nothing else of ours

@@ -1,6 +1,10 @@
 package posting
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/tine-search/tine/internal/varint"
+)
 
 // Keys is a dictionary of lists under numbers. It is safe for concurrent use.
 type Keys struct {
@@ -13,12 +17,12 @@ type Keys struct {
 // OpenKeys opens what WriteKeys stored, with ids below size. It keeps no reference to index.
 func OpenKeys(source Source, index []byte, size int) (*Keys, error) {
 	keys := &Keys{source: source, size: size}
-	c := cursor{data: index}
-	for len(c.data) > 0 {
-		keys.firsts = append(keys.firsts, uint32(c.int()))
-		keys.blocks = append(keys.blocks, c.span())
+	d := varint.NewDecoder(index)
+	for d.Len() > 0 {
+		keys.firsts = append(keys.firsts, uint32(d.Int()))
+		keys.blocks = append(keys.blocks, readSpan(d))
 	}
-	if c.failed || size > MaxIDs {
+	if d.Failed() || size > MaxIDs {
 		return nil, errMalformed
 	}
 	return keys, nil
@@ -36,15 +40,15 @@ func (k *Keys) appendLists(lists []list, first, last uint32) ([]list, error) {
 		if err != nil {
 			return lists, err
 		}
-		c := cursor{data: data}
-		for key := k.firsts[block]; len(c.data) > 0 && (key < last || len(c.data) == len(data)); {
-			key += uint32(c.int())
-			c.list(&entry)
+		d := varint.NewDecoder(data)
+		for key := k.firsts[block]; d.Len() > 0 && (key < last || d.Offset() == 0); {
+			key += uint32(d.Int())
+			readList(d, &entry)
 			if first <= key && key <= last {
 				lists = append(lists, entry)
 			}
 		}
-		if c.failed {
+		if d.Failed() {
 			return lists, errMalformed
 		}
 	}

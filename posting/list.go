@@ -1,50 +1,17 @@
 package posting
 
 import (
-	"encoding/binary"
 	"fmt"
-	"math"
 
 	"github.com/RoaringBitmap/roaring/v2"
+
+	"github.com/tine-search/tine/internal/varint"
 )
-
-// cursor reads a block or an index. Once it has failed it is empty and its reads give zero.
-type cursor struct {
-	data   []byte
-	failed bool
-}
-
-func (c *cursor) int() int {
-	if len(c.data) > 0 && c.data[0] < 0x80 {
-		value := c.data[0]
-		c.data = c.data[1:]
-		return int(value)
-	}
-	value, size := binary.Uvarint(c.data)
-	if size <= 0 || value > math.MaxUint32 {
-		c.data = nil
-		c.failed = true
-		return 0
-	}
-	c.data = c.data[size:]
-	return int(value)
-}
-
-func (c *cursor) bytes(size int) []byte {
-	if size > len(c.data) {
-		c.data = nil
-		c.failed = true
-		return nil
-	}
-	taken := c.data[:size]
-	c.data = c.data[size:]
-	return taken
-}
 
 // span is the offset and size of a block.
 type span struct{ offset, size uint32 }
 
-func (c *cursor) span() span { return span{uint32(c.int()), uint32(c.int())} }
+func readSpan(d *varint.Decoder) span { return span{uint32(d.Int()), uint32(d.Int())} }
 
 func (s span) read(source Source) ([]byte, error) {
 	return source.ReadBlock(int(s.offset), int(s.size))
@@ -58,23 +25,23 @@ type list struct {
 	count int
 }
 
-func (c *cursor) list(l *list) {
-	head := c.int()
+func readList(d *varint.Decoder, l *list) {
+	head := d.Int()
 	if head&1 == 0 {
-		*l = list{gaps: c.bytes(head >> 1), count: head >> 1}
+		*l = list{gaps: d.Raw(head >> 1), count: head >> 1}
 		return
 	}
-	*l = list{count: c.int(), stored: span{offset: uint32(c.int()), size: uint32(head >> 1)}}
+	*l = list{count: d.Int(), stored: span{offset: uint32(d.Int()), size: uint32(head >> 1)}}
 }
 
 func (l *list) isInline() bool { return l.stored.size == 0 }
 
 // eachInline visits the ids of an inline list, which must be below size.
 func (l *list) eachInline(size int, visit func(id int)) error {
-	gaps := cursor{data: l.gaps}
-	for id := 0; len(gaps.data) > 0; {
-		id += gaps.int()
-		if gaps.failed || id >= size {
+	gaps := varint.NewDecoder(l.gaps)
+	for id := 0; gaps.Len() > 0; {
+		id += gaps.Int()
+		if gaps.Failed() || id >= size {
 			return errMalformed
 		}
 		visit(id)

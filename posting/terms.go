@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/RoaringBitmap/roaring/v2"
+
+	"github.com/tine-search/tine/internal/varint"
 )
 
 // Terms is a dictionary of lists under strings. It is safe for concurrent use.
@@ -21,14 +23,14 @@ type Terms struct {
 // OpenTerms opens what WriteTerms stored, with ids below size. It keeps no reference to index.
 func OpenTerms(source Source, index []byte, size int) (*Terms, error) {
 	terms := &Terms{source: source, size: size, index: string(index)}
-	c := cursor{data: index}
-	for len(c.data) > 0 {
-		length := c.int()
-		terms.firsts = append(terms.firsts, span{uint32(len(index) - len(c.data)), uint32(length)})
-		c.bytes(length)
-		terms.blocks = append(terms.blocks, c.span())
+	d := varint.NewDecoder(index)
+	for d.Len() > 0 {
+		length := d.Int()
+		terms.firsts = append(terms.firsts, span{uint32(d.Offset()), uint32(length)})
+		d.Raw(length)
+		terms.blocks = append(terms.blocks, readSpan(d))
 	}
-	if c.failed || size > MaxIDs {
+	if d.Failed() || size > MaxIDs {
 		return nil, errMalformed
 	}
 	return terms, nil
@@ -55,14 +57,14 @@ func (t *Terms) Scan(prefix string, visit func(term []byte, id int) bool) error 
 			return err
 		}
 		term = append(term[:0], t.first(block)...)
-		for c := (cursor{data: data}); len(c.data) > 0; {
-			shared := c.int()
+		for d := varint.NewDecoder(data); d.Len() > 0; {
+			shared := d.Int()
 			if shared > len(term) {
 				return errMalformed
 			}
-			term = append(term[:shared], c.bytes(c.int())...)
-			c.list(&entry)
-			if c.failed {
+			term = append(term[:shared], d.Raw(d.Int())...)
+			readList(d, &entry)
+			if d.Failed() {
 				return errMalformed
 			}
 			head := term[:min(len(term), len(prefix))]

@@ -29,7 +29,9 @@ func TestOnlyTheWholeOfARecordIsRead(t *testing.T) {
 
 func TestAFailureZeroesWhatFollows(t *testing.T) {
 	d := NewDecoder(Append(nil, 7, 1))
-	if first, second := d.Below(7), d.Int(); first != 0 || second != 0 || d.Finish() == nil {
+	first := d.Below(7)
+	second := d.Int()
+	if first != 0 || second != 0 || d.Finish() == nil {
 		t.Errorf("got %d, %d and %v", first, second, d.Finish())
 	}
 }

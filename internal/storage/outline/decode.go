@@ -6,134 +6,121 @@ import (
 	"strings"
 
 	"github.com/tine-search/tine/internal/lang/symbol"
+	"github.com/tine-search/tine/internal/varint"
 )
 
-// A cursor reads stored bytes. Past their end, or on nonsense, it reads zeros and says so in failed.
-type cursor struct {
-	data   []byte
-	at     int
-	failed bool
-	// reader, if set, checks an earlier text before it is read.
-	reader *Reader
+// readInt reads a number that fits in an int32.
+func readInt(d *varint.Decoder) int { return d.Below(math.MaxInt32 + 1) }
+
+// readName reads a name that is prefix-compressed against the previous one.
+func readName(d *varint.Decoder, previous string) string {
+	shared := min(readInt(d), len(previous))
+	return previous[:shared] + string(d.Bytes())
 }
 
-func (c *cursor) number() int {
-	if c.at < len(c.data) && c.data[c.at] < 0x80 {
-		c.at++
-		return int(c.data[c.at-1])
-	}
-	n, size := binary.Uvarint(c.data[min(c.at, len(c.data)):])
-	if size <= 0 || n > math.MaxInt32 {
-		c.failed = true
-		return 0
-	}
-	c.at += size
-	return int(n)
-}
-
-// A span is a piece of the stored bytes. Unlike a slice it holds no pointer, so it is cheap to copy.
+// A span is a range of the records section. Unlike a slice it holds no pointer, so it is cheap to copy.
 type span struct{ start, end int32 }
 
-func (c *cursor) span(size int) span {
-	if size > len(c.data)-c.at {
-		c.failed = true
-		return span{}
-	}
-	c.at += size
-	return span{int32(c.at - size), int32(c.at)}
+func readSpan(d *varint.Decoder, size int) span {
+	size = len(d.Raw(size))
+	return span{int32(d.Offset() - size), int32(d.Offset())}
 }
 
-func (s span) of(data []byte) []byte { return data[s.start:s.end] }
+func (s span) of(records []byte) []byte { return records[s.start:s.end] }
 
-func (c *cursor) bytes(size int) []byte { return c.span(size).of(c.data) }
+// recordsAt returns a decoder at an offset in the records section.
+func (r *Reader) recordsAt(offset int) varint.Decoder {
+	d := varint.NewDecoder(r.records)
+	d.Raw(offset)
+	return *d
+}
 
-func (c *cursor) text() span {
-	n := c.number()
+// readText reads a text, or follows a reference to an earlier one.
+func (r *Reader) readText(d *varint.Decoder) span {
+	n := readInt(d)
 	if n&1 == 0 {
-		return c.span(n / 2)
+		return readSpan(d, n/2)
 	}
-	earlier := cursor{data: c.data, at: n / 2}
-	text := earlier.span(earlier.number() / 2)
-	if c.reader != nil {
-		c.reader.check(c.data, n/2, max(n/2+binary.MaxVarintLen32, int(text.end)))
-	}
+	offset := n / 2
+	earlier := r.recordsAt(offset)
+	text := readSpan(&earlier, readInt(&earlier)/2)
+	r.check(r.records, offset, max(offset+binary.MaxVarintLen32, int(text.end)))
 	return text
-}
-
-func (c *cursor) name(last string) string {
-	shared := min(c.number(), len(last))
-	return last[:shared] + string(c.bytes(c.number()))
 }
 
 // A record is a decoded symbol whose texts are still in the stored bytes.
 type record struct {
 	line, column, before, after, parent, shared, namespace, qualifier int32
-	nameEnd, scope, written, bases, parameters                        span
+	nameEnd, scope, typeName, bases, parameters                       span
 	kind                                                              symbol.Kind
 	role                                                              symbol.Role
 	flags                                                             symbol.Flags
 	signature                                                         symbol.Signature
 }
 
-// read turns the last record into the next, which has the given number.
-func (r *record) read(c *cursor, number int) {
-	if c.at >= len(c.data) {
-		c.failed = true
+// read turns a copy of the previous record into the next one, which has the given number.
+func (r *record) read(reader *Reader, d *varint.Decoder, number int) {
+	if d.Len() == 0 {
 		return
 	}
-	mask := c.data[c.at]
-	c.at++
-	r.line += int32(c.number())
-	r.shared = int32(c.number())
-	r.nameEnd = c.span(c.number())
+	mask := d.Raw(1)[0]
+	r.line += int32(readInt(d))
+	r.shared = int32(readInt(d))
+	r.nameEnd = readSpan(d, readInt(d))
 	r.before = 0
 	r.after = 0
 	r.bases = span{}
 	r.parameters = span{}
 	if mask&hasKind != 0 {
-		n := c.number()
-		r.kind, r.role, r.flags = symbol.Kind(n>>3), min(symbol.Role(n&7), symbol.Override), symbol.Flags(c.number())
+		n := readInt(d)
+		r.kind = symbol.Kind(n >> 3)
+		r.role = min(symbol.Role(n&7), symbol.Override)
+		r.flags = symbol.Flags(readInt(d))
 	}
 	if mask&hasScope != 0 {
-		r.scope = c.text()
-		r.namespace = min(int32(c.number()), r.scope.end-r.scope.start)
-		r.qualifier = min(int32(c.number()), r.scope.end-r.scope.start)
+		r.scope = reader.readText(d)
+		r.namespace = min(int32(readInt(d)), r.scope.end-r.scope.start)
+		r.qualifier = min(int32(readInt(d)), r.scope.end-r.scope.start)
 	}
 	if mask&hasType != 0 {
-		r.written = c.text()
+		r.typeName = reader.readText(d)
 	}
 	if mask&hasSpan != 0 {
-		r.before, r.after = int32(c.number()), int32(c.number())
+		r.before = int32(readInt(d))
+		r.after = int32(readInt(d))
 	}
 	if mask&hasSignature != 0 {
-		if b := c.bytes(4); len(b) == 4 {
+		if b := d.Raw(4); len(b) == 4 {
 			r.signature = symbol.Signature{Required: b[0], Accepted: b[1], Hash: binary.LittleEndian.Uint16(b[2:])}
 		}
 	}
 	if mask&hasParent != 0 {
 		r.parent = -1
-		if distance := c.number(); distance > 0 {
+		if distance := readInt(d); distance > 0 {
 			r.parent = int32(number - distance)
 		}
 	}
 	if mask&hasColumn != 0 {
-		r.column = int32(c.number())
+		r.column = int32(readInt(d))
 	}
 	if mask&hasLists != 0 {
-		r.bases, r.parameters = c.text(), c.text()
+		r.bases = reader.readText(d)
+		r.parameters = reader.readText(d)
 	}
 }
 
 func (r *record) encloses(line int) bool {
-	return int(r.line-r.before) <= line && line <= int(r.line+r.after) && encloses(r.kind, r.role, r.flags, r.before+r.after > 0)
+	inRange := int(r.line-r.before) <= line && line <= int(r.line+r.after)
+	return inRange && encloses(r.kind, r.role, r.flags, r.before+r.after > 0)
 }
 
 // A block holds the records of one stored block, decoded as far as they were needed.
 type block struct {
 	number  int
 	decoded int
-	cursor  cursor
-	// records[0] is what the first record is read against.
+	reader  *Reader
+	decoder varint.Decoder
+	// records[0] holds the defaults for the first record.
 	records [blockSize + 1]record
 }
 
@@ -141,12 +128,12 @@ func (b *block) record(i int) *record {
 	for b.decoded <= i {
 		b.decoded++
 		b.records[b.decoded] = b.records[b.decoded-1]
-		b.records[b.decoded].read(&b.cursor, b.number*blockSize+b.decoded-1)
+		b.records[b.decoded].read(b.reader, &b.decoder, b.number*blockSize+b.decoded-1)
 	}
 	return &b.records[i+1]
 }
 
-// appendName spells the name of a record that has been decoded.
+// appendName appends the name of a record that has already been decoded.
 func (b *block) appendName(dst []byte, i int) []byte {
 	first := i + 1
 	start := len(dst)
@@ -155,20 +142,22 @@ func (b *block) appendName(dst []byte, i int) []byte {
 	}
 	for j := first; j <= i+1; j++ {
 		r := &b.records[j]
-		dst = append(dst[:min(start+int(r.shared), len(dst))], r.nameEnd.of(b.cursor.data)...)
+		dst = append(dst[:min(start+int(r.shared), len(dst))], r.nameEnd.of(b.reader.records)...)
 	}
 	return dst
 }
 
 func (b *block) symbolAt(i int, name string) symbol.Symbol {
 	r := b.record(i)
-	data := b.cursor.data
+	data := b.reader.records
 	scope := string(r.scope.of(data))
 	return symbol.Symbol{
-		Name: name, Scope: scope, Namespace: scope[:r.namespace], Qualifier: scope[len(scope)-int(r.qualifier):],
-		Kind: r.kind, Role: r.role, Flags: r.flags, Signature: r.signature,
+		Name: name, Scope: scope, Namespace: scope[:r.namespace],
+		Qualifier: scope[len(scope)-int(r.qualifier):],
+		Kind:      r.kind, Role: r.role, Flags: r.flags, Signature: r.signature,
 		Line: int(r.line), Column: int(r.column), FirstLine: int(r.line - r.before), LastLine: int(r.line + r.after),
-		Type: string(r.written.of(data)), Bases: splitList(r.bases.of(data)), Parameters: splitList(r.parameters.of(data)),
+		Type: string(r.typeName.of(data)), Bases: splitList(r.bases.of(data)),
+		Parameters: splitList(r.parameters.of(data)),
 	}
 }
 

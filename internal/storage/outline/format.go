@@ -8,11 +8,11 @@ import "github.com/tine-search/tine/internal/lang/symbol"
 //	number of symbols, number of states, bytes of context
 //	states   (u32 chunk, u32 state) for each chunk whose state is not zero
 //	context  the number of usings, each (scope, namespace, first line, last line); then the includes, each a name
-//	hashes   a byte of the hash of each symbol's name, so that a look-up decodes few blocks
+//	hashes   a byte of the hash of each symbol's name, so that a lookup decodes few blocks
 //	index    (u32 first line, u32 offset into records) for each block of blockSize symbols
 //	records  for each symbol: a mask, its line less the last symbol's, its name, and the fields that the mask lists
 //
-// A field that the mask leaves out is that of the block's last record, except for a span and lists, which are then empty.
+// A field that the mask omits repeats that of the block's previous record. An omitted span or list is empty.
 // A name is (bytes shared with the last name, length of the rest, the rest).
 // A text is (length*2, bytes), or (offset*2+1) of an earlier text in records.
 //
@@ -31,13 +31,13 @@ const (
 const (
 	// blockSize bounds the records decoded to reach one of them.
 	blockSize = 16
-	// pairSize is that of an entry of the states and of the index.
+	// pairSize is the size of an entry in the states and in the index.
 	pairSize = 8
-	// listSeparator is in no name or type, as the scanners join tokens with spaces.
+	// listSeparator cannot occur in a name or a type, since the scanners join tokens with spaces.
 	listSeparator = "\n"
 )
 
-// encloses says whether the lines of such a symbol are "in" it.
+// encloses reports whether such a symbol counts as the enclosing definition of its lines.
 func encloses(kind symbol.Kind, role symbol.Role, flags symbol.Flags, spansLines bool) bool {
 	if role != symbol.Definition || flags&(symbol.Hint|symbol.Bound) != 0 {
 		return false

@@ -22,12 +22,15 @@ func sampleOutline() *symbol.Outline {
 	for i := range 70 {
 		line := 10 + 4*i
 		o.Symbols = append(o.Symbols, symbol.Symbol{
-			Name: fmt.Sprint("side", i), Scope: "Box", Kind: symbol.Method, Role: symbol.Definition, Type: fmt.Sprint("Len", i%3),
-			Line: line, Column: 5 + i%2, FirstLine: line, LastLine: line + 2, Signature: symbol.Signature{Required: 1, Accepted: 2, Hash: uint16(i)},
+			Name: fmt.Sprint("side", i), Scope: "Box", Kind: symbol.Method, Role: symbol.Definition,
+			Type: fmt.Sprint("Len", i%3),
+			Line: line, Column: 5 + i%2, FirstLine: line, LastLine: line + 2,
+			Signature: symbol.Signature{Required: 1, Accepted: 2, Hash: uint16(i)},
 		})
 	}
 	o.Symbols = append(o.Symbols, symbol.Symbol{
-		Name: "area", Scope: "Shape", Qualifier: "Shape", Kind: symbol.Method, Role: symbol.Definition, Line: 310, Column: 12, FirstLine: 310, LastLine: 310,
+		Name: "area", Scope: "Shape", Qualifier: "Shape", Kind: symbol.Method, Role: symbol.Definition,
+		Line: 310, Column: 12, FirstLine: 310, LastLine: 310,
 	})
 	return o
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tine-search/tine/internal/lang/symbol"
+	"github.com/tine-search/tine/internal/varint"
 )
 
 // Append appends the stored form of an outline, which is empty if the outline is.
@@ -19,7 +20,7 @@ func Append(dst []byte, o *symbol.Outline) []byte {
 	if len(o.Symbols)+len(states)+len(context) == 0 {
 		return dst
 	}
-	dst = appendNumbers(dst, len(o.Symbols), len(states)/pairSize, len(context))
+	dst = varint.Append(dst, len(o.Symbols), len(states)/pairSize, len(context))
 	dst = append(append(dst, states...), context...)
 	for i := range o.Symbols {
 		dst = append(dst, symbol.HashName(o.Symbols[i].Name))
@@ -44,7 +45,7 @@ func Append(dst []byte, o *symbol.Outline) []byte {
 			parent = open[len(open)-1]
 		}
 		w.write(s, i, parent)
-		// What ends on its own line is no parent, which keeps the chains short on a long line of definitions.
+		// A one-line definition is never a parent, which keeps the chains short on a long line of definitions.
 		if s.LastLine > s.Line && encloses(s.Kind, s.Role, s.Flags, true) {
 			open = append(open, i)
 		}
@@ -56,10 +57,10 @@ func appendContext(dst []byte, o *symbol.Outline) []byte {
 	if len(o.Usings)+len(o.Includes) == 0 {
 		return dst
 	}
-	dst = appendNumbers(dst, len(o.Usings))
+	dst = varint.Append(dst, len(o.Usings))
 	for _, using := range o.Usings {
 		dst = appendName(appendName(dst, "", using.Scope), "", using.Namespace)
-		dst = appendNumbers(dst, using.FirstLine, using.LastLine)
+		dst = varint.Append(dst, using.FirstLine, using.LastLine)
 	}
 	last := ""
 	for _, include := range o.Includes {
@@ -80,15 +81,15 @@ type recordWriter struct {
 func (w *recordWriter) write(s *symbol.Symbol, number, parent int) {
 	last := w.last
 	mask := len(w.out)
-	w.out = appendName(appendNumbers(append(w.out, 0), s.Line-last.Line), last.Name, s.Name)
+	w.out = appendName(varint.Append(append(w.out, 0), s.Line-last.Line), last.Name, s.Name)
 	if s.Kind != last.Kind || s.Role != last.Role || s.Flags != last.Flags {
 		w.out[mask] |= hasKind
-		w.out = appendNumbers(w.out, int(s.Kind)<<3|int(s.Role), int(s.Flags))
+		w.out = varint.Append(w.out, int(s.Kind)<<3|int(s.Role), int(s.Flags))
 	}
 	if s.Scope != last.Scope || s.Namespace != last.Namespace || s.Qualifier != last.Qualifier {
 		w.out[mask] |= hasScope
 		w.text(s.Scope)
-		w.out = appendNumbers(w.out, len(s.Namespace), len(s.Qualifier))
+		w.out = varint.Append(w.out, len(s.Namespace), len(s.Qualifier))
 	}
 	if s.Type != last.Type {
 		w.out[mask] |= hasType
@@ -101,11 +102,12 @@ func (w *recordWriter) write(s *symbol.Symbol, number, parent int) {
 	}
 	if before+after > 0 {
 		w.out[mask] |= hasSpan
-		w.out = appendNumbers(w.out, before, after)
+		w.out = varint.Append(w.out, before, after)
 	}
 	if s.Signature != last.Signature {
 		w.out[mask] |= hasSignature
-		w.out = binary.LittleEndian.AppendUint16(append(w.out, s.Signature.Required, s.Signature.Accepted), s.Signature.Hash)
+		w.out = append(w.out, s.Signature.Required, s.Signature.Accepted)
+		w.out = binary.LittleEndian.AppendUint16(w.out, s.Signature.Hash)
 	}
 	if parent != w.lastParent {
 		w.out[mask] |= hasParent
@@ -113,11 +115,11 @@ func (w *recordWriter) write(s *symbol.Symbol, number, parent int) {
 		if parent >= 0 {
 			distance = number - parent
 		}
-		w.out = appendNumbers(w.out, distance)
+		w.out = varint.Append(w.out, distance)
 	}
 	if s.Column != last.Column {
 		w.out[mask] |= hasColumn
-		w.out = appendNumbers(w.out, s.Column)
+		w.out = varint.Append(w.out, s.Column)
 	}
 	if len(s.Bases)+len(s.Parameters) > 0 {
 		w.out[mask] |= hasLists
@@ -132,12 +134,12 @@ func (w *recordWriter) text(text string) {
 	// A text of a byte or two is no longer than a pointer to it.
 	if len(text) > 2 {
 		if offset, seen := w.texts[text]; seen {
-			w.out = appendNumbers(w.out, offset*2+1)
+			w.out = varint.Append(w.out, offset*2+1)
 			return
 		}
 		w.texts[text] = len(w.out) - w.start
 	}
-	w.out = append(appendNumbers(w.out, len(text)*2), text...)
+	w.out = append(varint.Append(w.out, len(text)*2), text...)
 }
 
 func appendName(dst []byte, last, name string) []byte {
@@ -145,14 +147,7 @@ func appendName(dst []byte, last, name string) []byte {
 	for shared < len(last) && shared < len(name) && last[shared] == name[shared] {
 		shared++
 	}
-	return append(appendNumbers(dst, shared, len(name)-shared), name[shared:]...)
-}
-
-func appendNumbers(dst []byte, numbers ...int) []byte {
-	for _, n := range numbers {
-		dst = binary.AppendUvarint(dst, uint64(n))
-	}
-	return dst
+	return append(varint.Append(dst, shared, len(name)-shared), name[shared:]...)
 }
 
 func appendPair(dst []byte, a, b int) []byte {
