@@ -12,7 +12,10 @@ import (
 	"github.com/tine-search/tine/internal/lang/symbol"
 )
 
-var smallSources = map[symbol.Syntax]string{symbol.TableGen: "toy.td", symbol.LLVMIR: "toy.ll", symbol.MLIR: "toy.mlir", symbol.CMake: "toy.cmake", symbol.Python: "toy.py"}
+var smallSources = map[symbol.Syntax]string{
+	symbol.TableGen: "toy.td", symbol.LLVMIR: "toy.ll", symbol.MLIR: "toy.mlir",
+	symbol.CMake: "toy.cmake", symbol.Python: "toy.py",
+}
 
 func readSmallSource(t testing.TB, syntax symbol.Syntax) []byte {
 	t.Helper()
@@ -115,7 +118,8 @@ func TestDelimitedRegions(t *testing.T) {
 			fmt.Fprintf(&got, format, text[at:region.Start], text[region.Start:region.End])
 			at = region.End
 		}
-		if got.WriteString(text[at:]); got.String() != c.text {
+		got.WriteString(text[at:])
+		if got.String() != c.text {
 			t.Errorf("syntax %d:\n got %q\nwant %q", c.syntax, got.String(), c.text)
 		}
 	}
@@ -158,7 +162,9 @@ func FuzzSmallScanners(f *testing.F) {
 				starts = append(starts, i+1)
 			}
 		}
-		if whole, byLine := classesOf(t, syntax, text, starts[:1]), classesOf(t, syntax, text, starts); !bytes.Equal(whole, byLine) {
+		whole := classesOf(t, syntax, text, starts[:1])
+		byLine := classesOf(t, syntax, text, starts)
+		if !bytes.Equal(whole, byLine) {
 			t.Errorf("the whole text gives %s, and its lines %s", whole, byLine)
 		}
 		for _, s := range Scan(syntax, text, nil).Symbols {
@@ -180,12 +186,21 @@ func TestSmallScannersGoOnAfterHostileText(t *testing.T) {
 		syntax         symbol.Syntax
 		head, repeated string
 	}{
-		{symbol.TableGen, "", "let a = 1 in {"}, {symbol.TableGen, "", "if a then "}, {symbol.TableGen, "def a#", "!if("},
-		{symbol.TableGen, "def a#", "b<"}, {symbol.TableGen, "def a", "#b"}, {symbol.TableGen, "def a#b", ".c"},
-		{symbol.TableGen, "", "foreach i = 0-8000 in def a#i;"}, {symbol.TableGen, "multiclass M {", "defvar a = a; def b#c;"},
+		{symbol.TableGen, "", "let a = 1 in {"},
+		{symbol.TableGen, "", "if a then "},
+		{symbol.TableGen, "def a#", "!if("},
+		{symbol.TableGen, "def a#", "b<"},
+		{symbol.TableGen, "def a", "#b"},
+		{symbol.TableGen, "def a#b", ".c"},
+		{symbol.TableGen, "", "foreach i = 0-8000 in def a#i;"},
+		{symbol.TableGen, "multiclass M {", "defvar a = a; def b#c;"},
 		{symbol.TableGen, "let a = 1 in {", "defvar a = 1; def b#c;"},
-		{symbol.LLVMIR, "", "define @"}, {symbol.MLIR, "", "func @a({\n"}, {symbol.CMake, "", "function(a ("}, {symbol.CMake, "", "[== "},
-		{symbol.Python, "", "class A(\n"}, {symbol.Python, "", "{a"},
+		{symbol.LLVMIR, "", "define @"},
+		{symbol.MLIR, "", "func @a({\n"},
+		{symbol.CMake, "", "function(a ("},
+		{symbol.CMake, "", "[== "},
+		{symbol.Python, "", "class A(\n"},
+		{symbol.Python, "", "{a"},
 	} {
 		symbols := Scan(c.syntax, []byte(c.head+strings.Repeat(c.repeated, n)+last[c.syntax]), nil).Symbols
 		if !slices.ContainsFunc(symbols, func(s symbol.Symbol) bool { return s.Name == "Last" }) {
@@ -199,9 +214,13 @@ func TestAHugeNameIsNotRepeatedForEachSymbolInIt(t *testing.T) {
 		syntax           symbol.Syntax
 		head, item, tail string
 	}{
-		{symbol.CFamily, "enum %s {", "a%d,", "};"}, {symbol.CFamily, "struct %s {", "int a%d;", "};"}, {symbol.CFamily, "%s ", "a%d,", "last;"},
-		{symbol.CFamily, "using namespace %s;", "int A::a%d;", ""}, {symbol.CFamily, "void %s() {", "struct A%d {};", "}"},
-		{symbol.CMake, "function(%s)\n", "set(a%d 1)\n", ""}, {symbol.Python, "class %s:\n", " a%d = 1\n", ""},
+		{symbol.CFamily, "enum %s {", "a%d,", "};"},
+		{symbol.CFamily, "struct %s {", "int a%d;", "};"},
+		{symbol.CFamily, "%s ", "a%d,", "last;"},
+		{symbol.CFamily, "using namespace %s;", "int A::a%d;", ""},
+		{symbol.CFamily, "void %s() {", "struct A%d {};", "}"},
+		{symbol.CMake, "function(%s)\n", "set(a%d 1)\n", ""},
+		{symbol.Python, "class %s:\n", " a%d = 1\n", ""},
 	} {
 		text := fmt.Appendf(nil, c.head, strings.Repeat("n", 20*symbol.MaxScopeLen))
 		for i := range 20 {

@@ -36,14 +36,14 @@ func Detect(filePath string, text []byte) Traits {
 	return traits
 }
 
-// llvmExtensions are those that go-enry does not know, or takes for something else than LLVM means by them.
+// llvmExtensions are those that go-enry does not know, or that mean something else in LLVM.
 var llvmExtensions = map[string]string{
 	".td": "TableGen", ".mir": "MIR", ".fir": "MLIR", ".def": "C++", ".inc": "C++", ".h": "C++",
 	".i": "C", ".ii": "C++", ".clcpp": "OpenCL", ".cuf": "Fortran", ".modulemap": "Module Map",
 }
 
-// usualMeanings settle the common extensions that several languages claim, where go-enry would run a classifier.
-var usualMeanings = map[string]string{
+// ambiguousExtensions are common ones that several languages use, for which go-enry would run a classifier.
+var ambiguousExtensions = map[string]string{
 	".s": "Assembly", ".asm": "Assembly", ".m": "Objective-C", ".mm": "Objective-C++", ".cl": "OpenCL",
 	".txt": "Text", ".md": "Markdown", ".yaml": "YAML", ".yml": "YAML", ".json": "JSON", ".html": "HTML",
 	".f": "Fortran", ".for": "Fortran", ".cfg": "INI", ".rs": "Rust", ".ml": "OCaml", ".pl": "Perl", ".pm": "Perl",
@@ -83,7 +83,7 @@ func languageOf(name string, head []byte) string {
 		}
 		return language
 	}
-	if language, ok := usualMeanings[extension]; ok {
+	if language, ok := ambiguousExtensions[extension]; ok {
 		return language
 	}
 	candidates := data.LanguagesByExtension[extension]
@@ -106,7 +106,7 @@ func fragmentLanguage(head []byte) string {
 	if bytes.HasPrefix(head, []byte("<?php")) {
 		return "PHP"
 	}
-	// Only the family is believed: mode lines get copied from file to file, and TableGen's output has had wrong ones.
+	// Trust only related languages: mode lines get copied between files, and TableGen's output has had wrong ones.
 	switch language := declaredLanguage(head); language {
 	case "C", "Objective-C", "Objective-C++", "Assembly":
 		return language

@@ -27,7 +27,7 @@ func byAlias(alias string) string {
 }
 
 // Lookup finds the language that a name, an alias or a file extension stands for, in any case.
-// If there is none it returns the nearest, and false.
+// If there is none, it returns the one with the most similar name, and false.
 func Lookup(name string) (canonical string, ok bool) {
 	name = strings.ToLower(name)
 	if language := byAlias(name); language != "" {
@@ -75,7 +75,9 @@ func editDistance(a, b string) int {
 			if a[i] != b[j] {
 				diagonal++
 			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
+			above := row[j+1]
+			row[j+1] = min(diagonal, row[j]+1, above+1)
+			diagonal = above
 		}
 	}
 	return row[len(b)]

@@ -20,7 +20,7 @@ func ScanCMake(text []byte) *symbol.Outline {
 	for at := 0; at < len(code); at++ {
 		switch c := code[at]; {
 		case c == '\n':
-			line = line + 1
+			line++
 			lineStart = at + 1
 		case c == '(':
 			depth++
@@ -36,7 +36,9 @@ func ScanCMake(text []byte) *symbol.Outline {
 			switch {
 			// A command in the first column shows that a parenthesis is missing.
 			case depth == 0, at == lineStart && hasAt(code, end, "("):
-				depth, command, commandLine = 0, strings.ToLower(string(word)), line
+				depth = 0
+				command = strings.ToLower(string(word))
+				commandLine = line
 				s.end(command, line)
 			case command != "":
 				if !bytes.ContainsAny(word, `$"@`) && len(word) < symbol.MaxScopeLen {
@@ -91,7 +93,7 @@ func (s *cmakeScanner) define(command string, found symbol.Symbol) {
 	s.symbols = append(s.symbols, found)
 }
 
-// addsTarget recognises add_library and its kin, and by their names the functions that projects wrap them in.
+// addsTarget recognises add_library and the like, and the wrappers that projects name after them.
 func addsTarget(command string) bool {
 	switch command[strings.LastIndexByte(command, '_')+1:] {
 	case "library", "executable", "target", "tool", "unittest":

@@ -14,11 +14,11 @@ import (
 
 // A delimiter describes one form of comment or string.
 type delimiter struct {
-	// A form without a close ends with its line.
+	// If close is empty, the form ends at the end of its line.
 	open, close string
 	traits      delimiterTraits
-	// fence is a byte that may be repeated after open, before openEnd. It then comes as often after close,
-	// before closeEnd: [==[ ]==] in CMake and Lua, r#" "# in Rust.
+	// fence is a byte that may be repeated between open and openEnd. It must then be repeated as many times between
+	// close and closeEnd: [==[ ]==] in CMake and Lua, r#" "# in Rust.
 	fence             byte
 	openEnd, closeEnd string
 	// applies, if set, says whether open really opens something at text[at:].
@@ -35,16 +35,16 @@ const (
 	spansLines
 	nests
 	hasEscapes
-	// endsWithLine holds even after a backslash.
+	// endsWithLine means that a backslash cannot continue the string on the next line.
 	endsWithLine
-	// hasVariables makes code of $name, ${name} and $(name) in a string, and hasFields of {name}.
+	// hasVariables treats $name, ${name} and $(name) in a string as code. hasFields does so for {name}.
 	hasVariables
 	hasFields
 	// isHereDocument marks <<WORD, whose string runs from the next line to a line of just that word.
 	isHereDocument
 )
 
-// A delimiters finds the comments and strings of one syntax. Where several forms could open, the first wins.
+// A Lexer finds the comments and strings of one syntax. Where several forms could open, the first wins.
 //
 // Its State is zero in code. Otherwise the low byte is one more than the number of the open form, and the rest is
 // how deep it is nested, how long its fence is, or a hash of the word that ends it.
@@ -56,11 +56,11 @@ type Lexer struct {
 const maxStateDetail = 1<<24 - 1
 
 func newLexer(forms ...delimiter) *Lexer {
-	d := &Lexer{forms: forms}
+	l := &Lexer{forms: forms}
 	for _, form := range forms {
-		d.opens[form.open[0]] = true
+		l.opens[form.open[0]] = true
 	}
-	return d
+	return l
 }
 
 func stateIn(form, detail int) symbol.State {
@@ -68,37 +68,39 @@ func stateIn(form, detail int) symbol.State {
 }
 
 // Regions appends the comments and strings of some whole lines, and returns the state after them.
-func (d *Lexer) Regions(dst []symbol.Region, state symbol.State, text []byte) ([]symbol.Region, symbol.State) {
+func (l *Lexer) Regions(dst []symbol.Region, state symbol.State, text []byte) ([]symbol.Region, symbol.State) {
 	at := 0
-	if form := int(state&0xff) - 1; form >= 0 && form < len(d.forms) {
-		if dst, at, state = d.finish(dst, text, form, int(state>>8), 0, 0); state != 0 {
+	if form := int(state&0xff) - 1; form >= 0 && form < len(l.forms) {
+		dst, at, state = l.finish(dst, text, form, int(state>>8), 0, 0)
+		if state != 0 {
 			return dst, state
 		}
 	}
 	for at < len(text) {
-		if !d.opens[text[at]] {
+		if !l.opens[text[at]] {
 			at++
 			continue
 		}
-		form, detail, content := d.opening(text, at)
+		form, detail, content := l.opening(text, at)
 		if form < 0 {
 			at = content
 			continue
 		}
-		if d.forms[form].traits&isHereDocument != 0 {
+		if l.forms[form].traits&isHereDocument != 0 {
 			at = content
 		}
-		if dst, at, state = d.finish(dst, text, form, detail, at, content); state != 0 {
+		dst, at, state = l.finish(dst, text, form, detail, at, content)
+		if state != 0 {
 			return dst, state
 		}
 	}
 	return dst, 0
 }
 
-// opening returns the form that opens at an offset and where its content starts; or -1, and where to go on.
-func (d *Lexer) opening(text []byte, at int) (number, detail, content int) {
-	for number := range d.forms {
-		form := &d.forms[number]
+// opening returns the form that opens at an offset and the start of its content, or else -1 and the next offset.
+func (l *Lexer) opening(text []byte, at int) (number, detail, content int) {
+	for number := range l.forms {
+		form := &l.forms[number]
 		if text[at] != form.open[0] || !hasAt(text, at, form.open) || form.applies != nil && !form.applies(text, at) {
 			continue
 		}
@@ -124,30 +126,42 @@ func (d *Lexer) opening(text []byte, at int) (number, detail, content int) {
 	return -1, 0, at + 1
 }
 
-// finish appends the comment or string that began at start, reading on from at.
-func (d *Lexer) finish(dst []symbol.Region, text []byte, number, detail, start, at int) ([]symbol.Region, int, symbol.State) {
-	form := &d.forms[number]
-	if form.traits&isHereDocument != 0 {
+// finish appends the comment or string that began at start, reading from at.
+// It returns where to continue, and a state that is not zero if the text ends first.
+func (l *Lexer) finish(dst []symbol.Region, text []byte, number, detail, start, at int) (
+	[]symbol.Region, int, symbol.State,
+) {
+	switch form := &l.forms[number]; {
+	case form.traits&isHereDocument != 0:
 		end, closed := hereDocumentEnd(text, at, detail)
-		if dst = appendRegion(dst, start, end, true); closed {
+		dst = appendRegion(dst, start, end, true)
+		if closed {
 			return dst, end, 0
 		}
 		return dst, end, stateIn(number, detail)
-	}
-	if form.inside != nil {
-		return d.finishCode(dst, text, number, at)
-	}
-	quoted := form.traits&isString != 0
-	if form.close == "" {
+	case form.inside != nil:
+		return l.finishCode(dst, text, number, at)
+	case form.close == "":
 		end := endOfLine(text, at)
-		return appendRegion(dst, start, end, quoted), end, 0
+		return appendRegion(dst, start, end, form.traits&isString != 0), end, 0
+	default:
+		return l.finishDelimited(dst, text, number, detail, start, at)
 	}
+}
+
+// finishDelimited is finish for a form with a closing delimiter.
+func (l *Lexer) finishDelimited(dst []symbol.Region, text []byte, number, detail, start, at int) (
+	[]symbol.Region, int, symbol.State,
+) {
+	form := &l.forms[number]
+	quoted := form.traits&isString != 0
 	for at < len(text) {
 		switch c := text[at]; {
 		case c == '\n' && form.traits&spansLines == 0:
 			return appendRegion(dst, start, at, quoted), at, 0
 		case c == '\\' && form.traits&hasEscapes != 0:
-			if at++; hasAt(text, at, "\r\n") {
+			at++
+			if hasAt(text, at, "\r\n") {
 				at++
 			}
 			if form.traits&endsWithLine == 0 || !hasAt(text, at, "\n") {
@@ -157,7 +171,8 @@ func (d *Lexer) finish(dst []symbol.Region, text []byte, number, detail, start, 
 			at += len(form.close)
 			if form.fence != 0 {
 				at += detail + len(form.closeEnd)
-			} else if detail--; detail >= 0 {
+			} else if detail > 0 {
+				detail--
 				continue
 			}
 			return appendRegion(dst, start, at, quoted), at, 0
@@ -178,8 +193,8 @@ func (d *Lexer) finish(dst []symbol.Region, text []byte, number, detail, start, 
 	return appendRegion(dst, start, len(text), quoted), len(text), stateIn(number, detail)
 }
 
-func (d *Lexer) finishCode(dst []symbol.Region, text []byte, number, at int) ([]symbol.Region, int, symbol.State) {
-	form := &d.forms[number]
+func (l *Lexer) finishCode(dst []symbol.Region, text []byte, number, at int) ([]symbol.Region, int, symbol.State) {
+	form := &l.forms[number]
 	first := len(dst)
 	content, rest, closed := bytes.Cut(text[at:], []byte(form.close))
 	dst, _ = form.inside.Regions(dst, 0, content)
@@ -209,7 +224,7 @@ func (form *delimiter) closesAt(text []byte, at, fences int) bool {
 	return hasAt(text, at, form.closeEnd)
 }
 
-// interpolationEnd returns the end of the name that a $ or a brace brings into a string, with its members.
+// interpolationEnd returns the end of the name that a $ or a brace interpolates into a string, with its members.
 func interpolationEnd(text []byte, at int) int {
 	start := at + 1
 	if text[at] == '$' && (hasAt(text, start, "{") || hasAt(text, start, "(")) {
@@ -225,7 +240,7 @@ func interpolationEnd(text []byte, at int) int {
 	return end
 }
 
-// hereWord returns the word after <<, if it is one that people end here-documents with and not a shift's operand.
+// hereWord returns the word after <<, if it looks like the end marker of a here-document and not a shift's operand.
 func hereWord(text []byte) []byte {
 	at := 0
 	for at < min(len(text), 4) && strings.IndexByte(`-~ '"\`, text[at]) >= 0 {
@@ -264,10 +279,10 @@ func appendRegion(dst []symbol.Region, start, end int, quoted bool) []symbol.Reg
 	return append(dst, symbol.Region{Start: start, End: end, IsString: quoted})
 }
 
-// codeOf returns a copy of a file with blanks for its comments and quotes for its strings. Offsets and lines stay.
-func (d *Lexer) codeOf(text []byte) []byte {
+// codeOf returns a copy of a file with comments replaced by spaces and strings by quotes. Offsets and lines are kept.
+func (l *Lexer) codeOf(text []byte) []byte {
 	code := bytes.Clone(text)
-	regions, _ := d.Regions(nil, 0, text)
+	regions, _ := l.Regions(nil, 0, text)
 	for _, region := range regions {
 		filler := byte(' ')
 		if region.IsString {
@@ -283,7 +298,7 @@ func (d *Lexer) codeOf(text []byte) []byte {
 }
 
 // InEmbeddedCode reports whether some text ends inside a block of another language's code, such as TableGen's [{ }].
-func (d *Lexer) InEmbeddedCode(state symbol.State, text []byte) bool {
-	_, state = d.Regions(nil, state, text)
-	return state != 0 && d.forms[state&0xff-1].inside != nil
+func (l *Lexer) InEmbeddedCode(state symbol.State, text []byte) bool {
+	_, state = l.Regions(nil, state, text)
+	return state != 0 && l.forms[state&0xff-1].inside != nil
 }

@@ -7,19 +7,9 @@ import (
 )
 
 // ScanLLVMIR finds the functions, globals and named types of LLVM IR, and the machine functions of MIR.
-// It decides on nearly every line from its first letter, since IR is a third of LLVM's text.
+// It rejects most lines by their first letter, since IR is a third of LLVM's text.
 func ScanLLVMIR(text []byte) *symbol.Outline {
-	var symbols []symbol.Symbol
-	// open is the function whose end is still to come.
-	open := -1
-	isMachineFunction := false
-	finish := func(line int) {
-		if open >= 0 {
-			symbols[open].LastLine = line
-			open = -1
-			isMachineFunction = false
-		}
-	}
+	s := irScanner{open: -1}
 	number := 0
 	for at := 0; at < len(text); at++ {
 		line := text[at:endOfLine(text, at)]
@@ -30,39 +20,65 @@ func ScanLLVMIR(text []byte) *symbol.Outline {
 			continue
 		}
 		switch c := line[start]; {
-		case c == '}' && !isMachineFunction && isAlone(line, start), start == 0 && hasAt(line, 0, "..."):
-			finish(number)
+		case c == '}' && !s.inMachineFunction && isAlone(line, start), start == 0 && hasAt(line, 0, "..."):
+			s.endFunction(number)
 		case c == 'd' && (hasAt(line, start, "define") || hasAt(line, start, "declare")):
-			s, found := irSymbol(line, bytes.IndexByte(line, '@'), symbol.Function, number)
-			if !found || !bytes.ContainsAny(line[start+6:min(start+8, len(line))], " \t") {
-				continue
-			}
-			finish(number - 1)
-			if line[start+2] == 'c' {
-				s.Role = symbol.Declaration
-			} else if !endsWithBrace(line) {
-				open = len(symbols)
-			}
-			symbols = append(symbols, s)
-		case c == '@', c == '%' && open < 0:
-			if s, found := irGlobal(line, start, number); found {
-				symbols = append(symbols, s)
+			s.function(line, start, number)
+		case c == '@', c == '%' && s.open < 0:
+			if global, found := irGlobal(line, start, number); found {
+				s.symbols = append(s.symbols, global)
 			}
 		case c == 'n' && hasAt(line, 0, "name:"):
-			start = endOfBlanks(line, len("name:"))
-			if hasAt(line, start, "'") {
-				start++
-			}
-			if s, found := irSymbol(line, start-1, symbol.Function, number); found {
-				finish(number - 1)
-				open = len(symbols)
-				isMachineFunction = true
-				symbols = append(symbols, s)
-			}
+			s.machineFunction(line, number)
 		}
 	}
-	finish(number)
-	return &symbol.Outline{Symbols: symbols}
+	s.endFunction(number)
+	return &symbol.Outline{Symbols: s.symbols}
+}
+
+type irScanner struct {
+	symbols []symbol.Symbol
+	// open is the index of the function whose body is being read, or -1.
+	open              int
+	inMachineFunction bool
+}
+
+func (s *irScanner) endFunction(lastLine int) {
+	if s.open >= 0 {
+		s.symbols[s.open].LastLine = lastLine
+		s.open = -1
+		s.inMachineFunction = false
+	}
+}
+
+// function reads a line that has "define" or "declare" at start.
+func (s *irScanner) function(line []byte, start, number int) {
+	function, found := irSymbol(line, bytes.IndexByte(line, '@'), symbol.Function, number)
+	afterKeyword := line[start+len("define") : min(start+len("declare "), len(line))]
+	if !found || !bytes.ContainsAny(afterKeyword, " \t") {
+		return
+	}
+	s.endFunction(number - 1)
+	if hasAt(line, start, "declare") {
+		function.Role = symbol.Declaration
+	} else if !endsWithBrace(line) {
+		s.open = len(s.symbols)
+	}
+	s.symbols = append(s.symbols, function)
+}
+
+// machineFunction reads a line of MIR that starts with "name:".
+func (s *irScanner) machineFunction(line []byte, number int) {
+	start := endOfBlanks(line, len("name:"))
+	if hasAt(line, start, "'") {
+		start++
+	}
+	if function, found := irSymbol(line, start-1, symbol.Function, number); found {
+		s.endFunction(number - 1)
+		s.open = len(s.symbols)
+		s.inMachineFunction = true
+		s.symbols = append(s.symbols, function)
+	}
 }
 
 // isAlone reports whether at most a comment follows a mark on its line.
@@ -82,7 +98,7 @@ func irGlobal(line []byte, sigil, number int) (symbol.Symbol, bool) {
 	if hasAt(line, end, `"`) {
 		equals = endOfBlanks(line, end+1)
 	}
-	// Names such as .str.3 are a front end's, and nobody looks for them.
+	// Names such as .str.3 are made up by a compiler, and nobody searches for them.
 	if !hasAt(line, equals, "=") || hasAt(line, start, ".str") {
 		return symbol.Symbol{}, false
 	}
@@ -100,7 +116,7 @@ func irGlobal(line []byte, sigil, number int) (symbol.Symbol, bool) {
 	return s, found
 }
 
-// irSymbol makes a symbol of the name after a sigil. A number is no name.
+// irSymbol makes a symbol of the name after a sigil. It rejects numbered values.
 func irSymbol(line []byte, sigil int, kind symbol.Kind, number int) (symbol.Symbol, bool) {
 	if sigil < 0 {
 		return symbol.Symbol{}, false
@@ -112,7 +128,7 @@ func irSymbol(line []byte, sigil int, kind symbol.Kind, number int) (symbol.Symb
 	return definitionAt(line[start:end], kind, number, start), true
 }
 
-// irName finds the name after a sigil, less its quotes.
+// irName finds the name after a sigil, without its quotes.
 func irName(line []byte, sigil int) (start, end int) {
 	start = sigil + 1
 	if hasAt(line, start, `"`) {

@@ -97,7 +97,8 @@ func (s *pythonScanner) statement(line []byte, indent int) {
 		found := definitionAt(line[at:end], symbol.Function, s.line, at)
 		found.Scope = scope
 		if word == "class" {
-			found.Kind, found.Bases = symbol.Class, pythonBases(s.code[s.lineStart+end:])
+			found.Kind = symbol.Class
+			found.Bases = pythonBases(s.code[s.lineStart+end:])
 		} else if scopeKind == symbol.Class {
 			found.Kind = symbol.Method
 		}
@@ -134,8 +135,8 @@ func (s *pythonScanner) assignment(line []byte, at int, kind symbol.Kind, scope 
 
 // pythonBases reads the list after a class's name. Dots become "::", as in every other outline.
 func pythonBases(code []byte) (bases []string) {
-	const longestList = 512
-	list, ok := bytes.CutPrefix(bytes.TrimLeft(code[:min(len(code), longestList)], " "), []byte("("))
+	const maxListLen = 512
+	list, ok := bytes.CutPrefix(bytes.TrimLeft(code[:min(len(code), maxListLen)], " "), []byte("("))
 	if !ok {
 		return nil
 	}

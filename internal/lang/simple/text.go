@@ -6,8 +6,6 @@ import (
 	"github.com/tine-search/tine/internal/lang/symbol"
 )
 
-// What the scanners that work line by line share.
-
 func hasAt(text []byte, at int, want string) bool {
 	return at+len(want) <= len(text) && string(text[at:at+len(want)]) == want
 }
@@ -38,7 +36,25 @@ func endOfBlanks(text []byte, at int) int {
 	return at
 }
 
-// definitionAt makes a definition that spans only the line of its name, which starts at an offset into that line.
+// definitionAt returns a one-line definition whose name starts at an offset in that line.
 func definitionAt(name []byte, kind symbol.Kind, line, offset int) symbol.Symbol {
-	return symbol.Symbol{Name: string(name), Kind: kind, Role: symbol.Definition, Line: line, Column: offset + 1, FirstLine: line, LastLine: line}
+	return symbol.Symbol{
+		Name: string(name), Kind: kind, Role: symbol.Definition,
+		Line: line, Column: offset + 1, FirstLine: line, LastLine: line,
+	}
+}
+
+// byteBefore returns a line feed at the start of the text, since every chunk starts a line.
+func byteBefore(text []byte, at int) byte {
+	if at == 0 {
+		return '\n'
+	}
+	return text[at-1]
+}
+
+func byteAfter(text []byte, at int) byte {
+	if at+1 >= len(text) {
+		return '\n'
+	}
+	return text[at+1]
 }

@@ -2,7 +2,8 @@ package symbol
 
 import "strings"
 
-// MaxScopeLen bounds the bytes of a scope's name. Each of its symbols repeats it, so an outline could else be quadratic.
+// MaxScopeLen bounds the bytes of a scope's name. Every symbol in the scope repeats the name, so without a bound
+// an outline's size could be quadratic.
 const MaxScopeLen = 1024
 
 // Join qualifies a name with a scope. Either may be empty.
@@ -13,7 +14,7 @@ func Join(scope, name string) string {
 	return scope + "::" + name
 }
 
-// Split parts a qualified name at its last "::".
+// Split splits a qualified name at its last "::".
 func Split(qualified string) (scope, name string) {
 	i := strings.LastIndex(qualified, "::")
 	if i < 0 {
@@ -22,7 +23,7 @@ func Split(qualified string) (scope, name string) {
 	return qualified[:i], qualified[i+2:]
 }
 
-// EndsWith says whether the last components of a scope are those of a qualifier.
+// EndsWith reports whether the last components of a scope are those of a qualifier.
 // A qualifier that starts with "::" must be the whole scope.
 func EndsWith(scope, qualifier string) bool {
 	if whole, rooted := strings.CutPrefix(qualifier, "::"); rooted {
@@ -47,13 +48,15 @@ func BaseName(written string) string {
 		case c == '>':
 			depth--
 		case c == ':' && depth == 0:
-			start, end = i+1, len(written)
+			start = i + 1
+			end = len(written)
 		}
 	}
 	return strings.TrimSpace(written[start:end])
 }
 
-// AliasedClass returns the bare name of the class that a typedef may stand for, since others may derive from it by that name.
+// AliasedClass returns the bare name of the class that a typedef may stand for, or "".
+// Other classes may derive from that class through the typedef.
 func (s *Symbol) AliasedClass() string {
 	if s.Kind != Typedef || strings.HasSuffix(s.Type, "*") || strings.HasPrefix(s.Type, "std::") || IsBasicType(s.Type) {
 		return ""

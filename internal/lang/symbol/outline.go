@@ -8,7 +8,7 @@ import (
 
 // An Outline is what a scanner found in one file.
 type Outline struct {
-	// Symbols are in the order of their names' places.
+	// Symbols are ordered by the positions of their names.
 	Symbols []Symbol
 	// States holds the lexer's state at the start of each chunk.
 	States []State

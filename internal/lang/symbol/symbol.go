@@ -38,7 +38,7 @@ func (k Kind) String() string {
 	return kindNames[k]
 }
 
-// A Role says what a place in a file does with a name.
+// A Role says what an occurrence of a name does.
 type Role uint8
 
 // The roles of a name.
@@ -55,7 +55,7 @@ func (r Role) String() string {
 	return [...]string{"reference", "definition", "declaration", "derived", "override"}[r]
 }
 
-// Flags are what else is known of a symbol. The values are stored, so they only ever grow at the end.
+// Flags are further properties of a symbol. The values are stored, so they only ever grow at the end.
 type Flags uint16
 
 // The flags of a symbol.
@@ -76,15 +76,15 @@ const (
 	Imported
 	// Fragment marks an enumerator whose enum is in the file that includes this one.
 	Fragment
-	// Hint marks what is no symbol to a reader, but may lead a resolver to one. Only Reader.Candidates returns it.
+	// Hint marks an entry that is never shown, but may lead a resolver to a symbol.
 	Hint
 	// Friend marks a function that a class declares for the namespace around it.
 	Friend
-	// Unnamed marks a body that a macro introduces. Its Name, such as TEST(Suite, Case), is only for show.
+	// Unnamed marks a body that a macro introduces. Its Name, such as TEST(Suite, Case), is only for display.
 	Unnamed
 	// Bound marks a TableGen argument, loop variable or local defvar. Its span is where the name can be used.
 	Bound
-	// Empty marks `class Name;` in TableGen, which may only announce a class that another file defines.
+	// Empty marks `class Name;` in TableGen, which may be a forward declaration of a class that another file defines.
 	Empty
 	// InFunction marks a class that a function defines, and all in it. The function's name is part of their Scope.
 	InFunction
@@ -92,7 +92,7 @@ const (
 
 // A Signature tells a function from its overloads.
 type Signature struct {
-	// Required and Accepted are the fewest and the most arguments. Accepted is AnyNumber for a variadic function.
+	// Required and Accepted bound the number of arguments. Accepted is AnyNumber for a variadic function.
 	Required uint8 `cbor:"Required"`
 	Accepted uint8 `cbor:"Accepted"`
 	// Hash is equal for functions whose parameter types are spelled alike, qualifiers of names aside.
@@ -113,19 +113,19 @@ type Symbol struct {
 	Scope string `cbor:"Scope"`
 	// Namespace is the start of Scope that is known to name namespaces, not classes.
 	Namespace string `cbor:"Namespace"`
-	// Qualifier is the end of Scope that the file does not settle, as A in void A::f() {}, which a using-directive may find.
+	// Qualifier is the end of Scope that the file alone cannot resolve, such as A in void A::f() {}.
 	Qualifier string    `cbor:"Qualifier"`
 	Kind      Kind      `cbor:"Kind"`
 	Role      Role      `cbor:"Role"`
 	Flags     Flags     `cbor:"Flags"`
 	Signature Signature `cbor:"Signature"`
-	// Line and Column, from 1 and in bytes, are the place of the name.
+	// Line and Column, from 1 and in bytes, are the position of the name.
 	Line   int `cbor:"Line"`
 	Column int `cbor:"Column"`
 	// FirstLine and LastLine span the whole definition.
 	FirstLine int `cbor:"FirstLine"`
 	LastLine  int `cbor:"LastLine"`
-	// Type is the declared or returned type, as written but for const and references.
+	// Type is the declared or returned type, as written but without const and references.
 	// An enumerator's is the name of its enum, and a specialization's is its arguments.
 	Type string `cbor:"Type"`
 	// Bases are the base classes, as written.

@@ -1,6 +1,6 @@
 package symbol
 
-// A Syntax picks a scanner. The values are stored, so they only ever grow at the end.
+// A Syntax selects a scanner. The values are stored, so they only ever grow at the end.
 type Syntax uint8
 
 // The syntaxes with a scanner of their own.

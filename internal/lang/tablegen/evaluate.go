@@ -93,7 +93,7 @@ func (e *evaluator) evaluateSpan(span Span, s *scope) value {
 
 func (e *evaluator) evaluate(x *expression, s *scope) value { return e.evaluateAs(x, s, false) }
 
-// evaluateAs takes a word that nothing local binds for itself if asName is set, as in a def's name or after #.
+// evaluateAs treats an unbound word as its own text if asName is set, as in a def's name or after #.
 func (e *evaluator) evaluateAs(x *expression, s *scope, asName bool) value {
 	if x.kind == constant {
 		return x.value
@@ -110,8 +110,8 @@ func (e *evaluator) evaluateAs(x *expression, s *scope, asName bool) value {
 		return e.paste(x, s, asName)
 	case listOf:
 		return e.list(x.operands, s)
-	case through:
-		return e.through(e.evaluate(x.operands[0], s), e.evaluate(x.operands[1], s))
+	case rangeOf:
+		return e.rangeOf(e.evaluate(x.operands[0], s), e.evaluate(x.operands[1], s))
 	case fieldOf:
 		if of := e.evaluate(x.operands[0], s); of.kind == reference {
 			v, _ := e.field(of.record, x.name)
@@ -163,7 +163,7 @@ func (e *evaluator) list(operands []*expression, s *scope) value {
 	}
 	var all []value
 	for _, operand := range operands {
-		if v := e.evaluate(operand, s); operand.kind == through && v.kind == list {
+		if v := e.evaluate(operand, s); operand.kind == rangeOf && v.kind == list {
 			all = append(all, v.elements...)
 		} else {
 			all = append(all, v)
@@ -186,7 +186,7 @@ func (e *evaluator) concatenate(lists []value) value {
 // maxRange is the longest range that is spelled out. The largest register files have a few thousand names.
 const maxRange = 1 << 13
 
-func (e *evaluator) through(first, last value) value {
+func (e *evaluator) rangeOf(first, last value) value {
 	if first.kind != integer || last.kind != integer {
 		return value{}
 	}
@@ -237,8 +237,8 @@ func bits(of, positions value) value {
 	return integerValue(n)
 }
 
-// lookUp finds a global name in a file or, failing that, in the library.
-func (e *evaluator) lookUp(namespace Namespace, name string, from *File) (*File, *Statement) {
+// lookup finds a global name in a file or, failing that, in the library.
+func (e *evaluator) lookup(namespace Namespace, name string, from *File) (*File, *Statement) {
 	own := from.Global(namespace, name)
 	if (own == nil || own.IsForward) && e.library != nil {
 		if file := e.library(namespace, name); file != nil {
@@ -249,7 +249,7 @@ func (e *evaluator) lookUp(namespace Namespace, name string, from *File) (*File,
 }
 
 func (e *evaluator) global(name string, from *File) value {
-	file, s := e.lookUp(Values, name, from)
+	file, s := e.lookup(Values, name, from)
 	if s == nil {
 		return value{}
 	}

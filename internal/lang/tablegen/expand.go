@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// An Origin says how a record's name comes about.
+// An Origin says which statements produce a record's name.
 type Origin struct {
 	// Pattern is the name, with a Hole for each part that is not known.
 	Pattern string
@@ -42,9 +42,12 @@ func newEvaluator(library Library, steps int) *evaluator {
 // Its work is linear in the file's size: past that, names get holes.
 func (f *File) Expand(visit func(Origin)) {
 	// LLVM's most computed file takes two thirds of this, and all others under a tenth.
-	const stepsPerByte, leastSteps = 16, 100_000
+	const (
+		stepsPerByte = 16
+		minSteps     = 100_000
+	)
 	x := expander{
-		evaluator: newEvaluator(nil, leastSteps+stepsPerByte*len(f.Text)),
+		evaluator: newEvaluator(nil, minSteps+stepsPerByte*len(f.Text)),
 		visit:     visit,
 	}
 	x.run(f.Statements, &scope{file: f}, expansion{isCertain: true})
@@ -52,7 +55,7 @@ func (f *File) Expand(visit func(Origin)) {
 
 // Origins returns the ways in which some of a file's defs and defms may create a record of a name.
 // If the name is empty, it returns all that they create.
-func (f *File) Origins(name string, among []*Statement, library Library) []Origin {
+func (f *File) Origins(name string, statements []*Statement, library Library) []Origin {
 	// Some tens of milliseconds.
 	const steps = 2_000_000
 	var origins []Origin
@@ -62,7 +65,7 @@ func (f *File) Origins(name string, among []*Statement, library Library) []Origi
 			origins = append(origins, origin)
 		}
 	}
-	for _, s := range among {
+	for _, s := range statements {
 		for ; s != nil; s = s.Outer {
 			x.chosen[s] = true
 		}
@@ -75,7 +78,7 @@ func (f *File) Origins(name string, among []*Statement, library Library) []Origi
 type expander struct {
 	*evaluator
 	visit func(Origin)
-	// wanted, if set, spares the multiclasses whose NAME is no part of it.
+	// wanted, if set, skips the multiclasses whose NAME is not part of it.
 	wanted string
 	// chosen, if set, holds the only statements to run outside multiclasses.
 	chosen map[*Statement]bool
@@ -95,7 +98,7 @@ type expansion struct {
 func (x *expander) run(statements []*Statement, s *scope, in expansion) {
 	for _, statement := range statements {
 		if !x.spend(1) && in.outer != nil {
-			x.visitOpen(in)
+			x.visitWildcard(in)
 			return
 		}
 		if statement.Kind == Defvar && !statement.IsGlobal() {
@@ -126,7 +129,8 @@ func (x *expander) loop(statement *Statement, s *scope, in expansion) {
 	}
 	complete := over.kind == list
 	for _, element := range over.elements {
-		if complete = x.spend(1); !complete {
+		complete = x.spend(1)
+		if !complete {
 			break
 		}
 		x.run(statement.Body, s.bind(variable, element), in)
@@ -202,10 +206,11 @@ func (x *expander) instantiate(statement *Statement, s *scope, in expansion) {
 		if mayBeClass && s.file.Global(Classes, name) != nil && s.file.Global(Multiclasses, name) == nil {
 			return
 		}
-		file, multiclass := x.lookUp(Multiclasses, name, s.file)
+		file, multiclass := x.lookup(Multiclasses, name, s.file)
 		switch {
 		case multiclass != nil && x.depth < maxDepth && x.spend(1):
-			inner := x.bindArguments(&scope{file: file, name: "NAME", value: stringValue(in.name)}, multiclass, parent.Arguments, s)
+			inner := &scope{file: file, name: "NAME", value: stringValue(in.name)}
+			inner = x.bindArguments(inner, multiclass, parent.Arguments, s)
 			x.depth++
 			x.instantiate(multiclass, inner, in)
 			x.run(multiclass.Body, inner, in)
@@ -213,14 +218,14 @@ func (x *expander) instantiate(statement *Statement, s *scope, in expansion) {
 		case multiclass == nil && mayBeClass && x.library != nil:
 			return
 		default:
-			x.visitOpen(x.hinted(in, parent, s))
+			x.visitWildcard(x.withNameFromArgument(in, parent, s))
 			return
 		}
 	}
 }
 
-// hinted stands a string argument in for a NAME that says nothing, as in `defm "" : Writes<"Load">`.
-func (x *expander) hinted(in expansion, parent Parent, s *scope) expansion {
+// withNameFromArgument uses a string argument in place of an empty or unknown NAME, as in `defm "" : Writes<"Load">`.
+func (x *expander) withNameFromArgument(in expansion, parent Parent, s *scope) expansion {
 	for _, argument := range parent.Arguments {
 		if strings.Trim(in.name, Hole) != "" {
 			break
@@ -232,7 +237,7 @@ func (x *expander) hinted(in expansion, parent Parent, s *scope) expansion {
 	return in
 }
 
-// visitOpen reports that any name with NAME in it may come from here.
-func (x *expander) visitOpen(in expansion) {
+// visitWildcard gives up on a multiclass: it reports that any name containing NAME may come from here.
+func (x *expander) visitWildcard(in expansion) {
 	x.visit(Origin{Pattern: joinPatterns(joinPatterns(Hole, in.name), Hole), Outer: in.outer, evaluator: x.evaluator})
 }

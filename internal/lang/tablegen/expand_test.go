@@ -13,7 +13,8 @@ var expansions = []struct{ text, want string }{
 	{`multiclass M { def rr; def ""; def V#NAME#x; def 32; def : P; } defm Add : M;`, "Addrr Add VAddx Add32"},
 	{`multiclass I { def _r; def P#NAME; } multiclass O : I { defm W : I; defm X#NAME : I; } defm A : O;`,
 		"A_r PA AW_r PAW XA_r PXA"},
-	{`multiclass M<string s, string t = s # "2"> { def s#t; } defm A : M<"x">; defm B : M<t = "z", s = "y">;`, "Axx2 Byz"},
+	{`multiclass M<string s, string t = s # "2"> { def s#t; } defm A : M<"x">; defm B : M<t = "z", s = "y">;`,
+		"Axx2 Byz"},
 	{`multiclass M { defvar n = "Q" # NAME; def n; } defm A : M;`, "QA"},
 	{`multiclass I<string s> { def s; } multiclass O { defm "" : I<NAME>; } defm A : O;`, "AA"},
 	{`class C; multiclass M { def a; } multiclass N { def b; } defm X : M, N, C;`, "Xa Xb"},
@@ -25,9 +26,12 @@ var expansions = []struct{ text, want string }{
 	  foreach t = [a, b, T<2>] in def V#t.Tag;`, "a b Vt8 Vt4 Vt2"},
 	{`class T<string s> { string S = s; } defset list<T> All = { def : T<"x">; foreach i = [1] in def N#i : T<"y">; }
 	  foreach t = All in def R#t.S;`, "N1 Rx Ry"},
-	{`class T { int N = 3; } def q : T; foreach s = ["q"] in if !isa<T>(q) then def W#!cast<T>(s).N#!cast<string>(q);`, "q W3q"},
-	{`def !toupper(!subst(".", "_", "a.b")); def !interleave(!foreach(x, !filter(y, [1, 2, 3], !ne(y, 2)), !mul(x, 2)), "_");
-	  def !foldl("F", ["a", "b"], all, one, all # one); def !cond(false : "no", true : !substr("xyes", 1));`, "A_B 2_6 Fab yes"},
+	{`class T { int N = 3; } def q : T; foreach s = ["q"] in if !isa<T>(q) then def W#!cast<T>(s).N#!cast<string>(q);`,
+		"q W3q"},
+	{`def !toupper(!subst(".", "_", "a.b"));
+	  def !interleave(!foreach(x, !filter(y, [1, 2, 3], !ne(y, 2)), !mul(x, 2)), "_");
+	  def !foldl("F", ["a", "b"], all, one, all # one); def !cond(false : "no", true : !substr("xyes", 1));`,
+		"A_B 2_6 Fab yes"},
 	{`foreach i = [5] in def B#!if(i{2}, "set", "clear")#!size(!listsplat(0, i));`, "Bset5"},
 	{`foreach i = !listremove([1, 2], [1]) in def K#i; foreach i = !listremove([1, 2], [Far]) in def U#i;`, "K2 U*?"},
 	{`multiclass M { let append P = [x], prepend Q = "q" in { def a; } let append = 1 in def b; } defm X : M;`, "Xa Xb"},
@@ -47,7 +51,8 @@ func TestExpand(t *testing.T) {
 	for _, c := range expansions {
 		var names []string
 		Parse([]byte(c.text)).Expand(func(o Origin) {
-			if names = append(names, o.Pattern); !o.IsCertain {
+			names = append(names, o.Pattern)
+			if !o.IsCertain {
 				names[len(names)-1] += "?"
 			}
 		})
@@ -74,8 +79,8 @@ multiclass Forms {
 	among := []*Statement{instructions.Statements[0], instructions.Statements[1].Body[0]}
 	var got []string
 	for _, o := range instructions.Origins("Add_16", among, library) {
-		outer, _ := instructions.Place(o.Outer.Whole.Start)
-		inner, _ := o.InnerFile.Place(o.Inner.Whole.Start)
+		outer, _ := instructions.Position(o.Outer.Whole.Start)
+		inner, _ := o.InnerFile.Position(o.Inner.Whole.Start)
 		got = append(got, fmt.Sprint(outer, inner, o.IsCertain, o.InnerFile == formats, " ", o.Field("Namespace")))
 	}
 	if want := []string{"3 5 true true Toy"}; !slices.Equal(got, want) {
@@ -98,7 +103,7 @@ func TestExplosionsAreCutShort(t *testing.T) {
 		visits := 0
 		last := ""
 		Parse([]byte(text + " defm Last : Far;")).Expand(func(o Origin) {
-			visits = visits + 1
+			visits++
 			last = o.Pattern
 		})
 		if visits > 200_000 || last != "*Last*" {
@@ -109,7 +114,8 @@ func TestExplosionsAreCutShort(t *testing.T) {
 
 func TestKeysOfANameHoldThoseOfItsPatterns(t *testing.T) {
 	const name = "VPseudoWideningAdd_M8_MASK"
-	for _, pattern := range []string{name, "V*", "*_M*", "*Add*", "*Widen*_M*", "*WideningA*", "VPseudoWideningAdd_*_MASK"} {
+	patterns := []string{name, "V*", "*_M*", "*Add*", "*Widen*_M*", "*WideningA*", "VPseudoWideningAdd_*_MASK"}
+	for _, pattern := range patterns {
 		if !Matches(pattern, name) || !slices.Contains(KeysFor(name), KeyOf(pattern)) {
 			t.Errorf("%s, under the key %s, does not lead to %s", pattern, KeyOf(pattern), name)
 		}
@@ -150,7 +156,8 @@ func FuzzExpand(f *testing.F) {
 		})
 		checked := 0
 		file.Expand(func(o Origin) {
-			if checked++; checked > 3 || !o.IsCertain || o.Pattern == "" || strings.Contains(o.Pattern, Hole) {
+			checked++
+			if checked > 3 || !o.IsCertain || o.Pattern == "" || strings.Contains(o.Pattern, Hole) {
 				return
 			}
 			o.Field("Namespace")

@@ -7,7 +7,7 @@ type expressionKind uint8
 const (
 	opaque expressionKind = iota
 	constant
-	// variable is a name. Where a record's name is expected, one that nothing local binds stands for itself.
+	// variable is a name. Where a record's name is expected, a name with no local binding is its own text.
 	variable
 	listOf
 	paste
@@ -15,8 +15,8 @@ const (
 	// elementsOf and bitsOf select from operands[0] what the other operands list.
 	elementsOf
 	bitsOf
-	// through is a range of integers, both ends included.
-	through
+	// rangeOf is a range of integers, both ends included.
+	rangeOf
 	call
 	// instance is a class with arguments: an anonymous record.
 	instance
@@ -54,11 +54,12 @@ func (p *expressionParser) rangeOrValue() *expression {
 	for p.next(); p.mark == '.'; {
 		p.next()
 	}
-	return &expression{kind: through, operands: []*expression{first, p.value()}}
+	return &expression{kind: rangeOf, operands: []*expression{first, p.value()}}
 }
 
 func (p *expressionParser) value() *expression {
-	if p.depth++; p.depth > maxNesting {
+	p.depth++
+	if p.depth > maxNesting {
 		p.at = len(p.text)
 		p.next()
 	}
@@ -92,7 +93,7 @@ func (p *expressionParser) value() *expression {
 }
 
 // list reads values up to a closing mark, and says whether a comma was among them.
-// The colons of !cond part values as commas do.
+// The colons of !cond separate values as commas do.
 func (p *expressionParser) list(closing byte) (hasComma bool, list []*expression) {
 	for p.kind != endOfText && !p.accept(closing) {
 		list = append(list, p.rangeOrValue())

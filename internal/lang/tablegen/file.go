@@ -1,6 +1,6 @@
 // Package tablegen parses TableGen files, tolerantly, and works out the names of the records that they create.
 //
-// A file is parsed down to statements. Values stay text until a name depends on them, which few do.
+// A file is parsed down to statements. Values stay unparsed until a name depends on them, which is rare.
 package tablegen
 
 import (
@@ -15,8 +15,8 @@ type Span struct{ Start, End int }
 // IsEmpty reports whether the span has no text.
 func (s Span) IsEmpty() bool { return s.End <= s.Start }
 
-// Holds reports whether the byte at an offset is in the span.
-func (s Span) Holds(offset int) bool { return s.Start <= offset && offset < s.End }
+// Contains reports whether the byte at an offset is in the span.
+func (s Span) Contains(offset int) bool { return s.Start <= offset && offset < s.End }
 
 // A Kind tells statements apart.
 type Kind uint8
@@ -97,7 +97,7 @@ type globalName struct {
 	name      string
 }
 
-// Global returns the statement that defines a name, spelled out, for the whole program; or nil.
+// Global returns the statement that defines a global name literally, without pasting, or nil.
 func (f *File) Global(namespace Namespace, name string) *Statement {
 	return f.globals[globalName{namespace, name}]
 }
@@ -110,12 +110,12 @@ func (f *File) Source(span Span) string {
 	return string(f.Text[span.Start:span.End])
 }
 
-func (f *File) spells(span Span, name string) bool {
+func (f *File) textEquals(span Span, name string) bool {
 	return span.End-span.Start == len(name) && string(f.Text[span.Start:span.End]) == name
 }
 
-// Place returns the line and the column of an offset, both from 1.
-func (f *File) Place(offset int) (line, column int) {
+// Position returns the line and the column of an offset, both from 1.
+func (f *File) Position(offset int) (line, column int) {
 	line, _ = slices.BinarySearch(f.lineStarts, offset+1)
 	return line, offset - f.lineStarts[line-1] + 1
 }
@@ -125,7 +125,8 @@ func (f *File) Line(line int) Span {
 	if line < 1 || line > len(f.lineStarts) {
 		return Span{}
 	}
-	start, end := f.lineStarts[line-1], len(f.Text)
+	start := f.lineStarts[line-1]
+	end := len(f.Text)
 	if line < len(f.lineStarts) {
 		end = f.lineStarts[line]
 	}
@@ -185,13 +186,14 @@ func Walk(statements []*Statement, visit func(*Statement)) {
 	}
 }
 
-// At returns the innermost statement that holds an offset, or nil.
+// At returns the innermost statement that contains an offset, or nil.
 func (f *File) At(offset int) *Statement {
 	var innermost *Statement
-	for inner := holding(f.Statements, offset); inner != nil; {
+	for inner := containing(f.Statements, offset); inner != nil; {
 		innermost = inner
 		for _, list := range [...][]*Statement{innermost.Parameters, innermost.Body, innermost.Else} {
-			if inner = holding(list, offset); inner != nil {
+			inner = containing(list, offset)
+			if inner != nil {
 				break
 			}
 		}
@@ -199,9 +201,10 @@ func (f *File) At(offset int) *Statement {
 	return innermost
 }
 
-func holding(statements []*Statement, offset int) *Statement {
-	i, _ := slices.BinarySearchFunc(statements, offset+1, func(s *Statement, start int) int { return s.Whole.Start - start })
-	if i > 0 && statements[i-1].Whole.Holds(offset) {
+func containing(statements []*Statement, offset int) *Statement {
+	compare := func(s *Statement, start int) int { return s.Whole.Start - start }
+	i, _ := slices.BinarySearchFunc(statements, offset+1, compare)
+	if i > 0 && statements[i-1].Whole.Contains(offset) {
 		return statements[i-1]
 	}
 	return nil

@@ -5,12 +5,12 @@ import (
 	"strings"
 )
 
-// An index finds pasted names through keys. A name that its file alone gives is its own key. For any other,
-// the key is a piece of what is known of it, cut to one of a few lengths so that a name has few keys to try.
+// The index finds pasted names by keys. A name that is fully known from its own file is its own key. Otherwise the key
+// is a piece of the known text, cut to one of a few lengths so that a search has few keys to try.
 var pieceLengths = [...]int{12, 7, 4, 3, 2}
 
 const (
-	// keyMark is in no identifier, which keeps pieces apart from names.
+	// keyMark cannot occur in an identifier, so pieces never collide with names.
 	keyMark = "#"
 	// startMark is for a piece of one letter, which is only looked for at the start of a name.
 	startMark = "#^"

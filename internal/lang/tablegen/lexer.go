@@ -29,7 +29,7 @@ type token struct {
 	startsLine bool
 }
 
-// A lexer splits text[at:] into tokens. It passes over preprocessor lines, so both arms of an #ifdef are read.
+// A lexer splits text[at:] into tokens. It skips preprocessor lines, so both arms of an #ifdef are read.
 type lexer struct {
 	text []byte
 	at   int
@@ -75,20 +75,24 @@ func (l *lexer) next() {
 	case l.at == len(l.text):
 		l.kind = endOfText
 	case wordBytes[c]:
-		l.kind, l.at = identifier, l.wordEnd(l.at)
+		l.kind = identifier
+		l.at = l.wordEnd(l.at)
 		// A name may start with digits, as 8ri does.
 		if c <= '9' && isNumber(l.text[l.Start:l.at]) {
 			l.kind = number
 		}
 	case c == '"':
-		l.kind, l.at = quoted, StringEnd(l.text, l.at+1)
+		l.kind = quoted
+		l.at = StringEnd(l.text, l.at+1)
 	case c == '[' && l.peekByte(1) == '{':
 		l.kind = codeBlock
 		l.at, _ = CodeEnd(l.text, l.at+2)
 	case c == '!':
-		l.kind, l.at = operator, l.wordEnd(l.at+1)
+		l.kind = operator
+		l.at = l.wordEnd(l.at + 1)
 	case c == '$':
-		l.kind, l.at = dagName, l.wordEnd(l.at+1)
+		l.kind = dagName
+		l.at = l.wordEnd(l.at + 1)
 	default:
 		l.kind = punctuation
 		l.mark = c
@@ -133,7 +137,7 @@ func (l *lexer) spelling() []byte { return l.text[l.Start:l.End] }
 
 func (l *lexer) isWord(word string) bool { return l.kind == identifier && string(l.spelling()) == word }
 
-// accept passes over a punctuation mark, if it is next.
+// accept skips a punctuation mark, if it is next.
 func (l *lexer) accept(mark byte) bool {
 	if l.mark != mark {
 		return false
@@ -202,7 +206,8 @@ func CommentEnd(text []byte, at, depth int) (end, open int) {
 			at++
 		case "*/":
 			at++
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return at + 1, 0
 			}
 		}

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// A Nearness says how likely a file is to see the definitions of another. More is likelier.
+// A Nearness says how likely a file is to see the definitions of another. Higher is likelier.
 //
 // Most files include nothing: a target's main file includes them all. So folders have to stand in for includes.
 type Nearness int

@@ -26,6 +26,11 @@ func (e *evaluator) call(x *expression, s *scope) value {
 	for i, operand := range x.operands {
 		operands[i] = e.evaluate(operand, s)
 	}
+	return e.apply(x, operands, s)
+}
+
+// apply applies an operator whose operands have all been evaluated.
+func (e *evaluator) apply(x *expression, operands []value, s *scope) value {
 	switch x.name {
 	case "cast":
 		return e.cast(operands[0], x.typeName, s)
@@ -109,7 +114,7 @@ func (e *evaluator) cast(v value, typeName string, s *scope) value {
 			return found
 		}
 	}
-	// The record's name is pasted. That much is known of it.
+	// The record's name is pasted, so its name is all that is known of it.
 	return value{kind: reference, record: &record{name: v.text, isOpen: true}}
 }
 
@@ -143,7 +148,8 @@ func compare(operator string, operands []value) value {
 }
 
 func arithmetic(operator string, operands []value) value {
-	if operator == "and" && slices.ContainsFunc(operands, func(v value) bool { return v.kind == integer && v.integer == 0 }) {
+	isZero := func(v value) bool { return v.kind == integer && v.integer == 0 }
+	if operator == "and" && slices.ContainsFunc(operands, isZero) {
 		return integerValue(0)
 	}
 	if slices.ContainsFunc(operands, func(v value) bool { return v.kind != integer }) {
@@ -262,7 +268,8 @@ func onString(operator string, operands []value) value {
 	var texts [3]string
 	for i, operand := range operands[:min(len(operands), len(texts))] {
 		var known bool
-		if texts[i], known = operand.exact(); !known {
+		texts[i], known = operand.exact()
+		if !known {
 			return value{}
 		}
 	}

@@ -2,10 +2,10 @@ package tablegen
 
 import "strings"
 
-// maxNesting bounds recursion. What is nested deeper is read as if it stood further out.
+// maxNesting bounds recursion. Statements nested deeper are read as if they were at this depth.
 const maxNesting = 64
 
-// Parse reads a file in linear time. Whatever it cannot make sense of is passed over. The File keeps text.
+// Parse reads a file in linear time. It skips whatever it cannot parse. The File keeps a reference to text.
 func Parse(text []byte) *File {
 	file := &File{Text: text, globals: map[globalName]*Statement{}, lineStarts: findLineStarts(text)}
 	p := parser{lexer: newLexer(text, Span{0, len(text)}), file: file}
@@ -78,7 +78,7 @@ func (p *parser) atKeyword() bool {
 	return ok
 }
 
-// statement appends the next statement, if there is one. It passes at least one token.
+// statement appends the next statement, if there is one. It consumes at least one token.
 func (p *parser) statement(list []*Statement, outer *Statement) []*Statement {
 	kind, ok := p.keyword()
 	if !ok {
@@ -104,7 +104,8 @@ func (p *parser) statement(list []*Statement, outer *Statement) []*Statement {
 		p.nameAndValue(s, ";")
 		p.accept(';')
 	case Defset:
-		s.Type, s.Name = p.typeName(), p.word()
+		s.Type = p.typeName()
+		s.Name = p.word()
 		p.accept('=')
 		s.Body = p.block(s)
 	case Foreach:
@@ -293,7 +294,7 @@ func (p *parser) nameAndValue(s *Statement, stops string) {
 	partial := false
 	switch {
 	case s.Kind != Assignment:
-	case p.kind == identifier && (p.file.spells(s.Name, "append") || p.file.spells(s.Name, "prepend")):
+	case p.kind == identifier && (p.file.textEquals(s.Name, "append") || p.file.textEquals(s.Name, "prepend")):
 		s.Name = p.word()
 		partial = true
 	case p.mark == '{' || p.mark == '<':
@@ -325,8 +326,8 @@ func (p *parser) typeName() Span {
 	return span
 }
 
-// skipValue passes tokens up to one of some marks outside brackets. It also stops at what no value can hold:
-// a keyword, a semicolon, or a bracket that it did not open. So a fault never costs more than its own statement.
+// skipValue skips tokens up to one of the stops outside brackets. It also stops at what no value can hold:
+// a keyword, a semicolon, or a bracket that it did not open. So a syntax error affects only its own statement.
 func (p *parser) skipValue(stops string) Span {
 	span := Span{p.Start, p.Start}
 	for depth := 0; p.kind != endOfText; p.next() {
@@ -341,7 +342,8 @@ func (p *parser) skipValue(stops string) Span {
 		case p.mark == '(', p.mark == '[', p.mark == '{', p.mark == '<':
 			depth++
 		case p.mark == ')', p.mark == ']', p.mark == '}', p.mark == '>':
-			if depth--; depth < 0 {
+			depth--
+			if depth < 0 {
 				return span
 			}
 		}

@@ -5,14 +5,14 @@ import "slices"
 // A record is a def or an instance of a class. Its fields are worked out one by one, when asked for.
 type record struct {
 	name string
-	// definition, around and defms are the def, its scope and the way to it, until layers are made of them.
+	// definition, around and defms are the def, its scope and the defms that led to it, until layers are built.
 	definition *Statement
 	around     *scope
 	defms      *defmChain
 	// layers set the fields, later ones winning: classes, the lets around a def, its body, and then
 	// each defm's classes and the lets around it.
 	layers []layer
-	// classes are the names of all classes above the record. Unless isOpen, which says that one was not found.
+	// classes are the names of the record's superclasses. If isOpen is set, one was not found and the list is partial.
 	classes []string
 	isOpen  bool
 	fields  map[string]value
@@ -39,7 +39,7 @@ func (e *evaluator) bindArguments(inner *scope, template *Statement, arguments [
 		name := inner.file.Source(parameter.Name)
 		given := i
 		if i >= len(arguments) || !arguments[i].Name.IsEmpty() {
-			given = slices.IndexFunc(arguments, func(a Argument) bool { return caller.file.spells(a.Name, name) })
+			given = slices.IndexFunc(arguments, func(a Argument) bool { return caller.file.textEquals(a.Name, name) })
 		}
 		if given >= 0 {
 			inner = inner.bindLazily(name, arguments[given].Value, caller)
@@ -51,7 +51,7 @@ func (e *evaluator) bindArguments(inner *scope, template *Statement, arguments [
 }
 
 func (e *evaluator) inherit(r *record, className string, arguments []Argument, caller *scope) {
-	file, class := e.lookUp(Classes, className, caller.file)
+	file, class := e.lookup(Classes, className, caller.file)
 	if class == nil || e.depth == maxDepth || !e.spend(1) {
 		r.isOpen = true
 		return
@@ -98,7 +98,7 @@ func (e *evaluator) complete(r *record) {
 	for link := r.defms; link != nil && e.spend(len(link.defm.Parents)); link = link.outer {
 		file := link.scope.file
 		for _, parent := range link.defm.Parents[1:] {
-			if _, multiclass := e.lookUp(Multiclasses, file.Source(parent.Name), file); multiclass == nil {
+			if _, multiclass := e.lookup(Multiclasses, file.Source(parent.Name), file); multiclass == nil {
 				e.inherit(r, file.Source(parent.Name), parent.Arguments, link.scope)
 			}
 		}
@@ -107,7 +107,8 @@ func (e *evaluator) complete(r *record) {
 }
 
 func (e *evaluator) field(r *record, name string) (v value, found bool) {
-	if v, found = r.fields[name]; found {
+	v, found = r.fields[name]
+	if found {
 		return v, true
 	}
 	e.complete(r)
@@ -116,7 +117,7 @@ func (e *evaluator) field(r *record, name string) (v value, found bool) {
 			break
 		}
 		for _, item := range slices.Backward(layer.items) {
-			if item.Kind == Defvar || !layer.scope.file.spells(item.Name, name) {
+			if item.Kind == Defvar || !layer.scope.file.textEquals(item.Name, name) {
 				continue
 			}
 			if r.fields == nil {

@@ -48,7 +48,7 @@ func stringValue(s string) value {
 	return value{kind: text, text: s}
 }
 
-// pattern is the value as pasting would spell it.
+// pattern returns the text that pasting the value gives.
 func (v value) pattern() string {
 	switch v.kind {
 	case integer:
@@ -62,7 +62,7 @@ func (v value) pattern() string {
 	}
 }
 
-// exact is the value's spelling, if all of it is known.
+// exact returns the value's text, and whether all of it is known.
 func (v value) exact() (string, bool) {
 	pattern := v.pattern()
 	return pattern, !strings.Contains(pattern, Hole)
@@ -84,7 +84,8 @@ func Matches(pattern, name string) bool {
 	name, ok := strings.CutPrefix(name, prefix)
 	for ok {
 		var part string
-		if part, rest, hasHole = strings.Cut(rest, Hole); !hasHole {
+		part, rest, hasHole = strings.Cut(rest, Hole)
+		if !hasHole {
 			return strings.HasSuffix(name, part)
 		}
 		_, name, ok = strings.Cut(name, part)

@@ -7,17 +7,17 @@ import (
 	"github.com/tine-search/tine/internal/lang/symbol"
 )
 
-// skipBody passes over the braces of the last symbol. Of a function's body it outlines the named classes, and nothing else.
-func (s *cScanner) skipBody() {
-	own := &s.outline.Symbols[len(s.outline.Symbols)-1]
+// skipBody skips the body of the last symbol. In a function's body it outlines only the named classes.
+func (s *scanner) skipBody() {
+	sym := &s.outline.Symbols[len(s.outline.Symbols)-1]
 	var keywords []ctoken.Token
 	// A name such as `operator std::string` could not be told from the scope before it.
-	if (own.Kind == symbol.Function || own.Kind == symbol.Method) && !strings.Contains(own.Name, "::") {
+	if (sym.Kind == symbol.Function || sym.Kind == symbol.Method) && !strings.Contains(sym.Name, "::") {
 		keywords = s.lexer.SkipBody()
 	} else {
 		s.lexer.SkipBlock()
 	}
-	own.LastLine = s.lexer.Line()
+	sym.LastLine = s.lexer.Line()
 	if len(keywords) == 0 {
 		return
 	}
@@ -30,20 +30,21 @@ func (s *cScanner) skipBody() {
 			s.localClass()
 		}
 	}
-	s.lexer, s.scopes = lexer, s.scopes[:outside]
+	s.lexer = lexer
+	s.scopes = s.scopes[:outside]
 }
 
 // localClass outlines the class whose keyword comes next, if it is one and has a name.
-func (s *cScanner) localClass() {
+func (s *scanner) localClass() {
 	s.List = s.List[:0]
-	if s.gather(false) == '{' && s.Kind(1) == ctoken.Identifier {
+	if s.readStatement(false) == '{' && s.Kind(1) == ctoken.Identifier {
 		outside := len(s.scopes)
 		s.Pair()
 		s.drop()
-		s.classOrEnum(0, &cSpecifiers{}, true)
+		s.classOrEnum(0, &declSpecifiers{}, true)
 		s.readScopes(outside)
 	}
-	// What is declared after the closing brace is the function's.
-	s.carried = nil
+	// Variables after the closing brace are locals, which are not outlined.
+	s.justClosed = nil
 	s.drop()
 }

@@ -8,39 +8,49 @@ import (
 	"github.com/tine-search/tine/internal/lang/symbol"
 )
 
-// cSpecifiers are what the declarators of one statement share.
-type cSpecifiers struct {
+// declSpecifiers are what the declarators of one statement share.
+type declSpecifiers struct {
 	flags               symbol.Flags
 	isTypedef, isExtern bool
 	parameters          []string
-	written             string
+	typeName            string
 	hasType             bool
-	// typeIsMacro says that the type may be an attribute, and that a later name has the better claim.
+	// typeIsMacro means that the type may really be an attribute macro, so a later name replaces it.
 	typeIsMacro bool
 }
 
-// A cDeclarator is the name that a declaration is about. Its fields are indexes of tokens.
-type cDeclarator struct {
-	// first is that of the qualifier, if it is not name. A name of -1 is none.
+func (specifiers *declSpecifiers) setType(text string, isMacro bool) {
+	specifiers.typeName = text
+	specifiers.hasType = true
+	specifiers.typeIsMacro = isMacro
+}
+
+// A declarator is the name that a declaration is about. Its fields are indexes of tokens.
+type declarator struct {
+	// first starts the qualified name, name is its last component or -1, and after follows it.
 	first, name, after int
 	pointers           int
-	// spelled is set if the name is more than one token.
-	spelled string
+	// specialName is the name, if it is more than one token, as for a destructor or an operator.
+	specialName string
 }
 
-// isAnnotation says whether a token looks like a macro that stands for an attribute.
-func (s *cScanner) isAnnotation(i int) bool {
+// isAttributeMacro reports whether a token looks like a macro that stands for an attribute, such as LLVM_READONLY.
+func (s *scanner) isAttributeMacro(i int) bool {
+	if s.Kind(i) != ctoken.Identifier || s.Kind(i+1) == ctoken.Scope {
+		return false
+	}
 	word := s.Bytes(i)
-	return s.Kind(i) == ctoken.Identifier && ctoken.IsMacroLike(word) && bytes.IndexByte(word, '_') >= 0 && s.Kind(i+1) != ctoken.Scope
+	return ctoken.IsMacroLike(word) && bytes.IndexByte(word, '_') >= 0
 }
 
-func (s *cScanner) afterAttributes(i int) int {
+func (s *scanner) afterAttributes(i int) int {
 	for {
 		switch {
 		case s.Kind(i) == '[' && s.Kind(i+1) == '[':
 			i = s.After(i)
 		case s.Kind(i) == ctoken.Attribute:
-			if i++; s.Kind(i) == '(' {
+			i++
+			if s.Kind(i) == '(' {
 				i = s.After(i)
 			}
 		default:
@@ -49,8 +59,8 @@ func (s *cScanner) afterAttributes(i int) int {
 	}
 }
 
-// afterSpecifier notes the specifier or attribute at i, and returns i if there is none.
-func (s *cScanner) afterSpecifier(i int, specifiers *cSpecifiers) int {
+// afterSpecifier records the specifier or attribute at i and returns the index after it, or i if there is none.
+func (s *scanner) afterSpecifier(i int, specifiers *declSpecifiers) int {
 	switch s.Kind(i) {
 	case ctoken.Static:
 		specifiers.flags |= symbol.Static
@@ -61,7 +71,8 @@ func (s *cScanner) afterSpecifier(i int, specifiers *cSpecifiers) int {
 	case ctoken.Typedef:
 		specifiers.isTypedef = true
 	case ctoken.Extern:
-		if specifiers.isExtern = true; s.Kind(i+1) == ctoken.Literal {
+		specifiers.isExtern = true
+		if s.Kind(i+1) == ctoken.Literal {
 			i++
 		}
 	case ctoken.Qualifier, ctoken.Specifier, ctoken.Inline, ctoken.Typename:
@@ -71,11 +82,12 @@ func (s *cScanner) afterSpecifier(i int, specifiers *cSpecifiers) int {
 	return i + 1
 }
 
-// carriedDeclarators outlines the names after the closing brace of a type, and returns false if the statement is something else.
-func (s *cScanner) carriedDeclarators(of *cScope, hasBody bool) bool {
+// declaratorsAfterBody outlines the names after the closing brace of a type.
+// It returns false if the statement is something else.
+func (s *scanner) declaratorsAfterBody(of *openScope, hasBody bool) bool {
 	specifiers := of.declared
 	i := s.afterAttributes(0)
-	if s.isAnnotation(i) && (s.Kind(i+1) == ctoken.Identifier || !specifiers.isTypedef && i+1 == len(s.List)) {
+	if s.isAttributeMacro(i) && (s.Kind(i+1) == ctoken.Identifier || !specifiers.isTypedef && i+1 == len(s.List)) {
 		i++
 	}
 	if s.Kind(i) == ctoken.Identifier {
@@ -87,16 +99,16 @@ func (s *cScanner) carriedDeclarators(of *cScope, hasBody bool) bool {
 	} else if kind := s.Kind(i); kind != '*' && kind != ',' && kind != '&' && kind != ctoken.Qualifier {
 		return i == len(s.List)
 	}
-	specifiers.written = of.name
+	specifiers.typeName = of.name
 	specifiers.hasType = true
 	specifiers.parameters = nil
 	if of.name == "" && of.kind == symbol.Class {
 		if specifiers.isTypedef && s.Kind(i) == ctoken.Identifier {
-			specifiers.written = s.nameAnonymousClass(of, i)
+			specifiers.typeName = s.nameAnonymousClass(of, i)
 			i++
 		} else {
 			// The members of an anonymous class are outlined as those of the class around it.
-			specifiers.written = s.scope().name
+			specifiers.typeName = s.scope().name
 		}
 	}
 	s.declarators(i, specifiers, hasBody)
@@ -104,21 +116,23 @@ func (s *cScanner) carriedDeclarators(of *cScope, hasBody bool) bool {
 }
 
 // nameAnonymousClass makes a class of typedef struct { ... } Name.
-func (s *cScanner) nameAnonymousClass(class *cScope, name int) string {
-	own := s.add(name, symbol.Class, symbol.Definition)
+func (s *scanner) nameAnonymousClass(class *openScope, name int) string {
+	sym := s.add(name, symbol.Class, symbol.Definition)
 	members := s.outline.Symbols[class.firstMember : len(s.outline.Symbols)-1]
-	qualified := own.QualifiedName()
+	qualified := sym.QualifiedName()
 	for i := range members {
-		if member := &members[i]; member.Qualifier == "" && len(member.Scope)+len(qualified) < symbol.MaxScopeLen {
-			member.Scope = symbol.Join(qualified, strings.TrimPrefix(strings.TrimPrefix(member.Scope, class.qualified), "::"))
-			own.FirstLine = min(own.FirstLine, member.FirstLine)
+		member := &members[i]
+		if member.Qualifier == "" && len(member.Scope)+len(qualified) < symbol.MaxScopeLen {
+			nested := strings.TrimPrefix(strings.TrimPrefix(member.Scope, class.qualified), "::")
+			member.Scope = symbol.Join(qualified, nested)
+			sym.FirstLine = min(sym.FirstLine, member.FirstLine)
 		}
 	}
-	return own.Name
+	return sym.Name
 }
 
 // declarators outlines the functions, variables and typedefs of a statement.
-func (s *cScanner) declarators(i int, specifiers cSpecifiers, hasBody bool) {
+func (s *scanner) declarators(i int, specifiers declSpecifiers, hasBody bool) {
 	for i < len(s.List) {
 		d := s.declarator(i, &specifiers)
 		switch {
@@ -126,8 +140,9 @@ func (s *cScanner) declarators(i int, specifiers cSpecifiers, hasBody bool) {
 			if !specifiers.hasType || s.Kind(d.after) != ',' {
 				return
 			}
-		case s.Kind(d.after) == '(' && !specifiers.isTypedef && (hasBody || !specifiers.hasType || s.scope().kind == symbol.Class || !s.areArguments(d.after)):
-			if s.function(&d, &specifiers, hasBody); hasBody {
+		case s.declaresFunction(&d, &specifiers, hasBody):
+			s.function(&d, &specifiers, hasBody)
+			if hasBody {
 				return
 			}
 		case specifiers.hasType:
@@ -139,63 +154,47 @@ func (s *cScanner) declarators(i int, specifiers cSpecifiers, hasBody bool) {
 	}
 }
 
-// declarator reads on to the end of a declared name. Each name that another follows turns out to be the type.
-func (s *cScanner) declarator(i int, specifiers *cSpecifiers) cDeclarator {
-	d := cDeclarator{name: -1}
-	settle := func() {
-		if d.name >= 0 {
-			if isMacro := d.first == d.name && s.isAnnotation(d.name); !specifiers.hasType || specifiers.typeIsMacro || !isMacro && d.pointers == 0 && !symbol.IsBasicType(specifiers.written) {
-				specifiers.written = s.typeText(d.first, d.after)
-				specifiers.hasType = true
-				specifiers.typeIsMacro = isMacro
-			}
-			d.name = -1
-		}
+// declaresFunction tells a function from a typedef, and from a variable with constructor arguments.
+func (s *scanner) declaresFunction(d *declarator, specifiers *declSpecifiers, hasBody bool) bool {
+	if s.Kind(d.after) != '(' || specifiers.isTypedef {
+		return false
 	}
+	return hasBody || !specifiers.hasType || s.scope().kind == symbol.Class || !s.areArguments(d.after)
+}
+
+// declarator reads to the end of a declared name. A name that is followed by another turns out to be the type.
+func (s *scanner) declarator(i int, specifiers *declSpecifiers) declarator {
+	d := declarator{name: -1}
 	for {
 		switch kind := s.Kind(i); kind {
 		case ctoken.Builtin, ctoken.Auto, ctoken.Decltype:
-			end := i + 1
-			if kind == ctoken.Decltype {
-				end, _ = s.AfterName(s.After(end))
-				if s.Kind(s.After(i+1)) != ctoken.Scope {
-					end = s.After(i + 1)
-				}
-			}
-			specifiers.written = s.typeText(i, end)
-			specifiers.hasType = true
-			specifiers.typeIsMacro = false
+			end := s.afterKeywordType(i)
+			specifiers.setType(s.typeText(i, end), false)
 			d.name = -1
 			i = end
 		case '*', '&', ctoken.AndAnd, '^', ctoken.Ellipsis:
-			if settle(); kind == '*' {
+			s.takeNameAsType(&d, specifiers)
+			if kind == '*' {
 				d.pointers++
 			}
 			i++
 		case ctoken.ClassKey, ctoken.Enum:
 			i++
 		case ctoken.Identifier, ctoken.Scope, ctoken.Operator, '~':
-			if d.name >= 0 && specifiers.hasType && !specifiers.typeIsMacro && s.isAnnotation(i) && !s.isAnnotation(d.name) && s.Kind(i+1) != ctoken.Identifier {
-				return d // an attribute after the name
+			if s.isTrailingAttribute(i, &d, specifiers) {
+				return d
 			}
-			if after := s.After(i + 1); s.Kind(i+1) == '(' && s.isAnnotation(i) && s.startsDeclarator(after) {
-				i = after
+			if s.Kind(i+1) == '(' && s.isAttributeMacro(i) && s.startsDeclarator(s.After(i+1)) {
+				i = s.After(i + 1)
 				continue
 			}
-			settle()
-			if i = s.declaredName(i, &d); d.spelled != "" {
+			s.takeNameAsType(&d, specifiers)
+			i = s.declaredName(i, &d)
+			if d.specialName != "" {
 				return d
 			}
 		case '(':
-			if s.pointerDeclarator(i) {
-				settle()
-				return s.innerName(i)
-			}
-			if d.name < 0 && specifiers.hasType && s.Kind(i+1) == ctoken.Identifier && s.Kind(i+2) == ')' && s.Kind(i+3) == '(' {
-				return cDeclarator{first: i + 1, name: i + 1, after: i + 3, pointers: d.pointers}
-			}
-			d.after = i
-			return d
+			return s.endAtParenthesis(i, d, specifiers)
 		case ctoken.End, ',', '=', ':', ctoken.Skipped:
 			d.after = i
 			return d
@@ -213,19 +212,67 @@ func (s *cScanner) declarator(i int, specifiers *cSpecifiers) cDeclarator {
 	}
 }
 
+// afterKeywordType returns the index after a built-in type, auto, decltype(x) or decltype(x)::member.
+func (s *scanner) afterKeywordType(i int) int {
+	if s.Kind(i) != ctoken.Decltype {
+		return i + 1
+	}
+	end := s.After(i + 1)
+	if s.Kind(end) == ctoken.Scope {
+		end, _ = s.AfterName(end)
+	}
+	return end
+}
+
+// takeNameAsType clears the name read so far, which more of the declarator follows, and makes it the type if it can be.
+func (s *scanner) takeNameAsType(d *declarator, specifiers *declSpecifiers) {
+	if d.name < 0 {
+		return
+	}
+	isMacro := d.first == d.name && s.isAttributeMacro(d.name)
+	needsType := !specifiers.hasType || specifiers.typeIsMacro
+	if needsType || !isMacro && d.pointers == 0 && !symbol.IsBasicType(specifiers.typeName) {
+		specifiers.setType(s.typeText(d.first, d.after), isMacro)
+	}
+	d.name = -1
+}
+
+// isTrailingAttribute reports whether the token at i is an attribute macro after a complete type and name.
+func (s *scanner) isTrailingAttribute(i int, d *declarator, specifiers *declSpecifiers) bool {
+	if d.name < 0 || !specifiers.hasType || specifiers.typeIsMacro {
+		return false
+	}
+	return s.isAttributeMacro(i) && !s.isAttributeMacro(d.name) && s.Kind(i+1) != ctoken.Identifier
+}
+
+// endAtParenthesis finishes a declarator at the parenthesis at i, which holds either parameters or the name itself.
+func (s *scanner) endAtParenthesis(i int, d declarator, specifiers *declSpecifiers) declarator {
+	if s.pointerDeclarator(i) {
+		s.takeNameAsType(&d, specifiers)
+		return s.innerName(i)
+	}
+	// As in int (max)(int a, int b).
+	holdsName := s.Kind(i+1) == ctoken.Identifier && s.Kind(i+2) == ')' && s.Kind(i+3) == '('
+	if d.name < 0 && specifiers.hasType && holdsName {
+		return declarator{first: i + 1, name: i + 1, after: i + 3, pointers: d.pointers}
+	}
+	d.after = i
+	return d
+}
+
 // startsDeclarator tells what follows an attribute macro from what follows a function's parameters.
-func (s *cScanner) startsDeclarator(i int) bool {
+func (s *scanner) startsDeclarator(i int) bool {
 	switch s.Kind(i) {
 	case ctoken.Identifier:
-		return !s.Is(i, "override") && !s.Is(i, "final") && (!s.isAnnotation(i) || s.Kind(i+1) == ctoken.Identifier)
+		return !s.Is(i, "override") && !s.Is(i, "final") && (!s.isAttributeMacro(i) || s.Kind(i+1) == ctoken.Identifier)
 	case ctoken.Builtin, ctoken.Static, ctoken.Inline, ctoken.Specifier, ctoken.Virtual, ctoken.Auto, '*':
 		return true
 	}
 	return false
 }
 
-// declaredName reads a qualified name, which may end in a destructor's or an operator's, and returns the index after it.
-func (s *cScanner) declaredName(i int, d *cDeclarator) int {
+// declaredName reads a qualified name, possibly of a destructor or an operator, and returns the index after it.
+func (s *scanner) declaredName(i int, d *declarator) int {
 	d.first = i
 	after, last := s.AfterName(i)
 	if s.Kind(after) == ctoken.Scope {
@@ -240,7 +287,9 @@ func (s *cScanner) declaredName(i int, d *cDeclarator) int {
 			d.name = -1
 		}
 	case s.Kind(after) == '~' && s.Kind(after+1) == ctoken.Identifier:
-		d.name, d.after, d.spelled = after, s.AfterArguments(after+2), "~"+string(s.Bytes(after+1))
+		d.name = after
+		d.after = s.AfterArguments(after + 2)
+		d.specialName = "~" + string(s.Bytes(after+1))
 	case s.Kind(after) == ctoken.Operator:
 		end := after + 2
 		for s.Kind(end) != '(' && s.Kind(end) != ctoken.End {
@@ -255,15 +304,17 @@ func (s *cScanner) declaredName(i int, d *cDeclarator) int {
 				s.scratch = append(s.scratch, s.Bytes(j)...)
 			}
 		}
-		d.name, d.after, d.spelled = after, end, s.intern()
+		d.name = after
+		d.after = end
+		d.specialName = s.intern()
 	default:
 		return max(after, i+1) // as in a pointer to a member
 	}
 	return d.after
 }
 
-// pointerDeclarator says whether the parenthesis at i is the first in (*name)(...) or (&name)[...].
-func (s *cScanner) pointerDeclarator(i int) bool {
+// pointerDeclarator reports whether the parenthesis at i is the first in (*name)(...) or (&name)[...].
+func (s *scanner) pointerDeclarator(i int) bool {
 	if after := s.Kind(s.After(i)); after != '(' && after != '[' {
 		return false
 	}
@@ -274,8 +325,8 @@ func (s *cScanner) pointerDeclarator(i int) bool {
 	return s.Kind(j) == '*' || j == i+1 && (s.Kind(j) == '&' || s.Kind(j) == '^')
 }
 
-func (s *cScanner) innerName(open int) cDeclarator {
-	d := cDeclarator{name: -1, after: s.Match(open), pointers: 1}
+func (s *scanner) innerName(open int) declarator {
+	d := declarator{name: -1, after: s.Match(open), pointers: 1}
 	for i := open + 1; i < s.Match(open); i = s.After(i) {
 		if s.Kind(i) == ctoken.Identifier {
 			d.first = i
@@ -288,43 +339,46 @@ func (s *cScanner) innerName(open int) cDeclarator {
 	return d
 }
 
-func (s *cScanner) declare(d *cDeclarator, specifiers *cSpecifiers, kind symbol.Kind, role symbol.Role) *symbol.Symbol {
-	own := s.add(d.name, kind, role)
-	if d.spelled != "" {
-		own.Name = d.spelled
+func (s *scanner) declare(
+	d *declarator, specifiers *declSpecifiers, kind symbol.Kind, role symbol.Role,
+) *symbol.Symbol {
+	sym := s.add(d.name, kind, role)
+	if d.specialName != "" {
+		sym.Name = d.specialName
 	}
-	own.Type = specifiers.written
-	own.Parameters = specifiers.parameters
+	sym.Type = specifiers.typeName
+	sym.Parameters = specifiers.parameters
 	if d.pointers > 0 {
-		s.scratch = append(s.scratch[:0], own.Type...)
+		s.scratch = append(s.scratch[:0], sym.Type...)
 		for range min(d.pointers, 4) {
 			s.scratch = append(s.scratch, '*')
 		}
-		own.Type = s.intern()
+		sym.Type = s.intern()
 	}
-	own.Flags |= specifiers.flags
-	if own.Flags&symbol.Static != 0 && s.scope().kind != symbol.Class {
-		own.Flags = own.Flags&^symbol.Static | symbol.Local
+	sym.Flags |= specifiers.flags
+	if sym.Flags&symbol.Static != 0 && s.scope().kind != symbol.Class {
+		sym.Flags = sym.Flags&^symbol.Static | symbol.Local
 	}
-	if own.Flags&symbol.Friend != 0 {
-		own.Scope = own.Namespace
-		own.Qualifier = ""
+	if sym.Flags&symbol.Friend != 0 {
+		sym.Scope = sym.Namespace
+		sym.Qualifier = ""
 	}
-	s.qualify(own, d.first, d.name)
-	return own
+	s.qualify(sym, d.first, d.name)
+	return sym
 }
 
-func (s *cScanner) variable(d *cDeclarator, specifiers *cSpecifiers, hasBody bool) {
+func (s *scanner) variable(d *declarator, specifiers *declSpecifiers, hasBody bool) {
 	kind := symbol.Variable
 	role := symbol.Definition
-	isInitialized := hasBody || s.Kind(d.after) == '(' || s.Kind(s.NextComma(d.after, len(s.List))-1) != ']' && s.Kind(d.after) == '[' || s.Kind(d.after) == '='
+	isInitialized := hasBody || s.hasInitializer(d)
 	switch {
-	case d.spelled != "":
+	case d.specialName != "":
 		return
-	case specifiers.isTypedef || specifiers.written == "concept":
+	case specifiers.isTypedef || specifiers.typeName == "concept":
 		kind = symbol.Typedef
 	case s.scope().kind == symbol.Class:
-		if kind = symbol.Field; specifiers.flags&symbol.Static != 0 && !isInitialized {
+		kind = symbol.Field
+		if specifiers.flags&symbol.Static != 0 && !isInitialized {
 			role = symbol.Declaration
 		}
 	case specifiers.isExtern && !isInitialized:
@@ -333,19 +387,29 @@ func (s *cScanner) variable(d *cDeclarator, specifiers *cSpecifiers, hasBody boo
 	if s.Kind(d.after) == '[' {
 		d.pointers++
 	}
-	own := s.declare(d, specifiers, kind, role)
-	if kind == symbol.Variable && s.isClass(own.Qualifier) {
-		own.Kind = symbol.Field
+	sym := s.declare(d, specifiers, kind, role)
+	if kind == symbol.Variable && s.isClass(sym.Qualifier) {
+		sym.Kind = symbol.Field
 	}
 	if hasBody {
-		s.carried = &cScope{name: specifiers.written, declared: *specifiers}
+		s.justClosed = &openScope{name: specifiers.typeName, declared: *specifiers}
 	}
 }
 
+func (s *scanner) hasInitializer(d *declarator) bool {
+	switch s.Kind(d.after) {
+	case '(', '=':
+		return true
+	case '[':
+		return s.Kind(s.NextComma(d.after, len(s.List))-1) != ']'
+	}
+	return false
+}
+
 // isClass guesses whether the qualifier of a definition is a class: it is unless the file uses it as a namespace.
-func (s *cScanner) isClass(qualifier string) bool {
+func (s *scanner) isClass(qualifier string) bool {
 	_, last := symbol.Split(qualifier)
-	for _, using := range s.outline.Usings[:min(len(s.outline.Usings), deepestCScope)] {
+	for _, using := range s.outline.Usings[:min(len(s.outline.Usings), maxScopeDepth)] {
 		if _, used := symbol.Split(using.Namespace); used == last || strings.HasPrefix(using.Namespace, qualifier+"::") {
 			return false
 		}

@@ -6,7 +6,7 @@ import (
 )
 
 // enumerator reads one item of an enum's body.
-func (s *cScanner) enumerator() {
+func (s *scanner) enumerator() {
 	s.List = s.List[:0]
 	depth := 0
 	angles := 0
@@ -26,7 +26,8 @@ func (s *cScanner) enumerator() {
 		case '(':
 			depth++
 		case ')':
-			if depth = max(depth-1, 0); depth == 0 && s.Kind(0) == ctoken.Identifier && s.Kind(1) == '(' {
+			depth = max(depth-1, 0)
+			if depth == 0 && s.Kind(0) == ctoken.Identifier && s.Kind(1) == '(' {
 				s.take()
 				s.macroCall()
 				return
@@ -49,20 +50,20 @@ func (s *cScanner) enumerator() {
 	}
 }
 
-func (s *cScanner) addEnumerator() {
+func (s *scanner) addEnumerator() {
 	if s.Kind(0) == ctoken.Identifier {
-		own := s.add(0, symbol.Enumerator, symbol.Definition)
-		own.LastLine = int(s.List[len(s.List)-1].Line)
+		sym := s.add(0, symbol.Enumerator, symbol.Definition)
+		sym.LastLine = int(s.List[len(s.List)-1].Line)
 		if s.scope().kind == symbol.Enum {
-			own.Type = s.scope().name
+			sym.Type = s.scope().name
 		} else {
-			own.Flags |= symbol.Fragment
+			sym.Flags |= symbol.Fragment
 		}
 	}
 }
 
-// isFragment says whether the tokens so far are an item of an enum that another file opens.
-func (s *cScanner) isFragment(afterBrace bool) bool {
+// isFragment reports whether the tokens so far are an item of an enum that another file opens.
+func (s *scanner) isFragment(afterBrace bool) bool {
 	if afterBrace || len(s.scopes) > 1 || s.Kind(0) != ctoken.Identifier {
 		return false
 	}

@@ -5,10 +5,10 @@ import (
 	"github.com/tine-search/tine/internal/lang/symbol"
 )
 
-// function outlines a declarator that parameters follow.
-func (s *cScanner) function(d *cDeclarator, specifiers *cSpecifiers, hasBody bool) {
+// function outlines a declarator that is followed by parameters.
+func (s *scanner) function(d *declarator, specifiers *declSpecifiers, hasBody bool) {
 	inClass := s.scope().kind == symbol.Class
-	if !specifiers.hasType && d.spelled == "" && !s.isConstructor(d) {
+	if !specifiers.hasType && d.specialName == "" && !s.isConstructor(d) {
 		if d.first == d.name && ctoken.IsMacroLike(s.Bytes(d.name)) {
 			s.macroStatement(d.name, hasBody)
 			return
@@ -20,43 +20,50 @@ func (s *cScanner) function(d *cDeclarator, specifiers *cSpecifiers, hasBody boo
 	if specifiers.flags&symbol.Friend != 0 && d.first != d.name {
 		return // it names a function of another scope, and declares nothing
 	}
-	own := s.declare(d, specifiers, symbol.Function, symbol.Declaration)
-	if inClass && own.Flags&symbol.Friend == 0 || !inClass && s.isClass(own.Qualifier) {
-		own.Kind = symbol.Method
+	sym := s.declare(d, specifiers, symbol.Function, symbol.Declaration)
+	if inClass && sym.Flags&symbol.Friend == 0 || !inClass && s.isClass(sym.Qualifier) {
+		sym.Kind = symbol.Method
 	}
 	if hasBody {
-		own.Role = symbol.Definition
+		sym.Role = symbol.Definition
 	}
-	own.Signature = s.signature(d.after)
+	sym.Signature = s.signature(d.after)
+	s.functionSuffix(d, sym)
+}
+
+// functionSuffix reads what follows the parameters: const, override, = default and a trailing return type.
+func (s *scanner) functionSuffix(d *declarator, sym *symbol.Symbol) {
 	for i := s.After(d.after); i < len(s.List) && s.Kind(i) != ':' && s.Kind(i) != ','; i = s.After(i) {
 		switch {
-		case s.Is(i, "override") || s.Is(i, "final"):
-			own.Flags |= symbol.Virtual | symbol.Overrides
+		case s.isVirtSpecifier(i):
+			sym.Flags |= symbol.Virtual | symbol.Overrides
 		case s.Is(i, "const"):
-			own.Signature.Hash ^= symbol.ConstMethod
+			sym.Signature.Hash ^= symbol.ConstMethod
 		case s.Kind(i) == '=' && s.Kind(i+1) == ctoken.Statement:
-			own.Role = symbol.Definition // = default, = delete
+			sym.Role = symbol.Definition // = default, = delete
 		case s.Kind(i) == ctoken.Arrow:
 			end := i + 1
-			for end < len(s.List) && s.Kind(end) != '=' && !s.Is(end, "override") && !s.Is(end, "final") && !s.Is(end, "requires") {
+			for end < len(s.List) && s.Kind(end) != '=' && !s.isVirtSpecifier(end) && !s.Is(end, "requires") {
 				end = s.After(end)
 			}
-			own.Type = s.typeText(i+1, min(end, len(s.List)))
+			sym.Type = s.typeText(i+1, min(end, len(s.List)))
 			i = end - 1
 			d.after = len(s.List)
 		}
 	}
 }
 
-func (s *cScanner) isConstructor(d *cDeclarator) bool {
+func (s *scanner) isVirtSpecifier(i int) bool { return s.Is(i, "override") || s.Is(i, "final") }
+
+func (s *scanner) isConstructor(d *declarator) bool {
 	if d.first == d.name {
 		return s.scope().kind == symbol.Class && s.Is(d.name, s.scope().name)
 	}
 	return string(s.Bytes(s.BeforeArguments(d.name-2))) == string(s.Bytes(d.name))
 }
 
-// areArguments says whether parentheses hold the arguments of a variable's constructor rather than parameters.
-func (s *cScanner) areArguments(open int) bool {
+// areArguments reports whether parentheses hold the arguments of a variable's constructor rather than parameters.
+func (s *scanner) areArguments(open int) bool {
 	end := s.Match(open)
 	for i := open + 1; i < end; i = s.NextComma(i, end) + 1 {
 		switch s.Kind(i) {
@@ -70,7 +77,7 @@ func (s *cScanner) areArguments(open int) bool {
 			case '.', ctoken.Arrow, '+', '-', '|', '/', ctoken.Compound, ctoken.Skipped:
 				return true
 			case '(':
-				return !s.pointerDeclarator(after) && !s.isAnnotation(i)
+				return !s.pointerDeclarator(after) && !s.isAttributeMacro(i)
 			}
 		}
 	}
@@ -78,7 +85,7 @@ func (s *cScanner) areArguments(open int) bool {
 }
 
 // signature counts and hashes the parameters that open at a token.
-func (s *cScanner) signature(open int) symbol.Signature {
+func (s *scanner) signature(open int) symbol.Signature {
 	var signature symbol.Signature
 	end := min(s.Match(open), len(s.List))
 	if end == open+2 && s.Is(open+1, "void") {
@@ -112,7 +119,8 @@ func (s *cScanner) signature(open int) symbol.Signature {
 			}
 		}
 		hash = hash*31 + ','
-		if signature.Accepted = min(signature.Accepted+1, symbol.AnyNumber-1); !isOptional {
+		signature.Accepted = min(signature.Accepted+1, symbol.AnyNumber-1)
+		if !isOptional {
 			signature.Required = signature.Accepted
 		}
 		i = comma + 1

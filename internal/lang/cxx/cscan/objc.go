@@ -5,41 +5,43 @@ import (
 	"github.com/tine-search/tine/internal/lang/symbol"
 )
 
-// objectiveC reads a line that starts with '@'. An interface or implementation is read up to its @end, but for any C in it.
-func (s *cScanner) objectiveC() {
+// objectiveC reads a line that starts with '@', or a whole interface or implementation up to its @end.
+func (s *scanner) objectiveC() {
 	s.takeLine()
 	switch keyword := string(s.Bytes(1)); keyword {
 	case "interface", "implementation", "protocol":
 		if s.Kind(2) != ctoken.Identifier || s.Kind(len(s.List)-1) == ';' {
 			return
 		}
-		own := s.add(2, symbol.Class, symbol.Definition)
+		sym := s.add(2, symbol.Class, symbol.Definition)
 		if keyword == "implementation" || s.Kind(3) == '(' {
-			own.Role = symbol.Declaration
+			sym.Role = symbol.Declaration
 		}
 		if colon := s.AfterArguments(3); s.Kind(colon) == ':' && s.Kind(colon+1) == ctoken.Identifier {
-			own.Bases = []string{string(s.Bytes(colon + 1))}
+			sym.Bases = []string{string(s.Bytes(colon + 1))}
 		}
 		s.objectiveCMembers(len(s.outline.Symbols) - 1)
 	}
 }
 
 // takeLine makes a statement of the next token's line, up to a semicolon or a brace.
-func (s *cScanner) takeLine() {
+func (s *scanner) takeLine() {
 	s.List = s.List[:0]
 	line := s.peek().Line
 	for s.take(); s.peek().Line == line && s.ahead.Kind != ctoken.End && s.ahead.Kind != '{' && s.ahead.Kind != '@'; {
 		kind := s.ahead.Kind
-		if s.take(); kind == ';' {
+		s.take()
+		if kind == ';' {
 			break
 		}
 	}
 	s.Pair()
 }
 
-func (s *cScanner) objectiveCMembers(class int) {
+func (s *scanner) objectiveCMembers(class int) {
 	depth := len(s.scopes)
-	if s.enter(symbol.Class, true, false); len(s.scopes) == depth {
+	s.enter(symbol.Class, true, false)
+	if len(s.scopes) == depth {
 		return
 	}
 	members := *s.scope()
@@ -55,7 +57,8 @@ func (s *cScanner) objectiveCMembers(class int) {
 			s.peek()
 			s.drop()
 		case kind == '@':
-			if s.takeLine(); s.Is(1, "end") || s.Is(1, "interface") || s.Is(1, "implementation") {
+			s.takeLine()
+			if s.Is(1, "end") || s.Is(1, "interface") || s.Is(1, "implementation") {
 				s.outline.Symbols[class].LastLine = int(s.List[0].Line)
 				return
 			}
@@ -67,14 +70,14 @@ func (s *cScanner) objectiveCMembers(class int) {
 		case s.scope().kind == symbol.Enum:
 			s.enumerator()
 		default:
-			s.carried = nil
+			s.justClosed = nil
 			s.statement()
 		}
 	}
 }
 
 // objectiveCMethod names a method by the first part of its selector.
-func (s *cScanner) objectiveCMethod(class string) {
+func (s *scanner) objectiveCMethod(class string) {
 	s.List = s.List[:0]
 	for s.take(); s.peek().Kind != ';' && s.ahead.Kind != '{' && s.ahead.Kind != '@' && s.ahead.Kind != ctoken.End; {
 		s.take()
@@ -91,6 +94,8 @@ func (s *cScanner) objectiveCMethod(class string) {
 	s.add(name, symbol.Method, symbol.Declaration).Scope = class
 	if s.ahead.Kind == '{' {
 		s.takeBlock()
-		s.outline.Symbols[index].Role, s.outline.Symbols[index].LastLine = symbol.Definition, s.lexer.Line()
+		method := &s.outline.Symbols[index]
+		method.Role = symbol.Definition
+		method.LastLine = s.lexer.Line()
 	}
 }

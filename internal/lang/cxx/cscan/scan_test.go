@@ -77,7 +77,10 @@ struct Own {
 };
 }
 `), []int{0}))
-	want := []string{"", "geo::Box::area", "geo::Box::area", "geo::Box::area", "geo::Box::area", "", "a::b", "a::b::Own", "a::b::Own", "a::b::Own", "a::b", ""}
+	want := []string{
+		"", "geo::Box::area", "geo::Box::area", "geo::Box::area", "geo::Box::area", "",
+		"a::b", "a::b::Own", "a::b::Own", "a::b::Own", "a::b", "",
+	}
 	for i := range want {
 		if got := r.Enclosing(i + 1); got != want[i] {
 			t.Errorf("line %d is in %q, want %q", i+1, got, want[i])
@@ -95,12 +98,13 @@ void f(int, ...);`), []int{0}).Symbols
 	b := symbols[1].Signature
 	c := symbols[2].Signature
 	d := symbols[3].Signature
-	if a.Hash != b.Hash || b.Hash == c.Hash || a.Required != 1 || a.Accepted != 2 || d.Required != 1 || d.Accepted != symbol.AnyNumber {
+	countsMatch := a.Required == 1 && a.Accepted == 2 && d.Required == 1 && d.Accepted == symbol.AnyNumber
+	if a.Hash != b.Hash || b.Hash == c.Hash || !countsMatch {
 		t.Errorf("signatures are %v %v %v %v", a, b, c, d)
 	}
 }
 
-// kindsOfBytes spells each byte as code, comment or string, lexing a line at a time if asked to.
+// kindsOfBytes marks each byte as code, comment or string, lexing a line at a time if asked to.
 func kindsOfBytes(text string, byLine bool) string {
 	starts := []int{0}
 	for i := range len(text) - 1 {
@@ -113,7 +117,11 @@ func kindsOfBytes(text string, byLine bool) string {
 	for i, start := range starts {
 		end := append(starts[1:len(starts):len(starts)], len(text))[i]
 		for _, region := range lang.Regions(nil, symbol.CFamily, states[i], []byte(text[start:end])) {
-			copy(kinds[start+region.Start:], strings.Repeat(map[bool]string{false: "c", true: "s"}[region.IsString], region.End-region.Start))
+			letter := "c"
+			if region.IsString {
+				letter = "s"
+			}
+			copy(kinds[start+region.Start:], strings.Repeat(letter, region.End-region.Start))
 		}
 	}
 	return string(kinds)
@@ -129,7 +137,9 @@ func TestRegionsOfC(t *testing.T) {
 		"1'000'000 '\"' it's":  "..........sss.....",
 		"#include <a//b.h> //": ".........ssssssss.cc",
 	} {
-		if whole, byLine := kindsOfBytes(text, false), kindsOfBytes(text, true); whole != want || byLine != want {
+		whole := kindsOfBytes(text, false)
+		byLine := kindsOfBytes(text, true)
+		if whole != want || byLine != want {
 			t.Errorf("%q is %s, and %s by line, want %s", text, whole, byLine, want)
 		}
 	}
@@ -138,12 +148,14 @@ func TestRegionsOfC(t *testing.T) {
 // Were any of these quadratic, the test would take hours.
 func TestHostileCStaysSmall(t *testing.T) {
 	for _, piece := range []string{
-		"{", "(", "a<", "a::", "namespace n {", "struct s {", "void f() {", "#if 0\n", "#if A\n{\n#else\n", "/*", "R\"(", "'", "\\\n",
-		"template<", "int a,", "typedef struct { int a; ", "} x;", "A_B ", "@interface A\n", "enum e { a,", "M(a)\n", "using namespace n;", "    #",
+		"{", "(", "a<", "a::", "namespace n {", "struct s {", "void f() {", "#if 0\n", "#if A\n{\n#else\n",
+		"/*", "R\"(", "'", "\\\n", "template<", "int a,", "typedef struct { int a; ", "} x;", "A_B ",
+		"@interface A\n", "enum e { a,", "M(a)\n", "using namespace n;", "    #",
 		"void f() { struct s {", "void f() {\n#if A\nstruct s {\n#else\nstruct t {\n#endif\n} }\n",
 	} {
 		text := []byte(strings.Repeat(piece, 200_000/len(piece)))
-		if stored := outline.Append(nil, lang.Scan(symbol.CFamily, text, []int{0})); len(stored) > 4*len(text) {
+		stored := outline.Append(nil, lang.Scan(symbol.CFamily, text, []int{0}))
+		if len(stored) > 4*len(text) {
 			t.Errorf("%q repeated takes %d bytes", piece, len(stored))
 		}
 	}
@@ -162,7 +174,9 @@ func FuzzScanC(f *testing.F) {
 				t.Fatalf("%+v reads back as %+v", s, read[i])
 			}
 		}
-		if whole, byLine := kindsOfBytes(text, false), kindsOfBytes(text, true); whole != byLine {
+		whole := kindsOfBytes(text, false)
+		byLine := kindsOfBytes(text, true)
+		if whole != byLine {
 			t.Fatalf("%q is %s, but %s by line", text, whole, byLine)
 		}
 	})

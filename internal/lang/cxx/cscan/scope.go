@@ -7,22 +7,26 @@ import (
 	"github.com/tine-search/tine/internal/lang/symbol"
 )
 
-// A cScope is a body that is being read.
-type cScope struct {
+// An openScope is a body that is being read.
+type openScope struct {
 	// kind is Namespace, Class or Enum, or Function around a local class.
 	kind symbol.Kind
-	// name is the scope's own, if it has one. The other three are what its members get.
-	name, qualified, namespace, qualifier string
-	flags                                 symbol.Flags
-	// symbol is the index of the scope's own symbol, or -1. firstMember and firstUsing are those of the first things in it.
-	symbol, firstMember, firstUsing int
+	// name is the scope's unqualified name, if it has one.
+	name string
+	// qualified, namespace and qualifier become the Scope, Namespace and Qualifier of its members.
+	qualified, namespace, qualifier string
+	flags                           symbol.Flags
+	// index is the position of the scope's own symbol in the outline, or -1.
+	index int
+	// firstMember and firstUsing are the positions at which its contents start.
+	firstMember, firstUsing int
 	// declared is what the declarators after the closing brace have in common.
-	declared cSpecifiers
+	declared declSpecifiers
 }
 
-// add outlines a symbol of the present scope, named by a token and spanning the statement.
-// The pointer is good until the next call.
-func (s *cScanner) add(name int, kind symbol.Kind, role symbol.Role) *symbol.Symbol {
+// add outlines a symbol of the current scope, named by a token and spanning the statement.
+// The pointer is valid until the next call.
+func (s *scanner) add(name int, kind symbol.Kind, role symbol.Role) *symbol.Symbol {
 	scope := s.scope()
 	token := &s.List[name]
 	s.outline.Symbols = append(s.outline.Symbols, symbol.Symbol{
@@ -34,7 +38,7 @@ func (s *cScanner) add(name int, kind symbol.Kind, role symbol.Role) *symbol.Sym
 }
 
 // qualify moves a symbol into the scope that is written before its name, in the tokens from first up to end.
-func (s *cScanner) qualify(sym *symbol.Symbol, first, end int) {
+func (s *scanner) qualify(sym *symbol.Symbol, first, end int) {
 	s.scratch = s.scratch[:0]
 	for i := first; i < end && len(s.scratch) < symbol.MaxScopeLen; i++ {
 		if s.Kind(i) == ctoken.Identifier {
@@ -51,7 +55,8 @@ func (s *cScanner) qualify(sym *symbol.Symbol, first, end int) {
 	sym.Qualifier = s.intern()
 	// In namespace a::b, the qualifier a::b::C means C.
 	for outer := sym.Scope; outer != ""; _, outer, _ = strings.Cut(outer, "::") {
-		if rest, found := strings.CutPrefix(sym.Qualifier, outer); found && (rest == "" || rest[0] == ':') && sym.Scope == sym.Namespace {
+		rest, found := strings.CutPrefix(sym.Qualifier, outer)
+		if found && (rest == "" || rest[0] == ':') && sym.Scope == sym.Namespace {
 			sym.Qualifier = strings.TrimPrefix(rest, "::")
 			break
 		}
@@ -59,49 +64,50 @@ func (s *cScanner) qualify(sym *symbol.Symbol, first, end int) {
 	sym.Scope = symbol.Join(sym.Scope, sym.Qualifier)
 }
 
-// enter opens a scope in the present one, unless that would pass a bound. It is that of the last symbol if it has a name.
-func (s *cScanner) enter(kind symbol.Kind, named, transparent bool) *cScope {
+// enter opens a nested scope, unless that would exceed a limit. A named scope belongs to the last symbol.
+// A transparent scope, such as an unscoped enum, adds nothing to its members' qualified names.
+func (s *scanner) enter(kind symbol.Kind, named, transparent bool) *openScope {
 	outer := s.scope()
-	scope := cScope{
+	scope := openScope{
 		kind: kind, qualified: outer.qualified, namespace: outer.namespace, qualifier: outer.qualifier, flags: outer.flags,
-		symbol: -1, firstMember: len(s.outline.Symbols), firstUsing: len(s.outline.Usings),
+		index: -1, firstMember: len(s.outline.Symbols), firstUsing: len(s.outline.Usings),
 	}
 	if named {
-		scope.symbol = len(s.outline.Symbols) - 1
-		own := &s.outline.Symbols[scope.symbol]
-		scope.name = own.Name
-		scope.qualified = own.Scope
-		scope.qualifier = own.Qualifier
+		scope.index = len(s.outline.Symbols) - 1
+		sym := &s.outline.Symbols[scope.index]
+		scope.name = sym.Name
+		scope.qualified = sym.Scope
+		scope.qualifier = sym.Qualifier
 		if !transparent {
-			scope.qualified = own.QualifiedName()
-			if own.Qualifier != "" {
-				scope.qualifier = symbol.Join(own.Qualifier, own.Name)
+			scope.qualified = sym.QualifiedName()
+			if sym.Qualifier != "" {
+				scope.qualifier = symbol.Join(sym.Qualifier, sym.Name)
 			}
 		}
 	}
 	if kind == symbol.Namespace {
 		scope.namespace = scope.qualified
 	}
-	if len(s.scopes) < deepestCScope && len(scope.qualified) < symbol.MaxScopeLen && len(scope.name) < symbol.MaxScopeLen {
+	if len(s.scopes) < maxScopeDepth && len(scope.qualified) < symbol.MaxScopeLen && len(scope.name) < symbol.MaxScopeLen {
 		s.scopes = append(s.scopes, scope)
 		return s.scope()
 	}
 	return &scope
 }
 
-// leave closes the present scope.
-func (s *cScanner) leave(line int) {
+// leave closes the current scope.
+func (s *scanner) leave(line int) {
 	scope := *s.scope()
 	s.scopes = s.scopes[:len(s.scopes)-1]
-	if scope.symbol >= 0 {
-		s.outline.Symbols[scope.symbol].LastLine = line
+	if scope.index >= 0 {
+		s.outline.Symbols[scope.index].LastLine = line
 		// The components of namespace a::b have a symbol each, and one brace.
-		for i := scope.symbol - 1; i >= 0 && scope.kind == symbol.Namespace && s.outline.Symbols[i].LastLine == 0; i-- {
+		for i := scope.index - 1; i >= 0 && scope.kind == symbol.Namespace && s.outline.Symbols[i].LastLine == 0; i-- {
 			s.outline.Symbols[i].LastLine = line
 		}
 	}
 	// The names that an anonymous namespace uses stay visible around it.
-	if scope.symbol >= 0 || len(s.scopes) == 0 {
+	if scope.index >= 0 || len(s.scopes) == 0 {
 		for i := scope.firstUsing; i < len(s.outline.Usings); i++ {
 			if using := &s.outline.Usings[i]; using.LastLine == 0 {
 				using.LastLine = line
@@ -109,13 +115,13 @@ func (s *cScanner) leave(line int) {
 		}
 	}
 	if scope.kind != symbol.Namespace {
-		s.carried = &scope
+		s.justClosed = &scope
 	}
 }
 
-// presumeNamespace puts the A::f of a file that uses just one namespace into that namespace,
-// unless the file itself has an A. It is for show: a resolver looks at the Qualifier.
-func (s *cScanner) presumeNamespace() {
+// guessNamespace puts the A::f of a file that uses just one namespace into that namespace,
+// unless the file itself has an A. This is only for display: a resolver uses the Qualifier.
+func (s *scanner) guessNamespace() {
 	only := ""
 	for _, using := range s.outline.Usings {
 		if using.Scope == "" && using.Namespace != "std" && using.Namespace != only {

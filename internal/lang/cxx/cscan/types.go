@@ -7,13 +7,14 @@ import (
 	"github.com/tine-search/tine/internal/lang/symbol"
 )
 
-// declaration outlines the gathered statement. If a body follows, it may enter it as a scope.
-func (s *cScanner) declaration(hasBody bool) {
-	var specifiers cSpecifiers
+// declaration outlines the statement that has been read. If a body follows, it may enter it as a scope.
+func (s *scanner) declaration(hasBody bool) {
+	var specifiers declSpecifiers
 	for i := 0; i < len(s.List); {
 		switch s.Kind(i) {
 		case ctoken.Template:
-			if i = s.templateParameters(i+1, &specifiers); i < 0 {
+			i = s.templateParameters(i+1, &specifiers)
+			if i < 0 {
 				return
 			}
 		case ctoken.Namespace:
@@ -51,11 +52,12 @@ func (s *cScanner) declaration(hasBody bool) {
 	}
 }
 
-// afterLeadingMacros passes over the words before a keyword that no type stands before. However spelled, they are macros.
-func (s *cScanner) afterLeadingMacros(start int) int {
+// afterLeadingMacros skips the words before a keyword that cannot follow a type, since they must be macros.
+func (s *scanner) afterLeadingMacros(start int) int {
 	i := start
 	for s.Kind(i) == ctoken.Identifier {
-		if i++; s.Kind(i) == '(' {
+		i++
+		if s.Kind(i) == '(' {
 			i = s.After(i)
 		}
 	}
@@ -70,8 +72,8 @@ func (s *cScanner) afterLeadingMacros(start int) int {
 	return start
 }
 
-// templateParameters reads those that open at i, and returns the index after them, or -1 for an explicit instantiation.
-func (s *cScanner) templateParameters(i int, specifiers *cSpecifiers) int {
+// templateParameters reads the list at i and returns the index after it, or -1 for an explicit instantiation.
+func (s *scanner) templateParameters(i int, specifiers *declSpecifiers) int {
 	after := s.AfterArguments(i)
 	if after == i {
 		return -1
@@ -86,7 +88,8 @@ func (s *cScanner) templateParameters(i int, specifiers *cSpecifiers) int {
 			equals = max(s.AfterArguments(equals), s.After(equals))
 		}
 		parameter := "_"
-		if equals = min(equals, end); equals > i+1 && s.Kind(equals-1) == ctoken.Identifier {
+		equals = min(equals, end)
+		if equals > i+1 && s.Kind(equals-1) == ctoken.Identifier {
 			parameter = s.typeText(equals-1, end)
 		}
 		specifiers.parameters = append(specifiers.parameters, parameter)
@@ -107,7 +110,7 @@ func (s *cScanner) templateParameters(i int, specifiers *cSpecifiers) int {
 	return after
 }
 
-func (s *cScanner) namespace(keyword int, hasBody bool) {
+func (s *scanner) namespace(keyword int, hasBody bool) {
 	i := s.afterAttributes(keyword + 1)
 	if !hasBody {
 		if s.Kind(i) == ctoken.Identifier && s.Kind(i+1) == '=' {
@@ -120,23 +123,23 @@ func (s *cScanner) namespace(keyword int, hasBody bool) {
 		return
 	}
 	outer := s.scope().qualified
-	for range deepestCScope {
-		own := s.add(i, symbol.Namespace, symbol.Definition)
-		own.Scope = outer
-		own.Namespace = outer
-		own.Qualifier = ""
+	for range maxScopeDepth {
+		sym := s.add(i, symbol.Namespace, symbol.Definition)
+		sym.Scope = outer
+		sym.Namespace = outer
+		sym.Qualifier = ""
 		if s.Kind(i+1) != ctoken.Scope || s.Kind(i+2) != ctoken.Identifier || len(outer) > symbol.MaxScopeLen {
 			break
 		}
-		own.LastLine = 0
-		outer = own.QualifiedName()
-		i = i + 2
+		sym.LastLine = 0
+		outer = sym.QualifiedName()
+		i += 2
 	}
 	s.enter(symbol.Namespace, true, s.Kind(keyword-1) == ctoken.Inline)
 }
 
 // using outlines a using-directive, an alias or a using-declaration, from the token after the keyword.
-func (s *cScanner) using(i int, specifiers *cSpecifiers) {
+func (s *scanner) using(i int, specifiers *declSpecifiers) {
 	end := len(s.List)
 	switch equals := s.afterAttributes(i + 1); {
 	case s.Kind(i) == ctoken.Namespace:
@@ -157,13 +160,14 @@ func (s *cScanner) using(i int, specifiers *cSpecifiers) {
 	}
 }
 
-// isAliasOfBody says whether the statement is like `using Name = enum {`.
-func (s *cScanner) isAliasOfBody() bool {
-	return s.Kind(0) == ctoken.Using && s.Kind(1) == ctoken.Identifier && s.Kind(2) == '=' && (s.Kind(3) == ctoken.Enum || s.Kind(3) == ctoken.ClassKey)
+// isAliasOfBody reports whether the statement is like `using Name = enum {`.
+func (s *scanner) isAliasOfBody() bool {
+	isAlias := s.Kind(0) == ctoken.Using && s.Kind(1) == ctoken.Identifier && s.Kind(2) == '='
+	return isAlias && (s.Kind(3) == ctoken.Enum || s.Kind(3) == ctoken.ClassKey)
 }
 
 // aliasOfBody outlines the type of such a statement, under the alias if it has no name of its own.
-func (s *cScanner) aliasOfBody() {
+func (s *scanner) aliasOfBody() {
 	name := 4
 	if s.Kind(name) == ctoken.ClassKey {
 		name++
@@ -174,17 +178,18 @@ func (s *cScanner) aliasOfBody() {
 		s.List = slices.Insert(s.List, name, s.List[1])
 		s.Pair()
 	}
-	s.classOrEnum(3, &cSpecifiers{}, true)
+	s.classOrEnum(3, &declSpecifiers{}, true)
 }
 
 // classOrEnum outlines the definition or the forward declaration whose keyword is at i.
 // It returns false if the keyword only starts the type of something else.
-func (s *cScanner) classOrEnum(i int, specifiers *cSpecifiers, hasBody bool) bool {
+func (s *scanner) classOrEnum(i int, specifiers *declSpecifiers, hasBody bool) bool {
 	kind := symbol.Class
 	flags := specifiers.flags & symbol.Specialization
 	if s.Kind(i) == ctoken.Enum {
-		if kind = symbol.Enum; s.Kind(i+1) == ctoken.ClassKey {
-			i = i + 1
+		kind = symbol.Enum
+		if s.Kind(i+1) == ctoken.ClassKey {
+			i++
 			flags = symbol.Scoped
 		}
 	}
@@ -196,19 +201,19 @@ func (s *cScanner) classOrEnum(i int, specifiers *cSpecifiers, hasBody bool) boo
 		return true
 	}
 	if name >= 0 {
-		own := s.add(name, kind, symbol.Declaration)
-		s.qualify(own, first, name)
-		own.Flags |= flags
-		own.Parameters = specifiers.parameters
+		sym := s.add(name, kind, symbol.Declaration)
+		s.qualify(sym, first, name)
+		sym.Flags |= flags
+		sym.Parameters = specifiers.parameters
 		if end := s.AfterArguments(name + 1); end > name+1 {
-			own.Flags |= symbol.Specialization
-			own.Type = s.typeText(name+1, end)
+			sym.Flags |= symbol.Specialization
+			sym.Type = s.typeText(name+1, end)
 		}
 		if hasBody {
-			own.Role = symbol.Definition
+			sym.Role = symbol.Definition
 		}
 		if kind == symbol.Class && s.Kind(after) == ':' {
-			own.Bases = s.bases(after + 1)
+			sym.Bases = s.bases(after + 1)
 		}
 	}
 	if hasBody {
@@ -220,17 +225,18 @@ func (s *cScanner) classOrEnum(i int, specifiers *cSpecifiers, hasBody bool) boo
 }
 
 // classHead finds the name, or -1, among the attributes and macros before a class's bases.
-func (s *cScanner) classHead(i int, hasBody bool) (first, name, after int, isHead bool) {
+func (s *scanner) classHead(i int, hasBody bool) (first, name, after int, isHead bool) {
 	name = -1
 	for i = s.afterAttributes(i); s.Kind(i) == ctoken.Identifier || s.Kind(i) == ctoken.Scope; i = s.afterAttributes(i) {
 		end, last := s.AfterName(i)
 		switch {
 		case s.Kind(last) != ctoken.Identifier:
 			return 0, 0, 0, false
-		case name >= 0 && (s.Is(i, "final") || hasBody && s.isAnnotation(i) && !s.isAnnotation(name) && s.Kind(end) != '('):
+		case name >= 0 && s.Is(i, "final"):
+		case name >= 0 && hasBody && s.isAttributeMacro(i) && !s.isAttributeMacro(name) && s.Kind(end) != '(':
 		case s.Kind(end) == '(' && name < 0 && ctoken.IsMacroLike(s.Bytes(i)):
 			end = s.After(end)
-		case name < 0 || s.isAnnotation(name) || hasBody && ctoken.IsMacroLike(s.Bytes(name)):
+		case name < 0 || s.isAttributeMacro(name) || hasBody && ctoken.IsMacroLike(s.Bytes(name)):
 			first = i
 			name = last
 		default:
@@ -241,7 +247,7 @@ func (s *cScanner) classHead(i int, hasBody bool) (first, name, after int, isHea
 	return first, name, i, s.Kind(i) == ':' || i == len(s.List)
 }
 
-func (s *cScanner) bases(i int) []string {
+func (s *scanner) bases(i int) []string {
 	var bases []string
 	for i < len(s.List) {
 		end := s.NextComma(i, len(s.List))

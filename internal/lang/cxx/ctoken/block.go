@@ -2,14 +2,14 @@ package ctoken
 
 var (
 	blockStops = setOf(`{}/"'#`)
-	// headStops are in no head of a class that SkipBody finds.
+	// headStops cannot occur in the head of a class that SkipBody finds.
 	headStops = setOf(";()=")
 )
 
-// SkipBlock passes over all up to the partner of the brace that was just read, many times faster than Next would.
+// SkipBlock skips to the brace that closes the one just read. It is many times faster than calling Next.
 func (l *Lexer) SkipBlock() { l.skip(nil) }
 
-// SkipBody is SkipBlock for a function's body. It returns the keywords of what may be the classes that are defined there.
+// SkipBody is SkipBlock for a function's body. It returns the class keywords that may start local classes.
 func (l *Lexer) SkipBody() (keywords []Token) {
 	l.skip(&keywords)
 	return keywords
@@ -20,7 +20,8 @@ func (l *Lexer) skip(keywords *[]Token) {
 	if l.skipBlock(keywords) || l.unbalanced {
 		return
 	}
-	// Go back once, and from now on also end a block at a brace that starts a line. Directives have been reported.
+	// The braces are unbalanced. Rescan once, and from now on let a brace at the start of a line end a block.
+	// The first pass has already reported the directives.
 	*l = start
 	l.unbalanced = true
 	l.OnDirective = nil
@@ -33,7 +34,7 @@ func (l *Lexer) skip(keywords *[]Token) {
 func (l *Lexer) skipBlock(keywords *[]Token) (closed bool) {
 	text := l.text
 	outside := l.depth - 1
-	// From code on there is no brace, comment, string or directive.
+	// code is the start of the current run of text without a brace, comment, string or directive.
 	for code := l.at; ; {
 		i := blockStops.next(text, code)
 		if i == len(text) {
@@ -43,11 +44,13 @@ func (l *Lexer) skipBlock(keywords *[]Token) (closed bool) {
 		after := i + 1
 		switch text[i] {
 		case '{':
-			if l.depth++; keywords != nil {
-				l.noteClass(keywords, code, i)
+			l.depth++
+			if keywords != nil {
+				l.appendClassKeyword(keywords, code, i)
 			}
 		case '}':
-			if l.depth--; l.depth <= outside || l.unbalanced && text[i-1] == '\n' {
+			l.depth--
+			if l.depth <= outside || l.unbalanced && text[i-1] == '\n' {
 				l.depth = outside
 				l.moveTo(after)
 				return true
@@ -66,8 +69,8 @@ func (l *Lexer) skipBlock(keywords *[]Token) (closed bool) {
 	}
 }
 
-// noteClass adds the keyword of a class, if there is one in the statement that leads up to a brace.
-func (l *Lexer) noteClass(keywords *[]Token, code, brace int) {
+// appendClassKeyword adds the keyword of a class, if there is one in the statement that leads up to a brace.
+func (l *Lexer) appendClassKeyword(keywords *[]Token, code, brace int) {
 	start := brace
 	for start > code && l.text[start-1] <= ' ' {
 		start--
@@ -83,7 +86,8 @@ func (l *Lexer) noteClass(keywords *[]Token, code, brace int) {
 	for words.Next(&t); t.Kind != End && t.Kind != Enum; words.Next(&t) {
 		if t.Kind == ClassKey {
 			l.moveTo(int(t.Start))
-			t.Line, t.Column = int32(l.line), int32(l.at-l.lineStart+1)
+			t.Line = int32(l.line)
+			t.Column = int32(l.at - l.lineStart + 1)
 			*keywords = append(*keywords, t)
 			return
 		}
@@ -93,7 +97,7 @@ func (l *Lexer) noteClass(keywords *[]Token, code, brace int) {
 // Behind returns a lexer for the text that this one has passed. It reports no directives.
 func (l *Lexer) Behind() *Lexer { return &Lexer{text: l.text[:l.at]} }
 
-// Seek goes on to a token that SkipBody returned, and returns false if the lexer is past it.
+// Seek advances to a token that SkipBody returned, and returns false if the lexer is past it.
 func (l *Lexer) Seek(t Token) bool {
 	if int(t.Start) < l.at {
 		return false

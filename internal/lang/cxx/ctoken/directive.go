@@ -2,11 +2,11 @@ package ctoken
 
 import "bytes"
 
-// A Directive is a preprocessor line, with those joined to it.
+// A Directive is a preprocessor line, with its continuation lines.
 type Directive struct {
 	// Name is the word after the '#'.
 	Name []byte
-	// Rest is all after the name.
+	// Rest is the text after the name.
 	Rest                []byte
 	FirstLine, LastLine int
 
@@ -33,11 +33,14 @@ func (l *Lexer) readDirective() Directive {
 		from++
 	}
 	end := directiveStops.next(text, from)
-	for end < len(text) && (text[end] != '\n' || isJoined(text[:end])) {
+	for end < len(text) && (text[end] != '\n' || isContinued(text[:end])) {
 		after, _ := regionAt(text, end)
 		end = directiveStops.next(text, max(after, end+1))
 	}
-	d := Directive{Name: text[start:from], Rest: text[from:end], FirstLine: l.line, text: text[:end], lineStart: l.lineStart, from: from}
+	d := Directive{
+		Name: text[start:from], Rest: text[from:end], FirstLine: l.line,
+		text: text[:end], lineStart: l.lineStart, from: from,
+	}
 	l.moveTo(end)
 	d.LastLine = l.line
 	return d
@@ -51,11 +54,11 @@ func (l *Lexer) directive() {
 		l.conditionals = append(l.conditionals, l.depth)
 		condition, _, _ := bytes.Cut(d.Rest, []byte("/"))
 		if string(bytes.TrimSpace(condition)) == "0" {
-			l.skipArms(true)
+			l.skipBranches(true)
 		}
 	case "else", "elif", "elifdef", "elifndef":
 		if open >= 0 && l.conditionals[open] != l.depth {
-			l.skipArms(false)
+			l.skipBranches(false)
 		}
 	case "endif":
 		l.conditionals = l.conditionals[:max(open, 0)]
@@ -65,12 +68,12 @@ func (l *Lexer) directive() {
 	}
 }
 
-var armStops = setOf(`/"'#`)
+var branchStops = setOf(`/"'#`)
 
-// skipArms passes over the rest of the innermost conditional, or only over its present arm.
-func (l *Lexer) skipArms(onlyOne bool) {
+// skipBranches skips the rest of the innermost conditional, or only over its present branch.
+func (l *Lexer) skipBranches(onlyOne bool) {
 	nested := 0
-	for i := armStops.next(l.text, l.at); i < len(l.text); i = armStops.next(l.text, i) {
+	for i := branchStops.next(l.text, l.at); i < len(l.text); i = branchStops.next(l.text, i) {
 		if l.text[i] != '#' || !startsLine(l.text, i) {
 			end, _ := regionAt(l.text, i)
 			i = max(end, i+1)
@@ -81,7 +84,8 @@ func (l *Lexer) skipArms(onlyOne bool) {
 		case bytes.HasPrefix(name, []byte("if")):
 			nested++
 		case string(name) == "endif":
-			if nested--; nested < 0 {
+			nested--
+			if nested < 0 {
 				l.conditionals = l.conditionals[:len(l.conditionals)-1]
 				return
 			}

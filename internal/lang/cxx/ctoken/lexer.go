@@ -4,10 +4,10 @@ import "bytes"
 
 // A Lexer yields the tokens outside comments and preprocessor lines.
 //
-// It reads every arm of an #if, but for two cases: the arm of #if 0, and the arms after one that left
-// a bracket open or closed, since each of those would do the same again.
+// It reads every branch of an #if, with two exceptions. It skips #if 0. It also skips the branches after one that
+// leaves brackets unbalanced, since each of them would open or close the same bracket again.
 type Lexer struct {
-	// OnDirective, if set, is told of each preprocessor line outside the arms that are skipped.
+	// OnDirective, if set, is called for each preprocessor line outside the branches that are skipped.
 	OnDirective func(Directive)
 
 	text      []byte
@@ -28,7 +28,7 @@ type Lexer struct {
 func NewLexer(text []byte, line int, state State) *Lexer {
 	l := &Lexer{text: text, line: line}
 	if state != 0 {
-		end, _ := finish(state, text, 0)
+		end, _ := endOfRegion(state, text, 0)
 		l.moveTo(end)
 	}
 	return l
@@ -37,7 +37,7 @@ func NewLexer(text []byte, line int, state State) *Lexer {
 // Line is the line that the lexer has reached.
 func (l *Lexer) Line() int { return l.line }
 
-// moveTo passes over text that may hold newlines.
+// moveTo skips text that may hold newlines.
 func (l *Lexer) moveTo(end int) {
 	passed := l.text[l.at:end]
 	if lines := bytes.Count(passed, []byte("\n")); lines > 0 {
@@ -57,9 +57,12 @@ func (l *Lexer) Next(t *Token) {
 			start++
 			c = text[start]
 		}
-		if l.at = start; c <= ' ' || c == '\\' {
-			if l.at++; c == '\n' {
-				l.line, l.lineStart = l.line+1, l.at
+		l.at = start
+		if c <= ' ' || c == '\\' {
+			l.at++
+			if c == '\n' {
+				l.line++
+				l.lineStart = l.at
 			}
 			continue
 		}
@@ -78,7 +81,8 @@ func (l *Lexer) Next(t *Token) {
 				t.Kind = l.punctuation()
 				break
 			}
-			if l.moveTo(end); c == '/' {
+			l.moveTo(end)
+			if c == '/' {
 				continue
 			}
 			t.Kind = Literal
@@ -114,7 +118,8 @@ func (l *Lexer) word() Kind {
 func (l *Lexer) punctuation() Kind {
 	c := l.text[l.at]
 	next := byte(0)
-	if l.at++; l.at < len(l.text) {
+	l.at++
+	if l.at < len(l.text) {
 		next = l.text[l.at]
 	}
 	var pair Kind

@@ -2,7 +2,7 @@ package ctoken
 
 import "bytes"
 
-// A State says what a line starts in. Zero is code.
+// A State says whether a line starts inside a comment or a string. Zero means that it starts in code.
 type State uint32
 
 const (
@@ -14,8 +14,8 @@ const (
 	inRawString
 
 	stateBits = 3
-	// longestDelimiter is the language's limit for that of a raw string.
-	longestDelimiter = 16
+	// maxDelimiterLen is the language's limit on the length of a raw string's delimiter.
+	maxDelimiterLen = 16
 )
 
 type byteSet [256]bool
@@ -30,7 +30,7 @@ func setOf(members string) *byteSet {
 
 // next returns the offset of the first member at or after i, or the length of the text.
 func (s *byteSet) next(text []byte, i int) int {
-	for ; uint(i) < uint(len(text)); i++ { // unsigned, to spare a bounds check
+	for ; uint(i) < uint(len(text)); i++ { // unsigned, to avoid a bounds check
 		if s[text[i]] {
 			return i
 		}
@@ -50,18 +50,20 @@ var (
 	}()
 )
 
-// Regions gives found each comment and string of some whole lines, and returns the state after them.
+// Regions calls found for each comment and string in some whole lines, and returns the state after them.
 func Regions(state State, text []byte, found func(start, end int, isString bool)) State {
 	i := 0
 	if state != 0 {
 		isString := state >= inString
-		if i, state = finish(state, text, 0); i > 0 {
+		i, state = endOfRegion(state, text, 0)
+		if i > 0 {
 			found(0, i, isString)
 		}
 	}
 	for i = regionStarts.next(text, i); i < len(text); i = regionStarts.next(text, i) {
 		var end int
-		if end, state = regionAt(text, i); end == i {
+		end, state = regionAt(text, i)
+		if end == i {
 			i++
 			continue
 		}
@@ -77,16 +79,16 @@ func regionAt(text []byte, i int) (int, State) {
 	switch text[i] {
 	case '/':
 		if i+1 < len(text) && text[i+1] == '*' {
-			return finish(inBlockComment, text, i+2)
+			return endOfRegion(inBlockComment, text, i+2)
 		}
 		if i+1 < len(text) && text[i+1] == '/' {
-			return finish(inLineComment, text, i+2)
+			return endOfRegion(inLineComment, text, i+2)
 		}
 	case '"':
 		if open := rawStringOpen(text, i); open > 0 {
-			return finish(rawState(text[i+1:open]), text, open+1)
+			return endOfRegion(rawState(text[i+1:open]), text, open+1)
 		}
-		return finish(inString, text, i+1)
+		return endOfRegion(inString, text, i+1)
 	case '\'':
 		return endOfCharacter(text, i), 0
 	case '<':
@@ -95,8 +97,8 @@ func regionAt(text []byte, i int) (int, State) {
 	return i, 0
 }
 
-// finish returns the end of the comment or string that is open at i.
-func finish(state State, text []byte, i int) (int, State) {
+// endOfRegion returns the end of the comment or string that is open at i.
+func endOfRegion(state State, text []byte, i int) (int, State) {
 	switch state {
 	case inBlockComment:
 		for from := i; ; i++ {
@@ -105,7 +107,8 @@ func finish(state State, text []byte, i int) (int, State) {
 			if slash < 0 {
 				return len(text), state
 			}
-			if i += slash; i > from && text[i-1] == '*' {
+			i += slash
+			if i > from && text[i-1] == '*' {
 				return i + 1, 0
 			}
 		}
@@ -128,15 +131,16 @@ func endOfLogicalLine(text []byte, i int) int {
 		if newline < 0 {
 			return len(text)
 		}
-		if i += newline; !isJoined(text[:i]) {
+		i += newline
+		if !isContinued(text[:i]) {
 			return i
 		}
 		i++
 	}
 }
 
-// isJoined says whether a line, given without its newline, goes on in the next.
-func isJoined(line []byte) bool {
+// isContinued reports whether a line, given without its newline, continues on the next one.
+func isContinued(line []byte) bool {
 	n := len(line)
 	return n > 0 && (line[n-1] == '\\' || n > 1 && line[n-1] == '\r' && line[n-2] == '\\')
 }
@@ -157,9 +161,9 @@ func endOfString(text []byte, i int) (int, State) {
 	return len(text), inString
 }
 
-// endOfCharacter takes a quote without a near partner for an apostrophe, and one in a number for a separator.
+// endOfCharacter returns i for a quote that starts no character literal: an apostrophe or a digit separator.
 func endOfCharacter(text []byte, i int) int {
-	const longest = 12 // '\U0001F642'
+	const maxLen = 12 // '\U0001F642'
 	word := i
 	for word > 0 && i-word < 3 && wordBytes[text[word-1]] {
 		word--
@@ -171,7 +175,7 @@ func endOfCharacter(text []byte, i int) int {
 			return i
 		}
 	}
-	for j := i + 1; j < min(i+longest, len(text)) && text[j] != '\n'; j++ {
+	for j := i + 1; j < min(i+maxLen, len(text)) && text[j] != '\n'; j++ {
 		if text[j] == '\'' {
 			return j + 1
 		}
@@ -184,14 +188,15 @@ func endOfCharacter(text []byte, i int) int {
 
 // endOfHeaderName makes a string of the <path> of an #include.
 func endOfHeaderName(text []byte, i int) int {
-	const longest = 512
+	const maxLen = 512
 	if i == 0 || text[i-1] != ' ' && text[i-1] != 'e' && text[i-1] != 't' && text[i-1] != '\t' {
 		return i
 	}
 	before := trimBlanks(text[:i])
 	for _, directive := range [...]string{"include", "import", "include_next"} {
-		if rest, found := bytes.CutSuffix(before, []byte(directive)); found && bytes.HasSuffix(trimBlanks(rest), []byte("#")) {
-			if end := bytes.IndexAny(text[i:min(i+longest, len(text))], ">\n"); end > 0 && text[i+end] == '>' {
+		rest, found := bytes.CutSuffix(before, []byte(directive))
+		if found && bytes.HasSuffix(trimBlanks(rest), []byte("#")) {
+			if end := bytes.IndexAny(text[i:min(i+maxLen, len(text))], ">\n"); end > 0 && text[i+end] == '>' {
 				return i + end + 1
 			}
 		}
@@ -217,7 +222,7 @@ func rawStringOpen(text []byte, i int) int {
 	}
 	switch string(text[word:i]) {
 	case "R", "LR", "uR", "UR", "u8R":
-		head := text[i+1 : min(i+2+longestDelimiter, len(text))]
+		head := text[i+1 : min(i+2+maxDelimiterLen, len(text))]
 		if open := bytes.IndexAny(head, "() \\\"\t\r\n"); open >= 0 && head[open] == '(' {
 			return i + 1 + open
 		}
@@ -240,7 +245,7 @@ func endOfRawString(state State, text []byte, i int) (int, State) {
 			return len(text), state
 		}
 		i += quote
-		tail := text[max(from, i-1-longestDelimiter):i]
+		tail := text[max(from, i-1-maxDelimiterLen):i]
 		if closing := bytes.LastIndexByte(tail, ')'); closing >= 0 && rawState(tail[closing+1:]) == state {
 			return i + 1, 0
 		}

@@ -1,4 +1,4 @@
-// Package ctoken cuts C, C++ and their relatives into tokens, without a preprocessor and without ever failing.
+// Package ctoken splits C, C++ and their dialects into tokens. It has no preprocessor, and it never fails.
 package ctoken
 
 // A Kind is a punctuation character, or one of the constants below.
@@ -18,7 +18,7 @@ const (
 	Compound
 	// Step is "++" or "--".
 	Step
-	// Skipped stands for braces and all that is in them.
+	// Skipped stands for a pair of braces and everything between them.
 	Skipped
 
 	// The rest are keywords, by what they do to a declaration.
@@ -27,7 +27,7 @@ const (
 	Auto
 	// Qualifier is const and the like.
 	Qualifier
-	// Specifier says nothing that an outline keeps.
+	// Specifier is a declaration specifier that an outline ignores, such as constexpr.
 	Specifier
 	Static
 	Extern
@@ -57,7 +57,7 @@ const (
 	Cast
 )
 
-// IsWord says whether tokens of the kind need a space between them.
+// IsWord reports whether tokens of the kind need a space between them.
 func (k Kind) IsWord() bool { return k == Identifier || k == Literal || k >= Builtin }
 
 // A Token is a piece of the text.
@@ -69,75 +69,7 @@ type Token struct {
 	Match int32
 }
 
-func kindOfWord(word []byte) Kind {
-	if c := word[0]; c < '_' || len(word) > len("reinterpret_cast") {
-		return Identifier
-	}
-	switch string(word) {
-	case "void", "bool", "char", "short", "int", "long", "float", "double", "signed", "unsigned", "wchar_t",
-		"char8_t", "char16_t", "char32_t", "_Bool", "_Complex", "__int128":
-		return Builtin
-	case "auto":
-		return Auto
-	case "const", "volatile", "restrict", "__restrict", "__restrict__", "_Nullable", "_Nonnull",
-		"__global", "__local", "__constant", "__private":
-		return Qualifier
-	case "constexpr", "consteval", "constinit", "mutable", "explicit", "register", "thread_local", "__thread", "_Noreturn",
-		"__inline", "__inline__", "__forceinline", "__extension__", "__cdecl", "__stdcall",
-		"__device__", "__host__", "__global__", "__shared__", "__constant__", "__forceinline__", "__kernel":
-		return Specifier
-	case "static":
-		return Static
-	case "extern":
-		return Extern
-	case "inline":
-		return Inline
-	case "virtual":
-		return Virtual
-	case "typedef":
-		return Typedef
-	case "friend":
-		return Friend
-	case "class", "struct", "union":
-		return ClassKey
-	case "enum":
-		return Enum
-	case "namespace":
-		return Namespace
-	case "using":
-		return Using
-	case "template":
-		return Template
-	case "typename":
-		return Typename
-	case "operator":
-		return Operator
-	case "__attribute__", "__attribute", "__declspec", "alignas", "_Alignas", "asm", "__asm", "__asm__", "noexcept", "_Pragma":
-		return Attribute
-	case "decltype", "typeof", "__typeof", "__typeof__":
-		return Decltype
-	case "public", "protected", "private":
-		return Access
-	case "if", "for", "while", "switch", "catch":
-		return Control
-	case "else":
-		return Else
-	case "return", "case", "default", "do", "goto", "break", "continue", "delete", "throw", "try", "sizeof", "alignof",
-		"static_assert", "_Static_assert", "co_await", "co_return", "co_yield":
-		return Statement
-	case "new":
-		return New
-	case "this":
-		return This
-	case "static_cast", "const_cast", "dynamic_cast", "reinterpret_cast":
-		return Cast
-	case "true", "false", "nullptr":
-		return Literal
-	}
-	return Identifier
-}
-
-// IsMacroLike says whether a word is spelled as macros are: with capitals and without small letters.
+// IsMacroLike reports whether a word looks like a macro: two or more upper-case letters and no lower-case ones.
 func IsMacroLike[Text string | []byte](word Text) bool {
 	capitals := 0
 	for i := range len(word) {

@@ -1,7 +1,7 @@
 package ctoken
 
-// longestArguments bounds the search for a template's closing bracket, so that a run of '<' takes linear time.
-const longestArguments = 200
+// maxArgumentTokens bounds the search for a template's closing bracket, so that a run of '<' takes linear time.
+const maxArgumentTokens = 200
 
 // Tokens is a run of tokens and the text that they are from. An index outside it reads as End.
 type Tokens struct {
@@ -25,14 +25,18 @@ func (t *Tokens) Bytes(i int) []byte {
 	return t.Source[t.List[i].Start:t.List[i].End]
 }
 
-// Is says whether a token has this text.
+// Is reports whether a token has this text.
 func (t *Tokens) Is(i int, text string) bool { return string(t.Bytes(i)) == text }
 
 // Pair sets the Match of every token. An opening bracket that is never closed matches the end of the list.
 func (t *Tokens) Pair() {
 	// The open brackets form a stack through their own Match.
 	open := int32(-1)
-	pop := func(partner int) { open, t.List[open].Match = t.List[open].Match, int32(partner) }
+	pop := func(partner int) {
+		top := &t.List[open]
+		open = top.Match
+		top.Match = int32(partner)
+	}
 	for i := range t.List {
 		token := &t.List[i]
 		token.Match = int32(i)
@@ -77,17 +81,20 @@ func (t *Tokens) AfterArguments(i int) int {
 		return i
 	}
 	depth := 0
-	for j, steps := i, 0; steps < longestArguments; j, steps = t.After(j), steps+1 {
+	j := i
+	for range maxArgumentTokens {
 		switch t.Kind(j) {
 		case '<':
 			depth++
 		case '>':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return j + 1
 			}
 		case ';', ')', ']', '{', '}', End:
 			return i
 		}
+		j = t.After(j)
 	}
 	return i
 }
@@ -98,17 +105,20 @@ func (t *Tokens) BeforeArguments(i int) int {
 		return i
 	}
 	depth := 0
-	for j, steps := i, 0; steps < longestArguments; j, steps = t.Before(j), steps+1 {
+	j := i
+	for range maxArgumentTokens {
 		switch t.Kind(j) {
 		case '>':
 			depth++
 		case '<':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return j - 1
 			}
 		case ';', '(', '[', '{', '}', '?', End:
 			return i
 		}
+		j = t.Before(j)
 	}
 	return i
 }
@@ -131,7 +141,8 @@ func (t *Tokens) AfterName(i int) (after, last int) {
 		i++
 	}
 	for last = i; t.Kind(i) == Identifier; {
-		last, i = i, t.AfterArguments(i+1)
+		last = i
+		i = t.AfterArguments(i + 1)
 		if t.Kind(i) != Scope {
 			break
 		}
@@ -148,8 +159,8 @@ func (t *Tokens) AfterName(i int) (after, last int) {
 
 // StartOfName returns the first index of the qualified name whose last identifier is at i.
 func (t *Tokens) StartOfName(i int) int {
-	const deepest = 16
-	for range deepest {
+	const maxComponents = 16
+	for range maxComponents {
 		scope := i - 1
 		if t.Kind(scope) == Template {
 			scope--
@@ -166,13 +177,13 @@ func (t *Tokens) StartOfName(i int) int {
 	return i
 }
 
-// AppendType spells the tokens from first up to end as a type, less what does not change its members:
+// AppendType appends the tokens from first up to end as a type. It omits what does not change the type's members:
 // const, references, and keywords such as struct and typename.
 func (t *Tokens) AppendType(dst []byte, first, end int) []byte {
-	const longest = 400
+	const maxLen = 400
 	start := len(dst)
 	afterWord := false
-	for i := first; i < end && len(dst)-start < longest; i++ {
+	for i := first; i < end && len(dst)-start < maxLen; i++ {
 		switch kind := t.Kind(i); kind {
 		case Qualifier, Typename, Template, ClassKey, Enum, '&', AndAnd, Skipped:
 		default:
@@ -182,7 +193,7 @@ func (t *Tokens) AppendType(dst []byte, first, end int) []byte {
 			if word := t.Bytes(i); kind == Literal && (word[0] == '"' || word[0] == '\'') {
 				dst = append(dst, '0') // it might hold brackets or a newline
 			} else {
-				dst = append(dst, word[:min(len(word), longest)]...)
+				dst = append(dst, word[:min(len(word), maxLen)]...)
 			}
 			afterWord = kind.IsWord()
 		}

@@ -26,7 +26,8 @@ func LocalClass(text string) (name string, line int, isLocal bool) {
 // localClass notes the class that a keyword starts, if the outline has it in a function.
 func (u *unit) localClass(keyword int) {
 	name := keyword + 1
-	if s := u.declared[name]; s == nil || s.Flags&symbol.InFunction == 0 || s.Kind != symbol.Class || s.Role != symbol.Definition {
+	s := u.declared[name]
+	if s == nil || s.Flags&symbol.InFunction == 0 || s.Kind != symbol.Class || s.Role != symbol.Definition {
 		return
 	}
 	if _, isMember := u.classes[u.parent(name)]; !isMember {
@@ -46,7 +47,9 @@ func (u *unit) isHiddenByClass(l *local, i int) bool {
 	if len(u.classes) == 0 {
 		return false
 	}
-	for open, steps := u.parent(i), 0; open > l.name && steps < farthest; open, steps = u.parent(open), steps+1 {
+	steps := 0
+	for open := u.parent(i); open > l.name && steps < farthest; open = u.parent(open) {
+		steps++
 		if _, isClass := u.classes[open]; isClass {
 			return !u.isStaticOrConstant(l)
 		}

@@ -95,9 +95,11 @@ func scopeIn(s *symbol.Symbol) Scope {
 	scope := Scope{Name: s.Scope, Namespace: s.Namespace, Qualifier: s.Qualifier}
 	switch {
 	case s.Kind == symbol.Namespace:
-		scope.Name, scope.Namespace = s.QualifiedName(), s.QualifiedName()
+		scope.Name = s.QualifiedName()
+		scope.Namespace = scope.Name
 	case s.Kind == symbol.Class || s.Kind == symbol.Enum && s.Flags&symbol.Scoped != 0:
-		if scope.Name = s.QualifiedName(); s.Qualifier != "" {
+		scope.Name = s.QualifiedName()
+		if s.Qualifier != "" {
 			scope.Qualifier = symbol.Join(s.Qualifier, s.Name)
 		}
 	case s.Flags&symbol.Unnamed != 0 && s.Scope == s.Namespace:

@@ -21,7 +21,8 @@ func describe(t *testing.T, text string, names ...string) []Use {
 	starts := []int{0}
 	wanted := []int(nil)
 	for line := range strings.Lines(text) {
-		if starts = append(starts, starts[len(starts)-1]+len(line)); len(names) == 0 || strings.Contains(line, names[0]) {
+		starts = append(starts, starts[len(starts)-1]+len(line))
+		if len(names) == 0 || strings.Contains(line, names[0]) {
 			wanted = append(wanted, len(starts)-1)
 		}
 	}
@@ -41,7 +42,8 @@ func spell(use Use) string {
 	}
 	var steps []string
 	for _, step := range use.Path {
-		steps = append(steps, [...]string{"?", "", "a ", "this", ".", "->", "()", "[]", "*", "&", "each", "part"}[step.Op]+step.Text)
+		op := [...]string{"?", "", "a ", "this", ".", "->", "()", "[]", "*", "&", "each", "part"}[step.Op]
+		steps = append(steps, op+step.Text)
 	}
 	return strings.Join(steps, " ")
 }
@@ -94,7 +96,10 @@ func TestAGeneratedFunctionKeepsItsParametersAndScope(t *testing.T) {
 }
 
 func TestHostileBodiesGiveBoundedDescriptions(t *testing.T) {
-	for _, piece := range []string{"x.", "(x", "x<", "x::", "auto x = x.x();", "{int x;", "x,", "x ? ", "using x = x<x, x>;", ": x(1),", "struct x { x() {"} {
+	for _, piece := range []string{
+		"x.", "(x", "x<", "x::", "auto x = x.x();", "{int x;", "x,", "x ? ",
+		"using x = x<x, x>;", ": x(1),", "struct x { x() {",
+	} {
 		for _, use := range describe(t, "void f() { "+strings.Repeat(piece, 2000), "x") {
 			if len(use.Path) > 2*mostSteps {
 				t.Fatalf("%q repeated gives a path of %d steps", piece, len(use.Path))
@@ -105,7 +110,8 @@ func TestHostileBodiesGiveBoundedDescriptions(t *testing.T) {
 
 func TestArgumentsAreCounted(t *testing.T) {
 	for arguments, want := range map[string]int{
-		"": 0, "a": 1, "a, g(b, c), {d, e}": 3, "V<a, b>(), c": 2, "a < b, c": 2, strings.Repeat("a + ", 9000) + "a": UnknownCount,
+		"": 0, "a": 1, "a, g(b, c), {d, e}": 3, "V<a, b>(), c": 2, "a < b, c": 2,
+		strings.Repeat("a + ", 9000) + "a": UnknownCount,
 	} {
 		if got := describe(t, "void f() { x("+arguments+"); }", "x")[0].Arguments; got != want {
 			t.Errorf("%.20s has %d arguments, want %d", arguments, got, want)
@@ -128,8 +134,10 @@ func FuzzDescribe(f *testing.F) {
 
 // Bytes at random seldom make a keyword, so this draws whole tokens. It covers the scanner too.
 func TestTokensAtRandomAreDescribedAtTheirPlaces(t *testing.T) {
-	tokens := strings.Split("a,a,a,B_C,B_C,(,(,),),{,},[,],<,>,::,::,;,;,=,:,*,&,~,.,->,?,...,1,\"s\",@,-,\n,\n,\n#define ,\n#if 0\n,\n#else\n,\n#endif\n,"+
-		"\n#include \"a.def\"\n,int,auto,const,struct,enum,class,namespace,using,typedef,template,typename,operator,decltype,friend,public,"+
+	tokens := strings.Split("a,a,a,B_C,B_C,(,(,),),{,},[,],<,>,::,::,;,;,=,:,*,&,~,.,->,?,...,1,\"s\",@,-,"+
+		"\n,\n,\n#define ,\n#if 0\n,\n#else\n,\n#endif\n,"+
+		"\n#include \"a.def\"\n,int,auto,const,struct,enum,class,namespace,using,typedef,template,"+
+		"typename,operator,decltype,friend,public,"+
 		"extern,inline,for,new,this,static_cast,__attribute__,requires,@interface,@end", ",")
 	tokens = append(tokens, ",", ",")
 	random := testseed.Rand(t)

@@ -1,8 +1,6 @@
 package cuse
 
-import (
-	"github.com/tine-search/tine/internal/lang/cxx/ctoken"
-)
+import "github.com/tine-search/tine/internal/lang/cxx/ctoken"
 
 const (
 	// mostSteps bounds the description of one use, however its locals are chained.
@@ -49,7 +47,8 @@ func (u *unit) appendType(dst []byte, first, end int) []byte {
 func (u *unit) named(i, end int) []Step {
 	start := u.StartOfName(i)
 	before := start - 1
-	if u.Kind(before) == ctoken.Template || u.Kind(before) == '~' && (u.Kind(before-1) == '.' || u.Kind(before-1) == ctoken.Arrow) {
+	callsDestructor := u.Kind(before) == '~' && (u.Kind(before-1) == '.' || u.Kind(before-1) == ctoken.Arrow)
+	if u.Kind(before) == ctoken.Template || callsDestructor {
 		before--
 	}
 	// In object.Base::f, Base says more than the object does.
@@ -227,7 +226,9 @@ func (u *unit) expression(start, end int) []Step {
 	if start >= end || !u.spend() {
 		return unknown()
 	}
-	for i, steps := start, 0; i < end && steps < farthest; i, steps = u.After(i), steps+1 {
+	steps := 0
+	for i := start; i < end && steps < farthest; i = u.After(i) {
+		steps++
 		if u.Kind(i) == '?' {
 			return u.eitherArm(i+1, end)
 		}

@@ -139,7 +139,8 @@ func (u *unit) declarationAt(i int) (local, bool) {
 		if kind != '*' && kind != '&' && kind != ctoken.AndAnd && kind != ctoken.Qualifier && kind != ctoken.Ellipsis {
 			break
 		}
-		if hasOperator = hasOperator || kind != ctoken.Qualifier; kind == '*' {
+		hasOperator = hasOperator || kind != ctoken.Qualifier
+		if kind == '*' {
 			l.pointers++
 		}
 	}
@@ -147,7 +148,8 @@ func (u *unit) declarationAt(i int) (local, bool) {
 	switch u.Kind(j) {
 	case ctoken.Typename, ctoken.ClassKey, ctoken.Enum:
 		isParameter := (u.Kind(j-1) == '<' || u.Kind(j-1) == ',') && (next == ',' || next == '>' || next == '=')
-		return local{kind: opaque}, isParameter && u.Kind(u.parent(i)) != '(' || u.Kind(j) != ctoken.Typename && (next == '{' || next == ':')
+		isDefined := u.Kind(j) != ctoken.Typename && (next == '{' || next == ':')
+		return local{kind: opaque}, isParameter && u.Kind(u.parent(i)) != '(' || isDefined
 	case ',', '[', '{':
 		return u.listedDeclaration(i, j, l)
 	case ';', '}':
@@ -190,7 +192,7 @@ func (u *unit) declarationAt(i int) (local, bool) {
 }
 
 func (u *unit) beforeSpecifiers(i int) (before int, isTypedef, found bool) {
-	for steps := 0; steps < 8; i, steps = i-1, steps+1 {
+	for stop := i - 8; i > stop; i-- {
 		switch u.Kind(i) {
 		case ctoken.Typedef:
 			isTypedef = true
@@ -216,12 +218,14 @@ func (u *unit) mayDeclareAfter(before, i int) bool {
 	case ';', '}', ctoken.End:
 		return next != ')' && next != '}' && next != ']' && next != '>' && (u.Kind(open) != '(' || next == '=' || next == ':')
 	case '{':
-		return next == '=' || next == ';' || next == '(' || next == '[' || next == '{' || next == ',' && u.Kind(u.endOfExpression(i, false)) == ';'
+		return next == '=' || next == ';' || next == '(' || next == '[' || next == '{' ||
+			next == ',' && u.Kind(u.endOfExpression(i, false)) == ';'
 	case ':', ctoken.Else, ')', ']':
 		return next == '=' || u.Kind(i-1) == '>' && (next == ';' || next == '(')
 	case '(':
 		// A macro's arguments may be statements too.
-		return next == '=' || u.Kind(before-1) == ctoken.Control && (next == ':' || next == '{' || u.Is(before-1, "catch") || u.Is(before-1, "for"))
+		return next == '=' || u.Kind(before-1) == ctoken.Control &&
+			(next == ':' || next == '{' || u.Is(before-1, "catch") || u.Is(before-1, "for"))
 	}
 	return false
 }
@@ -317,7 +321,8 @@ func (u *unit) firstDeclarator(start, end int) (local, bool) {
 // endOfScope returns the last token that sees a name declared at i.
 func (u *unit) endOfScope(i int, kind localKind) int {
 	open := u.parent(i)
-	isEnumerator := kind == opaque && u.Kind(open) == '{' && u.Kind(i+1) != ':' && (u.Kind(i-1) == ',' || u.Kind(i-1) == '{')
+	isEnumerator := kind == opaque && u.Kind(open) == '{' && u.Kind(i+1) != ':' &&
+		(u.Kind(i-1) == ',' || u.Kind(i-1) == '{')
 	if kind == binding || isEnumerator {
 		open = u.parent(open)
 	}
@@ -330,7 +335,7 @@ func (u *unit) endOfScope(i int, kind localKind) int {
 	return u.endOfStatement(u.After(open), u.Kind(open-1) == ctoken.Control)
 }
 
-// endOfStatement returns the index of the last token of the statement, or of the rest of a declaration, that starts at i.
+// endOfStatement returns the index of the last token of the statement or partial declaration that starts at i.
 func (u *unit) endOfStatement(i int, withElse bool) int {
 	for range farthest {
 		switch kind := u.Kind(i); kind {

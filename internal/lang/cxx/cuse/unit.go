@@ -54,7 +54,10 @@ func (u *unit) reset(names []string, lines []int, symbols []symbol.Symbol, outer
 	clear(u.declared)
 	u.classes = nil
 	u.nesting = 0
-	u.Source, u.List, u.usings, u.inDirectives = u.Source[:0], u.List[:0], u.usings[:0], u.inDirectives[:0]
+	u.Source = u.Source[:0]
+	u.List = u.List[:0]
+	u.usings = u.usings[:0]
+	u.inDirectives = u.inDirectives[:0]
 	u.names = names
 	u.lines = lines
 	u.symbols = symbols
@@ -140,7 +143,8 @@ func (u *unit) describe(uses []Use) []Use {
 func (u *unit) ownerAt(i int, s *symbol.Symbol) owner {
 	const longestHead = 512
 	o := owner{symbol: s, body: len(u.List)}
-	for steps := 0; i < len(u.List) && u.Kind(i) != ';' && u.Kind(i) != '}' && steps < longestHead; i, steps = u.After(i), steps+1 {
+	for steps := 0; i < len(u.List) && u.Kind(i) != ';' && u.Kind(i) != '}' && steps < longestHead; i = u.After(i) {
+		steps++
 		if u.Kind(i) == '{' {
 			o.body = min(o.body, i)
 			// Braces that initialize a member have a comma or the body after them.
@@ -167,7 +171,10 @@ func (u *unit) isBase(i int, of *symbol.Symbol) bool {
 // use describes the name at a token.
 func (u *unit) use(i int) Use {
 	token := &u.List[i]
-	use := Use{Name: string(u.Bytes(i)), Line: int(token.Line), Column: int(token.Column), Scope: u.outer, Arguments: NotCalled}
+	use := Use{
+		Name: string(u.Bytes(i)), Line: int(token.Line), Column: int(token.Column),
+		Scope: u.outer, Arguments: NotCalled,
+	}
 	if u.declared[i] != nil {
 		use.Form = Declared
 		return use
@@ -201,7 +208,8 @@ func (u *unit) countArguments(open int) int {
 		return UnknownCount
 	}
 	count := min(end-open-1, 1)
-	for i, steps := open+1, 0; i < end; steps++ {
+	i := open + 1
+	for steps := 0; i < end; steps++ {
 		if u.Kind(i) == ',' && i+1 < end {
 			count++
 		}

@@ -8,8 +8,10 @@ import (
 	"github.com/tine-search/tine/internal/lang/tablegen"
 )
 
-// Scan lists what a file spells out, and adds hints for the names that it pastes together.
-// A hint's name is the key of a pattern, its Type the pattern if that has holes, and its place the outermost def or defm's.
+// Scan returns the symbols that a file names literally, and a hint for each name that it pastes together.
+//
+// A hint's Name is the key of the name's pattern, and its Type is the pattern if that has holes.
+// Its position is that of the outermost def or defm.
 func Scan(text []byte) *symbol.Outline {
 	file := tablegen.Parse(text)
 	outline := &symbol.Outline{Includes: file.Includes}
@@ -23,8 +25,8 @@ func Scan(text []byte) *symbol.Outline {
 		pattern string
 	}
 	seen := map[hint]bool{}
-	// LLVM's densest files paste one name for every six bytes, and the large ones one for forty. Past this there are no hints.
-	most := 50_000 + len(text)/16
+	// LLVM's densest files paste one name for every six bytes, and its large ones one for every forty.
+	maxHints := 50_000 + len(text)/16
 	file.Expand(func(origin tablegen.Origin) {
 		if origin.Inner == origin.Outer {
 			if _, _, plain := file.NameOf(origin.Outer); plain && origin.Outer.Within(tablegen.Foreach) == nil {
@@ -32,7 +34,7 @@ func Scan(text []byte) *symbol.Outline {
 			}
 		}
 		key := tablegen.KeyOf(origin.Pattern)
-		if key == "" || seen[hint{origin.Outer, origin.Pattern}] || len(seen) == most {
+		if key == "" || seen[hint{origin.Outer, origin.Pattern}] || len(seen) == maxHints {
 			return
 		}
 		seen[hint{origin.Outer, origin.Pattern}] = true
@@ -40,14 +42,14 @@ func Scan(text []byte) *symbol.Outline {
 		if key != origin.Pattern {
 			found.Type = origin.Pattern
 		}
-		found.Line, found.Column = file.Place(origin.Outer.Name.Start)
+		found.Line, found.Column = file.Position(origin.Outer.Name.Start)
 		outline.Symbols = append(outline.Symbols, found)
 	})
 	return outline
 }
 
-// longestRecordName cuts the few names that are whole expressions, since each symbol inside repeats its scope's.
-const longestRecordName = 200
+// maxNameLen truncates the few names that are long expressions, since every symbol inside repeats them.
+const maxNameLen = 200
 
 // SymbolOf returns the symbol that a TableGen statement defines, if any. A pasted name is given as it is written.
 func SymbolOf(file *tablegen.File, s *tablegen.Statement) (symbol.Symbol, bool) {
@@ -55,10 +57,11 @@ func SymbolOf(file *tablegen.File, s *tablegen.Statement) (symbol.Symbol, bool) 
 		return symbol.Symbol{}, false
 	}
 	name, offset := shortName(file, s)
-	found := symbol.Symbol{Name: name, Role: symbol.Definition, Type: strings.Join(strings.Fields(file.Source(s.Type)), "")}
-	found.Line, found.Column = file.Place(offset)
-	found.FirstLine, _ = file.Place(s.Whole.Start)
-	found.LastLine, _ = file.Place(s.Whole.End - 1)
+	found := symbol.Symbol{Name: name, Role: symbol.Definition}
+	found.Type = strings.Join(strings.Fields(file.Source(s.Type)), "")
+	found.Line, found.Column = file.Position(offset)
+	found.FirstLine, _ = file.Position(s.Whole.Start)
+	found.LastLine, _ = file.Position(s.Whole.End - 1)
 	for _, parent := range s.Parents {
 		found.Bases = append(found.Bases, file.Source(parent.Name))
 	}
@@ -87,8 +90,9 @@ func SymbolOf(file *tablegen.File, s *tablegen.Statement) (symbol.Symbol, bool) 
 	case tablegen.Deftype:
 		found.Kind = symbol.Typedef
 	case tablegen.Field:
-		// Its lines are "in" the class.
-		found.Kind, found.LastLine = symbol.Field, found.Line
+		// A field spans one line, so that the lines of its value count as being in the class.
+		found.Kind = symbol.Field
+		found.LastLine = found.Line
 	case tablegen.Defset:
 		found.Kind = symbol.Variable
 	default:
@@ -96,8 +100,8 @@ func SymbolOf(file *tablegen.File, s *tablegen.Statement) (symbol.Symbol, bool) 
 		if s.Kind != tablegen.Defvar || !s.IsGlobal() {
 			found.Flags = symbol.Local | symbol.Bound
 			if s.Kind != tablegen.Foreach {
-				found.LastLine, _ = file.Place(s.Outer.Whole.End - 1)
-			} else if s.Value.End-s.Value.Start < longestRecordName && endOfWord(file.Text, s.Value.Start) == s.Value.End {
+				found.LastLine, _ = file.Position(s.Outer.Whole.End - 1)
+			} else if isShortWord(file, s.Value) {
 				found.Type = symbol.ElementOf + file.Source(s.Value)
 			}
 		}
@@ -105,10 +109,14 @@ func SymbolOf(file *tablegen.File, s *tablegen.Statement) (symbol.Symbol, bool) 
 	return found, true
 }
 
+func isShortWord(file *tablegen.File, span tablegen.Span) bool {
+	return span.End-span.Start < maxNameLen && endOfWord(file.Text, span.Start) == span.End
+}
+
 func shortName(file *tablegen.File, s *tablegen.Statement) (name string, offset int) {
-	if s.Name.End-s.Name.Start > longestRecordName {
+	if s.Name.End-s.Name.Start > maxNameLen {
 		cut := *s
-		cut.Name.End = s.Name.Start + longestRecordName
+		cut.Name.End = s.Name.Start + maxNameLen
 		s = &cut
 	}
 	name, offset, _ = file.NameOf(s)

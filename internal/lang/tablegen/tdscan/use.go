@@ -21,7 +21,7 @@ type Use struct {
 	// Wants is Class, Multiclass, Field, or Record for any value. It is Other for a word that names nothing.
 	Wants symbol.Kind
 	Role  symbol.Role
-	// Known is set if the file settles the matter: the word is a definition, an argument or a local variable.
+	// Known is set if the file alone resolves it: the word is a definition, an argument or a local variable.
 	Known *symbol.Symbol
 	// Objects are the words before a field: a and b in a.b.field.
 	Objects []string
@@ -44,9 +44,9 @@ func UseAt(r Reader, line int, text []byte, start, end int) Use {
 		}
 	}
 	// No decision below needs more, and a line may be very long.
-	const reach = 400
-	before := bytes.TrimSpace(text[max(start-reach, 0):start])
-	after := bytes.TrimSpace(text[end:min(end+reach, len(text))])
+	const maxContext = 400
+	before := bytes.TrimSpace(text[max(start-maxContext, 0):start])
+	after := bytes.TrimSpace(text[end:min(end+maxContext, len(text))])
 	use.Wants, use.Role = wantedBy(word, before, after, RecordsAround(r, line))
 	switch use.Wants {
 	case symbol.Field:
@@ -69,9 +69,9 @@ func BoundAt(r Reader, name string, line int) *symbol.Symbol {
 }
 
 func boundAt(candidates []symbol.Symbol, line, column int) (innermost *symbol.Symbol) {
-	place := symbol.Symbol{Line: line, Column: column}
+	position := symbol.Symbol{Line: line, Column: column}
 	for i := range candidates {
-		if s := &candidates[i]; s.Flags&symbol.Bound != 0 && symbol.ComparePositions(s, &place) < 0 && line <= s.LastLine {
+		if s := &candidates[i]; s.Flags&symbol.Bound != 0 && symbol.ComparePositions(s, &position) < 0 && line <= s.LastLine {
 			innermost = s
 		}
 	}
@@ -86,7 +86,7 @@ func wantedBy(word string, before, after []byte, owners []symbol.Symbol) (symbol
 		return symbol.Field, symbol.Reference
 	case isParent(word, before, next, owners):
 		return parentKind(word, before, owners), symbol.Derived
-	case next == '<', previous == '<' && slices.Contains([]string{"list", "cast", "isa", "exists"}, lastWord(before[:len(before)-1])):
+	case next == '<', previous == '<' && takesType(lastWord(before[:len(before)-1])):
 		return symbol.Class, symbol.Reference
 	case isInWord(next) && previous != '(':
 		// A type, unless a keyword follows.
@@ -95,6 +95,11 @@ func wantedBy(word string, before, after []byte, owners []symbol.Symbol) (symbol
 		}
 	}
 	return symbol.Record, symbol.Reference
+}
+
+// takesType reports whether a word is followed by a type in angle brackets.
+func takesType(word string) bool {
+	return word == "list" || word == "cast" || word == "isa" || word == "exists"
 }
 
 func isParent(word string, before []byte, next byte, owners []symbol.Symbol) bool {
@@ -122,7 +127,7 @@ func openBrackets(before []byte) (open int) {
 	return open
 }
 
-// parentKind is right but for a defm's later parents, which may be of either kind.
+// parentKind can be wrong for a defm's later parents, which may be classes or multiclasses.
 func parentKind(word string, before []byte, owners []symbol.Symbol) symbol.Kind {
 	if len(owners) > 0 && slices.Contains(owners[0].Bases, word) {
 		if owners[0].Kind == symbol.Multiclass || owners[0].Type == symbol.DefmType {
@@ -142,7 +147,7 @@ func lastWord(text []byte) string {
 	return string(text[start:])
 }
 
-// objectsBefore gives a single empty word if the field is of something more than a chain of names.
+// objectsBefore returns a single empty word if the field follows anything but a chain of names.
 func objectsBefore(before []byte) (objects []string) {
 	for {
 		rest, isMember := bytes.CutSuffix(before, []byte("."))

@@ -13,17 +13,19 @@ import (
 
 // fieldIn finds a field of a class or a record, or else in the nearest class above it that declares one.
 func (v *view) fieldIn(owner solve.Def, name string) solve.Def {
-	const mostClasses = 400
+	const maxClasses = 400
 	queue := []solve.Def{owner}
-	for i := 0; i < len(queue) && i < mostClasses; i++ {
+	for i := 0; i < len(queue) && i < maxClasses; i++ {
 		class := queue[i]
 		for _, d := range v.InFile(class.File, name) {
-			if d.Kind == symbol.Field && d.Scope == class.QualifiedName() && class.FirstLine <= d.Line && d.Line <= class.LastLine {
+			inClass := class.FirstLine <= d.Line && d.Line <= class.LastLine
+			if d.Kind == symbol.Field && inClass && d.Scope == class.QualifiedName() {
 				return d
 			}
 		}
 		for _, parent := range v.parents(class, nil) {
-			if parent.Resolved && !slices.ContainsFunc(queue, func(d solve.Def) bool { return d.Location() == parent.Location() }) {
+			isParent := func(d solve.Def) bool { return d.Location() == parent.Location() }
+			if parent.Resolved && !slices.ContainsFunc(queue, isParent) {
 				queue = append(queue, parent.Def)
 			}
 		}
@@ -56,7 +58,8 @@ func (v *view) objectOf(file *solve.File, chain []cuse.Step, line int) solve.Def
 	}
 	class := holder.Type
 	if list, isElement := strings.CutPrefix(class, symbol.ElementOf); isElement {
-		if holder = v.valueNamed(file, list, holder.Line); holder.Symbol == nil {
+		holder = v.valueNamed(file, list, holder.Line)
+		if holder.Symbol == nil {
 			return solve.Def{}
 		}
 		class = strings.TrimSuffix(strings.TrimPrefix(holder.Type, "list<"), ">")
@@ -97,7 +100,8 @@ func resolvedDefinition(referents []Referent) solve.Def {
 func (v *view) resolveField(file *solve.File, use *cuse.Use) (referents []Referent) {
 	var field, guess solve.Def
 	if objects := use.Path[:len(use.Path)-1]; len(objects) == 0 {
-		if field = v.ownField(file, use.Name, use.Line); field.Symbol == nil {
+		field = v.ownField(file, use.Name, use.Line)
+		if field.Symbol == nil {
 			guess = v.fieldOfNext(file, use)
 		}
 	} else if object := v.objectOf(file, objects, use.Line); object.Symbol != nil {
@@ -119,10 +123,10 @@ func (v *view) resolveField(file *solve.File, use *cuse.Use) (referents []Refere
 	return referents
 }
 
-// fieldOfNext takes the first record after `let ... in` for a sample of those that it applies to.
+// fieldOfNext looks for the field in the first record after `let ... in`, as a sample of those that it applies to.
 func (v *view) fieldOfNext(file *solve.File, use *cuse.Use) solve.Def {
-	const reach = 12
-	for _, next := range v.Outline(file).Between(use.Line, use.Line+reach) {
+	const maxLines = 12
+	for _, next := range v.Outline(file).Between(use.Line, use.Line+maxLines) {
 		if len(next.Bases) > 0 && len(v.visibleFields(file, use.Name)) > 1 {
 			return v.fieldIn(solve.Def{Symbol: &next, File: file}, use.Name)
 		}

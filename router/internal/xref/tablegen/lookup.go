@@ -12,21 +12,19 @@ import (
 
 func inTableGen(name string) wire.Lookup { return wire.Lookup{Name: name, Syntax: symbol.TableGen} }
 
-// resolve resolves a word of a TableGen file that is not in a code block.
+// resolve returns what a word outside a code block refers to.
 func (v *view) resolve(file *solve.File, use *cuse.Use) []Referent {
-	line, column := use.Line, use.Column
 	switch {
 	case use.Form == cuse.Local:
-		line, column = use.LocalLine, use.LocalColumn
-		fallthrough
+		return v.declaredAt(file, use.Name, use.LocalLine, use.LocalColumn)
 	case use.Form == cuse.Declared:
-		return v.declaredAt(file, use.Name, line, column)
+		return v.declaredAt(file, use.Name, use.Line, use.Column)
 	case use.Form == cuse.Conditional:
 		return nil
 	case use.Wants == symbol.Field:
 		return v.resolveField(file, use)
 	case use.Wants == symbol.Record:
-		if field := v.ownField(file, use.Name, line); field.Symbol != nil {
+		if field := v.ownField(file, use.Name, use.Line); field.Symbol != nil {
 			return []Referent{{Def: field, Resolved: true}}
 		}
 	}
@@ -83,14 +81,14 @@ func (v *view) literalGlobals(name string, kind symbol.Kind) (referents []Refere
 	return referents
 }
 
-// nearest keeps the meanings that a file is likeliest to see. They stay sure if it sees them, and all are in one file.
+// nearest keeps the referents nearest to a file. They stay resolved if they are visible and all in one file.
 func (v *view) nearest(from *solve.File, referents []Referent) (best []Referent) {
 	includes := v.Outline(from).Includes()
 	nearness := map[*solve.File]td.Nearness{}
 	for _, r := range referents {
 		nearness[r.File] = td.NearnessOf(r.File.Path, from.Path, includes)
 	}
-	// A class that is announced near may be defined further off in the same project.
+	// A class that is declared nearby may be defined further away in the same project.
 	isForwardDeclared := func(r Referent) bool {
 		return r.Flags&symbol.Empty != 0 && slices.ContainsFunc(referents, func(o Referent) bool {
 			return o.Flags&symbol.Empty == 0 && nearness[o.File] > td.Shared && v.Within(o.File.Repos)
@@ -106,9 +104,9 @@ func (v *view) nearest(from *solve.File, referents []Referent) (best []Referent)
 			best = append(best, r)
 		}
 	}
-	isTie := slices.ContainsFunc(best, func(r Referent) bool { return r.File.Path != best[0].File.Path })
+	isAmbiguous := SpansFiles(best)
 	for i := range best {
-		best[i].Resolved = best[i].Resolved && !isTie && nearness[best[i].File].IsVisible()
+		best[i].Resolved = best[i].Resolved && !isAmbiguous && nearness[best[i].File].IsVisible()
 	}
 	return best
 }

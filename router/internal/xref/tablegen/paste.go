@@ -63,7 +63,7 @@ func (v *view) hintsOf(name string, keys []string) (hints []solve.Def) {
 	return hints
 }
 
-// expandAll runs the defs and defms at the places of some symbols, which are in order, and returns those that make a name.
+// expandAll expands the defs and defms at the positions of some sorted symbols, and returns those that produce a name.
 func (v *view) expandAll(name string, starts []solve.Def, withNamespace bool) []Referent {
 	for _, d := range starts {
 		if d.File.Repos.Intersects(v.Repos()) {
@@ -77,24 +77,26 @@ func (v *view) expandAll(name string, starts []solve.Def, withNamespace bool) []
 		for count < len(starts) && starts[count].File.FileID == starts[0].File.FileID {
 			count++
 		}
-		all, starts = append(all, v.expandIn(name, starts[:count], withNamespace)...), starts[count:]
+		all = append(all, v.expandIn(name, starts[:count], withNamespace)...)
+		starts = starts[count:]
 	}
 	return likeliest(all)
 }
 
-// A expansion is a meaning, with how much of the name was worked out.
+// An expansion is a def or defm that may produce a name.
 type expansion struct {
 	Referent
-	isExact bool
-	known   int
+	// known counts the bytes of the name that evaluation could work out.
+	known int
 }
 
 func (v *view) expandIn(name string, starts []solve.Def, withNamespace bool) (expansions []expansion) {
-	file, parsed := starts[0].File, parser.Tree(v.View, starts[0].File)
-	var among []*td.Statement
+	file := starts[0].File
+	parsed := parser.Tree(v.View, file)
+	var statements []*td.Statement
 	for _, d := range starts {
 		if s := parsed.At(parsed.Line(d.Line).Start + d.Column - 1); s != nil {
-			among = append(among, s)
+			statements = append(statements, s)
 		}
 	}
 	files := map[*td.File]*solve.File{parsed: file}
@@ -107,25 +109,25 @@ func (v *view) expandIn(name string, starts []solve.Def, withNamespace bool) (ex
 		files[parser.Tree(v.View, d.File)] = d.File
 		return parser.Tree(v.View, d.File)
 	}
-	for _, origin := range parsed.Origins(name, among, library) {
+	for _, origin := range parsed.Origins(name, statements, library) {
 		outer, _ := tdscan.SymbolOf(parsed, origin.Outer)
-		p := expansion{Referent: Referent{Def: solve.Def{Symbol: &outer, File: file}}, isExact: origin.Pattern == name}
-		p.Resolved = p.isExact && origin.IsCertain
+		e := expansion{Referent: Referent{Def: solve.Def{Symbol: &outer, File: file}}}
+		e.Resolved = origin.Pattern == name && origin.IsCertain
 		if origin.Inner != nil {
-			p.known = len(origin.Pattern) - strings.Count(origin.Pattern, td.Hole)
+			e.known = len(origin.Pattern) - strings.Count(origin.Pattern, td.Hole)
 			if inner, _ := tdscan.SymbolOf(origin.InnerFile, origin.Inner); origin.Inner != origin.Outer {
-				p.inner = solve.Def{Symbol: &inner, File: files[origin.InnerFile]}
+				e.inner = solve.Def{Symbol: &inner, File: files[origin.InnerFile]}
 			}
 		}
 		if withNamespace {
-			p.Namespace = origin.Field(profile.NamespaceField)
+			e.Namespace = origin.Field(profile.NamespaceField)
 		}
-		expansions = append(expansions, p)
+		expansions = append(expansions, e)
 	}
 	return expansions
 }
 
-// nearestLiteral is the look-up that evaluating a name needs. It never evaluates another.
+// nearestLiteral looks up a global for the evaluator. It ignores pasted names, so evaluation does not recurse.
 func (v *view) nearestLiteral(from *solve.File, name string, kind symbol.Kind) solve.Def {
 	for _, r := range v.nearest(from, v.literalGlobals(name, kind)) {
 		if r.Role == symbol.Definition && td.NearnessOf(r.File.Path, from.Path, v.Outline(from).Includes()).IsVisible() {
@@ -135,20 +137,23 @@ func (v *view) nearestLiteral(from *solve.File, name string, kind symbol.Kind) s
 	return solve.Def{}
 }
 
-// likeliest keeps what is known to make the name. Failing that, it keeps the patterns that say most of it.
+// likeliest keeps the expansions that match the most of the name, without duplicates.
 func likeliest(expansions []expansion) (referents []Referent) {
-	most, hasResolved := 0, map[*solve.File]bool{}
-	for _, p := range expansions {
-		most, hasResolved[p.File] = max(most, p.known), hasResolved[p.File] || p.Resolved
+	mostKnown := 0
+	hasResolved := map[*solve.File]bool{}
+	for _, e := range expansions {
+		mostKnown = max(mostKnown, e.known)
+		hasResolved[e.File] = hasResolved[e.File] || e.Resolved
 	}
-	for _, p := range expansions {
-		// A name is defined once in a program, so a certain origin rules out the other arms of conditions.
-		isRuledOut := !p.Resolved && hasResolved[p.File]
+	for _, e := range expansions {
+		// A name is defined once in a program, so a certain origin rules out the other branches of an if.
+		isRuledOut := !e.Resolved && hasResolved[e.File]
 		isRepeat := slices.ContainsFunc(referents, func(r Referent) bool {
-			return r.Location() == p.Location() && (r.inner.Symbol == nil || p.inner.Symbol == nil || r.inner.Location() == p.inner.Location())
+			sameInner := r.inner.Symbol == nil || e.inner.Symbol == nil || r.inner.Location() == e.inner.Location()
+			return sameInner && r.Location() == e.Location()
 		})
-		if p.known == most && !isRuledOut && !isRepeat {
-			referents = append(referents, p.Referent)
+		if e.known == mostKnown && !isRuledOut && !isRepeat {
+			referents = append(referents, e.Referent)
 		}
 	}
 	return referents
