@@ -14,6 +14,8 @@ import (
 type Engine struct {
 	// MaxPlaces bounds the hits of a query's qualified ref: terms, which are held in memory and sent to every shard.
 	MaxPlaces int
+	// MaxSymbols bounds each list of symbols in the answer to Definition, Hierarchy or References, which has no pages.
+	MaxSymbols int
 
 	cluster fanout.Cluster
 	cache   *solve.Cache
@@ -21,7 +23,7 @@ type Engine struct {
 
 // New returns an engine that asks the given cluster.
 func New(cluster fanout.Cluster) *Engine {
-	return &Engine{MaxPlaces: 1_000_000, cluster: cluster, cache: solve.NewCache()}
+	return &Engine{MaxPlaces: 1_000_000, MaxSymbols: 500_000, cluster: cluster, cache: solve.NewCache()}
 }
 
 // Resolve returns the number of the generation that a request would be answered from.

@@ -20,12 +20,14 @@ type resolver struct {
 	index *xref.Resolver
 	// repos are those that the index is of. The request's selection may narrow later.
 	repos *roaring.Bitmap
+	// maxSymbols is Engine.MaxSymbols.
+	maxSymbols int
 }
 
 // newResolver starts an index of the selected repos. It shares cache entries only with indexes of the same selection,
 // so that what a caller may not see has no effect on an answer.
 func (e *Engine) newResolver(request *pinned.Request) *resolver {
-	r := &resolver{Request: request, repos: request.Selected}
+	r := &resolver{Request: request, repos: request.Selected, maxSymbols: e.MaxSymbols}
 	selection := fmt.Sprint(r.Generation.Number, r.Generation.Stamp(), r.repos.ToArray())
 	r.index = xref.NewResolver(solve.NewIndex(r, e.cache, selection))
 	return r
@@ -34,13 +36,25 @@ func (e *Engine) newResolver(request *pinned.Request) *resolver {
 // Symbols is part of solve.Source.
 func (r *resolver) Symbols(ctx context.Context, lookups []wire.Lookup) ([][]wire.FileSymbols, error) {
 	replies, err := r.Ask(ctx, wire.Request{Repos: r.repos, Symbols: &wire.SymbolsRequest{Lookups: lookups}})
+	if err != nil {
+		return nil, err
+	}
+	count := 0
+	for _, reply := range replies {
+		for _, files := range reply.Symbols.Found {
+			count += wire.CountSymbols(files)
+		}
+	}
+	if err := wire.CheckFoundSymbols(count); err != nil {
+		return nil, err
+	}
 	found := make([][]wire.FileSymbols, len(lookups))
 	for _, reply := range replies {
 		for i, files := range reply.Symbols.Found {
 			found[i] = append(found[i], files...)
 		}
 	}
-	return found, err
+	return found, nil
 }
 
 // Inspect is part of solve.Source.

@@ -67,6 +67,11 @@ func (l *symbolList) add(m *solve.Match, depth int, parent string) int {
 
 // finish returns the symbols of a list. It adds their repos' names, and the source lines of the first ones.
 func (r *resolver) finish(ctx context.Context, l *symbolList) ([]api.Symbol, error) {
+	if len(l.symbols) > r.maxSymbols {
+		return nil, api.Errorf(api.OverLimit,
+			"the answer has %d symbols, over the limit of %d; qualify the name, or narrow the request with repo:",
+			len(l.symbols), r.maxSymbols)
+	}
 	names := map[*roaring.Bitmap][]string{}
 	for i, repos := range l.repos {
 		if names[repos] == nil {

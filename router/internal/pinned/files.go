@@ -77,10 +77,20 @@ func (r *Request) List(ctx context.Context, mode wire.ListMode, path string) ([]
 		request.Slices = r.sliceOf(path)
 	}
 	replies, err := r.Ask(ctx, request)
-	var files []wire.File
+	if err != nil {
+		return nil, err
+	}
+	count := 0
+	for _, reply := range replies {
+		count += len(reply.List.Files)
+	}
+	if err := wire.CheckListedFiles(count); err != nil {
+		return nil, err
+	}
+	files := make([]wire.File, 0, count)
 	for _, reply := range replies {
 		files = append(files, reply.List.Files...)
 	}
 	slices.SortFunc(files, func(a, b wire.File) int { return strings.Compare(a.Path, b.Path) })
-	return files, err
+	return files, nil
 }

@@ -17,15 +17,23 @@ func List(j *job.Job, request *wire.ListRequest) (*wire.ListReply, error) {
 	for _, view := range j.Views {
 		if request.Mode == wire.ListDirectory {
 			files = appendDirectory(files, j, view, request.Path)
-			continue
+		} else {
+			files = appendListed(files, j, view, request)
 		}
-		for row := range view.Table.Rows {
-			if isListed(&view.Table.Rows[row], request) && j.Visible(view, row) {
-				files = append(files, fileOf(j, view, row))
-			}
+		if err := wire.CheckListedFiles(len(files)); err != nil {
+			return nil, err
 		}
 	}
 	return &wire.ListReply{Files: files}, nil
+}
+
+func appendListed(files []wire.File, j *job.Job, view *job.View, request *wire.ListRequest) []wire.File {
+	for row := range view.Table.Rows {
+		if isListed(&view.Table.Rows[row], request) && j.Visible(view, row) {
+			files = append(files, fileOf(j, view, row))
+		}
+	}
+	return files
 }
 
 func isListed(row *table.Row, request *wire.ListRequest) bool {

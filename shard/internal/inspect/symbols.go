@@ -2,6 +2,7 @@ package inspect
 
 import (
 	"slices"
+	"sync/atomic"
 
 	"github.com/RoaringBitmap/roaring/v2"
 
@@ -18,6 +19,7 @@ const minBulkLookups = 16
 // Symbols looks names up in the outlines.
 func Symbols(j *job.Job, request *wire.SymbolsRequest) (*wire.SymbolsReply, error) {
 	found := make([][][]wire.FileSymbols, len(j.Views))
+	var total atomic.Int64
 	err := j.ForEachView(func(index int, view *job.View) (err error) {
 		f := symbolFinder{job: j, view: view, outline: getOutline()}
 		defer putOutline(f.outline)
@@ -30,6 +32,10 @@ func Symbols(j *job.Job, request *wire.SymbolsRequest) (*wire.SymbolsReply, erro
 				return err
 			}
 			if found[index][i], err = f.lookUp(lookup); err != nil {
+				return err
+			}
+			count := total.Add(int64(wire.CountSymbols(found[index][i])))
+			if err := wire.CheckFoundSymbols(int(count)); err != nil {
 				return err
 			}
 		}
