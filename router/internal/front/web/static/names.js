@@ -74,7 +74,7 @@ export function markUnreferenced(source) {
   const ranges = new Map();
   let timer = 0;
 
-  /** @param {string[]} places */
+  /** @param {string[]} positions */
   const mark = (positions) => {
     for (const position of positions) {
       const name = rowAt(Number.parseInt(position))?.querySelector(`a[href="?at=${position}"]`);
