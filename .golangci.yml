@@ -24,7 +24,9 @@ linters:
     - forbidigo
     - gocheckcompilerdirectives
     - gocritic
+    - gocyclo
     - intrange
+    - lll
     - misspell
     - modernize
     - nolintlint
@@ -40,7 +42,20 @@ linters:
     rules:
       - linters: [forbidigo]
         path: ^(cmd|bench|deploy)/|_test\.go$
+      # A struct tag cannot be split, and splitting a long string literal would hide it from grep.
+      - linters: [lll]
+        source: '`\w+:".*"`'
+      - linters: [lll]
+        source: '^([^"`]|"(\\.|[^"\\])*"|`[^`]*`)*("(\\.|[^"\\]){80,}"|`[^`]{80,}`)'
+      # The heuristic C++ resolver is due to be replaced.
+      - linters: [gocyclo, lll]
+        path: ^router/internal/xref/cxx/
   settings:
+    gocyclo:
+      min-complexity: 20
+    lll:
+      line-length: 120
+      tab-width: 1
     forbidigo:
       analyze-types: true
       forbid:
@@ -75,17 +90,52 @@ linters:
           allow: [github.com/tine-search/tine/posting, github.com/tine-search/tine/internal/varint]
           deny: &all-of-ours
             - pkg: github.com/tine-search/tine
-              desc: a leaf imports nothing else of ours
-        query-is-a-leaf:
+              desc: a leaf imports no other package of Tine
+        leaves:
           list-mode: lax
-          files: ["${base-path}/internal/query/**"]
-          allow: [github.com/tine-search/tine/internal/query]
+          files:
+            - ${base-path}/internal/api/*.go
+            - ${base-path}/internal/indexer/source/*.go
+            - ${base-path}/internal/lang/symbol/**
+            - ${base-path}/internal/linediff/**
+            - ${base-path}/internal/lru/**
+            - ${base-path}/internal/query/**
+            - ${base-path}/internal/varint/**
+            - "!$test"
           deny: *all-of-ours
-        symbol-is-a-leaf:
+        storage-is-below-the-indexer:
           list-mode: lax
-          files: ["${base-path}/internal/lang/symbol/**"]
-          allow: [github.com/tine-search/tine/internal/lang/symbol]
-          deny: *all-of-ours
+          files: ["${base-path}/internal/storage/**", "!$test"]
+          # A table row records source.Skip, and source is a leaf.
+          allow: [github.com/tine-search/tine/internal/indexer/source$]
+          deny:
+            - pkg: github.com/tine-search/tine/internal/indexer
+              desc: the indexer uses storage, not the other way round
+            - pkg: github.com/tine-search/tine/internal/cluster
+              desc: storage knows nothing of the cluster
+        lang-reads-only-text:
+          list-mode: lax
+          files: ["${base-path}/internal/lang/**", "!$test"]
+          # cuse reads a file's outline to find the definition around a use.
+          allow: [github.com/tine-search/tine/internal/storage/outline$]
+          deny:
+            - &scanner
+              pkg: github.com/tine-search/tine/internal/storage
+              desc: a scanner turns text into symbols, and its caller stores or sends them
+            - {<<: *scanner, pkg: github.com/tine-search/tine/internal/cluster}
+            - {<<: *scanner, pkg: github.com/tine-search/tine/internal/indexer}
+        front-ends-use-the-service:
+          list-mode: lax
+          files: ["${base-path}/router/internal/front/**", "!$test"]
+          allow:
+            - github.com/tine-search/tine/router/internal/access
+            - github.com/tine-search/tine/router/internal/front
+            - github.com/tine-search/tine/router/internal/panics
+          deny:
+            - &front-end
+              pkg: github.com/tine-search/tine/router
+              desc: a front end reaches the engine only through api.Service
+            - {<<: *front-end, pkg: github.com/tine-search/tine/internal/cluster/wire}
         # Tests may connect a router to a shard, as cmd does.
         no-shard:
           files: ["${base-path}/router/**", "${base-path}/internal/**", "!$test"]
