@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/tine-search/tine/bench/internal/harness"
 	"github.com/tine-search/tine/internal/indexer/source/sourcetest"
+	"github.com/tine-search/tine/internal/testseed"
 )
 
 // fakeServer answers with the page for the request's cursor, or else with a 400.
@@ -99,7 +99,7 @@ func TestDrawnRequestsNoticeAChange(t *testing.T) {
 	}
 	original := serveForks(t, tine, "")
 	draw := func() []request {
-		requests, err := drawRequests(t.Context(), original, rand.New(rand.NewPCG(1, 0)), defaultFiles, 8)
+		requests, err := drawRequests(t.Context(), original, testseed.Rand(t), defaultFiles, 8)
 		if err != nil {
 			t.Fatal(err)
 		}
