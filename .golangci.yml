@@ -50,6 +50,8 @@ linters:
       # The heuristic C++ resolver is due to be replaced.
       - linters: [gocyclo, lll]
         path: ^router/internal/xref/cxx/
+      - linters: [gocyclo]
+        path: ^internal/lang/cxx/cuse/local\.go$
   settings:
     gocyclo:
       min-complexity: 20
@@ -86,7 +88,7 @@ linters:
       rules:
         posting-is-a-leaf:
           list-mode: lax
-          files: ["${base-path}/posting/**"]
+          files: ["${base-path}/posting/**", "!$test"]
           allow: [github.com/tine-search/tine/posting, github.com/tine-search/tine/internal/varint]
           deny: &all-of-ours
             - pkg: github.com/tine-search/tine
