@@ -7,6 +7,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 
@@ -24,26 +25,40 @@ type scorer struct {
 	truth  fs.FS
 	// cxxRepo and recordRepo are the repos that the truth was made from.
 	cxxRepo, recordRepo string
-	listMisses          bool
+	// llvm and projects are the sets of exact truth. If there are any, they are scored instead of truth.
+	llvm, projects exactSets
+	// table takes the results, and misses the wrong answers.
+	table, misses io.Writer
+	source        sourceFile
 	// missed says that some target was not met.
 	missed bool
 }
 
 func run(ctx context.Context) error {
-	s := &scorer{}
+	s := &scorer{table: os.Stdout, misses: io.Discard}
 	flag.StringVar(&s.server, "server", "", "the `URL` of a server that has just started")
 	store := flag.String("store", "", "a `store` to start a server on, instead of -server")
 	binary := flag.String("tine", "", "the tine `binary` for -store (default: build this checkout)")
 	truth := flag.String("truth", "", "a `directory` of truth files (default: the bundled ones)")
-	only := flag.String("sections", "", "the `sections` to run, with commas between (default: all)"+s.sections().Help())
+	only := flag.String("sections", "", "the `sections` to run, with commas between (default: all)"+
+		s.sections().Help()+"\nwith -exact or -project:"+s.exactSections().Help())
 	flag.StringVar(&s.cxxRepo, "cxx-repo", "llvm-14", "the `repo` that the C++ truth is of")
 	flag.StringVar(&s.recordRepo, "tablegen-repo", "llvm-19", "the `repo` that the TableGen truth is of")
-	flag.BoolVar(&s.listMisses, "misses", false, "list each wrong answer")
+	flag.Var(&s.llvm, "exact", "score the exact truth of an LLVM repo, given as `REPO=DIRECTORY`; may be repeated")
+	flag.Var(&s.projects, "project", "the same for a project other than LLVM, as `REPO=DIRECTORY`")
+	listMisses := flag.Bool("misses", false, "list each wrong answer on standard error")
 	flag.Parse()
+	if *listMisses {
+		s.misses = os.Stderr
+	}
 	if (s.server == "") == (*store == "") || flag.NArg() > 0 {
 		return errors.New("usage: go run ./bench/accuracy -server URL, or -store STORE; -help lists the other flags")
 	}
-	chosen, err := s.sections().Choose(*only)
+	sections := s.sections()
+	if len(s.groups()) > 0 {
+		sections = s.exactSections()
+	}
+	chosen, err := sections.Choose(*only)
 	if err != nil {
 		return err
 	}
@@ -81,8 +96,18 @@ func (s *scorer) sections() harness.Sections {
 	}
 }
 
+func (s *scorer) exactSections() harness.Sections {
+	return harness.Sections{
+		{Name: "latency", About: "the time to answer about a place or a name", Run: s.exactLatency},
+		{Name: "definitions", About: "whether the first definition is clang's", Run: s.eachGroup(s.exactDefinitions)},
+		{Name: "references", About: "the lines that name one entity", Run: s.eachGroup(s.exactReferences)},
+		{Name: "calls", About: "what a function calls", Run: s.eachGroup(s.exactCalls)},
+		{Name: "writes", About: "the lines that assign to a field", Run: s.eachGroup(s.exactWrites)},
+	}
+}
+
 func (s *scorer) score(ctx context.Context, sections harness.Sections) error {
-	fmt.Println("| Question | Result | Of | Target |\n| --- | --- | --- | --- |")
+	fmt.Fprintln(s.table, "| Question | Result | Of | Target |\n| --- | --- | --- | --- |")
 	for _, section := range sections {
 		if err := section.Run(ctx); err != nil {
 			return fmt.Errorf("%s: %w", section.Name, err)
@@ -92,33 +117,4 @@ func (s *scorer) score(ctx context.Context, sections harness.Sections) error {
 		return errors.New("a target was missed")
 	}
 	return nil
-}
-
-// A tally counts right answers.
-type tally struct{ right, all int }
-
-func (t *tally) add(isRight bool) {
-	t.all++
-	if isRight {
-		t.right++
-	}
-}
-
-// report prints a row. A target of zero is none.
-func (s *scorer) report(question string, t tally, target int) {
-	goal := ""
-	if target > 0 {
-		goal = fmt.Sprintf("%d%%", target)
-	}
-	if t.right*100 < target*t.all || t.all == 0 && target > 0 {
-		s.missed = true
-		goal += ", missed"
-	}
-	fmt.Printf("| %s | %.1f%% | %d | %s |\n", question, 100*float64(t.right)/float64(max(t.all, 1)), t.all, goal)
-}
-
-func (s *scorer) miss(format string, args ...any) {
-	if s.listMisses {
-		fmt.Fprintf(os.Stderr, format+"\n", args...)
-	}
 }

@@ -16,7 +16,7 @@ import (
 // definitions counts a use as right if the true definition or declaration is among the results with the first one's
 // qualified name. For a file's own name, they must all be in that file.
 func (s *scorer) definitions(ctx context.Context) error {
-	rows, err := s.rows("definitions.tsv")
+	rows, err := readRows(s.truth, "definitions.tsv")
 	if err != nil {
 		return err
 	}
@@ -54,33 +54,30 @@ func (s *scorer) definitions(ctx context.Context) error {
 			resolved.add(isRight)
 		}
 	}
-	s.report("Definition", all, 92)
+	s.report("Definition", all, atLeast(92))
 	for _, name := range slices.Sorted(maps.Keys(categories)) {
-		s.report("Definition, "+strings.ReplaceAll(name, "_", " "), *categories[name], 80)
+		s.report("Definition, "+strings.ReplaceAll(name, "_", " "), *categories[name], atLeast(80))
 	}
-	s.report("Definition, of those marked resolved", resolved, 99)
+	s.report("Definition, of those marked resolved", resolved, atLeast(99))
 	return nil
 }
 
 // references counts every line that comes back, those marked "name" too, but for the declarations of overriders,
 // which have a role of their own and are no lines of the entity to clang.
 func (s *scorer) references(ctx context.Context) error {
-	rows, err := s.rows("references.tsv")
+	rows, err := readRows(s.truth, "references.tsv")
 	if err != nil {
 		return err
 	}
-	files, err := s.lines("files.txt")
+	files, err := readLines(s.truth, "files.txt")
 	if err != nil {
 		return err
-	}
-	for i := range files {
-		files[i] = query.ExactPath(files[i])
 	}
 	var precision, recall tally
 	for _, entity := range groupBy(rows, byEntity) {
 		parameters := entity[0].subject(s.cxxRepo, "decl_")
 		name := entity[0]["qualified_name"]
-		parameters.Set("filter", "("+strings.Join(files, " OR ")+")")
+		parameters.Set("filter", pathFilter(files))
 		found := map[string]string{}
 		err := harness.Stream(ctx, s.server, "references", parameters, func(file *api.File) {
 			for _, line := range file.Lines {
@@ -107,13 +104,13 @@ func (s *scorer) references(ctx context.Context) error {
 			s.miss("references have %s for %s, %s", place, name, found[place])
 		}
 	}
-	s.report("References, precision", precision, 90)
-	s.report("References, recall", recall, 97)
+	s.report("References, precision", precision, atLeast(90))
+	s.report("References, recall", recall, atLeast(97))
 	return nil
 }
 
 func (s *scorer) hierarchy(ctx context.Context) error {
-	rows, err := s.rows("hierarchy.tsv")
+	rows, err := readRows(s.truth, "hierarchy.tsv")
 	if err != nil {
 		return err
 	}
@@ -134,14 +131,14 @@ func (s *scorer) hierarchy(ctx context.Context) error {
 			}
 		}
 	}
-	s.report("Derived classes and overrides, recall at depth 1", recall, 97)
+	s.report("Derived classes and overrides, recall at depth 1", recall, atLeast(97))
 	return nil
 }
 
 // records counts a name as right if its definitions include the outermost def or defm. Targets share names, so the
 // question is put to the directory of the record's own target.
 func (s *scorer) records(ctx context.Context) error {
-	rows, err := s.rows("tablegen.tsv")
+	rows, err := readRows(s.truth, "tablegen.tsv")
 	if err != nil {
 		return err
 	}
@@ -166,15 +163,15 @@ func (s *scorer) records(ctx context.Context) error {
 			s.miss("record %s (%s): %s is at %d of %d", r["name"], r["kind"], r.place("outer_"), at, len(inTarget))
 		}
 	}
-	s.report("A TableGen record leads to its outermost def or defm", among, 85)
-	s.report("The same, as the first result in its target", first, 0)
+	s.report("A TableGen record leads to its outermost def or defm", among, atLeast(85))
+	s.report("The same, as the first result in its target", first, target{})
 	return nil
 }
 
 // ranking searches for the name of each type and function. The first file is right if clang found a definition of that
 // name in it. Many files may define one name, and the truth has only some of them, so no ranking can reach 100%.
 func (s *scorer) ranking(ctx context.Context) error {
-	rows, err := s.rows("definitions.tsv")
+	rows, err := readRows(s.truth, "definitions.tsv")
 	if err != nil {
 		return err
 	}
@@ -199,6 +196,6 @@ func (s *scorer) ranking(ctx context.Context) error {
 			s.miss("ranking of %s: %s, clang's %s", name, first, uses[0]["def_path"])
 		}
 	}
-	s.report("A search for a type or function puts first the definition that clang found", ranked, 70)
+	s.report("A search for a type or function puts first the definition that clang found", ranked, atLeast(70))
 	return nil
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"net/url"
@@ -8,23 +9,27 @@ import (
 	"strings"
 
 	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/query"
 )
 
 // A row maps the names in a file's first line to one later line's fields.
 type row map[string]string
 
-func (s *scorer) lines(file string) ([]string, error) {
-	text, err := fs.ReadFile(s.truth, file)
+// errNoRows is the error for a table that has only its header.
+var errNoRows = errors.New("no rows")
+
+func readLines(truth fs.FS, file string) ([]string, error) {
+	text, err := fs.ReadFile(truth, file)
 	return strings.FieldsFunc(string(text), func(c rune) bool { return c == '\n' || c == '\r' }), err
 }
 
-func (s *scorer) rows(file string) ([]row, error) {
-	lines, err := s.lines(file)
+func readRows(truth fs.FS, file string) ([]row, error) {
+	lines, err := readLines(truth, file)
 	if err != nil {
 		return nil, err
 	}
 	if len(lines) < 2 {
-		return nil, fmt.Errorf("%s has no rows", file)
+		return nil, fmt.Errorf("%s has %w", file, errNoRows)
 	}
 	header := strings.Split(lines[0], "\t")
 	rows := make([]row, len(lines)-1)
@@ -69,3 +74,12 @@ func groupBy(rows []row, key func(row) string) (groups [][]row) {
 }
 
 func byEntity(r row) string { return r.place("decl_") + ":" + r["decl_column"] }
+
+// pathFilter returns the filter that selects exactly these files.
+func pathFilter(files []string) string {
+	terms := make([]string, len(files))
+	for i, file := range files {
+		terms[i] = query.ExactPath(file)
+	}
+	return "(" + strings.Join(terms, " OR ") + ")"
+}
