@@ -1,0 +1,107 @@
+// Package lookup finds the declarations that a name refers to, in the order that the standard gives: block scopes,
+// classes and their bases, namespaces with their using-directives, and the namespaces of a call's arguments.
+package lookup
+
+import (
+	"math/bits"
+
+	"github.com/tine-search/tine/internal/lang/cxx/ast"
+	"github.com/tine-search/tine/internal/lang/cxx/token"
+	"github.com/tine-search/tine/internal/lang/cxx/types"
+)
+
+// An Index has the declarations at namespace scope of one parse of a file. It is shared between translation units.
+type Index struct {
+	// entries are in the order of the text. A namespace comes before its members.
+	entries    []entry
+	named      map[uint64][]int32
+	directives []int32
+	// filter has a bit for each hash in named, since most files lack most names.
+	filter []uint64
+}
+
+type entry struct {
+	decl                     *ast.Decl
+	namespace, fullNamespace string
+	// offset is the last one in the file itself, up to the declaration.
+	offset     int32
+	isInternal bool
+	// isHoisted marks what is declared inside another entry: an enumerator, or in C a nested tag.
+	isHoisted bool
+}
+
+// NewIndex indexes the declarations of a file. With hoistTags, as in C, a tag inside a struct belongs to the file.
+func NewIndex(file *token.File, decls []*ast.Decl, hoistTags bool) *Index {
+	b := indexBuilder{Index: &Index{named: map[uint64][]int32{}}, file: file, hoistTags: hoistTags}
+	b.addAll(decls, entry{})
+	const bitsPerName = 16
+	b.filter = make([]uint64, 1<<bits.Len(uint(len(b.named)*bitsPerName/64)))
+	for hash := range b.named {
+		b.filter[b.filterWord(hash)] |= 1 << (hash % 64)
+	}
+	return b.Index
+}
+
+func (x *Index) filterWord(hash uint64) uint64 { return hash >> 6 & uint64(len(x.filter)-1) }
+
+func (x *Index) find(hash uint64) []int32 {
+	if x.filter[x.filterWord(hash)]&(1<<(hash%64)) == 0 {
+		return nil
+	}
+	return x.named[hash]
+}
+
+type indexBuilder struct {
+	*Index
+	file      *token.File
+	hoistTags bool
+	offset    int32
+}
+
+func (b *indexBuilder) addAll(decls []*ast.Decl, context entry) {
+	for _, d := range decls {
+		b.add(d, context)
+	}
+}
+
+func (b *indexBuilder) add(d *ast.Decl, context entry) {
+	if name := d.Ident(); name != nil && name.File == b.file {
+		b.offset = max(b.offset, name.Offset)
+	}
+	context.decl, context.offset = d, b.offset
+	at := int32(len(b.entries))
+	b.entries = append(b.entries, context)
+	if d.Kind == ast.UsingDirective {
+		b.directives = append(b.directives, at)
+	} else if name := d.Text(); name != "" {
+		b.named[token.Hash(name)] = append(b.named[token.Hash(name)], at)
+	}
+	switch {
+	case d.Kind == ast.Namespace:
+		context.namespace = InnerNamespace(context.namespace, d)
+		if d.Ident() != nil {
+			context.fullNamespace = types.Join(context.fullNamespace, d.Text())
+		}
+		context.isInternal = context.isInternal || d.Ident() == nil
+		b.addAll(d.Members, context)
+	case d.Kind == ast.Enum && !d.Is(ast.Scoped):
+		context.isHoisted = true
+		b.addAll(d.Members, context)
+	case d.Kind == ast.Class && d.Body != nil && d.Body.Parsed != nil:
+		context.isHoisted = true
+		for _, member := range d.Body.Parsed.Decls {
+			if member.IsType() && b.hoistTags || !b.hoistTags && d.Is(ast.Anonymous) {
+				b.add(member, context)
+			}
+		}
+	}
+}
+
+// InnerNamespace returns the name of the namespace that a definition opens.
+// The members of an anonymous or inline one count as those of the namespace around it.
+func InnerNamespace(outer string, d *ast.Decl) string {
+	if d.Ident() == nil || d.Is(ast.Inline) {
+		return outer
+	}
+	return types.Join(outer, d.Text())
+}

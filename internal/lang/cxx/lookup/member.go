@@ -1,0 +1,90 @@
+package lookup
+
+import (
+	"slices"
+
+	"github.com/tine-search/tine/internal/lang/cxx/ast"
+	"github.com/tine-search/tine/internal/lang/cxx/types"
+)
+
+// maxBaseDepth bounds a chain of bases. A lookup that passes it is open.
+const maxBaseDepth = 256
+
+// Member looks a name up in a class, and then in its bases.
+func (t *Table) Member(class *types.Class, name string, filter Filter) Result {
+	search := memberSearch{Table: t, name: name, filter: filter}
+	return search.in(class, 0)
+}
+
+type memberSearch struct {
+	*Table
+	name   string
+	filter Filter
+	// barren are the classes that have been searched in vain, so that a lattice of bases is searched once.
+	barren []*types.Class
+}
+
+func (s *memberSearch) in(class *types.Class, depth int) (result Result) {
+	definition := s.semantics.Define(class)
+	if definition.Members == nil || depth > maxBaseDepth || len(s.barren) > maxBaseDepth {
+		return Result{IsOpen: true}
+	}
+	// The class's own declarations come before those that it imports, which they may hide.
+	for _, isImport := range []bool{false, true} {
+		for _, d := range definition.Members.Named[s.name] {
+			if isImport == (d.Kind == ast.Using) && IsFindable(d) {
+				result.Symbols = s.collect(result.Symbols, types.Symbol{Decl: d, Scope: definition.Scope}, s.filter)
+			}
+		}
+	}
+	if own := definition.Symbol.Decl; len(result.Symbols) == 0 && !s.isC && own.Text() == s.name {
+		result.Symbols = []types.Symbol{{Decl: own, Scope: definition.Scope}}
+	}
+	if len(result.Symbols) > 0 {
+		return Result{Symbols: hideTags(result.Symbols), Path: []Step{{Class: class, Base: -1}}}
+	}
+	if s.name != ast.ConstructorName {
+		result = s.inBases(class, depth)
+	}
+	if len(result.Symbols) == 0 {
+		s.barren = append(s.barren, class)
+	}
+	return result
+}
+
+// inBases stops at the first base that has the name, since in a valid program any other has the same or is hidden.
+func (s *memberSearch) inBases(class *types.Class, depth int) (result Result) {
+	var dependent Result
+	for i, base := range s.semantics.Bases(class) {
+		if base.Kind != types.Record {
+			result.IsOpen = true
+			continue
+		}
+		if slices.Contains(s.barren, base.Class) {
+			continue
+		}
+		found := s.in(base.Class, depth+1)
+		found.IsDependent = found.IsDependent || base.Class.IsDependent
+		if len(found.Symbols) > 0 {
+			found.Path = append(found.Path, Step{Class: class, Base: i})
+		}
+		switch {
+		case len(found.Symbols) == 0:
+			result.IsOpen = result.IsOpen || found.IsOpen
+		case !found.IsDependent:
+			return found
+		case dependent.Symbols == nil:
+			dependent = found
+		}
+	}
+	if dependent.Symbols != nil {
+		return dependent
+	}
+	return result
+}
+
+// IsInjected says whether a symbol is a class's own name inside it, which stands for that very instance.
+func IsInjected(semantics Semantics, symbol types.Symbol) bool {
+	class := symbol.Scope.Class
+	return class != nil && symbol.Decl.Kind == ast.Class && semantics.Define(class).Symbol.Decl == symbol.Decl
+}

@@ -1,0 +1,124 @@
+package lookup
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tine-search/tine/internal/lang/cxx/types"
+)
+
+// A nomination is a resolved using-directive: the names of a namespace are visible in another.
+type nomination struct {
+	namespace, in string
+	isResolved    bool
+}
+
+type visibleKey struct {
+	namespace  string
+	directives int
+}
+
+// nominationsAt returns those of the directives before a point, resolving each the first time.
+func (t *Table) nominationsAt(point types.Point) []nomination {
+	count, _ := slices.BinarySearchFunc(t.directives, types.Symbol{Scope: &types.Scope{Point: point}}, comparePoints)
+	for len(t.nominations) < count {
+		i := len(t.nominations)
+		t.nominations = append(t.nominations, nomination{})
+		namespace, ok := t.semantics.Nominated(t.directives[i])
+		t.nominations[i] = nomination{namespace: namespace, in: t.directives[i].Scope.Namespace, isResolved: ok}
+	}
+	return t.nominations[:count]
+}
+
+func encloses(outer, inner string) bool {
+	rest, isPrefix := strings.CutPrefix(inner, outer)
+	return outer == "" || isPrefix && (rest == "" || rest[0] == ':')
+}
+
+// nominate adds a namespace that a directive in another makes visible, and those that it nominates in turn.
+// Its names count as members of the nearest namespace that encloses both.
+func nominate(visible, all []nomination, namespace, from string) []nomination {
+	common := from
+	for !encloses(common, namespace) {
+		common = types.Outer(common)
+	}
+	added := nomination{namespace: namespace, in: common}
+	if slices.Contains(visible, added) {
+		return visible
+	}
+	visible = append(slices.Clip(visible), added)
+	for _, n := range all {
+		if n.isResolved && n.in == namespace {
+			visible = nominate(visible, all, n.namespace, from)
+		}
+	}
+	return visible
+}
+
+func (t *Table) visibleFrom(scope *types.Scope, local []types.Symbol) []nomination {
+	all := t.nominationsAt(scope.Point)
+	key := visibleKey{scope.Namespace, len(all)}
+	visible, isKnown := t.visible[key]
+	if !isKnown {
+		for _, n := range all {
+			if n.isResolved && encloses(n.in, scope.Namespace) {
+				visible = nominate(visible, all, n.namespace, n.in)
+			}
+		}
+		t.visible[key] = visible
+	}
+	for _, directive := range local {
+		if namespace, ok := t.semantics.Nominated(directive); ok {
+			visible = nominate(visible, all, namespace, scope.Namespace)
+		}
+	}
+	return visible
+}
+
+func (t *Table) inNamespaces(from *types.Scope, name string, filter Filter, local []types.Symbol) (found []types.Symbol) {
+	candidates := t.All(name)
+	if len(candidates) == 0 {
+		return nil
+	}
+	visible := t.visibleFrom(from, local)
+	for level := from.Namespace; ; level = types.Outer(level) {
+		for _, s := range candidates {
+			home := s.Scope.Namespace
+			isHere := home == level || slices.Contains(visible, nomination{namespace: home, in: level})
+			if isHere && isDeclaredBy(s, from.Point) {
+				found = t.collect(found, s, filter)
+			}
+		}
+		if len(found) > 0 || level == "" {
+			return hideTags(found)
+		}
+	}
+}
+
+// isDeclaredBy says whether a symbol is visible at a point.
+func isDeclaredBy(s types.Symbol, point types.Point) bool {
+	return IsFindable(s.Decl) && s.Scope.Point <= point
+}
+
+// InNamespace looks up namespace::name as of a point. Only if the namespace lacks it do its using-directives count.
+func (t *Table) InNamespace(namespace, name string, filter Filter, point types.Point) (found []types.Symbol) {
+	candidates := t.All(name)
+	searched := []string{namespace}
+	for i := 0; i < len(searched) && len(candidates) > 0; i++ {
+		before := len(found)
+		for _, s := range candidates {
+			if s.Scope.Namespace == searched[i] && isDeclaredBy(s, point) {
+				found = t.collect(found, s, filter)
+			}
+		}
+		if len(found) > before {
+			continue
+		}
+		for _, n := range t.nominationsAt(point) {
+			if n.isResolved && n.in == searched[i] && !slices.Contains(searched, n.namespace) {
+				searched = append(searched, n.namespace)
+			}
+		}
+	}
+	return hideTags(found)
+}

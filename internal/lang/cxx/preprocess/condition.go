@@ -1,0 +1,234 @@
+package preprocess
+
+import (
+	"strings"
+
+	"github.com/tine-search/tine/internal/lang/cxx/token"
+)
+
+// chooseArm returns the directive of the conditional after which text is kept: an arm's, or the #endif.
+func (u *Unit) chooseArm(in *Inclusion, first int) int {
+	f := in.File
+	for _, reach := range u.config.Reach {
+		if arm, found := reach.arm(f, first); found {
+			return arm
+		}
+	}
+	isAssumed := false
+	for i := first; ; i = int(f.directives[i].next) {
+		if i == len(f.directives) || f.directives[i].kind == endifDirective {
+			return i
+		}
+		holds, isCertain := u.holds(in, i)
+		isAssumed = isAssumed || !isCertain
+		if !holds {
+			continue
+		}
+		if isAssumed && i != first && f.isError(i) {
+			// No build takes this arm, so some macro that only the build defines picks another.
+			i = first
+		}
+		if isAssumed && f.hasAlternative(i) {
+			in.assumed = append(in.assumed, int32(i))
+		}
+		return i
+	}
+}
+
+func (f *File) isError(arm int) bool {
+	return int(f.directives[arm].next) == arm+2 && f.directives[arm+1].kind == errorDirective
+}
+
+func (f *File) hasAlternative(arm int) bool {
+	d := &f.directives[arm]
+	return d.previous >= 0 || int(d.next) < len(f.directives) && f.directives[d.next].kind != endifDirective
+}
+
+// holds evaluates the condition of an arm. It is not certain if it rests on a macro that a build could set.
+func (u *Unit) holds(in *Inclusion, arm int) (holds, isCertain bool) {
+	d := &in.File.directives[arm]
+	switch d.kind {
+	case elseDirective:
+		return true, true
+	case ifdefDirective, ifndefDirective:
+		return u.isDefined(d.name) == (d.kind == ifdefDirective), u.isSettled(d.name)
+	}
+	stream := in.expandOperands(arm)
+	e := evaluator{unit: u, in: in, stream: stream}
+	stream.onExpand = func(name string) { e.isAssumed = e.isAssumed || !u.isSettled(name) }
+	e.advance()
+	value := e.conditional()
+	return value != 0, !e.isAssumed
+}
+
+func (u *Unit) isDefined(name string) bool {
+	if strings.HasPrefix(name, "__") {
+		if _, isBuiltin := featureTests[name]; isBuiltin {
+			return true
+		}
+	}
+	return u.macros.isDefined(token.Hash(name), u.time)
+}
+
+// isSettled says whether the sources decide a macro, and not the compiler or its command line.
+func (u *Unit) isSettled(name string) bool {
+	event := u.macros.event(token.Hash(name), u.time)
+	if name == "__cplusplus" || event == nil {
+		return name == "__cplusplus"
+	}
+	return !event.inclusion.isSystem && event.inclusion.assumedArm(event.directive.start) < 0
+}
+
+// assumedArm returns the innermost arm around an offset that was taken on an assumption, or -1.
+func (in *Inclusion) assumedArm(offset int32) int {
+	for i := len(in.assumed) - 1; i >= 0; i-- {
+		if start, end := in.File.armRange(int(in.assumed[i])); start <= offset && offset < end {
+			return int(in.assumed[i])
+		}
+	}
+	return -1
+}
+
+func (f *File) armRange(arm int) (start, end int32) {
+	_, end = f.segment(int(f.directives[arm].next))
+	return f.directives[arm].end, end
+}
+
+// HasRival says whether a name declared at an offset also stands in another arm, which another build would take
+// instead. Arms that also hold its use do not count.
+func (in *Inclusion) HasRival(name string, offset int32, use token.Pos) bool {
+	f := in.File
+	for arm := in.assumedArm(offset); arm >= 0; arm = in.assumedArm(f.directives[arm].start) {
+		if start, end := f.armRange(arm); use.File == f.File && start <= use.Offset && use.Offset < end {
+			return false
+		}
+		first := arm
+		for f.directives[first].previous >= 0 {
+			first = int(f.directives[first].previous)
+		}
+		for other := first; other < len(f.directives) && f.directives[other].startsArm(); {
+			if start, end := f.armRange(other); other != arm && containsWord(f.Text[start:end], name) {
+				return true
+			}
+			other = int(f.directives[other].next)
+		}
+	}
+	return false
+}
+
+func containsWord(text, word string) bool {
+	for from := 0; word != ""; {
+		at := strings.Index(text[from:], word)
+		if at < 0 {
+			break
+		}
+		at += from
+		from = token.WordEnd(text, at+len(word))
+		if token.WordStart(text, at) == at && from == at+len(word) {
+			return true
+		}
+	}
+	return false
+}
+
+// An evaluator computes the expression of an #if. What it cannot read counts as zero.
+type evaluator struct {
+	unit      *Unit
+	in        *Inclusion
+	stream    *Stream
+	token     token.Token
+	depth     int
+	isAssumed bool
+}
+
+func (e *evaluator) advance() { e.token = e.stream.expanded() }
+
+func (e *evaluator) conditional() int64 {
+	value := e.binary(1)
+	if e.token.Text != "?" || e.depth > maxNesting {
+		return value
+	}
+	e.depth++
+	e.advance()
+	then := e.conditional()
+	e.advance()
+	otherwise := e.conditional()
+	e.depth--
+	if value != 0 {
+		return then
+	}
+	return otherwise
+}
+
+func (e *evaluator) binary(minPrecedence int) int64 {
+	value := e.unary()
+	for {
+		if e.token.Text == ">" && e.stream.accept(">") {
+			e.token.Text = ">>"
+		}
+		operator := e.token.Text
+		precedence := token.Precedence(operator)
+		if precedence < minPrecedence {
+			return value
+		}
+		e.advance()
+		value, _ = token.ApplyBinary(operator, value, e.binary(precedence+1))
+	}
+}
+
+func (e *evaluator) unary() (value int64) {
+	t := e.token
+	if e.depth > maxNesting {
+		return 0
+	}
+	e.depth++
+	switch {
+	case t.Kind == token.Identifier:
+		value = e.identifier(t.Text)
+		e.advance()
+	case t.Text == "(":
+		e.advance()
+		value = e.conditional()
+		e.advance()
+	case t.Kind == token.Punctuator:
+		e.advance()
+		value, _ = token.ApplyUnary(t.Text, e.unary())
+	default:
+		value, _ = t.Integer()
+		e.advance()
+	}
+	e.depth--
+	return value
+}
+
+// featureTests are the compiler's own operators, with the answer that is assumed.
+var featureTests = map[string]int64{
+	"__has_attribute": 1, "__has_builtin": 1, "__has_cpp_attribute": 1, "__has_include": 1, "__has_include_next": 1,
+	"__has_feature": 0, "__has_extension": 0, "__has_warning": 0, "__has_declspec_attribute": 0, "__has_c_attribute": 0,
+	"__is_identifier": 0,
+}
+
+func (e *evaluator) identifier(name string) int64 {
+	switch name {
+	case "true", "false":
+		return token.Truth(name == "true")
+	case "defined":
+		isParenthesized := e.stream.accept("(")
+		operand := e.stream.unexpanded().Text
+		if isParenthesized {
+			e.stream.accept(")")
+		}
+		e.isAssumed = e.isAssumed || !e.unit.isSettled(operand)
+		return token.Truth(e.unit.isDefined(operand))
+	}
+	e.isAssumed = true
+	if !e.stream.accept("(") {
+		return 0
+	}
+	arguments, _ := e.stream.arguments(1)
+	if header := headerName(token.Join(arguments[0])); strings.HasPrefix(name, "__has_include") && len(header) > 1 {
+		include := Include{Name: header[1:], Angled: header[0] == '<'}
+		return token.Truth(e.unit.config.Headers.Find(e.in.File, include).File != nil)
+	}
+	return featureTests[name]
+}

@@ -1,0 +1,129 @@
+package preprocess
+
+import (
+	"slices"
+
+	"github.com/tine-search/tine/internal/lang/cxx/token"
+)
+
+// A Macro is one #define.
+type Macro struct {
+	// Name is the token after #define.
+	Name token.Token
+	// Start and End span the directive.
+	Start, End int32
+	// Parameters name a variadic parameter too: __VA_ARGS__, unless it has a name of its own.
+	Parameters     []token.Token
+	IsFunctionLike bool
+
+	isVariadic bool
+	body       []token.Token
+	// parameterOf has the index of the parameter that each token of the body names, or -1.
+	parameterOf []int32
+	// hash is equal for macros that expand alike. It is never zero.
+	hash uint64
+}
+
+func (f *File) macro(d *directive) *Macro {
+	if m := d.macro.Load(); m != nil {
+		return m
+	}
+	d.macro.CompareAndSwap(nil, newMacro(f.operands(d), d))
+	return d.macro.Load()
+}
+
+func newMacro(tokens []token.Token, d *directive) *Macro {
+	m := &Macro{Start: d.start, End: d.end}
+	if len(tokens) == 0 {
+		return m
+	}
+	m.Name, m.body = tokens[0], tokens[1:]
+	m.hash = token.Hash(token.Join(tokens)) | 1
+	if len(m.body) > 0 && m.body[0].Text == "(" && m.body[0].Flags&token.Spaced == 0 {
+		m.readParameters()
+	}
+	indexes := make(map[string]int32, len(m.Parameters))
+	for i, parameter := range m.Parameters {
+		indexes[parameter.Text] = int32(i + 1)
+	}
+	m.parameterOf = make([]int32, len(m.body))
+	for i, t := range m.body {
+		m.parameterOf[i] = indexes[t.Text] - 1
+	}
+	return m
+}
+
+func (m *Macro) readParameters() {
+	m.IsFunctionLike = true
+	end := slices.IndexFunc(m.body, func(t token.Token) bool { return t.Text == ")" })
+	for i := 1; i < end; i++ {
+		t := m.body[i]
+		if t.Text == "..." {
+			m.isVariadic = true
+			if m.body[i-1].Kind == token.Identifier {
+				continue
+			}
+			t.Text = "__VA_ARGS__"
+		}
+		if t.Text != "," {
+			m.Parameters = append(m.Parameters, t)
+		}
+	}
+	m.body = m.body[end+1:]
+}
+
+// macroTable is the history of every macro of a translation unit, by the hash of its name.
+type macroTable struct {
+	latest map[uint64]int32
+	events []macroEvent
+	// filter has a bit for each name in latest. Most identifiers are no macro, and it answers for them.
+	filter [filterBits / 64]uint64
+}
+
+const filterBits = 1 << 16
+
+// A macroEvent is a #define or an #undef.
+type macroEvent struct {
+	inclusion *Inclusion
+	directive *directive
+	time      int32
+	// previous is the index of the event before it for the same name. Event 0 is none.
+	previous int32
+}
+
+func (t *macroTable) add(inclusion *Inclusion, d *directive, time int32) {
+	if t.latest == nil {
+		const typicalMacros = 1024
+		t.latest = make(map[uint64]int32, typicalMacros)
+		t.events = make([]macroEvent, 1, 2*typicalMacros)
+	}
+	t.events = append(t.events, macroEvent{inclusion, d, time, t.latest[d.nameHash]})
+	t.latest[d.nameHash] = int32(len(t.events) - 1)
+	t.filter[d.nameHash%filterBits/64] |= 1 << (d.nameHash % 64)
+}
+
+// event returns the last #define or #undef of a name up to a time, or nil.
+func (t *macroTable) event(name uint64, time int32) *macroEvent {
+	if t.filter[name%filterBits/64]&(1<<(name%64)) == 0 {
+		return nil
+	}
+	for i := t.latest[name]; i != 0; i = t.events[i].previous {
+		if t.events[i].time <= time {
+			return &t.events[i]
+		}
+	}
+	return nil
+}
+
+func (t *macroTable) isDefined(name uint64, time int32) bool {
+	event := t.event(name, time)
+	return event != nil && event.directive.kind == defineDirective
+}
+
+func (t *macroTable) find(name uint64, time int32) *Macro {
+	event := t.event(name, time)
+	if event == nil || event.directive.kind != defineDirective {
+		return nil
+	}
+	return event.inclusion.File.macro(event.directive)
+}

@@ -1,0 +1,203 @@
+package preprocess
+
+import (
+	"slices"
+
+	"github.com/tine-search/tine/internal/lang/cxx/token"
+)
+
+// A Stream gives the tokens of a file or a block, with macros expanded and each pair of braces as one token.
+type Stream struct {
+	root     *Inclusion
+	recorder *Recorder
+	// files is a stack, for includes inside braces. The last one says which macros are defined.
+	files []cursor
+	// pending is a stack of tokens that come before the files'.
+	pending []expansion
+	// floor is how much of pending belongs to an outer reader, while an argument is expanded by itself.
+	floor   int
+	nesting int
+	// ready is what is left of a block that was expanded before.
+	ready    []token.Token
+	onExpand func(name string)
+}
+
+type cursor struct {
+	in      *Inclusion
+	lexer   token.Lexer
+	segment int
+	// end is where the stream ends in this file. It is zero for a cursor with no text.
+	end  int32
+	time int32
+}
+
+// Stream reads a whole inclusion. The recorder may be nil.
+func (in *Inclusion) Stream(recorder *Recorder) *Stream {
+	return &Stream{root: in, recorder: recorder, files: []cursor{in.cursor(0, int32(len(in.File.Text)))}}
+}
+
+// Open reads the inside of a block that came from a stream of this root inclusion, or of one with the same shape.
+func (in *Inclusion) Open(block *token.Block, recorder *Recorder) *Stream {
+	s := &Stream{root: in, recorder: recorder, ready: block.Tokens}
+	if inner := in.Descend(block.Via); inner != nil && !block.IsExpanded {
+		s.files = []cursor{inner.cursor(block.Open.Offset+1, block.Close.Offset)}
+	}
+	return s
+}
+
+// Open reads the inside of a block that the stream gave.
+func (s *Stream) Open(block *token.Block) *Stream { return s.root.Open(block, s.recorder) }
+
+func (in *Inclusion) cursor(start, end int32) cursor {
+	c := cursor{in: in, end: end}
+	c.seek(in.File.segmentAt(start), start)
+	return c
+}
+
+func (c *cursor) seek(segment int, offset int32) {
+	start, end := c.in.File.segment(segment)
+	c.segment = segment
+	if c.in.times[segment] == 0 {
+		start = end
+	} else {
+		c.time = c.in.times[segment]
+	}
+	c.lexer = token.NewLexer(c.in.File.File, max(start, offset), min(end, c.end))
+}
+
+// expandOperands reads what follows the keyword of a directive, at the present time of the unit.
+func (in *Inclusion) expandOperands(directive int) *Stream {
+	return &Stream{
+		root:    in,
+		files:   []cursor{{in: in, segment: directive, time: in.unit.time}},
+		pending: []expansion{{tokens: in.File.operands(&in.File.directives[directive])}},
+	}
+}
+
+func (s *Stream) all() (tokens []token.Token) {
+	for t := s.expanded(); t.Kind != token.EOF; t = s.expanded() {
+		tokens = append(tokens, t)
+	}
+	return tokens
+}
+
+// Next returns the next token, or one of kind EOF.
+func (s *Stream) Next() token.Token {
+	if len(s.files) == 0 {
+		if len(s.ready) == 0 {
+			return token.Token{}
+		}
+		t := s.ready[0]
+		s.ready = s.ready[1:]
+		return t
+	}
+	t := s.expanded()
+	if t.Text != "{" {
+		return t
+	}
+	t.Kind = token.Braces
+	if len(s.pending) == 0 {
+		t.Block = s.files[len(s.files)-1].skipBlock(t.Pos)
+	} else {
+		t.Block = s.collectBlock(t.Pos)
+	}
+	return t
+}
+
+// skipBlock passes over a block without reading it.
+func (c *cursor) skipBlock(open token.Pos) *token.Block {
+	f := c.in.File
+	block := &token.Block{Open: open, Close: token.Pos{File: open.File, Offset: c.end}, Via: c.in.via}
+	first, _ := slices.BinarySearch(f.braces, open.Offset+1)
+	segment, depth := c.segment, 1
+	for _, offset := range f.braces[first:] {
+		for segment < len(f.directives) && f.directives[segment].start < offset {
+			segment++
+		}
+		switch {
+		case c.in.times[segment] == 0:
+		case f.Text[offset] == '{':
+			depth++
+		default:
+			depth--
+		}
+		if depth == 0 || offset >= c.end {
+			block.Close.Offset = min(offset, c.end)
+			break
+		}
+	}
+	c.seek(f.segmentAt(block.Close.Offset), block.Close.Offset+1)
+	return block
+}
+
+func (s *Stream) collectBlock(open token.Pos) *token.Block {
+	block := &token.Block{Open: open, Close: open, IsExpanded: true}
+	if s.nesting >= maxNesting {
+		s.root.unit.Truncated = true
+		return block
+	}
+	s.nesting++
+	for t := s.Next(); t.Kind != token.EOF; t = s.Next() {
+		block.Close = t.Pos
+		if t.Text == "}" {
+			break
+		}
+		block.Tokens = append(block.Tokens, t)
+	}
+	s.nesting--
+	return block
+}
+
+// unexpanded returns the next token as it is.
+func (s *Stream) unexpanded() token.Token {
+	for len(s.pending) > s.floor {
+		top := &s.pending[len(s.pending)-1]
+		if len(top.tokens) > 0 {
+			t := top.tokens[0]
+			top.tokens = top.tokens[1:]
+			return t
+		}
+		s.pending = s.pending[:len(s.pending)-1]
+	}
+	if s.floor > 0 {
+		return token.Token{}
+	}
+	return s.fromFile()
+}
+
+func (s *Stream) fromFile() token.Token {
+	u := s.root.unit
+	if u.read++; u.read > maxFileTokens {
+		u.Truncated = true
+		return token.Token{}
+	}
+	for {
+		c := &s.files[len(s.files)-1]
+		t := c.lexer.Next()
+		if t.Kind != token.EOF {
+			return t
+		}
+		directives := c.in.File.directives
+		if c.segment == len(directives) || directives[c.segment].start >= c.end {
+			if len(s.files) == 1 {
+				return t
+			}
+			s.files = s.files[:len(s.files)-1]
+			continue
+		}
+		child := c.in.splicedAt(int32(c.segment))
+		c.seek(c.segment+1, 0)
+		if child != nil {
+			s.files = append(s.files, child.cursor(0, int32(len(child.File.Text))))
+		}
+	}
+}
+
+// accept takes the next token, unexpanded, if it has some text.
+func (s *Stream) accept(text string) bool {
+	t := s.unexpanded()
+	if t.Text != text && t.Kind != token.EOF {
+		s.pending = append(s.pending, expansion{tokens: []token.Token{t}})
+	}
+	return t.Text == text
+}

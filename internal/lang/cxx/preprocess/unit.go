@@ -1,0 +1,263 @@
+package preprocess
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/tine-search/tine/internal/lang/cxx/token"
+)
+
+// Bounds on one translation unit. Real code stays far below them.
+const (
+	maxIncludeDepth = 200
+	maxInclusions   = 20_000
+	maxDirectives   = 2_000_000
+	// maxExpandedTokens counts what all macros of the unit make and carry.
+	maxExpandedTokens = 2_000_000
+	// maxFileTokens counts the tokens that are read from files. Those in blocks that are skipped do not count.
+	maxFileTokens = 2_000_000
+	// maxNesting bounds macros in arguments of macros, and braces that macros make.
+	maxNesting = 200
+)
+
+// Headers finds included files.
+type Headers interface {
+	// Find returns no file for a header that is missing.
+	Find(from *File, include Include) Header
+}
+
+// A Header is the answer to an #include.
+type Header struct {
+	File *File
+	// Ambiguous says that another file fits the name just as well.
+	Ambiguous bool
+	// IsSystem marks a header whose declarations are global wherever it is included.
+	IsSystem bool
+}
+
+// A Config says how to run the preprocessor.
+type Config struct {
+	Headers Headers
+	// Prelude are the files that come before the main one, such as the predefined macros.
+	Prelude []*File
+	// Reach has positions whose conditionals take the arms that hold them. One with no file is ignored.
+	Reach []Reach
+}
+
+// A Unit is a translation unit whose directives have been followed. It is not safe for concurrent use.
+type Unit struct {
+	// Inclusions are in the order in which they start.
+	Inclusions []*Inclusion
+	// Truncated says that a bound was passed, so that part of the unit is missing.
+	Truncated bool
+
+	config Config
+	macros macroTable
+	once   map[*File]bool
+	// time counts the directives that have been followed.
+	time     int32
+	expanded int
+	read     int
+}
+
+// An Inclusion is one pass of the preprocessor over a file.
+type Inclusion struct {
+	File *File
+	// Parent is nil for the main file and the prelude.
+	Parent *Inclusion
+	// Root is the inclusion itself, unless it is inside braces. Then its tokens are part of an outer file's.
+	Root *Inclusion
+	// Ambiguous says that the file, or one that led to it, was one of several that fit.
+	Ambiguous bool
+
+	unit *Unit
+	// directive is the parent's, and via is token.Block's.
+	directive int32
+	via       []int32
+	depth     int
+	// isSystem marks the prelude and system headers, whose macros another compiler may define otherwise.
+	isSystem bool
+	// times has the unit's time in each segment, or zero in one that a conditional leaves out.
+	times   []int32
+	spliced []*Inclusion
+	// assumed are the arms that were taken on an assumption about the build.
+	assumed []int32
+	// shape is equal for inclusions of one file that keep the same segments and splice in the same files.
+	shape uint64
+}
+
+// Run follows the directives of a main file.
+func Run(main *File, config Config) *Unit {
+	u := &Unit{config: config, once: map[*File]bool{}, time: 1}
+	files := slices.Clip(config.Prelude)
+	for _, reach := range config.Reach {
+		files = append(files, reach.assumptions()...)
+	}
+	for _, file := range append(files, main) {
+		inclusion := &Inclusion{File: file, isSystem: file != main}
+		inclusion.Root = inclusion
+		u.follow(inclusion)
+	}
+	return u
+}
+
+func (u *Unit) follow(in *Inclusion) {
+	directives := in.File.directives
+	in.unit = u
+	in.times = make([]int32, len(directives)+1)
+	u.Inclusions = append(u.Inclusions, in)
+	nesting := braceCounter{in: in}
+	for i := 0; ; i++ {
+		u.time++
+		in.times[i] = u.time
+		in.shape = mix(in.shape, uint64(i))
+		if i == len(directives) {
+			return
+		}
+		if u.time > maxDirectives {
+			u.Truncated = true
+			return
+		}
+		switch d := &directives[i]; {
+		case d.continues:
+			i = in.File.endOfConditional(i)
+		case d.startsArm():
+			i = u.chooseArm(in, i)
+		case d.kind == defineDirective || d.kind == undefDirective:
+			u.macros.add(in, d, u.time+1)
+		case d.isInclude():
+			u.include(in, i, nesting.isInside(i))
+		case d.isPragmaOnce():
+			u.once[in.File] = true
+		}
+		if i == len(directives) {
+			return
+		}
+	}
+}
+
+func (f *File) endOfConditional(i int) int {
+	for i < len(f.directives) && f.directives[i].kind != endifDirective {
+		i = int(f.directives[i].next)
+	}
+	return i
+}
+
+func (u *Unit) include(in *Inclusion, index int, isInBraces bool) {
+	d := &in.File.directives[index]
+	name := d.name
+	if name == "" {
+		name = headerName(token.Join(in.expandOperands(index).all()))
+	}
+	if len(name) < 2 {
+		return
+	}
+	header := u.config.Headers.Find(in.File, d.include(name))
+	file := header.File
+	if file == nil || u.once[file] || file.guard != 0 && u.macros.isDefined(file.guard, u.time) || in.repeats(file) {
+		return
+	}
+	if in.depth >= maxIncludeDepth || len(u.Inclusions) >= maxInclusions {
+		u.Truncated = true
+		return
+	}
+	child := &Inclusion{
+		File: file, Parent: in, Ambiguous: in.Ambiguous || header.Ambiguous, directive: int32(index), depth: in.depth + 1,
+		isSystem: header.IsSystem,
+	}
+	child.Root = child
+	if (isInBraces || in.Root != in) && !header.IsSystem {
+		child.Root = in.Root
+		child.via = append(slices.Clip(in.via), int32(index))
+		in.spliced = append(in.spliced, child)
+	}
+	u.follow(child)
+	if child.Root != child {
+		in.shape = mix(mix(in.shape, file.hash), child.shape)
+	}
+}
+
+// repeats ends a cycle of files without guards. A file may include itself once, as some lists do.
+func (in *Inclusion) repeats(file *File) bool {
+	count := 0
+	for ; in != nil; in = in.Parent {
+		if in.File == file {
+			count++
+		}
+	}
+	return count > 1
+}
+
+// A braceCounter follows the depth of braces as far as the includes of a file need it.
+type braceCounter struct {
+	in             *Inclusion
+	segment, brace int
+	depth          int
+}
+
+// isInside says whether a directive is within braces other than those of extern "C".
+func (c *braceCounter) isInside(directive int) bool {
+	f := c.in.File
+	for ; c.segment <= directive; c.segment++ {
+		_, end := f.segment(c.segment)
+		for ; c.brace < len(f.braces) && f.braces[c.brace] < end; c.brace++ {
+			offset := f.braces[c.brace]
+			switch {
+			case c.in.times[c.segment] == 0:
+			case f.Text[offset] == '}':
+				c.depth = max(c.depth-1, 0)
+			case c.depth > 0 || !strings.HasSuffix(strings.TrimRight(f.Text[:offset], " \t\r\n"), `"`):
+				c.depth++
+			}
+		}
+	}
+	return c.depth > 0
+}
+
+// Time orders a position among all of the unit. It is zero in text that a conditional leaves out.
+func (in *Inclusion) Time(offset int32) int32 {
+	segment := in.File.segmentAt(offset)
+	if in.times[segment] == 0 && in.File.ContextAt(offset) == InCondition {
+		// An #elif is read where its conditional starts.
+		for in.File.directives[segment].previous >= 0 {
+			segment = int(in.File.directives[segment].previous)
+		}
+	}
+	return in.times[segment]
+}
+
+// IncludedAt returns the offset of the directive that includes the file in its parent.
+func (in *Inclusion) IncludedAt() int32 { return in.Parent.File.directives[in.directive].start }
+
+// Descend returns the inclusion that a block's Via leads to from a root, or nil.
+func (in *Inclusion) Descend(via []int32) *Inclusion {
+	for _, directive := range via {
+		if in = in.splicedAt(directive); in == nil {
+			return nil
+		}
+	}
+	return in
+}
+
+func (in *Inclusion) splicedAt(directive int32) *Inclusion {
+	i, found := slices.BinarySearchFunc(in.spliced, directive, func(child *Inclusion, directive int32) int {
+		return int(child.directive - directive)
+	})
+	if !found {
+		return nil
+	}
+	return in.spliced[i]
+}
+
+// End is a time after the whole unit.
+const End = math.MaxInt32
+
+// MacroAt returns the macro of a name at a time, and the inclusion that defined it.
+func (u *Unit) MacroAt(name string, time int32) (*Macro, *Inclusion) {
+	macro := u.macros.find(token.Hash(name), time)
+	if macro == nil {
+		return nil, nil
+	}
+	return macro, u.macros.event(token.Hash(name), time).inclusion
+}

@@ -1,0 +1,50 @@
+package sema
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tine-search/tine/internal/lang/cxx/ast"
+	"github.com/tine-search/tine/internal/lang/cxx/types"
+)
+
+func (u *unit) addOverridden(e *Entity, method types.Symbol) {
+	d, class := method.Decl, method.Scope.Class
+	e.IsVirtual = d.Is(ast.Virtual | ast.Override)
+	if class == nil || d.Is(ast.Static|ast.Constructor|ast.Friend) || d.Templates != nil {
+		return
+	}
+	searched := []*types.Class{class}
+	for i := 0; i < len(searched); i++ {
+		if base := u.overriddenIn(searched[i], method); base != nil {
+			e.IsVirtual, e.Overridden = true, append(e.Overridden, base)
+			continue
+		}
+		for _, base := range u.Bases(searched[i]) {
+			if base.Kind == types.Record && len(searched) < maxRecursion && !slices.Contains(searched, base.Class) {
+				searched = append(searched, base.Class)
+			}
+		}
+	}
+}
+
+func (u *unit) overriddenIn(base *types.Class, method types.Symbol) *Entity {
+	if base == method.Scope.Class {
+		return nil
+	}
+	wanted := method.Decl
+	if strings.HasPrefix(wanted.Text(), "~") {
+		name := ast.Ident{Text: "~" + base.Primary.Decl.Text()}
+		wanted = &ast.Decl{Kind: ast.Function, Name: ast.Name{Parts: []ast.Part{{Ident: name}}}}
+	}
+	for _, other := range u.declaredIn(base, wanted) {
+		if !haveSameShape(other.Decl, method.Decl) ||
+			types.SameList(u.declaredParameters(other), u.declaredParameters(method)) == types.No {
+			continue
+		}
+		if e := u.entity(other); e != nil && e.IsVirtual {
+			return e
+		}
+	}
+	return nil
+}

@@ -1,0 +1,233 @@
+package sema
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tine-search/tine/internal/lang/cxx/ast"
+	"github.com/tine-search/tine/internal/lang/cxx/parser"
+	"github.com/tine-search/tine/internal/lang/cxx/preprocess"
+	"github.com/tine-search/tine/internal/lang/cxx/token"
+	"github.com/tine-search/tine/internal/lang/cxx/types"
+)
+
+// An Environment is one repo's headers.
+type Environment interface {
+	// Find returns nil for a header that is missing, or that is not at hand yet.
+	Find(from *preprocess.File, include preprocess.Include) (header *Source, isAmbiguous bool)
+	// Fetch gets, in one round, the headers that Find has lacked, and says whether there were any.
+	Fetch(ctx context.Context) (fetched bool, err error)
+	// Prelude returns what the compiler itself declares and defines.
+	Prelude(language parser.Language) []*Source
+}
+
+// A Query asks about the names at some offsets of a file.
+type Query struct {
+	// Main starts the translation unit. File is the same, or a file that it includes.
+	Main, File *Source
+	// Offsets are where the names start, in order.
+	Offsets []int32
+	// Through, if set, is the #include of File, which is then read whatever conditions are around it.
+	Through preprocess.Reach
+	// Member asks for Use.Members.
+	Member string
+	// FindsConstructors asks for Use.Constructor.
+	FindsConstructors bool
+	// Requires, if not empty, has the paths of files of which the unit must include one. If not, there are no uses.
+	Requires map[string]bool
+}
+
+const (
+	// maxConfigurations bounds the runs of the preprocessor for names in arms of #if that exclude one another.
+	maxConfigurations = 12
+	// maxPasses bounds the inclusions of one file that are read, for a list that a unit includes again and again.
+	maxPasses = 64
+)
+
+// Resolve returns at least one use for each offset, in order. An offset has several if a macro repeats its argument,
+// or declares something.
+func Resolve(ctx context.Context, env Environment, query Query) (uses []Use, err error) {
+	left := query.Offsets
+	var reach preprocess.Reach
+	for range maxConfigurations {
+		u, err := analyze(ctx, env, query, reach)
+		if u == nil {
+			return uses, err
+		}
+		var found []Use
+		found, left = u.resolve(ctx, query, left)
+		if reach.File != nil && reach.IsDisabled() {
+			lowerAll(found, DisabledCode)
+		}
+		uses = append(uses, found...)
+		if len(left) == 0 || left[0] == reach.Offset && reach.File != nil {
+			break
+		}
+		reach = preprocess.Reach{File: query.File.File, Offset: left[0]}
+	}
+	for _, offset := range left {
+		uses = append(uses, unparsedUse(query.File.File.File, offset, DisabledCode))
+	}
+	Sort(uses)
+	return uses, ctx.Err()
+}
+
+func lowerAll(uses []Use, reason Confidence) {
+	for i := range uses {
+		uses[i].Confidence = cmp.Or(uses[i].Confidence, reason)
+	}
+}
+
+// headers adapts an Environment for the preprocessor, and remembers the sources that it gave.
+type headers struct {
+	Environment
+	sources map[*preprocess.File]*Source
+}
+
+func (h headers) Find(from *preprocess.File, include preprocess.Include) preprocess.Header {
+	source, isAmbiguous := h.Environment.Find(from, include)
+	if source == nil {
+		return preprocess.Header{}
+	}
+	h.sources[source.File] = source
+	return preprocess.Header{File: source.File, Ambiguous: isAmbiguous, IsSystem: source.IsFallback}
+}
+
+// analyze returns no unit for one that lacks what the query requires.
+func analyze(ctx context.Context, env Environment, query Query, reach preprocess.Reach) (*unit, error) {
+	main := query.Main
+	isRequired := func(in *preprocess.Inclusion) bool { return query.Requires[in.File.Path] }
+	// The names may be in an arm that includes more.
+	isKept := func(in *preprocess.Inclusion) bool {
+		return in.File == query.File.File && !slices.ContainsFunc(query.Offsets, func(o int32) bool { return in.Time(o) == 0 })
+	}
+	language, isSettled := languageOf(main)
+	h := headers{env, map[*preprocess.File]*Source{main.File: main}}
+	for {
+		config := preprocess.Config{Headers: h, Reach: []preprocess.Reach{query.Through, reach}}
+		for _, source := range env.Prelude(language) {
+			h.sources[source.File] = source
+			config.Prelude = append(config.Prelude, source.File)
+		}
+		preprocessed := preprocess.Run(main.File, config)
+		fetched, err := env.Fetch(ctx)
+		switch {
+		case err != nil:
+			return nil, err
+		case fetched:
+		case !isSettled && slices.ContainsFunc(preprocessed.Inclusions, needsCxx):
+			language, isSettled = parser.Cxx, true
+		case len(query.Requires) > 0 && !slices.ContainsFunc(preprocessed.Inclusions, isRequired) &&
+			slices.ContainsFunc(preprocessed.Inclusions, isKept):
+			return nil, nil //nolint:nilnil // Its caller checks for the unit.
+		default:
+			return newUnit(preprocessed, language, h.sources), nil
+		}
+	}
+}
+
+func needsCxx(in *preprocess.Inclusion) bool { return in.File.NeedsCxx() }
+
+// languageOf takes a header for C until it, or one that it includes, turns out to need C++.
+func languageOf(main *Source) (language parser.Language, isSettled bool) {
+	switch path.Ext(main.Path) {
+	case ".c", ".m", ".i", ".cl":
+		return parser.C, true
+	case ".S", ".sx":
+		return parser.C, true
+	case ".h", ".inc", ".def":
+		if !main.NeedsCxx() {
+			return parser.C, false
+		}
+	}
+	return parser.Cxx, true
+}
+
+// resolve returns the uses at those offsets that the unit has, and the offsets that it leaves out.
+func (u *unit) resolve(ctx context.Context, query Query, offsets []int32) (uses []Use, left []int32) {
+	file := query.File.File
+	var passes []*preprocess.Inclusion
+	for _, in := range u.preprocessed.Inclusions {
+		if in.File == file && len(passes) < maxPasses {
+			passes = append(passes, in)
+		}
+	}
+	var kept []int32
+	for _, offset := range offsets {
+		if passWith(passes, offset) != nil {
+			kept = append(kept, offset)
+		} else {
+			left = append(left, offset)
+		}
+	}
+	w := &walker{
+		unit: u, ctx: ctx, file: file.File, marks: map[*token.File][]int32{file.File: kept},
+		around: map[int32]*types.Scope{}, inTable: map[int32]bool{},
+		labels: map[*ast.Decl]map[string]types.Symbol{},
+		query:  query,
+	}
+	if len(kept) > 0 {
+		w.walk(passes)
+	}
+	isWritten := make(map[int32]bool, len(w.uses))
+	for i := range w.uses {
+		isWritten[w.uses[i].Offset] = isWritten[w.uses[i].Offset] || w.uses[i].IsWritten
+	}
+	for _, offset := range kept {
+		if !isWritten[offset] {
+			w.outsideTree(passWith(passes, offset), offset)
+		}
+	}
+	if u.preprocessed.Truncated {
+		lowerAll(w.uses, TooComplex)
+	}
+	return w.uses, left
+}
+
+func passWith(passes []*preprocess.Inclusion, offset int32) *preprocess.Inclusion {
+	for _, in := range passes {
+		if in.Time(offset) != 0 {
+			return in
+		}
+	}
+	return nil
+}
+
+// unparsedUse describes a name by the text around it alone.
+func unparsedUse(file *token.File, offset int32, reason Confidence) Use {
+	text := file.Text
+	use := Use{
+		Name: text[offset:token.WordEnd(text, int(offset))], Offset: offset, IsWritten: true, Confidence: reason, Arguments: -1,
+	}
+	before := strings.TrimRight(text[:offset], " \t\r\n\\")
+	use.IsMember = strings.HasSuffix(before, "->") || strings.HasSuffix(before, ".") && !strings.HasSuffix(before, "..")
+	if qualified, isQualified := strings.CutSuffix(before, "::"); isQualified {
+		use.Qualifier = qualified[token.WordStart(qualified, len(qualified)):]
+	}
+	if lexer := token.NewLexer(file, offset+int32(len(use.Name)), int32(len(text))); lexer.Next().Text == "(" {
+		use.Access = Call
+	}
+	return use
+}
+
+// Names returns the offsets of the names in a range of a file, those of operator functions included.
+// Keywords, and the words of directives that name nothing, are left out.
+func (s *Source) Names(start, end int32) (offsets []int32) {
+	language, _ := languageOf(s)
+	lexer := token.NewLexer(s.File.File, s.CodeBefore(start), end)
+	for t := lexer.Next(); t.Kind != token.EOF; t = lexer.Next() {
+		if t.Kind != token.Identifier || t.Offset < start || t.Text == "defined" {
+			continue
+		}
+		context := s.ContextAt(t.Offset)
+		isName := !parser.IsKeyword(t.Text, language) || t.Text == "operator" || s.DefineAt(t.Offset) != nil &&
+			s.DefineAt(t.Offset).Name.Offset == t.Offset
+		if isName && context != preprocess.InOtherDirective {
+			offsets = append(offsets, t.Offset)
+		}
+	}
+	return offsets
+}

@@ -1,0 +1,268 @@
+package sema
+
+import (
+	"slices"
+
+	"github.com/tine-search/tine/internal/lang/cxx/ast"
+	"github.com/tine-search/tine/internal/lang/cxx/lookup"
+	"github.com/tine-search/tine/internal/lang/cxx/overload"
+	"github.com/tine-search/tine/internal/lang/cxx/token"
+	"github.com/tine-search/tine/internal/lang/cxx/types"
+)
+
+// A trait is one of the compiler's built-in type traits, on which standard libraries build theirs.
+// It has at least two arguments, the second being void if only one was written.
+type trait func(u *unit, args []*types.Type) types.Answer
+
+var traits map[string]trait
+
+// The traits call back into evaluation, which reads the table, so it cannot be a plain initializer.
+func init() {
+	traits = map[string]trait{
+		"__is_same":                    func(_ *unit, a []*types.Type) types.Answer { return types.Same(a[0], a[1]) },
+		"__is_base_of":                 (*unit).isBaseOf,
+		"__is_convertible":             (*unit).isConvertible,
+		"__is_convertible_to":          (*unit).isConvertible,
+		"__is_constructible":           (*unit).isConstructible,
+		"__is_assignable":              func(u *unit, a []*types.Type) types.Answer { return u.special(a[0].Referent(), assignment).exists },
+		"__is_class":                   ofKind(types.Record, types.Closure),
+		"__is_enum":                    ofKind(types.Enum),
+		"__is_function":                ofKind(types.Function),
+		"__is_member_pointer":          ofKind(types.MemberPointer),
+		"__is_integral":                builtinWithin(ast.Bool, ast.UnsignedInt128),
+		"__is_floating_point":          builtinWithin(ast.Float, ast.LongDouble),
+		"__is_signed":                  builtinAmong(signedTypes),
+		"__is_unsigned":                builtinAmong(unsignedTypes),
+		"__is_trivially_copyable":      allTrivial(copyConstructor, moveConstructor, assignment, destructor),
+		"__is_trivially_destructible":  allTrivial(destructor),
+		"__has_trivial_destructor":     allTrivial(destructor),
+		"__is_trivially_assignable":    allTrivial(assignment),
+		"__is_trivially_constructible": (*unit).isTriviallyConstructible,
+	}
+}
+
+func (u *unit) evaluateTrait(trait trait, nodes []ast.Node, scope *types.Scope) *types.Type {
+	var args []*types.Type
+	for _, node := range nodes {
+		if pack, isPack := node.(*ast.Expansion); isPack {
+			args = append(args, u.expandTypes(func() *types.Type { return u.typeOf(pack.Pattern, scope) })...)
+		} else {
+			args = append(args, u.typeOf(node, scope))
+		}
+	}
+	for _, arg := range args {
+		if arg.IsDependent() || arg.Referent().IsOpaque() {
+			return notConstant(arg)
+		}
+	}
+	for len(args) < 2 {
+		args = append(args, types.Basic(ast.Void))
+	}
+	answer := trait(u, args)
+	if answer == types.Maybe {
+		return types.UnknownType
+	}
+	return types.ConstantOf(token.Truth(answer == types.Yes))
+}
+
+func ofKind(kinds ...types.Kind) trait {
+	return func(_ *unit, args []*types.Type) types.Answer { return types.If(slices.Contains(kinds, args[0].Kind)) }
+}
+
+func builtinWithin(first, last ast.Builtin) trait {
+	return func(_ *unit, args []*types.Type) types.Answer {
+		return types.If(args[0].Kind == types.Builtin && args[0].Builtin >= first && args[0].Builtin <= last)
+	}
+}
+
+var (
+	signedTypes = []ast.Builtin{
+		ast.Char, ast.SignedChar, ast.Short, ast.WideChar, ast.Int, ast.Long, ast.LongLong, ast.Int128,
+		ast.Float, ast.Double, ast.LongDouble,
+	}
+	unsignedTypes = []ast.Builtin{
+		ast.Bool, ast.UnsignedChar, ast.Char8, ast.UnsignedShort, ast.Char16, ast.Char32, ast.Unsigned, ast.UnsignedLong,
+		ast.UnsignedLongLong, ast.UnsignedInt128,
+	}
+)
+
+func builtinAmong(builtins []ast.Builtin) trait {
+	return func(_ *unit, args []*types.Type) types.Answer {
+		return types.If(slices.ContainsFunc(builtins, args[0].Is))
+	}
+}
+
+func (u *unit) isBaseOf(args []*types.Type) types.Answer {
+	if args[0].Kind != types.Record || args[1].Kind != types.Record {
+		return types.No
+	}
+	_, answer := types.Derives(u, args[1].Class, args[0].Class)
+	return answer
+}
+
+func declval(t *types.Type) types.Value { return types.ValueOf(types.ReferenceTo(types.RValueRef, t)) }
+
+func (u *unit) isConvertible(args []*types.Type) types.Answer {
+	if args[0].Is(ast.Void) || args[1].Is(ast.Void) {
+		return types.Same(args[0], args[1])
+	}
+	return overload.Convert(u, declval(args[0]), args[1]).Possible()
+}
+
+// copiedBy returns the special member that makes a class from some arguments, if they are one of that class.
+func copiedBy(args []*types.Type) (specialKind, bool) {
+	isCopy := len(args) == 2 && args[0].Kind == types.Record && args[1].Referent().Class == args[0].Class
+	if args[1].Kind == types.LValueRef {
+		return copyConstructor, isCopy
+	}
+	return moveConstructor, isCopy
+}
+
+func (u *unit) isConstructible(args []*types.Type) types.Answer {
+	if kind, isCopy := copiedBy(args); isCopy {
+		return u.special(args[0], kind).exists
+	}
+	var values []types.Value
+	for _, arg := range args[1:] {
+		if !arg.Is(ast.Void) {
+			values = append(values, declval(arg))
+		}
+	}
+	switch {
+	case args[0].Kind != types.Record && len(values) == 1:
+		return overload.Convert(u, values[0], args[0]).Possible()
+	case args[0].Kind != types.Record:
+		return types.If(len(values) == 0 && !args[0].IsReference())
+	}
+	r := overload.Resolve(u, u.Constructors(args[0].Class, values), nil, values)
+	switch {
+	case r.Best == nil && len(values) == 0, r.IsGuess:
+		return types.Maybe
+	case r.Best == nil && len(values) == 1:
+		return overload.Convert(u, values[0], args[0]).Possible()
+	}
+	return types.If(r.Best != nil && !r.Best.Symbol.Decl.Is(ast.Deleted))
+}
+
+func (u *unit) isTriviallyConstructible(args []*types.Type) types.Answer {
+	if kind, isCopy := copiedBy(args); isCopy {
+		s := u.special(args[0], kind)
+		return min(s.exists, s.isTrivial)
+	}
+	if args[0].Kind == types.Record {
+		return types.Maybe
+	}
+	return u.isConstructible(args)
+}
+
+func allTrivial(kinds ...specialKind) trait {
+	return func(u *unit, args []*types.Type) types.Answer {
+		answer := types.Yes
+		for _, kind := range kinds {
+			answer = min(answer, u.special(args[0], kind).isTrivial)
+		}
+		return answer
+	}
+}
+
+// A specialKind is a special member function. Both kinds of assignment count as one.
+type specialKind uint8
+
+const (
+	copyConstructor specialKind = iota
+	moveConstructor
+	assignment
+	destructor
+)
+
+type specialKey struct {
+	class *types.Class
+	kind  specialKind
+}
+
+// A special describes a special member function, declared or implicit.
+type special struct{ exists, isTrivial types.Answer }
+
+func (u *unit) special(t *types.Type, kind specialKind) special {
+	maybe := special{types.Maybe, types.Maybe}
+	switch {
+	case t.Kind == types.Array:
+		return u.special(t.Elem, kind)
+	case t.IsOpaque() || t.Kind == types.Closure || t.Kind == types.Record && u.Define(t.Class).Members == nil:
+		return maybe
+	case t.Kind != types.Record:
+		return special{types.Yes, types.Yes}
+	}
+	return u.specials.get(u, specialKey{t.Class, kind}, maybe, func() special {
+		declared := u.declaredSpecial(t.Class, kind)
+		switch {
+		case declared == nil && kind == moveConstructor && u.declaredSpecial(t.Class, copyConstructor) != nil:
+			return u.special(t, copyConstructor)
+		case declared == nil && kind == copyConstructor && u.declaredSpecial(t.Class, moveConstructor) != nil,
+			declared != nil && declared.Is(ast.Deleted):
+			return special{types.No, types.Yes}
+		case declared != nil && (!declared.Is(ast.Defaulted) || declared.Is(ast.Virtual)):
+			return special{types.Yes, types.No}
+		}
+		return u.implicitSpecial(t.Class, kind)
+	})
+}
+
+func (u *unit) implicitSpecial(class *types.Class, kind specialKind) special {
+	definition := u.Define(class)
+	result := special{types.Yes, types.Yes}
+	if kind != destructor && slices.ContainsFunc(definition.Members.Decls, func(d *ast.Decl) bool { return d.Is(ast.Virtual) }) {
+		result.isTrivial = types.No
+	}
+	add := func(part *types.Type) {
+		s := u.special(part, kind)
+		result = special{min(result.exists, s.exists), min(result.isTrivial, s.isTrivial)}
+	}
+	for _, base := range u.Bases(class) {
+		add(base)
+	}
+	for _, field := range u.fields(class) {
+		if _, isPointer := field.Decl.Type.(*ast.PointerType); !isPointer {
+			add(u.fieldType(field))
+		}
+	}
+	if definition.Symbol.Decl.Is(ast.Union) {
+		result.exists = min(result.exists, result.isTrivial)
+	}
+	return result
+}
+
+// declaredSpecial returns nil if the class does not declare one.
+func (u *unit) declaredSpecial(class *types.Class, kind specialKind) *ast.Decl {
+	definition := u.Define(class)
+	name := map[specialKind]string{
+		copyConstructor: ast.ConstructorName, moveConstructor: ast.ConstructorName, assignment: "operator=",
+		destructor: "~" + definition.Symbol.Decl.Text(),
+	}[kind]
+	if definition.Members == nil {
+		return nil
+	}
+	for _, d := range definition.Members.Named[name] {
+		if d.Kind == ast.Function && (kind == destructor || u.takesOwnClass(d, definition, kind)) {
+			return d
+		}
+	}
+	return nil
+}
+
+func (u *unit) takesOwnClass(d *ast.Decl, definition *types.Definition, kind specialKind) bool {
+	parameters := d.FunctionType().Parameters
+	if len(parameters) != 1 || d.Templates != nil {
+		return false
+	}
+	reference, isReference := parameters[0].Type.(*ast.ReferenceType)
+	if kind != assignment && (!isReference || reference.IsRValue != (kind == moveConstructor)) {
+		return false
+	}
+	return u.typeOf(parameters[0].Type, definition.Scope).Referent().Class == definition.Scope.Class
+}
+
+// constructors returns those that a class declares or inherits.
+func (u *unit) constructors(class *types.Class) []types.Symbol {
+	return u.table.Member(class, ast.ConstructorName, lookup.Anything).Symbols
+}

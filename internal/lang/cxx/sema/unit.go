@@ -1,0 +1,136 @@
+// Package sema says what the names in a C or C++ file mean.
+//
+// It ties the other steps together: preprocess, parser, lookup, deduce and overload. Everything is worked out on
+// demand, from the name that was asked about, so the cost of an answer does not depend on the size of the headers.
+package sema
+
+import (
+	"github.com/tine-search/tine/internal/lang/cxx/ast"
+	"github.com/tine-search/tine/internal/lang/cxx/lookup"
+	"github.com/tine-search/tine/internal/lang/cxx/parser"
+	"github.com/tine-search/tine/internal/lang/cxx/preprocess"
+	"github.com/tine-search/tine/internal/lang/cxx/token"
+	"github.com/tine-search/tine/internal/lang/cxx/types"
+)
+
+// A Source is a file with the parses that have been made of it. It is safe for concurrent use, and meant to be shared
+// by all translation units and repos that have the file.
+type Source struct {
+	*preprocess.File
+	// IsFallback marks a file of a profile, which stands in for one that the repo lacks.
+	IsFallback bool
+	// parses has one memo for each language.
+	parses [2]preprocess.Memo[*lookup.Index]
+}
+
+// NewSource scans a text.
+func NewSource(path, text string) *Source { return &Source{File: preprocess.NewFile(path, text)} }
+
+// A unit is the analysis of one translation unit.
+type unit struct {
+	preprocessed *preprocess.Unit
+	language     parser.Language
+	table        *lookup.Table
+	// fallbacks has the paths of the files of a profile.
+	fallbacks map[string]bool
+
+	// These are the state of the answer being worked out.
+	confidence        Confidence
+	effort, recursion int
+	expansion         *expansion
+	// isTesting says that a decltype is being substituted, where a call that nothing fits is no error but an answer.
+	isTesting bool
+	// deducing counts, for each function, the deductions of its result that are under way.
+	deducing map[*ast.Decl]int
+
+	classes     map[*ast.Decl][]*types.Class
+	implied     map[string]types.Symbol
+	blocks      map[*token.Block][]ast.Node
+	bodies      map[*ast.Decl]*ast.Members
+	definitions memo[*types.Class, *types.Definition]
+	bases       memo[*types.Class, baseList]
+	specials    memo[specialKey, special]
+	selves      memo[types.Symbol, *types.Class]
+	canonicals  memo[types.Symbol, types.Symbol]
+	redeclared  memo[types.Symbol, []types.Symbol]
+	patterns    memo[types.Symbol, []*types.Type]
+	symbolTypes memo[types.Symbol, *types.Type]
+	constants   memo[types.Symbol, *types.Type]
+	imports     memo[types.Symbol, []types.Symbol]
+	homes       memo[types.Symbol, *types.Scope]
+	values      memo[nodeInScope, types.Value]
+	calls       memo[nodeInScope, *call]
+	entities    memo[*ast.Decl, *Entity]
+}
+
+type nodeInScope struct {
+	node  ast.Node
+	scope *types.Scope
+}
+
+func newUnit(preprocessed *preprocess.Unit, language parser.Language, sources map[*preprocess.File]*Source) *unit {
+	u := &unit{
+		preprocessed: preprocessed, language: language, fallbacks: map[string]bool{},
+		classes: map[*ast.Decl][]*types.Class{}, implied: map[string]types.Symbol{},
+		blocks: map[*token.Block][]ast.Node{}, bodies: map[*ast.Decl]*ast.Members{}, deducing: map[*ast.Decl]int{},
+	}
+	u.table = lookup.NewTable(u, language == parser.C)
+	for _, in := range preprocessed.Inclusions {
+		source := sources[in.File]
+		if source == nil {
+			continue
+		}
+		if source.IsFallback {
+			u.fallbacks[source.Path] = true
+		}
+		if in.Root != in {
+			continue
+		}
+		index := source.parses[language].Get(in, func(recorder *preprocess.Recorder) *lookup.Index {
+			return lookup.NewIndex(in.File.File, parser.Declarations(in.Stream(recorder), language), language == parser.C)
+		})
+		u.table.Add(index, in, source.IsFallback)
+	}
+	return u
+}
+
+// members parses the body of a class, or takes the parse that an earlier translation unit made.
+func (u *unit) members(class types.Symbol) *ast.Members {
+	body, in := class.Decl.Body, class.Scope.Inclusion
+	if body == nil {
+		return nil
+	}
+	if body.Parsed != nil {
+		return body.Parsed
+	}
+	members := u.bodies[class.Decl]
+	if members == nil {
+		members = body.Members.Get(in, func(recorder *preprocess.Recorder) *ast.Members {
+			return parser.Members(in.Open(body.Block, recorder), u.language, class.Decl)
+		})
+		u.bodies[class.Decl] = members
+	}
+	return members
+}
+
+func (u *unit) statements(block *token.Block, scope *types.Scope) []ast.Node {
+	return u.parseBlock(block, scope, parser.Statements)
+}
+
+func (u *unit) elements(block *token.Block, scope *types.Scope) []ast.Node {
+	if isTable(block) {
+		return []ast.Node{&ast.Sequence{}}
+	}
+	return u.parseBlock(block, scope, parser.Elements)
+}
+
+type blockParser func(*preprocess.Stream, parser.Language) []ast.Node
+
+func (u *unit) parseBlock(block *token.Block, scope *types.Scope, parse blockParser) []ast.Node {
+	nodes, isParsed := u.blocks[block]
+	if !isParsed {
+		nodes = parse(scope.Inclusion.Open(block, nil), u.language)
+		u.blocks[block] = nodes
+	}
+	return nodes
+}

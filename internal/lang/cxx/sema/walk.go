@@ -1,0 +1,350 @@
+package sema
+
+import (
+	"context"
+	"slices"
+
+	"github.com/tine-search/tine/internal/lang/cxx/ast"
+	"github.com/tine-search/tine/internal/lang/cxx/lookup"
+	"github.com/tine-search/tine/internal/lang/cxx/parser"
+	"github.com/tine-search/tine/internal/lang/cxx/preprocess"
+	"github.com/tine-search/tine/internal/lang/cxx/token"
+	"github.com/tine-search/tine/internal/lang/cxx/types"
+	"github.com/tine-search/tine/internal/lang/symbol"
+)
+
+// maxBlockDepth bounds the blocks within blocks that are read. Names deeper than that are guessed.
+const maxBlockDepth = 300
+
+// A walker finds the names at some offsets of a file. It parses only the blocks that hold one.
+type walker struct {
+	*unit
+	ctx  context.Context
+	file *token.File
+	// marks has the wanted offsets of the file, and those of the includes that splice it into others, in order.
+	marks map[*token.File][]int32
+	uses  []Use
+
+	query Query
+
+	enclosing types.Symbol
+	depth     int
+	// around has the innermost scope that was seen around each offset, for names that the parser skipped.
+	around  map[int32]*types.Scope
+	inTable map[int32]bool
+	labels  map[*ast.Decl]map[string]types.Symbol
+}
+
+// walk reads the declarations of some inclusions of the file.
+func (w *walker) walk(passes []*preprocess.Inclusion) {
+	var roots []*preprocess.Inclusion
+	for _, in := range passes {
+		for spliced := in; spliced != in.Root; spliced = spliced.Parent {
+			parent := spliced.Parent.File.File
+			at, _ := slices.BinarySearch(w.marks[parent], spliced.IncludedAt())
+			w.marks[parent] = slices.Insert(slices.Clip(w.marks[parent]), at, spliced.IncludedAt())
+		}
+		if !slices.Contains(roots, in.Root) {
+			roots = append(roots, in.Root)
+		}
+	}
+	for _, root := range roots {
+		for s := range w.table.Declared(root, w.declMatters) {
+			w.declaration(s)
+		}
+	}
+}
+
+func (w *walker) wants(name *ast.Ident) bool {
+	if name.File != w.file {
+		return false
+	}
+	_, isMarked := slices.BinarySearch(w.marks[w.file], name.Offset)
+	if isMarked || name.Text[0] != '~' {
+		return isMarked
+	}
+	_, isMarked = slices.BinarySearch(w.marks[w.file], name.Offset+1)
+	return isMarked
+}
+
+// marksIn returns the offsets within a block.
+func (w *walker) marksIn(block *token.Block) []int32 {
+	marks := w.marks[block.Open.File]
+	first, _ := slices.BinarySearch(marks, block.Open.Offset)
+	last, _ := slices.BinarySearch(marks, block.Close.Offset)
+	return marks[first:max(first, last)]
+}
+
+func (w *walker) blockMatters(block *token.Block) bool {
+	if !block.IsExpanded {
+		return len(w.marksIn(block)) > 0
+	}
+	return slices.ContainsFunc(block.Tokens, func(t token.Token) bool {
+		return t.Block != nil && w.blockMatters(t.Block) || w.wants(&ast.Ident{Text: t.Text, File: t.File, Offset: t.Offset})
+	})
+}
+
+// declMatters leaves out a namespace's members, which are listed by themselves.
+func (w *walker) declMatters(d *ast.Decl) bool {
+	if d.Kind == ast.Namespace {
+		return w.matters(&d.Name)
+	}
+	return w.matters(d)
+}
+
+// matters says, from syntax alone, whether a node may hold a wanted name.
+func (w *walker) matters(node ast.Node) (matters bool) {
+	if name, isName := node.(*ast.Name); isName {
+		matters = slices.ContainsFunc(name.Parts, func(part ast.Part) bool { return w.wants(&part.Ident) })
+	} else if jump, isGoto := node.(*ast.Goto); isGoto {
+		return w.wants(&jump.Label)
+	} else if block := ast.BlockOf(node); block != nil {
+		matters = w.blockMatters(block)
+	}
+	ast.Children(node, func(child ast.Node) { matters = matters || w.matters(child) })
+	return matters
+}
+
+// within runs a step inside a block, if the block matters and is not nested too deeply.
+func (w *walker) within(block *token.Block, step func()) {
+	if w.depth < maxBlockDepth && w.ctx.Err() == nil && w.blockMatters(block) {
+		w.depth++
+		step()
+		w.depth--
+	}
+}
+
+func (w *walker) noteScope(block *token.Block, scope *types.Scope) {
+	if block.Open.File != w.file || block.IsExpanded {
+		return
+	}
+	for _, offset := range w.marksIn(block) {
+		if known := w.around[offset]; known == nil {
+			w.around[offset] = scope
+		}
+	}
+}
+
+func (w *walker) block(block *token.Block, scope *types.Scope) {
+	w.within(block, func() { w.noteScope(block, w.sequence(w.statements(block, scope), scope)) })
+}
+
+// sequence returns the scope after the last statement.
+func (w *walker) sequence(statements []ast.Node, scope *types.Scope) *types.Scope {
+	last := scope
+	for statement, inner := range inSequence(statements, scope) {
+		last = inner
+		if d, isDecl := statement.(*ast.Decl); isDecl {
+			w.local(d, inner)
+		} else {
+			w.node(statement, inner)
+		}
+	}
+	return last
+}
+
+func (w *walker) local(d *ast.Decl, scope *types.Scope) {
+	if d.Kind == ast.Label {
+		w.label(d.Ident(), scope, symbol.Definition)
+	} else if w.matters(d) {
+		w.declaration(types.Symbol{Decl: d, Scope: scope})
+	}
+}
+
+func (w *walker) children(node ast.Node, scope *types.Scope) {
+	ast.Children(node, func(child ast.Node) { w.node(child, scope) })
+}
+
+// node walks a type, an expression or a statement.
+func (w *walker) node(node ast.Node, scope *types.Scope) {
+	switch n := node.(type) {
+	case *ast.NamedType:
+		w.typeName(n, scope, symbol.Reference)
+	case *ast.Name, *ast.Member:
+		w.operand(n, scope, Read)
+	case *ast.Call:
+		w.callExpression(n, scope)
+	case *ast.FunctionType:
+		w.signature(n, scope, scope.Nested(types.FunctionScope, n.Parameters))
+	case *ast.Unary:
+		w.unaryExpression(n, scope)
+	case *ast.Binary:
+		w.binaryExpression(n, scope)
+	case *ast.Cast:
+		w.cast(n, scope)
+	case *ast.Decltype:
+		w.typeOrValue(n.X, scope)
+	case *ast.Lambda:
+		w.lambda(n, scope)
+	case *ast.List:
+		w.initializer(n, scope, nil)
+	case *ast.Offsetof:
+		w.node(n.Type, scope)
+		w.designators(n.Path, scope, Read, func() *types.Type { return w.typeOf(n.Type, scope) })
+	default:
+		w.statement(node, scope)
+	}
+}
+
+func (w *walker) statement(node ast.Node, scope *types.Scope) {
+	switch n := node.(type) {
+	case *ast.Compound:
+		w.block(n.Block, scope)
+	case *ast.Control:
+		w.sequence(n.Parts, scope)
+	case *ast.Goto:
+		w.label(&n.Label, scope, symbol.Reference)
+	case *ast.Return:
+		w.initializer(n.X, scope, func() *types.Type {
+			if inner := scope.Enclosing(types.FunctionScope); inner != nil && inner.Function.Decl != nil {
+				return w.typeOf(inner.Function.Decl.FunctionType().Result, inner)
+			}
+			return types.UnknownType
+		})
+	default:
+		w.children(node, scope)
+	}
+}
+
+func (w *walker) unaryExpression(n *ast.Unary, scope *types.Scope) {
+	if n.Operator == "++" || n.Operator == "--" {
+		w.operand(n.X, scope, Write)
+	} else {
+		w.typeOrValue(n.X, scope)
+	}
+}
+
+func (w *walker) binaryExpression(n *ast.Binary, scope *types.Scope) {
+	if !parser.IsAssignment(n.Operator) {
+		w.children(n, scope)
+		return
+	}
+	w.operand(n.X, scope, Write)
+	w.initializer(n.Y, scope, func() *types.Type { return w.value(n.X, scope).Type })
+}
+
+func (w *walker) cast(n *ast.Cast, scope *types.Scope) {
+	if n.Otherwise != nil && w.matters(n.Type) && w.isReallyValue(n.Type, scope) {
+		w.node(n.Otherwise, scope)
+		return
+	}
+	w.children(n, scope)
+}
+
+// typeOrValue walks what was parsed as a type if it could be one, as the operand of sizeof is.
+func (w *walker) typeOrValue(node ast.Node, scope *types.Scope) {
+	switch n := node.(type) {
+	case *ast.NamedType:
+		if n.Elaborated {
+			break
+		}
+		w.operand(&n.Name, scope, Read)
+		return
+	case *ast.ArrayType:
+		w.typeOrValue(n.Elem, scope)
+		w.node(n.Length, scope)
+		return
+	case *ast.FunctionType:
+		if w.matters(n) && w.isReallyValue(n, scope) {
+			w.callExpression(asCall(n.Result, n.Parameters), scope)
+			return
+		}
+	}
+	w.node(node, scope)
+}
+
+// asCall rereads f(a, b) that was parsed as a function's type or declaration.
+func asCall(callee ast.Node, parameters []*ast.Decl) *ast.Call {
+	call := &ast.Call{Callee: callee}
+	if name := ast.NameOf(callee); name != nil {
+		call.Callee = name
+	}
+	for _, parameter := range parameters {
+		switch t := parameter.Type.(type) {
+		case *ast.FunctionType:
+			call.Args = append(call.Args, asCall(t.Result, t.Parameters))
+		case *ast.NamedType:
+			call.Args = append(call.Args, &t.Name)
+		default:
+			call.Args = append(call.Args, t)
+		}
+	}
+	return call
+}
+
+func (w *walker) lambda(n *ast.Lambda, scope *types.Scope) {
+	inner := captureScope(n, scope)
+	for _, capture := range n.Captures {
+		if d, isDecl := capture.(*ast.Decl); isDecl {
+			w.declared(types.Symbol{Decl: d, Scope: inner})
+			w.each(d.Args, scope)
+		} else {
+			w.node(capture, scope)
+		}
+	}
+	w.declaration(types.Symbol{Decl: n.Function, Scope: inner})
+}
+
+func (w *walker) each(nodes []ast.Node, scope *types.Scope) {
+	for _, node := range nodes {
+		w.node(node, scope)
+	}
+}
+
+func (w *walker) label(name *ast.Ident, scope *types.Scope, role symbol.Role) {
+	w.report(name, Use{Role: role}, func(*Use) found {
+		inner := scope.Enclosing(types.FunctionScope)
+		if inner == nil || inner.Function.Decl == nil || inner.Function.Decl.Body == nil {
+			return found{}
+		}
+		function := inner.Function.Decl
+		if w.labels[function] == nil {
+			w.labels[function] = map[string]types.Symbol{}
+			w.findLabels(w.labels[function], &ast.Compound{Block: function.Body.Block}, inner, 0)
+		}
+		if label, isFound := w.labels[function][name.Text]; isFound {
+			return found{symbols: []types.Symbol{label}}
+		}
+		return found{}
+	})
+}
+
+func (w *walker) findLabels(labels map[string]types.Symbol, node ast.Node, scope *types.Scope, depth int) {
+	switch n := node.(type) {
+	case *ast.Lambda:
+	case *ast.Compound:
+		if depth < maxBlockDepth {
+			w.findLabels(labels, &ast.Control{Parts: w.statements(n.Block, scope)}, scope, depth+1)
+		}
+	case *ast.Decl:
+		if n.Kind == ast.Label {
+			labels[n.Text()] = types.Symbol{Decl: n, Scope: scope}
+		}
+	default:
+		ast.Children(node, func(child ast.Node) { w.findLabels(labels, child, scope, depth) })
+	}
+}
+
+// operand walks an expression that is read, written or called.
+func (w *walker) operand(node ast.Node, scope *types.Scope, access Access) {
+	switch n := ast.Unparen(node).(type) {
+	case *ast.Name:
+		w.qualifiers(n, scope, nil)
+		w.report(&n.Last().Ident, useOf(n, access), func(*Use) found { return w.find(n, scope, lookup.Anything) })
+	case *ast.Member:
+		w.memberPrefix(n, scope)
+		use := useOf(&n.Name, access)
+		use.IsMember = true
+		w.report(&n.Name.Last().Ident, use, func(*Use) found {
+			f, _ := w.member(n, scope)
+			return f
+		})
+	default:
+		w.node(n, scope)
+	}
+}
+
+func (w *walker) memberPrefix(n *ast.Member, scope *types.Scope) {
+	w.node(n.X, scope)
+	w.qualifiers(&n.Name, scope, func() *types.Type { return w.object(n, scope).Type })
+}
