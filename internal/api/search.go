@@ -83,9 +83,11 @@ type Line struct {
 	Offset     int      `json:"offset,omitempty" doc:"The byte of the line where the window starts."`
 	Context    bool     `json:"context,omitempty" doc:"Set on a line that does not match itself."`
 	Role       string   `json:"role,omitempty" doc:"definition, declaration, reference, derived or override." example:"reference"`
+	Use        string   `json:"use,omitempty" doc:"For the role reference: call, write or read." example:"read"`
 	Kind       string   `json:"kind,omitempty" doc:"The kind of what the line defines."`
 	Symbol     *int     `json:"symbol,omitempty" doc:"An index into the symbols of the page."`
-	Confidence string   `json:"confidence,omitempty" doc:"resolved (by scope or type) or name (by name alone)." example:"resolved"`
+	Confidence string   `json:"confidence,omitempty" doc:"resolved (every step was certain) or name (a guess)." example:"resolved"`
+	Reason     string   `json:"reason,omitempty" doc:"Why it is a guess."`
 	In         string   `json:"in,omitempty" doc:"The enclosing definition." example:"llvm::EVT::getTypeForEVT"`
 }
 

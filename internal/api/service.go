@@ -18,6 +18,9 @@ type Service interface {
 	StreamReferences(ctx context.Context, request *ReferencesRequest, emit func(*File) error) (*Page, error)
 	Definition(ctx context.Context, request *DefinitionRequest) (*Symbols, error)
 	Hierarchy(ctx context.Context, request *HierarchyRequest) (*Hierarchy, error)
+	Calls(ctx context.Context, request *CallsRequest) (*Calls, error)
+	Includes(ctx context.Context, request *IncludesRequest) (*Includes, error)
+	Resolution(ctx context.Context, request *ResolutionRequest) (*Resolution, error)
 	Outline(ctx context.Context, request *OutlineRequest) (*Symbols, error)
 	Suggest(ctx context.Context, request *SuggestRequest) (*Suggestions, error)
 

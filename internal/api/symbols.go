@@ -6,6 +6,13 @@ const (
 	ByName   = "name"
 )
 
+// The values of Line.Use.
+const (
+	UseCall  = "call"
+	UseWrite = "write"
+	UseRead  = "read"
+)
+
 // A Subject is a symbol, given by name or by the location of an occurrence.
 type Subject struct {
 	Symbol string `query:"symbol" json:"symbol,omitempty" doc:"A name, qualified or not, or a location: [REPO:]PATH:LINE[:COLUMN]." example:"MVT::v32i1"`
@@ -27,8 +34,11 @@ type Symbol struct {
 	LastLine     int      `json:"last_line,omitempty" doc:"Where the whole definition ends."`
 	Language     string   `json:"language,omitempty"`
 	Text         string   `json:"text,omitempty" doc:"The line of its name."`
+	Signature    string   `json:"signature,omitempty" doc:"Its whole declaration on one line, without the body."`
+	Doc          string   `json:"doc,omitempty" doc:"Its doc comment. Present only if requested."`
 	Repos        []string `json:"repos" doc:"The repos that have it, sorted." example:"debian-14,llvm-14"`
-	Confidence   string   `json:"confidence" doc:"resolved (by scope or type) or name (by name alone)." example:"resolved"`
+	Confidence   string   `json:"confidence" doc:"resolved (every step was certain) or name (a guess)." example:"resolved"`
+	Reason       string   `json:"reason,omitempty" doc:"Why it is a guess."`
 	Depth        int      `json:"depth,omitempty" doc:"In a hierarchy: the steps from the subject."`
 	Parent       string   `json:"parent,omitempty" doc:"In a hierarchy: the name that it was reached from."`
 	Unreferenced *bool    `json:"unreferenced,omitempty" doc:"True if nothing refers to it. Present only if requested."`
@@ -45,6 +55,7 @@ type DefinitionRequest struct {
 	At
 	Subject
 	Filter  string `query:"filter" json:"filter,omitempty" doc:"A query of filters that narrows the repos and files." example:"repo:llvm-* -is:test"`
+	Doc     bool   `query:"doc" json:"doc,omitempty" doc:"Add each symbol's doc comment."`
 	Partial bool   `query:"partial" json:"partial,omitempty" doc:"Answer even if some slices cannot be searched, and flag the answer."`
 }
 
@@ -53,8 +64,10 @@ type ReferencesRequest struct {
 	At
 	Subject
 	Paging
-	Filter string   `query:"filter" json:"filter,omitempty" doc:"A query of filters that narrows the repos and files." example:"repo:llvm-* -is:test"`
-	Roles  []string `query:"role" json:"role,omitempty" enum:"definition,declaration,reference,derived,override" doc:"Only lines of these roles: definition, declaration, reference, derived, override."`
+	Filter    string   `query:"filter" json:"filter,omitempty" doc:"A query of filters that narrows the repos and files." example:"repo:llvm-* -is:test"`
+	Roles     []string `query:"role" json:"role,omitempty" enum:"definition,declaration,reference,derived,override" doc:"Only lines of these roles: definition, declaration, reference, derived, override."`
+	Uses      []string `query:"use" json:"use,omitempty" enum:"call,write,read" doc:"Only references with these uses: call, write, read."`
+	Overloads bool     `query:"overloads" json:"overloads,omitempty" doc:"Include every overload, even for a location or a name with a parameter list."`
 }
 
 // A HierarchyRequest asks for the classes and methods above and below a subject.
