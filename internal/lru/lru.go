@@ -44,6 +44,21 @@ func (c *Cache[K, V]) Get(key K) (value V, ok bool) {
 func (c *Cache[K, V]) Add(key K, value V, cost int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	c.add(key, value, cost)
+}
+
+// GetOrAdd is Add unless the key has a value. It returns the value that all callers then share.
+func (c *Cache[K, V]) GetOrAdd(key K, value V, cost int) V {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if found, ok := c.entries.Get(key); ok {
+		return found.value
+	}
+	c.add(key, value, cost)
+	return value
+}
+
+func (c *Cache[K, V]) add(key K, value V, cost int) {
 	c.entries.Remove(key)
 	if cost > c.maxCost {
 		return

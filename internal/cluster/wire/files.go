@@ -24,6 +24,8 @@ const (
 type ListRequest struct {
 	Mode ListMode `cbor:"Mode"`
 	Path string   `cbor:"Path"`
+	// BaseNames, if set, picks the files with any of these names instead. It needs ProtocolReferences.
+	BaseNames []string `cbor:"BaseNames,omitempty"`
 }
 
 // A ListReply holds files in no particular order.

@@ -6,6 +6,7 @@ import (
 	"iter"
 
 	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/internal/lang/symbol"
 )
 
 // A candidateSearch finds the lines that have a subject's bare name, nearest first.
@@ -22,7 +23,7 @@ type candidateSearch struct {
 func (s *subject) newCandidateSearch(options wire.SearchRequest) *candidateSearch {
 	request := wire.ReferencesRequest{
 		SearchRequest: options, Names: s.names(), Tiers: s.proximity(options.ByPath),
-		Describe: &wire.Describe{Lines: options.Lines},
+		Describe: &wire.Describe{Lines: options.Lines, Except: []symbol.Syntax{symbol.CFamily}},
 	}
 	request.Question = s.question
 	request.Lines = 0

@@ -8,19 +8,28 @@ import (
 
 	"github.com/RoaringBitmap/roaring/v2"
 
+	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/lang/cxx/cuse"
+	"github.com/tine-search/tine/internal/lang/detect"
 	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/router/internal/xref"
+	"github.com/tine-search/tine/router/internal/xref/cxx"
 	"github.com/tine-search/tine/router/internal/xref/solve"
 )
 
 // A roleSet has the bit 1<<role for each role that is wanted.
 type roleSet uint
 
-const allRoles roleSet = 0
+// A lineFilter says which references are wanted. The zero lineFilter wants all.
+type lineFilter struct {
+	roles roleSet
+	uses  []string
+}
 
-func (s roleSet) has(role symbol.Role) bool { return s == allRoles || s&(1<<role) != 0 }
+func (f lineFilter) passes(c *solve.Classification) bool {
+	return c.Refers && (f.roles == 0 || f.roles&(1<<c.Role) != 0) && (len(f.uses) == 0 || slices.Contains(f.uses, c.Use))
+}
 
 // fileReferences are the lines of an entry that refer to the subject, in some repos.
 type fileReferences struct {
@@ -36,8 +45,8 @@ type fileReferences struct {
 type referenceLine struct {
 	number int
 	// best is the use that says the most.
-	best    classifiedUse
-	columns []int
+	best classifiedUse
+	uses []classifiedUse
 	// refers says, for each occurrence of the name on the line, whether it is one of those.
 	refers []bool
 }
@@ -45,12 +54,13 @@ type referenceLine struct {
 type classifiedUse struct {
 	solve.Classification
 	target *xref.Target
+	use    *xref.Use
 }
 
 // A classifier decides which candidate lines refer to a subject, and in which repos.
 type classifier struct {
 	*subject
-	roles roleSet
+	wanted lineFilter
 	// maxLines is how many references are shown of a file, or zero for all.
 	maxLines int
 	// classified counts the lines so far.
@@ -62,11 +72,17 @@ type candidate struct {
 	entry *wire.Entry
 	// lines are the matching lines of this round, and pending those of later rounds.
 	lines, pending []*wire.Line
-	// file and uses describe the lines of this round.
-	file wire.SourceFile
-	uses []cuse.Use
+	// file and groups describe the lines of this round.
+	file   *solve.File
+	groups []useGroup
 	// partitions divide the entry's repos by their references so far.
 	partitions []*fileReferences
+}
+
+// A useGroup has the uses on some lines, as some repos have them.
+type useGroup struct {
+	repos *roaring.Bitmap
+	uses  []xref.Use
 }
 
 // firstRoundLines is how many of an entry's lines the first round takes, or zero for all.
@@ -93,11 +109,18 @@ func (c *classifier) classify(ctx context.Context, entries []*wire.Entry) ([]*fi
 	for count := c.firstRoundLines(); len(open) > 0; count *= 4 {
 		for _, file := range open {
 			taken := min(cmp.Or(count, math.MaxInt), len(file.pending))
+			if detect.SyntaxOf(file.entry.Language) == symbol.CFamily {
+				// Each round analyses the file again, which costs more than some lines too many.
+				taken = min(2*taken, len(file.pending))
+			}
 			file.lines = file.pending[:taken]
 			file.pending = file.pending[taken:]
 			c.classified += taken
 		}
 		if err := c.describe(ctx, open); err != nil {
+			return nil, err
+		}
+		if err := c.analyze(ctx, open); err != nil {
 			return nil, err
 		}
 		if err := c.resolve(ctx, open); err != nil {
@@ -128,9 +151,12 @@ func (c *classifier) describe(ctx context.Context, candidates []*candidate) erro
 	for _, file := range candidates {
 		source := file.entry.Source
 		file.entry.Source = nil // It is of no use to a later round.
+		if file.file = cxx.FileOf(file.entry); c.needsAnalysis(file.file) {
+			continue
+		}
 		if source != nil && source.DescribedLines == len(file.lines) {
-			file.file = source.File
-			file.uses = withUndescribed(source.Uses, file.lines, names)
+			file.file.SourceFile = source.File
+			file.groups = []useGroup{{file.entry.Repos, withUndescribed(source.Uses, file.lines, names)}}
 			continue
 		}
 		id := wire.FileID{Path: file.entry.Key.Path, Blob: file.entry.Key.Blob}
@@ -146,8 +172,8 @@ func (c *classifier) describe(ctx context.Context, candidates []*candidate) erro
 		return err
 	}
 	for i, file := range undescribed {
-		file.file = inspected[i].File
-		file.uses = withUndescribed(inspected[i].Uses, file.lines, names)
+		file.file.SourceFile = inspected[i].File
+		file.groups = []useGroup{{file.entry.Repos, withUndescribed(inspected[i].Uses, file.lines, names)}}
 		if file.file.Repos == nil {
 			// Its slice has gone, which the coverage says.
 			file.pending = nil
@@ -157,14 +183,52 @@ func (c *classifier) describe(ctx context.Context, candidates []*candidate) erro
 	return nil
 }
 
+// needsAnalysis says whether the C++ front end reads a file, and not a shard.
+func (c *classifier) needsAnalysis(file *solve.File) bool {
+	return file.Syntax == symbol.CFamily || cxx.Handles(file) && c.isMacro()
+}
+
+// analyze gets the uses on the lines of this round in C and C++ files.
+func (c *classifier) analyze(ctx context.Context, candidates []*candidate) error {
+	search := cxx.Search{Names: c.names(), Privacy: c.privacy}
+	for _, target := range c.targets {
+		search.Subjects = append(search.Subjects, &target.MatchSet)
+	}
+	candidates = slices.DeleteFunc(slices.Clone(candidates), func(file *candidate) bool { return !c.needsAnalysis(file.file) })
+	asked := make([]cxx.Candidate, len(candidates))
+	for i, file := range candidates {
+		asked[i] = cxx.Candidate{File: file.file, Repos: roaring.New(), Lines: file.lines}
+		for _, target := range c.targets {
+			asked[i].Repos.Or(roaring.And(target.Repos, file.entry.Repos))
+		}
+	}
+	results, err := c.index.Cxx.Analyze(ctx, search, asked)
+	if err != nil {
+		return err
+	}
+	for i, file := range candidates {
+		file.groups = nil
+		for _, partition := range results[i] {
+			group := useGroup{repos: partition.Repos}
+			for j := range partition.Occurrences {
+				o := &partition.Occurrences[j]
+				group.uses = append(group.uses, xref.Use{Use: cuse.Use{Name: o.Name, Line: o.Line, Column: o.Column}, Analyzed: o})
+			}
+			file.groups = append(file.groups, group)
+		}
+	}
+	return nil
+}
+
 // resolve classifies the uses of this round, and splits a candidate's partitions where their repos disagree.
 func (c *classifier) resolve(ctx context.Context, candidates []*candidate) error {
 	var jobs []solve.Job[classifiedUse]
 	for _, file := range candidates {
-		source := &solve.File{SourceFile: file.file}
-		run := func(v *solve.View, step int) classifiedUse { return c.classifyUse(v, source, &file.uses[step]) }
 		for _, p := range file.partitions {
-			jobs = append(jobs, solve.Job[classifiedUse]{Repos: p.repos, Steps: len(file.uses), Run: run})
+			for _, g := range file.groups {
+				run := func(v *solve.View, step int) classifiedUse { return c.classifyUse(v, file.file, &g.uses[step]) }
+				jobs = append(jobs, solve.Job[classifiedUse]{Repos: roaring.And(p.repos, g.repos), Steps: len(g.uses), Run: run})
+			}
 		}
 	}
 	outcomes, err := solve.Solve(ctx, c.index.Index, jobs)
@@ -174,11 +238,13 @@ func (c *classifier) resolve(ctx context.Context, candidates []*candidate) error
 	for _, file := range candidates {
 		var split []*fileReferences
 		for _, p := range file.partitions {
-			for _, outcome := range outcomes[0] {
-				lines := appendReferences(slices.Clip(p.lines), file.uses, outcome.Results, c.roles)
-				split = append(split, &fileReferences{repos: outcome.Repos, entry: file.entry, lines: lines})
+			for range file.groups {
+				for _, outcome := range outcomes[0] {
+					lines := appendReferences(slices.Clip(p.lines), outcome.Results, c.wanted)
+					split = append(split, &fileReferences{repos: outcome.Repos, entry: file.entry, lines: lines})
+				}
+				outcomes = outcomes[1:]
 			}
-			outcomes = outcomes[1:]
 		}
 		file.partitions = split
 	}
@@ -186,12 +252,12 @@ func (c *classifier) resolve(ctx context.Context, candidates []*candidate) error
 }
 
 // withUndescribed adds a bare use for each line that the shard could not describe, as in an #if 0.
-func withUndescribed(uses []cuse.Use, lines []*wire.Line, names []string) []cuse.Use {
-	all := make([]cuse.Use, 0, len(uses))
+func withUndescribed(uses []cuse.Use, lines []*wire.Line, names []string) []xref.Use {
+	all := make([]xref.Use, 0, len(uses))
 	for _, line := range lines {
 		had := len(all)
 		for ; len(uses) > 0 && uses[0].Line <= line.Number; uses = uses[1:] {
-			all = append(all, uses[0])
+			all = append(all, xref.Use{Use: uses[0]})
 		}
 		if len(all) > had {
 			continue
@@ -199,17 +265,19 @@ func withUndescribed(uses []cuse.Use, lines []*wire.Line, names []string) []cuse
 		for _, at := range line.Ranges {
 			name := names[max(slices.Index(names, line.Text[at[0]:at[1]]), 0)]
 			column := line.Offset + at[0] + 1
-			all = append(all, cuse.Use{Name: name, Line: line.Number, Column: column, Arguments: cuse.UnknownCount})
+			bare := cuse.Use{Name: name, Line: line.Number, Column: column, Arguments: cuse.UnknownCount}
+			all = append(all, xref.Use{Use: bare})
 		}
 	}
 	return all
 }
 
-func (c *classifier) classifyUse(v *solve.View, file *solve.File, use *cuse.Use) (best classifiedUse) {
+func (c *classifier) classifyUse(v *solve.View, file *solve.File, use *xref.Use) (best classifiedUse) {
+	best.use = use
 	for _, target := range c.targets {
 		if target.Name == use.Name && !best.Resolved {
 			if classification := target.Classify(v, file, use); classification.Refers {
-				best = classifiedUse{classification, target}
+				best = classifiedUse{classification, target, use}
 			}
 		}
 	}
@@ -220,31 +288,34 @@ var roleWeights = [...]int{
 	symbol.Reference: 0, symbol.Derived: 2, symbol.Override: 4, symbol.Declaration: 6, symbol.Definition: 8,
 }
 
+var useWeights = map[string]int{api.UseRead: 0, api.UseCall: 1, api.UseWrite: 2}
+
 // weight orders the uses on one line.
 func (u *classifiedUse) weight() int {
+	weight := len(useWeights)*roleWeights[u.Role] + useWeights[u.Use]
 	if u.Resolved {
-		return roleWeights[u.Role] + 1
+		weight += len(useWeights)
 	}
-	return roleWeights[u.Role]
+	return weight
 }
 
-// appendReferences appends the lines on which a use refers to the subject in a wanted role.
-func appendReferences(lines []referenceLine, uses []cuse.Use, results []classifiedUse, roles roleSet) []referenceLine {
-	for i := 0; i < len(uses); {
-		line := referenceLine{number: uses[i].Line}
-		for ; i < len(uses) && uses[i].Line == line.number; i++ {
+// appendReferences appends the lines on which a use refers to the subject in a way that is wanted.
+func appendReferences(lines []referenceLine, results []classifiedUse, wanted lineFilter) []referenceLine {
+	for i := 0; i < len(results); {
+		line := referenceLine{number: results[i].use.Line}
+		for ; i < len(results) && results[i].use.Line == line.number; i++ {
 			result := &results[i]
-			refers := result.Refers && roles.has(result.Role)
+			refers := wanted.passes(&result.Classification)
 			line.refers = append(line.refers, refers)
 			if !refers {
 				continue
 			}
-			if len(line.columns) == 0 || result.weight() > line.best.weight() {
+			if len(line.uses) == 0 || result.weight() > line.best.weight() {
 				line.best = *result
 			}
-			line.columns = append(line.columns, uses[i].Column)
+			line.uses = append(line.uses, *result)
 		}
-		if len(line.columns) > 0 {
+		if len(line.uses) > 0 {
 			lines = append(lines, line)
 		}
 	}
@@ -277,6 +348,6 @@ func (c *classifier) mergePartitions(file *candidate) (merged []*fileReferences)
 func (f *fileReferences) showsSame(other *fileReferences) bool {
 	return f.truncated == other.truncated && slices.EqualFunc(f.lines, other.lines, func(a, b referenceLine) bool {
 		return a.number == b.number && a.best.Classification == b.best.Classification &&
-			slices.Equal(a.columns, b.columns)
+			slices.EqualFunc(a.uses, b.uses, func(x, y classifiedUse) bool { return x.use.Column == y.use.Column })
 	})
 }

@@ -11,7 +11,7 @@ import (
 func (e *Engine) beginSymbols(
 	ctx context.Context, at api.At, partial bool, asked api.Subject, filter string,
 ) (*subject, error) {
-	s, err := e.beginSubject(ctx, at, partial, asked, filter)
+	s, err := e.beginSubject(ctx, at, partial, asked, filter, false)
 	if err == nil && len(s.filter.NotIn) > 0 {
 		err = api.Errorf(api.BadQuery, "notin: picks lines, not symbols; search for def:NAME with it instead")
 	}
@@ -29,7 +29,9 @@ func (e *Engine) Definition(ctx context.Context, request *api.DefinitionRequest)
 			return nil, err
 		}
 	}
-	symbols, err := s.finish(ctx, s.listMatches(s.filter.Filters))
+	list := s.listMatches(s.filter.Filters)
+	list.withComments = request.Doc
+	symbols, err := s.finish(ctx, list)
 	if err != nil {
 		return nil, err
 	}

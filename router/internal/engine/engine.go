@@ -7,6 +7,7 @@ import (
 
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/router/internal/fanout"
+	"github.com/tine-search/tine/router/internal/xref/cxx"
 	"github.com/tine-search/tine/router/internal/xref/solve"
 )
 
@@ -17,13 +18,16 @@ type Engine struct {
 	// MaxSymbols bounds each list of symbols in the answer to Definition, Hierarchy or References, which has no pages.
 	MaxSymbols int
 
-	cluster fanout.Cluster
-	cache   *solve.Cache
+	cluster  fanout.Cluster
+	cache    *solve.Cache
+	cxxCache *cxx.Cache
 }
 
 // New returns an engine that asks the given cluster.
 func New(cluster fanout.Cluster) *Engine {
-	return &Engine{MaxPlaces: 1_000_000, MaxSymbols: 500_000, cluster: cluster, cache: solve.NewCache()}
+	return &Engine{
+		MaxPlaces: 1_000_000, MaxSymbols: 500_000, cluster: cluster, cache: solve.NewCache(), cxxCache: cxx.NewCache(),
+	}
 }
 
 // Resolve returns the number of the generation that a request would be answered from.

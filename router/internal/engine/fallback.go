@@ -82,3 +82,12 @@ func (c *referenceCursors) keepOrder(search *candidateSearch) (paging.QueryHash,
 	}
 	return c.fallback, nil
 }
+
+// listEach asks for the files of each base name by itself, since older shards cannot be asked for several.
+func (r *resolver) listEach(baseNames []string) (requests []wire.Request) {
+	for _, name := range baseNames {
+		list := &wire.ListRequest{Mode: wire.ListEnding, Path: name}
+		requests = append(requests, wire.Request{Slices: r.slicesOf([]string{name}), List: list})
+	}
+	return requests
+}

@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -21,6 +22,8 @@ const (
 	// maxScopeLookups bounds the qualified symbols of an outline whose scope is looked up.
 	// The rest are named as written.
 	maxScopeLookups = 5000
+	// maxOutlineSignatures is the most symbols of an outline that are given with signatures.
+	maxOutlineSignatures = 5000
 )
 
 // Outline returns the symbols of a file, or of some of its lines, in order.
@@ -63,6 +66,9 @@ func (e *Engine) Outline(ctx context.Context, request *api.OutlineRequest) (*api
 			Language: file.Language, Repos: repos, Confidence: api.Resolved,
 		}
 	}
+	if err := r.addSignatures(ctx, file, symbols, answer.Symbols); err != nil {
+		return nil, err
+	}
 	if request.Unreferenced {
 		if err := r.markUnreferenced(ctx, file, symbols, answer.Symbols); err != nil {
 			return nil, err
@@ -70,6 +76,17 @@ func (e *Engine) Outline(ctx context.Context, request *api.OutlineRequest) (*api
 	}
 	answer.Coverage = r.Coverage()
 	return answer, nil
+}
+
+func (r *resolver) addSignatures(ctx context.Context, file *solve.File, symbols []symbol.Symbol, listed []api.Symbol) error {
+	if file.Syntax != symbol.CFamily || len(symbols) == 0 || len(symbols) > maxOutlineSignatures || file.Generated {
+		return nil
+	}
+	whole, err := r.index.Cxx.Whole(ctx, file)
+	for i := 0; i < len(symbols) && err == nil; i++ {
+		listed[i].Signature = whole.Signature(&symbols[i])
+	}
+	return err
 }
 
 // fileAt returns the file of the one selected repo at a whole path, and fetches its outline.
@@ -102,11 +119,11 @@ func isUsedImplicitly(s *symbol.Symbol) bool {
 func (r *resolver) markUnreferenced(
 	ctx context.Context, file *solve.File, symbols []symbol.Symbol, listed []api.Symbol,
 ) error {
-	// Overloads, and a declaration and its definition, are one entity.
+	// A declaration and its definition are one entity.
 	known := map[string]bool{}
 	for i := range symbols {
 		s := &symbols[i]
-		key := listed[i].Kind + " " + listed[i].Name
+		key := fmt.Sprint(listed[i].Kind, " ", listed[i].Name, " ", s.Signature.Hash)
 		unreferenced, isKnown := known[key]
 		if !isKnown && !isUsedImplicitly(s) {
 			referenced, err := r.isReferenced(ctx, file, s)
@@ -122,22 +139,30 @@ func (r *resolver) markUnreferenced(
 }
 
 func (r *resolver) isReferenced(ctx context.Context, file *solve.File, s *symbol.Symbol) (bool, error) {
-	target, err := r.index.At(ctx, file, new(declarationOf(s)), r.repos)
-	if err == nil {
-		err = r.index.LinkRecords(ctx, target)
+	used := &subject{resolver: r, filter: &query.Query{}}
+	var err error
+	if file.Syntax == symbol.CFamily {
+		used.targets, err = r.index.AtCxx(ctx, file, s.Line, s.Column, false)
+	} else {
+		used.targets = make([]*xref.Target, 1)
+		used.targets[0], err = r.index.At(ctx, file, new(declarationOf(s)), r.repos)
 	}
-	if err != nil {
+	if err != nil || len(used.targets) == 0 {
+		return true, err
+	}
+	target := used.targets[0]
+	// A method may be called through the one that it overrides.
+	if slices.ContainsFunc(target.Matches, func(m solve.Match) bool { return m.Exact != nil && len(m.Exact.Overridden) > 0 }) {
+		return true, nil
+	}
+	if err := r.index.LinkRecords(ctx, target); err != nil {
 		return false, err
 	}
-	if s.Kind == symbol.Method {
-		// It may be called through the method that it overrides.
-		if overrides, err := r.index.OverridesAny(ctx, target); overrides || err != nil {
-			return true, err
-		}
+	if err := used.findPrivateFiles(ctx); err != nil {
+		return false, err
 	}
-	used := &subject{resolver: r, targets: []*xref.Target{target}, filter: &query.Query{}}
-	const roles roleSet = 1<<symbol.Reference | 1<<symbol.Derived
-	search := used.newReferenceSearch(wire.SearchRequest{Files: 1, Lines: 1, NoSymbols: true}, roles)
+	wanted := lineFilter{roles: 1<<symbol.Reference | 1<<symbol.Derived}
+	search := used.newReferenceSearch(wire.SearchRequest{Files: 1, Lines: 1, NoSymbols: true}, wanted)
 	for _, err := range search.files(ctx) {
 		return true, err
 	}

@@ -6,12 +6,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/RoaringBitmap/roaring/v2"
-
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/lang/cxx/cuse"
+	"github.com/tine-search/tine/internal/lang/detect"
 	"github.com/tine-search/tine/internal/lang/symbol"
+	"github.com/tine-search/tine/router/internal/xref"
+	"github.com/tine-search/tine/router/internal/xref/cxx"
 	"github.com/tine-search/tine/router/internal/xref/solve"
 )
 
@@ -56,7 +57,7 @@ func (s *subject) filesAt(ctx context.Context, path string) ([]wire.File, error)
 	return nil, api.Errorf(api.NotFound, "no path ends in %q", path)
 }
 
-func (s *subject) resolvePlace(ctx context.Context, place api.Subject) error {
+func (s *subject) resolvePlace(ctx context.Context, place api.Subject, allOverloads bool) error {
 	files, err := s.filesAt(ctx, place.Path)
 	if err != nil {
 		return err
@@ -65,7 +66,11 @@ func (s *subject) resolvePlace(ctx context.Context, place api.Subject) error {
 	for _, file := range files {
 		if place.Line <= file.Lines {
 			id := wire.FileID{Path: file.Path, Blob: file.Blob}
-			asked = append(asked, wire.Inspection{FileID: id, Outline: true, UseLines: []int{place.Line}})
+			inspection := wire.Inspection{FileID: id}
+			if detect.SyntaxOf(file.Language) != symbol.CFamily {
+				inspection.Outline, inspection.UseLines = true, []int{place.Line}
+			}
+			asked = append(asked, inspection)
 		}
 	}
 	if len(asked) == 0 && len(files) > 0 {
@@ -79,22 +84,28 @@ func (s *subject) resolvePlace(ctx context.Context, place api.Subject) error {
 		return err
 	}
 	for i := range inspected {
-		if file := (&solve.File{SourceFile: inspected[i].File}); file.Repos != nil {
-			if err := s.resolveIn(ctx, file, inspected[i].Uses, place); err != nil {
-				return err
-			}
+		file := &solve.File{SourceFile: inspected[i].File}
+		var targets []*xref.Target
+		if file.Repos != nil && cxx.Handles(file) {
+			targets, err = s.index.AtCxx(ctx, file, place.Line, place.Column, allOverloads)
+		}
+		if s.targets = append(s.targets, targets...); file.Repos != nil && file.Syntax != symbol.CFamily && targets == nil && err == nil {
+			err = s.resolveIn(ctx, file, inspected[i].Uses, place)
+		}
+		if err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// resolveIn adds the target of a place in one version of a file, if there is a name there.
+// resolveIn adds the target of a place in one version of a file that is not C or C++, if there is a name there.
 func (s *subject) resolveIn(ctx context.Context, file *solve.File, uses []cuse.Use, place api.Subject) error {
 	outline, err := s.index.Outline(ctx, file)
 	if err != nil {
 		return err
 	}
-	// The names of operators and destructors are not words, so only the outline has them.
+	// Some declared names are not words, so only the outline has them.
 	var declared []cuse.Use
 	for _, d := range outline.OnLine(place.Line) {
 		// Past its start, a pasted name such as R#i is made of other names.
@@ -106,25 +117,7 @@ func (s *subject) resolveIn(ctx context.Context, file *solve.File, uses []cuse.U
 	if use == nil {
 		return nil
 	}
-	// In an X-macro list, what a line declares is an argument of the macro that it calls.
-	if place.Column > 0 {
-		uses = []cuse.Use{*use}
-	}
-	rest := file.Repos
-	if use.Form != cuse.Declared {
-		listed, err := s.index.DeclaredByMacro(ctx, file, uses)
-		if err != nil {
-			return err
-		}
-		for _, target := range listed {
-			s.targets = append(s.targets, target)
-			rest = roaring.AndNot(rest, target.Repos)
-		}
-	}
-	if rest.IsEmpty() {
-		return nil
-	}
-	target, err := s.index.At(ctx, file, use, rest)
+	target, err := s.index.At(ctx, file, use, file.Repos)
 	s.targets = append(s.targets, target)
 	return err
 }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"context"
 	"path"
 	"slices"
 	"strings"
@@ -8,6 +9,8 @@ import (
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/internal/query"
+	"github.com/tine-search/tine/router/internal/xref"
+	"github.com/tine-search/tine/router/internal/xref/cxx"
 	"github.com/tine-search/tine/router/internal/xref/solve"
 )
 
@@ -22,8 +25,6 @@ var (
 	// listingLanguages are the IR and assembly of tests. They are most of a compiler's text,
 	// and never name a symbol of its source.
 	listingLanguages = []string{"LLVM", "MIR", "MLIR", "Assembly"}
-	// fragmentSuffixes mark the files that a source file may include, and that then see its private symbols.
-	fragmentSuffixes = []string{".inc", ".def"}
 )
 
 // proximity returns the files that can use the subject, in tiers, nearest first:
@@ -87,18 +88,35 @@ func (s *subject) scope() wire.FileSet {
 			return wire.FileSet{}
 		}
 	}
-	private := wire.FileSet{Suffixes: fragmentSuffixes}
+	if s.privacy != nil {
+		return wire.FileSet{Paths: s.privacy.Paths}
+	}
+	if s.isMacro() {
+		// Assembly that goes through the preprocessor uses macros.
+		return wire.FileSet{ExceptLanguages: listingLanguages[:len(listingLanguages)-1]}
+	}
+	return wire.FileSet{ExceptLanguages: listingLanguages}
+}
+
+func (s *subject) isMacro() bool {
+	return slices.ContainsFunc(s.targets, func(t *xref.Target) bool {
+		return !t.NameOnly && slices.ContainsFunc(t.Matches, func(m solve.Match) bool { return m.Kind == symbol.Macro })
+	})
+}
+
+// findPrivateFiles must run before a search for references.
+func (s *subject) findPrivateFiles(ctx context.Context) error {
+	privacy := &cxx.Privacy{}
+	s.privacy = nil
 	for _, target := range s.targets {
-		paths := target.PrivateTo()
-		if paths == nil {
-			return wire.FileSet{ExceptLanguages: listingLanguages}
+		if isPrivate, err := target.AddPrivate(ctx, privacy); !isPrivate {
+			return err
 		}
-		private.Paths = append(private.Paths, paths...)
 	}
-	if isTooLong(private) {
-		return wire.FileSet{}
+	if len(privacy.Paths) > 0 {
+		s.privacy = privacy
 	}
-	return private
+	return nil
 }
 
 // isTooLong applies maxPathListBytes. It counts the bytes that the list takes as path: filters, as the routers
@@ -108,9 +126,6 @@ func isTooLong(set wire.FileSet) bool {
 	size := -separator
 	for _, file := range set.Paths {
 		size += separator + len(query.ExactPath(file))
-	}
-	for _, suffix := range set.Suffixes {
-		size += separator + len("path:*") + len(suffix)
 	}
 	return size >= maxPathListBytes
 }

@@ -54,12 +54,21 @@ func (e *Engine) references(ctx context.Context, request api.ReferencesRequest, 
 	if err != nil {
 		return nil, err
 	}
-	cursors := newReferenceCursors("references", fmt.Sprint(request.Subject, roles), request.Filter, request.Sort)
+	for _, use := range request.Uses {
+		if _, isKnown := useWeights[use]; !isKnown {
+			return nil, api.Errorf(api.BadRequest, "use is %q, not call, write or read", use)
+		}
+	}
+	question := fmt.Sprint(request.Subject, roles)
+	if len(request.Uses) > 0 || request.Overloads {
+		question += fmt.Sprint(request.Uses, request.Overloads)
+	}
+	cursors := newReferenceCursors("references", question, request.Filter, request.Sort)
 	at, after, err := cursors.resume(request.At, request.Cursor)
 	if err != nil {
 		return nil, err
 	}
-	s, err := e.beginSubject(ctx, at, request.Partial, request.Subject, request.Filter)
+	s, err := e.beginSubject(ctx, at, request.Partial, request.Subject, request.Filter, request.Overloads)
 	if err != nil {
 		return nil, err
 	}
@@ -68,13 +77,16 @@ func (e *Engine) references(ctx context.Context, request api.ReferencesRequest, 
 			return nil, err
 		}
 	}
+	if err := s.findPrivateFiles(ctx); err != nil {
+		return nil, err
+	}
 	list := s.listMatches(nil)
 	symbols, err := s.finish(ctx, list)
 	if err != nil {
 		return nil, err
 	}
 
-	search := s.newReferenceSearch(searchOptions(&request.Paging, after, emit != nil), roles)
+	search := s.newReferenceSearch(searchOptions(&request.Paging, after, emit != nil), lineFilter{roles, request.Uses})
 	hash, err := cursors.keepOrder(search.candidates)
 	if err != nil {
 		return nil, err
@@ -152,6 +164,8 @@ func annotate(line *api.Line, reference *referenceLine, f *fileReferences, list 
 	use := &reference.best
 	line.Role = use.Role.String()
 	line.Confidence = confidence(use.Resolved)
+	line.Reason = reason(use.Resolved, use.Reason)
+	line.Use = use.Use
 	line.Kind = ""
 	if use.Role == symbol.Definition || use.Role == symbol.Declaration || use.Role == symbol.Override {
 		line.Kind = use.Kind.String()

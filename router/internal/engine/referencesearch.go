@@ -30,11 +30,11 @@ type referenceSearch struct {
 	stoppedAt *wire.Key
 }
 
-// newReferenceSearch starts a search for the uses that have some roles.
+// newReferenceSearch starts a search for the uses that are wanted.
 // In options, Files is how many entries the caller expects to take, and Lines bounds the lines of each.
-func (s *subject) newReferenceSearch(options wire.SearchRequest, roles roleSet) *referenceSearch {
+func (s *subject) newReferenceSearch(options wire.SearchRequest, wanted lineFilter) *referenceSearch {
 	search := &referenceSearch{
-		classifier: classifier{subject: s, roles: roles, maxLines: options.Lines},
+		classifier: classifier{subject: s, wanted: wanted, maxLines: options.Lines},
 		after:      options.After,
 		batchSize:  min(options.Files, maxBatch),
 	}

@@ -2,24 +2,29 @@ package engine
 
 import (
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"slices"
 
 	"github.com/RoaringBitmap/roaring/v2"
 
 	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/internal/query"
 	"github.com/tine-search/tine/internal/storage/catalog"
 	"github.com/tine-search/tine/router/internal/pinned"
 	"github.com/tine-search/tine/router/internal/xref"
+	"github.com/tine-search/tine/router/internal/xref/cxx"
 	"github.com/tine-search/tine/router/internal/xref/solve"
 )
 
-// A resolver is a request that resolves names. It is its index's solve.Source.
+// A resolver is a request that resolves names. It is its index's solve.Source and cxx.Source.
 type resolver struct {
 	*pinned.Request
 	index *xref.Resolver
 	// repos are those that the index is of. The request's selection may narrow later.
 	repos *roaring.Bitmap
+	// visible are those that the caller may see. Lists of files are of them all, so that selections share the lists.
+	visible *roaring.Bitmap
 	// maxSymbols is Engine.MaxSymbols.
 	maxSymbols int
 }
@@ -29,7 +34,10 @@ type resolver struct {
 func (e *Engine) newResolver(request *pinned.Request) *resolver {
 	r := &resolver{Request: request, repos: request.Selected, maxSymbols: e.MaxSymbols}
 	selection := fmt.Sprint(r.Generation.Number, r.Generation.Stamp(), r.repos.ToArray())
-	r.index = xref.NewResolver(solve.NewIndex(r, e.cache, selection))
+	index := solve.NewIndex(r, e.cache, selection)
+	r.visible = r.ReposWhere(func(string) bool { return true })
+	view := sha256.Sum256(fmt.Append(nil, r.Generation.Number, r.Generation.Stamp(), r.visible.ToArray()))
+	r.index = xref.NewResolver(index, cxx.NewResolver(index, r, e.cxxCache, view))
 	return r
 }
 
@@ -59,13 +67,12 @@ func (r *resolver) Symbols(ctx context.Context, lookups []wire.Lookup) ([][]wire
 
 // Inspect is part of solve.Source.
 func (r *resolver) Inspect(ctx context.Context, files []wire.Inspection) ([]wire.Inspected, error) {
-	numbers := make([]int, len(files))
+	paths := make([]string, len(files))
 	for i := range files {
-		numbers[i] = catalog.SliceOf(files[i].Path, len(r.Generation.Slices))
+		paths[i] = files[i].Path
 	}
-	slices.Sort(numbers)
 	replies, err := r.Ask(ctx, wire.Request{
-		Slices: slices.Compact(numbers), Repos: r.repos, Inspect: &wire.InspectRequest{Files: files},
+		Slices: r.slicesOf(paths), Repos: r.repos, Inspect: &wire.InspectRequest{Files: files},
 	})
 	inspected := make([]wire.Inspected, len(files))
 	for _, reply := range replies {
@@ -74,4 +81,50 @@ func (r *resolver) Inspect(ctx context.Context, files []wire.Inspection) ([]wire
 		}
 	}
 	return inspected, err
+}
+
+func (r *resolver) slicesOf(paths []string) []int {
+	numbers := make([]int, len(paths))
+	for i, path := range paths {
+		numbers[i] = catalog.SliceOf(path, len(r.Generation.Slices))
+	}
+	slices.Sort(numbers)
+	return slices.Compact(numbers)
+}
+
+// FilesNamed is part of cxx.Source.
+func (r *resolver) FilesNamed(ctx context.Context, baseNames []string) (files []wire.File, _ error) {
+	requests := []wire.Request{{Slices: r.slicesOf(baseNames), List: &wire.ListRequest{BaseNames: baseNames}}}
+	if needsFallback(r.Request) {
+		requests = r.listEach(baseNames)
+	}
+	for _, request := range requests {
+		request.Repos = r.visible
+		replies, err := r.Ask(ctx, request)
+		if err != nil {
+			return nil, err
+		}
+		for _, reply := range replies {
+			files = append(files, reply.List.Files...)
+		}
+	}
+	return files, wire.CheckListedFiles(len(files))
+}
+
+// IncludeLines is part of cxx.Source.
+func (r *resolver) IncludeLines(ctx context.Context, pattern string) (entries []*wire.Entry, _ error) {
+	search := wire.SearchRequest{ByPath: true, Files: streamFiles, NoSymbols: true}
+	search.Query.Text = (&query.Query{Expr: &query.Text{Pattern: pattern, IsRegexp: true}}).String()
+	next := func(after *wire.Position) wire.Request {
+		request := search
+		request.After = after
+		return wire.Request{Repos: r.visible, Search: &request}
+	}
+	for entry, err := range mergeEntries(ctx, r.Request, next, false) {
+		if err != nil {
+			return nil, err
+		}
+		entries = append(entries, entry)
+	}
+	return entries, nil
 }

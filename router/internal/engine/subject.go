@@ -17,6 +17,7 @@ import (
 	"github.com/tine-search/tine/internal/storage/catalog"
 	"github.com/tine-search/tine/router/internal/pinned"
 	"github.com/tine-search/tine/router/internal/xref"
+	"github.com/tine-search/tine/router/internal/xref/cxx"
 	"github.com/tine-search/tine/router/internal/xref/solve"
 )
 
@@ -37,11 +38,13 @@ type subject struct {
 	// filter and question are the request's filters, parsed and as the shards get them. Any terms in them do not count.
 	filter   *query.Query
 	question wire.Question
+	// privacy, once findPrivateFiles has run, is nil unless only some files can use the targets.
+	privacy *cxx.Privacy
 }
 
 // beginSubject selects the repos that a subject and a filter leave, and resolves the subject in them.
 func (e *Engine) beginSubject(
-	ctx context.Context, at api.At, partial bool, asked api.Subject, filter string,
+	ctx context.Context, at api.At, partial bool, asked api.Subject, filter string, allOverloads bool,
 ) (*subject, error) {
 	r, err := pinned.Begin(ctx, e.cluster, at, partial)
 	if err != nil {
@@ -61,11 +64,11 @@ func (e *Engine) beginSubject(
 	}
 	s.resolver = e.newResolver(r)
 	if asked.Symbol != "" {
-		target, err := s.index.Named(ctx, asked.Symbol, r.Selected)
+		target, err := s.index.Named(ctx, asked.Symbol, r.Selected, allOverloads)
 		s.targets = []*xref.Target{target}
 		return s, err
 	}
-	return s, s.resolvePlace(ctx, asked)
+	return s, s.resolvePlace(ctx, asked, allOverloads)
 }
 
 // parseSubject checks a subject, and turns a place that is written as a symbol into its parts.
@@ -119,10 +122,10 @@ func parsePlace(r *pinned.Request, s *api.Subject, path, line, column string) er
 
 // isName allows spaces only where C++ has them: in a conversion's name, and in arguments that were pasted with a name.
 func isName(text string) bool {
-	_, last := symbol.Split(text)
-	head, _, _ := strings.Cut(strings.ReplaceAll(text, "(", "<"), "<")
-	return last != "" && head != "" && last[0] != '(' && last[0] != '<' && !strings.ContainsAny(text, "\n\x00") &&
-		(!strings.Contains(head, " ") || strings.Contains(head, "operator "))
+	name, _ := cxx.SplitName(text)
+	_, last := symbol.Split(name)
+	return last != "" && !strings.ContainsAny(text, "\n\x00") &&
+		(!strings.Contains(name, " ") || strings.Contains(name, "operator "))
 }
 
 // names returns the bare names of the targets.

@@ -1,13 +1,16 @@
 package engine
 
 import (
+	"cmp"
 	"context"
+	"strings"
 
 	"github.com/RoaringBitmap/roaring/v2"
 
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/lang/symbol"
+	"github.com/tine-search/tine/router/internal/xref/cxx"
 	"github.com/tine-search/tine/router/internal/xref/solve"
 )
 
@@ -21,13 +24,22 @@ func confidence(resolved bool) string {
 	return api.ByName
 }
 
+// reason says why an answer is a guess.
+func reason(resolved bool, given string) string {
+	if resolved {
+		return ""
+	}
+	return cmp.Or(given, "it was found by its name alone")
+}
+
 // A symbolList merges matches into the API's symbols: one for each location, even if the repos' files differ elsewhere.
 type symbolList struct {
 	symbols []api.Symbol
 	// first is the match that each symbol was made from, and repos are those of all its matches.
-	first   []*solve.Match
-	repos   []*roaring.Bitmap
-	indexes map[symbolKey]int
+	first        []*solve.Match
+	repos        []*roaring.Bitmap
+	indexes      map[symbolKey]int
+	withComments bool
 }
 
 type symbolKey struct {
@@ -60,7 +72,8 @@ func (l *symbolList) add(m *solve.Match, depth int, parent string) int {
 	l.symbols = append(l.symbols, api.Symbol{
 		Name: m.Entity.Name, Kind: m.Kind.String(), Role: m.Role.String(), FilePath: api.NewFilePath(m.File.Path),
 		Line: m.Line, Column: m.Column, FirstLine: m.FirstLine, LastLine: m.LastLine, Language: m.File.Language,
-		Confidence: confidence(m.Resolved), Depth: depth, Parent: parent,
+		Confidence: confidence(m.Resolved), Reason: reason(m.Resolved, m.Reason), Signature: m.Signature,
+		Depth: depth, Parent: parent,
 	})
 	return len(l.symbols) - 1
 }
@@ -79,15 +92,41 @@ func (r *resolver) finish(ctx context.Context, l *symbolList) ([]api.Symbol, err
 		}
 		l.symbols[i].Repos = names[repos]
 	}
+	err := r.addTexts(ctx, l)
+	return append([]api.Symbol{}, l.symbols...), err
+}
+
+// addTexts gives the first symbols their line and, in C and C++, their signature and comment.
+func (r *resolver) addTexts(ctx context.Context, l *symbolList) error {
 	asked := make([]wire.Inspection, min(len(l.symbols), maxSymbolTexts))
 	for i := range asked {
-		asked[i] = wire.Inspection{FileID: l.first[i].File.FileID, TextLines: []int{l.first[i].Line}}
+		m := l.first[i]
+		first, last := m.Line, m.Line
+		if m.File.Syntax == symbol.CFamily && (m.Signature == "" || l.withComments) {
+			first, last = cxx.ExcerptLines(m.Symbol, l.withComments)
+		}
+		asked[i].FileID = m.File.FileID
+		for line := first; line <= last; line++ {
+			asked[i].TextLines = append(asked[i].TextLines, line)
+		}
 	}
 	inspected, err := r.index.Inspect(ctx, asked)
 	for i := range inspected {
-		if texts := inspected[i].Texts; len(texts) > 0 {
-			l.symbols[i].Text = texts[0]
+		m, texts, first := l.first[i], inspected[i].Texts, asked[i].TextLines[0]
+		if len(texts) <= m.Line-first {
+			continue
+		}
+		listed := &l.symbols[i]
+		if listed.Text = texts[m.Line-first]; m.File.Syntax != symbol.CFamily {
+			continue
+		}
+		excerpt := cxx.NewExcerpt(strings.Join(texts, "\n"), first)
+		if listed.Signature == "" {
+			listed.Signature = excerpt.Signature(m.Symbol)
+		}
+		if l.withComments {
+			listed.Doc = excerpt.Comment(m.Symbol)
 		}
 	}
-	return append([]api.Symbol{}, l.symbols...), err
+	return err
 }

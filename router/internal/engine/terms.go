@@ -38,19 +38,22 @@ func (e *Engine) resolveTerms(
 	s := &subject{resolver: e.newResolver(r), filter: parsed, question: wire.Question{Query: input}}
 	places := 0
 	for _, name := range names {
-		target, err := s.index.Named(ctx, name, r.Selected)
+		target, err := s.index.Named(ctx, name, r.Selected, false)
 		if err != nil {
 			return nil, err
 		}
 		hits := []wire.ResolvedHits{}
 		s.targets = []*xref.Target{target}
-		search := s.newReferenceSearch(wire.SearchRequest{ByPath: true, Files: streamFiles, NoSymbols: true}, allRoles)
+		if err := s.findPrivateFiles(ctx); err != nil {
+			return nil, err
+		}
+		search := s.newReferenceSearch(wire.SearchRequest{ByPath: true, Files: streamFiles, NoSymbols: true}, lineFilter{})
 		for f, err := range search.files(ctx) {
 			if err != nil {
 				return nil, err
 			}
 			for _, line := range f.lines {
-				places += len(line.columns)
+				places += len(line.uses)
 			}
 			if places > e.MaxPlaces {
 				return nil, api.Errorf(api.OverLimit,
@@ -68,8 +71,8 @@ func (e *Engine) resolveTerms(
 func addHits(hits []wire.ResolvedHits, f *fileReferences) []wire.ResolvedHits {
 	var places []wire.Place
 	for _, line := range f.lines {
-		for _, column := range line.columns {
-			places = append(places, wire.Place{Line: line.number, Column: column})
+		for _, u := range line.uses {
+			places = append(places, wire.Place{Line: line.number, Column: u.use.Column})
 		}
 	}
 	rest := f.repos

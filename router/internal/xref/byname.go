@@ -42,10 +42,11 @@ func hasQualifier(d solve.Def, qualifier string) bool {
 // addByName adds the symbols with a use's name, nearest file first. It prefers those in the language of the use.
 func (t *Target) addByName(ctx context.Context, file *solve.File, use *cuse.Use) error {
 	r := t.resolver
-	defs, err := r.cxx.Candidates(ctx, t.Name, t.Repos)
+	found, err := r.Lookup(ctx, wire.Lookup{Name: t.Name})
 	if err != nil {
 		return err
 	}
+	defs := slices.Clone(found[0])
 	syntax := file.Syntax
 	if syntax == symbol.TableGen {
 		syntax = symbol.CFamily // The use is in a code block.

@@ -2,22 +2,38 @@ package xref
 
 import (
 	"github.com/tine-search/tine/internal/lang/cxx/cuse"
+	"github.com/tine-search/tine/internal/lang/cxx/sema"
 	"github.com/tine-search/tine/internal/lang/symbol"
+	"github.com/tine-search/tine/router/internal/xref/cxx"
 	"github.com/tine-search/tine/router/internal/xref/solve"
 	"github.com/tine-search/tine/router/internal/xref/tablegen"
 )
 
+// A Use is one occurrence of a name: as a shard described it, or in C and C++ as the front end analysed it.
+type Use struct {
+	cuse.Use
+	Analyzed *cxx.Occurrence
+}
+
 // Classify says how an occurrence of the target's name relates to the target.
-func (t *Target) Classify(v *solve.View, file *solve.File, use *cuse.Use) solve.Classification {
-	switch {
+func (t *Target) Classify(v *solve.View, file *solve.File, occurrence *Use) solve.Classification {
+	c := t.classify(v, file, occurrence)
+	if c.Role == symbol.Reference && c.Use == "" {
+		c.Use = sema.Read.String() // Only C and C++ tell more.
+	}
+	return c
+}
+
+func (t *Target) classify(v *solve.View, file *solve.File, occurrence *Use) solve.Classification {
+	switch use := &occurrence.Use; {
 	case !v.Within(t.Repos):
 		return solve.Classification{}
+	case occurrence.Analyzed != nil:
+		return t.classifyCxx(v, file, occurrence.Analyzed)
 	case t.local != nil:
 		return t.classifyLocal(file, use)
 	case tablegen.Handles(file, use):
 		return t.resolver.tablegen.Classify(v, &t.MatchSet, file, use)
-	case file.Syntax == symbol.CFamily:
-		return t.classifyCxx(v, file, use)
 	default:
 		return t.classifyByName(v, file, use)
 	}
@@ -35,14 +51,18 @@ func (t *Target) classifyLocal(file *solve.File, use *cuse.Use) solve.Classifica
 	return result
 }
 
-func (t *Target) classifyCxx(v *solve.View, file *solve.File, use *cuse.Use) solve.Classification {
+func (t *Target) classifyCxx(v *solve.View, file *solve.File, use *cxx.Occurrence) solve.Classification {
 	inCxx := t.HasSyntax(v, symbol.CFamily)
 	qualifier, isRecord := t.cxxQualifier(v)
 	if !inCxx && qualifier == "" && !t.NameOnly && !isRecord && v.Within(t.MatchedRepos()) {
 		return solve.Classification{} // The target belongs to another language.
 	}
-	result := t.cxx.Classify(v, file, use)
-	if !inCxx && result.Undeclared {
+	subject := cxx.Subject{MatchSet: &t.MatchSet}
+	if !t.isExact {
+		subject.Qualifier = t.Qualifier
+	}
+	result := subject.Classify(v, file, use)
+	if !inCxx && result.IsUndeclared && (!t.isExact || t.usedIn != "") {
 		// The declaration would be in a generated or system header, so only the qualifiers can be compared.
 		result.Refers = qualifiersAgree(qualifier, result.Qualifier)
 	}

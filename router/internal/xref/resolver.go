@@ -27,13 +27,14 @@ import (
 // A Resolver resolves names in all languages, for one request. It is not safe for concurrent use.
 type Resolver struct {
 	*solve.Index
-	cxx      *cxx.Resolver
+	// Cxx answers the questions that only C and C++ have, such as calls and includes.
+	Cxx      *cxx.Resolver
 	tablegen *tablegen.Resolver
 }
 
 // NewResolver returns a resolver that reads from an index.
-func NewResolver(index *solve.Index) *Resolver {
-	return &Resolver{Index: index, cxx: cxx.NewResolver(index), tablegen: tablegen.NewResolver(index)}
+func NewResolver(index *solve.Index, cxx *cxx.Resolver) *Resolver {
+	return &Resolver{Index: index, Cxx: cxx, tablegen: tablegen.NewResolver(index)}
 }
 
 // hasResolver reports whether a language is resolved by scope, and not by name alone.
@@ -44,47 +45,45 @@ func hasResolver(syntax symbol.Syntax) bool {
 // match is the solve.MatchFunc for a symbol in any language.
 func (r *Resolver) match(v *solve.View, d solve.Def) (solve.Match, bool) {
 	if d.File.Syntax == symbol.CFamily {
-		return r.cxx.Match(v, d)
+		return r.Cxx.Match(v, d)
 	}
 	return solve.FileLocalMatch(v, d)
 }
 
 // Named returns the target of a name, which may be unqualified, or qualified in part or in full.
-func (r *Resolver) Named(ctx context.Context, name string, repos *roaring.Bitmap) (*Target, error) {
+// With a list of parameters it means one overload, unless allOverloads is set.
+func (r *Resolver) Named(ctx context.Context, text string, repos *roaring.Bitmap, allOverloads bool) (*Target, error) {
 	t := &Target{resolver: r, Repos: repos}
-	t.Qualifier, t.Name = symbol.Split(cxx.StripArguments(name))
+	name, parameters := cxx.SplitName(text)
+	t.Qualifier, t.Name = symbol.Split(name)
 	if t.Qualifier == "" && strings.HasPrefix(name, "::") {
 		t.Qualifier = "::"
 	}
 	t.NameOnly = t.Qualifier == ""
+	defer t.finish()
 
-	inCxx, err := r.cxx.Named(ctx, t.Name, t.Qualifier, repos)
-	if err != nil {
+	var err error
+	if t.Matches, err = r.Cxx.Named(ctx, t.Name, t.Qualifier, repos); err != nil {
 		return nil, err
+	}
+	if parameters != "" && !allOverloads && len(t.Matches) > 0 {
+		narrowed, isList, err := r.Cxx.Overload(ctx, t.Matches, parameters)
+		switch {
+		case err != nil:
+			return nil, err
+		case isList:
+			t.Matches, t.NameOnly, t.isExact = narrowed, false, true
+			return t, nil
+		}
 	}
 	inOthers, err := r.namedOutsideCxx(ctx, t)
 	if err != nil {
 		return nil, err
 	}
-	t.Matches = append(inCxx, inOthers...)
-	if t.NameOnly {
+	if t.Matches = append(t.Matches, inOthers...); t.NameOnly {
 		err = t.addPastedRecords(ctx)
-	} else {
-		err = t.addInheritedMembers(ctx)
 	}
-	t.finish()
 	return t, err
-}
-
-// addInheritedMembers looks in the base classes, in the repos where no symbol is named Class::name.
-func (t *Target) addInheritedMembers(ctx context.Context) error {
-	unmatched := t.Repos.Clone()
-	for i := range t.Matches {
-		unmatched.AndNot(t.Matches[i].Repos)
-	}
-	inherited, err := t.resolver.cxx.Inherited(ctx, t.Name, t.Qualifier, unmatched)
-	t.Matches = append(t.Matches, inherited...)
-	return err
 }
 
 // addPastedRecords adds the TableGen records whose name is pasted together, and so is in no outline.
@@ -105,62 +104,50 @@ func (t *Target) addPastedRecords(ctx context.Context) error {
 	})
 }
 
-// At returns the target of a use in a file, for some of the repos that have the file.
+// At returns the target of a use in a file that is not C or C++, for some of the repos that have the file.
 func (r *Resolver) At(ctx context.Context, file *solve.File, use *cuse.Use, repos *roaring.Bitmap) (*Target, error) {
 	t := &Target{resolver: r, Name: use.Name, Repos: repos, usedIn: file.Path}
-	declaration := file.At(use.LocalLine, use.LocalColumn)
 	var err error
 	switch {
 	case tablegen.Handles(file, use):
 		err = t.add(ctx, repos, func(v *solve.View) []solve.Match { return r.tablegen.At(v, file, use) })
 		if use.Form == cuse.Local {
-			t.local = &declaration
+			t.local = new(file.At(use.LocalLine, use.LocalColumn))
 		}
-	case file.Syntax != symbol.CFamily:
-		if len(use.Path) > 0 && use.Path[0].Text != use.Name {
-			return r.Named(ctx, use.Path[0].Text, repos)
-		}
-		err = t.addByName(ctx, file, use)
-	case use.Form == cuse.Local:
-		t.local = &declaration
-		t.Matches = []solve.Match{localVariable(file, use, repos)}
+	case len(use.Path) > 0 && use.Path[0].Text != use.Name:
+		return r.Named(ctx, use.Path[0].Text, repos, true)
 	default:
-		t.Matches, t.Qualifier, err = r.cxx.At(ctx, file, use, repos)
+		err = t.addByName(ctx, file, use)
 	}
 	t.finish()
 	return t, err
 }
 
-// localVariable returns the match for a use that the shard has resolved to a local. Outlines do not list locals.
-func localVariable(file *solve.File, use *cuse.Use, repos *roaring.Bitmap) solve.Match {
-	variable := &symbol.Symbol{
-		Name: use.Name, Kind: symbol.Variable, Role: symbol.Definition, Line: use.LocalLine, Column: use.LocalColumn,
-	}
-	return solve.Match{
-		Def:      solve.Def{Symbol: variable, File: file},
-		Entity:   solve.Entity{Name: use.Name, Path: file.Path, Syntax: file.Syntax},
-		Kind:     variable.Kind,
-		Role:     variable.Role,
-		Repos:    repos,
-		Resolved: true,
-	}
-}
-
-// DeclaredByMacro finds the first of the uses that a macro turns into a declaration, as in an X-macro list.
-// It returns a target for each partition of the file's repos in which there is one.
-func (r *Resolver) DeclaredByMacro(ctx context.Context, file *solve.File, uses []cuse.Use) ([]*Target, error) {
-	if file.Syntax != symbol.CFamily {
-		return nil, nil
-	}
-	declared, err := r.cxx.DeclaredByMacro(ctx, file, uses)
+// AtCxx returns the targets of a place in a C or C++ file, one for each set of its repos that agree.
+// The column may be zero.
+func (r *Resolver) AtCxx(ctx context.Context, file *solve.File, line, column int, allOverloads bool) ([]*Target, error) {
+	meanings, err := r.Cxx.At(ctx, file, line, column)
 	var targets []*Target
-	for _, d := range declared {
-		t := &Target{resolver: r, Name: d.Name, Repos: d.Repos}
-		t.Matches = d.Matches
+	for _, m := range meanings {
+		t := &Target{resolver: r, Name: m.Name, Qualifier: m.Qualifier, Repos: m.Repos, usedIn: file.Path}
+		t.Matches, t.isExact = m.Matches, m.Qualifier == ""
+		if allOverloads && len(m.Matches) > 0 && cxx.IsFunction(&m.Matches[0]) {
+			if t.Matches, err = r.Cxx.Overloads(ctx, m.Matches); err != nil {
+				return nil, err
+			}
+		}
 		t.finish()
 		targets = append(targets, t)
 	}
 	return targets, err
+}
+
+// Of returns the target that is the one entity of a C or C++ match.
+func (r *Resolver) Of(ctx context.Context, m *solve.Match) (t *Target, err error) {
+	t = &Target{resolver: r, Name: m.Name, Repos: m.Repos, isExact: true}
+	t.Matches, err = r.Cxx.Complete(ctx, m)
+	t.finish()
+	return t, err
 }
 
 // QualifiedNames returns the full names of some symbols of a file, whose repos must all resolve them alike.
@@ -204,7 +191,7 @@ func (r *Resolver) QualifiedNames(
 func (r *Resolver) Hierarchy(ctx context.Context, t *Target, maxDepth int) (solve.Hierarchy, error) {
 	t.Matches = cxx.DropRedundant(t.Matches)
 	t.finish()
-	hierarchy, err := r.cxx.Hierarchy(ctx, t.Name, t.Matches, t.Repos, maxDepth)
+	hierarchy, err := r.Cxx.Hierarchy(ctx, t.Matches, maxDepth)
 	if err != nil {
 		return solve.Hierarchy{}, err
 	}
@@ -218,9 +205,4 @@ func mergeByDepth(a, b []solve.Relative) []solve.Relative {
 	merged := slices.Concat(a, b)
 	slices.SortStableFunc(merged, func(a, b solve.Relative) int { return a.Depth - b.Depth })
 	return merged
-}
-
-// OverridesAny reports whether any of a target's methods overrides another method.
-func (r *Resolver) OverridesAny(ctx context.Context, t *Target) (bool, error) {
-	return t.cxx.OverridesAny(ctx)
 }

@@ -22,20 +22,20 @@ type Target struct {
 	Repos     *roaring.Bitmap
 
 	resolver *Resolver
-	// local is the declaration, if the target is a local variable.
+	// local is the declaration, if the target is local to a TableGen statement.
 	local *solve.Location
 	// usedIn is the path of the use that the target was resolved from, if any.
 	usedIn string
 	// recordNamespaces are set if the target is a TableGen record whose uses in C++ count as references.
 	recordNamespaces []recordNamespace
-	cxx              *cxx.Classifier
+	// isExact says that the matches are all that is meant, and no other symbol with the same qualified name.
+	isExact bool
 }
 
 // finish sorts and indexes the matches. It must be called after they change.
 func (t *Target) finish() {
 	sortMatches(t.Matches)
 	t.Reindex()
-	t.cxx = t.resolver.cxx.NewClassifier(&t.MatchSet)
 }
 
 func sortMatches(matches []solve.Match) {
@@ -124,26 +124,23 @@ func (t *Target) nextRank() int {
 // Unresolved returns the repos that neither define nor declare the target.
 func (t *Target) Unresolved() *roaring.Bitmap { return roaring.AndNot(t.Repos, t.MatchedRepos()) }
 
-// PrivateTo returns the only files that can use the target, apart from the .inc and .def files that they include.
-// It returns nil if any file can.
-func (t *Target) PrivateTo() []string {
-	var paths []string
+// AddPrivate adds the only files that can use the target. It returns false if any file can.
+func (t *Target) AddPrivate(ctx context.Context, privacy *cxx.Privacy) (isPrivate bool, _ error) {
+	if t.NameOnly || len(t.Matches) == 0 || !t.Unresolved().IsEmpty() && t.Qualifier != "" {
+		return false, nil
+	}
+	if t.local == nil && slices.ContainsFunc(t.Matches, func(m solve.Match) bool { return !isFilePrivate(&m) }) {
+		return false, nil
+	}
 	for i := range t.Matches {
-		m := &t.Matches[i]
-		if t.local == nil && !isFilePrivate(m) {
-			return nil
-		}
-		if !slices.Contains(paths, m.File.Path) {
-			paths = append(paths, m.File.Path)
+		if err := t.resolver.Cxx.AddPrivate(ctx, privacy, &t.Matches[i]); err != nil {
+			return false, err
 		}
 	}
-	if t.NameOnly || !t.Unresolved().IsEmpty() && t.Qualifier != "" {
-		return nil
-	}
-	return paths
+	return true, nil
 }
 
 func isFilePrivate(m *solve.Match) bool {
 	isExternalFunction := m.Kind == symbol.Function && m.Flags&symbol.Local == 0
-	return m.Entity.Path != "" && symbol.IsSource(m.File.Path) && !isExternalFunction
+	return m.Exact != nil && m.Exact.IsLocal || m.Entity.Path != "" && symbol.IsSource(m.File.Path) && !isExternalFunction
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/indexer/source"
-	"github.com/tine-search/tine/internal/storage/table"
 	"github.com/tine-search/tine/shard/internal/job"
 )
 
@@ -15,10 +14,15 @@ import (
 func List(j *job.Job, request *wire.ListRequest) (*wire.ListReply, error) {
 	var files []wire.File
 	for _, view := range j.Views {
-		if request.Mode == wire.ListDirectory {
+		switch {
+		case len(request.BaseNames) > 0:
+			files = appendNamed(files, j, view, request.BaseNames, "")
+		case request.Mode == wire.ListEnding:
+			files = appendNamed(files, j, view, []string{request.Path[strings.LastIndexByte(request.Path, '/')+1:]}, request.Path)
+		case request.Mode == wire.ListDirectory:
 			files = appendDirectory(files, j, view, request.Path)
-		} else {
-			files = appendListed(files, j, view, request)
+		default:
+			files = appendSkipped(files, j, view)
 		}
 		if err := wire.CheckListedFiles(len(files)); err != nil {
 			return nil, err
@@ -27,21 +31,26 @@ func List(j *job.Job, request *wire.ListRequest) (*wire.ListReply, error) {
 	return &wire.ListReply{Files: files}, nil
 }
 
-func appendListed(files []wire.File, j *job.Job, view *job.View, request *wire.ListRequest) []wire.File {
-	for row := range view.Table.Rows {
-		if isListed(&view.Table.Rows[row], request) && j.Visible(view, row) {
-			files = append(files, fileOf(j, view, row))
+// appendNamed appends the files with some base names whose path has an ending, which may be empty.
+func appendNamed(files []wire.File, j *job.Job, view *job.View, baseNames []string, ending string) []wire.File {
+	for _, name := range baseNames {
+		for row := range view.RowsNamed(name) {
+			before, found := strings.CutSuffix(view.Table.Rows[row].Path, ending)
+			if found && (ending == "" || before == "" || strings.HasSuffix(before, "/")) && j.Visible(view, row) {
+				files = append(files, fileOf(j, view, row))
+			}
 		}
 	}
 	return files
 }
 
-func isListed(row *table.Row, request *wire.ListRequest) bool {
-	if request.Mode != wire.ListEnding {
-		return row.Skip != source.NotSkipped
+func appendSkipped(files []wire.File, j *job.Job, view *job.View) []wire.File {
+	for row := range view.Table.Rows {
+		if view.Table.Rows[row].Skip != source.NotSkipped && j.Visible(view, row) {
+			files = append(files, fileOf(j, view, row))
+		}
 	}
-	before, found := strings.CutSuffix(row.Path, request.Path)
-	return found && (before == "" || strings.HasSuffix(before, "/"))
+	return files
 }
 
 func appendDirectory(files []wire.File, j *job.Job, view *job.View, directory string) []wire.File {

@@ -1,18 +1,51 @@
 package job
 
-import "github.com/tine-search/tine/internal/storage/slice"
+import (
+	"hash/maphash"
+	"iter"
+	"path"
+	"sync"
+
+	"github.com/tine-search/tine/internal/storage/slice"
+)
 
 // A View is an open slice with a map from its blobs back to its rows. It is safe for concurrent use.
 type View struct {
 	*slice.Slice
 	RowsByBlob RowIndex
+	// rowsByName is keyed by nameBucket. It is built when it is first needed.
+	rowsByName func() RowIndex
 }
 
 // NewView indexes a slice's table.
 func NewView(s *slice.Slice) *View {
 	rows := s.Table.Rows
 	blobOf := func(row int, add func(uint32)) { add(rows[row].Blob) }
-	return &View{Slice: s, RowsByBlob: NewRowIndex(s.Blobs(), len(rows), blobOf)}
+	bucketOf := func(row int, add func(uint32)) { add(nameBucket(path.Base(rows[row].Path))) }
+	return &View{
+		Slice: s, RowsByBlob: NewRowIndex(s.Blobs(), len(rows), blobOf),
+		rowsByName: sync.OnceValue(func() RowIndex { return NewRowIndex(nameBuckets, len(rows), bucketOf) }),
+	}
+}
+
+const nameBuckets = 4096
+
+var nameSeed = maphash.MakeSeed()
+
+func nameBucket(baseName string) uint32 {
+	return uint32(maphash.String(nameSeed, baseName) % nameBuckets)
+}
+
+// RowsNamed yields, in order, the rows whose path has a base name.
+func (v *View) RowsNamed(baseName string) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		index := v.rowsByName()
+		for _, row := range index.Rows(int(nameBucket(baseName))) {
+			if path.Base(v.Table.Rows[row].Path) == baseName && !yield(int(row)) {
+				return
+			}
+		}
+	}
 }
 
 // A RowIndex is an inverted index from small integers, such as blob or chunk numbers, to the rows that have them.

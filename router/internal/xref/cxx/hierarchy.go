@@ -8,134 +8,277 @@ import (
 	"github.com/RoaringBitmap/roaring/v2"
 
 	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/internal/lang/cxx/sema"
 	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/router/internal/xref/solve"
 )
 
-// DropRedundant deletes the constructors and forward declarations of the classes that the matches define.
+// DropRedundant drops the matches that only repeat a class which is defined: its constructors and forward declarations.
 func DropRedundant(matches []solve.Match) []solve.Match {
 	defined := map[string]*roaring.Bitmap{}
 	for i := range matches {
-		if m := &matches[i]; m.Kind == symbol.Class && m.Role == symbol.Definition && m.File.Syntax == symbol.CFamily {
+		if m := &matches[i]; isClassDefinition(m) {
 			defined[m.Entity.Name] = roaring.Or(cmp.Or(defined[m.Entity.Name], m.Repos), m.Repos)
 		}
 	}
 	return slices.DeleteFunc(matches, func(m solve.Match) bool {
 		class := m.Entity.Name
-		if isConstructor(m.Def) {
+		if isConstructor(&m) {
 			class, _ = symbol.Split(class)
-		} else if !isForward(m.Def) {
+		} else if m.Kind != symbol.Class || m.Role == symbol.Definition {
 			return false
 		}
-		return defined[class] != nil && roaring.AndNot(m.Repos, defined[class]).IsEmpty()
+		return defined[class] != nil && m.Repos.AndCardinality(defined[class]) == m.Repos.GetCardinality()
 	})
 }
 
-// Hierarchy returns the relatives of the classes and methods among a name's matches, which are best first.
-// A depth of zero means no limit.
-func (x *Resolver) Hierarchy(
-	ctx context.Context, name string, matches []solve.Match, repos *roaring.Bitmap, depth int,
-) (family solve.Hierarchy, err error) {
-	var classes, methods []solve.Relative
-	for _, m := range matches {
-		switch {
-		case m.File.Syntax != symbol.CFamily:
-		case m.Role == symbol.Definition && (m.Kind == symbol.Class || m.Kind == symbol.Typedef):
-			classes = append(classes, solve.Relative{Match: m})
-		case m.Kind == symbol.Method && m.Flags&symbol.Static == 0 && (m.Rank == matches[0].Rank || !m.Resolved):
-			methods = append(methods, solve.Relative{Match: m})
-		}
-	}
-	walks := []struct {
-		into *[]solve.Relative
-		from []solve.Relative
-		step func(ctx context.Context, from []solve.Relative) ([]solve.Relative, error)
-	}{
-		{&family.Bases, classes, x.index.Upwards(x.relation((*view).directBases))},
-		{&family.Derived, classes, x.derivedFrom},
-		{&family.Overrides, methods, x.index.Upwards(x.relation((*view).directlyOverridden))},
-		{&family.OverriddenBy, methods, x.overriders(name, repos)},
-	}
-	for _, w := range walks {
-		if *w.into, err = solve.Walk(ctx, w.from, depth, w.step); err != nil {
-			return family, err
-		}
-	}
-	return family, nil
+func isClassDefinition(m *solve.Match) bool {
+	return m.Kind == symbol.Class && m.Role == symbol.Definition && m.File.Syntax == symbol.CFamily
 }
 
-// derivedFrom finds the classes with a base of the right name, or of an alias of it, and keeps those where it is the right class.
-func (x *Resolver) derivedFrom(ctx context.Context, from []solve.Relative) ([]solve.Relative, error) {
-	const longestAliasChain = 3
-	repos, asked := roaring.New(), map[string]bool{}
-	var lookups []wire.Lookup
-	ask := func(name string) {
-		if !asked[name] {
-			asked[name], lookups = true, append(lookups, wire.Lookup{Name: name, Want: wire.WantDeriving, Syntax: symbol.CFamily})
+// isMethodInClass is true for the declaration that says whether a method is virtual.
+func isMethodInClass(m *solve.Match) bool {
+	isInClass := m.Qualifier == ""
+	if m.Exact != nil {
+		last := &m.Exact.Sites[len(m.Exact.Sites)-1]
+		line, _ := last.File.Position(last.Offset)
+		isInClass = line == m.Line && last.File.Path == m.File.Path
+	}
+	return m.Kind == symbol.Method && m.File.Syntax == symbol.CFamily && isInClass
+}
+
+func relativesWhere(matches []solve.Match, isWanted func(*solve.Match) bool) (relatives []solve.Relative) {
+	for i := range matches {
+		if isWanted(&matches[i]) {
+			relatives = append(relatives, solve.Relative{Match: matches[i]})
 		}
 	}
-	for i := range from {
-		repos.Or(from[i].Repos)
-		ask(from[i].Name)
+	return relatives
+}
+
+// Hierarchy returns what is above and below the classes and methods among some matches.
+func (r *Resolver) Hierarchy(ctx context.Context, matches []solve.Match, maxDepth int) (h solve.Hierarchy, err error) {
+	classes, methods := relativesWhere(matches, isClassDefinition), relativesWhere(matches, isMethodInClass)
+	if h.Bases, err = solve.Walk(ctx, classes, maxDepth, r.above); err != nil {
+		return h, err
 	}
-	var candidates []solve.Match
-	for round := 0; round <= longestAliasChain && len(lookups) > 0; round++ {
-		found, err := x.index.Lookup(ctx, lookups...)
+	if h.Derived, err = solve.Walk(ctx, classes, maxDepth, r.derived); err != nil {
+		return h, err
+	}
+	if h.Overrides, err = solve.Walk(ctx, methods, maxDepth, r.above); err != nil {
+		return h, err
+	}
+	h.OverriddenBy, err = r.overriders(ctx, methods, maxDepth)
+	return h, err
+}
+
+// Overridden returns the methods that those among some matches override, directly or not.
+func (r *Resolver) Overridden(ctx context.Context, matches []solve.Match) ([]solve.Relative, error) {
+	return solve.Walk(ctx, relativesWhere(matches, isMethodInClass), 0, r.above)
+}
+
+// above is the solve.Step to direct bases and overridden methods.
+func (r *Resolver) above(ctx context.Context, from []solve.Relative) (next []solve.Relative, _ error) {
+	var tasks []task
+	var below []*solve.Relative
+	for i := range from {
+		m := &from[i]
+		if m.Exact == nil && (m.Kind == symbol.Method || len(m.Bases) > 0) || m.Exact != nil && m.Exact.HasAbove() {
+			tasks, below = append(tasks, declarationTask(m.Def, m.Repos)), append(below, m)
+		}
+	}
+	results, err := r.analyzeAll(ctx, tasks)
+	for i, analyses := range results {
+		for _, a := range analyses {
+			for _, m := range a.above(below[i].Name) {
+				if !below[i].Resolved {
+					m.Resolved, m.Reason = false, below[i].Reason
+				}
+				next = append(next, solve.Relative{Match: m, Parent: below[i].Entity.Name})
+			}
+		}
+	}
+	return next, err
+}
+
+// above returns the direct bases of the class, or the overridden methods of the method, that the analysis is about.
+func (a *analysis) above(name string) (matches []solve.Match) {
+	for use := range a.declared {
+		if use.Name != name {
+			continue
+		}
+		for _, base := range use.Bases {
+			if m, isInRepo := a.matchAt(base.Entity, &base.Entity.Sites[0], base.Confidence); isInRepo {
+				matches = append(matches, m)
+			} else {
+				matches = append(matches, a.aboveSketch(base)...)
+			}
+		}
+		for _, e := range use.Entities[0].Overridden {
+			if m, isInRepo := a.matchAt(e, &e.Sites[len(e.Sites)-1], sema.Resolved); isInRepo {
+				matches = append(matches, m)
+			}
+		}
+		break
+	}
+	return matches
+}
+
+// aboveSketch passes over a generated class that the repo lacks, to the bases that a profile knows it has.
+func (a *analysis) aboveSketch(sketch sema.Base) (matches []solve.Match) {
+	for _, base := range sketch.Bases {
+		if m, isInRepo := a.matchAt(base.Entity, &base.Entity.Sites[0], base.Confidence); isInRepo {
+			matches = append(matches, m)
+		}
+	}
+	return matches
+}
+
+// A descent is a class that names another as its base, perhaps through aliases.
+type descent struct {
+	def    solve.Def
+	parent *solve.Relative
+	repos  *roaring.Bitmap
+	// isDirect says that the base is written with the parent's own name.
+	isDirect bool
+}
+
+// derived is the solve.Step to the classes directly below.
+func (r *Resolver) derived(ctx context.Context, from []solve.Relative) (next []solve.Relative, _ error) {
+	descents, err := r.descents(ctx, from)
+	if err != nil {
+		return nil, err
+	}
+	sure, unsure, err := r.splitByCertainty(ctx, descents)
+	if err != nil {
+		return nil, err
+	}
+	for _, d := range sure {
+		matches, err := r.index.MatchEach(ctx, []solve.Def{d.def}, d.repos, r.Match)
 		if err != nil {
 			return nil, err
 		}
-		lookups = nil
-		for _, d := range slices.Concat(found...) {
-			if d.Kind != symbol.Typedef {
-				candidates = append(candidates, solve.Candidate(d, repos))
-			} else if d.File.Repos.Intersects(repos) && (!isMember(d) || !isConventional(d.Name)) {
-				ask(d.Name)
-			}
+		for _, m := range matches {
+			m.Resolved, m.Reason = d.parent.Resolved, d.parent.Reason
+			next = append(next, solve.Relative{Match: m, Parent: d.parent.Entity.Name})
 		}
 	}
-	edges, err := x.index.Edges(ctx, candidates, x.relation((*view).directBases))
-	return solve.Downwards(edges, from, func(m *solve.Match) solve.Entity { return m.Entity }), err
-}
-
-// isConventional says whether so many classes have a member type of this name that it leads everywhere.
-func isConventional(name string) bool {
-	return name == "type" || name == "Base" || name == "BaseT" || name == "Super" || name == "value_type" || name == "iterator" || name == "T"
-}
-
-// overriders works upwards from every method of the target's name, once, and then steps down what it found.
-func (x *Resolver) overriders(name string, repos *roaring.Bitmap) func(context.Context, []solve.Relative) ([]solve.Relative, error) {
-	var edges []solve.Edge
-	isKnown := false
-	type overload struct {
-		entity solve.Entity
-		hash   uint16
+	tasks := make([]task, len(unsure))
+	for i, d := range unsure {
+		tasks[i] = declarationTask(d.def, d.repos)
 	}
-	return func(ctx context.Context, from []solve.Relative) ([]solve.Relative, error) {
-		if !isKnown {
-			named, err := x.index.Lookup(ctx, namedLookup(name))
-			if err != nil {
-				return nil, err
-			}
-			var candidates []solve.Match
-			for _, d := range named[0] {
-				isOutOfLine := d.Qualifier != "" && d.Role == symbol.Definition && d.Flags&(symbol.Virtual|symbol.InFunction) == 0
-				if d.Kind == symbol.Method && d.File.Syntax == symbol.CFamily && !isOutOfLine &&
-					slices.ContainsFunc(from, func(r solve.Relative) bool { return r.Signature.Accepted == d.Signature.Accepted }) {
-					candidates = append(candidates, solve.Candidate(d, repos))
+	results, err := r.analyzeAll(ctx, tasks)
+	for i, analyses := range results {
+		for _, a := range analyses {
+			next = append(next, a.below(unsure[i].parent)...)
+		}
+	}
+	return next, err
+}
+
+// below returns the analysed class if it has a parent among its bases.
+func (a *analysis) below(parent *solve.Relative) []solve.Relative {
+	for use := range a.declared {
+		confidence, isBelow := baseConfidence(use, &parent.Match)
+		if !isBelow {
+			continue
+		}
+		m, isInRepo := a.matchOfDeclaration(use, confidence)
+		if !parent.Resolved {
+			m.Resolved, m.Reason = false, parent.Reason
+		}
+		if isInRepo {
+			return []solve.Relative{{Match: m, Parent: parent.Entity.Name}}
+		}
+	}
+	return nil
+}
+
+func baseConfidence(use *sema.Use, parent *solve.Match) (_ sema.Confidence, isBase bool) {
+	for _, base := range use.Bases {
+		if standsFor(parent, base.Entity) {
+			return base.Confidence, true
+		}
+	}
+	// A base that is not declared, as in a file whose headers are missing, may still be the parent.
+	return sema.NotDeclared, slices.Contains(use.UndeclaredBases, parent.Name) && parent.Entity.Path == ""
+}
+
+// descents asks the outlines for the classes that may derive from some.
+func (r *Resolver) descents(ctx context.Context, from []solve.Relative) (descents []descent, _ error) {
+	const maxAliasDepth = 3
+	type alias struct {
+		name   string
+		parent *solve.Relative
+	}
+	var names []alias
+	for i := range from {
+		if parent := &from[i]; parent.Flags&symbol.Specialization == 0 {
+			names = append(names, alias{parent.Name, parent})
+		}
+	}
+	for depth := 0; depth <= maxAliasDepth && len(names) > 0; depth++ {
+		lookups := make([]wire.Lookup, len(names))
+		for i, n := range names {
+			lookups[i] = wire.Lookup{Name: n.name, Want: wire.WantDeriving}
+		}
+		found, err := r.index.Lookup(ctx, lookups...)
+		if err != nil {
+			return nil, err
+		}
+		var aliases []alias
+		for i, n := range names {
+			for _, d := range found[i] {
+				switch {
+				case d.File.Syntax != symbol.CFamily || !d.File.Repos.Intersects(n.parent.Repos) || !mayReach(d.File, &n.parent.Match):
+				case d.Kind == symbol.Class:
+					descents = append(descents, descent{d, n.parent, roaring.And(d.File.Repos, n.parent.Repos), n.name == n.parent.Name})
+				case d.Name != n.name && !isMember(d) && !slices.Contains(aliases, alias{d.Name, n.parent}):
+					aliases = append(aliases, alias{d.Name, n.parent})
 				}
 			}
-			if edges, err = x.index.Edges(ctx, candidates, x.relation((*view).directlyOverridden)); err != nil {
-				return nil, err
-			}
-			isKnown = true
 		}
-		return solve.Downwards(edges, from, func(m *solve.Match) overload { return overload{m.Entity, m.Signature.Hash} }), nil
+		names = aliases
 	}
+	return descents, nil
 }
 
-// OverridesAny says whether any of a target's methods overrides another.
-func (t *Classifier) OverridesAny(ctx context.Context) (bool, error) {
-	x := t.resolver
-	edges, err := x.index.Edges(ctx, t.methods, x.relation((*view).directlyOverridden))
-	return len(edges) > 0, err
+// mayReach is false for a file that cannot see a class which a source file keeps to itself.
+func mayReach(f *solve.File, class *solve.Match) bool {
+	return f.Path == class.File.Path || !symbol.IsSource(class.File.Path)
+}
+
+// splitByCertainty picks the descents that need no analysis: where a repo has just one type of the base's name
+// that the class could see, that is the one.
+func (r *Resolver) splitByCertainty(ctx context.Context, descents []descent) (sure, unsure []descent, _ error) {
+	lookups := make([]wire.Lookup, len(descents))
+	for i, d := range descents {
+		lookups[i] = wire.Lookup{Name: d.parent.Name, Want: wire.WantTypes}
+	}
+	found, err := r.index.Lookup(ctx, lookups...)
+	if err != nil {
+		return nil, nil, err
+	}
+	for i, d := range descents {
+		rivaled := roaring.New()
+		for _, rival := range found[i] {
+			isVisible := rival.File.Path == d.def.File.Path || !symbol.IsSource(rival.File.Path) && (!rival.File.Test || d.def.File.Test)
+			isSame := rival.File.Path == d.parent.File.Path && rival.Scope == d.parent.Scope || rival.Flags&symbol.Imported != 0
+			if rival.File.Syntax == symbol.CFamily && isVisible && !isSame {
+				rivaled.Or(rival.File.Repos)
+			}
+		}
+		if !d.isDirect || len(d.def.Parameters) > 0 || floats(d.def) || isMember(d.parent.Def) {
+			rivaled = d.repos
+		}
+		certain, doubtful := d, d
+		certain.repos, doubtful.repos = roaring.AndNot(d.repos, rivaled), roaring.And(d.repos, rivaled)
+		if !certain.repos.IsEmpty() {
+			sure = append(sure, certain)
+		}
+		if !doubtful.repos.IsEmpty() {
+			unsure = append(unsure, doubtful)
+		}
+	}
+	return sure, unsure, nil
 }

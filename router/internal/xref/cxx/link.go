@@ -1,125 +1,257 @@
 package cxx
 
-import (
-	"slices"
+// This file looks beyond a translation unit: for definitions, as a linker does, and for guesses by name.
 
-	"github.com/tine-search/tine/internal/lang/cxx/cuse"
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/RoaringBitmap/roaring/v2"
+
+	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/internal/lang/cxx/sema"
 	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/router/internal/xref/solve"
 )
 
-// A link leads to a base class or an overridden method.
-type link struct {
-	solve.Def
-	sure bool
+const (
+	// An entity's matches have the ranks below ranksPerEntity: its own, and then definitions that compete.
+	ranksPerEntity = 2
+	maxRank        = 1 << 20
+	// maxDefiners bounds the files, for each repo, that are analysed to find a definition.
+	maxDefiners = 4
+
+	severalDefinitions = "several files define it"
+	standardLibrary    = "the compiler's standard library may be another"
+)
+
+// withDefinitions returns the declarations of an entity, and its definition if another translation unit has that.
+func (r *Resolver) withDefinitions(
+	ctx context.Context, a *analysis, e *sema.Entity, confidence sema.Confidence,
+) ([]solve.Match, error) {
+	own := a.matches(e, confidence)
+	if len(own) == 0 || e.Sites[0].IsDefinition || e.IsLocal || e.IsPure {
+		return own, nil
+	}
+	candidates, err := r.definerCandidates(ctx, e, &own[0])
+	if err != nil {
+		return nil, err
+	}
+	definitions, err := r.verify(ctx, candidates, a.repos, confidence, func(other *sema.Entity) bool {
+		return other.Sites[0].IsDefinition && other.Is(e)
+	})
+	seen, repeated := roaring.New(), roaring.New()
+	for i := range definitions {
+		repeated.Or(roaring.And(seen, definitions[i].Repos))
+		seen.Or(definitions[i].Repos)
+	}
+	for _, m := range definitions {
+		m.Entity, m.Exact = own[0].Entity, e
+		rival := m
+		rival.Repos, rival.Resolved, rival.Reason = roaring.And(m.Repos, repeated), false, severalDefinitions
+		if e.Kind != symbol.Class {
+			// A function's declaration is certain, but a class's says nothing.
+			rival.Rank = 1
+		}
+		m.Repos = roaring.AndNot(m.Repos, repeated)
+		own = append(own, m, rival)
+	}
+	return slices.DeleteFunc(own, func(m solve.Match) bool { return m.Repos.IsEmpty() }), err
 }
 
-// directBases returns the classes that a class derives from, aliases resolved.
-func (v *view) directBases(class solve.Def) (links []link) {
-	for _, base := range v.basesOf(&typ{def: class}) {
-		if base.isClass() {
-			links = append(links, link{base.def, !base.behindGap && !base.guessed})
-			// Which specialization is meant is not worked out, so the primary template stands for them all.
-			for _, variant := range base.variants {
-				if variant.Flags&symbol.Specialization == 0 {
-					links[len(links)-1].Def = variant
+// definerCandidates returns the definitions that outlines offer for a declaration, the likeliest first.
+func (r *Resolver) definerCandidates(ctx context.Context, e *sema.Entity, declaration *solve.Match) (candidates []solve.Def, _ error) {
+	found, err := r.index.Lookup(ctx, wire.Lookup{Name: e.OwnName})
+	if err != nil {
+		return nil, err
+	}
+	var signature *symbol.Signature
+	for _, d := range found[0] {
+		if d.Location() == declaration.Location() {
+			signature = &d.Symbol.Signature
+		}
+		isHidden := d.Flags&symbol.Hint != 0 || d.Flags&symbol.Local != 0 && !e.IsInternal || d.File.Test && !declaration.File.Test
+		if d.File.Syntax == symbol.CFamily && d.Role == symbol.Definition && !isHidden && d.File.Repos.Intersects(declaration.Repos) &&
+			solve.CategoryOf(d.Kind) == solve.CategoryOf(e.Kind) && d.Kind != symbol.Typedef && mayBeIn(d, declaration.Scope) {
+			candidates = append(candidates, d)
+		}
+	}
+	isSpelledAlike := func(d solve.Def) bool { return signature != nil && d.Symbol.Signature.Hash == signature.Hash }
+	if e.Parameters() != "" {
+		candidates = slices.DeleteFunc(candidates, func(d solve.Def) bool {
+			return e.MaxArguments >= 0 && int(d.Symbol.Signature.Accepted) != e.MaxArguments
+		})
+		// An overload that is spelled like the declaration rules out the others of its repos.
+		alike := roaring.New()
+		for _, d := range candidates {
+			if isSpelledAlike(d) && d.Scope == declaration.Scope {
+				alike.Or(d.File.Repos)
+			}
+		}
+		candidates = slices.DeleteFunc(candidates, func(d solve.Def) bool {
+			return !isSpelledAlike(d) && d.File.Repos.AndCardinality(alike) == d.File.Repos.GetCardinality()
+		})
+	}
+	slices.SortStableFunc(candidates, func(a, b solve.Def) int {
+		return cmp.Or(
+			prefer(a.Scope == declaration.Scope, b.Scope == declaration.Scope), prefer(isSpelledAlike(a), isSpelledAlike(b)),
+			compareNearness(declaration.File.Path, a.File.Path, b.File.Path),
+		)
+	})
+	return candidates, nil
+}
+
+// mayBeIn allows for the namespaces that an outline cannot see: those of using-directives, macros and includers.
+func mayBeIn(d solve.Def, scope string) bool {
+	if d.Qualifier != "" {
+		_, written := symbol.Split(d.Qualifier)
+		_, owner := symbol.Split(scope)
+		return written == owner
+	}
+	return d.Scope == "" || symbol.EndsWith(scope, d.Scope) || strings.HasPrefix(scope, d.Scope+"::") && !isMember(d)
+}
+
+// prefer sorts what meets a condition first.
+func prefer(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return -1
+	}
+	return 1
+}
+
+func compareNearness(to, a, b string) int {
+	return cmp.Or(prefer(a == to, b == to), prefer(stem(a) == stem(to), stem(b) == stem(to)),
+		sharedDirectories(b, to)-sharedDirectories(a, to))
+}
+
+// verify analyses the first few candidates of each repo, and returns those that declare a wanted entity.
+func (r *Resolver) verify(
+	ctx context.Context, candidates []solve.Def, repos *roaring.Bitmap, confidence sema.Confidence, isWanted func(*sema.Entity) bool,
+) (matches []solve.Match, _ error) {
+	var tasks []task
+	quota := newQuota(repos, maxDefiners)
+	for _, d := range candidates {
+		if t := declarationTask(d, quota.take(d.File.Repos)); !t.repos.IsEmpty() {
+			tasks = append(tasks, t)
+		}
+	}
+	results, err := r.analyzeAll(ctx, tasks)
+	for _, a := range slices.Concat(results...) {
+		for use := range a.declared {
+			if e := use.Entities[0]; isWanted(e) {
+				if m, isInRepo := a.matchOfDeclaration(use, confidence); isInRepo {
+					matches = append(matches, m)
+					break
 				}
 			}
 		}
 	}
-	return links
+	return matches, err
 }
 
-// directlyOverridden returns the nearest virtual method with a method's signature along each of its class's bases.
-func (v *view) directlyOverridden(method solve.Def) []link {
-	if declaration := v.identify(method).declaration; declaration.Symbol != nil {
-		method = declaration
-	}
-	links, known := v.overridden[method.Location()]
-	if known || method.Flags&symbol.Static != 0 || isConstructor(method) || !v.enter(method.Symbol) {
-		return links
-	}
-	var visited []*symbol.Symbol
-	var search func(class *typ, isGuess bool)
-	search = func(class *typ, isGuess bool) {
-		for _, base := range v.basesOf(class) {
-			if !base.isClass() || len(visited) > deepest || slices.Contains(visited, base.def.Symbol) {
-				continue
-			}
-			visited = append(visited, base.def.Symbol)
-			if above := v.overriddenIn(base.def, method); above.Symbol != nil {
-				links = append(links, link{above.Def, above.sure && !isGuess && !base.guessed})
-			} else {
-				search(base, isGuess || base.guessed)
-			}
+// matchOfDeclaration returns the match for the very place of a use that declares something.
+func (a *analysis) matchOfDeclaration(use *sema.Use, confidence sema.Confidence) (solve.Match, bool) {
+	e := use.Entities[0]
+	for i := range e.Sites {
+		if site := &e.Sites[i]; site.File.Path == a.source.Path && site.Offset <= use.Offset && use.Offset <= site.Offset+1 {
+			return a.matchAt(e, site, confidence)
 		}
 	}
-	if class := v.scopeAround(method).class; class != nil {
-		search(class, class.guessed)
-	}
-	if len(links) == 0 && method.Flags&symbol.Overrides != 0 {
-		links = v.maybeOverridden(method)
-	}
-	v.leave()
-	v.overridden[method.Location()] = links
-	return links
+	return solve.Match{}, false
 }
 
-// overriddenIn returns the method of one class that another would override.
-// Parameters may be spelled differently through aliases, so a method with as many of them is a fair guess.
-func (v *view) overriddenIn(class, method solve.Def) (best link) {
-	name := method.Name
-	if name[0] == '~' {
-		name = "~" + class.Name
+// implementations returns a repo's own declarations of something that the translation unit takes from a profile,
+// as when it has the sources of a standard library.
+func (r *Resolver) implementations(ctx context.Context, from *solve.File, e *sema.Entity, repos *roaring.Bitmap) ([]solve.Match, error) {
+	found, err := r.index.Lookup(ctx, wire.Lookup{Name: e.OwnName})
+	if err != nil {
+		return nil, err
 	}
-	for _, d := range v.ownMembers(class, name) {
-		same, own := d.Signature, method.Signature
-		if d.Kind != symbol.Method || same.Accepted != own.Accepted || (same.Hash^own.Hash)&symbol.ConstMethod != 0 {
-			continue
-		}
-		isSure := true
-		if d.Flags&symbol.Virtual == 0 {
-			// It is virtual only if it overrides another, which may be a guess.
-			above := v.directlyOverridden(d)
-			if len(above) == 0 {
-				continue
-			}
-			isSure = method.Flags&symbol.Overrides != 0 || slices.ContainsFunc(above, func(l link) bool { return l.sure })
-		}
-		if same.Hash == own.Hash {
-			return link{d, isSure}
-		}
-		isTaken := slices.ContainsFunc(v.InFile(method.File, method.Name), func(other solve.Def) bool {
-			return other.Scope == method.Scope && other.Signature.Hash == same.Hash
-		})
-		if best.Symbol == nil && !isTaken {
-			best = link{d, method.Flags&symbol.Overrides != 0}
+	scope, _ := symbol.Split(e.Name)
+	var candidates []solve.Def
+	for _, d := range found[0] {
+		isPublic := !d.File.Test && !symbol.IsSource(d.File.Path) && d.Flags&(symbol.Hint|symbol.Specialization) == 0
+		if d.File.Syntax == symbol.CFamily && isPublic && solve.CategoryOf(d.Kind) == solve.CategoryOf(e.Kind) && mayBeIn(d, scope) &&
+			accepts(d, e.MinArguments) {
+			candidates = append(candidates, d)
 		}
 	}
-	return best
-}
-
-// maybeOverridden returns the virtual methods in sight with the signature of one that says it overrides,
-// though its bases do not show what: one of them is missing, or is a template's parameter.
-func (v *view) maybeOverridden(method solve.Def) (links []link) {
-	const most = 4
-	seen := v.inSight(nil, v.scopeAround(method), v.named(method.Name).defs, func(d solve.Def) bool {
-		return d.Kind == symbol.Method && d.Flags&(symbol.Virtual|symbol.Overrides) == symbol.Virtual && d.Signature.Hash == method.Signature.Hash
+	slices.SortStableFunc(candidates, func(a, b solve.Def) int {
+		return cmp.Or(
+			prefer(a.Role == symbol.Definition, b.Role == symbol.Definition),
+			prefer(stem(a.File.Path) == e.OwnName, stem(b.File.Path) == e.OwnName), compareNearness(from.Path, a.File.Path, b.File.Path),
+		)
 	})
-	sortSightings(seen, cuse.NotCalled)
-	for _, s := range seen[:min(len(seen), most)] {
-		links = append(links, link{Def: s.Def})
+	matches, err := r.verify(ctx, candidates, repos, sema.Resolved, func(other *sema.Entity) bool { return other.Name == e.Name })
+	for i := range matches {
+		matches[i] = byName(matches[i])
+		matches[i].Resolved, matches[i].Reason, matches[i].Rank = false, standardLibrary, i
 	}
-	return links
+	return matches, err
 }
 
-// allOverridden returns the methods that one overrides, directly or not, nearest first.
-func (v *view) allOverridden(method solve.Def) []link {
-	links := slices.Clone(v.directlyOverridden(method))
-	for i := 0; i < len(links) && len(links) < deepest; i++ {
-		for _, above := range v.directlyOverridden(links[i].Def) {
-			links = append(links, link{above.Def, above.sure && links[i].sure})
-		}
+// accepts says whether a symbol can be used with a number of arguments, which is negative if it is not known.
+func accepts(d solve.Def, arguments int) bool {
+	isFunction := d.Kind == symbol.Function || d.Kind == symbol.Method
+	return arguments < 0 || !isFunction || arguments <= int(d.Symbol.Signature.Accepted) &&
+		(d.Role == symbol.Definition && d.Qualifier != "" || int(d.Symbol.Signature.Required) <= arguments)
+}
+
+// guess returns the symbols that a use which the front end could not resolve may mean, the nearest first.
+func (r *Resolver) guess(ctx context.Context, from *solve.File, use *sema.Use, repos *roaring.Bitmap) ([]solve.Match, error) {
+	qualifier := use.Qualifier
+	if use.IsMember {
+		qualifier = ""
 	}
-	return links
+	matches, err := r.Named(ctx, use.Name, qualifier, repos)
+	matches = slices.DeleteFunc(matches, func(m solve.Match) bool { return !mayMean(from, use, &m) })
+	// An entity is as near as the nearest of its symbols.
+	slices.SortStableFunc(matches, func(a, b solve.Match) int {
+		return cmp.Or(
+			prefer(use.Qualifier != "" && hasQualifier(&a, use.Qualifier), use.Qualifier != "" && hasQualifier(&b, use.Qualifier)),
+			compareNearness(from.Path, a.File.Path, b.File.Path), solve.CompareDefs(a.Def, b.Def),
+		)
+	})
+	ranks := map[solve.Entity]int{}
+	for i := range matches {
+		m := &matches[i]
+		if _, isRanked := ranks[m.Entity]; !isRanked {
+			ranks[m.Entity] = len(ranks)
+		}
+		m.Resolved, m.Reason, m.Rank = false, use.Confidence.String(), ranks[m.Entity]
+	}
+	return matches, err
+}
+
+// mayMean says whether nothing rules out that a use which was not resolved means a match.
+func mayMean(from *solve.File, use *sema.Use, m *solve.Match) bool {
+	isInClass := m.Kind == symbol.Method || m.Kind == symbol.Field || isMember(m.Def)
+	isElsewhere := m.File.Path != from.Path && symbol.IsSource(m.File.Path)
+	switch {
+	case use.IsInCondition:
+		return m.Kind == symbol.Macro && (!isElsewhere || !symbol.IsSource(from.Path))
+	case isElsewhere && (m.Entity.Path != "" || m.File.Test), m.Exact != nil && m.Exact.IsLocal, !takes(m, use.Arguments):
+		return false
+	case use.IsMember:
+		return isInClass && m.Entity.Category == symbol.Other && (!use.IsInProfile || hasQualifier(m, use.Qualifier))
+	case use.Qualifier != "":
+		return hasQualifier(m, use.Qualifier) || use.Confidence == sema.Dependent && isInClass ||
+			use.Confidence == sema.UnknownBase && isInClass
+	}
+	return !isInClass || use.Confidence != sema.NotDeclared || symbol.IsFragment(from.Path)
+}
+
+func takes(m *solve.Match, arguments int) bool {
+	e := m.Exact
+	if e == nil {
+		return m.Signature != "" || accepts(m.Def, arguments)
+	}
+	isFunction := e.Kind == symbol.Function || e.Kind == symbol.Method
+	return arguments < 0 || !isFunction || e.Parameters() == "" ||
+		arguments >= e.MinArguments && (e.MaxArguments < 0 || arguments <= e.MaxArguments)
 }

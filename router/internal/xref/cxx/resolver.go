@@ -1,195 +1,77 @@
-// Package cxx resolves C and C++ names by heuristics, from outlines and the shards' descriptions of uses.
+// Package cxx answers questions about C and C++ for sets of repos, with the front end in internal/lang/cxx.
 //
-// Only package xref imports it, and all that the two exchange is the plain data of package solve.
+// It reads files from the shards, and analyses a translation unit once for all the repos that agree on its files.
+// Outlines serve only to find candidates by name: the front end says what they are.
 package cxx
 
 import (
 	"context"
-	"path"
-
-	"github.com/RoaringBitmap/roaring/v2"
+	"sync"
 
 	"github.com/tine-search/tine/internal/cluster/wire"
-	"github.com/tine-search/tine/internal/lang/symbol"
-	"github.com/tine-search/tine/internal/storage/outline"
+	"github.com/tine-search/tine/internal/lru"
 	"github.com/tine-search/tine/router/internal/xref/solve"
 )
 
-// A Resolver serves one request. It is not safe for concurrent use.
-type Resolver struct {
-	index    *solve.Index
-	views    map[*solve.View]*view
-	outlines map[*outline.Reader]*fileOutline
+// A Source fetches from the shards of one generation. It is safe for concurrent use.
+type Source interface {
+	// Inspect returns a zero result for a file that it cannot reach.
+	Inspect(ctx context.Context, files []wire.Inspection) ([]wire.Inspected, error)
+	// FilesNamed returns the files with any of some base names, in all the repos that the caller may see.
+	FilesNamed(ctx context.Context, baseNames []string) ([]wire.File, error)
+	// IncludeLines returns the #include directives, in those repos, that match a regular expression.
+	IncludeLines(ctx context.Context, pattern string) ([]*wire.Entry, error)
+	// Complete reports whether every slice has answered so far.
+	Complete() bool
 }
 
-// NewResolver returns a resolver that reads from an index.
-func NewResolver(index *solve.Index) *Resolver {
-	return &Resolver{index: index, views: map[*solve.View]*view{}, outlines: map[*outline.Reader]*fileOutline{}}
-}
-
-// Match works out the entity, kind and role of a symbol. It returns false for a hint that declares nothing.
-func (x *Resolver) Match(v *solve.View, d solve.Def) (solve.Match, bool) { return x.view(v).matched(d) }
-
-// Candidates returns the symbols with a name in all languages, and the hints that macros may paste into that name.
-func (x *Resolver) Candidates(ctx context.Context, name string, repos *roaring.Bitmap) ([]solve.Def, error) {
-	return x.defsNamed(ctx, name, "", repos)
-}
-
-// A view adds the resolver's memos to a solve.View.
-type view struct {
-	*solve.View
-	resolver *Resolver
-
-	contexts   map[contextKey]*scope
-	identities map[solve.Def]*identity
-	overridden map[solve.Location][]link
-	anchors    map[*table]map[string][]solve.Def
-	// active are the definitions that are being followed, so that a cycle ends. effort counts them all.
-	active  []*symbol.Symbol
-	effort  int
-	attempt int
-}
-
-func (x *Resolver) view(base *solve.View) *view {
-	v := x.views[base]
-	if v == nil {
-		v = &view{
-			View: base, resolver: x,
-			contexts: map[contextKey]*scope{}, identities: map[solve.Def]*identity{},
-			overridden: map[solve.Location][]link{}, anchors: map[*table]map[string][]solve.Def{},
-		}
-		x.views[base] = v
-	}
-	if v.attempt != base.Attempt() {
-		v.attempt = base.Attempt()
-		v.active = v.active[:0]
-		v.effort = 0
-	}
-	return v
-}
-
-// solveOne is solve.One for a rule of this package.
-func solveOne[Result any](
-	ctx context.Context, x *Resolver, repos *roaring.Bitmap, rule func(*view) Result,
-) ([]solve.Outcome[Result], error) {
-	return solve.One(ctx, x.index, repos, func(v *solve.View) Result { return rule(x.view(v)) })
-}
-
-func (x *Resolver) matchEach(
-	ctx context.Context, defs []solve.Def, repos *roaring.Bitmap, rule func(*view, solve.Def) (solve.Match, bool),
-) ([]solve.Match, error) {
-	return x.index.MatchEach(ctx, defs, repos, func(v *solve.View, d solve.Def) (solve.Match, bool) {
-		return rule(x.view(v), d)
-	})
-}
-
-func (x *Resolver) relation(links func(*view, solve.Def) []link) solve.Relation {
-	return solve.Relation{Match: x.Match, Above: func(v *solve.View, d solve.Def) (above []solve.Link) {
-		for _, l := range links(x.view(v), d) {
-			above = append(above, solve.Link{Def: l.Def, Resolved: l.sure})
-		}
-		return above
-	}}
-}
-
-func (v *view) matched(d solve.Def) (solve.Match, bool) {
-	id := v.identify(d)
-	m := solve.Match{Def: d, Entity: id.Entity, Kind: id.kind, Role: id.role, Repos: v.Repos(), Resolved: true}
-	return m, len(id.scopes) > 0
-}
-
-// A table indexes the answer to a lookup. It is never changed once made.
-type table struct {
-	defs []solve.Def
-	// byScope has the C symbols whose scope is settled, and unsettled has those with a qualifier, by its last component.
-	byScope, unsettled map[string][]solve.Def
-	// fragments are the C symbols whose scope may be decided by the file that includes theirs.
-	fragments, macros []solve.Def
-}
-
-func newTable(defs []solve.Def) *table {
-	t := &table{defs: defs}
-	if len(defs) == 0 {
-		return t
-	}
-	t.byScope = map[string][]solve.Def{}
-	t.unsettled = map[string][]solve.Def{}
-	for _, d := range defs {
-		switch {
-		case d.File.Syntax != symbol.CFamily:
-		case d.Kind == symbol.Macro:
-			t.macros = append(t.macros, d)
-		case d.Qualifier != "":
-			_, owner := symbol.Split(d.Qualifier)
-			t.unsettled[owner] = append(t.unsettled[owner], d)
-		case floats(d):
-			t.fragments = append(t.fragments, d)
-		default:
-			t.byScope[d.Scope] = append(t.byScope[d.Scope], d)
-		}
-	}
-	return t
-}
-
-func (v *view) table(lookup wire.Lookup) *table { return solve.Derive(v.SymbolSet(lookup), newTable) }
-
-func namedLookup(name string) wire.Lookup { return wire.Lookup{Name: name} }
-
-func (v *view) named(name string) *table { return v.table(namedLookup(name)) }
-
-// A fileOutline is an outline, with what has been read of it.
-type fileOutline struct {
-	reader *outline.Reader
-	usings []symbol.Using
-	// included has the paths that the file includes, by their base names, once they have been needed.
-	included map[string][]string
-	// includers are the hints of the includes, once hasIncluders.
-	includers    []symbol.Symbol
-	hasIncluders bool
-}
-
-func (v *view) outline(file *solve.File) *fileOutline {
-	reader := v.Outline(file)
-	o := v.resolver.outlines[reader]
-	if o == nil {
-		o = &fileOutline{reader: reader, usings: reader.Usings()}
-		v.resolver.outlines[reader] = o
-	}
-	return o
-}
-
-func (o *fileOutline) includes() map[string][]string {
-	if o.included == nil {
-		paths := o.reader.Includes()
-		o.included = make(map[string][]string, len(paths))
-		for _, include := range paths {
-			o.included[path.Base(include)] = append(o.included[path.Base(include)], include)
-		}
-	}
-	return o.included
-}
-
+// The bounds of a Cache, in bytes as its entries estimate them.
 const (
-	// deepest and mostEffort bound the definitions that one step follows, in a chain and in all. Real code needs a tenth.
-	deepest    = 96
-	mostEffort = 20_000
+	fileCacheBytes = 512 << 20
+	listCacheBytes = 48 << 20
 )
 
-// enter says whether a definition may be followed. If so, the caller calls leave.
-// A template may be entered a few times over, as in Vector<Vector<int>>.
-func (v *view) enter(s *symbol.Symbol) bool {
-	const mostRepeats = 3
-	repeats := 0
-	for _, active := range v.active {
-		if active == s {
-			repeats++
-		}
-	}
-	if v.effort++; repeats >= mostRepeats || len(v.active) >= deepest || v.effort > mostEffort {
-		return false
-	}
-	v.active = append(v.active, s)
-	return true
+// A Cache keeps what requests share. It is safe for concurrent use.
+type Cache struct {
+	// files are keyed by content, so they outlive generations. Only a caller who can see a file knows its hash.
+	files     *lru.Cache[wire.FileID, *file]
+	lists     *lru.Cache[listKey, *fileList]
+	includers *lru.Cache[listKey, []includeLine]
 }
 
-func (v *view) leave() { v.active = v.active[:len(v.active)-1] }
+// A listKey is a base name as one set of repos has it in one generation.
+type listKey struct {
+	view     wire.Hash
+	baseName string
+}
+
+// NewCache returns an empty cache.
+func NewCache() *Cache {
+	return &Cache{
+		files:     lru.New[wire.FileID, *file](fileCacheBytes),
+		lists:     lru.New[listKey, *fileList](listCacheBytes),
+		includers: lru.New[listKey, []includeLine](listCacheBytes),
+	}
+}
+
+// A Resolver serves one request. Like its index it is not safe for concurrent use, though it has workers of its own.
+type Resolver struct {
+	index  *solve.Index
+	source Source
+	cache  *Cache
+	// view identifies the source's generation and repos.
+	view wire.Hash
+
+	mu sync.Mutex
+	// These have what the request has used, so that it also has the ones that are partial and cannot be shared.
+	lists        map[string]*fileList
+	includeLines map[string][]includeLine
+}
+
+// NewResolver returns a resolver. It shares lists of files only with those that have the same view.
+func NewResolver(index *solve.Index, source Source, cache *Cache, view wire.Hash) *Resolver {
+	return &Resolver{
+		index: index, source: source, cache: cache, view: view,
+		lists: map[string]*fileList{}, includeLines: map[string][]includeLine{},
+	}
+}

@@ -35,13 +35,6 @@ var decorations = []decoration{
 // generatedInfix follows a target's name in its generated files and classes, as in X86GenInstrInfo.
 const generatedInfix = "Gen"
 
-// generatedClasses maps the end of a generated class's name to its base class.
-var generatedClasses = []struct{ suffix, base string }{
-	{generatedInfix + "InstrInfo", "TargetInstrInfo"},
-	{generatedInfix + "RegisterInfo", "TargetRegisterInfo"},
-	{generatedInfix + "SubtargetInfo", "TargetSubtargetInfo"},
-}
-
 func (d decoration) strip(name string) (record string, found bool) {
 	record, hasPrefix := strings.CutPrefix(name, d.prefix)
 	record, hasSuffix := strings.CutSuffix(record, d.suffix)
@@ -96,14 +89,4 @@ func TargetOf(tableGenPath string) string { return path.Base(path.Dir(tableGenPa
 // IsGeneratedFor reports whether a file is named like one that is generated for a target.
 func IsGeneratedFor(file, target string) bool {
 	return strings.HasPrefix(path.Base(file), target+generatedInfix)
-}
-
-// GeneratedBase returns the base of a generated class such as ARMGenInstrInfo, or "" for any other name.
-func GeneratedBase(class string) string {
-	for _, rule := range generatedClasses {
-		if strings.HasSuffix(class, rule.suffix) {
-			return rule.base
-		}
-	}
-	return ""
 }

@@ -6,10 +6,11 @@ import (
 
 	"github.com/RoaringBitmap/roaring/v2"
 
+	"github.com/tine-search/tine/internal/lang/cxx/sema"
 	"github.com/tine-search/tine/internal/lang/symbol"
 )
 
-// An Entity is what a definition and its declarations have in common. Overloads are one entity.
+// An Entity is what a definition and its declarations have in common.
 type Entity struct {
 	// Name is fully qualified.
 	Name string
@@ -18,6 +19,8 @@ type Entity struct {
 	Syntax symbol.Syntax
 	// Category tells apart a macro, a type and a value with the same name. See CategoryOf.
 	Category symbol.Kind
+	// Overload is set if the entity is one overload, and not all the functions of the name.
+	Overload string
 }
 
 // CategoryOf maps every kind of type to Class, and every kind of value to Other.
@@ -40,8 +43,12 @@ type Match struct {
 	Kind   symbol.Kind
 	Role   symbol.Role
 	Repos  *roaring.Bitmap
-	// Resolved means that it was found by scope or type, and not by its name alone.
+	// Resolved means that every step to it was certain. Otherwise Reason may say why not.
 	Resolved bool
+	Reason   string
+	// Exact and Signature are set if the C++ front end found the symbol.
+	Exact     *sema.Entity
+	Signature string
 	// Rank is the first sort key of matches. Lower is better.
 	Rank int
 }
@@ -112,9 +119,12 @@ func isSubset(a, b *roaring.Bitmap) bool { return a.AndCardinality(b) == a.GetCa
 type Classification struct {
 	// Refers is false if the occurrence is known to mean something else.
 	Refers bool
-	// Resolved means that it was decided by scope or type, and not by the name alone.
+	// Resolved and Reason are as in a Match.
 	Resolved bool
+	Reason   string
 	Role     symbol.Role
+	// Use is call, write or read for a reference in C or C++.
+	Use string
 	// Kind is set for a definition or a declaration.
 	Kind symbol.Kind
 	// Entity is the one that the occurrence means, if that is known.
@@ -129,6 +139,7 @@ type MatchSet struct {
 	NameOnly bool
 
 	byEntity map[Entity]*entityMatches
+	byName   map[string][]*Match
 	bySyntax map[symbol.Syntax]*roaring.Bitmap
 	repos    *roaring.Bitmap
 }
@@ -141,9 +152,15 @@ type entityMatches struct {
 // Reindex must be called after Matches changes, before any other method.
 func (s *MatchSet) Reindex() {
 	s.byEntity = map[Entity]*entityMatches{}
+	s.byName = map[string][]*Match{}
 	s.bySyntax = map[symbol.Syntax]*roaring.Bitmap{}
 	for i := range s.Matches {
 		m := &s.Matches[i]
+		name := m.Entity.Name
+		if m.Exact != nil {
+			name = m.Exact.Name
+		}
+		s.byName[name] = append(s.byName[name], m)
 		e := s.byEntity[m.Entity]
 		if e == nil {
 			e = &entityMatches{repos: m.Repos}
@@ -163,6 +180,9 @@ func (s *MatchSet) Reindex() {
 		s.repos.Or(repos)
 	}
 }
+
+// Named returns the matches with a qualified name.
+func (s *MatchSet) Named(name string) []*Match { return s.byName[name] }
 
 // MatchedRepos returns the repos that have any match.
 func (s *MatchSet) MatchedRepos() *roaring.Bitmap { return s.repos }

@@ -1,0 +1,102 @@
+package cxx
+
+import (
+	"context"
+	"slices"
+
+	"github.com/tine-search/tine/internal/lang/cxx/sema"
+	"github.com/tine-search/tine/internal/lang/symbol"
+	"github.com/tine-search/tine/router/internal/xref/solve"
+)
+
+// A Callee is a function that another calls by name.
+type Callee struct {
+	// Match is its definition if the caller's translation unit has that, and else its declaration.
+	solve.Match
+	Sites []solve.Location
+}
+
+// IsFunction says whether a match is a C or C++ function.
+func IsFunction(m *solve.Match) bool {
+	return m.File.Syntax == symbol.CFamily && (m.Kind == symbol.Function || m.Kind == symbol.Method)
+}
+
+// Callees returns what a function's definition calls, in the order of the first calls.
+// Its member initializers and its lambdas are part of it.
+func (r *Resolver) Callees(ctx context.Context, definition *solve.Match) (callees []Callee, _ error) {
+	analyses, err := r.analyze(ctx, &task{file: definition.File, repos: definition.Repos, offsets: func(source *sema.Source) []int32 {
+		start, _ := source.Line(definition.FirstLine)
+		_, end := source.Line(definition.LastLine)
+		return source.Names(start, end)
+	}})
+	for _, a := range analyses {
+		callees = append(callees, a.callees(definition)...)
+	}
+	return callees, err
+}
+
+func (a *analysis) callees(caller *solve.Match) (callees []Callee) {
+	indexes := map[*sema.Entity]int{}
+	for i := range a.uses {
+		use := &a.uses[i]
+		if use.Access != sema.Call || len(use.Entities) == 0 || !use.IsWritten || !a.isWithin(use, caller) {
+			continue
+		}
+		e := use.Entities[0]
+		m, isInRepo := a.matchAt(e, &e.Sites[0], use.Confidence)
+		if !isInRepo || !IsFunction(&m) {
+			continue
+		}
+		at, isListed := indexes[e]
+		if !isListed {
+			// Another arm of an #if is another translation unit, with entities of its own.
+			if at = slices.IndexFunc(callees, func(c Callee) bool { return c.Exact.Is(e) }); at < 0 {
+				at, callees = len(callees), append(callees, Callee{Match: m})
+			}
+			indexes[e] = at
+		}
+		if m.Resolved {
+			callees[at].Match = m
+		}
+		if site := caller.File.At(a.source.Position(use.Offset)); !slices.Contains(callees[at].Sites, site) {
+			callees[at].Sites = append(callees[at].Sites, site)
+		}
+	}
+	return callees
+}
+
+// isWithin leaves out the other functions on the caller's lines: its neighbours, and those of its local classes.
+func (a *analysis) isWithin(use *sema.Use, caller *solve.Match) bool {
+	return use.Enclosing != nil && slices.ContainsFunc(use.Enclosing.Sites, func(site sema.Site) bool {
+		line, column := site.File.Position(site.Offset)
+		return site.File.Path == caller.File.Path && line == caller.Line && column == caller.Column
+	})
+}
+
+// Definitions returns the definitions of a function that a match may only declare.
+func (r *Resolver) Definitions(ctx context.Context, m *solve.Match) (definitions []solve.Match, _ error) {
+	if m.Role == symbol.Definition {
+		return []solve.Match{*m}, nil
+	}
+	complete, err := r.Complete(ctx, m)
+	return slices.DeleteFunc(complete, func(m solve.Match) bool { return m.Role != symbol.Definition }), err
+}
+
+// Complete returns all the declarations of the one entity that a match declares.
+func (r *Resolver) Complete(ctx context.Context, m *solve.Match) (matches []solve.Match, _ error) {
+	analyses, err := r.analyze(ctx, new(declarationTask(m.Def, m.Repos)))
+	for _, a := range analyses {
+		for use := range a.declared {
+			if !standsFor(m, use.Entities[0]) {
+				continue
+			}
+			found, err := r.withDefinitions(ctx, a, use.Entities[0], use.Confidence)
+			if err != nil {
+				return nil, err
+			}
+			matches = append(matches, found...)
+			break
+		}
+	}
+	return matches, err
+}

@@ -1,0 +1,168 @@
+package cxx
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/RoaringBitmap/roaring/v2"
+
+	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/internal/lang/cxx/include"
+	"github.com/tine-search/tine/internal/lang/cxx/parser"
+	"github.com/tine-search/tine/internal/lang/cxx/preprocess"
+	"github.com/tine-search/tine/internal/lang/cxx/sema"
+	"github.com/tine-search/tine/router/internal/xref/profile"
+	"github.com/tine-search/tine/router/internal/xref/solve"
+)
+
+// maxUnitBytes bounds the text of one translation unit. Headers past it count as missing.
+const maxUnitBytes = 256 << 20
+
+// An environment gives the front end the headers of one repo, and keeps track of the other repos that have the same.
+type environment struct {
+	*Resolver
+	repo uint32
+	// agreeing are the repos in which every #include so far means the same file.
+	agreeing *roaring.Bitmap
+	// files has those of the translation unit by path, with nil for one that could not be reached.
+	files map[string]placedFile
+	bytes int64
+	// lacking are the names of the headers that the repo does not have, with what stands in for each.
+	lacking map[string]*sema.Source
+
+	missingLists map[string]bool
+	missingFiles map[wire.FileID]*wire.File
+}
+
+type placedFile struct {
+	*file
+	repos *roaring.Bitmap
+}
+
+func (r *Resolver) newEnvironment(repos *roaring.Bitmap) *environment {
+	const typicalHeaders = 256
+	return &environment{
+		Resolver: r, repo: repos.Minimum(), agreeing: repos.Clone(), files: make(map[string]placedFile, typicalHeaders),
+		lacking: map[string]*sema.Source{}, missingLists: map[string]bool{}, missingFiles: map[wire.FileID]*wire.File{},
+	}
+}
+
+// Find is part of sema.Environment.
+func (e *environment) Find(from *preprocess.File, inc preprocess.Include) (*sema.Source, bool) {
+	baseName := include.BaseName(inc.Name)
+	list := e.list(baseName)
+	if list == nil {
+		e.missingLists[baseName] = true
+		return nil, false
+	}
+	choices := list.choose(from.Path, inc.Name, inc.Angled)
+	for i := range choices {
+		if c := &choices[i]; c.repos.Contains(e.repo) {
+			e.agreeing.And(c.repos)
+			return e.open(c), c.isAmbiguous
+		}
+	}
+	for i := range choices {
+		e.agreeing.AndNot(choices[i].repos)
+	}
+	source, isKnown := e.lacking[inc.Name]
+	if !isKnown {
+		if header, isSketched := profile.Fallback(inc.Name); isSketched {
+			source = e.fallback(header)
+		}
+		e.lacking[inc.Name] = source
+	}
+	return source, false
+}
+
+func (e *environment) open(c *choice) *sema.Source {
+	placed, isKnown := e.files[c.file.Path]
+	if !isKnown {
+		if placed.file, _ = e.cache.files.Get(c.id()); placed.file == nil {
+			e.missingFiles[c.id()] = c.file
+			return nil
+		}
+		placed = e.place(c.file, placed.file)
+	}
+	if placed.file == nil {
+		return nil
+	}
+	return placed.Source
+}
+
+func (e *environment) place(listed *wire.File, f *file) placedFile {
+	if e.bytes += listed.Size; e.bytes > maxUnitBytes {
+		f = nil
+	}
+	e.files[listed.Path] = placedFile{f, listed.Repos}
+	return e.files[listed.Path]
+}
+
+// Fetch is part of sema.Environment.
+func (e *environment) Fetch(ctx context.Context) (fetched bool, err error) {
+	if len(e.missingLists)+len(e.missingFiles) == 0 {
+		return false, ctx.Err()
+	}
+	var ids []wire.FileID
+	var size int64
+	for id, listed := range e.missingFiles {
+		if size < maxFetchBytes {
+			ids, size = append(ids, id), size+listed.Size
+		}
+	}
+	files, err := e.load(ctx, ids)
+	if err != nil {
+		return false, err
+	}
+	for i, f := range files {
+		e.place(e.missingFiles[ids[i]], f)
+		// Asking for the next headers' lists now halves the rounds.
+		for _, inc := range includesOf(f) {
+			e.missingLists[include.BaseName(inc.Name)] = true
+		}
+	}
+	err = e.fetchLists(ctx, slices.Collect(maps.Keys(e.missingLists)))
+	clear(e.missingLists)
+	clear(e.missingFiles)
+	return true, err
+}
+
+func includesOf(f *file) []preprocess.Include {
+	if f == nil {
+		return nil
+	}
+	return f.Includes()
+}
+
+// locate returns a file of the translation unit, or nil for one of a profile.
+func (e *environment) locate(path string) *solve.File {
+	if placed := e.files[path]; placed.file != nil {
+		return placed.in(placed.repos)
+	}
+	return nil
+}
+
+// Prelude is part of sema.Environment.
+func (e *environment) Prelude(language parser.Language) (sources []*sema.Source) {
+	headers := profile.CxxPrelude()
+	if language == parser.C {
+		headers = profile.CPrelude()
+	}
+	for _, header := range headers {
+		sources = append(sources, e.fallback(header))
+	}
+	return sources
+}
+
+// fallback returns a header of a profile. No file of a repo has an empty hash, so they share a cache.
+func (e *environment) fallback(header profile.Header) *sema.Source {
+	id := wire.FileID{Path: header.Path}
+	f, isCached := e.cache.files.Get(id)
+	if !isCached {
+		f = &file{Source: sema.NewSource(header.Path, header.Text)}
+		f.IsFallback = true
+		f = e.cache.files.GetOrAdd(id, f, f.cost())
+	}
+	return f.Source
+}

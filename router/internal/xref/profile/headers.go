@@ -1,0 +1,80 @@
+package profile
+
+import (
+	"cmp"
+	"embed"
+	"path"
+	"regexp"
+	"strings"
+)
+
+//go:embed headers
+var headerFiles embed.FS
+
+// A Header stands in for a file that a repo lacks. Its path is in angle brackets, so that no repo has it.
+type Header struct{ Path, Text string }
+
+var headerTexts = func() map[string]Header {
+	headers := map[string]Header{}
+	entries, _ := headerFiles.ReadDir("headers") // What is embedded can be read.
+	for _, entry := range entries {
+		text, _ := headerFiles.ReadFile("headers/" + entry.Name())
+		headers[entry.Name()] = Header{Path: "<" + entry.Name() + ">", Text: string(text)}
+	}
+	return headers
+}()
+
+func header(name string) Header { return headerTexts[name] }
+
+// CPrelude returns what comes before every C file.
+func CPrelude() []Header { return []Header{header("compiler.h")} }
+
+// CxxPrelude returns what comes before every C++ file.
+func CxxPrelude() []Header {
+	language := Header{Path: "<c++>", Text: "#define __cplusplus 201703L\n"}
+	return []Header{language, header("compiler.h"), header("traits.h"), header("library.h")}
+}
+
+// systemHeaders has the few whose macros a project may define for itself as long as it does not include them.
+var systemHeaders = map[string]string{"assert.h": "assert.h", "cassert": "assert.h", "stdbool.h": "stdbool.h"}
+
+// Fallback returns what is known of a header that a repo lacks, and whether anything is.
+func Fallback(name string) (Header, bool) {
+	if IsSystemHeader(name) {
+		return header(cmp.Or(systemHeaders[name], "system.h")), true
+	}
+	return generatedHeader(name)
+}
+
+var systemNames = func() map[string]bool {
+	names := map[string]bool{}
+	for name := range strings.FieldsSeq(header("system-headers.txt").Text) {
+		names[name] = true
+	}
+	return names
+}()
+
+// IsSystemHeader says whether a name is that of a header of the standard library, POSIX or the compiler.
+func IsSystemHeader(name string) bool {
+	directory, _ := path.Split(name)
+	return systemNames[name] || systemNames[directory]
+}
+
+// generatedHeaders are the files that LLVM's build writes. In a sketch, TARGET is what the name's group matched.
+var generatedHeaders = []struct {
+	name   *regexp.Regexp
+	sketch string
+}{
+	{regexp.MustCompile(`^llvm/Config/(?:llvm-config|config|abi-breaking)\.h$`), "llvm-config.h"},
+	{regexp.MustCompile(`^(\w+)Gen(?:InstrInfo|RegisterInfo|SubtargetInfo)\.inc$`), "llvm-target.h"},
+}
+
+func generatedHeader(name string) (Header, bool) {
+	for _, generated := range generatedHeaders {
+		if groups := generated.name.FindStringSubmatch(name); groups != nil {
+			text := strings.ReplaceAll(header(generated.sketch).Text, "TARGET", groups[len(groups)-1])
+			return Header{Path: "<" + name + ">", Text: text}, true
+		}
+	}
+	return Header{}, false
+}

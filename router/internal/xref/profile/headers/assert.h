@@ -1,0 +1,5 @@
+#undef assert
+#define assert(...) ((void)(__VA_ARGS__))
+#ifndef __cplusplus
+#define static_assert _Static_assert
+#endif

@@ -1,0 +1,13 @@
+// The classes that TableGen writes for a target. Only their bases are known without it.
+#ifdef GET_INSTRINFO_HEADER
+#undef GET_INSTRINFO_HEADER
+namespace llvm { struct TARGETGenInstrInfo : TargetInstrInfo { TARGETGenInstrInfo(...); }; }
+#endif
+#ifdef GET_REGINFO_HEADER
+#undef GET_REGINFO_HEADER
+namespace llvm { struct TARGETGenRegisterInfo : TargetRegisterInfo { TARGETGenRegisterInfo(...); }; }
+#endif
+#ifdef GET_SUBTARGETINFO_HEADER
+#undef GET_SUBTARGETINFO_HEADER
+namespace llvm { struct TARGETGenSubtargetInfo : TargetSubtargetInfo { TARGETGenSubtargetInfo(...); }; }
+#endif
