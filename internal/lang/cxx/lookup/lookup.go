@@ -76,7 +76,10 @@ func (t *Table) collect(found []types.Symbol, symbol types.Symbol, filter Filter
 		return append(found, symbol)
 	}
 	for _, target := range imported {
-		found = t.collect(found, target, filter)
+		// A target is a using-declaration only if that names nothing known.
+		if (target.Decl.Kind == ast.Using || t.passes(filter, target.Decl)) && !slices.Contains(found, target) {
+			found = append(found, target)
+		}
 	}
 	return found
 }
