@@ -116,6 +116,9 @@ func (in *Inclusion) HasRival(name string, offset int32, use token.Pos) bool {
 	return false
 }
 
+// Mentions says whether the text has a word anywhere.
+func (f *File) Mentions(word string) bool { return containsWord(f.Text, word) }
+
 func containsWord(text, word string) bool {
 	for from := 0; word != ""; {
 		at := strings.Index(text[from:], word)

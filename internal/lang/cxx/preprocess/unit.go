@@ -261,3 +261,19 @@ func (u *Unit) MacroAt(name string, time int32) (*Macro, *Inclusion) {
 	}
 	return macro, u.macros.event(token.Hash(name), time).inclusion
 }
+
+// Names says whether the unit has a file with one of some base names, or an #include of one in any arm.
+func (u *Unit) Names(baseNames []string) bool {
+	isWanted := func(name string) bool { return slices.Contains(baseNames, name[strings.LastIndexAny(name, `/"<`)+1:]) }
+	for _, in := range u.Inclusions {
+		if isWanted(in.File.Path) {
+			return true
+		}
+		for i := range in.File.directives {
+			if d := &in.File.directives[i]; in.times[i] == 0 && d.isInclude() && isWanted(d.name) {
+				return true
+			}
+		}
+	}
+	return false
+}

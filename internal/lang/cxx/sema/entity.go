@@ -24,6 +24,8 @@ type Entity struct {
 	Sites []Site
 	// Overridden are the methods that it overrides directly.
 	Overridden []*Entity
+	// UndeclaredBases name the classes above a method that could not be searched for what it overrides.
+	UndeclaredBases []string
 
 	// IsLocal marks what a function or a template's head declares, and IsInternal what other translation units cannot
 	// link to. IsFallback marks what only a profile declares.
@@ -67,7 +69,7 @@ func (e *Entity) Is(other *Entity) bool {
 }
 
 // HasAbove says whether it is a class with a base, or a method that overrides another.
-func (e *Entity) HasAbove() bool { return e.hasBases || len(e.Overridden) > 0 }
+func (e *Entity) HasAbove() bool { return e.hasBases || len(e.Overridden)+len(e.UndeclaredBases) > 0 }
 
 // Parameters spells the parameter types of a C++ function, with aliases resolved, as in "(int,llvm::Value*)const".
 func (e *Entity) Parameters() string {

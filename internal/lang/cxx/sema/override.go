@@ -21,6 +21,9 @@ func (u *unit) addOverridden(e *Entity, method types.Symbol) {
 			continue
 		}
 		for _, base := range u.Bases(searched[i]) {
+			if base.Kind == types.Unknown && base.Name != "" {
+				e.UndeclaredBases = append(e.UndeclaredBases, base.Name)
+			}
 			if base.Kind == types.Record && len(searched) < maxRecursion && !slices.Contains(searched, base.Class) {
 				searched = append(searched, base.Class)
 			}

@@ -36,8 +36,8 @@ type Query struct {
 	Member string
 	// FindsConstructors asks for Use.Constructor.
 	FindsConstructors bool
-	// Requires, if not empty, has the paths of files of which the unit must include one. If not, there are no uses.
-	Requires map[string]bool
+	// Requires, if not empty, has the base names of files. A unit that names none in any #include gives no uses.
+	Requires []string
 }
 
 const (
@@ -99,11 +99,6 @@ func (h headers) Find(from *preprocess.File, include preprocess.Include) preproc
 // analyze returns no unit for one that lacks what the query requires.
 func analyze(ctx context.Context, env Environment, query Query, reach preprocess.Reach) (*unit, error) {
 	main := query.Main
-	isRequired := func(in *preprocess.Inclusion) bool { return query.Requires[in.File.Path] }
-	// The names may be in an arm that includes more.
-	isKept := func(in *preprocess.Inclusion) bool {
-		return in.File == query.File.File && !slices.ContainsFunc(query.Offsets, func(o int32) bool { return in.Time(o) == 0 })
-	}
 	language, isSettled := languageOf(main)
 	h := headers{env, map[*preprocess.File]*Source{main.File: main}}
 	for {
@@ -120,8 +115,7 @@ func analyze(ctx context.Context, env Environment, query Query, reach preprocess
 		case fetched:
 		case !isSettled && slices.ContainsFunc(preprocessed.Inclusions, needsCxx):
 			language, isSettled = parser.Cxx, true
-		case len(query.Requires) > 0 && !slices.ContainsFunc(preprocessed.Inclusions, isRequired) &&
-			slices.ContainsFunc(preprocessed.Inclusions, isKept):
+		case len(query.Requires) > 0 && !preprocessed.Names(query.Requires):
 			return nil, nil //nolint:nilnil // Its caller checks for the unit.
 		default:
 			return newUnit(preprocessed, language, h.sources), nil

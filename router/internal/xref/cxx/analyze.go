@@ -29,6 +29,8 @@ type task struct {
 	offsets func(*sema.Source) []int32
 	// query has the options. Its files and offsets are filled in.
 	query sema.Query
+	// owners are classes. A file that names one is read even without what the query requires, as if an include is missing.
+	owners []string
 	// main, if set, is the only file in whose translation unit the names are read.
 	main *solve.File
 	// allContexts asks for the uses in each includer that is tried, since a list declares other names in each.
@@ -78,12 +80,19 @@ func (r *Resolver) analyzeAll(ctx context.Context, tasks []task) ([][]*analysis,
 
 func (r *Resolver) analyze(ctx context.Context, t *task) (_ []*analysis, err error) {
 	defer recoverPanic(t.file.Path, &err)
+	if t.repos.IsEmpty() {
+		return nil, nil
+	}
 	loaded, err := r.load(ctx, []wire.FileID{t.file.FileID})
-	if err != nil || loaded[0] == nil || t.repos.IsEmpty() {
+	if err != nil || loaded[0] == nil {
 		return nil, err
 	}
 	f := placedFile{loaded[0], t.file.Repos}
 	offsets := t.offsets(f.Source)
+	if !symbol.IsSource(f.Path) && !f.NeedsCxx() || slices.ContainsFunc(t.owners, f.Mentions) {
+		// A header of C often relies on what its includers include.
+		t.query.Requires = nil
+	}
 	analyses := []*analysis{{repos: t.repos, source: f.Source, pending: offsets}}
 	if t.main != nil {
 		return r.refine(ctx, t, f, analyses, includer{file: t.main})
@@ -181,7 +190,7 @@ func (r *Resolver) refine(ctx context.Context, t *task, f placedFile, analyses [
 			if err != nil {
 				return nil, err
 			}
-			refined = append(refined, a.with(e, uses, in.file != nil, t.allContexts))
+			refined = append(refined, a.with(e, uses, in.file != nil, t.allContexts && symbol.IsFragment(f.Path)))
 			rest.AndNot(e.agreeing)
 		}
 		if !rest.IsEmpty() {
@@ -223,28 +232,4 @@ func (a *analysis) with(e *environment, uses []sema.Use, isContext, keepsPending
 		}
 	}
 	return next
-}
-
-// at picks the one name of a task that starts at a line and a column.
-func at(line, column int) func(*sema.Source) []int32 {
-	return func(source *sema.Source) []int32 {
-		if start, end := source.Line(line); int(end-start) >= column && column > 0 {
-			return []int32{start + int32(column-1)}
-		}
-		return nil
-	}
-}
-
-// declarationTask asks what a symbol of an outline declares.
-func declarationTask(d solve.Def, repos *roaring.Bitmap) task {
-	return task{file: d.File, repos: roaring.And(d.File.Repos, repos), offsets: at(d.Line, d.Column)}
-}
-
-// declared yields the uses of an analysis that declare something.
-func (a *analysis) declared(yield func(*sema.Use) bool) {
-	for i := range a.uses {
-		if use := &a.uses[i]; use.IsDeclaration() && len(use.Entities) > 0 && !yield(use) {
-			return
-		}
-	}
 }

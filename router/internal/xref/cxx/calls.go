@@ -73,19 +73,10 @@ func (a *analysis) isWithin(use *sema.Use, caller *solve.Match) bool {
 	})
 }
 
-// Definitions returns the definitions of a function that a match may only declare.
-func (r *Resolver) Definitions(ctx context.Context, m *solve.Match) (definitions []solve.Match, _ error) {
-	if m.Role == symbol.Definition {
-		return []solve.Match{*m}, nil
-	}
-	complete, err := r.Complete(ctx, m)
-	return slices.DeleteFunc(complete, func(m solve.Match) bool { return m.Role != symbol.Definition }), err
-}
-
 // Complete returns all the declarations of the one entity that a match declares.
 func (r *Resolver) Complete(ctx context.Context, m *solve.Match) (matches []solve.Match, _ error) {
-	analyses, err := r.analyze(ctx, new(declarationTask(m.Def, m.Repos)))
-	for _, a := range analyses {
+	results, err := r.analyzeSites(ctx, []site{siteOf(m.Def, m.Repos)}, task{})
+	for _, a := range slices.Concat(results...) {
 		for use := range a.declared {
 			if !standsFor(m, use.Entities[0]) {
 				continue

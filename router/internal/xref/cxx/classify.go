@@ -2,6 +2,7 @@ package cxx
 
 import (
 	"context"
+	"path"
 	"slices"
 	"strings"
 
@@ -44,40 +45,48 @@ type Search struct {
 	Privacy  *Privacy
 }
 
-func (s *Search) query() (query sema.Query) {
-	query.Requires = map[string]bool{}
+// options returns what all the tasks of the search have in common.
+func (s *Search) options() (t task) {
 	needsDeclaration := true
 	for _, subject := range s.Subjects {
-		// Any other name can be declared again, or used without a declaration, wherever it is needed.
 		needsDeclaration = needsDeclaration && !subject.NameOnly && len(subject.Matches) > 0
 		for i := range subject.Matches {
 			m := &subject.Matches[i]
+			// Any other name can be declared again, or used without a declaration, wherever it is needed.
 			needsDeclaration = needsDeclaration && (m.Kind == symbol.Method || m.Kind == symbol.Field)
-			query.Requires[m.File.Path] = true
-			query.FindsConstructors = query.FindsConstructors || isConstructor(m)
+			t.query.Requires = append(t.query.Requires, path.Base(m.File.Path))
+			t.owners = append(t.owners, ownerOf(m))
+			t.query.FindsConstructors = t.query.FindsConstructors || isConstructor(m)
 		}
 	}
-	if !needsDeclaration {
-		query.Requires = nil
+	slices.Sort(t.query.Requires)
+	slices.Sort(t.owners)
+	if t.query.Requires, t.owners = slices.Compact(t.query.Requires), slices.Compact(t.owners); !needsDeclaration {
+		t.query.Requires, t.owners = nil, nil
 	}
-	return query
+	return t
+}
+
+// ownerOf returns the last part of a match's scope.
+func ownerOf(m *solve.Match) string {
+	scope, _ := symbol.Split(m.Entity.Name)
+	_, owner := symbol.Split(scope)
+	return owner
 }
 
 func isConstructor(m *solve.Match) bool {
-	scope, name := symbol.Split(m.Entity.Name)
-	_, class := symbol.Split(scope)
-	return name == class && m.Entity.Category == symbol.Other && m.File.Syntax == symbol.CFamily
+	return m.Name == ownerOf(m) && m.Entity.Category == symbol.Other && m.File.Syntax == symbol.CFamily
 }
 
 // Analyze resolves the names of some candidates. For each it returns partitions of its repos.
 func (r *Resolver) Analyze(ctx context.Context, search Search, candidates []Candidate) ([][]Partition, error) {
 	var tasks []task
 	var owners []int
-	query := search.query()
+	options := search.options()
 	for i, c := range candidates {
-		t := task{file: c.File, repos: c.Repos, query: query, offsets: func(source *sema.Source) []int32 {
-			return offsetsOn(source, c.Lines, search.Names)
-		}}
+		t := options
+		t.file, t.repos = c.File, c.Repos
+		t.offsets = func(source *sema.Source) []int32 { return offsetsOn(source, c.Lines, search.Names) }
 		for _, main := range search.Privacy.mainsOf(c.File.Path) {
 			within := t
 			within.main, within.repos = main, roaring.And(t.repos, main.Repos)
@@ -212,7 +221,9 @@ func (s Subject) classifyIndirect(v *solve.View, use *sema.Use, c *Classificatio
 		// The class is certain, whichever constructor is called.
 		c.Role, c.Resolved, c.Reason = symbol.Reference, true, ""
 	case use.IsDeclaration():
-		m, c.Role = s.overridden(v, use.Entities[0]), symbol.Override
+		if m, c.Role = s.overridden(v, use.Entities[0]), symbol.Override; m == nil {
+			m, c.Resolved, c.Reason = s.perhapsOverridden(v, use.Entities[0]), false, sema.UnknownBase.String()
+		}
 	default:
 		m, access = s.match(v, use.Constructor), sema.Call
 	}
@@ -238,6 +249,21 @@ func (s Subject) overridden(v *solve.View, e *sema.Entity) *solve.Match {
 		}
 	}
 	return nil
+}
+
+// perhapsOverridden returns a method in a class whose name is that of a base which was not found.
+func (s Subject) perhapsOverridden(v *solve.View, e *sema.Entity) *solve.Match {
+	for i := 0; i < len(s.Matches) && len(e.UndeclaredBases) > 0; i++ {
+		if m := &s.Matches[i]; mayOverride(e, m) && v.Within(m.Repos) {
+			return m
+		}
+	}
+	return nil
+}
+
+func mayOverride(e *sema.Entity, m *solve.Match) bool {
+	isVirtual := m.Flags&symbol.Virtual != 0 || m.Exact != nil && m.Exact.IsVirtual
+	return isVirtual && slices.Contains(e.UndeclaredBases, ownerOf(m)) && takes(m, e.MaxArguments)
 }
 
 func (s Subject) firstMatch(v *solve.View, entities []*sema.Entity) *solve.Match {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/RoaringBitmap/roaring/v2"
 
@@ -144,15 +145,22 @@ func (e *environment) locate(path string) *solve.File {
 }
 
 // Prelude is part of sema.Environment.
-func (e *environment) Prelude(language parser.Language) (sources []*sema.Source) {
-	headers := profile.CxxPrelude()
-	if language == parser.C {
-		headers = profile.CPrelude()
-	}
-	for _, header := range headers {
-		sources = append(sources, e.fallback(header))
+func (e *environment) Prelude(language parser.Language) []*sema.Source { return preludes()[language] }
+
+var preludes = sync.OnceValue(func() map[parser.Language][]*sema.Source {
+	sources := map[parser.Language][]*sema.Source{}
+	for language, headers := range map[parser.Language][]profile.Header{parser.C: profile.CPrelude(), parser.Cxx: profile.CxxPrelude()} {
+		for _, header := range headers {
+			sources[language] = append(sources[language], fallbackSource(header))
+		}
 	}
 	return sources
+})
+
+func fallbackSource(header profile.Header) *sema.Source {
+	source := sema.NewSource(header.Path, header.Text)
+	source.IsFallback = true
+	return source
 }
 
 // fallback returns a header of a profile. No file of a repo has an empty hash, so they share a cache.
@@ -160,8 +168,7 @@ func (e *environment) fallback(header profile.Header) *sema.Source {
 	id := wire.FileID{Path: header.Path}
 	f, isCached := e.cache.files.Get(id)
 	if !isCached {
-		f = &file{Source: sema.NewSource(header.Path, header.Text)}
-		f.IsFallback = true
+		f = &file{Source: fallbackSource(header)}
 		f = e.cache.files.GetOrAdd(id, f, f.cost())
 	}
 	return f.Source

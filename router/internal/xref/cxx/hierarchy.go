@@ -79,18 +79,22 @@ func (r *Resolver) Overridden(ctx context.Context, matches []solve.Match) ([]sol
 
 // above is the solve.Step to direct bases and overridden methods.
 func (r *Resolver) above(ctx context.Context, from []solve.Relative) (next []solve.Relative, _ error) {
-	var tasks []task
+	var sites []site
 	var below []*solve.Relative
 	for i := range from {
 		m := &from[i]
 		if m.Exact == nil && (m.Kind == symbol.Method || len(m.Bases) > 0) || m.Exact != nil && m.Exact.HasAbove() {
-			tasks, below = append(tasks, declarationTask(m.Def, m.Repos)), append(below, m)
+			sites, below = append(sites, siteOf(m.Def, m.Repos)), append(below, m)
 		}
 	}
-	results, err := r.analyzeAll(ctx, tasks)
+	results, err := r.analyzeSites(ctx, sites, task{})
 	for i, analyses := range results {
 		for _, a := range analyses {
-			for _, m := range a.above(below[i].Name) {
+			guesses, err := r.guessAbove(ctx, a, below[i].Name)
+			if err != nil {
+				return nil, err
+			}
+			for _, m := range append(a.above(below[i].Name), guesses...) {
 				if !below[i].Resolved {
 					m.Resolved, m.Reason = false, below[i].Reason
 				}
@@ -124,6 +128,30 @@ func (a *analysis) above(name string) (matches []solve.Match) {
 	return matches
 }
 
+// guessAbove finds by name the bases that the translation unit does not declare, or the methods in them.
+func (r *Resolver) guessAbove(ctx context.Context, a *analysis, name string) (guesses []solve.Match, _ error) {
+	for use := range a.declared {
+		e := use.Entities[0]
+		for _, base := range slices.Concat(use.UndeclaredBases, e.UndeclaredBases) {
+			wanted, qualifier := base, ""
+			if e.Kind == symbol.Method {
+				wanted, qualifier = name, base
+			}
+			matches, err := r.Named(ctx, wanted, qualifier, a.repos)
+			if err != nil {
+				return nil, err
+			}
+			for _, m := range matches {
+				if (isClassDefinition(&m) && e.Kind == symbol.Class || mayOverride(e, &m)) && !symbol.IsSource(m.File.Path) {
+					m.Resolved, m.Reason = false, sema.NotDeclared.String()
+					guesses = append(guesses, m)
+				}
+			}
+		}
+	}
+	return guesses, nil
+}
+
 // aboveSketch passes over a generated class that the repo lacks, to the bases that a profile knows it has.
 func (a *analysis) aboveSketch(sketch sema.Base) (matches []solve.Match) {
 	for _, base := range sketch.Bases {
@@ -153,27 +181,45 @@ func (r *Resolver) derived(ctx context.Context, from []solve.Relative) (next []s
 	if err != nil {
 		return nil, err
 	}
+	defs := make([]solve.Def, len(sure))
+	for i, d := range sure {
+		defs[i] = d.def
+	}
+	classes, err := r.index.MatchEach(ctx, defs, reposOfRelatives(from), r.Match)
+	if err != nil {
+		return nil, err
+	}
+	byLocation := map[solve.Location][]solve.Match{}
+	for _, m := range classes {
+		byLocation[m.Location()] = append(byLocation[m.Location()], m)
+	}
 	for _, d := range sure {
-		matches, err := r.index.MatchEach(ctx, []solve.Def{d.def}, d.repos, r.Match)
-		if err != nil {
-			return nil, err
-		}
-		for _, m := range matches {
-			m.Resolved, m.Reason = d.parent.Resolved, d.parent.Reason
-			next = append(next, solve.Relative{Match: m, Parent: d.parent.Entity.Name})
+		for _, m := range byLocation[d.def.Location()] {
+			if m.Repos = roaring.And(m.Repos, d.repos); !m.Repos.IsEmpty() {
+				m.Resolved, m.Reason = d.parent.Resolved, d.parent.Reason
+				next = append(next, solve.Relative{Match: m, Parent: d.parent.Entity.Name})
+			}
 		}
 	}
-	tasks := make([]task, len(unsure))
+	sites := make([]site, len(unsure))
 	for i, d := range unsure {
-		tasks[i] = declarationTask(d.def, d.repos)
+		sites[i] = siteOf(d.def, d.repos)
 	}
-	results, err := r.analyzeAll(ctx, tasks)
+	results, err := r.analyzeSites(ctx, sites, task{})
 	for i, analyses := range results {
 		for _, a := range analyses {
 			next = append(next, a.below(unsure[i].parent)...)
 		}
 	}
 	return next, err
+}
+
+func reposOfRelatives(relatives []solve.Relative) *roaring.Bitmap {
+	repos := roaring.New()
+	for i := range relatives {
+		repos.Or(relatives[i].Repos)
+	}
+	return repos
 }
 
 // below returns the analysed class if it has a parent among its bases.

@@ -133,14 +133,14 @@ func compareNearness(to, a, b string) int {
 func (r *Resolver) verify(
 	ctx context.Context, candidates []solve.Def, repos *roaring.Bitmap, confidence sema.Confidence, isWanted func(*sema.Entity) bool,
 ) (matches []solve.Match, _ error) {
-	var tasks []task
+	var sites []site
 	quota := newQuota(repos, maxDefiners)
 	for _, d := range candidates {
-		if t := declarationTask(d, quota.take(d.File.Repos)); !t.repos.IsEmpty() {
-			tasks = append(tasks, t)
+		if t := siteOf(d, quota.take(d.File.Repos)); !t.repos.IsEmpty() {
+			sites = append(sites, t)
 		}
 	}
-	results, err := r.analyzeAll(ctx, tasks)
+	results, err := r.analyzeSites(ctx, sites, task{})
 	for _, a := range slices.Concat(results...) {
 		for use := range a.declared {
 			if e := use.Entities[0]; isWanted(e) {

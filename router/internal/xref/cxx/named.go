@@ -115,14 +115,13 @@ func (r *Resolver) madeByMacros(
 	}
 	hints = slices.Concat(hints, pasted)
 	slices.SortStableFunc(hints, func(a, b solve.Def) int { return hintPenalty(a) - hintPenalty(b) })
-	var tasks []task
+	var sites []site
 	var defs []solve.Def
 	quota := newQuota(repos, maxMacroSites)
 	for _, d := range hints {
 		isHint := d.Flags&symbol.Hint != 0
-		if t := declarationTask(d, quota.take(d.File.Repos)); !t.repos.IsEmpty() && (!isHint || !d.File.Test) {
-			t.allContexts = isHint && floats(d)
-			tasks, defs = append(tasks, t), append(defs, d)
+		if t := siteOf(d, quota.take(d.File.Repos)); !t.repos.IsEmpty() && (!isHint || !d.File.Test) {
+			sites, defs = append(sites, t), append(defs, d)
 			if isHint {
 				continue
 			}
@@ -131,7 +130,7 @@ func (r *Resolver) madeByMacros(
 			matches = append(matches, asWritten(d, roaring.And(d.File.Repos, repos))...)
 		}
 	}
-	results, err := r.analyzeAll(ctx, tasks)
+	results, err := r.analyzeSites(ctx, sites, task{allContexts: true})
 	for i, analyses := range results {
 		for _, a := range analyses {
 			found := a.declarationsNamed(name)
@@ -253,16 +252,14 @@ func (r *Resolver) membersNamed(ctx context.Context, name, qualifier string, rep
 	if err != nil {
 		return nil, err
 	}
-	var tasks []task
+	var sites []site
 	quota := newQuota(repos, maxOwners)
 	for _, d := range found[0] {
 		if d.File.Syntax == symbol.CFamily && d.Role == symbol.Definition && !d.File.Test && symbol.EndsWith(d.Scope, outer) {
-			t := declarationTask(d, quota.take(d.File.Repos))
-			t.query.Member = name
-			tasks = append(tasks, t)
+			sites = append(sites, siteOf(d, quota.take(d.File.Repos)))
 		}
 	}
-	results, err := r.analyzeAll(ctx, tasks)
+	results, err := r.analyzeSites(ctx, sites, task{query: sema.Query{Member: name}})
 	for _, a := range slices.Concat(results...) {
 		for use := range a.declared {
 			for _, e := range use.Members {
@@ -286,15 +283,13 @@ func (r *Resolver) Overload(ctx context.Context, matches []solve.Match, paramete
 	if !ok {
 		return nil, false, nil
 	}
-	var tasks []task
+	var sites []site
 	for i := range matches {
 		if m := &matches[i]; m.File.Syntax == symbol.CFamily && (m.Kind == symbol.Function || m.Kind == symbol.Method) {
-			t := declarationTask(m.Def, m.Repos)
-			t.allContexts = floats(m.Def)
-			tasks = append(tasks, t)
+			sites = append(sites, siteOf(m.Def, m.Repos))
 		}
 	}
-	results, err := r.analyzeAll(ctx, tasks)
+	results, err := r.analyzeSites(ctx, sites, task{})
 	var constTwins []solve.Match
 	for _, a := range slices.Concat(results...) {
 		for use := range a.declared {

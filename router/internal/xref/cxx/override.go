@@ -22,7 +22,7 @@ func (r *Resolver) overriders(ctx context.Context, methods []solve.Relative, max
 	if err != nil {
 		return nil, err
 	}
-	results, err := r.analyzeAll(ctx, candidates)
+	results, err := r.analyzeSites(ctx, candidates, task{})
 	if err != nil {
 		return nil, err
 	}
@@ -61,17 +61,17 @@ func appendBelow(next []solve.Relative, m solve.Match, overridden *sema.Entity, 
 
 // virtualOnes keeps the methods that can be overridden.
 func (r *Resolver) virtualOnes(ctx context.Context, methods []solve.Relative) (virtual []solve.Relative, _ error) {
-	var tasks []task
+	var sites []site
 	var unknown []solve.Relative
 	for _, m := range methods {
 		switch {
 		case m.Exact != nil && m.Exact.IsVirtual, m.Exact == nil && m.Flags&symbol.Virtual != 0:
 			virtual = append(virtual, m)
 		case m.Exact == nil && m.Flags&symbol.Static == 0 && !isConstructor(&m.Match):
-			tasks, unknown = append(tasks, declarationTask(m.Def, m.Repos)), append(unknown, m)
+			sites, unknown = append(sites, siteOf(m.Def, m.Repos)), append(unknown, m)
 		}
 	}
-	results, err := r.analyzeAll(ctx, tasks)
+	results, err := r.analyzeSites(ctx, sites, task{})
 	for i, analyses := range results {
 		for _, a := range analyses {
 			for use := range a.declared {
@@ -85,8 +85,8 @@ func (r *Resolver) virtualOnes(ctx context.Context, methods []solve.Relative) (v
 	return virtual, err
 }
 
-// overriderCandidates returns tasks for the methods of the same name in the classes below those of some methods.
-func (r *Resolver) overriderCandidates(ctx context.Context, methods []solve.Relative) (tasks []task, _ error) {
+// overriderCandidates returns sites for the methods of the same name in the classes below those of some methods.
+func (r *Resolver) overriderCandidates(ctx context.Context, methods []solve.Relative) (sites []site, _ error) {
 	classes, err := r.classesOf(ctx, methods)
 	if err != nil {
 		return nil, err
@@ -107,11 +107,11 @@ func (r *Resolver) overriderCandidates(ctx context.Context, methods []solve.Rela
 		for _, d := range found[i] {
 			_, owner := symbol.Split(d.Scope)
 			if d.File.FileID == class.File.FileID && class.FirstLine <= d.Line && d.Line <= class.LastLine && owner == class.Name {
-				tasks = append(tasks, declarationTask(d, class.Repos))
+				sites = append(sites, siteOf(d, class.Repos))
 			}
 		}
 	}
-	return tasks, err
+	return sites, err
 }
 
 // classesOf returns the classes that declare some methods.
