@@ -43,8 +43,13 @@ type Part struct {
 	Args []Node
 }
 
-// Last returns the unqualified part.
-func (n *Name) Last() *Part { return &n.Parts[len(n.Parts)-1] }
+// Last returns the unqualified part. It is empty if nothing is named.
+func (n *Name) Last() *Part {
+	if len(n.Parts) == 0 {
+		return &Part{}
+	}
+	return &n.Parts[len(n.Parts)-1]
+}
 
 // IsQualified says whether anything stands before the last part.
 func (n *Name) IsQualified() bool { return len(n.Parts) > 1 || n.Global || n.Prefix != nil }

@@ -80,7 +80,11 @@ type Offsetof struct {
 }
 
 // A Sequence holds the parts of a construct that has no type of interest, or that could not be parsed whole.
-type Sequence struct{ Parts []Node }
+type Sequence struct {
+	Parts []Node
+	// IsCut marks a run of operators that is too long, and what stands for the earlier pieces within it.
+	IsCut bool
+}
 
 // A Compound is a block of statements, or GNU C's statement expression.
 type Compound struct{ *token.Block }

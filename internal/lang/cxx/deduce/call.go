@@ -28,7 +28,7 @@ func (d *Deduction) Argument(h types.Hierarchy, parameter *types.Type, arg types
 	pattern, t := parameter.Referent(), arg.Type
 	switch {
 	case t.Kind == types.List:
-		return d.list(h, pattern, arg.Elements())
+		return d.list(h, pattern, arg.ListElements())
 	case t.Kind == types.Overloads:
 		d.giveUp(pattern, t)
 		return true

@@ -11,10 +11,15 @@ import (
 func (t *Table) ByArguments(found []types.Symbol, name string, args []types.Value, point types.Point) []types.Symbol {
 	a := associated{hierarchy: t.semantics}
 	for _, arg := range args {
-		a.addType(arg.Type)
+		if t.semantics.Spend(arg.Type.Size()) {
+			a.addType(arg.Type)
+		}
+	}
+	if len(a.classes) == maxAssociated || len(a.namespaces) == maxAssociated {
+		t.semantics.GiveUp()
 	}
 	found = slices.Clip(found)
-	for _, s := range t.All(name) {
+	for _, s := range affordable(t, t.All(name), 1+len(a.namespaces)/2) {
 		isFunction := s.Decl.Kind == ast.Function || s.Decl.Kind == ast.Using
 		if isFunction && isDeclaredBy(s, point) && slices.Contains(a.namespaces, s.Scope.Namespace) {
 			found = t.collect(found, s, Anything)
@@ -25,7 +30,7 @@ func (t *Table) ByArguments(found []types.Symbol, name string, args []types.Valu
 		if definition.Members == nil {
 			continue
 		}
-		for _, friend := range definition.Members.Friends {
+		for _, friend := range affordable(t, definition.Members.Friends, 1) {
 			if friend.Text() == name && IsFindable(friend) {
 				found = t.collect(found, types.Symbol{Decl: friend, Scope: definition.Scope}, Anything)
 			}
@@ -33,6 +38,9 @@ func (t *Table) ByArguments(found []types.Symbol, name string, args []types.Valu
 	}
 	return slices.DeleteFunc(slices.Clone(found), func(s types.Symbol) bool { return s.Decl.Kind != ast.Function })
 }
+
+// maxAssociated bounds the classes, and the namespaces, that the arguments of a call bring in.
+const maxAssociated = 512
 
 // associated gathers the associated classes and namespaces of types.
 type associated struct {
@@ -65,7 +73,7 @@ func (a *associated) addType(t *types.Type) {
 }
 
 func (a *associated) addClass(class *types.Class) {
-	if !slices.Contains(a.classes, class) {
+	if len(a.classes) < maxAssociated && !slices.Contains(a.classes, class) {
 		a.classes = append(a.classes, class)
 		a.addNamespace(class.Primary.Scope.Namespace)
 	}
@@ -79,7 +87,7 @@ func (a *associated) addScope(scope *types.Scope) {
 }
 
 func (a *associated) addNamespace(namespace string) {
-	if !slices.Contains(a.namespaces, namespace) {
+	if len(a.namespaces) < maxAssociated && !slices.Contains(a.namespaces, namespace) {
 		a.namespaces = append(a.namespaces, namespace)
 	}
 }

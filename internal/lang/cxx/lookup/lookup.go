@@ -64,6 +64,9 @@ type Step struct {
 
 // collect adds a symbol that has the name, or what it imports.
 func (t *Table) collect(found []types.Symbol, symbol types.Symbol, filter Filter) []types.Symbol {
+	if len(found) >= fewDeclarations && !t.semantics.Spend(len(found)/2) {
+		return found
+	}
 	if symbol.Decl.Kind != ast.Using {
 		if t.passes(filter, symbol.Decl) && !slices.Contains(found, symbol) {
 			found = append(found, symbol)
@@ -75,7 +78,7 @@ func (t *Table) collect(found []types.Symbol, symbol types.Symbol, filter Filter
 		// It hides outer names all the same.
 		return append(found, symbol)
 	}
-	for _, target := range imported {
+	for _, target := range affordable(t, imported, 1+(len(found)+len(imported))/4) {
 		// A target is a using-declaration only if that names nothing known.
 		if (target.Decl.Kind == ast.Using || t.passes(filter, target.Decl)) && !slices.Contains(found, target) {
 			found = append(found, target)
@@ -96,7 +99,15 @@ func hideTags(symbols []types.Symbol) []types.Symbol {
 // Unqualified looks a name up from a scope outwards.
 func (t *Table) Unqualified(from *types.Scope, name string, filter Filter) (result Result) {
 	var directives []types.Symbol
+	passed := 0
 	for scope := from; scope.Kind != types.NamespaceScope; scope = scope.Parent {
+		const batch = 256
+		if passed += 1 + len(scope.Decls); passed > batch {
+			if !t.semantics.Spend(passed) {
+				return Result{}
+			}
+			passed = 0
+		}
 		if scope.Kind == types.ClassScope {
 			member := t.Member(scope.Class, name, filter)
 			result.IsOpen = result.IsOpen || member.IsOpen && !scope.Class.IsDependent

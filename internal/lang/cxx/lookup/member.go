@@ -26,12 +26,16 @@ type memberSearch struct {
 
 func (s *memberSearch) in(class *types.Class, depth int) (result Result) {
 	definition := s.semantics.Define(class)
-	if definition.Members == nil || depth > maxBaseDepth || len(s.barren) > maxBaseDepth {
+	if depth > maxBaseDepth || len(s.barren) > maxBaseDepth {
+		s.semantics.GiveUp()
+		return Result{IsOpen: true}
+	}
+	if definition.Members == nil {
 		return Result{IsOpen: true}
 	}
 	// The class's own declarations come before those that it imports, which they may hide.
 	for _, isImport := range []bool{false, true} {
-		for _, d := range definition.Members.Named[s.name] {
+		for _, d := range affordable(s.Table, definition.Members.Named[s.name], 1) {
 			if isImport == (d.Kind == ast.Using) && IsFindable(d) {
 				result.Symbols = s.collect(result.Symbols, types.Symbol{Decl: d, Scope: definition.Scope}, s.filter)
 			}

@@ -20,11 +20,23 @@ type visibleKey struct {
 
 // nominationsAt returns those of the directives before a point, resolving each the first time.
 func (t *Table) nominationsAt(point types.Point) []nomination {
+	if !t.isSorted {
+		slices.SortFunc(t.directives, comparePoints)
+		t.isSorted = true
+	}
 	count, _ := slices.BinarySearchFunc(t.directives, types.Symbol{Scope: &types.Scope{Point: point}}, comparePoints)
+	if count == maxDeclarations {
+		t.semantics.GiveUp()
+	}
 	for len(t.nominations) < count {
 		i := len(t.nominations)
 		t.nominations = append(t.nominations, nomination{})
 		namespace, ok := t.semantics.Nominated(t.directives[i])
+		if !t.semantics.Spend(1) {
+			// The next name has its own allowance, and goes on from here.
+			t.nominations = t.nominations[:i]
+			return t.nominations
+		}
 		t.nominations[i] = nomination{namespace: namespace, in: t.directives[i].Scope.Namespace, isResolved: ok}
 	}
 	return t.nominations[:count]
@@ -37,19 +49,19 @@ func encloses(outer, inner string) bool {
 
 // nominate adds a namespace that a directive in another makes visible, and those that it nominates in turn.
 // Its names count as members of the nearest namespace that encloses both.
-func nominate(visible, all []nomination, namespace, from string) []nomination {
+func (t *Table) nominate(visible, all []nomination, namespace, from string) []nomination {
 	common := from
 	for !encloses(common, namespace) {
 		common = types.Outer(common)
 	}
 	added := nomination{namespace: namespace, in: common}
-	if slices.Contains(visible, added) {
+	if !t.semantics.Spend(len(visible)) || slices.Contains(visible, added) || !t.semantics.Spend(len(all)+4*len(visible)) {
 		return visible
 	}
 	visible = append(slices.Clip(visible), added)
 	for _, n := range all {
 		if n.isResolved && n.in == namespace {
-			visible = nominate(visible, all, n.namespace, from)
+			visible = t.nominate(visible, all, n.namespace, from)
 		}
 	}
 	return visible
@@ -59,17 +71,19 @@ func (t *Table) visibleFrom(scope *types.Scope, local []types.Symbol) []nominati
 	all := t.nominationsAt(scope.Point)
 	key := visibleKey{scope.Namespace, len(all)}
 	visible, isKnown := t.visible[key]
-	if !isKnown {
+	if !isKnown && t.semantics.Spend(len(all)) {
 		for _, n := range all {
 			if n.isResolved && encloses(n.in, scope.Namespace) {
-				visible = nominate(visible, all, n.namespace, n.in)
+				visible = t.nominate(visible, all, n.namespace, n.in)
 			}
 		}
-		t.visible[key] = visible
+		if t.semantics.Spend(0) {
+			t.visible[key] = visible
+		}
 	}
 	for _, directive := range local {
 		if namespace, ok := t.semantics.Nominated(directive); ok {
-			visible = nominate(visible, all, namespace, scope.Namespace)
+			visible = t.nominate(visible, all, namespace, scope.Namespace)
 		}
 	}
 	return visible
@@ -82,14 +96,14 @@ func (t *Table) inNamespaces(from *types.Scope, name string, filter Filter, loca
 	}
 	visible := t.visibleFrom(from, local)
 	for level := from.Namespace; ; level = types.Outer(level) {
-		for _, s := range candidates {
+		for _, s := range affordable(t, candidates, 1+len(visible)) {
 			home := s.Scope.Namespace
 			isHere := home == level || slices.Contains(visible, nomination{namespace: home, in: level})
 			if isHere && isDeclaredBy(s, from.Point) {
 				found = t.collect(found, s, filter)
 			}
 		}
-		if len(found) > 0 || level == "" {
+		if len(found) > 0 || level == "" || !t.semantics.Spend(len(visible)) {
 			return hideTags(found)
 		}
 	}
@@ -106,7 +120,7 @@ func (t *Table) InNamespace(namespace, name string, filter Filter, point types.P
 	searched := []string{namespace}
 	for i := 0; i < len(searched) && len(candidates) > 0; i++ {
 		before := len(found)
-		for _, s := range candidates {
+		for _, s := range affordable(t, candidates, 1) {
 			if s.Scope.Namespace == searched[i] && isDeclaredBy(s, point) {
 				found = t.collect(found, s, filter)
 			}
@@ -114,8 +128,8 @@ func (t *Table) InNamespace(namespace, name string, filter Filter, point types.P
 		if len(found) > before {
 			continue
 		}
-		for _, n := range t.nominationsAt(point) {
-			if n.isResolved && n.in == searched[i] && !slices.Contains(searched, n.namespace) {
+		for _, n := range affordable(t, t.nominationsAt(point), 1) {
+			if n.isResolved && n.in == searched[i] && t.semantics.Spend(len(searched)) && !slices.Contains(searched, n.namespace) {
 				searched = append(searched, n.namespace)
 			}
 		}

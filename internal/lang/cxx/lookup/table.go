@@ -20,6 +20,25 @@ type Semantics interface {
 	Imported(using types.Symbol) []types.Symbol
 	// Nominated returns the namespace of a using-directive.
 	Nominated(directive types.Symbol) (namespace string, ok bool)
+	// Spend counts comparisons against the effort that one name may take. If it is false, the search must stop.
+	Spend(comparisons int) bool
+	// GiveUp notes that a search passed a bound, so that its answer is a guess.
+	GiveUp()
+}
+
+const (
+	// maxDeclarations bounds those of one name that a table has, and its using-directives.
+	maxDeclarations = 1 << 16
+	// fewDeclarations is how many of one name are still looked at when no effort is left, so that there is a guess.
+	fewDeclarations = 16
+)
+
+// affordable returns as much of a list as may be searched.
+func affordable[T any](t *Table, list []T, comparisonsEach int) []T {
+	if len(list) > fewDeclarations && !t.semantics.Spend(len(list)*comparisonsEach) {
+		return list[:fewDeclarations]
+	}
+	return list
 }
 
 // A Table has the names of one translation unit.
@@ -27,10 +46,12 @@ type Table struct {
 	semantics Semantics
 	isC       bool
 	files     []*tableFile
+	fileOf    map[*preprocess.Inclusion]*tableFile
 	named     map[string][]types.Symbol
 
 	// directives are in the order of their points. The first of them have been resolved into nominations.
 	directives  []types.Symbol
+	isSorted    bool
 	nominations []nomination
 	visible     map[visibleKey][]nomination
 }
@@ -46,7 +67,7 @@ type tableFile struct {
 // NewTable returns a table with no files.
 func NewTable(semantics Semantics, isC bool) *Table {
 	return &Table{
-		semantics: semantics, isC: isC,
+		semantics: semantics, isC: isC, fileOf: map[*preprocess.Inclusion]*tableFile{},
 		named: map[string][]types.Symbol{}, visible: map[visibleKey][]nomination{},
 	}
 }
@@ -55,10 +76,9 @@ func NewTable(semantics Semantics, isC bool) *Table {
 func (t *Table) Add(index *Index, inclusion *preprocess.Inclusion, isFallback bool) {
 	f := &tableFile{index: index, inclusion: inclusion, isFallback: isFallback}
 	t.files = append(t.files, f)
-	for _, at := range index.directives {
-		directive := f.symbol(at)
-		i, _ := slices.BinarySearchFunc(t.directives, directive, comparePoints)
-		t.directives = slices.Insert(t.directives, i, directive)
+	t.fileOf[inclusion] = f
+	for _, at := range index.directives[:min(len(index.directives), maxDeclarations-len(t.directives))] {
+		t.directives = append(t.directives, f.symbol(at))
 	}
 }
 
@@ -83,7 +103,7 @@ func (f *tableFile) symbol(at int32) types.Symbol {
 // Declared yields those declarations of a root inclusion that pass a test, with namespaces opened.
 func (t *Table) Declared(inclusion *preprocess.Inclusion, wanted func(*ast.Decl) bool) iter.Seq[types.Symbol] {
 	return func(yield func(types.Symbol) bool) {
-		f := t.fileOf(inclusion)
+		f := t.fileOf[inclusion]
 		if f == nil {
 			return
 		}
@@ -97,7 +117,7 @@ func (t *Table) Declared(inclusion *preprocess.Inclusion, wanted func(*ast.Decl)
 
 // FullName returns the qualified name of a namespace with the inline namespaces around it.
 func (t *Table) FullName(namespace types.Symbol) string {
-	if f := t.fileOf(namespace.Scope.Inclusion); f != nil {
+	if f := t.fileOf[namespace.Scope.Inclusion]; f != nil {
 		return types.Join(f.index.entries[int32(namespace.Scope.Point)].fullNamespace, namespace.Decl.Text())
 	}
 	return namespace.Decl.Text()
@@ -105,7 +125,7 @@ func (t *Table) FullName(namespace types.Symbol) string {
 
 // Preceding returns the scope of the last declaration before an offset of a root inclusion, or nil.
 func (t *Table) Preceding(inclusion *preprocess.Inclusion, offset int32) *types.Scope {
-	f := t.fileOf(inclusion)
+	f := t.fileOf[inclusion]
 	if f == nil {
 		return nil
 	}
@@ -116,26 +136,24 @@ func (t *Table) Preceding(inclusion *preprocess.Inclusion, offset int32) *types.
 	return f.symbol(int32(after - 1)).Scope
 }
 
-func (t *Table) fileOf(inclusion *preprocess.Inclusion) *tableFile {
-	for _, f := range t.files {
-		if f.inclusion == inclusion {
-			return f
-		}
-	}
-	return nil
-}
-
 // All returns the declarations at namespace scope that end in a name, in order, whether lookup can find them or not.
 // Of the definitions of a namespace it has only the first.
 func (t *Table) All(name string) []types.Symbol {
 	symbols, isKnown := t.named[name]
-	if isKnown {
+	if len(symbols) >= maxDeclarations {
+		t.semantics.GiveUp()
+	}
+	if isKnown || !t.semantics.Spend(len(t.files)) {
 		return symbols
 	}
 	hash := token.Hash(name)
 	var fallbacks []types.Symbol
 	for _, f := range t.files {
 		for _, at := range f.index.find(hash) {
+			if len(symbols) == maxDeclarations {
+				t.semantics.GiveUp()
+				break
+			}
 			switch e := &f.index.entries[at]; {
 			case e.decl.Kind == ast.Namespace && opensAgain(e, f, symbols):
 			case f.isFallback:
@@ -159,7 +177,8 @@ func (t *Table) All(name string) []types.Symbol {
 // opensAgain says whether an earlier definition of the same namespace is among some symbols.
 // A file comes before those that it includes, so order in the list is not order in time.
 func opensAgain(e *entry, f *tableFile, symbols []types.Symbol) bool {
-	for _, s := range symbols {
+	const maxCompared = 256
+	for _, s := range symbols[:min(len(symbols), maxCompared)] {
 		if s.Decl.Kind == ast.Namespace && s.Scope.Namespace == e.namespace &&
 			int32(s.Scope.Point>>32) <= f.inclusion.Time(e.offset) {
 			return true

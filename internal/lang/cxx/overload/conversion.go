@@ -170,7 +170,7 @@ func toBase(distance int) Conversion {
 func (c converter) toValue(from types.Value, to *types.Type) Conversion {
 	switch {
 	case from.Type.Kind == types.List:
-		return c.fromList(from.Elements(), to)
+		return c.fromList(from.ListElements(), to)
 	case from.Type.Kind != types.Record && to.Kind != types.Record:
 		return c.standard(from, to)
 	}

@@ -52,7 +52,8 @@ func (p *parser) declaration(decls []*ast.Decl, where position) (_ []*ast.Decl, 
 	switch {
 	case p.isKeyword("namespace") || p.is("inline") && p.peek(1) == "namespace":
 		return p.namespace(decls)
-	case p.is("extern") && p.at(p.pos+1).Kind == token.String && p.peek(2) == "{" && p.depth < maxDepth:
+	case p.is("extern") && p.at(p.pos+1).Kind == token.String && p.peek(2) == "{" && p.enter():
+		defer p.leave()
 		p.reset(p.pos + 2)
 		return append(decls, p.inside(p.next().Block).declarations(atNamespace)...), true
 	case p.is("static_assert") || p.is("_Static_assert"):
@@ -107,7 +108,11 @@ func (p *parser) namespace(decls []*ast.Decl) ([]*ast.Decl, bool) {
 		nest = append(nest, inner)
 	}
 	p.skipTrailingMacros()
-	if !p.atBraces() || p.depth+len(nest) >= maxDepth {
+	if p.depth+len(nest) >= maxDepth {
+		p.stream.NoteGap()
+		return nil, false
+	}
+	if !p.atBraces() {
 		return nil, false
 	}
 	body := p.inside(p.next().Block)

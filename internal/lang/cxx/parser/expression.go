@@ -7,16 +7,20 @@ import (
 
 // A chain is a run of operators that each take the result so far. It keeps the tree shallow by cutting a long run.
 type chain struct {
-	node   ast.Node
-	length int
-	pieces []ast.Node
+	node          ast.Node
+	length, limit int
+	pieces        []ast.Node
+}
+
+func (p *parser) newChain(first ast.Node) chain {
+	return chain{node: first, limit: max(maxChain>>(p.depth/chainHalving), minChain)}
 }
 
 func (c *chain) extend(node ast.Node) {
 	c.node = node
-	if c.length++; c.length%maxChain == 0 {
+	if c.length++; c.length%c.limit == 0 {
 		c.pieces = append(c.pieces, node)
-		c.node = &ast.Sequence{}
+		c.node = &ast.Sequence{IsCut: true}
 	}
 }
 
@@ -24,11 +28,11 @@ func (c *chain) result() ast.Node {
 	if c.pieces == nil {
 		return c.node
 	}
-	return &ast.Sequence{Parts: append(c.pieces, c.node)}
+	return &ast.Sequence{Parts: append(c.pieces, c.node), IsCut: true}
 }
 
 func (p *parser) expression() ast.Node {
-	c := chain{node: p.assignment()}
+	c := p.newChain(p.assignment())
 	for c.node != nil && p.is(",") && p.peek(1) != "..." {
 		p.next()
 		y := p.assignment()
@@ -95,7 +99,7 @@ func (p *parser) conditional() ast.Node {
 }
 
 func (p *parser) binary(minPrecedence int) ast.Node {
-	c := chain{node: p.unary()}
+	c := p.newChain(p.unary())
 	for c.node != nil && p.token().Kind == token.Punctuator {
 		operator, length := p.operator()
 		precedence := token.Precedence(operator)
@@ -253,7 +257,7 @@ func (p *parser) newExpression() ast.Node {
 }
 
 func (p *parser) postfix(x ast.Node) ast.Node {
-	c := chain{node: x}
+	c := p.newChain(x)
 	for c.node != nil {
 		switch text := p.text(); text {
 		case "(":

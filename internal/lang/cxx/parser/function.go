@@ -72,9 +72,11 @@ func (p *parser) oldStyleParameters(function *ast.FunctionType) {
 		named, isNamed := d.Type.(*ast.NamedType)
 		return !isNamed || named.Elaborated || d.Ident() != nil
 	}
-	if len(function.Parameters) == 0 || slices.ContainsFunc(function.Parameters, isTyped) {
+	count := len(function.Parameters)
+	if count == 0 || count > maxOldStyleParameters || slices.ContainsFunc(function.Parameters, isTyped) || !p.enter() {
 		return
 	}
+	defer p.leave()
 	start := p.pos
 	var declared []*ast.Decl
 	for ok := true; ok && len(declared) < len(function.Parameters) && p.token().Kind == token.Identifier; {

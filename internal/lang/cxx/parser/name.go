@@ -26,7 +26,7 @@ func (p *parser) name(context nameContext) (name ast.Name, ok bool) {
 		if !ok {
 			return name, false
 		}
-		if p.language == Cxx && p.is("<") {
+		if p.language == Cxx && p.is("<") && part.Text != ast.ConversionName {
 			part.Args = p.templateArguments(context && nameContext(!isTemplate))
 		}
 		name.Parts = append(name.Parts, part)
@@ -53,6 +53,10 @@ func (p *parser) unqualifiedName() (part ast.Part, ok bool) {
 
 // operatorName gives a conversion function its type as its one argument.
 func (p *parser) operatorName() (part ast.Part, ok bool) {
+	if !p.enter() {
+		return part, false
+	}
+	defer p.leave()
 	part.Ident = p.ident()
 	switch {
 	case p.is("new") || p.is("delete"):

@@ -27,7 +27,16 @@ const (
 	// maxDepth bounds the nesting of a tree.
 	maxDepth = 200
 	// maxChain bounds a run of operators, as in a.b().c().d(). A longer one is cut into pieces.
-	maxChain = 500
+	// Runs within runs add up, so it halves at every chainHalving levels of depth, down to minChain.
+	maxChain     = 500
+	minChain     = 8
+	chainHalving = 16
+	// maxAnonymousDepth bounds the anonymous structs and unions through which a member is seen.
+	maxAnonymousDepth = 16
+	// maxHeadTokens bounds the text that is kept of a declaration that a macro made. Of a longer one, it is the name.
+	maxHeadTokens = 256
+	// maxOldStyleParameters bounds those of a K&R definition.
+	maxOldStyleParameters = 256
 	// maxReads bounds how often each token is read, on average, as the parser tries one reading after another.
 	maxReads = 64
 )
@@ -40,6 +49,8 @@ type parser struct {
 	pos    int
 	reads  int
 	depth  int
+	// released counts the tokens that are gone from tokens, but whose reads still count.
+	released int
 	// inTemplateArgs says that ">" closes a list, and is no operator.
 	inTemplateArgs bool
 	// templateArgs has the outcome of reading arguments at each "<", so that nested lists take linear time.
@@ -85,9 +96,24 @@ func (p *parser) inside(block *token.Block) *parser {
 
 // release forgets the tokens that have been parsed. No earlier position may be used after it.
 func (p *parser) release() {
-	p.tokens = p.tokens[:copy(p.tokens, p.tokens[min(p.pos, len(p.tokens)):])]
-	p.pos, p.reads = 0, 0
+	rest := p.tokens[min(p.pos, len(p.tokens)):]
+	p.pos = 0
+	if len(p.templateArgs) > maxReads {
+		p.templateArgs = nil // Clearing a map takes as long as it has ever been.
+	}
 	clear(p.templateArgs)
+	if len(rest) > maxReads {
+		// Each of many statements may look far ahead in vain, so they share one allowance.
+		if !p.isExhausted() {
+			p.released += len(p.tokens) - len(rest)
+			p.tokens = rest
+			return
+		}
+		p.stream.NoteGap()
+		rest = nil
+	}
+	p.tokens = p.tokens[:copy(p.tokens, rest)]
+	p.reads, p.released = 0, 0
 }
 
 func (p *parser) at(i int) *token.Token {
@@ -162,6 +188,7 @@ func (p *parser) accept(text string) bool {
 // enter says whether the parser may go deeper. If so, the caller calls leave.
 func (p *parser) enter() bool {
 	if p.depth >= maxDepth || p.isExhausted() {
+		p.stream.NoteGap()
 		return false
 	}
 	p.depth++
@@ -170,7 +197,7 @@ func (p *parser) enter() bool {
 
 func (p *parser) leave() { p.depth-- }
 
-func (p *parser) isExhausted() bool { return p.reads > maxReads*(len(p.tokens)+maxReads) }
+func (p *parser) isExhausted() bool { return p.reads > maxReads*(p.released+len(p.tokens)+maxReads) }
 
 // keyword returns the class of the current token, if the language reserves it.
 func (p *parser) keyword() wordClass { return p.keywordAt(p.pos) }
@@ -209,7 +236,9 @@ func looksLikeMacro(name string) bool {
 // afterBrackets returns the position after the bracket that closes the one at i, or of the ";" or end that comes first.
 func (p *parser) afterBrackets(i int) int {
 	for depth := 0; ; i++ {
-		p.reads++
+		if p.reads++; depth > 0 && p.isExhausted() {
+			return i
+		}
 		switch p.at(i).Text {
 		case "(", "[":
 			depth++

@@ -184,6 +184,10 @@ func (p *parser) conditionDeclaration() (decls []*ast.Decl) {
 }
 
 func (p *parser) handlers(parts []ast.Node) []ast.Node {
+	if !p.enter() {
+		return parts
+	}
+	defer p.leave()
 	for p.acceptKeyword("catch") {
 		handler := &ast.Control{}
 		var function ast.FunctionType

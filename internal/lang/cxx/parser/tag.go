@@ -7,6 +7,10 @@ import (
 
 // tagType parses what starts with class, struct, union or enum: a definition, a declaration or a use.
 func (p *parser) tagType(specs *declSpecs) ast.Node {
+	if !p.enter() {
+		return nil
+	}
+	defer p.leave()
 	start := p.pos
 	d := &ast.Decl{Kind: ast.Class}
 	switch p.next().Text {
@@ -92,6 +96,7 @@ func (p *parser) tagBody(d *ast.Decl) {
 	}
 	switch {
 	case p.depth >= maxDepth:
+		p.stream.NoteGap()
 	case d.Kind == ast.Enum:
 		d.Members = p.inside(d.Body.Block).enumerators(d)
 	case p.language == C || d.Is(ast.Anonymous):
@@ -124,11 +129,11 @@ func (p *parser) members(class *ast.Decl) *ast.Members {
 	p.className = class.Text()
 	members := &ast.Members{Decls: p.declarations(inClass)}
 	members.Named = make(map[string][]*ast.Decl, len(members.Decls))
-	p.indexMembers(members, members.Decls)
+	p.indexMembers(members, members.Decls, 0)
 	return members
 }
 
-func (p *parser) indexMembers(members *ast.Members, decls []*ast.Decl) {
+func (p *parser) indexMembers(members *ast.Members, decls []*ast.Decl, depth int) {
 	for _, d := range decls {
 		name := d.Text()
 		switch {
@@ -139,10 +144,10 @@ func (p *parser) indexMembers(members *ast.Members, decls []*ast.Decl) {
 			continue
 		case p.language == C && !d.Is(ast.Anonymous) && d.IsType():
 			continue
-		case d.Is(ast.Anonymous) && d.Body.Parsed != nil:
-			p.indexMembers(members, d.Body.Parsed.Decls)
+		case d.Is(ast.Anonymous) && d.Body.Parsed != nil && depth < maxAnonymousDepth:
+			p.indexMembers(members, d.Body.Parsed.Decls, depth+1)
 		case d.Kind == ast.Enum && !d.Is(ast.Scoped):
-			p.indexMembers(members, d.Members)
+			p.indexMembers(members, d.Members, depth)
 		case d.Is(ast.Constructor):
 			name = ast.ConstructorName
 		}
@@ -160,7 +165,10 @@ func (p *parser) finishHead(d *ast.Decl, start int) {
 	}
 	first, last := p.at(start), p.at(p.pos-1)
 	if !name.IsWritten() || first.Flags&last.Flags&token.Expanded != 0 || first.Offset > name.Offset {
-		d.Expansion = token.Join(p.tokens[start:p.pos])
+		d.Expansion = name.Text
+		if p.pos-start <= maxHeadTokens {
+			d.Expansion = token.Join(p.tokens[start:p.pos])
+		}
 	}
 }
 

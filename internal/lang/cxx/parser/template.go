@@ -84,9 +84,10 @@ func (p *parser) templateParameter() *ast.Decl {
 
 // requiresClause parses constraints. They are searched for names, but not checked.
 func (p *parser) requiresClause() ast.Node {
-	if p.language == C || !p.accept("requires") {
+	if p.language == C || !p.accept("requires") || !p.enter() {
 		return nil
 	}
+	defer p.leave()
 	clause := &ast.Sequence{}
 	for more := true; more; more = p.accept("&&") || p.accept("||") {
 		var part ast.Node

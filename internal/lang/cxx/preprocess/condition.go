@@ -1,6 +1,7 @@
 package preprocess
 
 import (
+	"sort"
 	"strings"
 
 	"github.com/tine-search/tine/internal/lang/cxx/token"
@@ -29,7 +30,7 @@ func (u *Unit) chooseArm(in *Inclusion, first int) int {
 			i = first
 		}
 		if isAssumed && f.hasAlternative(i) {
-			in.assumed = append(in.assumed, int32(i))
+			in.assumed = append(in.assumed, assumption{arm: i, outer: in.assumptionAt(f.directives[i].start)})
 		}
 		return i
 	}
@@ -41,7 +42,7 @@ func (f *File) isError(arm int) bool {
 
 func (f *File) hasAlternative(arm int) bool {
 	d := &f.directives[arm]
-	return d.previous >= 0 || int(d.next) < len(f.directives) && f.directives[d.next].kind != endifDirective
+	return d.continues || int(d.next) < len(f.directives) && f.directives[d.next].kind != endifDirective
 }
 
 // holds evaluates the condition of an arm. It is not certain if it rests on a macro that a build could set.
@@ -81,10 +82,23 @@ func (u *Unit) isSettled(name string) bool {
 
 // assumedArm returns the innermost arm around an offset that was taken on an assumption, or -1.
 func (in *Inclusion) assumedArm(offset int32) int {
-	for i := len(in.assumed) - 1; i >= 0; i-- {
-		if start, end := in.File.armRange(int(in.assumed[i])); start <= offset && offset < end {
-			return int(in.assumed[i])
+	if i := in.assumptionAt(offset); i >= 0 {
+		return in.assumed[i].arm
+	}
+	return -1
+}
+
+// An assumption is an arm that was taken on one. outer is the index of the assumption around it, or -1.
+type assumption struct{ arm, outer int }
+
+// assumptionAt returns the index of the innermost assumption around an offset, or -1.
+func (in *Inclusion) assumptionAt(offset int32) int {
+	i := sort.Search(len(in.assumed), func(i int) bool { return in.File.directives[in.assumed[i].arm].end > offset }) - 1
+	for depth := 0; i >= 0 && depth < maxNesting; depth++ {
+		if _, end := in.File.armRange(in.assumed[i].arm); offset < end {
+			return i
 		}
+		i = in.assumed[i].outer
 	}
 	return -1
 }
@@ -102,12 +116,9 @@ func (in *Inclusion) HasRival(name string, offset int32, use token.Pos) bool {
 		if start, end := f.armRange(arm); use.File == f.File && start <= use.Offset && use.Offset < end {
 			return false
 		}
-		first := arm
-		for f.directives[first].previous >= 0 {
-			first = int(f.directives[first].previous)
-		}
+		first := int(f.directives[arm].first)
 		for other := first; other < len(f.directives) && f.directives[other].startsArm(); {
-			if start, end := f.armRange(other); other != arm && containsWord(f.Text[start:end], name) {
+			if start, end := f.armRange(other); other != arm && in.unit.mayContain(f.Text[start:end], name) {
 				return true
 			}
 			other = int(f.directives[other].next)
@@ -118,6 +129,12 @@ func (in *Inclusion) HasRival(name string, offset int32, use token.Pos) bool {
 
 // Mentions says whether the text has a word anywhere.
 func (f *File) Mentions(word string) bool { return containsWord(f.Text, word) }
+
+func (u *Unit) mayContain(text, word string) bool {
+	const bytesPerSearch = 64
+	u.searched += len(text) + bytesPerSearch
+	return u.searched > maxSearchedBytes || containsWord(text, word)
+}
 
 func containsWord(text, word string) bool {
 	for from := 0; word != ""; {

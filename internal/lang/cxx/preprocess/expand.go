@@ -24,11 +24,12 @@ func (s *Stream) expanded() token.Token {
 		switch {
 		case macro == nil:
 			return t
+		case !s.spend((len(s.pending)+len(macro.Parameters))/8 + 1):
+			return t
 		case s.isExpanding(macro):
 			t.Flags |= token.NoExpand
 			return t
-		case !s.spend(len(s.pending)/8 + 1):
-			return t
+
 		case macro.IsFunctionLike && !s.accept("("):
 			return t
 		}
@@ -68,6 +69,7 @@ func (s *Stream) isExpanding(macro *Macro) bool {
 // spend counts work on expansions, and says whether it is within the bound.
 func (s *Stream) spend(tokens int) bool {
 	u := s.root.unit
+	u.poll()
 	u.expanded += tokens
 	if u.expanded > maxExpandedTokens {
 		u.Truncated = true
@@ -148,6 +150,9 @@ func (v *invocation) expandedArgument(parameter int32) []token.Token {
 }
 
 func (v *invocation) substitute() []token.Token {
+	if v.macro.isCut {
+		v.stream.root.unit.Truncated = true
+	}
 	v.output = make([]token.Token, 0, len(v.macro.body))
 	v.substituteRange(0, len(v.macro.body))
 	if len(v.output) > 0 {
@@ -201,6 +206,7 @@ func (v *invocation) substituteToken(i, to int, isPasteOperand bool) int {
 		return i + 1
 	case t.Text == "__VA_OPT__" && m.isVariadic:
 		end := closingParenthesis(m.body[:to], i+1)
+		v.stream.spend(end - i)
 		if len(v.expandedArgument(int32(len(m.Parameters)-1))) > 0 && v.stream.nesting < maxNesting {
 			v.stream.nesting++
 			v.substituteRange(i+2, end)

@@ -49,8 +49,8 @@ type directive struct {
 	continues bool
 	// The directive is the text from start to end, and what follows its keyword begins at operand.
 	start, operand, end int32
-	// next is the index of the directive that ends this arm of a conditional. previous is the inverse.
-	next, previous int32
+	// next is the index of the directive that ends this arm of a conditional. first is that of its #if.
+	next, first int32
 	// name is the macro's, or the header's with its opening delimiter.
 	name     string
 	nameHash uint64
@@ -66,6 +66,8 @@ type File struct {
 	hash       uint64
 	directives []directive
 	braces     []int32
+	// restarts are line ends outside comments and literals, about one in each restartInterval.
+	restarts []int32
 	// guard is the hash of the macro of the include guard, or zero.
 	guard uint64
 
@@ -90,18 +92,38 @@ func mix(hash, value uint64) uint64 {
 
 var stopBytes = [256]bool{'/': true, '"': true, '\'': true, '#': true, '{': true, '}': true}
 
+const restartInterval = 4 << 10
+
+// addRestarts notes those in a range of plain code, and returns the offset from which the next is due.
+func (f *File) addRestarts(start, end int) int {
+	for start < end {
+		length := strings.IndexByte(f.Text[start:end], '\n')
+		if length < 0 {
+			break
+		}
+		f.restarts = append(f.restarts, int32(start+length))
+		start += length + restartInterval
+	}
+	return start
+}
+
 func (f *File) scan() {
 	text := f.Text
+	nextRestart := restartInterval
 	for i := 0; i < len(text); {
+		start := i
 		for i < len(text) && !stopBytes[text[i]] {
 			i++
+		}
+		if i >= nextRestart {
+			nextRestart = f.addRestarts(max(start, nextRestart), i)
 		}
 		switch {
 		case i == len(text):
 		case text[i] == '{' || text[i] == '}':
 			f.braces = append(f.braces, int32(i))
 			i++
-		case text[i] == '#' && startsLine(text, i):
+		case text[i] == '#' && startsLine(text, i) && len(f.directives) < maxDirectives:
 			i = f.scanDirective(i)
 		default:
 			i = skipCommentOrLiteral(text, i)
@@ -170,13 +192,15 @@ func (f *File) pairConditionals() {
 	var open []int32
 	for i := range f.directives {
 		d := &f.directives[i]
-		d.previous, d.next = -1, int32(len(f.directives))
+		d.first = int32(i)
+		d.next = int32(len(f.directives))
 		if d.continues && len(open) == 0 {
 			d.kind, d.continues = otherDirective, false
 		}
 		if d.continues {
-			d.previous = open[len(open)-1]
-			f.directives[d.previous].next = int32(i)
+			previous := &f.directives[open[len(open)-1]]
+			previous.next = int32(i)
+			d.first = previous.first
 			open = open[:len(open)-1]
 		}
 		if d.startsArm() {
@@ -205,7 +229,14 @@ func (f *File) isBlank(segment int) bool {
 	return lexer.Next().Kind == token.EOF
 }
 
-func (f *File) operands(d *directive) []token.Token { return token.All(f.File, d.operand, d.end) }
+// operands returns the tokens after a directive's keyword, up to maxOperands.
+func (f *File) operands(d *directive) (tokens []token.Token) {
+	lexer := token.NewLexer(f.File, d.operand, d.end)
+	for t := lexer.Next(); t.Kind != token.EOF && len(tokens) < maxOperands; t = lexer.Next() {
+		tokens = append(tokens, t)
+	}
+	return tokens
+}
 
 func (f *File) segment(i int) (start, end int32) {
 	end = int32(len(f.Text))
@@ -226,6 +257,9 @@ func (f *File) segmentAt(offset int32) int {
 // CodeBefore returns a nearby offset, at or before the given one, that is outside any comment or literal.
 func (f *File) CodeBefore(offset int32) int32 {
 	start, _ := f.segment(f.segmentAt(offset))
+	if i, _ := slices.BinarySearch(f.restarts, offset); i > 0 {
+		start = max(start, f.restarts[i-1])
+	}
 	if i, _ := slices.BinarySearch(f.braces, offset); i > 0 {
 		return max(start, f.braces[i-1])
 	}

@@ -16,6 +16,8 @@ type Macro struct {
 	Parameters     []token.Token
 	IsFunctionLike bool
 
+	// isCut says that the body lacks what is past maxOperands.
+	isCut      bool
 	isVariadic bool
 	body       []token.Token
 	// parameterOf has the index of the parameter that each token of the body names, or -1.
@@ -33,7 +35,7 @@ func (f *File) macro(d *directive) *Macro {
 }
 
 func newMacro(tokens []token.Token, d *directive) *Macro {
-	m := &Macro{Start: d.start, End: d.end}
+	m := &Macro{Start: d.start, End: d.end, isCut: len(tokens) == maxOperands}
 	if len(tokens) == 0 {
 		return m
 	}
@@ -89,6 +91,9 @@ type macroEvent struct {
 	time      int32
 	// previous is the index of the event before it for the same name. Event 0 is none.
 	previous int32
+	// jump is an earlier one still, and count is how many there are. They make a skew-binary list, which is searched in
+	// logarithmic time.
+	jump, count int32
 }
 
 func (t *macroTable) add(inclusion *Inclusion, d *directive, time int32) {
@@ -97,7 +102,14 @@ func (t *macroTable) add(inclusion *Inclusion, d *directive, time int32) {
 		t.latest = make(map[uint64]int32, typicalMacros)
 		t.events = make([]macroEvent, 1, 2*typicalMacros)
 	}
-	t.events = append(t.events, macroEvent{inclusion, d, time, t.latest[d.nameHash]})
+	event := macroEvent{inclusion: inclusion, directive: d, time: time, previous: t.latest[d.nameHash]}
+	previous := &t.events[event.previous]
+	event.count = previous.count + 1
+	event.jump = event.previous
+	if far := &t.events[previous.jump]; previous.count-far.count == far.count-t.events[far.jump].count {
+		event.jump = far.jump
+	}
+	t.events = append(t.events, event)
 	t.latest[d.nameHash] = int32(len(t.events) - 1)
 	t.filter[d.nameHash%filterBits/64] |= 1 << (d.nameHash % 64)
 }
@@ -107,9 +119,14 @@ func (t *macroTable) event(name uint64, time int32) *macroEvent {
 	if t.filter[name%filterBits/64]&(1<<(name%64)) == 0 {
 		return nil
 	}
-	for i := t.latest[name]; i != 0; i = t.events[i].previous {
-		if t.events[i].time <= time {
-			return &t.events[i]
+	for i := t.latest[name]; i != 0; {
+		switch event := &t.events[i]; {
+		case event.time <= time:
+			return event
+		case t.events[event.jump].time > time:
+			i = event.jump
+		default:
+			i = event.previous
 		}
 	}
 	return nil

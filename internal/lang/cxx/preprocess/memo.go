@@ -13,7 +13,8 @@ type Recorder struct {
 	inclusions []*Inclusion
 	lookups    []macroLookup
 	// seen has the last lookup of each name, to leave out repeats.
-	seen map[uint64]int
+	seen    map[uint64]int
+	hasGaps bool
 }
 
 type macroLookup struct {
@@ -45,6 +46,7 @@ type variant[T any] struct {
 	value   T
 	shape   uint64
 	vias    [][]int32
+	hasGaps bool
 	lookups []macroLookup
 }
 
@@ -56,6 +58,7 @@ func (m *Memo[T]) Get(root *Inclusion, build func(*Recorder) T) T {
 	}
 	for _, v := range variants {
 		if v.shape == root.shape && v.appliesTo(root) {
+			root.unit.HasGaps = root.unit.HasGaps || v.hasGaps
 			return v.value
 		}
 	}
@@ -64,6 +67,7 @@ func (m *Memo[T]) Get(root *Inclusion, build func(*Recorder) T) T {
 	if root.unit.Truncated {
 		return v.value
 	}
+	v.hasGaps = recorder.hasGaps
 	v.lookups = slices.Clone(recorder.lookups)
 	for _, in := range recorder.inclusions {
 		v.vias = append(v.vias, in.via)

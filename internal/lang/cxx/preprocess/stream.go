@@ -39,7 +39,7 @@ func (in *Inclusion) Stream(recorder *Recorder) *Stream {
 // Open reads the inside of a block that came from a stream of this root inclusion, or of one with the same shape.
 func (in *Inclusion) Open(block *token.Block, recorder *Recorder) *Stream {
 	s := &Stream{root: in, recorder: recorder, ready: block.Tokens}
-	if inner := in.Descend(block.Via); inner != nil && !block.IsExpanded {
+	if inner := in.Descend(block.Via); inner != nil && !block.IsExpanded && inner.File.File == block.Open.File {
 		s.files = []cursor{inner.cursor(block.Open.Offset+1, block.Close.Offset)}
 	}
 	return s
@@ -47,6 +47,14 @@ func (in *Inclusion) Open(block *token.Block, recorder *Recorder) *Stream {
 
 // Open reads the inside of a block that the stream gave.
 func (s *Stream) Open(block *token.Block) *Stream { return s.root.Open(block, s.recorder) }
+
+// NoteGap records that the stream's parser skipped code because of one of its bounds.
+func (s *Stream) NoteGap() {
+	s.root.unit.HasGaps = true
+	if s.recorder != nil {
+		s.recorder.hasGaps = true
+	}
+}
 
 func (in *Inclusion) cursor(start, end int32) cursor {
 	c := cursor{in: in, end: end}
@@ -67,10 +75,16 @@ func (c *cursor) seek(segment int, offset int32) {
 
 // expandOperands reads what follows the keyword of a directive, at the present time of the unit.
 func (in *Inclusion) expandOperands(directive int) *Stream {
+	var tokens []token.Token
+	if in.unit.spendReads(1) {
+		tokens = in.File.operands(&in.File.directives[directive])
+		in.unit.spendReads(len(tokens))
+		in.unit.Truncated = in.unit.Truncated || len(tokens) == maxOperands
+	}
 	return &Stream{
 		root:    in,
 		files:   []cursor{{in: in, segment: directive, time: in.unit.time}},
-		pending: []expansion{{tokens: in.File.operands(&in.File.directives[directive])}},
+		pending: []expansion{{tokens: tokens}},
 	}
 }
 
@@ -110,7 +124,11 @@ func (c *cursor) skipBlock(open token.Pos) *token.Block {
 	block := &token.Block{Open: open, Close: token.Pos{File: open.File, Offset: c.end}, Via: c.in.via}
 	first, _ := slices.BinarySearch(f.braces, open.Offset+1)
 	segment, depth := c.segment, 1
+	// Each block around this one has passed over the same braces and directives.
+	const bracesPerRead = 64
+	passed := 0
 	for _, offset := range f.braces[first:] {
+		passed++
 		for segment < len(f.directives) && f.directives[segment].start < offset {
 			segment++
 		}
@@ -126,6 +144,7 @@ func (c *cursor) skipBlock(open token.Pos) *token.Block {
 			break
 		}
 	}
+	c.in.unit.spendReads((passed + segment - c.segment) / bracesPerRead)
 	c.seek(f.segmentAt(block.Close.Offset), block.Close.Offset+1)
 	return block
 }
@@ -155,6 +174,11 @@ func (s *Stream) unexpanded() token.Token {
 		if len(top.tokens) > 0 {
 			t := top.tokens[0]
 			top.tokens = top.tokens[1:]
+			// A long token costs more wherever it is hashed or copied.
+			const bytesPerToken = 64
+			if len(t.Text) >= bytesPerToken && !s.spend(len(t.Text)/bytesPerToken) {
+				continue
+			}
 			return t
 		}
 		s.pending = s.pending[:len(s.pending)-1]
@@ -165,10 +189,17 @@ func (s *Stream) unexpanded() token.Token {
 	return s.fromFile()
 }
 
-func (s *Stream) fromFile() token.Token {
-	u := s.root.unit
-	if u.read++; u.read > maxFileTokens {
+// spendReads counts tokens that are read from files, and says whether they are within the bound.
+func (u *Unit) spendReads(tokens int) bool {
+	u.poll()
+	if u.read += tokens; u.read > maxFileTokens {
 		u.Truncated = true
+	}
+	return u.read <= maxFileTokens
+}
+
+func (s *Stream) fromFile() token.Token {
+	if !s.root.unit.spendReads(1) {
 		return token.Token{}
 	}
 	for {

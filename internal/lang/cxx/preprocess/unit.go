@@ -19,6 +19,14 @@ const (
 	maxFileTokens = 2_000_000
 	// maxNesting bounds macros in arguments of macros, and braces that macros make.
 	maxNesting = 200
+	// maxIncludedBytes counts a file each time that it is included.
+	maxIncludedBytes = 512 << 20
+	// maxOperands bounds the tokens of one directive.
+	maxOperands = 250_000
+	// maxSearchedBytes bounds the text that HasRival reads. After that, it takes every name to have a rival.
+	maxSearchedBytes = 256 << 20
+	// pollInterval is how many tokens or directives pass between two calls of Config.IsCancelled.
+	pollInterval = 1024
 )
 
 // Headers finds included files.
@@ -43,6 +51,8 @@ type Config struct {
 	Prelude []*File
 	// Reach has positions whose conditionals take the arms that hold them. One with no file is ignored.
 	Reach []Reach
+	// IsCancelled may be nil. Once it is true, the unit is truncated and its streams end.
+	IsCancelled func() bool
 }
 
 // A Unit is a translation unit whose directives have been followed. It is not safe for concurrent use.
@@ -51,6 +61,8 @@ type Unit struct {
 	Inclusions []*Inclusion
 	// Truncated says that a bound was passed, so that part of the unit is missing.
 	Truncated bool
+	// HasGaps says that a parser skipped code which is nested too deeply. The code around it is whole.
+	HasGaps bool
 
 	config Config
 	macros macroTable
@@ -59,6 +71,24 @@ type Unit struct {
 	time     int32
 	expanded int
 	read     int
+	// directives and bytes are those of all inclusions, in any arm. searched counts for maxSearchedBytes.
+	directives, bytes, searched int
+	polls                       int
+}
+
+// poll uses up all of the unit's allowances if it has been cancelled.
+func (u *Unit) poll() {
+	if u.polls++; u.polls%pollInterval == 0 && u.config.IsCancelled != nil && u.config.IsCancelled() {
+		u.Truncated = true
+		u.expanded = maxExpandedTokens
+		u.read = maxFileTokens
+		u.bytes = maxIncludedBytes
+	}
+}
+
+// isFull says whether the unit may include no more files.
+func (u *Unit) isFull() bool {
+	return len(u.Inclusions) >= maxInclusions || u.directives >= maxDirectives || u.bytes >= maxIncludedBytes
 }
 
 // An Inclusion is one pass of the preprocessor over a file.
@@ -82,7 +112,7 @@ type Inclusion struct {
 	times   []int32
 	spliced []*Inclusion
 	// assumed are the arms that were taken on an assumption about the build.
-	assumed []int32
+	assumed []assumption
 	// shape is equal for inclusions of one file that keep the same segments and splice in the same files.
 	shape uint64
 }
@@ -107,8 +137,11 @@ func (u *Unit) follow(in *Inclusion) {
 	in.unit = u
 	in.times = make([]int32, len(directives)+1)
 	u.Inclusions = append(u.Inclusions, in)
+	u.directives += len(directives)
+	u.bytes += len(in.File.Text)
 	nesting := braceCounter{in: in}
 	for i := 0; ; i++ {
+		u.poll()
 		u.time++
 		in.times[i] = u.time
 		in.shape = mix(in.shape, uint64(i))
@@ -158,7 +191,7 @@ func (u *Unit) include(in *Inclusion, index int, isInBraces bool) {
 	if file == nil || u.once[file] || file.guard != 0 && u.macros.isDefined(file.guard, u.time) || in.repeats(file) {
 		return
 	}
-	if in.depth >= maxIncludeDepth || len(u.Inclusions) >= maxInclusions {
+	if in.depth >= maxIncludeDepth || u.isFull() {
 		u.Truncated = true
 		return
 	}
@@ -220,9 +253,7 @@ func (in *Inclusion) Time(offset int32) int32 {
 	segment := in.File.segmentAt(offset)
 	if in.times[segment] == 0 && in.File.ContextAt(offset) == InCondition {
 		// An #elif is read where its conditional starts.
-		for in.File.directives[segment].previous >= 0 {
-			segment = int(in.File.directives[segment].previous)
-		}
+		segment = int(in.File.directives[segment].first)
 	}
 	return in.times[segment]
 }

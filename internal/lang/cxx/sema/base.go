@@ -17,7 +17,13 @@ type baseList struct {
 var unknownBases = baseList{[]*types.Type{types.UnknownType}, []Confidence{UnknownBase}}
 
 // Bases is part of types.Hierarchy.
-func (u *unit) Bases(class *types.Class) []*types.Type { return u.baseList(class).types }
+func (u *unit) Bases(class *types.Class) []*types.Type {
+	bases := u.baseList(class).types
+	if len(bases) > 0 && !u.Spend(len(bases)*comparisonsPerStep/2) {
+		return unknownBases.types
+	}
+	return bases
+}
 
 func (u *unit) baseList(class *types.Class) baseList {
 	definition := u.Define(class)
@@ -26,6 +32,9 @@ func (u *unit) baseList(class *types.Class) baseList {
 	}
 	return u.bases.get(u, class, unknownBases, func() (list baseList) {
 		for _, written := range definition.Symbol.Decl.Args {
+			if !u.Spend(1) {
+				return unknownBases
+			}
 			var bases []*types.Type
 			confidence := u.aside(func() { bases = u.templateArguments([]ast.Node{written}, definition.Scope.Parent) })
 			for _, base := range bases {
@@ -51,7 +60,13 @@ func (u *unit) checkPath(path []lookup.Step, name string) {
 	for _, step := range path {
 		definition := u.Define(step.Class)
 		if step.Base >= 0 {
-			u.lower(u.baseList(step.Class).confidences[step.Base])
+			// The list may be another than the search saw, if the effort has run out since.
+			confidences := u.baseList(step.Class).confidences
+			if step.Base >= len(confidences) {
+				u.GiveUp()
+				return
+			}
+			u.lower(confidences[step.Base])
 		}
 		leadsElsewhere := func(rival types.Symbol) bool {
 			members := u.members(rival)

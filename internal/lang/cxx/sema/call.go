@@ -145,7 +145,7 @@ func (u *unit) construction(f found, t *types.Type, args argumentList) *call {
 	if t.Kind == types.Template {
 		values := args.values()
 		if len(values) == 1 && values[0].Type.Kind == types.List {
-			values = values[0].Elements()
+			values = values[0].ListElements()
 		}
 		t = u.deduceClass(t, values)
 	}
@@ -265,6 +265,7 @@ func (u *unit) onlyFunction(set overloadSet, args argumentList) *call {
 
 // guessAmong answers a call that no function fits, which is an error in the code or a gap in what is known of it.
 func (u *unit) guessAmong(symbols []types.Symbol, args argumentList) *call {
+	symbols = slices.DeleteFunc(slices.Clone(symbols), func(s types.Symbol) bool { return s.Decl.Kind != ast.Function })
 	if symbols = u.distinct(symbols); len(symbols) == 0 {
 		return opaqueCall(found{})
 	}

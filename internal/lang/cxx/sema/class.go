@@ -12,24 +12,38 @@ import (
 // sameName returns the declarations of a symbol's kind and name in its scope: itself, redeclarations, overloads and
 // specializations, wherever in the translation unit they stand.
 func (u *unit) sameName(symbol types.Symbol) (symbols []types.Symbol) {
+	d := symbol.Decl
+	var owner *types.Scope
+	u.aside(func() { owner = u.owner(symbol) })
+	if u.language == parser.C && isTag(d) && owner.Kind == types.ClassScope {
+		owner = owner.Enclosing(types.NamespaceScope)
+	}
+	if d.Ident() == nil || owner.Kind != types.NamespaceScope && owner.Kind != types.ClassScope {
+		return []types.Symbol{symbol}
+	}
+	key := nameInScope{d.Text(), owner.Namespace, owner.Class, d.Kind, d.Is(ast.Constructor)}
 	u.aside(func() {
-		symbols = u.redeclared.get(u, symbol, nil, func() []types.Symbol { return u.findSameName(symbol) })
+		symbols = u.redeclared.get(u, key, nil, func() []types.Symbol { return u.findSameName(d, owner) })
 	})
 	return symbols
 }
 
-func (u *unit) findSameName(symbol types.Symbol) (symbols []types.Symbol) {
-	d, owner := symbol.Decl, u.owner(symbol)
-	if u.language == parser.C && isTag(d) && owner.Kind == types.ClassScope {
-		owner = owner.Enclosing(types.NamespaceScope)
-	}
-	switch {
-	case d.Ident() == nil || owner.Kind != types.NamespaceScope && owner.Kind != types.ClassScope:
-		return []types.Symbol{symbol}
-	case owner.Class != nil:
+// A nameInScope is what all the declarations that sameName returns have in common, so that they share one list.
+type nameInScope struct {
+	name, namespace string
+	class           *types.Class
+	kind            ast.DeclKind
+	isConstructor   bool
+}
+
+func (u *unit) findSameName(d *ast.Decl, owner *types.Scope) (symbols []types.Symbol) {
+	if owner.Class != nil {
 		symbols = u.declaredIn(owner.Class, d)
 	}
 	for _, other := range u.table.All(d.Text()) {
+		if !u.Spend(comparisonsPerStep / 4) {
+			break
+		}
 		if other.Decl.Kind == d.Kind && (owner.Class == nil || other.Decl.Name.IsQualified()) && u.belongsTo(other, owner) {
 			symbols = append(symbols, other)
 		}
@@ -48,6 +62,9 @@ func (u *unit) declaredIn(class *types.Class, d *ast.Decl) (symbols []types.Symb
 		name = ast.ConstructorName
 	}
 	for _, member := range definition.Members.Named[name] {
+		if !u.Spend(comparisonsPerStep / 8) {
+			break
+		}
 		if member.Kind == d.Kind {
 			symbols = append(symbols, types.Symbol{Decl: member, Scope: definition.Scope})
 		}
@@ -75,6 +92,8 @@ func (u *unit) canonical(symbol types.Symbol) types.Symbol {
 		var first types.Symbol
 		for _, other := range u.sameName(symbol) {
 			switch {
+			case !u.Spend(2):
+				return symbol
 			case other.Decl.IsSpecialization() || other.Decl.Is(ast.Instantiation):
 			case other.Decl.Is(ast.Defined):
 				return u.inInstance(other, symbol)
@@ -105,12 +124,13 @@ func (u *unit) inInstance(definition, declared types.Symbol) types.Symbol {
 // instance returns the one Class of a declaration with some template arguments.
 func (u *unit) instance(primary types.Symbol, args []*types.Type) *types.Class {
 	known := u.classes[primary.Decl]
+	u.Spend(len(known) * 2)
 	for _, class := range known {
 		if class.Primary.Scope.Class == primary.Scope.Class && slices.EqualFunc(class.Args, args, types.Identical) {
 			return class
 		}
 	}
-	u.effort += len(known) / 16
+
 	class := u.newClass(primary, args)
 	u.classes[primary.Decl] = append(known, class)
 	return class
@@ -120,6 +140,9 @@ func (u *unit) newClass(primary types.Symbol, args []*types.Type) *types.Class {
 	class := &types.Class{Primary: primary, Args: args, Size: (&types.Type{Args: args}).Size()}
 	outer := u.owner(primary)
 	class.IsDependent = slices.ContainsFunc(args, (*types.Type).IsDependent) || outer.Class != nil && outer.Class.IsDependent
+	if outer.Class != nil {
+		class.Size += outer.Class.Size
+	}
 	class.Type = &types.Type{Kind: types.Record, Class: class}
 	return class
 }
@@ -209,7 +232,7 @@ func (u *unit) isSketch(class *types.Class) bool {
 // fields returns the non-static data members in order. An anonymous struct or union is one of them.
 func (u *unit) fields(class *types.Class) (fields []types.Symbol) {
 	definition := u.Define(class)
-	if definition.Members == nil {
+	if definition.Members == nil || !u.Spend(len(definition.Members.Decls)*8) {
 		return nil
 	}
 	for _, d := range definition.Members.Decls {

@@ -122,6 +122,9 @@ func (u *unit) initialValue(symbol types.Symbol) *types.Type {
 		return u.initializerValue(d, symbol.Scope)
 	}
 	siblings := d.Parent.Members
+	if !u.Spend(len(siblings)) {
+		return types.UnknownType
+	}
 	scope := symbol.Scope.Nested(types.EnumScope, siblings)
 	steps := 0
 	for i := slices.Index(siblings, d); i >= 0; i-- {

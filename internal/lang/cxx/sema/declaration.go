@@ -10,7 +10,7 @@ import (
 // declaration walks a declaration that matters.
 func (w *walker) declaration(s types.Symbol) {
 	d := s.Decl
-	w.effort = 0
+	w.renewEffort()
 	if d.Kind == ast.Using || d.Kind == ast.UsingDirective {
 		w.using(s)
 		return
@@ -153,8 +153,9 @@ func (u *unit) directBases(class types.Symbol) (bases []Base, undeclared []strin
 func (u *unit) membersNamed(typ types.Symbol, name string) (members []*Entity) {
 	t, scope := u.declaredType(typ), typ.Scope
 	if typ.Decl.Kind == ast.Class && typ.Decl.Body != nil {
-		self := u.self(typ)
-		t, scope = self.Type, u.Define(self).Scope
+		if self := u.self(typ); self != nil {
+			t, scope = self.Type, u.Define(self).Scope
+		}
 	}
 	var f found
 	u.aside(func() {
@@ -205,6 +206,7 @@ func (w *walker) class(s types.Symbol, scope *types.Scope) {
 	w.within(s.Decl.Body.Block, func() {
 		self := w.self(s)
 		if self == nil {
+			w.hasGaps = true
 			return
 		}
 		definition := w.Define(self)

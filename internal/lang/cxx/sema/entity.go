@@ -97,9 +97,10 @@ func (u *unit) generic(s types.Symbol) types.Symbol {
 	switch {
 	case class == nil:
 		return s
-	case s.Decl.Name.IsQualified() && !s.Decl.Is(ast.Friend):
+	case s.Decl.Name.IsQualified() && !s.Decl.Is(ast.Friend), !u.enter():
 		return s
 	}
+	defer u.leave()
 	if self := u.self(u.generic(u.Define(class).Symbol)); self != nil {
 		s.Scope = u.Define(self).Scope
 	}
@@ -127,7 +128,7 @@ func (u *unit) newEntity(s types.Symbol) *Entity {
 		e.MinArguments, e.MaxArguments = arity(d)
 	}
 	e.Name, e.key = u.qualify(first)
-	if e.OwnName = d.Text(); e.OwnName == ast.ConversionName {
+	if e.OwnName = d.Text(); e.OwnName == ast.ConversionName && d.Kind == ast.Function {
 		e.OwnName = e.Name[strings.LastIndex(e.Name, "operator "):]
 	}
 	if e.FullName = e.Name; d.Kind == ast.Namespace {

@@ -47,6 +47,9 @@ func (u *unit) declaredParameters(function types.Symbol) []*types.Type {
 
 func (u *unit) candidates(set overloadSet, args []types.Value) (candidates []overload.Candidate) {
 	for _, symbol := range set.symbols {
+		if !u.Spend(comparisonsPerStep / 8 * (1 + len(args))) {
+			break
+		}
 		if symbol.Decl.Kind != ast.Function || !takes(symbol.Decl, len(args)) {
 			continue
 		}
@@ -256,7 +259,7 @@ func (u *unit) returns(statements []ast.Node, scope *types.Scope) iter.Seq2[ast.
 }
 
 func (u *unit) eachReturn(statements []ast.Node, scope *types.Scope, yield func(ast.Node, *types.Scope) bool) bool {
-	if !u.enter() {
+	if !u.Spend(len(statements)*comparisonsPerStep/4) || !u.enter() {
 		return false
 	}
 	defer u.leave()

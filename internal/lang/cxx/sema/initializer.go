@@ -88,9 +88,9 @@ func (u *unit) positional(aggregate *types.Type, after ast.Node, steps int) *typ
 
 func (u *unit) listConstructorElement(class *types.Class) *types.Type {
 	for _, constructor := range u.constructors(class) {
-		if constructor.Decl.Kind == ast.Function && takes(constructor.Decl, 1) && len(u.declaredParameters(constructor)) > 0 {
-			if element := types.ListElement(u.declaredParameters(constructor)[0].Referent()); element != nil {
-				return element
+		if constructor.Decl.Kind == ast.Function && takes(constructor.Decl, 1) {
+			if list := u.declaredParameters(constructor); len(list) > 0 && types.ListElement(list[0].Referent()) != nil {
+				return types.ListElement(list[0].Referent())
 			}
 		}
 	}
@@ -110,6 +110,10 @@ func (w *walker) designators(path []ast.Node, scope *types.Scope, access Access,
 			continue
 		}
 		find := func(*Use) found {
+			if !w.enter() {
+				return found{}
+			}
+			defer w.leave()
 			object := outer().Referent()
 			for object.Kind == types.Array {
 				object = object.Elem

@@ -37,6 +37,8 @@ func (w *walker) outsideTree(in *preprocess.Inclusion, offset int32) {
 		w.guess(use, in, MacroBody)
 	case w.inTable[offset] && !use.IsMember:
 		w.guess(use, in, Resolved)
+	case context == preprocess.InCode && (w.hasGaps || w.preprocessed.HasGaps || w.preprocessed.Truncated):
+		w.guess(use, in, TooComplex)
 	case context == preprocess.InCode:
 		w.guess(use, in, NotParsed)
 	default:
@@ -51,7 +53,9 @@ func (w *walker) inOwnDefinition(use *Use, macro *preprocess.Macro) bool {
 		use.Role, use.Entities = symbol.Definition, []*Entity{w.macroEntity(macro)}
 		return true
 	}
-	at := slices.IndexFunc(macro.Parameters, func(t token.Token) bool { return t.Text == use.Name })
+	const maxParameters = 1024
+	parameters := macro.Parameters[:min(len(macro.Parameters), maxParameters)]
+	at := slices.IndexFunc(parameters, func(t token.Token) bool { return t.Text == use.Name })
 	if at < 0 {
 		return false
 	}

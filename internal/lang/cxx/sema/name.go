@@ -49,6 +49,9 @@ func (r resolver) last(filter lookup.Filter) found { return r.part(len(r.name.Pa
 
 // part looks up the name as far as one of its parts.
 func (r resolver) part(index int, filter lookup.Filter) found {
+	if index < 0 {
+		return found{}
+	}
 	var in *container
 	switch {
 	case r.name.Prefix != nil:
@@ -57,6 +60,9 @@ func (r resolver) part(index int, filter lookup.Filter) found {
 		in = &container{}
 	}
 	for i := range index {
+		if !r.Spend(comparisonsPerStep) {
+			return found{}
+		}
 		in = new(r.containerOf(r.step(in, i, lookup.Scopes), &r.name.Parts[i]))
 	}
 	return r.step(in, index, filter)
@@ -162,6 +168,8 @@ func (r resolver) lookIn(in container, name string, filter lookup.Filter) found 
 	switch {
 	case t.Kind == types.Record:
 		return r.inClass(t.Class, name, filter)
+	case t.Kind == types.Enum && !r.Spend(len(t.Symbol.Decl.Members)):
+		return found{}
 	case t.Kind == types.Enum:
 		return found{symbols: enumerator(t.Symbol, name)}
 	case t.Kind == types.Unknown:
@@ -175,6 +183,10 @@ func (r resolver) lookIn(in container, name string, filter lookup.Filter) found 
 // concrete returns the best guess at a dependent type.
 func (u *unit) concrete(t *types.Type) *types.Type {
 	const maxGuesses = 32
+	if t.Guess == nil || !u.enter() {
+		return t
+	}
+	defer u.leave()
 	for i := 0; i < maxGuesses && t.Guess != nil; i++ {
 		u.lower(Dependent)
 		guess := t.Guess()

@@ -9,6 +9,13 @@ import (
 	"github.com/tine-search/tine/internal/lang/cxx/types"
 )
 
+// maxSites bounds the declarations that an entity lists, beyond those that may define it.
+const maxSites = 64
+
+func isDefining(d *ast.Decl) bool {
+	return d.Is(ast.Defined|ast.Defaulted|ast.Deleted) || d.Kind == ast.Variable && (len(d.Args) > 0 || !d.Is(ast.Extern))
+}
+
 // redeclarations returns the declarations of one entity in order. For a member, the one in the class comes first.
 func (u *unit) redeclarations(s types.Symbol) (declarations []types.Symbol) {
 	d := s.Decl
@@ -19,7 +26,11 @@ func (u *unit) redeclarations(s types.Symbol) (declarations []types.Symbol) {
 	}
 	others := u.sameName(types.Symbol{Decl: d, Scope: u.scopeOfRedeclarations(s)})
 	for _, other := range others {
-		if !other.Decl.Is(ast.Instantiation) && u.isSameEntity(s, other) {
+		if !u.Spend(comparisonsPerStep / 8) {
+			break
+		}
+		isWanted := len(declarations) < maxSites || isDefining(other.Decl) && len(declarations) < 2*maxSites
+		if isWanted && !other.Decl.Is(ast.Instantiation) && u.isSameEntity(s, other) {
 			declarations = append(declarations, other)
 		}
 	}
@@ -100,10 +111,14 @@ func (u *unit) distinct(symbols []types.Symbol) (kept []types.Symbol) {
 			}
 			return u.isSameFunction(s, other)
 		}
-		if u.effort++; u.effort > maxEffort || !slices.ContainsFunc(kept, isRepeat) {
+		if !u.Spend(comparisonsPerStep + 4*len(kept)) {
+			if len(kept) >= maxEntities {
+				break
+			}
+			kept = append(kept, s)
+		} else if !slices.ContainsFunc(kept, isRepeat) {
 			kept = append(kept, s)
 		}
-		u.effort += len(kept) / 16
 	}
 	return kept
 }
@@ -124,7 +139,7 @@ func (u *unit) overloadKey(function types.Symbol) string {
 	}
 	earlier := 0
 	for _, other := range u.distinct(u.sameName(function)) {
-		if u.isSameFunction(function, other) {
+		if !u.Spend(comparisonsPerStep/8) || u.isSameFunction(function, other) {
 			break
 		}
 		if haveSameShape(other.Decl, function.Decl) && u.spellParameters(other) == key {

@@ -13,6 +13,12 @@ import (
 // maxEntities bounds the candidates that a guess lists.
 const maxEntities = 64
 
+// A macro, or a type that many declarators share, gives one offset many uses. These bound how many there are in all.
+const (
+	usesPerOffset = 8
+	spareUses     = 1 << 16
+)
+
 func useOf(name *ast.Name, access Access) Use {
 	use := Use{Access: access}
 	if len(name.Parts) > 1 {
@@ -26,11 +32,16 @@ func (w *walker) report(name *ast.Ident, use Use, resolve func(*Use) found) {
 	if !name.IsWritten() && !use.IsDeclaration() || !w.wants(name) || w.ctx.Err() != nil {
 		return
 	}
+	if len(w.uses) >= spareUses+usesPerOffset*len(w.marks[w.file]) && !w.isGuessing {
+		w.hasGaps = true
+		return
+	}
 	use.Name, use.Offset, use.IsWritten, use.Arguments = name.Text, name.Offset, name.IsWritten(), -1
 	if strings.HasPrefix(name.Text, "~") {
 		use.Offset++
 	}
-	w.confidence, w.effort = Resolved, 0
+	w.confidence = Resolved
+	w.renewEffort()
 	f := resolve(&use)
 	w.addEntities(&use, f)
 	use.Confidence = w.confidence
@@ -42,13 +53,19 @@ func (w *walker) report(name *ast.Ident, use Use, resolve func(*Use) found) {
 
 func (w *walker) addEntities(use *Use, f found) {
 	symbols := w.distinct(f.symbols)
-	w.effort = 0
+	if w.effort > maxEffort {
+		// Any other reason may only follow from this one.
+		w.confidence = TooComplex
+	}
+	w.renewEffort()
 	for _, s := range symbols[:min(len(symbols), maxEntities)] {
 		if e := w.entity(s); e != nil && !slices.ContainsFunc(use.Entities, e.Is) {
 			use.Entities = append(use.Entities, e)
 		}
 	}
 	switch {
+	case w.effort > maxEffort:
+		w.lower(TooComplex)
 	case len(use.Entities) > 1:
 		w.lower(AmbiguousCall)
 	case len(use.Entities) == 1:
@@ -84,6 +101,9 @@ func (w *walker) containerName(in container, written string) string {
 func (w *walker) qualifiers(name *ast.Name, scope *types.Scope, object func() *types.Type) {
 	w.node(name.Prefix, scope)
 	for i := range name.Parts {
+		if !w.spendVisits(1) {
+			return
+		}
 		part := &name.Parts[i]
 		if i < len(name.Parts)-1 {
 			use := useOf(&ast.Name{Parts: name.Parts[:i+1]}, Read)
@@ -184,7 +204,7 @@ func (w *walker) destructorCall(n *ast.Call, name *ast.Name, class string, scope
 	ident := name.Last().Ident
 	ident.Text = class
 	f := w.find(&ast.Name{Parts: []ast.Part{{Ident: ident}}}, scope, lookup.Types)
-	if len(f.symbols) == 0 && len(destructor.symbols) > 0 {
+	if len(f.symbols) == 0 && len(destructor.symbols) > 0 && destructor.symbols[0].Scope.Class != nil {
 		f.symbols = []types.Symbol{destructor.symbols[0].Scope.Class.Primary}
 	}
 	return f
@@ -199,7 +219,7 @@ func (w *walker) constructorOr(named found, class func() *types.Type, n *ast.Cal
 	var constructor found
 	confidence := w.aside(func() {
 		// In a template, which constructor it is may differ from one instance to the next.
-		if t := class(); !t.IsDependent() && (!scope.IsDependent() || !w.isDependent(&ast.Sequence{Parts: n.Args}, scope)) {
+		if t := class(); t != nil && !t.IsDependent() && (!scope.IsDependent() || !w.isDependent(&ast.Sequence{Parts: n.Args}, scope)) {
 			constructor = w.construct(t, n.Args, n.IsBraced, scope).found
 		}
 	})

@@ -45,6 +45,8 @@ const (
 	maxConfigurations = 12
 	// maxPasses bounds the inclusions of one file that are read, for a list that a unit includes again and again.
 	maxPasses = 64
+	// maxRounds bounds the rounds of fetching headers. Each finds at least one more level of includes.
+	maxRounds = 256
 )
 
 // Resolve returns at least one use for each offset, in order. An offset has several if a macro repeats its argument,
@@ -52,6 +54,7 @@ const (
 func Resolve(ctx context.Context, env Environment, query Query) (uses []Use, err error) {
 	left := query.Offsets
 	var reach preprocess.Reach
+	leftOut := DisabledCode
 	for range maxConfigurations {
 		u, err := analyze(ctx, env, query, reach)
 		if u == nil {
@@ -59,17 +62,25 @@ func Resolve(ctx context.Context, env Environment, query Query) (uses []Use, err
 		}
 		var found []Use
 		found, left = u.resolve(ctx, query, left)
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
 		if reach.File != nil && reach.IsDisabled() {
 			lowerAll(found, DisabledCode)
 		}
 		uses = append(uses, found...)
+		if u.preprocessed.Truncated {
+			// Another configuration would most likely pass the same bound.
+			leftOut = TooComplex
+			break
+		}
 		if len(left) == 0 || left[0] == reach.Offset && reach.File != nil {
 			break
 		}
 		reach = preprocess.Reach{File: query.File.File, Offset: left[0]}
 	}
 	for _, offset := range left {
-		uses = append(uses, unparsedUse(query.File.File.File, offset, DisabledCode))
+		uses = append(uses, unparsedUse(query.File.File.File, offset, leftOut))
 	}
 	Sort(uses)
 	return uses, ctx.Err()
@@ -101,8 +112,9 @@ func analyze(ctx context.Context, env Environment, query Query, reach preprocess
 	main := query.Main
 	language, isSettled := languageOf(main)
 	h := headers{env, map[*preprocess.File]*Source{main.File: main}}
-	for {
+	for round := 1; ; round++ {
 		config := preprocess.Config{Headers: h, Reach: []preprocess.Reach{query.Through, reach}}
+		config.IsCancelled = func() bool { return ctx.Err() != nil }
 		for _, source := range env.Prelude(language) {
 			h.sources[source.File] = source
 			config.Prelude = append(config.Prelude, source.File)
@@ -110,8 +122,11 @@ func analyze(ctx context.Context, env Environment, query Query, reach preprocess
 		preprocessed := preprocess.Run(main.File, config)
 		fetched, err := env.Fetch(ctx)
 		switch {
-		case err != nil:
-			return nil, err
+		case err != nil || ctx.Err() != nil:
+			return nil, cmp.Or(err, ctx.Err())
+		case fetched && round >= maxRounds:
+			preprocessed.Truncated = true
+			return newUnit(preprocessed, language, h.sources), nil
 		case fetched:
 		case !isSettled && slices.ContainsFunc(preprocessed.Inclusions, needsCxx):
 			language, isSettled = parser.Cxx, true
@@ -170,13 +185,17 @@ func (u *unit) resolve(ctx context.Context, query Query, offsets []int32) (uses 
 	for i := range w.uses {
 		isWritten[w.uses[i].Offset] = isWritten[w.uses[i].Offset] || w.uses[i].IsWritten
 	}
+	w.isGuessing = true
 	for _, offset := range kept {
-		if !isWritten[offset] {
+		if !isWritten[offset] && ctx.Err() == nil {
 			w.outsideTree(passWith(passes, offset), offset)
 		}
 	}
 	if u.preprocessed.Truncated {
-		lowerAll(w.uses, TooComplex)
+		// What is missing may be the cause of any other reason.
+		for i := range w.uses {
+			w.uses[i].Confidence = TooComplex
+		}
 	}
 	return w.uses, left
 }

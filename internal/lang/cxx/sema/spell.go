@@ -21,7 +21,7 @@ func (u *unit) qualify(s types.Symbol) (name, key string) {
 		own = d.Parent.Text()
 	}
 	switch {
-	case own == ast.ConversionName:
+	case own == ast.ConversionName && d.Kind == ast.Function:
 		own = "operator " + u.spellAside(func() *types.Type { return u.resultType(s, functionScope(s, u.declarationScope(s, nil))) })
 	case d.Is(ast.Anonymous):
 		return name, key
@@ -65,6 +65,10 @@ func (u *unit) spellArguments(s types.Symbol) (text string) {
 }
 
 func (u *unit) spellParameters(function types.Symbol) string {
+	return u.spellings.get(u, function, "?", func() string { return u.spellSignature(function) })
+}
+
+func (u *unit) spellSignature(function types.Symbol) string {
 	signature := function.Decl.FunctionType()
 	text := u.spellArguments(function) + "(" + u.spellList(u.declaredParameters(function))
 	if signature.IsVariadic {
@@ -106,6 +110,9 @@ var declaratorSuffixes = map[types.Kind]string{
 
 // spell writes a type so that all translation units agree, with aliases resolved and template parameters numbered.
 func (u *unit) spell(t *types.Type) (text string) {
+	if !u.Spend(comparisonsPerStep/8 + len(t.Name)) {
+		return "?"
+	}
 	switch t.Kind {
 	case types.Builtin:
 		text = builtinNames[t.Builtin]

@@ -47,7 +47,7 @@ func expand[T any](u *unit, evaluate func() T) (list []T, isBound bool) {
 	}
 	u.lower(confidence)
 	list = []T{first}
-	for u.expansion.index = 1; u.expansion.index < u.expansion.length; u.expansion.index++ {
+	for u.expansion.index = 1; u.expansion.index < u.expansion.length && u.Spend(1); u.expansion.index++ {
 		list = append(list, evaluate())
 	}
 	return list, u.expansion.length > 0
@@ -73,6 +73,10 @@ func binding(parameter types.Symbol) *types.Type {
 }
 
 func (u *unit) templateArguments(nodes []ast.Node, scope *types.Scope) []*types.Type {
+	if len(nodes) > types.MaxSize {
+		u.GiveUp()
+		return []*types.Type{types.UnknownType}
+	}
 	args := make([]*types.Type, 0, len(nodes))
 	for _, node := range nodes {
 		if pack, isPack := node.(*ast.Expansion); isPack {
@@ -147,7 +151,7 @@ func (u *unit) apply(template *types.Type, args []*types.Type) *types.Type {
 		return &types.Type{Kind: types.Unknown, Name: symbol.Decl.Text()}
 	case slices.Contains(bound, types.InvalidType):
 		return types.InvalidType
-	case (&types.Type{Args: bound}).Size() > maxTypeSize:
+	case (&types.Type{Args: bound}).Size() > types.MaxSize:
 		u.lower(TooComplex)
 		return types.UnknownType
 	case symbol.Decl.Kind == ast.Alias:
@@ -216,6 +220,9 @@ func (u *unit) specialize(primary types.Symbol, args []*types.Type) (_ types.Sym
 	var symbols []types.Symbol
 	var specializations []deduce.Specialization
 	for _, s := range u.sameName(primary) {
+		if !u.Spend(comparisonsPerStep / 4) {
+			break
+		}
 		if s.Decl.Name.Last().Args == nil || s.Decl.Is(ast.Instantiation) || s.Decl.Kind == ast.Class && s.Decl.Body == nil {
 			continue
 		}

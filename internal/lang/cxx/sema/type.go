@@ -38,7 +38,7 @@ func (u *unit) typeOf(node ast.Node, scope *types.Scope) *types.Type {
 	case *ast.PointerType:
 		if n.Class != nil {
 			class := u.typeOf(n.Class, scope)
-			return &types.Type{Kind: types.MemberPointer, Elem: u.typeOf(n.Elem, scope), Args: []*types.Type{class}}
+			return u.bounded(&types.Type{Kind: types.MemberPointer, Elem: u.typeOf(n.Elem, scope), Args: []*types.Type{class}})
 		}
 		return types.PointerTo(u.typeOf(n.Elem, scope))
 	case *ast.ReferenceType:
@@ -49,9 +49,18 @@ func (u *unit) typeOf(node ast.Node, scope *types.Scope) *types.Type {
 	case *ast.ArrayType:
 		return types.ArrayOf(u.typeOf(n.Elem, scope), u.arrayLength(n.Length, scope))
 	case *ast.FunctionType:
-		return u.functionType(n, scope)
+		return u.bounded(u.functionType(n, scope))
 	}
 	return types.UnknownType
+}
+
+// bounded gives up on a type that is too large.
+func (u *unit) bounded(t *types.Type) *types.Type {
+	if size := t.Size(); !u.Spend(size) || size > types.MaxSize {
+		u.GiveUp()
+		return types.UnknownType
+	}
+	return t
 }
 
 // unbounded is the length of an array that is declared without one.
@@ -83,6 +92,10 @@ func (u *unit) functionType(n *ast.FunctionType, scope *types.Scope) *types.Type
 
 // parameterTypes adjusts them as a call does, and spreads out packs.
 func (u *unit) parameterTypes(function *ast.FunctionType, scope *types.Scope) []*types.Type {
+	if len(function.Parameters) > types.MaxSize {
+		u.GiveUp()
+		return nil
+	}
 	list := make([]*types.Type, 0, len(function.Parameters))
 	outer := scope
 	for i, parameter := range function.Parameters {
@@ -133,6 +146,9 @@ func (r resolver) typeName(isElaborated bool) found {
 // impliedTag returns the class that `struct Name` declares where none is visible.
 func (u *unit) impliedTag(name *ast.Name, scope *types.Scope) types.Symbol {
 	for _, later := range u.table.All(name.Last().Text) {
+		if !u.Spend(1) {
+			break
+		}
 		if isTag(later.Decl) && later.Scope.Namespace == scope.Namespace && lookup.IsFindable(later.Decl) {
 			return later
 		}
@@ -182,7 +198,9 @@ func (u *unit) declaredType(symbol types.Symbol) *types.Type {
 		if d.TemplateParameters() != nil {
 			return &types.Type{Kind: types.Template, Symbol: symbol}
 		}
-		return u.symbolTypes.get(u, symbol, types.UnknownType, func() *types.Type { return u.typeOf(d.Type, outside(symbol)) })
+		return u.symbolTypes.get(u, symbol, types.UnknownType, func() *types.Type {
+			return u.bounded(u.typeOf(d.Type, outside(symbol)))
+		})
 	case ast.TypeParameter, ast.ValueParameter:
 		return u.boundTo(symbol)
 	case ast.Using:
@@ -197,6 +215,9 @@ func (u *unit) declaredType(symbol types.Symbol) *types.Type {
 func (u *unit) definedType(d *ast.Decl, scope *types.Scope) *types.Type {
 	home := scope
 	for home.Parent != nil && home.Kind != types.ClassScope && !slices.Contains(home.Decls, d) {
+		if !u.Spend(1 + len(home.Decls)) {
+			return types.UnknownType
+		}
 		home = home.Parent
 	}
 	if home.Kind == types.NamespaceScope && scope.Kind != types.NamespaceScope {

@@ -37,7 +37,9 @@ type unit struct {
 	// These are the state of the answer being worked out.
 	confidence        Confidence
 	effort, recursion int
-	expansion         *expansion
+	// reserve is the effort that is left for later names. comparisons are those that do not make a whole step yet.
+	reserve, comparisons int
+	expansion            *expansion
 	// isTesting says that a decltype is being substituted, where a call that nothing fits is no error but an answer.
 	isTesting bool
 	// deducing counts, for each function, the deductions of its result that are under way.
@@ -52,10 +54,11 @@ type unit struct {
 	specials    memo[specialKey, special]
 	selves      memo[types.Symbol, *types.Class]
 	canonicals  memo[types.Symbol, types.Symbol]
-	redeclared  memo[types.Symbol, []types.Symbol]
+	redeclared  memo[nameInScope, []types.Symbol]
 	patterns    memo[types.Symbol, []*types.Type]
 	symbolTypes memo[types.Symbol, *types.Type]
 	constants   memo[types.Symbol, *types.Type]
+	spellings   memo[types.Symbol, string]
 	imports     memo[types.Symbol, []types.Symbol]
 	homes       memo[types.Symbol, *types.Scope]
 	values      memo[nodeInScope, types.Value]
@@ -70,7 +73,7 @@ type nodeInScope struct {
 
 func newUnit(preprocessed *preprocess.Unit, language parser.Language, sources map[*preprocess.File]*Source) *unit {
 	u := &unit{
-		preprocessed: preprocessed, language: language, fallbacks: map[string]bool{},
+		preprocessed: preprocessed, language: language, fallbacks: map[string]bool{}, reserve: initialReserve,
 		classes: map[*ast.Decl][]*types.Class{}, implied: map[string]types.Symbol{},
 		blocks: map[*token.Block][]ast.Node{}, bodies: map[*ast.Decl]*ast.Members{}, deducing: map[*ast.Decl]int{},
 	}

@@ -36,7 +36,11 @@ func (u *unit) value(node ast.Node, scope *types.Scope) types.Value {
 	if u.expansion != nil {
 		return u.computeValue(node, scope)
 	}
-	return u.values.get(u, nodeInScope{node, scope}, unknownValue, func() types.Value { return u.computeValue(node, scope) })
+	return u.values.get(u, nodeInScope{node, scope}, unknownValue, func() types.Value {
+		value := u.computeValue(node, scope)
+		value.Type = u.bounded(value.Type)
+		return value
+	})
 }
 
 func (u *unit) computeValue(node ast.Node, scope *types.Scope) types.Value {
@@ -81,12 +85,19 @@ func (u *unit) rareValue(node ast.Node, scope *types.Scope) types.Value {
 			return u.arguments(u.elements(n.Block, scope), scope)
 		}}
 	case *ast.Compound:
+		if !u.Spend(len(u.statements(n.Block, scope)) * comparisonsPerStep / 4) {
+			return unknownValue
+		}
 		var last nodeInScope
 		for statement, inner := range inSequence(u.statements(n.Block, scope), scope) {
 			last = nodeInScope{statement, inner}
 		}
 		if last.node != nil {
 			return types.Value{Type: u.value(last.node, last.scope).Type.Decay()}
+		}
+	case *ast.Sequence:
+		if n.IsCut {
+			u.GiveUp()
 		}
 	case *ast.Offsetof:
 		return basicValue(ast.UnsignedLong)
@@ -98,6 +109,9 @@ func (u *unit) rareValue(node ast.Node, scope *types.Scope) types.Value {
 
 // arguments evaluates a list of expressions.
 func (u *unit) arguments(nodes []ast.Node, scope *types.Scope) []types.Value {
+	if len(nodes) > 1 && !u.Spend(len(nodes)*comparisonsPerStep/2) {
+		return []types.Value{unknownValue}
+	}
 	values := make([]types.Value, 0, len(nodes))
 	for _, node := range nodes {
 		if pack, isPack := node.(*ast.Expansion); isPack {
@@ -136,7 +150,7 @@ func characterType(literal string) ast.Builtin {
 		return ast.WideChar
 	case literal[0] == 'U':
 		return ast.Char32
-	case literal[0] == 'u' && literal[1] != '8':
+	case literal[0] == 'u' && !strings.HasPrefix(literal, "u8"):
 		return ast.Char16
 	}
 	return ast.Char
@@ -174,7 +188,7 @@ func numberValue(text string) types.Value {
 // this returns *this, or nil outside a class.
 func (u *unit) this(scope *types.Scope) *types.Value {
 	isConst := false
-	for ; scope != nil; scope = scope.Parent {
+	for ; scope != nil; scope = scope.BeyondLocals() {
 		if scope.Class != nil {
 			return &types.Value{Type: scope.Class.Type.WithConst(isConst), Category: types.LValue}
 		}
@@ -253,6 +267,10 @@ func (u *unit) object(n *ast.Member, scope *types.Scope) types.Value {
 
 // isDependent says whether an expression in a template has a name whose type or value depends on a parameter.
 func (u *unit) isDependent(node ast.Node, scope *types.Scope) (isDependent bool) {
+	if !u.enter() {
+		return true
+	}
+	defer u.leave()
 	if member, isMember := node.(*ast.Member); isMember {
 		return u.isDependent(member.X, scope)
 	}

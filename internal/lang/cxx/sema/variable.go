@@ -44,7 +44,7 @@ func (u *unit) variableType(symbol types.Symbol) *types.Type {
 func (u *unit) initializerArguments(d *ast.Decl, scope *types.Scope) []types.Value {
 	args := u.arguments(d.Args, scope)
 	if len(args) == 1 && args[0].Type.Kind == types.List {
-		return args[0].Elements()
+		return args[0].ListElements()
 	}
 	return args
 }
@@ -182,13 +182,17 @@ func (u *unit) deduceClass(template *types.Type, args []types.Value) *types.Type
 	if len(args) == 1 && args[0].Type.Kind == types.Record && args[0].Type.Class.Primary.Decl == primary.Decl {
 		return args[0].Type.WithConst(false)
 	}
-	if primary.Decl.Kind != ast.Class || primary.Decl.Body == nil {
+	if primary.Decl.Kind != ast.Class || primary.Decl.Body == nil || len(primary.Decl.TemplateParameters()) == 0 {
 		return types.UnknownType
 	}
 	parameters := primary.Decl.TemplateParameters()
 	var best deduce.Pattern
 	deduced := u.apply(template, nil)
-	for _, constructor := range u.constructors(u.self(primary)) {
+	self := u.self(primary)
+	if self == nil {
+		return types.UnknownType
+	}
+	for _, constructor := range u.constructors(self) {
 		if constructor.Decl.Kind != ast.Function || !takes(constructor.Decl, len(args)) {
 			continue
 		}

@@ -3,6 +3,7 @@ package sema
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/tine-search/tine/internal/lang/cxx/ast"
 	"github.com/tine-search/tine/internal/lang/cxx/lookup"
@@ -15,6 +16,15 @@ import (
 
 // maxBlockDepth bounds the blocks within blocks that are read. Names deeper than that are guessed.
 const maxBlockDepth = 300
+
+const (
+	// maxNodeDepth bounds the nodes within nodes that are read, through all blocks.
+	maxNodeDepth = 10_000
+	// maxVisits bounds the nodes that a walk looks at. One node may be part of many, as the type of `T a, b, c` is.
+	maxVisits = 20_000_000
+	// pollInterval is how many visits pass between two looks at the context.
+	pollInterval = 1024
+)
 
 // A walker finds the names at some offsets of a file. It parses only the blocks that hold one.
 type walker struct {
@@ -29,6 +39,10 @@ type walker struct {
 
 	enclosing types.Symbol
 	depth     int
+	// nodeDepth and visits count for maxNodeDepth and maxVisits. nextPoll is when to look at the context.
+	nodeDepth, visits, nextPoll int
+	// hasGaps says that a bound kept the walk from some code. isGuessing says that the walk is over.
+	hasGaps, isGuessing bool
 	// around has the innermost scope that was seen around each offset, for names that the parser skipped.
 	around  map[int32]*types.Scope
 	inTable map[int32]bool
@@ -55,12 +69,36 @@ func (w *walker) walk(passes []*preprocess.Inclusion) {
 	}
 }
 
+// spendVisits says whether the walk may go on.
+func (w *walker) spendVisits(nodes int) bool {
+	if w.visits += nodes; w.visits >= w.nextPoll {
+		w.nextPoll = w.visits + pollInterval
+		if w.ctx.Err() != nil {
+			w.visits += maxVisits
+		}
+	}
+	w.hasGaps = w.hasGaps || w.visits > maxVisits
+	return w.visits <= maxVisits
+}
+
+// descend says whether the walk may go into a node. If so, the caller calls ascend.
+func (w *walker) descend() bool {
+	if w.nodeDepth >= maxNodeDepth || !w.spendVisits(1) {
+		w.hasGaps = true
+		return false
+	}
+	w.nodeDepth++
+	return true
+}
+
+func (w *walker) ascend() { w.nodeDepth-- }
+
 func (w *walker) wants(name *ast.Ident) bool {
 	if name.File != w.file {
 		return false
 	}
 	_, isMarked := slices.BinarySearch(w.marks[w.file], name.Offset)
-	if isMarked || name.Text[0] != '~' {
+	if isMarked || !strings.HasPrefix(name.Text, "~") {
 		return isMarked
 	}
 	_, isMarked = slices.BinarySearch(w.marks[w.file], name.Offset+1)
@@ -79,7 +117,7 @@ func (w *walker) blockMatters(block *token.Block) bool {
 	if !block.IsExpanded {
 		return len(w.marksIn(block)) > 0
 	}
-	return slices.ContainsFunc(block.Tokens, func(t token.Token) bool {
+	return w.spendVisits(len(block.Tokens)/4) && slices.ContainsFunc(block.Tokens, func(t token.Token) bool {
 		return t.Block != nil && w.blockMatters(t.Block) || w.wants(&ast.Ident{Text: t.Text, File: t.File, Offset: t.Offset})
 	})
 }
@@ -94,7 +132,12 @@ func (w *walker) declMatters(d *ast.Decl) bool {
 
 // matters says, from syntax alone, whether a node may hold a wanted name.
 func (w *walker) matters(node ast.Node) (matters bool) {
+	if !w.descend() {
+		return false
+	}
+	defer w.ascend()
 	if name, isName := node.(*ast.Name); isName {
+		w.spendVisits(len(name.Parts) - 1)
 		matters = slices.ContainsFunc(name.Parts, func(part ast.Part) bool { return w.wants(&part.Ident) })
 	} else if jump, isGoto := node.(*ast.Goto); isGoto {
 		return w.wants(&jump.Label)
@@ -107,6 +150,7 @@ func (w *walker) matters(node ast.Node) (matters bool) {
 
 // within runs a step inside a block, if the block matters and is not nested too deeply.
 func (w *walker) within(block *token.Block, step func()) {
+	w.hasGaps = w.hasGaps || w.depth >= maxBlockDepth
 	if w.depth < maxBlockDepth && w.ctx.Err() == nil && w.blockMatters(block) {
 		w.depth++
 		step()
@@ -115,7 +159,7 @@ func (w *walker) within(block *token.Block, step func()) {
 }
 
 func (w *walker) noteScope(block *token.Block, scope *types.Scope) {
-	if block.Open.File != w.file || block.IsExpanded {
+	if block.Open.File != w.file || block.IsExpanded || !w.spendVisits(len(w.marksIn(block))) {
 		return
 	}
 	for _, offset := range w.marksIn(block) {
@@ -157,6 +201,10 @@ func (w *walker) children(node ast.Node, scope *types.Scope) {
 
 // node walks a type, an expression or a statement.
 func (w *walker) node(node ast.Node, scope *types.Scope) {
+	if !w.descend() {
+		return
+	}
+	defer w.ascend()
 	switch n := node.(type) {
 	case *ast.NamedType:
 		w.typeName(n, scope, symbol.Reference)
@@ -310,6 +358,10 @@ func (w *walker) label(name *ast.Ident, scope *types.Scope, role symbol.Role) {
 }
 
 func (w *walker) findLabels(labels map[string]types.Symbol, node ast.Node, scope *types.Scope, depth int) {
+	if !w.descend() {
+		return
+	}
+	defer w.ascend()
 	switch n := node.(type) {
 	case *ast.Lambda:
 	case *ast.Compound:

@@ -11,9 +11,15 @@ import (
 // maxBytes bounds a signature or a comment. What is longer ends in an ellipsis.
 const maxBytes = 4 << 10
 
+// maxBytesBeforeName bounds what is read before a name, which may be the last of a million in one declaration.
+const maxBytesBeforeName = 64 << 10
+
 // Signature returns a declaration on one line, without its body, comments or member initializers.
 // It starts at start, has its name at name, and ends with the token at end, if nothing ends it before.
 func Signature(file *token.File, start, name, end int32) string {
+	if name-start > maxBytesBeforeName {
+		start = name
+	}
 	var tokens []token.Token
 	lexer := token.NewLexer(file, start, min(int32(len(file.Text)), max(start, name)+maxBytes))
 	depth, hasParameters := 0, false
@@ -49,7 +55,7 @@ func MacroSignature(file *token.File, name int32) string {
 	if strings.HasPrefix(text[end:], "(") {
 		end = max(end, strings.IndexByte(text, ')')+1)
 	}
-	return "#define " + tidy.Replace(token.Join(token.All(file, name, name+int32(end))))
+	return Shorten("#define " + tidy.Replace(token.Join(token.All(file, name, name+int32(end)))))
 }
 
 // Shorten makes a text valid UTF-8 of a bounded length.
@@ -67,7 +73,7 @@ func Comment(file *token.File, firstLine, nameLine int) string {
 	inBlock := false
 	for number := firstLine - 1; number > 0 && firstLine-number < maxBytes/8; number-- {
 		start, end := file.Line(number)
-		line := strings.TrimSpace(file.Text[start:end])
+		line := strings.TrimSpace(file.Text[start:min(end, start+maxBytes)])
 		switch {
 		case inBlock || strings.HasSuffix(line, "*/") && (strings.HasPrefix(line, "/*") || !strings.Contains(line, "/*")):
 			inBlock = !strings.Contains(line, "/*")

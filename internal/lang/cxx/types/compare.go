@@ -91,7 +91,10 @@ func Identical(a, b *Type) bool {
 	return a.Elem == nil || Identical(a.Elem, b.Elem)
 }
 
-// Size counts the parts of a type as if it were written out. Bounding it bounds all work on the type.
+// MaxSize bounds a type, which can double with each instantiation or typedef. That bounds all work on the type.
+const MaxSize = 2000
+
+// Size counts the parts of a type as if it were written out. It stops soon after MaxSize.
 func (t *Type) Size() int {
 	size := 1
 	if t.Class != nil {
@@ -100,8 +103,8 @@ func (t *Type) Size() int {
 	if t.Elem != nil {
 		size += t.Elem.Size()
 	}
-	for _, arg := range t.Args {
-		size += arg.Size()
+	for i := 0; i < len(t.Args) && size <= MaxSize; i++ {
+		size += t.Args[i].Size()
 	}
 	return size
 }

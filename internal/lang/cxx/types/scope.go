@@ -54,12 +54,21 @@ type Scope struct {
 	Args  []*Type
 	// Function is set for a FunctionScope.
 	Function Symbol
+	// beyondLocals is the nearest scope around this one that is no LocalScope. A function may have thousands of those.
+	beyondLocals *Scope
 }
+
+// BeyondLocals returns the nearest scope around this one that is no LocalScope, or nil.
+func (s *Scope) BeyondLocals() *Scope { return s.beyondLocals }
 
 // Nested returns a scope inside this one.
 func (s *Scope) Nested(kind ScopeKind, decls []*ast.Decl) *Scope {
+	beyondLocals := s
+	if s.Kind == LocalScope {
+		beyondLocals = s.beyondLocals
+	}
 	return &Scope{
-		Kind: kind, Parent: s, Decls: decls,
+		Kind: kind, Parent: s, Decls: decls, beyondLocals: beyondLocals,
 		Namespace: s.Namespace, Point: s.Point, Inclusion: s.Inclusion, IsInternal: s.IsInternal,
 	}
 }
@@ -74,10 +83,10 @@ func (s *Scope) Bind(parameters []*ast.Decl, args []*Type) *Scope {
 	return bound
 }
 
-// Enclosing returns the innermost scope of a kind, or nil.
+// Enclosing returns the innermost scope of a kind other than LocalScope, or nil.
 func (s *Scope) Enclosing(kind ScopeKind) *Scope {
 	for s != nil && s.Kind != kind {
-		s = s.Parent
+		s = s.beyondLocals
 	}
 	return s
 }
@@ -85,14 +94,14 @@ func (s *Scope) Enclosing(kind ScopeKind) *Scope {
 // IsWithin says whether the scope is inside a class, which makes that class the current instantiation.
 func (s *Scope) IsWithin(class *Class) bool {
 	for s != nil && s.Class != class {
-		s = s.Parent
+		s = s.beyondLocals
 	}
 	return s != nil
 }
 
 // IsDependent says whether the scope is inside a template whose parameters are not bound.
 func (s *Scope) IsDependent() bool {
-	for ; s != nil; s = s.Parent {
+	for ; s != nil; s = s.beyondLocals {
 		if s.Class != nil {
 			return s.Class.IsDependent
 		}
@@ -105,12 +114,15 @@ func (s *Scope) IsDependent() bool {
 
 func isUnbound(arg *Type) bool { return arg == nil || arg.IsDependent() }
 
+// maxQualifierBytes bounds the qualifier that every name in a scope repeats. Of a longer one, the end is kept.
+const maxQualifierBytes = 1024
+
 // Join qualifies a name.
 func Join(scope, name string) string {
 	if scope == "" {
 		return name
 	}
-	return scope + "::" + name
+	return scope[max(len(scope)-maxQualifierBytes, 0):] + "::" + name
 }
 
 // Outer returns the namespace around one.
@@ -123,7 +135,7 @@ type Class struct {
 	// Args are all the template arguments, with packs spread out.
 	Args        []*Type
 	IsDependent bool
-	// Size is the sum of the sizes of Args.
+	// Size is the sum of the sizes of Args, and of those of the classes around it.
 	Size int
 	// Type is the class as a type.
 	Type *Type

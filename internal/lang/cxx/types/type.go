@@ -194,6 +194,14 @@ type Value struct {
 	Elements func() []Value
 }
 
+// ListElements returns those of a List. They are not known if only its type was passed on, as by decltype.
+func (v Value) ListElements() []Value {
+	if v.Elements == nil {
+		return nil
+	}
+	return v.Elements()
+}
+
 // ValueOf returns the result of calling a function that returns a type.
 func ValueOf(t *Type) Value {
 	switch t.Kind {
