@@ -65,6 +65,8 @@ type classifier struct {
 	maxLines int
 	// classified counts the lines so far.
 	classified int
+	// search is made when the first C or C++ file comes.
+	search *cxx.Search
 }
 
 // A candidate is an entry whose lines are being classified, some in each round.
@@ -190,11 +192,20 @@ func (c *classifier) needsAnalysis(file *solve.File) bool {
 
 // analyze gets the uses on the lines of this round in C and C++ files.
 func (c *classifier) analyze(ctx context.Context, candidates []*candidate) error {
-	search := cxx.Search{Names: c.names(), Privacy: c.privacy}
-	for _, target := range c.targets {
-		search.Subjects = append(search.Subjects, &target.MatchSet)
-	}
 	candidates = slices.DeleteFunc(slices.Clone(candidates), func(file *candidate) bool { return !c.needsAnalysis(file.file) })
+	if len(candidates) == 0 {
+		return nil
+	}
+	if c.search == nil {
+		var subjects []*solve.MatchSet
+		for _, target := range c.targets {
+			subjects = append(subjects, &target.MatchSet)
+		}
+		var err error
+		if c.search, err = c.index.Cxx.NewSearch(ctx, c.names(), subjects, c.privacy); err != nil {
+			return err
+		}
+	}
 	asked := make([]cxx.Candidate, len(candidates))
 	for i, file := range candidates {
 		asked[i] = cxx.Candidate{File: file.file, Repos: roaring.New(), Lines: file.lines}
@@ -202,7 +213,7 @@ func (c *classifier) analyze(ctx context.Context, candidates []*candidate) error
 			asked[i].Repos.Or(roaring.And(target.Repos, file.entry.Repos))
 		}
 	}
-	results, err := c.index.Cxx.Analyze(ctx, search, asked)
+	results, err := c.search.Analyze(ctx, asked)
 	if err != nil {
 		return err
 	}

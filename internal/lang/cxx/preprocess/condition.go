@@ -54,12 +54,46 @@ func (u *Unit) holds(in *Inclusion, arm int) (holds, isCertain bool) {
 	case ifdefDirective, ifndefDirective:
 		return u.isDefined(d.name) == (d.kind == ifdefDirective), u.isSettled(d.name)
 	}
+	o := d.outcome.Load()
+	if o == nil || !o.appliesTo(u) {
+		o = u.evaluate(in, arm)
+	}
+	isCertain = !o.isAssumed
+	for _, name := range o.tested {
+		isCertain = isCertain && u.isSettled(name)
+	}
+	return o.holds, isCertain
+}
+
+// An outcome is the value of an #if, for as long as some macros stay the same.
+type outcome struct {
+	holds, isAssumed bool
+	macros           []macroLookup
+	// tested are the macros that it expands or asks about.
+	tested []string
+}
+
+func (o *outcome) appliesTo(u *Unit) bool {
+	for _, lookup := range o.macros {
+		if u.macros.find(lookup.name, u.time).identity() != lookup.macro {
+			return false
+		}
+	}
+	return true
+}
+
+func (u *Unit) evaluate(in *Inclusion, arm int) *outcome {
 	stream := in.expandOperands(arm)
+	stream.recorder = &Recorder{seen: map[uint64]int{}}
 	e := evaluator{unit: u, in: in, stream: stream}
-	stream.onExpand = func(name string) { e.isAssumed = e.isAssumed || !u.isSettled(name) }
+	stream.onExpand = func(name string) { e.tested = append(e.tested, name) }
 	e.advance()
-	value := e.conditional()
-	return value != 0, !e.isAssumed
+	o := &outcome{holds: e.conditional() != 0}
+	o.isAssumed, o.tested, o.macros = e.isAssumed, e.tested, stream.recorder.lookups
+	if !e.askedForHeader && !u.Truncated {
+		in.File.directives[arm].outcome.Store(o)
+	}
+	return o
 }
 
 func (u *Unit) isDefined(name string) bool {
@@ -153,12 +187,14 @@ func containsWord(text, word string) bool {
 
 // An evaluator computes the expression of an #if. What it cannot read counts as zero.
 type evaluator struct {
-	unit      *Unit
-	in        *Inclusion
-	stream    *Stream
-	token     token.Token
-	depth     int
-	isAssumed bool
+	unit           *Unit
+	in             *Inclusion
+	stream         *Stream
+	token          token.Token
+	depth          int
+	isAssumed      bool
+	askedForHeader bool
+	tested         []string
 }
 
 func (e *evaluator) advance() { e.token = e.stream.expanded() }
@@ -238,7 +274,8 @@ func (e *evaluator) identifier(name string) int64 {
 		if isParenthesized {
 			e.stream.accept(")")
 		}
-		e.isAssumed = e.isAssumed || !e.unit.isSettled(operand)
+		e.tested = append(e.tested, operand)
+		e.stream.macro(operand) // The outcome depends on it.
 		return token.Truth(e.unit.isDefined(operand))
 	}
 	e.isAssumed = true
@@ -247,7 +284,8 @@ func (e *evaluator) identifier(name string) int64 {
 	}
 	arguments, _ := e.stream.arguments(1)
 	if header := headerName(token.Join(arguments[0])); strings.HasPrefix(name, "__has_include") && len(header) > 1 {
-		include := Include{Name: header[1:], Angled: header[0] == '<'}
+		include := Include{Name: header[1:], Angled: header[0] == '<', Index: -1}
+		e.askedForHeader = true
 		return token.Truth(e.unit.config.Headers.Find(e.in.File, include).File != nil)
 	}
 	return featureTests[name]

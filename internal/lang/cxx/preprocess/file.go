@@ -55,6 +55,8 @@ type directive struct {
 	name     string
 	nameHash uint64
 	macro    atomic.Pointer[Macro]
+	// outcome is what an #if last came to.
+	outcome atomic.Pointer[outcome]
 }
 
 // A File is a text with its directives and braces found. It depends on no other file, and is safe for concurrent use.
@@ -310,17 +312,26 @@ type Include struct {
 	Next bool
 	// Offset is where the directive starts.
 	Offset int32
+	// Index numbers the directives of the file, up to Directives. It is negative if a macro gives the name.
+	Index int
 }
 
-func (d *directive) include(name string) Include {
-	return Include{Name: name[1:], Angled: name[0] == '<', Next: d.kind == includeNextDirective, Offset: d.start}
+// Directives returns how many the file has.
+func (f *File) Directives() int { return len(f.directives) }
+
+func (f *File) include(index int, name string) Include {
+	d := &f.directives[index]
+	if d.name == "" {
+		index = -1
+	}
+	return Include{Name: name[1:], Angled: name[0] == '<', Next: d.kind == includeNextDirective, Offset: d.start, Index: index}
 }
 
 // Includes lists the headers that the file names, in all arms of its conditionals.
 func (f *File) Includes() (includes []Include) {
 	for i := range f.directives {
 		if d := &f.directives[i]; d.isInclude() && len(d.name) > 1 {
-			includes = append(includes, d.include(d.name))
+			includes = append(includes, f.include(i, d.name))
 		}
 	}
 	return includes

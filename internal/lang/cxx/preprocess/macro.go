@@ -26,6 +26,14 @@ type Macro struct {
 	hash uint64
 }
 
+// identity is zero for no macro.
+func (m *Macro) identity() uint64 {
+	if m == nil {
+		return 0
+	}
+	return m.hash
+}
+
 func (f *File) macro(d *directive) *Macro {
 	if m := d.macro.Load(); m != nil {
 		return m

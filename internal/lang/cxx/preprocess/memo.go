@@ -26,10 +26,7 @@ func (r *Recorder) record(c *cursor, name uint64, macro *Macro) {
 	if len(r.inclusions) == 0 || r.inclusions[len(r.inclusions)-1] != c.in {
 		r.inclusions = append(r.inclusions, c.in)
 	}
-	lookup := macroLookup{name: name, inclusion: int32(len(r.inclusions) - 1), segment: int32(c.segment)}
-	if macro != nil {
-		lookup.macro = macro.hash
-	}
+	lookup := macroLookup{name: name, inclusion: int32(len(r.inclusions) - 1), segment: int32(c.segment), macro: macro.identity()}
 	if last, isSeen := r.seen[name]; !isSeen || r.lookups[last] != lookup {
 		r.seen[name] = len(r.lookups)
 		r.lookups = append(r.lookups, lookup)
@@ -86,11 +83,7 @@ func (v *variant[T]) appliesTo(root *Inclusion) bool {
 			current = lookup.inclusion
 			in = root.Descend(v.vias[current])
 		}
-		var hash uint64
-		if macro := root.unit.macros.find(lookup.name, in.times[lookup.segment]); macro != nil {
-			hash = macro.hash
-		}
-		if hash != lookup.macro {
+		if root.unit.macros.find(lookup.name, in.times[lookup.segment]).identity() != lookup.macro {
 			return false
 		}
 	}

@@ -186,7 +186,7 @@ func (u *Unit) include(in *Inclusion, index int, isInBraces bool) {
 	if len(name) < 2 {
 		return
 	}
-	header := u.config.Headers.Find(in.File, d.include(name))
+	header := u.config.Headers.Find(in.File, in.File.include(index, name))
 	file := header.File
 	if file == nil || u.once[file] || file.guard != 0 && u.macros.isDefined(file.guard, u.time) || in.repeats(file) {
 		return

@@ -103,7 +103,9 @@ func (h headers) Find(from *preprocess.File, include preprocess.Include) preproc
 	if source == nil {
 		return preprocess.Header{}
 	}
-	h.sources[source.File] = source
+	if h.sources[source.File] == nil {
+		h.sources[source.File] = source
+	}
 	return preprocess.Header{File: source.File, Ambiguous: isAmbiguous, IsSystem: source.IsFallback}
 }
 
@@ -216,7 +218,7 @@ func unparsedUse(file *token.File, offset int32, reason Confidence) Use {
 		Name: text[offset:token.WordEnd(text, int(offset))], Offset: offset, IsWritten: true, Confidence: reason, Arguments: -1,
 	}
 	before := strings.TrimRight(text[:offset], " \t\r\n\\")
-	use.IsMember = strings.HasSuffix(before, "->") || strings.HasSuffix(before, ".") && !strings.HasSuffix(before, "..")
+	use.IsMember = FollowsMemberAccess(before)
 	if qualified, isQualified := strings.CutSuffix(before, "::"); isQualified {
 		use.Qualifier = qualified[token.WordStart(qualified, len(qualified)):]
 	}
@@ -224,6 +226,12 @@ func unparsedUse(file *token.File, offset int32, reason Confidence) Use {
 		use.Access = Call
 	}
 	return use
+}
+
+// FollowsMemberAccess says whether a text ends in "." or "->", so that a name after it is a member's.
+func FollowsMemberAccess(text string) bool {
+	text = strings.TrimRight(strings.TrimSuffix(strings.TrimRight(text, " \t\r\n\\"), "template"), " ")
+	return strings.HasSuffix(text, "->") || strings.HasSuffix(text, ".") && !strings.HasSuffix(text, "..")
 }
 
 // Names returns the offsets of the names in a range of a file, those of operator functions included.

@@ -31,6 +31,8 @@ type task struct {
 	query sema.Query
 	// owners are classes. A file that names one is read even without what the query requires, as if an include is missing.
 	owners []string
+	// scopes, if set, are the words of which a file needs one for a name that is not after "." or "->" to matter.
+	scopes []string
 	// main, if set, is the only file in whose translation unit the names are read.
 	main *solve.File
 	// allContexts asks for the uses in each includer that is tried, since a list declares other names in each.
@@ -89,10 +91,7 @@ func (r *Resolver) analyze(ctx context.Context, t *task) (_ []*analysis, err err
 	}
 	f := placedFile{loaded[0], t.file.Repos}
 	offsets := t.offsets(f.Source)
-	if !symbol.IsSource(f.Path) && !f.NeedsCxx() || slices.ContainsFunc(t.owners, f.Mentions) {
-		// A header of C often relies on what its includers include.
-		t.query.Requires = nil
-	}
+	offsets = t.narrow(f.file, offsets)
 	analyses := []*analysis{{repos: t.repos, source: f.Source, pending: offsets}}
 	if t.main != nil {
 		return r.refine(ctx, t, f, analyses, includer{file: t.main})
@@ -115,6 +114,23 @@ func (r *Resolver) analyze(ctx context.Context, t *task) (_ []*analysis, err err
 		}
 	}
 	return r.refine(ctx, t, f, analyses, includer{})
+}
+
+// narrow drops the offsets that cannot matter, and the requirements that the file is exempt from.
+func (t *task) narrow(f *file, offsets []int32) []int32 {
+	if t.query.Requires == nil {
+		return offsets
+	}
+	// In C, a header often relies on what its includers include, and a macro may make any name a member.
+	isCxx := !symbol.IsFragment(f.Path) && f.NeedsCxx()
+	if !isCxx && !symbol.IsSource(f.Path) || slices.ContainsFunc(t.owners, f.Mentions) {
+		t.query.Requires = nil
+		return offsets
+	}
+	if !isCxx || t.scopes == nil || slices.ContainsFunc(t.scopes[len(t.owners):], f.Mentions) {
+		return offsets
+	}
+	return slices.DeleteFunc(offsets, func(offset int32) bool { return !sema.FollowsMemberAccess(f.Text[:offset]) })
 }
 
 func isOpen(a *analysis) bool { return len(a.pending) > 0 && a.contexts < maxContexts }

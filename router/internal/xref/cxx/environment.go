@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/RoaringBitmap/roaring/v2"
 
@@ -26,6 +27,10 @@ type environment struct {
 	repo uint32
 	// agreeing are the repos in which every #include so far means the same file.
 	agreeing *roaring.Bitmap
+	isAlone  bool
+	// table is that of the file that last asked for a header.
+	includer *preprocess.File
+	table    *includeTable
 	// files has those of the translation unit by path, with nil for one that could not be reached.
 	files map[string]placedFile
 	bytes int64
@@ -49,8 +54,20 @@ func (r *Resolver) newEnvironment(repos *roaring.Bitmap) *environment {
 	}
 }
 
-// Find is part of sema.Environment.
-func (e *environment) Find(from *preprocess.File, inc preprocess.Include) (*sema.Source, bool) {
+// choices returns false if the files of the header's base name are not at hand.
+func (e *environment) choices(from *preprocess.File, inc preprocess.Include) ([]choice, bool) {
+	var slot *atomic.Pointer[[]choice]
+	if from != e.includer {
+		if e.includer, e.table = from, nil; e.files[from.Path].file != nil {
+			e.table = e.files[from.Path].includeTable(e.view)
+		}
+	}
+	if e.table != nil && inc.Index >= 0 {
+		slot = &e.table.choices[inc.Index]
+		if known := slot.Load(); known != nil {
+			return *known, true
+		}
+	}
 	baseName := include.BaseName(inc.Name)
 	list := e.list(baseName)
 	if list == nil {
@@ -58,9 +75,24 @@ func (e *environment) Find(from *preprocess.File, inc preprocess.Include) (*sema
 		return nil, false
 	}
 	choices := list.choose(from.Path, inc.Name, inc.Angled)
+	if slot != nil && list.isComplete {
+		slot.Store(&choices)
+	}
+	return choices, true
+}
+
+// Find is part of sema.Environment.
+func (e *environment) Find(from *preprocess.File, inc preprocess.Include) (*sema.Source, bool) {
+	choices, isKnown := e.choices(from, inc)
+	if !isKnown {
+		return nil, false
+	}
 	for i := range choices {
 		if c := &choices[i]; c.repos.Contains(e.repo) {
-			e.agreeing.And(c.repos)
+			if !e.isAlone {
+				e.agreeing.And(c.repos)
+				e.isAlone = e.agreeing.GetCardinality() == 1
+			}
 			return e.open(c), c.isAmbiguous
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/RoaringBitmap/roaring/v2"
 
@@ -29,6 +30,23 @@ type file struct {
 	*sema.Source
 	// info has no repos, since those differ from one request to the next.
 	info wire.SourceFile
+	// includes remembers, for the view that last read the file, what each #include may mean.
+	includes atomic.Pointer[includeTable]
+}
+
+// An includeTable has the choices of a file's directives, by their index. Nil is not known yet.
+type includeTable struct {
+	view    wire.Hash
+	choices []atomic.Pointer[[]choice]
+}
+
+func (f *file) includeTable(view wire.Hash) *includeTable {
+	table := f.includes.Load()
+	if table == nil || table.view != view {
+		table = &includeTable{view: view, choices: make([]atomic.Pointer[[]choice], f.Directives())}
+		f.includes.Store(table)
+	}
+	return table
 }
 
 // cost estimates the text and its parses. The bulk of a very large file is tables, which are not parsed.
@@ -79,6 +97,8 @@ func (r *Resolver) load(ctx context.Context, ids []wire.FileID) ([]*file, error)
 type fileList struct {
 	files []wire.File
 	paths []string
+	// isComplete is false if a slice had failed, and then nothing that rests on the list is shared.
+	isComplete bool
 
 	mu      sync.Mutex
 	choices map[include.Request][]choice
@@ -167,7 +187,7 @@ func (r *Resolver) fetchLists(ctx context.Context, baseNames []string) error {
 	}
 	lists := make(map[string]*fileList, len(baseNames))
 	for _, name := range baseNames {
-		lists[name] = &fileList{}
+		lists[name] = &fileList{isComplete: r.source.Complete()}
 	}
 	for _, f := range files {
 		if list := lists[path.Base(f.Path)]; list != nil && f.Skip == source.NotSkipped && f.Size <= MaxFileBytes {
@@ -178,7 +198,7 @@ func (r *Resolver) fetchLists(ctx context.Context, baseNames []string) error {
 	defer r.mu.Unlock()
 	for name, list := range lists {
 		r.lists[name] = list
-		if r.source.Complete() {
+		if list.isComplete {
 			const listBytes, fileBytes = 4 << 10, 400
 			r.cache.lists.Add(listKey{r.view, name}, list, listBytes+fileBytes*len(list.files))
 		}
