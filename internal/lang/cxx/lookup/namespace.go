@@ -55,10 +55,10 @@ func (t *Table) nominate(visible, all []nomination, namespace, from string) []no
 		common = types.Outer(common)
 	}
 	added := nomination{namespace: namespace, in: common}
-	if !t.semantics.Spend(len(visible)) || slices.Contains(visible, added) || !t.semantics.Spend(len(all)+4*len(visible)) {
+	if !t.semantics.Spend(len(visible)) || slices.Contains(visible, added) || !t.semantics.Spend(len(all)) {
 		return visible
 	}
-	visible = append(slices.Clip(visible), added)
+	visible = append(visible, added)
 	for _, n := range all {
 		if n.isResolved && n.in == namespace {
 			visible = t.nominate(visible, all, n.namespace, from)
@@ -78,7 +78,7 @@ func (t *Table) visibleFrom(scope *types.Scope, local []types.Symbol) []nominati
 			}
 		}
 		if t.semantics.Spend(0) {
-			t.visible[key] = visible
+			t.visible[key] = slices.Clip(visible)
 		}
 	}
 	for _, directive := range local {

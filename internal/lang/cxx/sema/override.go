@@ -8,6 +8,9 @@ import (
 	"github.com/tine-search/tine/internal/lang/cxx/types"
 )
 
+// maxOverriddenClasses bounds the bases that are searched for what a method overrides.
+const maxOverriddenClasses = 256
+
 func (u *unit) addOverridden(e *Entity, method types.Symbol) {
 	d, class := method.Decl, method.Scope.Class
 	e.IsVirtual = d.Is(ast.Virtual | ast.Override)
@@ -16,6 +19,10 @@ func (u *unit) addOverridden(e *Entity, method types.Symbol) {
 	}
 	searched := []*types.Class{class}
 	for i := 0; i < len(searched); i++ {
+		if i == maxOverriddenClasses {
+			u.GiveUp()
+			return
+		}
 		if base := u.overriddenIn(searched[i], method); base != nil {
 			e.IsVirtual, e.Overridden = true, append(e.Overridden, base)
 			continue
@@ -24,7 +31,7 @@ func (u *unit) addOverridden(e *Entity, method types.Symbol) {
 			if base.Kind == types.Unknown && base.Name != "" {
 				e.UndeclaredBases = append(e.UndeclaredBases, base.Name)
 			}
-			if base.Kind == types.Record && len(searched) < maxRecursion && !slices.Contains(searched, base.Class) {
+			if base.Kind == types.Record && u.Spend(len(searched)) && !slices.Contains(searched, base.Class) {
 				searched = append(searched, base.Class)
 			}
 		}
