@@ -129,9 +129,13 @@ func drawValue(t *rapid.T, parameter string) any {
 		return oneOf(t, "n", "Node", "l", "w", "c")
 	case "role":
 		return []string{oneOf(t, "definition", "reference", "derived", "override")}
+	case "use":
+		return []string{oneOf(t, "call", "write", "read")}
+	case "direction":
+		return oneOf(t, "in", "out")
 	case "sort":
 		return oneOf(t, "path", "rank")
-	case "limit", "lines", "line", "after_line", "context", "depth", "from", "offset":
+	case "limit", "lines", "line", "after_line", "context", "depth", "from", "offset", "files":
 		return oneOf(t, 1, 2)
 	case "to", "column":
 		return oneOf(t, 8, 2, 9, 5)
@@ -139,7 +143,7 @@ func drawValue(t *rapid.T, parameter string) any {
 		return oneOf(t, 2000, 300)
 	case "generation", "min_generation":
 		return 1
-	case "literal", "partial", "stream", "unreferenced":
+	case "literal", "partial", "stream", "unreferenced", "doc", "overloads":
 		return true
 	case "cursor":
 		return nil // The tests follow real ones.

@@ -17,7 +17,9 @@ func newDef(opts *global.Options) *cobra.Command {
 		Use:     "def SYMBOL",
 		Aliases: []string{"definition"},
 		Short:   "Find where a symbol is defined",
-		Long:    "Find a symbol's definitions and declarations, best first.\n\n" + cliargs.SubjectHelp,
+		Long: "Find a symbol's definitions and declarations, best first. Each is shown by its line, or by its\n" +
+			"whole signature if that takes several. An answer that is not certain is marked as a guess.\n\n" +
+			cliargs.SubjectHelp,
 		Example: `  tine def SelectionDAG::getNode
   tine def llvm-14:ValueTypes.cpp:219:13`,
 		Args: cliargs.Subject(&request.Subject),

@@ -45,8 +45,9 @@ func newRoot() *cobra.Command {
 	})
 
 	addGroup(root, groupQuery, "Search and browse:",
-		newSearch(opts), newCount(opts), newRefs(opts), newDef(opts), newHierarchy(opts), newCompare(opts),
-		newDiff(opts), newCat(opts), newOutline(opts), newRepos(opts), newSkipped(opts))
+		newSearch(opts), newCount(opts), newRefs(opts), newDef(opts), newHierarchy(opts),
+		newCallers(opts), newCallees(opts), newIncluders(opts), newIncludes(opts), newCompare(opts),
+		newDiff(opts), newCat(opts), newOutline(opts), newRepos(opts), newSkipped(opts), newResolution(opts))
 	addGroup(root, groupStore, "Manage a store:",
 		newIndex(opts), newSync(opts), newRemove(opts), newCompact(opts), newGC(opts), newVerify(opts))
 	addGroup(root, groupServe, "Run servers:",

@@ -16,7 +16,7 @@ type CallsRequest struct {
 	At
 	Subject
 	Direction string `query:"direction" json:"direction,omitempty" enum:"in,out" doc:"in for callers (the default), out for callees."`
-	Depth     int    `query:"depth" json:"depth,omitempty" doc:"The number of levels to follow: 1 by default, -1 for all."`
+	Depth     int    `query:"depth" json:"depth,omitempty" minimum:"-1" doc:"The number of levels to follow: 1 by default, -1 for all."`
 	Filter    string `query:"filter" json:"filter,omitempty" doc:"A query of filters that narrows the repos and files." example:"repo:llvm-* -is:test"`
 	Limit     int    `query:"limit" json:"limit,omitempty" doc:"Symbols in a page. By default, the whole answer."`
 	Cursor    string `query:"cursor" json:"cursor,omitempty" doc:"Continue after a page: its next value, with the same other parameters."`
@@ -52,7 +52,7 @@ type IncludesRequest struct {
 	Repo      string `query:"repo" json:"repo" required:"true" doc:"The name of a repo." example:"llvm-14"`
 	Path      string `query:"path" json:"path" required:"true" doc:"The whole path of a file." example:"llvm/lib/IR/Value.cpp"`
 	Direction string `query:"direction" json:"direction,omitempty" enum:"in,out" doc:"in for the files that include it (the default), out for those that it includes."`
-	Depth     int    `query:"depth" json:"depth,omitempty" doc:"The number of levels to follow: 1 by default, -1 for all."`
+	Depth     int    `query:"depth" json:"depth,omitempty" minimum:"-1" doc:"The number of levels to follow: 1 by default, -1 for all."`
 	Limit     int    `query:"limit" json:"limit,omitempty" doc:"Files in a page. By default, the whole answer."`
 	Cursor    string `query:"cursor" json:"cursor,omitempty" doc:"Continue after a page: its next value, with the same other parameters."`
 }

@@ -8,7 +8,7 @@ const Prefix = "/api/v1"
 // AcceptsPost reports whether a route also takes its parameters as a JSON body, for those too long for a URL.
 func AcceptsPost(route string) bool {
 	switch route {
-	case "search", "count", "references", "definition", "hierarchy", "compare", "diff":
+	case "search", "count", "references", "definition", "hierarchy", "calls", "compare", "diff":
 		return true
 	}
 	return false

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"net/url"
 	"reflect"
+	"strconv"
 	"strings"
 )
 
@@ -13,6 +14,8 @@ type Parameter struct {
 	Name, Doc string
 	// Choices are the allowed values of an enum, and nil otherwise.
 	Choices []string
+	// Minimum is the lowest value of a number.
+	Minimum int
 	// Value is a string, a bool, an int, a uint64 or a list of strings, and can be set.
 	Value reflect.Value
 }
@@ -30,6 +33,7 @@ func Parameters(request Request) iter.Seq[Parameter] {
 			if choices := field.Tag.Get("enum"); choices != "" {
 				parameter.Choices = strings.Split(choices, ",")
 			}
+			parameter.Minimum, _ = strconv.Atoi(field.Tag.Get("minimum")) // Without the tag, it is zero.
 			if parameter.Name != "" && !yield(parameter) {
 				return
 			}

@@ -32,6 +32,21 @@ func (c *Client) Hierarchy(ctx context.Context, request *api.HierarchyRequest) (
 	return call[api.Hierarchy](ctx, c, "hierarchy", request)
 }
 
+// Calls returns a subject's callers or callees.
+func (c *Client) Calls(ctx context.Context, request *api.CallsRequest) (*api.Calls, error) {
+	return call[api.Calls](ctx, c, "calls", request)
+}
+
+// Includes returns the files that include a file, or those that it includes.
+func (c *Client) Includes(ctx context.Context, request *api.IncludesRequest) (*api.Includes, error) {
+	return call[api.Includes](ctx, c, "includes", request)
+}
+
+// Resolution counts how many of each repo's names resolve.
+func (c *Client) Resolution(ctx context.Context, request *api.ResolutionRequest) (*api.Resolution, error) {
+	return call[api.Resolution](ctx, c, "resolution", request)
+}
+
 // Outline returns a file's symbols.
 func (c *Client) Outline(ctx context.Context, request *api.OutlineRequest) (*api.Symbols, error) {
 	return call[api.Symbols](ctx, c, "outline", request)

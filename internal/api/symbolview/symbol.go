@@ -1,5 +1,5 @@
 // Package symbolview prepares symbols for display. It merges a symbol's locations in different repos into one entry,
-// and nests the flat lists of a hierarchy into trees.
+// and nests the flat lists of a hierarchy, of calls and of includes into trees.
 package symbolview
 
 import (

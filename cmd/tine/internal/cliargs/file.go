@@ -5,9 +5,28 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/spf13/cobra"
 )
 
 var fileArgument = regexp.MustCompile(`(?s)^([^:]+):(.+?)(?::(\d{1,9})(-(\d{0,9}))?)?$`)
+
+// File accepts one REPO:PATH and stores its parts. The argument may be left out if --path is given.
+func File(repo, path *string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 && *path != "" {
+			return nil
+		}
+		if err := Range(1, 1)(cmd, args); err != nil {
+			return err
+		}
+		*repo, *path, _ = strings.Cut(args[0], ":")
+		if *repo == "" || *path == "" {
+			return fmt.Errorf("%q is not REPO:PATH", args[0])
+		}
+		return nil
+	}
+}
 
 // ParseFile parses REPO:PATH[:FROM-TO]. If flags have already set from or to, everything after the repo is the path.
 func ParseFile(argument string, repo, path *string, from, to *int) error {

@@ -175,7 +175,7 @@ func (l *Listing[Entry]) noteMore(printer *render.Printer, shown int, next strin
 
 func noteUnresolved(printer *render.Printer, repos []string) {
 	if len(repos) > 0 {
-		printer.Note("No definition in %s, so uses there are matched by name.", strings.Join(repos, ", "))
+		printer.Note("No definition in %s, so uses there are guesses, matched by name.", strings.Join(repos, ", "))
 	}
 }
 

@@ -22,6 +22,7 @@ func (p *Printer) File(file *api.File) error {
 }
 
 // pipeFile prints repo:path:line:text, with grep's dashes around the number of a context line.
+// Only a guess has a note after its text.
 func (p *Printer) pipeFile(file *api.File) {
 	path := pipePath(file.FilePath)
 	for _, repo := range file.Repos {
@@ -37,7 +38,8 @@ func (p *Printer) pipeFile(file *api.File) {
 			}
 			b := append(append(p.out.AvailableBuffer(), location...), separator)
 			b = append(strconv.AppendInt(b, int64(line.Line), 10), separator)
-			_, _ = p.out.Write(append(append(b, line.Text...), '\n'))
+			b = append(append(b, line.Text...), p.annotation(line.Guess())...)
+			_, _ = p.out.Write(append(b, '\n'))
 		}
 	}
 }

@@ -2,7 +2,6 @@ package render
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,21 +10,25 @@ import (
 	"github.com/tine-search/tine/internal/api/symbolview"
 )
 
-// Definitions prints each symbol's location and line.
+// Definitions prints each symbol's location, its line or signature, and its doc comment if it has one.
 func (p *Printer) Definitions(symbols []api.Symbol) {
 	for i := range symbols {
 		symbol := &symbols[i]
 		if !p.style.Pretty {
-			p.pipeSymbol(symbol, cmp.Or(symbol.Text, symbol.Kind+" "+symbol.Name))
+			text := cmp.Or(symbol.WholeText(), symbol.Kind+" "+symbol.Name)
+			p.pipeSymbol(symbol, text+p.annotation(strings.Join(strings.Fields(symbol.Doc), " "))+p.annotation(symbol.Guess()))
 			continue
 		}
 		if i > 0 {
 			p.printf("\n")
 		}
-		notes := api.Line{Kind: symbol.Kind, Role: symbol.Role, Confidence: symbol.Confidence}
+		notes := api.Line{Kind: symbol.Kind, Role: symbol.Role, Confidence: symbol.Confidence, Reason: symbol.Reason}
 		p.printf("%s%s\n", p.colorize(bold, symbol.Name), p.annotation(notes.Notes(false)))
 		p.printf("%s %s\n", p.colorize(magenta, symbol.Raw()), p.repos(symbol.Repos))
-		p.printf("%s:%s\n", p.colorize(green, strconv.Itoa(symbol.Line)), p.colorize(plain, symbol.Text))
+		p.printf("%s:%s\n", p.colorize(green, strconv.Itoa(symbol.Line)), p.colorize(plain, symbol.WholeText()))
+		for line := range strings.Lines(symbol.Doc) {
+			p.printf("%s\n", p.colorize(dim, strings.TrimSpace("// "+line)))
+		}
 	}
 }
 
@@ -60,20 +63,14 @@ func (p *Printer) Hierarchy(hierarchy *api.Hierarchy) {
 	if !p.style.Pretty {
 		for _, relation := range hierarchy.Relations() {
 			for _, symbol := range relation.Symbols {
-				p.pipeSymbol(&symbol, relation.Name+" "+strconv.Itoa(symbol.Depth)+" "+symbol.Name)
+				row := relation.Name + " " + strconv.Itoa(symbol.Depth) + " " + symbol.Name
+				p.pipeSymbol(&symbol, row+p.annotation(symbol.Guess()))
 			}
 		}
 		return
 	}
-	subjectRepos := map[string]bool{}
-	for _, subject := range symbolview.Subjects(hierarchy) {
-		p.hierarchyRow(subject, bold, 0, nil)
-		for repo := range subject {
-			subjectRepos[repo] = true
-		}
-	}
+	all := p.subjectRows(symbolview.Subjects(hierarchy))
 	total := 0
-	all := slices.Sorted(maps.Keys(subjectRepos))
 	for _, relation := range hierarchy.Relations() {
 		entries := symbolview.Merge(relation.Symbols)
 		total += len(entries)
@@ -100,9 +97,16 @@ func (p *Printer) hierarchyNodes(nodes []*symbolview.Node, depth int, all []stri
 	}
 }
 
-// hierarchyRow prints a symbol at its location in the latest repo.
-// All holds the repos of the subjects, which are abbreviated so that they are not repeated in every row.
 func (p *Printer) hierarchyRow(symbol symbolview.Symbol, color string, depth int, all []string) {
+	_, found := symbol.Latest()
+	p.printf("%s%s%s\n", indent(depth), p.describe(symbol, color, all), p.annotation(found.Guess()))
+}
+
+func indent(depth int) string { return strings.Repeat("  ", depth) }
+
+// describe returns a symbol's name, its location in the latest repo, and its repos.
+// All holds the repos of the subjects, which are abbreviated so that they are not repeated in every row.
+func (p *Printer) describe(symbol symbolview.Symbol, color string, all []string) string {
 	_, found := symbol.Latest()
 	there, elsewhere := symbol.Split()
 	repos := p.repos(there)
@@ -112,8 +116,19 @@ func (p *Printer) hierarchyRow(symbol symbolview.Symbol, color string, depth int
 	case len(elsewhere) > 0:
 		repos += " also in " + p.repos(elsewhere)
 	}
-	notes := api.Line{Confidence: found.Confidence}
-	location := p.colorize(magenta, found.Raw()) + ":" + p.colorize(green, strconv.Itoa(found.Line))
-	p.printf("%s%s  %s %s%s\n",
-		strings.Repeat("  ", depth), p.colorize(color, found.Name), location, repos, p.annotation(notes.Notes(false)))
+	return p.colorize(color, found.Name) + "  " + p.location(found.Raw(), found.Line) + " " + repos
+}
+
+func (p *Printer) location(path string, line int) string {
+	return p.colorize(magenta, path) + ":" + p.colorize(green, strconv.Itoa(line))
+}
+
+// subjectRows prints the subjects of a tree, and returns their repos.
+func (p *Printer) subjectRows(subjects []symbolview.Symbol) (repos []string) {
+	for _, subject := range subjects {
+		p.hierarchyRow(subject, bold, 0, nil)
+		repos = append(repos, subject.Repos()...)
+	}
+	slices.Sort(repos)
+	return slices.Compact(repos)
 }

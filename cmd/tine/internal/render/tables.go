@@ -64,6 +64,39 @@ func (p *Printer) Repos(repos []api.Repo) {
 	p.table(rows, 3, red)
 }
 
+// maxReasons is how many of a repo's reasons a terminal gets.
+const maxReasons = 5
+
+// Resolution prints a row for each repo. A terminal also gets each repo's commonest reasons and missing headers.
+func (p *Printer) Resolution(resolution *api.Resolution) {
+	rows := [][]string{{"repo", "files", "names", "resolved", "external", "guessed", "unresolved", "share"}}
+	for _, repo := range resolution.Repos {
+		share := strconv.FormatFloat(repo.UnresolvedShare, 'f', 4, 64)
+		if p.style.Pretty {
+			share = runewidth.FillLeft(repo.Percent(), len("share"))
+		}
+		rows = append(rows, []string{
+			repo.Repo, p.number(repo.Files), p.number(repo.Names), p.number(repo.Resolved), p.number(repo.External),
+			p.number(repo.Guessed), p.number(repo.Unresolved), share,
+		})
+	}
+	p.table(rows, 6, cyan)
+	if !p.style.Pretty {
+		return
+	}
+	for _, repo := range resolution.Repos {
+		if len(repo.Reasons)+len(repo.MissingHeaders) > 0 {
+			p.printf("\n%s\n", p.colorize(yellow, repo.Repo))
+		}
+		for _, reason := range repo.Reasons[:min(len(repo.Reasons), maxReasons)] {
+			p.printf("%7s  %s\n", p.number(reason.Count), p.colorize(plain, reason.Reason))
+		}
+		for _, header := range repo.MissingHeaders {
+			p.printf("%7s  includes of the missing %s\n", p.number(header.Count), p.colorize(magenta, header.Name))
+		}
+	}
+}
+
 // Skipped prints a row for each file.
 func (p *Printer) Skipped(files []api.SkippedFile) {
 	rows := [][]string{{"reason", "path"}}

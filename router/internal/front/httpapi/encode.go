@@ -109,11 +109,13 @@ func appendLine(b []byte, line *api.Line) []byte {
 		b = append(b, `,"context":true`...)
 	}
 	b = appendOptional(b, `,"role":`, line.Role)
+	b = appendOptional(b, `,"use":`, line.Use)
 	b = appendOptional(b, `,"kind":`, line.Kind)
 	if line.Symbol != nil {
 		b = appendInt(append(b, `,"symbol":`...), *line.Symbol)
 	}
 	b = appendOptional(b, `,"confidence":`, line.Confidence)
+	b = appendOptional(b, `,"reason":`, line.Reason)
 	return append(appendOptional(b, `,"in":`, line.In), '}')
 }
 

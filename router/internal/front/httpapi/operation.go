@@ -77,7 +77,8 @@ func checkParameters(rawQuery string, operation *huma.Operation) error {
 		case i < 0:
 			return unknownParameter(name, operation)
 		case seen&(1<<i) != 0:
-			return api.Errorf(api.BadRequest, "%s is given twice; join filters with spaces, and roles with commas", name)
+			return api.Errorf(api.BadRequest,
+				"%s is given twice; join filters with spaces, and roles or uses with commas", name)
 		case !hasValue && operation.Parameters[i].Schema.Type != huma.TypeBoolean:
 			return api.Errorf(api.BadRequest, "%s has no value", name)
 		}

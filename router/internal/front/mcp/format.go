@@ -8,12 +8,13 @@ import (
 
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/api/symbolview"
+	"github.com/tine-search/tine/internal/terminal"
 )
 
 func formatPage(page *api.Page) *output {
 	out := &output{coverage: page.Coverage, next: page.Next}
 	if len(page.Unresolved) > 0 {
-		out.add("No definition in %s, so uses there are matched by name.", repoList(page.Unresolved))
+		out.add("No definition in %s, so uses there are guesses, matched by name.", repoList(page.Unresolved))
 	}
 	for _, file := range page.Files {
 		heading := escapePath(file.FilePath) + " " + repoList(file.Repos)
@@ -33,7 +34,7 @@ func formatPage(page *api.Page) *output {
 				out.add("%d- %s", line.Line, excerpt(&line))
 				continue
 			}
-			out.add("%d: %s%s", line.Line, excerpt(&line), lineNotes(&line, line.In != enclosing))
+			out.add("%d: %s%s", line.Line, excerpt(&line), annotation(line.Notes(line.In != enclosing)))
 			lastMatch = line.Line
 			enclosing = line.In
 		}
@@ -56,11 +57,11 @@ func excerpt(line *api.Line) string {
 	return truncate(strings.TrimLeft(line.Text, " \t"), maxRowBytes)
 }
 
-func lineNotes(line *api.Line, withEnclosing bool) string {
-	if notes := line.Notes(withEnclosing); notes != "" {
-		return "  «" + notes + "»"
+func annotation(notes string) string {
+	if notes == "" {
+		return ""
 	}
-	return ""
+	return "  «" + notes + "»"
 }
 
 func formatCounts(counts *api.Counts) *output {
@@ -75,21 +76,35 @@ func formatCounts(counts *api.Counts) *output {
 func formatDefinitions(found *api.Symbols) *output {
 	out := &output{coverage: found.Coverage}
 	for _, symbol := range found.Symbols {
-		out.startSection("%s of %s", symbol.Role, describeSymbol(&symbol, symbol.Repos))
+		out.startSection("%s of %s%s", symbol.Role, describeSymbol(&symbol, symbol.Repos), annotation(symbol.Guess()))
 		span := ""
 		if symbol.LastLine > symbol.Line {
 			span = fmt.Sprintf("  «lines %d-%d»", symbol.FirstLine, symbol.LastLine)
 		}
-		out.add("%d: %s%s", symbol.Line, truncate(strings.TrimSpace(symbol.Text), maxRowBytes), span)
+		text := strings.TrimSpace(symbol.WholeText())
+		if len(text) > maxRowBytes {
+			text = cmp.Or(symbol.Signature, truncate(text, maxRowBytes))
+		}
+		out.addWhole(fmt.Sprintf("%d: %s%s", symbol.Line, text, span))
+		for line := range strings.Lines(symbol.Doc) {
+			out.addWhole(strings.TrimSpace("// " + line))
+		}
 	}
 	return out
 }
 
 func describeSymbol(symbol *api.Symbol, repos []string) string {
-	described := fmt.Sprintf("%s %s at %s:%d %s",
+	return fmt.Sprintf("%s %s at %s:%d %s",
 		symbol.Kind, symbol.Name, escapePath(symbol.FilePath), symbol.Line, repoList(repos))
-	if symbol.Confidence == api.ByName {
-		described += " by name"
+}
+
+// describeLatest describes a symbol at its location in the latest repo.
+func describeLatest(symbol symbolview.Symbol) string {
+	_, found := symbol.Latest()
+	there, elsewhere := symbol.Split()
+	described := describeSymbol(found, there)
+	if len(elsewhere) > 0 {
+		described += " also in " + repoList(elsewhere)
 	}
 	return described
 }
@@ -109,18 +124,13 @@ func formatHierarchy(hierarchy *api.Hierarchy) *output {
 	return out
 }
 
-// hierarchyRow describes a symbol at its location in the latest repo.
 func hierarchyRow(symbol symbolview.Symbol) string {
 	_, found := symbol.Latest()
-	there, elsewhere := symbol.Split()
-	described := describeSymbol(found, there)
-	if len(elsewhere) > 0 {
-		described += " also in " + repoList(elsewhere)
-	}
+	described := describeLatest(symbol)
 	if found.Depth > 1 {
 		described += fmt.Sprintf(" (depth %d, through %s)", found.Depth, found.Parent)
 	}
-	return described
+	return described + annotation(found.Guess())
 }
 
 // formatComparison puts the most common text last, so that the diffs are not the part that is cut off.
@@ -157,6 +167,28 @@ func formatDiff(diff *api.Diff) *output {
 			out.addLines("@@" + hunks)
 		} else {
 			out.add("(no diff: %s)", cmp.Or(file.Skipped, "an empty file"))
+		}
+	}
+	return out
+}
+
+func formatResolution(resolution *api.Resolution) *output {
+	out := &output{coverage: resolution.Coverage}
+	for _, repo := range resolution.Repos {
+		if repo.Names == 0 {
+			out.startSection("")
+			out.add("%s: no C or C++ names", repo.Repo)
+			continue
+		}
+		out.startSection("%s: %s of %d names in %d files do not resolve",
+			repo.Repo, repo.Percent(), repo.Names, repo.Files)
+		out.add("%d resolved, %d of the standard library, %d guessed, %d unresolved",
+			repo.Resolved, repo.External, repo.Guessed, repo.Unresolved)
+		for _, reason := range repo.Reasons {
+			out.add("reason: %s (%d)", reason.Reason, reason.Count)
+		}
+		for _, header := range repo.MissingHeaders {
+			out.add("missing header: %s (%d)", terminal.Safe(header.Name), header.Count)
 		}
 	}
 	return out

@@ -63,6 +63,19 @@ func (o *output) addLines(lines string) {
 	}
 }
 
+// addWhole adds text that must not be cut, as several rows if it is long.
+func (o *output) addWhole(text string) {
+	for len(text) > 2*maxRowBytes {
+		end := runeStart(text, 2*maxRowBytes)
+		if space := strings.LastIndexByte(text[:end], ' '); space > 0 {
+			end = space
+		}
+		o.add("%s", text[:end])
+		text = text[end:]
+	}
+	o.add("%s", text)
+}
+
 // render returns the rows from offset that fit the budget, and a footer that says how to get the rest.
 func (o *output) render(offset, budget int) string {
 	var out strings.Builder
@@ -89,7 +102,7 @@ func (o *output) render(offset, budget int) string {
 		fmt.Fprintf(&out, "[Cut to fit max_bytes: %d more rows. Repeat the call with offset=%d generation=%d.]\n",
 			len(o.rows)-end, end, o.coverage.Generation)
 	case o.next != "":
-		fmt.Fprintf(&out, "[More files follow. Repeat the call with offset=0 cursor=%s]\n", o.next)
+		fmt.Fprintf(&out, "[More follow. Repeat the call with offset=0 cursor=%s]\n", o.next)
 	case len(o.rows) == 0:
 		out.WriteString("Nothing found.\n")
 	case offset >= len(o.rows):

@@ -11,12 +11,14 @@ import (
 const (
 	defaultFiles = 20
 	defaultLines = 5
+	// defaultTreeEntries is for calls and includes, whose entries take one row each.
+	defaultTreeEntries = 200
 )
 
 // docOverrides describe the parameters whose defaults differ from those of the routes.
 var docOverrides = map[string]string{
 	"max_bytes": "The maximum size of the result in bytes: 12000 by default, from 2000 to 100000.",
-	"limit":     "Files in a page: 20 by default.",
+	"limit":     "Entries in a page: by default 20 files, or 200 calls or includes.",
 	"lines":     "Matching lines for each file: 5 by default.",
 	"to":        "The last line. By default 200 lines are read.",
 }
@@ -57,6 +59,21 @@ type (
 		offsetArgument
 		budgetArgument
 	}
+	callsArguments struct {
+		api.CallsRequest
+		offsetArgument
+		budgetArgument
+	}
+	includesArguments struct {
+		api.IncludesRequest
+		offsetArgument
+		budgetArgument
+	}
+	resolutionArguments struct {
+		api.ResolutionRequest
+		offsetArgument
+		budgetArgument
+	}
 	compareArguments struct {
 		api.CompareRequest
 		offsetArgument
@@ -78,12 +95,21 @@ const (
 		`and notin:REPO for the lines that are not in that repo.`
 	countDescription = `Count exactly the files and lines that match a query in each repo, zeros included. ` +
 		`The query is as for search.`
-	referencesDescription = `Find the uses of a symbol in code, without comments and strings, definitions first.` +
-		symbolHelp
-	definitionDescription = `Find where a symbol is defined and declared, best first, with the lines that it spans.` +
+	referencesDescription = `Find the uses of a symbol in code, without comments and strings, definitions first. ` +
+		`Each use is marked as a call, a write or a read. ` +
+		`A location, or a name with a parameter list, selects one overload.` + symbolHelp
+	definitionDescription = `Find where a symbol is defined and declared, best first, ` +
+		`with its whole signature and the lines that it spans. A location gives the overload that is used there.` +
 		symbolHelp
 	hierarchyDescription = `List a class's bases and derived classes, ` +
 		`or what a method overrides and is overridden by.` + symbolHelp
+	callsDescription = `List the functions that call a C or C++ function (direction in), or that it calls (out), ` +
+		`as an indented tree with the lines and columns of the calls. ` +
+		`The callers of an override include those of the method that it overrides, marked via.` + symbolHelp
+	includesDescription = `List the files that include a C or C++ file (direction in), or that it includes (out), ` +
+		`as an indented tree with the line of each #include.`
+	resolutionDescription = `Measure, in a sample of each repo's C and C++ files, the share of names that are only ` +
+		`guessed or not resolved, with the reasons and the headers that are missing.`
 	compareDescription = `Group the repos by their text of one definition (symbol) or file (path). ` +
 		`Shows the repos that lack it, each variant's diff against the most common one, ` +
 		`and the most common text of a definition.`
@@ -103,6 +129,9 @@ func (s *server) addTools() {
 	addTool(s, "references", referencesDescription, s.references)
 	addTool(s, "definition", definitionDescription, s.definition)
 	addTool(s, "hierarchy", hierarchyDescription, s.hierarchy)
+	addTool(s, "calls", callsDescription, s.calls)
+	addTool(s, "includes", includesDescription, s.includes, "repo", "path")
+	addTool(s, "resolution", resolutionDescription, s.resolution)
 	addTool(s, "compare", compareDescription, s.compare)
 	addTool(s, "diff", diffDescription, s.diff, "base", "repo")
 	addTool(s, "read_file", readFileDescription, s.readFile, "repo", "path")
@@ -130,6 +159,23 @@ func (s *server) definition(ctx context.Context, args *definitionArguments) (str
 
 func (s *server) hierarchy(ctx context.Context, args *hierarchyArguments) (string, error) {
 	return callAndFormat(ctx, s.service.Hierarchy, &args.HierarchyRequest, formatHierarchy, args.Offset, args.MaxBytes)
+}
+
+func (s *server) calls(ctx context.Context, args *callsArguments) (string, error) {
+	args.Limit = cmp.Or(args.Limit, defaultTreeEntries)
+	format := func(calls *api.Calls) *output { return formatCalls(calls, &args.CallsRequest) }
+	return callAndFormat(ctx, s.service.Calls, &args.CallsRequest, format, args.Offset, args.MaxBytes)
+}
+
+func (s *server) includes(ctx context.Context, args *includesArguments) (string, error) {
+	args.Limit = cmp.Or(args.Limit, defaultTreeEntries)
+	format := func(includes *api.Includes) *output { return formatIncludes(includes, &args.IncludesRequest) }
+	return callAndFormat(ctx, s.service.Includes, &args.IncludesRequest, format, args.Offset, args.MaxBytes)
+}
+
+func (s *server) resolution(ctx context.Context, args *resolutionArguments) (string, error) {
+	request := &args.ResolutionRequest
+	return callAndFormat(ctx, s.service.Resolution, request, formatResolution, args.Offset, args.MaxBytes)
 }
 
 func (s *server) compare(ctx context.Context, args *compareArguments) (string, error) {
