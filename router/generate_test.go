@@ -168,11 +168,18 @@ func drawPage(t *rapid.T) string {
 	with := func(parameters ...string) string {
 		return "?" + drawArguments(t, parameters, parameters).encode()
 	}
-	switch page := oneOf(t, "/", "/symbol", "/compare", "/diff", "/skipped", "/cluster", "/code"); page {
+	pages := []string{
+		"/", "/symbol", "/calls", "/includes", "/resolution", "/compare", "/diff", "/skipped", "/cluster", "/code",
+	}
+	switch page := oneOf(t, pages...); page {
 	case "/":
 		return page + oneOf(t, with("q"), "")
 	case "/symbol":
 		return page + "?" + arguments{"name": drawValue(t, "symbol")}.encode()
+	case "/calls":
+		return page + "?" + arguments{"name": drawValue(t, "symbol"), "direction": drawValue(t, "direction")}.encode()
+	case "/includes":
+		return page + with("repo", "path", "direction")
 	case "/compare":
 		return page + with("symbol")
 	case "/code":

@@ -139,6 +139,42 @@ func TestToolResults(t *testing.T) {
 	}
 }
 
+func TestNavigationToolResults(t *testing.T) {
+	router := newStore(t, repos{"r": {
+		"add.h":  "#include \"config.h\"\n/// Adds.\nint add(int a,\n        int b);\n",
+		"main.c": "#include \"add.h\"\nint twice(int n) { return add(n, n); }\nint main() { return twice(1); }\n",
+	}}).router(t, "")
+	for _, c := range []struct {
+		tool  string
+		given arguments
+		want  string
+	}{
+		{"definition", arguments{"symbol": "add"}, "3: int add(int a, int b)"},
+		{"definition", arguments{"symbol": "add", "doc": true}, "\n// Adds.\n"},
+		{"references", arguments{"symbol": "add", "use": []string{"call"}}, "«call, in twice»"},
+		{
+			"calls", arguments{"symbol": "add", "depth": -1},
+			"callers:\nfunction twice at main.c:2 [r]  calls at 2:27\n  function main at main.c:3 [r]  calls at 3:21\n",
+		},
+		{"calls", arguments{"symbol": "main"}, "callers:\nnone\n"},
+		{
+			"calls", arguments{"symbol": "twice", "direction": "out"},
+			"callees:\nfunction add at add.h:3 [r]  calls at main.c:2:27\n",
+		},
+		{"calls", arguments{"symbol": "add", "direction": "up"}, "error: "},
+		{"includes", arguments{"repo": "r", "path": "add.h"}, "add.h is included by:\nmain.c:1\n"},
+		{
+			"includes", arguments{"repo": "r", "path": "main.c", "direction": "out", "depth": 2},
+			"main.c includes:\n1: add.h\n  1: config.h  «missing»\n",
+		},
+		{"resolution", arguments{}, "missing header: config.h"},
+	} {
+		if got := callTool(t, router, c.tool, c.given); !strings.Contains(got, c.want) {
+			t.Errorf("%s %v:\ngot  %q\nwant %q", c.tool, c.given, got, c.want)
+		}
+	}
+}
+
 func TestReadingFewLinesOfALargeFileCostsFewLines(t *testing.T) {
 	var large strings.Builder
 	for i := range 100_000 {

@@ -11,14 +11,17 @@ const entries: Entry[] = Object.values(JSON.parse(readFileSync(process.argv[2], 
 assert.equal(entries.length, 2);
 
 const calls: Record<string, [Record<string, string | number | string[]>, string]> = {
+  calls: [{ symbol: "Type::getPointerElementType" }, "function added at lib/Vendor.cpp:3 [vendor]"],
   compare: [{ symbol: "added" }, "absent from [llvm-19]"],
   count: [{ q: "ref:getPointerElementType" }, "vendor: 3 in 3, of 3"],
   definition: [{ symbol: "getPointerElementType" }, "include/Type.h:2 [llvm-19 vendor]"],
   diff: [{ base: "llvm-19", repo: "vendor" }, "added lib/Vendor.cpp"],
   hierarchy: [{ symbol: "Type" }, "VectorType"],
+  includes: [{ repo: "vendor", path: "include/Type.h" }, "lib/Vendor.cpp:1"],
   list_repos: [{}, "vendor: 3 files"],
   read_file: [{ repo: "vendor", path: "include/Type.h", from: 4 }, "4: };"],
   references: [{ symbol: "Type::getPointerElementType", role: ["reference"] }, "lib/Vendor.cpp [vendor]"],
+  resolution: [{}, "do not resolve"],
   search: [{ q: "will not do" }, "2: // This needs"],
 };
 

@@ -108,3 +108,48 @@ func TestBrowserWithoutScripts(t *testing.T) {
 		t.Errorf("the title is %q", b.value("document.title"))
 	}
 }
+
+const focused = "document.activeElement.textContent"
+
+func TestBrowserExpandsCallers(t *testing.T) {
+	b := openTab(t, serve(t, shapes(), setup{}))
+	b.open("/symbol?name=Box::area")
+	b.await(texts("#calls [aria-expanded=false]"), "Callers|Callees")
+	b.click("#calls a.expand")
+	b.await(texts("#calls code"), "measure")
+
+	b.press(kb.ArrowDown + kb.ArrowRight)
+	b.await(texts("#calls li li li code"), "report")
+	b.press(kb.ArrowRight)
+	b.await(focused, "report")
+	b.press(kb.ArrowLeft + kb.ArrowLeft)
+	b.await("document.querySelector('#calls li li ul').hidden", "true")
+	b.leave(chromedp.KeyEvent(kb.Enter), "/code/r/use.cpp?line=2:5#L2")
+}
+
+func TestBrowserLoadsMoreCallers(t *testing.T) {
+	b := openTab(t, serveFake(t))
+	b.open("/calls?name=f")
+	b.await("document.querySelectorAll('.graph [aria-expanded]').length", "2")
+	b.click("a.more")
+	b.await(texts(".graph code"), "moved|odd|last")
+	b.await(focused, "last")
+}
+
+func TestBrowserHoverCard(t *testing.T) {
+	b := openTab(t, serve(t, shapes(), setup{}))
+	b.open("/code/r/box.h")
+	// The event is sent until the script has loaded, but not again while the card is on its way.
+	const hover = `(document.querySelector('.same-name') || document.querySelector('a[href="?at=3:38"]')` +
+		`.dispatchEvent(new PointerEvent('pointerover', {bubbles: true, pointerType: 'mouse'})), `
+	b.await(hover+texts("#peek .site > code")+")", "int scale(int value, int factor)")
+	b.await(texts("#peek .doc"), "Scales a <b>whole</b> number.")
+	b.press(kb.Escape)
+	b.await(texts("#peek"), "")
+}
+
+func TestBrowserMeasuresUnresolvedNames(t *testing.T) {
+	b := openTab(t, serve(t, shapes(), setup{}))
+	b.open("/cluster")
+	b.await(texts("a.share")+".endsWith('%')", "true")
+}

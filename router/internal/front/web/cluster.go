@@ -99,6 +99,8 @@ func (p clusterPage) Lost(repo string) bool {
 
 func (clusterPage) SkippedURL(repo string) string { return urlWith("/skipped", nil, "repo", repo) }
 
+func (clusterPage) ResolutionURL(repo string) string { return resolutionURL(repo) }
+
 const skippedPerPage = 500
 
 type skippedPage struct {

@@ -7,7 +7,7 @@ import (
 )
 
 // sameKind matches the parameters that only pick a part of the same page.
-var sameKind = regexp.MustCompile(`[?&](line|role)=[\w:]+`)
+var sameKind = regexp.MustCompile(`[?&](line|role|use|overloads)=[\w:]+`)
 
 // crawl visits every page that links lead to from some, and fails if one is broken.
 func (s *server) crawl(visit func(page), starts ...string) {

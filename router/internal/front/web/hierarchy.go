@@ -65,10 +65,10 @@ type hierarchyTree struct {
 }
 
 type hierarchyRow struct {
-	Name     pathLabel
-	URL      string
-	File     string
-	IsByName bool
+	Name  pathLabel
+	URL   string
+	File  string
+	Guess string
 	// Forks is empty if every fork that has the subject has this too.
 	Forks    forkList
 	Children []hierarchyRow
@@ -76,12 +76,7 @@ type hierarchyRow struct {
 
 // hierarchySections builds the sections of a hierarchy. Repo is the page's repo, or empty for all.
 func hierarchySections(hierarchy limitedHierarchy, repo string) (lists []hierarchySection) {
-	subjectRepos := map[string]bool{}
-	for _, subject := range hierarchy.Symbols {
-		for _, repo := range subject.Repos {
-			subjectRepos[repo] = true
-		}
-	}
+	subjectRepos := reposOf(hierarchy.Symbols)
 	add := func(heading string, symbols []api.Symbol) {
 		all := symbolview.Merge(symbols)
 		list := hierarchySection{Heading: heading, Shown: min(len(all), maxHierarchyRows), Total: len(all)}
@@ -109,15 +104,11 @@ func hierarchySections(hierarchy limitedHierarchy, repo string) (lists []hierarc
 func rowsOf(nodes []*symbolview.Node, forks int) (rows []hierarchyRow) {
 	for _, node := range nodes {
 		repo, found := node.Latest()
-		scope, name := symbol.Split(found.Name)
-		if found.Kind == symbol.Method.String() {
-			name = symbol.Join(bareName(scope), name)
-		}
 		row := hierarchyRow{
-			Name:     pathLabel{found.Name[:len(found.Name)-len(name)], name},
+			Name:     nameLabel(found),
 			File:     labelOf(found.Raw()).Name,
 			URL:      lineURL(repo, found.Raw(), found.Line, found.Column),
-			IsByName: found.Confidence == api.ByName,
+			Guess:    found.Guess(),
 			Children: rowsOf(node.Children, forks),
 		}
 		if !isDefinition(*found) {
@@ -130,4 +121,23 @@ func rowsOf(nodes []*symbolview.Node, forks int) (rows []hierarchyRow) {
 		rows = append(rows, row)
 	}
 	return rows
+}
+
+// nameLabel sets a symbol's own name, with the class of a method, apart from its scope.
+func nameLabel(found *api.Symbol) pathLabel {
+	scope, name := symbol.Split(found.Name)
+	if found.Kind == symbol.Method.String() {
+		name = symbol.Join(bareName(scope), name)
+	}
+	return pathLabel{found.Name[:len(found.Name)-len(name)], name}
+}
+
+func reposOf(symbols []api.Symbol) map[string]bool {
+	repos := map[string]bool{}
+	for i := range symbols {
+		for _, repo := range symbols[i].Repos {
+			repos[repo] = true
+		}
+	}
+	return repos
 }

@@ -50,6 +50,8 @@ type hitLine struct {
 	// IsCut says that the line starts before what is shown.
 	IsCut   bool
 	Tag, In string
+	// Use is call, write or read. Reason says why the line is a guess.
+	Use, Reason string
 }
 
 func (s *server) list(p *pager, page *api.Page, grouped bool) listing {
@@ -161,6 +163,8 @@ func (s *server) versionOf(p *pager, entry *api.File) version {
 			HTML:   highlighted.HTML(highlight.Marks(line.Ranges)),
 			IsCut:  line.Offset > 0,
 			Tag:    tagOf(line),
+			Use:    line.Use,
+			Reason: line.Reason,
 		}
 		if in := enclosing(line); in != above {
 			row.In = in

@@ -21,7 +21,7 @@ type peek struct {
 func (s *server) goToDefinition(r *pageRequest, f file) error {
 	at := readSelection(r.params.Get("at"))
 	subject := api.Subject{Repo: f.repo, Path: f.path, Line: at.first, Column: at.column}
-	request := &api.DefinitionRequest{Subject: subject, Partial: true}
+	request := &api.DefinitionRequest{Subject: subject, Doc: r.part() == "peek", Partial: true}
 	r.apiRequest = request
 	found, err := s.service.Definition(r.Context(), request)
 	if isProblem(err, api.NotFound) {
@@ -34,10 +34,7 @@ func (s *server) goToDefinition(r *pageRequest, f file) error {
 	targets := bestTargets(found.Symbols)
 	page := symbolURL(f.repo, f.path, at.first, at.column)
 	if r.part() == "peek" {
-		const shown = 3
-		sites := s.sitesOf(targets)
-		card := peek{Sites: sites[:min(shown, len(sites))], More: max(0, len(sites)-shown), Page: page}
-		return render(r, "peek", card)
+		return render(r, "peek", s.peekOf(targets, found.Symbols, page))
 	}
 	// Only the symbol page can show that the response is incomplete.
 	if len(targets) != 1 || !found.Complete {
@@ -48,6 +45,31 @@ func (s *server) goToDefinition(r *pageRequest, f file) error {
 		return r.redirect(page)
 	}
 	return r.redirect(lineURL(f.repo, target.Raw(), target.Line, target.Column))
+}
+
+// peekOf previews the first targets, each by its signature and its doc comment.
+func (s *server) peekOf(targets, all []api.Symbol, page string) peek {
+	const shown = 3
+	sites := s.sitesOf(targets)
+	card := peek{Sites: sites[:min(shown, len(sites))], More: max(0, len(sites)-shown), Page: page}
+	for i := range card.Sites {
+		site := &card.Sites[i]
+		if site.Signature != "" {
+			highlighted := s.highlighter.Excerpt(site.Language, site.Signature)
+			site.HTML = highlighted.HTML(nil)
+		}
+	}
+	// A function's comment is usually on its declaration, which is not a target if there is a definition.
+	if len(sites) == 1 && sites[0].Doc == "" {
+		only := sites[0].Symbol
+		at := slices.IndexFunc(all, func(other api.Symbol) bool {
+			return other.Doc != "" && other.Name == only.Name && other.Confidence == api.Resolved
+		})
+		if at >= 0 {
+			only.Doc = all[at].Doc
+		}
+	}
+	return card
 }
 
 // bestTargets keeps the best symbols. It prefers names that are resolved, then definitions, then resolved symbols.

@@ -27,6 +27,8 @@ type sourcePage struct {
 	// Tag identifies the content, so that a script's later request can detect a change.
 	Tag                    string
 	Raw, Download, Compare string
+	// Includes lead to the includers and the includes of a C or C++ file.
+	Includes []link
 	// Host leads to the code host, and HostLine does so with {line} left to fill in.
 	Host, HostLine string
 	Forks          forkList
@@ -88,6 +90,9 @@ func (s *server) source(r *pageRequest, f file) error {
 		Download:    rawURL(f.repo, f.path) + "?download",
 		Compare:     urlWith("/compare", nil, "path", f.path),
 		Forks:       forkSwitch(f, repos, versions, own, selected.first),
+	}
+	if isCFamily(version.Language) && version.Skipped == "" {
+		content.Includes = directionLinks(includeDirections, direction{}, "/includes", fileParams(f.repo, f.path))
 	}
 	at := slices.IndexFunc(repos, func(repo api.Repo) bool { return repo.Name == f.repo })
 	if at >= 0 && repos[at].Link != "" {

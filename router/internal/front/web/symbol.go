@@ -3,6 +3,7 @@ package web
 import (
 	"cmp"
 	"html/template"
+	"maps"
 	"net/url"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/api/symbolview"
+	"github.com/tine-search/tine/internal/lang/detect"
 	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/router/internal/panics"
 )
@@ -34,8 +36,11 @@ type symbolPage struct {
 	IsUndefined bool
 	Unresolved  []string
 
-	Roles            []link
-	Resolved, ByName listing
+	// Calls are the roots of the trees of callers and callees. Only a function has them.
+	Calls []link
+
+	Filters, Overloads []link
+	Resolved, ByName   listing
 }
 
 type siteSection struct {
@@ -47,40 +52,54 @@ type siteSection struct {
 
 // A definitionSite is a definition or a declaration, with the forks where its line is the same.
 type definitionSite struct {
-	api.Symbol
+	*api.Symbol
 	Label     pathLabel
 	URL, Page string
 	HTML      template.HTML
 	Forks     forkList
 }
 
-func (d definitionSite) IsByName() bool { return d.Confidence == api.ByName }
-
-// roleFilters are the tabs above the references.
-var roleFilters = []struct{ label, role string }{
-	{"All", ""},
-	{"Uses", "reference"},
-	{"Definitions", "definition"},
-	{"Declarations", "declaration"},
-	{"Derived", "derived"},
-	{"Overrides", "override"},
+// referenceFilters are the tabs above the references.
+var referenceFilters = []struct{ label, role, use string }{
+	{label: "All"},
+	{label: "Uses", role: "reference"},
+	{label: "Calls", use: api.UseCall},
+	{label: "Writes", use: api.UseWrite},
+	{label: "Reads", use: api.UseRead},
+	{label: "Definitions", role: "definition"},
+	{label: "Declarations", role: "declaration"},
+	{label: "Derived", role: "derived"},
+	{label: "Overrides", role: "override"},
 }
 
-func (s *server) symbol(r *pageRequest) error {
+// pick returns those of the named parameters that have a value.
+func (r *pageRequest) pick(names ...string) url.Values {
 	params := url.Values{}
-	for _, name := range []string{"name", "repo", "path", "at", "role"} {
-		if value := strings.TrimSpace(r.params.Get(name)); value != "" {
-			params.Set(name, r.params.Get(name))
+	for _, name := range names {
+		if value := r.params.Get(name); strings.TrimSpace(value) != "" {
+			params.Set(name, value)
 		}
 	}
+	return params
+}
+
+// subject returns the symbol that a page is about, and the parameters that name it.
+func (r *pageRequest) subject() (api.Subject, url.Values) {
+	params := r.pick("name", "repo", "path", "at")
 	at := readSelection(params.Get("at"))
-	subject := api.Subject{
+	return api.Subject{
 		Symbol: strings.TrimSpace(params.Get("name")),
 		Repo:   params.Get("repo"),
 		Path:   params.Get("path"),
 		Line:   at.first,
 		Column: at.column,
-	}
+	}, params
+}
+
+func (s *server) symbol(r *pageRequest) error {
+	subject, subjectParams := r.subject()
+	params := r.pick("role", "use", "overloads")
+	maps.Copy(params, subjectParams)
 	repos, err := s.repoNames(r)
 	if err != nil {
 		return err
@@ -112,16 +131,46 @@ func (s *server) symbol(r *pageRequest) error {
 		content.Hierarchy = hierarchySections(data.hierarchy, subject.Repo)
 		content.IsUndefined = len(symbols) == 0
 	}
-	for _, filter := range roleFilters {
-		content.Roles = append(content.Roles, link{
-			Label:   filter.label,
-			URL:     pager.url("role", filter.role) + "#references",
-			Current: params.Get("role") == filter.role,
-		})
+	if pager.isFirst() && slices.ContainsFunc(symbols, isCFunction) {
+		content.Calls = directionLinks(callDirections, direction{}, "/calls", subjectParams)
+	}
+	content.Filters = filterLinks(pager)
+	// A name without a parameter list already stands for all its overloads.
+	isOneOverload := subject.Path != "" || strings.ContainsAny(subject.Symbol, "(.")
+	if isOneOverload && slices.ContainsFunc(symbols, mayBeOverloaded) {
+		content.Overloads = overloadLinks(pager)
 	}
 	content.Resolved, content.ByName = s.listByConfidence(pager, data.references)
 	r.layout.Title = content.Name
 	return render(r, "symbol", content)
+}
+
+func isCFunction(found api.Symbol) bool {
+	isFunction := found.Kind == symbol.Function.String() || found.Kind == symbol.Method.String()
+	return isFunction && isCFamily(found.Language)
+}
+
+func mayBeOverloaded(found api.Symbol) bool { return isCFunction(found) && found.Language != "C" }
+
+func isCFamily(language string) bool { return detect.SyntaxOf(language) == symbol.CFamily }
+
+func filterLinks(p *pager) (links []link) {
+	for _, filter := range referenceFilters {
+		links = append(links, link{
+			Label:   filter.label,
+			URL:     p.url("role", filter.role, "use", filter.use) + "#references",
+			Current: p.params.Get("role") == filter.role && p.params.Get("use") == filter.use,
+		})
+	}
+	return links
+}
+
+func overloadLinks(p *pager) []link {
+	all := p.params.Has("overloads")
+	return []link{
+		{Label: "This overload", URL: p.url("overloads", "") + "#references", Current: !all},
+		{Label: "All overloads", URL: p.url("overloads", "1") + "#references", Current: all},
+	}
 }
 
 type symbolData struct {
@@ -150,7 +199,12 @@ func (s *server) fetchSymbol(r *pageRequest, subject api.Subject, pager *pager) 
 			return ignoreNotFound(err)
 		})
 	}
-	request := &api.ReferencesRequest{Subject: subject, Roles: pager.params["role"]}
+	request := &api.ReferencesRequest{
+		Subject:   subject,
+		Roles:     pager.params["role"],
+		Uses:      pager.params["use"],
+		Overloads: pager.params.Has("overloads"),
+	}
 	r.apiRequest = request
 	goSafely(group, func() (err error) {
 		data.references, err = pager.fetch(false, func(paging api.Paging, filter string) (*api.Page, error) {
@@ -234,14 +288,14 @@ func (s *server) sectionsOf(symbols []api.Symbol) (sections []siteSection) {
 // sitesOf merges the symbols that differ only in their line numbers and indentation.
 func (s *server) sitesOf(symbols []api.Symbol) []definitionSite {
 	groups := symbolview.Group(symbols, func(found *api.Symbol) [5]string {
-		return [5]string{found.Name, found.Kind, found.Raw(), strings.TrimSpace(found.Text), found.Confidence}
+		return [5]string{found.Name, found.Kind, found.Raw(), strings.TrimSpace(found.WholeText()), found.Guess()}
 	})
 	sites := make([]definitionSite, len(groups))
 	for i, group := range groups[:min(len(groups), maxSites)] {
 		repo, found := group.Latest()
-		highlighted := s.highlighter.Excerpt(found.Language, strings.TrimSpace(found.Text))
+		highlighted := s.highlighter.Excerpt(found.Language, strings.TrimSpace(found.WholeText()))
 		sites[i] = definitionSite{
-			Symbol: *found, Label: labelOf(found.Raw()), HTML: highlighted.HTML(nil), Forks: forksOf(group),
+			Symbol: found, Label: labelOf(found.Raw()), HTML: highlighted.HTML(nil), Forks: forksOf(group),
 			URL:  lineURL(repo, found.Raw(), found.Line, found.Column),
 			Page: symbolURL(repo, found.Raw(), found.Line, found.Column),
 		}
@@ -249,7 +303,7 @@ func (s *server) sitesOf(symbols []api.Symbol) []definitionSite {
 	return sites
 }
 
-// listByConfidence separates the lines that are matched by name only. The second listing has the links to other pages.
+// listByConfidence separates the lines that are guesses. The second listing has the links to other pages.
 func (s *server) listByConfidence(p *pager, page *api.Page) (resolved, byName listing) {
 	var sure, unsure []api.File
 	for _, entry := range page.Files {

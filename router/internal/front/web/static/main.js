@@ -34,3 +34,9 @@ if (facet?.dataset.counts) {
 if (document.querySelector(".browser")) {
   import("./source.js");
 }
+if (document.querySelector(".graph")) {
+  import("./graph.js");
+}
+if (document.querySelector(".measure")) {
+  import("./shares.js");
+}

@@ -48,7 +48,8 @@ export function previewDefinitions(source) {
     document.body.append(card);
     const box = name.getBoundingClientRect();
     const fitsBelow = box.bottom + card.offsetHeight + 40 < innerHeight;
-    card.style.top = `${scrollY + (fitsBelow ? box.bottom + 4 : box.top - card.offsetHeight - 4)}px`;
+    const above = box.top - card.offsetHeight - 4;
+    card.style.top = `${scrollY + (fitsBelow || above < 0 ? box.bottom + 4 : above)}px`;
     card.style.left = `${Math.max(8, Math.min(box.left - 12, document.body.clientWidth - card.offsetWidth - 8))}px`;
     card.addEventListener("pointerenter", () => clearTimeout(timer));
     card.addEventListener("pointerleave", close);
