@@ -63,13 +63,6 @@ func mergeCalls(siblings []*api.Call, children map[*api.Call][]*api.Call) (nodes
 	return nodes
 }
 
-// CallSubjects merges the subjects of a call tree across repos. Each overload keeps an entry of its own.
-func CallSubjects(calls *api.Calls) []Symbol {
-	return Group(calls.Subjects, func(found *api.Symbol) [4]string {
-		return [4]string{found.Name, found.Role, found.Signature, path.Dir(found.Raw())}
-	})
-}
-
 // FormatSites lists a call's sites, as in "use.cpp:3:32, 9:5". A path is left out if it is that of the site before,
 // or for the first site that of the call's own symbol.
 func FormatSites(call *api.Call) string {

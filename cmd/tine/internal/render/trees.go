@@ -15,7 +15,7 @@ func (p *Printer) Calls(calls *api.Calls, request *api.CallsRequest) {
 		relation = "callee"
 	}
 	if p.style.Pretty {
-		all := p.subjectRows(symbolview.CallSubjects(calls))
+		all := p.subjectRows(symbolview.Merge(calls.Subjects))
 		if len(calls.Symbols) > 0 {
 			p.printf("\n%s\n", p.colorize(yellow, relation+"s"))
 		}

@@ -177,7 +177,7 @@ func formatResolution(resolution *api.Resolution) *output {
 	for _, repo := range resolution.Repos {
 		if repo.Names == 0 {
 			out.startSection("")
-			out.add("%s: no C or C++ names", repo.Repo)
+			out.add("%s: no C or C++ source files to sample", repo.Repo)
 			continue
 		}
 		out.startSection("%s: %s of %d names in %d files do not resolve",

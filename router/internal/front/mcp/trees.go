@@ -17,7 +17,7 @@ func indent(depth int) string { return strings.Repeat("  ", min(max(depth-1, 0),
 func formatCalls(calls *api.Calls, request *api.CallsRequest) *output {
 	out := &output{coverage: calls.Coverage, next: calls.Next}
 	out.startSection("subject:")
-	for _, subject := range symbolview.CallSubjects(calls) {
+	for _, subject := range symbolview.Merge(calls.Subjects) {
 		_, found := subject.Latest()
 		out.add("%s%s", describeLatest(subject), annotation(found.Guess()))
 	}

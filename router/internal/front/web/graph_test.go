@@ -2,7 +2,7 @@ package web_test
 
 import "testing"
 
-// shapes has a virtual method, two overloads, a field, and a header that the repo lacks.
+// shapes has a virtual method, two overloads, a field, a header that the repo lacks, and a name that is not declared.
 func shapes() repos {
 	return repos{"r": {
 		"shape.h": `#include "config.h"
@@ -25,8 +25,9 @@ int measure(Shape &shape) {
   shape.sides = scale("four");
   return shape.area();
 }
-int report(Box &box) { return measure(box) + nowhere; }
+int report(Box &box) { return measure(box); }
 `,
+		"lost.cpp": "int lost(Unknown *p) { return p->nowhere; }\n",
 	}}
 }
 
