@@ -17,6 +17,9 @@ type expansion struct {
 func (s *Stream) expanded() token.Token {
 	for {
 		t := s.unexpanded()
+		if len(s.pending) == 0 && len(s.lent) > 0 {
+			s.spare, s.lent = append(s.spare, s.lent...), s.lent[:0]
+		}
 		if t.Kind != token.Identifier || t.Flags&token.NoExpand != 0 {
 			return t
 		}
@@ -86,7 +89,7 @@ func (m *Macro) maxArguments() int {
 
 // arguments reads up to the parenthesis that closes a call. The last of limit arguments takes all further commas.
 func (s *Stream) arguments(limit int) (arguments [][]token.Token, isClosed bool) {
-	var tokens []token.Token
+	tokens := s.borrow()
 	start, depth := 0, 0
 	for {
 		t := s.unexpanded()
@@ -95,6 +98,7 @@ func (s *Stream) arguments(limit int) (arguments [][]token.Token, isClosed bool)
 			arguments = append(arguments, slices.Clip(tokens[start:]))
 			start = len(tokens)
 			if isEnd {
+				s.lend(tokens)
 				return arguments, t.Text == ")"
 			}
 			continue
@@ -153,12 +157,12 @@ func (v *invocation) substitute() []token.Token {
 	if v.macro.isCut {
 		v.stream.root.unit.Truncated = true
 	}
-	v.output = make([]token.Token, 0, len(v.macro.body))
+	v.output = v.stream.borrow()
 	v.substituteRange(0, len(v.macro.body))
 	if len(v.output) > 0 {
 		v.output[0].Flags = v.output[0].Flags&^token.Spaced | v.name.Flags&token.Spaced
 	}
-	return v.output
+	return v.stream.lend(v.output)
 }
 
 func (v *invocation) substituteRange(from, to int) {

@@ -2,6 +2,7 @@ package preprocess
 
 import (
 	"slices"
+	"sync"
 	"sync/atomic"
 )
 
@@ -15,6 +16,17 @@ type Recorder struct {
 	// seen has the last lookup of each name, to leave out repeats.
 	seen    map[uint64]int
 	hasGaps bool
+}
+
+var recorders = sync.Pool{New: func() any { return &Recorder{seen: map[uint64]int{}} }}
+
+func (r *Recorder) release() {
+	const maxKept = 1 << 12
+	if len(r.lookups) <= maxKept {
+		clear(r.seen)
+		*r = Recorder{seen: r.seen, lookups: r.lookups[:0]}
+		recorders.Put(r)
+	}
 }
 
 type macroLookup struct {
@@ -59,7 +71,8 @@ func (m *Memo[T]) Get(root *Inclusion, build func(*Recorder) T) T {
 			return v.value
 		}
 	}
-	recorder := &Recorder{seen: map[uint64]int{}}
+	recorder := recorders.Get().(*Recorder)
+	defer recorder.release()
 	v := &variant[T]{value: build(recorder), shape: root.shape}
 	if root.unit.Truncated {
 		return v.value

@@ -20,6 +20,8 @@ type Stream struct {
 	// ready is what is left of a block that was expanded before.
 	ready    []token.Token
 	onExpand func(name string)
+	// lent are the buffers of the expansions under way, and spare those of earlier ones.
+	lent, spare [][]token.Token
 }
 
 type cursor struct {
@@ -88,11 +90,30 @@ func (in *Inclusion) expandOperands(directive int) *Stream {
 	}
 }
 
-func (s *Stream) all() (tokens []token.Token) {
+// borrow returns an empty buffer. Given to lend once it is filled, it is reused after the outermost expansion ends.
+func (s *Stream) borrow() []token.Token {
+	if len(s.spare) == 0 {
+		return nil
+	}
+	buffer := s.spare[len(s.spare)-1]
+	s.spare = s.spare[:len(s.spare)-1]
+	return buffer[:0]
+}
+
+func (s *Stream) lend(buffer []token.Token) []token.Token {
+	const maxLent = 256
+	if len(s.lent) < maxLent {
+		s.lent = append(s.lent, buffer)
+	}
+	return buffer
+}
+
+func (s *Stream) all() []token.Token {
+	tokens := s.borrow()
 	for t := s.expanded(); t.Kind != token.EOF; t = s.expanded() {
 		tokens = append(tokens, t)
 	}
-	return tokens
+	return s.lend(tokens)
 }
 
 // Next returns the next token, or one of kind EOF.
