@@ -91,7 +91,7 @@ func (d *Deduction) Match(pattern, t *types.Type) bool {
 			return d.bind(i, t)
 		}
 		return (t.IsConst || t.Kind == types.Unknown) && d.bind(i, t.WithConst(false))
-	case t.Kind == types.Unknown:
+	case t.Kind == types.Unknown && types.Same(pattern, t) != types.Yes:
 		d.giveUp(pattern, t)
 		return true
 	case !d.Mentions(pattern):

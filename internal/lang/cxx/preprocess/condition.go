@@ -18,6 +18,9 @@ func (u *Unit) chooseArm(in *Inclusion, first int) int {
 	isAssumed := false
 	for i := first; ; i = int(f.directives[i].next) {
 		if i == len(f.directives) || f.directives[i].kind == endifDirective {
+			if isAssumed {
+				u.noteSkippedIncludes(in, first)
+			}
 			return i
 		}
 		holds, isCertain := u.holds(in, i)
@@ -33,6 +36,18 @@ func (u *Unit) chooseArm(in *Inclusion, first int) int {
 			in.assumed = append(in.assumed, assumption{arm: i, outer: in.assumptionAt(f.directives[i].start)})
 		}
 		return i
+	}
+}
+
+// noteSkippedIncludes is for a conditional of which no arm was taken, perhaps for want of a macro that builds define.
+func (u *Unit) noteSkippedIncludes(in *Inclusion, first int) {
+	const maxSkipped = 16
+	f := in.File
+	for i := first + 1; i < int(f.directives[first].next) && len(u.Skipped) < maxSkipped && f.guard != 0 && first > 0; i++ {
+		if d := &f.directives[i]; d.isInclude() && strings.HasPrefix(d.name, `"`) {
+			u.Skipped = append(u.Skipped, Reach{File: f, Offset: d.start})
+			return
+		}
 	}
 }
 

@@ -61,6 +61,8 @@ type Unit struct {
 	Inclusions []*Inclusion
 	// Truncated says that a bound was passed, so that part of the unit is missing.
 	Truncated bool
+	// Skipped are the includes of a project's own headers that a header leaves out on an assumption about the build.
+	Skipped []Reach
 	// HasGaps says that a parser skipped code which is nested too deeply. The code around it is whole.
 	HasGaps bool
 

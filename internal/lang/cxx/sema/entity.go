@@ -50,6 +50,8 @@ type Site struct {
 	IsDefinition bool
 	// IsWritten says that the name is spelled at Pos.
 	IsWritten bool
+	// HasRival says that another arm of an #if, which some builds take instead, has the name too.
+	HasRival bool
 	// Expansion is the declaration's text if a macro made it.
 	Expansion string
 }
@@ -59,13 +61,18 @@ func (e *Entity) Is(other *Entity) bool {
 	if e.Kind != other.Kind {
 		return false
 	}
-	a, b := &e.Sites[0], &other.Sites[0]
-	if a.IsWritten && b.IsWritten && a.Offset == b.Offset && a.File.Path == b.File.Path && e.Name == other.Name {
+	if e.Name == other.Name && (e.isAt(&other.Sites[0]) || other.isAt(&e.Sites[0])) {
 		return true
 	}
 	agree := func(x, y string) bool { return x == y || x == "" || y == "" }
 	return e.key == other.key && e.IsInternal == other.IsInternal && agree(e.parameters, other.parameters) &&
 		agree(e.home, other.home)
+}
+
+func (e *Entity) isAt(place *Site) bool {
+	return place.IsWritten && slices.ContainsFunc(e.Sites, func(s Site) bool {
+		return s.IsWritten && s.Offset == place.Offset && s.File.Path == place.File.Path
+	})
 }
 
 // HasAbove says whether it is a class with a base, or a method that overrides another.
@@ -199,6 +206,9 @@ func siteOf(s types.Symbol, owner *types.Scope) Site {
 	site := Site{
 		Pos: token.Pos{File: name.File, Offset: name.Offset}, Start: d.Start, End: d.End, IsDefinition: true,
 		IsWritten: name.IsWritten(), Expansion: d.Expansion,
+	}
+	if in := s.Scope.Inclusion; in.File.File == name.File {
+		site.HasRival = in.HasRival(name.Text, name.Offset, token.Pos{})
 	}
 	switch d.Kind {
 	case ast.Class, ast.Enum, ast.Function:

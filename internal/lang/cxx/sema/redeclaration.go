@@ -20,7 +20,7 @@ func isDefining(d *ast.Decl) bool {
 func (u *unit) redeclarations(s types.Symbol) (declarations []types.Symbol) {
 	d := s.Decl
 	switch d.Kind {
-	case ast.Class, ast.Enum, ast.Function, ast.Variable:
+	case ast.Class, ast.Enum, ast.Function, ast.Variable, ast.Alias:
 	default:
 		return []types.Symbol{s}
 	}
@@ -75,6 +75,8 @@ func (u *unit) isSameEntity(a, b types.Symbol) bool {
 		return true
 	case a.Decl.Kind == ast.Function:
 		return u.isSameFunction(a, b)
+	case a.Decl.Kind == ast.Alias:
+		return a.Scope.Class == nil && types.Same(u.declaredType(a), u.declaredType(b)) != types.No
 	case isExplicitSpecialization(a.Decl) && a.Decl.Name.Last().Args != nil || b.Decl.Name.Last().Args != nil:
 		return u.spellArguments(a) == u.spellArguments(b) && (a.Decl.Body == nil || b.Decl.Body == nil)
 	}

@@ -65,6 +65,9 @@ func Resolve(ctx context.Context, env Environment, query Query) (uses []Use, err
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
+		if found, err = retryWithSkipped(ctx, env, query, reach, u.preprocessed.Skipped, found); err != nil {
+			return nil, err
+		}
 		if reach.File != nil && reach.IsDisabled() {
 			lowerAll(found, DisabledCode)
 		}
@@ -84,6 +87,35 @@ func Resolve(ctx context.Context, env Environment, query Query) (uses []Use, err
 	}
 	Sort(uses)
 	return uses, ctx.Err()
+}
+
+// retryWithSkipped looks for the names that were not found in the headers that only some builds include.
+func retryWithSkipped(
+	ctx context.Context, env Environment, query Query, reach preprocess.Reach, skipped []preprocess.Reach, uses []Use,
+) ([]Use, error) {
+	var offsets []int32
+	for i := range uses {
+		if use := &uses[i]; use.NeedsContext() && len(use.Entities) == 0 && use.Confidence != NotParsed {
+			offsets = append(offsets, use.Offset)
+		}
+	}
+	if len(skipped) == 0 || len(offsets) == 0 {
+		return uses, nil
+	}
+	u, err := analyze(ctx, env, query, append([]preprocess.Reach{reach}, skipped...)...)
+	if u == nil {
+		return uses, err
+	}
+	slices.Sort(offsets)
+	retried, _ := u.resolve(ctx, query, slices.Compact(offsets))
+	retried = slices.DeleteFunc(retried, func(use Use) bool { return len(use.Entities) == 0 })
+	lowerAll(retried, Configuration)
+	isFound := map[int32]bool{}
+	for i := range retried {
+		isFound[retried[i].Offset] = true
+	}
+	uses = slices.DeleteFunc(uses, func(use Use) bool { return len(use.Entities) == 0 && isFound[use.Offset] })
+	return append(uses, retried...), nil
 }
 
 func lowerAll(uses []Use, reason Confidence) {
@@ -110,12 +142,12 @@ func (h headers) Find(from *preprocess.File, include preprocess.Include) preproc
 }
 
 // analyze returns no unit for one that lacks what the query requires.
-func analyze(ctx context.Context, env Environment, query Query, reach preprocess.Reach) (*unit, error) {
+func analyze(ctx context.Context, env Environment, query Query, reach ...preprocess.Reach) (*unit, error) {
 	main := query.Main
 	language, isSettled := languageOf(main)
 	h := headers{env, map[*preprocess.File]*Source{main.File: main}}
 	for round := 1; ; round++ {
-		config := preprocess.Config{Headers: h, Reach: []preprocess.Reach{query.Through, reach}}
+		config := preprocess.Config{Headers: h, Reach: append([]preprocess.Reach{query.Through}, reach...)}
 		config.IsCancelled = func() bool { return ctx.Err() != nil }
 		for _, source := range env.Prelude(language) {
 			h.sources[source.File] = source

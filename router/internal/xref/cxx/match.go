@@ -2,6 +2,7 @@ package cxx
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/RoaringBitmap/roaring/v2"
@@ -15,8 +16,14 @@ import (
 
 // matches returns one for each declaration of an entity that the analysis has, the definition first.
 func (a *analysis) matches(e *sema.Entity, confidence sema.Confidence) (matches []solve.Match) {
+	hasCertainSite := slices.ContainsFunc(e.Sites, func(site sema.Site) bool { return !site.HasRival })
 	for i := range e.Sites {
-		if m, isInRepo := a.matchAt(e, &e.Sites[i], confidence); isInRepo {
+		m, isInRepo := a.matchAt(e, &e.Sites[i], confidence)
+		if e.Sites[i].HasRival && hasCertainSite && e.Kind != symbol.Class {
+			// Which arm defines it depends on the build, so the declaration that all builds share comes first.
+			m.Resolved, m.Reason, m.Rank = false, sema.Configuration.String(), 1
+		}
+		if isInRepo {
 			matches = append(matches, m)
 		}
 	}

@@ -20,6 +20,9 @@ template <class T> struct numeric_limits { static T min(); static T max(); stati
 template <class T> struct reference_wrapper { reference_wrapper(T &); T &get() const; operator T &() const; };
 template <class T> reference_wrapper<T> ref(T &);
 template <class T> reference_wrapper<const T> cref(const T &);
+#define __COMPARISON(name) template <class T = void> struct name { bool operator()(...) const; };
+__COMPARISON(less) __COMPARISON(greater) __COMPARISON(equal_to)
+template <class T> struct hash { size_t operator()(const T &) const; };
 template <class> struct function;
 template <class R, class... A> struct function<R(A...)> {
   function();
@@ -340,6 +343,7 @@ __FINDS(partition) __FINDS(stable_partition) __FINDS(partition_point) __FINDS(ro
 __COPIES(copy) __COPIES(move) __COPIES(copy_backward) __COPIES(move_backward) __COPIES(uninitialized_copy)
 }
 
+#undef __COMPARISON
 #undef __GET
 #undef __SMART_POINTER
 #undef __STEPS
