@@ -22,6 +22,8 @@ type memberSearch struct {
 	filter Filter
 	// barren are the classes that have been searched in vain, so that a lattice of bases is searched once.
 	barren []*types.Class
+	// derived are those whose bases are being searched. In code that does not compile, one may be its own base.
+	derived []*types.Class
 }
 
 func (s *memberSearch) in(class *types.Class, depth int) (result Result) {
@@ -48,7 +50,9 @@ func (s *memberSearch) in(class *types.Class, depth int) (result Result) {
 		return Result{Symbols: hideTags(result.Symbols), Path: []Step{{Class: class, Base: -1}}}
 	}
 	if s.name != ast.ConstructorName {
+		s.derived = append(s.derived, class)
 		result = s.inBases(class, depth)
+		s.derived = s.derived[:depth]
 	}
 	if len(result.Symbols) == 0 {
 		s.barren = append(s.barren, class)
@@ -60,7 +64,7 @@ func (s *memberSearch) in(class *types.Class, depth int) (result Result) {
 func (s *memberSearch) inBases(class *types.Class, depth int) (result Result) {
 	var dependent Result
 	for i, base := range s.semantics.Bases(class) {
-		if base.Kind != types.Record {
+		if base.Kind != types.Record || slices.Contains(s.derived, base.Class) {
 			result.IsOpen = true
 			continue
 		}

@@ -39,6 +39,8 @@ const (
 	maxOldStyleParameters = 256
 	// maxReads bounds how often each token is read, on average, as the parser tries one reading after another.
 	maxReads = 64
+	// usualReads is how often a token may be read at no cost to the rest of the translation unit.
+	usualReads = 8
 )
 
 type parser struct {
@@ -187,7 +189,9 @@ func (p *parser) accept(text string) bool {
 
 // enter says whether the parser may go deeper. If so, the caller calls leave.
 func (p *parser) enter() bool {
-	if p.depth >= maxDepth || p.isExhausted() {
+	// Going back again and again counts against the whole unit too, which may have thousands of such statements.
+	isRereading := p.reads > usualReads*(p.released+len(p.tokens)+maxReads)
+	if p.depth >= maxDepth || p.isExhausted() || isRereading && !p.stream.SpendRead() {
 		p.stream.NoteGap()
 		return false
 	}

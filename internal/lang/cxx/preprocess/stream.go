@@ -50,6 +50,9 @@ func (in *Inclusion) Open(block *token.Block, recorder *Recorder) *Stream {
 // Open reads the inside of a block that the stream gave.
 func (s *Stream) Open(block *token.Block) *Stream { return s.root.Open(block, s.recorder) }
 
+// SpendRead counts a parser's work as one token read from a file, and says whether that is within the bound.
+func (s *Stream) SpendRead() bool { return s.root.unit.spendReads(1) }
+
 // NoteGap records that the stream's parser skipped code because of one of its bounds.
 func (s *Stream) NoteGap() {
 	s.root.unit.HasGaps = true
