@@ -27,6 +27,9 @@ func (i *Ident) IsWritten() bool { return i.Flags&(token.Expanded|token.Pasted) 
 // ConversionName is the text of the name of every conversion function.
 const ConversionName = "operator conversion"
 
+// GuidePrefix and the name of a class template make the name of its deduction guides.
+const GuidePrefix = "(guide)"
+
 // A Name is a possibly qualified name. It is also the expression that consists of one.
 type Name struct {
 	// Prefix is the decltype in decltype(x)::name.
@@ -100,6 +103,7 @@ const (
 	Deleted
 	Defaulted
 	Constructor
+	// Scoped marks `enum class`, and the UsingDirective that is `using enum`.
 	Scoped
 	Union
 	// Pack marks a parameter pack.
@@ -126,6 +130,8 @@ type Decl struct {
 	Type Node
 	// Templates are the template parameter lists, outermost first.
 	Templates [][]*Decl
+	// Constraint is what the requires-clauses ask for, or nil.
+	Constraint Node
 	// Args are the initializer or default argument, a class's bases, or a constructor's initializers.
 	Args []Node
 	// Members are those of a namespace, an enum or Bindings.

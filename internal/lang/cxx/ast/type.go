@@ -83,8 +83,10 @@ const (
 type FunctionType struct {
 	Result     Node
 	Parameters []*Decl
-	// Clauses are the expressions of noexcept and requires.
-	Clauses    []Node
+	// Clauses are the expressions of noexcept, and other names that belong to no part.
+	Clauses []Node
+	// Copies says, for a lambda that is not mutable, whether it copies a name. The default is under "".
+	Copies     map[string]bool
 	IsVariadic bool
 	IsConst    bool
 	// IsTrailing says that the result follows the parameters, and so may name them.

@@ -21,7 +21,7 @@ func Children(node Node, visit func(Node)) {
 		for _, list := range n.Templates {
 			eachDecl(list, visit)
 		}
-		each(&n.Name, n.Type)
+		each(&n.Name, n.Type, n.Constraint)
 		each(n.Args...)
 		eachDecl(n.Members, visit)
 	case *Control:

@@ -4,6 +4,7 @@ package lookup
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/tine-search/tine/internal/lang/cxx/ast"
 	"github.com/tine-search/tine/internal/lang/cxx/token"
@@ -56,6 +57,20 @@ type indexBuilder struct {
 	file      *token.File
 	hoistTags bool
 	offset    int32
+	// inline has the full names of the inline namespaces so far.
+	inline []string
+}
+
+// open returns the namespace of a definition's members. An inline one stays so when it is reopened without the word.
+func (b *indexBuilder) open(context entry, d *ast.Decl) string {
+	if slices.Contains(b.inline, context.fullNamespace) && d.Ident() != nil {
+		return context.namespace
+	}
+	const maxInline = 64
+	if d.Is(ast.Inline) && d.Ident() != nil && len(b.inline) < maxInline {
+		b.inline = append(b.inline, context.fullNamespace)
+	}
+	return InnerNamespace(context.namespace, d)
 }
 
 func (b *indexBuilder) addAll(decls []*ast.Decl, context entry) {
@@ -78,10 +93,10 @@ func (b *indexBuilder) add(d *ast.Decl, context entry) {
 	}
 	switch {
 	case d.Kind == ast.Namespace:
-		context.namespace = InnerNamespace(context.namespace, d)
 		if d.Ident() != nil {
 			context.fullNamespace = types.Join(context.fullNamespace, d.Text())
 		}
+		context.namespace = b.open(context, d)
 		context.isInternal = context.isInternal || d.Ident() == nil
 		b.addAll(d.Members, context)
 	case d.Kind == ast.Enum && !d.Is(ast.Scoped):

@@ -119,6 +119,7 @@ func (t *Table) Unqualified(from *types.Scope, name string, filter Filter) (resu
 		for _, d := range scope.Decls {
 			if d.Kind == ast.UsingDirective {
 				directives = append(directives, types.Symbol{Decl: d, Scope: scope.Parent})
+				result.Symbols = t.enumeratorOf(directives[len(directives)-1], name, filter)
 			} else if d.Text() == name && scope.Kind == types.EnumScope && filter == Anything {
 				return Result{Symbols: t.collect(nil, types.Symbol{Decl: d, Scope: scope.Parent}, filter)}
 			} else if d.Text() == name {
@@ -136,4 +137,19 @@ func (t *Table) Unqualified(from *types.Scope, name string, filter Filter) (resu
 
 func importsName(scope *types.Scope, name string) bool {
 	return scope.Kind == types.LocalScope && scope.Decls[0].Kind == ast.Using && scope.Decls[0].Text() == name
+}
+
+// enumeratorOf returns what `using enum` brings into a block under a name.
+func (t *Table) enumeratorOf(directive types.Symbol, name string, filter Filter) (found []types.Symbol) {
+	if !directive.Decl.Is(ast.Scoped) {
+		return nil
+	}
+	for _, enum := range t.semantics.Imported(directive) {
+		for _, d := range enum.Decl.Members {
+			if d.Text() == name {
+				found = t.collect(found, types.Symbol{Decl: d, Scope: enum.Scope}, filter)
+			}
+		}
+	}
+	return found
 }

@@ -24,6 +24,8 @@ type memberSearch struct {
 	barren []*types.Class
 	// derived are those whose bases are being searched. In code that does not compile, one may be its own base.
 	derived []*types.Class
+	// detours counts the bases that were searched after a virtual function had been found.
+	detours int
 }
 
 func (s *memberSearch) in(class *types.Class, depth int) (result Result) {
@@ -80,7 +82,7 @@ func (s *memberSearch) inBases(class *types.Class, depth int) (result Result) {
 		case len(found.Symbols) == 0:
 			result.IsOpen = result.IsOpen || found.IsOpen
 		case !found.IsDependent:
-			return found
+			return s.dominant(found, class, i, depth)
 		case dependent.Symbols == nil:
 			dependent = found
 		}
@@ -89,6 +91,30 @@ func (s *memberSearch) inBases(class *types.Class, depth int) (result Result) {
 		return dependent
 	}
 	return result
+}
+
+// dominant prefers, to a virtual function of a shared base, the one that overrides it in a later base.
+func (s *memberSearch) dominant(found Result, class *types.Class, after, depth int) Result {
+	const maxDetours = 32
+	if !found.Symbols[0].Decl.Is(ast.Virtual | ast.Override) {
+		return found
+	}
+	for i, base := range s.semantics.Bases(class) {
+		if i <= after || base.Kind != types.Record || s.detours >= maxDetours {
+			continue
+		}
+		s.detours++
+		other := s.in(base.Class, depth+1)
+		if len(other.Symbols) == 0 || other.IsDependent || base.Class.IsDependent {
+			continue
+		}
+		distance, derives := types.Derives(s.semantics, other.Path[0].Class, found.Path[0].Class)
+		if derives == types.Yes && distance > 0 {
+			found = other
+			found.Path = append(found.Path, Step{Class: class, Base: i})
+		}
+	}
+	return found
 }
 
 // IsInjected says whether a symbol is a class's own name inside it, which stands for that very instance.

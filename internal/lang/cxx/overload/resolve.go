@@ -19,6 +19,8 @@ type Candidate struct {
 	TemplateArgs []*types.Type
 	// IsGuess says that deduction or substitution may really fail.
 	IsGuess bool
+	// IsConstrained says that it has constraints, which make it better than the same function without.
+	IsConstrained bool
 	// TakesObject marks a member operator, whose object is the first of the arguments.
 	TakesObject bool
 }
@@ -105,7 +107,13 @@ func (m *match) beats(other *match, args int) bool {
 		return !isWorse
 	case likelihood != 0:
 		return likelihood < 0
-	case m.Template == nil || other.Template == nil:
+	}
+	return m.isMoreSpecialized(other, args) ||
+		m.IsConstrained && !other.IsConstrained && !other.isMoreSpecialized(m, args)
+}
+
+func (m *match) isMoreSpecialized(other *match, args int) bool {
+	if m.Template == nil || other.Template == nil {
 		return m.Template == nil && other.Template != nil
 	}
 	return deduce.MoreSpecializedFunction(*m.Template, *other.Template, args)

@@ -136,6 +136,7 @@ func (p *parser) using(decls []*ast.Decl, start int) ([]*ast.Decl, bool) {
 		return append(decls, d), d.Type != nil && p.accept(";")
 	}
 	kind := ast.Using
+	isEnum := p.is("enum")
 	if p.accept("namespace") || p.accept("enum") {
 		kind = ast.UsingDirective
 	}
@@ -149,6 +150,8 @@ func (p *parser) using(decls []*ast.Decl, start int) ([]*ast.Decl, bool) {
 		d := &ast.Decl{Kind: kind, Name: name}
 		if kind == ast.Using && repeatsQualifier(&name) {
 			d.Specifiers = ast.Constructor
+		} else if isEnum {
+			d.Specifiers = ast.Scoped
 		}
 		p.finishSpan(d, start)
 		decls = append(decls, d)
@@ -205,11 +208,14 @@ func (p *parser) atMacroCall() bool {
 }
 
 func (p *parser) macroCall() *ast.Decl {
+	if start := p.pos; p.at(p.afterBrackets(start+1)).Text == "->" {
+		if guide := p.deductionGuide(); guide != nil {
+			return guide
+		}
+		p.reset(start)
+	}
 	name := p.simpleName()
 	call := &ast.Call{Callee: &name, Args: p.arguments()}
-	if p.is("->") {
-		p.skipDeclaration() // A deduction guide.
-	}
 	return &ast.Decl{Args: []ast.Node{call}}
 }
 

@@ -47,7 +47,7 @@ func (p *parser) functionSpecifiers(d *ast.Decl) {
 			d.Specifiers |= ast.Override
 		}
 		if clause := p.requiresClause(); clause != nil {
-			function.Clauses = append(function.Clauses, clause)
+			d.Constraint = clause
 		}
 		p.skipTrailingMacros()
 		p.functionQualifier(function)
@@ -102,7 +102,11 @@ func (p *parser) oldStyleParameters(function *ast.FunctionType) {
 
 func (p *parser) lambda() ast.Node {
 	lambda := &ast.Lambda{}
+	copies := map[string]bool{"": p.peek(1) == "="}
 	for p.next(); !p.accept("]"); {
+		if p.atIdentifier() {
+			copies[p.text()] = p.at(p.pos-1).Text != "&"
+		}
 		switch {
 		case p.atEnd() || p.is(";"):
 			return nil
@@ -123,14 +127,24 @@ func (p *parser) lambda() ast.Node {
 	if p.is("(") && !p.parameters(function) {
 		return nil
 	}
-	for p.accept("mutable") || p.accept("constexpr") || p.functionQualifier(function) {
-	}
+	p.lambdaSpecifiers(function, copies)
 	if p.functionSpecifiers(d); !p.atBraces() {
 		return nil
 	}
 	d.Body = &ast.Body{Block: p.next().Block}
 	lambda.Function = d
 	return lambda
+}
+
+func (p *parser) lambdaSpecifiers(function *ast.FunctionType, copies map[string]bool) {
+	function.Copies = copies
+	for {
+		if p.accept("mutable") {
+			function.Copies = nil
+		} else if !p.accept("constexpr") && !p.accept("consteval") && !p.functionQualifier(function) {
+			return
+		}
+	}
 }
 
 func (p *parser) initCapture() *ast.Decl {

@@ -1,6 +1,8 @@
 package parser
 
 import (
+	"strings"
+
 	"github.com/tine-search/tine/internal/lang/cxx/ast"
 	"github.com/tine-search/tine/internal/lang/cxx/token"
 )
@@ -9,6 +11,9 @@ func (p *parser) primary() ast.Node {
 	switch t := *p.token(); {
 	case t.Kind == token.Number || t.Kind == token.Char:
 		p.next()
+		if at := strings.IndexByte(t.Text, '_'); at > 0 && t.Kind == token.Number {
+			return userNumber(t, at)
+		}
 		return &ast.Literal{Text: t.Text, Kind: t.Kind}
 	case t.Kind == token.String:
 		return p.stringLiteral()
@@ -32,7 +37,29 @@ func (p *parser) stringLiteral() ast.Node {
 	for p.token().Kind == token.String || p.atIdentifier() && (looksLikeMacro(p.text()) || p.isStringAt(p.pos+1)) {
 		p.next()
 	}
-	return &ast.Literal{Text: first.Text, Kind: token.String}
+	literal := &ast.Literal{Text: first.Text, Kind: token.String}
+	if p.language == Cxx && p.atIdentifier() && p.token().Flags&token.Spaced == 0 {
+		return userLiteral(first, p.next().Text, literal, &ast.Literal{Text: "1ul", Kind: token.Number})
+	}
+	return literal
+}
+
+// userLiteral makes the call of a literal operator.
+func userLiteral(t token.Token, suffix string, args ...ast.Node) ast.Node {
+	return &ast.Call{Callee: new(impliedName(`operator""`+suffix, t.File)), Args: args}
+}
+
+func userNumber(t token.Token, suffix int) ast.Node {
+	number := &ast.Literal{Text: "1ull", Kind: token.Number}
+	if _, isInteger := (token.Token{Kind: token.Number, Text: t.Text[:suffix]}).Integer(); !isInteger {
+		number.Text = "1.0l"
+	}
+	return userLiteral(t, t.Text[suffix:], number)
+}
+
+// impliedName makes a name that the file does not spell anywhere.
+func impliedName(text string, file *token.File) ast.Name {
+	return ast.Name{Parts: []ast.Part{{Ident: ast.Ident{Text: text, File: file, Offset: -1, Flags: token.Expanded}}}}
 }
 
 func (p *parser) isStringAt(i int) bool { return p.at(i).Kind == token.String }
@@ -161,6 +188,12 @@ func (p *parser) designators(path []ast.Node) []ast.Node {
 
 // element parses one element of an initializer list.
 func (p *parser) element() ast.Node {
+	if p.atIdentifier() && p.peek(1) == ":" {
+		// GNU C's old form of a designator.
+		path := []ast.Node{new(p.simpleName())}
+		p.next()
+		return &ast.Designated{Path: path, X: p.listItem(p.assignment)}
+	}
 	isDesignated := p.is(".")
 	if p.is("[") {
 		after := p.at(p.afterBrackets(p.pos)).Text

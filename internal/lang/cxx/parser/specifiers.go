@@ -54,7 +54,9 @@ func (p *parser) specifiers(where position) (specs declSpecs) {
 
 func (p *parser) storageSpecifier(specs *declSpecs) {
 	word := p.next().Text
-	specs.flags |= specifierWords[word]
+	if word != "explicit" || p.peek(1) != "false" || p.peek(2) != ")" {
+		specs.flags |= specifierWords[word]
+	}
 	specs.hasKeyword = true
 	if word == "explicit" && p.is("(") || word == "extern" && p.token().Kind == token.String {
 		p.skipToken()
@@ -67,6 +69,10 @@ func (p *parser) namedType(specs *declSpecs, where position) bool {
 		return where != inTypeID && p.skipUnknownMacro(specs)
 	}
 	if !p.atName() || p.isKeyword("operator") {
+		return false
+	}
+	if p.language == C && where <= inBlock && specs.hasKeyword && (p.peek(1) == ";" || p.peek(1) == "=") {
+		specs.typ = ast.Int // Old C leaves it out, as in `register i;`.
 		return false
 	}
 	start := p.pos

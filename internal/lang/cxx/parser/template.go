@@ -1,18 +1,78 @@
 package parser
 
-import "github.com/tine-search/tine/internal/lang/cxx/ast"
+import (
+	"cmp"
+	"strconv"
+
+	"github.com/tine-search/tine/internal/lang/cxx/ast"
+)
 
 // A templateHead is the template<...> lists before a declaration.
 type templateHead struct {
 	lists           [][]*ast.Decl
+	constraint      ast.Node
 	isInstantiation bool
 }
 
 func (h *templateHead) applyTo(d *ast.Decl) {
 	d.Templates = h.lists
+	d.Constraint = both(h.constraint, d.Constraint)
+	if d.Kind == ast.Function {
+		inventParameters(d)
+	}
 	if h.isInstantiation {
 		d.Specifiers |= ast.Instantiation
 	}
+}
+
+// both joins constraints, of which either may be nil.
+func both(x, y ast.Node) ast.Node {
+	if x == nil || y == nil {
+		return cmp.Or(x, y)
+	}
+	return &ast.Binary{Operator: "&&", X: x, Y: y}
+}
+
+// inventParameters makes a template of a function with parameters that are auto.
+func inventParameters(d *ast.Decl) {
+	for i, parameter := range d.FunctionType().Parameters {
+		base := baseOf(&parameter.Type)
+		if _, isAuto := (*base).(*ast.AutoType); !isAuto {
+			continue
+		}
+		name := impliedName("auto:"+strconv.Itoa(i), d.Ident().File)
+		*base = &ast.NamedType{Name: name}
+		if d.TemplateParameters() == nil {
+			d.Templates = append(d.Templates, nil)
+		}
+		own := &d.Templates[len(d.Templates)-1]
+		*own = append(*own, &ast.Decl{Kind: ast.TypeParameter, Name: name, Specifiers: parameter.Specifiers & ast.Pack})
+	}
+}
+
+// baseOf returns where a type has what its pointers, references and const apply to.
+func baseOf(typ *ast.Node) *ast.Node {
+	switch n := (*typ).(type) {
+	case *ast.ConstType:
+		return baseOf(&n.Elem)
+	case *ast.PointerType:
+		return baseOf(&n.Elem)
+	case *ast.ReferenceType:
+		return baseOf(&n.Elem)
+	}
+	return typ
+}
+
+// deductionGuide parses `Name(parameters) -> Name<arguments>` as a function that no lookup finds.
+func (p *parser) deductionGuide() *ast.Decl {
+	class := p.simpleName()
+	function := p.functionType(&ast.AutoType{})
+	if function == nil || !function.IsTrailing {
+		return nil
+	}
+	function.Clauses = append(function.Clauses, &ast.NamedType{Name: class})
+	name := impliedName(ast.GuidePrefix+class.Last().Text, class.Last().File)
+	return &ast.Decl{Kind: ast.Function, Name: name, Type: function}
 }
 
 func (p *parser) templateHeads(head *templateHead) bool {
@@ -26,7 +86,7 @@ func (p *parser) templateHeads(head *templateHead) bool {
 			return false
 		}
 		head.lists = append(head.lists, parameters)
-		p.requiresClause()
+		head.constraint = p.requiresClause()
 	}
 	return true
 }
@@ -82,28 +142,34 @@ func (p *parser) templateParameter() *ast.Decl {
 	return d
 }
 
-// requiresClause parses constraints. They are searched for names, but not checked.
+// requiresClause returns nil if there is none.
 func (p *parser) requiresClause() ast.Node {
-	if p.language == C || !p.accept("requires") || !p.enter() {
+	if p.language == C || !p.accept("requires") {
 		return nil
 	}
-	defer p.leave()
-	clause := &ast.Sequence{}
-	for more := true; more; more = p.accept("&&") || p.accept("||") {
-		var part ast.Node
-		switch {
-		case p.is("("):
-			part = p.parenthesized()
-		case p.atIdentifier() && !p.is("requires"):
-			part = p.typeName()
-		default:
-			part = p.primary()
-		}
-		if part != nil {
-			clause.Parts = append(clause.Parts, part)
-		}
+	c := chain{node: p.conjunction()}
+	for p.accept("||") {
+		c.extend(&ast.Binary{Operator: "||", X: c.node, Y: p.conjunction()})
 	}
-	return clause
+	return c.result()
+}
+
+func (p *parser) conjunction() ast.Node {
+	c := chain{node: p.constraint()}
+	for p.accept("&&") {
+		c.extend(&ast.Binary{Operator: "&&", X: c.node, Y: p.constraint()})
+	}
+	return c.result()
+}
+
+func (p *parser) constraint() ast.Node {
+	if !p.atName() || p.is("requires") {
+		return cmp.Or[ast.Node](p.primary(), &ast.Sequence{})
+	}
+	if name, ok := p.name(inType); ok {
+		return &name
+	}
+	return &ast.Sequence{}
 }
 
 // requiresExpression makes a lambda of requires (parameters) { requirements }, which has the same scopes.
@@ -114,5 +180,5 @@ func (p *parser) requiresExpression() ast.Node {
 		return nil
 	}
 	d := &ast.Decl{Kind: ast.Function, Type: function, Body: &ast.Body{Block: p.next().Block}}
-	return &ast.Sequence{Parts: []ast.Node{&ast.Lambda{Function: d}}}
+	return &ast.Unary{Operator: "requires", X: &ast.Lambda{Function: d}}
 }

@@ -97,6 +97,9 @@ func (u *unit) resolveCall(n *ast.Call, scope *types.Scope) *call {
 	}
 	c := u.choose(set, args)
 	c.in = f.in
+	if len(c.symbols) == 1 {
+		c.symbols = []types.Symbol{u.memberSpecialization(c.symbols[0])}
+	}
 	if len(f.symbols) > 1 && len(c.symbols) > 0 {
 		u.checkVisibility(c.symbols[0], &name.Last().Ident)
 	}

@@ -126,7 +126,7 @@ func (u *unit) instance(primary types.Symbol, args []*types.Type) *types.Class {
 	known := u.classes[primary.Decl]
 	u.Spend(len(known) * 2)
 	for _, class := range known {
-		if class.Primary.Scope.Class == primary.Scope.Class && slices.EqualFunc(class.Args, args, types.Identical) {
+		if isInSameInstance(class.Primary.Scope, primary.Scope) && slices.EqualFunc(class.Args, args, types.Identical) {
 			return class
 		}
 	}
@@ -134,6 +134,18 @@ func (u *unit) instance(primary types.Symbol, args []*types.Type) *types.Class {
 	class := u.newClass(primary, args)
 	u.classes[primary.Decl] = append(known, class)
 	return class
+}
+
+// isInSameInstance says whether two scopes of one declaration have the same template arguments around them.
+func isInSameInstance(a, b *types.Scope) bool {
+	isSame := func(x, y *types.Type) bool { return x == y || x != nil && y != nil && types.Identical(x, y) }
+	for a != b && a.Kind == b.Kind && a.Class == nil && a.Parent != nil && b.Parent != nil {
+		if !slices.EqualFunc(a.Args, b.Args, isSame) {
+			return false
+		}
+		a, b = a.Parent, b.Parent
+	}
+	return a.Class == b.Class
 }
 
 func (u *unit) newClass(primary types.Symbol, args []*types.Type) *types.Class {

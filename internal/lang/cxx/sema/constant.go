@@ -153,6 +153,8 @@ func (u *unit) unaryConstant(n *ast.Unary, scope *types.Scope) *types.Type {
 	switch n.Operator {
 	case "sizeof":
 		return sizeOf(u.typeOrTypeOfValue(n.X, scope).Referent())
+	case "requires":
+		return u.requirements(n.X.(*ast.Lambda).Function, scope)
 	case "sizeof...":
 		return u.packLength(n.X, scope)
 	case "!", "-", "+", "~":

@@ -15,10 +15,8 @@ func (w *walker) declaration(s types.Symbol) {
 		w.using(s)
 		return
 	}
-	if w.isReallyVariable(s) {
-		d = asVariable(d)
-		s.Decl = d
-	}
+	s = w.reread(s)
+	d = s.Decl
 	outer := w.enclosing
 	defer func() { w.enclosing = outer }()
 	scope := w.declarationScope(s, nil)
@@ -26,6 +24,9 @@ func (w *walker) declaration(s types.Symbol) {
 	w.declared(s)
 	if d.Ident() != nil && (s.Scope.Kind != types.LocalScope || d.Kind == ast.Class) {
 		w.enclosing = s
+	}
+	if d.Kind != ast.Function {
+		w.node(d.Constraint, scope)
 	}
 	switch d.Kind {
 	case ast.Namespace:
@@ -40,6 +41,23 @@ func (w *walker) declaration(s types.Symbol) {
 	default:
 		w.variable(s, scope)
 	}
+}
+
+// reread returns the variable that was parsed as a function, or else the symbol as it is.
+func (u *unit) reread(s types.Symbol) types.Symbol {
+	if s.Decl.Kind != ast.Function || s.Scope.Class != nil || s.Decl.Body != nil {
+		return s
+	}
+	s.Decl = u.rereads.get(u, s.Decl, s.Decl, func() (d *ast.Decl) {
+		d = s.Decl
+		u.aside(func() {
+			if u.isReallyVariable(s) {
+				d = asVariable(d)
+			}
+		})
+		return d
+	})
+	return s
 }
 
 // isReallyVariable is true for `Type name(a, b);` outside a function, where a is a value.
@@ -247,6 +265,7 @@ func (w *walker) function(s types.Symbol, scope *types.Scope) {
 	d := s.Decl
 	inner := functionScope(s, scope)
 	w.signature(d.FunctionType(), headScope(s, scope), inner)
+	w.node(d.Constraint, inner)
 	for _, initializer := range d.Args {
 		w.memberInitializer(initializer.(*ast.Call), inner)
 	}
@@ -308,7 +327,7 @@ func (w *walker) variable(s types.Symbol, scope *types.Scope) {
 	d := s.Decl
 	typeScope := headScope(s, scope)
 	if scope.Kind == types.LocalScope {
-		if _, isNamed := baseOf(d.Type).(*ast.NamedType); isNamed || d.Is(ast.RangeInit) {
+		if _, definesTag := baseOf(d.Type).(*ast.DefinedType); !definesTag {
 			typeScope = scope.Parent
 		}
 	}

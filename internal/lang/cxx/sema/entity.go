@@ -172,6 +172,10 @@ func (u *unit) semanticOwner(s types.Symbol) *types.Scope {
 	if isLocalExtern || isHoisted || d.Is(ast.Friend) && !d.Name.IsQualified() {
 		return owner.Enclosing(types.NamespaceScope)
 	}
+	if d.Is(ast.Friend) && owner.Class == s.Scope.Class {
+		// Its qualifier names a namespace.
+		return &types.Scope{Namespace: owner.Namespace, Point: owner.Point, Inclusion: owner.Inclusion}
+	}
 	return owner
 }
 

@@ -75,7 +75,7 @@ func (u *unit) candidate(symbol types.Symbol, explicit []*types.Type, args []typ
 	parameters := symbol.Decl.TemplateParameters()
 	if parameters == nil {
 		c.Result = func() *types.Type { return u.resultType(symbol, functionScope(symbol, u.home(symbol))) }
-		return c, true
+		return c, u.checkConstraints(&c, u.home(symbol))
 	}
 	if !u.enter() {
 		return c, false
@@ -83,7 +83,7 @@ func (u *unit) candidate(symbol types.Symbol, explicit []*types.Type, args []typ
 	defer u.leave()
 	c.Template = &deduce.Pattern{Parameters: parameters, Types: c.Parameters}
 	d := deduce.New(parameters)
-	if !d.Spread(explicit) || !matchesKinds(parameters, d.Args) {
+	if !d.Spread(explicit) || !u.matchesKinds(symbol, d.Args) {
 		return c, false
 	}
 	patterns := c.Parameters
@@ -97,10 +97,12 @@ func (u *unit) candidate(symbol types.Symbol, explicit []*types.Type, args []typ
 }
 
 // matchesKinds says whether types were given for type parameters, and values for the others.
-func matchesKinds(parameters []*ast.Decl, args []*types.Type) bool {
+func (u *unit) matchesKinds(template types.Symbol, args []*types.Type) bool {
+	parameters := template.Decl.TemplateParameters()
 	for i, arg := range args {
 		if arg != nil && arg.Kind != types.Pack && !arg.IsOpaque() {
-			if (arg.Kind == types.Constant) != (parameters[i].Kind == ast.ValueParameter) {
+			isValue := parameters[i].Kind == ast.ValueParameter && u.conceptOf(parameters[i], template.Scope) == nil
+			if (arg.Kind == types.Constant) != isValue {
 				return false
 			}
 		}
@@ -143,7 +145,8 @@ func (u *unit) substitute(c *overload.Candidate, d *deduce.Deduction) bool {
 		}
 	}
 	c.IsGuess = d.IsGuess || slices.ContainsFunc(checked, isUndecided)
-	return !slices.Contains(checked, types.InvalidType) && !slices.Contains(c.Parameters, types.InvalidType)
+	return !slices.Contains(checked, types.InvalidType) && !slices.Contains(c.Parameters, types.InvalidType) &&
+		u.checkConstraints(c, scope)
 }
 
 // isUndecided is true for a type that may hide a substitution failure.
@@ -220,6 +223,26 @@ func (u *unit) explicitSpecialization(c *overload.Candidate) types.Symbol {
 	return c.Symbol
 }
 
+// memberSpecialization returns the `template <> void A<int>::f()` for a method of an instance, or else the method.
+func (u *unit) memberSpecialization(method types.Symbol) types.Symbol {
+	class := method.Scope.Class
+	if class == nil || class.Args == nil || class.IsDependent || method.Decl.Templates != nil {
+		return method
+	}
+	for _, s := range u.sameName(method) {
+		isMatch := false
+		u.aside(func() {
+			isMatch = isExplicitSpecialization(s.Decl) && u.owner(s).Class == class &&
+				haveSameShape(s.Decl, method.Decl) &&
+				types.SameList(u.declaredParameters(s), u.declaredParameters(method)) == types.Yes
+		})
+		if isMatch {
+			return s
+		}
+	}
+	return method
+}
+
 // resultType returns what a function returns, given the scope of its parameters.
 func (u *unit) resultType(function types.Symbol, scope *types.Scope) *types.Type {
 	signature := function.Decl.FunctionType()
@@ -242,6 +265,11 @@ func (u *unit) resultType(function types.Symbol, scope *types.Scope) *types.Type
 	}()
 	result := types.Basic(ast.Void)
 	for returned, inner := range u.returns(u.statements(function.Decl.Body.Block, scope), scope) {
+		if auto, isAuto := signature.Result.(*ast.AutoType); isAuto && auto.IsDecltype {
+			if variable, isNamed := u.namedVariable(returned, inner); isNamed {
+				return u.variableType(variable)
+			}
+		}
 		result = u.deduceAuto(signature.Result, u.typeOf(signature.Result, scope), u.value(returned, inner))
 		if !result.IsOpaque() {
 			break
@@ -317,6 +345,13 @@ func declaredBy(d *ast.Decl) []*ast.Decl {
 	switch {
 	case d.Is(ast.Anonymous) && d.Body.Parsed != nil:
 		return append(decls, d.Body.Parsed.Decls...)
+	case d.Kind == ast.Class && d.Body != nil && d.Body.Parsed != nil:
+		// In C, a tag inside a struct belongs to the block.
+		for _, member := range d.Body.Parsed.Decls {
+			if isTag(member) && !member.Is(ast.Anonymous) {
+				decls = append(decls, declaredBy(member)...)
+			}
+		}
 	case !d.Is(ast.Scoped):
 		return append(decls, d.Members...)
 	}

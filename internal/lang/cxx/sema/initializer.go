@@ -1,6 +1,7 @@
 package sema
 
 import (
+	"math"
 	"slices"
 
 	"github.com/tine-search/tine/internal/lang/cxx/ast"
@@ -53,6 +54,10 @@ func (w *walker) initializer(node ast.Node, scope *types.Scope, target lazyType)
 			if designated, isDesignated := element.(*ast.Designated); isDesignated && len(designated.Path) > 0 {
 				w.initializer(designated.X, scope, w.designators(designated.Path, scope, Write, target))
 				lastDesignator, distance = designated.Path[0], 1
+				if len(designated.Path) > 1 {
+					// What follows goes on inside the member, which is not tracked.
+					distance = math.MinInt32
+				}
 				continue
 			}
 			after, steps := lastDesignator, distance

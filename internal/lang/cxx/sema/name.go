@@ -91,15 +91,30 @@ func (r resolver) step(in *container, index int, filter lookup.Filter) (f found)
 		in = &container{typ: r.object}
 		if index == len(r.name.Parts)-1 {
 			f = r.lookIn(*in, ident.Text, filter)
-		} else if f = r.unqualified(ident, filter); len(f.symbols) == 0 {
-			f = r.lookIn(*in, ident.Text, filter)
+		} else {
+			f = r.memberQualifier(ident, filter)
 		}
+	}
+	if len(f.symbols) == 1 && f.symbols[0].Decl.Kind == ast.Function {
+		f.symbols = []types.Symbol{r.reread(f.symbols[0])}
 	}
 	f.in = in
 	if len(f.symbols) == 1 {
 		r.checkVisibility(f.symbols[0], ident)
 	}
 	return f
+}
+
+// memberQualifier looks up the Base in object.Base::name: in the object's class first, unless that is dependent.
+func (r resolver) memberQualifier(ident *ast.Ident, filter lookup.Filter) found {
+	isMember := r.object.Kind == types.Record && !r.object.IsDependent() &&
+		len(r.table.Member(r.object.Class, ident.Text, filter).Symbols) > 0
+	if !isMember {
+		if f := r.unqualified(ident, filter); len(f.symbols) > 0 {
+			return f
+		}
+	}
+	return r.lookIn(container{typ: r.object}, ident.Text, filter)
 }
 
 // checkVisibility lowers the confidence if another build could see another declaration.

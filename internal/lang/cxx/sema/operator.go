@@ -81,7 +81,7 @@ func (u *unit) unary(n *ast.Unary, scope *types.Scope) types.Value {
 	switch n.Operator {
 	case "throw", "delete":
 		return basicValue(ast.Void)
-	case "noexcept":
+	case "noexcept", "requires":
 		return basicValue(ast.Bool)
 	case "co_await", "co_yield":
 		return unknownValue
@@ -174,10 +174,36 @@ func (u *unit) binary(n *ast.Binary, scope *types.Scope) types.Value {
 	if result, isOverloaded := u.overloadedOperator(n.Operator, []types.Value{x, y}, scope); isOverloaded {
 		return result
 	}
+	if u.isTesting && (u.isOnlyClass(x) || u.isOnlyClass(y)) {
+		if u.hasKnownOperators(x.Type) && u.hasKnownOperators(y.Type) {
+			return opaqueValue(types.InvalidType)
+		}
+		return unknownValue
+	}
 	if parser.IsAssignment(n.Operator) {
 		return x
 	}
 	return builtinBinary(n.Operator, u.scalar(x), u.scalar(y))
+}
+
+// isOnlyClass is true for an object that converts to nothing that a built-in operator takes.
+func (u *unit) isOnlyClass(v types.Value) bool {
+	return v.Type.Kind == types.Record && u.scalar(v).Kind == types.Unknown
+}
+
+// hasKnownOperators is false for a type that may have operators that are not declared, or that C++20 derives.
+func (u *unit) hasKnownOperators(t *types.Type) bool {
+	if t.Kind != types.Record {
+		return !t.IsOpaque()
+	}
+	_, hasMore := types.FindBase(u, t.Class, func(class *types.Class) types.Answer {
+		members := u.Define(class).Members
+		return types.If(members == nil || u.isFallback(class.Primary) ||
+			slices.ContainsFunc(members.Decls, func(d *ast.Decl) bool {
+				return d.Text() == "operator<=>" || d.Text() == "operator=="
+			}))
+	})
+	return hasMore == types.No
 }
 
 func builtinBinary(operator string, x, y *types.Type) types.Value {

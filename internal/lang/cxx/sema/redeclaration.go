@@ -91,6 +91,8 @@ func (u *unit) isSameFunction(a, b types.Symbol) (same bool) {
 		return true
 	case !haveSameShape(x, y) || x.Body != nil && y.Body != nil || x.IsSpecialization() != y.IsSpecialization():
 		return false
+	case constraintNames(x) != constraintNames(y):
+		return false
 	case a.Scope.Class != nil && b.Scope.Class != nil && !x.Is(ast.Friend) && !y.Is(ast.Friend):
 		return false
 	}

@@ -148,7 +148,8 @@ func (w *walker) typeName(n *ast.NamedType, scope *types.Scope, role symbol.Role
 		f := resolver{unit: w.unit, name: &n.Name, scope: scope, guesses: true}.typeName(n.Elaborated)
 		if len(f.symbols) == 0 {
 			// What was parsed as a type may be none, as in the statement `a * b;`.
-			if f = w.find(&n.Name, scope, lookup.Anything); len(f.symbols) > 0 && f.symbols[0].Scope.Kind == types.NamespaceScope {
+			if f = w.find(&n.Name, scope, lookup.Anything); len(f.symbols) > 0 &&
+				f.symbols[0].Scope.Kind == types.NamespaceScope && !isConcept(f.symbols[0].Decl) {
 				w.lower(NotParsed)
 			}
 		}

@@ -14,7 +14,7 @@ func (u *unit) qualify(s types.Symbol) (name, key string) {
 	d, owner := s.Decl, u.semanticOwner(s)
 	name, key = u.qualifyScope(owner)
 	if d.Kind == ast.Enumerator && d.Parent.Is(ast.Scoped) {
-		name, key = types.Join(name, d.Parent.Text()), types.Join(key, d.Parent.Text())
+		name, key = u.qualify(types.Symbol{Decl: d.Parent, Scope: s.Scope})
 	}
 	own := d.Text()
 	if own == "" && d.Parent != nil {

@@ -230,7 +230,12 @@ func (u *unit) specialize(primary types.Symbol, args []*types.Type) (_ types.Sym
 		specializations = append(specializations, deduce.Specialization{
 			Pattern: deduce.Pattern{Parameters: s.Decl.TemplateParameters(), Types: u.pattern(primary, s)},
 			Substitute: func(bound []*types.Type) (list []*types.Type) {
-				if u.aside(func() { list = u.specializationArguments(primary, s, bound) }) != Resolved {
+				holds, _ := u.satisfies(s, u.declarationScope(s, bound))
+				if holds == types.No {
+					return nil
+				}
+				confidence := u.aside(func() { list = u.specializationArguments(primary, s, bound) })
+				if confidence != Resolved || holds == types.Maybe {
 					return slices.Repeat([]*types.Type{{Kind: types.Unknown}}, len(args))
 				}
 				return list

@@ -63,6 +63,7 @@ type unit struct {
 	homes       memo[types.Symbol, *types.Scope]
 	values      memo[nodeInScope, types.Value]
 	calls       memo[nodeInScope, *call]
+	rereads     memo[*ast.Decl, *ast.Decl]
 	entities    memo[*ast.Decl, *Entity]
 }
 

@@ -50,7 +50,7 @@ func (u *unit) computeValue(node ast.Node, scope *types.Scope) types.Value {
 	case *ast.Paren:
 		return u.value(n.X, scope)
 	case *ast.Name, *ast.NamedType:
-		return u.valueFrom(u.find(ast.NameOf(n), scope, lookup.Anything), u.this(scope))
+		return u.nameValue(ast.NameOf(n), scope)
 	case *ast.Member:
 		f, object := u.member(n, scope)
 		return u.valueFrom(f, &object)
@@ -163,6 +163,8 @@ func numberValue(text string) types.Value {
 		switch last := text[len(text)-1]; {
 		case last == 'f':
 			return basicValue(ast.Float)
+		case last == 'l':
+			return basicValue(ast.LongDouble)
 		case last == '.' || last >= '0' && last <= '9':
 			return basicValue(ast.Double)
 		}
@@ -197,6 +199,44 @@ func (u *unit) this(scope *types.Scope) *types.Value {
 		}
 	}
 	return nil
+}
+
+func (u *unit) nameValue(name *ast.Name, scope *types.Scope) types.Value {
+	f := u.find(name, scope, lookup.Anything)
+	if len(f.symbols) == 0 {
+		return u.valueFrom(f, nil)
+	}
+	s := f.symbols[0]
+	if args := name.Last().Args; args != nil && s.Decl.Kind == ast.Variable && !hasAuto(s.Decl.Type) {
+		if isConcept(s.Decl) {
+			return basicValue(ast.Bool)
+		}
+		t := u.typeOf(s.Decl.Type, u.declarationScope(s, u.bindArguments(s, u.templateArguments(args, scope))))
+		return types.Value{Type: t.Referent().WithConst(t.IsConst || s.Decl.Is(ast.Constexpr)), Category: types.LValue}
+	}
+	v := u.valueFrom(f, u.this(scope))
+	if v.Category == types.LValue && isConstCopy(s, scope) {
+		v.Type = v.Type.WithConst(true)
+	}
+	return v
+}
+
+// isConstCopy says whether a lambda that is not mutable has copied a local on the way to a scope.
+func isConstCopy(local types.Symbol, scope *types.Scope) bool {
+	kind := local.Scope.Kind
+	if kind != types.LocalScope && kind != types.FunctionScope || local.Decl.Is(ast.Static|ast.Extern) {
+		return false
+	}
+	for ; scope != nil && scope != local.Scope; scope = scope.Parent {
+		if scope.Function.Decl == nil {
+			continue
+		}
+		copies := scope.Function.Decl.FunctionType().Copies
+		if isCopy, isListed := copies[local.Decl.Text()]; isCopy || !isListed && copies[""] {
+			return true
+		}
+	}
+	return false
 }
 
 // valueFrom returns the value that a lookup found. Object is what a member would belong to.

@@ -6,6 +6,7 @@ import (
 	"github.com/tine-search/tine/internal/lang/cxx/ast"
 	"github.com/tine-search/tine/internal/lang/cxx/deduce"
 	"github.com/tine-search/tine/internal/lang/cxx/lookup"
+	"github.com/tine-search/tine/internal/lang/cxx/overload"
 	"github.com/tine-search/tine/internal/lang/cxx/types"
 )
 
@@ -120,6 +121,11 @@ func (u *unit) rangeElement(sequence types.Value, scope *types.Scope) types.Valu
 	switch sequence.Type.Kind {
 	case types.Array:
 		return types.Value{Type: sequence.Type.Elem, Category: types.LValue}
+	case types.List:
+		if elements := sequence.Elements(); len(elements) > 0 {
+			return types.Value{Type: elements[0].Type.Decay().WithConst(true), Category: types.LValue}
+		}
+		return unknownValue
 	case types.Record:
 	default:
 		return opaqueValue(sequence.Type)
@@ -176,7 +182,7 @@ func (u *unit) tupleElement(t *types.Type, index int) *types.Type {
 	return u.declaredType(member[0])
 }
 
-// deduceClass deduces a class template's arguments from its constructors. Deduction guides are not read.
+// deduceClass deduces a class template's arguments from its deduction guides, or else its constructors.
 func (u *unit) deduceClass(template *types.Type, args []types.Value) *types.Type {
 	primary := template.Symbol
 	if len(args) == 1 && args[0].Type.Kind == types.Record && args[0].Type.Class.Primary.Decl == primary.Decl {
@@ -184,6 +190,9 @@ func (u *unit) deduceClass(template *types.Type, args []types.Value) *types.Type
 	}
 	if primary.Decl.Kind != ast.Class || primary.Decl.Body == nil || len(primary.Decl.TemplateParameters()) == 0 {
 		return types.UnknownType
+	}
+	if guided := u.byGuide(primary, args); guided != nil {
+		return guided
 	}
 	parameters := primary.Decl.TemplateParameters()
 	var best deduce.Pattern
@@ -212,4 +221,18 @@ func (u *unit) deduceClass(template *types.Type, args []types.Value) *types.Type
 		}
 	}
 	return deduced
+}
+
+// byGuide returns nil if no deduction guide of a class template fits.
+func (u *unit) byGuide(primary types.Symbol, args []types.Value) *types.Type {
+	name := ast.GuidePrefix + primary.Decl.Text()
+	guides := u.table.InNamespace(primary.Scope.Namespace, name, lookup.Anything, endOfUnit)
+	r := overload.Resolve(u, u.candidates(overloadSet{symbols: guides}, args), nil, args)
+	if r.Best == nil {
+		return nil
+	}
+	if r.IsGuess || len(r.Rivals) > 0 {
+		u.lower(AmbiguousCall)
+	}
+	return r.Best.Result()
 }

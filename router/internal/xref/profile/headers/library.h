@@ -23,6 +23,7 @@ template <class T> reference_wrapper<const T> cref(const T &);
 #define __COMPARISON(name) template <class T = void> struct name { bool operator()(...) const; };
 __COMPARISON(less) __COMPARISON(greater) __COMPARISON(equal_to)
 template <class T> struct hash { size_t operator()(const T &) const; };
+template <class F, class... A> invoke_result_t<F, A...> invoke(F &&, A &&...);
 template <class> struct function;
 template <class R, class... A> struct function<R(A...)> {
   function();
@@ -68,6 +69,7 @@ template <size_t I, class T> using tuple_element_t = typename tuple_element<I, T
   template <size_t I, class T, size_t N> Q T &get(Q array<T, N> &); \
   template <class U, class... T> Q U &get(Q tuple<T...> &); \
   template <class U, class... T> Q U &get(Q variant<T...> &); \
+  template <size_t I, class... T> Q tuple_element_t<I, tuple<T...>> *get_if(Q variant<T...> *); \
   template <class U, class... T> Q U *get_if(Q variant<T...> *);
 __GET()
 __GET(const)
@@ -303,6 +305,10 @@ template <class C> basic_string<C> operator+(const C *, const basic_string<C> &)
 template <class C> basic_string<C> operator+(const basic_string<C> &, C);
 template <class C> basic_string<C> operator+(C, const basic_string<C> &);
 string to_string(...);
+inline namespace literals {
+inline namespace string_literals { string operator""s(const char *, size_t); }
+inline namespace string_view_literals { string_view operator""sv(const char *, size_t); }
+}
 struct error_code {
   error_code(); error_code(int, const error_category &);
   template <class E, enable_if_t<is_error_code_enum<E>::value, int> = 0> error_code(E);
