@@ -100,7 +100,7 @@ var markedRegions = []struct {
 	{symbol.Lua, "«--[[ a\n]]» b[c] «-- d»"},
 	{symbol.OCaml, "let f (x : 'a) = ‹'x'› «(* a (* b *)\n*)»"},
 	{symbol.Markup, "«<!-- a\n-->» 5\" <b c=‹\"d\"›>"},
-	{symbol.Java | symbol.Tagged, "‹\"unclosed›\nint a; «/* unclosed»"},
+	{symbol.Java | symbol.FromCtags, "‹\"unclosed›\nint a; «/* unclosed»"},
 }
 
 var unmark = strings.NewReplacer("«", "", "»", "", "‹", "", "›", "")

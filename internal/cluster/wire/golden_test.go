@@ -68,7 +68,7 @@ func TestGoldenConstants(t *testing.T) {
 	for name, values := range map[string]any{
 		"handshake":  []string{Path, plainProtocol, secureProtocol},
 		"list-modes": []ListMode{ListEnding, ListDirectory, ListSkipped},
-		"wants":      []Want{WantNamed, WantTypes, WantDeriving},
+		"wants":      []LookupKind{LookupNamed, LookupTypes, LookupDerived},
 		"skips":      []source.Skip{source.Binary, source.Special},
 		"roles": []symbol.Role{
 			symbol.Reference, symbol.Definition, symbol.Declaration, symbol.Derived, symbol.Override,

@@ -28,7 +28,7 @@ type ReferencesRequest struct {
 	Names []string  `cbor:"Names"`
 	Tiers Proximity `cbor:"Tiers"`
 	// Describe, if set, asks for descriptions of the uses, which the shard makes while it has the text in hand.
-	Describe *Describe `cbor:"Describe,omitempty"`
+	Describe *DescribeOptions `cbor:"Describe,omitempty"`
 }
 
 // Expr returns the query that finds the request's lines.
@@ -43,8 +43,8 @@ func (r *ReferencesRequest) Expr() query.Expr {
 	return terms
 }
 
-// Describe says which uses a shard describes.
-type Describe struct {
+// DescribeOptions say which uses a shard describes.
+type DescribeOptions struct {
 	// Lines is how many of an entry's first matching lines are described. Zero is all.
 	Lines int `cbor:"Lines"`
 	// Except lists the syntaxes whose files are not described.

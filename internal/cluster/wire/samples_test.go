@@ -28,7 +28,7 @@ var goldenCalls = map[string]*call{
 	"read":  ask(Request{Read: &ReadRequest{Path: "lib/a.h", From: 3, To: 9}}),
 	"names": ask(Request{Names: &NamesRequest{Question: sampleQuestion, Prefix: "get", Limit: 20}}),
 	"symbols": ask(Request{Symbols: &SymbolsRequest{
-		Lookups: []Lookup{{Name: "Shape", Want: WantDeriving, Syntax: symbol.CFamily}},
+		Lookups: []Lookup{{Name: "Shape", Kind: LookupDerived, Syntax: symbol.CFamily}},
 	}}),
 	"inspect": ask(Request{Inspect: &InspectRequest{Files: []Inspection{{
 		FileID: sampleFileID, Outline: true, UseLines: []int{4}, Names: []string{"area"}, TextLines: []int{5}, Text: true,
@@ -48,9 +48,9 @@ var goldenCalls = map[string]*call{
 			{ExceptTests: true, ExceptGenerated: true},
 			{},
 		},
-		Describe: &Describe{Lines: 11, Except: []symbol.Syntax{symbol.CFamily}},
+		Describe: &DescribeOptions{Lines: 11, Except: []symbol.Syntax{symbol.CFamily}},
 	}}),
-	"empty-references": {Ask: &Request{References: &ReferencesRequest{Describe: &Describe{}}}},
+	"empty-references": {Ask: &Request{References: &ReferencesRequest{Describe: &DescribeOptions{}}}},
 	"empty": {Watch: &WatchRequest{}, Ask: &Request{
 		Search: &SearchRequest{}, Count: &CountRequest{}, List: &ListRequest{}, Read: &ReadRequest{},
 		Names: &NamesRequest{}, Diff: &DiffRequest{},

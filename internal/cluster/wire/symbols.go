@@ -8,23 +8,23 @@ import (
 	"github.com/tine-search/tine/internal/lang/symbol"
 )
 
-// A Want says which of the symbols that have to do with a name are asked for.
-type Want uint8
+// A LookupKind says how the symbols that a lookup returns relate to its name.
+type LookupKind uint8
 
-// The symbols that can be asked for.
+// The kinds of lookup.
 const (
-	// WantNamed is all that have the name, hints included.
-	WantNamed Want = iota
-	// WantTypes is the definitions of types of the name, and the using-declarations.
-	WantTypes
-	// WantDeriving is those that have a base of the name, and the aliases of it.
-	WantDeriving
+	// LookupNamed finds every symbol with that name, hints included.
+	LookupNamed LookupKind = iota
+	// LookupTypes finds the type definitions and using-declarations with that name.
+	LookupTypes
+	// LookupDerived finds the symbols that have a base with that name, and the aliases of that name.
+	LookupDerived
 )
 
 // A Lookup asks for symbols by an unqualified name.
 type Lookup struct {
-	Name string `cbor:"Name"`
-	Want Want   `cbor:"Want"`
+	Name string     `cbor:"Name"`
+	Kind LookupKind `cbor:"Want"`
 	// Syntax, unless it is Plain, is the only one whose files count.
 	Syntax symbol.Syntax `cbor:"Syntax"`
 }

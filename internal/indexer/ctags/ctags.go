@@ -118,12 +118,12 @@ func (t *Tagger) Close() {
 	}
 }
 
-// Add puts a file's tags into its outline, if its syntax is marked symbol.Tagged and it is within the limits.
+// Add puts a file's tags into its outline, if its syntax is marked symbol.FromCtags and it is within the limits.
 func (t *Tagger) Add(outline *symbol.Outline, syntax symbol.Syntax, text []byte) error {
-	if syntax&symbol.Tagged == 0 || len(text) > maxSize {
+	if syntax&symbol.FromCtags == 0 || len(text) > maxSize {
 		return nil
 	}
-	syntax &^= symbol.Tagged
+	syntax &^= symbol.FromCtags
 	lines := bytes.Split(text, []byte("\n"))
 	if slices.ContainsFunc(lines, func(line []byte) bool { return len(line) > maxLine }) {
 		return nil

@@ -31,7 +31,8 @@ func TestMinifiedCodeIsNotGivenToCtags(t *testing.T) {
 	const function = "function f(){};"
 	for lineEnd, isGiven := range map[string]bool{"": false, "\n": true} {
 		text := strings.Repeat(function+lineEnd, maxLine/len(function)+1)
-		if err := new(Tagger).Add(&symbol.Outline{}, symbol.JavaScript|symbol.Tagged, []byte(text)); (err != nil) != isGiven {
+		err := new(Tagger).Add(&symbol.Outline{}, symbol.JavaScript|symbol.FromCtags, []byte(text))
+		if (err != nil) != isGiven {
 			t.Errorf("with the line end %q and no ctags: %v", lineEnd, err)
 		}
 	}

@@ -19,7 +19,7 @@ import (
 func tagged(t *testing.T, tagger *Tagger, syntax symbol.Syntax, text string) (found []string) {
 	t.Helper()
 	var outline symbol.Outline
-	if err := tagger.Add(&outline, syntax|symbol.Tagged, []byte(text)); err != nil {
+	if err := tagger.Add(&outline, syntax|symbol.FromCtags, []byte(text)); err != nil {
 		t.Fatal(err)
 	}
 	for _, s := range outline.Symbols {
@@ -74,7 +74,8 @@ func TestADeadProcessIsReportedAndReplaced(t *testing.T) {
 	if err := tagger.process.Process.Kill(); err != nil {
 		t.Fatal(err)
 	}
-	if err := tagger.Add(&symbol.Outline{}, symbol.Rust|symbol.Tagged, []byte("fn b() {}\n")); !errors.Is(err, ErrFailed) {
+	text := []byte("fn b() {}\n")
+	if err := tagger.Add(&symbol.Outline{}, symbol.Rust|symbol.FromCtags, text); !errors.Is(err, ErrFailed) {
 		t.Errorf("got %v, want ErrFailed", err)
 	}
 	if got := tagged(t, &tagger, symbol.Rust, "fn c() {}\n"); len(got) != 1 {
@@ -91,7 +92,7 @@ func TestAStuckProcessTimesOut(t *testing.T) {
 			t.Fatal(err)
 		}
 		tagger.timeout = time.Millisecond
-		err := tagger.Add(&symbol.Outline{}, symbol.Rust|symbol.Tagged, []byte(strings.Repeat("fn b() {}\n", lines)))
+		err := tagger.Add(&symbol.Outline{}, symbol.Rust|symbol.FromCtags, []byte(strings.Repeat("fn b() {}\n", lines)))
 		if !errors.Is(err, ErrFailed) || !strings.Contains(err.Error(), "no answer in") {
 			t.Errorf("%d lines: got %v", lines, err)
 		}

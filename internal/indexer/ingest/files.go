@@ -221,7 +221,7 @@ func (f *fileWriter) keep(v version) *version {
 func (r *run) syntaxOf(languageName string) symbol.Syntax {
 	syntax := detect.SyntaxOf(languageName)
 	if r.change.Ctags && ctags.Reads(syntax) {
-		return syntax | symbol.Tagged
+		return syntax | symbol.FromCtags
 	}
 	return syntax
 }

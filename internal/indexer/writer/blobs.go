@@ -74,7 +74,7 @@ func (w *BlobWriter) Put(key segment.BlobKey, c Content) (number uint32, err err
 			return 0, err
 		}
 	}
-	if blob.Parts, blob.Lines, err = w.putChunks(c.Text); err != nil {
+	if blob.Chunks, blob.Lines, err = w.putChunks(c.Text); err != nil {
 		return 0, err
 	}
 	if number, err = w.addBlob(blob); err != nil {
@@ -95,12 +95,12 @@ func (w *BlobWriter) Put(key segment.BlobKey, c Content) (number uint32, err err
 }
 
 // putChunks cuts text, leaving the cuts in w.starts, and adds the chunks that the slice lacks.
-func (w *BlobWriter) putChunks(text []byte) (parts []segment.Part, lines uint32, err error) {
+func (w *BlobWriter) putChunks(text []byte) (refs []segment.ChunkRef, lines uint32, err error) {
 	if err := w.readChunkNumbers(); err != nil {
 		return nil, 0, err
 	}
 	w.starts = segment.ChunkStarts(w.starts[:0], text, w.chunkSize)
-	parts = make([]segment.Part, len(w.starts))
+	refs = make([]segment.ChunkRef, len(w.starts))
 	for i, start := range w.starts {
 		chunk := text[start:]
 		if i+1 < len(w.starts) {
@@ -115,10 +115,10 @@ func (w *BlobWriter) putChunks(text []byte) (parts []segment.Part, lines uint32,
 			w.chunkNumbers[hash] = number
 			w.bytesNew += int64(len(chunk))
 		}
-		parts[i] = segment.Part{Chunk: number, Line: lines + 1}
+		refs[i] = segment.ChunkRef{Chunk: number, Line: lines + 1}
 		lines += uint32(bytes.Count(chunk[:len(chunk)-1], []byte{'\n'})) + 1
 	}
-	return parts, lines, nil
+	return refs, lines, nil
 }
 
 func (w *BlobWriter) readChunkNumbers() error {

@@ -77,11 +77,11 @@ func (w *Worker) ReadStored(from *slice.Slice, row *table.Row) (Content, error) 
 		}
 		c.Text = c.Raw
 		if len(blob.Original) > 0 {
-			if c.Text, err = from.AppendParts(nil, blob.Parts); err != nil {
+			if c.Text, err = from.AppendChunks(nil, blob.Chunks); err != nil {
 				return err
 			}
 		}
-		if blob.Syntax&symbol.Tagged != 0 {
+		if blob.Syntax&symbol.FromCtags != 0 {
 			var reader outline.Reader
 			err = from.Outline(row.Blob, &reader)
 			c.tags = new(reader.All())

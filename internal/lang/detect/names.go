@@ -104,8 +104,9 @@ var syntaxes = map[string]symbol.Syntax{
 	"Meson": symbol.Config, "INI": symbol.Config, "Lua": symbol.Lua, "SQL": symbol.SQL, "Haskell": symbol.Haskell,
 	"Ada": symbol.Ada, "VHDL": symbol.VHDL, "OCaml": symbol.OCaml, "Common Lisp": symbol.Lisp,
 	"Emacs Lisp": symbol.EmacsLisp, "Scheme": symbol.Scheme, "HTML": symbol.Markup, "XML": symbol.Markup,
-	"SVG": symbol.Markup, "XML Property List": symbol.Markup, "Zig": symbol.Zig, "Module Map": symbol.Braces,
-	"Linker Script": symbol.Braces, "Groovy": symbol.Braces, "Dart": symbol.Braces, "Yacc": symbol.Braces,
+	"SVG": symbol.Markup, "XML Property List": symbol.Markup, "Zig": symbol.Zig, "Module Map": symbol.GenericCLike,
+	"Linker Script": symbol.GenericCLike, "Groovy": symbol.GenericCLike, "Dart": symbol.GenericCLike,
+	"Yacc": symbol.GenericCLike,
 	"Erlang": symbol.Erlang, "Elixir": symbol.Elixir, "Clojure": symbol.Clojure, "Pascal": symbol.Pascal,
 	"Awk": symbol.Awk, "PowerShell": symbol.PowerShell,
 }

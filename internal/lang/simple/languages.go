@@ -10,7 +10,7 @@ import (
 )
 
 // LexerFor returns the lexer of a syntax, or nil if a table of delimiters cannot describe it.
-func LexerFor(syntax symbol.Syntax) *Lexer { return lexers()[syntax&^symbol.Tagged] }
+func LexerFor(syntax symbol.Syntax) *Lexer { return lexers()[syntax&^symbol.FromCtags] }
 
 var lexers = sync.OnceValue(func() *[256]*Lexer {
 	var (
@@ -100,7 +100,7 @@ var lexers = sync.OnceValue(func() *[256]*Lexer {
 		symbol.Awk: newLexer(spacedHash, double),
 		symbol.PowerShell: newLexer(delimiter{open: "<#", close: "#>", traits: spansLines}, spacedHash,
 			quotes(`"`, hasVariables), quotes(`'`, 0)),
-		symbol.Braces: newLexer(slashes, block, double, character),
+		symbol.GenericCLike: newLexer(slashes, block, double, character),
 	}
 })
 

@@ -3,7 +3,7 @@ package symbol
 // A Syntax selects a scanner. The values are stored, so they only ever grow at the end.
 type Syntax uint8
 
-// The syntaxes with a scanner of their own.
+// The syntaxes with a scanner of their own. Their values must stay below those of the last block.
 const (
 	Plain Syntax = iota
 	CFamily
@@ -14,9 +14,9 @@ const (
 	Python
 )
 
-// Tagged is added to a syntax for a blob whose symbols come from Universal Ctags, and not from Scan.
+// FromCtags is added to a syntax for a blob whose symbols come from Universal Ctags, and not from Scan.
 // The same text indexed without ctags is then another blob, and a rescan must keep the symbols.
-const Tagged Syntax = 0x80
+const FromCtags Syntax = 0x80
 
 // The syntaxes that a table of comment and string delimiters describes. The values are stored, so they only
 // ever grow at the end. Each is one language to Universal Ctags, which keeps tags a function of text and syntax.
@@ -59,8 +59,8 @@ const (
 	Scheme
 	Markup
 	Zig
-	// Braces is any other format with C's comments and strings: module maps, linker scripts, Groovy.
-	Braces
+	// GenericCLike is any other format with C's comments and strings: module maps, linker scripts, Groovy.
+	GenericCLike
 	Erlang
 	Elixir
 	Clojure

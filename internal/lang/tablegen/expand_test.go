@@ -127,7 +127,7 @@ func TestKeysOfANameHoldThoseOfItsPatterns(t *testing.T) {
 	}
 }
 
-func TestNearness(t *testing.T) {
+func TestVisibility(t *testing.T) {
 	const user = "llvm/lib/Target/A/Instr.td"
 	nearestFirst := []string{
 		user, "llvm/lib/Target/Common/Base.td", "llvm/lib/Target/A/Formats.td", "llvm/lib/Target/A/Sub/More.td",
@@ -135,11 +135,11 @@ func TestNearness(t *testing.T) {
 	}
 	last := Same * 2
 	for i, definer := range nearestFirst {
-		nearness := NearnessOf(definer, user, []string{"../Common/Base.td"})
-		if nearness >= last || nearness.IsVisible() != (i < 6) {
-			t.Errorf("%s has nearness %#x after %#x", definer, nearness, last)
+		visibility := VisibilityOf(definer, user, []string{"../Common/Base.td"})
+		if visibility >= last || visibility.IsVisible() != (i < 6) {
+			t.Errorf("%s has visibility %#x after %#x", definer, visibility, last)
 		}
-		last = nearness
+		last = visibility
 	}
 }
 

@@ -84,8 +84,8 @@ func TestGoldenSegment(t *testing.T) {
 	chunks := []string{"int Area;\n", "int area();\n", "\xef\xbb\xbfint Area;\n"}
 	blob := segment.Blob{
 		BlobKey: segment.BlobKey{Hash: [32]byte{0: 0xb1, 31: 0x0b}, Syntax: symbol.CFamily}, Size: 300, Lines: 4,
-		Parts:    []segment.Part{{Chunk: 5, Line: 1}, {Chunk: 2, Line: 2}, {Chunk: 6, Line: 4}},
-		Original: []segment.Part{{Chunk: 7, Line: 1}},
+		Chunks:   []segment.ChunkRef{{Chunk: 5, Line: 1}, {Chunk: 2, Line: 2}, {Chunk: 6, Line: 4}},
+		Original: []segment.ChunkRef{{Chunk: 7, Line: 1}},
 	}
 	var w segment.ContentWriter
 	w.Start(firstChunk, 3)

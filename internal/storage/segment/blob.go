@@ -19,14 +19,14 @@ type Blob struct {
 	// Size is that of the original bytes.
 	Size  uint32
 	Lines uint32
-	// Parts make up the text that is searched. A file that is empty or skipped has none.
-	Parts []Part
+	// Chunks make up the text that is searched. A file that is empty or skipped has none.
+	Chunks []ChunkRef
 	// Original, if not empty, makes up the original bytes, because decoding changed them.
-	Original []Part
+	Original []ChunkRef
 }
 
-// A Part is a chunk at its place in a blob.
-type Part struct {
+// A ChunkRef refers to a chunk from its place in a blob.
+type ChunkRef struct {
 	// Chunk counts through all the segments of a slice.
 	Chunk uint32
 	// Line is the number of its first line in the blob, from 1.

@@ -14,10 +14,10 @@ import (
 // The chunks' blocks come first, in order, each a byte for its codec and then the text. The directory holds:
 //
 //	first chunk, shared below, chunks, the size of each chunk's block, the offset of the block of chunk hashes
-//	blobs, parts in all, and for each blob: hash:32 syntax:1 size lines, then the text's and the original's parts
+//	blobs, refs in all, and for each blob: hash:32 syntax:1 size lines, then the text's and the original's refs
 //	the index of the trigram dictionary, and that of the identifier dictionary, each after its length
 //
-// A list of parts is a count and, for each, the zigzag delta of the chunk's number and the delta of its first line.
+// A list of refs is a count and, for each, the zigzag delta of the chunk's number and the delta of its first line.
 // Numbers from "shared below" on move with the segment, if the slice puts it at another first chunk than it names.
 type Content struct {
 	frame
@@ -64,13 +64,13 @@ func OpenContent(name string, data []byte, firstChunk int) (*Content, error) {
 
 func (c *Content) readBlobs(d *varint.Decoder, renumber func(chunk int) int) {
 	c.Blobs = make([]Blob, d.Count())
-	free := make([]Part, d.Count())
-	readParts := func() []Part {
-		parts := free[:d.Below(len(free)+1)]
-		free = free[len(parts):]
+	free := make([]ChunkRef, d.Count())
+	readRefs := func() []ChunkRef {
+		refs := free[:d.Below(len(free)+1)]
+		free = free[len(refs):]
 		chunk := 0
 		line := 0
-		for i := range parts {
+		for i := range refs {
 			delta := d.Below(1 << 33)
 			chunk += delta>>1 ^ -(delta & 1)
 			line += d.Int()
@@ -78,9 +78,9 @@ func (c *Content) readBlobs(d *varint.Decoder, renumber func(chunk int) int) {
 			if number < 0 || number >= c.FirstChunk+c.Chunks() {
 				d.Fail()
 			}
-			parts[i] = Part{Chunk: uint32(number), Line: uint32(line)}
+			refs[i] = ChunkRef{Chunk: uint32(number), Line: uint32(line)}
 		}
-		return slices.Clip(parts)
+		return slices.Clip(refs)
 	}
 	for i := range c.Blobs {
 		blob := &c.Blobs[i]
@@ -90,8 +90,8 @@ func (c *Content) readBlobs(d *varint.Decoder, renumber func(chunk int) int) {
 		}
 		blob.Size = uint32(d.Int())
 		blob.Lines = uint32(d.Int())
-		blob.Parts = readParts()
-		blob.Original = readParts()
+		blob.Chunks = readRefs()
+		blob.Original = readRefs()
 	}
 }
 

@@ -17,7 +17,7 @@ type ContentWriter struct {
 	chunkSizes    []byte
 	chunkHashes   []byte
 	blobRecords   []byte
-	parts         int
+	refs          int
 	trigrams      gram.Trigrams
 	identifiers   gram.Identifiers
 	compressed    []byte
@@ -31,7 +31,7 @@ func (w *ContentWriter) Start(firstChunk, sharedBelow int) {
 	w.sharedBelow = sharedBelow
 	w.chunks = 0
 	w.blobs = 0
-	w.parts = 0
+	w.refs = 0
 	w.chunkSizes = w.chunkSizes[:0]
 	w.chunkHashes = w.chunkHashes[:0]
 	w.blobRecords = w.blobRecords[:0]
@@ -57,16 +57,16 @@ func (w *ContentWriter) AddChunk(text []byte, hash ChunkHash) {
 func (w *ContentWriter) AddBlob(blob *Blob) {
 	record := append(append(w.blobRecords, blob.Hash[:]...), byte(blob.Syntax))
 	record = varint.Append(record, int(blob.Size), int(blob.Lines))
-	for _, parts := range [][]Part{blob.Parts, blob.Original} {
-		record = varint.Append(record, len(parts))
-		var previous Part
-		for _, part := range parts {
+	for _, refs := range [][]ChunkRef{blob.Chunks, blob.Original} {
+		record = varint.Append(record, len(refs))
+		var previous ChunkRef
+		for _, ref := range refs {
 			// The delta is signed, and zigzag-coded: it is small unless the chunk was stored for an earlier blob.
-			record = binary.AppendVarint(record, int64(part.Chunk)-int64(previous.Chunk))
-			record = varint.Append(record, int(part.Line-previous.Line))
-			previous = part
+			record = binary.AppendVarint(record, int64(ref.Chunk)-int64(previous.Chunk))
+			record = varint.Append(record, int(ref.Line-previous.Line))
+			previous = ref
 		}
-		w.parts += len(parts)
+		w.refs += len(refs)
 	}
 	w.blobRecords = record
 	w.blobs++
@@ -76,7 +76,7 @@ func (w *ContentWriter) AddBlob(blob *Blob) {
 func (w *ContentWriter) Finish() []byte {
 	directory := varint.Append(nil, w.firstChunk, w.sharedBelow, w.chunks)
 	directory = append(directory, w.chunkSizes...)
-	directory = varint.Append(directory, w.frame.WriteBlock(w.chunkHashes), w.blobs, w.parts)
+	directory = varint.Append(directory, w.frame.WriteBlock(w.chunkHashes), w.blobs, w.refs)
 	directory = append(directory, w.blobRecords...)
 	directory = varint.AppendBytes(directory, posting.WriteKeys(&w.frame, w.trigrams.Drain))
 	directory = varint.AppendBytes(directory, posting.WriteKeys(&w.frame, w.identifiers.Drain))

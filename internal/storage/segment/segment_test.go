@@ -31,7 +31,7 @@ func sampleContent() (object []byte, blob Blob) {
 	}
 	blob = Blob{
 		BlobKey: BlobKey{Syntax: symbol.CFamily}, Size: 50, Lines: 3,
-		Parts: []Part{{11, 1}, {3, 2}, {10, 3}}, Original: []Part{},
+		Chunks: []ChunkRef{{11, 1}, {3, 2}, {10, 3}}, Original: []ChunkRef{},
 	}
 	w.AddBlob(&blob)
 	return w.Finish(), blob
@@ -101,7 +101,7 @@ func TestNewChunksAreRenumberedAndCommittedOnesAreNot(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	want.Parts = []Part{{26, 1}, {3, 2}, {25, 3}}
+	want.Chunks = []ChunkRef{{26, 1}, {3, 2}, {25, 3}}
 	if !reflect.DeepEqual(c.Blobs, []Blob{want}) {
 		t.Errorf("got %v, want %v", c.Blobs, want)
 	}

@@ -104,10 +104,10 @@ func (s *Slice) AppendChunk(dst []byte, chunk uint32) ([]byte, error) {
 	return s.Segments[i].Content.AppendChunk(dst, int(chunk))
 }
 
-// AppendParts appends the text of some of a blob's parts.
-func (s *Slice) AppendParts(dst []byte, parts []segment.Part) (_ []byte, err error) {
-	for _, part := range parts {
-		if dst, err = s.AppendChunk(dst, part.Chunk); err != nil {
+// AppendChunks appends the text of some of a blob's chunks.
+func (s *Slice) AppendChunks(dst []byte, refs []segment.ChunkRef) (_ []byte, err error) {
+	for _, ref := range refs {
+		if dst, err = s.AppendChunk(dst, ref.Chunk); err != nil {
 			return nil, err
 		}
 	}
@@ -117,9 +117,9 @@ func (s *Slice) AppendParts(dst []byte, parts []segment.Part) (_ []byte, err err
 // AppendOriginal appends the bytes that a blob was made from.
 func (s *Slice) AppendOriginal(dst []byte, blob *segment.Blob) ([]byte, error) {
 	if len(blob.Original) > 0 {
-		return s.AppendParts(dst, blob.Original)
+		return s.AppendChunks(dst, blob.Original)
 	}
-	return s.AppendParts(dst, blob.Parts)
+	return s.AppendChunks(dst, blob.Chunks)
 }
 
 // Lines returns the lines from first to last of a blob's text, with their ends, and reads only their chunks.
@@ -129,18 +129,18 @@ func (s *Slice) Lines(blob *segment.Blob, first, last int) ([]byte, error) {
 	if first > last {
 		return nil, nil
 	}
-	parts := blob.Parts[PartOf(blob, first) : PartOf(blob, last)+1]
-	text, err := s.AppendParts(nil, parts)
+	refs := blob.Chunks[ChunkIndexOf(blob, first) : ChunkIndexOf(blob, last)+1]
+	text, err := s.AppendChunks(nil, refs)
 	if err != nil {
 		return nil, err
 	}
-	text = text[SkipLines(text, first-int(parts[0].Line)):]
+	text = text[SkipLines(text, first-int(refs[0].Line)):]
 	return text[:SkipLines(text, last-first+1)], nil
 }
 
-// PartOf returns the index of the part that holds one of a blob's lines.
-func PartOf(blob *segment.Blob, line int) int {
-	return sort.Search(len(blob.Parts), func(i int) bool { return int(blob.Parts[i].Line) > line }) - 1
+// ChunkIndexOf returns the index of the chunk that holds one of a blob's lines.
+func ChunkIndexOf(blob *segment.Blob, line int) int {
+	return sort.Search(len(blob.Chunks), func(i int) bool { return int(blob.Chunks[i].Line) > line }) - 1
 }
 
 // SkipLines returns the offset after the first count lines of text, or its length if it has no more.

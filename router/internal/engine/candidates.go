@@ -23,7 +23,7 @@ type candidateSearch struct {
 func (s *subject) newCandidateSearch(options wire.SearchRequest) *candidateSearch {
 	request := wire.ReferencesRequest{
 		SearchRequest: options, Names: s.names(), Tiers: s.proximity(options.ByPath),
-		Describe: &wire.Describe{Lines: options.Lines, Except: []symbol.Syntax{symbol.CFamily}},
+		Describe: &wire.DescribeOptions{Lines: options.Lines, Except: []symbol.Syntax{symbol.CFamily}},
 	}
 	request.Question = s.question
 	request.Lines = 0

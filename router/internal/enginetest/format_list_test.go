@@ -83,7 +83,7 @@ func (r *rig) listRow(opened *slice.Slice, index int) (lines []string) {
 		text   []byte
 		starts []int
 	)
-	for _, part := range blob.Parts {
+	for _, part := range blob.Chunks {
 		if int(part.Line) != 1+bytes.Count(text, []byte("\n")) {
 			r.t.Errorf("%s has a chunk at the wrong line, %d", row.Path, part.Line)
 		}
@@ -91,7 +91,7 @@ func (r *rig) listRow(opened *slice.Slice, index int) (lines []string) {
 		text, err = opened.AppendChunk(text, part.Chunk)
 		check(r.t, err)
 	}
-	syntax := blob.Syntax &^ symbol.Tagged
+	syntax := blob.Syntax &^ symbol.FromCtags
 	if len(text) > 0 && (syntax != detect.SyntaxOf(row.Language) || blob.Hash != sha256.Sum256(original)) {
 		r.t.Errorf("%s has the wrong syntax, %d, or hash", row.Path, syntax)
 	}

@@ -115,13 +115,13 @@ func TestAShardDescribesOnlyWhatIsAskedFor(t *testing.T) {
 	isReferences := func(r wire.Request) bool { return r.References != nil }
 	request := cluster.requests[slices.IndexFunc(cluster.requests, isReferences)]
 	for _, c := range []struct {
-		describe *wire.Describe
+		describe *wire.DescribeOptions
 		want     map[string]int
 	}{
 		{nil, map[string]int{"a.c": 0, "b.td": 0}},
-		{&wire.Describe{}, map[string]int{"a.c": 3, "b.td": 1}},
-		{&wire.Describe{Lines: 2}, map[string]int{"a.c": 2, "b.td": 1}},
-		{&wire.Describe{Except: []symbol.Syntax{symbol.CFamily}}, map[string]int{"a.c": 0, "b.td": 1}},
+		{&wire.DescribeOptions{}, map[string]int{"a.c": 3, "b.td": 1}},
+		{&wire.DescribeOptions{Lines: 2}, map[string]int{"a.c": 2, "b.td": 1}},
+		{&wire.DescribeOptions{Except: []symbol.Syntax{symbol.CFamily}}, map[string]int{"a.c": 0, "b.td": 1}},
 	} {
 		request.References.Describe = c.describe
 		replies, _, err := r.fleet.Gather(t.Context(), &request)

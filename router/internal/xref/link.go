@@ -48,7 +48,7 @@ func (n cxxName) evidenceFor(record tablegen.Referent) evidence {
 		return sameNamespace
 	case slices.Contains(scopes, target), profile.IsGeneratedFor(n.file, target):
 		return sameTarget
-	case (!hasNamespace || n.file != "") && td.NearnessOf(record.File.Path, n.file, nil).IsVisible():
+	case (!hasNamespace || n.file != "") && td.VisibilityOf(record.File.Path, n.file, nil).IsVisible():
 		// A target's enums start with the records that all targets share.
 		// Records with no namespace, such as diagnostics, are shared too.
 		return sharedRecord
@@ -87,15 +87,15 @@ func (r *Resolver) sourceRecords(v *solve.View, n cxxName) []tablegen.Referent {
 // preferVisible keeps the records nearest to the file that uses them, if any is visible from it.
 // Each tool has its own OPT_help, for example.
 func preferVisible(records []tablegen.Referent, usedIn string) []tablegen.Referent {
-	nearness := func(r tablegen.Referent) td.Nearness { return td.NearnessOf(r.File.Path, usedIn, nil) }
+	visibility := func(r tablegen.Referent) td.Visibility { return td.VisibilityOf(r.File.Path, usedIn, nil) }
 	best := td.Unrelated
 	for _, record := range records {
-		best = max(best, nearness(record))
+		best = max(best, visibility(record))
 	}
 	if usedIn == "" || !best.IsVisible() {
 		return records
 	}
-	return slices.DeleteFunc(records, func(r tablegen.Referent) bool { return nearness(r) < best })
+	return slices.DeleteFunc(records, func(r tablegen.Referent) bool { return visibility(r) < best })
 }
 
 // AddSourceRecords adds the records that a target's generated C++ comes from, after its other matches.
@@ -221,6 +221,6 @@ func (t *Target) visibleInCodeBlock(v *solve.View, file *solve.File) bool {
 		if m.File.Syntax != symbol.CFamily || m.Entity.Path != "" || m.Kind == symbol.Enumerator || m.File.Test {
 			return false
 		}
-		return td.NearnessOf(m.File.Path, file.Path, nil).IsVisible() && v.Within(m.Repos)
+		return td.VisibilityOf(m.File.Path, file.Path, nil).IsVisible() && v.Within(m.Repos)
 	})
 }

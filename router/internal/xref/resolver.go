@@ -98,7 +98,7 @@ func (t *Target) addPastedRecords(ctx context.Context) error {
 	}
 	return t.add(ctx, t.Repos, func(v *solve.View) []solve.Match {
 		if v.Within(definedElsewhere) {
-			return tablegen.Matches(v, t.resolver.tablegen.PastedWhole(v, t.Name), 0)
+			return tablegen.Matches(v, t.resolver.tablegen.PastedByFullName(v, t.Name), 0)
 		}
 		return tablegen.Matches(v, t.resolver.tablegen.Pasted(v, t.Name), 0)
 	})

@@ -95,7 +95,7 @@ func changedPaths(view *job.View, request *wire.DiffRequest, filter job.Filter) 
 func diffFile(j *job.Job, c *changedPath, context int, change *wire.Change) error {
 	*change = wire.Change{Path: c.path, InBase: c.sides[0] != nil, InRepo: c.sides[1] != nil}
 	var (
-		parts [2][]segment.Part
+		refs  [2][]segment.ChunkRef
 		files [2]*linediff.File
 	)
 	for side, row := range c.sides {
@@ -106,16 +106,16 @@ func diffFile(j *job.Job, c *changedPath, context int, change *wire.Change) erro
 			change.Skip = row.Skip
 		}
 		blob := c.view.Blob(row.Blob)
-		parts[side] = blob.Parts
+		refs[side] = blob.Chunks
 		if len(blob.Original) > 0 {
-			parts[side] = blob.Original
+			refs[side] = blob.Original
 		}
 		files[side] = &linediff.File{Path: c.path}
 	}
 	if change.Skip != source.NotSkipped {
 		return nil
 	}
-	oldText, newText, err := j.ReadPair(c.view, parts[0], parts[1])
+	oldText, newText, err := j.ReadPair(c.view, refs[0], refs[1])
 	if err != nil {
 		return err
 	}

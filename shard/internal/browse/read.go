@@ -25,7 +25,7 @@ func readRow(j *job.Job, view *job.View, row int, request *wire.ReadRequest) (*w
 	blob := view.Blob(view.Table.Rows[row].Blob)
 	err := view.Guard(func() (err error) {
 		switch {
-		case len(blob.Parts)+len(blob.Original) == 0:
+		case len(blob.Chunks)+len(blob.Original) == 0:
 		case request.From == 0 && request.To == 0:
 			reply.Content, err = view.AppendOriginal(make([]byte, 0, blob.Size), blob)
 		default:

@@ -14,14 +14,14 @@ import (
 // A ChunkReader appends the text of a chunk to dst.
 type ChunkReader func(dst []byte, chunk uint32) ([]byte, error)
 
-// A file reads lines of a blob. It keeps the parts that it read last, since neighbouring uses share them.
+// A file reads lines of a blob. It keeps the chunks that it read last, since neighbouring uses share them.
 type file struct {
 	blob      *segment.Blob
 	outline   *outline.Reader
 	readChunk ChunkReader
 	bytesRead int
 
-	// text holds the blob's parts from first to last.
+	// text holds the blob's chunks from first to last.
 	text        []byte
 	first, last int
 
@@ -70,22 +70,22 @@ func (f *file) lines(first, last int) (text []byte, line int, state symbol.State
 	if first > last {
 		return nil, first, 0, nil
 	}
-	from := slice.PartOf(f.blob, first)
-	to := slice.PartOf(f.blob, last)
+	from := slice.ChunkIndexOf(f.blob, first)
+	to := slice.ChunkIndexOf(f.blob, last)
 	if len(f.text) == 0 || from != f.first || to < f.last {
 		f.text = f.text[:0]
 		f.first = from
 		f.last = from - 1
 	}
 	had := len(f.text)
-	for _, part := range f.blob.Parts[f.last+1 : to+1] {
-		if f.text, err = f.readChunk(f.text, part.Chunk); err != nil {
+	for _, ref := range f.blob.Chunks[f.last+1 : to+1] {
+		if f.text, err = f.readChunk(f.text, ref.Chunk); err != nil {
 			return nil, 0, 0, err
 		}
 	}
 	f.bytesRead += len(f.text) - had
 	f.last = to
-	line = int(f.blob.Parts[from].Line)
+	line = int(f.blob.Chunks[from].Line)
 	return f.text[:slice.SkipLines(f.text, last-line+1)], line, f.outline.State(from), nil
 }
 

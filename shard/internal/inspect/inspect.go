@@ -69,7 +69,7 @@ func inspectBlob(j *job.Job, view *job.View, id uint32, asked *wire.Inspection, 
 		answer.Texts = append(answer.Texts, strings.ToValidUTF8(string(line), "\uFFFD"))
 	}
 	if asked.Text {
-		if answer.Text, err = view.AppendParts(make([]byte, 0, blob.Size), blob.Parts); err != nil {
+		if answer.Text, err = view.AppendChunks(make([]byte, 0, blob.Size), blob.Chunks); err != nil {
 			return err
 		}
 	}

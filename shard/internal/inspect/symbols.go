@@ -68,7 +68,7 @@ func (f *symbolFinder) lookUp(lookup wire.Lookup) (found []wire.FileSymbols, err
 	var blobs []uint32
 	err = f.view.Names(segment.ExactName(lookup.Name), func(p symbol.Posting, blob uint32) bool {
 		anySyntax := lookup.Syntax == symbol.Plain
-		if isWanted(lookup.Want, p.Kind, p.Role) && (anySyntax || f.view.Blob(blob).Syntax == lookup.Syntax) {
+		if isWanted(lookup.Kind, p.Kind, p.Role) && (anySyntax || f.view.Blob(blob).Syntax == lookup.Syntax) {
 			blobs = append(blobs, blob)
 		}
 		return true
@@ -100,7 +100,7 @@ func (f *symbolFinder) symbolsIn(blob uint32, lookup wire.Lookup) (wire.FileSymb
 	if err := f.view.Outline(blob, f.outline); err != nil {
 		return wire.FileSymbols{}, err
 	}
-	if lookup.Want != wire.WantDeriving || lookup.Syntax != symbol.TableGen || f.children == nil {
+	if lookup.Kind != wire.LookupDerived || lookup.Syntax != symbol.TableGen || f.children == nil {
 		return symbolsOf(f.outline, lookup), nil
 	}
 	if f.children[blob] == nil {
@@ -120,11 +120,11 @@ func (f *symbolFinder) reposOf(row int) *roaring.Bitmap {
 	return f.repos[set]
 }
 
-func isWanted(want wire.Want, kind symbol.Kind, role symbol.Role) bool {
-	switch want {
-	case wire.WantDeriving:
+func isWanted(lookup wire.LookupKind, kind symbol.Kind, role symbol.Role) bool {
+	switch lookup {
+	case wire.LookupDerived:
 		return role == symbol.Derived
-	case wire.WantTypes:
+	case wire.LookupTypes:
 		definesType := role == symbol.Definition && (kind == symbol.Class || kind == symbol.Enum)
 		return definesType || role != symbol.Derived && kind == symbol.Typedef
 	default:
@@ -133,11 +133,11 @@ func isWanted(want wire.Want, kind symbol.Kind, role symbol.Role) bool {
 }
 
 func symbolsOf(outline *outline.Reader, lookup wire.Lookup) (found wire.FileSymbols) {
-	if lookup.Want == wire.WantDeriving {
+	if lookup.Kind == wire.LookupDerived {
 		found.Symbols = outline.Deriving(lookup.Name)
 	} else {
 		found.Symbols = slices.DeleteFunc(outline.Candidates(lookup.Name), func(s symbol.Symbol) bool {
-			return !isWanted(lookup.Want, s.Kind, s.Role)
+			return !isWanted(lookup.Kind, s.Kind, s.Role)
 		})
 	}
 	if slices.ContainsFunc(found.Symbols, func(s symbol.Symbol) bool { return s.Qualifier != "" }) {

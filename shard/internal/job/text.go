@@ -21,7 +21,7 @@ func FirstLine(text []byte) []byte {
 }
 
 // ReadPair returns two versions of a file. It decompresses a chunk that they share only once.
-func (j *Job) ReadPair(view *View, before, after []segment.Part) (oldText, newText []byte, err error) {
+func (j *Job) ReadPair(view *View, before, after []segment.ChunkRef) (oldText, newText []byte, err error) {
 	if err := j.Context.Err(); err != nil {
 		return nil, nil, err
 	}
@@ -31,17 +31,17 @@ func (j *Job) ReadPair(view *View, before, after []segment.Part) (oldText, newTe
 		ends  [2]int
 		stats wire.Stats
 	)
-	for side, parts := range [2][]segment.Part{before, after} {
-		for _, part := range parts {
-			if span, known := read[part.Chunk]; known {
+	for side, refs := range [2][]segment.ChunkRef{before, after} {
+		for _, ref := range refs {
+			if span, known := read[ref.Chunk]; known {
 				text = append(text, text[span[0]:span[1]]...)
 				continue
 			}
 			start := len(text)
-			if text, err = view.AppendChunk(text, part.Chunk); err != nil {
+			if text, err = view.AppendChunk(text, ref.Chunk); err != nil {
 				return nil, nil, err
 			}
-			read[part.Chunk] = [2]int{start, len(text)}
+			read[ref.Chunk] = [2]int{start, len(text)}
 			stats.BytesRead += int64(len(text) - start)
 			admit.Spend(j.Context, len(text)-start)
 		}

@@ -82,27 +82,27 @@ func (w *worker) countChunks(c *candidates, t *term, counts repoCounts) (err err
 		}
 		w.stats.Candidates++
 		lines := 0
-		for _, part := range c.view.Blob(c.view.Table.Rows[row].Blob).Parts {
-			if !chunks.has(part.Chunk) {
+		for _, ref := range c.view.Blob(c.view.Table.Rows[row].Blob).Chunks {
+			if !chunks.has(ref.Chunk) {
 				continue
 			}
-			if linesPlusOne[part.Chunk] == 0 {
+			if linesPlusOne[ref.Chunk] == 0 {
 				if err := w.job.Context.Err(); err != nil {
 					return err
 				}
-				if w.cache.text, err = c.view.AppendChunk(w.cache.text[:0], part.Chunk); err != nil {
+				if w.cache.text, err = c.view.AppendChunk(w.cache.text[:0], ref.Chunk); err != nil {
 					return err
 				}
 				w.stats.BytesRead += int64(len(w.cache.text))
 				admit.Spend(w.job.Context, len(w.cache.text))
-				linesPlusOne[part.Chunk] = int32(w.scanner(t).CountLines(w.cache.text)) + 1
-				if linesPlusOne[part.Chunk] == 1 {
+				linesPlusOne[ref.Chunk] = int32(w.scanner(t).CountLines(w.cache.text)) + 1
+				if linesPlusOne[ref.Chunk] == 1 {
 					if err := w.recordMiss(c, t); err != nil {
 						return err
 					}
 				}
 			}
-			lines += int(linesPlusOne[part.Chunk]) - 1
+			lines += int(linesPlusOne[ref.Chunk]) - 1
 		}
 		if lines > 0 {
 			counts.add(c.reposOf(row), wire.Count{Files: 1, Lines: lines})

@@ -56,21 +56,22 @@ func (w *worker) fileOutline() (*outline.Reader, error) {
 	return &w.outline, nil
 }
 
-// A partVisitor gets a part's text and its matches, in order. They are valid only during the call.
-type partVisitor func(part int, text []byte, spans []match.Span) (more bool)
+// A chunkVisitor gets a chunk's index in the blob, its text and its matches, in order.
+// They are valid only during the call.
+type chunkVisitor func(index int, text []byte, spans []match.Span) (more bool)
 
 // A lineVisitor gets a line and its matches. The spans are offsets into a text in which the line begins at start.
 type lineVisitor func(number, start int, line []byte, spans []match.Span) (more bool)
 
-// eachMatchedLine visits the lines of a match in the worker's file, from a part on.
+// eachMatchedLine visits the lines of a match in the worker's file, from a chunk on.
 func (w *worker) eachMatchedLine(m fileMatch, from int, visit lineVisitor) error {
-	return w.eachMatched(m.terms, m.repos.Minimum(), from, func(part int, text []byte, spans []match.Span) bool {
-		return eachLine(text, int(w.file.blob.Parts[part].Line), spans, visit)
+	return w.eachMatched(m.terms, m.repos.Minimum(), from, func(index int, text []byte, spans []match.Span) bool {
+		return eachLine(text, int(w.file.blob.Chunks[index].Line), spans, visit)
 	})
 }
 
-// eachMatched visits the parts of the worker's file, from one on, where any of the terms matches for a repo.
-func (w *worker) eachMatched(terms []*term, repo uint32, from int, visit partVisitor) error {
+// eachMatched visits the chunks of the worker's file, from one on, where any of the terms matches for a repo.
+func (w *worker) eachMatched(terms []*term, repo uint32, from int, visit chunkVisitor) error {
 	f := &w.file
 	var pending []location
 	for _, t := range terms {
@@ -86,23 +87,23 @@ func (w *worker) eachMatched(terms []*term, repo uint32, from int, visit partVis
 		slices.SortFunc(pending, func(a, b location) int { return cmp.Or(a.line-b.line, a.start-b.start) })
 	}
 
-	parts := f.blob.Parts
+	refs := f.blob.Chunks
 	chunks := f.candidates.chunks
-	for part := from; part < len(parts); part++ {
+	for index := from; index < len(refs); index++ {
 		var (
 			text []byte
 			err  error
 		)
 		w.spans = w.spans[:0]
 		for _, t := range terms {
-			if t.kind == chunkTerm && chunks[t.index].has(parts[part].Chunk) {
-				if text, err = w.scan(t, part); err != nil {
+			if t.kind == chunkTerm && chunks[t.index].has(refs[index].Chunk) {
+				if text, err = w.scan(t, index); err != nil {
 					return err
 				}
 			}
 		}
 		if len(pending) > 0 {
-			if text, pending, err = w.locate(pending, part, text); err != nil {
+			if text, pending, err = w.locate(pending, index, text); err != nil {
 				return err
 			}
 		}
@@ -113,18 +114,18 @@ func (w *worker) eachMatched(terms []*term, repo uint32, from int, visit partVis
 			slices.SortFunc(w.spans, func(a, b match.Span) int { return a.Start - b.Start })
 		}
 		if f.addedLines != nil {
-			w.keepAdded(text, int(parts[part].Line))
+			w.keepAdded(text, int(refs[index].Line))
 		}
-		if len(w.spans) > 0 && !visit(part, text, w.spans) {
+		if len(w.spans) > 0 && !visit(index, text, w.spans) {
 			break
 		}
 	}
 	return nil
 }
 
-// scan adds a chunkTerm's matches in a part to w.spans.
-func (w *worker) scan(t *term, part int) (text []byte, err error) {
-	text, spans, err := w.chunkMatches(t, w.file.blob.Parts[part].Chunk)
+// scan adds a chunkTerm's matches in a chunk to w.spans.
+func (w *worker) scan(t *term, index int) (text []byte, err error) {
+	text, spans, err := w.chunkMatches(t, w.file.blob.Chunks[index].Chunk)
 	if err != nil || len(spans) == 0 {
 		return text, err
 	}
@@ -136,7 +137,7 @@ func (w *worker) scan(t *term, part int) (text []byte, err error) {
 	if err != nil {
 		return nil, err
 	}
-	w.regions = lang.Regions(w.regions[:0], w.file.blob.Syntax, outline.State(part), text)
+	w.regions = lang.Regions(w.regions[:0], w.file.blob.Syntax, outline.State(index), text)
 	w.spans = appendWithin(w.spans, spans, text, w.regions, t.in)
 	return text, nil
 }
@@ -166,14 +167,14 @@ func appendWithin(dst, spans []match.Span, text []byte, regions []symbol.Region,
 	return dst
 }
 
-// locate adds the locations that are in a part to w.spans, and returns those after it.
-// It reads the part if text is empty.
-func (w *worker) locate(locations []location, part int, text []byte) (_ []byte, rest []location, err error) {
-	parts := w.file.blob.Parts
-	line := int(parts[part].Line)
+// locate adds the locations that are in a chunk to w.spans, and returns those after it.
+// It reads the chunk if text is empty.
+func (w *worker) locate(locations []location, index int, text []byte) (_ []byte, rest []location, err error) {
+	refs := w.file.blob.Chunks
+	line := int(refs[index].Line)
 	end := len(locations)
-	if part+1 < len(parts) {
-		end = sort.Search(len(locations), func(i int) bool { return locations[i].line >= int(parts[part+1].Line) })
+	if index+1 < len(refs) {
+		end = sort.Search(len(locations), func(i int) bool { return locations[i].line >= int(refs[index+1].Line) })
 	}
 	start := 0
 	for _, p := range locations[:end] {
@@ -181,7 +182,7 @@ func (w *worker) locate(locations []location, part int, text []byte) (_ []byte, 
 			continue
 		}
 		if len(text) == 0 {
-			if text, err = w.chunkText(parts[part].Chunk); err != nil {
+			if text, err = w.chunkText(refs[index].Chunk); err != nil {
 				return nil, nil, err
 			}
 		}
@@ -205,7 +206,7 @@ func (w *worker) keepAdded(text []byte, line int) {
 	})
 }
 
-// eachLine visits the lines that a part's spans are on. number is that of the part's first line.
+// eachLine visits the lines that a chunk's spans are on. number is that of the chunk's first line.
 func eachLine(text []byte, number int, spans []match.Span, visit lineVisitor) bool {
 	for at := 0; len(spans) > 0; {
 		before := text[at:spans[0].Start]

@@ -68,7 +68,7 @@ func (w *worker) definitionLocations(t *term) (locations []location, err error) 
 // multilineLocations matches the whole text, and cuts each match into its lines.
 func (w *worker) multilineLocations(t *term) (locations []location, err error) {
 	blob := w.file.blob
-	text, err := w.file.candidates.view.AppendParts(slices.Grow(w.whole[:0], int(blob.Size)), blob.Parts)
+	text, err := w.file.candidates.view.AppendChunks(slices.Grow(w.whole[:0], int(blob.Size)), blob.Chunks)
 	if err != nil {
 		return nil, err
 	}

@@ -77,7 +77,7 @@ func (w *worker) addedAgainst(view *View, before, after uint32) (*roaring.Bitmap
 	if added, ok := view.diffs.Get([2]uint32{before, after}); ok {
 		return added, nil
 	}
-	oldText, newText, err := w.job.ReadPair(view.View, view.Blob(before).Parts, view.Blob(after).Parts)
+	oldText, newText, err := w.job.ReadPair(view.View, view.Blob(before).Chunks, view.Blob(after).Chunks)
 	if err != nil {
 		return nil, err
 	}

@@ -12,42 +12,42 @@ import (
 )
 
 const (
-	// rowsPerSignature is the number of bits in a word of a posting.Set.
-	rowsPerSignature = 64
+	// rowsPerBloom is the number of bits in a word of a posting.Set.
+	rowsPerBloom = 64
 	// Neighbouring paths share their folders, so their trigrams set about a fifth of this many bits.
-	signatureLog = 11
+	bloomBitsLog2 = 11
 )
 
-// A signature is a Bloom filter, with one hash, of the trigrams in the paths of some consecutive rows.
+// A pathBloom is a Bloom filter, with one hash, of the trigrams in the paths of some consecutive rows.
 // It lets a path: filter skip most of a table, and costs four bytes a row.
-type signature [1 << signatureLog / 64]uint64
+type pathBloom [1 << bloomBitsLog2 / 64]uint64
 
-func signatureBit(trigram uint32) int { return int(trigram * 0x9e3779b1 >> (32 - signatureLog)) }
+func bloomBit(trigram uint32) int { return int(trigram * 0x9e3779b1 >> (32 - bloomBitsLog2)) }
 
 // mayHave reports whether the rows may have a trigram of a range.
-func (s *signature) mayHave(first, last uint32) bool {
-	return first != last || posting.Set(s[:]).Has(signatureBit(first))
+func (b *pathBloom) mayHave(first, last uint32) bool {
+	return first != last || posting.Set(b[:]).Has(bloomBit(first))
 }
 
-func pathSignatures(rows []table.Row) []signature {
-	signatures := make([]signature, (len(rows)+rowsPerSignature-1)/rowsPerSignature)
+func pathBlooms(rows []table.Row) []pathBloom {
+	blooms := make([]pathBloom, (len(rows)+rowsPerBloom-1)/rowsPerBloom)
 	var folded []byte
 	for i := range rows {
 		path := rows[i].Path
-		bits := posting.Set(signatures[i/rowsPerSignature][:])
-		if i%rowsPerSignature != 0 && path == rows[i-1].Path {
+		bits := posting.Set(blooms[i/rowsPerBloom][:])
+		if i%rowsPerBloom != 0 && path == rows[i-1].Path {
 			continue
 		}
 		if strings.Contains(path, "\n") || !utf8.ValidString(path) {
 			// A plan is made for lines of text, and says nothing of such a path.
-			bits.Fill(1 << signatureLog)
+			bits.Fill(1 << bloomBitsLog2)
 		}
 		folded = gram.Fold(folded[:0], []byte(path))
 		for at := 0; at+3 <= len(folded); at++ {
-			bits.Add(signatureBit(gram.Trigram(folded[at], folded[at+1], folded[at+2])))
+			bits.Add(bloomBit(gram.Trigram(folded[at], folded[at+1], folded[at+2])))
 		}
 	}
-	return signatures
+	return blooms
 }
 
 // pathPlan admits the trigrams of every path that passes a filter.
@@ -78,8 +78,8 @@ func (v *View) rowsByPath(plan posting.Plan) (rows posting.Set) {
 	if plan.AdmitsAll() && len(v.allRows) > 0 {
 		return v.allRows
 	}
-	for i := range v.signatures {
-		if plan.Admits(v.signatures[i].mayHave) {
+	for i := range v.blooms {
+		if plan.Admits(v.blooms[i].mayHave) {
 			if rows == nil {
 				rows = posting.NewSet(len(v.Table.Rows))
 			}

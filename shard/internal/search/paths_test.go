@@ -16,7 +16,7 @@ import (
 	"github.com/tine-search/tine/shard/internal/job"
 )
 
-// rowsAdmitted returns the rows that the signatures of some paths leave for a path: filter, and the filter's test.
+// rowsAdmitted returns the rows that the Bloom filters of some paths leave for a path: filter, and the filter's test.
 func rowsAdmitted(t rapid.TB, paths []string, filter string) (posting.Set, func(string) bool) {
 	t.Helper()
 	parsed, err := query.Parse(query.Input{Text: filter}, nil)
@@ -28,15 +28,15 @@ func rowsAdmitted(t rapid.TB, paths []string, filter string) (posting.Set, func(
 		rows[i].Path = path
 	}
 	view := &View{
-		View:       &job.View{Slice: &slice.Slice{Table: &table.Table{Rows: rows}}},
-		signatures: pathSignatures(rows),
-		allRows:    posting.NewSet(len(rows)),
+		View:    &job.View{Slice: &slice.Slice{Table: &table.Table{Rows: rows}}},
+		blooms:  pathBlooms(rows),
+		allRows: posting.NewSet(len(rows)),
 	}
 	view.allRows.Fill(len(rows))
 	return view.rowsByPath(pathPlan(parsed.Filters)), parsed.Filters[0].(*query.Path).Match
 }
 
-func TestSignaturesKeepEveryMatchingPath(t *testing.T) {
+func TestBloomFiltersKeepEveryMatchingPath(t *testing.T) {
 	joined := func(parts ...string) *rapid.Generator[string] {
 		join := func(parts []string) string { return strings.Join(parts, "") }
 		return rapid.Map(rapid.SliceOfN(rapid.SampledFrom(parts), 1, 4), join)
@@ -53,9 +53,9 @@ func TestSignaturesKeepEveryMatchingPath(t *testing.T) {
 				"path:/" + expressions.Draw(t, "expression") + "/",
 				query.ExactPath(path),
 			} {
-				// Its versions reach into a second signature.
-				rows, matches := rowsAdmitted(t, slices.Repeat([]string{path}, rowsPerSignature+1), filter)
-				if matches(path) && rows.Count() != rowsPerSignature+1 {
+				// Its versions reach into a second Bloom filter.
+				rows, matches := rowsAdmitted(t, slices.Repeat([]string{path}, rowsPerBloom+1), filter)
+				if matches(path) && rows.Count() != rowsPerBloom+1 {
 					t.Fatalf("%q leaves %d rows of %q", filter, rows.Count(), path)
 				}
 			}
@@ -63,15 +63,15 @@ func TestSignaturesKeepEveryMatchingPath(t *testing.T) {
 	})
 }
 
-func TestSignaturesLetAFilterSkipMostRows(t *testing.T) {
+func TestBloomFiltersLetAFilterSkipMostRows(t *testing.T) {
 	var paths []string
-	for i := range 100 * rowsPerSignature {
+	for i := range 100 * rowsPerBloom {
 		paths = append(paths, fmt.Sprintf("lib/part%03d/file%d.c", i/10, i))
 	}
 	paths[4000] = "lib/part400/Unroll.td"
 	filters := []string{"path:Unroll", "path:Un*ll.td", "path:**/part4??/Unroll.*", "path:/(?i)unroll|vectorize/"}
 	for _, filter := range filters {
-		if rows, _ := rowsAdmitted(t, paths, filter); !rows.Has(4000) || rows.Count() > 2*rowsPerSignature {
+		if rows, _ := rowsAdmitted(t, paths, filter); !rows.Has(4000) || rows.Count() > 2*rowsPerBloom {
 			t.Errorf("%s leaves %d rows", filter, rows.Count())
 		}
 	}

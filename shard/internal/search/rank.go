@@ -107,7 +107,7 @@ func stemHash(name string) uint32 {
 	return uint32(maphash.Bytes(stemSeed, gram.Fold(buf[:0], []byte(name))))
 }
 
-// A rankedRow is a row with its sort key, of which the row's number stands for the path.
+// A rankedRow is a row with its sort key. A table is sorted by path, so comparing row numbers compares paths.
 type rankedRow struct {
 	tier  tier
 	class class

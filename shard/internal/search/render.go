@@ -30,8 +30,8 @@ func (w *worker) render(entry *wire.Entry, m fileMatch, bounds lineBounds, reque
 	lines := w.out.lines[:0]
 	// omitted is the first matching line that is left out.
 	omitted := math.MaxInt
-	firstPart := slice.PartOf(blob, bounds.after+1)
-	err := w.eachMatchedLine(m, firstPart, func(number, start int, line []byte, spans []match.Span) bool {
+	firstChunk := slice.ChunkIndexOf(blob, bounds.after+1)
+	err := w.eachMatchedLine(m, firstChunk, func(number, start int, line []byte, spans []match.Span) bool {
 		if number <= bounds.after {
 			return true
 		}
@@ -109,12 +109,12 @@ func (w *worker) appendContext(lines []wire.Line, first, last int) ([]wire.Line,
 	var text []byte
 	for number := first; number <= last; number++ {
 		if len(text) == 0 {
-			part := w.file.blob.Parts[slice.PartOf(w.file.blob, number)]
-			chunk, err := w.chunkText(part.Chunk)
+			ref := w.file.blob.Chunks[slice.ChunkIndexOf(w.file.blob, number)]
+			chunk, err := w.chunkText(ref.Chunk)
 			if err != nil {
 				return nil, err
 			}
-			text = chunk[slice.SkipLines(chunk, number-int(part.Line)):]
+			text = chunk[slice.SkipLines(chunk, number-int(ref.Line)):]
 		}
 		line := w.out.line(number, job.FirstLine(text), nil, 0)
 		line.Context = true

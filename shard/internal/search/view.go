@@ -26,8 +26,8 @@ type View struct {
 	allRows posting.Set
 	// rowsInSet counts the rows of each of the table's sets of repos.
 	rowsInSet []int
-	// signatures has one for every 64 rows.
-	signatures []signature
+	// blooms has one for every 64 rows.
+	blooms []pathBloom
 	// diffs caches added lines by the numbers of the old and the new blob.
 	diffs *lru.Cache[[2]uint32, *roaring.Bitmap]
 }
@@ -51,10 +51,10 @@ func NewView(s *slice.Slice) *View {
 		v.rowsInSet[rows[i].Set]++
 	}
 	slices.Sort(v.stems)
-	v.signatures = pathSignatures(rows)
+	v.blooms = pathBlooms(rows)
 	v.rowsByChunk = job.NewRowIndex(s.Chunks(), len(rows), func(row int, add func(uint32)) {
-		for _, part := range s.Blob(rows[row].Blob).Parts {
-			add(part.Chunk)
+		for _, ref := range s.Blob(rows[row].Blob).Chunks {
+			add(ref.Chunk)
 		}
 	})
 	return v

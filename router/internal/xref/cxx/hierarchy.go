@@ -266,7 +266,7 @@ func (r *Resolver) descents(ctx context.Context, from []solve.Relative) (descent
 	for depth := 0; depth <= maxAliasDepth && len(names) > 0; depth++ {
 		lookups := make([]wire.Lookup, len(names))
 		for i, n := range names {
-			lookups[i] = wire.Lookup{Name: n.name, Want: wire.WantDeriving}
+			lookups[i] = wire.Lookup{Name: n.name, Kind: wire.LookupDerived}
 		}
 		found, err := r.index.Lookup(ctx, lookups...)
 		if err != nil {
@@ -299,7 +299,7 @@ func mayReach(f *solve.File, class *solve.Match) bool {
 func (r *Resolver) splitByCertainty(ctx context.Context, descents []descent) (sure, unsure []descent, _ error) {
 	lookups := make([]wire.Lookup, len(descents))
 	for i, d := range descents {
-		lookups[i] = wire.Lookup{Name: d.parent.Name, Want: wire.WantTypes}
+		lookups[i] = wire.Lookup{Name: d.parent.Name, Kind: wire.LookupTypes}
 	}
 	found, err := r.index.Lookup(ctx, lookups...)
 	if err != nil {

@@ -144,7 +144,7 @@ func settle(v *solve.View, d solve.Def) (scope string, declaration solve.Def) {
 		return scope, declaration
 	}
 	outermost, _, _ := strings.Cut(d.Qualifier, "::")
-	scope, _ = find(wire.Lookup{Name: outermost, Want: wire.WantTypes}, "")
+	scope, _ = find(wire.Lookup{Name: outermost, Kind: wire.LookupTypes}, "")
 	return cmp.Or(scope, d.Scope), solve.Def{}
 }
 

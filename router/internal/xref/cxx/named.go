@@ -248,7 +248,7 @@ func (r *Resolver) membersNamed(ctx context.Context, name, qualifier string, rep
 	if repos.IsEmpty() || owner == "" {
 		return nil, nil
 	}
-	found, err := r.index.Lookup(ctx, wire.Lookup{Name: owner, Want: wire.WantTypes})
+	found, err := r.index.Lookup(ctx, wire.Lookup{Name: owner, Kind: wire.LookupTypes})
 	if err != nil {
 		return nil, err
 	}

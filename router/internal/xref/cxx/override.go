@@ -120,7 +120,7 @@ func (r *Resolver) classesOf(ctx context.Context, methods []solve.Relative) (cla
 		method := &methods[i]
 		scope, _ := symbol.Split(method.Entity.Name)
 		_, name := symbol.Split(scope)
-		found, err := r.index.Lookup(ctx, wire.Lookup{Name: name, Want: wire.WantTypes})
+		found, err := r.index.Lookup(ctx, wire.Lookup{Name: name, Kind: wire.LookupTypes})
 		if err != nil {
 			return nil, err
 		}

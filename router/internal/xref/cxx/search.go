@@ -82,7 +82,7 @@ func (r *Resolver) scopeNames(ctx context.Context, classes []string) ([]string, 
 	for next := 0; next < len(names) && len(names) <= maxScopeNames; {
 		var lookups []wire.Lookup
 		for ; next < len(names); next++ {
-			lookups = append(lookups, wire.Lookup{Name: names[next], Want: wire.WantDeriving})
+			lookups = append(lookups, wire.Lookup{Name: names[next], Kind: wire.LookupDerived})
 		}
 		found, err := r.index.Lookup(ctx, lookups...)
 		if err != nil {

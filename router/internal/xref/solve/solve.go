@@ -67,7 +67,6 @@ func (t *task[Result]) advance(v *View, run func(*View, int) Result) (partition 
 	pending := t.pending[:0]
 	for _, step := range t.pending {
 		if partition == nil {
-			v.attempts++
 			interrupted := attempt(func() { t.Results[step] = run(v, step) })
 			if interrupted == nil {
 				continue

@@ -42,7 +42,7 @@ func (s *fakeSource) Complete() bool { return !s.partial }
 func hasEach(t *testing.T, x *Index, names ...string) []string {
 	t.Helper()
 	job := Job[bool]{Repos: roaring.BitmapOf(1, 2, 3, 4), Steps: len(names), Run: func(v *View, step int) bool {
-		return len(v.Present(v.Lookup(wire.Lookup{Name: names[step]}))) > 0
+		return len(v.FilterByRepos(v.Lookup(wire.Lookup{Name: names[step]}))) > 0
 	}}
 	outcomes, err := Solve(t.Context(), x, []Job[bool]{job})
 	if err != nil {

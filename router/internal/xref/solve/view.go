@@ -14,10 +14,9 @@ import (
 // An Index has one View for each set of repos, so a resolver can use the pointer as a key for its memos.
 // It must store only finished results there: an interruption unwinds the stack at any point.
 type View struct {
-	index    *Index
-	repos    *roaring.Bitmap
-	count    uint64
-	attempts int
+	index *Index
+	repos *roaring.Bitmap
+	count uint64
 }
 
 func (x *Index) view(repos *roaring.Bitmap) *View {
@@ -38,9 +37,6 @@ func (x *Index) view(repos *roaring.Bitmap) *View {
 // Repos returns the view's repos. Do not modify them.
 func (v *View) Repos() *roaring.Bitmap { return v.repos }
 
-// Attempt changes each time a step starts or restarts, so that a resolver knows when to reset its per-step state.
-func (v *View) Attempt() int { return v.attempts }
-
 // Within reports whether all the view's repos are in a set.
 // If only some are, it interrupts the step, which then runs once for those and once for the rest.
 func (v *View) Within(repos *roaring.Bitmap) bool {
@@ -51,15 +47,15 @@ func (v *View) Within(repos *roaring.Bitmap) bool {
 	return shared != 0
 }
 
-// Present returns the symbols whose files the view's repos have.
-func (v *View) Present(defs []Def) []Def {
-	var present []Def
+// FilterByRepos returns the symbols whose files the view's repos have.
+func (v *View) FilterByRepos(defs []Def) []Def {
+	var kept []Def
 	for _, d := range defs {
 		if v.Within(d.File.Repos) {
-			present = append(present, d)
+			kept = append(kept, d)
 		}
 	}
-	return present
+	return kept
 }
 
 // Prefetch adds a lookup to the next round without interrupting the step. It reports whether it is already loaded.
@@ -74,8 +70,8 @@ func (v *View) SymbolSet(lookup wire.Lookup) *SymbolSet {
 	return set
 }
 
-// Lookup returns the symbols for a lookup, in all the selected repos. Filter them before calling Within or Present,
-// or the repos are partitioned by files that make no difference.
+// Lookup returns the symbols for a lookup, in all the selected repos. Narrow them before calling Within or
+// FilterByRepos, or the repos are partitioned by files that make no difference.
 func (v *View) Lookup(lookup wire.Lookup) []Def { return v.SymbolSet(lookup).Defs }
 
 func (v *View) outline(file *File) *fileOutline {

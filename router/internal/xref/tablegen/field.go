@@ -134,20 +134,20 @@ func (v *view) fieldOfNext(file *solve.File, use *cuse.Use) solve.Def {
 	return solve.Def{}
 }
 
-// visibleFields returns all the fields of a name that a file may see. Nearness does not choose among them.
+// visibleFields returns all the fields of a name that a file may see. Visibility does not choose among them.
 func (v *view) visibleFields(from *solve.File, name string) []Referent {
 	return v.memoize(memoKey{name, symbol.Field, from.FileID}, func() (referents []Referent) {
 		includes := v.Outline(from).Includes()
-		nearness := func(d solve.Def) td.Nearness { return td.NearnessOf(d.File.Path, from.Path, includes) }
+		visibility := func(d solve.Def) td.Visibility { return td.VisibilityOf(d.File.Path, from.Path, includes) }
 		for _, d := range v.Lookup(inTableGen(name)) {
-			if d.Kind == symbol.Field && nearness(d).IsVisible() && v.Within(d.File.Repos) {
+			if d.Kind == symbol.Field && visibility(d).IsVisible() && v.Within(d.File.Repos) {
 				referents = append(referents, Referent{Def: d})
 			}
 		}
-		slices.SortStableFunc(referents, func(a, b Referent) int { return int(nearness(b.Def) - nearness(a.Def)) })
+		slices.SortStableFunc(referents, func(a, b Referent) int { return int(visibility(b.Def) - visibility(a.Def)) })
 		// Another project's headers only count if this project has no such field.
-		if len(referents) > 0 && nearness(referents[0].Def) > td.Shared {
-			referents = slices.DeleteFunc(referents, func(r Referent) bool { return nearness(r.Def) == td.Shared })
+		if len(referents) > 0 && visibility(referents[0].Def) > td.Shared {
+			referents = slices.DeleteFunc(referents, func(r Referent) bool { return visibility(r.Def) == td.Shared })
 		}
 		if len(referents) == 1 {
 			referents[0].Resolved = true

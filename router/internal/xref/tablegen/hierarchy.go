@@ -49,7 +49,7 @@ func (r *Resolver) derivedFrom(ctx context.Context, from []solve.Relative) ([]so
 		repos.Or(parent.Repos)
 		if !names[parent.Name] {
 			names[parent.Name] = true
-			lookups = append(lookups, wire.Lookup{Name: parent.Name, Want: wire.WantDeriving, Syntax: symbol.TableGen})
+			lookups = append(lookups, wire.Lookup{Name: parent.Name, Kind: wire.LookupDerived, Syntax: symbol.TableGen})
 		}
 	}
 	found, err := r.index.Lookup(ctx, lookups...)

@@ -84,20 +84,20 @@ func (v *view) literalGlobals(name string, kind symbol.Kind) (referents []Refere
 // nearest keeps the referents nearest to a file. They stay resolved if they are visible and all in one file.
 func (v *view) nearest(from *solve.File, referents []Referent) (best []Referent) {
 	includes := v.Outline(from).Includes()
-	nearness := map[*solve.File]td.Nearness{}
+	visibility := map[*solve.File]td.Visibility{}
 	for _, r := range referents {
-		nearness[r.File] = td.NearnessOf(r.File.Path, from.Path, includes)
+		visibility[r.File] = td.VisibilityOf(r.File.Path, from.Path, includes)
 	}
 	// A class that is declared nearby may be defined further away in the same project.
 	isForwardDeclared := func(r Referent) bool {
 		return r.Flags&symbol.Empty != 0 && slices.ContainsFunc(referents, func(o Referent) bool {
-			return o.Flags&symbol.Empty == 0 && nearness[o.File] > td.Shared && v.Within(o.File.Repos)
+			return o.Flags&symbol.Empty == 0 && visibility[o.File] > td.Shared && v.Within(o.File.Repos)
 		})
 	}
 	sorted := slices.Clone(referents)
-	slices.SortStableFunc(sorted, func(a, b Referent) int { return int(nearness[b.File] - nearness[a.File]) })
+	slices.SortStableFunc(sorted, func(a, b Referent) int { return int(visibility[b.File] - visibility[a.File]) })
 	for _, r := range sorted {
-		if len(best) > 0 && nearness[r.File] < nearness[best[0].File] {
+		if len(best) > 0 && visibility[r.File] < visibility[best[0].File] {
 			break
 		}
 		if (!r.File.Test || from.Test) && v.Within(r.File.Repos) && !isForwardDeclared(r) {
@@ -106,7 +106,7 @@ func (v *view) nearest(from *solve.File, referents []Referent) (best []Referent)
 	}
 	isAmbiguous := SpansFiles(best)
 	for i := range best {
-		best[i].Resolved = best[i].Resolved && !isAmbiguous && nearness[best[i].File].IsVisible()
+		best[i].Resolved = best[i].Resolved && !isAmbiguous && visibility[best[i].File].IsVisible()
 	}
 	return best
 }

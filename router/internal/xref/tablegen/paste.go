@@ -19,8 +19,8 @@ func (r *Resolver) Pasted(v *solve.View, name string) []Referent {
 	return r.view(v).pastedRecords(name)
 }
 
-// PastedWhole is a cheaper Pasted. It finds only the records that the scanner could index under their whole name.
-func (r *Resolver) PastedWhole(base *solve.View, name string) []Referent {
+// PastedByFullName is a cheaper Pasted. It finds only the records that the scanner could index under their whole name.
+func (r *Resolver) PastedByFullName(base *solve.View, name string) []Referent {
 	v := r.view(base)
 	return v.expandAll(name, v.hintsOf(name, []string{name}), false)
 }
@@ -70,7 +70,7 @@ func (v *view) expandAll(name string, starts []solve.Def, withNamespace bool) []
 			parser.Prefetch(v.View, d.File) // all in one round
 		}
 	}
-	starts = v.Present(starts)
+	starts = v.FilterByRepos(starts)
 	var all []expansion
 	for len(starts) > 0 {
 		count := 1
@@ -130,7 +130,8 @@ func (v *view) expandIn(name string, starts []solve.Def, withNamespace bool) (ex
 // nearestLiteral looks up a global for the evaluator. It ignores pasted names, so evaluation does not recurse.
 func (v *view) nearestLiteral(from *solve.File, name string, kind symbol.Kind) solve.Def {
 	for _, r := range v.nearest(from, v.literalGlobals(name, kind)) {
-		if r.Role == symbol.Definition && td.NearnessOf(r.File.Path, from.Path, v.Outline(from).Includes()).IsVisible() {
+		if r.Role == symbol.Definition &&
+			td.VisibilityOf(r.File.Path, from.Path, v.Outline(from).Includes()).IsVisible() {
 			return r.Def
 		}
 	}

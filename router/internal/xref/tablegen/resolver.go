@@ -151,5 +151,5 @@ func mayReferTo(v *solve.View, file *solve.File, use *cuse.Use, m solve.Match) b
 	if m.File.Syntax != symbol.TableGen || !kindFits || m.Flags&symbol.Bound != 0 || !v.Repos().Intersects(m.Repos) {
 		return false
 	}
-	return td.NearnessOf(m.File.Path, file.Path, v.Outline(file).Includes()).IsVisible() && v.Within(m.Repos)
+	return td.VisibilityOf(m.File.Path, file.Path, v.Outline(file).Includes()).IsVisible() && v.Within(m.Repos)
 }

@@ -6,15 +6,15 @@ import (
 	"strings"
 )
 
-// A Nearness says how likely a file is to see the definitions of another. Higher is likelier.
+// A Visibility says how likely a file is to see the definitions of another. Higher is likelier.
 //
 // Most files include nothing: a target's main file includes them all. So folders have to stand in for includes.
-type Nearness int
+type Visibility int
 
-// The grades of nearness. Within one, each leading folder in common adds a little.
+// The grades of visibility. Within one, each leading folder in common adds a little.
 const (
 	// Unrelated is another target's file, or a test's.
-	Unrelated Nearness = iota << 8
+	Unrelated Visibility = iota << 8
 	// Shared is a file under a folder named include.
 	Shared
 	// Nearby is a file in a folder above or below.
@@ -24,8 +24,8 @@ const (
 	Same
 )
 
-// NearnessOf grades the file that defines a name for the file that uses it and has these includes.
-func NearnessOf(definer, user string, includes []string) Nearness {
+// VisibilityOf grades the file that defines a name for the file that uses it and has these includes.
+func VisibilityOf(definer, user string, includes []string) Visibility {
 	definerFolders := foldersOf(definer)
 	userFolders := foldersOf(user)
 	common := 0
@@ -47,11 +47,11 @@ func NearnessOf(definer, user string, includes []string) Nearness {
 	case slices.Contains(definerFolders, "include"):
 		grade = Shared
 	}
-	return grade + Nearness(common)
+	return grade + Visibility(common)
 }
 
 // IsVisible reports whether the definer is likely to be in the same program as the user at all.
-func (n Nearness) IsVisible() bool { return n >= Shared }
+func (n Visibility) IsVisible() bool { return n >= Shared }
 
 func foldersOf(file string) []string {
 	folders := strings.Split(file, "/")
