@@ -230,7 +230,8 @@ func addFilter(parts []Expr, filter Expr) []Expr {
 	return append(parts, filter)
 }
 
-// listKey is "repo" or "lang" if e only lists repos or languages. A file has one of each, so several mean any of them.
+// listKey returns "repo" or "lang" if e is a filter of that kind or an Or of them, and otherwise "".
+// Such filters side by side are alternatives: repo:a repo:b searches both repos.
 func listKey(e Expr) string {
 	switch e := e.(type) {
 	case *Repo:

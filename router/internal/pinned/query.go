@@ -2,7 +2,6 @@ package pinned
 
 import (
 	"errors"
-	"slices"
 
 	"github.com/RoaringBitmap/roaring/v2"
 
@@ -42,7 +41,7 @@ func (r *Request) ParseQuery(input query.Input) (*query.Query, wire.Question, er
 
 	for _, filter := range parsed.Filters {
 		if _, ofFiles := query.DependsOn(filter); !ofFiles {
-			passing := r.ReposWhere(func(name string) bool { return passes(filter, name, nil) })
+			passing := r.ReposWhere(func(name string) bool { return query.Passes(filter, name, "", nil) })
 			passing.And(r.Selected)
 			r.Selected = passing
 		}
@@ -58,37 +57,16 @@ func (r *Request) ParseFilter(filter string) (*query.Query, wire.Question, error
 
 // ReposPassing returns those of some repos in which a file passes the filters of a query that was parsed here.
 func (r *Request) ReposPassing(file *wire.SourceFile, repos *roaring.Bitmap, filters query.And) *roaring.Bitmap {
+	traits := (*query.FileTraits)(&file.Traits)
 	for _, filter := range filters {
 		switch ofRepos, ofFiles := query.DependsOn(filter); {
 		case !ofFiles: // It has already narrowed the selection.
 		case ofRepos:
-			repos = roaring.And(repos, r.ReposWhere(func(name string) bool { return passes(filter, name, file) }))
-		case !passes(filter, "", file):
+			passes := func(name string) bool { return query.Passes(filter, name, file.Path, traits) }
+			repos = roaring.And(repos, r.ReposWhere(passes))
+		case !query.Passes(filter, "", file.Path, traits):
 			return roaring.New()
 		}
 	}
 	return repos
-}
-
-// passes evaluates a filter for a file in a repo. The file may be nil if the filter names only repos.
-func passes(filter query.Expr, repo string, file *wire.SourceFile) bool {
-	switch f := filter.(type) {
-	case query.Or:
-		return slices.ContainsFunc(f, func(part query.Expr) bool { return passes(part, repo, file) })
-	case query.And:
-		return !slices.ContainsFunc(f, func(part query.Expr) bool { return !passes(part, repo, file) })
-	case *query.Not:
-		return !passes(f.Of, repo, file)
-	case *query.Repo:
-		return f.Match(repo)
-	case *query.Path:
-		return f.Match(file.Path)
-	case *query.Lang:
-		return file.Language == f.Name
-	case *query.Is:
-		return f.Trait == query.Generated && file.Generated ||
-			f.Trait == query.Test && file.Test ||
-			f.Trait == query.Vendored && file.Vendored
-	}
-	return true
 }

@@ -33,34 +33,9 @@ func FilterOf(q *query.Query) Filter {
 // Passes reports whether a row passes the filter.
 func (f Filter) Passes(row *table.Row) bool {
 	for _, part := range f {
-		if !passes(part, row) {
+		if !query.Passes(part, "", row.Path, (*query.FileTraits)(&row.Traits)) {
 			return false
 		}
 	}
 	return true
-}
-
-func passes(filter query.Expr, row *table.Row) bool {
-	switch f := filter.(type) {
-	case query.And:
-		return Filter(f).Passes(row)
-	case query.Or:
-		for _, part := range f {
-			if passes(part, row) {
-				return true
-			}
-		}
-		return false
-	case *query.Not:
-		return !passes(f.Of, row)
-	case *query.Path:
-		return f.Match(row.Path)
-	case *query.Lang:
-		return row.Language == f.Name
-	case *query.Is:
-		return f.Trait == query.Generated && row.Generated ||
-			f.Trait == query.Test && row.Test ||
-			f.Trait == query.Vendored && row.Vendored
-	}
-	panic("job: unknown kind of filter")
 }
