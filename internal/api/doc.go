@@ -9,6 +9,9 @@
 //  2. In router/internal/engine, implement the method.
 //  3. In router/internal/front/httpapi/routes.go, add a line that names the route and the method.
 //
+// If the response has [Stats], or any other figure about the whole store, also override the method in
+// router/internal/access/redact.go. Otherwise it reaches callers with a restricted token unchanged.
+//
 // The rest are optional:
 //
 //  4. For Go callers, add a method of the same name in internal/api/client/routes.go.

@@ -11,6 +11,7 @@ import (
 // so the work done for an empty answer could reveal that a hidden repo contains a word.
 func RedactStats(service api.Service) api.Service { return statsRedactor{service} }
 
+// A statsRedactor passes on unchanged the answers of the methods that it does not override.
 type statsRedactor struct{ api.Service }
 
 func (s statsRedactor) Search(ctx context.Context, request *api.SearchRequest) (*api.Page, error) {
