@@ -2,11 +2,17 @@
 //
 // To add a language:
 //
-//  1. Add a symbol.Syntax for it, and map the language's name to that in detect/names.go.
+//  1. Add a constant at the end of a block in symbol/syntax.go: the first block if the language gets a scanner of
+//     its own, and otherwise the last. Map the language's name to it in detect/names.go. If go-enry does not know
+//     the extension, or gives it to several languages, add that to a table in detect/language.go.
 //  2. Describe its comments and strings in simple/languages.go.
 //  3. For symbols, either map it to a Universal Ctags language in indexer/ctags, or write a scanner and add it to
 //     scannerFor below. A small scanner goes in package simple, and a large one gets a package of its own.
-//  4. If files that are already indexed would get another outline, raise symbol.Version.
+//  4. If an existing syntax would give another outline for the same text, raise symbol.Version.
+//
+// A blob keeps the syntax that it was indexed with. Compaction rescans it with that syntax, and indexing skips a tree
+// that has not changed. So a new syntax reaches a repo when its tree next changes, or when it is removed and indexed
+// again. A change to detect/language.go needs a new store, since a stored git blob also keeps its language.
 //
 // References in the new language are then found by name. Resolvers that do more are in router/internal/xref.
 package lang
@@ -53,6 +59,9 @@ func scannerFor(syntax symbol.Syntax) (s scanner) {
 	}
 	return s
 }
+
+// HasSymbols reports whether Scan finds symbols in a syntax, and not only its comments and strings.
+func HasSymbols(syntax symbol.Syntax) bool { return scannerFor(syntax).outline != nil }
 
 // Scan outlines a file. chunkStarts are the byte offsets of some line starts, the first of them 0.
 func Scan(syntax symbol.Syntax, text []byte, chunkStarts []int) *symbol.Outline {

@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/lang"
 	"github.com/tine-search/tine/internal/lang/detect"
-	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/router/internal/front/web/highlight"
 )
 
@@ -116,7 +116,7 @@ func (s *server) window(r *pageRequest, f file, from, to int, selected selection
 		file:     f,
 		selected: selected,
 		roles:    map[[2]int]string{},
-		hasLinks: len(found.Symbols) > 0 || hasScanner(content.Language),
+		hasLinks: len(found.Symbols) > 0 || lang.HasSymbols(detect.SyntaxOf(content.Language)),
 	}
 	for i := range found.Symbols {
 		named := &found.Symbols[i]
@@ -128,11 +128,6 @@ func (s *server) window(r *pageRequest, f file, from, to int, selected selection
 		from += len(block)
 	}
 	return window{HTML: template.HTML(writer.html), symbols: found.Symbols, tag: tagOfContent(&content.Version)}, nil
-}
-
-func hasScanner(name string) bool {
-	syntax := detect.SyntaxOf(name)
-	return symbol.CFamily <= syntax && syntax <= symbol.Python
 }
 
 // A lineWriter writes source lines as HTML. A template would take most of a page's time.
