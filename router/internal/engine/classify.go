@@ -87,6 +87,17 @@ type useGroup struct {
 	uses  []xref.Use
 }
 
+// linesPerUnit is how many lines take as long to classify as one translation unit takes to set up.
+const linesPerUnit = 25
+
+// work returns what has been done so far, counted in lines.
+func (c *classifier) work() int {
+	if c.search == nil {
+		return c.classified
+	}
+	return c.classified + linesPerUnit*c.search.Units()
+}
+
 // firstRoundLines is how many of an entry's lines the first round takes, or zero for all.
 // One more than is shown tells whether there are more.
 func (c *classifier) firstRoundLines() int {

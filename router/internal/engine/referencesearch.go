@@ -61,7 +61,7 @@ func (s *referenceSearch) files(ctx context.Context) iter.Seq2[*fileReferences, 
 					return
 				}
 			}
-			if len(batch) >= s.batchSize && s.maxClassified > 0 && s.classifier.classified > s.maxClassified {
+			if len(batch) >= s.batchSize && s.maxClassified > 0 && s.classifier.work() > s.maxClassified {
 				s.stoppedAt = new(batch[len(batch)-1].Key)
 				// No repo's name sorts after this one, so the next page starts after the file.
 				s.stoppedAt.Repo = "\xff"

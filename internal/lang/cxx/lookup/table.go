@@ -3,6 +3,7 @@ package lookup
 import (
 	"cmp"
 	"iter"
+	"maps"
 	"slices"
 	"sort"
 
@@ -200,3 +201,6 @@ func replaces(own, fallback types.Symbol) bool {
 func IsFindable(d *ast.Decl) bool {
 	return d.Kind == ast.Using || !d.Name.IsQualified() && !d.IsSpecialization() && !d.Is(ast.Instantiation)
 }
+
+// Consulted yields each name that has been sought at namespace scope, with all its declarations.
+func (t *Table) Consulted() iter.Seq2[string, []types.Symbol] { return maps.All(t.named) }

@@ -316,6 +316,19 @@ type Include struct {
 	Index int
 }
 
+// DirectiveTexts yields the text of each directive, and the header if it includes one by name.
+func (f *File) DirectiveTexts(yield func(text, header string) bool) {
+	for i := range f.directives {
+		d, header := &f.directives[i], ""
+		if d.isInclude() && d.name != "" {
+			header = d.name[1:]
+		}
+		if !yield(f.Text[d.start:d.end], header) {
+			return
+		}
+	}
+}
+
 // Directives returns how many the file has.
 func (f *File) Directives() int { return len(f.directives) }
 

@@ -32,6 +32,8 @@ type Query struct {
 	Offsets []int32
 	// Through, if set, is the #include of File, which is then read whatever conditions are around it.
 	Through preprocess.Reach
+	// Footprint, if set, is filled in.
+	Footprint *Footprint
 	// Member asks for Use.Members.
 	Member string
 	// FindsConstructors asks for Use.Constructor.
@@ -231,6 +233,7 @@ func (u *unit) resolve(ctx context.Context, query Query, offsets []int32) (uses 
 			w.uses[i].Confidence = TooComplex
 		}
 	}
+	query.Footprint.add(u, w.uses)
 	return w.uses, left
 }
 

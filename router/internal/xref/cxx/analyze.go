@@ -202,7 +202,13 @@ func (r *Resolver) refine(ctx context.Context, t *task, f placedFile, analyses [
 			e := r.newEnvironment(roaring.And(rest, main.repos))
 			e.files[main.Path], e.files[f.Path] = main, f
 			query.Offsets = a.pending
+			if query.Footprint = nil; !e.isAlone {
+				query.Footprint = sema.NewFootprint()
+			}
 			uses, err := sema.Resolve(ctx, e, query)
+			if err == nil {
+				err = e.narrow(ctx, query.Footprint)
+			}
 			if err != nil {
 				return nil, err
 			}

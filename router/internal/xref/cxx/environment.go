@@ -25,9 +25,11 @@ const maxUnitBytes = 256 << 20
 type environment struct {
 	*Resolver
 	repo uint32
-	// agreeing are the repos in which every #include so far means the same file.
+	// agreeing are the repos that the answer may hold for. It does once narrow has run.
 	agreeing *roaring.Bitmap
 	isAlone  bool
+	// differences has, for each choice that not all of them make, the others.
+	differences map[*choice][]choice
 	// table is that of the file that last asked for a header.
 	includer *preprocess.File
 	table    *includeTable
@@ -49,7 +51,8 @@ type placedFile struct {
 func (r *Resolver) newEnvironment(repos *roaring.Bitmap) *environment {
 	const typicalHeaders = 256
 	return &environment{
-		Resolver: r, repo: repos.Minimum(), agreeing: repos.Clone(), files: make(map[string]placedFile, typicalHeaders),
+		Resolver: r, repo: repos.Minimum(), agreeing: repos.Clone(), isAlone: repos.GetCardinality() == 1,
+		differences: map[*choice][]choice{}, files: make(map[string]placedFile, typicalHeaders),
 		lacking: map[string]*sema.Source{}, missingLists: map[string]bool{}, missingFiles: map[wire.FileID]*wire.File{},
 	}
 }
@@ -89,9 +92,8 @@ func (e *environment) Find(from *preprocess.File, inc preprocess.Include) (*sema
 	}
 	for i := range choices {
 		if c := &choices[i]; c.repos.Contains(e.repo) {
-			if !e.isAlone {
-				e.agreeing.And(c.repos)
-				e.isAlone = e.agreeing.GetCardinality() == 1
+			if !e.isAlone && !isSubset(e.agreeing, c.repos) {
+				e.differences[c] = choices
 			}
 			return e.open(c), c.isAmbiguous
 		}

@@ -27,8 +27,9 @@ type Source interface {
 
 // The bounds of a Cache, in bytes as its entries estimate them.
 const (
-	fileCacheBytes = 512 << 20
-	listCacheBytes = 48 << 20
+	fileCacheBytes   = 512 << 20
+	listCacheBytes   = 48 << 20
+	changeCacheBytes = 8 << 20
 )
 
 // A Cache keeps what requests share. It is safe for concurrent use.
@@ -37,6 +38,7 @@ type Cache struct {
 	files     *lru.Cache[wire.FileID, *file]
 	lists     *lru.Cache[listKey, *fileList]
 	includers *lru.Cache[listKey, []includeLine]
+	changes   *lru.Cache[[2]wire.Hash, *change]
 }
 
 // A listKey is a base name as one set of repos has it in one generation.
@@ -51,6 +53,7 @@ func NewCache() *Cache {
 		files:     lru.New[wire.FileID, *file](fileCacheBytes),
 		lists:     lru.New[listKey, *fileList](listCacheBytes),
 		includers: lru.New[listKey, []includeLine](listCacheBytes),
+		changes:   lru.New[[2]wire.Hash, *change](changeCacheBytes),
 	}
 }
 

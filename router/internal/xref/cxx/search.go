@@ -44,6 +44,7 @@ type Search struct {
 	privacy  *Privacy
 	// options are what all its tasks have in common.
 	options task
+	units   int
 }
 
 // maxScopeNames bounds the classes that a file is checked for before it is analysed.
@@ -111,6 +112,9 @@ func isConstructor(m *solve.Match) bool {
 	return m.Name == ownerOf(m) && m.Entity.Category == symbol.Other && m.File.Syntax == symbol.CFamily
 }
 
+// Units returns how many translation units the search has analysed.
+func (s *Search) Units() int { return s.units }
+
 // Analyze resolves the names of some candidates. For each it returns partitions of its repos.
 func (s *Search) Analyze(ctx context.Context, candidates []Candidate) ([][]Partition, error) {
 	var tasks []task
@@ -131,6 +135,7 @@ func (s *Search) Analyze(ctx context.Context, candidates []Candidate) ([][]Parti
 	partitions := make([][]Partition, len(candidates))
 	for i, analyses := range results {
 		for _, a := range analyses {
+			s.units += len(a.environments)
 			partitions[owners[i]] = append(partitions[owners[i]], Partition{a.repos, a.occurrences(s.names)})
 		}
 	}
