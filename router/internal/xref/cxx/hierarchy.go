@@ -242,7 +242,8 @@ func (a *analysis) below(parent *solve.Relative) []solve.Relative {
 
 func baseConfidence(use *sema.Use, parent *solve.Match) (_ sema.Confidence, isBase bool) {
 	for _, base := range use.Bases {
-		if standsFor(parent, base.Entity) {
+		// Which specialization a template derives from may depend on its arguments.
+		if standsFor(parent, base.Entity) || parent.Flags&symbol.Specialization != 0 && parent.Entity.Name == base.Entity.Name {
 			return base.Confidence, true
 		}
 	}
@@ -259,9 +260,7 @@ func (r *Resolver) descents(ctx context.Context, from []solve.Relative) (descent
 	}
 	var names []alias
 	for i := range from {
-		if parent := &from[i]; parent.Flags&symbol.Specialization == 0 {
-			names = append(names, alias{parent.Name, parent})
-		}
+		names = append(names, alias{from[i].Name, &from[i]})
 	}
 	for depth := 0; depth <= maxAliasDepth && len(names) > 0; depth++ {
 		lookups := make([]wire.Lookup, len(names))

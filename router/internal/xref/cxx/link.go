@@ -35,10 +35,12 @@ func (r *Resolver) withDefinitions(
 	if len(own) == 0 || e.Sites[0].IsDefinition || e.IsLocal || e.IsPure {
 		return own, nil
 	}
-	candidates, err := r.definerCandidates(ctx, e, &own[0])
+	found, err := r.index.Lookup(ctx, wire.Lookup{Name: e.OwnName})
 	if err != nil {
 		return nil, err
 	}
+	candidates := definerCandidates(found[0], e, &own[0])
+	own = append(own, a.friendDeclarations(found[0], own[0])...)
 	definitions, err := r.verify(ctx, candidates, a.repos, confidence, func(other *sema.Entity) bool {
 		return other.Sites[0].IsDefinition && other.Is(e)
 	})
@@ -61,14 +63,26 @@ func (r *Resolver) withDefinitions(
 	return slices.DeleteFunc(own, func(m solve.Match) bool { return m.Repos.IsEmpty() }), err
 }
 
-// definerCandidates returns the definitions that outlines offer for a declaration, the likeliest first.
-func (r *Resolver) definerCandidates(ctx context.Context, e *sema.Entity, declaration *solve.Match) (candidates []solve.Def, _ error) {
-	found, err := r.index.Lookup(ctx, wire.Lookup{Name: e.OwnName})
-	if err != nil {
-		return nil, err
+// friendDeclarations returns those that repeat a declaration. The front end reads a class only when it needs a member.
+func (a *analysis) friendDeclarations(named []solve.Def, declaration solve.Match) (friends []solve.Match) {
+	at := slices.IndexFunc(named, func(d solve.Def) bool { return d.Location() == declaration.Location() })
+	for _, d := range named {
+		isRepeat := at >= 0 && d.Flags&symbol.Friend != 0 && d != named[at] && d.Scope == named[at].Scope &&
+			d.Symbol.Signature == named[at].Symbol.Signature
+		if f := a.locate(d.File.Path); isRepeat && f != nil && f.FileID == d.File.FileID {
+			friend := declaration
+			friend.Def, friend.Signature = d, ""
+			friend.Repos = roaring.And(friend.Repos, d.File.Repos)
+			friends = append(friends, friend)
+		}
 	}
+	return friends
+}
+
+// definerCandidates returns the definitions that outlines offer for a declaration, the likeliest first.
+func definerCandidates(named []solve.Def, e *sema.Entity, declaration *solve.Match) (candidates []solve.Def) {
 	var signature *symbol.Signature
-	for _, d := range found[0] {
+	for _, d := range named {
 		if d.Location() == declaration.Location() {
 			signature = &d.Symbol.Signature
 		}
@@ -100,7 +114,7 @@ func (r *Resolver) definerCandidates(ctx context.Context, e *sema.Entity, declar
 			compareNearness(declaration.File.Path, a.File.Path, b.File.Path),
 		)
 	})
-	return candidates, nil
+	return candidates
 }
 
 // mayBeIn allows for the namespaces that an outline cannot see: those of using-directives, macros and includers.

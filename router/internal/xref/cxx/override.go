@@ -2,13 +2,16 @@ package cxx
 
 import (
 	"context"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/RoaringBitmap/roaring/v2"
 
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/lang/cxx/sema"
 	"github.com/tine-search/tine/internal/lang/symbol"
+	"github.com/tine-search/tine/router/internal/xref/profile"
 	"github.com/tine-search/tine/router/internal/xref/solve"
 )
 
@@ -22,7 +25,11 @@ func (r *Resolver) overriders(ctx context.Context, methods []solve.Relative, max
 	if err != nil {
 		return nil, err
 	}
-	results, err := r.analyzeSites(ctx, candidates, task{})
+	var options task
+	for i := range methods {
+		options.query.Requires = append(options.query.Requires, path.Base(methods[i].File.Path))
+	}
+	results, err := r.analyzeSites(ctx, candidates, options)
 	if err != nil {
 		return nil, err
 	}
@@ -85,53 +92,111 @@ func (r *Resolver) virtualOnes(ctx context.Context, methods []solve.Relative) (v
 	return virtual, err
 }
 
-// overriderCandidates returns sites for the methods of the same name in the classes below those of some methods.
+// overriderCandidates returns the methods of the same name whose class may be below that of any of some methods.
 func (r *Resolver) overriderCandidates(ctx context.Context, methods []solve.Relative) (sites []site, _ error) {
-	classes, err := r.classesOf(ctx, methods)
+	repos := reposOfRelatives(methods)
+	graph := baseGraph{reaches: map[string]bool{}, derived: map[string][]string{}}
+	for i := range methods {
+		graph.reaches[ownerOf(&methods[i].Match)] = true
+	}
+	defs, err := r.methodsLike(ctx, methods)
 	if err != nil {
 		return nil, err
 	}
-	below, err := solve.Walk(ctx, classes, 0, r.derived)
-	if err != nil {
-		return nil, err
+	defs = slices.DeleteFunc(defs, func(d solve.Def) bool {
+		takesAsMany := func(m solve.Relative) bool { return takes(&m.Match, int(d.Symbol.Signature.Accepted)) }
+		return d.Kind != symbol.Method || d.Qualifier != "" && d.Role == symbol.Definition && d.Flags&symbol.Virtual == 0 ||
+			d.File.Syntax != symbol.CFamily || !d.File.Repos.Intersects(repos) || !slices.ContainsFunc(methods, takesAsMany)
+	})
+	owners := make([]string, len(defs))
+	for i, d := range defs {
+		_, owners[i] = symbol.Split(d.Scope)
 	}
-	lookups := make([]wire.Lookup, len(below))
-	for i := range below {
-		if lookups[i].Name = methods[0].Name; methods[0].Name[0] == '~' {
-			lookups[i].Name = "~" + below[i].Name
-		}
-	}
-	found, err := r.index.Lookup(ctx, lookups...)
-	for i := range found {
-		class := &below[i]
-		for _, d := range found[i] {
-			_, owner := symbol.Split(d.Scope)
-			if d.File.FileID == class.File.FileID && class.FirstLine <= d.Line && d.Line <= class.LastLine && owner == class.Name {
-				sites = append(sites, siteOf(d, class.Repos))
-			}
+	err = r.climb(ctx, &graph, owners)
+	for i, d := range defs {
+		if graph.reaches[owners[i]] {
+			sites = append(sites, siteOf(d, repos))
 		}
 	}
 	return sites, err
 }
 
-// classesOf returns the classes that declare some methods.
-func (r *Resolver) classesOf(ctx context.Context, methods []solve.Relative) (classes []solve.Relative, _ error) {
-	for i := range methods {
-		method := &methods[i]
-		scope, _ := symbol.Split(method.Entity.Name)
-		_, name := symbol.Split(scope)
-		found, err := r.index.Lookup(ctx, wire.Lookup{Name: name, Kind: wire.LookupTypes})
+// methodsLike returns the symbols with the name of some methods, or for destructors those of the classes below.
+func (r *Resolver) methodsLike(ctx context.Context, methods []solve.Relative) ([]solve.Def, error) {
+	lookups := []wire.Lookup{{Name: methods[0].Name}}
+	if class, isDestructor := strings.CutPrefix(methods[0].Name, "~"); isDestructor {
+		const maxClasses = 10_000
+		names, err := r.namesBelow(ctx, []string{class}, maxClasses)
 		if err != nil {
 			return nil, err
 		}
-		defs := slices.DeleteFunc(slices.Clone(found[0]), func(d solve.Def) bool {
-			return d.Kind != symbol.Class || d.File.FileID != method.File.FileID || method.Line < d.FirstLine || method.Line > d.LastLine
-		})
-		matches, err := r.index.MatchEach(ctx, defs, method.Repos, r.Match)
-		if err != nil {
-			return nil, err
+		for _, name := range names[min(1, len(names)):] {
+			lookups = append(lookups, wire.Lookup{Name: "~" + name})
 		}
-		classes = append(classes, relativesWhere(matches, isClassDefinition)...)
 	}
-	return classes, nil
+	found, err := r.index.Lookup(ctx, lookups...)
+	return slices.Concat(found...), err
+}
+
+// A baseGraph relates classes by their bare names, so it has every true edge and some others.
+type baseGraph struct {
+	// reaches has the classes that may be, or be below, a wanted one.
+	reaches map[string]bool
+	derived map[string][]string
+}
+
+func (g *baseGraph) mark(name string) {
+	for queue := []string{name}; len(queue) > 0; queue = queue[1:] {
+		if !g.reaches[queue[0]] {
+			g.reaches[queue[0]] = true
+			queue = append(queue, g.derived[queue[0]]...)
+		}
+	}
+}
+
+// climb adds the bases of some classes, and theirs in turn.
+func (r *Resolver) climb(ctx context.Context, g *baseGraph, names []string) error {
+	seen := map[string]bool{}
+	for len(names) > 0 {
+		var lookups []wire.Lookup
+		for _, name := range names {
+			if !seen[name] && !g.reaches[name] {
+				seen[name] = true
+				lookups = append(lookups, wire.Lookup{Name: name, Kind: wire.LookupTypes})
+			}
+		}
+		found, err := r.index.Lookup(ctx, lookups...)
+		if err != nil {
+			return err
+		}
+		names = nil
+		for i, lookup := range lookups {
+			bases, isOpen := baseNames(lookup.Name, found[i])
+			for _, base := range bases {
+				g.derived[base] = append(g.derived[base], lookup.Name)
+				isOpen = isOpen || g.reaches[base]
+			}
+			if names = append(names, bases...); isOpen {
+				g.mark(lookup.Name)
+			}
+		}
+	}
+	return nil
+}
+
+// baseNames returns what the types of a name derive from or stand for. It is open if that may be any class.
+func baseNames(name string, types []solve.Def) (bases []string, isOpen bool) {
+	if len(types) == 0 {
+		_, isOpen = profile.Fallback(name + ".inc")
+	}
+	for _, d := range types {
+		for _, written := range append(slices.Clip(d.Bases), d.AliasedClass()) {
+			base := symbol.BaseName(written)
+			isParameter := func(parameter string) bool { return parameter == base || strings.HasPrefix(parameter, base+"=") }
+			if base != "" && d.File.Syntax == symbol.CFamily && !slices.Contains(bases, base) {
+				bases, isOpen = append(bases, base), isOpen || !d.File.Test && slices.ContainsFunc(d.Parameters, isParameter)
+			}
+		}
+	}
+	return bases, isOpen
 }

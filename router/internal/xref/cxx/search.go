@@ -72,15 +72,14 @@ func (r *Resolver) NewSearch(ctx context.Context, names []string, subjects []*so
 	slices.Sort(owners)
 	s.options.query.Requires, s.options.owners = slices.Compact(files), slices.Compact(owners)
 	var err error
-	s.options.scopes, err = r.scopeNames(ctx, s.options.owners)
+	s.options.scopes, err = r.namesBelow(ctx, s.options.owners, maxScopeNames)
 	return s, err
 }
 
-// scopeNames returns the names of some classes, of all that derive from them and of their aliases, or nil if they are many.
-// A file that has none of these words can name a member only after "." or "->".
-func (r *Resolver) scopeNames(ctx context.Context, classes []string) ([]string, error) {
+// namesBelow returns the names of some classes, of all that derive from them and of their aliases, or nil past a limit.
+func (r *Resolver) namesBelow(ctx context.Context, classes []string, limit int) ([]string, error) {
 	names := slices.Clone(classes)
-	for next := 0; next < len(names) && len(names) <= maxScopeNames; {
+	for next := 0; next < len(names) && len(names) <= limit; {
 		var lookups []wire.Lookup
 		for ; next < len(names); next++ {
 			lookups = append(lookups, wire.Lookup{Name: names[next], Kind: wire.LookupDerived})
@@ -90,12 +89,12 @@ func (r *Resolver) scopeNames(ctx context.Context, classes []string) ([]string, 
 			return nil, err
 		}
 		for _, d := range slices.Concat(found...) {
-			if len(names) <= maxScopeNames && d.File.Syntax == symbol.CFamily && !slices.Contains(names, d.Name) {
+			if len(names) <= limit && d.File.Syntax == symbol.CFamily && !slices.Contains(names, d.Name) {
 				names = append(names, d.Name)
 			}
 		}
 	}
-	if len(names) > maxScopeNames {
+	if len(names) > limit {
 		return nil, nil
 	}
 	return names, nil
