@@ -106,7 +106,7 @@ var syntaxes = map[string]symbol.Syntax{
 	"Emacs Lisp": symbol.EmacsLisp, "Scheme": symbol.Scheme, "HTML": symbol.Markup, "XML": symbol.Markup,
 	"SVG": symbol.Markup, "XML Property List": symbol.Markup, "Zig": symbol.Zig, "Module Map": symbol.GenericCLike,
 	"Linker Script": symbol.GenericCLike, "Groovy": symbol.GenericCLike, "Dart": symbol.GenericCLike,
-	"Yacc": symbol.GenericCLike,
+	"Yacc":   symbol.GenericCLike,
 	"Erlang": symbol.Erlang, "Elixir": symbol.Elixir, "Clojure": symbol.Clojure, "Pascal": symbol.Pascal,
 	"Awk": symbol.Awk, "PowerShell": symbol.PowerShell,
 }
