@@ -67,9 +67,8 @@ func (p Proximity) TierOf(path string, traits *detect.Traits) int {
 
 // A FileSet is the files that meet all of its conditions. The zero FileSet has every file.
 type FileSet struct {
-	// Paths and Suffixes are one condition: the path is one of Paths, or ends in one of Suffixes.
-	Paths    []string `cbor:"Paths,omitempty"`
-	Suffixes []string `cbor:"Suffixes,omitempty"`
+	// Paths, unless it is empty, has the path.
+	Paths []string `cbor:"Paths,omitempty"`
 	// Prefix starts the path.
 	Prefix string `cbor:"Prefix,omitempty"`
 	// Directory is the name of one of the path's directories.
@@ -83,16 +82,10 @@ func (s *FileSet) contains(path string, traits *detect.Traits) bool {
 	if s.ExceptTests && traits.Test || s.ExceptGenerated && traits.Generated {
 		return false
 	}
-	return s.listsPath(path) &&
+	return (len(s.Paths) == 0 || slices.Contains(s.Paths, path)) &&
 		strings.HasPrefix(path, s.Prefix) &&
 		!slices.Contains(s.ExceptLanguages, traits.Language) &&
 		(s.Directory == "" || hasDirectory(path, s.Directory))
-}
-
-func (s *FileSet) listsPath(path string) bool {
-	return len(s.Paths)+len(s.Suffixes) == 0 ||
-		slices.Contains(s.Paths, path) ||
-		slices.ContainsFunc(s.Suffixes, func(suffix string) bool { return strings.HasSuffix(path, suffix) })
 }
 
 func hasDirectory(path, name string) bool {

@@ -27,6 +27,9 @@ var goldenCalls = map[string]*call{
 	"list":  ask(Request{List: &ListRequest{Mode: ListSkipped, Path: "lib"}}),
 	"read":  ask(Request{Read: &ReadRequest{Path: "lib/a.h", From: 3, To: 9}}),
 	"names": ask(Request{Names: &NamesRequest{Question: sampleQuestion, Prefix: "get", Limit: 20}}),
+	"list-base-names": ask(Request{List: &ListRequest{
+		BaseNames: []string{"a.h", "b.h"},
+	}}),
 	"symbols": ask(Request{Symbols: &SymbolsRequest{
 		Lookups: []Lookup{{Name: "Shape", Kind: LookupDerived, Syntax: symbol.CFamily}},
 	}}),
@@ -43,7 +46,7 @@ var goldenCalls = map[string]*call{
 		},
 		Names: []string{"area", "getArea"},
 		Tiers: Proximity{
-			{Paths: []string{"lib/a.h"}, Suffixes: []string{".inc"}},
+			{Paths: []string{"lib/a.h"}},
 			{Prefix: "lib/", Directory: "geo", ExceptLanguages: []string{"LLVM"}},
 			{ExceptTests: true, ExceptGenerated: true},
 			{},
