@@ -16,43 +16,56 @@ import (
 	"github.com/tine-search/tine/internal/api"
 )
 
-// requests are routes of the API with their parameters. Between them they put every kind of question to a shard.
-var requests = []string{
-	"search?q=area",
-	"search?q=area&limit=7&lines=1&context=1",
-	"search?q=/side . side/&sort=path",
-	"search?q=def:area -is:test",
-	"search?q=ref:Square::area",
-	"search?q=notin:upstream repo:fork side",
-	"search?q=pixels in:comment",
-	"search?q=lang:tablegen",
-	"count?q=area",
-	"count?q=ref:Plot::area",
-	"definition?symbol=area",
-	"definition?symbol=geo::Square",
-	"definition?symbol=Hexagon",
-	"definition?symbol=Report.cpp:5:22",
-	"references?symbol=Shape::area",
-	"references?symbol=Square::area&limit=7",
-	"references?symbol=Plot::area&role=reference&context=1",
-	"references?symbol=Shape&filter=repo:fork",
-	"references?symbol=Square&sort=path&limit=7",
-	"references?symbol=upstream:Report.cpp:3:7",
-	"references?symbol=Kind",
-	"hierarchy?symbol=Shape",
-	"hierarchy?symbol=Shape::area",
-	"compare?symbol=Square::area",
-	"compare?path=Shape.h",
-	"diff?base=upstream&repo=fork&limit=1",
-	"diff?base=upstream&repo=vendor",
-	"file?repo=fork&path=lib/geo/Shape.cpp",
-	"file?repo=vendor&path=include/geo/Shape.h&from=2&to=5",
-	"outline?repo=upstream&path=include/geo/Shape.h&unreferenced=true",
-	"suggest?prefix=s",
-	"versions?path=Shape.h",
-	"tree?repo=fork&path=lib/geo",
-	"skipped?repo=upstream",
-}
+// These are routes of the API with their parameters. Between them they put every kind of question to a shard.
+var (
+	// textRequests resolve no name.
+	textRequests = []string{
+		"search?q=area",
+		"search?q=area&limit=7&lines=1&context=1",
+		"search?q=/side . side/&sort=path",
+		"search?q=def:area -is:test",
+		"search?q=notin:upstream repo:fork side",
+		"search?q=pixels in:comment",
+		"search?q=lang:tablegen",
+		"count?q=area",
+		"compare?path=Shape.h",
+		"diff?base=upstream&repo=fork&limit=1",
+		"diff?base=upstream&repo=vendor",
+		"file?repo=fork&path=lib/geo/Shape.cpp",
+		"file?repo=vendor&path=include/geo/Shape.h&from=2&to=5",
+		"suggest?prefix=s",
+		"versions?path=Shape.h",
+		"tree?repo=fork&path=lib/geo",
+		"skipped?repo=upstream",
+	}
+	symbolRequests = []string{
+		"search?q=ref:Square::area",
+		"count?q=ref:Plot::area",
+		"definition?symbol=area",
+		"definition?symbol=geo::Square",
+		"definition?symbol=Hexagon",
+		"definition?symbol=Report.cpp:5:22",
+		"references?symbol=Shape::area",
+		"references?symbol=Square::area&limit=7",
+		"references?symbol=Plot::area&role=reference&context=1",
+		"references?symbol=Shape&filter=repo:fork",
+		"references?symbol=Square&sort=path&limit=7",
+		"references?symbol=upstream:Report.cpp:3:7",
+		"references?symbol=Kind",
+		"hierarchy?symbol=Shape",
+		"hierarchy?symbol=Shape::area",
+		"compare?symbol=Square::area",
+		"outline?repo=upstream&path=include/geo/Shape.h&unreferenced=true",
+	}
+	// newRequests are those that the release does not have.
+	newRequests = []string{
+		"calls?symbol=Square::area&depth=2&limit=7",
+		"calls?symbol=use1&direction=out",
+		"includes?repo=fork&path=include/geo/Shape.h&limit=7",
+		"includes?repo=fork&path=lib/geo/Shape.cpp&direction=out",
+		"resolution?files=5",
+	}
+)
 
 // A comparison says how alike two servers' answers must be.
 type comparison struct {
@@ -63,6 +76,11 @@ type comparison struct {
 }
 
 func (c comparison) expectSame(t *testing.T, server, reference string) {
+	t.Helper()
+	c.expectSameFor(t, slices.Concat(textRequests, symbolRequests), server, reference)
+}
+
+func (c comparison) expectSameFor(t *testing.T, requests []string, server, reference string) {
 	t.Helper()
 	for _, request := range requests {
 		got := c.answer(t, request, server)
@@ -82,6 +100,9 @@ func (c comparison) answer(t *testing.T, request string, servers ...string) (par
 			parts = append(parts, string(page))
 		case c.anyReferenceOrder && strings.HasPrefix(request, "references"):
 			parts = append(parts, referenceLines(t, page)...)
+			slices.Sort(parts)
+		case c.anyReferenceOrder && strings.HasPrefix(request, "calls"):
+			parts = append(parts, callLines(t, page)...)
 			slices.Sort(parts)
 		default:
 			parts = append(parts, c.stableFields(t, page))
@@ -154,6 +175,17 @@ func referenceLines(t *testing.T, body []byte) (lines []string) {
 			}
 			lines = append(lines, fmt.Sprintf("%s %s %s %+v", file.Path, file.Repos, symbol, line))
 		}
+	}
+	return lines
+}
+
+// callLines lists the symbols of a page without their parents, whose indexes depend on the order.
+func callLines(t *testing.T, body []byte) (lines []string) {
+	var page api.Calls
+	check(t, json.Unmarshal(body, &page))
+	for _, call := range page.Symbols {
+		call.Parent = nil
+		lines = append(lines, fmt.Sprintf("%+v", call))
 	}
 	return lines
 }

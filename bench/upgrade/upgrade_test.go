@@ -24,16 +24,21 @@ type upgrade struct {
 	// trees holds the directory of each repo.
 	trees map[string]string
 	store string
-	// reference is the URL of a single process of the release on the store. Its answers are the right ones.
-	reference string
+	// These are the URLs of a single process of each version on the store. The versions resolve C++ differently,
+	// so each is the reference for the routers of its own.
+	releasedReference, newReference string
 }
 
 func TestUpgrade(t *testing.T) {
 	u := &upgrade{release: buildRelease(t), checkout: buildCheckout(t), trees: writeTrees(t), store: t.TempDir()}
 	run(t, u.release, u.store, "index", "--slices", "8", u.trees["upstream"])
 	run(t, u.release, u.store, "index", u.trees["fork"], u.trees["vendor"])
-	u.reference = serve(t, u.release, u.store)
+	u.releasedReference = serve(t, u.release, u.store)
+	u.newReference = serve(t, u.checkout, u.store)
 
+	t.Run("what resolves no name is answered as by the release", func(t *testing.T) {
+		comparison{}.expectSameFor(t, textRequests, u.newReference, u.releasedReference)
+	})
 	t.Run("new shards", func(t *testing.T) { u.testCluster(t, u.checkout, u.checkout) })
 	t.Run("released shards", func(t *testing.T) { u.testCluster(t, u.release, u.release) })
 	t.Run("one shard of each", func(t *testing.T) { u.testCluster(t, u.release, u.checkout) })
@@ -74,15 +79,17 @@ func (u *upgrade) testCluster(t *testing.T, shards ...*harness.Tine) {
 	releasedRouter := c.addRouter(u.release)
 	newRouter := c.addRouter(u.checkout)
 
-	t.Run("released router", func(t *testing.T) { comparison{}.expectSame(t, releasedRouter, u.reference) })
+	t.Run("released router", func(t *testing.T) { comparison{}.expectSame(t, releasedRouter, u.releasedReference) })
 	t.Run("new router", func(t *testing.T) {
 		// A released shard cannot be asked for references in order of proximity.
-		comparison{anyReferenceOrder: slices.Contains(shards, u.release)}.expectSame(t, newRouter, u.reference)
+		same := comparison{anyReferenceOrder: slices.Contains(shards, u.release)}
+		same.expectSame(t, newRouter, u.newReference)
+		same.expectSameFor(t, newRequests, newRouter, u.newReference)
 	})
 	t.Run("a search's cursor passes between routers", func(t *testing.T) {
 		const request = "search?q=area&limit=7"
 		got := comparison{}.answer(t, request, releasedRouter, newRouter)
-		want := comparison{}.answer(t, request, u.reference)
+		want := comparison{}.answer(t, request, u.releasedReference)
 		if len(want) < 3 || !slices.Equal(got, want) {
 			t.Errorf("got the pages\n%s\nwant\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
 		}
@@ -101,12 +108,12 @@ func (u *upgrade) testWriterRollback(t *testing.T) {
 	run(t, u.release, store, "verify", "--all")
 	run(t, u.release, store, "index", u.trees["vendor"])
 	run(t, u.release, store, "remove", "short-lived")
-	comparison{anyGeneration: true}.expectSame(t, serve(t, u.release, store), u.reference)
+	comparison{anyGeneration: true}.expectSame(t, serve(t, u.release, store), u.releasedReference)
 
 	run(t, u.release, store, "compact")
 	run(t, u.release, store, "gc", "--retain", "0")
 	run(t, u.checkout, store, "verify", "--all")
-	comparison{anyGeneration: true}.expectSame(t, serve(t, u.checkout, store), u.reference)
+	comparison{anyGeneration: true}.expectSame(t, serve(t, u.checkout, store), u.newReference)
 }
 
 // testNewerFormat gives the newest generation the header of a later version that this one may only read.
@@ -128,5 +135,5 @@ func (u *upgrade) testNewerFormat(t *testing.T) {
 			}
 		}
 	}
-	comparison{}.expectSame(t, serve(t, u.checkout, store), u.reference)
+	comparison{}.expectSame(t, serve(t, u.checkout, store), u.newReference)
 }
