@@ -381,21 +381,28 @@ func (f *File) NeedsCxx() bool {
 func hasCxx(f *File, segment int) bool {
 	start, end := f.segment(segment)
 	lexer := token.NewLexer(f.File, start, end)
-	for before, t := lexer.Next(), lexer.Next(); t.Kind != token.EOF; before, t = t, lexer.Next() {
-		switch before.Text {
-		case "::", "class", "namespace", "using", "virtual", "constexpr":
-			if t.Kind == token.Identifier {
-				return true
-			}
-		case "template":
-			if t.Text == "<" {
-				return true
-			}
-		case "public", "private":
-			if t.Text == ":" {
-				return true
-			}
+	var before [4]string
+	for t := lexer.Next(); t.Kind != token.EOF; t = lexer.Next() {
+		if isOnlyCxx(&before, &t) {
+			return true
 		}
+		before = [4]string{t.Text, before[0], before[1], before[2]}
 	}
 	return false
+}
+
+// isOnlyCxx says whether C cannot have a token after some others, which are given last first.
+func isOnlyCxx(before *[4]string, t *token.Token) bool {
+	switch before[0] {
+	case "::", "class", "namespace", "using", "virtual", "constexpr":
+		return t.Kind == token.Identifier
+	case "template":
+		return t.Text == "<"
+	case "public", "private":
+		return t.Text == ":" || before[1] == ":" && t.Kind == token.Identifier
+	case "const":
+		return before[1] == ")" && (t.Text == ";" || t.Text == "{")
+	}
+	hasBase := before[1] == ":" && before[3] == "struct" && (t.Text == "{" || t.Text == "<")
+	return hasBase || t.Text == "&" && before[1] == "const"
 }

@@ -315,12 +315,21 @@ func (w *walker) memberInitializer(n *ast.Call, scope *types.Scope) {
 	w.qualifiers(name, outer, nil)
 	w.report(&name.Last().Ident, useOf(name, Write), func(use *Use) found {
 		f := find()
-		if len(f.symbols) == 0 || !f.symbols[0].Decl.IsType() {
-			return f
+		switch {
+		case len(f.symbols) == 0:
+		case f.symbols[0].Decl.IsType():
+			return w.constructorOr(f, target, n, scope, use)
+		case !isMemberOf(f.symbols[0], class.Class):
+			// Only a class's own member can be initialized, so its declaration was not understood.
+			return found{}
 		}
-		return w.constructorOr(f, target, n, scope, use)
+		return f
 	})
 	w.callArguments(n, scope, func() *call { return &call{class: target()} })
+}
+
+func isMemberOf(s types.Symbol, class *types.Class) bool {
+	return s.Scope.Class != nil && s.Scope.Class.Primary.Decl == class.Primary.Decl
 }
 
 func (w *walker) variable(s types.Symbol, scope *types.Scope) {

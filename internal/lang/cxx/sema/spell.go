@@ -47,10 +47,29 @@ func (u *unit) qualifyScope(scope *types.Scope) (name, key string) {
 			return u.qualify(u.Define(scope.Class).Symbol)
 		}
 		if scope.Function.Decl != nil && scope.Function.Decl.Ident() != nil {
-			return u.qualify(scope.Function)
+			name, key = u.qualify(scope.Function)
+			return name + macroArguments(scope.Function.Decl), key
 		}
 	}
 	return scope.Namespace, scope.Namespace
+}
+
+// macroArguments returns what tells apart the functions that an unknown macro heads, as in `TEST(Suite, Case) {`.
+func macroArguments(function *ast.Decl) string {
+	signature := function.FunctionType()
+	if signature.Result != nil || function.Is(ast.Constructor) || strings.HasPrefix(function.Text(), "~") {
+		return ""
+	}
+	var arguments []string
+	for _, parameter := range signature.Parameters {
+		if name := ast.NameOf(parameter.Type); name != nil && parameter.Ident() == nil {
+			arguments = append(arguments, name.Last().Text)
+		}
+	}
+	if len(arguments) == 0 {
+		return ""
+	}
+	return "(" + strings.Join(arguments, ", ") + ")"
 }
 
 // spellArguments spells those of a specialization.
