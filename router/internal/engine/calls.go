@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -100,6 +101,9 @@ func (w *callWalk) run(ctx context.Context) error {
 			if err != nil {
 				return err
 			}
+			if w.page.isOutward {
+				w.dropFollowed(target, m.Location())
+			}
 			targets = append(targets, target)
 		}
 		if err := w.expand(ctx, targets, i, w.nodes[i].depth+1); err != nil {
@@ -119,6 +123,15 @@ func (w *callWalk) notFollowed(m solve.Match) solve.Match {
 	m.Repos = roaring.AndNot(m.Repos, before)
 	before.Or(m.Repos)
 	return m
+}
+
+// dropFollowed applies notFollowed to a target's other matches: a call may lead to a declaration or to the definition.
+func (w *callWalk) dropFollowed(target *xref.Target, reached solve.Location) {
+	for i, m := range target.Matches {
+		if m.Location() != reached {
+			target.Matches[i] = w.notFollowed(m)
+		}
+	}
 }
 
 // expand appends the nodes one step from some targets.
@@ -174,7 +187,8 @@ func (w *callWalk) callees(ctx context.Context, targets []*xref.Target) (nodes [
 
 // callersThroughBases adds the callers of the methods that the targets override, since those calls may reach them.
 func (w *callWalk) callersThroughBases(ctx context.Context, targets []*xref.Target) ([]callNode, error) {
-	nodes, err := w.callers(ctx, targets, "")
+	listed := listedSites{}
+	nodes, err := w.callers(ctx, targets, "", listed)
 	var names []string
 	bases := map[string][]*xref.Target{}
 	for i := 0; i < len(targets) && err == nil; i++ {
@@ -195,14 +209,16 @@ func (w *callWalk) callersThroughBases(ctx context.Context, targets []*xref.Targ
 	}
 	for i := 0; i < len(names) && err == nil; i++ {
 		var more []callNode
-		more, err = w.callers(ctx, bases[names[i]], names[i])
+		more, err = w.callers(ctx, bases[names[i]], names[i], listed)
 		nodes = append(nodes, more...)
 	}
 	return nodes, err
 }
 
 // callers groups the calls of some targets by the function that they are in, nearest file first.
-func (w *callWalk) callers(ctx context.Context, targets []*xref.Target, via string) (nodes []callNode, _ error) {
+func (w *callWalk) callers(
+	ctx context.Context, targets []*xref.Target, via string, listed listedSites,
+) (nodes []callNode, _ error) {
 	s := &subject{resolver: w.resolver, targets: targets, filter: w.filter, question: w.question}
 	if err := s.findPrivateFiles(ctx); err != nil {
 		return nil, err
@@ -219,9 +235,34 @@ func (w *callWalk) callers(ctx context.Context, targets []*xref.Target, via stri
 			break
 		}
 		last = f.key
-		nodes = append(nodes, callersIn(f, via)...)
+		for _, node := range callersIn(f, via) {
+			nodes = append(nodes, listed.take(node)...)
+		}
 	}
 	return nodes, nil
+}
+
+// listedSites has the repos in which each call is listed. A guess may fit both a method and one that it overrides.
+type listedSites map[solve.Location]*roaring.Bitmap
+
+// take lists a caller's sites, and returns it with the new ones only, in several parts if its repos differ in that.
+func (l listedSites) take(caller callNode) []callNode {
+	parts := []callNode{{match: caller.match, via: caller.via}}
+	for _, site := range caller.sites {
+		location := caller.match.File.At(site.Line, site.Column)
+		before := cmp.Or(l[location], roaring.New())
+		l[location] = roaring.Or(before, caller.match.Repos)
+		var split []callNode
+		for _, part := range parts {
+			with := part
+			with.match.Repos = roaring.AndNot(part.match.Repos, before)
+			with.sites = append(slices.Clip(part.sites), site)
+			part.match.Repos = roaring.And(part.match.Repos, before)
+			split = append(split, with, part)
+		}
+		parts = slices.DeleteFunc(split, func(part callNode) bool { return part.match.Repos.IsEmpty() })
+	}
+	return slices.DeleteFunc(parts, func(part callNode) bool { return len(part.sites) == 0 })
 }
 
 // callerFiles is how many files are classified at a time.

@@ -6,15 +6,15 @@ import (
 	"github.com/tine-search/tine/internal/api"
 )
 
-func TestAClassNamedLikeAStandardOneIsOnlyAGuess(t *testing.T) {
+func TestAClassNamedLikeAStandardOneIsNotTakenForIt(t *testing.T) {
 	r := serveFiles(t, map[string]string{
 		"toy.h": "namespace toy { struct vector { void clear(); }; }\n",
 		"a.cpp": "void f(std::vector<int> v) {\n  v.clear();\n}\n",
 	})
 	found, err := r.Definition(t.Context(), &api.DefinitionRequest{At: r.at, Subject: api.Subject{Symbol: "a.cpp:2:5"}})
 	check(t, err)
-	if len(found.Symbols) != 1 || found.Symbols[0].Confidence != api.ByName {
-		t.Errorf("got %+v, want one by name", found.Symbols)
+	if len(found.Symbols) != 0 {
+		t.Errorf("got %+v, but the repo does not have std::vector", found.Symbols)
 	}
 }
 
@@ -24,7 +24,8 @@ func TestMemberOfAGuessedClassIsAGuess(t *testing.T) {
 	r := serveFiles(t, map[string]string{
 		"p/x.h":       "namespace toy { struct Widget { void go(); Widget *next(); }; }\n",
 		"q/blind.cpp": "// Nothing says which Widget this is.\n" + uses,
-		"q/told.cpp":  "using namespace toy;\n" + uses,
+		"q/told.h":    "#include \"p/x.h\"\nusing namespace toy;\n",
+		"q/told.cpp":  "#include \"told.h\"\n" + uses,
 	})
 	for path, want := range map[string]string{"q/blind.cpp": api.ByName, "q/told.cpp": api.Resolved} {
 		for _, place := range []string{":3:5", ":4:14", ":7:3"} {
@@ -43,7 +44,8 @@ func TestOverrideThroughAGuessedBaseIsAGuess(t *testing.T) {
 	r := serveFiles(t, map[string]string{
 		"p/x.h":       "namespace toy { struct Widget { virtual void go(); }; }\n",
 		"q/blind.cpp": "// Nothing says which Widget this is.\n" + classes,
-		"q/told.cpp":  "using namespace toy;\n" + classes,
+		"q/told.h":    "#include \"p/x.h\"\nusing namespace toy;\n",
+		"q/told.cpp":  "#include \"told.h\"\n" + classes,
 	})
 	r.expectUses("Widget::go", "r p/x.h:1 declaration",
 		"r q/blind.cpp:2 override?", "r q/blind.cpp:3 override?", "r q/blind.cpp:5 override?",

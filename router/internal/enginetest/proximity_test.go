@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -81,29 +82,60 @@ func (c *recordingCluster) Gather(ctx context.Context, request *wire.Request) ([
 	return c.Cluster.Gather(ctx, request)
 }
 
+// takeFetches counts, by path, the requests for a file's whole text, and forgets all requests so far.
+func (c *recordingCluster) takeFetches() map[string]int {
+	fetches := map[string]int{}
+	for _, request := range c.requests {
+		if request.Inspect == nil {
+			continue
+		}
+		for _, file := range request.Inspect.Files {
+			if file.Text {
+				fetches[file.Path]++
+			}
+		}
+	}
+	c.requests = nil
+	return fetches
+}
+
 func TestAPageOfReferencesTakesOneRequestAndReadsEachFileOnce(t *testing.T) {
 	r := newRig(t, layout{slices: 4}).put(proximityRepos()).serve()
 	cluster := &recordingCluster{Cluster: r.fleet}
-	page, err := engine.New(cluster).References(t.Context(), new(referencesTo("ir::walk")))
-	check(t, err)
-	searches := 0
-	for _, request := range cluster.requests {
-		if request.AsSearch() != nil {
-			searches++
-		}
-		describes := func(file wire.Inspection) bool { return len(file.UseLines) > 0 }
-		if request.Inspect != nil && slices.ContainsFunc(request.Inspect.Files, describes) {
-			t.Errorf("files are read again to describe them: %+v", request.Inspect.Files)
-		}
-	}
-	// The defining file is also read to show the symbol's line.
+	e := engine.New(cluster)
+	// A shard reads each file to search it, and the defining file also to show the symbol's line.
 	files := proximityRepos()["r"]
-	maxBytes := len(files[proximityOrder[0]])
-	for _, text := range files {
-		maxBytes += len(text)
+	searchedBytes := len(files[proximityOrder[0]])
+	once := map[string]int{}
+	for path, text := range files {
+		searchedBytes += len(text)
+		if !strings.HasSuffix(path, ".ll") {
+			once[path] = 1
+		}
 	}
-	if len(page.Files) != len(proximityOrder) || searches != 1 || page.Stats.BytesRead > int64(maxBytes) {
-		t.Errorf("%d files took %d searches, and %d bytes of %d", len(page.Files), searches, page.Stats.BytesRead, maxBytes)
+	for _, want := range []map[string]int{once, {}} {
+		page, err := e.References(t.Context(), new(referencesTo("ir::walk")))
+		check(t, err)
+		searches := 0
+		for _, request := range cluster.requests {
+			if request.AsSearch() != nil {
+				searches++
+			}
+			describes := func(file wire.Inspection) bool { return len(file.UseLines) > 0 }
+			if request.Inspect != nil && slices.ContainsFunc(request.Inspect.Files, describes) {
+				t.Errorf("files are read again to describe them: %+v", request.Inspect.Files)
+			}
+		}
+		if got := cluster.takeFetches(); !maps.Equal(got, want) {
+			t.Errorf("fetched %v, want %v", got, want)
+		}
+		maxBytes := searchedBytes
+		for path := range want {
+			maxBytes += len(files[path])
+		}
+		if len(page.Files) != len(proximityOrder) || searches != 1 || page.Stats.BytesRead > int64(maxBytes) {
+			t.Errorf("%d files took %d searches, and %d bytes of %d", len(page.Files), searches, page.Stats.BytesRead, maxBytes)
+		}
 	}
 }
 

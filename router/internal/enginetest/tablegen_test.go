@@ -46,7 +46,8 @@ class Info;
 defset list<Slot> Slots = { def : Slot; }
 foreach s = Slots in def : Alias<s.Size, Info<"n">>;
 `,
-	"llvm/lib/Ant/Lower.cpp":  "int ant() {\n  return ANT::ADDri + ANT::NOP;\n}\nint trap = Intrinsic::trap;\n",
+	"llvm/lib/Ant/Lower.cpp": "#include \"AntGenInstr.inc\"\n" +
+		"int ant() {\n  return ANT::ADDri + ANT::NOP;\n}\nint trap = Intrinsic::trap;\n",
 	"gen/Ant/AntGenInstr.inc": "namespace ANT {\nenum {\n  ADDri = 1,\n  NOP = 2,\n};\n}\n",
 	"llvm/lib/Bee/Instr.td": `class Op : Instruction { let Namespace = "BEE"; }
 multiclass Forms { def ri : Op; }
@@ -91,7 +92,7 @@ func TestTableGenDefinitions(t *testing.T) {
 			"MAYBE1":  "MAYBE#1 Ant/Instr.td:10?",
 			// From C++, with the generated file and without.
 			"ANT::ADDri":         "ANT::ADDri Ant/AntGenInstr.inc:3, ADD Ant/Instr.td:1, Forms::ri Ant/Formats.td:6",
-			"Ant/Lower.cpp:2:28": "ANT::NOP Ant/AntGenInstr.inc:4, NOP Ant/Instr.td:4",
+			"Ant/Lower.cpp:3:28": "ANT::NOP Ant/AntGenInstr.inc:4, NOP Ant/Instr.td:4",
 			"Bee/Lower.cpp:2:15": "ADD Bee/Instr.td:3, Forms::ri Bee/Instr.td:2",
 			"WASP::ADDri":        "",
 			"Intrinsic::trap":    "int_trap include/Target.td:7",
@@ -124,9 +125,9 @@ func TestTableGenDefinitions(t *testing.T) {
 func TestTableGenReferences(t *testing.T) {
 	forEachRecordLayout(t, func(t *testing.T, r *rig) {
 		for subject, want := range map[string]string{
-			"Ant/Instr.td:4:5":  "Ant/AntGenInstr.inc:4 Ant/Instr.td:4 Ant/Instr.td:5? Ant/Lower.cpp:2",
-			"Ant/Instr.td:5:14": "Ant/AntGenInstr.inc:3 Ant/Instr.td:5 Ant/Lower.cpp:2",
-			"ANT::ADDri":        "Ant/AntGenInstr.inc:3 Ant/Instr.td:5 Ant/Lower.cpp:2",
+			"Ant/Instr.td:4:5":  "Ant/AntGenInstr.inc:4 Ant/Instr.td:4 Ant/Instr.td:5? Ant/Lower.cpp:3",
+			"Ant/Instr.td:5:14": "Ant/AntGenInstr.inc:3 Ant/Instr.td:5 Ant/Lower.cpp:3",
+			"ANT::ADDri":        "Ant/AntGenInstr.inc:3 Ant/Instr.td:5 Ant/Lower.cpp:3",
 			"Bee/Instr.td:5:14": "Bee/Instr.td:5 Bee/Lower.cpp:2?",
 			"Target.td:5":       "include/Target.td:5 Ant/Instr.td:4",
 			"Same.h:3:15":       "include/Same.h:1 include/Same.h:3",

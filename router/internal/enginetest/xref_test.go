@@ -309,11 +309,11 @@ func TestSubjects(t *testing.T) {
 }
 
 func TestReferencesComeNearestFirstAndEachOnce(t *testing.T) {
-	const use = "int n = Cell::count;\n"
+	const use = "#include \"my grid/Cell.h\"\nint n = Cell::count;\n"
 	serveFiles(t, map[string]string{
 		"core/include/my grid/Cell.h": "struct Cell { static int count; };\n",
 		"core/lib/my grid/a.cpp":      use, "core/lib/io/b.cpp": use,
 		"app/my grid/c.cpp": use, "core/test/my grid/d.cpp": use,
-	}).expectUses("Cell::count", "r core/include/my grid/Cell.h:1 declaration", "r core/lib/my grid/a.cpp:1 reference",
-		"r core/lib/io/b.cpp:1 reference", "r app/my grid/c.cpp:1 reference", "r core/test/my grid/d.cpp:1 reference")
+	}).expectUses("Cell::count", "r core/include/my grid/Cell.h:1 declaration", "r core/lib/my grid/a.cpp:2 reference",
+		"r core/lib/io/b.cpp:2 reference", "r app/my grid/c.cpp:2 reference", "r core/test/my grid/d.cpp:2 reference")
 }

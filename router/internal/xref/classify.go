@@ -66,6 +66,10 @@ func (t *Target) classifyCxx(v *solve.View, file *solve.File, use *cxx.Occurrenc
 		// The declaration would be in a generated or system header, so only the qualifiers can be compared.
 		result.Refers = qualifiersAgree(qualifier, result.Qualifier)
 	}
+	if result.IsOfUndeclaredType && subject.Qualifier != "" && !v.Within(t.MatchedRepos()) {
+		// The header that the repo lacks may declare both the type and the member.
+		result.Refers = true
+	}
 	return result.Classification
 }
 

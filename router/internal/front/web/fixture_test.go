@@ -56,7 +56,7 @@ int total(const Target &target) {
 }
 }
 `,
-		"lib/Guess.cpp":   "template <class T> int guess(T t) { return t.unknown().cost(1); }\n",
+		"lib/Guess.cpp":   "#include \"Target.h\"\ntemplate <class T> int guess(T t) { return t.unknown().cost(1); }\n",
 		"lib/Toy.td":      "class Op;\ndef Mul : Op; // estimate\n",
 		"test/costs.ll":   "; Estimates\ndefine void @costs() {\n  ret void\n}\n",
 		"assets/logo.bin": "\x00\x01",

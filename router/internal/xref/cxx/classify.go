@@ -13,7 +13,9 @@ type Classification struct {
 	solve.Classification
 	// IsUndeclared says that the name has no declaration in the translation unit, and is not a member of an object.
 	IsUndeclared bool
-	// Qualifier is what stands before such a name.
+	// IsOfUndeclaredType says that the name is a member of an object whose type has no declaration there.
+	IsOfUndeclaredType bool
+	// Qualifier is what stands before an undeclared name.
 	Qualifier string
 }
 
@@ -45,6 +47,7 @@ func (s Subject) classifyUse(v *solve.View, f *solve.File, use *sema.Use) (c Cla
 	switch m := s.firstMatch(v, use.Entities); {
 	case len(use.Entities) == 0:
 		c.IsUndeclared, c.Qualifier = !use.IsMember && use.Confidence != sema.Dependent, use.Qualifier
+		c.IsOfUndeclaredType = use.IsMember && use.Confidence == sema.UnknownType && use.Qualifier != ""
 		c.Refers = s.NameOnly || slices.ContainsFunc(s.Matches, func(m solve.Match) bool {
 			return m.File.Syntax == symbol.CFamily && mayMean(f, use, &m) && v.Within(m.Repos)
 		})

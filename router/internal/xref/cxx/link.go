@@ -224,11 +224,16 @@ func (r *Resolver) guess(ctx context.Context, from *solve.File, use *sema.Use, r
 	}
 	matches, err := r.Named(ctx, use.Name, qualifier, repos)
 	matches = slices.DeleteFunc(matches, func(m solve.Match) bool { return !mayMean(from, use, &m) })
+	var used []string
+	if len(matches) > 1 && err == nil {
+		used, err = r.usedNamespaces(ctx, from)
+	}
 	// An entity is as near as the nearest of its symbols.
 	slices.SortStableFunc(matches, func(a, b solve.Match) int {
 		return cmp.Or(
 			prefer(use.Qualifier != "" && hasQualifier(&a, use.Qualifier), use.Qualifier != "" && hasQualifier(&b, use.Qualifier)),
-			compareNearness(from.Path, a.File.Path, b.File.Path), solve.CompareDefs(a.Def, b.Def),
+			compareNearness(from.Path, a.File.Path, b.File.Path),
+			prefer(slices.Contains(used, a.Namespace), slices.Contains(used, b.Namespace)), solve.CompareDefs(a.Def, b.Def),
 		)
 	})
 	ranks := map[solve.Entity]int{}
@@ -242,6 +247,15 @@ func (r *Resolver) guess(ctx context.Context, from *solve.File, use *sema.Use, r
 	return matches, err
 }
 
+// usedNamespaces returns those that a file's using-directives name.
+func (r *Resolver) usedNamespaces(ctx context.Context, f *solve.File) ([]string, error) {
+	outline, err := r.index.Outline(ctx, f)
+	if err != nil {
+		return nil, err
+	}
+	return namespacesInSight("", outline.Usings())[1:], nil
+}
+
 // mayMean says whether nothing rules out that a use which was not resolved means a match.
 func mayMean(from *solve.File, use *sema.Use, m *solve.Match) bool {
 	isInClass := m.Kind == symbol.Method || m.Kind == symbol.Field || isMember(m.Def)
@@ -251,6 +265,8 @@ func mayMean(from *solve.File, use *sema.Use, m *solve.Match) bool {
 		return m.Kind == symbol.Macro && (!isElsewhere || !symbol.IsSource(from.Path))
 	case isElsewhere && (m.Entity.Path != "" || m.File.Test), m.Exact != nil && m.Exact.IsLocal, !takes(m, use.Arguments):
 		return false
+	case use.Confidence == sema.Dependent && isInAnotherFunction(m, use):
+		return false
 	case use.IsMember:
 		return isInClass && m.Entity.Category == symbol.Other && (!use.IsInProfile || hasQualifier(m, use.Qualifier))
 	case use.Qualifier != "":
@@ -258,6 +274,10 @@ func mayMean(from *solve.File, use *sema.Use, m *solve.Match) bool {
 			use.Confidence == sema.UnknownBase && isInClass
 	}
 	return !isInClass || use.Confidence != sema.NotDeclared || symbol.IsFragment(from.Path)
+}
+
+func isInAnotherFunction(m *solve.Match, use *sema.Use) bool {
+	return m.Flags&symbol.InFunction != 0 && use.Enclosing != nil && !strings.HasPrefix(m.Scope, use.Enclosing.Name+"::")
 }
 
 func takes(m *solve.Match, arguments int) bool {

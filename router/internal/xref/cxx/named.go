@@ -80,12 +80,8 @@ func (r *Resolver) Named(ctx context.Context, name, qualifier string, repos *roa
 			}
 		}
 	}
-	made, err := r.madeByMacros(ctx, name, floating, wanted, roaring.AndNot(wanted, definedIn(matches)))
+	made, err := r.madeByMacros(ctx, name, floating, wanted)
 	return append(matches, slices.DeleteFunc(made, func(m solve.Match) bool { return !hasQualifier(&m, qualifier) })...), err
-}
-
-func definedIn(matches []solve.Match) *roaring.Bitmap {
-	return reposOf(slices.DeleteFunc(slices.Clone(matches), func(m solve.Match) bool { return m.File.Test }))
 }
 
 func hasQualifier(m *solve.Match, qualifier string) bool {
@@ -105,11 +101,11 @@ func floats(d solve.Def) bool {
 const maxMacroSites = 6
 
 // madeByMacros expands the places where outlines hint that a macro or an include declares a name.
-// In the repos that are undefined, it also tries the names that a prefix is pasted to.
+// It also tries the names that a prefix is pasted to.
 func (r *Resolver) madeByMacros(
-	ctx context.Context, name string, hints []solve.Def, repos, undefined *roaring.Bitmap,
+	ctx context.Context, name string, hints []solve.Def, repos *roaring.Bitmap,
 ) (matches []solve.Match, _ error) {
-	pasted, err := r.pastedHints(ctx, name, undefined)
+	pasted, err := r.pastedHints(ctx, name, repos)
 	if err != nil {
 		return nil, err
 	}

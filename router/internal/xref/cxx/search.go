@@ -45,6 +45,8 @@ type Search struct {
 	// options are what all its tasks have in common.
 	options task
 	units   int
+	// declaring, if set, are the repos that have the subjects. Only there do the options narrow the search.
+	declaring *roaring.Bitmap
 }
 
 // maxScopeNames bounds the classes that a file is checked for before it is analysed.
@@ -67,6 +69,10 @@ func (r *Resolver) NewSearch(ctx context.Context, names []string, subjects []*so
 	}
 	if !areMembers {
 		return s, nil
+	}
+	s.declaring = roaring.New()
+	for _, subject := range subjects {
+		s.declaring.Or(subject.MatchedRepos())
 	}
 	slices.Sort(files)
 	slices.Sort(owners)
@@ -127,6 +133,11 @@ func (s *Search) Analyze(ctx context.Context, candidates []Candidate) ([][]Parti
 			within.main, within.repos = main, roaring.And(t.repos, main.Repos)
 			t.repos = roaring.AndNot(t.repos, main.Repos)
 			tasks, owners = append(tasks, within), append(owners, i)
+		}
+		if s.declaring != nil {
+			lacking := task{file: t.file, repos: roaring.AndNot(t.repos, s.declaring), offsets: t.offsets}
+			t.repos = roaring.And(t.repos, s.declaring)
+			tasks, owners = append(tasks, lacking), append(owners, i)
 		}
 		tasks, owners = append(tasks, t), append(owners, i)
 	}
