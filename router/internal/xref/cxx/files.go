@@ -97,6 +97,8 @@ func (r *Resolver) load(ctx context.Context, ids []wire.FileID) ([]*file, error)
 type fileList struct {
 	files []wire.File
 	paths []string
+	// contested are the repos that have several of the files.
+	contested *roaring.Bitmap
 	// isComplete is false if a slice had failed, and then nothing that rests on the list is shared.
 	isComplete bool
 
@@ -145,13 +147,17 @@ func (l *fileList) rank(request include.Request) (choices []choice) {
 		f := &l.files[match.Index]
 		repos := roaring.AndNot(f.Repos, taken)
 		taken.Or(f.Repos)
+		if !repos.Intersects(l.contested) {
+			choices = append(choices, choice{file: f, repos: repos})
+			continue
+		}
 		tied := roaring.New()
 		for _, rival := range matches[i+1:] {
-			if rival.Tier != match.Tier || repos.IsEmpty() {
+			if rival.Tier != match.Tier {
 				break
 			}
 			// Copies of one header, as vendored libraries have, mean the same.
-			if other := &l.files[rival.Index]; other.Blob != f.Blob {
+			if other := &l.files[rival.Index]; other.Blob != f.Blob && repos.Intersects(other.Repos) {
 				tied.Or(roaring.And(repos, other.Repos))
 			}
 		}
@@ -159,6 +165,16 @@ func (l *fileList) rank(request include.Request) (choices []choice) {
 		choices = append(choices, choice{file: f, repos: repos}, choice{file: f, repos: tied, isAmbiguous: true})
 	}
 	return slices.DeleteFunc(choices, func(c choice) bool { return c.repos.IsEmpty() })
+}
+
+func contestedRepos(files []wire.File) *roaring.Bitmap {
+	seen := roaring.New()
+	contested := roaring.New()
+	for i := range files {
+		contested.Or(roaring.And(seen, files[i].Repos))
+		seen.Or(files[i].Repos)
+	}
+	return contested
 }
 
 // list returns nil if the files of a base name have not been fetched.
@@ -197,6 +213,7 @@ func (r *Resolver) fetchLists(ctx context.Context, baseNames []string) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for name, list := range lists {
+		list.contested = contestedRepos(list.files)
 		r.lists[name] = list
 		if list.isComplete {
 			const listBytes, fileBytes = 4 << 10, 400
