@@ -49,18 +49,19 @@ func (u *unit) baseList(class *types.Class) baseList {
 // dependentBase guesses at a base such as `typename Traits<T>::Base`, if the guess is still marked as dependent.
 func (u *unit) dependentBase(base *types.Type) *types.Type {
 	var guess *types.Type
-	if u.aside(func() { guess = u.concrete(base) }); guess.Kind == types.Record && guess.Class.IsDependent {
+	u.aside(func() { guess = u.concrete(base) })
+	if guess.Kind == types.Record && guess.Class.IsDependent {
 		return guess
 	}
 	return base
 }
 
-// checkPath lowers the confidence if a class on the way to a member may be another than was assumed.
+// checkPath lowers the confidence if a class on the way to a member may not be the one that was assumed.
 func (u *unit) checkPath(path []lookup.Step, name string) {
 	for _, step := range path {
 		definition := u.Define(step.Class)
 		if step.Base >= 0 {
-			// The list may be another than the search saw, if the effort has run out since.
+			// The list may differ from the one that the search saw, if the effort has run out since.
 			confidences := u.baseList(step.Class).confidences
 			if step.Base >= len(confidences) {
 				u.GiveUp()
@@ -82,5 +83,8 @@ func (u *unit) checkPath(path []lookup.Step, name string) {
 // isSameTemplate says whether two bases have one name, with the same parameters as arguments.
 func isSameTemplate(a, b ast.Node) bool {
 	x, y := ast.NameOf(a), ast.NameOf(b)
-	return x != nil && y != nil && x.Last().Text == y.Last().Text && slices.EqualFunc(x.Last().Args, y.Last().Args, isSameTemplate)
+	if x == nil || y == nil {
+		return false
+	}
+	return x.Last().Text == y.Last().Text && slices.EqualFunc(x.Last().Args, y.Last().Args, isSameTemplate)
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/tine-search/tine/internal/lang/cxx/types"
 )
 
-// A call is what is known about a call, or about the making of an object.
+// A call is what is known about a call, or about the construction of an object.
 type call struct {
 	// found has what the callee's name means, the best first.
 	found
@@ -73,10 +73,12 @@ func (u *unit) resolveCall(n *ast.Call, scope *types.Scope) *call {
 	set := overloadSet{isTested: u.isTesting}
 	switch callee := ast.Unparen(n.Callee).(type) {
 	case *ast.Name:
-		name, set.object = callee, u.this(scope)
+		name = callee
+		set.object = u.this(scope)
 		f = u.withArgumentLookup(u.find(callee, scope, lookup.Anything), n, args, scope)
 	case *ast.Member:
-		name, set.object = &callee.Name, new(types.Value)
+		name = &callee.Name
+		set.object = new(types.Value)
 		f, *set.object = u.member(callee, scope)
 	default:
 		if ast.IsType(callee) {
@@ -92,7 +94,8 @@ func (u *unit) resolveCall(n *ast.Call, scope *types.Scope) *call {
 	case f.symbols[0].Decl.Kind != ast.Function:
 		return u.callValue(f, n, scope)
 	}
-	if set.symbols = f.symbols; name.Last().Args != nil {
+	set.symbols = f.symbols
+	if name.Last().Args != nil {
 		set.explicit = u.explicitArguments(name.Last().Args, scope, len(f.symbols) == 1)
 	}
 	c := u.choose(set, args)
@@ -106,7 +109,7 @@ func (u *unit) resolveCall(n *ast.Call, scope *types.Scope) *call {
 	return c
 }
 
-// explicitArguments evaluates those of f<T>(). They cannot make a guess of the only function of the name.
+// explicitArguments evaluates the T in f<T>(). If only one function has the name, a dependent T leaves it certain.
 func (u *unit) explicitArguments(nodes []ast.Node, scope *types.Scope, isOnly bool) (args []*types.Type) {
 	confidence := u.aside(func() { args = u.templateArguments(nodes, scope) })
 	if confidence != Resolved && (!isOnly || confidence != Dependent) {
@@ -115,6 +118,7 @@ func (u *unit) explicitArguments(nodes []ast.Node, scope *types.Scope, isOnly bo
 	return args
 }
 
+// withArgumentLookup adds the functions that argument-dependent lookup finds.
 func (u *unit) withArgumentLookup(f found, n *ast.Call, args argumentList, scope *types.Scope) found {
 	name, isBare := n.Callee.(*ast.Name)
 	if !isBare || name.IsQualified() || u.language == parser.C || len(n.Args) == 0 {
@@ -142,17 +146,6 @@ func (u *unit) undeclaredCall(f found, name *ast.Name, n *ast.Call, scope *types
 		c.result = func() types.Value { return basicValue(ast.Long) }
 	}
 	return c
-}
-
-func (u *unit) construction(f found, t *types.Type, args argumentList) *call {
-	if t.Kind == types.Template {
-		values := args.values()
-		if len(values) == 1 && values[0].Type.Kind == types.List {
-			values = values[0].ListElements()
-		}
-		t = u.deduceClass(t, values)
-	}
-	return &call{found: f, class: t, result: func() types.Value { return types.ValueOf(t) }}
 }
 
 // callValue calls a pointer to a function, a lambda or another object.
@@ -213,15 +206,15 @@ func (u *unit) choose(set overloadSet, args argumentList) *call {
 func isInvalid(v types.Value) bool { return v.Type.Kind == types.Invalid }
 
 func (u *unit) resolvedCall(r overload.Resolution) *call {
-	// A profile's function gives way to the repo's own, and to its other overloads it makes no difference.
-	if own := slices.IndexFunc(r.Rivals, func(c *overload.Candidate) bool { return !u.isFallback(c.Symbol) }); own >= 0 &&
-		u.isFallback(r.Best.Symbol) && r.Rivals[own].Symbol.Scope.Namespace == r.Best.Symbol.Scope.Namespace {
+	// The repo's own function wins over a profile's. A profile's overloads in that namespace are not rivals.
+	own := slices.IndexFunc(r.Rivals, func(c *overload.Candidate) bool { return !u.isFallback(c.Symbol) })
+	if own >= 0 && u.isFallback(r.Best.Symbol) && r.Rivals[own].Symbol.Scope.Namespace == r.Best.Symbol.Scope.Namespace {
 		r.Best = r.Rivals[own]
 	}
 	symbols := []types.Symbol{u.explicitSpecialization(r.Best)}
 	for _, rival := range r.Rivals {
-		isSketched := u.isFallback(rival.Symbol) && rival.Symbol.Scope.Namespace == r.Best.Symbol.Scope.Namespace
-		if !isSketched && !u.isSameFunction(rival.Symbol, r.Best.Symbol) {
+		isStandIn := u.isFallback(rival.Symbol) && rival.Symbol.Scope.Namespace == r.Best.Symbol.Scope.Namespace
+		if !isStandIn && !u.isSameFunction(rival.Symbol, r.Best.Symbol) {
 			symbols = append(symbols, rival.Symbol)
 		}
 	}
@@ -235,6 +228,7 @@ func (u *unit) resolvedCall(r overload.Resolution) *call {
 	}
 }
 
+// onlyFunction describes a call of the first function in a set, without overload resolution.
 func (u *unit) onlyFunction(set overloadSet, args argumentList) *call {
 	symbol := set.symbols[0]
 	candidate := func() (overload.Candidate, bool) {
@@ -244,7 +238,7 @@ func (u *unit) onlyFunction(set overloadSet, args argumentList) *call {
 		if c, ok := u.candidate(symbol, set.explicit, args.values()); ok {
 			return c, true
 		}
-		return overload.Candidate{Result: func() *types.Type { return types.UnknownType }}, false
+		return overload.Candidate{Result: unknownType}, false
 	}
 	c := &call{found: found{symbols: []types.Symbol{symbol}}}
 	c.parameters = func() []*types.Type {
@@ -252,7 +246,8 @@ func (u *unit) onlyFunction(set overloadSet, args argumentList) *call {
 		return chosen.Parameters
 	}
 	c.result = func() types.Value {
-		if scope := u.declarationScope(symbol, nil); symbol.Decl.TemplateParameters() == nil {
+		scope := u.declarationScope(symbol, nil)
+		if symbol.Decl.TemplateParameters() == nil {
 			return types.ValueOf(u.resultType(symbol, functionScope(symbol, scope)))
 		}
 		chosen, _ := candidate()
@@ -269,7 +264,8 @@ func (u *unit) onlyFunction(set overloadSet, args argumentList) *call {
 // guessAmong answers a call that no function fits, which is an error in the code or a gap in what is known of it.
 func (u *unit) guessAmong(symbols []types.Symbol, args argumentList) *call {
 	symbols = slices.DeleteFunc(slices.Clone(symbols), func(s types.Symbol) bool { return s.Decl.Kind != ast.Function })
-	if symbols = u.distinct(symbols); len(symbols) == 0 {
+	symbols = u.distinct(symbols)
+	if len(symbols) == 0 {
 		return opaqueCall(found{})
 	}
 	// C lets a function that is declared with () take anything, and a profile does not list every overload.
@@ -279,50 +275,4 @@ func (u *unit) guessAmong(symbols []types.Symbol, args argumentList) *call {
 	c := u.onlyFunction(overloadSet{symbols: symbols}, args)
 	c.symbols = symbols
 	return c
-}
-
-// construct picks the constructor for some arguments. It has no symbols if the compiler writes it, or none is called.
-func (u *unit) construct(t *types.Type, nodes []ast.Node, isBraced bool, scope *types.Scope) *call {
-	none := opaqueCall(found{})
-	if t = u.concrete(t); t.Kind != types.Record || len(u.constructors(t.Class)) == 0 {
-		return none
-	}
-	if t.Class.IsDependent && !scope.IsWithin(t.Class) {
-		u.lower(Dependent)
-	}
-	if isBraced {
-		nodes = u.elements(nodes[0].(*ast.List).Block, scope)
-	}
-	if len(nodes) == 1 {
-		var arg types.Value
-		if u.aside(func() { arg = u.value(nodes[0], scope) }); u.copiesImplicitly(t.Class, arg) {
-			return none
-		}
-	}
-	if !isBraced {
-		return u.choose(overloadSet{symbols: u.constructors(t.Class)}, u.writtenArguments(nodes, scope))
-	}
-	if _, isAggregate := u.Fields(t.Class); isAggregate && len(nodes) > 0 {
-		return none
-	}
-	candidates, args := overload.ListConstructors(u, t.Class, u.arguments(nodes, scope))
-	if r := overload.Resolve(u, candidates, nil, args); r.Best != nil {
-		return u.resolvedCall(r)
-	}
-	return u.guessAmong(u.constructors(t.Class), knownArguments(args))
-}
-
-// copiesImplicitly says whether a class is made from an object by a copy constructor that the compiler writes.
-func (u *unit) copiesImplicitly(class *types.Class, from types.Value) bool {
-	if from.Type.Kind != types.Record || u.declaredSpecial(class, copyConstructor) != nil ||
-		u.declaredSpecial(class, moveConstructor) != nil {
-		return false
-	}
-	args := []types.Value{from}
-	return from.Type.Class == class || overload.Resolve(u, u.Constructors(class, args), nil, args).Best == nil
-}
-
-func (u *unit) isFallback(symbol types.Symbol) bool {
-	name := symbol.Decl.Ident()
-	return name != nil && u.fallbacks[name.File.Path]
 }

@@ -5,86 +5,8 @@ import (
 
 	"github.com/tine-search/tine/internal/lang/cxx/ast"
 	"github.com/tine-search/tine/internal/lang/cxx/lookup"
-	"github.com/tine-search/tine/internal/lang/cxx/parser"
 	"github.com/tine-search/tine/internal/lang/cxx/types"
 )
-
-// sameName returns the declarations of a symbol's kind and name in its scope: itself, redeclarations, overloads and
-// specializations, wherever in the translation unit they stand.
-func (u *unit) sameName(symbol types.Symbol) (symbols []types.Symbol) {
-	d := symbol.Decl
-	var owner *types.Scope
-	u.aside(func() { owner = u.owner(symbol) })
-	if u.language == parser.C && isTag(d) && owner.Kind == types.ClassScope {
-		owner = owner.Enclosing(types.NamespaceScope)
-	}
-	if d.Ident() == nil || owner.Kind != types.NamespaceScope && owner.Kind != types.ClassScope {
-		return []types.Symbol{symbol}
-	}
-	key := nameInScope{d.Text(), owner.Namespace, owner.Class, d.Kind, d.Is(ast.Constructor)}
-	u.aside(func() {
-		symbols = u.redeclared.get(u, key, nil, func() []types.Symbol { return u.findSameName(d, owner) })
-	})
-	return symbols
-}
-
-// A nameInScope is what all the declarations that sameName returns have in common, so that they share one list.
-type nameInScope struct {
-	name, namespace string
-	class           *types.Class
-	kind            ast.DeclKind
-	isConstructor   bool
-}
-
-func (u *unit) findSameName(d *ast.Decl, owner *types.Scope) (symbols []types.Symbol) {
-	if owner.Class != nil {
-		symbols = u.declaredIn(owner.Class, d)
-	}
-	for _, other := range u.table.All(d.Text()) {
-		if !u.Spend(comparisonsPerStep / 4) {
-			break
-		}
-		if other.Decl.Kind == d.Kind && (owner.Class == nil || other.Decl.Name.IsQualified()) && u.belongsTo(other, owner) {
-			symbols = append(symbols, other)
-		}
-	}
-	return symbols
-}
-
-// declaredIn returns the members that a class itself declares with the kind and name of a declaration.
-func (u *unit) declaredIn(class *types.Class, d *ast.Decl) (symbols []types.Symbol) {
-	definition := u.Define(class)
-	if definition.Members == nil {
-		return nil
-	}
-	name := d.Text()
-	if d.Is(ast.Constructor) {
-		name = ast.ConstructorName
-	}
-	for _, member := range definition.Members.Named[name] {
-		if !u.Spend(comparisonsPerStep / 8) {
-			break
-		}
-		if member.Kind == d.Kind {
-			symbols = append(symbols, types.Symbol{Decl: member, Scope: definition.Scope})
-		}
-	}
-	return symbols
-}
-
-func (u *unit) belongsTo(symbol types.Symbol, owner *types.Scope) bool {
-	if parts := symbol.Decl.Name.Parts; owner.Class != nil {
-		// Comparing names first saves resolving the qualifiers of the many functions that share a name.
-		if len(parts) < 2 || parts[len(parts)-2].Text != owner.Class.Primary.Decl.Text() {
-			return false
-		}
-	}
-	other := u.owner(symbol)
-	if owner.Class == nil || other.Class == nil {
-		return owner.Class == other.Class && owner.Namespace == other.Namespace && (other != symbol.Scope || !symbol.Decl.Name.IsQualified())
-	}
-	return u.Define(owner.Class).Symbol.Decl == u.Define(other.Class).Symbol.Decl
-}
 
 // canonical returns the definition of a class, a primary template or an enum, or else its first declaration.
 func (u *unit) canonical(symbol types.Symbol) types.Symbol {
@@ -110,14 +32,16 @@ func (u *unit) canonical(symbol types.Symbol) types.Symbol {
 
 // inInstance makes the definition `template <class T> class A<T>::B {}` that of the B declared in one instance of A.
 func (u *unit) inInstance(definition, declared types.Symbol) types.Symbol {
-	class, d := declared.Scope.Class, definition.Decl
+	class := declared.Scope.Class
+	d := definition.Decl
 	if class == nil || !d.Name.IsQualified() || len(d.Templates) == 0 || class.Args == nil {
 		return definition
 	}
 	scope := *declared.Scope
-	scope.Point, scope.Inclusion = definition.Scope.Point, definition.Scope.Inclusion
+	scope.Point = definition.Scope.Point
+	scope.Inclusion = definition.Scope.Inclusion
 	bound := types.Symbol{Decl: d, Scope: &scope}
-	u.homes.get(u, bound, nil, func() *types.Scope { return scope.Bind(d.Templates[0], class.Args) })
+	u.declContexts.get(u, bound, nil, func() *types.Scope { return scope.Bind(d.Templates[0], class.Args) })
 	return bound
 }
 
@@ -151,7 +75,8 @@ func isInSameInstance(a, b *types.Scope) bool {
 func (u *unit) newClass(primary types.Symbol, args []*types.Type) *types.Class {
 	class := &types.Class{Primary: primary, Args: args, Size: (&types.Type{Args: args}).Size()}
 	outer := u.owner(primary)
-	class.IsDependent = slices.ContainsFunc(args, (*types.Type).IsDependent) || outer.Class != nil && outer.Class.IsDependent
+	class.IsDependent = slices.ContainsFunc(args, (*types.Type).IsDependent) ||
+		outer.Class != nil && outer.Class.IsDependent
 	if outer.Class != nil {
 		class.Size += outer.Class.Size
 	}
@@ -162,7 +87,8 @@ func (u *unit) newClass(primary types.Symbol, args []*types.Type) *types.Class {
 // self returns the class as its own body sees it: for a template, the instance with its parameters as arguments.
 func (u *unit) self(definition types.Symbol) *types.Class {
 	return u.selves.get(u, definition, nil, func() *types.Class {
-		d, primary := definition.Decl, u.canonical(definition)
+		d := definition.Decl
+		primary := u.canonical(definition)
 		if d == primary.Decl && d.TemplateParameters() == nil {
 			return u.instance(primary, nil)
 		}
@@ -171,7 +97,8 @@ func (u *unit) self(definition types.Symbol) *types.Class {
 			return u.instance(primary, ownParameters(scope))
 		}
 		class := u.newClass(primary, nil)
-		if args := u.pattern(primary, definition); d.Name.Last().Args != nil {
+		args := u.pattern(primary, definition)
+		if d.Name.Last().Args != nil {
 			class = u.instance(primary, args)
 			if u.Define(class).Symbol.Decl == d && u.Define(class).Rivals == nil {
 				return class
@@ -194,6 +121,11 @@ func ownParameters(scope *types.Scope) (args []*types.Type) {
 	return args
 }
 
+// areBareParameters is true for the arguments in A<T, U...>, which select the primary template.
+func areBareParameters(args []*types.Type) bool {
+	return len(args) > 0 && !slices.ContainsFunc(args, func(t *types.Type) bool { return !isBareParameter(t) })
+}
+
 func isBareParameter(t *types.Type) bool {
 	return t.Kind == types.Parameter && !t.IsConst || t.Kind == types.Expansion && isBareParameter(t.Elem)
 }
@@ -208,8 +140,7 @@ func (u *unit) Define(class *types.Class) *types.Definition {
 	incomplete := &types.Definition{Symbol: primary, Scope: classScope(class, primary.Scope)}
 	return u.definitions.get(u, class, incomplete, func() (definition *types.Definition) {
 		u.aside(func() {
-			isGeneric := len(class.Args) > 0 && !slices.ContainsFunc(class.Args, func(t *types.Type) bool { return !isBareParameter(t) })
-			if primary.Decl.TemplateParameters() == nil || isGeneric {
+			if primary.Decl.TemplateParameters() == nil || areBareParameters(class.Args) {
 				definition = u.newDefinition(class, primary, u.bindPrimary(primary, class.Args))
 				return
 			}
@@ -237,7 +168,7 @@ func (u *unit) isSketch(class *types.Class) bool {
 	if definition.Members == nil || !u.fallbacks[definition.Symbol.Scope.Inclusion.File.Path] {
 		return false
 	}
-	// A trait has no functions, and is whole: that enable_if<false> lacks a type is its point.
+	// A trait has no functions, and is complete: enable_if<false> lacks a type on purpose.
 	return slices.ContainsFunc(definition.Members.Decls, func(d *ast.Decl) bool { return d.Kind == ast.Function })
 }
 

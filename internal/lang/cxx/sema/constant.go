@@ -206,7 +206,8 @@ func (u *unit) binaryConstant(n *ast.Binary, scope *types.Scope) *types.Type {
 		u.lower(left)
 		return fold(n.Operator, x, x)
 	}
-	if y = u.constant(n.Y, scope); decides(y) && x.Kind == types.Unknown {
+	y = u.constant(n.Y, scope)
+	if decides(y) && x.Kind == types.Unknown {
 		return fold(n.Operator, y, y)
 	}
 	u.lower(left)

@@ -37,7 +37,8 @@ func (u *unit) satisfies(s types.Symbol, scope *types.Scope) (holds types.Answer
 	require := func(evaluate func() *types.Type) {
 		var value *types.Type
 		isConstrained = true
-		switch confidence := u.aside(func() { value = evaluate() }); {
+		confidence := u.aside(func() { value = evaluate() })
+		switch {
 		case confidence != Resolved || value.Kind != types.Constant && value.Kind != types.Invalid:
 			holds = min(holds, types.Maybe)
 		case value.Value == 0:

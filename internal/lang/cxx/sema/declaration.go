@@ -7,16 +7,15 @@ import (
 	"github.com/tine-search/tine/internal/lang/symbol"
 )
 
-// declaration walks a declaration that matters.
+// declaration walks a declaration that may hold a wanted name.
 func (w *walker) declaration(s types.Symbol) {
-	d := s.Decl
 	w.renewEffort()
-	if d.Kind == ast.Using || d.Kind == ast.UsingDirective {
+	if s.Decl.Kind == ast.Using || s.Decl.Kind == ast.UsingDirective {
 		w.using(s)
 		return
 	}
 	s = w.reread(s)
-	d = s.Decl
+	d := s.Decl
 	outer := w.enclosing
 	defer func() { w.enclosing = outer }()
 	scope := w.declarationScope(s, nil)
@@ -41,49 +40,6 @@ func (w *walker) declaration(s types.Symbol) {
 	default:
 		w.variable(s, scope)
 	}
-}
-
-// reread returns the variable that was parsed as a function, or else the symbol as it is.
-func (u *unit) reread(s types.Symbol) types.Symbol {
-	if s.Decl.Kind != ast.Function || s.Scope.Class != nil || s.Decl.Body != nil {
-		return s
-	}
-	s.Decl = u.rereads.get(u, s.Decl, s.Decl, func() (d *ast.Decl) {
-		d = s.Decl
-		u.aside(func() {
-			if u.isReallyVariable(s) {
-				d = asVariable(d)
-			}
-		})
-		return d
-	})
-	return s
-}
-
-// isReallyVariable is true for `Type name(a, b);` outside a function, where a is a value.
-func (u *unit) isReallyVariable(s types.Symbol) bool {
-	function := s.Decl.FunctionType()
-	if s.Decl.Kind != ast.Function || s.Scope.Class != nil || s.Decl.Body != nil || function.Result == nil {
-		return false
-	}
-	return len(function.Parameters) > 0 && function.Parameters[0].Ident() == nil &&
-		u.isReallyValue(function.Parameters[0].Type, u.home(s))
-}
-
-func asVariable(d *ast.Decl) *ast.Decl {
-	variable := *d
-	variable.Kind, variable.Type = ast.Variable, d.FunctionType().Result
-	variable.Specifiers |= ast.DirectInit
-	variable.Args = asCall(nil, d.FunctionType().Parameters).Args
-	return &variable
-}
-
-// headScope is where the result type and the qualifiers of `T A<T>::f()` are looked up: outside the class.
-func headScope(s types.Symbol, inner *types.Scope) *types.Scope {
-	if !s.Decl.Name.IsQualified() {
-		return inner
-	}
-	return bindAll(s.Scope, s.Decl.Templates)
 }
 
 func (w *walker) templateHeads(s types.Symbol, inner *types.Scope) {
@@ -117,11 +73,13 @@ func (w *walker) declared(s types.Symbol) {
 		return
 	}
 	use := useOf(&d.Name, Read)
-	if use.Role = symbol.Declaration; siteOf(s, w.owner(s)).IsDefinition {
+	use.Role = symbol.Declaration
+	if siteOf(s, w.owner(s)).IsDefinition {
 		use.Role = symbol.Definition
 	}
 	w.report(d.Ident(), use, func(use *Use) found {
-		if owner := w.owner(s); d.Name.IsQualified() && w.confidence != Resolved && owner.Class == nil {
+		owner := w.owner(s)
+		if d.Name.IsQualified() && w.confidence != Resolved && owner.Class == nil {
 			return found{}
 		}
 		if w.query.Member != "" && d.IsType() {
@@ -156,7 +114,8 @@ func (u *unit) directBases(class types.Symbol) (bases []Base, undeclared []strin
 		if t.Kind != types.Record {
 			continue
 		}
-		if base.Entity = u.entity(t.Class.Primary); base.Entity == nil {
+		base.Entity = u.entity(t.Class.Primary)
+		if base.Entity == nil {
 			continue
 		}
 		if base.Entity.IsFallback && !u.isFallback(class) {
@@ -169,10 +128,12 @@ func (u *unit) directBases(class types.Symbol) (bases []Base, undeclared []strin
 
 // membersNamed returns the entities that `Type::name` means, with all overloads.
 func (u *unit) membersNamed(typ types.Symbol, name string) (members []*Entity) {
-	t, scope := u.declaredType(typ), typ.Scope
+	t := u.declaredType(typ)
+	scope := typ.Scope
 	if typ.Decl.Kind == ast.Class && typ.Decl.Body != nil {
 		if self := u.self(typ); self != nil {
-			t, scope = self.Type, u.Define(self).Scope
+			t = self.Type
+			scope = u.Define(self).Scope
 		}
 	}
 	var f found

@@ -35,10 +35,13 @@ type Entity struct {
 	// MinArguments and MaxArguments are what a function takes. MaxArguments is negative if there is no bound.
 	MinArguments, MaxArguments int
 
-	// key is like Name, but tells specializations and unnamed classes apart. parameters tells overloads apart; it is
-	// empty in C. home is the path of the file that defines the entity or its class, if that is known.
-	key, parameters, home string
-	hasBases              bool
+	// key is like Name, but tells specializations and unnamed classes apart.
+	key string
+	// parameters tells overloads apart. It is empty in C.
+	parameters string
+	// definingFile is the path of the file that defines the entity or its class, if that is known.
+	definingFile string
+	hasBases     bool
 }
 
 // A Site is one declaration of an entity.
@@ -66,7 +69,7 @@ func (e *Entity) Is(other *Entity) bool {
 	}
 	agree := func(x, y string) bool { return x == y || x == "" || y == "" }
 	return e.key == other.key && e.IsInternal == other.IsInternal && agree(e.parameters, other.parameters) &&
-		agree(e.home, other.home)
+		agree(e.definingFile, other.definingFile)
 }
 
 func (e *Entity) isAt(place *Site) bool {
@@ -117,7 +120,8 @@ func (u *unit) generic(s types.Symbol) types.Symbol {
 func (u *unit) newEntity(s types.Symbol) *Entity {
 	declarations := u.redeclarations(s)
 	first := declarations[0]
-	d, owner := first.Decl, u.semanticOwner(first)
+	d := first.Decl
+	owner := u.semanticOwner(first)
 	e := &Entity{
 		Kind: kindOf(d, owner), IsMember: owner.Class != nil, IsConstructor: d.Is(ast.Constructor),
 		IsSpecialization: isExplicitSpecialization(d), IsFallback: true,
@@ -129,20 +133,23 @@ func (u *unit) newEntity(s types.Symbol) *Entity {
 		e.IsFallback = e.IsFallback && u.isFallback(declaration)
 		e.Sites = append(e.Sites, siteOf(declaration, owner))
 	}
-	slices.SortStableFunc(e.Sites, func(a, b Site) int { return int(token.Truth(b.IsDefinition) - token.Truth(a.IsDefinition)) })
+	slices.SortStableFunc(e.Sites, definitionsFirst)
 	if d.Kind == ast.Function {
 		e.IsPure = d.Is(ast.Pure)
 		e.MinArguments, e.MaxArguments = arity(d)
 	}
 	e.Name, e.key = u.qualify(first)
-	if e.OwnName = d.Text(); e.OwnName == ast.ConversionName && d.Kind == ast.Function {
+	e.OwnName = d.Text()
+	if e.OwnName == ast.ConversionName && d.Kind == ast.Function {
 		e.OwnName = e.Name[strings.LastIndex(e.Name, "operator "):]
 	}
-	if e.FullName = e.Name; d.Kind == ast.Namespace {
+	e.FullName = e.Name
+	if d.Kind == ast.Namespace {
 		e.FullName = u.table.FullName(first)
 	}
-	e.hasBases = d.Kind == ast.Class && slices.ContainsFunc(declarations, func(s types.Symbol) bool { return len(s.Decl.Args) > 0 })
-	e.home = u.homePath(e, owner)
+	listsBases := func(s types.Symbol) bool { return len(s.Decl.Args) > 0 }
+	e.hasBases = d.Kind == ast.Class && slices.ContainsFunc(declarations, listsBases)
+	e.definingFile = u.definingFile(e, owner)
 	if d.Kind == ast.Function && u.language == parser.Cxx {
 		e.parameters = u.overloadKey(first)
 		u.addOverridden(e, first)
@@ -150,13 +157,18 @@ func (u *unit) newEntity(s types.Symbol) *Entity {
 	return e
 }
 
-func (u *unit) homePath(e *Entity, owner *types.Scope) string {
+func definitionsFirst(a, b Site) int {
+	return int(token.Truth(b.IsDefinition) - token.Truth(a.IsDefinition))
+}
+
+// definingFile returns the path of the file that defines an entity or its class, or "" if that is not known.
+func (u *unit) definingFile(e *Entity, owner *types.Scope) string {
 	switch {
 	case e.IsFallback || e.Kind == symbol.Namespace:
 		return ""
 	case owner.Class != nil:
-		if name := u.Define(owner.Class).Symbol.Decl.Body; name != nil {
-			return name.Open.File.Path
+		if body := u.Define(owner.Class).Symbol.Decl.Body; body != nil {
+			return body.Open.File.Path
 		}
 	case e.Sites[0].IsDefinition:
 		return e.Sites[0].File.Path
@@ -166,7 +178,8 @@ func (u *unit) homePath(e *Entity, owner *types.Scope) string {
 
 // semanticOwner returns the class, namespace or block that an entity is a member of.
 func (u *unit) semanticOwner(s types.Symbol) *types.Scope {
-	d, owner := s.Decl, u.owner(s)
+	d := s.Decl
+	owner := u.owner(s)
 	isLocalExtern := owner.Kind == types.LocalScope && (d.Is(ast.Extern) || d.Kind == ast.Function && d.Body == nil)
 	isHoisted := u.language == parser.C && owner.Class != nil && (isTag(d) || d.Kind == ast.Enumerator)
 	if isLocalExtern || isHoisted || d.Is(ast.Friend) && !d.Name.IsQualified() {
@@ -206,7 +219,8 @@ func kindOf(d *ast.Decl, owner *types.Scope) symbol.Kind {
 }
 
 func siteOf(s types.Symbol, owner *types.Scope) Site {
-	d, name := s.Decl, s.Decl.Ident()
+	d := s.Decl
+	name := s.Decl.Ident()
 	site := Site{
 		Pos: token.Pos{File: name.File, Offset: name.Offset}, Start: d.Start, End: d.End, IsDefinition: true,
 		IsWritten: name.IsWritten(), Expansion: d.Expansion,

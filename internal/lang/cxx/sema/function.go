@@ -1,7 +1,6 @@
 package sema
 
 import (
-	"iter"
 	"slices"
 
 	"github.com/tine-search/tine/internal/lang/cxx/ast"
@@ -10,26 +9,27 @@ import (
 	"github.com/tine-search/tine/internal/lang/cxx/types"
 )
 
-// arity returns the fewest and the most arguments of a function. The most is -1 if there is no bound.
-func arity(d *ast.Decl) (fewest, most int) {
+// arity returns how many arguments a function takes. maxArgs is -1 if there is no bound.
+func arity(d *ast.Decl) (minArgs, maxArgs int) {
 	function := d.FunctionType()
-	if most = len(function.Parameters); function.IsVariadic {
-		most = -1
+	maxArgs = len(function.Parameters)
+	if function.IsVariadic {
+		maxArgs = -1
 	}
 	for _, parameter := range function.Parameters {
 		if parameter.Is(ast.Pack) {
-			most = -1
+			maxArgs = -1
 		} else if len(parameter.Args) == 0 {
-			fewest++
+			minArgs++
 		}
 	}
-	return fewest, most
+	return minArgs, maxArgs
 }
 
 // takes says whether a function can be called with some number of arguments.
 func takes(d *ast.Decl, count int) bool {
-	fewest, most := arity(d)
-	return count >= fewest && (most < 0 || count <= most)
+	minArgs, maxArgs := arity(d)
+	return count >= minArgs && (maxArgs < 0 || count <= maxArgs)
 }
 
 func functionScope(function types.Symbol, outer *types.Scope) *types.Scope {
@@ -60,7 +60,8 @@ func (u *unit) candidates(set overloadSet, args []types.Value) (candidates []ove
 		c.IsGuess = c.IsGuess || confidence != Resolved && confidence != Configuration
 		if !ok && confidence >= UnknownBase && confidence != Configuration {
 			// It was ruled out only on a guess.
-			c.Result, ok = func() *types.Type { return types.UnknownType }, true
+			c.Result = unknownType
+			ok = true
 		}
 		if ok {
 			candidates = append(candidates, c)
@@ -74,8 +75,8 @@ func (u *unit) candidate(symbol types.Symbol, explicit []*types.Type, args []typ
 	c := overload.Candidate{Symbol: symbol, Parameters: u.declaredParameters(symbol)}
 	parameters := symbol.Decl.TemplateParameters()
 	if parameters == nil {
-		c.Result = func() *types.Type { return u.resultType(symbol, functionScope(symbol, u.home(symbol))) }
-		return c, u.checkConstraints(&c, u.home(symbol))
+		c.Result = func() *types.Type { return u.resultType(symbol, functionScope(symbol, u.declContext(symbol))) }
+		return c, u.checkConstraints(&c, u.declContext(symbol))
 	}
 	if !u.enter() {
 		return c, false
@@ -117,13 +118,14 @@ func (u *unit) substitute(c *overload.Candidate, d *deduce.Deduction) bool {
 	var checked []*types.Type
 	for i, parameter := range d.Parameters {
 		if d.Args[i] == nil {
-			if d.Args[i] = u.defaultArgument(symbol, i, d.Args); d.Args[i] == nil {
+			d.Args[i] = u.defaultArgument(symbol, i, d.Args)
+			if d.Args[i] == nil {
 				return false
 			}
 			checked = append(checked, d.Args[i])
 		}
 		if parameter.Kind == ast.ValueParameter && !parameter.Is(ast.Pack) {
-			checked = append(checked, u.typeOf(parameter.Type, u.home(symbol).Bind(d.Parameters[:i], d.Args[:i])))
+			checked = append(checked, u.typeOf(parameter.Type, u.declContext(symbol).Bind(d.Parameters[:i], d.Args[:i])))
 		}
 	}
 	c.TemplateArgs = d.Args
@@ -188,7 +190,8 @@ func (u *unit) conversionCandidate(symbol types.Symbol, to *types.Type) (overloa
 	if parameters == nil {
 		return u.candidate(symbol, nil, nil)
 	}
-	c, d := overload.Candidate{Symbol: symbol}, deduce.New(parameters)
+	c := overload.Candidate{Symbol: symbol}
+	d := deduce.New(parameters)
 	pattern := u.typeOf(symbol.Decl.FunctionType().Result, u.declarationScope(symbol, nil))
 	if to == nil || !d.Match(pattern.Referent().WithConst(false), to.Referent().WithConst(false)) {
 		return c, false
@@ -213,14 +216,20 @@ func (u *unit) explicitSpecialization(c *overload.Candidate) types.Symbol {
 		if !isExplicitSpecialization(s.Decl) || s.Decl.FunctionType().IsConst != c.Symbol.Decl.FunctionType().IsConst {
 			continue
 		}
-		written, bound := u.templateArguments(s.Decl.Name.Last().Args, s.Scope), flatten(c.TemplateArgs)
+		written := u.templateArguments(s.Decl.Name.Last().Args, s.Scope)
+		bound := flatten(c.TemplateArgs)
 		if len(written) <= len(bound) && types.SameList(written, bound[:len(written)]) == types.Yes &&
 			types.SameList(u.declaredParameters(s), c.Parameters) == types.Yes &&
-			(len(written) == len(bound) || types.Same(u.resultType(s, functionScope(s, u.home(s))), c.Result()) == types.Yes) {
+			(len(written) == len(bound) || u.hasSameResult(s, c)) {
 			return s
 		}
 	}
 	return c.Symbol
+}
+
+func (u *unit) hasSameResult(function types.Symbol, c *overload.Candidate) bool {
+	result := u.resultType(function, functionScope(function, u.declContext(function)))
+	return types.Same(result, c.Result()) == types.Yes
 }
 
 // memberSpecialization returns the `template <> void A<int>::f()` for a method of an instance, or else the method.
@@ -241,133 +250,4 @@ func (u *unit) memberSpecialization(method types.Symbol) types.Symbol {
 		}
 	}
 	return method
-}
-
-// resultType returns what a function returns, given the scope of its parameters.
-func (u *unit) resultType(function types.Symbol, scope *types.Scope) *types.Type {
-	signature := function.Decl.FunctionType()
-	switch {
-	case signature.Result == nil:
-		return types.Basic(ast.Int)
-	case !hasAuto(signature.Result) && signature.IsTrailing:
-		return u.typeOf(signature.Result, scope)
-	case !hasAuto(signature.Result):
-		return u.typeOf(signature.Result, scope.Parent)
-	case function.Decl.Body == nil || u.deducing[function.Decl] > maxNestedDeductions:
-		return types.UnknownType
-	}
-	wasTesting, expansion := u.isTesting, u.expansion
-	u.isTesting, u.expansion = false, nil
-	u.deducing[function.Decl]++
-	defer func() {
-		u.isTesting, u.expansion = wasTesting, expansion
-		u.deducing[function.Decl]--
-	}()
-	result := types.Basic(ast.Void)
-	for returned, inner := range u.returns(u.statements(function.Decl.Body.Block, scope), scope) {
-		if auto, isAuto := signature.Result.(*ast.AutoType); isAuto && auto.IsDecltype {
-			if variable, isNamed := u.namedVariable(returned, inner); isNamed {
-				return u.variableType(variable)
-			}
-		}
-		result = u.deduceAuto(signature.Result, u.typeOf(signature.Result, scope), u.value(returned, inner))
-		if !result.IsOpaque() {
-			break
-		}
-	}
-	return result
-}
-
-// maxNestedDeductions ends a recursive function with auto, yet lets a template call itself for another type.
-const maxNestedDeductions = 4
-
-// returns yields the operands of a body's return statements.
-func (u *unit) returns(statements []ast.Node, scope *types.Scope) iter.Seq2[ast.Node, *types.Scope] {
-	return func(yield func(ast.Node, *types.Scope) bool) { u.eachReturn(statements, scope, yield) }
-}
-
-func (u *unit) eachReturn(statements []ast.Node, scope *types.Scope, yield func(ast.Node, *types.Scope) bool) bool {
-	if !u.Spend(len(statements)*comparisonsPerStep/4) || !u.enter() {
-		return false
-	}
-	defer u.leave()
-	for statement, inner := range inSequence(statements, scope) {
-		more := true
-		switch n := statement.(type) {
-		case *ast.Return:
-			more = n.X == nil || yield(n.X, inner)
-		case *ast.Compound:
-			more = u.eachReturn(u.statements(n.Block, inner), inner, yield)
-		case *ast.Control:
-			more = u.eachReturn(u.liveParts(n, inner), inner, yield)
-		}
-		if !more {
-			return false
-		}
-	}
-	return true
-}
-
-// liveParts drops the branches that `if constexpr` discards.
-func (u *unit) liveParts(n *ast.Control, scope *types.Scope) []ast.Node {
-	parts := n.Parts
-	for n.IsConstexpr && len(parts) >= 2 {
-		condition := u.constant(parts[0], scope)
-		switch {
-		case condition.Kind != types.Constant:
-			u.lower(AmbiguousSpecialization)
-			return parts
-		case condition.Value != 0:
-			return parts[1:2]
-		}
-		parts = parts[2:]
-	}
-	return parts
-}
-
-// inSequence yields statements, each with the scope that has what it and those before it declare.
-func inSequence(statements []ast.Node, scope *types.Scope) iter.Seq2[ast.Node, *types.Scope] {
-	return func(yield func(ast.Node, *types.Scope) bool) {
-		for _, statement := range statements {
-			if d, isDecl := statement.(*ast.Decl); isDecl && d.Kind != ast.Label {
-				scope = scope.Nested(types.LocalScope, declaredBy(d))
-			}
-			if !yield(statement, scope) {
-				return
-			}
-		}
-	}
-}
-
-// declaredBy returns a local declaration, and then the others that it brings into its scope.
-func declaredBy(d *ast.Decl) []*ast.Decl {
-	decls := []*ast.Decl{d}
-	switch {
-	case d.Is(ast.Anonymous) && d.Body.Parsed != nil:
-		return append(decls, d.Body.Parsed.Decls...)
-	case d.Kind == ast.Class && d.Body != nil && d.Body.Parsed != nil:
-		// In C, a tag inside a struct belongs to the block.
-		for _, member := range d.Body.Parsed.Decls {
-			if isTag(member) && !member.Is(ast.Anonymous) {
-				decls = append(decls, declaredBy(member)...)
-			}
-		}
-	case !d.Is(ast.Scoped):
-		return append(decls, d.Members...)
-	}
-	return decls
-}
-
-// captureScope adds the variables that a lambda's captures declare.
-func captureScope(n *ast.Lambda, scope *types.Scope) *types.Scope {
-	var declared []*ast.Decl
-	for _, capture := range n.Captures {
-		if d, isDecl := capture.(*ast.Decl); isDecl {
-			declared = append(declared, d)
-		}
-	}
-	if declared == nil {
-		return scope
-	}
-	return scope.Nested(types.LocalScope, declared)
 }

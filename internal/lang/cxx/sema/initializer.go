@@ -30,7 +30,7 @@ func (w *walker) noteTable(block *token.Block, scope *types.Scope) {
 	}
 }
 
-func unknownTarget() *types.Type { return types.UnknownType }
+func unknownType() *types.Type { return types.UnknownType }
 
 // initializer walks an expression, or a list that initializes an object of a target type, which may be nil.
 func (w *walker) initializer(node ast.Node, scope *types.Scope, target lazyType) {
@@ -40,7 +40,7 @@ func (w *walker) initializer(node ast.Node, scope *types.Scope, target lazyType)
 		return
 	}
 	if target == nil {
-		target = unknownTarget
+		target = unknownType
 	}
 	if isTable(list.Block) {
 		w.noteTable(list.Block, scope)
@@ -53,14 +53,16 @@ func (w *walker) initializer(node ast.Node, scope *types.Scope, target lazyType)
 		for _, element := range w.elements(list.Block, scope) {
 			if designated, isDesignated := element.(*ast.Designated); isDesignated && len(designated.Path) > 0 {
 				w.initializer(designated.X, scope, w.designators(designated.Path, scope, Write, target))
-				lastDesignator, distance = designated.Path[0], 1
+				lastDesignator = designated.Path[0]
+				distance = 1
 				if len(designated.Path) > 1 {
 					// What follows goes on inside the member, which is not tracked.
 					distance = math.MinInt32
 				}
 				continue
 			}
-			after, steps := lastDesignator, distance
+			after := lastDesignator
+			steps := distance
 			w.initializer(element, scope, func() *types.Type { return w.positional(target(), after, steps) })
 			distance++
 		}
@@ -82,7 +84,8 @@ func (u *unit) positional(aggregate *types.Type, after ast.Node, steps int) *typ
 		return u.listConstructorElement(aggregate.Class)
 	}
 	if name, isName := after.(*ast.Name); isName {
-		at := slices.IndexFunc(u.fields(aggregate.Class), func(s types.Symbol) bool { return s.Decl.Text() == name.Last().Text })
+		isDesignated := func(s types.Symbol) bool { return s.Decl.Text() == name.Last().Text }
+		at := slices.IndexFunc(u.fields(aggregate.Class), isDesignated)
 		steps += len(u.Bases(aggregate.Class)) + at
 	}
 	if steps < 0 || steps >= len(list) {

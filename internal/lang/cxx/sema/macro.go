@@ -17,7 +17,8 @@ import (
 // outsideTree resolves a name that is in no syntax tree: a macro's, one in a directive, or one that was not parsed.
 func (w *walker) outsideTree(in *preprocess.Inclusion, offset int32) {
 	use := unparsedUse(w.file, offset, Resolved)
-	context, time := in.File.ContextAt(offset), in.Time(offset)
+	context := in.File.ContextAt(offset)
+	time := in.Time(offset)
 	if defined := in.File.DefineAt(offset); defined != nil {
 		if w.inOwnDefinition(&use, defined) {
 			w.uses = append(w.uses, use)
@@ -42,7 +43,8 @@ func (w *walker) outsideTree(in *preprocess.Inclusion, offset int32) {
 	case context == preprocess.InCode:
 		w.guess(use, in, NotParsed)
 	default:
-		use.Confidence, use.IsInCondition = NotDeclared, true
+		use.Confidence = NotDeclared
+		use.IsInCondition = true
 		w.uses = append(w.uses, use)
 	}
 }
@@ -50,7 +52,8 @@ func (w *walker) outsideTree(in *preprocess.Inclusion, offset int32) {
 // inOwnDefinition resolves the name of a #define, or one of its parameters.
 func (w *walker) inOwnDefinition(use *Use, macro *preprocess.Macro) bool {
 	if use.Offset == macro.Name.Offset {
-		use.Role, use.Entities = symbol.Definition, []*Entity{w.macroEntity(macro)}
+		use.Role = symbol.Definition
+		use.Entities = []*Entity{w.macroEntity(macro)}
 		return true
 	}
 	const maxParameters = 1024
@@ -66,8 +69,8 @@ func (w *walker) inOwnDefinition(use *Use, macro *preprocess.Macro) bool {
 	use.Entities = []*Entity{{
 		Name: use.Name, OwnName: use.Name, FullName: use.Name,
 		Kind: symbol.Variable, IsLocal: true, key: use.Name + "@" + strconv.Itoa(int(pos.Offset)),
-		home:  pos.File.Path,
-		Sites: []Site{{Pos: pos, Start: pos.Offset, End: pos.Offset + 1, IsDefinition: true, IsWritten: true}},
+		definingFile: pos.File.Path,
+		Sites:        []Site{{Pos: pos, Start: pos.Offset, End: pos.Offset + 1, IsDefinition: true, IsWritten: true}},
 	}}
 	return true
 }
@@ -80,7 +83,9 @@ func (w *walker) macroUse(use *Use, macro *preprocess.Macro, source *preprocess.
 	switch {
 	case source.File.Path == "":
 		// It was only assumed, to reach this code.
-		use.Entities, use.Confidence, use.IsInCondition = nil, NotDeclared, true
+		use.Entities = nil
+		use.Confidence = NotDeclared
+		use.IsInCondition = true
 	case source.Ambiguous && source.File.File != w.file:
 		use.Confidence = AmbiguousHeader
 	case source.HasRival(use.Name, macro.Name.Offset, token.Pos{File: w.file, Offset: use.Offset}):
@@ -93,11 +98,11 @@ func (u *unit) macroEntity(macro *preprocess.Macro) *Entity {
 	name := macro.Name
 	e := &Entity{
 		Name: name.Text, OwnName: name.Text, FullName: name.Text,
-		Kind: symbol.Macro, key: name.Text, home: name.File.Path, IsFallback: u.fallbacks[name.File.Path],
+		Kind: symbol.Macro, key: name.Text, definingFile: name.File.Path, IsFallback: u.fallbacks[name.File.Path],
 		Sites: []Site{{Pos: name.Pos, Start: macro.Start, End: macro.End, IsDefinition: true, IsWritten: true}},
 	}
 	if e.IsFallback {
-		e.home = ""
+		e.definingFile = ""
 	}
 	return e
 }
@@ -120,7 +125,8 @@ func (w *walker) guess(use Use, in *preprocess.Inclusion, reason Confidence) {
 	}
 	w.report(&name.Last().Ident, use, func(*Use) found {
 		// After a qualifier with template arguments, the name alone says nothing.
-		if w.lower(reason); use.IsMember || strings.HasSuffix(w.file.Text[:use.Offset], ">::") {
+		w.lower(reason)
+		if use.IsMember || strings.HasSuffix(w.file.Text[:use.Offset], ">::") {
 			return found{}
 		}
 		return w.find(&name, scope, lookup.Anything)

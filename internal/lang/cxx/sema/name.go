@@ -119,7 +119,8 @@ func (r resolver) memberQualifier(ident *ast.Ident, filter lookup.Filter) found 
 
 // checkVisibility lowers the confidence if another build could see another declaration.
 func (u *unit) checkVisibility(symbol types.Symbol, use *ast.Ident) {
-	in, name := symbol.Scope.Inclusion, symbol.Decl.Ident()
+	in := symbol.Scope.Inclusion
+	name := symbol.Decl.Ident()
 	switch {
 	case name == nil || symbol.Decl.Kind == ast.Namespace:
 	case in.Ambiguous && use.File != name.File:
@@ -153,7 +154,7 @@ func isBeingDeclared(symbol types.Symbol, use *ast.Ident) bool {
 		d.Start <= use.Offset && use.Offset < d.End
 }
 
-// inDependentBase is for code that only a lenient compiler takes.
+// inDependentBase looks for an unqualified name in dependent bases, as only a lenient compiler does.
 func (r resolver) inDependentBase(name string, filter lookup.Filter) found {
 	if scope := r.scope.Enclosing(types.ClassScope); scope != nil && r.guesses {
 		if result := r.table.Member(scope.Class, name, filter); len(result.Symbols) > 0 {
@@ -259,7 +260,8 @@ func (u *unit) namespaceOf(symbol types.Symbol) (namespace string, isNamespace b
 // Nominated is part of lookup.Semantics.
 func (u *unit) Nominated(directive types.Symbol) (namespace string, ok bool) {
 	var target []types.Symbol
-	if u.aside(func() { target = u.Imported(directive) }); len(target) == 0 {
+	u.aside(func() { target = u.Imported(directive) })
+	if len(target) == 0 {
 		return "", false
 	}
 	return u.namespaceOf(target[0])
@@ -272,7 +274,8 @@ func (u *unit) Imported(using types.Symbol) []types.Symbol {
 			return nil
 		}
 		defer u.leave()
-		d, scope := using.Decl, using.Scope
+		d := using.Decl
+		scope := using.Scope
 		switch {
 		case d.Kind == ast.UsingDirective:
 			return u.find(&d.Name, scope, lookup.Scopes).symbols
@@ -296,68 +299,4 @@ func (u *unit) aliasedNamespace(alias types.Symbol) []types.Symbol {
 		return u.Imported(target[0])
 	}
 	return target
-}
-
-// outside returns the scope in which a declaration's own type is read, where a local does not hide outer names yet.
-func outside(symbol types.Symbol) *types.Scope {
-	if symbol.Scope.Kind == types.LocalScope {
-		return symbol.Scope.Parent
-	}
-	return symbol.Scope
-}
-
-// home returns the scope that a declaration belongs to. For `void A::f()` that is the class A.
-// It includes the template parameters of such classes, but not the declaration's own.
-func (u *unit) home(symbol types.Symbol) *types.Scope {
-	d := symbol.Decl
-	if !d.Name.IsQualified() || d.Kind == ast.Using || d.Kind == ast.UsingDirective {
-		return symbol.Scope
-	}
-	return u.homes.get(u, symbol, symbol.Scope, func() *types.Scope {
-		heads := d.Templates
-		if d.TemplateParameters() != nil {
-			heads = heads[:len(heads)-1]
-		}
-		in := resolver{unit: u, name: &d.Name, scope: bindAll(symbol.Scope, heads), guesses: true}.declarationQualifier()
-		scope := *symbol.Scope
-		switch {
-		case in.typ == nil:
-			scope.Namespace = in.namespace
-		case in.typ.Kind == types.Record:
-			scope = *u.Define(in.typ.Class).Scope
-			scope.Point, scope.Inclusion = symbol.Scope.Point, symbol.Scope.Inclusion
-		default:
-			u.lower(UnknownType)
-		}
-		return bindAll(&scope, heads)
-	})
-}
-
-// declarationQualifier is qualifier for a declared name, where each class named is the current instantiation.
-func (r resolver) declarationQualifier() (in container) {
-	if confidence := r.aside(func() { in = r.qualifier() }); confidence != Dependent {
-		r.lower(confidence)
-	}
-	return in
-}
-
-func bindAll(scope *types.Scope, heads [][]*ast.Decl) *types.Scope {
-	for _, parameters := range heads {
-		scope = scope.Bind(parameters, nil)
-	}
-	return scope
-}
-
-// owner skips the template parameters that home puts around a class or namespace.
-func (u *unit) owner(symbol types.Symbol) *types.Scope {
-	scope := u.home(symbol)
-	for scope.Kind == types.TemplateScope && scope != symbol.Scope {
-		scope = scope.Parent
-	}
-	return scope
-}
-
-// declarationScope is where the names in a declaration are looked up, with its own template parameters.
-func (u *unit) declarationScope(symbol types.Symbol, args []*types.Type) *types.Scope {
-	return u.home(symbol).Bind(symbol.Decl.TemplateParameters(), args)
 }

@@ -143,7 +143,8 @@ func (u *unit) unaryOperator(operator string, x types.Value, scope *types.Scope)
 }
 
 func (u *unit) index(x types.Value, index ast.Node, scope *types.Scope) types.Value {
-	if x = u.concreteValue(x); x.Type.Kind == types.Record {
+	x = u.concreteValue(x)
+	if x.Type.Kind == types.Record {
 		if result := u.memberOperator("operator[]", x, []ast.Node{index}, scope); result.Type.Kind != types.Invalid {
 			return result
 		}
@@ -259,7 +260,8 @@ func (u *unit) commonType(x, y types.Value) *types.Type {
 	if isNumber(a) && isNumber(b) {
 		return builtinBinary("+", u.scalar(x), u.scalar(y)).Type
 	}
-	toA, toB := overload.Convert(u, y, a), overload.Convert(u, x, b)
+	toA := overload.Convert(u, y, a)
+	toB := overload.Convert(u, x, b)
 	if toB.Rank < toA.Rank || a.IsArithmetic() && b.Kind == types.Pointer {
 		return b
 	}

@@ -12,7 +12,8 @@ import (
 const maxOverriddenClasses = 256
 
 func (u *unit) addOverridden(e *Entity, method types.Symbol) {
-	d, class := method.Decl, method.Scope.Class
+	d := method.Decl
+	class := method.Scope.Class
 	e.IsVirtual = d.Is(ast.Virtual | ast.Override)
 	if class == nil || d.Is(ast.Static|ast.Constructor|ast.Friend) || d.Templates != nil {
 		return
@@ -24,7 +25,8 @@ func (u *unit) addOverridden(e *Entity, method types.Symbol) {
 			return
 		}
 		if base := u.overriddenIn(searched[i], method); base != nil {
-			e.IsVirtual, e.Overridden = true, append(e.Overridden, base)
+			e.IsVirtual = true
+			e.Overridden = append(e.Overridden, base)
 			continue
 		}
 		for _, base := range u.Bases(searched[i]) {

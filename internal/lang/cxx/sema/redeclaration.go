@@ -155,3 +155,82 @@ func (u *unit) overloadKey(function types.Symbol) string {
 	}
 	return key + "#" + strconv.Itoa(earlier)
 }
+
+// sameName returns the declarations of a symbol's kind and name in its scope: itself, redeclarations, overloads and
+// specializations, wherever in the translation unit they stand.
+func (u *unit) sameName(symbol types.Symbol) (symbols []types.Symbol) {
+	d := symbol.Decl
+	var owner *types.Scope
+	u.aside(func() { owner = u.owner(symbol) })
+	if u.language == parser.C && isTag(d) && owner.Kind == types.ClassScope {
+		owner = owner.Enclosing(types.NamespaceScope)
+	}
+	if d.Ident() == nil || owner.Kind != types.NamespaceScope && owner.Kind != types.ClassScope {
+		return []types.Symbol{symbol}
+	}
+	key := nameInScope{d.Text(), owner.Namespace, owner.Class, d.Kind, d.Is(ast.Constructor)}
+	u.aside(func() {
+		symbols = u.redeclared.get(u, key, nil, func() []types.Symbol { return u.findSameName(d, owner) })
+	})
+	return symbols
+}
+
+// A nameInScope is what all the declarations that sameName returns have in common, so that they share one list.
+type nameInScope struct {
+	name, namespace string
+	class           *types.Class
+	kind            ast.DeclKind
+	isConstructor   bool
+}
+
+func (u *unit) findSameName(d *ast.Decl, owner *types.Scope) (symbols []types.Symbol) {
+	if owner.Class != nil {
+		symbols = u.declaredIn(owner.Class, d)
+	}
+	for _, other := range u.table.All(d.Text()) {
+		if !u.Spend(comparisonsPerStep / 4) {
+			break
+		}
+		if other.Decl.Kind == d.Kind && (owner.Class == nil || other.Decl.Name.IsQualified()) && u.belongsTo(other, owner) {
+			symbols = append(symbols, other)
+		}
+	}
+	return symbols
+}
+
+// declaredIn returns the members that a class itself declares with the kind and name of a declaration.
+func (u *unit) declaredIn(class *types.Class, d *ast.Decl) (symbols []types.Symbol) {
+	definition := u.Define(class)
+	if definition.Members == nil {
+		return nil
+	}
+	name := d.Text()
+	if d.Is(ast.Constructor) {
+		name = ast.ConstructorName
+	}
+	for _, member := range definition.Members.Named[name] {
+		if !u.Spend(comparisonsPerStep / 8) {
+			break
+		}
+		if member.Kind == d.Kind {
+			symbols = append(symbols, types.Symbol{Decl: member, Scope: definition.Scope})
+		}
+	}
+	return symbols
+}
+
+func (u *unit) belongsTo(symbol types.Symbol, owner *types.Scope) bool {
+	if owner.Class != nil {
+		// Comparing names first saves resolving the qualifiers of the many functions that share a name.
+		parts := symbol.Decl.Name.Parts
+		if len(parts) < 2 || parts[len(parts)-2].Text != owner.Class.Primary.Decl.Text() {
+			return false
+		}
+	}
+	other := u.owner(symbol)
+	if owner.Class == nil || other.Class == nil {
+		return owner.Class == other.Class && owner.Namespace == other.Namespace &&
+			(other != symbol.Scope || !symbol.Decl.Name.IsQualified())
+	}
+	return u.Define(owner.Class).Symbol.Decl == u.Define(other.Class).Symbol.Decl
+}

@@ -3,7 +3,6 @@ package sema
 import (
 	"cmp"
 	"context"
-	"path"
 	"slices"
 	"strings"
 
@@ -67,7 +66,8 @@ func Resolve(ctx context.Context, env Environment, query Query) (uses []Use, err
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		if found, err = retryWithSkipped(ctx, env, query, reach, u.preprocessed.Skipped, found); err != nil {
+		found, err = retryWithSkipped(ctx, env, query, reach, u.preprocessed.Skipped, found)
+		if err != nil {
 			return nil, err
 		}
 		if reach.File != nil && reach.IsDisabled() {
@@ -126,71 +126,6 @@ func lowerAll(uses []Use, reason Confidence) {
 	}
 }
 
-// headers adapts an Environment for the preprocessor, and remembers the sources that it gave.
-type headers struct {
-	Environment
-	sources map[*preprocess.File]*Source
-}
-
-func (h headers) Find(from *preprocess.File, include preprocess.Include) preprocess.Header {
-	source, isAmbiguous := h.Environment.Find(from, include)
-	if source == nil {
-		return preprocess.Header{}
-	}
-	if h.sources[source.File] == nil {
-		h.sources[source.File] = source
-	}
-	return preprocess.Header{File: source.File, Ambiguous: isAmbiguous, IsSystem: source.IsFallback}
-}
-
-// analyze returns no unit for one that lacks what the query requires.
-func analyze(ctx context.Context, env Environment, query Query, reach ...preprocess.Reach) (*unit, error) {
-	main := query.Main
-	language, isSettled := languageOf(main)
-	h := headers{env, map[*preprocess.File]*Source{main.File: main}}
-	for round := 1; ; round++ {
-		config := preprocess.Config{Headers: h, Reach: append([]preprocess.Reach{query.Through}, reach...)}
-		config.IsCancelled = func() bool { return ctx.Err() != nil }
-		for _, source := range env.Prelude(language) {
-			h.sources[source.File] = source
-			config.Prelude = append(config.Prelude, source.File)
-		}
-		preprocessed := preprocess.Run(main.File, config)
-		fetched, err := env.Fetch(ctx)
-		switch {
-		case err != nil || ctx.Err() != nil:
-			return nil, cmp.Or(err, ctx.Err())
-		case fetched && round >= maxRounds:
-			preprocessed.Truncated = true
-			return newUnit(preprocessed, language, h.sources), nil
-		case fetched:
-		case !isSettled && slices.ContainsFunc(preprocessed.Inclusions, needsCxx):
-			language, isSettled = parser.Cxx, true
-		case len(query.Requires) > 0 && !preprocessed.Names(query.Requires):
-			return nil, nil //nolint:nilnil // Its caller checks for the unit.
-		default:
-			return newUnit(preprocessed, language, h.sources), nil
-		}
-	}
-}
-
-func needsCxx(in *preprocess.Inclusion) bool { return in.File.NeedsCxx() }
-
-// languageOf takes a header for C until it, or one that it includes, turns out to need C++.
-func languageOf(main *Source) (language parser.Language, isSettled bool) {
-	switch path.Ext(main.Path) {
-	case ".c", ".m", ".i", ".cl":
-		return parser.C, true
-	case ".S", ".sx":
-		return parser.C, true
-	case ".h", ".inc", ".def":
-		if !main.NeedsCxx() {
-			return parser.C, false
-		}
-	}
-	return parser.Cxx, true
-}
-
 // resolve returns the uses at those offsets that the unit has, and the offsets that it leaves out.
 func (u *unit) resolve(ctx context.Context, query Query, offsets []int32) (uses []Use, left []int32) {
 	file := query.File.File
@@ -237,6 +172,7 @@ func (u *unit) resolve(ctx context.Context, query Query, offsets []int32) (uses 
 	return w.uses, left
 }
 
+// passWith returns the first inclusion whose conditions keep an offset, or nil.
 func passWith(passes []*preprocess.Inclusion, offset int32) *preprocess.Inclusion {
 	for _, in := range passes {
 		if in.Time(offset) != 0 {
@@ -250,7 +186,8 @@ func passWith(passes []*preprocess.Inclusion, offset int32) *preprocess.Inclusio
 func unparsedUse(file *token.File, offset int32, reason Confidence) Use {
 	text := file.Text
 	use := Use{
-		Name: text[offset:token.WordEnd(text, int(offset))], Offset: offset, IsWritten: true, Confidence: reason, Arguments: -1,
+		Name: text[offset:token.WordEnd(text, int(offset))], Offset: offset, IsWritten: true,
+		Confidence: reason, Arguments: -1,
 	}
 	before := strings.TrimRight(text[:offset], " \t\r\n\\")
 	use.IsMember = FollowsMemberAccess(before)

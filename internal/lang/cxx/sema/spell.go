@@ -11,7 +11,8 @@ import (
 
 // qualify returns the qualified name of a declaration, and the key that identifies it.
 func (u *unit) qualify(s types.Symbol) (name, key string) {
-	d, owner := s.Decl, u.semanticOwner(s)
+	d := s.Decl
+	owner := u.semanticOwner(s)
 	name, key = u.qualifyScope(owner)
 	if d.Kind == ast.Enumerator && d.Parent.Is(ast.Scoped) {
 		name, key = u.qualify(types.Symbol{Decl: d.Parent, Scope: s.Scope})
@@ -22,14 +23,15 @@ func (u *unit) qualify(s types.Symbol) (name, key string) {
 	}
 	switch {
 	case own == ast.ConversionName && d.Kind == ast.Function:
-		own = "operator " + u.spellAside(func() *types.Type { return u.resultType(s, functionScope(s, u.declarationScope(s, nil))) })
+		own = "operator " + u.spellResult(s)
 	case d.Is(ast.Anonymous):
 		return name, key
 	case own == "" && d.Body != nil:
 		return name, key + "@" + strconv.Itoa(int(d.Body.Open.Offset))
 	case owner.Class == nil && owner.Kind != types.NamespaceScope:
 		// A local class is named after its function, and any other local has just its name.
-		if key = own + "@" + strconv.Itoa(int(d.Start)); !isTag(d) {
+		key = own + "@" + strconv.Itoa(int(d.Start))
+		if !isTag(d) {
 			return own, key
 		}
 		return types.Join(name, own), key
@@ -72,7 +74,7 @@ func macroArguments(function *ast.Decl) string {
 	return "(" + strings.Join(arguments, ", ") + ")"
 }
 
-// spellArguments spells those of a specialization.
+// spellArguments spells the template arguments of a specialization.
 func (u *unit) spellArguments(s types.Symbol) (text string) {
 	if s.Decl.Ident() == nil || s.Decl.Name.Last().Args == nil {
 		return ""
@@ -103,8 +105,11 @@ func (u *unit) spellSignature(function types.Symbol) string {
 	return text + strings.Repeat("&", int(signature.Ref))
 }
 
-func (u *unit) spellAside(evaluate func() *types.Type) (text string) {
-	u.aside(func() { text = u.spell(evaluate()) })
+func (u *unit) spellResult(function types.Symbol) (text string) {
+	u.aside(func() {
+		scope := functionScope(function, u.declarationScope(function, nil))
+		text = u.spell(u.resultType(function, scope))
+	})
 	return text
 }
 
@@ -136,14 +141,16 @@ func (u *unit) spell(t *types.Type) (text string) {
 	case types.Builtin:
 		text = builtinNames[t.Builtin]
 	case types.Record:
-		if text = tagName(t.Class.Primary.Decl); len(t.Class.Args) > 0 {
+		text = tagName(t.Class.Primary.Decl)
+		if len(t.Class.Args) > 0 {
 			text += "<" + u.spellList(t.Class.Args) + ">"
 		}
 		text = u.tagQualifier(t.Class.Primary) + text
 	case types.Enum, types.Template:
 		text = u.tagQualifier(t.Symbol) + tagName(t.Symbol.Decl)
 	case types.Parameter:
-		if text = "$"; t.Symbol.Scope != nil {
+		text = "$"
+		if t.Symbol.Scope != nil {
 			text += strconv.Itoa(slices.Index(t.Symbol.Scope.Decls, t.Symbol.Decl))
 		}
 	case types.Constant:
@@ -151,7 +158,8 @@ func (u *unit) spell(t *types.Type) (text string) {
 	case types.Function:
 		text = u.spell(t.Elem) + "(" + u.spellList(t.Args) + ")"
 	default:
-		if text = t.Name; t.Elem != nil {
+		text = t.Name
+		if t.Elem != nil {
 			text = u.spell(t.Elem) + declaratorSuffixes[t.Kind]
 		}
 	}

@@ -170,7 +170,8 @@ func (u *unit) bindArguments(template types.Symbol, args []*types.Type) []*types
 	for i, parameter := range parameters {
 		switch arg := d.Args[i]; {
 		case arg == nil:
-			if d.Args[i] = u.defaultArgument(template, i, d.Args); d.Args[i] == nil {
+			d.Args[i] = u.defaultArgument(template, i, d.Args)
+			if d.Args[i] == nil {
 				return nil
 			}
 		case arg.Kind == types.Expansion:
@@ -198,9 +199,10 @@ func (u *unit) defaultArgument(template types.Symbol, index int, bound []*types.
 		if len(parameters) != len(bound) || len(parameters[index].Args) == 0 || declaration.Decl.IsSpecialization() {
 			continue
 		}
-		scope := u.home(declaration).Bind(parameters[:index], bound[:index])
+		scope := u.declContext(declaration).Bind(parameters[:index], bound[:index])
 		// An argument that is a guess matters only if something is later chosen by it.
-		if u.aside(func() { arg = u.templateArgument(parameters[index].Args[0], scope) }) != Resolved && !arg.IsDependent() {
+		confidence := u.aside(func() { arg = u.templateArgument(parameters[index].Args[0], scope) })
+		if confidence != Resolved && !arg.IsDependent() {
 			return types.UnknownType
 		}
 		return arg
@@ -215,8 +217,9 @@ func flatten(bound []*types.Type) []*types.Type {
 	return bound
 }
 
-// specialize returns the declaration of a class or variable template that some arguments select, in its bound scope.
-func (u *unit) specialize(primary types.Symbol, args []*types.Type) (_ types.Symbol, _ *types.Scope, rivals []types.Symbol) {
+// specialize returns the declaration of a class or variable template that some arguments select, its bound scope,
+// and the other specializations that may fit.
+func (u *unit) specialize(primary types.Symbol, args []*types.Type) (types.Symbol, *types.Scope, []types.Symbol) {
 	var symbols []types.Symbol
 	var specializations []deduce.Specialization
 	for _, s := range u.sameName(primary) {
@@ -243,6 +246,7 @@ func (u *unit) specialize(primary types.Symbol, args []*types.Type) (_ types.Sym
 		})
 	}
 	choice := deduce.Choose(specializations, args)
+	var rivals []types.Symbol
 	for _, i := range choice.Rivals {
 		rivals = append(rivals, symbols[i])
 	}

@@ -70,7 +70,8 @@ func (u *unit) arrayLength(node ast.Node, scope *types.Scope) (length *types.Typ
 	if node == nil {
 		return unbounded
 	}
-	if u.aside(func() { length = u.constant(node, scope) }) != Resolved || length.Kind == types.Invalid {
+	confidence := u.aside(func() { length = u.constant(node, scope) })
+	if confidence != Resolved || length.Kind == types.Invalid {
 		return types.UnknownType
 	}
 	return length
@@ -188,7 +189,8 @@ func (u *unit) declaredType(symbol types.Symbol) *types.Type {
 		if lookup.IsInjected(u, symbol) {
 			return symbol.Scope.Class.Type
 		}
-		if symbol = u.canonical(symbol); symbol.Decl.TemplateParameters() != nil {
+		symbol = u.canonical(symbol)
+		if symbol.Decl.TemplateParameters() != nil {
 			return &types.Type{Kind: types.Template, Symbol: symbol}
 		}
 		return u.instance(symbol, nil).Type
@@ -213,17 +215,17 @@ func (u *unit) declaredType(symbol types.Symbol) *types.Type {
 
 // definedType returns a class or enum that is defined in the declaration being read, and so in the nearest scope.
 func (u *unit) definedType(d *ast.Decl, scope *types.Scope) *types.Type {
-	home := scope
-	for home.Parent != nil && home.Kind != types.ClassScope && !slices.Contains(home.Decls, d) {
-		if !u.Spend(1 + len(home.Decls)) {
+	owner := scope
+	for owner.Parent != nil && owner.Kind != types.ClassScope && !slices.Contains(owner.Decls, d) {
+		if !u.Spend(1 + len(owner.Decls)) {
 			return types.UnknownType
 		}
-		home = home.Parent
+		owner = owner.Parent
 	}
-	if home.Kind == types.NamespaceScope && scope.Kind != types.NamespaceScope {
-		home = scope
+	if owner.Kind == types.NamespaceScope && scope.Kind != types.NamespaceScope {
+		owner = scope
 	}
-	return u.declaredType(types.Symbol{Decl: d, Scope: home})
+	return u.declaredType(types.Symbol{Decl: d, Scope: owner})
 }
 
 func (u *unit) decltype(n *ast.Decltype, scope *types.Scope) *types.Type {
@@ -270,20 +272,4 @@ func (u *unit) typeOrTypeOfValue(node ast.Node, scope *types.Scope) *types.Type 
 		return u.typeOf(node, scope)
 	}
 	return u.value(node, scope).Type
-}
-
-// isReallyValue says whether what was parsed as a type, like a, a[1] or a(b), starts with the name of a value.
-func (u *unit) isReallyValue(node ast.Node, scope *types.Scope) (isValue bool) {
-	switch n := node.(type) {
-	case *ast.ArrayType:
-		return u.isReallyValue(n.Elem, scope)
-	case *ast.FunctionType:
-		return u.isReallyValue(n.Result, scope)
-	case *ast.NamedType:
-		u.aside(func() {
-			symbols := u.find(&n.Name, scope, lookup.Anything).symbols
-			isValue = !n.Elaborated && len(symbols) > 0 && !symbols[0].Decl.IsType()
-		})
-	}
-	return isValue
 }

@@ -34,37 +34,41 @@ type unit struct {
 	// fallbacks has the paths of the files of a profile.
 	fallbacks map[string]bool
 
-	// These are the state of the answer being worked out.
+	// The state of the answer being worked out.
 	confidence        Confidence
 	effort, recursion int
-	// reserve is the effort that is left for later names. comparisons are those that do not make a whole step yet.
-	reserve, comparisons int
-	expansion            *expansion
-	// isTesting says that a decltype is being substituted, where a call that nothing fits is no error but an answer.
+	// reserve is the effort that is left for later names.
+	reserve int
+	// comparisons counts those that do not add up to a step of effort yet.
+	comparisons int
+	// expansion is the pack expansion being evaluated, or nil.
+	expansion *expansion
+	// isTesting says that a decltype is being substituted, so a call that nothing fits is a substitution failure.
 	isTesting bool
 	// deducing counts, for each function, the deductions of its result that are under way.
 	deducing map[*ast.Decl]int
 
-	classes     map[*ast.Decl][]*types.Class
-	implied     map[string]types.Symbol
-	blocks      map[*token.Block][]ast.Node
-	bodies      map[*ast.Decl]*ast.Members
-	definitions memo[*types.Class, *types.Definition]
-	bases       memo[*types.Class, baseList]
-	specials    memo[specialKey, special]
-	selves      memo[types.Symbol, *types.Class]
-	canonicals  memo[types.Symbol, types.Symbol]
-	redeclared  memo[nameInScope, []types.Symbol]
-	patterns    memo[types.Symbol, []*types.Type]
-	symbolTypes memo[types.Symbol, *types.Type]
-	constants   memo[types.Symbol, *types.Type]
-	spellings   memo[types.Symbol, string]
-	imports     memo[types.Symbol, []types.Symbol]
-	homes       memo[types.Symbol, *types.Scope]
-	values      memo[nodeInScope, types.Value]
-	calls       memo[nodeInScope, *call]
-	rereads     memo[*ast.Decl, *ast.Decl]
-	entities    memo[*ast.Decl, *Entity]
+	// Results that are kept for the life of the unit.
+	classes      map[*ast.Decl][]*types.Class
+	implied      map[string]types.Symbol
+	blocks       map[*token.Block][]ast.Node
+	bodies       map[*ast.Decl]*ast.Members
+	definitions  memo[*types.Class, *types.Definition]
+	bases        memo[*types.Class, baseList]
+	specials     memo[specialKey, special]
+	selves       memo[types.Symbol, *types.Class]
+	canonicals   memo[types.Symbol, types.Symbol]
+	redeclared   memo[nameInScope, []types.Symbol]
+	patterns     memo[types.Symbol, []*types.Type]
+	symbolTypes  memo[types.Symbol, *types.Type]
+	constants    memo[types.Symbol, *types.Type]
+	spellings    memo[types.Symbol, string]
+	imports      memo[types.Symbol, []types.Symbol]
+	declContexts memo[types.Symbol, *types.Scope]
+	values       memo[nodeInScope, types.Value]
+	calls        memo[nodeInScope, *call]
+	rereads      memo[*ast.Decl, *ast.Decl]
+	entities     memo[*ast.Decl, *Entity]
 }
 
 type nodeInScope struct {
@@ -100,7 +104,8 @@ func newUnit(preprocessed *preprocess.Unit, language parser.Language, sources ma
 
 // members parses the body of a class, or takes the parse that an earlier translation unit made.
 func (u *unit) members(class types.Symbol) *ast.Members {
-	body, in := class.Decl.Body, class.Scope.Inclusion
+	body := class.Decl.Body
+	in := class.Scope.Inclusion
 	if body == nil {
 		return nil
 	}
@@ -137,4 +142,10 @@ func (u *unit) parseBlock(block *token.Block, scope *types.Scope, parse blockPar
 		u.blocks[block] = nodes
 	}
 	return nodes
+}
+
+// isFallback says whether a profile declares a symbol.
+func (u *unit) isFallback(symbol types.Symbol) bool {
+	name := symbol.Decl.Ident()
+	return name != nil && u.fallbacks[name.File.Path]
 }

@@ -57,7 +57,7 @@ type Use struct {
 	IsInCondition bool
 	// Qualifier is the name of the class or namespace that was searched, or the last part of it that was written.
 	Qualifier string
-	// Arguments counts those of a call. It is negative if there is none, or their number is not known.
+	// Arguments is the number of arguments in a call. It is negative if there is no call, or the number is not known.
 	Arguments int
 }
 

@@ -74,7 +74,8 @@ func hasAuto(node ast.Node) bool {
 }
 
 func (u *unit) parameterType(symbol types.Symbol) *types.Type {
-	d, scope := symbol.Decl, symbol.Scope
+	d := symbol.Decl
+	scope := symbol.Scope
 	evaluate := func() *types.Type {
 		t := u.typeOf(d.Type, scope.Parent)
 		if t.Kind == types.Array || t.Kind == types.Function {
@@ -133,7 +134,8 @@ func (u *unit) rangeElement(sequence types.Value, scope *types.Scope) types.Valu
 	begin := overloadSet{object: &sequence}
 	var args []types.Value
 	r := resolver{unit: u, scope: scope, guesses: true}
-	if begin.symbols = r.lookIn(container{typ: sequence.Type}, "begin", lookup.Anything).symbols; len(begin.symbols) == 0 {
+	begin.symbols = r.lookIn(container{typ: sequence.Type}, "begin", lookup.Anything).symbols
+	if len(begin.symbols) == 0 {
 		args = []types.Value{sequence}
 		begin = overloadSet{symbols: u.table.ByArguments(nil, "begin", args, endOfUnit)}
 	}
@@ -206,7 +208,8 @@ func (u *unit) deduceClass(template *types.Type, args []types.Value) *types.Type
 			continue
 		}
 		pattern := deduce.Pattern{
-			Parameters: slices.Concat(parameters, constructor.Decl.TemplateParameters()), Types: u.declaredParameters(constructor),
+			Parameters: slices.Concat(parameters, constructor.Decl.TemplateParameters()),
+			Types:      u.declaredParameters(constructor),
 		}
 		d := deduce.New(pattern.Parameters)
 		if !d.Call(u, pattern.Types, args) || d.Args[0] == nil {
@@ -217,7 +220,8 @@ func (u *unit) deduceClass(template *types.Type, args []types.Value) *types.Type
 			if unbound := slices.Index(bound, nil); unbound >= 0 {
 				bound = bound[:unbound]
 			}
-			best, deduced = pattern, u.apply(template, flatten(bound))
+			best = pattern
+			deduced = u.apply(template, flatten(bound))
 		}
 	}
 	return deduced

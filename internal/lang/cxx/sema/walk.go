@@ -6,8 +6,6 @@ import (
 	"strings"
 
 	"github.com/tine-search/tine/internal/lang/cxx/ast"
-	"github.com/tine-search/tine/internal/lang/cxx/lookup"
-	"github.com/tine-search/tine/internal/lang/cxx/parser"
 	"github.com/tine-search/tine/internal/lang/cxx/preprocess"
 	"github.com/tine-search/tine/internal/lang/cxx/token"
 	"github.com/tine-search/tine/internal/lang/cxx/types"
@@ -41,12 +39,16 @@ type walker struct {
 	depth     int
 	// nodeDepth and visits count for maxNodeDepth and maxVisits. nextPoll is when to look at the context.
 	nodeDepth, visits, nextPoll int
-	// hasGaps says that a bound kept the walk from some code. isGuessing says that the walk is over.
-	hasGaps, isGuessing bool
+	// hasGaps says that a bound kept the walk from some code.
+	hasGaps bool
+	// isGuessing says that the walk is over, and the names that it missed are being guessed.
+	isGuessing bool
 	// around has the innermost scope that was seen around each offset, for names that the parser skipped.
-	around  map[int32]*types.Scope
+	around map[int32]*types.Scope
+	// inTable has the offsets in lists that are too large to parse.
 	inTable map[int32]bool
-	labels  map[*ast.Decl]map[string]types.Symbol
+	// labels has the labels of each function, by name.
+	labels map[*ast.Decl]map[string]types.Symbol
 }
 
 // walk reads the declarations of some inclusions of the file.
@@ -71,7 +73,8 @@ func (w *walker) walk(passes []*preprocess.Inclusion) {
 
 // spendVisits says whether the walk may go on.
 func (w *walker) spendVisits(nodes int) bool {
-	if w.visits += nodes; w.visits >= w.nextPoll {
+	w.visits += nodes
+	if w.visits >= w.nextPoll {
 		w.nextPoll = w.visits + pollInterval
 		if w.ctx.Err() != nil {
 			w.visits += maxVisits
@@ -169,32 +172,6 @@ func (w *walker) noteScope(block *token.Block, scope *types.Scope) {
 	}
 }
 
-func (w *walker) block(block *token.Block, scope *types.Scope) {
-	w.within(block, func() { w.noteScope(block, w.sequence(w.statements(block, scope), scope)) })
-}
-
-// sequence returns the scope after the last statement.
-func (w *walker) sequence(statements []ast.Node, scope *types.Scope) *types.Scope {
-	last := scope
-	for statement, inner := range inSequence(statements, scope) {
-		last = inner
-		if d, isDecl := statement.(*ast.Decl); isDecl {
-			w.local(d, inner)
-		} else {
-			w.node(statement, inner)
-		}
-	}
-	return last
-}
-
-func (w *walker) local(d *ast.Decl, scope *types.Scope) {
-	if d.Kind == ast.Label {
-		w.label(d.Ident(), scope, symbol.Definition)
-	} else if w.matters(d) {
-		w.declaration(types.Symbol{Decl: d, Scope: scope})
-	}
-}
-
 func (w *walker) children(node ast.Node, scope *types.Scope) {
 	ast.Children(node, func(child ast.Node) { w.node(child, scope) })
 }
@@ -234,169 +211,8 @@ func (w *walker) node(node ast.Node, scope *types.Scope) {
 	}
 }
 
-func (w *walker) statement(node ast.Node, scope *types.Scope) {
-	switch n := node.(type) {
-	case *ast.Compound:
-		w.block(n.Block, scope)
-	case *ast.Control:
-		w.sequence(n.Parts, scope)
-	case *ast.Goto:
-		w.label(&n.Label, scope, symbol.Reference)
-	case *ast.Return:
-		w.initializer(n.X, scope, func() *types.Type {
-			if inner := scope.Enclosing(types.FunctionScope); inner != nil && inner.Function.Decl != nil {
-				return w.typeOf(inner.Function.Decl.FunctionType().Result, inner)
-			}
-			return types.UnknownType
-		})
-	default:
-		w.children(node, scope)
-	}
-}
-
-func (w *walker) unaryExpression(n *ast.Unary, scope *types.Scope) {
-	if n.Operator == "++" || n.Operator == "--" {
-		w.operand(n.X, scope, Write)
-	} else {
-		w.typeOrValue(n.X, scope)
-	}
-}
-
-func (w *walker) binaryExpression(n *ast.Binary, scope *types.Scope) {
-	if !parser.IsAssignment(n.Operator) {
-		w.children(n, scope)
-		return
-	}
-	w.operand(n.X, scope, Write)
-	w.initializer(n.Y, scope, func() *types.Type { return w.value(n.X, scope).Type })
-}
-
-func (w *walker) cast(n *ast.Cast, scope *types.Scope) {
-	if n.Otherwise != nil && w.matters(n.Type) && w.isReallyValue(n.Type, scope) {
-		w.node(n.Otherwise, scope)
-		return
-	}
-	w.children(n, scope)
-}
-
-// typeOrValue walks what was parsed as a type if it could be one, as the operand of sizeof is.
-func (w *walker) typeOrValue(node ast.Node, scope *types.Scope) {
-	switch n := node.(type) {
-	case *ast.NamedType:
-		if n.Elaborated {
-			break
-		}
-		w.operand(&n.Name, scope, Read)
-		return
-	case *ast.ArrayType:
-		w.typeOrValue(n.Elem, scope)
-		w.node(n.Length, scope)
-		return
-	case *ast.FunctionType:
-		if w.matters(n) && w.isReallyValue(n, scope) {
-			w.callExpression(asCall(n.Result, n.Parameters), scope)
-			return
-		}
-	}
-	w.node(node, scope)
-}
-
-// asCall rereads f(a, b) that was parsed as a function's type or declaration.
-func asCall(callee ast.Node, parameters []*ast.Decl) *ast.Call {
-	call := &ast.Call{Callee: callee}
-	if name := ast.NameOf(callee); name != nil {
-		call.Callee = name
-	}
-	for _, parameter := range parameters {
-		switch t := parameter.Type.(type) {
-		case *ast.FunctionType:
-			call.Args = append(call.Args, asCall(t.Result, t.Parameters))
-		case *ast.NamedType:
-			call.Args = append(call.Args, &t.Name)
-		default:
-			call.Args = append(call.Args, t)
-		}
-	}
-	return call
-}
-
-func (w *walker) lambda(n *ast.Lambda, scope *types.Scope) {
-	inner := captureScope(n, scope)
-	for _, capture := range n.Captures {
-		if d, isDecl := capture.(*ast.Decl); isDecl {
-			w.declared(types.Symbol{Decl: d, Scope: inner})
-			w.each(d.Args, scope)
-		} else {
-			w.node(capture, scope)
-		}
-	}
-	w.declaration(types.Symbol{Decl: n.Function, Scope: inner})
-}
-
 func (w *walker) each(nodes []ast.Node, scope *types.Scope) {
 	for _, node := range nodes {
 		w.node(node, scope)
 	}
-}
-
-func (w *walker) label(name *ast.Ident, scope *types.Scope, role symbol.Role) {
-	w.report(name, Use{Role: role}, func(*Use) found {
-		inner := scope.Enclosing(types.FunctionScope)
-		if inner == nil || inner.Function.Decl == nil || inner.Function.Decl.Body == nil {
-			return found{}
-		}
-		function := inner.Function.Decl
-		if w.labels[function] == nil {
-			w.labels[function] = map[string]types.Symbol{}
-			w.findLabels(w.labels[function], &ast.Compound{Block: function.Body.Block}, inner, 0)
-		}
-		if label, isFound := w.labels[function][name.Text]; isFound {
-			return found{symbols: []types.Symbol{label}}
-		}
-		return found{}
-	})
-}
-
-func (w *walker) findLabels(labels map[string]types.Symbol, node ast.Node, scope *types.Scope, depth int) {
-	if !w.descend() {
-		return
-	}
-	defer w.ascend()
-	switch n := node.(type) {
-	case *ast.Lambda:
-	case *ast.Compound:
-		if depth < maxBlockDepth {
-			w.findLabels(labels, &ast.Control{Parts: w.statements(n.Block, scope)}, scope, depth+1)
-		}
-	case *ast.Decl:
-		if n.Kind == ast.Label {
-			labels[n.Text()] = types.Symbol{Decl: n, Scope: scope}
-		}
-	default:
-		ast.Children(node, func(child ast.Node) { w.findLabels(labels, child, scope, depth) })
-	}
-}
-
-// operand walks an expression that is read, written or called.
-func (w *walker) operand(node ast.Node, scope *types.Scope, access Access) {
-	switch n := ast.Unparen(node).(type) {
-	case *ast.Name:
-		w.qualifiers(n, scope, nil)
-		w.report(&n.Last().Ident, useOf(n, access), func(*Use) found { return w.find(n, scope, lookup.Anything) })
-	case *ast.Member:
-		w.memberPrefix(n, scope)
-		use := useOf(&n.Name, access)
-		use.IsMember = true
-		w.report(&n.Name.Last().Ident, use, func(*Use) found {
-			f, _ := w.member(n, scope)
-			return f
-		})
-	default:
-		w.node(n, scope)
-	}
-}
-
-func (w *walker) memberPrefix(n *ast.Member, scope *types.Scope) {
-	w.node(n.X, scope)
-	w.qualifiers(&n.Name, scope, func() *types.Type { return w.object(n, scope).Type })
 }
