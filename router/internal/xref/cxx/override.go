@@ -105,7 +105,7 @@ func (r *Resolver) overriderCandidates(ctx context.Context, methods []solve.Rela
 	}
 	defs = slices.DeleteFunc(defs, func(d solve.Def) bool {
 		takesAsMany := func(m solve.Relative) bool { return takes(&m.Match, int(d.Symbol.Signature.Accepted)) }
-		return d.Kind != symbol.Method || d.Qualifier != "" && d.Role == symbol.Definition && d.Flags&symbol.Virtual == 0 ||
+		return d.Kind != symbol.Method || d.Qualifier != "" && d.Role == symbol.Definition && d.Flags&(symbol.Virtual|symbol.InFunction) == 0 ||
 			d.File.Syntax != symbol.CFamily || !d.File.Repos.Intersects(repos) || !slices.ContainsFunc(methods, takesAsMany)
 	})
 	owners := make([]string, len(defs))
