@@ -25,7 +25,8 @@ func (d *Deduction) Argument(h types.Hierarchy, parameter *types.Type, arg types
 	if !d.Mentions(parameter) {
 		return true
 	}
-	pattern, t := parameter.Referent(), arg.Type
+	pattern := parameter.Referent()
+	t := arg.Type
 	switch {
 	case t.Kind == types.List:
 		return d.list(h, pattern, arg.ListElements())
@@ -33,14 +34,18 @@ func (d *Deduction) Argument(h types.Hierarchy, parameter *types.Type, arg types
 		d.giveUp(pattern, t)
 		return true
 	case !parameter.IsReference():
-		pattern, t = pattern.WithConst(false), t.Decay()
+		pattern = pattern.WithConst(false)
+		t = t.Decay()
 	case parameter.Kind == types.RValueRef && d.indexOf(pattern) >= 0 && !pattern.IsConst && arg.Category == types.LValue:
 		t = types.ReferenceTo(types.LValueRef, t)
 	case pattern.IsConst:
-		pattern, t = pattern.WithConst(false), t.WithConst(false)
+		pattern = pattern.WithConst(false)
+		t = t.WithConst(false)
 	}
 	if pattern.Kind == types.Pointer && t.Kind == types.Pointer && pattern.IsConst == t.IsConst {
-		if pattern, t = pattern.Elem, t.Elem; pattern.IsConst {
+		pattern = pattern.Elem
+		t = t.Elem
+		if pattern.IsConst {
 			t = t.WithConst(true)
 		}
 	}

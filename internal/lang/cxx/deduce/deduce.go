@@ -33,7 +33,8 @@ func (d *Deduction) Spread(args []*types.Type) bool {
 			d.Args[i] = &types.Type{Kind: types.Pack, Args: args}
 			return true
 		}
-		d.Args[i], args = args[0], args[1:]
+		d.Args[i] = args[0]
+		args = args[1:]
 	}
 	return len(args) == 0
 }
@@ -170,7 +171,8 @@ func (d *Deduction) matchPack(pattern *types.Type, count int, match func(element
 		}
 	}
 	for j, i := range packs {
-		if d.Args[i] = before[i]; !d.bind(i, &types.Type{Kind: types.Pack, Args: elements[j]}) {
+		d.Args[i] = before[i]
+		if !d.bind(i, &types.Type{Kind: types.Pack, Args: elements[j]}) {
 			return false
 		}
 	}

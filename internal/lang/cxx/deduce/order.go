@@ -21,7 +21,8 @@ func (p Pattern) MoreSpecialized(other Pattern) bool { return other.covers(p) &&
 
 // MoreSpecializedFunction orders two function templates for a call with some number of arguments.
 func MoreSpecializedFunction(a, b Pattern, args int) bool {
-	bareA, bareB := a.bare(args), b.bare(args)
+	bareA := a.bare(args)
+	bareB := b.bare(args)
 	if !bareB.covers(bareA) {
 		return false
 	}

@@ -20,7 +20,7 @@ type Request struct {
 
 // A Match is a candidate that fits.
 type Match struct {
-	// Index is the candidate's.
+	// Index is the position in the list of candidates.
 	Index int
 	// Tier is equal for matches that fit equally well, and lower for better ones.
 	Tier int
@@ -33,6 +33,7 @@ type fit struct {
 	shared, distance int
 }
 
+// beside is the value of shared for the file next to the includer, which beats any other.
 const beside = 1 << 20
 
 // Rank returns those of some paths that a request may mean, the likeliest first: the file beside the includer, and then
@@ -51,7 +52,8 @@ func Rank(request Request, candidates []string) []Match {
 	})
 	matches := make([]Match, len(fits))
 	for i, f := range fits {
-		if matches[i] = (Match{Index: f.index, Tier: i}); i > 0 && order(fits[i-1], f) == 0 {
+		matches[i] = Match{Index: f.index, Tier: i}
+		if i > 0 && order(fits[i-1], f) == 0 {
 			matches[i].Tier = matches[i-1].Tier
 		}
 	}
@@ -70,7 +72,8 @@ func (r Request) fit(candidate string) (f fit, ok bool) {
 		// A library's own repo may be the directory that its users name, as in <mylib/util.h>.
 		return fit{shared: -1}, !r.IsSystem && strings.HasSuffix(name, "/"+candidate)
 	}
-	own, others := strings.Split(directory, "/")[1:], strings.Split(from, "/")
+	own := strings.Split(directory, "/")[1:]
+	others := strings.Split(from, "/")
 	for f.shared < min(len(own), len(others)) && own[f.shared] == others[f.shared] {
 		f.shared++
 	}

@@ -83,7 +83,8 @@ func (b *indexBuilder) add(d *ast.Decl, context entry) {
 	if name := d.Ident(); name != nil && name.File == b.file {
 		b.offset = max(b.offset, name.Offset)
 	}
-	context.decl, context.offset = d, b.offset
+	context.decl = d
+	context.offset = b.offset
 	at := int32(len(b.entries))
 	b.entries = append(b.entries, context)
 	if d.Kind == ast.UsingDirective {

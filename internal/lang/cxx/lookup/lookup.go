@@ -117,12 +117,14 @@ func (t *Table) Unqualified(from *types.Scope, name string, filter Filter) (resu
 			continue
 		}
 		for _, d := range scope.Decls {
-			if d.Kind == ast.UsingDirective {
+			switch {
+			case d.Kind == ast.UsingDirective:
 				directives = append(directives, types.Symbol{Decl: d, Scope: scope.Parent})
 				result.Symbols = t.enumeratorOf(directives[len(directives)-1], name, filter)
-			} else if d.Text() == name && scope.Kind == types.EnumScope && filter == Anything {
+			case d.Text() != name:
+			case scope.Kind == types.EnumScope && filter == Anything:
 				return Result{Symbols: t.collect(nil, types.Symbol{Decl: d, Scope: scope.Parent}, filter)}
-			} else if d.Text() == name {
+			default:
 				result.Symbols = t.collect(result.Symbols, types.Symbol{Decl: d, Scope: scope}, filter)
 			}
 		}

@@ -18,7 +18,7 @@ type visibleKey struct {
 	directives int
 }
 
-// nominationsAt returns those of the directives before a point, resolving each the first time.
+// nominationsAt returns the nominations of the using-directives before a point, resolving each on first use.
 func (t *Table) nominationsAt(point types.Point) []nomination {
 	if !t.isSorted {
 		slices.SortFunc(t.directives, comparePoints)
@@ -89,7 +89,9 @@ func (t *Table) visibleFrom(scope *types.Scope, local []types.Symbol) []nominati
 	return visible
 }
 
-func (t *Table) inNamespaces(from *types.Scope, name string, filter Filter, local []types.Symbol) (found []types.Symbol) {
+func (t *Table) inNamespaces(
+	from *types.Scope, name string, filter Filter, local []types.Symbol,
+) (found []types.Symbol) {
 	candidates := t.All(name)
 	if len(candidates) == 0 {
 		return nil
@@ -129,7 +131,8 @@ func (t *Table) InNamespace(namespace, name string, filter Filter, point types.P
 			continue
 		}
 		for _, n := range affordable(t, t.nominationsAt(point), 1) {
-			if n.isResolved && n.in == searched[i] && t.semantics.Spend(len(searched)) && !slices.Contains(searched, n.namespace) {
+			applies := n.isResolved && n.in == searched[i]
+			if applies && t.semantics.Spend(len(searched)) && !slices.Contains(searched, n.namespace) {
 				searched = append(searched, n.namespace)
 			}
 		}

@@ -28,7 +28,7 @@ type Semantics interface {
 }
 
 const (
-	// maxDeclarations bounds those of one name that a table has, and its using-directives.
+	// maxDeclarations bounds the declarations of one name in a table, and its using-directives.
 	maxDeclarations = 1 << 16
 	// fewDeclarations is how many of one name are still looked at when no effort is left, so that there is a guess.
 	fewDeclarations = 16

@@ -121,7 +121,7 @@ func (c converter) convert(from types.Value, to *types.Type) Conversion {
 	return c.toReference(from, to)
 }
 
-// toUnknown guesses that a value of which nothing is known is a number: it is most often a constant of a missing header.
+// toUnknown guesses that a value of unknown type is a number: it is most often a constant from a missing header.
 func toUnknown(to *types.Type) Conversion {
 	switch target := to.Referent(); {
 	case to.Kind == types.LValueRef && !target.IsConst:
@@ -156,7 +156,9 @@ func (c converter) toReference(from types.Value, to *types.Type) (result Convers
 	default:
 		result = ranked(related, toBase(distance))
 	}
-	result.isReference, result.toRValueRef, result.refConst = true, to.Kind == types.RValueRef, target.IsConst
+	result.isReference = true
+	result.toRValueRef = to.Kind == types.RValueRef
+	result.refConst = target.IsConst
 	return result
 }
 

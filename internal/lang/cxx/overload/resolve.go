@@ -85,7 +85,8 @@ func (c converter) match(candidate *Candidate, object *types.Value, args []types
 // beats says whether one viable function is better than another, as far as the types are known.
 func (m *match) beats(other *match, args int) bool {
 	order := compare(m.object, other.object)
-	isBetter, isWorse := order < 0, order > 0
+	isBetter := order < 0
+	isWorse := order > 0
 	// likelihood compares what is only guessed. It decides nothing that the known types do.
 	likelihood := 0
 	for i, conversion := range m.conversions {
@@ -97,7 +98,8 @@ func (m *match) beats(other *match, args int) bool {
 		if conversion.IsGuess || other.conversions[i].IsGuess {
 			order = compareBools(conversion.IsGuess, other.conversions[i].IsGuess)
 		}
-		isBetter, isWorse = isBetter || order < 0, isWorse || order > 0
+		isBetter = isBetter || order < 0
+		isWorse = isWorse || order > 0
 	}
 	switch {
 	case m.IsGuess != other.IsGuess && m.isGuess() != other.isGuess():
@@ -172,7 +174,8 @@ func Resolve(s Semantics, candidates []Candidate, object *types.Value, args []ty
 			r.Rivals = append(r.Rivals, m.Candidate)
 		}
 	}
-	r.Best, r.IsGuess = best.Candidate, best.isGuess()
+	r.Best = best.Candidate
+	r.IsGuess = best.isGuess()
 	return r
 }
 

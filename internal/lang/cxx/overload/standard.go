@@ -7,7 +7,7 @@ import (
 	"github.com/tine-search/tine/internal/lang/cxx/types"
 )
 
-// standard converts between types that are no classes.
+// standard converts between types that are not classes.
 func (c converter) standard(value types.Value, to *types.Type) Conversion {
 	from := value.Type.Decay()
 	switch {
@@ -43,7 +43,8 @@ func (c converter) pointer(from, to *types.Type) Conversion {
 	switch {
 	case related == types.Yes:
 	case to.Is(ast.Void):
-		distance, related = math.MaxInt, types.If(from.Kind != types.Function)
+		distance = math.MaxInt
+		related = types.If(from.Kind != types.Function)
 	case from.IsOpaque() || to.IsOpaque():
 		related = types.Maybe
 	case from.Kind == types.Pointer && to.Kind == types.Pointer && to.IsConst:

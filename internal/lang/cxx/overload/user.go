@@ -48,7 +48,9 @@ func (c converter) byConversionFunction(from types.Value, to *types.Type) Conver
 		isBetter := second.Possible() > best.Possible() || second.Possible() == best.Possible() && second.Rank < best.second
 		if second.Rank != Impossible && isBetter {
 			best = second
-			best.Rank, best.second, best.function = UserDefined, second.Rank, candidate.Symbol.Decl
+			best.Rank = UserDefined
+			best.second = second.Rank
+			best.function = candidate.Symbol.Decl
 		}
 	}
 	return best
@@ -94,7 +96,8 @@ func (c converter) fromList(elements []types.Value, to *types.Type) Conversion {
 func (c converter) worst(elements []types.Value, typeOf func(int) *types.Type) (worst Conversion) {
 	for i, element := range elements {
 		conversion := c.convert(element, typeOf(i))
-		worst.Rank, worst.IsGuess = max(worst.Rank, conversion.Rank), worst.IsGuess || conversion.IsGuess
+		worst.Rank = max(worst.Rank, conversion.Rank)
+		worst.IsGuess = worst.IsGuess || conversion.IsGuess
 	}
 	return worst
 }

@@ -20,7 +20,7 @@ func (p *parser) declarations(where position) (decls []*ast.Decl) {
 	return decls
 }
 
-// accessSpecifier also takes the likes of Qt's `public slots:`.
+// accessSpecifier also accepts extensions such as Qt's `public slots:`.
 func (p *parser) accessSpecifier() bool {
 	isAccess := p.isKeyword("public") || p.isKeyword("protected") || p.isKeyword("private")
 	switch {
@@ -93,7 +93,8 @@ func (p *parser) namespace(decls []*ast.Decl) ([]*ast.Decl, bool) {
 		outer.Name = p.simpleName()
 	}
 	if p.accept("=") {
-		outer.Kind, outer.Type = ast.NamespaceAlias, p.typeName()
+		outer.Kind = ast.NamespaceAlias
+		outer.Type = p.typeName()
 		p.finishSpan(outer, start)
 		return append(decls, outer), outer.Type != nil && p.accept(";")
 	}
@@ -176,7 +177,8 @@ func (p *parser) simpleDeclaration(decls []*ast.Decl, where position, start int)
 	case specs.typ == nil && p.atMacroCall():
 		return append(decls, p.macroCall()), true
 	case p.is(";") && (specs.hasKeyword || where != inBlock):
-		if p.next(); specs.tag == nil {
+		p.next()
+		if specs.tag == nil {
 			decls = append(decls, &ast.Decl{Type: specs.typ, Specifiers: specs.flags})
 		}
 		return decls, true
@@ -258,7 +260,8 @@ func (p *parser) bindings(d *ast.Decl, specs *declSpecs) bool {
 	if !specs.hasKeyword || p.at(open).Text != "[" || !p.isIdentifierAt(open+1) {
 		return false
 	}
-	d.Kind, d.Type = ast.Bindings, p.pointerOperators(specs.typ)
+	d.Kind = ast.Bindings
+	d.Type = p.pointerOperators(specs.typ)
 	for p.next(); p.atIdentifier(); p.accept(",") {
 		binding := &ast.Decl{Kind: ast.Binding, Parent: d, Name: p.simpleName()}
 		p.finishSpan(binding, p.pos-1)

@@ -146,7 +146,8 @@ func (p *parser) suffixes(typ ast.Node, where position) (_ ast.Node, ok bool) {
 	defer p.leave()
 	array := &ast.ArrayType{}
 	end := p.afterBrackets(p.pos)
-	if p.next(); !p.is("]") {
+	p.next()
+	if !p.is("]") {
 		array.Length = nested(p, p.expression)
 	}
 	p.reset(end)
@@ -262,7 +263,8 @@ func (p *parser) trailingResult(function *ast.FunctionType) bool {
 	p.next()
 	_, isAuto := function.Result.(*ast.AutoType)
 	if result := p.typeID(); result != nil && isAuto {
-		function.Result, function.IsTrailing = result, true
+		function.Result = result
+		function.IsTrailing = true
 		return true
 	}
 	p.reset(start)
@@ -272,7 +274,8 @@ func (p *parser) trailingResult(function *ast.FunctionType) bool {
 // skipTrailingMacros passes over asm labels, and attributes behind macros that are not defined.
 func (p *parser) skipTrailingMacros() {
 	for p.atAsm() || p.atIdentifier() && looksLikeMacro(p.text()) && p.peek(1) != "*" {
-		if p.next(); p.is("(") {
+		p.next()
+		if p.is("(") {
 			p.skipToken()
 		}
 	}

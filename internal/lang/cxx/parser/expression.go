@@ -130,7 +130,8 @@ func (p *parser) unary() ast.Node {
 	case "+", "-", "!", "~", "*", "&", "++", "--":
 		return p.prefixed(p.next().Text)
 	case "&&":
-		if p.next(); p.atIdentifier() {
+		p.next()
+		if p.atIdentifier() {
 			return &ast.Goto{Label: p.ident()}
 		}
 		return nil
@@ -154,7 +155,8 @@ func (p *parser) keywordOperator() (_ ast.Node, isOperator bool) {
 	p.accept("::")
 	switch word := p.text(); word {
 	case "sizeof", "alignof", "_Alignof", "__alignof", "__alignof__", "noexcept":
-		if p.next(); p.accept("...") {
+		p.next()
+		if p.accept("...") {
 			word += "..."
 		}
 		start := p.pos
@@ -166,7 +168,8 @@ func (p *parser) keywordOperator() (_ ast.Node, isOperator bool) {
 	case "new":
 		return p.newExpression(), true
 	case "delete":
-		if p.next(); p.is("[") && p.peek(1) == "]" {
+		p.next()
+		if p.is("[") && p.peek(1) == "]" {
 			p.skipToken()
 		}
 		return p.prefixed(word), true
@@ -237,7 +240,8 @@ func (p *parser) newExpression() ast.Node {
 	start := p.pos
 	typ := p.parenthesizedType()
 	if typ == nil || p.token().Kind == token.Identifier || p.is("::") {
-		if p.reset(start); p.is("(") {
+		p.reset(start)
+		if p.is("(") {
 			node.Placement = p.arguments()
 		}
 		if typ = p.specifiers(inTypeID).typ; typ == nil {
@@ -346,12 +350,23 @@ func (p *parser) salvage(found *ast.Sequence) bool {
 		found.Parts = append(found.Parts, &ast.Compound{Block: p.next().Block})
 		return true
 	}
-	if start := p.pos; start == 0 || p.at(start-1).Text != "." && p.at(start-1).Text != "->" && p.at(start-1).Text != "::" {
-		if x := p.unary(); x != nil {
-			found.Parts = append(found.Parts, x)
-			return true
-		}
-		p.reset(start)
+	if p.followsMemberAccess() {
+		return false
 	}
+	start := p.pos
+	if x := p.unary(); x != nil {
+		found.Parts = append(found.Parts, x)
+		return true
+	}
+	p.reset(start)
 	return false
+}
+
+// followsMemberAccess says whether the previous token makes the next name a member or a qualified name.
+func (p *parser) followsMemberAccess() bool {
+	if p.pos == 0 {
+		return false
+	}
+	previous := p.at(p.pos - 1).Text
+	return previous == "." || previous == "->" || previous == "::"
 }

@@ -12,7 +12,8 @@ func (p *parser) function(d *ast.Decl, start int) bool {
 	d.Kind = ast.Function
 	function := d.FunctionType()
 	if last := d.Name.Last(); last.Text == ast.ConversionName {
-		function.Result, last.Args = last.Args[0], nil
+		function.Result = last.Args[0]
+		last.Args = nil
 	} else if function.Result == nil && (last.Text == p.className && !d.Name.IsQualified() || repeatsQualifier(&d.Name)) {
 		d.Specifiers |= ast.Constructor
 	}
@@ -128,7 +129,8 @@ func (p *parser) lambda() ast.Node {
 		return nil
 	}
 	p.lambdaSpecifiers(function, copies)
-	if p.functionSpecifiers(d); !p.atBraces() {
+	p.functionSpecifiers(d)
+	if !p.atBraces() {
 		return nil
 	}
 	d.Body = &ast.Body{Block: p.next().Block}

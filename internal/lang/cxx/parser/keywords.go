@@ -102,7 +102,8 @@ type builtinType struct {
 
 func (b *builtinType) add(word string) {
 	if !b.isSet {
-		b.isSet, b.base = true, ast.Int
+		b.isSet = true
+		b.base = ast.Int
 	}
 	switch base, isBase := builtinWords[word]; {
 	case word == "int":

@@ -35,7 +35,7 @@ const (
 	maxAnonymousDepth = 16
 	// maxHeadTokens bounds the text that is kept of a declaration that a macro made. Of a longer one, it is the name.
 	maxHeadTokens = 256
-	// maxOldStyleParameters bounds those of a K&R definition.
+	// maxOldStyleParameters bounds the parameters of a K&R definition.
 	maxOldStyleParameters = 256
 	// maxReads bounds how often each token is read, on average, as the parser tries one reading after another.
 	maxReads = 64
@@ -115,7 +115,8 @@ func (p *parser) release() {
 		rest = nil
 	}
 	p.tokens = p.tokens[:copy(p.tokens, rest)]
-	p.reads, p.released = 0, 0
+	p.reads = 0
+	p.released = 0
 }
 
 func (p *parser) at(i int) *token.Token {
@@ -137,7 +138,8 @@ func (p *parser) fill() {
 			return
 		}
 	case word == operatorWord && p.language == Cxx:
-		t.Kind, t.Text = token.Punctuator, alternativeOperators[t.Text]
+		t.Kind = token.Punctuator
+		t.Text = alternativeOperators[t.Text]
 	case t.Text == "[":
 		p.tokens = append(p.tokens, t)
 		if t = p.stream.Next(); t.Text == "[" {
@@ -240,7 +242,8 @@ func looksLikeMacro(name string) bool {
 // afterBrackets returns the position after the bracket that closes the one at i, or of the ";" or end that comes first.
 func (p *parser) afterBrackets(i int) int {
 	for depth := 0; ; i++ {
-		if p.reads++; depth > 0 && p.isExhausted() {
+		p.reads++
+		if depth > 0 && p.isExhausted() {
 			return i
 		}
 		switch p.at(i).Text {

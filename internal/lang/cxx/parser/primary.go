@@ -119,7 +119,8 @@ func (p *parser) parenthesizedOrParts() ast.Node {
 }
 
 func (p *parser) parenthesized() ast.Node {
-	if p.next(); p.atBraces() && p.peek(1) == ")" {
+	p.next()
+	if p.atBraces() && p.peek(1) == ")" {
 		compound := &ast.Compound{Block: p.next().Block}
 		p.next()
 		return &ast.Paren{X: compound}
@@ -157,7 +158,8 @@ func (p *parser) fold(left ast.Node) ast.Node {
 }
 
 func (p *parser) offsetof() ast.Node {
-	if p.next(); !p.accept("(") {
+	p.next()
+	if !p.accept("(") {
 		return nil
 	}
 	node := &ast.Offsetof{Type: nested(p, p.typeID)}

@@ -35,7 +35,8 @@ func (p *parser) specifiers(where position) (specs declSpecs) {
 			p.storageSpecifier(&specs)
 		case constWord:
 			p.next()
-			isConst, specs.hasKeyword = true, true
+			isConst = true
+			specs.hasKeyword = true
 		case builtinWord:
 			builtin.add(p.next().Text)
 			specs.typ = builtin.result()
@@ -102,7 +103,8 @@ func (p *parser) skipUnknownMacro(specs *declSpecs) bool {
 	next := p.at(p.pos + 1)
 	continues := p.keywordAt(p.pos+1) < otherWord && next.Kind == token.Identifier || next.Text == "*" || next.Text == "&"
 	if named, isNamed := specs.typ.(*ast.NamedType); isNamed && looksLikeMacro(named.Last().Text) && !named.Elaborated {
-		if continues && !looksLikeMacro(next.Text) || p.text() == p.className && next.Text == "(" && looksLikeMacro(named.Last().Text) {
+		isConstructor := p.text() == p.className && next.Text == "("
+		if continues && !looksLikeMacro(next.Text) || isConstructor {
 			specs.typ = nil
 			return true
 		}
@@ -163,7 +165,8 @@ func (p *parser) decltype() ast.Node {
 		return &ast.AutoType{IsDecltype: true}
 	}
 	typ := &ast.Decltype{IsTypeof: word != "decltype" && word != "__decltype"}
-	if typ.IsUnderlying = word == "__underlying_type"; typ.IsTypeof {
+	typ.IsUnderlying = word == "__underlying_type"
+	if typ.IsTypeof {
 		typ.X = p.parenthesizedType()
 	}
 	if typ.X == nil {
@@ -180,7 +183,8 @@ func (p *parser) decltype() ast.Node {
 	if !ok {
 		return nil
 	}
-	name.Global, name.Prefix = false, typ
+	name.Global = false
+	name.Prefix = typ
 	return &ast.NamedType{Name: name}
 }
 

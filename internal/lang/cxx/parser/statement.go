@@ -16,7 +16,8 @@ func (p *parser) appendStatement(list []ast.Node) []ast.Node {
 		return append(list, &ast.Compound{Block: p.next().Block})
 	case p.keyword() == otherWord && p.enter():
 		statement, isKeyword := p.keywordStatement()
-		if p.leave(); isKeyword {
+		p.leave()
+		if isKeyword {
 			return append(list, statement)
 		}
 	}

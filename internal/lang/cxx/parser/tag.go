@@ -34,7 +34,8 @@ func (p *parser) tagType(specs *declSpecs) ast.Node {
 	p.tagHead(d)
 	isDeclaration := p.is(";") && d.Ident() != nil && specs.flags&(ast.Friend|ast.Typedef) == 0
 	if !p.atBraces() && !isDeclaration {
-		if p.reset(afterName); d.Ident() == nil {
+		p.reset(afterName)
+		if d.Ident() == nil {
 			return nil
 		}
 		return &ast.NamedType{Name: d.Name, Elaborated: true}

@@ -13,12 +13,13 @@ type expansion struct {
 	macro  *Macro
 }
 
-// expanded returns the next token that is no use of a macro.
+// expanded returns the next token that is not a macro invocation.
 func (s *Stream) expanded() token.Token {
 	for {
 		t := s.unexpanded()
 		if len(s.pending) == 0 && len(s.lent) > 0 {
-			s.spare, s.lent = append(s.spare, s.lent...), s.lent[:0]
+			s.spare = append(s.spare, s.lent...)
+			s.lent = s.lent[:0]
 		}
 		if t.Kind != token.Identifier || t.Flags&token.NoExpand != 0 {
 			return t
@@ -32,7 +33,6 @@ func (s *Stream) expanded() token.Token {
 		case s.isExpanding(macro):
 			t.Flags |= token.NoExpand
 			return t
-
 		case macro.IsFunctionLike && !s.accept("("):
 			return t
 		}
@@ -69,17 +69,6 @@ func (s *Stream) isExpanding(macro *Macro) bool {
 	return false
 }
 
-// spend counts work on expansions, and says whether it is within the bound.
-func (s *Stream) spend(tokens int) bool {
-	u := s.root.unit
-	u.poll()
-	u.expanded += tokens
-	if u.expanded > maxExpandedTokens {
-		u.Truncated = true
-	}
-	return u.expanded <= maxExpandedTokens
-}
-
 func (m *Macro) maxArguments() int {
 	if m.isVariadic {
 		return len(m.Parameters)
@@ -90,7 +79,8 @@ func (m *Macro) maxArguments() int {
 // arguments reads up to the parenthesis that closes a call. The last of limit arguments takes all further commas.
 func (s *Stream) arguments(limit int) (arguments [][]token.Token, isClosed bool) {
 	tokens := s.borrow()
-	start, depth := 0, 0
+	start := 0
+	depth := 0
 	for {
 		t := s.unexpanded()
 		isEnd := t.Kind == token.EOF || t.Text == ")" && depth == 0 || !s.spend(1)
@@ -132,7 +122,8 @@ func (v *invocation) argument(parameter int32) []token.Token {
 }
 
 func (v *invocation) expandedArgument(parameter int32) []token.Token {
-	s, tokens := v.stream, v.argument(parameter)
+	s := v.stream
+	tokens := v.argument(parameter)
 	if s.nesting >= maxNesting {
 		s.root.unit.Truncated = true
 		return tokens
@@ -168,7 +159,8 @@ func (v *invocation) substitute() []token.Token {
 func (v *invocation) substituteRange(from, to int) {
 	body := v.macro.body
 	// leftStart is where the left operand of a ## starts in the output. An empty argument leaves it nothing.
-	leftStart, isPasting := len(v.output), false
+	leftStart := len(v.output)
+	isPasting := false
 	for i := from; i < to && v.stream.spend(1); i++ {
 		if body[i].Text == "##" {
 			isPasting = true
@@ -204,7 +196,8 @@ func (v *invocation) substituteToken(i, to int, isPasteOperand bool) int {
 	switch parameter := m.parameterOf[i]; {
 	case t.Text == "#" && i+1 < to && m.parameterOf[i+1] >= 0:
 		argument := v.argument(m.parameterOf[i+1])
-		t.Kind, t.Text = token.String, strconv.Quote(token.Join(argument))
+		t.Kind = token.String
+		t.Text = strconv.Quote(token.Join(argument))
 		v.stream.spend(len(t.Text) / 8)
 		v.output = append(v.output, t)
 		return i + 1

@@ -47,7 +47,8 @@ func newMacro(tokens []token.Token, d *directive) *Macro {
 	if len(tokens) == 0 {
 		return m
 	}
-	m.Name, m.body = tokens[0], tokens[1:]
+	m.Name = tokens[0]
+	m.body = tokens[1:]
 	m.hash = token.Hash(token.Join(tokens)) | 1
 	if len(m.body) > 0 && m.body[0].Text == "(" && m.body[0].Flags&token.Spaced == 0 {
 		m.readParameters()

@@ -38,7 +38,8 @@ func (r *Recorder) record(c *cursor, name uint64, macro *Macro) {
 	if len(r.inclusions) == 0 || r.inclusions[len(r.inclusions)-1] != c.in {
 		r.inclusions = append(r.inclusions, c.in)
 	}
-	lookup := macroLookup{name: name, inclusion: int32(len(r.inclusions) - 1), segment: int32(c.segment), macro: macro.identity()}
+	inclusion := int32(len(r.inclusions) - 1)
+	lookup := macroLookup{name: name, macro: macro.identity(), inclusion: inclusion, segment: int32(c.segment)}
 	if last, isSeen := r.seen[name]; !isSeen || r.lookups[last] != lookup {
 		r.seen[name] = len(r.lookups)
 		r.lookups = append(r.lookups, lookup)

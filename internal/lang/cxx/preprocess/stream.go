@@ -147,7 +147,8 @@ func (c *cursor) skipBlock(open token.Pos) *token.Block {
 	f := c.in.File
 	block := &token.Block{Open: open, Close: token.Pos{File: open.File, Offset: c.end}, Via: c.in.via}
 	first, _ := slices.BinarySearch(f.braces, open.Offset+1)
-	segment, depth := c.segment, 1
+	segment := c.segment
+	depth := 1
 	// Each block around this one has passed over the same braces and directives.
 	const bracesPerRead = 64
 	passed := 0
@@ -211,15 +212,6 @@ func (s *Stream) unexpanded() token.Token {
 		return token.Token{}
 	}
 	return s.fromFile()
-}
-
-// spendReads counts tokens that are read from files, and says whether they are within the bound.
-func (u *Unit) spendReads(tokens int) bool {
-	u.poll()
-	if u.read += tokens; u.read > maxFileTokens {
-		u.Truncated = true
-	}
-	return u.read <= maxFileTokens
 }
 
 func (s *Stream) fromFile() token.Token {

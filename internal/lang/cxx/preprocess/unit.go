@@ -8,27 +8,6 @@ import (
 	"github.com/tine-search/tine/internal/lang/cxx/token"
 )
 
-// Bounds on one translation unit. Real code stays far below them.
-const (
-	maxIncludeDepth = 200
-	maxInclusions   = 20_000
-	maxDirectives   = 2_000_000
-	// maxExpandedTokens counts what all macros of the unit make and carry.
-	maxExpandedTokens = 2_000_000
-	// maxFileTokens counts the tokens that are read from files. Those in blocks that are skipped do not count.
-	maxFileTokens = 2_000_000
-	// maxNesting bounds macros in arguments of macros, and braces that macros make.
-	maxNesting = 200
-	// maxIncludedBytes counts a file each time that it is included.
-	maxIncludedBytes = 512 << 20
-	// maxOperands bounds the tokens of one directive.
-	maxOperands = 250_000
-	// maxSearchedBytes bounds the text that HasRival reads. After that, it takes every name to have a rival.
-	maxSearchedBytes = 256 << 20
-	// pollInterval is how many tokens or directives pass between two calls of Config.IsCancelled.
-	pollInterval = 1024
-)
-
 // Headers finds included files.
 type Headers interface {
 	// Find returns no file for a header that is missing.
@@ -70,53 +49,15 @@ type Unit struct {
 	macros macroTable
 	once   map[*File]bool
 	// time counts the directives that have been followed.
-	time     int32
+	time int32
+	// expanded and read count towards maxExpandedTokens and maxFileTokens.
 	expanded int
 	read     int
-	// directives and bytes are those of all inclusions, in any arm. searched counts for maxSearchedBytes.
-	directives, bytes, searched int
-	polls                       int
-}
-
-// poll uses up all of the unit's allowances if it has been cancelled.
-func (u *Unit) poll() {
-	if u.polls++; u.polls%pollInterval == 0 && u.config.IsCancelled != nil && u.config.IsCancelled() {
-		u.Truncated = true
-		u.expanded = maxExpandedTokens
-		u.read = maxFileTokens
-		u.bytes = maxIncludedBytes
-	}
-}
-
-// isFull says whether the unit may include no more files.
-func (u *Unit) isFull() bool {
-	return len(u.Inclusions) >= maxInclusions || u.directives >= maxDirectives || u.bytes >= maxIncludedBytes
-}
-
-// An Inclusion is one pass of the preprocessor over a file.
-type Inclusion struct {
-	File *File
-	// Parent is nil for the main file and the prelude.
-	Parent *Inclusion
-	// Root is the inclusion itself, unless it is inside braces. Then its tokens are part of an outer file's.
-	Root *Inclusion
-	// Ambiguous says that the file, or one that led to it, was one of several that fit.
-	Ambiguous bool
-
-	unit *Unit
-	// directive is the parent's, and via is token.Block's.
-	directive int32
-	via       []int32
-	depth     int
-	// isSystem marks the prelude and system headers, whose macros another compiler may define otherwise.
-	isSystem bool
-	// times has the unit's time in each segment, or zero in one that a conditional leaves out.
-	times   []int32
-	spliced []*Inclusion
-	// assumed are the arms that were taken on an assumption about the build.
-	assumed []assumption
-	// shape is equal for inclusions of one file that keep the same segments and splice in the same files.
-	shape uint64
+	// directives and bytes are those of all inclusions, in any arm.
+	directives, bytes int
+	// searched counts towards maxSearchedBytes.
+	searched int
+	polls    int
 }
 
 // Run follows the directives of a main file.
@@ -250,39 +191,6 @@ func (c *braceCounter) isInside(directive int) bool {
 	return c.depth > 0
 }
 
-// Time orders a position among all of the unit. It is zero in text that a conditional leaves out.
-func (in *Inclusion) Time(offset int32) int32 {
-	segment := in.File.segmentAt(offset)
-	if in.times[segment] == 0 && in.File.ContextAt(offset) == InCondition {
-		// An #elif is read where its conditional starts.
-		segment = int(in.File.directives[segment].first)
-	}
-	return in.times[segment]
-}
-
-// IncludedAt returns the offset of the directive that includes the file in its parent.
-func (in *Inclusion) IncludedAt() int32 { return in.Parent.File.directives[in.directive].start }
-
-// Descend returns the inclusion that a block's Via leads to from a root, or nil.
-func (in *Inclusion) Descend(via []int32) *Inclusion {
-	for _, directive := range via {
-		if in = in.splicedAt(directive); in == nil {
-			return nil
-		}
-	}
-	return in
-}
-
-func (in *Inclusion) splicedAt(directive int32) *Inclusion {
-	i, found := slices.BinarySearchFunc(in.spliced, directive, func(child *Inclusion, directive int32) int {
-		return int(child.directive - directive)
-	})
-	if !found {
-		return nil
-	}
-	return in.spliced[i]
-}
-
 // End is a time after the whole unit.
 const End = math.MaxInt32
 
@@ -295,7 +203,7 @@ func (u *Unit) MacroAt(name string, time int32) (*Macro, *Inclusion) {
 	return macro, u.macros.event(token.Hash(name), time).inclusion
 }
 
-// Names says whether the unit has a file with one of some base names, or an #include of one in any arm.
+// Names says whether the unit has a file with one of some base names, or an #include of one in a skipped arm.
 func (u *Unit) Names(baseNames []string) bool {
 	isWanted := func(name string) bool { return slices.Contains(baseNames, name[strings.LastIndexAny(name, `/"<`)+1:]) }
 	for _, in := range u.Inclusions {

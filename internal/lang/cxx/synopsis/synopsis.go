@@ -22,10 +22,12 @@ func Signature(file *token.File, start, name, end int32) string {
 	}
 	var tokens []token.Token
 	lexer := token.NewLexer(file, start, min(int32(len(file.Text)), max(start, name)+maxBytes))
-	depth, hasParameters := 0, false
+	depth := 0
+	hasParameters := false
 	for t := lexer.Next(); t.Kind != token.EOF; t = lexer.Next() {
 		isAfterName := t.Offset > name
-		if depth == 0 && isAfterName && (t.Offset >= end || t.Text == "{" || t.Text == ";" || t.Text == ":" && hasParameters) {
+		isEnd := t.Offset >= end || t.Text == "{" || t.Text == ";" || t.Text == ":" && hasParameters
+		if depth == 0 && isAfterName && isEnd {
 			break
 		}
 		tokens = append(tokens, t)

@@ -31,9 +31,6 @@ var wordBytes = func() (table [256]bool) {
 	return table
 }()
 
-// IsWordByte says whether a byte can be part of an identifier.
-func IsWordByte(b byte) bool { return wordBytes[b] }
-
 func isDigit(b byte) bool { return b >= '0' && b <= '9' }
 
 // Next returns the next token, or one of kind EOF.
@@ -181,7 +178,8 @@ func scan(text string, start int) (Kind, int) {
 // SkipNumber returns the end of the preprocessing number that goes on at i.
 func SkipNumber(text string, i int) int {
 	for i++; i < len(text); i++ {
-		b, before := text[i], text[i-1]|0x20
+		b := text[i]
+		before := text[i-1] | 0x20
 		isSign := (b == '+' || b == '-') && (before == 'e' || before == 'p')
 		isSeparator := b == '\'' && i+1 < len(text) && wordBytes[text[i+1]]
 		if !wordBytes[b] && b != '.' && !isSign && !isSeparator {

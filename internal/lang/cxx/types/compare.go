@@ -60,7 +60,9 @@ func sameClass(a, b *Class) Answer {
 		return No
 	}
 	answer := SameList(a.Args, b.Args)
-	if outerA, outerB := a.Primary.Scope.Class, b.Primary.Scope.Class; answer != No && outerA != nil && outerB != nil {
+	outerA := a.Primary.Scope.Class
+	outerB := b.Primary.Scope.Class
+	if answer != No && outerA != nil && outerB != nil {
 		answer = min(answer, sameClass(outerA, outerB))
 	}
 	return answer

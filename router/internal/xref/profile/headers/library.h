@@ -40,7 +40,8 @@ template <class A, class B> struct pair {
   B second;
   pair();
   pair(const A &, const B &);
-  template <class X, class Y, enable_if_t<is_constructible_v<A, X> && is_constructible_v<B, Y>, int> = 0> pair(X &&, Y &&);
+  template <class X, class Y, enable_if_t<is_constructible_v<A, X> && is_constructible_v<B, Y>, int> = 0>
+  pair(X &&, Y &&);
   template <class X, class Y> pair(const pair<X, Y> &);
   pair &operator=(const pair &);
 };
@@ -115,15 +116,25 @@ template <class T> struct shared_ptr {
   template <class U, enable_if_t<is_convertible_v<U *, T *>, int> = 0> shared_ptr(const shared_ptr<U> &);
   template <class U, class E, enable_if_t<is_convertible_v<U *, T *>, int> = 0> shared_ptr(unique_ptr<U, E> &&);
 };
-template <class T> struct weak_ptr { weak_ptr(); weak_ptr(const shared_ptr<T> &); ~weak_ptr(); shared_ptr<T> lock() const; };
-template <class T> struct enable_shared_from_this { shared_ptr<T> shared_from_this(); shared_ptr<const T> shared_from_this() const; };
+template <class T> struct weak_ptr {
+  weak_ptr();
+  weak_ptr(const shared_ptr<T> &);
+  ~weak_ptr();
+  shared_ptr<T> lock() const;
+};
+template <class T> struct enable_shared_from_this {
+  shared_ptr<T> shared_from_this();
+  shared_ptr<const T> shared_from_this() const;
+};
 template <class T, class... A> unique_ptr<T> make_unique(A &&...);
 template <class T, class... A> shared_ptr<T> make_shared(A &&...);
 template <class T, class U> shared_ptr<T> static_pointer_cast(const shared_ptr<U> &);
 template <class T, class U> shared_ptr<T> dynamic_pointer_cast(const shared_ptr<U> &);
 template <class T, class U> shared_ptr<T> const_pointer_cast(const shared_ptr<U> &);
 
-enum memory_order { memory_order_relaxed, memory_order_acquire, memory_order_release, memory_order_acq_rel, memory_order_seq_cst };
+enum memory_order {
+  memory_order_relaxed, memory_order_acquire, memory_order_release, memory_order_acq_rel, memory_order_seq_cst
+};
 template <class T> struct atomic {
   atomic(); atomic(T); atomic(const atomic &) = delete;
   operator T() const;
@@ -158,7 +169,8 @@ template <class I> struct iterator_traits {
   using pointer = typename I::pointer;
   using reference = typename I::reference;
 };
-template <class T> struct iterator_traits<T *> : iterator<random_access_iterator_tag, remove_const_t<T>, ptrdiff_t, T *, T &> {};
+template <class T> struct iterator_traits<T *>
+    : iterator<random_access_iterator_tag, remove_const_t<T>, ptrdiff_t, T *, T &> {};
 #define __STEPS(name) \
   name &operator++(); name operator++(int); name &operator--(); name operator--(int); \
   name operator+(ptrdiff_t) const; name operator-(ptrdiff_t) const; ptrdiff_t operator-(const name &) const;
@@ -183,7 +195,9 @@ template <class I> struct move_iterator : iterator_traits<I> {
   remove_reference_t<decltype(*declval<I &>())> &&operator*() const;
   __STEPS(move_iterator)
 };
-template <class C> struct back_insert_iterator : iterator<output_iterator_tag, void, void, void, void> { C &operator*(); };
+template <class C> struct back_insert_iterator : iterator<output_iterator_tag, void, void, void, void> {
+  C &operator*();
+};
 template <class I> reverse_iterator<I> make_reverse_iterator(I);
 template <class I> move_iterator<I> make_move_iterator(I);
 template <class C> back_insert_iterator<C> back_inserter(C &);
@@ -248,7 +262,8 @@ template <class K, class V, class Inserted> struct __mapping : __keyed<K, pair<c
 #define __CONSTRUCTORS(name, ...) \
   name(); name(const name &); name(name &&); ~name(); explicit name(size_t); name(size_t, const __VA_ARGS__ &); \
   name(initializer_list<__VA_ARGS__>); template <class I, class = decltype(*declval<I &>())> name(I, I);
-#define __SEQUENCE(name) template <class T, class = allocator<T>> struct name : __sequence<T> { __CONSTRUCTORS(name, T) };
+#define __SEQUENCE(name) \
+  template <class T, class = allocator<T>> struct name : __sequence<T> { __CONSTRUCTORS(name, T) };
 #define __SET(name, ...) \
   template <class K, class = void, class = void, class = void> \
   struct name : __keyed<K, const K, __VA_ARGS__> { __CONSTRUCTORS(name, K) };
@@ -266,10 +281,16 @@ template <class T, size_t N> struct array : __sequence<T> {
   T *end(); const T *end() const;
   T __elements[N];
 };
-template <class T, size_t = 0> struct span : __sequence<T> { template <class... A> span(A &&...); span subspan(...) const; };
+template <class T, size_t = 0> struct span : __sequence<T> {
+  template <class... A> span(A &&...);
+  span subspan(...) const;
+};
 template <class T, class = void> struct queue : __sequence<T> { ~queue(); };
 template <class T, class = void> struct stack : __sequence<T> { ~stack(); T &top(); const T &top() const; };
-template <class T, class = void, class = void> struct priority_queue : __sequence<T> { ~priority_queue(); const T &top() const; };
+template <class T, class = void, class = void> struct priority_queue : __sequence<T> {
+  ~priority_queue();
+  const T &top() const;
+};
 
 template <class C> struct char_traits { static size_t length(const C *); };
 template <class C> struct __text : __sequence<C> {
@@ -318,7 +339,9 @@ error_code make_error_code(errc);
 struct exception { virtual const char *what() const; };
 struct runtime_error : exception { explicit runtime_error(const string &); };
 struct logic_error : exception { explicit logic_error(const string &); };
-template <class C, class = char_traits<C>> struct basic_ostream { template <class T> basic_ostream &operator<<(const T &); };
+template <class C, class = char_traits<C>> struct basic_ostream {
+  template <class T> basic_ostream &operator<<(const T &);
+};
 template <class C, class = char_traits<C>> struct basic_istream { template <class T> basic_istream &operator>>(T &&); };
 using ostream = basic_ostream<char>;
 using istream = basic_istream<char>;

@@ -122,7 +122,9 @@ template <class...> struct disjunction : false_type {};
 template <class T, class... R> struct disjunction<T, R...> : bool_constant<T::value || disjunction<R...>::value> {};
 template <class... T> constexpr bool disjunction_v = disjunction<T...>::value;
 
-template <class T, class U = T> struct common_type { using type = decay_t<decltype(true ? declval<T>() : declval<U>())>; };
+template <class T, class U = T> struct common_type {
+  using type = decay_t<decltype(true ? declval<T>() : declval<U>())>;
+};
 template <class T, class U = T> using common_type_t = typename common_type<T, U>::type;
 template <class F, class... A> struct invoke_result { using type = decltype(declval<F>()(declval<A>()...)); };
 template <class F, class... A> using invoke_result_t = typename invoke_result<F, A...>::type;
