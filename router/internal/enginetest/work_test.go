@@ -76,6 +76,7 @@ func TestAChunkThatForksShareIsReadOnce(t *testing.T) {
 
 func TestRanking(t *testing.T) {
 	ranked := [][2]string{
+		{"zz/include/Widget.h", "class Widget {};\n"},
 		{"z/Widget.h", "class Widget {};\n"},
 		{"yz/widget.h", "class Widget {};\n"},
 		{"yy/types.h", "struct Widget {};\n"},

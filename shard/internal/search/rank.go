@@ -48,6 +48,10 @@ const (
 	testClass
 	vendoredClass
 	classCount
+
+	// privateClass is for a definition outside a library's public headers, which fewer files can use. It shares
+	// its place with plain text, which defines nothing.
+	privateClass = textClass
 )
 
 func classify(traits detect.Traits) class {
@@ -126,15 +130,8 @@ func (c *candidates) promote() ([]rankedRow, error) {
 				if !c.rows.Has(int(row)) {
 					continue
 				}
-				t := tierOf(p, view.classOf[row])
-				if t == definesType || t == definesFunction {
-					t = refine(t, view.Table.Rows[row].Path, p.Name)
-				}
-				if t <= definesOther && p.Name != wanted.name {
-					t += inAnotherCase
-				}
-				if t != ordinary {
-					promoted = append(promoted, rankedRow{t, view.classOf[row], int32(row)})
+				if ranked := view.rank(row, p, wanted.name); ranked.tier != ordinary {
+					promoted = append(promoted, ranked)
 				}
 			}
 			return true
@@ -157,6 +154,27 @@ func (c *candidates) promote() ([]rankedRow, error) {
 		c.rows.Remove(int(r.row))
 		return duplicate
 	}), nil
+}
+
+// rank ranks a row by one of its symbols, which matches the wanted name.
+func (v *View) rank(row uint32, p symbol.Posting, wanted string) rankedRow {
+	ranked := rankedRow{tierOf(p, v.classOf[row]), v.classOf[row], int32(row)}
+	if ranked.tier == definesType || ranked.tier == definesFunction {
+		filePath := v.Table.Rows[row].Path
+		ranked.tier = refine(ranked.tier, filePath, p.Name)
+		if ranked.class == sourceClass && !isPublic(filePath) {
+			ranked.class = privateClass
+		}
+	}
+	if ranked.tier <= definesOther && p.Name != wanted {
+		ranked.tier += inAnotherCase
+	}
+	return ranked
+}
+
+// isPublic reports whether a file is in a directory named include, where libraries keep their interface.
+func isPublic(filePath string) bool {
+	return strings.HasPrefix(filePath, "include/") || strings.Contains(filePath, "/include/")
 }
 
 func tierOf(p symbol.Posting, c class) tier {

@@ -59,6 +59,10 @@ func relativesWhere(matches []solve.Match, isWanted func(*solve.Match) bool) (re
 // Hierarchy returns what is above and below the classes and methods among some matches.
 func (r *Resolver) Hierarchy(ctx context.Context, matches []solve.Match, maxDepth int) (h solve.Hierarchy, err error) {
 	classes, methods := relativesWhere(matches, isClassDefinition), relativesWhere(matches, isMethodInClass)
+	if len(classes) == 0 {
+		// A template may be only declared, and defined by its specializations.
+		classes = relativesWhere(matches, func(m *solve.Match) bool { return m.Kind == symbol.Class && m.File.Syntax == symbol.CFamily })
+	}
 	if h.Bases, err = solve.Walk(ctx, classes, maxDepth, r.above); err != nil {
 		return h, err
 	}

@@ -60,7 +60,7 @@ func IsSystemHeader(name string) bool {
 	return systemNames[name] || systemNames[directory]
 }
 
-// generatedHeaders are the files that LLVM's build writes. In a sketch, TARGET is what the name's group matched.
+// generatedHeaders are the files that LLVM's build writes. In a sketch, $target is what the name's group matched.
 var generatedHeaders = []struct {
 	name   *regexp.Regexp
 	sketch string
@@ -72,7 +72,7 @@ var generatedHeaders = []struct {
 func generatedHeader(name string) (Header, bool) {
 	for _, generated := range generatedHeaders {
 		if groups := generated.name.FindStringSubmatch(name); groups != nil {
-			text := strings.ReplaceAll(header(generated.sketch).Text, "TARGET", groups[len(groups)-1])
+			text := strings.ReplaceAll(header(generated.sketch).Text, "$target", groups[len(groups)-1])
 			return Header{Path: "<" + name + ">", Text: text}, true
 		}
 	}
