@@ -159,14 +159,17 @@ func (c *candidates) promote() ([]rankedRow, error) {
 // rank ranks a row by one of its symbols, which matches the wanted name.
 func (v *View) rank(row uint32, p symbol.Posting, wanted string) rankedRow {
 	ranked := rankedRow{tierOf(p, v.classOf[row]), v.classOf[row], int32(row)}
-	if ranked.tier == definesType || ranked.tier == definesFunction {
-		filePath := v.Table.Rows[row].Path
-		ranked.tier = refine(ranked.tier, filePath, p.Name)
-		if ranked.class == sourceClass && !isPublic(filePath) {
-			ranked.class = privateClass
-		}
+	if ranked.tier > definesOther {
+		return ranked
 	}
-	if ranked.tier <= definesOther && p.Name != wanted {
+	filePath := v.Table.Rows[row].Path
+	if ranked.tier == definesType || ranked.tier == definesFunction {
+		ranked.tier = refine(ranked.tier, filePath, p.Name)
+	}
+	if ranked.class == sourceClass && !isPublic(filePath) {
+		ranked.class = privateClass
+	}
+	if p.Name != wanted {
 		ranked.tier += inAnotherCase
 	}
 	return ranked
