@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"iter"
 	"strconv"
 
 	"github.com/tine-search/tine/internal/api"
@@ -39,19 +40,22 @@ func (e *Engine) search(ctx context.Context, request api.SearchRequest, emit emi
 		return nil, err
 	}
 	input := query.Input{Text: request.Query, Literal: request.Literal, Filter: request.Filter}
-	parsed, question, err := e.parseSearch(ctx, r, input)
+	parsed, question, err := r.ParseQuery(input)
 	if err != nil {
 		return nil, err
 	}
-
 	options := searchOptions(&request.Paging, after, emit != nil)
 	options.Question = question
-	next := func(after *wire.Position) wire.Request {
-		search := options
-		search.After = cmp.Or(after, search.After)
-		return wire.Request{Search: &search}
+	var entries iter.Seq2[*wire.Entry, error]
+	if name, isSole := soleQualifiedRef(parsed); isSole {
+		entries = e.entriesOfRef(ctx, r, parsed, name, options)
+	} else {
+		if options.Resolved, err = e.resolveTerms(ctx, r, input, parsed); err != nil {
+			return nil, err
+		}
+		entries = searchEntries(ctx, r, options)
 	}
-	hits := hitsOf(mergeEntries(ctx, r, next, emit != nil), func(entry *wire.Entry) *hit { return hitOf(r, entry) })
+	hits := hitsOf(entries, func(entry *wire.Entry) *hit { return hitOf(r, entry) })
 	if emit != nil {
 		page, err = streamHits(r, hits, emit)
 	} else {
@@ -62,6 +66,17 @@ func (e *Engine) search(ctx context.Context, request api.SearchRequest, emit emi
 	}
 	page.Query = parsed.String()
 	return page, nil
+}
+
+// searchEntries yields the shards' entries for a search, in order.
+func searchEntries(ctx context.Context, r *pinned.Request, options wire.SearchRequest) iter.Seq2[*wire.Entry, error] {
+	next := func(after *wire.Position) wire.Request {
+		search := options
+		search.After = cmp.Or(after, search.After)
+		return wire.Request{Search: &search}
+	}
+	isStream := options.Lines == 0
+	return mergeEntries(ctx, r, next, isStream)
 }
 
 // searchOptions returns what to ask of the shards for a page or a stream, but for the question.
@@ -77,17 +92,6 @@ func searchOptions(p *api.Paging, after *wire.Position, isStream bool) wire.Sear
 	return options
 }
 
-// parseSearch parses a query, and resolves its qualified ref: terms.
-func (e *Engine) parseSearch(
-	ctx context.Context, r *pinned.Request, input query.Input,
-) (*query.Query, wire.Question, error) {
-	parsed, question, err := r.ParseQuery(input)
-	if err == nil {
-		question.Resolved, err = e.resolveTerms(ctx, r, input, parsed)
-	}
-	return parsed, question, err
-}
-
 // Count returns how many files and lines match in each selected repo.
 func (e *Engine) Count(ctx context.Context, request *api.CountRequest) (*api.Counts, error) {
 	r, err := pinned.Begin(ctx, e.cluster, request.At, request.Partial)
@@ -95,8 +99,11 @@ func (e *Engine) Count(ctx context.Context, request *api.CountRequest) (*api.Cou
 		return nil, err
 	}
 	input := query.Input{Text: request.Query, Literal: request.Literal, Filter: request.Filter}
-	parsed, question, err := e.parseSearch(ctx, r, input)
+	parsed, question, err := r.ParseQuery(input)
 	if err != nil {
+		return nil, err
+	}
+	if question.Resolved, err = e.resolveTerms(ctx, r, input, parsed); err != nil {
 		return nil, err
 	}
 	replies, err := r.Ask(ctx, wire.Request{Count: &wire.CountRequest{Question: question}})

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"iter"
 	"slices"
 
 	"github.com/RoaringBitmap/roaring/v2"
@@ -26,6 +27,89 @@ func qualifiedRefs(parsed *query.Query) (names []string) {
 	return names
 }
 
+// soleQualifiedRef returns the name of a qualified ref: term that is all of a query but its filters.
+func soleQualifiedRef(parsed *query.Query) (name string, isSole bool) {
+	if _, isTerm := parsed.Expr.(*query.Symbol); isTerm {
+		if names := qualifiedRefs(parsed); len(names) == 1 {
+			return names[0], true
+		}
+	}
+	return "", false
+}
+
+// subjectOfRef returns the subject of a qualified ref: term, within a query's filters.
+func (r *resolver) subjectOfRef(
+	ctx context.Context, input query.Input, parsed *query.Query, name string,
+) (*subject, error) {
+	target, err := r.index.Named(ctx, name, r.Selected, false)
+	if err != nil {
+		return nil, err
+	}
+	s := &subject{resolver: r, filter: parsed, question: wire.Question{Query: input}, targets: []*xref.Target{target}}
+	return s, s.findPrivateFiles(ctx)
+}
+
+// entriesOfRef searches for a sole qualified ref: term. It resolves files in the order of the answer, a few at a
+// time, since a page needs only the first of the thousands that may have a common name.
+func (e *Engine) entriesOfRef(
+	ctx context.Context, r *pinned.Request, parsed *query.Query, name string, options wire.SearchRequest,
+) iter.Seq2[*wire.Entry, error] {
+	return func(yield func(*wire.Entry, error) bool) {
+		s, err := e.newResolver(r).subjectOfRef(ctx, options.Query, parsed, name)
+		if err != nil {
+			yield(nil, err)
+			return
+		}
+		for hits, err := range s.hitsInOrder(ctx, options) {
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			options.Resolved = map[string][]wire.ResolvedHits{name: hits}
+			for entry, err := range searchEntries(ctx, r, options) {
+				if !yield(entry, err) || err != nil {
+					return
+				}
+			}
+		}
+	}
+}
+
+// hitsInOrder yields the subject's references in the order of a search and from its cursor's file, in groups of
+// whole files.
+func (s *subject) hitsInOrder(ctx context.Context, order wire.SearchRequest) iter.Seq2[[]wire.ResolvedHits, error] {
+	return func(yield func([]wire.ResolvedHits, error) bool) {
+		options := wire.SearchRequest{ByPath: order.ByPath, Files: order.Files, NoSymbols: true}
+		if order.After != nil {
+			options.After = &wire.Position{Key: order.After.Key}
+			options.After.Key.Repo = ""
+		}
+		search := s.newReferenceSearch(options, lineFilter{})
+		search.candidates.request.Tiers = wire.Proximity{s.scope()}
+		var (
+			hits []wire.ResolvedHits
+			last wire.Key
+		)
+		for f, err := range search.files(ctx) {
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			if len(hits) >= min(order.Files, maxBatch) && f.key.CompareFile(&last) != 0 {
+				if !yield(hits, nil) {
+					return
+				}
+				hits = nil
+			}
+			hits = addHits(hits, f)
+			last = f.key
+		}
+		if len(hits) > 0 {
+			yield(hits, nil)
+		}
+	}
+}
+
 // resolveTerms finds the hits of a query's qualified ref: terms, in the files that pass its filters.
 func (e *Engine) resolveTerms(
 	ctx context.Context, r *pinned.Request, input query.Input, parsed *query.Query,
@@ -35,18 +119,14 @@ func (e *Engine) resolveTerms(
 		return nil, nil //nolint:nilnil // There is nothing to resolve.
 	}
 	resolved := map[string][]wire.ResolvedHits{}
-	s := &subject{resolver: e.newResolver(r), filter: parsed, question: wire.Question{Query: input}}
+	resolver := e.newResolver(r)
 	places := 0
 	for _, name := range names {
-		target, err := s.index.Named(ctx, name, r.Selected, false)
+		s, err := resolver.subjectOfRef(ctx, input, parsed, name)
 		if err != nil {
 			return nil, err
 		}
 		hits := []wire.ResolvedHits{}
-		s.targets = []*xref.Target{target}
-		if err := s.findPrivateFiles(ctx); err != nil {
-			return nil, err
-		}
 		search := s.newReferenceSearch(wire.SearchRequest{ByPath: true, Files: streamFiles, NoSymbols: true}, lineFilter{})
 		for f, err := range search.files(ctx) {
 			if err != nil {
