@@ -63,12 +63,14 @@ func (e *Engine) Calls(ctx context.Context, request *api.CallsRequest) (*api.Cal
 	for i, listed := range symbols {
 		node := &w.nodes[from+i]
 		call := api.Call{Symbol: listed, Sites: node.sites, Via: node.via}
-		if call.Symbol.Parent = ""; node.parent >= 0 {
+		call.Symbol.Parent = ""
+		if node.parent >= 0 {
 			call.Parent = &node.parent
 		}
 		answer.Symbols = append(answer.Symbols, call)
 	}
-	answer.Next, answer.Coverage = next, s.Coverage()
+	answer.Next = next
+	answer.Coverage = s.Coverage()
 	return answer, nil
 }
 
@@ -146,12 +148,14 @@ func (w *callWalk) expand(ctx context.Context, targets []*xref.Target, parent, d
 	indexes := map[string]int{}
 	for _, node := range found {
 		m := &node.match
-		key := fmt.Sprint(m.Entity.Name, m.File.Path, m.Line, m.Column, m.FirstLine, m.LastLine, m.Kind, m.Role, m.Resolved, node.via, node.sites)
+		key := fmt.Sprint(m.Entity.Name, m.File.Path, m.Line, m.Column, m.FirstLine, m.LastLine,
+			m.Kind, m.Role, m.Resolved, node.via, node.sites)
 		if i, isKnown := indexes[key]; isKnown {
 			w.nodes[i].others = append(w.nodes[i].others, node.match)
 			continue
 		}
-		node.parent, node.depth = parent, depth
+		node.parent = parent
+		node.depth = depth
 		indexes[key] = len(w.nodes)
 		w.nodes = append(w.nodes, node)
 	}
@@ -176,7 +180,8 @@ func (w *callWalk) callees(ctx context.Context, targets []*xref.Target) (nodes [
 				}
 				node := callNode{match: m}
 				for _, site := range callee.Sites {
-					node.sites = append(node.sites, api.Site{FilePath: api.NewFilePath(site.Path), Line: site.Line, Column: site.Column})
+					place := api.Site{FilePath: api.NewFilePath(site.Path), Line: site.Line, Column: site.Column}
+					node.sites = append(node.sites, place)
 				}
 				nodes = append(nodes, node)
 			}
@@ -293,7 +298,9 @@ func callersIn(f *fileReferences, via string) (nodes []callNode) {
 			if !isKnown {
 				i = len(nodes)
 				indexes[m.Location()] = i
-				m.Repos, m.Resolved, m.Reason = f.repos, u.Resolved, u.Reason
+				m.Repos = f.repos
+				m.Resolved = u.Resolved
+				m.Reason = u.Reason
 				nodes = append(nodes, callNode{match: m, via: via})
 			}
 			if u.Resolved {

@@ -203,7 +203,8 @@ func (c *classifier) needsAnalysis(file *solve.File) bool {
 
 // analyze gets the uses on the lines of this round in C and C++ files.
 func (c *classifier) analyze(ctx context.Context, candidates []*candidate) error {
-	candidates = slices.DeleteFunc(slices.Clone(candidates), func(file *candidate) bool { return !c.needsAnalysis(file.file) })
+	isForShard := func(file *candidate) bool { return !c.needsAnalysis(file.file) }
+	candidates = slices.DeleteFunc(slices.Clone(candidates), isForShard)
 	if len(candidates) == 0 {
 		return nil
 	}

@@ -37,7 +37,8 @@ func (e *Engine) Includes(ctx context.Context, request *api.IncludesRequest) (*a
 	}
 	answer := &api.Includes{Coverage: r.Coverage()}
 	from, to, next := page.cut(len(walk.files), answer.Coverage)
-	answer.Files, answer.Next = walk.files[from:to], next
+	answer.Files = walk.files[from:to]
+	answer.Next = next
 	return answer, nil
 }
 
@@ -80,9 +81,11 @@ func (w *includeWalk) next(ctx context.Context, level []*solve.File, depth int) 
 }
 
 func (w *includeWalk) add(edge cxx.IncludeEdge, from *solve.File, depth int) (isNew bool) {
-	path, seen := edge.Name, w.missing
+	path := edge.Name
+	seen := w.missing
 	if edge.Other != nil {
-		path, seen = edge.Other.Path, w.seen
+		path = edge.Other.Path
+		seen = w.seen
 	}
 	if seen[path] {
 		return false

@@ -78,7 +78,9 @@ func (e *Engine) Outline(ctx context.Context, request *api.OutlineRequest) (*api
 	return answer, nil
 }
 
-func (r *resolver) addSignatures(ctx context.Context, file *solve.File, symbols []symbol.Symbol, listed []api.Symbol) error {
+func (r *resolver) addSignatures(
+	ctx context.Context, file *solve.File, symbols []symbol.Symbol, listed []api.Symbol,
+) error {
 	if file.Syntax != symbol.CFamily || len(symbols) == 0 || len(symbols) > maxOutlineSignatures || file.Generated {
 		return nil
 	}
@@ -152,7 +154,8 @@ func (r *resolver) isReferenced(ctx context.Context, file *solve.File, s *symbol
 	}
 	target := used.targets[0]
 	// A method may be called through the one that it overrides.
-	if slices.ContainsFunc(target.Matches, func(m solve.Match) bool { return m.Exact != nil && len(m.Exact.Overridden) > 0 }) {
+	overrides := func(m solve.Match) bool { return m.Exact != nil && len(m.Exact.Overridden) > 0 }
+	if slices.ContainsFunc(target.Matches, overrides) {
 		return true, nil
 	}
 	if err := r.index.LinkRecords(ctx, target); err != nil {

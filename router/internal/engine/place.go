@@ -68,7 +68,8 @@ func (s *subject) resolvePlace(ctx context.Context, place api.Subject, allOverlo
 			id := wire.FileID{Path: file.Path, Blob: file.Blob}
 			inspection := wire.Inspection{FileID: id}
 			if detect.SyntaxOf(file.Language) != symbol.CFamily {
-				inspection.Outline, inspection.UseLines = true, []int{place.Line}
+				inspection.Outline = true
+				inspection.UseLines = []int{place.Line}
 			}
 			asked = append(asked, inspection)
 		}
@@ -89,7 +90,8 @@ func (s *subject) resolvePlace(ctx context.Context, place api.Subject, allOverlo
 		if file.Repos != nil && cxx.Handles(file) {
 			targets, err = s.index.AtCxx(ctx, file, place.Line, place.Column, allOverloads)
 		}
-		if s.targets = append(s.targets, targets...); file.Repos != nil && file.Syntax != symbol.CFamily && targets == nil && err == nil {
+		s.targets = append(s.targets, targets...)
+		if file.Repos != nil && file.Syntax != symbol.CFamily && targets == nil && err == nil {
 			err = s.resolveIn(ctx, file, inspected[i].Uses, place)
 		}
 		if err != nil {

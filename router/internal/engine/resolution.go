@@ -108,8 +108,11 @@ func (r *resolver) entriesOfSlice(
 }
 
 func summarize(repo string, counts []cxx.Count) api.RepoResolution {
-	row := api.RepoResolution{Repo: repo, Files: len(counts), Reasons: []api.ReasonCount{}, MissingHeaders: []api.HeaderCount{}}
-	reasons, headers := map[string]int{}, map[string]int{}
+	row := api.RepoResolution{
+		Repo: repo, Files: len(counts), Reasons: []api.ReasonCount{}, MissingHeaders: []api.HeaderCount{},
+	}
+	reasons := map[string]int{}
+	headers := map[string]int{}
 	for _, count := range counts {
 		row.Resolved += count.Resolved
 		row.External += count.External
@@ -134,6 +137,8 @@ func summarize(repo string, counts []cxx.Count) api.RepoResolution {
 }
 
 func commonest(counts map[string]int, limit int) []string {
-	keys := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) })
+	keys := slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
+		return cmp.Or(counts[b]-counts[a], strings.Compare(a, b))
+	})
 	return keys[:min(limit, len(keys))]
 }

@@ -112,12 +112,15 @@ func (r *resolver) addTexts(ctx context.Context, l *symbolList) error {
 	}
 	inspected, err := r.index.Inspect(ctx, asked)
 	for i := range inspected {
-		m, texts, first := l.first[i], inspected[i].Texts, asked[i].TextLines[0]
+		m := l.first[i]
+		texts := inspected[i].Texts
+		first := asked[i].TextLines[0]
 		if len(texts) <= m.Line-first {
 			continue
 		}
 		listed := &l.symbols[i]
-		if listed.Text = texts[m.Line-first]; m.File.Syntax != symbol.CFamily {
+		listed.Text = texts[m.Line-first]
+		if m.File.Syntax != symbol.CFamily {
 			continue
 		}
 		excerpt := cxx.NewExcerpt(strings.Join(texts, "\n"), first)

@@ -32,7 +32,8 @@ func newTreePage(at api.At, question, direction string, depth, limit int, cursor
 	}
 	p.hash = paging.HashQuery(question, strconv.FormatBool(p.isOutward), strconv.Itoa(p.depth))
 	at, after, err := p.hash.Resume(at, cursor)
-	if p.at = at; after != nil {
+	p.at = at
+	if after != nil {
 		if p.skip, err = strconv.Atoi(after.Key.Path); err != nil || p.skip < 0 {
 			return nil, api.Errorf(api.BadCursor, "the cursor is not one that a page of this very query gave")
 		}
@@ -51,7 +52,8 @@ func (p *treePage) cut(nodes int, coverage api.Coverage) (from, to int, next str
 	if p.limit == 0 || nodes-from <= p.limit {
 		return from, nodes, ""
 	}
-	if to = from + p.limit; coverage.Complete {
+	to = from + p.limit
+	if coverage.Complete {
 		next = p.hash.Cursor(coverage.Generation, wire.Key{Path: strconv.Itoa(to)})
 	}
 	return from, to, next

@@ -72,7 +72,9 @@ func (r *Resolver) Named(ctx context.Context, text string, repos *roaring.Bitmap
 		case err != nil:
 			return nil, err
 		case isList:
-			t.Matches, t.NameOnly, t.isExact = narrowed, false, true
+			t.Matches = narrowed
+			t.NameOnly = false
+			t.isExact = true
 			return t, nil
 		}
 	}
@@ -80,7 +82,8 @@ func (r *Resolver) Named(ctx context.Context, text string, repos *roaring.Bitmap
 	if err != nil {
 		return nil, err
 	}
-	if t.Matches = append(t.Matches, inOthers...); t.NameOnly {
+	t.Matches = append(t.Matches, inOthers...)
+	if t.NameOnly {
 		err = t.addPastedRecords(ctx)
 	}
 	return t, err
@@ -125,12 +128,15 @@ func (r *Resolver) At(ctx context.Context, file *solve.File, use *cuse.Use, repo
 
 // AtCxx returns the targets of a place in a C or C++ file, one for each set of its repos that agree.
 // The column may be zero.
-func (r *Resolver) AtCxx(ctx context.Context, file *solve.File, line, column int, allOverloads bool) ([]*Target, error) {
+func (r *Resolver) AtCxx(
+	ctx context.Context, file *solve.File, line, column int, allOverloads bool,
+) ([]*Target, error) {
 	meanings, err := r.Cxx.At(ctx, file, line, column)
 	var targets []*Target
 	for _, m := range meanings {
 		t := &Target{resolver: r, Name: m.Name, Qualifier: m.Qualifier, Repos: m.Repos, usedIn: file.Path}
-		t.Matches, t.isExact = m.Matches, m.Qualifier == ""
+		t.Matches = m.Matches
+		t.isExact = m.Qualifier == ""
 		if allOverloads && len(m.Matches) > 0 && cxx.IsFunction(&m.Matches[0]) {
 			if t.Matches, err = r.Cxx.Overloads(ctx, m.Matches); err != nil {
 				return nil, err

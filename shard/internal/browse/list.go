@@ -18,7 +18,8 @@ func List(j *job.Job, request *wire.ListRequest) (*wire.ListReply, error) {
 		case len(request.BaseNames) > 0:
 			files = appendNamed(files, j, view, request.BaseNames, "")
 		case request.Mode == wire.ListEnding:
-			files = appendNamed(files, j, view, []string{request.Path[strings.LastIndexByte(request.Path, '/')+1:]}, request.Path)
+			baseName := request.Path[strings.LastIndexByte(request.Path, '/')+1:]
+			files = appendNamed(files, j, view, []string{baseName}, request.Path)
 		case request.Mode == wire.ListDirectory:
 			files = appendDirectory(files, j, view, request.Path)
 		default:
