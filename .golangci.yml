@@ -47,9 +47,7 @@ linters:
         source: '`\w+:".*"`'
       - linters: [lll]
         source: '^([^"`]|"(\\.|[^"\\])*"|`[^`]*`)*("(\\.|[^"\\]){80,}"|`[^`]{80,}`)'
-      # The heuristic C++ resolver is due to be replaced.
-      - linters: [gocyclo, lll]
-        path: ^router/internal/xref/cxx/
+      # cuse only serves routers of the released version, so it is left as released.
       - linters: [gocyclo]
         path: ^internal/lang/cxx/cuse/local\.go$
   settings:

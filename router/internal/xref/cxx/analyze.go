@@ -135,7 +135,9 @@ func (t *task) narrow(f *file, offsets []int32) []int32 {
 
 func isOpen(a *analysis) bool { return len(a.pending) > 0 && a.contexts < maxContexts }
 
-func (r *Resolver) refineInIncluders(ctx context.Context, t *task, f placedFile, analyses []*analysis) ([]*analysis, error) {
+func (r *Resolver) refineInIncluders(
+	ctx context.Context, t *task, f placedFile, analyses []*analysis,
+) ([]*analysis, error) {
 	if !slices.ContainsFunc(analyses, isOpen) {
 		return analyses, nil
 	}
@@ -152,8 +154,10 @@ func (r *Resolver) refineInIncluders(ctx context.Context, t *task, f placedFile,
 // compareContexts orders the includers of a file by how likely each is to be the one that it was written for.
 func compareContexts(included string, a, b *solve.File) int {
 	penalty := func(f *solve.File) (total int) {
-		for _, applies := range []bool{f.Test, symbol.IsFragment(f.Path), stem(f.Path) != stem(included), symbol.IsSource(f.Path)} {
-			if total <<= 1; applies {
+		hasOtherStem := stem(f.Path) != stem(included)
+		for _, applies := range []bool{f.Test, symbol.IsFragment(f.Path), hasOtherStem, symbol.IsSource(f.Path)} {
+			total <<= 1
+			if applies {
 				total++
 			}
 		}
@@ -180,8 +184,11 @@ func sharedDirectories(a, b string) (count int) {
 }
 
 // refine resolves what is pending in some analyses again, within an includer or, if that has no file, by itself.
-func (r *Resolver) refine(ctx context.Context, t *task, f placedFile, analyses []*analysis, in includer) (refined []*analysis, _ error) {
-	main, query := f, t.query
+func (r *Resolver) refine(
+	ctx context.Context, t *task, f placedFile, analyses []*analysis, in includer,
+) (refined []*analysis, _ error) {
+	main := f
+	query := t.query
 	if in.file != nil {
 		if !slices.ContainsFunc(analyses, func(a *analysis) bool { return isOpen(a) && a.repos.Intersects(in.file.Repos) }) {
 			return analyses, nil
@@ -195,14 +202,17 @@ func (r *Resolver) refine(ctx context.Context, t *task, f placedFile, analyses [
 			query.Through = preprocess.Reach{File: main.File, Offset: start}
 		}
 	}
-	query.Main, query.File = main.Source, f.Source
+	query.Main = main.Source
+	query.File = f.Source
 	for _, a := range analyses {
 		rest := a.repos.Clone()
 		for len(a.pending) > 0 && (in.file == nil || isOpen(a)) && rest.Intersects(main.repos) {
 			e := r.newEnvironment(roaring.And(rest, main.repos))
-			e.files[main.Path], e.files[f.Path] = main, f
+			e.files[main.Path] = main
+			e.files[f.Path] = f
 			query.Offsets = a.pending
-			if query.Footprint = nil; !e.isAlone {
+			query.Footprint = nil
+			if !e.isAlone {
 				query.Footprint = sema.NewFootprint()
 			}
 			uses, err := sema.Resolve(ctx, e, query)

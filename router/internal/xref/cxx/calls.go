@@ -24,11 +24,12 @@ func IsFunction(m *solve.Match) bool {
 // Callees returns what a function's definition calls, in the order of the first calls.
 // Its member initializers and its lambdas are part of it.
 func (r *Resolver) Callees(ctx context.Context, definition *solve.Match) (callees []Callee, _ error) {
-	analyses, err := r.analyze(ctx, &task{file: definition.File, repos: definition.Repos, offsets: func(source *sema.Source) []int32 {
+	namesInBody := func(source *sema.Source) []int32 {
 		start, _ := source.Line(definition.FirstLine)
 		_, end := source.Line(definition.LastLine)
 		return source.Names(start, end)
-	}})
+	}
+	analyses, err := r.analyze(ctx, &task{file: definition.File, repos: definition.Repos, offsets: namesInBody})
 	for _, a := range analyses {
 		callees = append(callees, a.callees(definition)...)
 	}
@@ -51,7 +52,8 @@ func (a *analysis) callees(caller *solve.Match) (callees []Callee) {
 		if !isListed {
 			// Another arm of an #if is another translation unit, with entities of its own.
 			if at = slices.IndexFunc(callees, func(c Callee) bool { return c.Exact.Is(e) }); at < 0 {
-				at, callees = len(callees), append(callees, Callee{Match: m})
+				at = len(callees)
+				callees = append(callees, Callee{Match: m})
 			}
 			indexes[e] = at
 		}

@@ -34,7 +34,8 @@ func (s Subject) Classify(v *solve.View, f *solve.File, o *Occurrence) (best Cla
 			continue
 		}
 		c := s.classifyUse(v, f, use)
-		if i == 0 || c.Refers && (!best.Refers || c.Resolved && !best.Resolved || c.Resolved && c.Use == sema.Write.String()) {
+		isStronger := c.Resolved && (!best.Resolved || c.Use == sema.Write.String())
+		if i == 0 || c.Refers && (!best.Refers || isStronger) {
 			best = c
 		}
 	}
@@ -42,17 +43,21 @@ func (s Subject) Classify(v *solve.View, f *solve.File, o *Occurrence) (best Cla
 }
 
 func (s Subject) classifyUse(v *solve.View, f *solve.File, use *sema.Use) (c Classification) {
-	c.Role, c.Resolved, c.Reason = use.Role, use.Confidence == sema.Resolved, use.Confidence.String()
+	c.Role = use.Role
+	c.Resolved = use.Confidence == sema.Resolved
+	c.Reason = use.Confidence.String()
 	access := use.Access
 	switch m := s.firstMatch(v, use.Entities); {
 	case len(use.Entities) == 0:
-		c.IsUndeclared, c.Qualifier = !use.IsMember && use.Confidence != sema.Dependent, use.Qualifier
+		c.IsUndeclared = !use.IsMember && use.Confidence != sema.Dependent
+		c.Qualifier = use.Qualifier
 		c.IsOfUndeclaredType = use.IsMember && use.Confidence == sema.UnknownType && use.Qualifier != ""
 		c.Refers = s.NameOnly || slices.ContainsFunc(s.Matches, func(m solve.Match) bool {
 			return m.File.Syntax == symbol.CFamily && mayMean(f, use, &m) && v.Within(m.Repos)
 		})
 	case m != nil:
-		c.Refers, c.Entity = true, m.Entity
+		c.Refers = true
+		c.Entity = m.Entity
 	case s.NameOnly || s.isQualified(use.Entities[0]):
 		// Locals would drown a common name's real symbols.
 		c.Refers = !use.Entities[0].IsLocal || len(s.Matches) == 0
@@ -75,16 +80,24 @@ func (s Subject) classifyIndirect(v *solve.View, use *sema.Use, c *Classificatio
 	case m != nil && use.Entities[0].IsSpecialization:
 	case m != nil:
 		// The class is certain, whichever constructor is called.
-		c.Role, c.Resolved, c.Reason = symbol.Reference, true, ""
+		c.Role = symbol.Reference
+		c.Resolved = true
+		c.Reason = ""
 	case use.IsDeclaration():
-		if m, c.Role = s.overridden(v, use.Entities[0]), symbol.Override; m == nil {
-			m, c.Resolved, c.Reason = s.perhapsOverridden(v, use.Entities[0]), false, sema.UnknownBase.String()
+		c.Role = symbol.Override
+		m = s.overridden(v, use.Entities[0])
+		if m == nil {
+			m = s.perhapsOverridden(v, use.Entities[0])
+			c.Resolved = false
+			c.Reason = sema.UnknownBase.String()
 		}
 	default:
-		m, access = s.match(v, use.Constructor), sema.Call
+		m = s.match(v, use.Constructor)
+		access = sema.Call
 	}
 	if m != nil {
-		c.Refers, c.Entity = true, m.Entity
+		c.Refers = true
+		c.Entity = m.Entity
 	}
 	return access
 }

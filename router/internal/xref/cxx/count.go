@@ -89,8 +89,9 @@ func (a *analysis) count(repo uint32, declaring map[string]*roaring.Bitmap) Coun
 	c := Count{Repo: repo, Reasons: map[string]int{}}
 	for i := range a.uses {
 		use := &a.uses[i]
+		isRepeat := i > 0 && use.Offset == a.uses[i-1].Offset
 		// A declaration cannot fail, and a macro's body has no meaning until it is used.
-		if i > 0 && use.Offset == a.uses[i-1].Offset || use.IsDeclaration() || use.Confidence == sema.MacroBody || use.IsInCondition {
+		if isRepeat || use.IsDeclaration() || use.Confidence == sema.MacroBody || use.IsInCondition {
 			continue
 		}
 		switch {

@@ -43,12 +43,15 @@ func (r *Resolver) analyzeSites(ctx context.Context, sites []site, options task)
 	for i, s := range sites {
 		at, isKnown := indexes[s.def.File.FileID]
 		if !isKnown {
-			at, indexes[s.def.File.FileID] = len(tasks), len(tasks)
+			at = len(tasks)
+			indexes[s.def.File.FileID] = at
 			t := options
-			t.file, t.repos = new(*s.def.File), roaring.New()
+			t.file = new(*s.def.File)
+			t.repos = roaring.New()
 			t.file.Repos = t.repos
 			t.offsets = func(source *sema.Source) []int32 { return offsetsOf(source, sites, groups[at]) }
-			tasks, groups = append(tasks, t), append(groups, nil)
+			tasks = append(tasks, t)
+			groups = append(groups, nil)
 		}
 		tasks[at].repos.Or(s.repos)
 		groups[at] = append(groups[at], i)
@@ -80,7 +83,9 @@ func offsetsOf(source *sema.Source, sites []site, group []int) (offsets []int32)
 func (a *analysis) narrowed(offset int32, repos *roaring.Bitmap) *analysis {
 	first := sort.Search(len(a.uses), func(i int) bool { return a.uses[i].Offset >= offset })
 	end := sort.Search(len(a.uses), func(i int) bool { return a.uses[i].Offset > offset })
-	return &analysis{repos: roaring.And(a.repos, repos), source: a.source, uses: a.uses[first:end], environments: a.environments}
+	return &analysis{
+		repos: roaring.And(a.repos, repos), source: a.source, uses: a.uses[first:end], environments: a.environments,
+	}
 }
 
 // declared yields the uses of an analysis that declare something.

@@ -61,7 +61,9 @@ func (r *Resolver) newEnvironment(repos *roaring.Bitmap) *environment {
 func (e *environment) choices(from *preprocess.File, inc preprocess.Include) ([]choice, bool) {
 	var slot *atomic.Pointer[[]choice]
 	if from != e.includer {
-		if e.includer, e.table = from, nil; e.files[from.Path].file != nil {
+		e.includer = from
+		e.table = nil
+		if e.files[from.Path].file != nil {
 			e.table = e.files[from.Path].includeTable(e.view)
 		}
 	}
@@ -143,7 +145,8 @@ func (e *environment) Fetch(ctx context.Context) (fetched bool, err error) {
 	var size int64
 	for id, listed := range e.missingFiles {
 		if size < maxFetchBytes {
-			ids, size = append(ids, id), size+listed.Size
+			ids = append(ids, id)
+			size += listed.Size
 		}
 	}
 	files, err := e.load(ctx, ids)
@@ -183,7 +186,8 @@ func (e *environment) Prelude(language parser.Language) []*sema.Source { return 
 
 var preludes = sync.OnceValue(func() map[parser.Language][]*sema.Source {
 	sources := map[parser.Language][]*sema.Source{}
-	for language, headers := range map[parser.Language][]profile.Header{parser.C: profile.CPrelude(), parser.Cxx: profile.CxxPrelude()} {
+	byLanguage := map[parser.Language][]profile.Header{parser.C: profile.CPrelude(), parser.Cxx: profile.CxxPrelude()}
+	for language, headers := range byLanguage {
 		for _, header := range headers {
 			sources[language] = append(sources[language], fallbackSource(header))
 		}

@@ -19,8 +19,8 @@ import (
 )
 
 const (
-	// MaxFileBytes is the size of the largest file that the front end reads.
-	MaxFileBytes = 64 << 20
+	// maxFileBytes is the size of the largest file that the front end reads.
+	maxFileBytes = 64 << 20
 	// maxFetchBytes bounds the text that one request to the shards asks for, unless one file is larger.
 	maxFetchBytes = 32 << 20
 )
@@ -83,7 +83,7 @@ func (r *Resolver) load(ctx context.Context, ids []wire.FileID) ([]*file, error)
 		if reply.File.Repos == nil {
 			continue
 		}
-		if len(reply.Text) > MaxFileBytes {
+		if len(reply.Text) > maxFileBytes {
 			reply.Text = nil
 		}
 		f := &file{Source: sema.NewSource(reply.File.Path, string(reply.Text)), info: reply.File}
@@ -206,8 +206,9 @@ func (r *Resolver) fetchLists(ctx context.Context, baseNames []string) error {
 		lists[name] = &fileList{isComplete: r.source.Complete()}
 	}
 	for _, f := range files {
-		if list := lists[path.Base(f.Path)]; list != nil && f.Skip == source.NotSkipped && f.Size <= MaxFileBytes {
-			list.files, list.paths = append(list.files, f), append(list.paths, f.Path)
+		if list := lists[path.Base(f.Path)]; list != nil && f.Skip == source.NotSkipped && f.Size <= maxFileBytes {
+			list.files = append(list.files, f)
+			list.paths = append(list.paths, f.Path)
 		}
 	}
 	r.mu.Lock()

@@ -32,9 +32,9 @@ func DropRedundant(matches []solve.Match) []solve.Match {
 	})
 }
 
-func isClassDefinition(m *solve.Match) bool {
-	return m.Kind == symbol.Class && m.Role == symbol.Definition && m.File.Syntax == symbol.CFamily
-}
+func isClass(m *solve.Match) bool { return m.Kind == symbol.Class && m.File.Syntax == symbol.CFamily }
+
+func isClassDefinition(m *solve.Match) bool { return isClass(m) && m.Role == symbol.Definition }
 
 // isMethodInClass is true for the declaration that says whether a method is virtual.
 func isMethodInClass(m *solve.Match) bool {
@@ -58,10 +58,11 @@ func relativesWhere(matches []solve.Match, isWanted func(*solve.Match) bool) (re
 
 // Hierarchy returns what is above and below the classes and methods among some matches.
 func (r *Resolver) Hierarchy(ctx context.Context, matches []solve.Match, maxDepth int) (h solve.Hierarchy, err error) {
-	classes, methods := relativesWhere(matches, isClassDefinition), relativesWhere(matches, isMethodInClass)
+	classes := relativesWhere(matches, isClassDefinition)
+	methods := relativesWhere(matches, isMethodInClass)
 	if len(classes) == 0 {
 		// A template may be only declared, and defined by its specializations.
-		classes = relativesWhere(matches, func(m *solve.Match) bool { return m.Kind == symbol.Class && m.File.Syntax == symbol.CFamily })
+		classes = relativesWhere(matches, isClass)
 	}
 	if h.Bases, err = solve.Walk(ctx, classes, maxDepth, r.above); err != nil {
 		return h, err
@@ -88,7 +89,8 @@ func (r *Resolver) above(ctx context.Context, from []solve.Relative) (next []sol
 	for i := range from {
 		m := &from[i]
 		if m.Exact == nil && (m.Kind == symbol.Method || len(m.Bases) > 0) || m.Exact != nil && m.Exact.HasAbove() {
-			sites, below = append(sites, siteOf(m.Def, m.Repos)), append(below, m)
+			sites = append(sites, siteOf(m.Def, m.Repos))
+			below = append(below, m)
 		}
 	}
 	results, err := r.analyzeSites(ctx, sites, task{})
@@ -100,7 +102,8 @@ func (r *Resolver) above(ctx context.Context, from []solve.Relative) (next []sol
 			}
 			for _, m := range append(a.above(below[i].Name), guesses...) {
 				if !below[i].Resolved {
-					m.Resolved, m.Reason = false, below[i].Reason
+					m.Resolved = false
+					m.Reason = below[i].Reason
 				}
 				next = append(next, solve.Relative{Match: m, Parent: below[i].Entity.Name})
 			}
@@ -137,9 +140,11 @@ func (r *Resolver) guessAbove(ctx context.Context, a *analysis, name string) (gu
 	for use := range a.declared {
 		e := use.Entities[0]
 		for _, base := range slices.Concat(use.UndeclaredBases, e.UndeclaredBases) {
-			wanted, qualifier := base, ""
+			wanted := base
+			qualifier := ""
 			if e.Kind == symbol.Method {
-				wanted, qualifier = name, base
+				wanted = name
+				qualifier = base
 			}
 			matches, err := r.Named(ctx, wanted, qualifier, a.repos)
 			if err != nil {
@@ -147,7 +152,8 @@ func (r *Resolver) guessAbove(ctx context.Context, a *analysis, name string) (gu
 			}
 			for _, m := range matches {
 				if (isClassDefinition(&m) && e.Kind == symbol.Class || mayOverride(e, &m)) && !symbol.IsSource(m.File.Path) {
-					m.Resolved, m.Reason = false, sema.NotDeclared.String()
+					m.Resolved = false
+					m.Reason = sema.NotDeclared.String()
 					guesses = append(guesses, m)
 				}
 			}
@@ -200,7 +206,8 @@ func (r *Resolver) derived(ctx context.Context, from []solve.Relative) (next []s
 	for _, d := range sure {
 		for _, m := range byLocation[d.def.Location()] {
 			if m.Repos = roaring.And(m.Repos, d.repos); !m.Repos.IsEmpty() {
-				m.Resolved, m.Reason = d.parent.Resolved, d.parent.Reason
+				m.Resolved = d.parent.Resolved
+				m.Reason = d.parent.Reason
 				next = append(next, solve.Relative{Match: m, Parent: d.parent.Entity.Name})
 			}
 		}
@@ -235,7 +242,8 @@ func (a *analysis) below(parent *solve.Relative) []solve.Relative {
 		}
 		m, isInRepo := a.matchOfDeclaration(use, confidence)
 		if !parent.Resolved {
-			m.Resolved, m.Reason = false, parent.Reason
+			m.Resolved = false
+			m.Reason = parent.Reason
 		}
 		if isInRepo {
 			return []solve.Relative{{Match: m, Parent: parent.Entity.Name}}
@@ -247,7 +255,8 @@ func (a *analysis) below(parent *solve.Relative) []solve.Relative {
 func baseConfidence(use *sema.Use, parent *solve.Match) (_ sema.Confidence, isBase bool) {
 	for _, base := range use.Bases {
 		// Which specialization a template derives from may depend on its arguments.
-		if standsFor(parent, base.Entity) || parent.Flags&symbol.Specialization != 0 && parent.Entity.Name == base.Entity.Name {
+		isItsTemplate := parent.Flags&symbol.Specialization != 0 && parent.Entity.Name == base.Entity.Name
+		if standsFor(parent, base.Entity) || isItsTemplate {
 			return base.Confidence, true
 		}
 	}
@@ -279,9 +288,10 @@ func (r *Resolver) descents(ctx context.Context, from []solve.Relative) (descent
 		for i, n := range names {
 			for _, d := range found[i] {
 				switch {
-				case d.File.Syntax != symbol.CFamily || !d.File.Repos.Intersects(n.parent.Repos) || !mayReach(d.File, &n.parent.Match):
+				case d.File.Syntax != symbol.CFamily, !d.File.Repos.Intersects(n.parent.Repos), !mayReach(d.File, &n.parent.Match):
 				case d.Kind == symbol.Class:
-					descents = append(descents, descent{d, n.parent, roaring.And(d.File.Repos, n.parent.Repos), n.name == n.parent.Name})
+					repos := roaring.And(d.File.Repos, n.parent.Repos)
+					descents = append(descents, descent{d, n.parent, repos, n.name == n.parent.Name})
 				case d.Name != n.name && !isMember(d) && !slices.Contains(aliases, alias{d.Name, n.parent}):
 					aliases = append(aliases, alias{d.Name, n.parent})
 				}
@@ -311,7 +321,8 @@ func (r *Resolver) splitByCertainty(ctx context.Context, descents []descent) (su
 	for i, d := range descents {
 		rivaled := roaring.New()
 		for _, rival := range found[i] {
-			isVisible := rival.File.Path == d.def.File.Path || !symbol.IsSource(rival.File.Path) && (!rival.File.Test || d.def.File.Test)
+			isIncludable := !symbol.IsSource(rival.File.Path) && (!rival.File.Test || d.def.File.Test)
+			isVisible := rival.File.Path == d.def.File.Path || isIncludable
 			isSame := rival.File.Path == d.parent.File.Path && rival.Scope == d.parent.Scope || rival.Flags&symbol.Imported != 0
 			if rival.File.Syntax == symbol.CFamily && isVisible && !isSame {
 				rivaled.Or(rival.File.Repos)
@@ -320,8 +331,10 @@ func (r *Resolver) splitByCertainty(ctx context.Context, descents []descent) (su
 		if !d.isDirect || len(d.def.Parameters) > 0 || floats(d.def) || isMember(d.parent.Def) {
 			rivaled = d.repos
 		}
-		certain, doubtful := d, d
-		certain.repos, doubtful.repos = roaring.AndNot(d.repos, rivaled), roaring.And(d.repos, rivaled)
+		certain := d
+		certain.repos = roaring.AndNot(d.repos, rivaled)
+		doubtful := d
+		doubtful.repos = roaring.And(d.repos, rivaled)
 		if !certain.repos.IsEmpty() {
 			sure = append(sure, certain)
 		}

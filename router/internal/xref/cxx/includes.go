@@ -40,7 +40,8 @@ func (r *Resolver) FetchIncluders(ctx context.Context, paths ...string) error {
 	size := 0
 	for i, file := range paths {
 		if name := path.Base(file); !slices.Contains(batch, name) && r.knownIncludeLines(name) == nil {
-			batch, size = append(batch, name), size+len(name)
+			batch = append(batch, name)
+			size += len(name)
 		}
 		if size < maxPatternBytes && i < len(paths)-1 || len(batch) == 0 {
 			continue
@@ -48,7 +49,8 @@ func (r *Resolver) FetchIncluders(ctx context.Context, paths ...string) error {
 		if err := r.fetchIncludeLines(ctx, batch); err != nil {
 			return err
 		}
-		batch, size = nil, 0
+		batch = nil
+		size = 0
 	}
 	for _, file := range paths {
 		if len(r.knownIncludeLines(path.Base(file))) > 0 {
@@ -72,9 +74,11 @@ func (r *Resolver) fetchIncludeLines(ctx context.Context, baseNames []string) er
 	lines := map[string][]includeLine{}
 	quoted := make([]string, len(baseNames))
 	for i, name := range baseNames {
-		lines[name], quoted[i] = []includeLine{}, regexp.QuoteMeta(name)
+		lines[name] = []includeLine{}
+		quoted[i] = regexp.QuoteMeta(name)
 	}
-	pattern := `^\s*#\s*(?:include|include_next|import)\s*["<](?:[^">]*[\x2f\x5c])?(?:` + strings.Join(quoted, "|") + `)[">]`
+	names := strings.Join(quoted, "|")
+	pattern := `^\s*#\s*(?:include|include_next|import)\s*["<](?:[^">]*[\x2f\x5c])?(?:` + names + `)[">]`
 	entries, err := r.source.IncludeLines(ctx, pattern)
 	if err != nil {
 		return err
@@ -92,7 +96,8 @@ func (r *Resolver) fetchIncludeLines(ctx context.Context, baseNames []string) er
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for name, found := range lines {
-		if r.includeLines[name] = found; r.source.Complete() {
+		r.includeLines[name] = found
+		if r.source.Complete() {
 			const lineBytes = 400
 			r.cache.includers.Add(listKey{r.view, name}, found, lineBytes*(len(found)+1))
 		}
@@ -106,7 +111,8 @@ func FileOf(entry *wire.Entry) *solve.File {
 		FileID: wire.FileID{Path: entry.Key.Path, Blob: entry.Key.Blob}, Repos: entry.Repos,
 		Traits: detect.Detect(entry.Key.Path, nil), Syntax: detect.SyntaxOf(entry.Language),
 	}}
-	f.Language, f.Generated = entry.Language, entry.Generated
+	f.Language = entry.Language
+	f.Generated = entry.Generated
 	return f
 }
 
@@ -116,7 +122,9 @@ func Handles(f *solve.File) bool { return f.Syntax == symbol.CFamily || isAssemb
 func isAssembly(file string) bool { return path.Ext(file) == ".S" || path.Ext(file) == ".sx" }
 
 // includersOf returns the directives that mean a file in some repos, in the order of their paths and lines.
-func (r *Resolver) includersOf(ctx context.Context, id wire.FileID, repos *roaring.Bitmap) (includers []includer, _ error) {
+func (r *Resolver) includersOf(
+	ctx context.Context, id wire.FileID, repos *roaring.Bitmap,
+) (includers []includer, _ error) {
 	baseName := path.Base(id.Path)
 	if err := r.FetchIncluders(ctx, id.Path); err != nil {
 		return nil, err
@@ -186,7 +194,8 @@ func (r *Resolver) Includes(ctx context.Context, f *solve.File) (edges []Include
 				edges = append(edges, edge)
 			}
 		}
-		if edge.Other = nil; !lacking.IsEmpty() {
+		if !lacking.IsEmpty() {
+			edge.Other = nil
 			edges = append(edges, edge)
 		}
 	}

@@ -44,15 +44,19 @@ func (r *Resolver) withDefinitions(
 	definitions, err := r.verify(ctx, candidates, a.repos, confidence, func(other *sema.Entity) bool {
 		return other.Sites[0].IsDefinition && other.Is(e)
 	})
-	seen, repeated := roaring.New(), roaring.New()
+	seen := roaring.New()
+	repeated := roaring.New()
 	for i := range definitions {
 		repeated.Or(roaring.And(seen, definitions[i].Repos))
 		seen.Or(definitions[i].Repos)
 	}
 	for _, m := range definitions {
-		m.Entity, m.Exact = own[0].Entity, e
+		m.Entity = own[0].Entity
+		m.Exact = e
 		rival := m
-		rival.Repos, rival.Resolved, rival.Reason = roaring.And(m.Repos, repeated), false, severalDefinitions
+		rival.Repos = roaring.And(m.Repos, repeated)
+		rival.Resolved = false
+		rival.Reason = severalDefinitions
 		if e.Kind != symbol.Class {
 			// A function's declaration is certain, but a class's says nothing.
 			rival.Rank = 1
@@ -68,10 +72,11 @@ func (a *analysis) friendDeclarations(named []solve.Def, declaration solve.Match
 	at := slices.IndexFunc(named, func(d solve.Def) bool { return d.Location() == declaration.Location() })
 	for _, d := range named {
 		isRepeat := at >= 0 && d.Flags&symbol.Friend != 0 && d != named[at] && d.Scope == named[at].Scope &&
-			d.Symbol.Signature == named[at].Symbol.Signature
+			d.Signature == named[at].Signature
 		if f := a.locate(d.File.Path); isRepeat && f != nil && f.FileID == d.File.FileID {
 			friend := declaration
-			friend.Def, friend.Signature = d, ""
+			friend.Def = d
+			friend.Signature = ""
 			friend.Repos = roaring.And(friend.Repos, d.File.Repos)
 			friends = append(friends, friend)
 		}
@@ -84,18 +89,16 @@ func definerCandidates(named []solve.Def, e *sema.Entity, declaration *solve.Mat
 	var signature *symbol.Signature
 	for _, d := range named {
 		if d.Location() == declaration.Location() {
-			signature = &d.Symbol.Signature
+			signature = &d.Signature
 		}
-		isHidden := d.Flags&symbol.Hint != 0 || d.Flags&symbol.Local != 0 && !e.IsInternal || d.File.Test && !declaration.File.Test
-		if d.File.Syntax == symbol.CFamily && d.Role == symbol.Definition && !isHidden && d.File.Repos.Intersects(declaration.Repos) &&
-			solve.CategoryOf(d.Kind) == solve.CategoryOf(e.Kind) && d.Kind != symbol.Typedef && mayBeIn(d, declaration.Scope) {
+		if mayDefine(d, e, declaration) {
 			candidates = append(candidates, d)
 		}
 	}
-	isSpelledAlike := func(d solve.Def) bool { return signature != nil && d.Symbol.Signature.Hash == signature.Hash }
+	isSpelledAlike := func(d solve.Def) bool { return signature != nil && d.Signature.Hash == signature.Hash }
 	if e.Parameters() != "" {
 		candidates = slices.DeleteFunc(candidates, func(d solve.Def) bool {
-			return e.MaxArguments >= 0 && int(d.Symbol.Signature.Accepted) != e.MaxArguments
+			return e.MaxArguments >= 0 && int(d.Signature.Accepted) != e.MaxArguments
 		})
 		// An overload that is spelled like the declaration rules out the others of its repos.
 		alike := roaring.New()
@@ -115,6 +118,19 @@ func definerCandidates(named []solve.Def, e *sema.Entity, declaration *solve.Mat
 		)
 	})
 	return candidates
+}
+
+// mayDefine says whether a symbol of an outline may be the definition for an entity's declaration.
+func mayDefine(d solve.Def, e *sema.Entity, declaration *solve.Match) bool {
+	isHidden := d.Flags&symbol.Hint != 0 || d.Flags&symbol.Local != 0 && !e.IsInternal ||
+		d.File.Test && !declaration.File.Test
+	return d.Role == symbol.Definition && d.Kind != symbol.Typedef && !isHidden && hasCategoryOf(d, e) &&
+		d.File.Repos.Intersects(declaration.Repos) && mayBeIn(d, declaration.Scope)
+}
+
+// hasCategoryOf says whether a symbol is of C or C++, and in the same category as an entity.
+func hasCategoryOf(d solve.Def, e *sema.Entity) bool {
+	return d.File.Syntax == symbol.CFamily && solve.CategoryOf(d.Kind) == solve.CategoryOf(e.Kind)
 }
 
 // mayBeIn allows for the namespaces that an outline cannot see: those of using-directives, macros and includers.
@@ -145,7 +161,8 @@ func compareNearness(to, a, b string) int {
 
 // verify analyses the first few candidates of each repo, and returns those that declare a wanted entity.
 func (r *Resolver) verify(
-	ctx context.Context, candidates []solve.Def, repos *roaring.Bitmap, confidence sema.Confidence, isWanted func(*sema.Entity) bool,
+	ctx context.Context, candidates []solve.Def, repos *roaring.Bitmap, confidence sema.Confidence,
+	isWanted func(*sema.Entity) bool,
 ) (matches []solve.Match, _ error) {
 	var sites []site
 	quota := newQuota(repos, maxDefiners)
@@ -181,7 +198,9 @@ func (a *analysis) matchOfDeclaration(use *sema.Use, confidence sema.Confidence)
 
 // implementations returns a repo's own declarations of something that the translation unit takes from a profile,
 // as when it has the sources of a standard library.
-func (r *Resolver) implementations(ctx context.Context, from *solve.File, e *sema.Entity, repos *roaring.Bitmap) ([]solve.Match, error) {
+func (r *Resolver) implementations(
+	ctx context.Context, from *solve.File, e *sema.Entity, repos *roaring.Bitmap,
+) ([]solve.Match, error) {
 	found, err := r.index.Lookup(ctx, wire.Lookup{Name: e.OwnName})
 	if err != nil {
 		return nil, err
@@ -190,21 +209,24 @@ func (r *Resolver) implementations(ctx context.Context, from *solve.File, e *sem
 	var candidates []solve.Def
 	for _, d := range found[0] {
 		isPublic := !d.File.Test && !symbol.IsSource(d.File.Path) && d.Flags&(symbol.Hint|symbol.Specialization) == 0
-		if d.File.Syntax == symbol.CFamily && isPublic && solve.CategoryOf(d.Kind) == solve.CategoryOf(e.Kind) && mayBeIn(d, scope) &&
-			accepts(d, e.MinArguments) {
+		if isPublic && hasCategoryOf(d, e) && mayBeIn(d, scope) && accepts(d, e.MinArguments) {
 			candidates = append(candidates, d)
 		}
 	}
 	slices.SortStableFunc(candidates, func(a, b solve.Def) int {
 		return cmp.Or(
 			prefer(a.Role == symbol.Definition, b.Role == symbol.Definition),
-			prefer(stem(a.File.Path) == e.OwnName, stem(b.File.Path) == e.OwnName), compareNearness(from.Path, a.File.Path, b.File.Path),
+			prefer(stem(a.File.Path) == e.OwnName, stem(b.File.Path) == e.OwnName),
+			compareNearness(from.Path, a.File.Path, b.File.Path),
 		)
 	})
-	matches, err := r.verify(ctx, candidates, repos, sema.Resolved, func(other *sema.Entity) bool { return other.Name == e.Name })
+	hasSameName := func(other *sema.Entity) bool { return other.Name == e.Name }
+	matches, err := r.verify(ctx, candidates, repos, sema.Resolved, hasSameName)
 	for i := range matches {
 		matches[i] = byName(matches[i])
-		matches[i].Resolved, matches[i].Reason, matches[i].Rank = false, standardLibrary, i
+		matches[i].Resolved = false
+		matches[i].Reason = standardLibrary
+		matches[i].Rank = i
 	}
 	return matches, err
 }
@@ -212,12 +234,14 @@ func (r *Resolver) implementations(ctx context.Context, from *solve.File, e *sem
 // accepts says whether a symbol can be used with a number of arguments, which is negative if it is not known.
 func accepts(d solve.Def, arguments int) bool {
 	isFunction := d.Kind == symbol.Function || d.Kind == symbol.Method
-	return arguments < 0 || !isFunction || arguments <= int(d.Symbol.Signature.Accepted) &&
-		(d.Role == symbol.Definition && d.Qualifier != "" || int(d.Symbol.Signature.Required) <= arguments)
+	return arguments < 0 || !isFunction || arguments <= int(d.Signature.Accepted) &&
+		(d.Role == symbol.Definition && d.Qualifier != "" || int(d.Signature.Required) <= arguments)
 }
 
 // guess returns the symbols that a use which the front end could not resolve may mean, the nearest first.
-func (r *Resolver) guess(ctx context.Context, from *solve.File, use *sema.Use, repos *roaring.Bitmap) ([]solve.Match, error) {
+func (r *Resolver) guess(
+	ctx context.Context, from *solve.File, use *sema.Use, repos *roaring.Bitmap,
+) ([]solve.Match, error) {
 	qualifier := use.Qualifier
 	if use.IsMember {
 		qualifier = ""
@@ -228,10 +252,11 @@ func (r *Resolver) guess(ctx context.Context, from *solve.File, use *sema.Use, r
 	if len(matches) > 1 && err == nil {
 		used, err = r.usedNamespaces(ctx, from)
 	}
+	isQualified := func(m *solve.Match) bool { return use.Qualifier != "" && hasQualifier(m, use.Qualifier) }
 	// An entity is as near as the nearest of its symbols.
 	slices.SortStableFunc(matches, func(a, b solve.Match) int {
 		return cmp.Or(
-			prefer(use.Qualifier != "" && hasQualifier(&a, use.Qualifier), use.Qualifier != "" && hasQualifier(&b, use.Qualifier)),
+			prefer(isQualified(&a), isQualified(&b)),
 			compareNearness(from.Path, a.File.Path, b.File.Path),
 			prefer(slices.Contains(used, a.Namespace), slices.Contains(used, b.Namespace)), solve.CompareDefs(a.Def, b.Def),
 		)
@@ -242,7 +267,9 @@ func (r *Resolver) guess(ctx context.Context, from *solve.File, use *sema.Use, r
 		if _, isRanked := ranks[m.Entity]; !isRanked {
 			ranks[m.Entity] = len(ranks)
 		}
-		m.Resolved, m.Reason, m.Rank = false, use.Confidence.String(), ranks[m.Entity]
+		m.Resolved = false
+		m.Reason = use.Confidence.String()
+		m.Rank = ranks[m.Entity]
 	}
 	return matches, err
 }
@@ -258,7 +285,6 @@ func (r *Resolver) usedNamespaces(ctx context.Context, f *solve.File) ([]string,
 
 // mayMean says whether nothing rules out that a use which was not resolved means a match.
 func mayMean(from *solve.File, use *sema.Use, m *solve.Match) bool {
-	isInClass := m.Kind == symbol.Method || m.Kind == symbol.Field || isMember(m.Def)
 	isElsewhere := m.File.Path != from.Path && symbol.IsSource(m.File.Path)
 	switch {
 	case use.IsInCondition:
@@ -267,6 +293,14 @@ func mayMean(from *solve.File, use *sema.Use, m *solve.Match) bool {
 		return false
 	case use.Confidence == sema.Dependent && isInAnotherFunction(m, use):
 		return false
+	}
+	return fitsScope(from, use, m)
+}
+
+// fitsScope says whether a match is in a scope where a use may find it.
+func fitsScope(from *solve.File, use *sema.Use, m *solve.Match) bool {
+	isInClass := m.Kind == symbol.Method || m.Kind == symbol.Field || isMember(m.Def)
+	switch {
 	case use.IsMember:
 		return isInClass && m.Entity.Category == symbol.Other && (!use.IsInProfile || hasQualifier(m, use.Qualifier))
 	case use.Qualifier != "":

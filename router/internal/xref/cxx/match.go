@@ -21,7 +21,9 @@ func (a *analysis) matches(e *sema.Entity, confidence sema.Confidence) (matches 
 		m, isInRepo := a.matchAt(e, &e.Sites[i], confidence)
 		if e.Sites[i].HasRival && hasCertainSite && e.Kind != symbol.Class {
 			// Which arm defines it depends on the build, so the declaration that all builds share comes first.
-			m.Resolved, m.Reason, m.Rank = false, sema.Configuration.String(), 1
+			m.Resolved = false
+			m.Reason = sema.Configuration.String()
+			m.Rank = 1
 		}
 		if isInRepo {
 			matches = append(matches, m)
@@ -36,7 +38,8 @@ func (a *analysis) matchAt(e *sema.Entity, site *sema.Site, confidence sema.Conf
 		return m, false
 	}
 	s := &symbol.Symbol{Name: e.OwnName, Kind: e.Kind, Role: symbol.Declaration}
-	if s.Scope = strings.TrimSuffix(strings.TrimSuffix(e.Name, e.OwnName), "::"); !e.IsMember {
+	s.Scope = strings.TrimSuffix(strings.TrimSuffix(e.Name, e.OwnName), "::")
+	if !e.IsMember {
 		s.Namespace = s.Scope
 	}
 	if site.IsDefinition {
@@ -68,7 +71,9 @@ func signatureAt(e *sema.Entity, site *sema.Site) string {
 }
 
 func entityOf(e *sema.Entity) solve.Entity {
-	entity := solve.Entity{Name: e.FullName, Syntax: symbol.CFamily, Category: solve.CategoryOf(e.Kind), Overload: e.Parameters()}
+	entity := solve.Entity{
+		Name: e.FullName, Syntax: symbol.CFamily, Category: solve.CategoryOf(e.Kind), Overload: e.Parameters(),
+	}
 	isInSource := true
 	for i := range e.Sites {
 		isInSource = isInSource && symbol.IsSource(e.Sites[i].File.Path)
@@ -85,11 +90,13 @@ func entityOf(e *sema.Entity) solve.Entity {
 // Match is the solve.MatchFunc for a symbol of an outline. It leaves out hints, which only the front end can judge.
 func (r *Resolver) Match(v *solve.View, d solve.Def) (solve.Match, bool) {
 	m := solve.Match{Def: d, Kind: d.Kind, Role: d.Role, Repos: v.Repos(), Resolved: true}
-	scope, home := d.Scope, d
+	scope := d.Scope
+	home := d
 	if d.Qualifier != "" {
 		var declaration solve.Def
 		if scope, declaration = settle(v, d); declaration.Symbol != nil {
-			home, m.Kind = declaration, declaration.Kind
+			home = declaration
+			m.Kind = declaration.Kind
 		}
 	}
 	m.Entity = solve.Entity{Name: symbol.Join(scope, d.Name), Syntax: symbol.CFamily, Category: solve.CategoryOf(d.Kind)}
@@ -116,8 +123,8 @@ func newByScope(defs []solve.Def) *byScope {
 	return &index
 }
 
-// settle finds the scope of a definition such as `void A::f()` from outlines alone, so that listing all the symbols of a
-// name parses nothing. It is the first of the namespaces in sight that declares A::f, or else A.
+// settle finds the scope of a definition such as `void A::f()` from outlines alone, so that listing all the symbols of
+// a name parses nothing. It is the first of the namespaces in sight that declares A::f, or else A.
 func settle(v *solve.View, d solve.Def) (scope string, declaration solve.Def) {
 	usings := d.File.Usings
 	if usings == nil && v.HasOutline(d.File) {

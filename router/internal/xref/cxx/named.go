@@ -18,7 +18,7 @@ import (
 func SplitName(text string) (name, parameters string) {
 	var bare strings.Builder
 	depth := 0
-	for i := 0; i < len(text); i++ {
+	for i := range len(text) {
 		switch c := text[i]; {
 		case depth == 0 && isOperatorAt(text, i):
 			end := i + len("operator()")
@@ -50,18 +50,7 @@ func (r *Resolver) Named(ctx context.Context, name, qualifier string, repos *roa
 	if err != nil {
 		return nil, err
 	}
-	_, owner := symbol.Split(qualifier)
-	var plain, floating []solve.Def
-	for _, d := range found[0] {
-		_, own := symbol.Split(d.Scope)
-		switch {
-		case d.File.Syntax != symbol.CFamily || d.Flags&symbol.Imported != 0 || !d.File.Repos.Intersects(repos):
-		case floats(d) || d.Flags&symbol.Hint != 0 && (qualifier == "" || own == owner):
-			floating = append(floating, d)
-		case qualifier == "" || own == owner || d.Kind == symbol.Enumerator && d.Type == owner || d.Qualifier != "" && owner == "":
-			plain = append(plain, d)
-		}
-	}
+	plain, floating := namedCandidates(found[0], qualifier, repos)
 	matches, err := r.index.MatchEach(ctx, plain, repos, func(v *solve.View, d solve.Def) (solve.Match, bool) {
 		m, exists := r.Match(v, d)
 		return m, exists && hasQualifier(&m, qualifier)
@@ -73,15 +62,33 @@ func (r *Resolver) Named(ctx context.Context, name, qualifier string, repos *roa
 	wanted := repos
 	if qualifier != "" {
 		wanted = roaring.AndNot(repos, reposOf(matches))
-		if members, err := r.membersNamed(ctx, name, qualifier, wanted); err != nil || len(members) > 0 {
-			matches = append(matches, members...)
-			if wanted.AndNot(reposOf(members)); err != nil {
-				return nil, err
-			}
+		members, err := r.membersNamed(ctx, name, qualifier, wanted)
+		if err != nil {
+			return nil, err
 		}
+		matches = append(matches, members...)
+		wanted.AndNot(reposOf(members))
 	}
 	made, err := r.madeByMacros(ctx, name, floating, wanted)
-	return append(matches, slices.DeleteFunc(made, func(m solve.Match) bool { return !hasQualifier(&m, qualifier) })...), err
+	made = slices.DeleteFunc(made, func(m solve.Match) bool { return !hasQualifier(&m, qualifier) })
+	return append(matches, made...), err
+}
+
+// namedCandidates picks the symbols that may have a qualifier. The floating ones take a translation unit to place.
+func namedCandidates(named []solve.Def, qualifier string, repos *roaring.Bitmap) (plain, floating []solve.Def) {
+	_, owner := symbol.Split(qualifier)
+	for _, d := range named {
+		_, own := symbol.Split(d.Scope)
+		isInOwner := qualifier == "" || own == owner
+		switch {
+		case d.File.Syntax != symbol.CFamily || d.Flags&symbol.Imported != 0 || !d.File.Repos.Intersects(repos):
+		case floats(d) || d.Flags&symbol.Hint != 0 && isInOwner:
+			floating = append(floating, d)
+		case isInOwner || d.Kind == symbol.Enumerator && d.Type == owner || d.Qualifier != "" && owner == "":
+			plain = append(plain, d)
+		}
+	}
+	return plain, floating
 }
 
 func hasQualifier(m *solve.Match, qualifier string) bool {
@@ -117,7 +124,8 @@ func (r *Resolver) madeByMacros(
 	for _, d := range hints {
 		isHint := d.Flags&symbol.Hint != 0
 		if t := siteOf(d, quota.take(d.File.Repos)); !t.repos.IsEmpty() && (!isHint || !d.File.Test) {
-			sites, defs = append(sites, t), append(defs, d)
+			sites = append(sites, t)
+			defs = append(defs, d)
 			if isHint {
 				continue
 			}
@@ -163,7 +171,9 @@ func (a *analysis) declarationsNamed(name string) (matches []solve.Match) {
 	for use := range a.declared {
 		e := use.Entities[0]
 		isRepeat := slices.ContainsFunc(matches, func(m solve.Match) bool { return m.Entity.Name == e.Name })
-		at := slices.IndexFunc(e.Sites, func(s sema.Site) bool { return s.Offset == use.Offset && s.File.Path == a.source.Path })
+		at := slices.IndexFunc(e.Sites, func(s sema.Site) bool {
+			return s.Offset == use.Offset && s.File.Path == a.source.Path
+		})
 		if use.Name != name || e.IsLocal || isRepeat || at < 0 {
 			continue
 		}
@@ -176,7 +186,8 @@ func (a *analysis) declarationsNamed(name string) (matches []solve.Match) {
 
 // byName makes a match stand for all the overloads of its name.
 func byName(m solve.Match) solve.Match {
-	m.Exact, m.Entity.Overload = nil, ""
+	m.Exact = nil
+	m.Entity.Overload = ""
 	return m
 }
 
@@ -239,7 +250,9 @@ func (r *Resolver) pastedHints(ctx context.Context, name string, repos *roaring.
 const maxOwners = 4
 
 // membersNamed looks a name up in the classes and enums that a qualifier names. That finds inherited members too.
-func (r *Resolver) membersNamed(ctx context.Context, name, qualifier string, repos *roaring.Bitmap) (matches []solve.Match, _ error) {
+func (r *Resolver) membersNamed(
+	ctx context.Context, name, qualifier string, repos *roaring.Bitmap,
+) (matches []solve.Match, _ error) {
 	outer, owner := symbol.Split(qualifier)
 	if repos.IsEmpty() || owner == "" {
 		return nil, nil
@@ -274,7 +287,9 @@ func (r *Resolver) membersNamed(ctx context.Context, name, qualifier string, rep
 
 // Overload narrows the matches of a name to the function with a list of parameters, such as "(const Twine &) const".
 // Without const it means the function that is not const, if there is one.
-func (r *Resolver) Overload(ctx context.Context, matches []solve.Match, parameters string) (narrowed []solve.Match, ok bool, _ error) {
+func (r *Resolver) Overload(
+	ctx context.Context, matches []solve.Match, parameters string,
+) (narrowed []solve.Match, ok bool, _ error) {
 	wanted, ok := parser.ParseParameters(parameters)
 	if !ok {
 		return nil, false, nil

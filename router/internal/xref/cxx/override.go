@@ -41,7 +41,7 @@ func (r *Resolver) overriders(ctx context.Context, methods []solve.Relative, max
 			}
 		}
 	}
-	return solve.Walk(ctx, methods, maxDepth, func(_ context.Context, from []solve.Relative) (next []solve.Relative, _ error) {
+	step := func(_ context.Context, from []solve.Relative) (next []solve.Relative, _ error) {
 		parents := map[string][]*solve.Relative{}
 		for i := range from {
 			parents[from[i].Entity.Name] = append(parents[from[i].Entity.Name], &from[i])
@@ -52,14 +52,19 @@ func (r *Resolver) overriders(ctx context.Context, methods []solve.Relative, max
 			}
 		}
 		return next, nil
-	})
+	}
+	return solve.Walk(ctx, methods, maxDepth, step)
 }
 
-func appendBelow(next []solve.Relative, m solve.Match, overridden *sema.Entity, parents []*solve.Relative) []solve.Relative {
+func appendBelow(
+	next []solve.Relative, m solve.Match, overridden *sema.Entity, parents []*solve.Relative,
+) []solve.Relative {
 	for _, parent := range parents {
 		if parent.Repos.Intersects(m.Repos) && standsFor(&parent.Match, overridden) {
 			below := solve.Relative{Match: m, Parent: parent.Entity.Name}
-			below.Repos, below.Resolved, below.Reason = roaring.And(m.Repos, parent.Repos), parent.Resolved, parent.Reason
+			below.Repos = roaring.And(m.Repos, parent.Repos)
+			below.Resolved = parent.Resolved
+			below.Reason = parent.Reason
 			next = append(next, below)
 		}
 	}
@@ -75,7 +80,8 @@ func (r *Resolver) virtualOnes(ctx context.Context, methods []solve.Relative) (v
 		case m.Exact != nil && m.Exact.IsVirtual, m.Exact == nil && m.Flags&symbol.Virtual != 0:
 			virtual = append(virtual, m)
 		case m.Exact == nil && m.Flags&symbol.Static == 0 && !isConstructor(&m.Match):
-			sites, unknown = append(sites, siteOf(m.Def, m.Repos)), append(unknown, m)
+			sites = append(sites, siteOf(m.Def, m.Repos))
+			unknown = append(unknown, m)
 		}
 	}
 	results, err := r.analyzeSites(ctx, sites, task{})
@@ -104,8 +110,9 @@ func (r *Resolver) overriderCandidates(ctx context.Context, methods []solve.Rela
 		return nil, err
 	}
 	defs = slices.DeleteFunc(defs, func(d solve.Def) bool {
-		takesAsMany := func(m solve.Relative) bool { return takes(&m.Match, int(d.Symbol.Signature.Accepted)) }
-		return d.Kind != symbol.Method || d.Qualifier != "" && d.Role == symbol.Definition && d.Flags&(symbol.Virtual|symbol.InFunction) == 0 ||
+		takesAsMany := func(m solve.Relative) bool { return takes(&m.Match, int(d.Signature.Accepted)) }
+		isOutOfLine := d.Qualifier != "" && d.Role == symbol.Definition
+		return d.Kind != symbol.Method || isOutOfLine && d.Flags&(symbol.Virtual|symbol.InFunction) == 0 ||
 			d.File.Syntax != symbol.CFamily || !d.File.Repos.Intersects(repos) || !slices.ContainsFunc(methods, takesAsMany)
 	})
 	owners := make([]string, len(defs))
@@ -176,7 +183,8 @@ func (r *Resolver) climb(ctx context.Context, g *baseGraph, names []string) erro
 				g.derived[base] = append(g.derived[base], lookup.Name)
 				isOpen = isOpen || g.reaches[base]
 			}
-			if names = append(names, bases...); isOpen {
+			names = append(names, bases...)
+			if isOpen {
 				g.mark(lookup.Name)
 			}
 		}
@@ -194,7 +202,8 @@ func baseNames(name string, types []solve.Def) (bases []string, isOpen bool) {
 			base := symbol.BaseName(written)
 			isParameter := func(parameter string) bool { return parameter == base || strings.HasPrefix(parameter, base+"=") }
 			if base != "" && d.File.Syntax == symbol.CFamily && !slices.Contains(bases, base) {
-				bases, isOpen = append(bases, base), isOpen || !d.File.Test && slices.ContainsFunc(d.Parameters, isParameter)
+				bases = append(bases, base)
+				isOpen = isOpen || !d.File.Test && slices.ContainsFunc(d.Parameters, isParameter)
 			}
 		}
 	}

@@ -139,7 +139,9 @@ func (m Meaning) with(matches []solve.Match) Meaning {
 }
 
 // inOtherArms returns the other symbols of the same name in the file of the first match.
-func (r *Resolver) inOtherArms(ctx context.Context, matches []solve.Match, reason sema.Confidence) (rivals []solve.Match, _ error) {
+func (r *Resolver) inOtherArms(
+	ctx context.Context, matches []solve.Match, reason sema.Confidence,
+) (rivals []solve.Match, _ error) {
 	if len(matches) == 0 {
 		return nil, nil
 	}
@@ -149,11 +151,17 @@ func (r *Resolver) inOtherArms(ctx context.Context, matches []solve.Match, reaso
 		return nil, err
 	}
 	for _, s := range outline.Candidates(first.Name) {
-		isListed := slices.ContainsFunc(matches, func(m solve.Match) bool { return m.Line == s.Line && m.File.Path == first.File.Path })
+		isListed := slices.ContainsFunc(matches, func(m solve.Match) bool {
+			return m.Line == s.Line && m.File.Path == first.File.Path
+		})
 		if !isListed && s.Flags&symbol.Hint == 0 && s.Scope == first.Scope {
 			rival := first
-			rival.Symbol, rival.Kind, rival.Role = &s, s.Kind, s.Role
-			rival.Signature, rival.Reason, rival.Rank = "", reason.String(), maxRank
+			rival.Symbol = &s
+			rival.Kind = s.Kind
+			rival.Role = s.Role
+			rival.Signature = ""
+			rival.Reason = reason.String()
+			rival.Rank = maxRank
 			rivals = append(rivals, rival)
 		}
 	}
@@ -169,7 +177,9 @@ func (r *Resolver) Overloads(ctx context.Context, matches []solve.Match) ([]solv
 		return isOwn || m.Entity.Name != first.Entity.Name || m.Entity.Path != first.Entity.Path
 	})
 	for i := range all {
-		all[i].Resolved, all[i].Reason, all[i].Rank = first.Resolved, first.Reason, maxRank
+		all[i].Resolved = first.Resolved
+		all[i].Reason = first.Reason
+		all[i].Rank = maxRank
 	}
 	for _, m := range matches {
 		all = append(all, byName(m))

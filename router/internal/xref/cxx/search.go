@@ -53,7 +53,9 @@ type Search struct {
 const maxScopeNames = 32
 
 // NewSearch starts a search for some subjects. The privacy may be nil.
-func (r *Resolver) NewSearch(ctx context.Context, names []string, subjects []*solve.MatchSet, privacy *Privacy) (*Search, error) {
+func (r *Resolver) NewSearch(
+	ctx context.Context, names []string, subjects []*solve.MatchSet, privacy *Privacy,
+) (*Search, error) {
 	s := &Search{resolver: r, names: names, privacy: privacy}
 	var files, owners []string
 	areMembers := true
@@ -63,7 +65,8 @@ func (r *Resolver) NewSearch(ctx context.Context, names []string, subjects []*so
 			m := &subject.Matches[i]
 			// Any other name can be declared again, or used without a declaration, wherever it is needed.
 			areMembers = areMembers && m.File.Syntax == symbol.CFamily && (isMember(m.Def) || m.Kind == symbol.Method)
-			files, owners = append(files, path.Base(m.File.Path)), append(owners, ownerOf(m))
+			files = append(files, path.Base(m.File.Path))
+			owners = append(owners, ownerOf(m))
 			s.options.query.FindsConstructors = s.options.query.FindsConstructors || isConstructor(m)
 		}
 	}
@@ -76,7 +79,8 @@ func (r *Resolver) NewSearch(ctx context.Context, names []string, subjects []*so
 	}
 	slices.Sort(files)
 	slices.Sort(owners)
-	s.options.query.Requires, s.options.owners = slices.Compact(files), slices.Compact(owners)
+	s.options.query.Requires = slices.Compact(files)
+	s.options.owners = slices.Compact(owners)
 	var err error
 	s.options.scopes, err = r.namesBelow(ctx, s.options.owners, maxScopeNames)
 	return s, err
@@ -126,20 +130,25 @@ func (s *Search) Analyze(ctx context.Context, candidates []Candidate) ([][]Parti
 	var owners []int
 	for i, c := range candidates {
 		t := s.options
-		t.file, t.repos = c.File, c.Repos
+		t.file = c.File
+		t.repos = c.Repos
 		t.offsets = func(source *sema.Source) []int32 { return offsetsOn(source, c.Lines, s.names) }
 		for _, main := range s.privacy.mainsOf(c.File.Path) {
 			within := t
-			within.main, within.repos = main, roaring.And(t.repos, main.Repos)
+			within.main = main
+			within.repos = roaring.And(t.repos, main.Repos)
 			t.repos = roaring.AndNot(t.repos, main.Repos)
-			tasks, owners = append(tasks, within), append(owners, i)
+			tasks = append(tasks, within)
+			owners = append(owners, i)
 		}
 		if s.declaring != nil {
 			lacking := task{file: t.file, repos: roaring.AndNot(t.repos, s.declaring), offsets: t.offsets}
 			t.repos = roaring.And(t.repos, s.declaring)
-			tasks, owners = append(tasks, lacking), append(owners, i)
+			tasks = append(tasks, lacking)
+			owners = append(owners, i)
 		}
-		tasks, owners = append(tasks, t), append(owners, i)
+		tasks = append(tasks, t)
+		owners = append(owners, i)
 	}
 	results, err := s.resolver.analyzeAll(ctx, tasks)
 	partitions := make([][]Partition, len(candidates))
@@ -159,7 +168,8 @@ func (p *Privacy) mainsOf(path string) []*solve.File {
 	return p.mains[path]
 }
 
-// offsetsOn takes the shard's word for where the names are, unless it showed a line only in part or with bytes replaced.
+// offsetsOn takes the shard's word for where the names are,
+// unless it showed a line only in part or with bytes replaced.
 func offsetsOn(source *sema.Source, lines []*wire.Line, names []string) (offsets []int32) {
 	for _, line := range lines {
 		start, end := source.Line(line.Number)
@@ -184,9 +194,10 @@ func offsetsOn(source *sema.Source, lines []*wire.Line, names []string) (offsets
 }
 
 func (a *analysis) occurrences(names []string) (occurrences []Occurrence) {
-	for start, end := 0, 0; start < len(a.uses); start = end {
+	for start := 0; start < len(a.uses); {
 		first := &a.uses[start]
-		for end = start + 1; end < len(a.uses) && a.uses[end].Offset == first.Offset; {
+		end := start + 1
+		for end < len(a.uses) && a.uses[end].Offset == first.Offset {
 			end++
 		}
 		o := Occurrence{Name: first.Name, uses: a.uses[start:end], analysis: a}
@@ -198,6 +209,7 @@ func (a *analysis) occurrences(names []string) (occurrences []Occurrence) {
 			o.Column--
 		}
 		occurrences = append(occurrences, o)
+		start = end
 	}
 	return occurrences
 }

@@ -26,7 +26,8 @@ func (e *environment) narrow(ctx context.Context, footprint *sema.Footprint) err
 		similar := own.repos.Clone()
 		for i := range choices {
 			other := &choices[i]
-			if other != own && other.file.Path == own.file.Path && other.isAmbiguous == own.isAmbiguous && !footprint.Paths[own.file.Path] {
+			isOtherVersion := other != own && other.file.Path == own.file.Path
+			if isOtherVersion && other.isAmbiguous == own.isAmbiguous && !footprint.Paths[own.file.Path] {
 				similar.Or(other.repos)
 				pairs = append(pairs, [2]*choice{own, other})
 			}
@@ -34,7 +35,8 @@ func (e *environment) narrow(ctx context.Context, footprint *sema.Footprint) err
 		e.agreeing.And(similar)
 	}
 	for _, pair := range pairs {
-		own, other := pair[0], pair[1]
+		own := pair[0]
+		other := pair[1]
 		if !e.agreeing.Intersects(other.repos) {
 			continue
 		}
@@ -93,7 +95,8 @@ func compareHeaders(a, b *file) *change {
 		for _, t := range token.All(&token.File{Text: line}, 0, int32(len(line))) {
 			// A using-directive changes what any name means, and a macro may paste any name together.
 			mayBeMacro := strings.ToUpper(t.Text) == t.Text && strings.Contains(line, t.Text+"(")
-			if t.Kind == token.Identifier && (t.Text == "namespace" || t.Text == "operator" || mayBeMacro) || len(words) > maxWords {
+			affectsAnyName := t.Text == "namespace" || t.Text == "operator" || mayBeMacro
+			if t.Kind == token.Identifier && affectsAnyName || len(words) > maxWords {
 				return structural
 			}
 			if t.Kind == token.Identifier {
