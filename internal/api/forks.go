@@ -32,19 +32,30 @@ type Variant struct {
 type DiffRequest struct {
 	At
 	Paging
-	Base   string `query:"base" json:"base" required:"true" doc:"The repo to compare with." example:"llvm-19"`
+	Base   string `query:"base" json:"base,omitempty" doc:"The repo to compare with. By default, the nearest." example:"llvm-19"`
 	Repo   string `query:"repo" json:"repo" required:"true" doc:"The repo whose changes are wanted." example:"debian-19"`
 	Filter string `query:"filter" json:"filter,omitempty" doc:"A query of filters that narrows the repos and files." example:"repo:llvm-* -is:test"`
+	View   string `query:"view" json:"view,omitempty" enum:"patch,stat,symbols" doc:"What to give for each file: patch (the default), stat for its line counts alone, or symbols for the definitions that change."`
+	// NoContext exists because a Context of zero is an absent one.
+	NoContext bool `query:"no_context" json:"no_context,omitempty" doc:"Give no lines around a change."`
 }
+
+// The values of DiffRequest.View. An empty view means ViewPatch.
+const (
+	ViewPatch   = "patch"
+	ViewStat    = "stat"
+	ViewSymbols = "symbols"
+)
 
 // Diff is a page of changed files, by path.
 type Diff struct {
+	Base  string     `json:"base" doc:"The base that was given or chosen." example:"llvm-19"`
 	Files []FileDiff `json:"files"`
 	Next  string     `json:"next,omitempty" doc:"The cursor of the next page. The last page and a partial one have none."`
 	Coverage
 }
 
-// The values of FileDiff.Status.
+// The values of FileDiff.Status and SymbolChange.Change.
 const (
 	Added    = "added"
 	Deleted  = "deleted"
@@ -54,11 +65,22 @@ const (
 // A FileDiff is one file's change, as a unified diff.
 type FileDiff struct {
 	FilePath
-	Skipped string `json:"skipped,omitempty" doc:"Why the content of one side is not indexed, such as binary. Then there is no diff."`
-	Status  string `json:"status" enum:"added,deleted,modified"`
-	Diff    string `json:"diff" doc:"A unified diff."`
+	Skipped string         `json:"skipped,omitempty" doc:"Why the content of one side is not indexed, such as binary. Then there is no diff."`
+	Status  string         `json:"status" enum:"added,deleted,modified"`
+	Diff    string         `json:"diff" doc:"A unified diff. Empty in the views stat and symbols."`
+	Added   int            `json:"added" doc:"The lines that the repo adds."`
+	Removed int            `json:"removed" doc:"The lines that it removes."`
+	Symbols []SymbolChange `json:"symbols,omitzero" doc:"In the view symbols: the definitions that change, in the file's order."`
 	// DiffBase64 is set by the HTTP server, because a JSON string cannot hold bytes that are not UTF-8.
 	DiffBase64 []byte `json:"diff_base64,omitempty" doc:"The bytes of a diff that is not UTF-8."`
+}
+
+// A SymbolChange is a definition that a repo adds, deletes or modifies.
+type SymbolChange struct {
+	Name   string `json:"name" doc:"The qualified name." example:"clang::driver::Distro::IsDebian"`
+	Kind   string `json:"kind" example:"method"`
+	Change string `json:"change" enum:"added,deleted,modified"`
+	Line   int    `json:"line" doc:"The line of its name: in the repo, or in the base if it is deleted." example:"120"`
 }
 
 // RawDiff returns the diff as patch needs it.

@@ -23,9 +23,16 @@ type Service interface {
 	Resolution(ctx context.Context, request *ResolutionRequest) (*Resolution, error)
 	Outline(ctx context.Context, request *OutlineRequest) (*Symbols, error)
 	Suggest(ctx context.Context, request *SuggestRequest) (*Suggestions, error)
+	Record(ctx context.Context, request *RecordRequest) (*Records, error)
+	Diagnostic(ctx context.Context, request *DiagnosticRequest) (*Diagnostics, error)
 
 	Compare(ctx context.Context, request *CompareRequest) (*Comparison, error)
 	Diff(ctx context.Context, request *DiffRequest) (*Diff, error)
+	Base(ctx context.Context, request *BaseRequest) (*Bases, error)
+	// Patch, Port and Rebase can take long, and call ReportProgress.
+	Patch(ctx context.Context, request *PatchRequest) (*PatchPresence, error)
+	Port(ctx context.Context, request *PortRequest) (*Port, error)
+	Rebase(ctx context.Context, request *RebaseRequest) (*Rebase, error)
 
 	File(ctx context.Context, request *FileRequest) (*Content, error)
 	Versions(ctx context.Context, request *VersionsRequest) (*Versions, error)
