@@ -45,6 +45,8 @@ func dispatch(
 		reply.Names, err = browse.Names(j, request.Names)
 	case request.Diff != nil:
 		reply.Diff, err = browse.Diff(j, request.Diff)
+	case request.Overlap != nil:
+		reply.Overlap, err = browse.Overlap(j, request.Overlap)
 	default:
 		err = api.Errorf(api.BadRequest, "the shard does not know this question; it may be older than the router")
 	}

@@ -17,6 +17,8 @@ type File struct {
 	Text []byte
 	// Skipped counts the file's lines before Text, for a patch of part of a file.
 	Skipped int
+	// Heading, if set, names what encloses the lines [start, end) of Text, counted from 0. It goes in a hunk's header.
+	Heading func(start, end int) string
 }
 
 // Unified returns a patch for patch -p1 and git apply, or nothing for equal texts.
@@ -59,9 +61,10 @@ func Unified(before, after *File, contextLines int) []byte {
 		first, last := edits[0], edits[n-1]
 		lead := min(contextLines, first.OldStart)
 		trail := min(contextLines, a.count()-last.OldEnd)
-		fmt.Fprintf(&patch, "@@ -%s +%s @@\n",
+		fmt.Fprintf(&patch, "@@ -%s +%s @@%s\n",
 			span(before.Skipped+first.OldStart-lead, before.Skipped+last.OldEnd+trail),
-			span(after.Skipped+first.NewStart-lead, after.Skipped+last.NewEnd+trail))
+			span(after.Skipped+first.NewStart-lead, after.Skipped+last.NewEnd+trail),
+			heading(before, after, edits[:n]))
 		at := first.OldStart - lead
 		for _, edit := range edits[:n] {
 			a.print(&patch, ' ', at, edit.OldStart)
@@ -73,6 +76,23 @@ func Unified(before, after *File, contextLines int) []byte {
 		edits = edits[n:]
 	}
 	return patch.Bytes()
+}
+
+// heading returns the end of a hunk's header: the heading of its first edit that has one.
+func heading(before, after *File, edits []Edit) string {
+	for _, edit := range edits {
+		name := ""
+		if before.Heading != nil && edit.OldEnd > edit.OldStart {
+			name = before.Heading(edit.OldStart, edit.OldEnd)
+		}
+		if name == "" && after.Heading != nil && edit.NewEnd > edit.NewStart {
+			name = after.Heading(edit.NewStart, edit.NewEnd)
+		}
+		if words := strings.Fields(name); len(words) > 0 {
+			return " " + strings.Join(words, " ")
+		}
+	}
+	return ""
 }
 
 func span(start, end int) string {

@@ -1,6 +1,9 @@
 package wire
 
-import "github.com/tine-search/tine/internal/indexer/source"
+import (
+	"github.com/tine-search/tine/internal/indexer/source"
+	"github.com/tine-search/tine/internal/lang/symbol"
+)
 
 // A DiffRequest asks for the first paths at which two repos differ. Its question has only filters of files,
 // and a path counts if either repo's file passes them.
@@ -15,7 +18,26 @@ type DiffRequest struct {
 	Bytes int `cbor:"Bytes"`
 	// Context is how many unchanged lines stand around a change.
 	Context int `cbor:"Context"`
+	// View needs ProtocolForks, unless it is DiffPlain.
+	View DiffView `cbor:"View,omitempty"`
 }
+
+// A DiffView says what a Change holds.
+type DiffView uint8
+
+// The views of a diff.
+const (
+	// DiffPlain gives Patch.
+	DiffPlain DiffView = iota
+	// DiffHeadings gives a Patch whose hunk headers name the enclosing definition.
+	DiffHeadings
+	// DiffFiles gives Before and After, and reads no text.
+	DiffFiles
+	// DiffStat gives Added and Removed.
+	DiffStat
+	// DiffSymbols gives Symbols too.
+	DiffSymbols
+)
 
 // A DiffReply holds changes by path.
 type DiffReply struct {
@@ -33,4 +55,56 @@ type Change struct {
 	Skip source.Skip `cbor:"Skip"`
 	// Patch is a unified diff of the original bytes.
 	Patch []byte `cbor:"Patch"`
+	// Before and After are the base's file and the repo's, if they have one.
+	Before *File `cbor:"Before,omitempty"`
+	After  *File `cbor:"After,omitempty"`
+	// Added and Removed count lines.
+	Added   int            `cbor:"Added,omitempty"`
+	Removed int            `cbor:"Removed,omitempty"`
+	Symbols []SymbolChange `cbor:"Symbols,omitempty"`
+}
+
+// Size returns what a change counts towards DiffRequest.Bytes.
+func (c *Change) Size() int {
+	const symbolBytes = 64
+	size := len(c.Patch)
+	for i := range c.Symbols {
+		size += symbolBytes + len(c.Symbols[i].Name)
+	}
+	return size
+}
+
+// A SymbolChange is a definition or a declaration whose text differs, or that one side lacks.
+type SymbolChange struct {
+	// Name is qualified.
+	Name   string      `cbor:"Name"`
+	Kind   symbol.Kind `cbor:"Kind"`
+	InBase bool        `cbor:"InBase"`
+	InRepo bool        `cbor:"InRepo"`
+	// Line is in the repo's file if that has the symbol, and otherwise in the base's.
+	Line int `cbor:"Line"`
+}
+
+// An OverlapRequest asks how many files each of the request's repos has in common with one of them.
+// Its question has only filters of files. It needs ProtocolForks.
+type OverlapRequest struct {
+	Question
+	Repo uint32 `cbor:"Repo"`
+}
+
+// An OverlapReply has the counts of each repo id with any file that passes the filters, that of Repo included.
+type OverlapReply struct {
+	Repos map[uint32]Overlap `cbor:"Repos"`
+}
+
+// An Overlap divides a repo's files by what the repo that was asked about has at their paths.
+type Overlap struct {
+	Same    int `cbor:"Same"`
+	Changed int `cbor:"Changed"`
+	Absent  int `cbor:"Absent"`
+}
+
+// Plus adds two overlaps.
+func (o Overlap) Plus(more Overlap) Overlap {
+	return Overlap{Same: o.Same + more.Same, Changed: o.Changed + more.Changed, Absent: o.Absent + more.Absent}
 }

@@ -68,6 +68,7 @@ func TestGoldenConstants(t *testing.T) {
 	for name, values := range map[string]any{
 		"handshake":  []string{Path, plainProtocol, secureProtocol},
 		"list-modes": []ListMode{ListEnding, ListDirectory, ListSkipped},
+		"diff-views": []DiffView{DiffPlain, DiffHeadings, DiffFiles, DiffStat, DiffSymbols},
 		"wants":      []LookupKind{LookupNamed, LookupTypes, LookupDerived},
 		"skips":      []source.Skip{source.Binary, source.Special},
 		"roles": []symbol.Role{

@@ -10,8 +10,10 @@ const Heartbeat = 200 * time.Millisecond
 const (
 	// ProtocolReferences adds ReferencesRequest.
 	ProtocolReferences = 1
+	// ProtocolForks adds OverlapRequest and DiffRequest.View.
+	ProtocolForks = 2
 	// Protocol is the version of this program.
-	Protocol = ProtocolReferences
+	Protocol = ProtocolForks
 )
 
 // A WatchRequest is a long poll for a shard's inventory.

@@ -39,6 +39,8 @@ var goldenCalls = map[string]*call{
 	"diff": ask(Request{Diff: &DiffRequest{
 		Question: sampleQuestion, Base: 1, Repo: 2, After: "lib/a.h", Files: 50, Bytes: 4096, Context: 3,
 	}}),
+	"diff-view": ask(Request{Diff: &DiffRequest{Base: 1, Repo: 2, Files: 50, Bytes: 4096, View: DiffSymbols}}),
+	"overlap":   ask(Request{Overlap: &OverlapRequest{Question: sampleQuestion, Repo: 2}}),
 	"references": ask(Request{References: &ReferencesRequest{
 		SearchRequest: SearchRequest{
 			Question: sampleQuestion, ByPath: true, After: &samplePosition,
@@ -91,6 +93,11 @@ var goldenResults = map[string]*result{
 		Index: 1, File: sampleSourceFile, Outline: []byte{1, 2, 3}, Uses: []cuse.Use{sampleUse},
 		Texts: []string{"int a;"}, Text: []byte("int a;\n"),
 	}}}}),
+	"diff-view": reply(Reply{Diff: &DiffReply{Changes: []Change{{
+		Path: "lib/a.h", InBase: true, InRepo: true, Before: &sampleFile, After: &sampleFile, Added: 3, Removed: 4,
+		Symbols: []SymbolChange{{Name: "geo::Shape", Kind: symbol.Class, InBase: true, InRepo: true, Line: 9}},
+	}}}}),
+	"overlap": reply(Reply{Overlap: &OverlapReply{Repos: map[uint32]Overlap{2: {Same: 9, Changed: 3, Absent: 4}}}}),
 	"diff": reply(Reply{Diff: &DiffReply{More: true, Changes: []Change{
 		{Path: "lib/a.h", InBase: true, Patch: []byte("-a\n")},
 		{Path: "a.bin", InRepo: true, Skip: source.Binary},

@@ -47,6 +47,7 @@ type Request struct {
 	Diff    *DiffRequest    `cbor:"Diff,omitempty"`
 
 	References *ReferencesRequest `cbor:"References,omitempty"`
+	Overlap    *OverlapRequest    `cbor:"Overlap,omitempty"`
 }
 
 // AsSearch returns the options of a Search or References request, and nil for any other.
@@ -81,7 +82,8 @@ type Reply struct {
 	Inspect *InspectReply `cbor:"Inspect,omitempty"`
 	Diff    *DiffReply    `cbor:"Diff,omitempty"`
 
-	References *SearchReply `cbor:"References,omitempty"`
+	References *SearchReply  `cbor:"References,omitempty"`
+	Overlap    *OverlapReply `cbor:"Overlap,omitempty"`
 }
 
 // Stats count the work behind a reply.

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"path"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -84,6 +85,8 @@ func (r *rig) diffs(request api.DiffRequest) (files []api.FileDiff) {
 	}
 }
 
+var heading = regexp.MustCompile(`(?m)^(@@ \S+ \S+ @@).+`)
+
 func TestDiffAndNotInAreThoseOfTheTrees(t *testing.T) {
 	testseed.Check(t, func(t *rapid.T) {
 		r := newRig(t, layout{
@@ -102,8 +105,11 @@ func TestDiffAndNotInAreThoseOfTheTrees(t *testing.T) {
 				MaxBytes: rapid.IntRange(0, 400).Draw(t, "max bytes"),
 			}
 			got := r.diffs(api.DiffRequest{Base: pair[0], Repo: pair[1], Paging: paging})
+			for i := range got {
+				got[i].Diff = heading.ReplaceAllString(got[i].Diff, "$1")
+			}
 			if want := plainDiff(all[pair[0]], all[pair[1]]); !reflect.DeepEqual(got, want) {
-				t.Fatalf("diff %s:\n got %q\nwant %q", pair, got, want)
+				t.Fatalf("diff %s:\n got %+v\nwant %+v", pair, got, want)
 			}
 			added := map[string][]int{}
 			for _, entry := range r.stream(api.SearchRequest{Query: "notin:" + pair[0] + " repo:" + pair[1]}) {
@@ -138,6 +144,10 @@ func plainDiff(base, repo map[string]string) (files []api.FileDiff) {
 		if patch := linediff.Unified(side(base, api.Added), side(repo, api.Deleted), linediff.DefaultContext); patch != nil {
 			if file.Skipped == "" {
 				file.Diff = string(patch)
+				for _, edit := range linediff.Edits([]byte(base[name]), []byte(repo[name])) {
+					file.Added += edit.NewEnd - edit.NewStart
+					file.Removed += edit.OldEnd - edit.OldStart
+				}
 			}
 			files = append(files, file)
 		}
@@ -177,10 +187,10 @@ func TestDiffFiltersAndErrors(t *testing.T) {
 	r.hidden = "secret"
 	got := r.diffs(api.DiffRequest{Base: "base", Repo: "fork", Filter: "lang:tablegen"})
 	if len(got) != 2 || got[1].Status != api.Deleted {
-		t.Errorf("got %q", got)
+		t.Errorf("got %+v", got)
 	}
 	if got := r.diffs(api.DiffRequest{Base: "fork", Repo: "fork"}); got != nil {
-		t.Errorf("a repo differs from itself: %q", got)
+		t.Errorf("a repo differs from itself: %+v", got)
 	}
 	first, err := r.Diff(r.context(), &api.DiffRequest{Base: "base", Repo: "fork", Paging: api.Paging{Limit: 1}})
 	check(t, err)

@@ -51,8 +51,32 @@ func (r *Request) ParseQuery(input query.Input) (*query.Query, wire.Question, er
 
 // ParseFilter is ParseQuery for a request that has no query, and perhaps no filter.
 func (r *Request) ParseFilter(filter string) (*query.Query, wire.Question, error) {
-	// The parser refuses an empty query, so this one has a placeholder term. Only the filters are ever used.
-	return r.ParseQuery(query.Input{Text: "_", Literal: true, Filter: filter})
+	return r.ParseQuery(FilterInput(filter))
+}
+
+// FilterInput returns a query of which only the filter is to be used.
+// The parser refuses an empty query, so it has a placeholder term.
+func FilterInput(filter string) query.Input { return query.Input{Text: "_", Literal: true, Filter: filter} }
+
+// ParseSeparableFilter is ParseFilter for a request that treats the same files in all of its repos.
+// It returns the filters of files.
+func (r *Request) ParseSeparableFilter(filter string) (fileFilters query.And, _ wire.Question, _ error) {
+	parsed, question, err := r.ParseFilter(filter)
+	if err != nil {
+		return nil, question, err
+	}
+	if len(parsed.NotIn) > 0 {
+		return nil, question, api.Errorf(api.BadQuery, "this filter takes repo:, path:, lang: and is:, not notin:")
+	}
+	for _, part := range parsed.Filters {
+		switch ofRepos, ofFiles := query.DependsOn(part); {
+		case ofRepos && ofFiles:
+			return nil, question, api.Errorf(api.BadQuery, "this filter cannot have repo: in a group with a filter of files")
+		case ofFiles:
+			fileFilters = append(fileFilters, part)
+		}
+	}
+	return fileFilters, question, nil
 }
 
 // ReposPassing returns those of some repos in which a file passes the filters of a query that was parsed here.

@@ -63,6 +63,14 @@ func (r *Request) At() api.At { return api.At{Generation: r.Generation.Number} }
 // Protocol returns the newest version of the wire protocol that every shard speaks.
 func (r *Request) Protocol() int { return r.cluster.Protocol() }
 
+// NeedProtocol returns an error unless every shard speaks a version of the wire protocol.
+func (r *Request) NeedProtocol(version int) error {
+	if r.Protocol() < version {
+		return api.Errorf(api.NotReady, "some shards are older than this router and cannot answer this; upgrade them")
+	}
+	return nil
+}
+
 // Ask sends a question to the shards. It asks every slice about the selected repos, unless the request names others.
 func (r *Request) Ask(ctx context.Context, request wire.Request) ([]*wire.Reply, error) {
 	request.Generation = r.Generation.Number

@@ -9,17 +9,28 @@ import (
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/indexer/source"
 	"github.com/tine-search/tine/internal/linediff"
+	"github.com/tine-search/tine/internal/storage/outline"
 	"github.com/tine-search/tine/internal/storage/segment"
 	"github.com/tine-search/tine/internal/storage/table"
 	"github.com/tine-search/tine/shard/internal/job"
 )
 
+const noRow = -1
+
 // A changedPath is a path at which two repos differ.
 type changedPath struct {
 	view *job.View
 	path string
-	// sides are the base's row and the repo's. One may be nil.
-	sides [2]*table.Row
+	// rows are the base's row and the repo's. One may be noRow.
+	rows [2]int
+}
+
+// side returns the base's row or the repo's, or nil.
+func (c *changedPath) side(side int) *table.Row {
+	if c.rows[side] == noRow {
+		return nil
+	}
+	return &c.view.Table.Rows[c.rows[side]]
 }
 
 // Diff finds the changed paths from the tables alone, and reads only the files of the reply.
@@ -45,18 +56,18 @@ func Diff(j *job.Job, request *wire.DiffRequest) (*wire.DiffReply, error) {
 
 	// Workers take the paths in order and finish what they take, so the changes have no gap.
 	changes := make([]wire.Change, min(len(changed), request.Files))
-	var next, patchBytes atomic.Int64
+	var next, size atomic.Int64
 	err = j.Parallel(len(changes), func(running func() bool) error {
-		for running() && patchBytes.Load() < int64(request.Bytes) {
+		for running() && size.Load() < int64(request.Bytes) {
 			i := int(next.Add(1)) - 1
 			if i >= len(changes) {
 				break
 			}
-			err := changed[i].view.Guard(func() error { return diffFile(j, &changed[i], request.Context, &changes[i]) })
+			err := changed[i].view.Guard(func() error { return diffFile(j, &changed[i], request, &changes[i]) })
 			if err != nil {
 				return err
 			}
-			patchBytes.Add(int64(len(changes[i].Patch)))
+			size.Add(int64(changes[i].Size()))
 		}
 		return nil
 	})
@@ -72,16 +83,16 @@ func changedPaths(view *job.View, request *wire.DiffRequest, filter job.Filter) 
 	}
 	rows := view.Table.Rows
 	for row := view.Table.Search(request.After + "\x00"); row < len(rows) && len(changed) <= request.Files; {
-		c := changedPath{view: view, path: rows[row].Path}
+		c := changedPath{view: view, path: rows[row].Path, rows: [2]int{noRow, noRow}}
 		for ; row < len(rows) && rows[row].Path == c.path; row++ {
 			for side, present := range has[rows[row].Set] {
 				if present {
-					c.sides[side] = &rows[row]
+					c.rows[side] = row
 				}
 			}
 		}
-		before := c.sides[0]
-		after := c.sides[1]
+		before := c.side(0)
+		after := c.side(1)
 		if before == after || before != nil && after != nil && view.Blob(before.Blob).Hash == view.Blob(after.Blob).Hash {
 			continue
 		}
@@ -92,38 +103,83 @@ func changedPaths(view *job.View, request *wire.DiffRequest, filter job.Filter) 
 	return changed
 }
 
-func diffFile(j *job.Job, c *changedPath, context int, change *wire.Change) error {
-	*change = wire.Change{Path: c.path, InBase: c.sides[0] != nil, InRepo: c.sides[1] != nil}
-	var (
-		refs  [2][]segment.ChunkRef
-		files [2]*linediff.File
-	)
-	for side, row := range c.sides {
-		if row == nil {
-			continue
-		}
-		if row.Skip != source.NotSkipped {
+func diffFile(j *job.Job, c *changedPath, request *wire.DiffRequest, change *wire.Change) error {
+	*change = wire.Change{Path: c.path, InBase: c.side(0) != nil, InRepo: c.side(1) != nil}
+	for side := range c.rows {
+		if row := c.side(side); row != nil && row.Skip != source.NotSkipped {
 			change.Skip = row.Skip
 		}
-		blob := c.view.Blob(row.Blob)
-		refs[side] = blob.Chunks
-		if len(blob.Original) > 0 {
-			refs[side] = blob.Original
+	}
+	if request.View == wire.DiffFiles {
+		if change.InBase {
+			change.Before = new(fileOf(j, c.view, c.rows[0]))
 		}
-		files[side] = &linediff.File{Path: c.path}
+		if change.InRepo {
+			change.After = new(fileOf(j, c.view, c.rows[1]))
+		}
+		return nil
 	}
 	if change.Skip != source.NotSkipped {
 		return nil
 	}
-	oldText, newText, err := j.ReadPair(c.view, refs[0], refs[1])
+	before, after, err := c.read(j, request.View)
 	if err != nil {
 		return err
 	}
-	for side, text := range [2][]byte{oldText, newText} {
-		if files[side] != nil {
-			files[side].Text = text
+	if request.View == wire.DiffPlain || request.View == wire.DiffHeadings {
+		change.Patch = linediff.Unified(before.file, after.file, request.Context)
+		return nil
+	}
+	for _, edit := range linediff.Edits(before.text, after.text) {
+		change.Added += edit.NewEnd - edit.NewStart
+		change.Removed += edit.OldEnd - edit.OldStart
+	}
+	if request.View == wire.DiffSymbols {
+		change.Symbols = changedSymbols(before, after)
+	}
+	return nil
+}
+
+// A version is one side of a changed path. It is empty if the repo lacks the path.
+type version struct {
+	file    *linediff.File
+	text    []byte
+	outline outline.Reader
+}
+
+// read returns both sides, with as much as a view needs.
+func (c *changedPath) read(j *job.Job, view wire.DiffView) (before, after *version, err error) {
+	var refs [2][]segment.ChunkRef
+	for side := range c.rows {
+		if row := c.side(side); row != nil {
+			blob := c.view.Blob(row.Blob)
+			refs[side] = blob.Chunks
+			// A patch must apply to the original bytes, but an outline is of the decoded text.
+			if len(blob.Original) > 0 && view != wire.DiffSymbols {
+				refs[side] = blob.Original
+			}
 		}
 	}
-	change.Patch = linediff.Unified(files[0], files[1], context)
-	return nil
+	before = new(version)
+	after = new(version)
+	if before.text, after.text, err = j.ReadPair(c.view, refs[0], refs[1]); err != nil {
+		return nil, nil, err
+	}
+	for side, v := range [2]*version{before, after} {
+		row := c.side(side)
+		if row == nil {
+			continue
+		}
+		v.file = &linediff.File{Path: c.path, Text: v.text}
+		if view == wire.DiffHeadings || view == wire.DiffSymbols {
+			if err := c.view.Outline(row.Blob, &v.outline); err != nil {
+				return nil, nil, err
+			}
+		}
+		// A hunk that is the whole file lies in no definition.
+		if view == wire.DiffHeadings && c.side(1-side) != nil {
+			v.file.Heading = v.outline.DefinitionIn
+		}
+	}
+	return before, after, nil
 }

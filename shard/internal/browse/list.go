@@ -1,5 +1,5 @@
 // Package browse answers the requests that need no search: listing and reading files, completing names,
-// and diffing two repos.
+// and comparing repos.
 package browse
 
 import (
