@@ -4,9 +4,10 @@ import (
 	"context"
 
 	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/router/internal/forks/rebase"
 )
 
 // Rebase says how each of a repo's changed files would merge onto another release.
 func (e *Engine) Rebase(ctx context.Context, request *api.RebaseRequest) (*api.Rebase, error) {
-	return nil, api.Errorf(api.NotFound, "rebase is not available yet")
+	return rebase.Run(ctx, e.cluster, request)
 }

@@ -76,6 +76,10 @@ func (r *Request) List(ctx context.Context, mode wire.ListMode, path string) ([]
 	if mode == wire.ListEnding {
 		request.Slices = r.sliceOf(path)
 	}
+	return r.list(ctx, request)
+}
+
+func (r *Request) list(ctx context.Context, request wire.Request) ([]wire.File, error) {
 	replies, err := r.Ask(ctx, request)
 	if err != nil {
 		return nil, err
@@ -91,6 +95,6 @@ func (r *Request) List(ctx context.Context, mode wire.ListMode, path string) ([]
 	for _, reply := range replies {
 		files = append(files, reply.List.Files...)
 	}
-	slices.SortFunc(files, func(a, b wire.File) int { return strings.Compare(a.Path, b.Path) })
+	sortFiles(files)
 	return files, nil
 }

@@ -56,7 +56,9 @@ func (r *Request) ParseFilter(filter string) (*query.Query, wire.Question, error
 
 // FilterInput returns a query of which only the filter is to be used.
 // The parser refuses an empty query, so it has a placeholder term.
-func FilterInput(filter string) query.Input { return query.Input{Text: "_", Literal: true, Filter: filter} }
+func FilterInput(filter string) query.Input {
+	return query.Input{Text: "_", Literal: true, Filter: filter}
+}
 
 // ParseSeparableFilter is ParseFilter for a request that treats the same files in all of its repos.
 // It returns the filters of files.

@@ -1,0 +1,137 @@
+package rebase
+
+import (
+	"bytes"
+	"context"
+	"path"
+
+	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/internal/indexer/source"
+	"github.com/tine-search/tine/internal/linediff"
+	"github.com/tine-search/tine/router/internal/forks/diff"
+	"github.com/tine-search/tine/router/internal/pinned"
+)
+
+// versions are one file in the three repos, perhaps at different paths. A repo that lacks it has nil.
+type versions struct{ base, ours, theirs *wire.File }
+
+func (m *merger) merge(ctx context.Context, change *wire.Change) (api.RebaseFile, error) {
+	file := api.RebaseFile{
+		FilePath: api.NewFilePath(change.Path), Change: diff.Status(change.InBase, change.InRepo),
+		Conflicts: []api.MergeConflict{},
+	}
+	v, err := m.versionsOf(ctx, change)
+	if err != nil {
+		return file, err
+	}
+	if v.theirs != nil {
+		file.OntoPath = api.NewFilePath(v.theirs.Path).Path
+	}
+	if v.base != nil && v.base.Path != change.Path {
+		file.Reason = "the repo moved it from " + api.NewFilePath(v.base.Path).Path
+	}
+	switch {
+	case v.ours == nil:
+		err = m.mergeDeletion(ctx, v, &file)
+	case v.theirs == nil && v.base == nil:
+		file.Status = api.Clean
+	case v.theirs == nil:
+		file.Status = api.Gone
+	case v.ours.Blob == v.theirs.Blob:
+		file.Status = api.Upstream
+	case v.base != nil && v.base.Blob == v.theirs.Blob:
+		file.Status = api.Clean
+	default:
+		err = m.mergeTexts(ctx, v, &file)
+	}
+	// A move that onto has not made is still the repo's own change.
+	if file.Status == api.Upstream && !change.InBase && v.theirs.Path != change.Path {
+		file.Status = api.Clean
+	}
+	return file, err
+}
+
+// versionsOf follows a file that the repo has moved, and one that onto has.
+func (m *merger) versionsOf(ctx context.Context, change *wire.Change) (v versions, err error) {
+	v.base = change.Before
+	v.ours = change.After
+	named := m.named[path.Base(change.Path)]
+	if v.base == nil {
+		if v.base, err = m.findByName(ctx, v.ours, m.repo, m.base); err != nil {
+			return v, err
+		}
+	}
+	if v.theirs = fileAt(named, m.onto, change.Path); v.theirs != nil || v.base == nil {
+		return v, nil
+	}
+	if v.theirs = fileAt(named, m.onto, v.base.Path); v.theirs != nil {
+		return v, nil
+	}
+	if v.theirs, err = m.findByName(ctx, v.base, m.base, m.onto); v.theirs != nil || err != nil {
+		return v, err
+	}
+	v.theirs, err = m.findByText(ctx, v.base)
+	return v, err
+}
+
+func (m *merger) mergeDeletion(ctx context.Context, v versions, file *api.RebaseFile) error {
+	movedTo, err := m.findByName(ctx, v.base, m.base, m.repo)
+	if err != nil {
+		return err
+	}
+	switch {
+	case v.theirs == nil || movedTo != nil && movedTo.Path == v.theirs.Path:
+		file.Status = api.Upstream
+	case movedTo != nil:
+		// Its text is merged under the new path.
+		file.Status = api.Clean
+		file.Reason = "the repo moved it to " + api.NewFilePath(movedTo.Path).Path
+	case v.theirs.Blob == v.base.Blob:
+		file.Status = api.Clean
+	default:
+		file.Status = api.Conflict
+		file.Reason = "the repo deleted it, and onto changed it"
+	}
+	return nil
+}
+
+func (m *merger) mergeTexts(ctx context.Context, v versions, file *api.RebaseFile) error {
+	var contents [3]*pinned.Content
+	for i, version := range []*wire.File{v.base, v.ours, v.theirs} {
+		var err error
+		switch {
+		case version == nil:
+			contents[i] = new(pinned.Content)
+			file.Reason = "the repo and onto both added it"
+		case version.Skip != source.NotSkipped:
+			file.Status = api.Conflict
+			file.Reason = "both changed it, and it cannot be merged by lines: " + version.Skip.String()
+			return nil
+		default:
+			if contents[i], err = m.request.Content(ctx, version.Path, version.Blob); err != nil {
+				return err
+			}
+		}
+	}
+	ours := contents[1]
+	theirs := contents[2]
+	merged, conflicts := linediff.Merge(contents[0].Text, ours.Text, theirs.Text)
+	for _, c := range conflicts {
+		in := ours.Outline.DefinitionIn(c.OldStart, c.OldEnd)
+		if in == "" {
+			in = theirs.Outline.DefinitionIn(c.NewStart, c.NewEnd)
+		}
+		line := min(c.OldStart+1, max(v.ours.Lines, 1))
+		file.Conflicts = append(file.Conflicts, api.MergeConflict{Line: line, OntoLine: c.NewStart + 1, In: in})
+	}
+	switch {
+	case len(conflicts) > 0:
+		file.Status = api.Conflict
+	case bytes.Equal(merged, theirs.Text):
+		file.Status = api.Upstream
+	default:
+		file.Status = api.Clean
+	}
+	return nil
+}
