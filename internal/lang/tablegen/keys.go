@@ -35,7 +35,7 @@ func KeyOf(pattern string) string {
 
 // KeysFor returns the keys of the patterns that may match a name, sorted.
 func KeysFor(name string) []string {
-	if name == "" || len(name) > maxString {
+	if name == "" || len(name) > MaxNameBytes {
 		return nil
 	}
 	keys := []string{name, startMark + name[:1]}

@@ -6,6 +6,8 @@ import (
 
 	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/internal/lang/tablegen"
+	"github.com/tine-search/tine/internal/lang/tablegen/eval"
+	"github.com/tine-search/tine/internal/lang/tablegen/syntax"
 )
 
 // Scan returns the symbols that a file names literally, and a hint for each name that it pastes together.
@@ -13,23 +15,26 @@ import (
 // A hint's Name is the key of the name's pattern, and its Type is the pattern if that has holes.
 // Its position is that of the outermost def or defm.
 func Scan(text []byte) *symbol.Outline {
-	file := tablegen.Parse(text)
-	outline := &symbol.Outline{Includes: file.Includes}
-	tablegen.Walk(file.Statements, func(s *tablegen.Statement) {
+	file := syntax.Parse(text)
+	outline := &symbol.Outline{}
+	for _, include := range file.Includes {
+		outline.Includes = append(outline.Includes, file.IncludedPath(include))
+	}
+	syntax.Walk(file.Statements, func(s *syntax.Statement) {
 		if found, ok := SymbolOf(file, s); ok {
 			outline.Symbols = append(outline.Symbols, found)
 		}
 	})
 	type hint struct {
-		outer   *tablegen.Statement
+		outer   *syntax.Statement
 		pattern string
 	}
 	seen := map[hint]bool{}
 	// LLVM's densest files paste one name for every six bytes, and its large ones one for every forty.
 	maxHints := 50_000 + len(text)/16
-	file.Expand(func(origin tablegen.Origin) {
+	eval.Expand(file, func(origin eval.Origin) {
 		if origin.Inner == origin.Outer {
-			if _, _, plain := file.NameOf(origin.Outer); plain && origin.Outer.Within(tablegen.Foreach) == nil {
+			if _, _, plain := file.NameOf(origin.Outer); plain && origin.Outer.Within(syntax.Foreach) == nil {
 				return
 			}
 		}
@@ -52,8 +57,8 @@ func Scan(text []byte) *symbol.Outline {
 const maxNameLen = 200
 
 // SymbolOf returns the symbol that a TableGen statement defines, if any. A pasted name is given as it is written.
-func SymbolOf(file *tablegen.File, s *tablegen.Statement) (symbol.Symbol, bool) {
-	if s.Name.IsEmpty() || s.Kind == tablegen.Assignment {
+func SymbolOf(file *syntax.File, s *syntax.Statement) (symbol.Symbol, bool) {
+	if s.Name.IsEmpty() || s.Kind == syntax.Assignment {
 		return symbol.Symbol{}, false
 	}
 	name, offset := shortName(file, s)
@@ -66,40 +71,40 @@ func SymbolOf(file *tablegen.File, s *tablegen.Statement) (symbol.Symbol, bool) 
 		found.Bases = append(found.Bases, file.Source(parent.Name))
 	}
 	for outer := s.Outer; outer != nil; outer = outer.Outer {
-		if outer.Kind <= tablegen.Defm {
+		if outer.Kind <= syntax.Defm {
 			scope, _ := shortName(file, outer)
 			found.Scope = symbol.Join(scope, found.Scope)
 		}
 	}
 	switch s.Kind {
-	case tablegen.Class:
+	case syntax.Class:
 		found.Kind = symbol.Class
 		if s.IsForward {
 			found.Flags = symbol.Empty
-			if file.Global(tablegen.Classes, name) != s {
+			if file.Global(syntax.Classes, name) != s {
 				found.Role = symbol.Declaration
 			}
 		}
-	case tablegen.Multiclass:
+	case syntax.Multiclass:
 		found.Kind = symbol.Multiclass
-	case tablegen.Def:
+	case syntax.Def:
 		found.Kind = symbol.Record
-	case tablegen.Defm:
+	case syntax.Defm:
 		found.Kind = symbol.Record
 		found.Type = symbol.DefmType
-	case tablegen.Deftype:
+	case syntax.Deftype:
 		found.Kind = symbol.Typedef
-	case tablegen.Field:
+	case syntax.Field:
 		// A field spans one line, so that the lines of its value count as being in the class.
 		found.Kind = symbol.Field
 		found.LastLine = found.Line
-	case tablegen.Defset:
+	case syntax.Defset:
 		found.Kind = symbol.Variable
 	default:
 		found.Kind = symbol.Variable
-		if s.Kind != tablegen.Defvar || !s.IsGlobal() {
+		if s.Kind != syntax.Defvar || !s.IsGlobal() {
 			found.Flags = symbol.Local | symbol.Bound
-			if s.Kind != tablegen.Foreach {
+			if s.Kind != syntax.Foreach {
 				found.LastLine, _ = file.Position(s.Outer.Whole.End - 1)
 			} else if isShortWord(file, s.Value) {
 				found.Type = symbol.ElementOf + file.Source(s.Value)
@@ -109,11 +114,11 @@ func SymbolOf(file *tablegen.File, s *tablegen.Statement) (symbol.Symbol, bool) 
 	return found, true
 }
 
-func isShortWord(file *tablegen.File, span tablegen.Span) bool {
+func isShortWord(file *syntax.File, span syntax.Span) bool {
 	return span.End-span.Start < maxNameLen && endOfWord(file.Text, span.Start) == span.End
 }
 
-func shortName(file *tablegen.File, s *tablegen.Statement) (name string, offset int) {
+func shortName(file *syntax.File, s *syntax.Statement) (name string, offset int) {
 	if s.Name.End-s.Name.Start > maxNameLen {
 		cut := *s
 		cut.Name.End = s.Name.Start + maxNameLen

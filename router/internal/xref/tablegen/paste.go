@@ -7,12 +7,19 @@ import (
 
 	"github.com/tine-search/tine/internal/lang/symbol"
 	td "github.com/tine-search/tine/internal/lang/tablegen"
+	"github.com/tine-search/tine/internal/lang/tablegen/eval"
+	"github.com/tine-search/tine/internal/lang/tablegen/syntax"
 	"github.com/tine-search/tine/internal/lang/tablegen/tdscan"
+	"github.com/tine-search/tine/internal/lang/tablegen/value"
 	"github.com/tine-search/tine/router/internal/xref/profile"
 	"github.com/tine-search/tine/router/internal/xref/solve"
 )
 
-var parser = &solve.Parser[*td.File]{Parse: td.Parse, SizeFactor: 5}
+var parser = &solve.Parser[*syntax.File]{Parse: syntax.Parse, SizeFactor: 5}
+
+var kindIn = [...]symbol.Kind{
+	syntax.Values: symbol.Record, syntax.Classes: symbol.Class, syntax.Multiclasses: symbol.Multiclass,
+}
 
 // Pasted returns the defs and defms, in any LLVM target, that paste a name together.
 func (r *Resolver) Pasted(v *solve.View, name string) []Referent {
@@ -93,23 +100,22 @@ type expansion struct {
 func (v *view) expandIn(name string, starts []solve.Def, withNamespace bool) (expansions []expansion) {
 	file := starts[0].File
 	parsed := parser.Tree(v.View, file)
-	var statements []*td.Statement
+	var statements []*syntax.Statement
 	for _, d := range starts {
 		if s := parsed.At(parsed.Line(d.Line).Start + d.Column - 1); s != nil {
 			statements = append(statements, s)
 		}
 	}
-	files := map[*td.File]*solve.File{parsed: file}
-	library := func(namespace td.Namespace, global string) *td.File {
-		kind := [...]symbol.Kind{td.Values: symbol.Record, td.Classes: symbol.Class, td.Multiclasses: symbol.Multiclass}
-		d := v.nearestLiteral(file, global, kind[namespace])
+	files := map[*syntax.File]*solve.File{parsed: file}
+	library := func(namespace syntax.Namespace, global string) *syntax.File {
+		d := v.nearestLiteral(file, global, kindIn[namespace])
 		if d.Symbol == nil {
 			return nil
 		}
 		files[parser.Tree(v.View, d.File)] = d.File
 		return parser.Tree(v.View, d.File)
 	}
-	for _, origin := range parsed.Origins(name, statements, library) {
+	for _, origin := range eval.Origins(parsed, name, statements, library) {
 		outer, _ := tdscan.SymbolOf(parsed, origin.Outer)
 		e := expansion{Referent: Referent{Def: solve.Def{Symbol: &outer, File: file}}}
 		e.Resolved = origin.Pattern == name && origin.IsCertain
@@ -119,8 +125,8 @@ func (v *view) expandIn(name string, starts []solve.Def, withNamespace bool) (ex
 				e.inner = solve.Def{Symbol: &inner, File: files[origin.InnerFile]}
 			}
 		}
-		if withNamespace {
-			e.Namespace = origin.Field(profile.NamespaceField)
+		if withNamespace && origin.Inner != nil {
+			e.Namespace, _ = value.Text(origin.Record().Get(profile.NamespaceField))
 		}
 		expansions = append(expansions, e)
 	}

@@ -1,22 +1,18 @@
-// Package tablegen parses TableGen files, tolerantly, and works out the names of the records that they create.
+// Package syntax parses TableGen, tolerantly.
 //
-// A file is parsed down to statements. Values stay unparsed until a name depends on them, which is rare.
-package tablegen
+// Parse reads a file down to statements. Values stay spans of text until something needs them, which is rare.
+package syntax
 
 import (
 	"bytes"
 	"slices"
 	"strings"
+
+	"github.com/tine-search/tine/internal/lang/tablegen/lexer"
 )
 
 // A Span is half-open byte offsets into a file's text.
-type Span struct{ Start, End int }
-
-// IsEmpty reports whether the span has no text.
-func (s Span) IsEmpty() bool { return s.End <= s.Start }
-
-// Contains reports whether the byte at an offset is in the span.
-func (s Span) Contains(offset int) bool { return s.Start <= offset && offset < s.End }
+type Span = lexer.Span
 
 // A Kind tells statements apart.
 type Kind uint8
@@ -39,6 +35,7 @@ const (
 	Field
 	// Parameter is a template argument.
 	Parameter
+	Include
 )
 
 // A Statement is a statement, an item of a record's body, or a template argument. Its spans may be empty.
@@ -46,13 +43,16 @@ type Statement struct {
 	Kind Kind
 	// IsForward marks `class Name;`, which either declares a class or defines an empty one.
 	IsForward bool
-	// hasRecords is set if the statement is, or holds, a def or defm with a name.
-	hasRecords bool
+	// HasRecords is set if the statement is, or holds, an include, or a def or defm with a name.
+	HasRecords bool
 	Whole      Span
 	// Name is an expression in a def or defm.
 	Name Span
 	Type Span
-	// Value is an initial or default value, a loop's list or a condition.
+	// Bits, with its brackets, is the part of a field that an Assignment sets.
+	Bits Span
+	// Value is an initial or default value, a loop's list, a condition or a quoted path.
+	// `let append` and `let prepend` have none.
 	Value      Span
 	Parameters []*Statement
 	Parents    []Parent
@@ -74,8 +74,9 @@ type Argument struct{ Name, Value Span }
 type File struct {
 	Text       []byte
 	Statements []*Statement
-	// Includes are the included paths, as written.
-	Includes []string
+	// Includes are in the order of the text, however they are nested.
+	Includes   []*Statement
+	Directives []lexer.Directive
 
 	globals    map[globalName]*Statement
 	lineStarts []int
@@ -110,7 +111,13 @@ func (f *File) Source(span Span) string {
 	return string(f.Text[span.Start:span.End])
 }
 
-func (f *File) textEquals(span Span, name string) bool {
+// IncludedPath returns the path that an Include names, as written.
+func (f *File) IncludedPath(include *Statement) string {
+	return strings.Trim(f.Source(include.Value), `"`)
+}
+
+// Spells reports whether the text of a span is a name.
+func (f *File) Spells(span Span, name string) bool {
 	return span.End-span.Start == len(name) && string(f.Text[span.Start:span.End]) == name
 }
 
@@ -130,7 +137,7 @@ func (f *File) Line(line int) Span {
 	if line < len(f.lineStarts) {
 		end = f.lineStarts[line]
 	}
-	return Span{start, start + len(bytes.TrimRight(f.Text[start:end], "\r\n"))}
+	return Span{Start: start, End: start + len(bytes.TrimRight(f.Text[start:end], "\r\n"))}
 }
 
 func findLineStarts(text []byte) []int {
@@ -150,22 +157,13 @@ func findLineStarts(text []byte) []int {
 func (f *File) NameOf(s *Statement) (name string, offset int, plain bool) {
 	name = f.Source(s.Name)
 	offset = s.Name.Start
-	if isWord(name) {
+	if lexer.IsWord(name) {
 		return name, offset, true
 	}
-	if len(name) > 2 && name[0] == '"' && name[len(name)-1] == '"' && isWord(name[1:len(name)-1]) {
+	if len(name) > 2 && name[0] == '"' && name[len(name)-1] == '"' && lexer.IsWord(name[1:len(name)-1]) {
 		return name[1 : len(name)-1], offset + 1, true
 	}
 	return strings.Join(strings.Fields(name), ""), offset, false
-}
-
-func isWord(text string) bool {
-	for i := range len(text) {
-		if !wordBytes[text[i]] {
-			return false
-		}
-	}
-	return text != ""
 }
 
 // Within returns the innermost statement of a kind around this one, or nil.

@@ -1,10 +1,14 @@
-package tablegen
+package eval
 
 import (
 	"fmt"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/tine-search/tine/internal/lang/tablegen"
+	"github.com/tine-search/tine/internal/lang/tablegen/syntax"
+	"github.com/tine-search/tine/internal/lang/tablegen/value"
 )
 
 // A name with "?" is not certain to exist.
@@ -50,7 +54,7 @@ var expansions = []struct{ text, want string }{
 func TestExpand(t *testing.T) {
 	for _, c := range expansions {
 		var names []string
-		Parse([]byte(c.text)).Expand(func(o Origin) {
+		Expand(syntax.Parse([]byte(c.text)), func(o Origin) {
 			names = append(names, o.Pattern)
 			if !o.IsCertain {
 				names[len(names)-1] += "?"
@@ -63,30 +67,31 @@ func TestExpand(t *testing.T) {
 }
 
 func TestOriginsFollowOtherFiles(t *testing.T) {
-	formats := Parse([]byte(`class Inst { string Namespace = "Toy"; }
+	formats := syntax.Parse([]byte(`class Inst { string Namespace = "Toy"; }
 defvar Widths = [8, 16];
 multiclass Forms {
   foreach w = Widths in
     def _#w : Inst;
 }`))
-	instructions := Parse([]byte("defm Sub : Forms;\nlet A = 1 in\ndefm Add : Forms, Trait;"))
-	library := func(namespace Namespace, name string) *File {
+	instructions := syntax.Parse([]byte("defm Sub : Forms;\nlet A = 1 in\ndefm Add : Forms, Trait;"))
+	library := func(namespace syntax.Namespace, name string) *syntax.File {
 		if formats.Global(namespace, name) == nil {
 			return nil
 		}
 		return formats
 	}
-	among := []*Statement{instructions.Statements[0], instructions.Statements[1].Body[0]}
+	among := []*syntax.Statement{instructions.Statements[0], instructions.Statements[1].Body[0]}
 	var got []string
-	for _, o := range instructions.Origins("Add_16", among, library) {
+	for _, o := range Origins(instructions, "Add_16", among, library) {
 		outer, _ := instructions.Position(o.Outer.Whole.Start)
 		inner, _ := o.InnerFile.Position(o.Inner.Whole.Start)
-		got = append(got, fmt.Sprint(outer, inner, o.IsCertain, o.InnerFile == formats, " ", o.Field("Namespace")))
+		namespace, _ := value.Text(o.Record().Get("Namespace"))
+		got = append(got, fmt.Sprint(outer, inner, o.IsCertain, o.InnerFile == formats, " ", namespace))
 	}
 	if want := []string{"3 5 true true Toy"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
-	if origins := instructions.Origins("Add_32", among, library); len(origins) != 0 {
+	if origins := Origins(instructions, "Add_32", among, library); len(origins) != 0 {
 		t.Errorf("a name that nothing creates has %d origins", len(origins))
 	}
 }
@@ -102,7 +107,7 @@ func TestExplosionsAreCutShort(t *testing.T) {
 	} {
 		visits := 0
 		last := ""
-		Parse([]byte(text + " defm Last : Far;")).Expand(func(o Origin) {
+		Expand(syntax.Parse([]byte(text+" defm Last : Far;")), func(o Origin) {
 			visits++
 			last = o.Pattern
 		})
@@ -112,56 +117,25 @@ func TestExplosionsAreCutShort(t *testing.T) {
 	}
 }
 
-func TestKeysOfANameHoldThoseOfItsPatterns(t *testing.T) {
-	const name = "VPseudoWideningAdd_M8_MASK"
-	patterns := []string{name, "V*", "*_M*", "*Add*", "*Widen*_M*", "*WideningA*", "VPseudoWideningAdd_*_MASK"}
-	for _, pattern := range patterns {
-		if !Matches(pattern, name) || !slices.Contains(KeysFor(name), KeyOf(pattern)) {
-			t.Errorf("%s, under the key %s, does not lead to %s", pattern, KeyOf(pattern), name)
-		}
-	}
-	for _, pattern := range []string{"V", "*Add", "Add*", "*MASK*MASK"} {
-		if Matches(pattern, name) {
-			t.Errorf("%s matches %s", pattern, name)
-		}
-	}
-}
-
-func TestVisibility(t *testing.T) {
-	const user = "llvm/lib/Target/A/Instr.td"
-	nearestFirst := []string{
-		user, "llvm/lib/Target/Common/Base.td", "llvm/lib/Target/A/Formats.td", "llvm/lib/Target/A/Sub/More.td",
-		"llvm/include/llvm/Target.td", "mlir/include/mlir/Op.td", "llvm/lib/Target/B/Instr.td", "llvm/test/include/T.td",
-	}
-	last := Same * 2
-	for i, definer := range nearestFirst {
-		visibility := VisibilityOf(definer, user, []string{"../Common/Base.td"})
-		if visibility >= last || visibility.IsVisible() != (i < 6) {
-			t.Errorf("%s has visibility %#x after %#x", definer, visibility, last)
-		}
-		last = visibility
-	}
-}
-
 func FuzzExpand(f *testing.F) {
 	for _, c := range expansions {
 		f.Add([]byte(c.text))
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
-		file := Parse(text)
-		Walk(file.Statements, func(s *Statement) {
+		file := syntax.Parse(text)
+		syntax.Walk(file.Statements, func(s *syntax.Statement) {
 			if s.Whole.IsEmpty() || s.Whole.End > len(text) || file.At(s.Whole.Start) == nil {
 				t.Errorf("statement at %+v is not in the text", s.Whole)
 			}
 		})
 		checked := 0
-		file.Expand(func(o Origin) {
+		Expand(file, func(o Origin) {
 			checked++
-			if checked > 3 || !o.IsCertain || o.Pattern == "" || strings.Contains(o.Pattern, Hole) {
+			if checked > 3 || !o.IsCertain || o.Pattern == "" || strings.Contains(o.Pattern, tablegen.Hole) {
 				return
 			}
-			o.Field("Namespace")
-			if o.Outer.Within(Multiclass) != nil || o.Inner.Kind != Def {
+			o.Record().Get("Namespace")
+			if o.Outer.Within(syntax.Multiclass) != nil || o.Inner.Kind != syntax.Def {
 				t.Errorf("%s comes from %q", o.Pattern, file.Source(o.Outer.Whole))
 			}
 		})

@@ -1,6 +1,10 @@
-package tablegen
+package syntax
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/tine-search/tine/internal/lang/tablegen/lexer"
+)
 
 // maxNesting bounds recursion. Statements nested deeper are read as if they were at this depth.
 const maxNesting = 64
@@ -8,15 +12,16 @@ const maxNesting = 64
 // Parse reads a file in linear time. It skips whatever it cannot parse. The File keeps a reference to text.
 func Parse(text []byte) *File {
 	file := &File{Text: text, globals: map[globalName]*Statement{}, lineStarts: findLineStarts(text)}
-	p := parser{lexer: newLexer(text, Span{0, len(text)}), file: file}
-	for p.kind != endOfText {
+	p := parser{Lexer: lexer.New(text, Span{End: len(text)}), file: file}
+	for p.Kind != lexer.EndOfText {
 		file.Statements = p.statement(file.Statements, nil)
 	}
+	file.Directives = p.Directives
 	return file
 }
 
 type parser struct {
-	lexer
+	lexer.Lexer
 	file  *File
 	depth int
 	// spare holds statements that were allocated together.
@@ -25,7 +30,7 @@ type parser struct {
 
 func (p *parser) begin(kind Kind, outer *Statement) *Statement {
 	if len(p.spare) == 0 {
-		p.spare = make([]Statement, min(4+(len(p.text)-p.Start)/128, 256))
+		p.spare = make([]Statement, min(4+(len(p.file.Text)-p.Start)/128, 256))
 	}
 	s := &p.spare[0]
 	p.spare = p.spare[1:]
@@ -36,19 +41,19 @@ func (p *parser) begin(kind Kind, outer *Statement) *Statement {
 }
 
 func (p *parser) finish(s *Statement) *Statement {
-	s.Whole.End = max(p.lastEnd, s.Whole.Start+1)
-	if s.hasRecords && s.Outer != nil {
-		s.Outer.hasRecords = true
+	s.Whole.End = max(p.LastEnd, s.Whole.Start+1)
+	if s.HasRecords && s.Outer != nil {
+		s.Outer.HasRecords = true
 	}
 	return s
 }
 
 // keyword returns the kind of statement that the current token starts.
 func (p *parser) keyword() (Kind, bool) {
-	if p.kind != identifier {
+	if p.Kind != lexer.Identifier {
 		return 0, false
 	}
-	switch string(p.spelling()) {
+	switch string(p.Spelling()) {
 	case "class":
 		return Class, true
 	case "multiclass":
@@ -82,47 +87,59 @@ func (p *parser) atKeyword() bool {
 func (p *parser) statement(list []*Statement, outer *Statement) []*Statement {
 	kind, ok := p.keyword()
 	if !ok {
-		isInclude := p.isWord("include")
-		p.next()
-		if isInclude && p.kind == quoted {
-			p.file.Includes = append(p.file.Includes, strings.Trim(string(p.spelling()), `"`))
-			p.next()
-		}
-		return list
+		return p.include(list, outer)
 	}
 	s := p.begin(kind, outer)
-	p.next()
+	p.Next()
 	switch kind {
 	case Class, Multiclass:
 		p.template(s)
 	case Def, Defm:
 		s.Name = p.skipValue(":{;")
-		s.hasRecords = !s.Name.IsEmpty()
+		s.HasRecords = !s.Name.IsEmpty()
 		p.parents(s)
 		p.recordBody(s)
 	case Defvar, Deftype:
 		p.nameAndValue(s, ";")
-		p.accept(';')
+		p.Accept(';')
 	case Defset:
 		s.Type = p.typeName()
 		s.Name = p.word()
-		p.accept('=')
+		p.Accept('=')
 		s.Body = p.block(s)
 	case Foreach:
 		p.nameAndValue(s, ";")
-		p.acceptWord("in")
+		p.AcceptWord("in")
 		s.Body = p.block(s)
 	case If:
 		s.Value = p.skipValue(";")
-		p.acceptWord("then")
+		p.AcceptWord("then")
 		s.Body = p.block(s)
-		if p.acceptWord("else") {
+		if p.AcceptWord("else") {
 			s.Else = p.block(s)
 		}
 	default:
 		p.let(s)
 	}
 	p.register(s)
+	return append(list, p.finish(s))
+}
+
+// include appends the include at the current token. It skips a token that starts none.
+func (p *parser) include(list []*Statement, outer *Statement) []*Statement {
+	if !p.AtWord("include") {
+		p.Next()
+		return list
+	}
+	s := p.begin(Include, outer)
+	p.Next()
+	if p.Kind != lexer.Quoted {
+		return list
+	}
+	s.HasRecords = true
+	s.Value = p.Span
+	p.Next()
+	p.file.Includes = append(p.file.Includes, s)
 	return append(list, p.finish(s))
 }
 
@@ -155,19 +172,19 @@ func (s *Statement) IsGlobal() bool {
 
 func (p *parser) template(s *Statement) {
 	s.Name = p.word()
-	if p.accept('<') {
-		for p.kind == identifier && !p.atKeyword() {
+	if p.Accept('<') {
+		for p.Kind == lexer.Identifier && !p.atKeyword() {
 			parameter := p.begin(Parameter, s)
 			parameter.Type = p.typeName()
 			p.nameAndValue(parameter, ",>;")
 			s.Parameters = append(s.Parameters, p.finish(parameter))
-			p.accept(',')
+			p.Accept(',')
 		}
-		p.accept('>')
+		p.Accept('>')
 	}
 	p.parents(s)
-	s.IsForward = p.mark == ';' && len(s.Parameters)+len(s.Parents) == 0
-	if s.Kind == Multiclass && p.mark == '{' {
+	s.IsForward = p.Mark == ';' && len(s.Parameters)+len(s.Parents) == 0
+	if s.Kind == Multiclass && p.Mark == '{' {
 		s.Body = p.block(s)
 	} else {
 		p.recordBody(s)
@@ -175,15 +192,15 @@ func (p *parser) template(s *Statement) {
 }
 
 func (p *parser) let(s *Statement) {
-	for p.kind == identifier && !p.atKeyword() {
+	for p.Kind == lexer.Identifier && !p.atKeyword() {
 		assignment := p.begin(Assignment, s)
 		p.nameAndValue(assignment, ",;")
 		s.Parameters = append(s.Parameters, p.finish(assignment))
-		if !p.accept(',') {
+		if !p.Accept(',') {
 			break
 		}
 	}
-	if p.acceptWord("in") {
+	if p.AcceptWord("in") {
 		s.Body = p.block(s)
 	}
 }
@@ -195,22 +212,22 @@ func (p *parser) block(outer *Statement) (list []*Statement) {
 	}
 	p.depth++
 	defer func() { p.depth-- }()
-	if !p.accept('{') {
-		if p.isWord("assert") || p.isWord("dump") {
+	if !p.Accept('{') {
+		if p.AtWord("assert") || p.AtWord("dump") {
 			p.skipValue(";")
-			p.accept(';')
-		} else if p.mark != '}' {
+			p.Accept(';')
+		} else if p.Mark != '}' {
 			list = p.statement(nil, outer)
 		}
 		return list
 	}
 	// No class is defined inside a multiclass, so one shows that a brace is missing.
 	inMulticlass := outer.Kind == Multiclass || outer.Within(Multiclass) != nil
-	for p.kind != endOfText && !p.accept('}') {
+	for p.Kind != lexer.EndOfText && !p.Accept('}') {
 		switch {
-		case inMulticlass && (p.isWord("class") || p.isWord("multiclass")):
+		case inMulticlass && (p.AtWord("class") || p.AtWord("multiclass")):
 			return list
-		case p.isWord("assert") || p.isWord("dump"):
+		case p.AtWord("assert") || p.AtWord("dump"):
 			p.skipValue(";")
 		default:
 			list = p.statement(list, outer)
@@ -220,68 +237,66 @@ func (p *parser) block(outer *Statement) (list []*Statement) {
 }
 
 func (p *parser) parents(s *Statement) {
-	if !p.accept(':') {
+	if !p.Accept(':') {
 		return
 	}
-	for p.kind == identifier && !p.atKeyword() {
+	for p.Kind == lexer.Identifier && !p.atKeyword() {
 		parent := Parent{Name: p.word()}
-		if p.mark == '<' {
+		if p.Mark == '<' {
 			parent.Arguments = p.arguments()
 		}
 		s.Parents = append(s.Parents, parent)
-		if !p.accept(',') {
+		if !p.Accept(',') {
 			return
 		}
 	}
 }
 
 // arguments reads from the opening angle bracket to the closing one.
-func (l *lexer) arguments() (list []Argument) {
-	p := parser{lexer: *l}
-	for p.next(); p.mark != '>'; {
+func (p *parser) arguments() (list []Argument) {
+	for p.Next(); p.Mark != '>'; {
 		argument := Argument{Value: p.skipValue("=,>;")}
-		if p.accept('=') {
+		if p.Accept('=') {
 			argument = Argument{Name: argument.Value, Value: p.skipValue(",>;")}
 		}
 		list = append(list, argument)
-		if !p.accept(',') {
+		if !p.Accept(',') {
 			break
 		}
 	}
-	p.accept('>')
-	*l = p.lexer
+	p.Accept('>')
 	return list
 }
 
 func (p *parser) recordBody(s *Statement) {
-	if !p.accept('{') {
-		p.accept(';')
+	if !p.Accept('{') {
+		p.Accept(';')
 		return
 	}
-	for p.kind != endOfText && !p.accept('}') {
+	for p.Kind != lexer.EndOfText && !p.Accept('}') {
 		kind, isKeyword := p.keyword()
 		item := p.begin(Field, s)
 		switch {
 		case isKeyword && kind == Let:
 			item.Kind = Assignment
-			p.next()
+			p.Next()
 		case isKeyword && kind == Defvar:
 			item.Kind = Defvar
-			p.next()
+			p.Next()
 		case isKeyword:
 			return
-		case p.kind != identifier:
-			p.next()
+		case p.Kind != lexer.Identifier:
+			p.Next()
 			continue
-		case p.isWord("assert") || p.isWord("dump"):
+		case p.AtWord("assert") || p.AtWord("dump"):
 			p.skipValue(";")
 			continue
 		default:
-			p.acceptWord("field")
+			p.AcceptWord("field")
 			item.Type = p.typeName()
 		}
 		p.nameAndValue(item, ";")
-		p.accept(';')
+		p.Accept(';')
 		if !item.Name.IsEmpty() {
 			s.Body = append(s.Body, p.finish(item))
 		}
@@ -290,38 +305,36 @@ func (p *parser) recordBody(s *Statement) {
 
 func (p *parser) nameAndValue(s *Statement, stops string) {
 	s.Name = p.word()
-	// With `append List = x` or `Inst{3-0} = x`, the value is only a part of the field's.
-	partial := false
+	isAppended := false
 	switch {
 	case s.Kind != Assignment:
-	case p.kind == identifier && (p.file.textEquals(s.Name, "append") || p.file.textEquals(s.Name, "prepend")):
+	case p.Kind == lexer.Identifier && (p.file.Spells(s.Name, "append") || p.file.Spells(s.Name, "prepend")):
 		s.Name = p.word()
-		partial = true
-	case p.mark == '{' || p.mark == '<':
-		p.skipValue("=;")
-		partial = true
+		isAppended = true
+	case p.Mark == '{' || p.Mark == '<':
+		s.Bits = p.skipValue("=;")
 	}
-	if p.accept('=') {
-		if value := p.skipValue(stops); !partial {
+	if p.Accept('=') {
+		if value := p.skipValue(stops); !isAppended {
 			s.Value = value
 		}
 	}
 }
 
 func (p *parser) word() Span {
-	if p.kind != identifier || p.atKeyword() {
-		return Span{p.lastEnd, p.lastEnd}
+	if p.Kind != lexer.Identifier || p.atKeyword() {
+		return Span{Start: p.LastEnd, End: p.LastEnd}
 	}
 	span := p.Span
-	p.next()
+	p.Next()
 	return span
 }
 
 func (p *parser) typeName() Span {
 	span := p.word()
-	if !span.IsEmpty() && p.mark == '<' {
+	if !span.IsEmpty() && p.Mark == '<' {
 		p.arguments()
-		span.End = p.lastEnd
+		span.End = p.LastEnd
 	}
 	return span
 }
@@ -329,19 +342,19 @@ func (p *parser) typeName() Span {
 // skipValue skips tokens up to one of the stops outside brackets. It also stops at what no value can hold:
 // a keyword, a semicolon, or a bracket that it did not open. So a syntax error affects only its own statement.
 func (p *parser) skipValue(stops string) Span {
-	span := Span{p.Start, p.Start}
-	for depth := 0; p.kind != endOfText; p.next() {
+	span := Span{Start: p.Start, End: p.Start}
+	for depth := 0; p.Kind != lexer.EndOfText; p.Next() {
 		switch {
-		case p.kind == identifier:
-			if p.atKeyword() || p.isWord("in") || p.isWord("then") {
+		case p.Kind == lexer.Identifier:
+			if p.atKeyword() || p.AtWord("in") || p.AtWord("then") {
 				return span
 			}
-		case p.kind != punctuation:
-		case p.mark == ';', depth == 0 && strings.IndexByte(stops, p.mark) >= 0:
+		case p.Kind != lexer.Punctuation:
+		case p.Mark == ';', depth == 0 && strings.IndexByte(stops, p.Mark) >= 0:
 			return span
-		case p.mark == '(', p.mark == '[', p.mark == '{', p.mark == '<':
+		case p.Mark == '(', p.Mark == '[', p.Mark == '{', p.Mark == '<':
 			depth++
-		case p.mark == ')', p.mark == ']', p.mark == '}', p.mark == '>':
+		case p.Mark == ')', p.Mark == ']', p.Mark == '}', p.Mark == '>':
 			depth--
 			if depth < 0 {
 				return span
