@@ -73,9 +73,10 @@ func start(ctx context.Context, config Config, front httpapi.Config) (*Router, e
 	front.Registry = config.Registry
 	front.Logger = config.Logger
 	front.MCP = mcp.Handler(service, mcp.HTTPConfig{
-		Timeout: front.PageTimeout,
-		MaxBody: httpapi.MaxBody,
-		Record:  httpapi.Record,
+		Timeout:     front.PageTimeout,
+		LongTimeout: front.StreamTimeout,
+		MaxBody:     httpapi.MaxBody,
+		Record:      httpapi.Record,
 	})
 	front.Pages = web.New(service, front.Guard)
 	front.Webhook = config.Webhook

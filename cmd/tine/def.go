@@ -19,10 +19,13 @@ func newDef(opts *global.Options) *cobra.Command {
 		Short:   "Find where a symbol is defined",
 		Long: "Find a symbol's definitions and declarations, best first. Each is shown by its line, or by its\n" +
 			"whole signature if that takes several. An answer that is not certain is marked as a guess.\n\n" +
-			cliargs.SubjectHelp,
+			cliargs.SubjectHelp + cliargs.SpellingHelp,
 		Example: `  tine def SelectionDAG::getNode
-  tine def llvm-14:ValueTypes.cpp:219:13`,
-		Args: cliargs.Subject(&request.Subject),
+  tine def llvm-14:ValueTypes.cpp:219:13
+  tine def llvm.memcpy.p0.p0.i64
+  tine def -fno-plt`,
+		Args:        cliargs.Subject(&request.Subject),
+		Annotations: map[string]string{cliargs.TakesQuery: "yes"},
 	}
 	runner := querycmd.NewRunner(cmd, opts)
 	runner.AddRequestFlags(request, "symbol")

@@ -18,7 +18,10 @@ func TestEscapeQuery(t *testing.T) {
 		"search -h":                              "search -h --",
 		"search a --limit":                       "search --limit",
 		"diff a b -path:test":                    "diff -- a b -path:test",
-		"refs -x":                                "refs -x",
+		"def -fno-plt --repo a":                  "def --repo a -- -fno-plt",
+		"refs -enable-misched -C 2":              "refs -C 2 -- -enable-misched",
+		"patch - -repo:a":                        "patch -- - -repo:a",
+		"cat -x":                                 "cat -x",
 	} {
 		if got := strings.Join(cliargs.EscapeQuery(newRoot(), strings.Fields(line)), " "); got != want {
 			t.Errorf("%s: got %q, want %q", line, got, want)

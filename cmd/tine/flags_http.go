@@ -31,7 +31,7 @@ func addHTTPFlags(flags *pflag.FlagSet) *router.Front {
 	flags.DurationVar(&front.PageTimeout, "page-timeout", front.PageTimeout,
 		"the time limit of an answer, or 0 for none")
 	flags.DurationVar(&front.StreamTimeout, "stream-timeout", front.StreamTimeout,
-		"the time limit of a stream, or 0 for none")
+		"the time limit of a stream, and of a patch, port or rebase, or 0 for none")
 	flags.DurationVar(&front.SlowQuery, "slow-query", front.SlowQuery,
 		"log the requests that take at least this long, or 0 for none")
 	envflag.Bind(flags)

@@ -42,7 +42,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	switch {
 	case err == nil:
 		return exitFound
-	case errors.Is(err, querycmd.ErrNothingFound):
+	case errors.Is(err, querycmd.ErrNothingFound), errors.Is(err, querycmd.ErrNo):
 		return exitNothing
 	case ctx.Err() != nil && errors.Is(err, context.Canceled):
 		err = errors.New("interrupted")

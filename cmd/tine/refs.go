@@ -17,13 +17,14 @@ func newRefs(opts *global.Options) *cobra.Command {
 		Short:   "Find the uses of a symbol in code",
 		Long: "Find the lines of code that name a symbol, definitions first. Comments and strings do not count.\n" +
 			"A location, or a name with a parameter list, selects one overload.\n\n" +
-			cliargs.SubjectHelp,
+			cliargs.SubjectHelp + cliargs.SpellingHelp,
 		Example: `  tine refs MVT::v32i1
   tine refs ValueTypes.cpp:219:13 --repo llvm-14
   tine refs 'Value::setName(const Twine &)' --use call
   tine refs Value::SubclassData --use write
   tine refs TargetLowering::LowerOperation --role override --filter '-is:test'`,
-		Args: cliargs.Subject(&request.Subject),
+		Args:        cliargs.Subject(&request.Subject),
+		Annotations: map[string]string{cliargs.TakesQuery: "yes"},
 	}
 	hits := querycmd.ReferencesListing(querycmd.NewRunner(cmd, opts), request)
 	hits.AddFlags("symbol")

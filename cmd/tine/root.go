@@ -14,6 +14,7 @@ import (
 // The groups that the help text sorts commands into.
 const (
 	groupQuery = "query"
+	groupForks = "forks"
 	groupStore = "store"
 	groupServe = "serve"
 )
@@ -46,8 +47,10 @@ func newRoot() *cobra.Command {
 
 	addGroup(root, groupQuery, "Search and browse:",
 		newSearch(opts), newCount(opts), newRefs(opts), newDef(opts), newHierarchy(opts),
-		newCallers(opts), newCallees(opts), newIncluders(opts), newIncludes(opts), newCompare(opts),
-		newDiff(opts), newCat(opts), newOutline(opts), newRepos(opts), newSkipped(opts), newResolution(opts))
+		newCallers(opts), newCallees(opts), newIncluders(opts), newIncludes(opts), newRecord(opts),
+		newDiagnostic(opts), newCat(opts), newOutline(opts), newRepos(opts), newSkipped(opts), newResolution(opts))
+	addGroup(root, groupForks, "Compare and maintain forks:",
+		newCompare(opts), newDiff(opts), newBase(opts), newPatch(opts), newPort(opts), newRebase(opts))
 	addGroup(root, groupStore, "Manage a store:",
 		newIndex(opts), newSync(opts), newRemove(opts), newCompact(opts), newGC(opts), newVerify(opts))
 	addGroup(root, groupServe, "Run servers:",

@@ -79,3 +79,89 @@ func (h *Hierarchy) Relations() []Relation {
 		{"overridden_by", h.OverriddenBy},
 	}
 }
+
+// Note qualifies a patch's status for display, such as "adapted".
+func (s PatchStatus) Note() string {
+	switch {
+	case s.Status == Present && !s.Exact:
+		return "adapted"
+	case s.Status == Missing && s.Applies:
+		return "applies cleanly"
+	case s.Status == Missing:
+		return "does not apply cleanly"
+	}
+	return ""
+}
+
+// Notes summarises a hunk's status for display, such as "adapted, in clang::driver::Distro".
+func (h *HunkStatus) Notes() string {
+	notes := []string{h.Reason}
+	switch {
+	case h.Status == Present && !h.Exact:
+		notes = append(notes, "adapted")
+	case h.Status == Missing && !h.Exact:
+		notes = append(notes, "the code differs")
+	}
+	if h.In != "" {
+		notes = append(notes, "in "+h.In)
+	}
+	return joinNotes(notes...)
+}
+
+// Title names a patch for display. Index is its place in the answer, from 0.
+func (p Patch) Title(index int) string {
+	switch {
+	case p.Name != "" && p.Subject != "":
+		return p.Name + ": " + p.Subject
+	case p.Name != "" || p.Subject != "":
+		return p.Name + p.Subject
+	}
+	return fmt.Sprint("patch ", index+1)
+}
+
+// Summary says what happened to a symbol, such as "renamed to llvm::StringRef::starts_with".
+func (c *PortChange) Summary() string {
+	switch {
+	case c.Change == Signature:
+		return "signature changed"
+	case c.Change == NewPureVirtual:
+		return "new pure virtual method"
+	case c.After == nil:
+	case c.Change == Moved && (c.After.Name == "" || c.After.Name == c.Symbol):
+		return "moved to " + c.After.Path
+	case c.Change == Moved || c.Change == Renamed:
+		return c.Change + " to " + c.After.Name
+	}
+	return c.Change
+}
+
+// Totals counts the files of each status that occurs, such as "3 conflict, 12 clean".
+func (r *Rebase) Totals() string {
+	var totals []string
+	for _, status := range RebaseStatuses() {
+		if files := r.FilesThatAre(status); len(files) > 0 {
+			totals = append(totals, fmt.Sprint(len(files), " ", status))
+		}
+	}
+	return strings.Join(totals, ", ")
+}
+
+// RebaseStatuses returns the values of RebaseFile.Status, those that need work first.
+func RebaseStatuses() []string { return []string{Conflict, Gone, Upstream, Clean} }
+
+// FilesThatAre returns the files with one status.
+func (r *Rebase) FilesThatAre(status string) []RebaseFile {
+	return slices.DeleteFunc(slices.Clone(r.Files), func(file RebaseFile) bool { return file.Status != status })
+}
+
+// Notes summarises a file of a rebase for display, such as "added, moved to lib/New.cpp".
+func (f *RebaseFile) Notes() string {
+	var notes []string
+	if f.Change != Modified {
+		notes = append(notes, f.Change)
+	}
+	if f.OntoPath != "" && f.OntoPath != f.Path {
+		notes = append(notes, "moved to "+f.OntoPath)
+	}
+	return joinNotes(append(notes, f.Reason)...)
+}

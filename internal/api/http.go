@@ -8,7 +8,8 @@ const Prefix = "/api/v1"
 // AcceptsPost reports whether a route also takes its parameters as a JSON body, for those too long for a URL.
 func AcceptsPost(route string) bool {
 	switch route {
-	case "search", "count", "references", "definition", "hierarchy", "calls", "compare", "diff":
+	case "search", "count", "references", "definition", "hierarchy", "calls", "compare", "diff",
+		"record", "diagnostic", "patch", "port", "rebase", "base":
 		return true
 	}
 	return false
@@ -51,6 +52,7 @@ type StreamEnd struct {
 	Done bool `json:"done" doc:"Always true." example:"true"`
 	Coverage
 	Query      string   `json:"query,omitempty" doc:"The query as it was understood."`
+	Base       string   `json:"base,omitempty" doc:"For a diff: the base that was given or chosen."`
 	Symbols    []Symbol `json:"symbols,omitzero" doc:"For references: the symbols that the lines name."`
 	Unresolved []string `json:"unresolved,omitzero" doc:"For references: the selected repos that neither define nor declare it."`
 	Stats      Stats    `json:"stats,omitzero"`

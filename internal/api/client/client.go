@@ -73,8 +73,9 @@ func New(config Config) (*Client, error) {
 func (c *Client) Close() { c.http.CloseIdleConnections() }
 
 // send calls a route, and returns the response if its status is 200.
-func (c *Client) send(ctx context.Context, route string, request api.Request, stream bool) (*http.Response, error) {
-	httpRequest, err := c.encode(ctx, route, request, stream)
+// Mode is empty, or the parameter that asks for lines of JSON: stream or progress.
+func (c *Client) send(ctx context.Context, route string, request api.Request, mode string) (*http.Response, error) {
+	httpRequest, err := c.encode(ctx, route, request, mode)
 	if err != nil {
 		return nil, err
 	}
@@ -100,33 +101,27 @@ func (c *Client) send(ctx context.Context, route string, request api.Request, st
 	return nil, fmt.Errorf("%s answered %s", c.base.Redacted(), response.Status)
 }
 
-func (c *Client) encode(ctx context.Context, route string, request api.Request, stream bool) (*http.Request, error) {
-	values := api.Values(request)
-	if stream {
-		values.Set("stream", "true")
-	}
+func (c *Client) encode(ctx context.Context, route string, request api.Request, mode string) (*http.Request, error) {
 	address := *c.base
 	address.Path += api.Prefix + "/" + route
-	address.RawQuery = values.Encode()
-	// JSON cannot carry bytes that are not UTF-8.
-	unescaped, _ := url.QueryUnescape(address.RawQuery)
-	if len(address.RawQuery) < maxURLLen || !api.AcceptsPost(route) || !utf8.ValidString(unescaped) {
-		return http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil)
-	}
-	fields := map[string]any{}
-	for parameter := range api.Parameters(request) {
-		if values.Has(parameter.Name) {
-			fields[parameter.Name] = parameter.Value.Interface()
+	// A patch stays out of the URL, which proxies log.
+	if route != "patch" {
+		values := api.Values(request)
+		if mode != "" {
+			values.Set(mode, "true")
+		}
+		query := values.Encode()
+		// JSON cannot carry bytes that are not UTF-8.
+		unescaped, _ := url.QueryUnescape(query)
+		if len(query) < maxURLLen || !api.AcceptsPost(route) || !utf8.ValidString(unescaped) {
+			address.RawQuery = query
+			return http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil)
 		}
 	}
-	if stream {
-		fields["stream"] = true
-	}
-	body, err := json.Marshal(fields)
+	body, err := encodeBody(request, mode)
 	if err != nil {
 		return nil, err
 	}
-	address.RawQuery = ""
 	post, err := http.NewRequestWithContext(ctx, http.MethodPost, address.String(), bytes.NewReader(body))
 	if err != nil {
 		return nil, err
@@ -135,9 +130,26 @@ func (c *Client) encode(ctx context.Context, route string, request api.Request, 
 	return post, nil
 }
 
+func encodeBody(request api.Request, mode string) ([]byte, error) {
+	var body bytes.Buffer
+	encoder := json.NewEncoder(&body)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(request); err != nil || mode == "" {
+		return body.Bytes(), err
+	}
+	var fields map[string]json.RawMessage
+	if err := json.Unmarshal(body.Bytes(), &fields); err != nil {
+		return nil, err
+	}
+	fields[mode] = json.RawMessage("true")
+	body.Reset()
+	err := encoder.Encode(fields)
+	return body.Bytes(), err
+}
+
 // call sends a request and decodes its JSON response.
 func call[Response any](ctx context.Context, c *Client, route string, request api.Request) (*Response, error) {
-	response, err := c.send(ctx, route, request, false)
+	response, err := c.send(ctx, route, request, "")
 	if err != nil {
 		return nil, err
 	}

@@ -57,6 +57,16 @@ func (c *Client) Suggest(ctx context.Context, request *api.SuggestRequest) (*api
 	return call[api.Suggestions](ctx, c, "suggest", request)
 }
 
+// Record evaluates the TableGen records that a subject names.
+func (c *Client) Record(ctx context.Context, request *api.RecordRequest) (*api.Records, error) {
+	return call[api.Records](ctx, c, "record", request)
+}
+
+// Diagnostic finds the diagnostics whose format fits a message.
+func (c *Client) Diagnostic(ctx context.Context, request *api.DiagnosticRequest) (*api.Diagnostics, error) {
+	return call[api.Diagnostics](ctx, c, "diagnostic", request)
+}
+
 // Compare groups repos by their text of a definition or a file.
 func (c *Client) Compare(ctx context.Context, request *api.CompareRequest) (*api.Comparison, error) {
 	return call[api.Comparison](ctx, c, "compare", request)
@@ -89,7 +99,7 @@ func (c *Client) Status(ctx context.Context, at *api.At) (*api.Status, error) {
 
 // File returns a file's bytes, or some of its lines.
 func (c *Client) File(ctx context.Context, request *api.FileRequest) (*api.Content, error) {
-	response, err := c.send(ctx, "file", request, false)
+	response, err := c.send(ctx, "file", request, "")
 	if err != nil {
 		return nil, err
 	}

@@ -17,39 +17,52 @@ import (
 func (c *Client) Stream(
 	ctx context.Context, route string, request api.Request, emit func(line []byte) error,
 ) (*api.StreamEnd, error) {
-	response, err := c.send(ctx, route, request, true)
+	var end api.StreamEnd
+	err := c.readLines(ctx, route, request, "stream", func(line []byte) (isLast bool, err error) {
+		if bytes.HasPrefix(line, []byte(`{"done":`)) {
+			return true, json.Unmarshal(line, &end)
+		}
+		return false, emit(line)
+	})
 	if err != nil {
 		return nil, err
 	}
+	return &end, nil
+}
+
+// readLines passes the lines of a response to read, until that finds the last one or a line is an error.
+func (c *Client) readLines(
+	ctx context.Context, route string, request api.Request, mode string,
+	read func(line []byte) (isLast bool, err error),
+) error {
+	response, err := c.send(ctx, route, request, mode)
+	if err != nil {
+		return err
+	}
 	defer response.Body.Close()
 	if err := c.checkContentType(response, "application/x-ndjson"); err != nil {
-		return nil, err
+		return err
 	}
 	lines := bufio.NewScanner(response.Body)
 	lines.Buffer(make([]byte, 128<<10), math.MaxInt)
 	lines.Split(scanCompleteLines)
 	for lines.Scan() {
-		switch line := lines.Bytes(); {
-		case bytes.HasPrefix(line, []byte(`{"done":`)):
-			var end api.StreamEnd
-			return &end, json.Unmarshal(line, &end)
-		case bytes.HasPrefix(line, []byte(`{"error":`)):
+		if bytes.HasPrefix(lines.Bytes(), []byte(`{"error":`)) {
 			var failure api.StreamFailure
-			if err := json.Unmarshal(line, &failure); err != nil {
-				return nil, err
+			if err := json.Unmarshal(lines.Bytes(), &failure); err != nil {
+				return err
 			}
-			return nil, failure.Error.Err()
-		default:
-			if err := emit(line); err != nil {
-				return nil, err
-			}
+			return failure.Error.Err()
+		}
+		if isLast, err := read(lines.Bytes()); isLast || err != nil {
+			return err
 		}
 	}
 	cause := lines.Err()
 	if cause == nil {
 		cause = errors.New("its last line is missing")
 	}
-	return nil, fmt.Errorf("the answer of %s broke off: %w", c.base.Redacted(), cause)
+	return fmt.Errorf("the answer of %s broke off: %w", c.base.Redacted(), cause)
 }
 
 // scanCompleteLines leaves out a last line that was cut short.

@@ -13,6 +13,11 @@ import (
 const SubjectHelp = `SYMBOL is a name, qualified as far as you like, or a location as a compiler prints it:
 [REPO:]PATH:LINE[:COLUMN], where the end of the path is enough.`
 
+// SpellingHelp follows SubjectHelp.
+const SpellingHelp = `
+It may also be spelled as LLVM's users meet it: an intrinsic, an MLIR operation, an option, a pass, diag::NAME or a
+mangled name. Put -- before an option with two dashes.`
+
 // Subject accepts one SYMBOL and stores it in subject. The argument may be left out if --path is given.
 func Subject(subject *api.Subject) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {

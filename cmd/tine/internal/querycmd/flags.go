@@ -37,7 +37,7 @@ func (r *Runner) AddRequestFlags(request api.Request, arguments ...string) {
 		switch {
 		case parameter.Choices != nil:
 			completeFlag(r.cmd, name, parameter.Choices...)
-		case name == "repo":
+		case name == "repo" || name == "base" || name == "onto":
 			_ = r.cmd.RegisterFlagCompletionFunc(name, r.Complete(CompleteRepos))
 		case name == "filter":
 			_ = r.cmd.RegisterFlagCompletionFunc(name, r.Complete(CompleteQuery))

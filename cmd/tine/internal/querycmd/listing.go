@@ -3,6 +3,7 @@ package querycmd
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -23,6 +24,12 @@ type Listing[Entry any] struct {
 	// page fetches the page that paging describes.
 	page func(context.Context, *Conn) (*page[Entry], error)
 	show func(*render.Printer, *Entry) error
+	// isSummary, if set, says whether a terminal gets every entry.
+	isSummary func() bool
+	// finish, if set, adds notes once the entries have been printed or have failed. It is not called for JSON.
+	finish func(ctx context.Context, server *Conn, printer *render.Printer, outcome error)
+	// base is the base that a diff's answer named.
+	base string
 }
 
 // A page is what a Listing needs of one response.
@@ -34,6 +41,7 @@ type page[Entry any] struct {
 	// truncated is set if a file has more matching lines than the page holds.
 	truncated  bool
 	unresolved []string
+	base       string
 }
 
 // SearchListing lists the files that match a query.
@@ -42,6 +50,13 @@ func SearchListing(r *Runner, request *api.SearchRequest) *Listing[api.File] {
 		Runner: r, route: "search", request: request, paging: &request.Paging, show: (*render.Printer).File,
 		page: func(ctx context.Context, server *Conn) (*page[api.File], error) {
 			return filePage(server.Search(ctx, request))
+		},
+		finish: func(ctx context.Context, server *Conn, printer *render.Printer, outcome error) {
+			failure, _ := errors.AsType[*api.Error](outcome)
+			isFruitless := errors.Is(outcome, ErrNothingFound) || failure != nil && failure.Problem == api.BadQuery
+			if style, _ := r.style(); isFruitless || style.Pretty && outcome == nil {
+				noteLookUp(ctx, server, printer, request)
+			}
 		},
 	}
 }
@@ -52,20 +67,6 @@ func ReferencesListing(r *Runner, request *api.ReferencesRequest) *Listing[api.F
 		Runner: r, route: "references", request: request, paging: &request.Paging, show: (*render.Printer).File,
 		page: func(ctx context.Context, server *Conn) (*page[api.File], error) {
 			return filePage(server.References(ctx, request))
-		},
-	}
-}
-
-// DiffListing lists the files that differ between two repos.
-func DiffListing(r *Runner, request *api.DiffRequest) *Listing[api.FileDiff] {
-	return &Listing[api.FileDiff]{
-		Runner: r, route: "diff", request: request, paging: &request.Paging, show: (*render.Printer).Diff,
-		page: func(ctx context.Context, server *Conn) (*page[api.FileDiff], error) {
-			diff, err := server.Diff(ctx, request)
-			if err != nil {
-				return nil, err
-			}
-			return &page[api.FileDiff]{response: diff, entries: diff.Files, next: diff.Next}, nil
 		},
 	}
 }
@@ -84,10 +85,16 @@ func (l *Listing[Entry]) Print() error {
 			printer.MarkGaps()
 		}
 		paged := slices.ContainsFunc([]string{"limit", "lines", "max-bytes", "cursor"}, l.cmd.Flags().Changed)
-		if style, _ := l.style(); paged || style.Pretty && !l.all {
-			return l.printPages(ctx, server, printer)
+		isWhole := l.all || l.isSummary != nil && l.isSummary()
+		printEntries := l.printStream
+		if style, _ := l.style(); paged || style.Pretty && !isWhole {
+			printEntries = l.printPages
 		}
-		return l.printStream(ctx, server, printer)
+		err := printEntries(ctx, server, printer)
+		if l.finish != nil && !l.JSON {
+			l.finish(ctx, server, printer, err)
+		}
+		return err
 	})
 }
 
@@ -107,12 +114,13 @@ func (l *Listing[Entry]) printStream(ctx context.Context, server *Conn, printer 
 	if err != nil {
 		return err
 	}
+	l.base = end.Base
 	if !l.JSON {
 		noteUnresolved(printer, end.Unresolved)
 	} else if err := cmp.Or(printer.Flush(), PrintJSON(l.cmd.OutOrStdout(), end)); err != nil {
 		return err
 	}
-	return outcome(found, end.Coverage)
+	return outcome(nothingUnless(found), end.Coverage)
 }
 
 func (l *Listing[Entry]) printPages(ctx context.Context, server *Conn, printer *render.Printer) error {
@@ -124,6 +132,7 @@ func (l *Listing[Entry]) printPages(ctx context.Context, server *Conn, printer *
 			return err
 		}
 		l.paging.Cursor = page.next
+		l.base = page.base
 		// A page of references may be empty and still have a next one. That must not be reported as nothing found.
 		if len(page.entries) == 0 && page.next != "" {
 			continue
@@ -140,7 +149,7 @@ func (l *Listing[Entry]) printPages(ctx context.Context, server *Conn, printer *
 			noteUnresolved(printer, page.unresolved)
 			l.noteMore(printer, shown, page.next, truncated)
 		}
-		return outcome(shown > 0, page.response.GetCoverage())
+		return outcome(nothingUnless(shown > 0), page.response.GetCoverage())
 	}
 }
 

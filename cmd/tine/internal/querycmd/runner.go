@@ -105,8 +105,18 @@ func Print[Request api.Request, Response any](
 	r *Runner, request Request, call Method[Request, Response],
 	found func(*Response) bool, show func(*render.Printer, *Response),
 ) error {
+	return PrintVerdict(r, request, call, func(answer *Response) error { return nothingUnless(found(answer)) }, show)
+}
+
+// PrintVerdict is like Print, and returns the verdict on a complete answer.
+func PrintVerdict[Request api.Request, Response any](
+	r *Runner, request Request, call Method[Request, Response],
+	verdict func(*Response) error, show func(*render.Printer, *Response),
+) error {
 	return r.Run(func(ctx context.Context, server *Conn, printer *render.Printer) error {
+		ctx, eraseProgress := showProgress(ctx, r.cmd.ErrOrStderr())
 		answer, err := call(server.Client, ctx, request)
+		eraseProgress()
 		if err != nil {
 			return err
 		}
@@ -119,17 +129,29 @@ func Print[Request api.Request, Response any](
 		if covered, ok := any(answer).(interface{ GetCoverage() api.Coverage }); ok {
 			coverage = covered.GetCoverage()
 		}
-		return outcome(found(answer), coverage)
+		return outcome(verdict(answer), coverage)
 	})
 }
 
 // outcome returns the error that sets the exit status.
-func outcome(found bool, coverage api.Coverage) error {
-	switch {
-	case !coverage.Complete:
+func outcome(verdict error, coverage api.Coverage) error {
+	if !coverage.Complete {
 		return fmt.Errorf("the answer is incomplete: slices %v could not be searched", coverage.Missing)
-	case !found:
+	}
+	return verdict
+}
+
+func nothingUnless(found bool) error {
+	if !found {
 		return ErrNothingFound
+	}
+	return nil
+}
+
+// NoUnless returns ErrNo, or nil if the answer is yes.
+func NoUnless(isYes bool) error {
+	if !isYes {
+		return ErrNo
 	}
 	return nil
 }
@@ -152,3 +174,6 @@ func PrintJSON(w io.Writer, value any) error {
 
 // ErrNothingFound sets the exit status to 1, as in grep. It is not printed as an error.
 var ErrNothingFound = errors.New("nothing found")
+
+// ErrNo sets the exit status to 1 after an answer that speaks for itself.
+var ErrNo = errors.New("no")

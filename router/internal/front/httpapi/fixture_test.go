@@ -28,6 +28,7 @@ type fixture struct {
 	*Server
 	search     func(context.Context, *api.SearchRequest) (*api.Page, error)
 	stream     func(context.Context, func(*api.File) error) error
+	longWork   func(context.Context) error
 	generation catalog.Generation
 	log        bytes.Buffer
 	tokens     string

@@ -43,9 +43,16 @@ func register[Request any, P api.RequestPointer[Request]](
 	operation.OperationID = route + "-post"
 	operation.Method = http.MethodPost
 	operation.Description = "The same as GET, for parameters too long for a URL."
-	operation.MaxBodyBytes = MaxBody
+	operation.MaxBodyBytes = maxBodyOf(route)
 	operation.Responses = s.responses(content)
 	huma.Register(s.api, operation, handlePost)
+}
+
+func maxBodyOf(route string) int64 {
+	if route == "patch" {
+		return MaxPatchBody
+	}
+	return MaxBody
 }
 
 // An adapter registers huma's operations on the server's mux, behind authentication.
@@ -78,7 +85,7 @@ func checkParameters(rawQuery string, operation *huma.Operation) error {
 			return unknownParameter(name, operation)
 		case seen&(1<<i) != 0:
 			return api.Errorf(api.BadRequest,
-				"%s is given twice; join filters with spaces, and roles or uses with commas", name)
+				"%s is given twice; join filters with spaces, and roles, uses or fields with commas", name)
 		case !hasValue && operation.Parameters[i].Schema.Type != huma.TypeBoolean:
 			return api.Errorf(api.BadRequest, "%s has no value", name)
 		}

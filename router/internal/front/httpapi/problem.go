@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
+	"github.com/dustin/go-humanize"
 
 	"github.com/tine-search/tine/internal/api"
 )
@@ -104,7 +105,8 @@ func convertHumaError(ctx huma.Context, _ string, body any) (any, error) {
 	}
 	switch {
 	case humaError.Status == http.StatusRequestEntityTooLarge:
-		tooLarge := api.Errorf(api.BodyTooLarge, "the body is over the limit of %d KiB", MaxBody>>10)
+		limit := humanize.IBytes(uint64(ctx.Operation().MaxBodyBytes))
+		tooLarge := api.Errorf(api.BodyTooLarge, "the body is over the limit of %s", limit)
 		return recordProblem(ctx.Context(), tooLarge), nil
 	case humaError.Status == http.StatusUnsupportedMediaType:
 		reasons = []string{`the body must be JSON, sent with "Content-Type: application/json"`}

@@ -28,12 +28,13 @@ func putBuffer(buffer *[]byte) {
 	}
 }
 
-// respond calls the service within the page timeout and writes the response, or a 304 if the client's ETag matches.
+// respond calls the service within the time limit and writes the response, or a 304 if the client's ETag matches.
 func respond[Request api.Request, Response any](
 	s *Server, w http.ResponseWriter, r *http.Request,
 	request Request, call func(context.Context, Request) (*Response, error),
 ) {
-	ctx, cancel := withTimeout(r.Context(), s.config.PageTimeout)
+	limit := s.timeLimit(api.TakesLong(request))
+	ctx, cancel := withTimeout(r.Context(), limit)
 	defer cancel()
 	w.Header().Set("Cache-Control", "private, no-cache")
 	cached := r.Header.Get("If-None-Match")
@@ -42,7 +43,7 @@ func respond[Request api.Request, Response any](
 	}
 	result, err := call(ctx, request)
 	if err != nil {
-		writeProblem(w, r, api.WrapTimeout(ctx, s.config.PageTimeout, err))
+		writeProblem(w, r, api.WrapTimeout(ctx, limit, err))
 		return
 	}
 	if generation := etagGeneration(result); generation != 0 {

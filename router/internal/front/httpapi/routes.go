@@ -38,6 +38,9 @@ func (s *Server) addRoutes() {
 	addJSONRoute(s, "includes", "List the files that include a file, or that it includes", service.Includes)
 	addJSONRoute(s, "resolution", "Count how many C and C++ names resolve, in each repo", service.Resolution)
 	addJSONRoute(s, "compare", "Group repos by their text of a definition or a file", service.Compare)
+	addJSONRoute(s, "record", "Evaluate the fields of a TableGen record, in each repo", service.Record)
+	addJSONRoute(s, "diagnostic", "Find the diagnostic that printed a message", service.Diagnostic)
+	addJSONRoute(s, "base", "List the other repos by their distance from one", service.Base)
 	addJSONRoute(s, "outline", "List the symbols of a file", service.Outline)
 	addJSONRoute(s, "suggest", "Complete the start of a defined name", service.Suggest)
 	addJSONRoute(s, "versions", "List the versions of a file across repos", service.Versions)
@@ -53,6 +56,11 @@ func (s *Server) addRoutes() {
 		streamContent[api.Page, api.File](s), s.serveReferences)
 	register(s, "diff", "List what one repo changes against another",
 		streamContent[api.Diff, api.FileDiff](s), s.serveDiff)
+	register(s, "patch", "Say which repos have a patch", progressContent[api.PatchPresence](s), s.servePatch)
+	register(s, "port", "List what a repo's own code uses that changes between two releases",
+		progressContent[api.Port](s), s.servePort)
+	register(s, "rebase", "Say how a repo's changed files would merge onto another release",
+		progressContent[api.Rebase](s), s.serveRebase)
 	register(s, "file", "Read a file's original bytes, or some lines of its text", binaryContent(), s.serveFile)
 }
 

@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"net/http"
 	"net/netip"
+	"slices"
 	"strings"
 	"time"
 
@@ -25,6 +26,9 @@ import (
 // MaxBody limits the body of a request. A query and a filter at their limits fit, however they are escaped.
 const MaxBody = 256 << 10
 
+// MaxPatchBody limits the body of a request that holds a patch, which a form or JSON may make three times as long.
+const MaxPatchBody = 3*api.MaxPatch + MaxBody
+
 // Config configures a Server. Only the handlers may be nil.
 type Config struct {
 	Service api.Service
@@ -36,6 +40,7 @@ type Config struct {
 	Logger   *slog.Logger
 
 	// PageTimeout and StreamTimeout limit the duration of a request. Zero means no limit.
+	// The second is also for the requests that api.TakesLong, and for LongPages.
 	PageTimeout, StreamTimeout time.Duration
 	// StallTimeout is how long a client may stop reading a response. Zero means no limit.
 	StallTimeout time.Duration
@@ -57,6 +62,8 @@ type Config struct {
 	// Pages gets all other paths, from anyone. Its context holds the caller's scope and any access.AuthError,
 	// except under /static/, where it sees no repo.
 	Pages http.Handler
+	// LongPages are the paths of the pages that wait for long work.
+	LongPages []string
 }
 
 // A Server is an http.Handler for all that a router serves.
@@ -174,13 +181,20 @@ func (s *Server) page(w http.ResponseWriter, r *http.Request) {
 	} else {
 		ctx, _ = s.authenticate(r) // The pages find the error in the context, and offer to sign in.
 	}
-	ctx, cancel := withTimeout(ctx, s.config.PageTimeout)
+	ctx, cancel := withTimeout(ctx, s.timeLimit(slices.Contains(s.config.LongPages, r.URL.Path)))
 	defer cancel()
 	s.config.Pages.ServeHTTP(w, r.WithContext(ctx))
 }
 
 func withoutRepos(ctx context.Context) context.Context {
 	return api.WithScope(ctx, func(string) bool { return false })
+}
+
+func (s *Server) timeLimit(isLong bool) time.Duration {
+	if isLong {
+		return s.config.StreamTimeout
+	}
+	return s.config.PageTimeout
 }
 
 func withTimeout(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {

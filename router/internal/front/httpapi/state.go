@@ -169,12 +169,21 @@ func (s *Server) log(state *requestState, r *http.Request, took time.Duration) {
 		attributes = append(attributes, slog.String("token", state.caller.Name))
 	}
 	if state.request != nil {
-		attributes = append(attributes, slog.String("parameters", truncate(api.Values(state.request).Encode())))
+		attributes = append(attributes, slog.String("parameters", loggedParameters(state.request)))
 	}
 	if state.problem != "" {
 		attributes = append(attributes, slog.String("problem", string(state.problem)))
 	}
 	s.config.Logger.LogAttrs(r.Context(), level, message, attributes...)
+}
+
+// loggedParameters gives only the size of a patch, which may be a fix that is not yet public.
+func loggedParameters(request api.Request) string {
+	values := api.Values(request)
+	if values.Has("diff") {
+		values.Set("diff", fmt.Sprint(len(values.Get("diff")), " bytes"))
+	}
+	return truncate(values.Encode())
 }
 
 func truncate(text string) string {

@@ -29,9 +29,9 @@ type stream struct {
 	err     error
 }
 
-// stream runs produce within the time limit, and ends with its result or its error.
-func (s *Server) stream(
-	w http.ResponseWriter, r *http.Request, produce func(context.Context, *stream) (*api.StreamEnd, error),
+// runStream runs produce within the time limit, and ends with its result or its error.
+func runStream[End any](
+	s *Server, w http.ResponseWriter, r *http.Request, produce func(context.Context, *stream) (*End, error),
 ) {
 	stateOf(r.Context()).streamed = true
 	ctx, cancel := withTimeout(r.Context(), s.config.StreamTimeout)
@@ -49,7 +49,6 @@ func (s *Server) stream(
 	defer out.mu.Unlock()
 	switch {
 	case err == nil:
-		end.Done = true
 		out.pending, _ = appendResponse(out.pending, end)
 	case !out.started:
 		out.pending = out.pending[:0]
@@ -116,7 +115,7 @@ func streamFiles[Request api.Request](
 	s *Server, w http.ResponseWriter, r *http.Request,
 	request Request, call func(context.Context, Request, func(*api.File) error) (*api.Page, error),
 ) {
-	s.stream(w, r, func(ctx context.Context, out *stream) (*api.StreamEnd, error) {
+	runStream(s, w, r, func(ctx context.Context, out *stream) (*api.StreamEnd, error) {
 		page, err := call(ctx, request, func(file *api.File) error {
 			return out.add(func(b []byte) []byte { return append(appendFile(b, file), '\n') })
 		})
@@ -124,6 +123,7 @@ func streamFiles[Request api.Request](
 			return nil, err
 		}
 		return &api.StreamEnd{
+			Done:       true,
 			Coverage:   page.Coverage,
 			Query:      page.Query,
 			Symbols:    page.Symbols,
@@ -135,7 +135,7 @@ func streamFiles[Request api.Request](
 
 // streamDiff follows the cursors of a diff to its end.
 func (s *Server) streamDiff(w http.ResponseWriter, r *http.Request, request api.DiffRequest) {
-	s.stream(w, r, func(ctx context.Context, out *stream) (*api.StreamEnd, error) {
+	runStream(s, w, r, func(ctx context.Context, out *stream) (*api.StreamEnd, error) {
 		for {
 			page, err := s.diff(ctx, &request)
 			if err != nil {
@@ -151,7 +151,7 @@ func (s *Server) streamDiff(w http.ResponseWriter, r *http.Request, request api.
 				}
 			}
 			if page.Next == "" {
-				return &api.StreamEnd{Coverage: page.Coverage}, nil
+				return &api.StreamEnd{Done: true, Base: page.Base, Coverage: page.Coverage}, nil
 			}
 			request.Cursor = page.Next
 		}

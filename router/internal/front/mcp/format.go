@@ -159,8 +159,11 @@ func formatComparison(comparison *api.Comparison, withText bool) *output {
 	return out
 }
 
-func formatDiff(diff *api.Diff) *output {
+func formatDiff(diff *api.Diff, withBase bool) *output {
 	out := &output{coverage: diff.Coverage, next: diff.Next}
+	if withBase {
+		out.add("The base is %s, the nearest repo.", diff.Base)
+	}
 	for _, file := range diff.Files {
 		out.startSection("%s %s", file.Status, escapePath(file.FilePath))
 		if _, hunks, found := strings.Cut(file.Diff, "\n@@"); found {

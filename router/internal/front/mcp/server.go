@@ -31,8 +31,14 @@ type Service interface {
 	Calls(ctx context.Context, request *api.CallsRequest) (*api.Calls, error)
 	Includes(ctx context.Context, request *api.IncludesRequest) (*api.Includes, error)
 	Resolution(ctx context.Context, request *api.ResolutionRequest) (*api.Resolution, error)
+	Record(ctx context.Context, request *api.RecordRequest) (*api.Records, error)
+	Diagnostic(ctx context.Context, request *api.DiagnosticRequest) (*api.Diagnostics, error)
 	Compare(ctx context.Context, request *api.CompareRequest) (*api.Comparison, error)
 	Diff(ctx context.Context, request *api.DiffRequest) (*api.Diff, error)
+	Base(ctx context.Context, request *api.BaseRequest) (*api.Bases, error)
+	Patch(ctx context.Context, request *api.PatchRequest) (*api.PatchPresence, error)
+	Port(ctx context.Context, request *api.PortRequest) (*api.Port, error)
+	Rebase(ctx context.Context, request *api.RebaseRequest) (*api.Rebase, error)
 	File(ctx context.Context, request *api.FileRequest) (*api.Content, error)
 	Repos(ctx context.Context, request *api.ReposRequest) (*api.Repos, error)
 }
@@ -81,9 +87,9 @@ func (nopCloser) Close() error { return nil }
 
 // HTTPConfig says how tools are called over HTTP.
 type HTTPConfig struct {
-	// Timeout limits a call. Zero means no limit.
-	Timeout time.Duration
-	MaxBody int64
+	// Timeout limits a call, and LongTimeout one whose request api.TakesLong. Zero means no limit.
+	Timeout, LongTimeout time.Duration
+	MaxBody              int64
 	// Record logs each call, and returns its error in the form that the client may see.
 	Record func(ctx context.Context, arguments api.Request, err error) error
 }
@@ -124,12 +130,16 @@ func (c HTTPConfig) wrapCall(ctx context.Context, arguments api.Request, call fu
 	if !ok {
 		return errors.New("the call has no request")
 	}
-	if c.Timeout > 0 {
+	limit := c.Timeout
+	if api.TakesLong(arguments) {
+		limit = c.LongTimeout
+	}
+	if limit > 0 {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, c.Timeout)
+		ctx, cancel = context.WithTimeout(ctx, limit)
 		defer cancel()
 	}
-	return c.Record(ctx, arguments, api.WrapTimeout(ctx, c.Timeout, call(ctx)))
+	return c.Record(ctx, arguments, api.WrapTimeout(ctx, limit, call(ctx)))
 }
 
 // addTool registers a read-only tool. Required names the arguments that a call must have.

@@ -11,14 +11,14 @@ import (
 const (
 	defaultFiles = 20
 	defaultLines = 5
-	// defaultTreeEntries is for calls and includes, whose entries take one row each.
+	// defaultTreeEntries is for calls, includes and the summary of a diff, whose entries take one row each.
 	defaultTreeEntries = 200
 )
 
 // docOverrides describe the parameters whose defaults differ from those of the routes.
 var docOverrides = map[string]string{
 	"max_bytes": "The maximum size of the result in bytes: 12000 by default, from 2000 to 100000.",
-	"limit":     "Entries in a page: by default 20 files, or 200 calls or includes.",
+	"limit":     "Entries in a page: by default 20 files, or 200 calls, includes or counted files. Other lists are whole.",
 	"lines":     "Matching lines for each file: 5 by default.",
 	"to":        "The last line. By default 200 lines are read.",
 }
@@ -97,10 +97,10 @@ const (
 		`The query is as for search.`
 	referencesDescription = `Find the uses of a symbol in code, without comments and strings, definitions first. ` +
 		`Each use is marked as a call, a write or a read. ` +
-		`A location, or a name with a parameter list, selects one overload.` + symbolHelp
+		`A location, or a name with a parameter list, selects one overload.` + symbolHelp + spellingHelp
 	definitionDescription = `Find where a symbol is defined and declared, best first, ` +
 		`with its whole signature and the lines that it spans. A location gives the overload that is used there.` +
-		symbolHelp
+		symbolHelp + spellingHelp
 	hierarchyDescription = `List a class's bases and derived classes, ` +
 		`or what a method overrides and is overridden by.` + symbolHelp
 	callsDescription = `List the functions that call a C or C++ function (direction in), or that it calls (out), ` +
@@ -114,6 +114,7 @@ const (
 		`Shows the repos that lack it, each variant's diff against the most common one, ` +
 		`and the most common text of a definition.`
 	diffDescription = `Show what a repo changes against a base repo, as unified diffs. ` +
+		`For an overview, set view to stat or symbols. ` +
 		`Narrow it with a filter such as path:clang/lib/Driver.`
 	readFileDescription = `Read numbered lines of a file in one repo. ` +
 		`Only those lines are fetched, however large the file.`
@@ -121,6 +122,8 @@ const (
 
 	symbolHelp = ` Give symbol as a name, qualified as far as you like (MVT::v32i1), ` +
 		`or as a location, [REPO:]PATH:LINE[:COLUMN].`
+	spellingHelp = ` It may also be an intrinsic (llvm.memcpy.p0.p0.i64), an MLIR operation (arith.addi), ` +
+		`an option (-fno-plt), a pass, diag::NAME or a mangled name.`
 )
 
 func (s *server) addTools() {
@@ -132,8 +135,14 @@ func (s *server) addTools() {
 	addTool(s, "calls", callsDescription, s.calls)
 	addTool(s, "includes", includesDescription, s.includes, "repo", "path")
 	addTool(s, "resolution", resolutionDescription, s.resolution)
+	addTool(s, "record", recordDescription, s.record)
+	addTool(s, "diagnostic", diagnosticDescription, s.diagnostic, "text")
 	addTool(s, "compare", compareDescription, s.compare)
-	addTool(s, "diff", diffDescription, s.diff, "base", "repo")
+	addTool(s, "diff", diffDescription, s.diff, "repo")
+	addTool(s, "base", baseDescription, s.base, "repo")
+	addTool(s, "patch", patchDescription, s.patch)
+	addTool(s, "port", portDescription, s.port, "repo", "onto")
+	addTool(s, "rebase", rebaseDescription, s.rebase, "repo", "onto")
 	addTool(s, "read_file", readFileDescription, s.readFile, "repo", "path")
 	addTool(s, "list_repos", reposDescription, s.listRepos)
 }
@@ -184,8 +193,13 @@ func (s *server) compare(ctx context.Context, args *compareArguments) (string, e
 }
 
 func (s *server) diff(ctx context.Context, args *diffArguments) (string, error) {
+	if args.View == api.ViewStat || args.View == api.ViewSymbols {
+		args.Limit = cmp.Or(args.Limit, defaultTreeEntries)
+		return callAndFormat(ctx, s.service.Diff, &args.DiffRequest, formatDiffSummary, args.Offset, args.MaxBytes)
+	}
 	args.Limit = cmp.Or(args.Limit, defaultFiles)
-	return callAndFormat(ctx, s.service.Diff, &args.DiffRequest, formatDiff, args.Offset, args.MaxBytes)
+	format := func(diff *api.Diff) *output { return formatDiff(diff, args.Base == "") }
+	return callAndFormat(ctx, s.service.Diff, &args.DiffRequest, format, args.Offset, args.MaxBytes)
 }
 
 func (s *server) listRepos(ctx context.Context, args *reposArguments) (string, error) {
