@@ -79,6 +79,7 @@ func start(ctx context.Context, config Config, front httpapi.Config) (*Router, e
 		Record:      httpapi.Record,
 	})
 	front.Pages = web.New(service, front.Guard)
+	front.LongPages = web.LongPages()
 	front.Webhook = config.Webhook
 	front.Peers = config.Peers
 	return &Router{server: httpapi.New(front), coordinator: coordinator}, nil

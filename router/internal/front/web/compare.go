@@ -177,6 +177,8 @@ func (s *server) diff(r *pageRequest) error {
 		return err
 	}
 	r.layout.addMissing(response.Coverage)
+	forms.Base = response.Base
+	params.Set("base", forms.Base)
 	r.layout.Title = forms.Repo + " against " + forms.Base
 
 	content := diffPage{Forms: forms, Swapped: urlWith("/diff", params, "base", forms.Repo, "repo", forms.Base)}

@@ -7,13 +7,18 @@ import (
 	"strings"
 
 	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/api/pasted"
 )
+
+// maxNamedFiles bounds the files of one name that are shown beside other results.
+const maxNamedFiles = 5
 
 type resultsPage struct {
 	ParsedQuery string
 	Took        string
 	// Named are the files whose name is the query.
 	Named   []location
+	Meaning meaning
 	Listing listing
 	Facets  facets
 	// Symbol leads to the page of the name that was searched for.
@@ -48,15 +53,21 @@ func (s *server) search(r *pageRequest) error {
 		return render(r, "fork-counts", facet)
 	}
 	named, err := s.findNamedFiles(r, form, repos)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
+	}
+	if pasted.IsMessage(form.Query) && !isAboutOwnSource(form.Query, named) {
+		if found := s.messageMeaning(r, form, 1); found.URL != "" {
+			return r.redirect(found.URL)
+		}
+	}
+	switch {
 	case len(named) == 1 && named[0].Line > 0:
 		return r.redirect(named[0].URL)
 	case len(named) > 0 && named[0].Line > 0:
 		return render(r, "locations", locationsPage{Heading: "Several files end in that path", Locations: named})
 	}
-	return s.results(r, form, repos, named[:min(len(named), 5)])
+	return s.results(r, form, repos, named[:min(len(named), maxNamedFiles)])
 }
 
 func (s *server) results(r *pageRequest, form searchForm, repos []string, named []location) error {
@@ -68,6 +79,13 @@ func (s *server) results(r *pageRequest, form searchForm, repos []string, named 
 		request.Filter = strings.TrimSpace(form.filter(form.Filters["repo"]) + " " + filter)
 		return s.service.Search(r.Context(), &request)
 	})
+	mayMeanMore := pager.isFirst() && len(named) == 0
+	isFruitless := isProblem(err, api.BadQuery) || err == nil && len(response.Files) == 0 && response.Complete
+	if mayMeanMore && isFruitless {
+		if target := s.meaningURL(r, form); target != "" {
+			return r.redirect(target)
+		}
+	}
 	if err != nil {
 		return err
 	}
@@ -77,6 +95,9 @@ func (s *server) results(r *pageRequest, form searchForm, repos []string, named 
 	}
 	if pager.isFirst() {
 		content.Named = named
+	}
+	if mayMeanMore && !isFruitless {
+		content.Meaning = s.meaningBesideHits(r, form)
 	}
 	if match := qualifiedName.FindStringSubmatch(form.Query); match != nil && len(response.Files) > 0 {
 		target := urlWith("/symbol", nil, "name", match[1], "repo", only(form.Filters["repo"]))
@@ -135,6 +156,8 @@ func (s *server) home(r *pageRequest) error {
 		{"SDTCisSameAs lang:tablegen", "In one language"},
 		{"FIXME in:comment -is:test", "In comments, outside tests"},
 		{"Mem2Reg.cpp:38:22", "A location, as a compiler prints it"},
+		{"llvm.memcpy.p0.p0.i64", "An intrinsic, an MLIR operation, an option or a mangled name"},
+		{"error: use of undeclared identifier 'x'", "A message of clang's"},
 	}
 	return render(r, "home", homePage{Repos: repos, Examples: examples})
 }

@@ -55,8 +55,10 @@ type definitionSite struct {
 	*api.Symbol
 	Label     pathLabel
 	URL, Page string
-	HTML      template.HTML
-	Forks     forkList
+	// Record leads to the fields of a TableGen record.
+	Record string
+	HTML   template.HTML
+	Forks  forkList
 }
 
 // referenceFilters are the tabs above the references.
@@ -149,6 +151,8 @@ func isCFunction(found api.Symbol) bool {
 	isFunction := found.Kind == symbol.Function.String() || found.Kind == symbol.Method.String()
 	return isFunction && isCFamily(found.Language)
 }
+
+func isRecord(found api.Symbol) bool { return found.Kind == symbol.Record.String() }
 
 func mayBeOverloaded(found api.Symbol) bool { return isCFunction(found) && found.Language != "C" }
 
@@ -265,7 +269,6 @@ func (s *server) sectionsOf(symbols []api.Symbol) (sections []siteSection) {
 	definitions, declarations := partition(rest, isDefinition)
 	recordHeading := "TableGen definitions"
 	// A TableGen class may share its name with a C++ one by chance. Only a record is the origin of generated C++.
-	isRecord := func(found api.Symbol) bool { return found.Kind == symbol.Record.String() }
 	if len(rest) > 0 && slices.ContainsFunc(records, isRecord) {
 		recordHeading = "TableGen origin"
 	}
@@ -298,6 +301,9 @@ func (s *server) sitesOf(symbols []api.Symbol) []definitionSite {
 			Symbol: found, Label: labelOf(found.Raw()), HTML: highlighted.HTML(nil), Forks: forksOf(group),
 			URL:  lineURL(repo, found.Raw(), found.Line, found.Column),
 			Page: symbolURL(repo, found.Raw(), found.Line, found.Column),
+		}
+		if isRecord(*found) {
+			sites[i].Record = recordURL(found.Name, "")
 		}
 	}
 	return sites

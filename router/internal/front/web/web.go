@@ -1,5 +1,6 @@
 // Package web serves the pages of the code browser, from an api.Service. New lists the pages. Each has a handler that
-// fills a struct, and a template of the same name under templates.
+// fills a struct, and a template of the same name under templates. A page that starts with a form has two: see
+// renderForm.
 package web
 
 import (
@@ -38,6 +39,15 @@ func New(service api.Service, guard *access.Guard) http.Handler {
 		"GET /resolution":            s.resolution,
 		"GET /compare":               s.compare,
 		"GET /diff":                  s.diff,
+		"GET /record":                s.record,
+		"GET /diagnostic":            s.diagnostic,
+		"GET /forks":                 s.forks,
+		"GET /fork":                  s.fork,
+		"GET /changes":               s.changes,
+		"GET /patch":                 s.presence,
+		"POST /patch":                s.presence,
+		"GET /port":                  s.port,
+		"GET /rebase":                s.rebase,
 		"GET /cluster":               s.cluster,
 		"GET /skipped":               s.skipped,
 		"/":                          pageNotFound,

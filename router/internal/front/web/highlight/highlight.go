@@ -42,6 +42,8 @@ type Line struct {
 
 	kinds  []tokenKind
 	syntax symbol.Syntax
+	// isMIR tells MIR from IR, which share a syntax.
+	isMIR bool
 	// start is where Text begins in the snippet.
 	start int
 }
@@ -114,7 +116,7 @@ func split(snippet *Snippet, syntax symbol.Syntax) (lines []Line) {
 		to := runeStart(text, min(from+MaxLine, len(text)))
 		lines = append(lines, Line{
 			Text: text[from:to], Before: from, After: len(text) - to,
-			kinds: make([]tokenKind, to-from), syntax: syntax, start: start + from,
+			kinds: make([]tokenKind, to-from), syntax: syntax, isMIR: snippet.Language == "MIR", start: start + from,
 		})
 		start += len(whole)
 	}

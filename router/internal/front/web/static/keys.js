@@ -27,7 +27,7 @@ function step(direction) {
   const top = Math.max(0, document.querySelector(".top")?.getBoundingClientRect().bottom ?? 0);
   const next =
     current >= 0 ? links[current + direction] : links.find((link) => link.getBoundingClientRect().top >= top);
-  if (next instanceof HTMLElement) {
+  if (next instanceof HTMLElement || next instanceof SVGElement) {
     next.focus({ preventScroll: true });
     next.scrollIntoView({ block: "nearest" });
   }
@@ -38,7 +38,7 @@ export function listenToKeys() {
     if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || event.isComposing) {
       return;
     }
-    if (event.target instanceof HTMLElement && event.target.matches("input:not([type=checkbox]), select")) {
+    if (event.target instanceof HTMLElement && event.target.matches("input:not([type=checkbox]), select, textarea")) {
       if (event.key === "Escape") {
         event.target.blur();
       }

@@ -40,3 +40,6 @@ if (document.querySelector(".graph")) {
 if (document.querySelector(".measure")) {
   import("./shares.js");
 }
+if (document.querySelector("a.load")) {
+  import("./parts.js");
+}

@@ -1,0 +1,104 @@
+package web
+
+import (
+	"net/url"
+	"strings"
+
+	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/api/symbolview"
+)
+
+type diagnosticForm struct {
+	Text, Repo string
+	Repos      []string
+}
+
+type diagnosticResult struct {
+	// Named are the files that the message's own place may be in.
+	Named       []location
+	Diagnostics []diagnosticView
+	// Emitters are the uses of the best diagnostic.
+	Emitters listing
+	// AsText is the URL of a search for the message.
+	AsText string
+}
+
+type diagnosticView struct {
+	Name, Format, Severity, Guess string
+	Place                         place
+	Forks                         forkList
+	Record, References            string
+}
+
+func diagnosticURL(text, repo string) string {
+	return urlWith("/diagnostic", nil, "text", text, "repo", repo)
+}
+
+func (s *server) diagnostic(r *pageRequest) error {
+	if err := r.checkPart(""); err != nil {
+		return err
+	}
+	repos, err := s.repoNames(r)
+	if err != nil {
+		return err
+	}
+	form := diagnosticForm{Text: strings.TrimSpace(r.params.Get("text")), Repo: r.params.Get("repo"), Repos: repos}
+	r.layout.Title = "Diagnostic"
+	var result *diagnosticResult
+	if form.Text != "" {
+		result, err = s.explainMessage(r, form)
+	}
+	return renderForm(r, "diagnostic", form, result, err)
+}
+
+func (s *server) explainMessage(r *pageRequest, form diagnosticForm) (*diagnosticResult, error) {
+	request := &api.DiagnosticRequest{Text: form.Text, Repo: form.Repo, Partial: true}
+	r.apiRequest = request
+	found, err := s.service.Diagnostic(r.Context(), request)
+	if err != nil {
+		return nil, err
+	}
+	r.layout.addMissing(found.Coverage)
+	result := &diagnosticResult{AsText: urlWith("/", nil, "q", form.Text, "literal", "1", "repo", form.Repo)}
+	named, err := s.findNamedFiles(r, readSearchForm(url.Values{"q": {form.Text}, "repo": {form.Repo}}), form.Repos)
+	if err != nil {
+		return nil, err
+	}
+	result.Named = named[:min(len(named), maxNamedFiles)]
+	diagnostics := symbolview.Diagnostics(found.Symbols)
+	for _, diagnostic := range diagnostics {
+		result.Diagnostics = append(result.Diagnostics, diagnosticViewOf(diagnostic, form.Repo))
+	}
+	if len(diagnostics) > 0 {
+		result.Emitters, err = s.emittersOf(r, diagnostics[0].Spelling, form)
+	}
+	return result, err
+}
+
+func diagnosticViewOf(diagnostic symbolview.Diagnostic, chosenRepo string) diagnosticView {
+	repo, found := diagnostic.Latest()
+	return diagnosticView{
+		Name: found.Name, Format: diagnostic.Format, Severity: diagnostic.Severity, Guess: found.Guess(),
+		Place: placeOf(repo, found.Raw(), found.Line), Forks: forksOf(diagnostic.Symbol),
+		Record:     recordURL(found.Name, chosenRepo),
+		References: urlWith("/symbol", nil, "name", diagnostic.Spelling, "repo", chosenRepo) + "#references",
+	}
+}
+
+// emittersOf lists the first uses of a diagnostic. Its symbol's page has the later ones.
+func (s *server) emittersOf(r *pageRequest, spelling string, form diagnosticForm) (listing, error) {
+	request := &api.ReferencesRequest{Subject: api.Subject{Symbol: spelling, Repo: form.Repo}, Roles: []string{"reference"}}
+	params := url.Values{"name": {spelling}, "role": request.Roles}
+	if form.Repo != "" {
+		params.Set("repo", form.Repo)
+	}
+	pager := &pager{r: r, path: "/symbol", params: params, repos: len(form.Repos)}
+	page, err := pager.fetch(false, func(paging api.Paging, _ string) (*api.Page, error) {
+		request.Paging = paging
+		return s.service.References(r.Context(), request)
+	})
+	if err != nil {
+		return listing{}, ignoreNotFound(err)
+	}
+	return s.list(pager, page, false), nil
+}
