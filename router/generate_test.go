@@ -86,7 +86,7 @@ func drawRepos(t *rapid.T) repos {
 func drawArguments(t *rapid.T, parameters, required []string) arguments {
 	drawn := arguments{}
 	for _, name := range parameters {
-		wanted := slices.Contains(required, name) || name == "q" || name == "symbol" ||
+		wanted := slices.Contains(required, name) || slices.Contains([]string{"q", "symbol", "diff"}, name) ||
 			name == "path" && !slices.Contains(parameters, "symbol")
 		if value := drawValue(t, name); value != nil && (wanted || oneOf(t, false, false, false, false, true)) {
 			drawn[name] = value
@@ -121,12 +121,22 @@ func drawValue(t *rapid.T, parameter string) any {
 	case "symbol":
 		return fill(t, oneOf(t,
 			"%s", "%s", "%s::cost", "cost", "ns::%s", "use", "Use.cpp:1", "%r:Node.h:1:8", "Ops.td:2"))
-	case "repo", "base":
+	case "repo", "base", "onto":
 		return oneOf(t, "open-a", "open-b", "open-a", "open-b", "nda", "private", "none")
 	case "path":
 		return oneOf(t, append(slices.Clone(paths), "Use.cpp", "lib", "moved", "")...)
 	case "prefix":
 		return oneOf(t, "n", "Node", "l", "w", "c")
+	case "diff":
+		return fill(t, "--- a/lib/Node.h\n+++ b/lib/Node.h\n@@ -1 +1 @@\n-"+oneOf(t, cxxLines...)+"\n+"+oneOf(t, cxxLines...)+"\n")
+	case "commit":
+		return "abc1234"
+	case "text":
+		return fill(t, "error: no %s fits 'x'")
+	case "field":
+		return []string{"Size"}
+	case "view":
+		return oneOf(t, "stat", "symbols", "patch")
 	case "role":
 		return []string{oneOf(t, "definition", "reference", "derived", "override")}
 	case "use":
@@ -143,10 +153,12 @@ func drawValue(t *rapid.T, parameter string) any {
 		return oneOf(t, 2000, 300)
 	case "generation", "min_generation":
 		return 1
-	case "literal", "partial", "stream", "unreferenced", "doc", "overloads":
+	case "literal", "partial", "stream", "unreferenced", "doc", "overloads", "no_context":
 		return true
 	case "cursor":
 		return nil // The tests follow real ones.
+	case "progress":
+		return nil // How many lines it adds depends on the clock.
 	}
 	t.Fatalf("there are no values to draw for the parameter %s", parameter)
 	return nil
@@ -170,11 +182,20 @@ func drawPage(t *rapid.T) string {
 	}
 	pages := []string{
 		"/", "/symbol", "/calls", "/includes", "/resolution", "/compare", "/diff", "/skipped", "/cluster", "/code",
+		"/record", "/diagnostic", "/forks", "/fork", "/changes", "/port", "/rebase",
 	}
 	switch page := oneOf(t, pages...); page {
 	case "/":
 		return page + oneOf(t, with("q"), "")
-	case "/symbol":
+	case "/diagnostic":
+		return page + with("text")
+	case "/forks":
+		return page + "?" + arguments{"near": drawValue(t, "repo")}.encode()
+	case "/fork":
+		return page + with("repo")
+	case "/port", "/rebase":
+		return page + with("repo", "onto")
+	case "/symbol", "/record":
 		return page + "?" + arguments{"name": drawValue(t, "symbol")}.encode()
 	case "/calls":
 		return page + "?" + arguments{"name": drawValue(t, "symbol"), "direction": drawValue(t, "direction")}.encode()

@@ -135,7 +135,7 @@ func encodeBody(request api.Request, mode string) ([]byte, error) {
 	encoder := json.NewEncoder(&body)
 	encoder.SetEscapeHTML(false)
 	if err := encoder.Encode(request); err != nil || mode == "" {
-		return body.Bytes(), err
+		return bytes.TrimSpace(body.Bytes()), err
 	}
 	var fields map[string]json.RawMessage
 	if err := json.Unmarshal(body.Bytes(), &fields); err != nil {
@@ -144,7 +144,7 @@ func encodeBody(request api.Request, mode string) ([]byte, error) {
 	fields[mode] = json.RawMessage("true")
 	body.Reset()
 	err := encoder.Encode(fields)
-	return body.Bytes(), err
+	return bytes.TrimSpace(body.Bytes()), err
 }
 
 // call sends a request and decodes its JSON response.
