@@ -9,6 +9,7 @@ import (
 	"github.com/tine-search/tine/router/internal/fanout"
 	"github.com/tine-search/tine/router/internal/xref/cxx"
 	"github.com/tine-search/tine/router/internal/xref/solve"
+	"github.com/tine-search/tine/router/internal/xref/tablegen/program"
 )
 
 // An Engine is safe for concurrent use.
@@ -18,15 +19,17 @@ type Engine struct {
 	// MaxSymbols bounds each list of symbols in the answer to Definition, Hierarchy or References, which has no pages.
 	MaxSymbols int
 
-	cluster  fanout.Cluster
-	cache    *solve.Cache
-	cxxCache *cxx.Cache
+	cluster      fanout.Cluster
+	cache        *solve.Cache
+	cxxCache     *cxx.Cache
+	programCache *program.Cache
 }
 
 // New returns an engine that asks the given cluster.
 func New(cluster fanout.Cluster) *Engine {
 	return &Engine{
 		MaxPlaces: 1_000_000, MaxSymbols: 500_000, cluster: cluster, cache: solve.NewCache(), cxxCache: cxx.NewCache(),
+		programCache: program.NewCache(),
 	}
 }
 

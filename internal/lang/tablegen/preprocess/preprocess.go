@@ -20,27 +20,19 @@ const (
 // An Opener returns the file that an include names, and its path. The file is nil if there is none.
 type Opener func(from, name string) (path string, file *syntax.File)
 
-// A Program is a root file and all that it includes.
-type Program struct {
-	Root *syntax.Source
-	// Paths are those of the files that were read.
-	Paths map[string]bool
-}
-
 // Read preprocesses a root file. Its error is a *syntax.LimitError.
-func Read(path string, file *syntax.File, open Opener) (*Program, error) {
-	r := reader{open: open, macros: map[string]bool{}, paths: map[string]bool{}}
+func Read(path string, file *syntax.File, open Opener) (*syntax.Source, error) {
+	r := reader{open: open, macros: map[string]bool{}}
 	root := r.read(path, file)
 	if root == nil {
 		root = &syntax.Source{File: syntax.Parse(nil), Path: path}
 	}
-	return &Program{Root: root, Paths: r.paths}, r.err
+	return root, r.err
 }
 
 type reader struct {
 	open   Opener
 	macros map[string]bool
-	paths  map[string]bool
 	depth  int
 	bytes  int
 	err    error
@@ -68,7 +60,6 @@ func (r *reader) read(path string, file *syntax.File) *syntax.Source {
 		return nil
 	}
 	r.bytes += len(file.Text)
-	r.paths[path] = true
 	if len(disabled) > 0 {
 		source.File = syntax.Parse(blank(file.Text, disabled))
 	}

@@ -79,13 +79,8 @@ func (v *view) expandAll(name string, starts []solve.Def, withNamespace bool) []
 	}
 	starts = v.FilterByRepos(starts)
 	var all []expansion
-	for len(starts) > 0 {
-		count := 1
-		for count < len(starts) && starts[count].File.FileID == starts[0].File.FileID {
-			count++
-		}
-		all = append(all, v.expandIn(name, starts[:count], withNamespace)...)
-		starts = starts[count:]
+	for _, inFile := range byFile(starts) {
+		all = append(all, v.expandIn(name, inFile, withNamespace)...)
 	}
 	return likeliest(all)
 }

@@ -16,9 +16,9 @@ func Load(files map[string]string, root string) *eval.Program {
 		}
 		return path, syntax.Parse([]byte(text))
 	}
-	read, err := preprocess.Read(root, syntax.Parse([]byte(files[root])), open)
+	source, err := preprocess.Read(root, syntax.Parse([]byte(files[root])), open)
 	if err != nil {
 		panic(err)
 	}
-	return eval.NewProgram(read.Root)
+	return eval.NewProgram(source)
 }

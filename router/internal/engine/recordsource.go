@@ -1,0 +1,38 @@
+package engine
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+
+	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/internal/query"
+	"github.com/tine-search/tine/router/internal/xref/tablegen/program"
+)
+
+// programs returns a loader of TableGen programs for a request.
+func (e *Engine) programs(r *resolver) *program.Loader {
+	view := sha256.Sum256(fmt.Append(nil, r.Generation.Number, r.Generation.Stamp(), r.visible.ToArray()))
+	return program.NewLoader(r, e.programCache, view)
+}
+
+// TableGenLines is part of program.Source.
+func (r *resolver) TableGenLines(ctx context.Context, pattern string) (entries []*wire.Entry, _ error) {
+	// The files are few and their lines short, and each further page would make the shards rank them all again.
+	const files = 10_000
+	search := wire.SearchRequest{ByPath: true, Files: files, NoSymbols: true}
+	search.Query.Text = (&query.Query{Expr: &query.Text{Pattern: pattern, IsRegexp: true}}).String()
+	search.Query.Filter = "lang:tablegen"
+	next := func(after *wire.Position) wire.Request {
+		request := search
+		request.After = after
+		return wire.Request{Repos: r.visible, Search: &request}
+	}
+	for entry, err := range mergeEntries(ctx, r.Request, next, false) {
+		if err != nil {
+			return nil, err
+		}
+		entries = append(entries, entry)
+	}
+	return entries, nil
+}
