@@ -31,9 +31,10 @@ type Record struct {
 
 // A Field is a field of a record. Its place is that of the let or the declaration that gave the value.
 type Field struct {
-	Name  string `json:"name" example:"Size"`
-	Type  string `json:"type" example:"int"`
-	Value string `json:"value,omitempty" doc:"As TableGen prints it. Absent if it could not be evaluated." example:"4"`
+	Name       string `json:"name" example:"Size"`
+	Type       string `json:"type" example:"int"`
+	Value      string `json:"value,omitempty" doc:"As TableGen prints it. Absent if it could not be evaluated." example:"4"`
+	Expression string `json:"expression,omitempty" doc:"Given in place of a value that has an anonymous record. It has the record's class and arguments where TableGen prints a name such as anonymous_7." example:"[NoCapture<ArgIndex<0>>]"`
 	FilePath
 	Line    int    `json:"line" doc:"The line of the let or the declaration that gave the value." example:"431"`
 	Reason  string `json:"reason,omitempty" doc:"Why it could not be evaluated."`

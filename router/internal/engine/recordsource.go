@@ -2,19 +2,10 @@ package engine
 
 import (
 	"context"
-	"crypto/sha256"
-	"fmt"
 
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/query"
-	"github.com/tine-search/tine/router/internal/xref/tablegen/program"
 )
-
-// programs returns a loader of TableGen programs for a request.
-func (e *Engine) programs(r *resolver) *program.Loader {
-	view := sha256.Sum256(fmt.Append(nil, r.Generation.Number, r.Generation.Stamp(), r.visible.ToArray()))
-	return program.NewLoader(r, e.programCache, view)
-}
 
 // TableGenLines is part of program.Source.
 func (r *resolver) TableGenLines(ctx context.Context, pattern string) (entries []*wire.Entry, _ error) {

@@ -15,6 +15,7 @@ import (
 	"github.com/tine-search/tine/router/internal/xref"
 	"github.com/tine-search/tine/router/internal/xref/cxx"
 	"github.com/tine-search/tine/router/internal/xref/solve"
+	"github.com/tine-search/tine/router/internal/xref/tablegen/program"
 )
 
 // A resolver is a request that resolves names. It is its index's solve.Source and cxx.Source.
@@ -37,7 +38,8 @@ func (e *Engine) newResolver(request *pinned.Request) *resolver {
 	index := solve.NewIndex(r, e.cache, selection)
 	r.visible = r.ReposWhere(func(string) bool { return true })
 	view := sha256.Sum256(fmt.Append(nil, r.Generation.Number, r.Generation.Stamp(), r.visible.ToArray()))
-	r.index = xref.NewResolver(index, cxx.NewResolver(index, r, e.cxxCache, view))
+	programs := program.NewLoader(r, e.programCache, view)
+	r.index = xref.NewResolver(index, cxx.NewResolver(index, r, e.cxxCache, view), programs)
 	return r
 }
 

@@ -22,6 +22,8 @@ type cxxName struct {
 	name, scope string
 	// file is the path of the generated file, or "" if the repo does not have it.
 	file string
+	// isTyped says that a user wrote the name, so its qualifier need not be a scope of C++ at all.
+	isTyped bool
 }
 
 func cxxNameOf(name string, m solve.Match) cxxName {
@@ -65,6 +67,7 @@ func (r *Resolver) sourceRecords(v *solve.View, n cxxName) []tablegen.Referent {
 		strongest := sharedRecord
 		for _, record := range r.tablegen.Records(v, recordName) {
 			switch e := n.evidenceFor(record); {
+			case e == sharedRecord && n.isTyped && !profile.IsGlobalRecord(n.name) && !isScopeBeside(v, n.scope, record):
 			case e > strongest:
 				strongest = e
 				best = []tablegen.Referent{record}
@@ -105,7 +108,7 @@ func (r *Resolver) AddSourceRecords(ctx context.Context, t *Target) error {
 	isDecorated := len(profile.RecordNames(t.Name, "")) > 1
 	if t.Qualifier != "" || isDecorated {
 		err := t.add(ctx, t.Unresolved(), func(v *solve.View) []solve.Match {
-			records := r.sourceRecords(v, cxxName{name: t.Name, scope: t.Qualifier})
+			records := r.sourceRecords(v, cxxName{name: t.Name, scope: t.Qualifier, isTyped: t.usedIn == "" && t.Qualifier != ""})
 			return tablegen.Matches(v, preferVisible(records, t.usedIn), 0)
 		})
 		if err != nil {

@@ -22,6 +22,7 @@ import (
 	"github.com/tine-search/tine/router/internal/xref/cxx"
 	"github.com/tine-search/tine/router/internal/xref/solve"
 	"github.com/tine-search/tine/router/internal/xref/tablegen"
+	"github.com/tine-search/tine/router/internal/xref/tablegen/program"
 )
 
 // A Resolver resolves names in all languages, for one request. It is not safe for concurrent use.
@@ -33,8 +34,8 @@ type Resolver struct {
 }
 
 // NewResolver returns a resolver that reads from an index.
-func NewResolver(index *solve.Index, cxx *cxx.Resolver) *Resolver {
-	return &Resolver{Index: index, Cxx: cxx, tablegen: tablegen.NewResolver(index)}
+func NewResolver(index *solve.Index, cxx *cxx.Resolver, programs *program.Loader) *Resolver {
+	return &Resolver{Index: index, Cxx: cxx, tablegen: tablegen.NewResolver(index, programs)}
 }
 
 // hasResolver reports whether a language is resolved by scope, and not by name alone.
@@ -84,9 +85,9 @@ func (r *Resolver) Named(ctx context.Context, text string, repos *roaring.Bitmap
 	}
 	t.Matches = append(t.Matches, inOthers...)
 	if t.NameOnly {
-		err = t.addPastedRecords(ctx)
+		return t, t.addPastedRecords(ctx)
 	}
-	return t, err
+	return t, t.addInheritedFields(ctx)
 }
 
 // addPastedRecords adds the TableGen records whose name is pasted together, and so is in no outline.

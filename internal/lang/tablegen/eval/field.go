@@ -15,8 +15,6 @@ type Field struct {
 	Value value.Value
 	// Pos is the name in the last let or declaration that gave the value, or some of its bits.
 	Pos syntax.Pos
-	// Declaration is the name in the first declaration. It is zero if that is missing.
-	Declaration syntax.Pos
 }
 
 // FieldNames returns the names of the fields, in the order of their declarations.
@@ -52,7 +50,7 @@ func (r *Record) Field(name string) (Field, bool) {
 	if f == nil {
 		return Field{}, false
 	}
-	found := Field{Name: name, Value: f.value(r.evaluator), Pos: f.pos, Declaration: f.declaration}
+	found := Field{Name: name, Value: f.value(r.evaluator), Pos: f.pos}
 	if s, _ := found.Value.(value.String); s.IsCode {
 		found.Type = "code"
 	} else if f.declared != nil {
@@ -60,6 +58,22 @@ func (r *Record) Field(name string) (Field, bool) {
 	}
 	return found, true
 }
+
+// FieldPlaces returns the name in the let that gives a field its value, if one does, and then in the declaration that
+// comes last before it. It evaluates nothing.
+func (r *Record) FieldPlaces(name string) []syntax.Pos {
+	switch f := r.field(name); {
+	case f == nil:
+		return nil
+	case f.declaration == f.pos || f.declared == nil:
+		return []syntax.Pos{f.pos}
+	default:
+		return []syntax.Pos{f.pos, f.declaration}
+	}
+}
+
+// Describe is value.Describe, within the limits of the record's evaluation.
+func (r *Record) Describe(v value.Value) value.Description { return value.Describe(v, r.evaluator) }
 
 // Get returns the value of a field. It is unknown if there is no such field.
 func (r *Record) Get(name string) value.Value {
@@ -115,9 +129,14 @@ func (r *Record) field(name string) *field {
 	r.Spend(len(assignments) / 4)
 	last := assignments[len(assignments)-1]
 	f := &field{name: name, pos: last.scope.pos(last.Name.Start)}
-	if i := slices.IndexFunc(assignments, func(a assignment) bool { return a.Kind == syntax.Field }); i >= 0 {
-		f.declared = r.typeOf(assignments[i].Type, assignments[i].scope)
-		f.declaration = assignments[i].scope.pos(assignments[i].Name.Start)
+	for _, a := range assignments {
+		if a.Kind != syntax.Field {
+			continue
+		}
+		f.declaration = a.scope.pos(a.Name.Start)
+		if f.declared == nil { // A field that is declared again keeps its type.
+			f.declared = r.typeOf(a.Type, a.scope)
+		}
 	}
 	if r.fields == nil {
 		r.fields = map[string]*field{}

@@ -10,73 +10,77 @@ import (
 
 	"github.com/tine-search/tine/internal/lang/symbol"
 	td "github.com/tine-search/tine/internal/lang/tablegen"
+	"github.com/tine-search/tine/internal/lang/tablegen/syntax"
 	"github.com/tine-search/tine/router/internal/xref/solve"
 )
 
-// A Candidate is a file whose statements may create a record, in some repos.
-type Candidate struct {
-	File  *solve.File
-	Repos *roaring.Bitmap
-	// IsCertain is unset if it takes the file's whole program to tell.
-	IsCertain bool
+// A candidate is a file that may define a record or a class in some repos. Its program will tell.
+type candidate struct {
+	path      string
+	namespace syntax.Namespace
+	repos     *roaring.Bitmap
 }
 
-// Candidates returns the files that may create a record of a name, by path.
-// Selects gives the repos that a file counts in.
-func (r *Resolver) Candidates(
-	ctx context.Context, name string, repos *roaring.Bitmap, selects func(*solve.File) *roaring.Bitmap,
-) ([]Candidate, error) {
-	found, err := solve.One(ctx, r.index, repos, func(base *solve.View) []solve.Def {
-		v := r.view(base)
-		starts := v.hintsOf(name, td.KeysFor(name))
-		for _, literal := range v.literalGlobals(name, symbol.Record) {
-			if literal.Kind == symbol.Record {
-				starts = append(starts, literal.Def)
-			}
-		}
-		return starts
-	})
+// candidates returns those for a name: the records by path, and then the classes.
+func (r *Resolver) candidates(
+	ctx context.Context, name string, repos *roaring.Bitmap, selects Selector,
+) (candidates []candidate, _ error) {
+	found, err := solve.One(ctx, r.index, repos, func(v *solve.View) []solve.Def { return r.view(v).startsOf(name) })
 	if err != nil || len(found) == 0 {
 		return nil, err
 	}
-	starts := found[0].Results[0]
-	slices.SortStableFunc(starts, compareFiles)
-	var jobs []solve.Job[*Candidate]
-	for _, inFile := range byFile(starts) {
-		jobs = append(jobs, solve.Job[*Candidate]{
-			Repos: roaring.And(selects(inFile[0].File), repos), Steps: 1,
-			Run: func(v *solve.View, _ int) *Candidate { return r.view(v).candidate(name, inFile) },
-		})
-	}
-	outcomes, err := solve.Solve(ctx, r.index, jobs)
-	var candidates []Candidate
-	for _, outcome := range slices.Concat(outcomes...) {
-		if c := outcome.Results[0]; c != nil {
-			c.Repos = outcome.Repos
-			candidates = append(candidates, *c)
+	records := found[0].Results[0]
+	classes := slices.DeleteFunc(slices.Clone(records), func(d solve.Def) bool { return d.Kind != symbol.Class })
+	records = slices.DeleteFunc(records, func(d solve.Def) bool { return d.Kind != symbol.Record })
+	runs := slices.Concat(byFile(records), byFile(classes))
+	jobs := make([]solve.Job[bool], len(runs))
+	for i, starts := range runs {
+		jobs[i] = solve.Job[bool]{
+			Repos: roaring.FastAnd(repos, starts[0].File.Repos, selects(starts[0].File)), Steps: 1,
+			Run: func(v *solve.View, _ int) bool { return r.view(v).mayDefine(name, starts) },
 		}
 	}
-	return candidates, err
+	outcomes, err := solve.Solve(ctx, r.index, jobs)
+	if err != nil {
+		return nil, err
+	}
+	for i, starts := range runs {
+		c := candidate{path: starts[0].File.Path, repos: roaring.New()}
+		if starts[0].Kind == symbol.Class {
+			c.namespace = syntax.Classes
+		}
+		for _, outcome := range outcomes[i] {
+			if outcome.Results[0] {
+				c.repos.Or(outcome.Repos)
+			}
+		}
+		if last := len(candidates) - 1; last >= 0 && candidates[last].path == c.path && candidates[last].namespace == c.namespace {
+			candidates[last].repos.Or(c.repos)
+		} else if !c.repos.IsEmpty() {
+			candidates = append(candidates, c)
+		}
+	}
+	return candidates, nil
 }
 
-// candidate returns nil if the statements at some symbols of one file do not create a name.
-func (v *view) candidate(name string, starts []solve.Def) *Candidate {
-	c := &Candidate{File: starts[0].File}
-	// The outline has the whole name, so there is nothing to expand.
-	c.IsCertain = slices.ContainsFunc(starts, func(d solve.Def) bool { return d.Name == name && d.Type == "" })
-	if c.IsCertain {
-		return c
+// startsOf returns the definitions of a name and the hints that it fits, by file, in all the selected repos.
+func (v *view) startsOf(name string) []solve.Def {
+	starts := v.hintsOf(name, td.KeysFor(name))
+	for _, d := range v.Lookup(inTableGen(name)) {
+		if d.Role == symbol.Definition && (isGlobal(d, symbol.Record) || isGlobal(d, symbol.Class)) {
+			starts = append(starts, d)
+		}
 	}
-	expansions := v.expandIn(name, starts, false)
-	if len(expansions) == 0 {
-		return nil
-	}
-	c.IsCertain = slices.ContainsFunc(expansions, func(e expansion) bool { return e.Resolved })
-	return c
+	slices.SortStableFunc(starts, func(a, b solve.Def) int {
+		return cmp.Or(strings.Compare(a.File.Path, b.File.Path), slices.Compare(a.File.Blob[:], b.File.Blob[:]))
+	})
+	return starts
 }
 
-func compareFiles(a, b solve.Def) int {
-	return cmp.Or(strings.Compare(a.File.Path, b.File.Path), slices.Compare(a.File.Blob[:], b.File.Blob[:]))
+// mayDefine reports whether the statements at some symbols of one file may define a name.
+func (v *view) mayDefine(name string, starts []solve.Def) bool {
+	hasWholeName := func(d solve.Def) bool { return d.Name == name && d.Type == "" }
+	return slices.ContainsFunc(starts, hasWholeName) || len(v.expandIn(name, starts, false)) > 0
 }
 
 // byFile splits symbols into runs of one file.

@@ -7,6 +7,8 @@ import (
 	"github.com/tine-search/tine/internal/lang/cxx/cuse"
 	"github.com/tine-search/tine/internal/lang/symbol"
 	td "github.com/tine-search/tine/internal/lang/tablegen"
+	"github.com/tine-search/tine/internal/lang/tablegen/eval"
+	"github.com/tine-search/tine/internal/lang/tablegen/syntax"
 	"github.com/tine-search/tine/internal/lang/tablegen/tdscan"
 	"github.com/tine-search/tine/router/internal/xref/solve"
 )
@@ -97,41 +99,41 @@ func resolvedDefinition(referents []Referent) solve.Def {
 }
 
 // resolveField resolves a field after a dot or a let.
-func (v *view) resolveField(file *solve.File, use *cuse.Use) (referents []Referent) {
-	var field, guess solve.Def
+func (v *view) resolveField(file *solve.File, use *cuse.Use) []Referent {
+	var field solve.Def
 	if objects := use.Path[:len(use.Path)-1]; len(objects) == 0 {
-		field = v.ownField(file, use.Name, use.Line)
-		if field.Symbol == nil {
-			guess = v.fieldOfNext(file, use)
+		// Only a name that several classes declare is worth parsing the file for.
+		if len(v.visibleFields(file, use.Name)) > 1 {
+			if declarations := v.fieldsOfLet(file, use); len(declarations) > 0 {
+				return declarations
+			}
 		}
+		field = v.ownField(file, use.Name, use.Line)
 	} else if object := v.objectOf(file, objects, use.Line); object.Symbol != nil {
 		field = v.fieldIn(object, use.Name)
 	}
 	if field.Symbol != nil {
 		return []Referent{{Def: field, Resolved: true}}
 	}
-	referents = slices.Clone(v.visibleFields(file, use.Name))
-	if guess.Symbol != nil {
-		rank := func(r Referent) int {
-			if r.Location() == guess.Location() {
-				return 0
-			}
-			return 1
-		}
-		slices.SortStableFunc(referents, func(a, b Referent) int { return rank(a) - rank(b) })
-	}
-	return referents
+	return v.visibleFields(file, use.Name)
 }
 
-// fieldOfNext looks for the field in the first record after `let ... in`, as a sample of those that it applies to.
-func (v *view) fieldOfNext(file *solve.File, use *cuse.Use) solve.Def {
-	const maxLines = 12
-	for _, next := range v.Outline(file).Between(use.Line, use.Line+maxLines) {
-		if len(next.Bases) > 0 && len(v.visibleFields(file, use.Name)) > 1 {
-			return v.fieldIn(solve.Def{Symbol: &next, File: file}, use.Name)
+// fieldsOfLet finds the field that a let sets, in the classes of the records that the let applies to.
+func (v *view) fieldsOfLet(file *solve.File, use *cuse.Use) (referents []Referent) {
+	library, parsed := v.libraryOf(file)
+	assignment := statementAt(parsed, use.Line, use.Column)
+	if assignment == nil || assignment.Kind != syntax.Assignment || !parsed.Spells(assignment.Name, use.Name) {
+		return nil
+	}
+	declarations := eval.Declarations(parsed, assignment, library.find)
+	for _, pos := range declarations {
+		line, column := pos.Position()
+		for _, r := range v.declaredAt(library.files[pos.Source.File], use.Name, line, column) {
+			r.Resolved = len(declarations) == 1
+			referents = append(referents, r)
 		}
 	}
-	return solve.Def{}
+	return referents
 }
 
 // visibleFields returns all the fields of a name that a file may see. Visibility does not choose among them.

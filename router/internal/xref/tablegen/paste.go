@@ -15,12 +15,6 @@ import (
 	"github.com/tine-search/tine/router/internal/xref/solve"
 )
 
-var parser = &solve.Parser[*syntax.File]{Parse: syntax.Parse, SizeFactor: 5}
-
-var kindIn = [...]symbol.Kind{
-	syntax.Values: symbol.Record, syntax.Classes: symbol.Class, syntax.Multiclasses: symbol.Multiclass,
-}
-
 // Pasted returns the defs and defms, in any LLVM target, that paste a name together.
 func (r *Resolver) Pasted(v *solve.View, name string) []Referent {
 	return r.view(v).pastedRecords(name)
@@ -94,30 +88,21 @@ type expansion struct {
 
 func (v *view) expandIn(name string, starts []solve.Def, withNamespace bool) (expansions []expansion) {
 	file := starts[0].File
-	parsed := parser.Tree(v.View, file)
+	library, parsed := v.libraryOf(file)
 	var statements []*syntax.Statement
 	for _, d := range starts {
-		if s := parsed.At(parsed.Line(d.Line).Start + d.Column - 1); s != nil {
+		if s := statementAt(parsed, d.Line, d.Column); s != nil {
 			statements = append(statements, s)
 		}
 	}
-	files := map[*syntax.File]*solve.File{parsed: file}
-	library := func(namespace syntax.Namespace, global string) *syntax.File {
-		d := v.nearestLiteral(file, global, kindIn[namespace])
-		if d.Symbol == nil {
-			return nil
-		}
-		files[parser.Tree(v.View, d.File)] = d.File
-		return parser.Tree(v.View, d.File)
-	}
-	for _, origin := range eval.Origins(parsed, name, statements, library) {
+	for _, origin := range eval.Origins(parsed, name, statements, library.find) {
 		outer, _ := tdscan.SymbolOf(parsed, origin.Outer)
 		e := expansion{Referent: Referent{Def: solve.Def{Symbol: &outer, File: file}}}
 		e.Resolved = origin.Pattern == name && origin.IsCertain
 		if origin.Inner != nil {
 			e.known = len(origin.Pattern) - strings.Count(origin.Pattern, td.Hole)
 			if inner, _ := tdscan.SymbolOf(origin.InnerFile, origin.Inner); origin.Inner != origin.Outer {
-				e.inner = solve.Def{Symbol: &inner, File: files[origin.InnerFile]}
+				e.inner = solve.Def{Symbol: &inner, File: library.files[origin.InnerFile]}
 			}
 		}
 		if withNamespace && origin.Inner != nil {
@@ -126,17 +111,6 @@ func (v *view) expandIn(name string, starts []solve.Def, withNamespace bool) (ex
 		expansions = append(expansions, e)
 	}
 	return expansions
-}
-
-// nearestLiteral looks up a global for the evaluator. It ignores pasted names, so evaluation does not recurse.
-func (v *view) nearestLiteral(from *solve.File, name string, kind symbol.Kind) solve.Def {
-	for _, r := range v.nearest(from, v.literalGlobals(name, kind)) {
-		if r.Role == symbol.Definition &&
-			td.VisibilityOf(r.File.Path, from.Path, v.Outline(from).Includes()).IsVisible() {
-			return r.Def
-		}
-	}
-	return solve.Def{}
 }
 
 // likeliest keeps the expansions that match the most of the name, without duplicates.

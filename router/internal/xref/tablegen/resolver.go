@@ -1,6 +1,6 @@
 // Package tablegen resolves the names in TableGen files: classes, records, fields, and names that are pasted together.
 //
-// Package internal/lang/tablegen parses and evaluates one file. This package finds the other files that it needs.
+// The packages under internal/lang/tablegen parse and evaluate. This one finds the files that they need.
 package tablegen
 
 import (
@@ -11,18 +11,23 @@ import (
 	"github.com/tine-search/tine/internal/lang/symbol"
 	td "github.com/tine-search/tine/internal/lang/tablegen"
 	"github.com/tine-search/tine/router/internal/xref/solve"
+	"github.com/tine-search/tine/router/internal/xref/tablegen/program"
 )
 
 // A Resolver serves one request. It is not safe for concurrent use.
 type Resolver struct {
-	index *solve.Index
-	views map[*solve.View]*view
+	index    *solve.Index
+	programs *program.Loader
+	views    map[*solve.View]*view
 }
 
-// NewResolver returns a resolver that reads from an index.
-func NewResolver(index *solve.Index) *Resolver {
-	return &Resolver{index: index, views: map[*solve.View]*view{}}
+// NewResolver returns a resolver that reads from an index, and from whole programs where values must be exact.
+func NewResolver(index *solve.Index, programs *program.Loader) *Resolver {
+	return &Resolver{index: index, programs: programs, views: map[*solve.View]*view{}}
 }
+
+// Programs returns the request's loader of programs.
+func (r *Resolver) Programs() *program.Loader { return r.programs }
 
 // A view adds the resolver's memos to a solve.View.
 type view struct {

@@ -67,7 +67,7 @@ func (l *Loader) fetch(ctx context.Context, asked []wire.Inspection, into map[wi
 		return err
 	}
 	files := make([]*parsed, len(asked))
-	err = inParallel(ctx, len(asked), func(i int) error {
+	err = InParallel(ctx, len(asked), func(i int) error {
 		if reply := &inspected[i]; reply.File.Repos != nil {
 			p := &parsed{File: syntax.Parse(reply.Text), info: reply.File}
 			p.info.Repos = nil
@@ -82,8 +82,8 @@ func (l *Loader) fetch(ctx context.Context, asked []wire.Inspection, into map[wi
 	return err
 }
 
-// inParallel calls a function for each index below a count, on all cores, until one fails or the context ends.
-func inParallel(ctx context.Context, count int, do func(i int) error) error {
+// InParallel calls a function for each index below a count, on all cores, until one fails or the context ends.
+func InParallel(ctx context.Context, count int, do func(i int) error) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i := range count {

@@ -39,7 +39,7 @@ func (l *Loader) load(ctx context.Context, root string, repos *roaring.Bitmap) (
 	}
 	parts := c.partition()
 	loaded := make([]Loaded, len(parts))
-	err = inParallel(ctx, len(parts), func(i int) (err error) {
+	err = InParallel(ctx, len(parts), func(i int) (err error) {
 		loaded[i], err = c.read(parts[i], l.cache)
 		return err
 	})

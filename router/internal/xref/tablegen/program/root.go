@@ -86,7 +86,7 @@ func (s *rootSearch) try(ctx context.Context, roots []place, widenings int) (fou
 // widen replaces the programs that lack classes with those of some includers.
 func (s *rootSearch) widen(ctx context.Context, loaded []Loaded, includers []place, widenings int) ([]Loaded, error) {
 	lacking := make([]*roaring.Bitmap, len(loaded))
-	err := inParallel(ctx, len(loaded), func(i int) error {
+	err := InParallel(ctx, len(loaded), func(i int) error {
 		lacking[i] = roaring.New()
 		return loaded[i].Run(ctx, func(r *eval.Records) {
 			if !r.IsSelfContained() {
