@@ -209,7 +209,7 @@ func (s *searcher) matchAroundAnchors(a, b sequence, anchorDepth int) bool {
 		return false
 	}
 	x, y := 0, 0
-	for _, anchor := range longestIncreasing(pairs) {
+	for _, anchor := range LongestIncreasing(pairs) {
 		s.match(a.part(x, anchor[0]), b.part(y, anchor[1]), anchorDepth)
 		x, y = anchor[0]+1, anchor[1]+1
 	}
@@ -222,8 +222,8 @@ func hasEqualNeighbour(a, b []int32, x, y int) bool {
 	return x > 0 && y > 0 && a[x-1] == b[y-1] || x+1 < len(a) && y+1 < len(b) && a[x+1] == b[y+1]
 }
 
-// longestIncreasing returns a longest subsequence of pairs whose second members increase, by patience sorting.
-func longestIncreasing(pairs [][2]int) [][2]int {
+// LongestIncreasing returns a longest subsequence of pairs whose second members increase, by patience sorting.
+func LongestIncreasing(pairs [][2]int) [][2]int {
 	// ends[n] is the pair with the least second member that ends a subsequence of n+1.
 	var ends []int
 	previous := make([]int, len(pairs))
