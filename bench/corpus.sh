@@ -6,6 +6,7 @@
 # DIR/llvm-VERSION is the release, with some of TableGen's output under gen/.
 # DIR/debian-VERSION is that tree with Debian's patches. The two share their unchanged
 # files as hard links, so edit neither. Trees that are there already are left alone.
+# DIR/.cache/patches-VERSION has the patches themselves.
 #
 # It needs apt, patch, xz, and for each version llvm-tblgen-VERSION, which is in the
 # package llvm-VERSION. It installs nothing and needs no root.
@@ -70,6 +71,9 @@ patch_release() {
   awk '$1 != "" && $1 !~ /^#/ { print $1 }' debian/patches/series | while read -r name; do
     patch --directory=fork --strip=1 --silent --force --no-backup-if-mismatch <"debian/patches/$name"
   done
+  mkdir -p "$corpus/.cache"
+  rm -rf "$corpus/.cache/patches-$1"
+  mv debian/patches "$corpus/.cache/patches-$1"
   mv fork "$corpus/debian-$1"
 }
 
