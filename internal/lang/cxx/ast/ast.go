@@ -118,6 +118,13 @@ const (
 	RangeInit
 	// Instantiation marks an explicit instantiation.
 	Instantiation
+	// ClassKey marks what is declared with the word class, so that its members start out private.
+	ClassKey
+	// Private and Protected are the access of a member.
+	Private
+	Protected
+	Final
+	Deprecated
 )
 
 // A Decl is one declaration of one name.

@@ -40,9 +40,11 @@ type Conversion struct {
 	// IsGuess says that a type is not known, so that the conversion may have any rank or none.
 	IsGuess bool
 
-	// function makes a user-defined conversion, and second is the rank of what follows it.
-	function *ast.Decl
-	second   Rank
+	// Function makes a user-defined conversion: a constructor or a conversion function, or for a list the class.
+	Function types.Symbol
+
+	// second is the rank of what follows a user-defined conversion.
+	second Rank
 	// The rest break ties. distance counts the steps from a class to its base.
 	distance                           int
 	toBool, addsConst, toList          bool
@@ -77,7 +79,7 @@ func compare(a, b Conversion) int {
 	if a.toList != b.toList {
 		return compareBools(b.toList, a.toList)
 	}
-	if a.Rank != b.Rank || a.function != b.function {
+	if a.Rank != b.Rank || a.Function.Decl != b.Function.Decl {
 		return cmp.Compare(a.Rank, b.Rank)
 	}
 	order := cmp.Or(

@@ -33,7 +33,7 @@ func (c converter) byConstructor(constructors []Candidate, args []types.Value) C
 		return impossible
 	}
 	best := pickBest(viable, len(args))
-	return Conversion{Rank: UserDefined, function: best.Symbol.Decl, IsGuess: best.isGuess()}
+	return Conversion{Rank: UserDefined, Function: best.Symbol, IsGuess: best.isGuess()}
 }
 
 func (c converter) byConversionFunction(from types.Value, to *types.Type) Conversion {
@@ -50,7 +50,7 @@ func (c converter) byConversionFunction(from types.Value, to *types.Type) Conver
 			best = second
 			best.Rank = UserDefined
 			best.second = second.Rank
-			best.function = candidate.Symbol.Decl
+			best.Function = candidate.Symbol
 		}
 	}
 	return best
@@ -83,13 +83,13 @@ func (c converter) fromList(elements []types.Value, to *types.Type) Conversion {
 			return impossible
 		}
 		worst := inner.worst(elements, func(i int) *types.Type { return fields[i] })
-		return ranked(worst.Possible(), Conversion{Rank: UserDefined, function: to.Class.Primary.Decl})
+		return ranked(worst.Possible(), Conversion{Rank: UserDefined, Function: to.Class.Primary})
 	}
 	constructors, args := c.listConstructors(to.Class, elements)
 	// A list within a list must not make the class only to copy it.
 	inner.allowsUserDefined = len(args) != 1 || args[0].Type.Kind != types.List
 	result := inner.byConstructor(constructors, args)
-	result.function = to.Class.Primary.Decl
+	result.Function = to.Class.Primary
 	return result
 }
 

@@ -11,6 +11,10 @@ func (p *parser) declarations(where position) (decls []*ast.Decl) {
 			continue
 		}
 		if more, ok := p.declaration(decls, where); ok {
+			specifiers := p.access | p.deprecation(0, p.pos)
+			for _, d := range more[len(decls):] {
+				d.Specifiers |= specifiers
+			}
 			decls = more
 			continue
 		}
@@ -20,9 +24,14 @@ func (p *parser) declarations(where position) (decls []*ast.Decl) {
 	return decls
 }
 
+var accessWords = map[string]ast.Specifiers{"protected": ast.Protected, "private": ast.Private}
+
 // accessSpecifier also accepts extensions such as Qt's `public slots:`.
 func (p *parser) accessSpecifier() bool {
 	isAccess := p.isKeyword("public") || p.isKeyword("protected") || p.isKeyword("private")
+	if isAccess {
+		p.access = accessWords[p.text()]
+	}
 	switch {
 	case isAccess && p.peek(1) != ":" && p.peek(2) == ":":
 		p.next()

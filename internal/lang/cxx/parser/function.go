@@ -44,8 +44,11 @@ func (p *parser) functionSpecifiers(d *ast.Decl) {
 	function := d.FunctionType()
 	for before := -1; before != p.pos; {
 		before = p.pos
-		if p.accept("override") || p.accept("final") {
+		if p.accept("override") {
 			d.Specifiers |= ast.Override
+		}
+		if p.accept("final") {
+			d.Specifiers |= ast.Override | ast.Final
 		}
 		if clause := p.requiresClause(); clause != nil {
 			d.Constraint = clause

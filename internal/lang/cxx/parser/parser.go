@@ -58,6 +58,10 @@ type parser struct {
 	// templateArgs has the outcome of reading arguments at each "<", so that nested lists take linear time.
 	templateArgs map[int]parsedArgs
 	className    string
+	// access is that of the members being parsed.
+	access ast.Specifiers
+	// isDeprecating says that the attribute "deprecated" has been dropped since the last token.
+	isDeprecating bool
 }
 
 // Declarations parses a file.
@@ -148,7 +152,24 @@ func (p *parser) fill() {
 			return
 		}
 	}
+	if p.isDeprecating {
+		t.Flags |= afterDeprecation
+		p.isDeprecating = false
+	}
 	p.tokens = append(p.tokens, t)
+}
+
+// afterDeprecation marks the token that follows the attribute "deprecated".
+const afterDeprecation token.Flags = 1 << 7
+
+// deprecation returns ast.Deprecated if the attribute stands before any of some tokens.
+func (p *parser) deprecation(start, end int) ast.Specifiers {
+	for i := start; i < end; i++ {
+		if p.at(i).Flags&afterDeprecation != 0 {
+			return ast.Deprecated
+		}
+	}
+	return 0
 }
 
 func (p *parser) dropUntilClosed(depth int, opening, closing string) {
@@ -158,6 +179,8 @@ func (p *parser) dropUntilClosed(depth int, opening, closing string) {
 			depth++
 		case closing:
 			depth--
+		case "deprecated", "__deprecated__":
+			p.isDeprecating = true
 		case "":
 			return
 		}

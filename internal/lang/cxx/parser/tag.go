@@ -14,6 +14,8 @@ func (p *parser) tagType(specs *declSpecs) ast.Node {
 	start := p.pos
 	d := &ast.Decl{Kind: ast.Class}
 	switch p.next().Text {
+	case "class":
+		d.Specifiers |= ast.ClassKey
 	case "union":
 		d.Specifiers |= ast.Union
 	case "enum":
@@ -69,6 +71,7 @@ func (p *parser) skipMacrosBeforeTagName() {
 func (p *parser) tagHead(d *ast.Decl) {
 	if p.is("final") && (p.peek(1) == ":" || p.peek(1) == "{") {
 		p.next()
+		d.Specifiers |= ast.Final
 	}
 	if p.language == C && d.Kind == ast.Class || !p.accept(":") {
 		return
@@ -116,6 +119,7 @@ func (p *parser) enumerators(enum *ast.Decl) (enumerators []*ast.Decl) {
 		for p.atIdentifier() || p.is("(") {
 			p.skipToken()
 		}
+		d.Specifiers = p.deprecation(1, p.pos+1)
 		if p.accept("=") {
 			d.Args = []ast.Node{p.listItem(p.conditional)}
 		}
@@ -128,6 +132,9 @@ func (p *parser) enumerators(enum *ast.Decl) (enumerators []*ast.Decl) {
 
 func (p *parser) members(class *ast.Decl) *ast.Members {
 	p.className = class.Text()
+	if class.Is(ast.ClassKey) {
+		p.access = ast.Private
+	}
 	members := &ast.Members{Decls: p.declarations(inClass)}
 	members.Named = make(map[string][]*ast.Decl, len(members.Decls))
 	p.indexMembers(members, members.Decls, 0)

@@ -66,27 +66,36 @@ func (u *unit) call(n *ast.Call, scope *types.Scope) *call {
 	return u.calls.get(u, nodeInScope{n, scope}, opaqueCall(found{}), func() *call { return u.resolveCall(n, scope) })
 }
 
-func (u *unit) resolveCall(n *ast.Call, scope *types.Scope) *call {
-	args := u.writtenArguments(n.Args, scope)
-	var f found
-	var name *ast.Name
-	set := overloadSet{isTested: u.isTesting}
+// overloadsOf looks up what a call names. The name is nil if the callee is none. The set is empty but for functions.
+func (u *unit) overloadsOf(n *ast.Call, scope *types.Scope) (f found, name *ast.Name, set overloadSet) {
+	set.isTested = u.isTesting
 	switch callee := ast.Unparen(n.Callee).(type) {
 	case *ast.Name:
 		name = callee
 		set.object = u.this(scope)
-		f = u.withArgumentLookup(u.find(callee, scope, lookup.Anything), n, args, scope)
+		f = u.withArgumentLookup(u.find(callee, scope, lookup.Anything), n, u.writtenArguments(n.Args, scope), scope)
 	case *ast.Member:
 		name = &callee.Name
 		set.object = new(types.Value)
 		f, *set.object = u.member(callee, scope)
-	default:
-		if ast.IsType(callee) {
-			return u.construction(found{}, u.typeOf(callee, scope), args)
-		}
-		return u.callValue(found{}, n, scope)
 	}
-	switch {
+	if len(f.symbols) > 0 && f.symbols[0].Decl.Kind == ast.Function {
+		set.symbols = f.symbols
+		if name.Last().Args != nil {
+			set.explicit = u.explicitArguments(name.Last().Args, scope, len(f.symbols) == 1)
+		}
+	}
+	return f, name, set
+}
+
+func (u *unit) resolveCall(n *ast.Call, scope *types.Scope) *call {
+	args := u.writtenArguments(n.Args, scope)
+	f, name, set := u.overloadsOf(n, scope)
+	switch callee := ast.Unparen(n.Callee); {
+	case name == nil && ast.IsType(callee):
+		return u.construction(found{}, u.typeOf(callee, scope), args)
+	case name == nil:
+		return u.callValue(found{}, n, scope)
 	case len(f.symbols) == 0:
 		return u.undeclaredCall(f, name, n, scope)
 	case f.symbols[0].Decl.IsType():
@@ -94,12 +103,9 @@ func (u *unit) resolveCall(n *ast.Call, scope *types.Scope) *call {
 	case f.symbols[0].Decl.Kind != ast.Function:
 		return u.callValue(f, n, scope)
 	}
-	set.symbols = f.symbols
-	if name.Last().Args != nil {
-		set.explicit = u.explicitArguments(name.Last().Args, scope, len(f.symbols) == 1)
-	}
 	c := u.choose(set, args)
 	c.in = f.in
+	c.from = f.from
 	if len(c.symbols) == 1 {
 		c.symbols = []types.Symbol{u.memberSpecialization(c.symbols[0])}
 	}

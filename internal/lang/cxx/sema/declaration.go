@@ -182,6 +182,7 @@ func (w *walker) class(s types.Symbol, scope *types.Scope) {
 	if s.Decl.Body == nil {
 		return
 	}
+	w.checker.class(s)
 	w.within(s.Decl.Body.Block, func() {
 		self := w.self(s)
 		if self == nil {
@@ -227,6 +228,8 @@ func (w *walker) function(s types.Symbol, scope *types.Scope) {
 	inner := functionScope(s, scope)
 	w.signature(d.FunctionType(), headScope(s, scope), inner)
 	w.node(d.Constraint, inner)
+	w.checker.function(s)
+	w.checker.implicitInitializers(s, inner)
 	for _, initializer := range d.Args {
 		w.memberInitializer(initializer.(*ast.Call), inner)
 	}
@@ -250,7 +253,9 @@ func (w *walker) signature(function *ast.FunctionType, outer, inner *types.Scope
 		before.Decls = inner.Decls[:i]
 		w.node(parameter.Type, &before)
 		for _, value := range parameter.Args {
-			w.initializer(value, &before, func() *types.Type { return w.typeOf(parameter.Type, inner.Parent) })
+			target := func() *types.Type { return w.typeOf(parameter.Type, inner.Parent) }
+			w.initializer(value, &before, target)
+			w.checker.conversion(parameter.Ident(), value, &before, parameter.Type, target)
 		}
 	}
 	w.each(function.Clauses, inner)
@@ -287,6 +292,7 @@ func (w *walker) memberInitializer(n *ast.Call, scope *types.Scope) {
 		return f
 	})
 	w.callArguments(n, scope, func() *call { return &call{class: target()} })
+	w.checker.memberInitializer(n, &name.Last().Ident, scope, target)
 }
 
 func isMemberOf(s types.Symbol, class *types.Class) bool {
@@ -317,6 +323,7 @@ func (w *walker) variable(s types.Symbol, scope *types.Scope) {
 		}
 		return &call{class: w.variableType(s)}
 	})
+	w.checker.variable(s, scope)
 }
 
 // noteConstructor adds the constructor of `Shape s(1)` to the use of the class's name.

@@ -15,15 +15,17 @@ func (w *walker) unaryExpression(n *ast.Unary, scope *types.Scope) {
 	} else {
 		w.typeOrValue(n.X, scope)
 	}
+	w.checker.unaryExpression(n, scope)
 }
 
 func (w *walker) binaryExpression(n *ast.Binary, scope *types.Scope) {
-	if !parser.IsAssignment(n.Operator) {
+	if parser.IsAssignment(n.Operator) {
+		w.operand(n.X, scope, Write)
+		w.initializer(n.Y, scope, func() *types.Type { return w.value(n.X, scope).Type })
+	} else {
 		w.children(n, scope)
-		return
 	}
-	w.operand(n.X, scope, Write)
-	w.initializer(n.Y, scope, func() *types.Type { return w.value(n.X, scope).Type })
+	w.checker.binaryExpression(n, scope)
 }
 
 func (w *walker) cast(n *ast.Cast, scope *types.Scope) {
@@ -32,6 +34,7 @@ func (w *walker) cast(n *ast.Cast, scope *types.Scope) {
 		return
 	}
 	w.children(n, scope)
+	w.checker.cast(n, scope)
 }
 
 // typeOrValue walks what was parsed as a type if it could be one, as the operand of sizeof is.
@@ -104,6 +107,7 @@ func (w *walker) operand(node ast.Node, scope *types.Scope, access Access) {
 
 func (w *walker) memberPrefix(n *ast.Member, scope *types.Scope) {
 	w.node(n.X, scope)
+	w.checker.memberAccess(n, scope)
 	w.qualifiers(&n.Name, scope, func() *types.Type { return w.object(n, scope).Type })
 }
 
@@ -125,6 +129,7 @@ func (w *walker) callExpression(n *ast.Call, scope *types.Scope) {
 		w.report(&name.Last().Ident, use, func(use *Use) found { return w.callee(n, name, scope, use) })
 	}
 	w.callArguments(n, scope, func() *call { return w.call(n, scope) })
+	w.checker.callExpression(n, name, scope)
 }
 
 func (w *walker) callee(n *ast.Call, name *ast.Name, scope *types.Scope, use *Use) found {

@@ -25,6 +25,8 @@ type found struct {
 	failure types.Kind
 	// in is where it was sought, if the name is qualified or a member.
 	in *container
+	// from is the scope of the name.
+	from *types.Scope
 	// isPastUnknownBase says that a base which could not be searched may have it.
 	isPastUnknownBase bool
 }
@@ -99,6 +101,7 @@ func (r resolver) step(in *container, index int, filter lookup.Filter) (f found)
 		f.symbols = []types.Symbol{r.reread(f.symbols[0])}
 	}
 	f.in = in
+	f.from = r.scope
 	if len(f.symbols) == 1 {
 		r.checkVisibility(f.symbols[0], ident)
 	}

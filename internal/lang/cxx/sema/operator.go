@@ -19,11 +19,11 @@ func (u *unit) memberOperator(name string, object types.Value, args []ast.Node, 
 	return u.choose(overloadSet{symbols: f.symbols, object: &object}, u.writtenArguments(args, scope)).result()
 }
 
-// overloadedOperator returns false if the built-in operator applies.
-func (u *unit) overloadedOperator(operator string, operands []types.Value, scope *types.Scope) (types.Value, bool) {
+// resolveOperator finds no best function if the built-in operator applies.
+func (u *unit) resolveOperator(operator string, operands []types.Value, scope *types.Scope) overload.Resolution {
 	isUserType := func(v types.Value) bool { return v.Type.Kind == types.Record || v.Type.Kind == types.Enum }
 	if u.language == parser.C || !slices.ContainsFunc(operands, isUserType) {
-		return unknownValue, false
+		return overload.Resolution{}
 	}
 	name := "operator" + operator
 	var candidates []overload.Candidate
@@ -40,6 +40,15 @@ func (u *unit) overloadedOperator(operator string, operands []types.Value, scope
 	r := overload.Resolve(u, candidates, nil, operands)
 	hasClass := slices.ContainsFunc(operands, func(v types.Value) bool { return v.Type.Kind == types.Record })
 	if r.Best == nil || !hasClass && !takesEnum(r.Best, operands) {
+		return overload.Resolution{}
+	}
+	return r
+}
+
+// overloadedOperator returns false if the built-in operator applies.
+func (u *unit) overloadedOperator(operator string, operands []types.Value, scope *types.Scope) (types.Value, bool) {
+	r := u.resolveOperator(operator, operands, scope)
+	if r.Best == nil {
 		return unknownValue, false
 	}
 	result := r.Best.Result()
@@ -169,6 +178,9 @@ func (u *unit) binary(n *ast.Binary, scope *types.Scope) types.Value {
 		return opaqueValue(types.InvalidType)
 	case n.Operator == ",":
 		return y
+	case u.isTesting && (x.Type.Kind == types.Unknown || y.Type.Kind == types.Unknown):
+		// Every template fits an unknown operand, including the one that this expression is the condition of.
+		return unknownValue
 	case y.Type.Kind == types.MemberPointer && (n.Operator == ".*" || n.Operator == "->*"):
 		return types.Value{Type: y.Type.Elem, Category: types.LValue}
 	}

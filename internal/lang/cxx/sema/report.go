@@ -29,6 +29,10 @@ func useOf(name *ast.Name, access Access) Use {
 
 // report resolves a name if it is wanted. Each name starts with full confidence and a new allowance of effort.
 func (w *walker) report(name *ast.Ident, use Use, resolve func(*Use) found) {
+	if w.checker != nil {
+		w.checker.name(name, use, resolve)
+		return
+	}
 	if !name.IsWritten() && !use.IsDeclaration() || !w.wants(name) || w.ctx.Err() != nil {
 		return
 	}
@@ -118,6 +122,9 @@ func (w *walker) qualifiers(name *ast.Name, scope *types.Scope, object func() *t
 				}
 				return r.part(i, lookup.Scopes)
 			})
+		}
+		if object == nil {
+			w.checker.templateID(name, i, scope)
 		}
 		for _, arg := range part.Args {
 			w.templateArgumentNode(arg, scope)

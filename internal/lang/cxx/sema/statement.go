@@ -50,6 +50,7 @@ func (w *walker) statement(node ast.Node, scope *types.Scope) {
 			}
 			return types.UnknownType
 		})
+		w.checker.returnStatement(n, scope)
 	default:
 		w.children(node, scope)
 	}

@@ -34,6 +34,8 @@ type walker struct {
 	uses  []Use
 
 	query Query
+	// checker, if set, is given each place instead of making a use of it.
+	checker *checker
 
 	enclosing types.Symbol
 	depth     int
@@ -49,6 +51,23 @@ type walker struct {
 	inTable map[int32]bool
 	// labels has the labels of each function, by name.
 	labels map[*ast.Decl]map[string]types.Symbol
+}
+
+func (u *unit) newWalker(ctx context.Context, file *token.File, offsets []int32) *walker {
+	return &walker{
+		unit: u, ctx: ctx, file: file, marks: map[*token.File][]int32{file: offsets},
+		around: map[int32]*types.Scope{}, inTable: map[int32]bool{}, labels: map[*ast.Decl]map[string]types.Symbol{},
+	}
+}
+
+// passesOf returns the inclusions of a file.
+func (u *unit) passesOf(file *preprocess.File) (passes []*preprocess.Inclusion) {
+	for _, in := range u.preprocessed.Inclusions {
+		if in.File == file && len(passes) < maxPasses {
+			passes = append(passes, in)
+		}
+	}
+	return passes
 }
 
 // walk reads the declarations of some inclusions of the file.
