@@ -6,6 +6,8 @@ import (
 	"context"
 
 	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/internal/lru"
 	"github.com/tine-search/tine/router/internal/fanout"
 	"github.com/tine-search/tine/router/internal/xref/cxx"
 	"github.com/tine-search/tine/router/internal/xref/solve"
@@ -23,13 +25,14 @@ type Engine struct {
 	cache        *solve.Cache
 	cxxCache     *cxx.Cache
 	programCache *program.Cache
+	ports        *lru.Cache[wire.Hash, *api.Port]
 }
 
 // New returns an engine that asks the given cluster.
 func New(cluster fanout.Cluster) *Engine {
 	return &Engine{
 		MaxPlaces: 1_000_000, MaxSymbols: 500_000, cluster: cluster, cache: solve.NewCache(), cxxCache: cxx.NewCache(),
-		programCache: program.NewCache(),
+		programCache: program.NewCache(), ports: lru.New[wire.Hash, *api.Port](portCacheBytes),
 	}
 }
 
