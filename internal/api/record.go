@@ -54,6 +54,7 @@ type DiagnosticRequest struct {
 // Diagnostics lists the diagnostics whose format fits a message, best first.
 type Diagnostics struct {
 	Symbols []Diagnostic `json:"symbols"`
+	More    bool         `json:"more,omitempty" doc:"Set if the limit left out diagnostics that fit less well."`
 	Coverage
 }
 

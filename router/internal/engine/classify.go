@@ -130,12 +130,14 @@ func (c *classifier) classify(ctx context.Context, entries []*wire.Entry) ([]*fi
 			file.pending = file.pending[taken:]
 			c.classified += taken
 		}
-		if err := c.describe(ctx, open); err != nil {
+		unclear := c.needingDescription(open)
+		if err := c.describe(ctx, unclear); err != nil {
 			return nil, err
 		}
-		if err := c.analyze(ctx, open); err != nil {
+		if err := c.analyze(ctx, unclear); err != nil {
 			return nil, err
 		}
+		c.addSpelledUses(open)
 		if err := c.resolve(ctx, open); err != nil {
 			return nil, err
 		}
@@ -298,7 +300,7 @@ func withUndescribed(uses []cuse.Use, lines []*wire.Line, names []string) []xref
 func (c *classifier) classifyUse(v *solve.View, file *solve.File, use *xref.Use) (best classifiedUse) {
 	best.use = use
 	for _, target := range c.targets {
-		if target.Name == use.Name && !best.Resolved {
+		if target.MayBeNamedBy(use) && !best.Resolved {
 			if classification := target.Classify(v, file, use); classification.Refers {
 				best = classifiedUse{classification, target, use}
 			}

@@ -12,10 +12,17 @@ func (e *Engine) beginSymbols(
 	ctx context.Context, at api.At, partial bool, asked api.Subject, filter string,
 ) (*subject, error) {
 	s, err := e.beginSubject(ctx, at, partial, asked, filter, false)
-	if err == nil && len(s.filter.NotIn) > 0 {
-		err = api.Errorf(api.BadQuery, "notin: picks lines, not symbols; search for def:NAME with it instead")
+	if err != nil {
+		return nil, err
 	}
-	return s, err
+	return s, s.refuseNotIn()
+}
+
+func (s *subject) refuseNotIn() error {
+	if len(s.filter.NotIn) > 0 {
+		return api.Errorf(api.BadQuery, "notin: picks lines, not symbols; search for def:NAME with it instead")
+	}
+	return nil
 }
 
 // Definition returns where a subject is defined and declared, best first.

@@ -11,6 +11,7 @@ import (
 	"github.com/tine-search/tine/router/internal/fanout"
 	"github.com/tine-search/tine/router/internal/xref/cxx"
 	"github.com/tine-search/tine/router/internal/xref/solve"
+	"github.com/tine-search/tine/router/internal/xref/spelling"
 	"github.com/tine-search/tine/router/internal/xref/tablegen/program"
 )
 
@@ -21,11 +22,12 @@ type Engine struct {
 	// MaxSymbols bounds each list of symbols in the answer to Definition, Hierarchy or References, which has no pages.
 	MaxSymbols int
 
-	cluster      fanout.Cluster
-	cache        *solve.Cache
-	cxxCache     *cxx.Cache
-	programCache *program.Cache
-	ports        *lru.Cache[wire.Hash, *api.Port]
+	cluster       fanout.Cluster
+	cache         *solve.Cache
+	cxxCache      *cxx.Cache
+	programCache  *program.Cache
+	ports         *lru.Cache[wire.Hash, *api.Port]
+	spellingCache *spelling.Cache
 }
 
 // New returns an engine that asks the given cluster.
@@ -33,6 +35,7 @@ func New(cluster fanout.Cluster) *Engine {
 	return &Engine{
 		MaxPlaces: 1_000_000, MaxSymbols: 500_000, cluster: cluster, cache: solve.NewCache(), cxxCache: cxx.NewCache(),
 		programCache: program.NewCache(), ports: lru.New[wire.Hash, *api.Port](portCacheBytes),
+		spellingCache: spelling.NewCache(),
 	}
 }
 

@@ -3,6 +3,7 @@ package engine
 // This file serves references while some shard is older than wire.ProtocolReferences. It makes one plain search for
 // the names, and the classifier then inspects the files, as it does whenever an entry has no descriptions.
 // The lines are the same, but they come in the order of a search and not by proximity.
+// A subject with several spellings is always served this way, as a request for references has only bare names.
 
 import (
 	"cmp"
@@ -24,8 +25,12 @@ func needsFallback(r *pinned.Request) bool { return r.Protocol() < wire.Protocol
 
 func (c *candidateSearch) fallbackEntries(ctx context.Context, files func() int) iter.Seq2[*wire.Entry, error] {
 	search := c.request.SearchRequest
+	expr := c.request.Expr()
+	if c.isSpelled() {
+		expr = c.spelledExpr()
+	}
 	search.Query = query.Input{
-		Text:   (&query.Query{Expr: c.request.Expr()}).String(),
+		Text:   (&query.Query{Expr: expr}).String(),
 		Filter: (&query.Query{Filters: c.filter.Filters}).String(),
 	}
 	next := func(after *wire.Position) wire.Request {
@@ -72,7 +77,7 @@ func (c *referenceCursors) resume(at api.At, cursor string) (api.At, *wire.Posit
 
 // keepOrder makes a search go on in the order of its cursor, and returns the hash for the next cursor.
 func (c *referenceCursors) keepOrder(search *candidateSearch) (paging.QueryHash, error) {
-	search.useFallback = search.useFallback || c.resumedFallback
+	search.useFallback = search.useFallback || c.resumedFallback || search.isSpelled()
 	switch {
 	case !search.useFallback || len(search.request.Tiers) == 1: // With one tier the two orders are the same.
 		return c.proximity, nil

@@ -85,27 +85,49 @@ func (s *subject) resolvePlace(ctx context.Context, place api.Subject, allOverlo
 		return err
 	}
 	for i := range inspected {
-		file := &solve.File{SourceFile: inspected[i].File}
-		var targets []*xref.Target
-		if file.Repos != nil && cxx.Handles(file) {
-			targets, err = s.index.AtCxx(ctx, file, place.Line, place.Column, allOverloads)
+		if inspected[i].File.Repos == nil {
+			continue
 		}
-		s.targets = append(s.targets, targets...)
-		if file.Repos != nil && file.Syntax != symbol.CFamily && targets == nil && err == nil {
-			err = s.resolveIn(ctx, file, inspected[i].Uses, place)
-		}
+		targets, err := s.targetsAt(ctx, &inspected[i], place, allOverloads)
 		if err != nil {
 			return err
 		}
+		s.targets = append(s.targets, targets...)
 	}
 	return nil
 }
 
-// resolveIn adds the target of a place in one version of a file that is not C or C++, if there is a name there.
-func (s *subject) resolveIn(ctx context.Context, file *solve.File, uses []cuse.Use, place api.Subject) error {
+// targetsAt returns what a place means in one version of a file.
+func (s *subject) targetsAt(
+	ctx context.Context, inspected *wire.Inspected, place api.Subject, allOverloads bool,
+) (targets []*xref.Target, err error) {
+	file := &solve.File{SourceFile: inspected.File}
+	if cxx.Handles(file) {
+		if targets, err = s.index.AtCxx(ctx, file, place.Line, place.Column, allOverloads); err != nil {
+			return nil, err
+		}
+	}
+	if file.Syntax != symbol.CFamily && targets == nil {
+		use, err := s.useIn(ctx, file, inspected.Uses, place)
+		if err != nil {
+			return nil, err
+		}
+		if isListing(file) {
+			return s.targetsInListing(ctx, file, use, place, allOverloads)
+		}
+		if use != nil {
+			target, err := s.index.At(ctx, file, use, file.Repos)
+			return []*xref.Target{target}, err
+		}
+	}
+	return s.withSpelledAt(ctx, targets, file, place, allOverloads)
+}
+
+// useIn returns the name at a place in a file that is not C or C++, or nil.
+func (s *subject) useIn(ctx context.Context, file *solve.File, uses []cuse.Use, place api.Subject) (*cuse.Use, error) {
 	outline, err := s.index.Outline(ctx, file)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	// Some declared names are not words, so only the outline has them.
 	var declared []cuse.Use
@@ -115,13 +137,7 @@ func (s *subject) resolveIn(ctx context.Context, file *solve.File, uses []cuse.U
 			declared = append(declared, declarationOf(&d))
 		}
 	}
-	use := useAt(slices.Concat(declared, uses), place.Column)
-	if use == nil {
-		return nil
-	}
-	target, err := s.index.At(ctx, file, use, file.Repos)
-	s.targets = append(s.targets, target)
-	return err
+	return useAt(slices.Concat(declared, uses), place.Column), nil
 }
 
 // declarationOf returns the use that declares a symbol.

@@ -39,7 +39,7 @@ var (
 func (s *subject) proximity(byPath bool) wire.Proximity {
 	scope := s.scope()
 	defining := s.definingFiles()
-	if byPath || len(defining) == 0 {
+	if byPath || len(defining) == 0 || s.isSpelled() {
 		return wire.Proximity{scope}
 	}
 	directory := path.Dir(defining[0])
@@ -90,6 +90,9 @@ func (s *subject) scope() wire.FileSet {
 	}
 	if s.privacy != nil {
 		return wire.FileSet{Paths: s.privacy.Paths}
+	}
+	if s.isSpelled() {
+		return wire.FileSet{}
 	}
 	if s.isMacro() {
 		// Assembly that goes through the preprocessor uses macros.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/RoaringBitmap/roaring/v2"
 
+	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/query"
 	"github.com/tine-search/tine/internal/storage/catalog"
@@ -15,10 +16,11 @@ import (
 	"github.com/tine-search/tine/router/internal/xref"
 	"github.com/tine-search/tine/router/internal/xref/cxx"
 	"github.com/tine-search/tine/router/internal/xref/solve"
+	"github.com/tine-search/tine/router/internal/xref/spelling"
 	"github.com/tine-search/tine/router/internal/xref/tablegen/program"
 )
 
-// A resolver is a request that resolves names. It is its index's solve.Source and cxx.Source.
+// A resolver is a request that resolves names. It is its index's solve.Source, cxx.Source and spelling.Source.
 type resolver struct {
 	*pinned.Request
 	index *xref.Resolver
@@ -38,8 +40,11 @@ func (e *Engine) newResolver(request *pinned.Request) *resolver {
 	index := solve.NewIndex(r, e.cache, selection)
 	r.visible = r.ReposWhere(func(string) bool { return true })
 	view := sha256.Sum256(fmt.Append(nil, r.Generation.Number, r.Generation.Stamp(), r.visible.ToArray()))
-	programs := program.NewLoader(r, e.programCache, view)
-	r.index = xref.NewResolver(index, cxx.NewResolver(index, r, e.cxxCache, view), programs)
+	spellings := &spelling.Finder{
+		Index: index, Programs: program.NewLoader(r, e.programCache, view), Source: r, Cache: e.spellingCache,
+		Selection: sha256.Sum256([]byte(selection)),
+	}
+	r.index = xref.NewResolver(index, cxx.NewResolver(index, r, e.cxxCache, view), spellings)
 	return r
 }
 
@@ -129,4 +134,29 @@ func (r *resolver) IncludeLines(ctx context.Context, pattern string) (entries []
 		entries = append(entries, entry)
 	}
 	return entries, nil
+}
+
+// maxSpellingFiles bounds the versions of files that are read to find one spelling.
+const maxSpellingFiles = 20_000
+
+// FilesMatching is part of spelling.Source.
+func (r *resolver) FilesMatching(ctx context.Context, q *query.Query) (files []*solve.File, _ error) {
+	search := wire.SearchRequest{ByPath: true, Files: streamFiles, Lines: 1, NoSymbols: true}
+	search.Query.Text = q.String()
+	next := func(after *wire.Position) wire.Request {
+		request := search
+		request.After = after
+		return wire.Request{Repos: r.repos, Search: &request}
+	}
+	for entry, err := range mergeEntries(ctx, r.Request, next, false) {
+		if err != nil {
+			return nil, err
+		}
+		if len(files) == maxSpellingFiles {
+			return nil, api.Errorf(api.OverLimit,
+				"more than the limit of %d files may define the name; narrow the request with repo:", maxSpellingFiles)
+		}
+		files = append(files, cxx.FileOf(entry))
+	}
+	return files, nil
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/tine-search/tine/router/internal/xref"
 	"github.com/tine-search/tine/router/internal/xref/cxx"
 	"github.com/tine-search/tine/router/internal/xref/solve"
+	"github.com/tine-search/tine/router/internal/xref/spelling"
 )
 
 const (
@@ -29,6 +30,8 @@ const (
 
 // placePattern is PATH:LINE[:COLUMN], with the colon that a compiler prints after it. The path may start with REPO:.
 var placePattern = regexp.MustCompile(`^(.*?[^:]):(\d+)(?::(\d+))?:?$`)
+
+var flagWithValue = regexp.MustCompile(`^-[\w-]+[=,]`)
 
 // A subject is the symbol that a request is about, given as a name or as a place (a path and a line).
 // A place may mean different symbols in different repos, and each is a target.
@@ -53,8 +56,21 @@ func (e *Engine) beginSubject(
 	if asked, err = parseSubject(r, asked); err != nil {
 		return nil, err
 	}
-	if asked.Repo != "" {
-		if err := r.SelectRepo(asked.Repo); err != nil {
+	s, err := e.newSubject(r, asked.Repo, filter)
+	if err != nil {
+		return nil, err
+	}
+	if asked.Symbol != "" {
+		s.targets, err = s.index.Subject(ctx, asked.Symbol, r.Selected, allOverloads)
+		return s, err
+	}
+	return s, s.resolvePlace(ctx, asked, allOverloads)
+}
+
+// newSubject selects the repos that a filter and a repo's name, which may be empty, leave. It has no targets yet.
+func (e *Engine) newSubject(r *pinned.Request, repo, filter string) (_ *subject, err error) {
+	if repo != "" {
+		if err := r.SelectRepo(repo); err != nil {
 			return nil, err
 		}
 	}
@@ -63,12 +79,7 @@ func (e *Engine) beginSubject(
 		return nil, err
 	}
 	s.resolver = e.newResolver(r)
-	if asked.Symbol != "" {
-		target, err := s.index.Named(ctx, asked.Symbol, r.Selected, allOverloads)
-		s.targets = []*xref.Target{target}
-		return s, err
-	}
-	return s, s.resolvePlace(ctx, asked, allOverloads)
+	return s, nil
 }
 
 // parseSubject checks a subject, and turns a place that is written as a symbol into its parts.
@@ -82,7 +93,8 @@ func parseSubject(r *pinned.Request, s api.Subject) (api.Subject, error) {
 	case s.Symbol == "" && s.Path == "":
 		return s, api.Errorf(api.BadRequest, "give a symbol, such as MVT::v32i1, or a path and a line")
 	}
-	if parts := placePattern.FindStringSubmatch(s.Symbol); parts != nil {
+	// A flag's value may end like a place, as in -code-completion-at=a.c:1:2.
+	if parts := placePattern.FindStringSubmatch(s.Symbol); parts != nil && !flagWithValue.MatchString(s.Symbol) {
 		if err := parsePlace(r, &s, parts[1], parts[2], parts[3]); err != nil {
 			return s, err
 		}
@@ -90,7 +102,7 @@ func parseSubject(r *pinned.Request, s api.Subject) (api.Subject, error) {
 	if s.Symbol == "" && (s.Line < 1 || s.Column < 0) {
 		return s, api.Errorf(api.BadRequest, "a place needs a line, and lines and columns count from 1")
 	}
-	if s.Symbol != "" && !isName(s.Symbol) {
+	if s.Symbol != "" && !isName(s.Symbol) && !isSpelling(s.Symbol) {
 		return s, api.Errorf(api.BadRequest,
 			"%q is neither a name, such as MVT::v32i1, nor a place, such as Value.h:120:7", s.Symbol)
 	}
@@ -128,11 +140,18 @@ func isName(text string) bool {
 		(!strings.Contains(name, " ") || strings.Contains(name, "operator "))
 }
 
+func isSpelling(text string) bool {
+	_, isAmbiguous := spelling.Parse(text)
+	return !isAmbiguous && !strings.Contains(text, "\x00")
+}
+
 // names returns the bare names of the targets.
 func (s *subject) names() (names []string) {
 	for _, target := range s.targets {
-		if !slices.Contains(names, target.Name) {
-			names = append(names, target.Name)
+		for _, name := range target.Names() {
+			if !slices.Contains(names, name) {
+				names = append(names, name)
+			}
 		}
 	}
 	return names

@@ -6,6 +6,7 @@ import (
 	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/router/internal/xref/cxx"
 	"github.com/tine-search/tine/router/internal/xref/solve"
+	"github.com/tine-search/tine/router/internal/xref/spelling"
 	"github.com/tine-search/tine/router/internal/xref/tablegen"
 )
 
@@ -13,11 +14,19 @@ import (
 type Use struct {
 	cuse.Use
 	Analyzed *cxx.Occurrence
+	// Words are the spellings that its line shows it to be, and Declares says that the line only declares it.
+	Words    []spelling.Word
+	Declares bool
 }
 
 // Classify says how an occurrence of the target's name relates to the target.
 func (t *Target) Classify(v *solve.View, file *solve.File, occurrence *Use) solve.Classification {
-	c := t.classify(v, file, occurrence)
+	var c solve.Classification
+	if t.uses != nil {
+		c = t.classifySpelled(v, file, occurrence)
+	} else {
+		c = t.classify(v, file, occurrence)
+	}
 	if c.Role == symbol.Reference && c.Use == "" {
 		c.Use = sema.Read.String() // Only C and C++ tell more.
 	}

@@ -46,13 +46,13 @@ func (n cxxName) evidenceFor(record tablegen.Referent) evidence {
 	target := profile.TargetOf(record.File.Path)
 	hasNamespace := record.Namespace != ""
 	switch {
-	case hasNamespace && slices.Contains(scopes, record.Namespace), profile.RecordPrefix(n.scope) != "":
+	case hasNamespace && slices.Contains(scopes, record.Namespace), profile.IsRecordScope(n.scope):
 		return sameNamespace
 	case slices.Contains(scopes, target), profile.IsGeneratedFor(n.file, target):
 		return sameTarget
 	case (!hasNamespace || n.file != "") && td.VisibilityOf(record.File.Path, n.file, nil).IsVisible():
 		// A target's enums start with the records that all targets share.
-		// Records with no namespace, such as diagnostics, are shared too.
+		// Records with no namespace are shared too.
 		return sharedRecord
 	case !hasNamespace && profile.IsGlobalRecord(n.name):
 		return sharedRecord
@@ -103,7 +103,11 @@ func preferVisible(records []tablegen.Referent, usedIn string) []tablegen.Refere
 
 // AddSourceRecords adds the records that a target's generated C++ comes from, after its other matches.
 // In a repo without the generated file, it finds them by the qualifier, or by a prefix or suffix such as OPT_.
+// It puts first what any other name stands for that nothing defines, such as an operation's class.
 func (r *Resolver) AddSourceRecords(ctx context.Context, t *Target) error {
+	if len(t.sources) > 0 {
+		return nil
+	}
 	defer t.finish()
 	isDecorated := len(profile.RecordNames(t.Name, "")) > 1
 	if t.Qualifier != "" || isDecorated {
@@ -115,12 +119,19 @@ func (r *Resolver) AddSourceRecords(ctx context.Context, t *Target) error {
 			return err
 		}
 	}
-	return r.addRecordsOfGenerated(ctx, t)
+	if err := r.addRecordsOfGenerated(ctx, t); err != nil {
+		return err
+	}
+	return t.addAmbiguous(ctx, func(profile.Notation) bool { return true })
 }
 
-// LinkRecords widens a target for finding references, so that it holds both a record and its generated enumerator.
+// LinkRecords widens a target for finding references, so that it holds a record with its generated enumerator,
+// and all the spellings of either.
 func (r *Resolver) LinkRecords(ctx context.Context, t *Target) error {
 	defer t.finish()
+	if err := t.linkSpellings(ctx); err != nil || len(t.sources) > 0 && t.ownRepos().IsEmpty() {
+		return err
+	}
 	isRecord := func(m solve.Match) bool { return m.Kind == symbol.Record && m.Scope == "" }
 	if t.NameOnly || !slices.ContainsFunc(t.Matches, isRecord) {
 		return r.addRecordsOfGenerated(ctx, t)

@@ -5,7 +5,8 @@
 //   - solve runs any resolver for many repos at once, and defines the data that they return.
 //   - cxx resolves C and C++.
 //   - tablegen resolves TableGen.
-//   - profile knows how LLVM names the C++ that it generates from TableGen, which link.go follows.
+//   - profile has LLVM's naming rules. link.go follows those that need only a record's name.
+//   - spelling follows the others, and finds intrinsics, operations, flags and so on. spelled.go makes targets of them.
 //
 // All other languages are matched by name, in byname.go.
 package xref
@@ -21,21 +22,24 @@ import (
 	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/router/internal/xref/cxx"
 	"github.com/tine-search/tine/router/internal/xref/solve"
+	"github.com/tine-search/tine/router/internal/xref/spelling"
 	"github.com/tine-search/tine/router/internal/xref/tablegen"
-	"github.com/tine-search/tine/router/internal/xref/tablegen/program"
 )
 
 // A Resolver resolves names in all languages, for one request. It is not safe for concurrent use.
 type Resolver struct {
 	*solve.Index
 	// Cxx answers the questions that only C and C++ have, such as calls and includes.
-	Cxx      *cxx.Resolver
-	tablegen *tablegen.Resolver
+	Cxx *cxx.Resolver
+	// Spellings finds LLVM's own names.
+	Spellings *spelling.Finder
+	tablegen  *tablegen.Resolver
 }
 
 // NewResolver returns a resolver that reads from an index.
-func NewResolver(index *solve.Index, cxx *cxx.Resolver, programs *program.Loader) *Resolver {
-	return &Resolver{Index: index, Cxx: cxx, tablegen: tablegen.NewResolver(index, programs)}
+func NewResolver(index *solve.Index, cxx *cxx.Resolver, spellings *spelling.Finder) *Resolver {
+	records := tablegen.NewResolver(index, spellings.Programs)
+	return &Resolver{Index: index, Cxx: cxx, Spellings: spellings, tablegen: records}
 }
 
 // hasResolver reports whether a language is resolved by scope, and not by name alone.
@@ -136,6 +140,7 @@ func (r *Resolver) AtCxx(
 	var targets []*Target
 	for _, m := range meanings {
 		t := &Target{resolver: r, Name: m.Name, Qualifier: m.Qualifier, Repos: m.Repos, usedIn: file.Path}
+		t.usedAt = &place{file, line}
 		t.Matches = m.Matches
 		t.isExact = m.Qualifier == ""
 		if allOverloads && len(m.Matches) > 0 && cxx.IsFunction(&m.Matches[0]) {

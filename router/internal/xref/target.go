@@ -10,6 +10,7 @@ import (
 	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/router/internal/xref/cxx"
 	"github.com/tine-search/tine/router/internal/xref/solve"
+	"github.com/tine-search/tine/router/internal/xref/spelling"
 )
 
 // A Target is what a request is about, in a set of repos: a name, and its definitions and declarations.
@@ -30,6 +31,21 @@ type Target struct {
 	recordNamespaces []recordNamespace
 	// isExact says that the matches are all that is meant, and no other symbol with the same qualified name.
 	isExact bool
+
+	// usedAt is the use in C or C++ that the target was resolved from, if any.
+	usedAt *place
+	// sources are what the target stands for as one of LLVM's spellings, and tables are where they were sought.
+	sources []source
+	tables  spelling.Tables
+	// machineWord is the word of machine IR that the target was resolved from, if any.
+	machineWord string
+	// uses is set once the target is ready for a search of all its spellings.
+	uses *spelledUses
+}
+
+type place struct {
+	file *solve.File
+	line int
 }
 
 // finish sorts and indexes the matches. It must be called after they change.
@@ -119,6 +135,23 @@ func (t *Target) nextRank() int {
 		next = max(next, t.Matches[i].Rank+1)
 	}
 	return next
+}
+
+// Leave takes some repos out of the target.
+func (t *Target) Leave(repos *roaring.Bitmap) {
+	t.Repos = roaring.AndNot(t.Repos, repos)
+	t.dropMatches(repos, func(*solve.Match) bool { return true })
+	t.finish()
+}
+
+// dropMatches takes some repos out of the matches that a test picks.
+func (t *Target) dropMatches(repos *roaring.Bitmap, isDropped func(*solve.Match) bool) {
+	for i := range t.Matches {
+		if m := &t.Matches[i]; isDropped(m) {
+			m.Repos = roaring.AndNot(m.Repos, repos)
+		}
+	}
+	t.Matches = slices.DeleteFunc(t.Matches, func(m solve.Match) bool { return m.Repos.IsEmpty() })
 }
 
 // Unresolved returns the repos that neither define nor declare the target.

@@ -1,10 +1,17 @@
 // Package profile holds what the resolvers know about particular code bases, for names that a repo does not declare.
 //
-// For LLVM that is how TableGen's back ends name the C++ that they generate, since repos rarely hold a build's files.
+// For LLVM that is how TableGen's back ends name what they generate, since repos rarely hold a build's files, and how
+// its users spell those things. The rules are data, which packages xref and spelling follow:
+//
+//   - llvm.go: C++ names that follow from a record's name alone;
+//   - records.go: spellings that follow from a record's fields;
+//   - registrations.go: options, passes and builtins that C++ code names;
+//   - notations.go: how each kind of spelling looks, alone and in a line.
 package profile
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -12,33 +19,50 @@ import (
 // NamespaceField is the field of a record that names the C++ namespace of its enumerator.
 const NamespaceField = "Namespace"
 
-// prefixedScopes are C++ scopes in which every name comes from a record with a prefix.
-var prefixedScopes = []struct{ scope, recordPrefix string }{
-	{"Intrinsic", "int_"}, // Intrinsic::memcpy is int_memcpy.
-}
-
-// A decoration is what a back end adds to a record's name to make a C++ name.
+// A decoration is how a back end makes a C++ name from a record's name. It needs no field, so it can be undone
+// without evaluating anything.
 type decoration struct {
-	prefix, suffix string
+	// scope, if set, is a C++ scope in which every name is made this way.
+	scope string
+	// recordPrefix is dropped from the record's name, and prefix and suffix are added.
+	recordPrefix, prefix, suffix string
 	// isVariable means that the C++ name is a variable, not an enumerator.
 	isVariable bool
 	// isGlobal means that the record has no namespace, and code in any folder may use it.
 	isGlobal bool
 }
 
-var decorations = []decoration{
-	{suffix: "RegClassID"},
-	{suffix: "RegClass", isVariable: true},
-	{prefix: "OPT_", isGlobal: true},
-}
+var (
+	intrinsicID  = decoration{scope: "Intrinsic", recordPrefix: "int_"}
+	diagnosticID = decoration{scope: "diag"}
+	optionID     = decoration{prefix: "OPT_", isGlobal: true}
+
+	decorations = []decoration{
+		intrinsicID, diagnosticID, optionID,
+		{suffix: "RegClassID"},
+		{suffix: "RegClass", isVariable: true},
+	}
+)
 
 // generatedInfix follows a target's name in its generated files and classes, as in X86GenInstrInfo.
 const generatedInfix = "Gen"
 
+// InlineNamespaces are those of the standard libraries. A mangled name has them, and nobody writes them.
+var InlineNamespaces = regexp.MustCompile(`^__(?:\d+|cxx11|ndk1)$`)
+
+// template returns the decoration as a Form's template.
+func (d decoration) template() string {
+	name := d.prefix + "{NAME|trim " + d.recordPrefix + "}" + d.suffix
+	if d.scope == "" {
+		return name
+	}
+	return d.scope + "::" + name
+}
+
 func (d decoration) strip(name string) (record string, found bool) {
 	record, hasPrefix := strings.CutPrefix(name, d.prefix)
 	record, hasSuffix := strings.CutSuffix(record, d.suffix)
-	return record, hasPrefix && hasSuffix
+	return d.recordPrefix + record, hasPrefix && hasSuffix && record != ""
 }
 
 func hasDecoration(name string, wanted func(decoration) bool) bool {
@@ -48,25 +72,31 @@ func hasDecoration(name string, wanted func(decoration) bool) bool {
 	})
 }
 
-// RecordPrefix returns the prefix of all records behind the names in a C++ scope, or "" if there is no such rule.
-func RecordPrefix(scope string) string {
+func decorationOfScope(scope string) (_ decoration, found bool) {
 	components := strings.Split(scope, "::")
-	for _, rule := range prefixedScopes {
-		if slices.Contains(components, rule.scope) {
-			return rule.recordPrefix
+	for _, d := range decorations {
+		if d.scope != "" && slices.Contains(components, d.scope) {
+			return d, true
 		}
 	}
-	return ""
+	return decoration{}, false
+}
+
+// IsRecordScope reports whether the names in a C++ scope, such as Intrinsic, come from records in any folder.
+func IsRecordScope(scope string) bool {
+	_, found := decorationOfScope(scope)
+	return found
 }
 
 // RecordNames returns the names of the records that a C++ name in a scope may be generated from, likeliest first.
 func RecordNames(name, scope string) []string {
-	if prefix := RecordPrefix(scope); prefix != "" {
-		return []string{prefix + name}
+	if d, found := decorationOfScope(scope); found {
+		record, _ := d.strip(name)
+		return []string{record}
 	}
 	names := []string{name}
 	for _, d := range decorations {
-		if record, found := d.strip(name); found && record != "" {
+		if record, found := d.strip(name); found && d.scope == "" {
 			names = append(names, record)
 		}
 	}
@@ -89,4 +119,13 @@ func TargetOf(tableGenPath string) string { return path.Base(path.Dir(tableGenPa
 // IsGeneratedFor reports whether a file is named like one that is generated for a target.
 func IsGeneratedFor(file, target string) bool {
 	return strings.HasPrefix(path.Base(file), target+generatedInfix)
+}
+
+// MachineRecordNames returns the names of the records that a word of machine IR may stand for, likeliest first.
+// Machine IR writes registers and their classes in lower case.
+func MachineRecordNames(word string) []string {
+	if word != strings.ToLower(word) {
+		return []string{word}
+	}
+	return slices.Compact([]string{strings.ToUpper(word), word})
 }

@@ -4,6 +4,7 @@
 namespace llvm { struct $targetGenInstrInfo : TargetInstrInfo { $targetGenInstrInfo(...); }; }
 #endif
 #ifdef GET_REGINFO_HEADER
+#include "llvm/CodeGen/TargetRegisterInfo.h"
 #undef GET_REGINFO_HEADER
 namespace llvm { struct $targetGenRegisterInfo : TargetRegisterInfo { $targetGenRegisterInfo(...); }; }
 #endif
