@@ -57,6 +57,8 @@ type expansion struct {
 	defms     *defmChain
 	name      string
 	isCertain bool
+	// passes is the product of the lengths of the loops around, or zero outside any.
+	passes int
 }
 
 // run returns the scope after the statements.
@@ -102,6 +104,11 @@ func (x *expander) loop(statement *syntax.Statement, s *scope, in expansion) {
 	variable := s.text(statement.Name)
 	over := x.evaluateSequence(statement.Value, s)
 	list, isComplete := over.(value.List)
+	x.at = s.pos(statement.Whole.Start)
+	in.passes = max(in.passes, 1) * len(list)
+	if x.isExact && in.passes > maxPasses {
+		x.refuse("nested loops pass the limit of %d passes", maxPasses)
+	}
 	for _, element := range list {
 		x.at = s.pos(statement.Whole.Start)
 		isComplete = x.Spend(1)
@@ -139,12 +146,27 @@ func (x *expander) create(statement *syntax.Statement, s *scope, in expansion) {
 		})
 		return
 	}
+	if x.isExact && x.isWithin(statement, in.defms) {
+		x.at = s.pos(statement.Whole.Start)
+		x.refuse("the multiclass instantiates itself")
+		return
+	}
 	in.defms = &defmChain{statement, s, in.defms}
 	if x.schedule == nil {
 		x.instantiate(statement, s, in)
 	} else {
 		x.schedule(in.name, s, func() { x.instantiate(statement, s, in) })
 	}
+}
+
+func (x *expander) isWithin(defm *syntax.Statement, chain *defmChain) bool {
+	for depth := 0; chain != nil && x.Spend(depth/16); chain = chain.outer {
+		if chain.defm == defm {
+			return true
+		}
+		depth++
+	}
+	return false
 }
 
 // nameOf returns the pattern of a def's name, or of a defm's NAME.

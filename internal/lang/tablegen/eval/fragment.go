@@ -17,11 +17,8 @@ type Library func(namespace syntax.Namespace, name string) *syntax.File
 // The indexer stores these names in outlines, so a change to them needs a new symbol.Version.
 func Expand(file *syntax.File, visit func(Origin)) {
 	// LLVM's most computed file takes two thirds of this, and all others under a tenth.
-	const (
-		stepsPerByte = 16
-		minSteps     = 100_000
-	)
-	f := newFragment(nil, minSteps+stepsPerByte*len(file.Text))
+	steps := 100_000 + 16*len(file.Text)
+	f := newFragment(nil, steps)
 	x := expander{evaluator: f.evaluator, visit: visit}
 	x.run(file.Statements, f.top(file), expansion{isCertain: true})
 }

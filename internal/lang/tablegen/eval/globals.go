@@ -293,7 +293,7 @@ func (g *globals) record(name string, from *scope) *Record {
 
 func (g *globals) exists(name string, from *scope) value.Value {
 	switch r := g.find(name, from.order); {
-	case r != nil && r.around.order < from.order:
+	case r != nil && (r.around.order < from.order || r == from.record()):
 		return r
 	case r != nil && r.around.order == from.order:
 		return value.Unknown{Reason: "!exists asks about a record that the same statement makes"}

@@ -7,9 +7,13 @@ import (
 	"github.com/tine-search/tine/internal/lang/tablegen/syntax"
 )
 
-// The limits of one Run. Expanding every name of LLVM's largest target takes a fifth of the steps.
+// The limits of one Run. Its steps grow with the program's text: expanding every name of LLVM's most computed
+// target takes under half of them.
 const (
-	maxSteps     = 30_000_000
+	minSteps     = 5_000_000
+	stepsPerByte = 5
+	// maxPasses bounds the product of the lengths of nested loops.
+	maxPasses    = 1 << 20
 	maxDepth     = 5_000
 	maxListItems = 1 << 18
 	maxTextBytes = 1 << 22
@@ -17,7 +21,8 @@ const (
 
 // A Program is a root file with all its includes. It remembers what it has worked out, and is safe for concurrent use.
 type Program struct {
-	root *syntax.Source
+	root     *syntax.Source
+	maxSteps int
 	// lock is a mutex that a context can give up on.
 	lock    chan struct{}
 	globals *globals
@@ -26,7 +31,15 @@ type Program struct {
 
 // NewProgram returns the program of a preprocessed root file. It does no work yet.
 func NewProgram(root *syntax.Source) *Program {
-	return &Program{root: root, lock: make(chan struct{}, 1)}
+	return &Program{root: root, maxSteps: minSteps + stepsPerByte*sizeOf(root), lock: make(chan struct{}, 1)}
+}
+
+func sizeOf(source *syntax.Source) int {
+	size := len(source.Text)
+	for _, included := range source.Included {
+		size += sizeOf(included)
+	}
+	return size
 }
 
 // Run calls a function, which may use the records and their values until it returns. One runs at a time.
@@ -47,7 +60,7 @@ func (p *Program) Run(ctx context.Context, use func(*Records)) error {
 		g = newGlobals()
 	}
 	g.ctx = ctx
-	g.steps = maxSteps
+	g.steps = p.maxSteps
 	g.at = syntax.Pos{Source: p.root}
 	if isNew {
 		g.declare(p.root.Statements, &scope{setting: setting{source: p.root}})
@@ -58,7 +71,7 @@ func (p *Program) Run(ctx context.Context, use func(*Records)) error {
 	}
 	g.ctx = nil
 	p.globals = g
-	p.steps.Store(spent + int64(maxSteps-g.steps))
+	p.steps.Store(spent + int64(p.maxSteps-g.steps))
 	return nil
 }
 

@@ -60,6 +60,16 @@ func (s *scope) text(span syntax.Span) string { return s.source.Source(span) }
 
 func (s *scope) pos(offset int) syntax.Pos { return syntax.Pos{Source: s.source, Offset: offset} }
 
+// record returns the record whose fields are in scope, or nil.
+func (s *scope) record() *Record {
+	for ; s != nil; s = s.outer {
+		if s.fields != nil {
+			return s.fields.record
+		}
+	}
+	return nil
+}
+
 func (s *scope) inner() *scope { return &scope{outer: s, setting: s.setting} }
 
 // with returns a scope that has the same names in another setting.

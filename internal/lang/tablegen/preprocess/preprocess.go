@@ -12,7 +12,7 @@ import (
 const (
 	maxDepth = 100
 	// maxBytes bounds the text of a program, with a file counted each time that it is read. LLVM's largest has 8 MB.
-	maxBytes = 256 << 20
+	maxBytes = 128 << 20
 	// includeBytes is what an include or a directive counts as.
 	includeBytes = 1 << 10
 )
