@@ -99,6 +99,7 @@ func (g *globals) declareOne(statement *syntax.Statement, s *scope) *scope {
 		if included := s.source.Included[statement.Whole.Start]; included != nil {
 			return g.declare(included.Statements, s.in(included)).in(s.source)
 		}
+		g.firstUncertain = cmp.Or(g.firstUncertain, s.order)
 	default:
 		g.declareRecords(statement, s)
 	}

@@ -49,6 +49,8 @@ func TestWhatCannotBeEvaluatedIsLeftOut(t *testing.T) {
 			"<!exists asks about a record that a statement may or may not make at a.td:1>",
 		`class C { string N = NAME; } def X { string A = "a" # C<>.N; }`: "string A = " +
 			"<it needs the name of an anonymous record, which only a whole run of TableGen gives at a.td:1>",
+		`class C; include "far.td" def X { bit A = !exists<C>("Y"); }`: "bit A = " +
+			"<!exists asks about a record that a statement may or may not make at a.td:1>",
 		`if Far then def X { int A = 1; }`: "",
 		// An anonymous record is spelled out.
 		`class C<int n, int m = 1>; def X { list<C> A = [C<0b1>, C<m = 2, n = 3>]; }`: "list<C> A = [C<1>, C<m = 2, n = 3>]",

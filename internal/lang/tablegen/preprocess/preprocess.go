@@ -24,9 +24,6 @@ type Opener func(from, name string) (path string, file *syntax.File)
 func Read(path string, file *syntax.File, open Opener) (*syntax.Source, error) {
 	r := reader{open: open, macros: map[string]bool{}}
 	root := r.read(path, file)
-	if root == nil {
-		root = &syntax.Source{File: syntax.Parse(nil), Path: path}
-	}
 	return root, r.err
 }
 
@@ -38,7 +35,9 @@ type reader struct {
 	err    error
 }
 
-// read returns nil if all of the file is disabled, as by an include guard.
+// empty stands for a file of which all is disabled, as by an include guard.
+var empty = syntax.Parse(nil)
+
 func (r *reader) read(path string, file *syntax.File) *syntax.Source {
 	source := &syntax.Source{File: file, Path: path, Included: map[int]*syntax.Source{}}
 	var c conditions
@@ -57,7 +56,7 @@ func (r *reader) read(path string, file *syntax.File) *syntax.Source {
 	r.bytes += includeBytes * (1 + len(file.Includes) + len(file.Directives))
 	disabled := c.finish(len(file.Text))
 	if len(disabled) == 1 && covers(disabled[0], file.Statements) {
-		return nil
+		return &syntax.Source{File: empty, Path: path}
 	}
 	r.bytes += len(file.Text)
 	if len(disabled) > 0 {
@@ -76,9 +75,7 @@ func (r *reader) include(from *syntax.Source, include *syntax.Statement) {
 	default:
 		if path, file := r.open(from.Path, from.IncludedPath(include)); file != nil {
 			r.depth++
-			if included := r.read(path, file); included != nil {
-				from.Included[at.Offset] = included
-			}
+			from.Included[at.Offset] = r.read(path, file)
 			r.depth--
 		}
 	}

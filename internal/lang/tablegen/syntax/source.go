@@ -6,7 +6,7 @@ import "fmt"
 type Source struct {
 	*File
 	Path string
-	// Included has what the file's includes stand for, by the offset of each. It lacks those that add nothing.
+	// Included has what the file's includes stand for, by the offset of each. It lacks those that were not found.
 	Included map[int]*Source
 }
 
