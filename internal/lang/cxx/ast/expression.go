@@ -92,6 +92,8 @@ type Compound struct{ *token.Block }
 // A Control is a statement with a scope of its own, such as if or for. Each part sees what earlier ones declare.
 type Control struct {
 	Parts []Node
+	// Conditions are the indexes of the parts that an if or a while tests, in order.
+	Conditions []int
 	// IsConstexpr marks `if constexpr`, whose parts are conditions and branches in turn.
 	IsConstexpr bool
 }

@@ -86,7 +86,9 @@ func (p *parser) keywordStatement() (_ ast.Node, isKeyword bool) {
 	switch {
 	case p.is("if"):
 		p.ifStatement(control)
-	case p.accept("while") || p.accept("switch") || p.accept("for"):
+	case p.accept("while"):
+		p.conditionAndBody(control)
+	case p.accept("switch") || p.accept("for"):
 		control.Parts = append(p.controlHead(nil), p.substatement())
 	case p.accept("do"):
 		control.Parts = []ast.Node{p.substatement()}
@@ -121,10 +123,19 @@ func (p *parser) keywordStatement() (_ ast.Node, isKeyword bool) {
 func (p *parser) ifStatement(control *ast.Control) {
 	for p.accept("if") {
 		control.IsConstexpr = p.accept("constexpr") || control.IsConstexpr
-		control.Parts = append(p.controlHead(control.Parts), p.substatement())
+		p.conditionAndBody(control)
 		if !p.accept("else") {
 			return
 		}
+	}
+	control.Parts = append(control.Parts, p.substatement())
+}
+
+func (p *parser) conditionAndBody(control *ast.Control) {
+	earlier := len(control.Parts)
+	control.Parts = p.controlHead(control.Parts)
+	if len(control.Parts) > earlier {
+		control.Conditions = append(control.Conditions, len(control.Parts)-1)
 	}
 	control.Parts = append(control.Parts, p.substatement())
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/tine-search/tine/internal/lang/cxx/ast"
 	"github.com/tine-search/tine/internal/lang/cxx/preprocess"
-	"github.com/tine-search/tine/internal/lang/cxx/token"
 	"github.com/tine-search/tine/internal/lang/cxx/types"
 )
 
@@ -97,6 +96,8 @@ type FileReport struct {
 type Included struct {
 	preprocess.Include
 	Header *Source
+	// IsAmbiguous says that another file fits the name as well.
+	IsAmbiguous bool
 }
 
 // Find returns nil if the check was not made.
@@ -132,7 +133,7 @@ func CheckUnit(ctx context.Context, env Environment, main *Source, selections []
 	for _, in := range u.preprocessed.Inclusions {
 		report.Paths[in.File.Path] = true
 	}
-	report.Gaps = u.findGaps(env)
+	report.Gaps, report.IsCut = u.findGaps(env)
 	c := &checker{
 		unit: u, env: env, gaps: report.Gaps,
 		declarations: map[*ast.Decl]*Declaration{}, pure: map[*types.Class][]types.Symbol{},
@@ -142,7 +143,7 @@ func CheckUnit(ctx context.Context, env Environment, main *Source, selections []
 			report.Files[selection.File.Path] = file
 		}
 	}
-	report.IsCut = c.isCut || u.preprocessed.Truncated
+	report.IsCut = report.IsCut || c.isCut || u.preprocessed.Truncated
 	if u.preprocessed.Truncated {
 		// Any name may be missing for that reason alone.
 		clear(report.Files)
@@ -182,8 +183,8 @@ func (c *checker) checkFile(ctx context.Context, selection Selection) *FileRepor
 	c.report = &FileReport{byKey: make(map[CheckKey]*Check, len(offsets))}
 	for _, include := range selection.File.Includes() {
 		if !isLeftOut(include.Offset) {
-			header, _ := c.env.Find(selection.File.File, include)
-			c.report.Includes = append(c.report.Includes, Included{include, header})
+			header, isAmbiguous := c.env.Find(selection.File.File, include)
+			c.report.Includes = append(c.report.Includes, Included{include, header, isAmbiguous})
 		}
 	}
 	c.walker = c.newWalker(ctx, selection.File.File.File, offsets)
@@ -232,58 +233,4 @@ func isCertain(confidence Confidence) bool {
 func (c *Check) fail(reason string) {
 	c.Holds = types.No
 	c.Reason = reason
-}
-
-// A Gap is an #include of a header that the repo lacks, most often one that the build generates.
-type Gap struct {
-	// Pos is that of the directive.
-	token.Pos
-	Header string
-	// InEnum says that it can only declare enumerators.
-	InEnum bool
-}
-
-func (u *unit) findGaps(env Environment) (gaps []Gap) {
-	for _, in := range u.preprocessed.Inclusions {
-		for _, include := range in.File.Includes() {
-			if in.Time(include.Offset) == 0 {
-				continue
-			}
-			if header, _ := env.Find(in.File, include); header != nil {
-				continue
-			}
-			pos := token.Pos{File: in.File.File, Offset: include.Offset}
-			u.renewEffort()
-			if kind := u.declarationAround(in, pos); kind != ast.Function && kind != ast.Variable {
-				gaps = append(gaps, Gap{Pos: pos, Header: include.Name, InEnum: kind == ast.Enum})
-			}
-		}
-	}
-	return gaps
-}
-
-// declarationAround returns the kind of the innermost declaration around a position, outside functions.
-func (u *unit) declarationAround(in *preprocess.Inclusion, pos token.Pos) ast.DeclKind {
-	isAround := func(d *ast.Decl) bool {
-		if d.Kind == ast.Variable && d.Ident() != nil {
-			return d.Ident().File == pos.File && d.Start < pos.Offset && pos.Offset < d.End
-		}
-		return d.Kind != ast.Namespace && d.Body != nil && isInside(d.Body.Block, pos)
-	}
-	for s := range u.table.Declared(in.Root, isAround) {
-		for depth := 0; s.Decl.Kind == ast.Class && depth < maxBlockDepth; depth++ {
-			members := u.members(s).Decls
-			inner := slices.IndexFunc(members, isAround)
-			if inner < 0 {
-				break
-			}
-			s.Decl = members[inner]
-		}
-		return s.Decl.Kind
-	}
-	return ast.Namespace
-}
-
-func isInside(block *token.Block, pos token.Pos) bool {
-	return block.Open.File == pos.File && block.Open.Offset < pos.Offset && pos.Offset < block.Close.Offset
 }

@@ -28,6 +28,9 @@ func (in *invocation) argument(i int) ast.Node {
 
 // argumentsOf returns false if there is a pack among the arguments that is not bound.
 func (c *checker) argumentsOf(in *invocation) (values []types.Value, isCounted bool) {
+	if !c.Spend(len(in.args) * comparisonsPerStep / 2) {
+		return nil, false
+	}
 	for _, node := range in.args {
 		pack, isPack := node.(*ast.Expansion)
 		if !isPack {
@@ -155,9 +158,9 @@ func (c *checker) pass(check *Check, r overload.Resolution) {
 	check.IsGuess = len(r.Rivals) > 0
 }
 
-// mayLackOverloads is true for a function of a profile, but for the few that a standard container has no others of.
+// mayLackOverloads is true for a function of a profile, but for a few whose overloads take the same types.
 func (c *checker) mayLackOverloads(s types.Symbol) bool {
-	return c.isFallback(s) && s.Decl.Text() != "push_back" && s.Decl.Text() != "push_front"
+	return c.isFallback(s) && !slices.Contains([]string{"push_back", "push_front", "min", "max", "clamp"}, s.Decl.Text())
 }
 
 // noteListClass notes the class that a braced list among the arguments initializes.

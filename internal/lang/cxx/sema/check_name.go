@@ -2,6 +2,7 @@ package sema
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -196,15 +197,29 @@ func (c *checker) lacksMember(class *types.Class, name string) bool {
 // display spells a type for a message.
 func (c *checker) display(t *types.Type) string {
 	const maxBytes = 200
-	text := displayed.Replace(c.spell(t))
+	text := displayed.Replace(withoutDefaults(c.spell(t)))
 	if len(text) > maxBytes {
 		return strings.ToValidUTF8(text[:maxBytes], "") + "…"
 	}
 	return text
 }
 
-var displayed = strings.NewReplacer(
-	"std::basic_string<char,std::char_traits<char>,std::allocator<char>>", "std::string", ",", ", ")
+var (
+	displayed       = strings.NewReplacer("std::basic_string<char>", "std::string", "[] const", "[]", ",", ", ")
+	defaultArgument = regexp.MustCompile(`,std::(allocator|char_traits|default_delete)<`)
+)
+
+// withoutDefaults drops the template arguments of the standard library that nobody writes.
+func withoutDefaults(text string) string {
+	for at := defaultArgument.FindStringIndex(text); at != nil; at = defaultArgument.FindStringIndex(text) {
+		end := at[1]
+		for depth := 1; depth > 0 && end < len(text); end++ {
+			depth += strings.Count(text[end:end+1], "<") - strings.Count(text[end:end+1], ">")
+		}
+		text = text[:at[0]] + text[end:]
+	}
+	return text
+}
 
 // macro notes the macro that a name expands, or else a name that the walk did not come to.
 func (c *checker) macro(in *preprocess.Inclusion, offset int32) {
@@ -279,73 +294,4 @@ func (c *checker) templateID(name *ast.Name, index int, scope *types.Scope) {
 func hasInvalidDefault(args, bound []*types.Type) bool {
 	isDoubtful := func(t *types.Type) bool { return t.IsOpaque() || t.IsDependent() }
 	return slices.Contains(bound, types.InvalidType) && !slices.ContainsFunc(args, isDoubtful)
-}
-
-// checkAccess fails a check if code in a scope may not use a member. From is the class that was searched, or nil.
-func (c *checker) checkAccess(check *Check, member types.Symbol, from *types.Class, scope *types.Scope) {
-	owner := member.Scope.Class
-	d := member.Decl
-	if d.Kind == ast.Enumerator {
-		d = d.Parent
-	}
-	if owner == nil || !d.Is(ast.Private|ast.Protected) || lookup.IsInjected(c, member) {
-		return
-	}
-	isProtected := d.Is(ast.Protected)
-	if c.isPrivileged(scope, owner, isProtected) {
-		return
-	}
-	if from != nil && (isProtected && c.isPrivileged(scope, from, false) || c.isImported(from, member.Decl.Text())) {
-		return
-	}
-	level := "private"
-	if isProtected {
-		level = "protected"
-	}
-	check.fail(fmt.Sprintf("'%s' is a %s member of '%s'", member.Decl.Text(), level, c.display(owner.Type)))
-	check.Candidates = c.declarationsOf([]types.Symbol{member})
-}
-
-// isPrivileged says whether a scope is in a class or one of its friends or, if that is enough, in a derived class.
-func (c *checker) isPrivileged(scope *types.Scope, owner *types.Class, mayDerive bool) bool {
-	isOwner := func(class *types.Class) types.Answer { return types.If(class.Primary.Decl == owner.Primary.Decl) }
-	for ; scope != nil; scope = scope.Parent {
-		if scope.Function.Decl != nil && c.isFriend(owner, scope.Function.Decl.Text()) {
-			return true
-		}
-		if scope.Class == nil {
-			continue
-		}
-		if isOwner(scope.Class) == types.Yes || c.isFriend(owner, scope.Class.Primary.Decl.Text()) {
-			return true
-		}
-		if _, derives := types.FindBase(c, scope.Class, isOwner); mayDerive && derives != types.No {
-			return true
-		}
-	}
-	return false
-}
-
-// isFriend goes by the name alone. A class template may befriend any of its arguments.
-func (c *checker) isFriend(owner *types.Class, name string) bool {
-	members := c.Define(owner).Members
-	return members == nil || slices.ContainsFunc(members.Decls, func(d *ast.Decl) bool {
-		if !d.Is(ast.Friend) {
-			return false
-		}
-		if befriended := ast.NameOf(d.Type); befriended != nil {
-			return befriended.Last().Text == name || owner.Args != nil
-		}
-		return d.Text() == name
-	})
-}
-
-// isImported says whether a using-declaration in a class or its bases may give a member another access.
-func (c *checker) isImported(class *types.Class, name string) bool {
-	isUsing := func(d *ast.Decl) bool { return d.Kind == ast.Using }
-	_, answer := types.FindBase(c, class, func(base *types.Class) types.Answer {
-		members := c.Define(base).Members
-		return types.If(members != nil && slices.ContainsFunc(members.Named[name], isUsing))
-	})
-	return answer != types.No
 }

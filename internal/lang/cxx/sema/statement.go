@@ -41,6 +41,10 @@ func (w *walker) statement(node ast.Node, scope *types.Scope) {
 		w.block(n.Block, scope)
 	case *ast.Control:
 		w.sequence(n.Parts, scope)
+		w.checker.control(n, scope)
+	case *ast.Conditional:
+		w.children(n, scope)
+		w.checker.condition(n.Condition, scope)
 	case *ast.Goto:
 		w.label(&n.Label, scope, symbol.Reference)
 	case *ast.Return:

@@ -103,7 +103,11 @@ func (u *unit) templateArgument(node ast.Node, scope *types.Scope) *types.Type {
 	case !ast.IsType(node):
 		return u.constant(node, scope)
 	}
-	if function, isFunction := node.(*ast.FunctionType); isFunction && u.isReallyValue(function, scope) {
+	function, isFunction := node.(*ast.FunctionType)
+	if call := asTraitCall(function); call != nil {
+		return u.constant(call, scope)
+	}
+	if isFunction && u.isReallyValue(function, scope) {
 		return u.constantCall(ast.NameOf(function.Result), len(function.Parameters), scope)
 	}
 	return u.typeOf(node, scope)

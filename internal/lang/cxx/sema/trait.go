@@ -64,6 +64,22 @@ func (u *unit) evaluateTrait(trait trait, nodes []ast.Node, scope *types.Scope) 
 	return types.ConstantOf(token.Truth(answer == types.Yes))
 }
 
+// asTraitCall rereads the template argument __is_same(T, U), which parses as the type of a function. It may be nil.
+func asTraitCall(function *ast.FunctionType) *ast.Call {
+	if function == nil || ast.NameOf(function.Result) == nil || traits[ast.NameOf(function.Result).Last().Text] == nil {
+		return nil
+	}
+	call := &ast.Call{Callee: function.Result}
+	for _, parameter := range function.Parameters {
+		arg := parameter.Type
+		if parameter.Is(ast.Pack) {
+			arg = &ast.Expansion{Pattern: arg}
+		}
+		call.Args = append(call.Args, arg)
+	}
+	return call
+}
+
 func ofKind(kinds ...types.Kind) trait {
 	return func(_ *unit, args []*types.Type) types.Answer { return types.If(slices.Contains(kinds, args[0].Kind)) }
 }

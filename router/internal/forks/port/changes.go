@@ -37,6 +37,16 @@ type change struct {
 	name string
 }
 
+// vagueness counts the sides that are not a definition.
+func (c *change) vagueness() (count int) {
+	for _, s := range []*api.Symbol{c.before, c.after} {
+		if s != nil && s.Role != symbol.Definition.String() {
+			count++
+		}
+	}
+	return count
+}
+
 // siteOf picks the declaration that a user would look at: a type's definition, or else the one in a header or class.
 func siteOf(d *sema.Declaration) *sema.Site {
 	if !isTag(d) {
@@ -116,6 +126,10 @@ func placeOf(s *api.Symbol) place {
 	if s == nil {
 		return place{}
 	}
+	if s.Kind == symbol.Class.String() {
+		// Each translation unit may know a class by another forward declaration.
+		return place{name: s.Name}
+	}
 	return place{s.Name, s.Raw(), s.Line, s.Column}
 }
 
@@ -124,7 +138,7 @@ func (p place) compare(other place) int {
 		strings.Compare(p.name, other.name), strings.Compare(p.path, other.path), p.line-other.line, p.column-other.column)
 }
 
-// An entry is a change with its uses. The change is that of its first use, so the workers' order does not matter.
+// An entry is a change with its uses. Of their changes it has the least vague one, and of those the first.
 type entry struct {
 	*change
 	key   changeKey
@@ -185,7 +199,7 @@ func (s *changeSet) add(f *ownFile, source *sema.Source, uses []use) error {
 			e = &entry{key: key}
 			s.entries[key] = e
 		}
-		if e.change == nil || compareSites(listed.Site, e.first) < 0 {
+		if e.change == nil || cmp.Or(c.vagueness()-e.vagueness(), compareSites(listed.Site, e.first)) < 0 {
 			e.change = c
 			e.first = listed.Site
 		}

@@ -2,13 +2,10 @@ package port
 
 import (
 	"context"
-	"fmt"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/tine-search/tine/internal/api"
-	"github.com/tine-search/tine/internal/lang/cxx/include"
 	"github.com/tine-search/tine/internal/lang/cxx/sema"
 	"github.com/tine-search/tine/internal/lang/cxx/types"
 	"github.com/tine-search/tine/internal/lang/symbol"
@@ -32,7 +29,9 @@ type use struct {
 }
 
 func (c *comparison) compare(ctx context.Context) error {
-	c.compareIncludes()
+	if err := c.compareIncludes(ctx); err != nil {
+		return err
+	}
 	for i, old := range c.old.Checks {
 		current := c.counterpart(old.CheckKey)
 		switch {
@@ -253,44 +252,4 @@ func hasOtherHeader(was, is *sema.Declaration) bool {
 			return other.File.Path == site.File.Path && (site.IsDefinition || !isTag(is))
 		})
 	})
-}
-
-func (c *comparison) compareIncludes() {
-	later := map[int32]*sema.Source{}
-	for _, included := range c.current.Includes {
-		later[included.Offset] = included.Header
-	}
-	for _, old := range c.old.Includes {
-		offset, isOwn := c.file.forward(old.Offset)
-		header, isActive := later[offset]
-		if !isOwn || !isActive || old.Header == nil || old.Header.IsFallback {
-			continue
-		}
-		if found := c.headerChange(old, header); found != nil {
-			c.uses = append(c.uses, use{found, old.Offset})
-		}
-	}
-}
-
-// headerChange returns nil if an #include means the same header as before.
-func (c *comparison) headerChange(old sema.Included, header *sema.Source) *change {
-	found := &change{kind: api.Removed, breaks: true, detail: fmt.Sprintf("'%s' file not found", old.Name)}
-	found.before = headerSymbol(old.Name, old.Header.Path, c.Base)
-	switch {
-	case header == nil:
-		return found
-	case header.IsFallback || header.Path == old.Header.Path:
-		return nil
-	}
-	found.kind = api.Moved
-	name := path.Clean(old.Name)
-	// The name stays valid where a whole include directory has moved, since the build follows it.
-	if name != include.BaseName(name) && strings.HasSuffix("/"+header.Path, "/"+name) {
-		found.breaks = false
-		found.detail = ""
-	} else if directory, isSuffix := strings.CutSuffix(old.Header.Path, name); isSuffix {
-		name = strings.TrimPrefix(header.Path, directory)
-	}
-	found.after = headerSymbol(name, header.Path, c.Onto)
-	return found
 }

@@ -3,12 +3,15 @@ package port
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/lang/cxx/include"
 	"github.com/tine-search/tine/internal/lang/cxx/sema"
+	"github.com/tine-search/tine/internal/lang/cxx/token"
 	"github.com/tine-search/tine/internal/lang/cxx/types"
 	"github.com/tine-search/tine/internal/lang/symbol"
 )
@@ -35,9 +38,22 @@ func (c *comparison) explain(ctx context.Context, old, current *sema.Check) (fou
 		found = c.changedSignature(old, current, candidates)
 	}
 	if found != nil {
-		found.detail = cmp.Or(current.Reason, found.detail)
+		found.detail = cmp.Or(current.Reason, reasonWithoutFailure(old, current))
 	}
 	return found, err
+}
+
+// reasonWithoutFailure is for a break that only the comparison shows.
+func reasonWithoutFailure(old, current *sema.Check) string {
+	switch {
+	case old.Rule == sema.Overrides:
+		return fmt.Sprintf("'%s' no longer overrides", old.Text)
+	case current.Subject == nil:
+		return fmt.Sprintf("the macro '%s' is not defined", old.Text)
+	case current.Subject.Kind == symbol.Macro:
+		return fmt.Sprintf("the macro '%s' takes other arguments", old.Text)
+	}
+	return fmt.Sprintf("'%s' is a method, and must be called", old.Text)
 }
 
 // changedSignature blames what is called if that has changed, or else what gives an operand its type.
@@ -66,7 +82,11 @@ func (c *comparison) changedSignature(old, current *sema.Check, candidates []*se
 			return c.signatureChange(was, is)
 		}
 	}
-	return &change{kind: api.Signature, name: old.Text}
+	return &change{kind: api.Signature, name: c.wordAt(old.Offset)}
+}
+
+func (c *comparison) wordAt(offset int32) string {
+	return strings.Clone(c.source.Text[offset:token.WordEnd(c.source.Text, int(offset))])
 }
 
 func (c *comparison) signatureChange(was, is *sema.Declaration) *change {
@@ -114,9 +134,6 @@ func (c *comparison) missing(ctx context.Context, subject *sema.Declaration, cur
 		return nil, nil //nolint:nilnil // It has been noted.
 	}
 	found := &change{before: c.describe(subject, c.Base)}
-	if subject.Kind == symbol.Macro {
-		found.detail = "the macro is not defined"
-	}
 	isSame := func(d *sema.Declaration) bool { return d.Name == subject.Name && d.Kind == subject.Kind }
 	if at := slices.IndexFunc(current.Elsewhere, isSame); at >= 0 && !isFunction(subject) {
 		// A using-declaration or a using-directive is gone.

@@ -11,6 +11,7 @@ import (
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/indexer/source"
+	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/router/internal/xref/cxx"
 )
 
@@ -23,8 +24,8 @@ const (
 const (
 	// maxMergedBytes bounds the merged texts, which stay in memory for the whole run.
 	maxMergedBytes = 256 << 20
-	// mergeBatch is how many files are read together, in three versions each.
-	mergeBatch = 32
+	// mergeBatch is how many files are listed together.
+	mergeBatch = 256
 )
 
 // An overlay is a cxx.Source with two repos that no store has. Once its files are added it is safe for concurrent use.
@@ -34,14 +35,17 @@ type overlay struct {
 	files []*ownFile
 	// byPath has your files by their path in the repo, and byNewPath by their path afterwards.
 	byPath, byNewPath map[string]*ownFile
-	merged            map[wire.FileID][]byte
-	mergedBytes       int
+	// made has the texts that no repo has, and configs the header that addConfig has made for each side.
+	made      map[wire.FileID][]byte
+	madeBytes int
+	configs   map[uint32]wire.FileID
 }
 
 func newOverlay(job *Job) *overlay {
 	return &overlay{
 		Source: job.Source, job: job,
-		byPath: map[string]*ownFile{}, byNewPath: map[string]*ownFile{}, merged: map[wire.FileID][]byte{},
+		byPath: map[string]*ownFile{}, byNewPath: map[string]*ownFile{},
+		made: map[wire.FileID][]byte{}, configs: map[uint32]wire.FileID{},
 	}
 }
 
@@ -59,7 +63,24 @@ func (o *overlay) addFiles(ctx context.Context) error {
 	for _, f := range o.files {
 		o.byNewPath[f.after.Path] = f
 	}
-	return nil
+	if err := o.addConfig(ctx, o.job.Base.ID, before); err != nil {
+		return err
+	}
+	return o.addConfig(ctx, o.job.Onto.ID, after)
+}
+
+// make adds a text that no repo has.
+func (o *overlay) make(at string, text []byte) wire.FileID {
+	// The prefix keeps it apart from any stored file, whose traits the cache keeps with the text.
+	id := wire.FileID{Path: at, Blob: sha256.Sum256(append([]byte("made\x00"), text...))}
+	o.made[id] = text
+	o.madeBytes += len(text)
+	return id
+}
+
+// listing returns the row of a text that was made for one side.
+func (o *overlay) listing(id wire.FileID, side uint32) wire.File {
+	return wire.File{Path: id.Path, Blob: id.Blob, Repos: roaring.BitmapOf(side), Size: int64(len(o.made[id]))}
 }
 
 // mergeFiles finds the lines that some files add to the base's, and takes them along into onto's.
@@ -73,26 +94,23 @@ func (o *overlay) mergeFiles(ctx context.Context, files []*ownFile) error {
 	if err != nil {
 		return err
 	}
-	var edited []*ownFile
-	var asked []wire.Inspection
 	for _, f := range files {
 		base := find(listed, f.Path, o.job.Base.ID)
 		if base == nil || base.Skip != source.NotSkipped {
 			continue
 		}
-		edited = append(edited, f)
-		for _, id := range []wire.FileID{f.FileID, idOf(base), idOf(o.successor(listed, base))} {
-			asked = append(asked, wire.Inspection{FileID: id, Text: true})
+		texts, err := o.Source.Inspect(ctx, []wire.Inspection{
+			{FileID: f.FileID, Text: true}, {FileID: idOf(base), Text: true},
+			{FileID: idOf(o.successor(listed, base)), Text: true},
+		})
+		if err != nil {
+			return err
+		}
+		if err := o.merge(f, &texts[0], &texts[1], &texts[2]); err != nil {
+			return err
 		}
 	}
-	if len(asked) == 0 {
-		return nil
-	}
-	texts, err := o.Source.Inspect(ctx, asked)
-	for i := 0; i < len(edited) && err == nil; i++ {
-		err = o.merge(edited[i], &texts[3*i], &texts[3*i+1], &texts[3*i+2])
-	}
-	return err
+	return nil
 }
 
 // successor returns onto's version of a file, which may be its only new one of that base name, or else the file itself.
@@ -103,7 +121,8 @@ func (o *overlay) successor(listed []wire.File, base *wire.File) *wire.File {
 		case !f.Repos.Contains(o.job.Onto.ID) || f.Skip != source.NotSkipped:
 		case f.Path == base.Path:
 			return f
-		case path.Base(f.Path) == path.Base(base.Path) && find(listed, f.Path, o.job.Base.ID) == nil && o.byPath[f.Path] == nil:
+		case path.Base(f.Path) != path.Base(base.Path) || o.byPath[f.Path] != nil:
+		case find(listed, f.Path, o.job.Base.ID) == nil:
 			found = append(found, f)
 		}
 	}
@@ -119,17 +138,20 @@ func (o *overlay) merge(f *ownFile, own, base, onto *wire.Inspected) error {
 		f.isWhole = false
 		return nil
 	}
+	if o.byNewPath[onto.File.Path] != nil {
+		// Two files of one base name cannot both have moved there.
+		onto = base
+	}
 	text := f.takeAlong(own.Text, base.Text, onto.Text)
 	if text == nil {
 		return nil
 	}
-	if o.mergedBytes += len(text); o.mergedBytes > maxMergedBytes {
+	f.after = o.make(onto.File.Path, text)
+	o.byNewPath[f.after.Path] = f
+	if o.madeBytes > maxMergedBytes {
 		return api.Errorf(api.OverLimit,
 			"the files that %s edits have over %d MiB; select your code with a filter", o.job.Repo.Name, maxMergedBytes>>20)
 	}
-	// The prefix keeps it apart from any stored file, whose traits the cache keeps with the text.
-	f.after = wire.FileID{Path: onto.File.Path, Blob: sha256.Sum256(append([]byte("merged\x00"), text...))}
-	o.merged[f.after] = text
 	return nil
 }
 
@@ -155,26 +177,31 @@ func (o *overlay) FilesNamed(ctx context.Context, baseNames []string) (files []w
 		inOnto[f.Path] = inOnto[f.Path] || f.Repos.Contains(o.job.Onto.ID)
 	}
 	for _, f := range listed {
-		isOwn := f.Repos.Contains(o.job.Repo.ID)
-		// A file that only the repo has comes along even if it is not checked, since your code may include it.
-		isAdded := isOwn && !inBase[f.Path]
-		isBefore := f.Repos.Contains(o.job.Base.ID) || isAdded
-		isAfter := (f.Repos.Contains(o.job.Onto.ID) || isAdded && !inOnto[f.Path]) && o.byNewPath[f.Path] == nil
-		if own := o.byPath[f.Path]; own != nil {
-			isBefore = isOwn
-			isAfter = isOwn && own.after == own.FileID
-			if isOwn && !isAfter {
-				files = append(files, wire.File{
-					Path: own.after.Path, Blob: own.after.Blob, Repos: roaring.BitmapOf(after),
-					Language: f.Language, Size: int64(len(o.merged[own.after])),
-				})
-			}
+		if own := o.byPath[f.Path]; own != nil && own.FileID == idOf(&f) && own.after != own.FileID {
+			files = append(files, o.listing(own.after, after))
 		}
-		if f.Repos = sides(isBefore, isAfter); !f.Repos.IsEmpty() {
+		if f.Repos = o.sidesOf(&f, inBase[f.Path], inOnto[f.Path]); !f.Repos.IsEmpty() {
 			files = append(files, f)
 		}
 	}
+	for side, isBuilt := range []map[string]bool{before: inBase, after: inOnto} {
+		if id, exists := o.configs[uint32(side)]; exists && slices.Contains(baseNames, path.Base(id.Path)) && !isBuilt[id.Path] {
+			files = append(files, o.listing(id, uint32(side)))
+		}
+	}
 	return files, err
+}
+
+// sidesOf returns those that have a stored file, given whether the base and onto have any at its path.
+func (o *overlay) sidesOf(f *wire.File, isInBase, isInOnto bool) *roaring.Bitmap {
+	isOwn := f.Repos.Contains(o.job.Repo.ID)
+	if own := o.byPath[f.Path]; own != nil {
+		return sides(isOwn, isOwn && own.after == own.FileID)
+	}
+	// A file that only the repo has comes along even if it is not checked, since your code may include it.
+	isAdded := isOwn && !isInBase
+	isAfter := f.Repos.Contains(o.job.Onto.ID) || isAdded && !isInOnto
+	return sides(f.Repos.Contains(o.job.Base.ID) || isAdded, isAfter && o.byNewPath[f.Path] == nil)
 }
 
 func sides(isBefore, isAfter bool) *roaring.Bitmap {
@@ -190,20 +217,20 @@ func sides(isBefore, isAfter bool) *roaring.Bitmap {
 
 // Inspect is part of cxx.Source.
 func (o *overlay) Inspect(ctx context.Context, files []wire.Inspection) ([]wire.Inspected, error) {
-	isMerged := func(f wire.Inspection) bool { return o.merged[f.FileID] != nil }
-	stored, err := o.Source.Inspect(ctx, slices.DeleteFunc(slices.Clone(files), isMerged))
+	isMade := func(f wire.Inspection) bool { return o.made[f.FileID] != nil }
+	stored, err := o.Source.Inspect(ctx, slices.DeleteFunc(slices.Clone(files), isMade))
 	if err != nil {
 		return nil, err
 	}
 	inspected := make([]wire.Inspected, len(files))
 	for i, f := range files {
-		if !isMerged(f) {
+		if !isMade(f) {
 			inspected[i] = stored[0]
 			stored = stored[1:]
 			continue
 		}
-		inspected[i] = wire.Inspected{File: o.byNewPath[f.Path].SourceFile, Text: o.merged[f.FileID]}
-		inspected[i].File.FileID = f.FileID
+		inspected[i].File = wire.SourceFile{FileID: f.FileID, Syntax: symbol.CFamily, Repos: sides(true, true)}
+		inspected[i].Text = o.made[f.FileID]
 	}
 	return inspected, nil
 }

@@ -3,6 +3,7 @@ package port
 import (
 	"cmp"
 	"context"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -34,10 +35,11 @@ type tracer struct {
 	// mu also guards the job's index.
 	mu    sync.Mutex
 	fates map[[3]string]*fate
+	heirs map[string]string
 }
 
 func newTracer(job *Job, resolver *cxx.Resolver, overlay *overlay) *tracer {
-	return &tracer{job: job, resolver: resolver, overlay: overlay, fates: map[[3]string]*fate{}}
+	return &tracer{job: job, resolver: resolver, overlay: overlay, fates: map[[3]string]*fate{}, heirs: map[string]string{}}
 }
 
 func (t *tracer) trace(ctx context.Context, d *sema.Declaration) (_ *fate, err error) {
@@ -81,6 +83,71 @@ func (t *tracer) search(ctx context.Context, d *sema.Declaration) (*fate, error)
 		result.kind = api.Removed
 	}
 	return result, err
+}
+
+// heirOf returns the header of onto that declares most of what a removed one did, or "".
+func (t *tracer) heirOf(ctx context.Context, header string) (string, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if heir, isKnown := t.heirs[header]; isKnown {
+		return heir, nil
+	}
+	names, err := t.namesDeclaredBy(ctx, header)
+	if err != nil {
+		return "", err
+	}
+	counts := map[string]int{}
+	for _, name := range names {
+		_, own := symbol.Split(name)
+		found, err := t.job.Index.Lookup(ctx, wire.Lookup{Name: own})
+		if err != nil {
+			return "", err
+		}
+		declaring := map[string]bool{}
+		for _, def := range inRepo(found[0], t.job.Onto.ID) {
+			isPublic := !symbol.IsSource(def.File.Path) && !def.File.Test && topDirectory(def.File.Path) == topDirectory(header)
+			if isPublic && isInterface(def.Symbol) && def.QualifiedName() == name && !declaring[def.File.Path] {
+				declaring[def.File.Path] = true
+				counts[def.File.Path]++
+			}
+		}
+	}
+	t.heirs[header] = ""
+	most := len(names) / 2
+	for _, candidate := range slices.Sorted(maps.Keys(counts)) {
+		if counts[candidate] > most {
+			t.heirs[header] = candidate
+			most = counts[candidate]
+		}
+	}
+	return t.heirs[header], nil
+}
+
+// namesDeclaredBy returns the first few qualified names that a header of the base declares at namespace scope.
+func (t *tracer) namesDeclaredBy(ctx context.Context, header string) (names []string, _ error) {
+	const maxNames = 8
+	listed, err := t.job.Source.FilesNamed(ctx, []string{path.Base(header)})
+	f := find(listed, header, t.job.Base.ID)
+	if err != nil || f == nil {
+		return nil, err
+	}
+	outline, err := t.job.Index.Outline(ctx, &solve.File{SourceFile: wire.SourceFile{FileID: idOf(f)}})
+	if err != nil {
+		return nil, err
+	}
+	for _, s := range outline.All() {
+		if len(names) < maxNames && isInterface(&s) && !slices.Contains(names, s.QualifiedName()) {
+			names = append(names, s.QualifiedName())
+		}
+	}
+	return names, nil
+}
+
+// isInterface leaves out members, and what many headers repeat: namespaces, guards and forward declarations.
+func isInterface(s *symbol.Symbol) bool {
+	isRepeated := s.Kind == symbol.Namespace || s.Kind == symbol.Macro || s.Flags&(symbol.Hint|symbol.Specialization) != 0 ||
+		s.Kind == symbol.Class && s.Role != symbol.Definition
+	return !isRepeated && s.Scope == s.Namespace && !strings.HasPrefix(s.Name, "operator")
 }
 
 func inRepo(defs []solve.Def, repo uint32) []solve.Def {

@@ -1,0 +1,24 @@
+package profile
+
+import (
+	"regexp"
+	"strings"
+)
+
+// ConfigTemplate is the file from which LLVM's build makes the header that has the version.
+const ConfigTemplate = "llvm/include/llvm/Config/llvm-config.h.cmake"
+
+// VersionFiles are those that may set LLVM's version, in the order in which to try them.
+var VersionFiles = []string{"cmake/Modules/LLVMVersion.cmake", "llvm/CMakeLists.txt"}
+
+var versionSetting = regexp.MustCompile(`set\((LLVM_VERSION_(?:MAJOR|MINOR|PATCH)) (\d+)\)`)
+
+// VersionedConfig returns the sketch of llvm-config.h with the version that a CMake file sets, if it sets one.
+func VersionedConfig(cmake []byte) (_ Header, hasVersion bool) {
+	text := header("llvm-config.h").Text
+	settings := versionSetting.FindAllSubmatch(cmake, 3)
+	for _, setting := range settings {
+		text += "#define " + string(setting[1]) + " " + string(setting[2]) + "\n"
+	}
+	return Header{Path: strings.TrimSuffix(ConfigTemplate, ".cmake"), Text: text}, len(settings) > 0
+}
