@@ -153,3 +153,19 @@ func TestBrowserMeasuresUnresolvedNames(t *testing.T) {
 	b.open("/cluster")
 	b.await(texts("a.share")+".endsWith('%')", "true")
 }
+
+func TestBrowserFromAPatchToAForksPage(t *testing.T) {
+	b := openTab(t, serve(t, maintainedForks(), setup{}))
+	b.open("/patch")
+	// A slash in the text area is text, not the key of the search box.
+	b.await("document.activeElement.name", "diff")
+	b.press(strings.ReplaceAll(areaFix, "\n", kb.Enter))
+	b.follow("button.primary", "/patch")
+	b.await(texts(".presence .tag"), "missing|present|present")
+
+	b.follow(`.presence a[href="/fork?repo=vendor"]`, "/fork?repo=vendor")
+	b.await(texts("#merges .tag"), "1 conflict|1 upstream|1 clean")
+	b.await(texts("#breaks code"), "Shape::depth")
+	b.await(texts(".directories a"), "lib/|own/")
+	b.await(texts(".dendrogram [aria-current]"), "vendor")
+}

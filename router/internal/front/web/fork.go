@@ -108,7 +108,7 @@ func nextRelease(repos []string, base, fork string) string {
 	return ""
 }
 
-// A changesResult is what a fork changes, by directory and by symbol.
+// A changesResult is what a fork changes, by directory and by symbol, the largest changes first.
 type changesResult struct {
 	Total       lineCounts
 	Directories []changedDirectory
@@ -168,6 +168,7 @@ func changesOf(repo string, diff *api.Diff) *changesResult {
 	diffURL := func(name, value string) string {
 		return urlWith("/diff", nil, "base", diff.Base, "repo", repo, name, value)
 	}
+	slices.SortStableFunc(diff.Files, func(a, b api.FileDiff) int { return b.Added + b.Removed - a.Added - a.Removed })
 	directories := map[string]*changedDirectory{}
 	for i := range diff.Files {
 		file := &diff.Files[i]
