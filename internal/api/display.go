@@ -165,3 +165,8 @@ func (f *RebaseFile) Notes() string {
 	}
 	return joinNotes(append(notes, f.Reason)...)
 }
+
+// IsOfTableGen reports whether a comparison is of a TableGen definition, whose text is not all that can differ.
+func (c *Comparison) IsOfTableGen() bool {
+	return c.Name != "" && len(c.Variants) > 0 && strings.HasSuffix(c.Variants[0].Path, ".td")
+}

@@ -29,8 +29,9 @@ type Field struct {
 // A Value maps each repo that gives a field one value to the field there.
 type Value map[string]*api.Field
 
-// Records merges the entries that are one record in different repos.
-func Records(answer *api.Records) (records []Record) {
+// Records merges the entries that are one record in different repos. If some fields were asked for, it leaves out the
+// records that have none of them, unless that is all. Unknown are those fields that no record has.
+func Records(answer *api.Records, asked []string) (records []Record, unknown []string) {
 	for _, versions := range answer.Versions() {
 		record := Record{Name: versions[0].Name, Versions: map[string]*api.Record{}}
 		for _, version := range versions {
@@ -41,7 +42,19 @@ func Records(answer *api.Records) (records []Record) {
 		record.mergeFields()
 		records = append(records, record)
 	}
-	return records
+	hasNoField := func(record Record) bool { return len(record.Fields) == 0 }
+	if len(asked) > 0 && slices.ContainsFunc(records, func(record Record) bool { return !hasNoField(record) }) {
+		records = slices.DeleteFunc(records, hasNoField)
+	}
+	for _, name := range asked {
+		hasField := func(record Record) bool {
+			return slices.ContainsFunc(record.Fields, func(field Field) bool { return field.Name == name })
+		}
+		if len(records) > 0 && !slices.ContainsFunc(records, hasField) {
+			unknown = append(unknown, name)
+		}
+	}
+	return records, unknown
 }
 
 // Repos returns the repos that have the record, sorted.
@@ -83,7 +96,7 @@ func (r *Record) mergeFields() {
 func (f *Field) add(repo string, found *api.Field) {
 	f.Differs = f.Differs || found.Differs
 	for _, value := range f.Values {
-		if value.text() == found.Value {
+		if value.text() == found.Text() {
 			value[repo] = found
 			return
 		}
@@ -96,7 +109,7 @@ func (f *Field) IsUniform() bool { return len(f.Values) == 1 && len(f.Absent) ==
 
 func (v Value) text() string {
 	for _, field := range v {
-		return field.Value
+		return field.Text()
 	}
 	return ""
 }

@@ -63,6 +63,9 @@ func (p *Printer) Comparison(comparison *api.Comparison, withText bool) {
 	if len(comparison.Absent) > 0 {
 		p.printf("%s\n", p.colorize(yellow, "absent: "+strings.Join(comparison.Absent, " ")))
 	}
+	if comparison.IsOfTableGen() {
+		p.Note("This compares text. For the evaluated fields: tine record %s --differing", comparison.Name)
+	}
 	if len(comparison.Others) > 0 {
 		p.Note("The symbol could also mean %s.", strings.Join(comparison.Others, ", "))
 	}

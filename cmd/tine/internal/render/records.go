@@ -10,7 +10,9 @@ import (
 
 // Records prints the fields of records, or only those that differ between repos. Asked are the fields that were named.
 func (p *Printer) Records(answer *api.Records, asked []string, onlyDiffering bool) {
-	for i, record := range symbolview.Records(answer) {
+	records, unknown := symbolview.Records(answer, asked)
+	isWhole := len(asked) == 0 && !onlyDiffering
+	for i, record := range records {
 		fields := record.Fields
 		if onlyDiffering {
 			fields = slices.DeleteFunc(slices.Clone(fields), func(field symbolview.Field) bool { return !field.Differs })
@@ -19,28 +21,22 @@ func (p *Printer) Records(answer *api.Records, asked []string, onlyDiffering boo
 			if i > 0 {
 				p.printf("\n")
 			}
-			p.record(&record, fields, len(asked) == 0 && !onlyDiffering)
+			p.record(&record, fields, isWhole)
 		} else {
-			p.pipeRecord(&record, fields)
+			p.pipeRecord(&record, fields, isWhole)
 		}
-		p.noteFields(&record, asked)
+		if _, latest := record.Latest(); latest.Reason != "" {
+			p.Note("Fields of %s may be missing: %s", record.Name, latest.Reason)
+		}
 		if onlyDiffering && len(fields) == 0 {
 			p.Note("No field of %s differs.", record.Name)
 		}
 	}
-	if p.style.Pretty && len(answer.Records) > 0 && len(answer.Absent) > 0 {
+	if p.style.Pretty && len(records) > 0 && len(answer.Absent) > 0 {
 		p.printf("\n%s %s\n", p.colorize(yellow, "absent from"), p.repos(answer.Absent))
 	}
-}
-
-func (p *Printer) noteFields(record *symbolview.Record, asked []string) {
-	if _, latest := record.Latest(); latest.Reason != "" {
-		p.Note("Fields of %s may be missing: %s", record.Name, latest.Reason)
-	}
-	for _, name := range asked {
-		if !slices.ContainsFunc(record.Fields, func(field symbolview.Field) bool { return field.Name == name }) {
-			p.Note("%s has no field %s.", record.Name, name)
-		}
+	if len(unknown) > 0 {
+		p.Note("%s has no field %s.", records[0].Name, strings.Join(unknown, ", "))
 	}
 }
 
@@ -73,7 +69,7 @@ func (p *Printer) fieldValue(value symbolview.Value, recordRepo string) string {
 	if repo == recordRepo {
 		repo = ""
 	}
-	return p.colorize(plain, assignment(field)) + "  " + p.place(repo, field.FilePath, field.Line)
+	return p.colorize(plain, assignment(field)) + p.annotation(field.Hex()) + "  " + p.place(repo, field.FilePath, field.Line)
 }
 
 // place returns a location as the commands take it. The repo may be empty, and the line zero.
@@ -90,17 +86,17 @@ func (p *Printer) place(repo string, path api.FilePath, line int) string {
 
 func assignment(field *api.Field) string {
 	switch {
-	case field.Value != "":
-		return "= " + field.Value
+	case field.Text() != "":
+		return "= " + field.Text()
 	case field.Reason != "":
 		return "is not known: " + field.Reason
 	}
 	return "is not known"
 }
 
-func (p *Printer) pipeRecord(record *symbolview.Record, fields []symbolview.Field) {
+func (p *Printer) pipeRecord(record *symbolview.Record, fields []symbolview.Field, isWhole bool) {
 	for _, repo := range record.Repos() {
-		if version := record.Versions[repo]; len(version.Fields) == 0 && len(fields) == 0 {
+		if version := record.Versions[repo]; isWhole && len(version.Fields) == 0 {
 			p.printf("%s:%s:%d:%s\n", repo, pipePath(version.FilePath), version.Line, p.colorize(plain, record.Name))
 		}
 		for _, field := range fields {

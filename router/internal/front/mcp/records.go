@@ -33,7 +33,8 @@ const (
 )
 
 func (s *server) record(ctx context.Context, args *recordArguments) (string, error) {
-	return callAndFormat(ctx, s.service.Record, &args.RecordRequest, formatRecords, args.Offset, args.MaxBytes)
+	format := func(answer *api.Records) *output { return formatRecords(answer, args.Fields) }
+	return callAndFormat(ctx, s.service.Record, &args.RecordRequest, format, args.Offset, args.MaxBytes)
 }
 
 func (s *server) diagnostic(ctx context.Context, args *diagnosticArguments) (string, error) {
@@ -41,12 +42,16 @@ func (s *server) diagnostic(ctx context.Context, args *diagnosticArguments) (str
 	return callAndFormat(ctx, s.service.Diagnostic, request, formatDiagnostics, args.Offset, args.MaxBytes)
 }
 
-func formatRecords(answer *api.Records) *output {
+func formatRecords(answer *api.Records, asked []string) *output {
 	out := &output{coverage: answer.Coverage}
 	if len(answer.Records) > 0 && len(answer.Absent) > 0 {
 		out.add("absent from %s", repoList(answer.Absent))
 	}
-	for _, record := range symbolview.Records(answer) {
+	records, unknown := symbolview.Records(answer, asked)
+	if len(unknown) > 0 {
+		out.add("there is no field %s", terminal.Safe(strings.Join(unknown, ", ")))
+	}
+	for _, record := range records {
 		repo, latest := record.Latest()
 		out.startSection("%s %s at %s:%s%s",
 			record.Name, repoList(record.Repos()), repo, place(latest.FilePath, latest.Line), annotation(latest.Reason))
@@ -61,7 +66,7 @@ func formatRecords(answer *api.Records) *output {
 func addField(out *output, field *symbolview.Field) {
 	for _, value := range field.Values {
 		repo, found := value.Latest()
-		text := cmp.Or(found.Value, "(not known)"+annotation(found.Reason))
+		text := cmp.Or(found.Text(), "(not known)"+annotation(found.Reason)) + annotation(found.Hex())
 		where := place(found.FilePath, found.Line)
 		if !field.IsUniform() {
 			where = repo + ":" + where + " " + repoList(value.Repos())

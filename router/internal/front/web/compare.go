@@ -33,6 +33,8 @@ type comparePage struct {
 	Absent   []string
 	// Symbol leads to the page of the symbol that is compared.
 	Symbol string
+	// Record leads to the evaluated fields of a TableGen record.
+	Record string
 }
 
 type variant struct {
@@ -80,6 +82,9 @@ func (s *server) compare(r *pageRequest) error {
 	r.layout.Title = "Compare " + content.Subject
 	if forms.Symbol != "" {
 		content.Symbol = urlWith("/symbol", nil, "name", content.Subject)
+	}
+	if response.IsOfTableGen() {
+		content.Record = recordURL(response.Name, "")
 	}
 	for _, name := range response.Others {
 		target := urlWith("/compare", nil, "symbol", name, "filter", forms.Filter)

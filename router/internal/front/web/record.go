@@ -1,7 +1,6 @@
 package web
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/tine-search/tine/internal/api"
@@ -43,7 +42,7 @@ type fieldView struct {
 }
 
 type valueView struct {
-	Text, Reason string
+	Text, Hex, Reason string
 	// URL leads to the record that the value names, if it is one.
 	URL   string
 	Place place
@@ -96,14 +95,10 @@ func (s *server) record(r *pageRequest) error {
 }
 
 func recordsOf(found *api.Records, request *api.RecordRequest) *recordsResult {
-	records := symbolview.Records(found)
-	result := &recordsResult{Absent: found.Absent, More: max(len(records)-maxRecords, 0)}
-	result.Unknown = slices.Clone(request.Fields)
+	records, unknown := symbolview.Records(found, request.Fields)
+	result := &recordsResult{Absent: found.Absent, More: max(len(records)-maxRecords, 0), Unknown: unknown}
 	for _, record := range records[:min(len(records), maxRecords)] {
 		result.Records = append(result.Records, recordViewOf(&record, request.Repo))
-		result.Unknown = slices.DeleteFunc(result.Unknown, func(name string) bool {
-			return slices.ContainsFunc(record.Fields, func(field symbolview.Field) bool { return field.Name == name })
-		})
 	}
 	return result
 }
@@ -134,7 +129,9 @@ func fieldViewOf(field *symbolview.Field, chosenRepo string) fieldView {
 	view := fieldView{Name: field.Name, Type: field.Type, Absent: field.Absent}
 	for _, value := range field.Values {
 		repo, found := value.Latest()
-		shown := valueView{Text: found.Value, Reason: found.Reason, Place: placeOf(repo, found.Raw(), found.Line)}
+		shown := valueView{
+			Text: found.Text(), Hex: found.Hex(), Reason: found.Reason, Place: placeOf(repo, found.Raw(), found.Line),
+		}
 		if namesRecord(found.Value) {
 			shown.URL = recordURL(found.Value, chosenRepo)
 		}
