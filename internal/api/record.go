@@ -65,3 +65,11 @@ type Diagnostic struct {
 	Severity string `json:"severity,omitempty" doc:"Such as error, warning, note or remark." example:"error"`
 	Spelling string `json:"spelling,omitempty" doc:"Its name in C++. The references of this name are the code that emits it." example:"diag::err_undeclared_var_use"`
 }
+
+// WeakFit is the Reason of a diagnostic whose format is mostly placeholders, and so fits text that is no message.
+const WeakFit = "little of the message is the diagnostic's own text"
+
+// IsConvincing reports whether the text that was asked about is likely to be a message at all.
+func (d *Diagnostics) IsConvincing() bool {
+	return len(d.Symbols) > 0 && d.Symbols[0].Reason != WeakFit
+}

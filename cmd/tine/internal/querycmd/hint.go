@@ -16,7 +16,7 @@ func noteLookUp(ctx context.Context, server *Conn, printer *render.Printer, requ
 	switch {
 	case pasted.MayBeMessage(text, 2):
 		found, err := server.Diagnostic(ctx, &api.DiagnosticRequest{At: request.At, Text: text, Limit: 1})
-		if err == nil && len(found.Symbols) > 0 && found.Symbols[0].Confidence == api.Resolved {
+		if err == nil && found.IsConvincing() {
 			printer.Note("This is the message of %s: see 'tine diagnostic'.", found.Symbols[0].Name)
 		}
 	case pasted.MayBeSpelling(text):

@@ -112,6 +112,9 @@ func (p *Printer) pipeRecord(record *symbolview.Record, fields []symbolview.Fiel
 
 // Diagnostics prints each diagnostic with its format.
 func (p *Printer) Diagnostics(answer *api.Diagnostics) {
+	if answer.More {
+		defer p.Note("More diagnostics fit: raise --limit.")
+	}
 	if !p.style.Pretty {
 		for i := range answer.Symbols {
 			found := &answer.Symbols[i]

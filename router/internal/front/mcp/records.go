@@ -80,6 +80,9 @@ func addField(out *output, field *symbolview.Field) {
 
 func formatDiagnostics(answer *api.Diagnostics) *output {
 	out := &output{coverage: answer.Coverage}
+	if answer.More {
+		out.add("More diagnostics fit than these: raise limit.")
+	}
 	for _, diagnostic := range symbolview.Diagnostics(answer.Symbols) {
 		repo, found := diagnostic.Latest()
 		out.startSection("%s %s at %s:%s%s", diagnostic.Spelling, repoList(diagnostic.Repos()),

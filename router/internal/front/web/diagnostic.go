@@ -17,6 +17,8 @@ type diagnosticResult struct {
 	// Named are the files that the message's own place may be in.
 	Named       []location
 	Diagnostics []diagnosticView
+	// More says that the list is cut short.
+	More bool
 	// Emitters are the uses of the best diagnostic.
 	Emitters listing
 	// AsText is the URL of a search for the message.
@@ -60,6 +62,7 @@ func (s *server) explainMessage(r *pageRequest, form diagnosticForm) (*diagnosti
 	}
 	r.layout.addMissing(found.Coverage)
 	result := &diagnosticResult{AsText: urlWith("/", nil, "q", form.Text, "literal", "1", "repo", form.Repo)}
+	result.More = found.More
 	named, err := s.findNamedFiles(r, readSearchForm(url.Values{"q": {form.Text}, "repo": {form.Repo}}), form.Repos)
 	if err != nil {
 		return nil, err

@@ -29,7 +29,7 @@ func (s *server) messageMeaning(r *pageRequest, form searchForm, minWords int) m
 	}
 	request := &api.DiagnosticRequest{Text: form.Query, Filter: searchForm{}.filter(form.Filters["repo"])}
 	found, err := s.service.Diagnostic(r.Context(), request)
-	if err != nil || len(found.Symbols) == 0 || found.Symbols[0].Confidence != api.Resolved {
+	if err != nil || !found.IsConvincing() {
 		return meaning{}
 	}
 	repo := only(form.Filters["repo"])
