@@ -88,7 +88,7 @@ type useGroup struct {
 }
 
 // linesPerUnit is how many lines take as long to classify as one translation unit takes to set up.
-const linesPerUnit = 25
+const linesPerUnit = 50
 
 // work returns what has been done so far, counted in lines.
 func (c *classifier) work() int {

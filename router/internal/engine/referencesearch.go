@@ -9,8 +9,10 @@ import (
 )
 
 const (
-	// maxBatch bounds the entries that are classified together.
+	// maxBatch bounds the entries that are fetched together.
 	maxBatch = 256
+	// pageStep is how many of them are classified before checking whether a page is full.
+	pageStep = 24
 	// minFetch is the fewest entries to ask for. Describing a few too many costs less than another request.
 	minFetch = 8
 )
@@ -24,7 +26,7 @@ type referenceSearch struct {
 	// batchSize starts as the number of entries that are wanted, and grows while most turn out not to be references.
 	batchSize int
 
-	// maxClassified, unless zero, stops the search after the batch in which more lines than this have been classified.
+	// maxClassified, unless zero, stops the search after the step in which more lines than this have been classified.
 	maxClassified int
 	// stoppedAt is then the key to resume after.
 	stoppedAt *wire.Key
@@ -47,29 +49,50 @@ func (s *subject) newReferenceSearch(options wire.SearchRequest, wanted lineFilt
 func (s *referenceSearch) files(ctx context.Context) iter.Seq2[*fileReferences, error] {
 	return func(yield func(*fileReferences, error) bool) {
 		for batch, err := range s.batches(ctx) {
-			var found []*fileReferences
-			if err == nil {
-				found, err = s.classifier.classify(ctx, batch)
-			}
 			if err != nil {
 				yield(nil, err)
 				return
 			}
-			for _, f := range found {
-				isNew := s.after == nil || s.after.Key.Compare(&f.key) < 0
-				if isNew && !yield(f, nil) {
-					return
-				}
-			}
-			if len(batch) >= s.batchSize && s.maxClassified > 0 && s.classifier.work() > s.maxClassified {
-				s.stoppedAt = new(batch[len(batch)-1].Key)
-				// No repo's name sorts after this one, so the next page starts after the file.
-				s.stoppedAt.Repo = "\xff"
+			found, isDone := s.classifyBatch(ctx, batch, yield)
+			if isDone {
 				return
 			}
-			s.batchSize = min(max(s.batchSize-len(found), s.batchSize/4, 1)*2, maxBatch)
+			s.batchSize = min(max(s.batchSize-found, s.batchSize/4, 1)*2, maxBatch)
 		}
 	}
+}
+
+// classifyBatch yields the references in a batch, and counts them.
+func (s *referenceSearch) classifyBatch(
+	ctx context.Context, batch []*wire.Entry, yield func(*fileReferences, error) bool,
+) (count int, isDone bool) {
+	step := pageStep
+	if s.classifier.maxLines == 0 {
+		step = maxBatch
+	}
+	for entries := range slices.Chunk(batch, step) {
+		found, err := s.classifier.classify(ctx, entries)
+		if err != nil {
+			yield(nil, err)
+			return count, true
+		}
+		count += len(found)
+		for _, f := range found {
+			isNew := s.after == nil || s.after.Key.Compare(&f.key) < 0
+			if isNew && !yield(f, nil) {
+				return count, true
+			}
+		}
+		last := entries[len(entries)-1]
+		hasMore := len(batch) >= s.batchSize || last != batch[len(batch)-1]
+		if hasMore && s.maxClassified > 0 && s.classifier.work() > s.maxClassified {
+			s.stoppedAt = new(last.Key)
+			// No repo's name sorts after this one, so the next page starts after the file.
+			s.stoppedAt.Repo = "\xff"
+			return count, true
+		}
+	}
+	return count, false
 }
 
 // batches yields the candidates, batchSize at a time. With a bound on lines, it joins the parts of a long entry.

@@ -1,6 +1,7 @@
 package preprocess
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tine-search/tine/internal/lang/cxx/token"
@@ -73,10 +74,7 @@ func (u *Unit) holds(in *Inclusion, arm int) (holds, isCertain bool) {
 	case ifdefDirective, ifndefDirective:
 		return u.isDefined(d.name) == (d.kind == ifdefDirective), u.isSettled(d.name)
 	}
-	o := d.outcome.Load()
-	if o == nil || !o.appliesTo(u) {
-		o = u.evaluate(in, arm)
-	}
+	o := u.evaluate(in, arm)
 	isCertain = !o.isAssumed
 	for _, name := range o.tested {
 		isCertain = isCertain && u.isSettled(name)
@@ -103,6 +101,16 @@ func (o *outcome) appliesTo(u *Unit) bool {
 
 // evaluate computes an #if. It caches the outcome unless that depends on which headers exist, or on a bound.
 func (u *Unit) evaluate(in *Inclusion, arm int) *outcome {
+	d := &in.File.directives[arm]
+	var known []*outcome
+	if outcomes := d.outcomes.Load(); outcomes != nil {
+		known = *outcomes
+	}
+	for _, o := range known {
+		if o.appliesTo(u) {
+			return o
+		}
+	}
 	stream := in.expandOperands(arm)
 	stream.recorder = &Recorder{seen: map[uint64]int{}}
 	e := evaluator{unit: u, in: in, stream: stream}
@@ -113,7 +121,9 @@ func (u *Unit) evaluate(in *Inclusion, arm int) *outcome {
 	o.tested = e.tested
 	o.macros = stream.recorder.lookups
 	if !e.askedForHeader && !u.Truncated {
-		in.File.directives[arm].outcome.Store(o)
+		// A list's #if asks which of its macros the includer has defined, and each includer defines another.
+		const maxOutcomes = 64
+		d.outcomes.Store(new(slices.Concat([]*outcome{o}, known[:min(len(known), maxOutcomes-1)])))
 	}
 	return o
 }

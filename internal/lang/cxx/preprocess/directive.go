@@ -39,8 +39,8 @@ type directive struct {
 	name     string
 	nameHash uint64
 	macro    atomic.Pointer[Macro]
-	// outcome caches the last evaluation of an #if.
-	outcome atomic.Pointer[outcome]
+	// outcomes has the last evaluations of an #if.
+	outcomes atomic.Pointer[[]*outcome]
 }
 
 func (d *directive) isInclude() bool {

@@ -210,6 +210,9 @@ func (r *Resolver) refine(
 			e := r.newEnvironment(roaring.And(rest, main.repos))
 			e.files[main.Path] = main
 			e.files[f.Path] = f
+			if err := r.prefetch(ctx, e.repo, []*file{main.file}); err != nil {
+				return nil, err
+			}
 			query.Offsets = a.pending
 			query.Footprint = nil
 			if !e.isAlone {

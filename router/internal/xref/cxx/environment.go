@@ -30,9 +30,9 @@ type environment struct {
 	isAlone  bool
 	// differences has, for each choice that not all of them make, the others.
 	differences map[*choice][]choice
-	// table is that of the file that last asked for a header.
-	includer *preprocess.File
-	table    *includeTable
+	// tables and opened are shortcuts into files. A unit has ten times as many includes as headers.
+	tables map[*preprocess.File]*includeTable
+	opened map[*wire.File]*sema.Source
 	// files has those of the translation unit by path, with nil for one that could not be reached.
 	files map[string]placedFile
 	bytes int64
@@ -53,6 +53,8 @@ func (r *Resolver) newEnvironment(repos *roaring.Bitmap) *environment {
 	return &environment{
 		Resolver: r, repo: repos.Minimum(), agreeing: repos.Clone(), isAlone: repos.GetCardinality() == 1,
 		differences: map[*choice][]choice{}, files: make(map[string]placedFile, typicalHeaders),
+		tables:  make(map[*preprocess.File]*includeTable, typicalHeaders),
+		opened:  make(map[*wire.File]*sema.Source, typicalHeaders),
 		lacking: map[string]*sema.Source{}, missingLists: map[string]bool{}, missingFiles: map[wire.FileID]*wire.File{},
 	}
 }
@@ -60,15 +62,15 @@ func (r *Resolver) newEnvironment(repos *roaring.Bitmap) *environment {
 // choices returns false if the files of the header's base name are not at hand.
 func (e *environment) choices(from *preprocess.File, inc preprocess.Include) ([]choice, bool) {
 	var slot *atomic.Pointer[[]choice]
-	if from != e.includer {
-		e.includer = from
-		e.table = nil
-		if e.files[from.Path].file != nil {
-			e.table = e.files[from.Path].includeTable(e.view)
+	table, isKnown := e.tables[from]
+	if !isKnown {
+		if f := e.files[from.Path].file; f != nil {
+			table = f.includeTable(e.view)
 		}
+		e.tables[from] = table
 	}
-	if e.table != nil && inc.Index >= 0 {
-		slot = &e.table.choices[inc.Index]
+	if table != nil && inc.Index >= 0 {
+		slot = &table.choices[inc.Index]
 		if known := slot.Load(); known != nil {
 			return *known, true
 		}
@@ -92,13 +94,11 @@ func (e *environment) Find(from *preprocess.File, inc preprocess.Include) (*sema
 	if !isKnown {
 		return nil, false
 	}
-	for i := range choices {
-		if c := &choices[i]; c.repos.Contains(e.repo) {
-			if !e.isAlone && !isSubset(e.agreeing, c.repos) {
-				e.differences[c] = choices
-			}
-			return e.open(c), c.isAmbiguous
+	if c := choiceIn(choices, e.repo); c != nil {
+		if !e.isAlone && !isSubset(e.agreeing, c.repos) {
+			e.differences[c] = choices
 		}
+		return e.open(c), c.isAmbiguous
 	}
 	for i := range choices {
 		e.agreeing.AndNot(choices[i].repos)
@@ -114,9 +114,12 @@ func (e *environment) Find(from *preprocess.File, inc preprocess.Include) (*sema
 }
 
 func (e *environment) open(c *choice) *sema.Source {
+	if source := e.opened[c.file]; source != nil {
+		return source
+	}
 	placed, isKnown := e.files[c.file.Path]
 	if !isKnown {
-		if placed.file, _ = e.cache.files.Get(c.id()); placed.file == nil {
+		if placed.file = e.cache.files.header(c.id()); placed.file == nil {
 			e.missingFiles[c.id()] = c.file
 			return nil
 		}
@@ -125,6 +128,7 @@ func (e *environment) open(c *choice) *sema.Source {
 	if placed.file == nil {
 		return nil
 	}
+	e.opened[c.file] = placed.Source
 	return placed.Source
 }
 
@@ -154,11 +158,13 @@ func (e *environment) Fetch(ctx context.Context) (fetched bool, err error) {
 		return false, err
 	}
 	for i, f := range files {
-		e.place(e.missingFiles[ids[i]], f)
-		// Asking for the next headers' lists now halves the rounds.
-		for _, inc := range includesOf(f) {
-			e.missingLists[include.BaseName(inc.Name)] = true
+		if f != nil {
+			f = e.cache.files.addHeader(ids[i], f)
 		}
+		e.place(e.missingFiles[ids[i]], f)
+	}
+	if err := e.prefetch(ctx, e.repo, files); err != nil {
+		return false, err
 	}
 	err = e.fetchLists(ctx, slices.Collect(maps.Keys(e.missingLists)))
 	clear(e.missingLists)
@@ -204,10 +210,9 @@ func fallbackSource(header profile.Header) *sema.Source {
 // fallback returns a header of a profile. No file of a repo has an empty hash, so they share a cache.
 func (e *environment) fallback(header profile.Header) *sema.Source {
 	id := wire.FileID{Path: header.Path}
-	f, isCached := e.cache.files.Get(id)
-	if !isCached {
-		f = &file{Source: fallbackSource(header)}
-		f = e.cache.files.GetOrAdd(id, f, f.cost())
+	f := e.cache.files.header(id)
+	if f == nil {
+		f = e.cache.files.addHeader(id, &file{Source: fallbackSource(header)})
 	}
 	return f.Source
 }

@@ -88,7 +88,7 @@ func (r *Resolver) load(ctx context.Context, ids []wire.FileID) ([]*file, error)
 		}
 		f := &file{Source: sema.NewSource(reply.File.Path, string(reply.Text)), info: reply.File}
 		f.info.Repos = nil
-		files[positions[i]] = r.cache.files.GetOrAdd(reply.File.FileID, f, f.cost())
+		files[positions[i]] = r.cache.files.add(reply.File.FileID, f)
 	}
 	return files, nil
 }
@@ -114,6 +114,16 @@ type choice struct {
 }
 
 func (c *choice) id() wire.FileID { return wire.FileID{Path: c.file.Path, Blob: c.file.Blob} }
+
+// choiceIn returns nil if a repo lacks the header.
+func choiceIn(choices []choice, repo uint32) *choice {
+	for i := range choices {
+		if choices[i].repos.Contains(repo) {
+			return &choices[i]
+		}
+	}
+	return nil
+}
 
 // choose returns choices with disjoint repos. The other repos lack the header.
 func (l *fileList) choose(from, name string, isAngled bool) []choice {

@@ -27,7 +27,6 @@ type Source interface {
 
 // The bounds of a Cache, in bytes as its entries estimate them.
 const (
-	fileCacheBytes   = 512 << 20
 	listCacheBytes   = 48 << 20
 	changeCacheBytes = 8 << 20
 )
@@ -35,7 +34,7 @@ const (
 // A Cache keeps what requests share. It is safe for concurrent use.
 type Cache struct {
 	// files are keyed by content, so they outlive generations. Only a caller who can see a file knows its hash.
-	files     *lru.Cache[wire.FileID, *file]
+	files     fileCache
 	lists     *lru.Cache[listKey, *fileList]
 	includers *lru.Cache[listKey, []includeLine]
 	changes   *lru.Cache[[2]wire.Hash, *change]
@@ -50,7 +49,7 @@ type listKey struct {
 // NewCache returns an empty cache.
 func NewCache() *Cache {
 	return &Cache{
-		files:     lru.New[wire.FileID, *file](fileCacheBytes),
+		files:     newFileCache(),
 		lists:     lru.New[listKey, *fileList](listCacheBytes),
 		includers: lru.New[listKey, []includeLine](listCacheBytes),
 		changes:   lru.New[[2]wire.Hash, *change](changeCacheBytes),

@@ -42,6 +42,7 @@ type Search struct {
 	resolver *Resolver
 	names    []string
 	privacy  *Privacy
+	filter   prefilter
 	// options are what all its tasks have in common.
 	options task
 	units   int
@@ -56,7 +57,7 @@ const maxScopeNames = 32
 func (r *Resolver) NewSearch(
 	ctx context.Context, names []string, subjects []*solve.MatchSet, privacy *Privacy,
 ) (*Search, error) {
-	s := &Search{resolver: r, names: names, privacy: privacy}
+	s := &Search{resolver: r, names: names, privacy: privacy, filter: newPrefilter(subjects)}
 	var files, owners []string
 	areMembers := true
 	for _, subject := range subjects {
@@ -128,11 +129,17 @@ func (s *Search) Units() int { return s.units }
 func (s *Search) Analyze(ctx context.Context, candidates []Candidate) ([][]Partition, error) {
 	var tasks []task
 	var owners []int
+	partitions := make([][]Partition, len(candidates))
 	for i, c := range candidates {
+		passing := s.filter.passing(c.Lines)
 		t := s.options
 		t.file = c.File
 		t.repos = c.Repos
-		t.offsets = func(source *sema.Source) []int32 { return offsetsOn(source, c.Lines, s.names) }
+		t.offsets = func(source *sema.Source) []int32 { return offsetsOn(source, passing, s.names) }
+		if len(passing) == 0 {
+			partitions[i] = []Partition{{Repos: c.Repos}}
+			continue
+		}
 		for _, main := range s.privacy.mainsOf(c.File.Path) {
 			within := t
 			within.main = main
@@ -151,7 +158,6 @@ func (s *Search) Analyze(ctx context.Context, candidates []Candidate) ([][]Parti
 		owners = append(owners, i)
 	}
 	results, err := s.resolver.analyzeAll(ctx, tasks)
-	partitions := make([][]Partition, len(candidates))
 	for i, analyses := range results {
 		for _, a := range analyses {
 			s.units += len(a.environments)
