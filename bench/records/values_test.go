@@ -10,7 +10,8 @@ import (
 )
 
 func TestScoreRecord(t *testing.T) {
-	record := truth{json: []byte(`{"!name": "A", "Int": 4, "Text": "a", "Code": "b", "Unset": null, "Wrong": 1, "Absent": 0,
+	record := truth{json: []byte(`{"!name": "A", "Int": 4, "Text": "a", "Code": "b", "Unset": null,
+		"Wrong": 1, "Absent": 0,
 		"Bits": [1, 0, {"kind": "varbit", "printable": "x{0}"}], "Swapped": [1, 0],
 		"Def": {"kind": "def", "printable": "anonymous_1"},
 		"List": [{"kind": "def", "printable": "R"}], "Dag": {"kind": "dag", "printable": "(ins)"}}`)}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/RoaringBitmap/roaring/v2"
 
@@ -70,7 +71,7 @@ func (e *Engine) recordByName(ctx context.Context, request *api.RecordRequest) (
 		return nil, api.Errorf(api.BadQuery, "notin: picks lines, not records; this filter takes repo:, path:, lang: and is:")
 	}
 	q := &recordQuery{resolver: e.newResolver(r), fields: request.Fields}
-	if asked.Symbol == "" {
+	if asked.Symbol == "" || strings.Contains(asked.Symbol, "::") {
 		return q, nil
 	}
 	return q, q.add(ctx, asked.Symbol, func(file *solve.File) *roaring.Bitmap {
@@ -137,7 +138,16 @@ func (q *recordQuery) add(ctx context.Context, name string, selects tablegen.Sel
 		record.Name = name
 		return record
 	})
-	q.results = append(q.results, results...)
+	isClass := func(r tablegen.Result[api.Record]) bool { return r.IsClass }
+	q.results = append(q.results, slices.DeleteFunc(slices.Clone(results), isClass)...)
+	// A class is only meant where no record has its name.
+	having := q.having()
+	for _, class := range results {
+		if class.Repos = roaring.AndNot(class.Repos, having); !class.Repos.IsEmpty() {
+			class.Value.Reason = cmp.Or(class.Value.Reason, "it is a class, so what needs its arguments is left out")
+			q.results = append(q.results, class)
+		}
+	}
 	return err
 }
 
@@ -202,7 +212,7 @@ func describeRecord(r *eval.Record, names []string) api.Record {
 			field := api.Field{Name: name, Type: f.Type, FilePath: api.NewFilePath(f.Pos.Path())}
 			field.Line, _ = f.Pos.Position()
 			if size > maxRecordBytes {
-				field.Reason = fmt.Sprintf("the record's values pass the limit of %d MiB; ask for this field alone", maxRecordBytes>>20)
+				field.Reason = fmt.Sprintf("the values pass the limit of %d MiB; ask for this field alone", maxRecordBytes>>20)
 			} else {
 				setValue(&field, r.Describe(f.Value))
 			}

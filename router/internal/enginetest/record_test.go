@@ -20,7 +20,7 @@ class Instruction : Encoding {
 }
 include "llvm/Generic.td"
 `,
-	"llvm/include/llvm/Generic.td": "def COPY : Instruction;\n",
+	"llvm/include/llvm/Generic.td": "def COPY : Instruction;\nclass COPY { int Size = 7; }\n",
 	"llvm/lib/Ant/Ant.td": `include "llvm/Target.td"
 include "Formats.td"
 let Uses = [COPY] in
@@ -143,7 +143,7 @@ func TestEndlessTableGenIsRefusedWithItsPlace(t *testing.T) {
 	for name, place := range map[string]string{"R5": "loop.td:2: ", "Deep": "class.td:2: ", "Again": "include.td:3: "} {
 		_, err := r.Record(t.Context(), &api.RecordRequest{At: r.at, Subject: api.Subject{Symbol: name}})
 		problem, _ := errors.AsType[*api.Error](err)
-		if problem == nil || problem.Problem != api.OverLimit || !strings.HasPrefix(problem.Detail, place) {
+		if problem == nil || problem.Problem != api.OverLimit || !strings.HasPrefix(problem.Detail, "r:"+place) {
 			t.Errorf("%s gives %v, want a limit at %s", name, err, place)
 		}
 	}

@@ -43,6 +43,9 @@ func (e *evaluator) evaluateAs(x *syntax.Expression, s *scope, asName bool) valu
 		v = e.compound(x, s, asName)
 		e.leave()
 	}
+	if bits, isBits := v.(value.Bits); isBits {
+		e.Spend(len(bits) / 64) // Whatever takes them reads them all.
+	}
 	e.at = outside
 	return located(v, s.pos(x.Offset))
 }

@@ -77,7 +77,7 @@ func newEvaluator(env environment, limits limits, steps int) *evaluator {
 
 // Spend is part of value.Budget.
 func (e *evaluator) Spend(steps int) bool {
-	const checkShift = 16 // The context is checked once in 65,536 steps.
+	const checkShift = 12 // The context is checked once in 4,096 steps.
 	before := e.steps
 	e.steps -= steps
 	if e.steps>>checkShift == before>>checkShift {

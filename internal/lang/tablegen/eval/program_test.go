@@ -38,13 +38,14 @@ func TestWhatCannotBeEvaluatedIsLeftOut(t *testing.T) {
 			"<the class Far is not defined at a.td:2>; int B = 2; Z = 3",
 		"def X { int A = 0; int B = A;\nlet A = B; }": "int A = <the value depends on itself at a.td:2>; " +
 			"int B = <the value depends on itself at a.td:2>",
-		`def X { bits<2> A = 4; }`:                        "bits<2> A = <the value does not fit the type bits<2> at a.td:1>",
-		`def X { bits<2> A = 0; let A{2} = 1; }`:          "bits<2> A = <the field has no such bit at a.td:1>",
-		`def X { list<int> A = [1, 2 3]; }`:               "list<int> A = <the value cannot be parsed at a.td:1>",
-		`def X { int A = !future(1); }`:                   "int A = <!future is not supported at a.td:1>",
-		`class C; def X { C A = !cast<C>("none"); }`:      "C A = <there is no record named none at a.td:1>",
-		`class C<int n> { int A = n; } def X : C;`:        "int A = <the argument n is not given at a.td:1>",
-		`def X { list<int> A = []; let append A = [1]; }`: "list<int> A = <the let is of a form that is not supported at a.td:1>",
+		`def X { bits<2> A = 4; }`:                   "bits<2> A = <the value does not fit the type bits<2> at a.td:1>",
+		`def X { bits<2> A = 0; let A{2} = 1; }`:     "bits<2> A = <the field has no such bit at a.td:1>",
+		`def X { list<int> A = [1, 2 3]; }`:          "list<int> A = <the value cannot be parsed at a.td:1>",
+		`def X { int A = !future(1); }`:              "int A = <!future is not supported at a.td:1>",
+		`class C; def X { C A = !cast<C>("none"); }`: "C A = <there is no record named none at a.td:1>",
+		`class C<int n> { int A = n; } def X : C;`:   "int A = <the argument n is not given at a.td:1>",
+		`def X { list<int> A = []; let append A = [1]; }`: "list<int> A = " +
+			"<the let is of a form that is not supported at a.td:1>",
 		`class C; defm M : Far; def X { bit A = !exists<C>("Mr"); }`: "bit A = " +
 			"<!exists asks about a record that a statement may or may not make at a.td:1>",
 		`class C { string N = NAME; } def X { string A = "a" # C<>.N; }`: "string A = " +
@@ -75,23 +76,26 @@ func TestStatementsReachIntoIncludes(t *testing.T) {
 }
 
 func TestEndlessWorkIsRefusedWithItsPlace(t *testing.T) {
-	for text, want := range map[string]string{
-		"class C;\nforeach i = 0...99999999999 in\ndef X#i;":                                              "a.td:2: a list or a range passes",
-		"def A;\nforeach a = 0-9999 in foreach b = 0-9999 in def Y#a#_#b;":                                "a.td:2: nested loops pass",
-		"multiclass M {\ndefm \"\" : M; }\ndefm X : M;":                                                   "a.td:2: the multiclass instantiates itself",
-		"multiclass M {\ndefm a : M; defm b : M; }\ndefm X : M;":                                          "a.td:2: the multiclass instantiates itself",
-		"class C<int n> {\nint R = C<!add(n, 1)>.R; }\ndef X1 { int R = C<0>.R; }":                        "a.td:2: recursion passes",
-		"\nclass C : C;\ndef X1 : C;":                                                                     "a.td:2: recursion passes",
-		"def X1 {\nstring S = !foldl(\"a\", !range(99), all, one, all # all); }":                          "a.td:2: a string passes",
-		"def X1 {\nlist<int> L = !foldl([1], !range(99), all, one, all # all); }":                         "a.td:2: a list or a range passes",
-		"class C<int n> {\nint R = !if(n, !add(C<!sub(n, 1)>.R, C<!sub(n, 1)>.R), 1); }\ndef X1 : C<60>;": "a.td:2: evaluation takes",
+	for _, c := range []struct{ text, want string }{
+		{"class C;\nforeach i = 0...99999999999 in\ndef X#i;", "a.td:2: a list or a range passes"},
+		{"def A;\nforeach a = 0-9999 in foreach b = 0-9999 in def Y#a#_#b;", "a.td:2: nested loops pass"},
+		{"multiclass M {\ndefm \"\" : M; }\ndefm X : M;", "a.td:2: the multiclass instantiates itself"},
+		{"multiclass M {\ndefm a : M; defm b : M; }\ndefm X : M;", "a.td:2: the multiclass instantiates itself"},
+		{"class C<int n> {\nint R = C<!add(n, 1)>.R; }\ndef X1 { int R = C<0>.R; }", "a.td:2: recursion passes"},
+		{"\nclass C : C;\ndef X1 : C;", "a.td:2: recursion passes"},
+		{"def X1 {\nstring S = !foldl(\"a\", !range(99), all, one, all # all); }", "a.td:2: a string passes"},
+		{"def X1 {\nlist<int> L = !foldl([1], !range(99), all, one, all # all); }", "a.td:2: a list or a range passes"},
+		{
+			"class C<int n> {\nint R = !if(n, !add(C<!sub(n, 1)>.R, C<!sub(n, 1)>.R), 1); }\ndef X1 : C<60>;",
+			"a.td:2: evaluation takes",
+		},
 	} {
-		program := load(text)
-		if _, err := fieldsOf(t.Context(), program, "X1"); err == nil || !strings.HasPrefix(err.Error(), want) {
-			t.Errorf("%s\n got %v\nwant %s", text, err, want)
+		program := load(c.text)
+		if _, err := fieldsOf(t.Context(), program, "X1"); err == nil || !strings.HasPrefix(err.Error(), c.want) {
+			t.Errorf("%s\n got %v\nwant %s", c.text, err, c.want)
 		}
 		if program.Steps() != 0 {
-			t.Errorf("%s: what was cut short is kept", text)
+			t.Errorf("%s: what was cut short is kept", c.text)
 		}
 	}
 }

@@ -79,7 +79,8 @@ func (e expectation) check(t *testing.T, path string, records *eval.Records) {
 	}
 	line, _ := field.Pos.Position()
 	if d := value.Describe(field.Value, nil); d.Text != e.want || line != e.line {
-		t.Errorf("%s:%d: %s.%s is %s (%v) from line %d, want %s", path, e.line, e.record, e.field, d.Text, d.Unknown, line, e.want)
+		t.Errorf("%s:%d: %s.%s is %s (%v) from line %d, want %s",
+			path, e.line, e.record, e.field, d.Text, d.Unknown, line, e.want)
 	}
 }
 

@@ -33,10 +33,11 @@ func TestWhatTableGenRejectsIsUnknown(t *testing.T) {
 		{"logtwo", l{n(0)}}, {"not", l{value.Unset{}}}, {"eq", l{n(1), text("1")}}, {"lt", l{l{}, l{}}},
 		{"head", l{l{}}}, {"tail", l{l{}}}, {"size", l{n(1)}}, {"listsplat", l{n(1), n(-1)}},
 		{"range", l{n(0), n(2), n(0)}}, {"substr", l{text("a"), n(2)}}, {"find", l{text("a"), text("a"), n(-1)}},
-		{"subst", l{text(""), text("a"), text("b")}}, {"listremove", l{l{n(1)}, l{value.Unknown{}}}},
+		{"subst", l{text(""), text("a"), text("b")}}, {"listremove", l{l{n(1)}, l{value.Unknown{Reason: "?"}}}},
 		{"dag", l{dag, l{n(1)}, l{}}}, {"getdagarg", l{dag, text("b")}}, {"setdagname", l{dag, n(1), text("b")}},
 	} {
-		if result, isUnknown := Apply(c.name, c.operands, small{}).(value.Unknown); !isUnknown || result.Reason == "" && c.name != "listremove" {
+		result := Apply(c.name, c.operands, small{})
+		if cause, isUnknown := result.(value.Unknown); !isUnknown || cause.Reason == "" {
 			t.Errorf("!%s%v is %v", c.name, c.operands, result)
 		}
 	}

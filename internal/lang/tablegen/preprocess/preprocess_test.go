@@ -39,19 +39,22 @@ func TestRead(t *testing.T) {
 		"guarded": "#ifndef G\n#define G\ndef g;\ninclude \"guarded\"\n#endif",
 		"varied":  "#ifdef V\ndef second;\n#else\ndef first;\n#endif\n#define V",
 	}
-	for root, want := range map[string]string{
-		`include "guarded" include "missing" include "guarded" def a;`:                                                       "g@guarded:3 a@root:1",
-		`include "varied" include "varied"`:                                                                                  "first@varied:4 second@varied:2",
-		"#ifdef G\ndef early;\n#endif\ninclude \"guarded\"\n#ifdef G\ndef late;\n#endif":                                     "g@guarded:3 late@root:6",
-		"#ifdef X\n#define Y\ninclude \"varied\"\n#ifdef Z\n#else\ndef a;\n#endif\n#else\n#ifndef Y\ndef b;\n#endif\n#endif": "b@root:10",
-		"def a :\n#ifdef X\nB\n#else\nC\n#endif\n;":                                                                          "a@root:1,C",
-		"#endif\n#else\ndef a;\n#ifdef X\ndef b;":                                                                            "a@root:3",
-		"#ifdef X\ndef a;\n#endif":                                                                                           "",
+	for _, c := range []struct{ root, want string }{
+		{`include "guarded" include "missing" include "guarded" def a;`, "g@guarded:3 a@root:1"},
+		{`include "varied" include "varied"`, "first@varied:4 second@varied:2"},
+		{"#ifdef G\ndef early;\n#endif\ninclude \"guarded\"\n#ifdef G\ndef late;\n#endif", "g@guarded:3 late@root:6"},
+		{
+			"#ifdef X\n#define Y\ninclude \"varied\"\n#ifdef Z\n#else\ndef a;\n#endif\n#else\n#ifndef Y\ndef b;\n#endif\n#endif",
+			"b@root:10",
+		},
+		{"def a :\n#ifdef X\nB\n#else\nC\n#endif\n;", "a@root:1,C"},
+		{"#endif\n#else\ndef a;\n#ifdef X\ndef b;", "a@root:3"},
+		{"#ifdef X\ndef a;\n#endif", ""},
 	} {
-		files["root"] = root
+		files["root"] = c.root
 		source, err := read(files)
-		if got := strings.Join(defs(source), " "); got != want || err != nil {
-			t.Errorf("%q\n got %s, %v\nwant %s", root, got, err, want)
+		if got := strings.Join(defs(source), " "); got != c.want || err != nil {
+			t.Errorf("%q\n got %s, %v\nwant %s", c.root, got, err, c.want)
 		}
 	}
 }

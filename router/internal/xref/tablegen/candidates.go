@@ -54,7 +54,8 @@ func (r *Resolver) candidates(
 				c.repos.Or(outcome.Repos)
 			}
 		}
-		if last := len(candidates) - 1; last >= 0 && candidates[last].path == c.path && candidates[last].namespace == c.namespace {
+		last := len(candidates) - 1
+		if last >= 0 && candidates[last].path == c.path && candidates[last].namespace == c.namespace {
 			candidates[last].repos.Or(c.repos)
 		} else if !c.repos.IsEmpty() {
 			candidates = append(candidates, c)

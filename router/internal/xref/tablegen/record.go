@@ -21,6 +21,7 @@ type Selector func(*solve.File) *roaring.Bitmap
 type Result[T any] struct {
 	Program *program.Loaded
 	Repos   *roaring.Bitmap
+	IsClass bool
 	Value   T
 }
 
@@ -88,13 +89,14 @@ func evaluateIn[T any](
 	err := program.InParallel(ctx, len(tasks), func(i int) error {
 		t := tasks[i]
 		return t.program.Run(ctx, func(records *eval.Records) {
+			isClass := t.namespace == syntax.Classes
 			find := records.Named
-			if t.namespace == syntax.Classes {
+			if isClass {
 				find = records.Class
 			}
 			// Where the program has it from another file, that file is a candidate too, or was not selected.
 			if record := find(name); record != nil && record.Pos().Path() == t.path {
-				results[i] = Result[T]{Program: t.program, Repos: t.program.Repos, Value: read(record)}
+				results[i] = Result[T]{Program: t.program, Repos: t.program.Repos, IsClass: isClass, Value: read(record)}
 			}
 		})
 	})

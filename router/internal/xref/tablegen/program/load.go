@@ -40,7 +40,7 @@ func (l *Loader) load(ctx context.Context, root string, repos *roaring.Bitmap) (
 	parts := c.partition()
 	loaded := make([]Loaded, len(parts))
 	err = InParallel(ctx, len(parts), func(i int) (err error) {
-		loaded[i], err = c.read(parts[i], l.cache)
+		loaded[i], err = l.read(c, parts[i])
 		return err
 	})
 	if err != nil {
@@ -64,7 +64,7 @@ func (l *Loader) cached(root string, key viewKey) (loaded []Loaded, isCached boo
 		if !exists {
 			return nil, false
 		}
-		loaded = append(loaded, Loaded{Root: root, Repos: v.repos, Key: v.key, shared: s, cache: l.cache})
+		loaded = append(loaded, Loaded{Root: root, Repos: v.repos, Key: v.key, shared: s, loader: l})
 	}
 	return loaded, isCached
 }
@@ -156,7 +156,7 @@ func (c *closure) partition() (parts []*roaring.Bitmap) {
 }
 
 // read preprocesses the program of some repos that agree.
-func (c *closure) read(repos *roaring.Bitmap, cache *Cache) (Loaded, error) {
+func (l *Loader) read(c *closure, repos *roaring.Bitmap) (Loaded, error) {
 	s := &shared{files: map[string]wire.SourceFile{}}
 	hash := sha256.New()
 	pick := func(choices []choice) (string, *syntax.File) {
@@ -181,10 +181,10 @@ func (c *closure) read(repos *roaring.Bitmap, cache *Cache) (Loaded, error) {
 		return pick(c.includes[inclusion{from, name}])
 	})
 	if err != nil {
-		return Loaded{}, refusal(err)
+		return Loaded{}, l.refusal(err, repos)
 	}
 	s.program = eval.NewProgram(source)
 	key := wire.Hash(hash.Sum(nil))
-	s = cache.programs.GetOrAdd(key, s, s.cost())
-	return Loaded{Root: c.root, Repos: repos, Key: key, shared: s, cache: cache}, nil
+	s = l.cache.programs.GetOrAdd(key, s, s.cost())
+	return Loaded{Root: c.root, Repos: repos, Key: key, shared: s, loader: l}, nil
 }

@@ -27,6 +27,8 @@ type Source interface {
 	FilesNamed(ctx context.Context, baseNames []string) ([]wire.File, error)
 	// TableGenLines returns the lines of TableGen files, in those repos, that match a regular expression.
 	TableGenLines(ctx context.Context, pattern string) ([]*wire.Entry, error)
+	// RepoNames returns the names of some repos, sorted.
+	RepoNames(ids *roaring.Bitmap) []string
 	// Complete reports whether every slice has answered so far.
 	Complete() bool
 }
@@ -105,19 +107,19 @@ type Loaded struct {
 	Key wire.Hash
 
 	shared *shared
-	cache  *Cache
+	loader *Loader
 }
 
 // Run is eval.Program.Run. Where that passes a limit, the error is an api.OverLimit with the place.
 func (l *Loaded) Run(ctx context.Context, use func(*eval.Records)) error {
 	err := l.shared.program.Run(ctx, use)
-	l.cache.programs.Add(l.Key, l.shared, l.shared.cost())
-	return refusal(err)
+	l.loader.cache.programs.Add(l.Key, l.shared, l.shared.cost())
+	return l.loader.refusal(err, l.Repos)
 }
 
-func refusal(err error) error {
+func (l *Loader) refusal(err error, repos *roaring.Bitmap) error {
 	if limit, is := errors.AsType[*syntax.LimitError](err); is {
-		return api.Errorf(api.OverLimit, "%s", limit)
+		return api.Errorf(api.OverLimit, "%s:%s", l.source.RepoNames(repos)[0], limit)
 	}
 	return err
 }

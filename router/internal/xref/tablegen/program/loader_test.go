@@ -72,6 +72,8 @@ func (s *fakeSource) TableGenLines(_ context.Context, pattern string) (entries [
 	return entries, nil
 }
 
+func (*fakeSource) RepoNames(ids *roaring.Bitmap) []string { return []string{ids.String()} }
+
 func (*fakeSource) Complete() bool { return true }
 
 func containing(t *testing.T, l *Loader, file string, repos ...uint32) (string, []Loaded) {
@@ -88,12 +90,13 @@ func containing(t *testing.T, l *Loader, file string, repos ...uint32) (string, 
 }
 
 func TestRoots(t *testing.T) {
+	const inComments = "// include \"Unused.td\"\n/* include \"Hidden.td\" */"
 	source := newSource(map[string]string{
 		"inc/Header.td":   "#ifndef H\n#define H\nclass C;\n#endif",
 		"inc/Ops.td":      `include "Header.td"`,
 		"GPU/GPU.td":      "include \"inc/Header.td\"\ninclude \"Both.td\"\ninclude \"Far.td\"",
 		"GPU/Tables.td":   `include "GPU.td"`,
-		"GPU/Old.td":      "include \"Both.td\"\ninclude \"OldOps.td\"\n// include \"Unused.td\"\n/* include \"Hidden.td\" */",
+		"GPU/Old.td":      "include \"Both.td\"\ninclude \"OldOps.td\"\n" + inComments,
 		"GPU/Both.td":     "def both;",
 		"GPU/OldOps.td":   "def old;",
 		"GPU/Unused.td":   "def unused;",
@@ -120,7 +123,8 @@ func TestRoots(t *testing.T) {
 func TestForksShareParsesAndPrograms(t *testing.T) {
 	fork := func(base, unrelated string) map[string]string {
 		return map[string]string{
-			"T/T.td": "include \"Base.td\"\ninclude \"Ops.td\"", "T/Base.td": base, "T/Ops.td": "def a : C;", "U/U.td": unrelated,
+			"T/T.td": "include \"Base.td\"\ninclude \"Ops.td\"", "T/Base.td": base, "T/Ops.td": "def a : C;",
+			"U/U.td": unrelated,
 		}
 	}
 	source := newSource(fork("class C;", ""), fork("class C { int A; }", ""), fork("class C;", "def b;"), nil)

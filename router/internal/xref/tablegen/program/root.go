@@ -121,9 +121,8 @@ func (s *rootSearch) climb(from place, below []string) (roots []place) {
 	}
 	below = append(slices.Clip(below), from.path)
 	headers := roaring.And(from.repos, cmp.Or(s.graph.headers[from.path], roaring.New()))
-	includers, rest := s.graph.includersOf(place{from.path, roaring.AndNot(from.repos, headers)}, func(includer string) bool {
-		return isAbove(includer, from.path) && !slices.Contains(below, includer)
-	})
+	isNearby := func(includer string) bool { return isAbove(includer, from.path) && !slices.Contains(below, includer) }
+	includers, rest := s.graph.includersOf(place{from.path, roaring.AndNot(from.repos, headers)}, isNearby)
 	if rest.Or(headers); !rest.IsEmpty() {
 		roots = append(roots, place{from.path, rest})
 	}
