@@ -3,11 +3,15 @@ package querycmd
 import (
 	"context"
 	"strings"
+	"time"
 
 	"github.com/tine-search/tine/cmd/tine/internal/render"
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/api/pasted"
 )
+
+// hintTimeout is how long a user who has hits waits for a hint. The first look-up of a kind takes seconds.
+const hintTimeout = 200 * time.Millisecond
 
 // noteLookUp names the command that answers a query better than a search, if there is one. It is only a hint,
 // so a look-up that fails is not reported.

@@ -54,7 +54,12 @@ func SearchListing(r *Runner, request *api.SearchRequest) *Listing[api.File] {
 		finish: func(ctx context.Context, server *Conn, printer *render.Printer, outcome error) {
 			failure, _ := errors.AsType[*api.Error](outcome)
 			isFruitless := errors.Is(outcome, ErrNothingFound) || failure != nil && failure.Problem == api.BadQuery
-			if style, _ := r.style(); isFruitless || style.Pretty && outcome == nil {
+			switch style, _ := r.style(); {
+			case isFruitless:
+				noteLookUp(ctx, server, printer, request)
+			case style.Pretty && outcome == nil:
+				ctx, cancel := context.WithTimeout(ctx, hintTimeout)
+				defer cancel()
 				noteLookUp(ctx, server, printer, request)
 			}
 		},

@@ -2,7 +2,9 @@ package web
 
 import (
 	"cmp"
+	"context"
 	"strings"
+	"time"
 
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/api/pasted"
@@ -10,8 +12,12 @@ import (
 	"github.com/tine-search/tine/internal/lang/detect"
 )
 
-// maxMeanings bounds the definitions that are shown above the hits of a spelling.
-const maxMeanings = 3
+const (
+	// maxMeanings bounds the definitions that are shown above the hits of a spelling.
+	maxMeanings = 3
+	// meaningTimeout is how long hits wait for a look-up. The first of its kind takes seconds.
+	meaningTimeout = 100 * time.Millisecond
+)
 
 // A meaning is what a query stands for besides its text: a diagnostic, or the symbols of a spelling.
 // The zero value is none. A look-up is an extra, so one that fails leaves the search to report the trouble.
@@ -20,15 +26,17 @@ type meaning struct {
 	Sites      []definitionSite
 	// URL is the page that has the whole answer.
 	URL string
+	// Later is the URL that has the meaning, if the page could not wait for it.
+	Later string
 }
 
 // messageMeaning looks a query up as a message, if it has a severity or at least minWords words.
-func (s *server) messageMeaning(r *pageRequest, form searchForm, minWords int) meaning {
+func (s *server) messageMeaning(ctx context.Context, form searchForm, minWords int) meaning {
 	if form.Literal || !pasted.MayBeMessage(form.Query, minWords) {
 		return meaning{}
 	}
 	request := &api.DiagnosticRequest{Text: form.Query, Filter: searchForm{}.filter(form.Filters["repo"])}
-	found, err := s.service.Diagnostic(r.Context(), request)
+	found, err := s.service.Diagnostic(ctx, request)
 	if err != nil || !found.IsConvincing() {
 		return meaning{}
 	}
@@ -37,36 +45,52 @@ func (s *server) messageMeaning(r *pageRequest, form searchForm, minWords int) m
 	return meaning{Diagnostic: &best, URL: diagnosticURL(form.Query, repo)}
 }
 
-func (s *server) spellingMeaning(r *pageRequest, form searchForm) meaning {
+func (s *server) spellingMeaning(ctx context.Context, form searchForm) meaning {
 	if form.Literal || !pasted.MayBeSpelling(form.Query) {
 		return meaning{}
 	}
 	request := &api.DefinitionRequest{
 		Subject: api.Subject{Symbol: form.Query}, Filter: searchForm{}.filter(form.Filters["repo"]),
 	}
-	found, err := s.service.Definition(r.Context(), request)
+	found, err := s.service.Definition(ctx, request)
 	if err != nil || len(found.Symbols) == 0 || found.Symbols[0].Name == form.Query {
 		return meaning{}
 	}
 	best, _ := partition(bestTargets(found.Symbols), func(other api.Symbol) bool { return other.Name != form.Query })
-	sites := s.sitesOf(best)
-	return meaning{
-		Sites: sites[:min(len(sites), maxMeanings)],
-		URL:   urlWith("/symbol", nil, "name", form.Query, "repo", only(form.Filters["repo"])),
+	groups := symbolview.Group(best, func(found *api.Symbol) string { return found.Name })
+	result := meaning{URL: urlWith("/symbol", nil, "name", form.Query, "repo", only(form.Filters["repo"]))}
+	for _, group := range groups[:min(len(groups), maxMeanings)] {
+		result.Sites = append(result.Sites, s.siteOf(group))
 	}
+	return result
 }
 
-// meaningBesideHits is for a query that has hits. Two words are more often terms than a message.
+// meaningBesideHits is for a query that has hits. It waits only briefly, unless the parameter "meaning" is set.
 func (s *server) meaningBesideHits(r *pageRequest, form searchForm) meaning {
-	if found := s.messageMeaning(r, form, 3); found.URL != "" {
-		return found
+	// Two words are more often terms than a message.
+	const minWords = 3
+	if !pasted.MayBeMessage(form.Query, minWords) && !pasted.MayBeSpelling(form.Query) {
+		return meaning{}
 	}
-	return s.spellingMeaning(r, form)
+	ctx := r.Context()
+	if !r.params.Has("meaning") {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, meaningTimeout)
+		defer cancel()
+	}
+	found := s.messageMeaning(ctx, form, minWords)
+	if found.URL == "" {
+		found = s.spellingMeaning(ctx, form)
+	}
+	if found.URL == "" && ctx.Err() != nil {
+		found.Later = form.with("meaning", "1")
+	}
+	return found
 }
 
 // meaningURL returns the page for a query that is of no use as a search, or nothing.
-func (s *server) meaningURL(r *pageRequest, form searchForm) string {
-	return cmp.Or(s.messageMeaning(r, form, 2).URL, s.spellingMeaning(r, form).URL)
+func (s *server) meaningURL(ctx context.Context, form searchForm) string {
+	return cmp.Or(s.messageMeaning(ctx, form, 2).URL, s.spellingMeaning(ctx, form).URL)
 }
 
 // isAboutOwnSource reports whether a message is about one indexed file that is not a test. Its reader is building

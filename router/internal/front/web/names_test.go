@@ -57,17 +57,19 @@ func TestSearchBoxLeadsAMessageToItsDiagnostic(t *testing.T) {
 		s.search("/src/clang/lib/Check.cpp:2:3: error: the shape 'Box' has no volume").url.Path,
 		"/code/toy-2/clang/lib/Check.cpp")
 
-	withHits := s.search("the shape 'Box' has no area")
+	withHits := s.get("/?meaning=1&q=the+shape+'Box'+has+no+area")
 	equal(t, "the diagnostic above the hits", withHits.texts("#meaning .name"), "err_flat")
 	equal(t, "the hits", withHits.texts(".hit h3"), "clang/test/flat.c")
-	equal(t, "other prose", len(s.search("the shape has").all("#meaning")), 0)
+	equal(t, "other prose", len(s.get("/?meaning=1&q=the+shape+has").all("#meaning")), 0)
 	asText := s.follow(s.search("the shape 'Ball' has no volume"), "a", "Search for exactly this text")
 	equal(t, "a search for the text", asText.url.Path, "/")
 }
 
 func TestSpellingLeadsToItsRecord(t *testing.T) {
 	s := serve(t, namedForks(), setup{})
-	equal(t, "above its hits", s.search("llvm.toy.play").texts("#meaning .name"), "int_toy_play")
+	for _, address := range []string{"/?q=llvm.toy.play&meaning=1", "/?q=llvm.toy.play&meaning=1&part=meaning"} {
+		equal(t, address, s.get(address).texts("#meaning .name"), "int_toy_play")
+	}
 	equal(t, "without hits", s.search("llvm.toy.play.i32").url.Path, "/symbol")
 	target := s.follow(s.get("/code/toy-1/llvm/test/play.ll"), "#L2 code a", "llvm.toy.play")
 	equal(t, "from a file of IR", target.texts(".selected code"), "def int_toy_play : Intrinsic;")

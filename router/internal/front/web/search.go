@@ -52,12 +52,15 @@ func (s *server) search(r *pageRequest) error {
 		}
 		return render(r, "fork-counts", facet)
 	}
+	if r.part() == "meaning" {
+		return render(r, "late-meaning", s.meaningBesideHits(r, form))
+	}
 	named, err := s.findNamedFiles(r, form, repos)
 	if err != nil {
 		return err
 	}
 	if pasted.IsMessage(form.Query) && !isAboutOwnSource(form.Query, named) {
-		if found := s.messageMeaning(r, form, 1); found.URL != "" {
+		if found := s.messageMeaning(r.Context(), form, 1); found.URL != "" {
 			return r.redirect(found.URL)
 		}
 	}
@@ -82,7 +85,7 @@ func (s *server) results(r *pageRequest, form searchForm, repos []string, named 
 	mayMeanMore := pager.isFirst() && len(named) == 0
 	isFruitless := isProblem(err, api.BadQuery) || err == nil && len(response.Files) == 0 && response.Complete
 	if mayMeanMore && isFruitless {
-		if target := s.meaningURL(r, form); target != "" {
+		if target := s.meaningURL(r.Context(), form); target != "" {
 			return r.redirect(target)
 		}
 	}

@@ -295,18 +295,24 @@ func (s *server) sitesOf(symbols []api.Symbol) []definitionSite {
 	})
 	sites := make([]definitionSite, len(groups))
 	for i, group := range groups[:min(len(groups), maxSites)] {
-		repo, found := group.Latest()
-		highlighted := s.highlighter.Excerpt(found.Language, strings.TrimSpace(found.WholeText()))
-		sites[i] = definitionSite{
-			Symbol: found, Label: labelOf(found.Raw()), HTML: highlighted.HTML(nil), Forks: forksOf(group),
-			URL:  lineURL(repo, found.Raw(), found.Line, found.Column),
-			Page: symbolURL(repo, found.Raw(), found.Line, found.Column),
-		}
-		if isRecord(*found) {
-			sites[i].Record = recordURL(found.Name, "")
-		}
+		sites[i] = s.siteOf(group)
 	}
 	return sites
+}
+
+// siteOf shows a symbol as its latest fork has it.
+func (s *server) siteOf(group symbolview.Symbol) definitionSite {
+	repo, found := group.Latest()
+	highlighted := s.highlighter.Excerpt(found.Language, strings.TrimSpace(found.WholeText()))
+	site := definitionSite{
+		Symbol: found, Label: labelOf(found.Raw()), HTML: highlighted.HTML(nil), Forks: forksOf(group),
+		URL:  lineURL(repo, found.Raw(), found.Line, found.Column),
+		Page: symbolURL(repo, found.Raw(), found.Line, found.Column),
+	}
+	if isRecord(*found) {
+		site.Record = recordURL(found.Name, "")
+	}
+	return site
 }
 
 // listByConfidence separates the lines that are guesses. The second listing has the links to other pages.

@@ -1,7 +1,6 @@
 package highlight
 
 import (
-	"bytes"
 	"fmt"
 	"html/template"
 	"regexp"
@@ -29,6 +28,10 @@ func Marks(ranges [][2]int) []Span {
 
 // Names yields the identifiers in code that may lead to a definition, as offsets into Text.
 func (l *Line) Names(yield func(start, end int) bool) {
+	if isIR(l.syntax) && runLine.Match(l.Text) {
+		l.optionsAndPasses(yield)
+		return
+	}
 	for start, end := range l.words {
 		kind := l.kinds[start]
 		isName := kind == plain || kind == function || kind == variable && l.syntax != symbol.TableGen
@@ -40,29 +43,6 @@ func (l *Line) Names(yield func(start, end int) bool) {
 			return
 		}
 	}
-}
-
-// isSpelling reports whether a word of IR names something that is defined elsewhere: a global or an intrinsic,
-// an operation of MLIR, or an opcode of MIR.
-func (l *Line) isSpelling(start, end int) bool {
-	var sigil byte
-	if start > 0 {
-		sigil = l.Text[start-1]
-	}
-	isDotted := bytes.ContainsRune(l.Text[start:end], '.')
-	switch kind := l.kinds[start]; {
-	case kind == comment:
-		return false
-	case kind == literal:
-		// The generic form of an operation quotes its name.
-		return l.syntax == symbol.MLIR && isDotted && sigil == '"' && bytes.HasPrefix(l.Text[end:], []byte(`"(`))
-	case sigil == '@':
-		return true
-	case l.syntax == symbol.MLIR:
-		return kind == keyword && isDotted && sigil != '#' && sigil != '^'
-	}
-	isUpper := 'A' <= l.Text[start] && l.Text[start] <= 'Z'
-	return l.isMIR && isUpper && l.kinds[start] == plain && sigil == ' ' && !bytes.HasPrefix(l.Text[end:], []byte(":"))
 }
 
 var includeLine = regexp.MustCompile(`^\s*(?:#\s*(?:include|include_next|import)|include)\s*["<]([^">]+)[">]`)

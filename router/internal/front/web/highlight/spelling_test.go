@@ -9,9 +9,11 @@ func TestSpellingsInIRAreWholeNames(t *testing.T) {
 	for _, c := range []struct{ language, text, want string }{
 		{"LLVM", "  %x = call i32 @llvm.toy.p0.i64(ptr @g) ; @not.this", "llvm.toy.p0.i64 g"},
 		{"LLVM", "  br label Done", ""},
-		{"MLIR", `  %a.b = toy.add %x, #toy.mode<a> : !toy.int // toy.sub`, "toy.add"},
+		{"MLIR", `  %a.b = toy.add %x, #toy.mode<a> : !toy.int // toy.sub`, "toy.add toy.mode toy.int"},
 		{"MLIR", `  "toy.add"(%x) {note = "toy.sub"} : @f`, "toy.add f"},
-		{"MIR", "    $r1 = ADDrr killed $r2, @g", "ADDrr g"},
+		{"MIR", "    $r1 = ADDrr killed $r2, @g", "r1 ADDrr r2 g"},
+		{"LLVM", "; RUN: opt -S -passes='toy-fold,dce' --toy-level=2 %s | FileCheck %s", "passes toy-fold dce toy-level"},
+		{"MIR", "# RUN: llc -run-pass toy-sched -o - %s", "run-pass toy-sched"},
 		{"MIR", "  Name: 1", ""},
 	} {
 		line := new(Highlighter).Highlight(Snippet{Language: c.language, Text: []byte(c.text)})[0]
