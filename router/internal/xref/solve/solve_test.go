@@ -91,3 +91,20 @@ func TestDamagedOutlineIsReportedAndNotCached(t *testing.T) {
 		t.Errorf("the intact outline was not read: %v", err)
 	}
 }
+
+func TestAViewOutlivesChangesToItsJobsRepos(t *testing.T) {
+	x := NewIndex(&fakeSource{}, NewCache(), "")
+	countRepos := func(repos *roaring.Bitmap) uint64 {
+		outcomes, err := One(t.Context(), x, repos, func(v *View) uint64 { return v.Repos().GetCardinality() })
+		if err != nil {
+			t.Fatal(err)
+		}
+		return outcomes[0].Results[0]
+	}
+	repos := roaring.BitmapOf(1, 2)
+	countRepos(repos)
+	repos.Clear()
+	if got := countRepos(roaring.BitmapOf(1, 2)); got != 2 {
+		t.Errorf("the view has %d repos", got)
+	}
+}

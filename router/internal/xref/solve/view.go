@@ -28,7 +28,8 @@ func (x *Index) view(repos *roaring.Bitmap) *View {
 	})
 	v := x.views[string(key)]
 	if v == nil {
-		v = &View{index: x, repos: repos, count: repos.GetCardinality()}
+		// The view outlives the job, and the caller may then change its bitmap.
+		v = &View{index: x, repos: repos.Clone(), count: repos.GetCardinality()}
 		x.views[string(key)] = v
 	}
 	return v
