@@ -1,6 +1,6 @@
 // Spellings scores how a server finds LLVM's own names, against llvm-tblgen and the real clang.
 //
-// For each release N it needs Debian's llvm-N, clang-N and libclang-N-dev, the tree CORPUS/llvm-N, and a repo llvm-N.
+// For each release N it needs Debian's llvm-N-dev, clang-N and libclang-N-dev, the tree CORPUS/llvm-N, and a repo llvm-N.
 package main
 
 import (
@@ -82,6 +82,7 @@ func (s *scorer) sections() harness.Sections {
 		{Name: "messages", About: "what clang prints for its own tests", Run: s.messages},
 		{Name: "operations", About: "MLIR's operations, and their classes", Run: s.operations},
 		{Name: "attributes", About: "clang's attributes", Run: s.attributes},
+		{Name: "mangled", About: "the mangled names of overloaded methods", Run: s.mangled},
 		{Name: "registered", About: "llc's options and opt's passes", Run: s.registered},
 	}
 }
