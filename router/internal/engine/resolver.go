@@ -5,11 +5,13 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/RoaringBitmap/roaring/v2"
 
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/internal/query"
 	"github.com/tine-search/tine/internal/storage/catalog"
 	"github.com/tine-search/tine/router/internal/pinned"
@@ -159,4 +161,22 @@ func (r *resolver) FilesMatching(ctx context.Context, q *query.Query) (files []*
 		files = append(files, cxx.FileOf(entry))
 	}
 	return files, nil
+}
+
+// RecordsFolding is part of spelling.Source.
+func (r *resolver) RecordsFolding(ctx context.Context, name string) (names []string, _ error) {
+	// Names come in the order of their lower case, so those that are longer come later.
+	const maxCases = 8
+	asked := &wire.NamesRequest{Prefix: name, Limit: maxCases}
+	asked.Query.Text = (&query.Query{Filters: query.And{&query.Lang{Name: "TableGen"}}}).String()
+	replies, err := r.Ask(ctx, wire.Request{Repos: r.repos, Names: asked})
+	for _, reply := range replies {
+		for _, found := range reply.Names.Names {
+			if found.Kind == symbol.Record && strings.EqualFold(found.Name, name) {
+				names = append(names, found.Name)
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names), err
 }

@@ -4,6 +4,7 @@ package engine
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 
 	"github.com/tine-search/tine/internal/cluster/wire"
@@ -24,6 +25,12 @@ func (s *subject) spelledExpr() query.Expr {
 	for _, target := range s.targets {
 		for _, term := range target.Terms() {
 			text := &query.Text{Pattern: term.Text, Word: true, In: query.InCode}
+			if term.IsSpelling {
+				// A regular expression has no effect on the order of files.
+				text = query.Regexp(regexp.QuoteMeta(term.Text))
+				text.Word = true
+				text.In = query.InCode
+			}
 			if term.InStrings {
 				text.In |= query.InString
 			}

@@ -183,6 +183,7 @@ func TestSpellingsInFilesLeadToTheirSource(t *testing.T) {
 			"@antMir ADDrr":      "ADD @antAdd, Forms::rr @antForms",
 			"@beeMir ADDrr":      "ADDrr @beeAdd",
 			"@antMir r1":         "R1 @r1",
+			"@antMir legregs":    "LegRegs @legs",
 			"@antMir killed":     "",
 			"@addUse int":        "Sum_AddOp @add",
 			"@addGeneric sum":    "Sum_AddOp @add",
@@ -191,6 +192,8 @@ func TestSpellingsInFilesLeadToTheirSource(t *testing.T) {
 			"@leftUse AddOp":     "Sum_AddOp @add",
 			"@leftUse getLeft":   "Sum_AddOp::left_side @left",
 			"@setUse getLeft":    "Set_AddOp::left_side @setAdd?",
+			"@adaptor getRight":  "Sum_AddOp::right @right?",
+			"@fold getLeft":      "Sum_AddOp::left_side @left?",
 			"@fold AddOp":        "Sum_AddOp @add?",
 			"@sourUse err_":      "err_sour @errSour",
 			"@ripeUse RipeAttr":  "Ripe @ripe",
@@ -200,16 +203,13 @@ func TestSpellingsInFilesLeadToTheirSource(t *testing.T) {
 			"@peelCall __built":  "Peel @peel",
 			"@peelUse BI__built": "Peel @peel",
 		})
-		if got := r.definitionsOf(files.subject(t, "@fold getLeft")); len(got) == 0 || got[0].Name != "Sum_AddOp::left_side" {
-			t.Errorf("an accessor in its own class leads to %s", recordPlaces(got))
-		}
 	})
 }
 
 func TestSpellingsLeadToTheirUses(t *testing.T) {
 	const (
 		copies = "@copy @pattern @copyUse @copyDeclared @copyCall"
-		adds   = "@add @leftUse @mixedUse @fold? @addUse @addGeneric"
+		adds   = "@add @adaptor @leftUse @mixedUse @fold? @addUse @addGeneric"
 	)
 	forEachSpelledLayout(t, func(t *testing.T, files markedFiles, r *rig) {
 		files.expectReferences(t, r, map[string]string{
@@ -317,6 +317,28 @@ func TestSpellingsAreResolvedInEachRepo(t *testing.T) {
 			t.Errorf("without %q, the message is of %s", hidden, got)
 		}
 	}
+}
+
+func TestOddSpellingsFindNothing(t *testing.T) {
+	files := spelledFiles(t)
+	r := serveFiles(t, files)
+	long := strings.Repeat("x", 4000)
+	for _, text := range []string{
+		"-", "--", "-=", `-x"\/(`, "-x\xff", "-x\x01", "-" + long, "llvm." + long, long + "." + long, "_Z" + long, "_Z", "[[]]",
+		"x-" + long, "__builtin_" + long, "X" + long + "Op", "-xé", "-x$1", "llvm.$1", "x-y<(>",
+	} {
+		files.expectDefinitions(t, r, map[string]string{text: ""})
+		files.expectReferences(t, r, map[string]string{text: ""})
+	}
+}
+
+func TestOrdinaryNamesKeepTheirAnswers(t *testing.T) {
+	files := spelledFiles(t)
+	files["lib/own.cpp"] = "int fully_ripe; // @ownRipe\nnamespace sum { struct AddOp {}; } // @ownOp\nint shrink; // @ownShrink\n"
+	files.expectDefinitions(t, serveFiles(t, files), map[string]string{
+		"fully_ripe": "fully_ripe @ownRipe", "sum::AddOp": "sum::AddOp @ownOp", "shrink": "shrink @ownShrink",
+		"-shrink": "shrink @shrink, ShrinkPass @shrinkClass",
+	})
 }
 
 // A dialect or a clang in a repo of its own lacks the files that define the classes.

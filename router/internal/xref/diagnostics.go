@@ -7,6 +7,7 @@ import (
 
 	"github.com/RoaringBitmap/roaring/v2"
 
+	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/router/internal/xref/diagnostic"
 	"github.com/tine-search/tine/router/internal/xref/solve"
 	"github.com/tine-search/tine/router/internal/xref/spelling"
@@ -65,6 +66,9 @@ func (r *Resolver) Diagnostics(
 	return ranked, err
 }
 
+// maxTies bounds the diagnostics whose emitters are counted, as each takes a search.
+const maxTies = 32
+
 // emittersOfTies returns the files that name each diagnostic which fits as well as another, where none fits better.
 // Of those, the one that most files emit is the likeliest.
 func (r *Resolver) emittersOfTies(
@@ -85,7 +89,7 @@ func (r *Resolver) emittersOfTies(
 		}
 		twice.AndNot(outranked)
 		for _, d := range found[:equal] {
-			if _, isKnown := emitters[d.Name]; !isKnown && d.Repos.Intersects(twice) {
+			if _, isKnown := emitters[d.Name]; !isKnown && len(emitters) < maxTies && d.Repos.Intersects(twice) {
 				if emitters[d.Name], err = r.Spellings.Emitters(ctx, d.Name, repos); err != nil {
 					return nil, err
 				}
@@ -104,7 +108,7 @@ func doubtOf(ranked []spelling.Diagnostic, i int) string {
 	case len(ranked) > 1 && fit.Compare(ranked[1].Fit) == 0:
 		return "several diagnostics print this message"
 	case fit.IsWeak:
-		return "little of the message is the diagnostic's own text"
+		return api.WeakFit
 	}
 	return ""
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/RoaringBitmap/roaring/v2"
 
+	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/router/internal/xref/profile"
@@ -137,6 +138,9 @@ func (t *Target) addHits(ctx context.Context, hits []spelling.Hit, hints []strin
 		return sources
 	})
 	for _, outcome := range outcomes {
+		if len(outcome.Results[0]) > maxSources {
+			return api.Errorf(api.OverLimit, "more than the limit of %d things in one repo are spelled so", maxSources)
+		}
 		t.putFirst(outcome.Results[0], outcome.Repos)
 	}
 	return err
@@ -145,9 +149,10 @@ func (t *Target) addHits(ctx context.Context, hits []spelling.Hit, hints []strin
 // bestHits returns the hits that the view's repos have, nearest first. It drops guesses if any hit is certain.
 func bestHits(v *solve.View, hits []spelling.Hit, hints []string, wantsOne bool) (best []spelling.Hit) {
 	isCertain := func(h spelling.Hit) bool { return h.Doubt == "" }
+	seen := map[spelling.ItemID]bool{}
 	for _, hit := range hits {
-		isSame := func(other spelling.Hit) bool { return other.Location() == hit.Location() && other.Name == hit.Name }
-		if v.Within(hit.Repos) && !slices.ContainsFunc(best, isSame) {
+		if v.Within(hit.Repos) && !seen[hit.ID()] {
+			seen[hit.ID()] = true
 			best = append(best, hit)
 		}
 	}
@@ -183,8 +188,12 @@ func falseFirst(a, b bool) int {
 	return 1
 }
 
-// maxSourceRank is more than the sources that one spelling has, so that their ranks are below all others.
-const maxSourceRank = 1 << 20
+const (
+	// maxSources bounds what one spelling stands for in a repo. LLVM has about a hundred options named -o.
+	maxSources = 2000
+	// firstSourceRank is so low that the ranks of all sources are below any other.
+	firstSourceRank = -1 << 20
+)
 
 // putFirst adds the sources of some repos before the other matches. Guesses give way to a source that is certain.
 func (t *Target) putFirst(sources []source, repos *roaring.Bitmap) {
@@ -195,7 +204,7 @@ func (t *Target) putFirst(sources []source, repos *roaring.Bitmap) {
 		isListed := slices.ContainsFunc(sources, func(s source) bool { return s.matches[0].Location() == m.Location() })
 		return isListed || !m.Resolved && sources[0].Doubt == ""
 	})
-	rank := -maxSourceRank
+	rank := firstSourceRank
 	for _, s := range sources {
 		s.Repos = repos
 		for i := range s.matches {
@@ -248,36 +257,5 @@ func (t *Target) addAmbiguous(ctx context.Context, isWanted func(profile.Notatio
 	if err := t.addSources(ctx, words, repos, nil); err != nil {
 		return err
 	}
-	if t.usedAt == nil || t.Qualifier != "" && !strings.HasSuffix(t.Qualifier, profile.AdaptorSuffix) {
-		return nil
-	}
 	return t.guessAccessors(ctx, roaring.AndNot(repos, t.spelledRepos()))
-}
-
-// guessAccessors takes a method of an unknown class for an accessor of the operation that the code around it is for:
-// the class of the enclosing method, or the template argument of a base of the enclosing class.
-func (t *Target) guessAccessors(ctx context.Context, repos *roaring.Bitmap) error {
-	outline, err := t.resolver.Outline(ctx, t.usedAt.file)
-	if err != nil || repos.IsEmpty() {
-		return err
-	}
-	var hits []spelling.Hit
-	for _, around := range outline.Around(t.usedAt.line) {
-		classes := []string{around.Qualifier}
-		for _, base := range around.Bases {
-			_, arguments, _ := strings.Cut(base, "<")
-			classes = append(classes, strings.TrimSuffix(arguments, ">"))
-		}
-		for _, class := range classes {
-			found, err := t.resolver.Spellings.FindAccessors(ctx, symbol.Join(class, t.Name), repos)
-			if err != nil {
-				return err
-			}
-			hits = append(hits, found...)
-		}
-	}
-	for i := range hits {
-		hits[i].Doubt = "the object's class is not known, and is taken from the code around it"
-	}
-	return t.addHits(ctx, hits, foldersOf(t.usedIn), true)
 }

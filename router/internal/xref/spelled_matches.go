@@ -1,15 +1,12 @@
 package xref
 
 import (
-	"context"
 	"slices"
 
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/lang/symbol"
-	"github.com/tine-search/tine/router/internal/xref/profile"
 	"github.com/tine-search/tine/router/internal/xref/solve"
 	"github.com/tine-search/tine/router/internal/xref/spelling"
-	"github.com/tine-search/tine/router/internal/xref/tablegen"
 )
 
 var itemKinds = map[spelling.Kind]symbol.Kind{
@@ -81,39 +78,4 @@ func classesNamed(v *solve.View, name string, from *solve.File) []solve.Def {
 		return inHeaders
 	}
 	return shared
-}
-
-// addMachineRecords makes the target the instruction, the register or the register class that a word of MIR names.
-func (t *Target) addMachineRecords(ctx context.Context, word string) error {
-	t.machineWord = word
-	t.Name = profile.MachineRecordNames(word)[0]
-	return t.add(ctx, t.Repos, func(v *solve.View) []solve.Match {
-		return tablegen.Matches(v, t.resolver.machineRecords(v, word, t.usedIn), 0)
-	})
-}
-
-// machineRecords prefers the records of the LLVM target that a folder of the using file is named after.
-func (r *Resolver) machineRecords(v *solve.View, word, usedIn string) []tablegen.Referent {
-	folders := foldersOf(usedIn)
-	for _, name := range profile.MachineRecordNames(word) {
-		records := slices.Clone(r.tablegen.Records(v, name))
-		for _, isPreferred := range []func(tablegen.Referent) bool{
-			func(record tablegen.Referent) bool {
-				return slices.Contains(folders, profile.TargetOf(record.File.Path))
-			},
-			func(record tablegen.Referent) bool { return record.Namespace != "" },
-		} {
-			if slices.ContainsFunc(records, isPreferred) {
-				records = slices.DeleteFunc(records, func(record tablegen.Referent) bool { return !isPreferred(record) })
-			}
-		}
-		isAmbiguous := tablegen.SpansFiles(records)
-		for i := range records {
-			records[i].Resolved = records[i].Resolved && !isAmbiguous
-		}
-		if len(records) > 0 {
-			return records
-		}
-	}
-	return nil
 }

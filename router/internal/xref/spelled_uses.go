@@ -7,6 +7,7 @@ package xref
 // in the usual way, each as a part of the target.
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -14,7 +15,6 @@ import (
 	"github.com/RoaringBitmap/roaring/v2"
 
 	"github.com/tine-search/tine/internal/lang/symbol"
-	"github.com/tine-search/tine/router/internal/xref/cxx"
 	"github.com/tine-search/tine/router/internal/xref/profile"
 	"github.com/tine-search/tine/router/internal/xref/solve"
 	"github.com/tine-search/tine/router/internal/xref/spelling"
@@ -26,6 +26,8 @@ type Term struct {
 	// Languages are those of the files. None means wherever an ordinary name may be used.
 	Languages []string
 	InStrings bool
+	// IsSpelling means that the text is not the name of a symbol, so a file that defines such a name is no nearer.
+	IsSpelling bool
 	// Besides, if set, is another word that the file has.
 	Besides string
 }
@@ -50,19 +52,19 @@ type part struct {
 // linkSpellings prepares a search for all the spellings of the target, if it has any other than its name.
 func (t *Target) linkSpellings(ctx context.Context) error {
 	err := t.addSpelledRecords(ctx)
-	if err == nil && len(t.sources) == 0 && t.machineWord == "" {
+	if err == nil && len(t.sources) == 0 && t.machineWord == nil {
 		// A bare name asks for the lines that have it. Only a pass's name is never in code.
 		err = t.addAmbiguous(ctx, func(n profile.Notation) bool { return !t.NameOnly || n == profile.Pass })
 	}
-	if err != nil || len(t.sources) == 0 && t.machineWord == "" {
+	if err != nil || len(t.sources) == 0 && t.machineWord == nil {
 		return err
 	}
 	t.uses = &spelledUses{ownRepos: roaring.AndNot(t.Repos, t.spelledRepos())}
 	if !t.uses.ownRepos.IsEmpty() {
 		t.uses.addTerm(Term{Text: t.Name})
 	}
-	if t.machineWord != "" {
-		t.uses.addTerm(Term{Text: t.machineWord, Languages: profile.Usages[profile.MIR].Languages})
+	if t.machineWord != nil {
+		t.uses.addTerm(Term{Text: t.machineWord.text, Languages: profile.Usages[profile.MIR].Languages})
 	}
 	var bareNames []spelling.Word
 	for i := range t.sources {
@@ -84,7 +86,7 @@ func (t *Target) linkSpellings(ctx context.Context) error {
 
 // addSpelledRecords makes sources of the records that a place in TableGen names, if they have other spellings.
 func (t *Target) addSpelledRecords(ctx context.Context) error {
-	if t.usedIn == "" || t.usedAt != nil || len(t.sources) > 0 || t.machineWord != "" {
+	if t.usedIn == "" || t.usedAt != nil || len(t.sources) > 0 || t.machineWord != nil {
 		return nil
 	}
 	var hits []spelling.Hit
@@ -131,7 +133,7 @@ func (u *spelledUses) addSpellings(spellings []spelling.Spelling, bareNames []sp
 				bareNames = append(bareNames, bare)
 			}
 		}
-		u.addTerm(Term{Text: text, Languages: usage.Languages, InStrings: usage.InStrings})
+		u.addTerm(Term{Text: text, Languages: usage.Languages, InStrings: usage.InStrings, IsSpelling: true})
 	}
 	return bareNames
 }
@@ -216,7 +218,7 @@ func (t *Target) classifySpelled(v *solve.View, file *solve.File, use *Use) solv
 	if !v.Within(t.Repos) {
 		return solve.Classification{}
 	}
-	if t.machineWord != "" && slices.Contains(use.Words, spelling.Word{Notation: profile.MIR, Text: t.machineWord}) {
+	if t.machineWord != nil && slices.Contains(use.Words, spelling.Word{Notation: profile.MIR, Text: t.machineWord.text}) {
 		return t.classifyMachineWord(v, file)
 	}
 	if v.Within(t.uses.ownRepos) {
@@ -244,38 +246,19 @@ func (p *part) classify(v *solve.View, file *solve.File, use *Use) solve.Classif
 	case p.class == "" || use.Analyzed == nil:
 		return solve.Classification{}
 	}
-	// An accessor has no declaration, but the front end may know the name of the object's class.
-	c := cxx.Subject{MatchSet: &solve.MatchSet{}}.Classify(v, file, use.Analyzed)
-	class := strings.TrimSuffix(c.Qualifier, profile.AdaptorSuffix)
-	isOwnClass := class != "" && qualifiersAgree(class, p.class)
-	isUnknown := c.Qualifier == "" || class != c.Qualifier && !strings.Contains(class, "::")
-	if c.Resolved || c.Use == "" || !isOwnClass && !isUnknown {
-		return solve.Classification{}
-	}
-	possible := spelling.NarrowByMention(v, p.rivals, file, use.Line)
-	for _, hit := range bestHits(v, possible, foldersOf(file.Path), true) {
-		if hit.Class != p.class {
-			continue
-		}
-		reason := hit.Doubt
-		if !isOwnClass {
-			reason = c.Reason
-		}
-		return solve.Classification{Refers: true, Resolved: reason == "", Reason: reason, Use: c.Use}
-	}
-	return solve.Classification{}
+	return p.classifyAccessor(v, file, use)
 }
 
 // classifyWords looks up the words of a use, as a request for their definition would.
 func (t *Target) classifyWords(v *solve.View, file *solve.File, use *Use) solve.Classification {
 	for _, word := range use.Words {
 		for _, hit := range bestHits(v, t.tables.Lookup(word), foldersOf(file.Path), word.Notation == profile.Cxx) {
-			isOwn := func(s source) bool { return s.Location() == hit.Location() && s.Name == hit.Name }
-			i := slices.IndexFunc(t.sources, isOwn)
+			i := slices.IndexFunc(t.sources, func(s source) bool { return s.ID() == hit.ID() && v.Within(s.Repos) })
 			if i < 0 {
 				continue
 			}
-			c := solve.Classification{Refers: true, Resolved: hit.Doubt == "", Reason: hit.Doubt}
+			c := solve.Classification{Refers: true, Reason: cmp.Or(hit.Doubt, t.sources[i].Doubt)}
+			c.Resolved = c.Reason == ""
 			c.Entity = t.sources[i].matches[0].Entity
 			switch {
 			case hit.Location() == file.At(use.Line, use.Column):
@@ -296,13 +279,4 @@ func (t *Target) classifyWords(v *solve.View, file *solve.File, use *Use) solve.
 
 func isFar(definer, user string) bool {
 	return strings.Contains(definer, "/") && spelling.Nearness(definer, foldersOf(user)) == 0
-}
-
-func (t *Target) classifyMachineWord(v *solve.View, file *solve.File) solve.Classification {
-	for _, record := range t.resolver.machineRecords(v, t.machineWord, file.Path) {
-		if entity := record.Entity(v); t.HasEntity(v, entity) {
-			return solve.Classification{Refers: true, Resolved: record.Resolved, Entity: entity}
-		}
-	}
-	return solve.Classification{}
 }

@@ -38,7 +38,7 @@ type Target struct {
 	sources []source
 	tables  spelling.Tables
 	// machineWord is the word of machine IR that the target was resolved from, if any.
-	machineWord string
+	machineWord *machineWord
 	// uses is set once the target is ready for a search of all its spellings.
 	uses *spelledUses
 }

@@ -120,12 +120,3 @@ func TargetOf(tableGenPath string) string { return path.Base(path.Dir(tableGenPa
 func IsGeneratedFor(file, target string) bool {
 	return strings.HasPrefix(path.Base(file), target+generatedInfix)
 }
-
-// MachineRecordNames returns the names of the records that a word of machine IR may stand for, likeliest first.
-// Machine IR writes registers and their classes in lower case.
-func MachineRecordNames(word string) []string {
-	if word != strings.ToLower(word) {
-		return []string{word}
-	}
-	return slices.Compact([]string{strings.ToUpper(word), word})
-}

@@ -85,7 +85,8 @@ func (f *Finder) Diagnostics(
 		return nil, err
 	}
 	fitting := make([][]Diagnostic, len(programs))
-	err = forEach(ctx, programs, func(ctx context.Context, i int, p *program.Loaded) (err error) {
+	err = program.InParallel(ctx, len(programs), func(i int) (err error) {
+		p := &programs[i]
 		t, isCached := f.Cache.diagnostics.Get(p.Key)
 		if !isCached {
 			if err := p.Run(ctx, func(records *eval.Records) { t = newDiagnosticTable(records) }); err != nil {

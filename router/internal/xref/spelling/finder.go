@@ -3,18 +3,17 @@ package spelling
 import (
 	"context"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/RoaringBitmap/roaring/v2"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/lang/tablegen/eval"
 	"github.com/tine-search/tine/internal/lru"
 	"github.com/tine-search/tine/internal/query"
-	"github.com/tine-search/tine/router/internal/panics"
 	"github.com/tine-search/tine/router/internal/xref/profile"
 	"github.com/tine-search/tine/router/internal/xref/solve"
 	"github.com/tine-search/tine/router/internal/xref/tablegen/program"
@@ -24,6 +23,8 @@ import (
 type Source interface {
 	// FilesMatching returns the files that a query finds, by path.
 	FilesMatching(ctx context.Context, q *query.Query) ([]*solve.File, error)
+	// RecordsFolding returns the names of the TableGen records that equal a name in any case.
+	RecordsFolding(ctx context.Context, name string) ([]string, error)
 	// Complete reports whether every slice has answered so far.
 	Complete() bool
 }
@@ -127,12 +128,27 @@ func recordSearches(rule *profile.RecordRule, words []Word) (searches [][]string
 			if word.Notation != search.Notation {
 				continue
 			}
-			if key := search.Key.FindStringSubmatch(word.Text); key != nil {
+			if key := keyOf(search.Key, word); key != nil {
 				searches = append(searches, slices.Concat(withKey(search.Terms, key), rule.Markers))
 			}
 		}
 	}
 	return searches
+}
+
+// maxKeyBytes is longer than any name that is searched for. It keeps a query within its limits.
+const maxKeyBytes = 200
+
+// keyOf returns the match of a pattern in a word, with its groups. It returns nil for one that no file could define.
+func keyOf(pattern *regexp.Regexp, word Word) []string {
+	groups := pattern.FindStringSubmatch(word.Text)
+	if len(groups) > 1 && (len(groups[1]) > maxKeyBytes || len(groups[len(groups)-1]) > maxKeyBytes) {
+		return nil
+	}
+	if len(groups) > 1 && (!utf8.ValidString(groups[1]) || strings.ContainsFunc(groups[1], unicode.IsControl)) {
+		return nil
+	}
+	return groups
 }
 
 // withKey puts the groups of a match, as literal text, in the place of $1 and $2.
@@ -152,7 +168,7 @@ func withKey(terms, groups []string) []string {
 func patterns(sources []string) []query.Expr {
 	terms := make([]query.Expr, len(sources))
 	for i, source := range sources {
-		terms[i] = &query.Text{Pattern: strings.ReplaceAll(source, "/", `\/`), IsRegexp: true}
+		terms[i] = query.Regexp(source)
 	}
 	return terms
 }
@@ -239,7 +255,8 @@ func (f *Finder) bind(
 	ctx context.Context, rule *profile.RecordRule, programs []program.Loaded,
 ) (Tables, error) {
 	tables := make(Tables, len(programs))
-	err := forEach(ctx, programs, func(ctx context.Context, i int, p *program.Loaded) error {
+	err := program.InParallel(ctx, len(programs), func(i int) error {
+		p := &programs[i]
 		key := tableKey{p.Key, rule}
 		t, isCached := f.Cache.tables.Get(key)
 		if !isCached {
@@ -258,23 +275,11 @@ func (f *Finder) bind(
 	return tables, nil
 }
 
-// forEach visits some programs on all cores.
-func forEach(
-	ctx context.Context, programs []program.Loaded, visit func(context.Context, int, *program.Loaded) error,
-) error {
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i := range programs {
-		group.Go(func() error { return panics.Catch(func() error { return visit(ctx, i, &programs[i]) }) })
-	}
-	return group.Wait()
-}
-
 func (f *Finder) registrationTables(ctx context.Context, words []Word, repos *roaring.Bitmap) (Tables, error) {
 	var searches [][]string
 	for _, rule := range profile.Registrations {
 		for _, word := range words {
-			if key := rule.Key.FindStringSubmatch(word.Text); key != nil && word.Notation == rule.Notation {
+			if key := keyOf(rule.Key, word); key != nil && word.Notation == rule.Notation {
 				searches = append(searches, withKey(rule.Terms, key))
 			}
 		}

@@ -36,6 +36,23 @@ func findMentions(text []byte) map[string][]mention {
 	return found
 }
 
+// MentionedIn returns the names with a capital on some lines of a C++ file, sorted.
+func MentionedIn(v *solve.View, file *solve.File, firstLine, lastLine int) (names []string) {
+	for name, written := range mentions.Tree(v, file) {
+		if i := firstFrom(written, firstLine); i < len(written) && written[i].line <= lastLine {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+// firstFrom returns the index of the first mention on a line or after it.
+func firstFrom(written []mention, line int) int {
+	i, _ := slices.BinarySearchFunc(written, line, func(m mention, line int) int { return m.line - line })
+	return i
+}
+
 // NarrowByMention drops the arguments whose class is not the one that a C++ file last named before a line.
 //
 // Of a type with no declaration the front end keeps only the last name, and many dialects have a ConstantOp.
@@ -50,9 +67,8 @@ func NarrowByMention(v *solve.View, hits []Hit, file *solve.File, line int) (nar
 			narrowed = append(narrowed, hit)
 			continue
 		}
-		after, _ := slices.BinarySearchFunc(written, line+1, func(m mention, line int) int { return m.line - line })
 		isOther := func(m mention) bool { return !symbol.EndsWith(scope, m.qualifier) }
-		if isOther(written[max(after-1, 0)]) {
+		if isOther(written[max(firstFrom(written, line+1)-1, 0)]) {
 			continue
 		}
 		if hit.Doubt == "" && slices.ContainsFunc(written, isOther) {

@@ -43,6 +43,15 @@ type Hit struct {
 // Location returns where the item's name is.
 func (h *Hit) Location() solve.Location { return h.File.At(h.Line, h.Column) }
 
+// An ItemID is equal for the hits of one item, whichever programs they came from. A defm makes several in one place.
+type ItemID struct {
+	solve.Location
+	name string
+}
+
+// ID identifies the hit's item.
+func (h *Hit) ID() ItemID { return ItemID{h.Location(), h.Name} }
+
 // Lookup returns what some words stand for in each of the tables. One item may come more than once.
 func (tables Tables) Lookup(words ...Word) (hits []Hit) {
 	for _, t := range tables {
