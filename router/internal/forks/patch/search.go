@@ -8,6 +8,8 @@ import (
 	"github.com/RoaringBitmap/roaring/v2"
 
 	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/internal/lang/detect"
+	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/router/internal/forks/moved"
 	"github.com/tine-search/tine/router/internal/forks/patch/match"
 	"github.com/tine-search/tine/router/internal/forks/patch/patchfile"
@@ -83,7 +85,7 @@ func (l *locator) searchHunk(ctx context.Context, hunk int, line string) error {
 // Code that a repo has in several files is an idiom, and not one that has moved.
 func (l *locator) soleFiles(files []wire.File) (candidates []candidate) {
 	files = slices.DeleteFunc(files, func(file wire.File) bool {
-		return path.Ext(file.Path) != path.Ext(l.thread.paths[0]) || !l.passes(&file)
+		return !isSameType(file.Path, l.thread.paths[0]) || !l.passes(&file)
 	})
 	several := reposWithSeveral(files)
 	for _, file := range files {
@@ -95,12 +97,18 @@ func (l *locator) soleFiles(files []wire.File) (candidates []candidate) {
 	return candidates
 }
 
+// isSameType reports whether code could move from one file to another, as it can from a header to a source file.
+func isSameType(a, b string) bool {
+	isCFamily := func(name string) bool { return detect.SyntaxOf(detect.Detect(name, nil).Language) == symbol.CFamily }
+	return path.Ext(a) == path.Ext(b) || isCFamily(a) && isCFamily(b)
+}
+
 // filledFrom returns the outcome with the hunks that it lacks taken from that of another file.
 func (o outcome) filledFrom(other outcome) outcome {
 	filled := slices.Clone(o)
 	for i := range filled {
 		// If the repo has no file of the patch's name, the other one is that file.
-		if o[i].isUnplaced() && (other[i].IsDistinctive() || o[i].path == "" && other[i].Exact) {
+		if o[i].isUnplaced() && (other[i].IsDistinctive() || o[i].path == "" && !other[i].isUnplaced()) {
 			filled[i] = other[i]
 		}
 	}

@@ -5,8 +5,8 @@ import "github.com/tine-search/tine/internal/linediff"
 const (
 	// runCost is paid for each run of matching tokens, so that stray punctuation matches nothing.
 	runCost = 3 * codeWeight
-	// skipCost is paid for each token of the file between two runs, so that an alignment keeps together.
-	skipCost = 1
+	// A token of the file between two runs costs its weight divided by this, so that an alignment keeps together.
+	skipDivisor = 4
 	// Sequences whose table would have over maxUncutCells are first cut where they agree. A part whose table would
 	// still have over maxCells is too different to be worth one.
 	maxUncutCells = 1 << 15
@@ -87,7 +87,7 @@ func alignByTable(pattern, window []token, matches []int32, offset int) {
 			}
 			diagonalRun, diagonalBest = run[j], best[j]
 			run[j] = score
-			switch left -= skipCost; {
+			switch left -= window[j].weight/skipDivisor + 1; {
 			case score >= diagonalBest && score >= left:
 				left = score
 			case diagonalBest >= left:

@@ -13,7 +13,7 @@ type fit struct {
 
 // similarity is 1 if the text has all of an image and nothing else in between.
 func (f *fit) similarity(m *image) float64 {
-	return share(f.changed+f.context, m.weight+f.skipped/2)
+	return share(f.changed+f.context, max(m.weight+f.skipped/2, 1))
 }
 
 // A difference is the weight of the tokens that only the new side of a hunk accounts for, and only the old.

@@ -2,6 +2,8 @@ package match
 
 import "strings"
 
+// The thresholds in this file were chosen on real backports. Measure any change to them with bench/patches.
+
 // evidence is what a comparison says about a hunk. All but addedWeight are shares, from 0 to 1.
 type evidence struct {
 	// added is how much of what the hunk adds is there, and addedWeight the weight of that.
@@ -38,16 +40,21 @@ func (e *evidence) showsChange() bool {
 	switch {
 	case e.added < 0.6 || e.progress < 0.65 || e.lostContext >= 0.25:
 		return false
-	case e.after >= 0.8 && e.after > e.before && e.newLines >= 0.6:
+	case e.after > e.before && (e.after >= 0.8 && e.newLines >= 0.6 || e.hasNewSide()):
 		return true
 	case e.addedWeight >= telling:
-		return e.added >= 0.85 && e.progress >= 0.85 && (e.context >= 0.3 || e.addedWeight >= 3*telling)
+		return min(e.added, e.progress) >= 0.85 && (e.context >= 0.3 || e.addedWeight >= 3*telling)
+	case e.progress < 0.9:
+		return false
 	case e.addedWeight > 0:
-		return e.progress >= 0.9 && e.newLines >= 0.85 && e.context >= 0.5
+		return e.newLines >= 0.85 && e.context >= 0.3 && e.after >= 0.6
 	}
 	// The hunk only removes. If that is gone from a place that is beyond doubt, the rest of the line may be rewritten.
-	return e.progress >= 0.9 && (e.newLines >= 0.85 && e.context >= 0.75 || e.newLines >= 0.4 && e.context >= 0.95)
+	return e.newLines >= 0.85 && e.context >= 0.75 || e.newLines >= 0.4 && e.context >= 0.95
 }
+
+// hasNewSide reports whether all of the new side is there, though with code of the fork's own in between.
+func (e *evidence) hasNewSide() bool { return e.newLines >= 0.98 && e.context >= 0.9 && e.progress >= 0.75 }
 
 // suggestsChange reports whether a text is nearer to having the change than not.
 func (e *evidence) suggestsChange() bool {

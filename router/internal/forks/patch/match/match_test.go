@@ -169,6 +169,32 @@ func TestWithoutContext(t *testing.T) {
 	}
 }
 
+func TestEmptyingAFile(t *testing.T) {
+	for fork, want := range map[string]string{"": "present exactly p0", edit(original, "fifo", "lifo"): "missing m1"} {
+		if got := describe(t, 3, fork, original, ""); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+// The new line is in the function already, below labels that look like the hunk's context.
+func TestARowOfSimilarCases(t *testing.T) {
+	labels := func(names ...string) string {
+		return "  case target::Platform::" + strings.Join(names, ":\n  case target::Platform::") + ":\n"
+	}
+	text := func(chosen string, own ...string) string {
+		return labels("Phone", "Watch", "Tablet") + "    if (isSmall)\n      return \"work-stealing\";\n    break;\n" +
+			"  default:\n    break;\n  }\n" + strings.Repeat("  step();\n", 20) + labels("Embedded") +
+			"    return selectTheSimplestPolicyOf(platform, available, preferences);\n  default:\n    switch (kind) {\n" +
+			labels(own...) + "    return \"" + chosen + "\";\n  default:\n    return \"fifo\";\n  }\n"
+	}
+	before := text("round-robin", "Desktop", "Laptop", "Server")
+	got := describe(t, 3, text("round-robin", "Desktop", "Server"), before, edit(before, "round-robin", "work-stealing"))
+	if got != "missing m36" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestTwinFunctions(t *testing.T) {
 	const body = "() {\n  open();\n  prepare();\n  lock(table);\n  rows = count(table);\n  size = rows * width;\n" +
 		"  FIX  copyRows(table, buffer, size);\n  unlock(table);\n  return finish(buffer);\n}\n\n"
