@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -65,6 +66,13 @@ var (
 		"includes?repo=fork&path=lib/geo/Shape.cpp&direction=out",
 		"resolution?files=5",
 	}
+	// forkRequests need new shards too.
+	forkRequests = []string{
+		"base?repo=fork&limit=1",
+		"diff?repo=fork&view=stat",
+		"diff?base=upstream&repo=vendor&view=symbols",
+		"rebase?repo=fork&onto=vendor&limit=1",
+	}
 )
 
 // A comparison says how alike two servers' answers must be.
@@ -73,6 +81,8 @@ type comparison struct {
 	anyReferenceOrder bool
 	// anyGeneration is for two stores with the same repos.
 	anyGeneration bool
+	// plainDiffs leaves out what the release's diffs lack.
+	plainDiffs bool
 }
 
 func (c comparison) expectSame(t *testing.T, server, reference string) {
@@ -98,6 +108,8 @@ func (c comparison) answer(t *testing.T, request string, servers ...string) (par
 		switch {
 		case strings.HasPrefix(request, "file"):
 			parts = append(parts, string(page))
+		case c.plainDiffs && strings.HasPrefix(request, "diff"):
+			parts = append(parts, plainDiffs(t, page)...)
 		case c.anyReferenceOrder && strings.HasPrefix(request, "references"):
 			parts = append(parts, referenceLines(t, page)...)
 			slices.Sort(parts)
@@ -188,4 +200,16 @@ func callLines(t *testing.T, body []byte) (lines []string) {
 		lines = append(lines, fmt.Sprintf("%+v", call))
 	}
 	return lines
+}
+
+var hunkHeading = regexp.MustCompile(`(?m)^(@@ \S+ \S+ @@).+`)
+
+// plainDiffs lists the files of a page, without line counts and the headings of hunks.
+func plainDiffs(t *testing.T, body []byte) (files []string) {
+	var page api.Diff
+	check(t, json.Unmarshal(body, &page))
+	for _, file := range page.Files {
+		files = append(files, fmt.Sprintln(file.Path, file.Status, file.Skipped, hunkHeading.ReplaceAllString(file.Diff, "$1")))
+	}
+	return files
 }

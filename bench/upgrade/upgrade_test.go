@@ -37,7 +37,7 @@ func TestUpgrade(t *testing.T) {
 	u.newReference = serve(t, u.checkout, u.store)
 
 	t.Run("what resolves no name is answered as by the release", func(t *testing.T) {
-		comparison{}.expectSameFor(t, textRequests, u.newReference, u.releasedReference)
+		comparison{plainDiffs: true}.expectSameFor(t, textRequests, u.newReference, u.releasedReference)
 	})
 	t.Run("new shards", func(t *testing.T) { u.testCluster(t, u.checkout, u.checkout) })
 	t.Run("released shards", func(t *testing.T) { u.testCluster(t, u.release, u.release) })
@@ -81,8 +81,12 @@ func (u *upgrade) testCluster(t *testing.T, shards ...*harness.Tine) {
 
 	t.Run("released router", func(t *testing.T) { comparison{}.expectSame(t, releasedRouter, u.releasedReference) })
 	t.Run("new router", func(t *testing.T) {
-		// A released shard cannot be asked for references in order of proximity.
-		same := comparison{anyReferenceOrder: slices.Contains(shards, u.release)}
+		// A released shard cannot be asked for references in order of proximity, or for the headings of hunks.
+		hasReleased := slices.Contains(shards, u.release)
+		same := comparison{anyReferenceOrder: hasReleased, plainDiffs: hasReleased}
+		if !hasReleased {
+			same.expectSameFor(t, forkRequests, newRouter, u.newReference)
+		}
 		same.expectSame(t, newRouter, u.newReference)
 		same.expectSameFor(t, newRequests, newRouter, u.newReference)
 	})

@@ -1,14 +1,19 @@
 package enginetest
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"reflect"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/router/internal/engine"
+	"github.com/tine-search/tine/router/internal/fanout"
 )
 
 // diffOf returns the patch from one tree to another.
@@ -143,5 +148,34 @@ func TestPatchSeries(t *testing.T) {
 	_, err = r.Patch(r.context(), &api.PatchRequest{Series: []api.PatchFile{{Name: "notes.txt", Diff: "x"}}})
 	if err == nil || !strings.Contains(err.Error(), "notes.txt") {
 		t.Errorf("the error does not name the file: %v", err)
+	}
+}
+
+// A countingCluster counts the texts that the shards are asked for.
+type countingCluster struct {
+	fanout.Cluster
+	texts atomic.Int64
+}
+
+func (c *countingCluster) Gather(ctx context.Context, request *wire.Request) ([]*wire.Reply, []int, error) {
+	if request.Inspect != nil {
+		c.texts.Add(int64(len(request.Inspect.Files)))
+	}
+	return c.Cluster.Gather(ctx, request)
+}
+
+func TestPatchReadsEachVersionOnce(t *testing.T) {
+	versions := []string{function("a"), function("a", "first + second", "first * second")}
+	all := repos{}
+	for i := range 30 {
+		all[fmt.Sprint("fork-", i)] = map[string]string{"lib/a.c": versions[i%2], "own": fmt.Sprint(i)}
+	}
+	r := newRig(t, layout{slices: 2}).put(all).serve()
+	cluster := &countingCluster{Cluster: r.fleet}
+	diff := diffOf(map[string]string{"lib/a.c": versions[0]}, map[string]string{"lib/a.c": versions[1]})
+	answer, err := engine.New(cluster).Patch(r.context(), &api.PatchRequest{Diff: diff})
+	check(t, err)
+	if len(answer.Repos) != len(all) || cluster.texts.Load() != 2 {
+		t.Errorf("%d texts were read for %d repos", cluster.texts.Load(), len(answer.Repos))
 	}
 }

@@ -25,7 +25,7 @@ func CommonSuffix(a, b string) (count int) {
 
 // The bounds of a line that is worth a search.
 const (
-	minLetters   = 20
+	minLetters   = 15
 	maxLineBytes = 200
 )
 

@@ -120,6 +120,8 @@ func functionOf(heading string) string {
 	return strings.TrimLeft(words[len(words)-1], "*&") + "("
 }
 
+func (h *hunk) namesFunction() bool { return strings.HasSuffix(h.function, "(") }
+
 // maxHeadingDistance bounds the lines that are searched for a heading.
 const maxHeadingDistance = 3000
 

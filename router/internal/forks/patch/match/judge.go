@@ -54,7 +54,9 @@ func (e *evidence) showsChange() bool {
 }
 
 // hasNewSide reports whether all of the new side is there, though with code of the fork's own in between.
-func (e *evidence) hasNewSide() bool { return e.newLines >= 0.98 && e.context >= 0.9 && e.progress >= 0.75 }
+func (e *evidence) hasNewSide() bool {
+	return e.newLines >= 0.98 && e.context >= 0.9 && e.progress >= 0.75
+}
 
 // suggestsChange reports whether a text is nearer to having the change than not.
 func (e *evidence) suggestsChange() bool {
@@ -67,8 +69,13 @@ func (e *evidence) suggestsChange() bool {
 	return e.progress >= 0.5 && e.added >= 0.45 && e.newLines >= 0.4
 }
 
-// minSimilarity is how like the old side a place must be, to be the code that a hunk changes.
-const minSimilarity = 0.45
+const (
+	// minSimilarity is how like the old side a place must be, to be the code that a hunk changes.
+	minSimilarity = 0.45
+	// closeSimilarity is that of code which is the hunk's own with small changes. A place outside the function
+	// that the heading names must reach it.
+	closeSimilarity = 0.75
+)
 
 // judge decides from the best place whether the text has the hunk's change.
 func (s *search) judge(c *candidate) (f finding) {
@@ -78,17 +85,17 @@ func (s *search) judge(c *candidate) (f finding) {
 		e.progress = s.layoutProgress(c.window)
 	}
 	switch {
-	case len(h.after.lines) == 0 && e.before < 0.75:
+	case len(h.after.lines) == 0 && e.before < closeSimilarity:
 		return s.assume(Present)
-	case len(h.before.lines) == 0 && e.after < 0.75:
+	case len(h.before.lines) == 0 && e.after < closeSimilarity:
 		return s.assume(Missing)
 	case e.showsChange():
 		f = newFinding(Present, &c.after)
 		f.Similarity = e.after
-	case e.before >= minSimilarity:
+	case e.before >= closeSimilarity || e.before >= minSimilarity && (c.isUnderHeading || !h.namesFunction()):
 		f = newFinding(Missing, &c.before)
 		f.Similarity = e.before
-		f.Untouched = h.changesTokens && e.progress < 0.3 && e.before >= 0.75
+		f.Untouched = h.changesTokens && e.progress < 0.3 && e.before >= closeSimilarity
 	}
 	if f.Status != Present && e.suggestsChange() {
 		f.LikelyLine = s.text.origin(c.after.edit)

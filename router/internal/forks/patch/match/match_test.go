@@ -193,6 +193,13 @@ func TestARowOfSimilarCases(t *testing.T) {
 	if got != "missing m36" {
 		t.Errorf("got %q", got)
 	}
+	diff := "--- a\n+++ a\n@@ -9,5 +9,5 @@ int policy(Platform p) {\n" +
+		strings.ReplaceAll(labels("Desktop", "Laptop", "Server"), "  case", "   case") +
+		"-    return \"round-robin\";\n+    return \"lottery\";\n   default:\n"
+	other := "int abi(Platform p) {\n" + labels("Phone", "Watch", "Tablet") + "    return 0;\n  default:\n"
+	if got := describeDiff(t, diff, other); got != "inapplicable i0" {
+		t.Errorf("labels in another function give %q", got)
+	}
 }
 
 func TestTwinFunctions(t *testing.T) {

@@ -105,8 +105,9 @@ func (s *search) exactFinding(o occurrence) finding {
 type candidate struct {
 	comparison
 	// lines are those of the side that fits better.
-	window, lines span
-	score         float64
+	window, lines  span
+	isUnderHeading bool
+	score          float64
 }
 
 const (
@@ -136,7 +137,8 @@ func (s *search) findSimilar() (best candidate) {
 		}
 		c.lines = nearer.lines
 		c.score = nearer.similarity(image)
-		if h.isUnderHeading(s.text, nearer.edit-h.leading) || h.isUnderHeading(s.text, nearer.lines.start) {
+		c.isUnderHeading = h.isUnderHeading(s.text, nearer.edit-h.leading) || h.isUnderHeading(s.text, nearer.lines.start)
+		if c.isUnderHeading {
 			c.score += headingBonus
 		}
 		// The two sides may each have found a place of their own, in a table or a row of similar cases.

@@ -40,7 +40,7 @@ type Result struct {
 // IsDistinctive reports whether the code that was found is too like the hunk's to be any other,
 // even in a file that the patch does not name.
 func (r *Result) IsDistinctive() bool {
-	return r.Status != Inapplicable && r.Similarity >= 0.75 && r.Support >= 2*telling
+	return r.Status != Inapplicable && r.Similarity >= closeSimilarity && r.Support >= 2*telling
 }
 
 // A Summary is what a repo has of a patch.

@@ -272,7 +272,8 @@ func (t *tidier) hunk() error {
 			newLines++
 		case '\\':
 		default:
-			return t.errorf("a line of a hunk must start with a space, + or -; a mailer may have wrapped the lines")
+			return t.errorf("a line of a hunk must start with a space, + or -, not %q; "+
+				"a mailer or a web page may have wrapped the lines or changed the spaces", []rune(line)[0])
 		}
 		if oldLines > oldCount || newLines > newCount {
 			return t.errorf("the hunk's lines do not add up to its header's counts; the patch may have been edited")
