@@ -44,7 +44,7 @@ func run(ctx context.Context) error {
 	flag.StringVar(&b.server, "server", "", "the `URL` of a server that has just started")
 	store := flag.String("store", "", "a `store` to start a server on, instead of -server")
 	binary := flag.String("tine", "", "the tine `binary` for -store (default: build this checkout)")
-	flag.Func("truth", "a `directory` with question.json, files.tsv and errors.tsv; may be repeated", func(dir string) error {
+	flag.Func("truth", "a `directory` of truth files; may be repeated", func(dir string) error {
 		b.truths = append(b.truths, dir)
 		return nil
 	})

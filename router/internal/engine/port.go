@@ -57,7 +57,7 @@ func (e *Engine) Port(ctx context.Context, request *api.PortRequest) (*api.Port,
 	return &answer, nil
 }
 
-// wholePort returns an answer that requests share. It depends on the three repos alone, all of which the caller may see.
+// wholePort returns an answer that requests share. It depends only on three repos that the caller may see.
 func (e *Engine) wholePort(ctx context.Context, r *pinned.Request, request *api.PortRequest) (*api.Port, error) {
 	job, err := newPortJob(ctx, r, request)
 	if err != nil {
@@ -106,7 +106,7 @@ func newPortJob(ctx context.Context, r *pinned.Request, request *api.PortRequest
 	return job, nil
 }
 
-// listPortedFiles finds the files of your code: those that the filter selects, or else those that add lines to the base.
+// listPortedFiles finds those that the filter selects, or else those that add lines to the base.
 func listPortedFiles(ctx context.Context, r *pinned.Request, job *port.Job, filter string) error {
 	search := wire.SearchRequest{ByPath: true, Files: streamFiles, Lines: 1, NoSymbols: true}
 	search.Query = query.Input{Text: portedFiles, Filter: filter}

@@ -40,7 +40,8 @@ func expectMarks(t *testing.T, answer *api.Port, files map[string]string) {
 		}
 	}
 	for _, change := range answer.Changes {
-		mark := map[bool]string{true: "breaks", false: "survives"}[change.Breaks] + ": " + change.Change + " " + change.Symbol
+		outcome := map[bool]string{true: "breaks", false: "survives"}[change.Breaks]
+		mark := fmt.Sprintf("%s: %s %s", outcome, change.Change, change.Symbol)
 		if change.After != nil && change.After.Name != change.Symbol {
 			mark += " to " + change.After.Name
 		}
@@ -85,14 +86,15 @@ func TestPortListsTheMarkedChanges(t *testing.T) {
 			all["fork"] = maps.Clone(all["old"])
 			maps.Copy(all["fork"], all["own"])
 			r := newRig(t, layout{slices: 3, nodes: 2}).put(all).serve()
-			apart := r.port(api.PortRequest{Repo: "own", Base: "old", Onto: "new"})
+			question := api.PortRequest{Repo: "own", Base: "old", Onto: "new"}
+			apart := r.port(question)
 			expectMarks(t, apart, all["own"])
 			for _, request := range []api.PortRequest{
 				{Repo: "fork", Base: "old", Onto: "new"}, {Repo: "fork", Base: "fork", Onto: "new", Filter: "path:own/"},
 			} {
 				expectMarks(t, r.port(request), all["own"])
 			}
-			alone := newRig(t, layout{slices: 1}).put(all).serve().port(api.PortRequest{Repo: "own", Base: "old", Onto: "new"})
+			alone := newRig(t, layout{slices: 1}).put(all).serve().port(question)
 			if !reflect.DeepEqual(alone.Changes, apart.Changes) {
 				t.Errorf("one process gives %+v, and a cluster %+v", alone.Changes, apart.Changes)
 			}
@@ -132,7 +134,8 @@ func TestPortGivesBothDeclarationsAndPutsBreaksFirst(t *testing.T) {
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
-	if whole.Files != 2 || whole.BrokenFiles != 1 || len(whole.Notes) != 1 || !strings.Contains(whole.Notes[0], "loose.inc") {
+	if whole.Files != 2 || whole.BrokenFiles != 1 || len(whole.Notes) != 1 ||
+		!strings.Contains(whole.Notes[0], "loose.inc") {
 		t.Errorf("got %+v, want two files, one of them broken, and a note on the third", whole)
 	}
 

@@ -63,7 +63,8 @@ func (c *checker) constructsImplicitly(check *Check, t *types.Type, values []typ
 		return true
 	}
 	isOwn := func(d *ast.Decl) bool { return d.Kind == ast.Function }
-	holds := types.If((len(values) == 0 || in.isBraced && len(in.args) == 0) && !slices.ContainsFunc(members.Named[ast.ConstructorName], isOwn))
+	isEmpty := len(values) == 0 || in.isBraced && len(in.args) == 0
+	holds := types.If(isEmpty && !slices.ContainsFunc(members.Named[ast.ConstructorName], isOwn))
 	if len(values) == 1 {
 		holds = max(holds, c.converts(values[0], t))
 	}

@@ -56,7 +56,7 @@ func (c *checker) converts(from types.Value, to *types.Type) types.Answer {
 	return overload.Convert(c, from, to).Possible()
 }
 
-// decideConversion gives a check the answer to whether an expression converts. Written are the nodes that give the type.
+// decideConversion checks that the one argument of an invocation converts. Its callee is what gives the type.
 func (c *checker) decideConversion(check *Check, from types.Value, to *types.Type, in invocation) {
 	conversion := overload.Convert(c, from, to)
 	wanted := callbackType(to)
@@ -133,8 +133,8 @@ func (c *checker) convertsExplicitly(from types.Value, to *types.Type) bool {
 		return false
 	}
 	isForTarget := func(function overload.Candidate) bool {
-		result := function.Result()
-		return c.converts(types.ValueOf(result), to) != types.No || !to.Is(ast.Bool) && !function.Symbol.Decl.Is(ast.Explicit)
+		mayBeCast := !to.Is(ast.Bool) && !function.Symbol.Decl.Is(ast.Explicit)
+		return mayBeCast || c.converts(types.ValueOf(function.Result()), to) != types.No
 	}
 	return !c.isFullyKnown(from.Type) || slices.ContainsFunc(c.Conversions(from.Type.Class, to), isForTarget)
 }

@@ -152,7 +152,7 @@ type noteKind string
 const (
 	notRead      noteKind = "Not checked, because no file of yours includes them or they could not be read: %s."
 	cutShort     noteKind = "Checked only in part, because they pass a limit of the C++ front end: %s."
-	notGenerated noteKind = "Names that now come from these generated headers were not checked, as the index lacks them: %s."
+	notGenerated noteKind = "Names that now come from these generated headers, which the index lacks, were not checked: %s."
 )
 
 // A changeSet gathers the changes of all files. It is safe for concurrent use.

@@ -35,7 +35,7 @@ func (c *comparison) compare(ctx context.Context) error {
 	for i, old := range c.old.Checks {
 		current := c.counterpart(old.CheckKey)
 		switch {
-		case current == nil:
+		case current == nil || old.Subject != nil && c.overlay.isRegenerated(siteOf(old.Subject).File.Path):
 		case old.Rule == sema.Concrete:
 			c.comparePureMethods(old, current)
 		case breaks(old, current) || c.isUncalledMethod(old, current):
@@ -177,7 +177,7 @@ func (c *comparison) survivingChange(old, current *sema.Check) *change {
 		found.kind = api.Deprecated
 	case old.Rule == sema.Typed:
 		return nil
-	case was.OwnName != is.OwnName || isTag(was) && is.Kind == symbol.Typedef:
+	case was.OwnName != is.OwnName && !was.IsConstructor || isTag(was) && is.Kind == symbol.Typedef:
 		found.kind = api.Renamed
 	case differ(was, is):
 		found.kind = api.Signature
@@ -214,7 +214,10 @@ func (c *comparison) hasSameClass(old, current *sema.Check) bool {
 		old = c.old.Find(name)
 		current = c.counterpart(name)
 	}
-	return old == nil || current == nil || old.Class == nil || current.Class == nil || old.Class.Name == current.Class.Name
+	if old == nil || current == nil || old.Class == nil || current.Class == nil {
+		return true
+	}
+	return old.Class.Name == current.Class.Name
 }
 
 // isOwn says whether your code declares something.

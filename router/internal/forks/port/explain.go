@@ -38,7 +38,7 @@ func (c *comparison) explain(ctx context.Context, old, current *sema.Check) (fou
 		found = c.changedSignature(old, current, candidates)
 	}
 	if found != nil {
-		found.detail = cmp.Or(current.Reason, reasonWithoutFailure(old, current))
+		found.detail = cmp.Or(current.Reason, reasonWithoutFailure(old, current)) + found.detail
 	}
 	return found, err
 }
@@ -148,25 +148,29 @@ func (c *comparison) missing(ctx context.Context, subject *sema.Declaration, cur
 	found.kind = fate.kind
 	found.after = fate.after
 	if slices.ContainsFunc(fate.headers, func(header string) bool { return c.newUnit.Paths[header] }) {
-		if scope, _ := symbol.Split(subject.Name); !subject.IsMember || current.Class == nil || current.Class.Name == scope {
+		scope, _ := symbol.Split(subject.Name)
+		if !subject.IsMember || current.Class == nil || current.Class.Name == scope {
 			return nil, nil //nolint:nilnil // It is there, under an #if or in code that was not understood.
 		}
 		// It is there, but in another class than the one that is searched now.
 		found.kind = api.Removed
 		found.after = nil
+	} else if len(fate.headers) > 0 {
+		found.detail = "; include " + api.NewFilePath(fate.headers[0]).Path
 	}
 	return found, nil
 }
 
 // generatedBy returns the missing header that onto includes where the base declared something, or "".
 func (c *comparison) generatedBy(subject *sema.Declaration, current *sema.Check) string {
-	homes := []string{path.Base(siteOf(subject).File.Path)}
+	home := siteOf(subject).File
+	homes := []string{path.Base(home.Path)}
 	if current.Class != nil {
 		homes = append(homes, path.Base(siteOf(current.Class).File.Path))
 	}
 	for _, gap := range c.newUnit.Gaps {
 		isNear := slices.Contains(homes, path.Base(gap.File.Path)) || include.BaseName(gap.Header) == homes[0]
-		wasMissing := func(other sema.Gap) bool { return other.Header == gap.Header && other.File == siteOf(subject).File }
+		wasMissing := func(other sema.Gap) bool { return other.Header == gap.Header && other.File == home }
 		mayDeclare := !gap.InEnum || subject.Kind == symbol.Enumerator
 		// A header that your own code includes in vain has been removed, not generated.
 		isRemoved := c.overlay.byNewPath[gap.File.Path].hasAfterwards(gap.Offset)

@@ -105,7 +105,9 @@ func (t text) lines(from, to int) []byte { return t.bytes[t.starts[from]:t.start
 // takeAlong sets the file's spans to the lines that it adds to base, and returns onto with its edits merged in.
 // It returns nil if the file itself serves afterwards: where onto changes nothing, or merging unbalances the braces.
 func (f *ownFile) takeAlong(own, base, onto []byte) []byte {
-	m := merger{own: newText(own), onto: newText(onto), ours: linediff.Edits(base, own), theirs: linediff.Edits(base, onto)}
+	m := merger{
+		own: newText(own), onto: newText(onto), ours: linediff.Edits(base, own), theirs: linediff.Edits(base, onto),
+	}
 	isChanged := len(m.theirs) > 0
 	m.run()
 	f.isWhole = false

@@ -34,11 +34,12 @@ func TestTakingAlongKeepsYourLinesAndKnowsWhereTheyAre(t *testing.T) {
 		own := strings.Join(drawEdits(t, base, "own"), "")
 		onto := strings.Join(drawEdits(t, base, "onto"), "")
 		var f ownFile
-		merged := string(f.takeAlong([]byte(own), []byte(strings.Join(base, "")), []byte(onto)))
+		baseText := []byte(strings.Join(base, ""))
+		merged := string(f.takeAlong([]byte(own), baseText, []byte(onto)))
+		want, conflicts := linediff.Merge(baseText, []byte(own), []byte(onto))
 		if merged == "" {
 			merged = own
-		} else if want, conflicts := linediff.Merge([]byte(strings.Join(base, "")), []byte(own), []byte(onto)); len(conflicts) == 0 &&
-			merged != string(want) {
+		} else if len(conflicts) == 0 && merged != string(want) {
 			t.Errorf("got %q, want the clean merge %q", merged, want)
 		}
 

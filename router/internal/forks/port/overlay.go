@@ -13,6 +13,7 @@ import (
 	"github.com/tine-search/tine/internal/indexer/source"
 	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/router/internal/xref/cxx"
+	"github.com/tine-search/tine/router/internal/xref/profile"
 )
 
 // The two repos of an overlay: the base with your code, and onto with your code.
@@ -39,13 +40,15 @@ type overlay struct {
 	made      map[wire.FileID][]byte
 	madeBytes int
 	configs   map[uint32]wire.FileID
+	// targets are the back ends that have a whole file of yours.
+	targets map[string]bool
 }
 
 func newOverlay(job *Job) *overlay {
 	return &overlay{
 		Source: job.Source, job: job,
 		byPath: map[string]*ownFile{}, byNewPath: map[string]*ownFile{},
-		made: map[wire.FileID][]byte{}, configs: map[uint32]wire.FileID{},
+		made: map[wire.FileID][]byte{}, configs: map[uint32]wire.FileID{}, targets: map[string]bool{},
 	}
 }
 
@@ -62,11 +65,20 @@ func (o *overlay) addFiles(ctx context.Context) error {
 	}
 	for _, f := range o.files {
 		o.byNewPath[f.after.Path] = f
+		if target := profile.TargetOfSource(f.Path); target != "" && f.isWhole {
+			o.targets[target] = true
+		}
 	}
 	if err := o.addConfig(ctx, o.job.Base.ID, before); err != nil {
 		return err
 	}
 	return o.addConfig(ctx, o.job.Onto.ID, after)
+}
+
+// isRegenerated says whether the build makes a file from your back end's own .td files.
+// Onto's copy, which was made from onto's, then says nothing about your code.
+func (o *overlay) isRegenerated(file string) bool {
+	return symbol.IsFragment(file) && o.targets[profile.TargetOfTable(file)]
 }
 
 // make adds a text that no repo has.
@@ -185,7 +197,8 @@ func (o *overlay) FilesNamed(ctx context.Context, baseNames []string) (files []w
 		}
 	}
 	for side, isBuilt := range []map[string]bool{before: inBase, after: inOnto} {
-		if id, exists := o.configs[uint32(side)]; exists && slices.Contains(baseNames, path.Base(id.Path)) && !isBuilt[id.Path] {
+		id, exists := o.configs[uint32(side)]
+		if exists && slices.Contains(baseNames, path.Base(id.Path)) && !isBuilt[id.Path] {
 			files = append(files, o.listing(id, uint32(side)))
 		}
 	}

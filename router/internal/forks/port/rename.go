@@ -1,6 +1,7 @@
 package port
 
 import (
+	"cmp"
 	"context"
 	"path"
 	"regexp"
@@ -21,48 +22,106 @@ func (t *tracer) renamed(ctx context.Context, d *sema.Declaration, old []solve.D
 	if at < 0 {
 		return nil, nil //nolint:nilnil // A macro made it, or it is yours.
 	}
-	earlier, later, err := t.siblings(ctx, old[at], d)
-	best := likeliestRename(old[at], earlier, later)
-	if best < 0 || err != nil {
-		return nil, err
+	key := familyKey{old[at].File.Path, old[at].Scope, d.Kind}
+	if t.families[key] == nil {
+		earlier, later, err := t.siblings(ctx, old[at], d)
+		if err != nil {
+			return nil, err
+		}
+		t.families[key] = newFamily(earlier, later)
 	}
-	return t.describe(ctx, later[best])
+	if def := t.families[key].likeliestRename(old[at], replacementOf(d)); def.Symbol != nil {
+		return t.describe(ctx, def)
+	}
+	return nil, nil //nolint:nilnil // It has been removed.
 }
 
-// minRenameSimilarity is the share of their telling words that two names have in common, unless one stands in the
-// other's place.
-const minRenameSimilarity = 0.6
+// replacementPattern finds the last argument of an attribute before a name, as in DEPRECATED("Why", "newName") void.
+var replacementPattern = regexp.MustCompile(`"(\w+)"\s*\)[^;{}"]*$`)
 
-// likeliestRename returns an index of later, or -1.
-func likeliestRename(was solve.Def, earlier, later []solve.Def) (best int) {
-	oldNames := namesOf(earlier)
-	newNames := namesOf(later)
-	common := commonWords(earlier)
-	telling := func(name string) []string {
-		return slices.DeleteFunc(words(name), func(word string) bool { return common[word] })
+// replacementOf returns the name that a deprecated declaration tells its users to write, or "".
+func replacementOf(d *sema.Declaration) string {
+	const maxHeadBytes = 400
+	site := siteOf(d)
+	groups := replacementPattern.FindStringSubmatch(site.File.Text[max(site.Offset-maxHeadBytes, 0):site.Offset])
+	if !d.IsDeprecated || groups == nil {
+		return ""
 	}
-	oldSlots := slotsOf(earlier, newNames)
-	newSlots := slotsOf(later, oldNames)
-	best = -1
+	return groups[1]
+}
+
+const (
+	// minRenameSimilarity is the share of their telling words that two names have in common, unless one stands in the
+	// other's place.
+	minRenameSimilarity = 0.6
+	// maxNewSiblings bounds the new names that a removed one is compared with. Among more, some are alike by chance.
+	maxNewSiblings = 500
+)
+
+type familyKey struct {
+	header, scope string
+	kind          symbol.Kind
+}
+
+// A family is the symbols of one kind, scope and header, in two versions.
+type family struct {
+	// added are those whose name is new. bySpelling has all the later ones, by plainSpelling.
+	added      []addedSymbol
+	bySpelling map[string][]solve.Def
+	// removed has the slots of the names that are gone.
+	removed map[string]slot
+	common  map[string]bool
+}
+
+type addedSymbol struct {
+	solve.Def
+	slot  slot
+	words []string
+}
+
+func newFamily(earlier, later []solve.Def) *family {
+	f := &family{
+		bySpelling: map[string][]solve.Def{}, removed: slotsOf(earlier, namesOf(later)), common: commonWords(earlier),
+	}
+	slots := slotsOf(later, namesOf(earlier))
+	for _, def := range later {
+		spelling := plainSpelling(def.Name)
+		f.bySpelling[spelling] = append(f.bySpelling[spelling], def)
+		if at, isNew := slots[def.Name]; isNew && len(slots) <= maxNewSiblings {
+			f.added = append(f.added, addedSymbol{def, at, f.tellingWords(def.Name)})
+		}
+	}
+	return f
+}
+
+func (f *family) tellingWords(name string) []string {
+	return slices.DeleteFunc(words(name), func(word string) bool { return f.common[word] })
+}
+
+// likeliestRename returns no symbol if none is likely.
+func (f *family) likeliestRename(was solve.Def, replacement string) (best solve.Def) {
 	bestScore := 0.0
-	for i, def := range later {
-		score := dice(telling(was.Name), telling(def.Name))
-		switch {
-		case isRespelling(was.Name, def.Name):
-			score = 3
-		case oldNames[def.Name] || !hasShapeOf(def, was):
-			continue
-		case score > 0 && newSlots[def.Name] == oldSlots[was.Name]:
-			score++
-		case score < minRenameSimilarity:
-			continue
-		}
+	consider := func(def solve.Def, score float64) {
+		const sameParameters = 0.1
 		if def.Signature == was.Signature {
-			score += 0.1
+			score += sameParameters
 		}
-		if score > bestScore {
-			best = i
+		if score > bestScore && def.Name != was.Name {
+			best = def
 			bestScore = score
+		}
+	}
+	for _, def := range f.bySpelling[plainSpelling(cmp.Or(replacement, was.Name))] {
+		consider(def, 3)
+	}
+	own := f.tellingWords(was.Name)
+	for _, added := range f.added {
+		switch score := dice(own, added.words); {
+		case !hasShapeOf(added.Def, was):
+		case score > 0 && added.slot == f.removed[was.Name]:
+			consider(added.Def, 1+score)
+		case score >= minRenameSimilarity:
+			consider(added.Def, score)
 		}
 	}
 	return best
@@ -110,17 +169,19 @@ func slotsOf(defs []solve.Def, inOtherVersion map[string]bool) map[string]slot {
 	return slots
 }
 
+// hasShapeOf asks for the same type, or of functions for the same parameters.
 func hasShapeOf(a, b solve.Def) bool {
-	return a.Signature.Required == b.Signature.Required && (a.Type == b.Type || a.Signature == b.Signature)
+	isFunction := a.Kind == symbol.Function || a.Kind == symbol.Method
+	return a.Signature.Required == b.Signature.Required && (a.Type == b.Type || isFunction && a.Signature == b.Signature)
 }
 
-// isRespelling is true for names that differ only in case and underscores.
-func isRespelling(a, b string) bool {
-	return a != b && strings.EqualFold(strings.ReplaceAll(a, "_", ""), strings.ReplaceAll(b, "_", ""))
-}
+// plainSpelling is equal for names that differ only in case and underscores.
+func plainSpelling(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
 
 // siblings returns the symbols of a declaration's kind and scope, in its header and in onto's version of that.
-func (t *tracer) siblings(ctx context.Context, was solve.Def, d *sema.Declaration) (earlier, later []solve.Def, _ error) {
+func (t *tracer) siblings(
+	ctx context.Context, was solve.Def, d *sema.Declaration,
+) (earlier, later []solve.Def, _ error) {
 	listed, err := t.job.Source.FilesNamed(ctx, []string{path.Base(was.File.Path)})
 	base := find(listed, was.File.Path, t.job.Base.ID)
 	if err != nil || base == nil {

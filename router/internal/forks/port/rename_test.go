@@ -25,9 +25,8 @@ func TestLikeliestRename(t *testing.T) {
 		{"all siblings have those words", "initOldPass", passes + "initOldPass", passes + "initNewPass", ""},
 	} {
 		got := ""
-		later := defs(c.later)
-		if at := likeliestRename(defs(c.was)[0], defs(c.earlier), later); at >= 0 {
-			got = later[at].Name
+		if def := newFamily(defs(c.earlier), defs(c.later)).likeliestRename(defs(c.was)[0], ""); def.Symbol != nil {
+			got = def.Name
 		}
 		if got != c.want {
 			t.Errorf("%s: got %q, want %q", c.why, got, c.want)

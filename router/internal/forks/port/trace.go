@@ -33,13 +33,17 @@ type tracer struct {
 	overlay  *overlay
 
 	// mu also guards the job's index.
-	mu    sync.Mutex
-	fates map[[3]string]*fate
-	heirs map[string]string
+	mu       sync.Mutex
+	fates    map[[3]string]*fate
+	heirs    map[string]string
+	families map[familyKey]*family
 }
 
 func newTracer(job *Job, resolver *cxx.Resolver, overlay *overlay) *tracer {
-	return &tracer{job: job, resolver: resolver, overlay: overlay, fates: map[[3]string]*fate{}, heirs: map[string]string{}}
+	return &tracer{
+		job: job, resolver: resolver, overlay: overlay,
+		fates: map[[3]string]*fate{}, heirs: map[string]string{}, families: map[familyKey]*family{},
+	}
 }
 
 func (t *tracer) trace(ctx context.Context, d *sema.Declaration) (_ *fate, err error) {
@@ -105,10 +109,11 @@ func (t *tracer) heirOf(ctx context.Context, header string) (string, error) {
 		}
 		declaring := map[string]bool{}
 		for _, def := range inRepo(found[0], t.job.Onto.ID) {
-			isPublic := !symbol.IsSource(def.File.Path) && !def.File.Test && topDirectory(def.File.Path) == topDirectory(header)
-			if isPublic && isInterface(def.Symbol) && def.QualifiedName() == name && !declaring[def.File.Path] {
-				declaring[def.File.Path] = true
-				counts[def.File.Path]++
+			file := def.File.Path
+			isPublic := !symbol.IsSource(file) && !def.File.Test && topDirectory(file) == topDirectory(header)
+			if isPublic && isInterface(def.Symbol) && def.QualifiedName() == name && !declaring[file] {
+				declaring[file] = true
+				counts[file]++
 			}
 		}
 	}
@@ -145,8 +150,8 @@ func (t *tracer) namesDeclaredBy(ctx context.Context, header string) (names []st
 
 // isInterface leaves out members, and what many headers repeat: namespaces, guards and forward declarations.
 func isInterface(s *symbol.Symbol) bool {
-	isRepeated := s.Kind == symbol.Namespace || s.Kind == symbol.Macro || s.Flags&(symbol.Hint|symbol.Specialization) != 0 ||
-		s.Kind == symbol.Class && s.Role != symbol.Definition
+	isRepeated := s.Kind == symbol.Namespace || s.Kind == symbol.Macro ||
+		s.Kind == symbol.Class && s.Role != symbol.Definition || s.Flags&(symbol.Hint|symbol.Specialization) != 0
 	return !isRepeated && s.Scope == s.Namespace && !strings.HasPrefix(s.Name, "operator")
 }
 

@@ -1,6 +1,7 @@
 package profile
 
 import (
+	"path"
 	"regexp"
 	"strings"
 )
@@ -21,4 +22,23 @@ func VersionedConfig(cmake []byte) (_ Header, hasVersion bool) {
 		text += "#define " + string(setting[1]) + " " + string(setting[2]) + "\n"
 	}
 	return Header{Path: strings.TrimSuffix(ConfigTemplate, ".cmake"), Text: text}, len(settings) > 0
+}
+
+var targetTable = regexp.MustCompile(`^(\w+)Gen[A-Z]\w+\.inc$`)
+
+// TargetOfTable returns the back end from whose .td files the build generates a file, or "".
+func TargetOfTable(file string) string {
+	if groups := targetTable.FindStringSubmatch(path.Base(file)); groups != nil {
+		return groups[1]
+	}
+	return ""
+}
+
+// TargetOfSource returns the back end that a file is part of, or "".
+func TargetOfSource(file string) string {
+	_, rest, _ := strings.Cut(file, "lib/Target/")
+	if target, _, isInDirectory := strings.Cut(rest, "/"); isInDirectory {
+		return target
+	}
+	return ""
 }
