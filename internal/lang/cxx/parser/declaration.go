@@ -140,7 +140,11 @@ func (p *parser) using(decls []*ast.Decl, start int) ([]*ast.Decl, bool) {
 	if p.atIdentifier() && p.peek(1) == "=" {
 		d := &ast.Decl{Kind: ast.Alias, Name: p.simpleName()}
 		p.next()
-		d.Type = p.typeID()
+		var tag *ast.Decl
+		if d.Type, tag = p.definingTypeID(); tag != nil {
+			decls = append(decls, tag)
+			nameAfterAlias(tag, d)
+		}
 		p.finishHead(d, start)
 		p.finishSpan(d, start)
 		return append(decls, d), d.Type != nil && p.accept(";")
@@ -167,6 +171,13 @@ func (p *parser) using(decls []*ast.Decl, start int) ([]*ast.Decl, bool) {
 		decls = append(decls, d)
 	}
 	return decls, p.accept(";")
+}
+
+// nameAfterAlias lets a class or an enum without a name go by that of its first alias. The tag may be nil.
+func nameAfterAlias(tag, alias *ast.Decl) {
+	if tag != nil && tag.Ident() == nil && tag.Parent == nil {
+		tag.Parent = alias
+	}
 }
 
 // repeatsQualifier is true for Class::Class.
@@ -238,9 +249,7 @@ func (p *parser) initDeclarator(specs *declSpecs, where position, start int) *as
 	switch {
 	case d.Is(ast.Typedef):
 		d.Kind = ast.Alias
-		if tag := specs.tag; tag != nil && tag.Ident() == nil && tag.Parent == nil {
-			tag.Parent = d
-		}
+		nameAfterAlias(specs.tag, d)
 		p.skipTrailingMacros()
 		p.finishHead(d, start)
 	case d.FunctionType() != nil:

@@ -190,19 +190,25 @@ func (p *parser) decltype() ast.Node {
 
 // typeID parses a type that declares no name.
 func (p *parser) typeID() ast.Node {
+	typ, _ := p.definingTypeID()
+	return typ
+}
+
+// definingTypeID also returns the class or enum that the type defines, if any.
+func (p *parser) definingTypeID() (typ ast.Node, tag *ast.Decl) {
 	if !p.enter() {
-		return nil
+		return nil, nil
 	}
 	defer p.leave()
 	specs := p.specifiers(inTypeID)
 	if specs.typ == nil || specs.flags != 0 {
-		return nil
+		return nil, nil
 	}
 	var d ast.Decl
 	if !p.declarator(&d, specs.typ, inTypeID) {
-		return nil
+		return nil, nil
 	}
-	return d.Type
+	return d.Type, specs.tag
 }
 
 // parenthesizedType parses "(type)", or stays where it is.
