@@ -239,7 +239,7 @@ class Collector:
     def redirect_to_constructor(self, use: Use, offset: int) -> None:
         constructor = self.constructors[offset]
         implicit = same_location(constructor, constructor.semantic_parent)
-        if implicit or constructor.canonical.is_default_method() or not use.entity.is_tag:
+        if implicit or not use.entity.is_tag:
             return  # No constructor is written, or the name is an alias.
         entity = self.entities.get(constructor)
         if entity is None or entity.name != use.entity.name:
