@@ -147,7 +147,7 @@ func (p *parser) requiresClause() ast.Node {
 	if p.language == C || !p.accept("requires") {
 		return nil
 	}
-	c := chain{node: p.conjunction()}
+	c := p.newChain(p.conjunction())
 	for p.accept("||") {
 		c.extend(&ast.Binary{Operator: "||", X: c.node, Y: p.conjunction()})
 	}
@@ -155,7 +155,7 @@ func (p *parser) requiresClause() ast.Node {
 }
 
 func (p *parser) conjunction() ast.Node {
-	c := chain{node: p.constraint()}
+	c := p.newChain(p.constraint())
 	for p.accept("&&") {
 		c.extend(&ast.Binary{Operator: "&&", X: c.node, Y: p.constraint()})
 	}

@@ -184,7 +184,7 @@ func (c *checker) instantiation(at *ast.Ident, t *types.Type) {
 	}
 	c.apply(at, Concrete, "", func(check *Check) bool {
 		check.Holds = types.Yes
-		if pure := c.pureMethods(t.Class); len(pure) > 0 {
+		if pure := c.pureMethods(t.Class, 0); len(pure) > 0 {
 			check.fail(fmt.Sprintf("'%s' is abstract", c.display(t.WithConst(false))))
 			check.Candidates = c.declarationsOf(pure)
 		}
@@ -193,8 +193,8 @@ func (c *checker) instantiation(at *ast.Ident, t *types.Type) {
 }
 
 // pureMethods returns those that a class certainly leaves without an overrider.
-func (c *checker) pureMethods(class *types.Class) (pure []types.Symbol) {
-	if known, isKnown := c.pure[class]; isKnown || !c.enter() {
+func (c *checker) pureMethods(class *types.Class, depth int) (pure []types.Symbol) {
+	if known, isKnown := c.pure[class]; isKnown || depth == maxOverriddenClasses || !c.enter() {
 		return known
 	}
 	defer c.leave()
@@ -207,7 +207,7 @@ func (c *checker) pureMethods(class *types.Class) (pure []types.Symbol) {
 		if base.Kind != types.Record {
 			continue
 		}
-		for _, method := range c.pureMethods(base.Class) {
+		for _, method := range c.pureMethods(base.Class, depth+1) {
 			if c.Spend(len(pure)) && !slices.Contains(pure, method) && !c.implements(class, method) {
 				pure = append(pure, method)
 			}

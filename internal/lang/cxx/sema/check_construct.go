@@ -50,7 +50,7 @@ func (c *checker) construction(check *Check, t *types.Type, in invocation, isCas
 	if r.Best == nil && check.Holds == types.No {
 		check.Reason = fmt.Sprintf("no matching constructor for '%s'", c.display(t.WithConst(false)))
 	}
-	if check.Holds != types.No && len(r.Rivals) == 0 {
+	if check.Holds != types.No && r.Best != nil && len(r.Rivals) == 0 {
 		c.checkAccess(check, r.Best.Symbol, t.Class, in.scope)
 	}
 	return true

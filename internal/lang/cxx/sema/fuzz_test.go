@@ -43,6 +43,7 @@ func FuzzResolve(f *testing.F) {
 		for _, path := range []string{"main.c", "main.cpp"} {
 			source := sema.NewSource(path, text)
 			resolveFully(t, flatRepo{"self": source}, queryOfAllNames(source))
+			checkWhole(t, source)
 		}
 	})
 }
