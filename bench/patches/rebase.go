@@ -22,7 +22,8 @@ import (
 type move struct{ server, trees, repo, base, onto string }
 
 func (m *move) ask(ctx context.Context) (*api.Rebase, error) {
-	return harness.Get[api.Rebase](ctx, m.server, "rebase", url.Values{"repo": {m.repo}, "base": {m.base}, "onto": {m.onto}})
+	parameters := url.Values{"repo": {m.repo}, "base": {m.base}, "onto": {m.onto}}
+	return harness.Get[api.Rebase](ctx, m.server, "rebase", parameters)
 }
 
 // rebases moves each of Debian's forks onto each later release, and one of Apple's branches onto upstream's tip.

@@ -75,8 +75,9 @@ func (b *bench) drawPatches(ctx context.Context, folders ...string) (patches [][
 }
 
 // timePatches times the first answer for each patch, and checks that the repo that it was made for lacks it.
-func timePatches(ctx context.Context, server string, patches [][]byte, base string) (_ []time.Duration, repos int, _ error) {
-	var samples []time.Duration
+func timePatches(
+	ctx context.Context, server string, patches [][]byte, base string,
+) (samples []time.Duration, repos int, _ error) {
 	for _, patch := range patches {
 		rows, took, err := askPatch(ctx, server, patch, "")
 		if err != nil {
@@ -136,7 +137,8 @@ func (b *bench) manyForks(ctx context.Context) error {
 	defer server.Kill()
 	samples, repos, err := timePatches(ctx, server.URL, patches, "fork@0")
 	if err == nil {
-		b.timeRow(fmt.Sprintf("A ten-hunk patch against %d forks that mostly share the files", repos), samples, 250*time.Millisecond)
+		what := fmt.Sprintf("A ten-hunk patch against %d forks that mostly share the files", repos)
+		b.timeRow(what, samples, 250*time.Millisecond)
 	}
 	return err
 }

@@ -209,7 +209,8 @@ func plainDiffs(t *testing.T, body []byte) (files []string) {
 	var page api.Diff
 	check(t, json.Unmarshal(body, &page))
 	for _, file := range page.Files {
-		files = append(files, fmt.Sprintln(file.Path, file.Status, file.Skipped, hunkHeading.ReplaceAllString(file.Diff, "$1")))
+		diff := hunkHeading.ReplaceAllString(file.Diff, "$1")
+		files = append(files, fmt.Sprintln(file.Path, file.Status, file.Skipped, diff))
 	}
 	return files
 }

@@ -43,7 +43,8 @@ func TestMergeAgreesWithGit(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
-		git := exec.CommandContext(t.Context(), "git", "-c", "merge.conflictStyle=merge", "merge-file", "-p", "ours", "base", "theirs")
+		git := exec.CommandContext(t.Context(), "git",
+			"-c", "merge.conflictStyle=merge", "merge-file", "-p", "ours", "base", "theirs")
 		git.Dir = dir
 		want, err := git.Output()
 		if git.ProcessState == nil {

@@ -127,7 +127,8 @@ func TestPatchSeries(t *testing.T) {
 	// The second patch is as diff -u writes it inside a directory of its own.
 	_, second, _ := strings.Cut(diffOf(trees[1], trees[2]), "@@")
 	answer, err := r.Patch(r.context(), &api.PatchRequest{Series: []api.PatchFile{
-		{Name: "one", Diff: diffOf(trees[0], trees[1])}, {Name: "two", Diff: "--- x/lib/a.c.orig\n+++ x/lib/a.c\n@@" + second},
+		{Name: "one", Diff: diffOf(trees[0], trees[1])},
+		{Name: "two", Diff: "--- x/lib/a.c.orig\n+++ x/lib/a.c\n@@" + second},
 	}})
 	check(t, err)
 	missing := api.PatchStatus{Status: api.Missing, Applies: true}

@@ -98,7 +98,8 @@ func TestRebaseFiltersAndErrors(t *testing.T) {
 	}
 
 	ctx, cancel := context.WithCancel(r.context())
-	_, err = r.Rebase(api.WithProgress(ctx, func(api.Progress) { cancel() }), &api.RebaseRequest{Repo: "fork", Onto: "next"})
+	ctx = api.WithProgress(ctx, func(api.Progress) { cancel() })
+	_, err = r.Rebase(ctx, &api.RebaseRequest{Repo: "fork", Onto: "next"})
 	if !errors.Is(err, context.Canceled) {
 		t.Errorf("after the caller went away, got %v", err)
 	}

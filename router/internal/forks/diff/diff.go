@@ -82,7 +82,8 @@ func viewOf(r *pinned.Request, view string) (wire.DiffView, error) {
 	case api.ViewSymbols:
 		return wire.DiffSymbols, r.NeedProtocol(wire.ProtocolForks)
 	}
-	return 0, api.Errorf(api.BadRequest, "view is %q, not %s, %s or %s", view, api.ViewPatch, api.ViewStat, api.ViewSymbols)
+	return 0, api.Errorf(api.BadRequest,
+		"view is %q, not %s, %s or %s", view, api.ViewPatch, api.ViewStat, api.ViewSymbols)
 }
 
 // A Pair is a repo and its base, narrowed by a filter of files.

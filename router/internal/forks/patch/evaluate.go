@@ -49,7 +49,9 @@ type evaluator struct {
 }
 
 // evaluate returns, for each thread, the outcome of each selected repo.
-func evaluate(ctx context.Context, r *pinned.Request, threads []*thread, filter query.And) ([]map[uint32]outcome, error) {
+func evaluate(
+	ctx context.Context, r *pinned.Request, threads []*thread, filter query.And,
+) ([]map[uint32]outcome, error) {
 	e := &evaluator{
 		request: r, filter: filter, named: map[string][]wire.File{}, patchPaths: map[string]bool{},
 		concurrency: max(minConcurrency, runtime.GOMAXPROCS(0)),

@@ -67,7 +67,9 @@ func Run(ctx context.Context, cluster fanout.Cluster, request *api.RebaseRequest
 	if err != nil {
 		return nil, err
 	}
-	answer := &api.Rebase{Repo: pair.Repo.Name, Base: pair.Base.Name, Onto: onto.Name, Files: files, Coverage: r.Coverage()}
+	answer := &api.Rebase{
+		Repo: pair.Repo.Name, Base: pair.Base.Name, Onto: onto.Name, Files: files, Coverage: r.Coverage(),
+	}
 	if more && answer.Complete {
 		answer.Next = hash.Cursor(r.Generation.Number, wire.Key{Path: changes[len(changes)-1].Path})
 	}

@@ -37,8 +37,9 @@ func align(pattern, window []token) []int32 {
 		for ; i > 0 && i < endI && j < endJ && pattern[i].key == window[j].key; i, j = i+1, j+1 {
 			matches[i] = int32(j)
 		}
-		for ; endI < len(pattern) && i < endI && j < endJ && pattern[endI-1].key == window[endJ-1].key; endI, endJ = endI-1, endJ-1 {
-			matches[endI-1] = int32(endJ - 1)
+		for endI < len(pattern) && i < endI && j < endJ && pattern[endI-1].key == window[endJ-1].key {
+			endI, endJ = endI-1, endJ-1
+			matches[endI] = int32(endJ)
 		}
 		if cells := (endI - i) * (endJ - j); cells > 0 && cells <= maxCells {
 			alignByTable(pattern[i:endI], window[j:endJ], matches[i:endI], j)

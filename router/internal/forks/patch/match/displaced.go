@@ -36,7 +36,8 @@ func (s *search) findDisplaced(f *finding) {
 	lines := slices.SortedFunc(maps.Keys(weights), func(a, b int) int {
 		return cmp.Or(cmp.Compare(weights[b], weights[a]), cmp.Compare(a, b))
 	})
-	isDefinition := isIncludes || slices.ContainsFunc(lines, func(i int) bool { return startsDefinition(h.after.lines[i]) })
+	isAtMargin := func(i int) bool { return startsDefinition(h.after.lines[i]) }
+	isDefinition := isIncludes || slices.ContainsFunc(lines, isAtMargin)
 	whole := image{tokens: block, weight: h.after.weight - h.after.contextWeight}
 	for _, probe := range lines[:min(len(lines), displacedProbes)] {
 		for _, line := range nearest(s.text.equalTo(h.after.lines[probe]), f.lines.start, 2) {

@@ -55,7 +55,8 @@ func (s *search) occurrences(m *image) (found []occurrence) {
 // outside returns the occurrences that are inside none of some others.
 func outside(occurrences, others []occurrence) (kept []occurrence) {
 	for _, o := range occurrences {
-		if !slices.ContainsFunc(others, func(other occurrence) bool { return other.contains(o.span) && other.span != o.span }) {
+		surrounds := func(other occurrence) bool { return other.contains(o.span) && other.span != o.span }
+		if !slices.ContainsFunc(others, surrounds) {
 			kept = append(kept, o)
 		}
 	}

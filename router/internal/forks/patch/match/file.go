@@ -1,9 +1,9 @@
 // Package match decides from a file's text alone whether it has the hunks of a patch. It knows nothing of repos or
 // of how the text was fetched.
 //
-// A hunk is first looked for to the letter (exact.go). Failing that, its rare lines vote for places (search.go), both of
-// its sides are aligned with each place token by token (align.go, compare.go), and the tokens that only one side
-// explains decide (judge.go). Summarize turns the results of the hunks into that of a patch.
+// A hunk is first looked for to the letter (exact.go). Failing that, its rare lines vote for places (search.go),
+// both of its sides are aligned with each place token by token (align.go, compare.go), and the tokens that only one
+// side explains decide (judge.go). Decide turns the results of the hunks into that of a patch.
 package match
 
 import (

@@ -104,6 +104,7 @@ func TestOneChange(t *testing.T) {
 	both := edit(checked, "priority = priority", "priority = clampPriority(priority)")
 	untraced := edit(original, trace, "")
 	renamed := edit(original, "round-robin", "work-stealing")
+	weighted := edit(original, "round-robin", "weighted-v1")
 	indented := edit(original, "  return size;", "    return size;")
 	otherContext := func(text string) string {
 		return edit(text, "waitUntilNotEmpty(lock,", "await(lock,", "first->dequeued = clock.now()", "first->stamp()")
@@ -128,7 +129,7 @@ func TestOneChange(t *testing.T) {
 		{"one character, not applied", bound, edit(original, "clock.now()", "now()"), "missing m8"},
 		{"a third value", renamed, edit(original, "round-robin", "lottery"), "missing m30"},
 		{"a like value", renamed, edit(original, "round-robin", "work-stealing2"), "missing m30"},
-		{"a value tuned", edit(original, "round-robin", "weighted-v1"), edit(original, "round-robin", "weighted-v2"), "present p30"},
+		{"a value tuned", weighted, edit(weighted, "v1", "v2"), "present p30"},
 
 		{"removed", untraced, otherContext(untraced), "present p20"},
 		{"not removed", untraced, otherContext(original), "missing m20"},
@@ -290,7 +291,8 @@ func FuzzMatch(f *testing.F) {
 	f.Add(original, edit(original, "first;", "last;"), edit(original, "pop", "take"), uint8(0))
 	f.Fuzz(func(t *testing.T, before, after, other string, contextLines uint8) {
 		diff := string(linediff.Unified(
-			&linediff.File{Path: "a", Text: []byte(before)}, &linediff.File{Path: "a", Text: []byte(after)}, int(contextLines%4)))
+			&linediff.File{Path: "a", Text: []byte(before)}, &linediff.File{Path: "a", Text: []byte(after)},
+			int(contextLines%4)))
 		patches, err := patchfile.Parse(diff)
 		if err != nil || strings.Contains(diff, "\uFEFF") {
 			t.Skip()

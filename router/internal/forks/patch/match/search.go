@@ -193,7 +193,7 @@ func (s *search) clamp(start, end int) span {
 	return span{min(max(start, 0), count), min(max(end, 0), count)}
 }
 
-// votes lets each of the hunk's lines say where the hunk would start, for each place that the text has it. They are sorted.
+// votes returns, in order, where the hunk would start for each place at which the text has one of its lines.
 func (s *search) votes() (votes []vote) {
 	oldLines, newLines := 0, 0
 	for _, line := range s.hunk.Lines {

@@ -1,6 +1,7 @@
 // Package patchfile reads patches as people save them: a unified diff, a mail, an mbox, or several in a row.
 //
-// mail.go takes off what a mailer adds, tidy.go brings the diff into the form that git writes, and go-gitdiff parses it.
+// mail.go takes off what a mailer adds, tidy.go brings the diff into the form that git writes,
+// and go-gitdiff parses it.
 package patchfile
 
 import (

@@ -143,7 +143,7 @@ func TestErrorsNameTheCause(t *testing.T) {
 		"*** a\n--- b\n***************\n*** 1 ****\n":                          "context diff",
 		strings.ReplaceAll("\n"+clean, "\n", "\n> "):                           "quoted",
 		strings.ReplaceAll(clean, "\n", "\r"):                                  "CR alone",
-		clean[:strings.Index(clean, "+a =")]:                                   "line 8: the hunk has fewer lines",
+		strings.Split(clean, "+a =")[0]:                                        "line 8: the hunk has fewer lines",
 		clean + "+more\n":                                                      "line 13: the hunk has more lines",
 		strings.Replace(clean, "a = 1", "a =\n1", 1):                           "line 9: a line of a hunk must start",
 		strings.Replace(binaryPatch, "KcmZQ", "KcmZ", 1):                       "damaged",
