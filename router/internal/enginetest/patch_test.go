@@ -117,6 +117,19 @@ func TestPatchOfWholeFiles(t *testing.T) {
 	})
 }
 
+func TestPatchThatMovesAFileByDeletingAndAddingIt(t *testing.T) {
+	all := repos{"before": {"old/a.c": function("a")}, "after": {"new/a.c": function("a")}}
+	r := newRig(t, layout{slices: 2}).put(all).serve()
+	diff := diffOf(all["before"], all["after"])
+	asQuilt := strings.NewReplacer("diff --git", "#", "--- a/", "--- x-1.orig/", "+++ b/", "+++ x-1/").Replace(diff)
+	for _, diff := range []string{diff, asQuilt} {
+		rows := r.patchRows(api.PatchRequest{Diff: diff})
+		if !strings.HasPrefix(rows["before"], "missing!") || !strings.HasPrefix(rows["after"], "present!") {
+			t.Errorf("got %q for\n%s", rows, diff)
+		}
+	}
+}
+
 func TestPatchSeries(t *testing.T) {
 	trees := []map[string]string{
 		{"README": "a\n"},

@@ -88,12 +88,15 @@ func (e *evaluator) candidates(t *thread) (all []candidate) {
 
 // isAnothers reports whether the patch names a path better for another of its files.
 func (e *evaluator) isAnothers(repoPath string, own rank) bool {
-	for suffix, found := repoPath, true; found; _, suffix, found = strings.Cut(suffix, "/") {
-		if r := rankOf(repoPath, suffix); e.patchPaths[suffix] && r.isNamed() && r.compare(own) > 0 {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(e.patchPaths[lastTwo(repoPath)], func(patchPath string) bool {
+		r := rankOf(repoPath, patchPath)
+		return r.isNamed() && r.compare(own) > 0
+	})
+}
+
+// lastTwo returns the last two components of a path. Paths that name the same file agree in them.
+func lastTwo(filePath string) string {
+	return path.Join(path.Base(path.Dir(filePath)), path.Base(filePath))
 }
 
 func (t *thread) baseNames() []string {

@@ -39,8 +39,9 @@ type evaluator struct {
 	request *pinned.Request
 	filter  query.And
 	// named has the repos' files that have a base name of the patch.
-	named      map[string][]wire.File
-	patchPaths map[string]bool
+	named map[string][]wire.File
+	// patchPaths has the paths of the patch, by lastTwo.
+	patchPaths map[string][]string
 	// searchesText says that the patch is small enough to search for the hunks that are not in the files that it names.
 	searchesText bool
 	concurrency  int
@@ -53,7 +54,7 @@ func evaluate(
 	ctx context.Context, r *pinned.Request, threads []*thread, filter query.And,
 ) ([]map[uint32]outcome, error) {
 	e := &evaluator{
-		request: r, filter: filter, named: map[string][]wire.File{}, patchPaths: map[string]bool{},
+		request: r, filter: filter, named: map[string][]wire.File{}, patchPaths: map[string][]string{},
 		concurrency: max(minConcurrency, runtime.GOMAXPROCS(0)),
 	}
 	e.texts = semaphore.NewWeighted(int64(e.concurrency))
@@ -63,7 +64,7 @@ func evaluate(
 		names = append(names, t.baseNames()...)
 		hunks += len(t.hunks)
 		for _, p := range t.paths {
-			e.patchPaths[p] = true
+			e.patchPaths[lastTwo(p)] = append(e.patchPaths[lastTwo(p)], p)
 		}
 	}
 	e.searchesText = hunks <= maxSearchedHunks
