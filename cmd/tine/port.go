@@ -21,7 +21,7 @@ between its base and ONTO. What breaks comes first, with the declaration before 
 Your code is the files of REPO that the filter selects or, without one, the lines that REPO adds to its base.
 The base is the nearest repo, unless --base names one. It may be REPO itself.
 
-A pipe gets a row for each use: repo:path:line: and then breaks or compiles, the change and the symbol.
+A pipe gets a row for each use: repo:path:line: and then breaks, may_break or compiles, the change and the symbol.
 The exit status is 0 for changes, 1 for none, and 2 for an error or an incomplete answer.`,
 		Example: `  tine port vendor-16 llvm-19
   tine port --repo llvm-16 --base llvm-16 --onto llvm-19 --filter path:lib/Target/Lanai/`,

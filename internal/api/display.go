@@ -119,6 +119,17 @@ func (p Patch) Title(index int) string {
 	return fmt.Sprint("patch ", index+1)
 }
 
+// Verdict says what becomes of the uses: breaks, may break or compiles.
+func (c *PortChange) Verdict() string {
+	switch {
+	case c.Breaks:
+		return "breaks"
+	case c.Uncertain:
+		return "may break"
+	}
+	return "compiles"
+}
+
 // Summary says what happened to a symbol, such as "renamed to llvm::StringRef::starts_with".
 func (c *PortChange) Summary() string {
 	switch {

@@ -37,14 +37,15 @@ const (
 
 // A PortChange is one change to one symbol or header, with the uses that it affects in the same way.
 type PortChange struct {
-	Symbol string    `json:"symbol" doc:"The qualified name in the base, or the name of a header." example:"llvm::StringRef::startswith"`
-	Kind   string    `json:"kind" doc:"The kind of the symbol, or header." example:"method"`
-	Change string    `json:"change" enum:"removed,renamed,moved,signature,deprecated,new_pure_virtual"`
-	Breaks bool      `json:"breaks" doc:"Whether these uses would no longer compile, or no longer override."`
-	Detail string    `json:"detail,omitempty" doc:"What goes wrong, for a person to read." example:"no longer overrides"`
-	Before *Symbol   `json:"before,omitempty" doc:"The declaration in the base. Absent for a new pure virtual method."`
-	After  *Symbol   `json:"after,omitempty" doc:"The declaration in onto. Absent if it was removed."`
-	Uses   []PortUse `json:"uses" doc:"The places in your code, by path and line."`
+	Symbol    string    `json:"symbol" doc:"The qualified name in the base, or the name of a header." example:"llvm::StringRef::startswith"`
+	Kind      string    `json:"kind" doc:"The kind of the symbol, or header." example:"method"`
+	Change    string    `json:"change" enum:"removed,renamed,moved,signature,deprecated,new_pure_virtual"`
+	Breaks    bool      `json:"breaks" doc:"Whether these uses would no longer compile, or no longer override."`
+	Uncertain bool      `json:"uncertain,omitempty" doc:"Set if they are not known to break, but may."`
+	Detail    string    `json:"detail,omitempty" doc:"What goes wrong, for a person to read." example:"no longer overrides"`
+	Before    *Symbol   `json:"before,omitempty" doc:"The declaration in the base. Absent for a new pure virtual method."`
+	After     *Symbol   `json:"after,omitempty" doc:"The declaration in onto. Absent if it was removed."`
+	Uses      []PortUse `json:"uses" doc:"The places in your code, by path and line."`
 }
 
 // A PortUse is a place in your code.

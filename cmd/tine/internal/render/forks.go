@@ -104,15 +104,18 @@ func (p *Printer) Port(port *api.Port, allUses bool) {
 	p.noteNext(port.Next)
 }
 
-func verdictOf(change *api.PortChange) (verdict, color string) {
-	if change.Breaks {
-		return "breaks", red
+func verdictColor(change *api.PortChange) string {
+	switch {
+	case change.Breaks:
+		return red
+	case change.Uncertain:
+		return yellow
 	}
-	return "compiles", green
+	return green
 }
 
 func (p *Printer) pipePortChange(repo string, change *api.PortChange) {
-	verdict, _ := verdictOf(change)
+	verdict := strings.ReplaceAll(change.Verdict(), " ", "_")
 	row := p.colorize(plain, verdict+" "+change.Change+" "+change.Symbol) + p.annotation(change.Detail)
 	for _, use := range change.Uses {
 		p.printf("%s:%s:%d:%s\n", repo, pipePath(use.FilePath), use.Line, row)
@@ -120,8 +123,7 @@ func (p *Printer) pipePortChange(repo string, change *api.PortChange) {
 }
 
 func (p *Printer) portChange(change *api.PortChange, allUses bool) {
-	verdict, color := verdictOf(change)
-	p.printf("%s  %s: %s%s\n", p.colorize(color, verdict), p.colorize(bold, change.Symbol),
+	p.printf("%s  %s: %s%s\n", p.colorize(verdictColor(change), change.Verdict()), p.colorize(bold, change.Symbol),
 		p.colorize(plain, change.Summary()), p.annotation(change.Detail))
 	p.declaration("-", red, change.Before)
 	p.declaration("+", green, change.After)

@@ -107,11 +107,8 @@ func formatPort(port *api.Port) *output {
 		out.add("%s", terminal.Safe(note))
 	}
 	for _, change := range port.Changes {
-		verdict := "still compiles"
-		if change.Breaks {
-			verdict = "BREAKS"
-		}
-		out.startSection("%s: %s %s, %s%s", verdict, change.Kind, change.Symbol, change.Summary(), annotation(change.Detail))
+		out.startSection("%s: %s %s, %s%s",
+			change.Verdict(), change.Kind, change.Symbol, change.Summary(), annotation(change.Detail))
 		for i, symbol := range []*api.Symbol{change.Before, change.After} {
 			if symbol != nil {
 				text := cmp.Or(symbol.Signature, strings.TrimSpace(symbol.Text), symbol.Name)
