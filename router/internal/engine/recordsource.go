@@ -11,7 +11,7 @@ import (
 func (r *resolver) TableGenLines(ctx context.Context, pattern string) (entries []*wire.Entry, _ error) {
 	// The files are few and their lines short, and each further page would make the shards rank them all again.
 	const files = 10_000
-	search := wire.SearchRequest{ByPath: true, Files: files, NoSymbols: true}
+	search := wire.SearchRequest{ByPath: true, Files: files}
 	search.Query.Text = (&query.Query{Expr: &query.Text{Pattern: pattern, IsRegexp: true}}).String()
 	search.Query.Filter = "lang:tablegen"
 	next := func(after *wire.Position) wire.Request {

@@ -94,6 +94,28 @@ func TestARecordIsEvaluatedInItsProgram(t *testing.T) {
 	}
 }
 
+func TestARecordWhoseWholeNameIsInAnotherFile(t *testing.T) {
+	r := serveFiles(t, map[string]string{
+		"T/T.td": "include \"Forms.td\"\ninclude \"Uses.td\"\n",
+		"T/Forms.td": `// Neither defm below has any part of a name.
+multiclass Inner<int n> {
+  def ARG_#n { int N = n; }
+}
+multiclass Outer<int n> {
+  defm "" : Inner<!add(n, 1)>;
+}
+`,
+		"T/Uses.td": "defm \"\" : Inner<1>;\n\nlet N = 0 in defm \"\" : Outer<2>;\n",
+	})
+	for name, want := range map[string]string{
+		"ARG_1": "ARG_1 of T.td in [r], N=1 Forms.td:3", "ARG_3": "ARG_3 of T.td in [r], N=0 Uses.td:3", "ARG_2": "",
+	} {
+		if got, _ := r.records(t, askRecord(name)); got != want {
+			t.Errorf("%s:\n got %s\nwant %s", name, got, want)
+		}
+	}
+}
+
 func TestAValueThatIsNotKnownIsLeftOut(t *testing.T) {
 	r := serveFiles(t, wholeTargets)
 	_, answer := r.records(t, askRecord("ANT::NOP", "Far"))

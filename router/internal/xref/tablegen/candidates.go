@@ -21,15 +21,14 @@ type candidate struct {
 	repos     *roaring.Bitmap
 }
 
-// candidates returns those for a name: the records by path, and then the classes.
+// candidates returns the files in which the statements at some symbols may define a name.
+// Those of records are first, by path, and then those of classes.
 func (r *Resolver) candidates(
-	ctx context.Context, name string, repos *roaring.Bitmap, selects Selector,
+	ctx context.Context, name string, starts []solve.Def, repos *roaring.Bitmap, selects Selector,
 ) (candidates []candidate, _ error) {
-	found, err := solve.One(ctx, r.index, repos, func(v *solve.View) []solve.Def { return r.view(v).startsOf(name) })
-	if err != nil || len(found) == 0 {
-		return nil, err
-	}
-	records := found[0].Results[0]
+	records := slices.SortedStableFunc(slices.Values(starts), func(a, b solve.Def) int {
+		return cmp.Or(strings.Compare(a.File.Path, b.File.Path), slices.Compare(a.File.Blob[:], b.File.Blob[:]))
+	})
 	classes := slices.DeleteFunc(slices.Clone(records), func(d solve.Def) bool { return d.Kind != symbol.Class })
 	records = slices.DeleteFunc(records, func(d solve.Def) bool { return d.Kind != symbol.Record })
 	runs := slices.Concat(byFile(records), byFile(classes))
@@ -64,18 +63,21 @@ func (r *Resolver) candidates(
 	return candidates, nil
 }
 
-// startsOf returns the definitions of a name and the hints that it fits, by file, in all the selected repos.
-func (v *view) startsOf(name string) []solve.Def {
-	starts := v.hintsOf(name, td.KeysFor(name))
-	for _, d := range v.Lookup(inTableGen(name)) {
-		if d.Role == symbol.Definition && (isGlobal(d, symbol.Record) || isGlobal(d, symbol.Class)) {
-			starts = append(starts, d)
+// outlinedStarts returns the definitions of a name and the hints that it fits, in all the selected repos.
+func (r *Resolver) outlinedStarts(ctx context.Context, name string, repos *roaring.Bitmap) ([]solve.Def, error) {
+	found, err := solve.One(ctx, r.index, repos, func(v *solve.View) []solve.Def {
+		starts := r.view(v).hintsOf(name, td.KeysFor(name))
+		for _, d := range v.Lookup(inTableGen(name)) {
+			if d.Role == symbol.Definition && (isGlobal(d, symbol.Record) || isGlobal(d, symbol.Class)) {
+				starts = append(starts, d)
+			}
 		}
-	}
-	slices.SortStableFunc(starts, func(a, b solve.Def) int {
-		return cmp.Or(strings.Compare(a.File.Path, b.File.Path), slices.Compare(a.File.Blob[:], b.File.Blob[:]))
+		return starts
 	})
-	return starts
+	if err != nil || len(found) == 0 {
+		return nil, err
+	}
+	return found[0].Results[0], nil // Nothing above partitions the repos.
 }
 
 // mayDefine reports whether the statements at some symbols of one file may define a name.

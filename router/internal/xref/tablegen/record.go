@@ -30,10 +30,28 @@ type Result[T any] struct {
 // The results of one root file are together, and the root that the most repos have is first.
 func Evaluate[T any](
 	ctx context.Context, r *Resolver, name string, repos *roaring.Bitmap, selects Selector, read func(*eval.Record) T,
+) ([]Result[T], error) {
+	starts, err := r.outlinedStarts(ctx, name, repos)
+	if err != nil {
+		return nil, err
+	}
+	results, err := evaluateAt(ctx, r, name, starts, repos, selects, read)
+	if err != nil || len(results) > 0 {
+		return results, err
+	}
+	if starts, err = r.unhintedStarts(ctx, name); err != nil {
+		return nil, err
+	}
+	return evaluateAt(ctx, r, name, starts, repos, selects, read)
+}
+
+func evaluateAt[T any](
+	ctx context.Context, r *Resolver, name string, starts []solve.Def, repos *roaring.Bitmap, selects Selector,
+	read func(*eval.Record) T,
 ) (results []Result[T], _ error) {
 	lacking := repos.Clone()
 	for _, inTests := range [...]bool{false, true} {
-		candidates, err := r.candidates(ctx, name, lacking, func(file *solve.File) *roaring.Bitmap {
+		candidates, err := r.candidates(ctx, name, starts, lacking, func(file *solve.File) *roaring.Bitmap {
 			if file.Test != inTests {
 				return roaring.New()
 			}

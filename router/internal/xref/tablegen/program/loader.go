@@ -89,6 +89,11 @@ func NewLoader(source Source, cache *Cache, view wire.Hash) *Loader {
 	return &Loader{source: source, cache: cache, view: view, lists: map[string][]wire.File{}}
 }
 
+// Lines searches the TableGen files of all the repos that the caller may see.
+func (l *Loader) Lines(ctx context.Context, pattern string) ([]*wire.Entry, error) {
+	return l.source.TableGenLines(ctx, pattern)
+}
+
 // shared is what all the repos with one program have in common.
 type shared struct {
 	program *eval.Program
