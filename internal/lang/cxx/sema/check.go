@@ -6,6 +6,7 @@ import (
 
 	"github.com/tine-search/tine/internal/lang/cxx/ast"
 	"github.com/tine-search/tine/internal/lang/cxx/preprocess"
+	"github.com/tine-search/tine/internal/lang/cxx/token"
 	"github.com/tine-search/tine/internal/lang/cxx/types"
 )
 
@@ -75,8 +76,8 @@ type Check struct {
 type Report struct {
 	// Files has, by path, those of the selected files that the unit includes.
 	Files map[string]*FileReport
-	// Paths are those of all the unit's files.
-	Paths map[string]bool
+	// Paths has all the unit's files.
+	Paths map[string]*token.File
 	// Gaps are the missing headers that could have declared something.
 	Gaps []Gap
 	// IsCut says that a bound kept some code from being checked.
@@ -129,9 +130,9 @@ func CheckUnit(ctx context.Context, env Environment, main *Source, selections []
 	if u == nil {
 		return nil, err
 	}
-	report := &Report{Files: map[string]*FileReport{}, Paths: map[string]bool{}}
+	report := &Report{Files: map[string]*FileReport{}, Paths: map[string]*token.File{}}
 	for _, in := range u.preprocessed.Inclusions {
-		report.Paths[in.File.Path] = true
+		report.Paths[in.File.Path] = in.File.File
 	}
 	report.Gaps, report.IsCut = u.findGaps(env)
 	c := &checker{

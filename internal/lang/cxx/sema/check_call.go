@@ -240,21 +240,22 @@ func callbackType(t *types.Type) *types.Type {
 
 // canBeCalledAs is false only for a lambda or a function that certainly does not fit a function type.
 func (c *checker) canBeCalledAs(callable, wanted *types.Type) (fits bool) {
+	if callable.Kind != types.Function && callable.Kind != types.Closure {
+		return true
+	}
 	var result *types.Type
 	var parameters []*types.Type
 	confidence := c.aside(func() {
-		switch fits = true; {
-		case callable.Kind == types.Function:
+		switch callable.Kind {
+		case types.Function:
 			result = callable.Elem
 			parameters = callable.Args
 			fits = callable.IsVariadic || len(parameters) == len(wanted.Args)
-		case callable.Kind == types.Closure:
+		case types.Closure:
 			lambda := callable.Symbol
 			result = c.resultType(lambda, functionScope(lambda, c.declarationScope(lambda, nil)))
 			parameters = c.declaredParameters(lambda)
 			fits = takes(lambda.Decl, len(wanted.Args))
-		default:
-			return
 		}
 		for i := range min(len(parameters), len(wanted.Args)) {
 			fits = fits && c.converts(declval(wanted.Args[i]), parameters[i]) != types.No

@@ -120,8 +120,22 @@ func (c *checker) name(name *ast.Ident, use Use, resolve func(*Use) found) {
 		if len(f.symbols) == 1 && f.from != nil && use.Also == nil {
 			c.checkAccess(check, s, searchedClass(f), f.from)
 		}
+		c.checkUniqueness(check, f.symbols)
 		return true
 	})
+}
+
+// checkUniqueness fails a name that using-directives make mean the types or variables of several namespaces.
+func (c *checker) checkUniqueness(check *Check, symbols []types.Symbol) {
+	mayBeShared := func(s types.Symbol) bool {
+		isPlain := isTag(s.Decl) || s.Decl.Kind == ast.Variable || s.Decl.Kind == ast.Enumerator
+		return !isPlain || s.Scope.Kind != types.NamespaceScope || c.isFallback(s)
+	}
+	isElsewhere := func(s types.Symbol) bool { return s.Scope.Namespace != symbols[0].Scope.Namespace }
+	if slices.ContainsFunc(symbols, isElsewhere) && !slices.ContainsFunc(symbols, mayBeShared) {
+		check.fail(fmt.Sprintf("reference to '%s' is ambiguous", check.Text))
+		check.Candidates = c.declarationsOf(symbols)
+	}
 }
 
 // searchedClass returns the class in which the search for a member began, or nil.

@@ -112,9 +112,7 @@ func (c *checker) isBuiltinValid(operator string, operands []types.Value) types.
 		return types.If(first.Type.Is(ast.NullPointer) || c.converts(first, truth) != types.No ||
 			c.convertsExplicitly(first, truth))
 	case c.isOnlyClass(first) || c.isOnlyClass(last):
-		// C++20 derives comparisons from one another.
-		if isComparison && (!c.hasKnownOperators(first.Type) || !c.hasKnownOperators(last.Type)) &&
-			types.SameUnqualified(first.Type, last.Type) != types.No {
+		if isComparison && c.mayDeriveComparison(first.Type, last.Type) {
 			return types.Maybe
 		}
 		return types.No
@@ -125,6 +123,11 @@ func (c *checker) isBuiltinValid(operator string, operands []types.Value) types.
 		return types.If(!c.scalar(first).IsArithmetic())
 	}
 	return types.Yes
+}
+
+// mayDeriveComparison says whether C++20 may make one comparison of a class from another that is declared.
+func (c *checker) mayDeriveComparison(a, b *types.Type) bool {
+	return types.SameUnqualified(a, b) != types.No && !c.hasKnownOperators(a)
 }
 
 func isScopedEnum(t *types.Type) bool { return t.Kind == types.Enum && t.Symbol.Decl.Is(ast.Scoped) }

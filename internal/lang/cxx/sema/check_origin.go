@@ -17,7 +17,7 @@ func (c *checker) origins(scope *types.Scope, nodes ...ast.Node) (keys []CheckKe
 	for _, node := range nodes {
 		queue = append(queue, nodeInScope{node, scope})
 	}
-	for i := 0; i < min(len(queue), maxOriginNodes); i++ {
+	for i := 0; i < len(queue) && i < maxOriginNodes; i++ {
 		next := queue[i]
 		switch n := next.node.(type) {
 		case *ast.Lambda:
@@ -67,7 +67,7 @@ func (c *checker) sourcesOfLocal(name *ast.Name, scope *types.Scope) (sources []
 // anchor returns the outermost name of an expression that is wanted, or nil. Only names have a position.
 func (c *checker) anchor(node ast.Node) *ast.Ident {
 	queue := append(make([]ast.Node, 0, 8), node)
-	for i := 0; i < min(len(queue), maxOriginNodes); i++ {
+	for i := 0; i < len(queue) && i < maxOriginNodes; i++ {
 		name := ast.NameOf(queue[i])
 		if member, isMember := queue[i].(*ast.Member); isMember {
 			name = &member.Name

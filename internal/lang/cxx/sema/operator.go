@@ -178,7 +178,7 @@ func (u *unit) binary(n *ast.Binary, scope *types.Scope) types.Value {
 		return opaqueValue(types.InvalidType)
 	case n.Operator == ",":
 		return y
-	case u.isTesting && (x.Type.Kind == types.Unknown || y.Type.Kind == types.Unknown):
+	case u.isTesting && slices.ContainsFunc([]types.Value{x, y}, isUnknown):
 		// Every template fits an unknown operand, including the one that this expression is the condition of.
 		return unknownValue
 	case y.Type.Kind == types.MemberPointer && (n.Operator == ".*" || n.Operator == "->*"):
@@ -198,6 +198,8 @@ func (u *unit) binary(n *ast.Binary, scope *types.Scope) types.Value {
 	}
 	return builtinBinary(n.Operator, u.scalar(x), u.scalar(y))
 }
+
+func isUnknown(v types.Value) bool { return v.Type.Kind == types.Unknown }
 
 // isOnlyClass is true for an object that converts to nothing that a built-in operator takes.
 func (u *unit) isOnlyClass(v types.Value) bool {

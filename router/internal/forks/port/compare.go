@@ -7,6 +7,7 @@ import (
 
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/lang/cxx/sema"
+	"github.com/tine-search/tine/internal/lang/cxx/token"
 	"github.com/tine-search/tine/internal/lang/cxx/types"
 	"github.com/tine-search/tine/internal/lang/symbol"
 )
@@ -32,14 +33,18 @@ func (c *comparison) compare(ctx context.Context) error {
 	if err := c.compareIncludes(ctx); err != nil {
 		return err
 	}
-	for i, old := range c.old.Checks {
+	for _, old := range c.old.Checks {
 		current := c.counterpart(old.CheckKey)
 		switch {
 		case current == nil || old.Subject != nil && c.overlay.isRegenerated(siteOf(old.Subject).File.Path):
 		case old.Rule == sema.Concrete:
 			c.comparePureMethods(old, current)
 		case breaks(old, current) || c.isUncalledMethod(old, current):
-			found, err := c.explain(ctx, c.withMember(i), current)
+			named := c.withMember(old)
+			if named == nil {
+				continue
+			}
+			found, err := c.explain(ctx, named, current)
 			if err != nil {
 				return err
 			}
@@ -86,15 +91,22 @@ func (c *comparison) counterpart(key sema.CheckKey) *sema.Check {
 	return c.current.Find(key)
 }
 
-// withMember returns an earlier check. For a namespace, it is that of the name which the namespace qualifies.
-func (c *comparison) withMember(i int) *sema.Check {
-	checks := c.old.Checks
-	isNamespace := func(check *sema.Check) bool { return check.Subject != nil && check.Subject.Kind == symbol.Namespace }
-	for isNamespace(checks[i]) && i+1 < len(checks) && checks[i+1].Subject != nil &&
-		strings.HasPrefix(checks[i+1].Subject.Name, checks[i].Subject.Name+"::") {
-		i++
+// withMember returns an earlier check or, for a namespace before "::", that of the name which it qualifies.
+// It returns nil if that name was not known either: what declares it also opens the namespace.
+func (c *comparison) withMember(check *sema.Check) *sema.Check {
+	text := c.source.Text
+	for check.Subject != nil && check.Subject.Kind == symbol.Namespace && check.IsWritten {
+		start := int(check.Offset) + len(check.Text) + len("::")
+		if !strings.HasPrefix(text[check.Offset:], check.Text+"::") {
+			break
+		}
+		name := text[start:token.WordEnd(text, start)]
+		check = c.old.Find(sema.CheckKey{Offset: int32(start), Rule: sema.Declared, Text: name})
+		if check == nil || check.Subject == nil {
+			return nil
+		}
 	}
-	return checks[i]
+	return check
 }
 
 // breaks says whether code that passed a check no longer does.

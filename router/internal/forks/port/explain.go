@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/tine-search/tine/internal/api"
-	"github.com/tine-search/tine/internal/lang/cxx/include"
 	"github.com/tine-search/tine/internal/lang/cxx/sema"
 	"github.com/tine-search/tine/internal/lang/cxx/token"
 	"github.com/tine-search/tine/internal/lang/cxx/types"
@@ -34,6 +32,10 @@ func (c *comparison) explain(ctx context.Context, old, current *sema.Check) (fou
 		if found == nil {
 			found, err = c.missing(ctx, subject, current)
 		}
+	case old.Rule == sema.Declared && len(candidates) > 1:
+		// Something new has the name too.
+		rival := max(slices.IndexFunc(candidates, func(d *sema.Declaration) bool { return d.Name != subject.Name }), 0)
+		found = c.signatureChange(subject, candidates[rival])
 	default:
 		found = c.changedSignature(old, current, candidates)
 	}
@@ -145,9 +147,15 @@ func (c *comparison) missing(ctx context.Context, subject *sema.Declaration, cur
 	if err != nil {
 		return nil, err
 	}
+	if fate.kind == api.Removed {
+		if header := c.generatedElsewhere(subject); header != "" {
+			c.changes.note(notGenerated, header)
+			return nil, nil //nolint:nilnil // It has been noted.
+		}
+	}
 	found.kind = fate.kind
 	found.after = fate.after
-	if slices.ContainsFunc(fate.headers, func(header string) bool { return c.newUnit.Paths[header] }) {
+	if slices.ContainsFunc(fate.headers, func(header string) bool { return c.newUnit.Paths[header] != nil }) {
 		scope, _ := symbol.Split(subject.Name)
 		if !subject.IsMember || current.Class == nil || current.Class.Name == scope {
 			return nil, nil //nolint:nilnil // It is there, under an #if or in code that was not understood.
@@ -159,24 +167,4 @@ func (c *comparison) missing(ctx context.Context, subject *sema.Declaration, cur
 		found.detail = "; include " + api.NewFilePath(fate.headers[0]).Path
 	}
 	return found, nil
-}
-
-// generatedBy returns the missing header that onto includes where the base declared something, or "".
-func (c *comparison) generatedBy(subject *sema.Declaration, current *sema.Check) string {
-	home := siteOf(subject).File
-	homes := []string{path.Base(home.Path)}
-	if current.Class != nil {
-		homes = append(homes, path.Base(siteOf(current.Class).File.Path))
-	}
-	for _, gap := range c.newUnit.Gaps {
-		isNear := slices.Contains(homes, path.Base(gap.File.Path)) || include.BaseName(gap.Header) == homes[0]
-		wasMissing := func(other sema.Gap) bool { return other.Header == gap.Header && other.File == home }
-		mayDeclare := !gap.InEnum || subject.Kind == symbol.Enumerator
-		// A header that your own code includes in vain has been removed, not generated.
-		isRemoved := c.overlay.byNewPath[gap.File.Path].hasAfterwards(gap.Offset)
-		if isNear && mayDeclare && !isRemoved && !slices.ContainsFunc(c.oldUnit.Gaps, wasMissing) {
-			return gap.Header
-		}
-	}
-	return ""
 }

@@ -1,6 +1,7 @@
 package profile
 
 import (
+	"fmt"
 	"path"
 	"regexp"
 	"strings"
@@ -16,12 +17,12 @@ var versionSetting = regexp.MustCompile(`set\((LLVM_VERSION_(?:MAJOR|MINOR|PATCH
 
 // VersionedConfig returns the sketch of llvm-config.h with the version that a CMake file sets, if it sets one.
 func VersionedConfig(cmake []byte) (_ Header, hasVersion bool) {
-	text := header("llvm-config.h").Text
+	text := []byte(header("llvm-config.h").Text)
 	settings := versionSetting.FindAllSubmatch(cmake, 3)
 	for _, setting := range settings {
-		text += "#define " + string(setting[1]) + " " + string(setting[2]) + "\n"
+		text = fmt.Appendf(text, "#define %s %s\n", setting[1], setting[2])
 	}
-	return Header{Path: strings.TrimSuffix(ConfigTemplate, ".cmake"), Text: text}, len(settings) > 0
+	return Header{Path: strings.TrimSuffix(ConfigTemplate, ".cmake"), Text: string(text)}, len(settings) > 0
 }
 
 var targetTable = regexp.MustCompile(`^(\w+)Gen[A-Z]\w+\.inc$`)
