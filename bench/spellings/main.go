@@ -44,7 +44,7 @@ func run(ctx context.Context) error {
 	releases := flag.String("releases", "16,19", "the `releases`, with commas between")
 	only := flag.String("sections", "", "the `sections` to run, with commas between (default: all)"+s.sections().Help())
 	flag.Uint64Var(&s.seed, "seed", 1, "the `seed` of the samples")
-	flag.IntVar(&s.sample, "sample", 1000, "the most `questions` for a row")
+	flag.IntVar(&s.sample, "sample", 1000, "the most `questions` for a row with a target; others take half")
 	flag.IntVar(&s.inputs, "inputs", 400, "the number of clang's `tests` to compile")
 	listMisses := flag.Bool("misses", false, "list each wrong answer on standard error")
 	flag.Parse()

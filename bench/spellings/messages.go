@@ -66,6 +66,7 @@ func (s *scorer) compileTests(ctx context.Context) (messages []message, _ error)
 	if err != nil {
 		return nil, err
 	}
+	silent := 0
 	for _, t := range sampleOf(tests, s.inputs, s.seed) {
 		printed, err := compile(ctx, "clang-"+s.release, t, names)
 		if err != nil {
@@ -75,6 +76,12 @@ func (s *scorer) compileTests(ctx context.Context) (messages []message, _ error)
 			printed[i].Line = strings.TrimPrefix(printed[i].Line, s.inTree("")+"/")
 		}
 		messages = append(messages, printed...)
+		if len(printed) == 0 {
+			silent++
+		}
+	}
+	if silent > s.inputs/2 {
+		return nil, fmt.Errorf("%d of %d tests gave no message, so the compiler is not working", silent, s.inputs)
 	}
 	return messages, nil
 }

@@ -40,7 +40,11 @@ var (
 
 // row asks a sample of some questions, and prints the share whose first answer is right.
 func (s *scorer) row(ctx context.Context, title string, r route, questions []question, target float64) error {
-	questions = sampleOf(questions, s.sample, s.seed)
+	count := s.sample
+	if target == noTarget {
+		count = max(count/2, 1)
+	}
+	questions = sampleOf(questions, count, s.seed)
 	if len(questions) == 0 {
 		return fmt.Errorf("there are no questions for %q", title)
 	}
@@ -75,24 +79,39 @@ func (s *scorer) row(ctx context.Context, title string, r route, questions []que
 }
 
 // recordQuestion is right if the answer is any of the records with the spelling, in a file under a directory.
-// Where llvm-tblgen gives places, the line must be one of the record's too.
+// Where llvm-tblgen gives places, the answer must be at one of them too.
 func (s *scorer) recordQuestion(text, directory string, records ...*record) question {
 	isRecord := func(first *api.Symbol, r *record) bool {
-		switch {
-		case len(r.Places) > 0:
-			place := path.Base(first.Path) + ":" + strconv.Itoa(first.Line)
-			return slices.Contains(r.Places, place) && (r.IsAnonymous || first.Name == r.RecordName)
-		case r.IsAnonymous:
-			statement := s.statementAt(first)
-			return strings.HasPrefix(strings.Join(strings.Fields(statement), ""), "def:") &&
-				strings.Contains(statement, strconv.Quote(r.Name.Text))
+		// A record in an anonymous defm has a name too, made from a counter.
+		isAnonymous := r.IsAnonymous || strings.Contains(r.RecordName, "anonymous_")
+		if !isAnonymous && first.Name != r.RecordName {
+			return false
 		}
-		return first.Name == r.RecordName
+		if len(r.Places) > 0 {
+			// In a foreach, llvm-tblgen gives the def of a multiclass without the defm, so only the file can be compared.
+			lacksDefm := !isAnonymous && len(r.Places) == 1 && strings.Contains(s.statementAt(first), "defm ")
+			return slices.ContainsFunc(r.Places, func(place string) bool { return isAt(first, place, lacksDefm) })
+		}
+		return !isAnonymous || isAnonymousStatement(s.statementAt(first), r.Name.Text)
 	}
 	return question{text, records[0].RecordName, func(first *api.Symbol) bool {
 		return first.Kind == "record" && strings.HasPrefix(first.Path, directory) &&
 			slices.ContainsFunc(records, func(r *record) bool { return isRecord(first, r) })
 	}}
+}
+
+// isAt reports whether FILE:LINE is within a symbol. The place of a defm's record is that of the multiclass's name.
+func isAt(symbol *api.Symbol, place string, isAnyLine bool) bool {
+	file, number, _ := strings.Cut(place, ":")
+	line, _ := strconv.Atoi(number)
+	return file == path.Base(symbol.Path) && (isAnyLine || symbol.Line <= line && line <= max(symbol.LastLine, symbol.Line))
+}
+
+// isAnonymousStatement reports whether a statement is a def or a defm with no name, and has a text in quotes.
+func isAnonymousStatement(statement, text string) bool {
+	compact := strings.Join(strings.Fields(statement), "")
+	hasNoName := strings.HasPrefix(compact, "def:") || strings.HasPrefix(compact, "defm:")
+	return hasNoName && strings.Contains(compact, strconv.Quote(text))
 }
 
 // statementAt returns the tree's text from the start of a symbol's line to the next semicolon.

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/lang/cxx/cuse"
@@ -19,35 +20,64 @@ import (
 
 func (s *subject) isSpelled() bool { return slices.ContainsFunc(s.targets, (*xref.Target).IsSpelled) }
 
+// maxSeparateTerms is how many terms a query has before they share one expression, to keep it within its limit.
+// A warning flag may stand for a hundred diagnostics.
+const maxSeparateTerms = 16
+
 // spelledExpr returns the query for the lines with any spelling of the subject, each in its own languages.
 func (s *subject) spelledExpr() query.Expr {
-	var either []query.Expr
+	var (
+		either           []query.Expr
+		texts, languages []string
+	)
 	for _, target := range s.targets {
-		for _, term := range target.Terms() {
-			text := &query.Text{Pattern: term.Text, Word: true, In: query.InCode}
-			if term.IsSpelling {
-				// A regular expression has no effect on the order of files.
-				text = query.Regexp(regexp.QuoteMeta(term.Text))
-				text.Word = true
-				text.In = query.InCode
+		terms := target.Terms()
+		for _, term := range terms {
+			if len(terms) > maxSeparateTerms && term.Languages != nil && term.Besides == "" && !term.InStrings {
+				texts = append(texts, regexp.QuoteMeta(term.Text))
+				languages = append(languages, term.Languages...)
+			} else {
+				either = append(either, termExpr(term, target.NameOnly))
 			}
-			if term.InStrings {
-				text.In |= query.InString
-			}
-			all := []query.Expr{text}
-			switch {
-			case term.Languages != nil:
-				all = append(all, anyLanguage(term.Languages))
-			case !target.NameOnly:
-				all = append(all, &query.Not{Of: anyLanguage(listingLanguages)})
-			}
-			if term.Besides != "" {
-				all = append(all, &query.Text{Pattern: term.Besides})
-			}
-			either = append(either, query.AllOf(all...))
 		}
 	}
+	if texts != nil {
+		slices.Sort(texts)
+		slices.Sort(languages)
+		slices.Reverse(texts) // A word comes before those that it starts with.
+		words := wordsInCode(strings.Join(slices.Compact(texts), "|"))
+		either = append(either, query.AllOf(words, anyLanguage(slices.Compact(languages))))
+	}
 	return query.AnyOf(either...)
+}
+
+func termExpr(term xref.Term, isInAnyLanguage bool) query.Expr {
+	text := &query.Text{Pattern: term.Text, Word: true, In: query.InCode}
+	if term.IsSpelling {
+		// A regular expression has no effect on the order of files.
+		text = wordsInCode(regexp.QuoteMeta(term.Text))
+	}
+	if term.InStrings {
+		text.In |= query.InString
+	}
+	all := []query.Expr{text}
+	switch {
+	case term.Languages != nil:
+		all = append(all, anyLanguage(term.Languages))
+	case !isInAnyLanguage:
+		all = append(all, &query.Not{Of: anyLanguage(listingLanguages)})
+	}
+	if term.Besides != "" {
+		all = append(all, &query.Text{Pattern: term.Besides})
+	}
+	return query.AllOf(all...)
+}
+
+func wordsInCode(pattern string) *query.Text {
+	text := query.Regexp(pattern)
+	text.Word = true
+	text.In = query.InCode
+	return text
 }
 
 func anyLanguage(names []string) query.Expr {

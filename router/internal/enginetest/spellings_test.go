@@ -145,9 +145,10 @@ func TestSpellingsLeadToTheirSource(t *testing.T) {
 			"-Wold-sour":              "warn_sour_old @warnOld",
 			"clang::diag::err_sour":   "err_sour @errSour",
 
-			"shrink":     "shrink @shrink, ShrinkPass @shrinkClass",
-			"ant-lower":  "ant-lower @lowerPass, AntLower @lowerClass",
-			"-fold-sums": "FoldSums @foldSums",
+			"shrink":         "shrink @shrink, ShrinkPass @shrinkClass",
+			"ant-lower":      "ant-lower @lowerPass, AntLower @lowerClass",
+			"-passes=shrink": "shrink @shrink, ShrinkPass @shrinkClass",
+			"-fold-sums":     "FoldSums @foldSums",
 
 			"fully_ripe":                      "Ripe @ripe",
 			"[[gnu::fully_ripe(1)]]":          "Ripe @ripe",
@@ -316,6 +317,21 @@ func TestSpellingsAreResolvedInEachRepo(t *testing.T) {
 		if got, want := describe(answer.Symbols[0].Symbol), map[string]string{"": "err_sour[fork]", "fork": "err_is[main]"}; got != want[hidden] {
 			t.Errorf("without %q, the message is of %s", hidden, got)
 		}
+	}
+}
+
+func TestAWarningFlagLeadsToTheUsesOfAllItsDiagnostics(t *testing.T) {
+	files := spelledFiles(t)
+	for i := range 120 {
+		name := fmt.Sprint("warn_with_a_name_as_long_as_many_are_", i)
+		files["clang/include/clang/Basic/DiagnosticKinds.td"] += "def " + name + ` : Warning<"">, InGroup<Sour>;` + "\n"
+		files["clang/lib/Many.cpp"] += fmt.Sprintf("int v%d = diag::%s;\n", i, name)
+	}
+	uses := serveFiles(t, files).usesOf(api.ReferencesRequest{
+		Subject: api.Subject{Symbol: "-Wsour"}, Filter: "path:Many.cpp", Paging: api.Paging{Lines: 1000},
+	})
+	if len(uses) != 120 {
+		t.Errorf("got %d uses", len(uses))
 	}
 }
 

@@ -35,6 +35,8 @@ type Shape struct {
 	Pattern  *regexp.Regexp
 	// IsAmbiguous means that an ordinary name can look like this too. It then counts only where nothing defines it.
 	IsAmbiguous bool
+	// IsFinal means that no later shape counts.
+	IsFinal bool
 }
 
 const (
@@ -50,9 +52,10 @@ var Shapes = []Shape{
 	{Notation: Mangled, Pattern: regexp.MustCompile(`^@?_?(` + mangledName + `)(?:@[@\w.]*|\+0x[[:xdigit:]]+)?$`)},
 	{Notation: IR, Pattern: regexp.MustCompile(`^@?(` + intrinsicName + `)$`)},
 	{Notation: MLIR, Pattern: regexp.MustCompile(`^"?(` + operationName + `)"?$`)},
+	{Notation: Pass, Pattern: regexp.MustCompile(`^--?(?:passes|run-pass)=(` + passName + `)$`), IsFinal: true},
 	{Notation: Flag, Pattern: regexp.MustCompile(`^(?:-mllvm[ =]|-Xclang )?(-\S+)(?: [^-\s]\S*)?$`)},
 	{Notation: Flag, Pattern: regexp.MustCompile(`^(/[^/\s]+)$`)},
-	{Notation: Pass, Pattern: regexp.MustCompile(`^--?(?:passes=)?(` + passName + `)(?:=\S*)?$`)},
+	{Notation: Pass, Pattern: regexp.MustCompile(`^--?(` + passName + `)(?:=\S*)?$`)},
 	{Notation: Pass, Pattern: regexp.MustCompile(`^([a-z][a-z\d]*-[\w-]+(?:<[^<>]*>)?)$`)},
 	{Notation: Pass, Pattern: regexp.MustCompile(`^([a-z][a-z\d]+(?:<[^<>]*>)?)$`), IsAmbiguous: true},
 	{Notation: Attribute, Pattern: regexp.MustCompile(`^\[\[(` + attributeName + `)(?:\(.*\))?\]\]$`)},

@@ -139,7 +139,8 @@ var operations = RecordRule{
 	Searches: []Search{
 		{MLIR, regexp.MustCompile(`^` + dialectKey), dialectTerms},
 		{Cxx, regexp.MustCompile(`\b([A-Z]\w*Op)(?:Adaptor)?$`), []string{`\bdef +(\w*_)?$1\b`}},
-		{Cxx, regexp.MustCompile(`\b(?:LLVM|NVVM|ROCDL)::(\w+)$`), []string{`\bdef +\w+_$1\b`}},
+		// The classes of intrinsics need not end in Op.
+		{Cxx, regexp.MustCompile(`\b(?:LLVM|NVVM|ROCDL|arm_s[mv]e|amx|x86vector)::(\w+)$`), []string{`\bdef +\w+_$1\b`}},
 	},
 	Forms: []Form{
 		{Notation: MLIR, Template: "{opDialect.name}.{opName}"},

@@ -29,6 +29,8 @@ func Parse(text string) (words []Word, isAmbiguous bool) {
 		case groups == nil:
 		case shape.IsAmbiguous:
 			ambiguous = append(ambiguous, Word{shape.Notation, groups[1]})
+		case shape.IsFinal:
+			return append(words, Word{shape.Notation, groups[1]}), false
 		default:
 			words = append(words, Word{shape.Notation, groups[1]})
 		}
