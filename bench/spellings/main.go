@@ -1,6 +1,7 @@
 // Spellings scores how a server finds LLVM's own names, against llvm-tblgen and the real clang.
 //
-// For each release N it needs Debian's llvm-N-dev, clang-N and libclang-N-dev, the tree CORPUS/llvm-N, and a repo llvm-N.
+// For each release N it needs Debian's llvm-N-dev, clang-N and libclang-N-dev, the tree CORPUS/llvm-N,
+// and that tree as the repo llvm-N.
 package main
 
 import (

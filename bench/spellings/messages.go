@@ -91,7 +91,7 @@ var (
 	commandPattern = regexp.MustCompile(`RUN: %clang_cc1 (.*-verify.*)`)
 	// Only the options that choose a language, a target or warnings are passed on, so that clang writes no file.
 	keptPattern    = regexp.MustCompile(`^-(std=|cl-std=|W|D|pedantic|triple=|x\w|f[\w+-]+(=[\w.-]+)?$)`)
-	droppedPattern = regexp.MustCompile(`module|fixit|plugin|diagnostics|trace|dump|%`)
+	droppedPattern = regexp.MustCompile(`syntax-only|module|fixit|plugin|diagnostics|trace|dump|%`)
 	separateFlags  = []string{"-triple", "-x", "-target-feature", "-target-cpu", "-D"}
 )
 

@@ -18,7 +18,8 @@ var (
 )
 
 // registered asks for the names that the tools list. Nothing says where each is defined, so an answer counts if it is
-// a statement of llvm/ or polly/ that has the name in quotes. Only C++ is asked for, as clang has many of the names too.
+// a statement of llvm/ or polly/ that has the name in quotes. So a name made from a constant counts as a miss.
+// Only C++ is asked for, as clang has many of the names too.
 func (s *scorer) registered(ctx context.Context) error {
 	for _, list := range []struct {
 		title, tool, flag, prefix string

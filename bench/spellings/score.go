@@ -104,7 +104,8 @@ func (s *scorer) recordQuestion(text, directory string, records ...*record) ques
 func isAt(symbol *api.Symbol, place string, isAnyLine bool) bool {
 	file, number, _ := strings.Cut(place, ":")
 	line, _ := strconv.Atoi(number)
-	return file == path.Base(symbol.Path) && (isAnyLine || symbol.Line <= line && line <= max(symbol.LastLine, symbol.Line))
+	isWithin := symbol.Line <= line && line <= max(symbol.LastLine, symbol.Line)
+	return file == path.Base(symbol.Path) && (isAnyLine || isWithin)
 }
 
 // isAnonymousStatement reports whether a statement is a def or a defm with no name, and has a text in quotes.

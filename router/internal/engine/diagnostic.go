@@ -33,7 +33,8 @@ func (e *Engine) Diagnostic(ctx context.Context, request *api.DiagnosticRequest)
 		d := &found[i]
 		m, passes := s.filterMatch(d.Match, s.filter.Filters)
 		if passes && list.add(&m, 0, d.Format.Text) == len(answer.Symbols) {
-			answer.Symbols = append(answer.Symbols, api.Diagnostic{Format: d.Format.Text, Severity: d.Printed, Spelling: d.CxxName})
+			listed := api.Diagnostic{Format: d.Format.Text, Severity: d.Printed, Spelling: d.CxxName}
+			answer.Symbols = append(answer.Symbols, listed)
 		}
 	}
 	symbols, err := s.finish(ctx, list)

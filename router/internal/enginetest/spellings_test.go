@@ -104,7 +104,9 @@ func (files markedFiles) expectReferences(t *testing.T, r *rig, cases map[string
 func forEachSpelledLayout(t *testing.T, test func(t *testing.T, files markedFiles, r *rig)) {
 	files := spelledFiles(t)
 	for _, l := range []layout{{slices: 1}, {slices: 4, nodes: 2, chunkSize: 64}} {
-		t.Run(fmt.Sprint(l.nodes, " nodes"), func(t *testing.T) { test(t, files, newRig(t, l).put(repos{"r": files}).serve()) })
+		t.Run(fmt.Sprint(l.nodes, " nodes"), func(t *testing.T) {
+			test(t, files, newRig(t, l).put(repos{"r": files}).serve())
+		})
 	}
 }
 
@@ -225,7 +227,7 @@ func TestSpellingsLeadToTheirUses(t *testing.T) {
 			"sum::AddOp":              adds,
 			"set.add":                 "@setAdd @setUse @setAddUse",
 			"sum::AddOp::getLeftSide": "@leftUse @mixedUse? @fold?",
-			"-fno-seeds":              "@barren @seedsUse",
+			"-fno-seeds":              "@seeds @barren @seedsUse",
 			"@lldHelp help":           "@lldHelp @lldHelpUse?",
 			"-enable-digging":         "@digging @diggingUse",
 			"diag::err_sour":          "@errSour @warnSour @warnOld @sourUse",
@@ -271,7 +273,8 @@ func TestAMessageLeadsToItsDiagnostic(t *testing.T) {
 				t.Errorf("%q:\n got %s\nwant %s", text, got, want)
 			}
 		}
-		if got := files.diagnostics(r, api.DiagnosticRequest{Text: "error: pear is  is too sour", Limit: 1}); got != "@errSour more" {
+		limited := api.DiagnosticRequest{Text: "error: pear 'p' is too sour", Limit: 1}
+		if got := files.diagnostics(r, limited); got != "@errSour more" {
 			t.Errorf("with a limit, got %s", got)
 		}
 		for text, want := range map[string]api.Problem{" ": api.BadRequest, strings.Repeat("x", 1<<20): api.OverLimit} {
@@ -314,7 +317,8 @@ func TestSpellingsAreResolvedInEachRepo(t *testing.T) {
 		}
 		answer, err := r.Diagnostic(r.context(), &api.DiagnosticRequest{Text: "error: pear 'p' is too tart"})
 		check(t, err)
-		if got, want := describe(answer.Symbols[0].Symbol), map[string]string{"": "err_sour[fork]", "fork": "err_is[main]"}; got != want[hidden] {
+		want := map[string]string{"": "err_sour[fork]", "fork": "err_is[main]"}
+		if got := describe(answer.Symbols[0].Symbol); got != want[hidden] {
 			t.Errorf("without %q, the message is of %s", hidden, got)
 		}
 	}
@@ -340,8 +344,8 @@ func TestOddSpellingsFindNothing(t *testing.T) {
 	r := serveFiles(t, files)
 	long := strings.Repeat("x", 4000)
 	for _, text := range []string{
-		"-", "--", "-=", `-x"\/(`, "-x\xff", "-x\x01", "-" + long, "llvm." + long, long + "." + long, "_Z" + long, "_Z", "[[]]",
-		"x-" + long, "__builtin_" + long, "X" + long + "Op", "-xé", "-x$1", "llvm.$1", "x-y<(>",
+		"-", "--", "-=", `-x"\/(`, "-x\xff", "-x\x01", "-" + long, "llvm." + long, long + "." + long, "_Z" + long,
+		"_Z", "[[]]", "x-" + long, "__builtin_" + long, "X" + long + "Op", "-xé", "-x$1", "llvm.$1", "x-y<(>",
 	} {
 		files.expectDefinitions(t, r, map[string]string{text: ""})
 		files.expectReferences(t, r, map[string]string{text: ""})

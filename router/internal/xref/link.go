@@ -112,7 +112,8 @@ func (r *Resolver) AddSourceRecords(ctx context.Context, t *Target) error {
 	isDecorated := len(profile.RecordNames(t.Name, "")) > 1
 	if t.Qualifier != "" || isDecorated {
 		err := t.add(ctx, t.Unresolved(), func(v *solve.View) []solve.Match {
-			records := r.sourceRecords(v, cxxName{name: t.Name, scope: t.Qualifier, isTyped: t.usedIn == "" && t.Qualifier != ""})
+			name := cxxName{name: t.Name, scope: t.Qualifier, isTyped: t.usedIn == "" && t.Qualifier != ""}
+			records := r.sourceRecords(v, name)
 			return tablegen.Matches(v, preferVisible(records, t.usedIn), 0)
 		})
 		if err != nil {

@@ -18,7 +18,9 @@ import (
 const maxTestMatches = 8
 
 // mangled returns the target of the C++ declaration that has a mangled name. It covers only the repos that have one.
-func (r *Resolver) mangled(ctx context.Context, text string, repos *roaring.Bitmap, allOverloads bool) (*Target, error) {
+func (r *Resolver) mangled(
+	ctx context.Context, text string, repos *roaring.Bitmap, allOverloads bool,
+) (*Target, error) {
 	t := &Target{resolver: r, Name: text, isExact: true}
 	if d, isMangled := spelling.Demangle(text); isMangled {
 		scope, name := splitDemangled(d.Name)

@@ -151,7 +151,9 @@ func (t *Target) addParts(s *source) {
 		case s.Kind == spelling.Record && s.Spellings[len(s.Spellings)-1].Notation == profile.TableGen:
 			p.Name = s.Name
 			term = Term{Text: s.Name, Languages: []string{"TableGen"}}
-			m.Entity.Name = m.QualifiedName() // A use of a pasted name resolves to its defm.
+			// A use of a pasted name resolves to its defm, whose own line has only a part of the name.
+			m.Entity.Name = m.QualifiedName()
+			t.uses.addTerm(Term{Text: m.Name, Languages: term.Languages})
 		case m.Kind != symbol.Variable && m.Kind != symbol.Class:
 			continue
 		}
@@ -227,6 +229,13 @@ func (t *Target) classifySpelled(v *solve.View, file *solve.File, use *Use) solv
 		}
 		return t.classify(v, file, use)
 	}
+	for i := range t.sources {
+		if m := &t.sources[i].matches[0]; m.Location() == file.At(use.Line, use.Column) && v.Within(m.Repos) {
+			return solve.Classification{
+				Refers: true, Resolved: m.Resolved, Reason: m.Reason, Role: symbol.Definition, Kind: m.Kind, Entity: m.Entity,
+			}
+		}
+	}
 	for _, p := range t.uses.parts {
 		if p.Name != use.Name || !v.Within(p.Repos) {
 			continue
@@ -261,9 +270,6 @@ func (t *Target) classifyWords(v *solve.View, file *solve.File, use *Use) solve.
 			c.Resolved = c.Reason == ""
 			c.Entity = t.sources[i].matches[0].Entity
 			switch {
-			case hit.Location() == file.At(use.Line, use.Column):
-				c.Role = symbol.Definition
-				c.Kind = t.sources[i].matches[0].Kind
 			case use.Declares:
 				c.Role = symbol.Declaration
 				c.Kind = symbol.Function

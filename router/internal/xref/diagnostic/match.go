@@ -27,7 +27,8 @@ type matcher struct {
 
 // Match reports whether the format can print a text, and at most how many of its bytes are then the format's own.
 // It follows all ways at once, so its time is the product of the two lengths at worst.
-// The text may lack a space at its end, as a pasted one would. substitutions returns the format that a %sub names, or nil.
+// The text may lack a space at its end, as a pasted one would.
+// substitutions returns the format that a %sub names, or nil.
 func (f *Format) Match(text string, substitutions func(name string) *Format) (literalBytes int, fits bool) {
 	if !strings.Contains(text, f.required) {
 		return 0, false

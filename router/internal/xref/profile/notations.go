@@ -99,7 +99,10 @@ var Contexts = []Context{
 	{Notation: Pass, Within: runLine, Pattern: regexp.MustCompile(`\s--?([a-z][\w-]*)`)},
 	{Notation: IR, Pattern: regexp.MustCompile(`@"?(` + intrinsicName + `)`)},
 	{Notation: Mangled, Pattern: regexp.MustCompile(`\b_?(` + mangledName + `)`)},
-	{Notation: MLIR, Languages: []string{"MLIR"}, Pattern: regexp.MustCompile(`(?:^|[^\w.%@^#!$])(` + operationName + `)`)},
+	{
+		Notation: MLIR, Languages: []string{"MLIR"},
+		Pattern: regexp.MustCompile(`(?:^|[^\w.%@^#!$])(` + operationName + `)`),
+	},
 	{
 		Notation: MLIR, Languages: []string{"MLIR"}, Pattern: regexp.MustCompile(`(?:^|%\S+ =)\s*([a-z_]+)(?:$|[^\w.])`),
 		Prefixes: []string{"builtin.", "func.", "std."},

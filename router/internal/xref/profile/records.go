@@ -238,7 +238,7 @@ var Diagnostics = DiagnosticRule{
 		Classes:  []string{"Diagnostic", "Error", "Warning", "Extension", "ExtWarn", "Note", "Remark"},
 		Markers:  []string{`: *(Error|Warning|Extension|ExtWarn|Note|Remark) *<`},
 		Searches: []Search{warningSearch, {Cxx, regexp.MustCompile(`\bdiag::\w+$`), nil}},
-		Forms:    slices.Concat([]Form{{Notation: Cxx, Template: diagnosticID.template()}}, warningForms("{Group.GroupName}")),
+		Forms:    append(warningForms("{Group.GroupName}"), Form{Notation: Cxx, Template: diagnosticID.template()}),
 	},
 	Format: "{" + formatField + "}", Group: "{Group.GroupName}", DefaultSeverity: "{DefaultSeverity.NAME}",
 	Spelling: diagnosticID.template(),

@@ -36,7 +36,8 @@ var (
 var Registrations = []Registration{
 	{
 		Notation: Flag, Key: optionKey, Terms: []string{quotedName, `cl::\s*(opt|list|bits|alias)\b`},
-		Pattern: regexp.MustCompile(`cl::\s*(?:(?:opt|list|bits)\s*<[^;"]*?>\s*|alias\s+)` + variableGroup + nameGroup + `[,)}]`),
+		Pattern: regexp.MustCompile(`cl::\s*(?:(?:opt|list|bits)\s*<[^;"]*?>\s*|alias\s+)` +
+			variableGroup + nameGroup + `[,)}]`),
 	},
 	{
 		Notation: Pass, Key: passKey, Terms: []string{`"$1"`, `_(PASS|ANALYSIS)(_WITH_PARAMS)?\(`},
@@ -44,7 +45,8 @@ var Registrations = []Registration{
 	},
 	{
 		Notation: Pass, Key: passKey, Terms: []string{`"$1"`, `INITIALIZE_PASS`},
-		Pattern: regexp.MustCompile(`INITIALIZE_PASS(?:_WITH_OPTIONS)?(?:_BEGIN)?\s*\(\s*` + classGroup + `\s*,\s*` + nameGroup + `,`),
+		Pattern: regexp.MustCompile(`INITIALIZE_PASS(?:_WITH_OPTIONS)?(?:_BEGIN)?\s*\(\s*` +
+			classGroup + `\s*,\s*` + nameGroup + `,`),
 	},
 	{
 		Notation: Pass, Key: passKey, Terms: []string{`"$1"`, `RegisterPass<`},
