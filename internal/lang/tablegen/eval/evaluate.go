@@ -98,11 +98,11 @@ func (e *evaluator) evaluateAll(operands []*syntax.Expression, s *scope) (all []
 }
 
 func (e *evaluator) variable(x *syntax.Expression, s *scope, asName bool) value.Value {
-	switch found := e.resolve(s, x.Text, x.Offset); {
-	case found != nil && found.fields != nil:
-		return found.fields.record.field(x.Text).read(e)
-	case found != nil:
-		return e.force(found.binding)
+	switch bound, owner := e.resolve(s, x.Text, x.Offset); {
+	case owner != nil:
+		return owner.field(x.Text).read(e)
+	case bound != nil:
+		return e.force(bound)
 	case asName:
 		return value.String{Text: x.Text}
 	}
@@ -216,8 +216,8 @@ func isReference(v value.Value) bool {
 // bitsOf evaluates only the wanted bits of a field, since one bit of a field may be set from another.
 func (e *evaluator) bitsOf(of *syntax.Expression, positions value.Value, s *scope) value.Value {
 	if of.Kind == syntax.Variable {
-		if found := e.resolve(s, of.Text, of.Offset); found != nil && found.fields != nil {
-			if f := found.fields.record.field(of.Text); f.bits != nil {
+		if _, owner := e.resolve(s, of.Text, of.Offset); owner != nil {
+			if f := owner.field(of.Text); f.bits != nil {
 				return operator.PickBits(positions, len(f.bits), func(i int) value.Value { return f.readBit(e, i) })
 			}
 		}

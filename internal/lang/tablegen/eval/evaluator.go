@@ -31,14 +31,6 @@ type environment interface {
 	exists(name string, from *scope) value.Value
 }
 
-// A template is a class, a deftype or a multiclass, in the scope that defines it.
-type template struct {
-	*syntax.Statement
-	scope *scope
-	// wasDeclared is set for a class that has an earlier forward declaration.
-	wasDeclared bool
-}
-
 type limits struct{ depth, list, text int }
 
 // An evaluator is not safe for concurrent use.

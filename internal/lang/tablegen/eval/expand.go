@@ -198,8 +198,8 @@ func (x *expander) mentionsNAME(written *syntax.Expression, s *scope) bool {
 		if written.Text == "NAME" {
 			return true
 		}
-		bound := x.resolve(s, written.Text, written.Offset)
-		return bound != nil && bound.isDefvar && inSpan(bound.binding.span, bound.binding.scope)
+		bound, _ := x.resolve(s, written.Text, written.Offset)
+		return bound != nil && bound.isDefvar && inSpan(bound.span, bound.scope)
 	}
 	return slices.ContainsFunc(written.Operands, func(e *syntax.Expression) bool { return x.mentionsNAME(e, s) }) ||
 		slices.ContainsFunc(written.Arguments, func(a syntax.Argument) bool { return inSpan(a.Value, s) })
@@ -218,7 +218,7 @@ func (x *expander) instantiate(statement *syntax.Statement, s *scope, in expansi
 			x.visitWildcard(x.withNameFromArgument(in, parent, s))
 			return
 		}
-		inner := x.open(multiclass, value.OfPattern(in.name), parent.Arguments, s)
+		inner := multiclass.open(value.OfPattern(in.name), parent.Arguments, s)
 		x.instantiate(multiclass.Statement, inner, in)
 		x.run(multiclass.Body, inner, in)
 		x.leave()

@@ -24,7 +24,7 @@ type globals struct {
 	variables map[string]*variable
 	records   map[string]*Record
 	// statements are the top-level defs, defms, loops and ifs, and order is that of the last top-level statement.
-	statements []template
+	statements []topLevel
 	order      int
 	// lacksParent is set if a top-level statement derives from what is not defined.
 	lacksParent bool
@@ -36,6 +36,11 @@ type globals struct {
 	current, doneUpTo int
 	// firstUncertain is the order of the first statement whose records are not all known, or zero.
 	firstUncertain int
+}
+
+type topLevel struct {
+	*syntax.Statement
+	scope *scope
 }
 
 // A variable is a global defvar or a defset.
@@ -126,7 +131,7 @@ func (g *globals) declareTemplate(namespace syntax.Namespace, statement *syntax.
 }
 
 func (g *globals) declareRecords(statement *syntax.Statement, s *scope) {
-	g.statements = append(g.statements, template{Statement: statement, scope: s})
+	g.statements = append(g.statements, topLevel{statement, s})
 	if !statement.HasRecords {
 		return
 	}

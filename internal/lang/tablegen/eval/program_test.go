@@ -66,10 +66,12 @@ func TestStatementsReachIntoIncludes(t *testing.T) {
 	program := evaltest.Load(map[string]string{
 		"root.td": `class C { int A = 0; }
 			defset list<C> S = { let A = 1 in { defvar v = 2; include "part.td" } }
-			def X { list<C> All = S; list<int> Values = [P.A, P.B, Q3.A]; }`,
+			multiclass M<int n> { include "body.td" } defm D : M<4>;
+			def X { list<C> All = S; list<int> Values = [P.A, P.B, Q3.A, Dr.N]; }`,
+		"body.td": `def r { int N = n; }`,
 		"part.td": `def P : C { int B = v; } foreach i = [3] in def Q#i : C;`,
 	}, "root.td")
-	const want = "list<C> All = [P, Q3]; list<int> Values = [1, 2, 1]"
+	const want = "list<C> All = [P, Q3]; list<int> Values = [1, 2, 1, 4]"
 	if got, err := fieldsOf(t.Context(), program, "X"); got != want || err != nil {
 		t.Errorf("got %s, %v\nwant %s", got, err, want)
 	}

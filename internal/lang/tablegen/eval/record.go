@@ -174,7 +174,7 @@ func (r *Record) build() {
 }
 
 // buildSteps is what adding a class to a record is charged, for its memory.
-const buildSteps = 4
+const buildSteps = 8
 
 func (r *Record) inherit(name string, offset int, arguments []syntax.Argument, caller *scope) {
 	r.at = caller.pos(offset)
@@ -185,7 +185,7 @@ func (r *Record) inherit(name string, offset int, arguments []syntax.Argument, c
 	case class.wasDeclared && class.scope.order > caller.order:
 		class = nil // It is only declared so far, and has no fields yet.
 	case r.Spend(buildSteps) && r.enter():
-		r.addLayers(class.Statement, r.open(class, value.AsString(r), arguments, caller))
+		r.addLayers(class.Statement, class.open(value.AsString(r), arguments, caller))
 		r.leave()
 	default:
 		r.lose(value.Fail("", value.OverBudget))

@@ -7,7 +7,7 @@ import (
 	"github.com/tine-search/tine/internal/lang/tablegen/value"
 )
 
-// A scope adds one name, or some fields of a record, to the scope around it.
+// A scope adds one name, template arguments or some fields of a record to the scope around it.
 type scope struct {
 	outer *scope
 	setting
@@ -16,9 +16,8 @@ type scope struct {
 	binding *binding
 	// visibleFrom is the offset at which a defvar in a record's body comes into scope.
 	visibleFrom int
-	// isDefvar tells a shorthand for an expression from an argument.
-	isDefvar bool
-	fields   *fieldScope
+	frame       *frame
+	fields      *fieldScope
 }
 
 // A setting is what a scope hands down to those inside it.
@@ -54,6 +53,8 @@ type binding struct {
 	scope  *scope
 	to     *value.Type
 	isBusy bool
+	// isDefvar tells a shorthand for an expression from an argument.
+	isDefvar bool
 }
 
 func (s *scope) text(span syntax.Span) string { return s.source.Source(span) }
@@ -91,9 +92,7 @@ func (s *scope) bindLazily(name string, b *binding) *scope {
 }
 
 func (s *scope) define(defvar *syntax.Statement) *scope {
-	bound := s.bindLazily(s.text(defvar.Name), &binding{span: defvar.Value, scope: s})
-	bound.isDefvar = true
-	return bound
+	return s.bindLazily(s.text(defvar.Name), &binding{span: defvar.Value, scope: s, isDefvar: true})
 }
 
 // iterate returns the scope of one pass of a foreach.
@@ -129,30 +128,37 @@ func (s *scope) in(source *syntax.Source) *scope {
 	return s.with(moved)
 }
 
-// resolve returns the scope that has a name, which is used at an offset, as a variable or a field. It may return nil.
-func (e *evaluator) resolve(s *scope, name string, offset int) *scope {
+// resolve returns the variable that a name at an offset means, or else the record whose field it is. Both may be nil.
+func (e *evaluator) resolve(s *scope, name string, offset int) (*binding, *Record) {
+	use := s.pos(offset)
 	for ; s != nil && e.Spend(1); s = s.outer {
+		if s.frame != nil {
+			if b := e.argument(s, name, use); b != nil {
+				return b, nil
+			}
+		}
 		if s.name == name && s.visibleFrom <= offset {
-			return s
+			return s.binding, nil
 		}
 		if s.fields != nil && s.fields.declares(name, offset) {
-			return e.shadowOf(s, name)
+			if b := s.fields.record.loopVariable(name); b != nil {
+				return b, nil
+			}
+			return nil, s.fields.record
+		}
+	}
+	return nil, nil
+}
+
+// loopVariable finds the variable of a loop around a def.
+// TableGen substitutes that for a field of the same name throughout the record, even in what the record inherits.
+func (r *Record) loopVariable(name string) *binding {
+	for loop := r.around.loops; loop != nil && r.definition != nil && r.Spend(1); loop = loop.outer {
+		if loop.name == name {
+			return &binding{value: loop.value}
 		}
 	}
 	return nil
-}
-
-// shadowOf returns the scope of a field, unless a loop around the def has a variable of its name.
-// TableGen substitutes that for the name throughout the record, even in what the record inherits.
-func (e *evaluator) shadowOf(s *scope, name string) *scope {
-	if r := s.fields.record; r.definition != nil {
-		for loop := r.around.loops; loop != nil && e.Spend(1); loop = loop.outer {
-			if loop.name == name {
-				return s.bind(name, loop.value)
-			}
-		}
-	}
-	return s
 }
 
 func (e *evaluator) force(b *binding) value.Value {
@@ -194,32 +200,4 @@ func located(v value.Value, at syntax.Pos) value.Value {
 		}
 	}
 	return v
-}
-
-// open returns the scope inside a class or a multiclass, with NAME and the template arguments.
-func (e *evaluator) open(t *template, name value.Value, arguments []syntax.Argument, caller *scope) *scope {
-	inner := t.scope.bind("NAME", name)
-	inner.order = caller.order
-	inner.loops = caller.loops
-	inner.isLocal = true
-	if !e.Spend(len(t.Parameters) * (1 + len(arguments)/8)) {
-		return inner
-	}
-	for i, parameter := range t.Parameters {
-		name := inner.text(parameter.Name)
-		given := i
-		if i >= len(arguments) || !arguments[i].Name.IsEmpty() {
-			given = slices.IndexFunc(arguments, func(a syntax.Argument) bool { return caller.source.Spells(a.Name, name) })
-		}
-		b := &binding{span: parameter.Value, scope: inner, to: e.typeOf(parameter.Type, inner)}
-		switch {
-		case given >= 0:
-			b.span = arguments[given].Value
-			b.scope = caller
-		case parameter.Value.IsEmpty():
-			b.value = value.Unknown{Reason: "the argument " + name + " is not given", Pos: inner.pos(parameter.Name.Start)}
-		}
-		inner = inner.bindLazily(name, b)
-	}
-	return inner
 }

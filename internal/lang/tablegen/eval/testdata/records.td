@@ -57,6 +57,8 @@ def Hiding : Other, Early<6>;
 def Hidden : Late<6>;
 class Takes<int x> { int Taken = x; }        // => Passed.Taken 1
 def Passed : Base<1>, Takes<N>;
+class Default<int first = Shared, int Shared = 0> { int First = first; } // => Defaulted.First 100
+def Defaulted : Default;
 // But a loop's variable hides a field, even in the classes.
 class Counts { int Size = 0; int Seen = Size; } // => Loop8.Seen 8
 foreach Size = [8] in def Loop # Size : Counts;
