@@ -133,7 +133,7 @@ func (e *evaluator) resolve(s *scope, name string, offset int) (*binding, *Recor
 	use := s.pos(offset)
 	for ; s != nil && e.Spend(1); s = s.outer {
 		if s.frame != nil {
-			if b := e.argument(s, name, use); b != nil {
+			if b := e.argument(s.frame, name, use); b != nil {
 				return b, nil
 			}
 		}

@@ -21,8 +21,9 @@ type template struct {
 type frame struct {
 	template  *template
 	arguments []syntax.Argument
-	caller    *scope
-	bindings  []*binding
+	// caller is the scope of the arguments, and inner that of the defaults.
+	caller, inner *scope
+	bindings      []*binding
 }
 
 // open returns the scope inside a class or a multiclass, with NAME and the template arguments.
@@ -32,19 +33,18 @@ func (t *template) open(name value.Value, arguments []syntax.Argument, caller *s
 	inner.loops = caller.loops
 	inner.isLocal = true
 	if len(t.Parameters) > 0 {
-		inner.frame = &frame{template: t, arguments: arguments, caller: caller}
+		inner.frame = &frame{template: t, arguments: arguments, caller: caller, inner: inner}
 	}
 	return inner
 }
 
-// argument returns the template argument that a name means in a scope with a frame, or nil.
-func (e *evaluator) argument(inner *scope, name string, use syntax.Pos) *binding {
-	f := inner.frame
+// argument returns the template argument that a name means at a place, or nil.
+func (e *evaluator) argument(f *frame, name string, use syntax.Pos) *binding {
 	t := f.template
 	if t.parameters == nil {
 		t.parameters = make(map[string]int, len(t.Parameters))
 		for i, parameter := range t.Parameters {
-			t.parameters[inner.text(parameter.Name)] = i
+			t.parameters[t.scope.text(parameter.Name)] = i
 		}
 	}
 	// A default value sees only the parameters before it.
@@ -57,13 +57,13 @@ func (e *evaluator) argument(inner *scope, name string, use syntax.Pos) *binding
 		f.bindings = make([]*binding, len(t.Parameters))
 	}
 	if f.bindings[i] == nil {
-		f.bindings[i] = e.bindArgument(inner, i, name)
+		f.bindings[i] = e.bindArgument(f, i, name)
 	}
 	return f.bindings[i]
 }
 
-func (e *evaluator) bindArgument(inner *scope, i int, name string) *binding {
-	f := inner.frame
+func (e *evaluator) bindArgument(f *frame, i int, name string) *binding {
+	inner := f.inner
 	parameter := f.template.Parameters[i]
 	e.Spend(2 + len(f.arguments)/8)
 	given := i

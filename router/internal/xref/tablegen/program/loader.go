@@ -41,7 +41,7 @@ const (
 
 	// parseFactor is the size of a parse for each byte of text, and stepBytes what a step of evaluation leaves behind.
 	parseFactor = 5
-	stepBytes   = 24
+	stepBytes   = 30
 )
 
 // A Cache keeps what requests share. It is safe for concurrent use.
