@@ -117,7 +117,7 @@ func (b *bench) scorePicks(ctx context.Context, rows [][]string) error {
 			b.notef("%s %s is %s, and was found %s", branch, commit, label, answer[0].Status)
 		}
 	}
-	what := "Commits picked into " + strings.Join(branches, " and ")
+	what := "Commits picked into " + strings.Join(branches, ", ")
 	b.scoreRow(what+": precision", precision, 99)
 	b.scoreRow(what+": recall", recall, 96)
 	return nil

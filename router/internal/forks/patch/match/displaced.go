@@ -56,3 +56,35 @@ func (s *search) findDisplaced(f *finding) {
 		}
 	}
 }
+
+// minSignatureBytes keeps out short lines, which other code may have too.
+const minSignatureBytes = 30
+
+// findSignatures notes if the text has most of the functions that a hunk inserts, whatever has become of their bodies.
+func (s *search) findSignatures(f *finding) {
+	h := s.hunk
+	if f.LikelyLine > 0 || h.before.weight > h.before.contextWeight {
+		return
+	}
+	signatures := 0
+	var found []int
+	for _, line := range h.Lines {
+		text := strings.TrimSpace(line.Text)
+		opens := strings.HasSuffix(text, "{") || strings.HasSuffix(text, ",") || strings.HasSuffix(text, "(")
+		if line.Op != patchfile.Added || !startsDefinition(line.Text) || !opens || len(text) < minSignatureBytes {
+			continue
+		}
+		signatures++
+		// A line that another hunk added is a declaration of the function, and says nothing about this hunk.
+		for _, i := range nearest(s.text.equalTo(line.Text), f.lines.start, maxVotes) {
+			if !s.taken[int(i)] && strings.TrimSpace(s.text.line(int(i))) == text {
+				found = append(found, int(i))
+				break
+			}
+		}
+	}
+	if 2*len(found) > signatures {
+		f.LikelyLine = s.text.origin(found[0])
+		f.Untouched = false
+	}
+}

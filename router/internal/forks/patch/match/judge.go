@@ -38,6 +38,9 @@ func (h *hunk) evidenceOf(c *comparison) evidence {
 // The less of the change there is, the more the place must look right.
 func (e *evidence) showsChange() bool {
 	switch {
+	case e.addedWeight >= 10*telling && e.newLines >= 0.98 && e.progress >= 0.9 && e.after >= 0.8:
+		// No neighbour is so like a block of this size.
+		return true
 	case e.added < 0.6 || e.progress < 0.65 || e.lostContext >= 0.25:
 		return false
 	case e.after > e.before && (e.after >= 0.8 && e.newLines >= 0.6 || e.hasNewSide()):
@@ -95,7 +98,7 @@ func (s *search) judge(c *candidate) (f finding) {
 	case e.before >= closeSimilarity || e.before >= minSimilarity && (c.isUnderHeading || !h.namesFunction()):
 		f = newFinding(Missing, &c.before)
 		f.Similarity = e.before
-		f.Untouched = h.changesTokens && e.progress < 0.3 && e.before >= closeSimilarity
+		f.Untouched = h.changesTokens && e.progress < 0.3 && min(e.added, e.progress) < 0.2 && e.before >= closeSimilarity
 	}
 	if f.Status != Present && e.suggestsChange() {
 		f.LikelyLine = s.text.origin(c.after.edit)

@@ -146,6 +146,11 @@ func TestOneChange(t *testing.T) {
 		{"appended, not applied", original + clear, original, "missing exactly m34"},
 		{"cut from the end", edit(original, "  }\n}\n", ""), original, "missing exactly m33"},
 		{
+			"a definition elsewhere, with another body", edit(both, "const char *Queue", clear+"const char *Queue"),
+			both + "void Queue::clear(Reason reason) {\n  reset();\n}\n", "present p6 p18 p37",
+		},
+		{"no such definition", edit(both, "const char *Queue", clear+"const char *Queue"), both, "partial p6 p18 m28"},
+		{
 			"a definition elsewhere", edit(both, "const char *Queue", clear+"const char *Queue"),
 			both + clear, "present p6 p18 p37",
 		},

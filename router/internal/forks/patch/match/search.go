@@ -57,7 +57,9 @@ func findHunks(ctx context.Context, t *text, hunks []*hunk) ([]finding, error) {
 	for i, h := range hunks {
 		f := &findings[i]
 		if f.Status != Present && f.LikelyLine == 0 {
-			(&search{text: t, hunk: h}).findDisplaced(f)
+			s := &search{text: t, hunk: h, taken: taken}
+			s.findDisplaced(f)
+			s.findSignatures(f)
 		}
 		if f.Status != Inapplicable {
 			f.Line = t.origin(f.Line)
