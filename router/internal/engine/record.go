@@ -13,6 +13,7 @@ import (
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/internal/lang/tablegen/eval"
+	"github.com/tine-search/tine/internal/lang/tablegen/lexer"
 	"github.com/tine-search/tine/internal/lang/tablegen/value"
 	"github.com/tine-search/tine/router/internal/pinned"
 	"github.com/tine-search/tine/router/internal/xref/profile"
@@ -31,14 +32,43 @@ func (e *Engine) Record(ctx context.Context, request *api.RecordRequest) (*api.R
 	if len(request.Fields) > maxRecordFields {
 		return nil, api.Errorf(api.OverLimit, "a request may name at most %d fields", maxRecordFields)
 	}
-	q, err := e.recordByName(ctx, request)
+	q, err := e.findRecords(ctx, request)
 	if err == nil && len(q.results) == 0 {
-		q, err = e.recordByDefinition(ctx, q.At(), request)
+		q, err = e.recordOfField(ctx, q, *request)
 	}
 	if err != nil {
 		return nil, err
 	}
 	return q.answer(), nil
+}
+
+func (e *Engine) findRecords(ctx context.Context, request *api.RecordRequest) (*recordQuery, error) {
+	q, err := e.recordByName(ctx, request)
+	if err != nil || len(q.results) > 0 {
+		return q, err
+	}
+	return e.recordByDefinition(ctx, q.At(), request)
+}
+
+// recordOfField reads the subject as RECORD::FIELD, after a query has found no record of its whole name.
+func (e *Engine) recordOfField(
+	ctx context.Context, failed *recordQuery, request api.RecordRequest,
+) (*recordQuery, error) {
+	owner, field := symbol.Split(strings.TrimSpace(request.Symbol))
+	if !lexer.IsWord(strings.ReplaceAll(owner, "::", "")) {
+		return failed, nil
+	}
+	request.At = failed.At()
+	request.Symbol = owner
+	request.Fields = append([]string{field}, request.Fields...)
+	q, err := e.findRecords(ctx, &request)
+	if err != nil {
+		return nil, err
+	}
+	q.results = slices.DeleteFunc(q.results, func(r tablegen.Result[api.Record]) bool {
+		return len(r.Value.Fields) == 0 || r.Value.Fields[0].Name != field
+	})
+	return q, nil
 }
 
 // A recordQuery collects the records of one request.
