@@ -38,8 +38,7 @@ func (h *hunk) evidenceOf(c *comparison) evidence {
 // The less of the change there is, the more the place must look right.
 func (e *evidence) showsChange() bool {
 	switch {
-	case e.addedWeight >= 10*telling && e.newLines >= 0.98 && e.progress >= 0.9 && e.after >= 0.8:
-		// No neighbour is so like a block of this size.
+	case e.hasLargeBlock():
 		return true
 	case e.added < 0.6 || e.progress < 0.65 || e.lostContext >= 0.25:
 		return false
@@ -54,6 +53,11 @@ func (e *evidence) showsChange() bool {
 	}
 	// The hunk only removes. If that is gone from a place that is beyond doubt, the rest of the line may be rewritten.
 	return e.newLines >= 0.85 && e.context >= 0.75 || e.newLines >= 0.4 && e.context >= 0.95
+}
+
+// hasLargeBlock reports whether so many added lines are there that they cannot be a neighbour's, whatever the context.
+func (e *evidence) hasLargeBlock() bool {
+	return e.addedWeight >= 10*telling && e.newLines >= 0.98 && e.progress >= 0.9 && e.after >= 0.8
 }
 
 // hasNewSide reports whether all of the new side is there, though with code of the fork's own in between.
