@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"os"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -78,12 +79,14 @@ func (s *scorer) row(ctx context.Context, title string, r route, questions []que
 	return nil
 }
 
+var countedName = regexp.MustCompile(`anonymous_\d+$`)
+
 // recordQuestion is right if the answer is any of the records with the spelling, in a file under a directory.
 // Where llvm-tblgen gives places, the answer must be at one of them too.
 func (s *scorer) recordQuestion(text, directory string, records ...*record) question {
 	isRecord := func(first *api.Symbol, r *record) bool {
 		// A record in an anonymous defm has a name too, made from a counter.
-		isAnonymous := r.IsAnonymous || strings.Contains(r.RecordName, "anonymous_")
+		isAnonymous := r.IsAnonymous || countedName.MatchString(r.RecordName)
 		if !isAnonymous && first.Name != r.RecordName {
 			return false
 		}
