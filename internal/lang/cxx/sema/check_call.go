@@ -172,21 +172,29 @@ func (c *checker) noteListClass(check *Check, function *overload.Candidate, valu
 	}
 }
 
-// isAmbiguous is true only where every type is known, and the tie is between plain functions.
+// isAmbiguous is true only for a tie between functions that are no templates, with every conversion known.
 func (c *checker) isAmbiguous(r overload.Resolution, values []types.Value) bool {
-	isDoubtful := func(candidate *overload.Candidate) bool {
-		return candidate.Template != nil || c.isFallback(candidate.Symbol) ||
-			slices.ContainsFunc(candidate.Parameters, func(t *types.Type) bool { return !isPlain(t) })
-	}
 	isRedeclaration := func(rival *overload.Candidate) bool { return c.isSameFunction(rival.Symbol, r.Best.Symbol) }
-	return len(r.Rivals) > 0 && !r.IsGuess && !isDoubtful(r.Best) && !slices.ContainsFunc(r.Rivals, isDoubtful) &&
-		!slices.ContainsFunc(r.Rivals, isRedeclaration) &&
-		!slices.ContainsFunc(values, func(v types.Value) bool { return !isPlain(v.Type) })
+	isDoubtful := func(candidate *overload.Candidate) bool { return !c.isRankedExactly(candidate, values) }
+	return len(r.Rivals) > 0 && !isDoubtful(r.Best) && !slices.ContainsFunc(r.Rivals, isDoubtful) &&
+		!slices.ContainsFunc(r.Rivals, isRedeclaration)
 }
 
-// isPlain is true for the types whose conversions are ranked exactly: numbers, and pointers to what is known.
-func isPlain(t *types.Type) bool {
-	return t.Kind == types.Builtin || t.Kind == types.Pointer && !t.Elem.IsOpaque()
+// isRankedExactly leaves out lists, enums whose underlying type is assumed, and the constructors of a profile.
+func (c *checker) isRankedExactly(candidate *overload.Candidate, values []types.Value) bool {
+	if candidate.Template != nil || candidate.IsGuess || c.isFallback(candidate.Symbol) ||
+		len(values) > len(candidate.Parameters) {
+		return false
+	}
+	for i, value := range values {
+		conversion := overload.Convert(c, value, candidate.Parameters[i])
+		isSketched := conversion.Function.Decl != nil && c.isFallback(conversion.Function)
+		isPromoted := value.Type.Kind == types.Enum && conversion.Rank != overload.Exact
+		if conversion.Possible() != types.Yes || value.Type.Kind == types.List || isSketched || isPromoted {
+			return false
+		}
+	}
+	return true
 }
 
 func (c *checker) blameArgument(check *Check, only *overload.Candidate, in invocation, values []types.Value) {

@@ -152,7 +152,11 @@ func (u *unit) initializerValue(d *ast.Decl, scope *types.Scope) *types.Type {
 func (u *unit) unaryConstant(n *ast.Unary, scope *types.Scope) *types.Type {
 	switch n.Operator {
 	case "sizeof":
-		return sizeOf(u.typeOrTypeOfValue(n.X, scope).Referent())
+		t := u.typeOrTypeOfValue(n.X, scope).Referent()
+		if t.Kind == types.Enum {
+			t = u.Underlying(t)
+		}
+		return sizeOf(t)
 	case "requires":
 		return u.requirements(n.X.(*ast.Lambda).Function, scope)
 	case "sizeof...":

@@ -79,7 +79,7 @@ func (c *comparison) describe(d *sema.Declaration, repo *catalog.Repo) *api.Symb
 	s.FirstLine, _ = site.File.Position(site.Start)
 	s.LastLine, _ = site.File.Position(max(site.Start, site.End-1))
 	c.relocate(s, site, repo)
-	if d.IsFallback {
+	if d.IsFallback || c.overlay.isConfig(site.File) {
 		*s = api.Symbol{Name: s.Name, Kind: s.Kind, Role: s.Role, Repos: []string{}, Confidence: api.Resolved}
 	}
 	return s
@@ -270,7 +270,7 @@ func (s *changeSet) fill(ctx context.Context, answer *api.Port, index *solve.Ind
 	return nil
 }
 
-// inSomeRepo returns nil for a symbol of the standard library.
+// inSomeRepo returns nil for a symbol of the standard library, or of the build's configuration.
 func inSomeRepo(s *api.Symbol) *api.Symbol {
 	if s == nil || len(s.Repos) == 0 {
 		return nil
