@@ -180,6 +180,21 @@ func TestPortOfAForkIsOfTheLinesThatItAdds(t *testing.T) {
 	}
 }
 
+func TestPortSaysWhatItCouldNotCheck(t *testing.T) {
+	r := newRig(t, layout{slices: 1}).put(repos{
+		"old": {"kit.h": "void put(int);\n"},
+		"new": {"kit.h": "void put(long);\n"},
+		"own": {"a.cpp": "#include \"kit.h\"\nvoid f() {\n  put(1);\n  put(Generated);\n}\n"},
+	}).serve()
+	changes := r.port(api.PortRequest{Repo: "own", Base: "old", Onto: "new"}).Changes
+	if len(changes) != 2 || !changes[0].Uncertain || changes[0].Uses[0].Line != 4 || changes[1].Uncertain {
+		t.Errorf("got %+v, want the call with an unknown argument first, and only that uncertain", changes)
+	}
+	if notes := r.port(api.PortRequest{Repo: "old", Base: "old", Onto: "new"}).Notes; len(notes) != 1 {
+		t.Errorf("got the notes %q, want one that says that nothing was checked", notes)
+	}
+}
+
 func TestPortRefusesWhatItCannotAnswer(t *testing.T) {
 	r := newRig(t, layout{slices: 2}).put(portCase(t, "testdata/port/calls.txtar")).serve()
 	valid := api.PortRequest{Repo: "own", Base: "old", Onto: "new"}

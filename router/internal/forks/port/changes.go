@@ -29,8 +29,10 @@ const (
 // A change is what one use finds to be different.
 type change struct {
 	// kind is one of the values of api.PortChange.Change.
-	kind          string
-	breaks        bool
+	kind   string
+	breaks bool
+	// isUncertain says that the use survives only as far as the types are known.
+	isUncertain   bool
 	detail        string
 	before, after *api.Symbol
 	// name stands for the symbol if there is neither.
@@ -112,9 +114,9 @@ func headerSymbol(name, file string, repo *catalog.Repo) *api.Symbol {
 
 // A changeKey is equal for the changes that make one entry.
 type changeKey struct {
-	kind, name    string
-	breaks        bool
-	before, after place
+	kind, name          string
+	breaks, isUncertain bool
+	before, after       place
 }
 
 type place struct {
@@ -193,7 +195,7 @@ func (s *changeSet) add(f *ownFile, source *sema.Source, uses []use) error {
 		line := strings.TrimRight(source.Text[start:min(end, start+maxTextBytes)], "\r\n")
 		listed.Text = strings.Clone(strings.ToValidUTF8(line, "\uFFFD"))
 		c := u.change
-		key := changeKey{c.kind, c.name, c.breaks, placeOf(c.before), placeOf(c.after)}
+		key := changeKey{c.kind, c.name, c.breaks, c.isUncertain, placeOf(c.before), placeOf(c.after)}
 		e := s.entries[key]
 		if e == nil {
 			e = &entry{key: key}
@@ -221,10 +223,12 @@ func compareEntries(a, b *entry) int {
 			return 0
 		case e.breaks:
 			return 1
-		case e.kind == api.Deprecated:
+		case e.isUncertain:
 			return 2
+		case e.kind == api.Deprecated:
+			return 3
 		}
-		return 3
+		return 4
 	}
 	return cmp.Or(
 		rank(a)-rank(b), len(b.uses)-len(a.uses), a.key.before.compare(b.key.before), a.key.after.compare(b.key.after),
@@ -256,8 +260,8 @@ func (s *changeSet) fill(ctx context.Context, answer *api.Port, index *solve.Ind
 	for i, e := range entries {
 		named := cmp.Or(e.before, e.after, &api.Symbol{Name: e.name, Kind: symbol.Other.String()})
 		answer.Changes[i] = api.PortChange{
-			Symbol: named.Name, Kind: named.Kind, Change: e.kind, Breaks: e.breaks, Detail: e.detail,
-			Before: inSomeRepo(e.before), After: inSomeRepo(e.after), Uses: e.uses,
+			Symbol: named.Name, Kind: named.Kind, Change: e.kind, Breaks: e.breaks, Uncertain: e.isUncertain,
+			Detail: e.detail, Before: inSomeRepo(e.before), After: inSomeRepo(e.after), Uses: e.uses,
 		}
 	}
 	for _, kind := range slices.Sorted(maps.Keys(s.notes)) {

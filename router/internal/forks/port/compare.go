@@ -194,7 +194,8 @@ func (c *comparison) survivingChange(old, current *sema.Check) *change {
 	case differ(was, is):
 		found.kind = api.Signature
 		if current.Holds == types.Maybe {
-			found.detail = "it may break, as not all types here are known"
+			found.isUncertain = true
+			found.detail = "not all types here are known"
 		}
 	case was.Name != is.Name && c.hasSameClass(old, current) || hasOtherHeader(was, is):
 		found.kind = api.Moved

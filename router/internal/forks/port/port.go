@@ -83,6 +83,11 @@ func Run(ctx context.Context, job *Job) (*api.Port, error) {
 		}
 	}
 	answer := &api.Port{Repo: job.Repo.Name, Base: job.Base.Name, Onto: job.Onto.Name, Files: len(r.checked)}
+	if len(job.Files) == 0 && job.AddedLinesOnly {
+		answer.Notes = []string{fmt.Sprintf(
+			"Nothing was checked, as %s adds no lines of C or C++ to %s. Select your code with a filter such as path:.",
+			job.Repo.Name, job.Base.Name)}
+	}
 	return answer, r.changes.fill(ctx, answer, job.Index)
 }
 
