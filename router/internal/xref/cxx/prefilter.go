@@ -62,8 +62,10 @@ func requiredArguments(m *solve.Match) int {
 func (p prefilter) passing(lines []*wire.Line) []*wire.Line {
 	return slices.DeleteFunc(slices.Clone(lines), func(line *wire.Line) bool {
 		mayRefer := func(match [2]int) bool {
-			isMemberAccess := sema.FollowsMemberAccess(line.Text[:match[0]])
-			return !(p.isFree && isMemberAccess) && maxArguments(line.Text[match[1]:]) >= p.minArguments
+			if p.isFree && sema.FollowsMemberAccess(line.Text[:match[0]]) {
+				return false
+			}
+			return maxArguments(line.Text[match[1]:]) >= p.minArguments
 		}
 		return len(line.Ranges) > 0 && !slices.ContainsFunc(line.Ranges, mayRefer)
 	})
