@@ -128,11 +128,19 @@ func drawValue(t *rapid.T, parameter string) any {
 	case "prefix":
 		return oneOf(t, "n", "Node", "l", "w", "c")
 	case "diff":
-		return fill(t, "--- a/lib/Node.h\n+++ b/lib/Node.h\n@@ -1 +1 @@\n-"+oneOf(t, cxxLines...)+"\n+"+oneOf(t, cxxLines...)+"\n")
-	case "commit":
-		return "abc1234"
+		hunk := "@@ -1 +1 @@\n-" + oneOf(t, cxxLines...) + "\n+" + oneOf(t, cxxLines...) + "\n"
+		return fill(t, "--- a/lib/Node.h\n+++ b/lib/Node.h\n"+hunk)
 	case "text":
 		return fill(t, "error: no %s fits 'x'")
+	}
+	return drawOption(t, parameter)
+}
+
+// drawOption draws a parameter that does not depend on the repos' contents.
+func drawOption(t *rapid.T, parameter string) any {
+	switch parameter {
+	case "commit":
+		return "abc1234"
 	case "field":
 		return []string{"Size"}
 	case "view":

@@ -15,8 +15,8 @@ func newPort(opts *global.Options) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "port REPO ONTO [FILTER...]",
 		Short: "List what your code uses that changes in another release",
-		Long: `List what your code calls, names, overrides, derives from or includes that is removed, renamed, moved or changed
-between its base and ONTO. What breaks comes first, with the declaration before and after, and your lines.
+		Long: `List what your code calls, names, overrides, derives from or includes that is removed, renamed, moved or
+changed between its base and ONTO. What breaks comes first, with the declaration before and after, and your lines.
 
 Your code is the files of REPO that the filter selects or, without one, the lines that REPO adds to its base.
 The base is the nearest repo, unless --base names one. It may be REPO itself.

@@ -11,6 +11,7 @@ func TestWhichFieldsDiffer(t *testing.T) {
 	}
 	one := Field{Name: "Size", Value: "1"}
 	two := Field{Name: "Size", Value: "2"}
+	anonymous := Field{Name: "Size", Expression: "C<1>"}
 	unknown := Field{Name: "Size", Reason: "too deep"}
 	for name, c := range map[string]struct {
 		records []Record
@@ -20,7 +21,7 @@ func TestWhichFieldsDiffer(t *testing.T) {
 		"another value":      {[]Record{record("a", "T.td", one), record("b", "T.td", two)}, "a b"},
 		"a missing field":    {[]Record{record("a", "T.td", one), record("b", "T.td")}, "a"},
 		"an unknown value":   {[]Record{record("a", "T.td", one), record("b", "T.td", unknown)}, ""},
-		"an expression":      {[]Record{record("a", "T.td", one), record("b", "T.td", Field{Name: "Size", Expression: "C<1>"})}, "a b"},
+		"an expression":      {[]Record{record("a", "T.td", one), record("b", "T.td", anonymous)}, "a b"},
 		"another root":       {[]Record{record("a", "T.td", one), record("b", "U.td", two)}, "a b"},
 		"two targets of one": {[]Record{record("a", "T.td", one), record("a", "U.td", two), record("b", "x/U.td", two)}, ""},
 	} {

@@ -4,6 +4,7 @@ package pasted
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -30,12 +31,7 @@ func MayBeMessage(text string, minWords int) bool {
 		return true
 	}
 	words := strings.Fields(text)
-	for _, word := range words {
-		if operator.MatchString(word) {
-			return false
-		}
-	}
-	return len(words) >= minWords
+	return len(words) >= minWords && !slices.ContainsFunc(words, operator.MatchString)
 }
 
 // MayBeSpelling reports whether text looks like an option, an intrinsic, an operation, a pass or a mangled name.

@@ -69,7 +69,8 @@ func (p *Printer) fieldValue(value symbolview.Value, recordRepo string) string {
 	if repo == recordRepo {
 		repo = ""
 	}
-	return p.colorize(plain, assignment(field)) + p.annotation(field.Hex()) + "  " + p.place(repo, field.FilePath, field.Line)
+	text := p.colorize(plain, assignment(field)) + p.annotation(field.Hex())
+	return text + "  " + p.place(repo, field.FilePath, field.Line)
 }
 
 // place returns a location as the commands take it. The repo may be empty, and the line zero.

@@ -90,7 +90,9 @@ func diagnosticViewOf(diagnostic symbolview.Diagnostic, chosenRepo string) diagn
 
 // emittersOf lists the first uses of a diagnostic. Its symbol's page has the later ones.
 func (s *server) emittersOf(r *pageRequest, spelling string, form diagnosticForm) (listing, error) {
-	request := &api.ReferencesRequest{Subject: api.Subject{Symbol: spelling, Repo: form.Repo}, Roles: []string{"reference"}}
+	request := &api.ReferencesRequest{
+		Subject: api.Subject{Symbol: spelling, Repo: form.Repo}, Roles: []string{"reference"},
+	}
 	params := url.Values{"name": {spelling}, "role": request.Roles}
 	if form.Repo != "" {
 		params.Set("repo", form.Repo)

@@ -30,7 +30,8 @@ func TestRecordPageComparesForks(t *testing.T) {
 	record := s.follow(s.get("/symbol?name=Add"), "a", "Fields")
 	equal(t, "the field that differs", record.texts(".differing b"), "Size")
 	equal(t, "its values", record.texts(".differing .value"), "4|2")
-	equal(t, "the line that set one", s.follow(record, ".differing a.nav-link", "").texts(".selected code"), "int Size = 4;")
+	source := s.follow(record, ".differing a.nav-link", "")
+	equal(t, "the line that set one", source.texts(".selected code"), "int Size = 4;")
 	equal(t, "the other values", record.texts(".common .value"), `"<img>"|Sub`)
 	equal(t, "a record in a value", s.follow(record, ".common a", "Sub").texts(".subject"), "Sub")
 

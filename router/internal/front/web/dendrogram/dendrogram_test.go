@@ -17,7 +17,8 @@ func TestNearestNamesAreNeighboursAndJoinFirst(t *testing.T) {
 			t.Errorf("the join at %s is off the axis", join.Label)
 		}
 	}
-	if !slices.Equal(names, []string{"a", "a-fork", "b", "b-copy"}) || !slices.Equal(joins, []string{"0.12%", "0%", "50%"}) {
+	if !slices.Equal(names, []string{"a", "a-fork", "b", "b-copy"}) ||
+		!slices.Equal(joins, []string{"0.12%", "0%", "50%"}) {
 		t.Errorf("got %q, joined at %q", names, joins)
 	}
 	if d.Joins[1].X >= d.Joins[0].X || d.Joins[0].X >= d.Joins[2].X {
