@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tine-search/tine/internal/lang/cxx/ast"
+	"github.com/tine-search/tine/internal/lang/cxx/overload"
 	"github.com/tine-search/tine/internal/lang/cxx/preprocess"
 	"github.com/tine-search/tine/internal/lang/cxx/token"
 	"github.com/tine-search/tine/internal/lang/cxx/types"
@@ -138,6 +139,7 @@ func CheckUnit(ctx context.Context, env Environment, main *Source, selections []
 	c := &checker{
 		unit: u, env: env, gaps: report.Gaps,
 		declarations: map[*ast.Decl]*Declaration{}, pure: map[*types.Class][]types.Symbol{},
+		required: map[*ast.Decl][]*ast.Name{},
 	}
 	for _, selection := range selections {
 		if file := c.checkFile(ctx, selection); file != nil {
@@ -166,11 +168,14 @@ type checker struct {
 	isCut  bool
 	// member is the member access that was checked last.
 	member nodeInScope
+	// callee is the function that the call which was checked last means, or nil.
+	callee *overload.Candidate
 	// forwardingDepth counts the functions whose bodies a check has gone into.
 	forwardingDepth int
 
 	declarations map[*ast.Decl]*Declaration
 	pure         map[*types.Class][]types.Symbol
+	required     map[*ast.Decl][]*ast.Name
 }
 
 // checkFile returns nil if the unit does not include the file.

@@ -53,11 +53,13 @@ func (c *checker) callExpression(n *ast.Call, name *ast.Name, scope *types.Scope
 	}
 	at := &name.Last().Ident
 	var made *types.Type
+	c.callee = nil
 	c.apply(at, Callable, at.Text, func(check *Check) (applies bool) {
 		made, applies = c.invoke(check, n, scope)
 		return applies
 	})
 	c.instantiation(at, made)
+	c.templateBody(at, c.callee)
 }
 
 // invoke decides the check of a call, and returns the type of any object that it makes.
@@ -112,6 +114,7 @@ func (c *checker) overloads(check *Check, set overloadSet, in invocation) {
 	c.conclude(check, r, all, in, values)
 	if check.Holds != types.No && r.Best != nil && len(r.Rivals) == 0 {
 		c.followForwarding(check, r.Best, in)
+		c.callee = r.Best
 	}
 	if check.Holds == types.No && len(candidates) == 1 {
 		c.blameArgument(check, &candidates[0], in, values)

@@ -41,7 +41,11 @@ func (c *checker) followForwarding(check *Check, function *overload.Candidate, i
 	c.forwardingDepth++
 	defer func() { c.forwardingDepth-- }()
 	scope := functionScope(function.Symbol, c.declarationScope(function.Symbol, function.TemplateArgs))
-	c.eachForwarding(&ast.Compound{Block: d.Body.Block}, scope, func(n *ast.Call, scope *types.Scope) bool {
+	c.eachInstantiated(&ast.Compound{Block: d.Body.Block}, scope, func(node ast.Node, scope *types.Scope) bool {
+		n, isCall := node.(*ast.Call)
+		if !isCall || !slices.ContainsFunc(n.Args, isExpansion) {
+			return true
+		}
 		inner := Check{CheckKey: check.CheckKey, Holds: types.Maybe, IsWritten: check.IsWritten}
 		confidence := c.aside(func() { c.invoke(&inner, n, scope) })
 		leadsToConstructor := inner.Class != nil && (inner.Holds == types.No || inner.Subject != nil)
@@ -55,39 +59,4 @@ func (c *checker) followForwarding(check *Check, function *overload.Candidate, i
 		*check = inner
 		return false
 	})
-}
-
-// eachForwarding visits the calls that have a pack among their arguments, until visit returns false.
-// It leaves out lambdas, and branches that an instance may discard.
-func (c *checker) eachForwarding(
-	node ast.Node, scope *types.Scope, visit func(*ast.Call, *types.Scope) bool,
-) (more bool) {
-	if !c.enter() {
-		return false
-	}
-	defer c.leave()
-	var statements []ast.Node
-	switch n := node.(type) {
-	case *ast.Lambda, *ast.Decltype:
-		return true
-	case *ast.Compound:
-		statements = c.statements(n.Block, scope)
-	case *ast.Control:
-		if n.IsConstexpr {
-			return true
-		}
-		statements = n.Parts
-	case *ast.Call:
-		if slices.ContainsFunc(n.Args, isExpansion) {
-			return visit(n, scope)
-		}
-	}
-	more = true
-	if statements == nil {
-		ast.Children(node, func(child ast.Node) { more = more && c.eachForwarding(child, scope, visit) })
-	}
-	for statement, inner := range inSequence(statements, scope) {
-		more = more && c.eachForwarding(statement, inner, visit)
-	}
-	return more
 }

@@ -103,7 +103,7 @@ func (c *checker) name(name *ast.Ident, use Use, resolve func(*Use) found) {
 			}
 		}
 		if len(f.symbols) == 0 {
-			c.explainAbsence(check, f)
+			c.explainAbsence(check, name.Text, f)
 			c.addLeads(check, name, f)
 			return true
 		}
@@ -155,8 +155,7 @@ func (c *checker) guessedType(t *types.Type) (guess *types.Type) {
 }
 
 // explainAbsence fails the check of a name that was not found, if all the places where it could be are known.
-func (c *checker) explainAbsence(check *Check, f found) {
-	name := check.Text
+func (c *checker) explainAbsence(check *Check, name string, f found) {
 	switch {
 	case f.isPastUnknownBase || strings.HasPrefix(name, "~") || name == "operator=":
 	case f.in == nil && f.failure == types.Unknown:
