@@ -6,11 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tine-search/tine/internal/lang/cxx/ast"
 	"github.com/tine-search/tine/internal/lang/cxx/parser"
 	"github.com/tine-search/tine/internal/lang/cxx/preprocess"
 	"github.com/tine-search/tine/internal/lang/cxx/token"
-	"github.com/tine-search/tine/internal/lang/cxx/types"
 )
 
 // An Environment is one repo's headers.
@@ -129,12 +127,7 @@ func lowerAll(uses []Use, reason Confidence) {
 // resolve returns the uses at those offsets that the unit has, and the offsets that it leaves out.
 func (u *unit) resolve(ctx context.Context, query Query, offsets []int32) (uses []Use, left []int32) {
 	file := query.File.File
-	var passes []*preprocess.Inclusion
-	for _, in := range u.preprocessed.Inclusions {
-		if in.File == file && len(passes) < maxPasses {
-			passes = append(passes, in)
-		}
-	}
+	passes := u.passesOf(file)
 	var kept []int32
 	for _, offset := range offsets {
 		if passWith(passes, offset) != nil {
@@ -143,12 +136,8 @@ func (u *unit) resolve(ctx context.Context, query Query, offsets []int32) (uses 
 			left = append(left, offset)
 		}
 	}
-	w := &walker{
-		unit: u, ctx: ctx, file: file.File, marks: map[*token.File][]int32{file.File: kept},
-		around: map[int32]*types.Scope{}, inTable: map[int32]bool{},
-		labels: map[*ast.Decl]map[string]types.Symbol{},
-		query:  query,
-	}
+	w := u.newWalker(ctx, file.File, kept)
+	w.query = query
 	if len(kept) > 0 {
 		w.walk(passes)
 	}
