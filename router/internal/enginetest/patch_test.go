@@ -99,6 +99,14 @@ func TestPatch(t *testing.T) {
 	}
 }
 
+func TestPatchOfASmallFileThatWasRenamed(t *testing.T) {
+	const before = "int length(char *p) {\n  int n = 0;\n  while (*p++)\n    n++;\n  return n;\n}\n"
+	after := strings.Replace(before, "  while", "  if (!p)\n    return -1;\n  while", 1)
+	r := newRig(t, layout{slices: 2}).put(repos{"old": {"b.c": before}, "new": {"b.c": after}}).serve()
+	r.expectPatch(api.PatchRequest{Diff: diffOf(map[string]string{"a.c": before}, map[string]string{"a.c": after})},
+		map[string]string{"old": "missing, missing b.c:3 length", "new": "present!, present b.c:3 length"})
+}
+
 func TestPatchOfWholeFiles(t *testing.T) {
 	const build = "add_library(${NAME} STATIC ${SOURCES})\n"
 	before := map[string]string{"lib/gone.c": function("gone"), "lib/from.c": function("f"), "CMakeLists.txt": build}

@@ -25,7 +25,7 @@ func CommonSuffix(a, b string) (count int) {
 
 // The bounds of a line that is worth a search.
 const (
-	minLetters   = 15
+	minLetters   = 10
 	maxLineBytes = 200
 )
 

@@ -3,7 +3,7 @@
 //
 // A hunk is first looked for to the letter (exact.go). Failing that, its rare lines vote for places (search.go),
 // both of its sides are aligned with each place token by token (align.go, compare.go), and the tokens that only one
-// side explains decide (judge.go). Decide turns the results of the hunks into that of a patch.
+// side explains decide (classify.go). Decide turns the results of the hunks into that of a patch.
 package match
 
 import (

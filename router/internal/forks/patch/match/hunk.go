@@ -23,6 +23,7 @@ type hunk struct {
 	function string
 	// change is what the hunk does to the tokens.
 	change func() difference
+	edits  func() []editRun
 }
 
 // An image is one side of a hunk: the context, and the removed lines or the added ones.
@@ -58,6 +59,7 @@ func newHunk(source *patchfile.Hunk) *hunk {
 	})
 	h.changesTokens = !slices.EqualFunc(h.before.tokens, h.after.tokens, func(a, b token) bool { return a.key == b.key })
 	h.change = sync.OnceValue(h.measureChange)
+	h.edits = sync.OnceValue(h.splitEdits)
 	return h
 }
 

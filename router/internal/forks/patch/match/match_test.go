@@ -102,6 +102,7 @@ func TestOneChange(t *testing.T) {
 	checked := edit(original, pop, check+pop)
 	bound := edit(original, "size < capacity", "size <= capacity")
 	both := edit(checked, "priority = priority", "priority = clampPriority(priority)")
+	bothNear := edit(bound, "  item->priority =", check+"  item->priority =")
 	untraced := edit(original, trace, "")
 	renamed := edit(original, "round-robin", "work-stealing")
 	weighted := edit(original, "round-robin", "weighted-v1")
@@ -138,6 +139,9 @@ func TestOneChange(t *testing.T) {
 		{"both hunks", both, both, "present exactly p6 p18"},
 		{"one of two hunks", both, checked, "partial m6 p18"},
 		{"one of two, other context", both, edit(checked, "guard(mutex)", "held(mutex)"), "partial m6 p18"},
+		{"one of two changes in a hunk", bothNear, edit(bothNear, "size <= capacity", "size < capacity"), "partial m8"},
+		{"the small one of them", bothNear, bound, "partial m6"},
+		{"commented out", checked, edit(checked, "if (size ==", "// if (size ==", "return r", "// return r"), "missing m18"},
 
 		{"white space alone", indented, edit(indented, "wakeOneWorker", "wake"), "present p12"},
 		{"white space alone, not applied", indented, edit(original, "wakeOneWorker", "wake"), "missing m12"},

@@ -89,7 +89,7 @@ func (s *search) findBest() finding {
 	if o, found := s.findExact(); found && (best.score <= 1 || best.lines.overlaps(o.span)) {
 		return s.exactFinding(o)
 	}
-	return s.judge(&best)
+	return s.classify(&best)
 }
 
 func (s *search) exactFinding(o occurrence) finding {

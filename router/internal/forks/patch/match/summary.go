@@ -33,6 +33,8 @@ type Result struct {
 	Moved bool
 	// Untouched says that a missing hunk's old code is there much as the patch has it.
 	Untouched bool
+	// InPart says that a missing hunk has several changes, some of which are there.
+	InPart bool
 	// LikelyLine, if not zero, is where the file has enough of the change to count if the rest of the patch is there.
 	LikelyLine int
 }
@@ -40,7 +42,8 @@ type Result struct {
 // IsDistinctive reports whether the code that was found is too like the hunk's to be any other,
 // even in a file that the patch does not name.
 func (r *Result) IsDistinctive() bool {
-	return r.Status != Inapplicable && r.Similarity >= closeSimilarity && r.Support >= 2*telling
+	return r.Status != Inapplicable && r.Similarity >= closeSimilarity &&
+		(r.Support >= 2*telling || r.Exact && r.Support >= telling)
 }
 
 // A Summary is what a repo has of a patch.
@@ -75,7 +78,7 @@ func Decide(results []Result) Summary {
 			}
 		}
 		return Summary{Status: Present}
-	case t.certainWeight > 0 || t.present > 0 && t.hasOldCode:
+	case t.certainWeight > 0 || t.hasPart || t.present > 0 && t.hasOldCode:
 		return Summary{Status: Partial}
 	case t.missing == t.hunks:
 		return Summary{Status: Missing, Applies: t.exact && !t.hasMoved}
@@ -89,8 +92,8 @@ func Decide(results []Result) Summary {
 type tally struct {
 	hunks, present, missing int
 	// certainWeight is that of the hunks that are present. Vacuous ones have no weight here.
-	weight, certainWeight, likelyWeight       int
-	exact, hasOldCode, hasUntouched, hasMoved bool
+	weight, certainWeight, likelyWeight                int
+	exact, hasOldCode, hasUntouched, hasMoved, hasPart bool
 }
 
 func tallyOf(results []Result) tally {
@@ -111,6 +114,7 @@ func tallyOf(results []Result) tally {
 			t.certainWeight += r.Weight
 		case Missing:
 			t.missing++
+			t.hasPart = t.hasPart || r.InPart
 			t.hasMoved = t.hasMoved || r.Moved
 			t.hasOldCode = t.hasOldCode || !r.Vacuous
 			t.hasUntouched = t.hasUntouched || r.Untouched

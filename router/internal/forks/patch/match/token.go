@@ -57,8 +57,8 @@ var (
 )
 
 func (z tokenizer) appendLine(tokens []token, line string, number int, changed bool) []token {
-	add := func(text string, weight int) {
-		tokens = append(tokens, token{key: keyOf(text), weight: int32(weight), line: int32(number), changed: changed})
+	add := func(key uint32, weight int) {
+		tokens = append(tokens, token{key: key, weight: int32(weight), line: int32(number), changed: changed})
 	}
 	rest := line[min(len(line), z.splitBytes):]
 	line = line[:len(line)-len(rest)]
@@ -71,14 +71,15 @@ func (z tokenizer) appendLine(tokens []token, line string, number int, changed b
 		switch size := min(end-start, maxWeighedBytes); {
 		case line[start] <= ' ':
 		case start < comment:
-			add(line[start:end], size*codeWeight)
+			add(keyOf(line[start:end]), size*codeWeight)
 		default:
-			add(line[start:end], size*commentWeight)
+			// A fix that a fork has commented out is not there.
+			add(^keyOf(line[start:end]), size*commentWeight)
 		}
 		start = end
 	}
 	if rest = strings.TrimSpace(rest); rest != "" {
-		add(rest, min(len(rest)*codeWeight, telling))
+		add(keyOf(rest), min(len(rest)*codeWeight, telling))
 	}
 	return tokens
 }

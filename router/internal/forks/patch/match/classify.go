@@ -84,14 +84,20 @@ const (
 	closeSimilarity = 0.75
 )
 
-// judge decides from the best place whether the text has the hunk's change.
-func (s *search) judge(c *candidate) (f finding) {
+// classify decides from the best place whether the text has the hunk's change.
+func (s *search) classify(c *candidate) (f finding) {
 	h := s.hunk
 	e := h.evidenceOf(&c.comparison)
 	if h.change() == (difference{}) {
 		e.progress = s.layoutProgress(c.window)
 	}
 	switch {
+	case s.hasSomeEdits(c.window):
+		f = newFinding(Missing, &c.before)
+		f.Similarity = max(e.before, e.after)
+		f.InPart = true
+		f.Reason = "only some of its changes are there"
+		return f
 	case len(h.after.lines) == 0 && e.before < closeSimilarity:
 		return s.assume(Present)
 	case len(h.before.lines) == 0 && e.after < closeSimilarity:
