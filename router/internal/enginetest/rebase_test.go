@@ -90,6 +90,18 @@ func TestRebase(t *testing.T) {
 	}
 }
 
+func TestRebaseOfARenameThatOntoHasToo(t *testing.T) {
+	r := newRig(t, layout{slices: 2}).put(repos{
+		"base": {"before.c": function("a")},
+		"fork": {"after.c": function("a", "(count);", "(0);")},
+		"next": {"after.c": function("a", "(count);", "(0);")},
+	}).serve()
+	got, err := r.Rebase(r.context(), &api.RebaseRequest{Repo: "fork", Base: "base", Onto: "next"})
+	if err != nil || len(got.Files) != 2 || got.Files[0].Status != api.Upstream || got.Files[1].Status != api.Upstream {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
 func TestRebaseFiltersAndErrors(t *testing.T) {
 	r := newRig(t, layout{slices: 2}).put(rebaseRepos()).serve()
 	got, err := r.Rebase(r.context(), &api.RebaseRequest{Repo: "fork", Onto: "next", Filter: "path:moved"})

@@ -76,7 +76,7 @@ func (m *merger) versionsOf(ctx context.Context, change *wire.Change) (v version
 }
 
 func (m *merger) mergeDeletion(ctx context.Context, v versions, file *api.RebaseFile) error {
-	movedTo, err := m.findByName(ctx, v.base, m.base, m.repo)
+	movedTo, err := m.findInRepo(ctx, v)
 	if err != nil {
 		return err
 	}

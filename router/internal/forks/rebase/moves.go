@@ -63,6 +63,17 @@ func (m *merger) findByText(ctx context.Context, file *wire.File) (*wire.File, e
 	return nil, nil
 }
 
+// findInRepo returns what the repo has made of a file that it lacks at the base's path, or nil if it has deleted it.
+func (m *merger) findInRepo(ctx context.Context, v versions) (*wire.File, error) {
+	file, err := m.findByName(ctx, v.base, m.base, m.repo)
+	if file != nil || err != nil || v.theirs == nil || path.Base(v.theirs.Path) == path.Base(v.base.Path) {
+		return file, err
+	}
+	// The repo may have given it the same new name as onto.
+	named, err := m.request.FilesNamed(ctx, []string{path.Base(v.theirs.Path)})
+	return fileAt(named, m.repo, v.theirs.Path), err
+}
+
 // newInOnto returns those of some files of onto whose paths the base lacks.
 func (m *merger) newInOnto(ctx context.Context, found []wire.File) (candidates []*wire.File, _ error) {
 	names := make([]string, len(found))
