@@ -101,6 +101,10 @@ func newPortJob(ctx context.Context, r *pinned.Request, request *api.PortRequest
 	if job.Base, err = base.Choose(ctx, r, request.Base, job.Repo); err != nil {
 		return nil, err
 	}
+	// Nothing changes from onto to itself, so that default would read as "nothing breaks".
+	if request.Base == "" && job.Base.ID == job.Onto.ID && !job.AddedLinesOnly {
+		job.Base = job.Repo
+	}
 	job.View = sha256.Sum256(fmt.Appendf(nil, "port %d %v %d %d %d %q",
 		r.Generation.Number, r.Generation.Stamp(), job.Repo.ID, job.Base.ID, job.Onto.ID, request.Filter))
 	return job, nil

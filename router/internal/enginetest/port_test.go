@@ -195,6 +195,20 @@ func TestPortSaysWhatItCouldNotCheck(t *testing.T) {
 	}
 }
 
+func TestPortWhenTheNearestRepoIsOnto(t *testing.T) {
+	r := newRig(t, layout{slices: 1}).put(repos{
+		"old": {"kit.h": "void put(int);\n", "a.cpp": "#include \"kit.h\"\nvoid f() { put(1); }\n"},
+		"new": {"kit.h": "void put();\n"},
+	}).serve()
+	got := r.port(api.PortRequest{Repo: "old", Onto: "new", Filter: "path:a.cpp"})
+	if got.Base != "old" || got.BrokenFiles != 1 {
+		t.Errorf("got %+v, want a break against the repo itself", got)
+	}
+	if got = r.port(api.PortRequest{Repo: "old", Onto: "new"}); got.Base != "new" || len(got.Notes) != 1 {
+		t.Errorf("got %+v, want a note that says why nothing changes", got)
+	}
+}
+
 func TestPortRefusesWhatItCannotAnswer(t *testing.T) {
 	r := newRig(t, layout{slices: 2}).put(portCase(t, "testdata/port/calls.txtar")).serve()
 	valid := api.PortRequest{Repo: "own", Base: "old", Onto: "new"}

@@ -87,6 +87,10 @@ func Run(ctx context.Context, job *Job) (*api.Port, error) {
 		answer.Notes = []string{fmt.Sprintf(
 			"Nothing was checked, as %s adds no lines of C or C++ to %s. Select your code with a filter such as path:.",
 			job.Repo.Name, job.Base.Name)}
+	} else if job.Base.ID == job.Onto.ID {
+		answer.Notes = []string{fmt.Sprintf(
+			"Nothing can change, as %s is the base too. Name the release that your code is written for as the base.",
+			job.Onto.Name)}
 	}
 	return answer, r.changes.fill(ctx, answer, job.Index)
 }

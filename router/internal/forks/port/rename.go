@@ -24,7 +24,7 @@ func (t *tracer) renamed(ctx context.Context, d *sema.Declaration, old []solve.D
 	}
 	key := familyKey{old[at].File.Path, old[at].Scope, d.Kind}
 	if t.families[key] == nil {
-		earlier, later, err := t.siblings(ctx, old[at], d)
+		earlier, later, err := t.siblingsOf(ctx, old[at], d)
 		if err != nil {
 			return nil, err
 		}
@@ -54,6 +54,8 @@ const (
 	// minRenameSimilarity is the share of their telling words that two names have in common, unless one stands in the
 	// other's place.
 	minRenameSimilarity = 0.6
+	// minMembers is how many members show, if all are the same, that a class of another name is the same class.
+	minMembers = 2
 	// maxNewSiblings bounds the new names that a removed one is compared with. Among more, some are alike by chance.
 	maxNewSiblings = 500
 )
@@ -71,24 +73,34 @@ type family struct {
 	// removed has the slots of the names that are gone.
 	removed map[string]slot
 	common  map[string]bool
+	// members are those of the earlier symbols.
+	members map[string][]string
 }
 
 type addedSymbol struct {
 	solve.Def
-	slot  slot
-	words []string
+	slot    slot
+	words   []string
+	members []string
 }
 
-func newFamily(earlier, later []solve.Def) *family {
+// siblings are the symbols of one kind and scope in a header, with the names of their members, in order.
+type siblings struct {
+	defs    []solve.Def
+	members map[string][]string
+}
+
+func newFamily(earlier, later siblings) *family {
 	f := &family{
-		bySpelling: map[string][]solve.Def{}, removed: slotsOf(earlier, namesOf(later)), common: commonWords(earlier),
+		bySpelling: map[string][]solve.Def{}, removed: slotsOf(earlier.defs, namesOf(later.defs)),
+		common: commonWords(earlier.defs), members: earlier.members,
 	}
-	slots := slotsOf(later, namesOf(earlier))
-	for _, def := range later {
+	slots := slotsOf(later.defs, namesOf(earlier.defs))
+	for _, def := range later.defs {
 		spelling := plainSpelling(def.Name)
 		f.bySpelling[spelling] = append(f.bySpelling[spelling], def)
 		if at, isNew := slots[def.Name]; isNew && len(slots) <= maxNewSiblings {
-			f.added = append(f.added, addedSymbol{def, at, f.tellingWords(def.Name)})
+			f.added = append(f.added, addedSymbol{def, at, f.tellingWords(def.Name), later.members[def.Name]})
 		}
 	}
 	return f
@@ -118,6 +130,8 @@ func (f *family) likeliestRename(was solve.Def, replacement string) (best solve.
 	for _, added := range f.added {
 		switch score := dice(own, added.words); {
 		case !hasShapeOf(added.Def, was):
+		case len(added.members) >= minMembers && slices.Equal(added.members, f.members[was.Name]):
+			consider(added.Def, 2+score/2)
 		case score > 0 && added.slot == f.removed[was.Name]:
 			consider(added.Def, 1+score)
 		case score >= minRenameSimilarity:
@@ -178,26 +192,32 @@ func hasShapeOf(a, b solve.Def) bool {
 // plainSpelling is equal for names that differ only in case and underscores.
 func plainSpelling(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
 
-// siblings returns the symbols of a declaration's kind and scope, in its header and in onto's version of that.
-func (t *tracer) siblings(
+// siblingsOf returns the symbols of a declaration's kind and scope, in its header and in onto's version of that.
+func (t *tracer) siblingsOf(
 	ctx context.Context, was solve.Def, d *sema.Declaration,
-) (earlier, later []solve.Def, _ error) {
+) (earlier, later siblings, _ error) {
 	listed, err := t.job.Source.FilesNamed(ctx, []string{path.Base(was.File.Path)})
 	base := find(listed, was.File.Path, t.job.Base.ID)
 	if err != nil || base == nil {
-		return nil, nil, err
+		return earlier, later, err
 	}
 	next := &solve.File{SourceFile: was.File.SourceFile}
 	next.FileID = idOf(t.overlay.successor(listed, base))
-	var lists [2][]solve.Def
+	var lists [2]siblings
 	for i, f := range []*solve.File{was.File, next} {
 		outline, err := t.job.Index.Outline(ctx, f)
 		if err != nil {
-			return nil, nil, err
+			return earlier, later, err
 		}
+		lists[i].members = map[string][]string{}
 		for _, s := range outline.All() {
-			if s.Scope == was.Scope && s.Flags&symbol.Hint == 0 && hasKindOf(&s, d) {
-				lists[i] = append(lists[i], solve.Def{Symbol: &s, File: f})
+			switch outer, owner := symbol.Split(s.Scope); {
+			case s.Flags&symbol.Hint != 0:
+			case s.Scope == was.Scope && hasKindOf(&s, d):
+				lists[i].defs = append(lists[i].defs, solve.Def{Symbol: &s, File: f})
+			// Constructors and destructors change their names with the class.
+			case outer == was.Scope && strings.TrimPrefix(s.Name, "~") != owner:
+				lists[i].members[owner] = append(lists[i].members[owner], s.Name)
 			}
 		}
 	}

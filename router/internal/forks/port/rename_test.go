@@ -25,7 +25,7 @@ func TestLikeliestRename(t *testing.T) {
 		{"all siblings have those words", "initOldPass", passes + "initOldPass", passes + "initNewPass", ""},
 	} {
 		got := ""
-		if def := newFamily(defs(c.earlier), defs(c.later)).likeliestRename(defs(c.was)[0], ""); def.Symbol != nil {
+		if def := newFamily(siblings{defs: defs(c.earlier)}, siblings{defs: defs(c.later)}).likeliestRename(defs(c.was)[0], ""); def.Symbol != nil {
 			got = def.Name
 		}
 		if got != c.want {
