@@ -101,18 +101,26 @@ func TestARecordIsEvaluatedInItsProgram(t *testing.T) {
 func TestARecordWhoseWholeNameIsInAnotherFile(t *testing.T) {
 	r := serveFiles(t, map[string]string{
 		"T/T.td": "include \"Forms.td\"\ninclude \"Uses.td\"\n",
-		"T/Forms.td": `// Neither defm below has any part of a name.
+		"T/Forms.td": `// No defm of these has the start of a name.
 multiclass Inner<int n> {
   def ARG_#n { int N = n; }
 }
 multiclass Outer<int n> {
   defm "" : Inner<!add(n, 1)>;
 }
+multiclass Wrapped { def Pre#NAME; }
 `,
-		"T/Uses.td": "defm \"\" : Inner<1>;\n\nlet N = 0 in defm \"\" : Outer<2>;\n",
+		"T/Uses.td": "defm \"\" : Inner<1>;\n\nlet N = 0 in defm \"\" : Outer<2>;\n" +
+			"defm X : Wrapped;\nforeach i = 0...199 in foreach j = 0...199 in def Q#i#_#j { int N = j; }\n",
 	})
+	for name, line := range map[string]int{"ARG_1": 1, "ARG_3": 3, "PreX": 4, "Q199_198": 5} {
+		if got := r.definitionsOf(api.Subject{Symbol: name}); len(got) == 0 || got[0].Line != line {
+			t.Errorf("%s is defined at %+v, want line %d", name, got, line)
+		}
+	}
 	for name, want := range map[string]string{
 		"ARG_1": "ARG_1 of T.td in [r], N=1 Forms.td:3", "ARG_3": "ARG_3 of T.td in [r], N=0 Uses.td:3", "ARG_2": "",
+		"Q199_198": "Q199_198 of T.td in [r], N=198 Uses.td:5", "Q199_200": "",
 	} {
 		if got, _ := r.records(t, askRecord(name)); got != want {
 			t.Errorf("%s:\n got %s\nwant %s", name, got, want)

@@ -122,6 +122,7 @@ func TestSpellingsLeadToTheirSource(t *testing.T) {
 			"llvm.ant.dig.mask.i32": "int_ant_dig_mask @dig",
 
 			"sum.int.add":                  "Sum_AddOp @add",
+			"sum::Yield":                   "Sum_Yield @yield",
 			"sum.add":                      "",
 			"!sum.total":                   "Sum_Total @total",
 			"sum::TotalType":               "Sum_Total @total",

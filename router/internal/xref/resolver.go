@@ -104,12 +104,20 @@ func (t *Target) addPastedRecords(ctx context.Context) error {
 			definedElsewhere.Or(t.Matches[i].Repos)
 		}
 	}
-	return t.add(ctx, t.Repos, func(v *solve.View) []solve.Match {
+	err := t.add(ctx, t.Repos, func(v *solve.View) []solve.Match {
 		if v.Within(definedElsewhere) {
 			return tablegen.Matches(v, t.resolver.tablegen.PastedByFullName(v, t.Name), 0)
 		}
 		return tablegen.Matches(v, t.resolver.tablegen.Pasted(v, t.Name), 0)
 	})
+	if err != nil || len(t.Matches) > 0 {
+		return err
+	}
+	find, err := t.resolver.tablegen.Unhinted(ctx, t.Name)
+	if err != nil {
+		return err
+	}
+	return t.add(ctx, t.Repos, func(v *solve.View) []solve.Match { return tablegen.Matches(v, find(v), 0) })
 }
 
 // At returns the target of a use in a file that is not C or C++, for some of the repos that have the file.

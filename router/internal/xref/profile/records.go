@@ -98,10 +98,10 @@ var (
 )
 
 var intrinsics = RecordRule{
-	Markers: []string{`\bdefm? +"?int_`},
+	Markers: []string{`\bdefm?\s+"?int_`},
 	Searches: []Search{
-		{IR, regexp.MustCompile(`^llvm\.(\w+)`), []string{`\bdefm? +"?int_$1|"llvm\.$1`}},
-		{Cxx, regexp.MustCompile(`\bIntrinsic::([a-zA-Z\d]+)\w*$`), []string{`\bdefm? +"?int_$1`}},
+		{IR, regexp.MustCompile(`^llvm\.(\w+)`), []string{`\bdefm?\s+"?int_$1|"llvm\.$1`}},
+		{Cxx, regexp.MustCompile(`\bIntrinsic::([a-zA-Z\d]+)\w*$`), []string{`\bdefm?\s+"?int_$1`}},
 		{Builtin, regexp.MustCompile(`^(__\w+)$`), []string{`"$1"`}},
 	},
 	Forms: []Form{
@@ -138,9 +138,9 @@ var operations = RecordRule{
 	Classes: []string{"Op"}, Markers: []string{`Op\w*\s*<`, dialectMarker}, InTests: true,
 	Searches: []Search{
 		{MLIR, regexp.MustCompile(`^` + dialectKey), dialectTerms},
-		{Cxx, regexp.MustCompile(`\b([A-Z]\w*Op)(?:Adaptor)?$`), []string{`\bdef +(\w*_)?$1\b`}},
-		// The classes of intrinsics need not end in Op.
-		{Cxx, regexp.MustCompile(`\b(?:LLVM|NVVM|ROCDL|arm_s[mv]e|amx|x86vector)::(\w+)$`), []string{`\bdef +\w+_$1\b`}},
+		{Cxx, regexp.MustCompile(`\b([A-Z]\w*Op)(?:Adaptor)?$`), []string{`\bdef\s+(\w*_)?$1\b`}},
+		// A class need not end in Op, and those of intrinsics seldom do.
+		{Cxx, regexp.MustCompile(`\w::(\w+)$`), []string{`\bdef\s+\w+_$1\b`}},
 	},
 	Forms: []Form{
 		{Notation: MLIR, Template: "{opDialect.name}.{opName}"},
@@ -256,8 +256,8 @@ var attributes = RecordRule{
 	Markers: []string{`Spellings *= *\[\s*\w+<`},
 	Searches: []Search{
 		{Attribute, regexp.MustCompile(`\b_*(\w+?)_*$`), []string{`"_*$1_*"`}},
-		{Cxx, regexp.MustCompile(`\b([A-Z]\w*)Attr$`), []string{`\bdef +$1\b`}},
-		{Cxx, regexp.MustCompile(`\b(?:attr::|AT_)(\w+)$`), []string{`\bdef +$1\b`}},
+		{Cxx, regexp.MustCompile(`\b([A-Z]\w*)Attr$`), []string{`\bdef\s+$1\b`}},
+		{Cxx, regexp.MustCompile(`\b(?:attr::|AT_)(\w+)$`), []string{`\bdef\s+$1\b`}},
 	},
 	Classes: []string{"Attr"},
 	Forms: []Form{

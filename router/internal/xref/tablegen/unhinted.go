@@ -22,14 +22,43 @@ const (
 	maxEmptyDefms   = 4
 )
 
-// unhintedStarts finds the defms that may create a name which no outline has a hint for.
-//
-// That is so of `defm "" : M<x>` if M is in another file, since all of the name comes from there. So this searches for
-// the multiclasses in which a name starts like this one, and then for such defms of those.
-func (r *Resolver) unhintedStarts(ctx context.Context, name string) (starts []solve.Def, _ error) {
+// Unhinted is a slower Pasted, for a name that Pasted does not find. It returns a function to run in each view.
+func (r *Resolver) Unhinted(ctx context.Context, name string) (func(*solve.View) []Referent, error) {
+	starts, err := r.unhintedStarts(ctx, name)
+	slices.SortStableFunc(starts, solve.CompareDefs)
+	return func(v *solve.View) []Referent { return r.view(v).expandAll(name, starts, false) }, err
+}
+
+// unhintedStarts finds the defs and defms that may create a name which no outline has a hint for.
+func (r *Resolver) unhintedStarts(ctx context.Context, name string) ([]solve.Def, error) {
 	if !lexer.IsWord(name) || len(name) < minPrefix || len(name) > td.MaxNameBytes {
 		return nil, nil
 	}
+	defms, err := r.namelessDefms(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	numbered, err := r.numberedDefs(ctx, name)
+	return append(defms, numbered...), err
+}
+
+// numberedDefs finds statements such as `def R#i#_#j`. An outline has only the first names of very long loops.
+func (r *Resolver) numberedDefs(ctx context.Context, name string) (starts []solve.Def, _ error) {
+	digit := strings.IndexAny(name, "0123456789")
+	if digit <= 0 {
+		return nil, nil
+	}
+	entries, err := r.programs.Lines(ctx, `\bdefm? "?`+name[:digit]+`"? ?#`)
+	for _, entry := range entries {
+		_, top := splitDefms(entry)
+		starts = append(starts, top...)
+	}
+	return starts, err
+}
+
+// namelessDefms finds `defm "" : M<x>` and `defm X : M` where M is in another file, and gives the start of the name.
+// It searches for the multiclasses in which a name starts like this one, and then for such defms of those.
+func (r *Resolver) namelessDefms(ctx context.Context, name string) (starts []solve.Def, _ error) {
 	var prefixes []string
 	for end := minPrefix; end <= len(name); end++ {
 		prefixes = append(prefixes, name[:end])
@@ -52,7 +81,7 @@ func (r *Resolver) unhintedStarts(ctx context.Context, name string) (starts []so
 		multiclasses = slices.Compact(multiclasses)
 		pattern = ""
 		if len(multiclasses) > 0 && len(multiclasses) <= maxMulticlasses {
-			pattern = `\bdefm[ \t]*(?:""|NAME)[ \t]*:[ \t]*(?:` + strings.Join(multiclasses, "|") + `)\b`
+			pattern = `\bdefm[ \t]*(?:""|NAME|\w)[ \t]*:[ \t]*(?:` + strings.Join(multiclasses, "|") + `)\b`
 		}
 	}
 	return starts, nil
