@@ -111,7 +111,7 @@ func (f *fetcher) openTrees(ctx context.Context, r *fetchResult) error {
 		return err
 	}
 	names, matched := e.match(refs)
-	if len(refs) == 0 || len(matched) == 0 && !e.hasPatterns() {
+	if len(refs) == 0 && e.hasPatterns() {
 		return fmt.Errorf("%q has no commit at HEAD", repository)
 	}
 	if err := f.fetch(ctx, repository, refs, matched); err != nil {
@@ -135,6 +135,9 @@ func (f *fetcher) openTrees(ctx context.Context, r *fetchResult) error {
 
 // match picks the entry's refs and names their repos. A tag that has a branch's name becomes name@tags/tag.
 func (e *entry) match(refs []source.Ref) (names []string, matched []source.Ref) {
+	if !e.hasPatterns() {
+		return []string{e.name}, []source.Ref{source.Head}
+	}
 	taken := map[string]bool{}
 	pick := func(kind string, patterns []query.Pattern) {
 		for _, ref := range refs {
@@ -152,9 +155,6 @@ func (e *entry) match(refs []source.Ref) (names []string, matched []source.Ref) 
 	}
 	pick("heads/", e.branches)
 	pick("tags/", e.tags)
-	if i := slices.IndexFunc(refs, func(ref source.Ref) bool { return ref.Name == "HEAD" }); i >= 0 && !e.hasPatterns() {
-		return []string{e.name}, refs[i : i+1]
-	}
 	return names, matched
 }
 
@@ -171,9 +171,7 @@ func (f *fetcher) fetch(ctx context.Context, repository *source.Repository, refs
 	}
 	keys := []string{source.DefaultName(repository.String())}
 	for _, ref := range refs {
-		if strings.HasPrefix(ref.Name, "refs/heads/") || strings.HasPrefix(ref.Name, "refs/tags/") {
-			keys = append(keys, ref.Object)
-		}
+		keys = append(keys, ref.Object)
 	}
 	turn, done := f.joinClones(keys)
 	defer done()

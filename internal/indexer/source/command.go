@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 	"unicode"
@@ -54,6 +56,25 @@ func gitCommand(ctx context.Context, arguments ...string) *exec.Cmd {
 	return command
 }
 
+// checkGitVersion fails unless git can fetch with --stdin, which came with 2.29.
+var checkGitVersion = sync.OnceValue(func() error {
+	ctx := context.Background()
+	version, err := runGit(ctx, gitCommand(ctx, "version"))
+	if err != nil {
+		return fmt.Errorf("git 2.29 or later must be installed: %w", err)
+	}
+	return checkVersion(version)
+})
+
+func checkVersion(version string) error {
+	var major, minor int
+	_, err := fmt.Sscanf(version, "git version %d.%d", &major, &minor)
+	if err == nil && (major < 2 || major == 2 && minor < 29) {
+		return fmt.Errorf("git 2.29 or later must be installed, and this is %s", strings.TrimSpace(version))
+	}
+	return nil
+}
+
 // runGit runs a command from gitCommand. Its error holds what git wrote to its standard error.
 func runGit(ctx context.Context, command *exec.Cmd) (string, error) {
 	var out strings.Builder
@@ -77,6 +98,9 @@ func (c *stderrBuffer) Write(data []byte) (int, error) {
 	return len(data), nil
 }
 
+// Git before 2.38 calls such a repository unsafe.
+var dubiousOwnership = regexp.MustCompile(`(?:dubious ownership in repository at |unsafe repository \()'(.*)'`)
+
 // gitError formats a finished command's error as one line without credentials.
 func gitError(command *exec.Cmd, err error) error {
 	stderr, _ := command.Stderr.(*stderrBuffer)
@@ -86,6 +110,10 @@ func gitError(command *exec.Cmd, err error) error {
 	text := string(stderr.text)
 	for _, argument := range command.Args {
 		text = scrub(text, argument)
+	}
+	if found := dubiousOwnership.FindStringSubmatch(text); found != nil {
+		return fmt.Errorf("git refuses %q, which belongs to another user: run Tine as its owner, or trust it with "+
+			"'git config --global --add safe.directory %q' as the user that Tine runs as", found[1], found[1])
 	}
 	text = strings.NewReplacer("fatal: ", "", "error: ", "").Replace(text)
 	isSeparator := func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }

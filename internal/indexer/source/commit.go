@@ -34,6 +34,10 @@ type folder struct {
 
 // open makes a tree of the commit that gitDir knows by a name.
 func (r *Repository) open(ctx context.Context, name string, options Options, layout *layout) (*Tree, error) {
+	origin, err := r.origin(ctx, options, layout)
+	if err != nil {
+		return nil, err
+	}
 	d := acquireDatabase(r.gitDir)
 	commit, root, err := r.resolve(ctx, d, name, options.Revision)
 	if err != nil {
@@ -42,7 +46,7 @@ func (r *Repository) open(ctx context.Context, name string, options Options, lay
 	}
 	// The tree outlives the call that opened it.
 	detached := context.WithoutCancel(ctx)
-	return assemble(ctx, &Tree{Name: options.Name, Revision: commit}, &part{
+	return assemble(ctx, &Tree{Name: options.Name, Revision: commit, Origin: origin}, &part{
 		prefix: layout.prefix,
 		state:  root,
 		list: func() ([]File, error) {

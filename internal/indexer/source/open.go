@@ -19,6 +19,8 @@ type Options struct {
 	Name string
 	// Revision picks a commit. Without it a directory is taken as it is, and a bare repository or a URL at HEAD.
 	Revision string
+	// History prepares the commit's history for reading. The source must be in git, and a work tree is taken at HEAD.
+	History bool
 	// Prefix is the folder at which the source's files appear.
 	Prefix   string
 	Overlays []Overlay
@@ -65,7 +67,7 @@ func Open(ctx context.Context, location string, options Options) (*Tree, error) 
 		return nil, fmt.Errorf("%q cannot name a repo, since a colon ends the name in REPO:PATH; give another name",
 			options.Name)
 	}
-	if IsURL(location) || options.Revision != "" || isGitDir(location) {
+	if IsURL(location) || options.Revision != "" || options.History || isGitDir(location) {
 		repository, err := Locate(ctx, location, options.Name, options.CacheDir)
 		if err != nil {
 			return nil, err

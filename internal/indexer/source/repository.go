@@ -3,6 +3,7 @@ package source
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -20,6 +21,10 @@ type Repository struct {
 	remote bool
 	// namespace is the folder of a URL's refs in the mirror.
 	namespace string
+	// shallowMirror is the gitDir of a URL that turns out to be shallow.
+	shallowMirror GitDir
+	// borrower is set once the history of a local repository has been asked for.
+	borrower GitDir
 }
 
 // A Ref is HEAD, a branch or a tag, by its full name.
@@ -29,18 +34,21 @@ type Ref struct {
 	Object string
 }
 
+// Head is the HEAD of a URL. Its object is not known without a fetch, since git can list it only with all other refs.
+var Head = Ref{Name: "HEAD"}
+
 // Locate finds a repository by path or URL, without using the network.
 // The user's name for it keeps its refs in the mirror apart from those of others who follow the same URL.
 func Locate(ctx context.Context, location, name, cacheDir string) (*Repository, error) {
+	if err := checkGitVersion(); err != nil {
+		return nil, err
+	}
 	if IsURL(location) {
 		if err := CheckURL(location); err != nil {
 			return nil, err
 		}
-		mirror, err := openMirror(ctx, cacheDir)
-		if err != nil {
-			return nil, err
-		}
-		return &Repository{location: location, gitDir: mirror, remote: true, namespace: namespace(location, name)}, nil
+		r := &Repository{location: location, remote: true, namespace: namespace(location, name)}
+		return r, r.openMirror(ctx, cacheDir)
 	}
 	if err := checkDirectory(location); err != nil {
 		return nil, err
@@ -77,13 +85,13 @@ func (r *Repository) git(ctx context.Context, input string, arguments ...string)
 	return out, nil
 }
 
-// Refs lists what the repository has now, HEAD included unless it is unborn.
+// Refs lists the branches and tags that the repository has now. A code host's other refs can take megabytes.
 func (r *Repository) Refs(ctx context.Context) ([]Ref, error) {
 	from := r.gitDir
 	if r.remote {
 		from = r.location
 	}
-	listing, err := r.git(ctx, "", "ls-remote", "--", from)
+	listing, err := r.git(ctx, "", "ls-remote", "--heads", "--tags", "--", from)
 	if err != nil {
 		return nil, err
 	}
@@ -119,10 +127,14 @@ func (r *Repository) resolveRevision(ctx context.Context, revision string) (stri
 	if strings.ContainsFunc(revision, unicode.IsControl) {
 		return "", fmt.Errorf("revision %q has a control character", revision)
 	}
-	if r.remote {
+	if !r.remote {
+		return revision, nil
+	}
+	name, err := r.fetchRevision(ctx, revision)
+	if errors.Is(err, errShallowSource) {
 		return r.fetchRevision(ctx, revision)
 	}
-	return revision, nil
+	return name, err
 }
 
 func (r *Repository) noRevision(revision string) error {

@@ -8,6 +8,8 @@ type Tree struct {
 	Name string
 	// Revision is the commit, or empty for a plain directory.
 	Revision string
+	// Origin is set if Options.History was.
+	Origin *Origin
 	// Fingerprint is equal for two trees only if their files are. It is empty when that cannot be told cheaply.
 	Fingerprint string
 	// Files lists the tree, with slash-separated paths that are unique. The caller must not change the list.
