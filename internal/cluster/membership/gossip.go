@@ -100,6 +100,13 @@ func (g *Gossip) Address() string { return g.registry.addressOf(g.name) }
 // Members implements Peers.
 func (g *Gossip) Members() ([]Member, <-chan struct{}) { return g.registry.snapshot() }
 
+// HasSeen reports whether a node of a role has been a member since this one started.
+func (g *Gossip) HasSeen(role string) bool {
+	g.registry.mu.Lock()
+	defer g.registry.mu.Unlock()
+	return g.registry.roles[role]
+}
+
 // Dial implements Peers.
 func (g *Gossip) Dial(member Member) Connection { return wire.NewClient(member.Address, g.Trust()) }
 

@@ -10,7 +10,7 @@ import (
 
 func (g *Gossip) register(registerer prometheus.Registerer) {
 	factory := promauto.With(registerer)
-	for _, role := range []string{RoleShard, RoleRouter} {
+	for _, role := range []string{RoleShard, RoleRouter, RoleHistory} {
 		factory.NewGaugeFunc(prometheus.GaugeOpts{
 			Name: "tine_memberlist_members", Help: "Members that this node sees, itself included.",
 			ConstLabels: prometheus.Labels{"member_role": role},

@@ -8,13 +8,15 @@ import "github.com/tine-search/tine/internal/cluster/wire"
 const (
 	RoleShard  = "shard"
 	RoleRouter = "router"
+	// RoleHistory is a tine sync that answers history requests. The first release ignores it, as it does a router.
+	RoleHistory = "history"
 )
 
 // A Member is what a node gossips about itself.
 type Member struct {
 	Name string `json:"-"`
 	Role string `json:"role"`
-	// Address is the host and port of a shard's calls or a router's API, and Metrics those of its /metrics.
+	// Address is the host and port of a node's calls or a router's API, and Metrics those of its /metrics.
 	Address string `json:"address"`
 	Metrics string `json:"metrics,omitempty"`
 	Zone    string `json:"zone,omitempty"`

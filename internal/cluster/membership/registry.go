@@ -28,6 +28,8 @@ type registry struct {
 	// lost are the members that left without draining, by gossip address.
 	lost    map[string]lostMember
 	members []Member
+	// roles are those that any member has ever had.
+	roles   map[string]bool
 	changed chan struct{}
 }
 
@@ -58,6 +60,7 @@ func newRegistry(self Member, logger *slog.Logger) (*registry, error) {
 		self:    self,
 		entries: map[string]entry{},
 		lost:    map[string]lostMember{},
+		roles:   map[string]bool{},
 		changed: make(chan struct{}),
 	}, nil
 }
@@ -125,6 +128,7 @@ func (r *registry) NotifyUpdate(node *memberlist.Node) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.entries[node.Name] = entry{member, node.Address()}
+	r.roles[member.Role] = true
 	maps.DeleteFunc(r.lost, func(address string, gone lostMember) bool {
 		return address == node.Address() || gone.name == node.Name
 	})

@@ -44,7 +44,7 @@ func entryOf(repo string) string {
 }
 
 var (
-	layoutKeys = []string{"branches", "tags", "prefix", "overlays", "exclude", "link"}
+	layoutKeys = []string{"branches", "tags", "prefix", "overlays", "exclude", "link", "history"}
 	entryKeys  = append([]string{"url", "path", "name"}, layoutKeys...)
 )
 
@@ -169,6 +169,9 @@ func (d *document) layout(fields map[string]*yaml.Node, e *entry) {
 			d.check(item, source.CheckExclude(pattern))
 			e.options.Excludes = append(e.options.Excludes, pattern)
 		}
+	}
+	if node := fields["history"]; node != nil && node.Decode(&e.options.History) != nil {
+		d.fail(node, "history must be true or false")
 	}
 	if node := fields["link"]; node != nil {
 		e.link = d.text(node, "link")

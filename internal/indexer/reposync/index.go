@@ -87,6 +87,9 @@ func (s *Syncer) unwanted(
 func (s *Syncer) commit(
 	ctx context.Context, stored *catalog.Generation, results []*fetchResult, remove []string,
 ) error {
+	if s.options.History != nil {
+		defer s.keepHistory(ctx, stored, results, remove)()
+	}
 	b := s.newBatch()
 	for _, r := range results {
 		for _, tree := range r.trees {
@@ -105,6 +108,30 @@ func (s *Syncer) commit(
 	// Removing last lets a renamed branch find its files still in the store.
 	b.Remove = remove
 	return s.run(ctx, b)
+}
+
+// keepHistory records the history of the fetched repos, and returns what to call once they are committed.
+// A failure is reported for the repos that have history, and does not keep them from being indexed.
+func (s *Syncer) keepHistory(
+	ctx context.Context, stored *catalog.Generation, results []*fetchResult, remove []string,
+) (finish func()) {
+	var trees []*source.Tree
+	for _, r := range results {
+		trees = append(trees, r.trees...)
+	}
+	err := s.options.History.Update(ctx, stored, trees, remove)
+	for _, r := range results {
+		for _, tree := range r.trees {
+			if err != nil && tree.Origin != nil {
+				r.failures[tree.Name] = err
+			}
+		}
+	}
+	return func() {
+		if err := s.options.History.WriteCommitGraphs(ctx); err != nil && ctx.Err() == nil {
+			s.log.Warn("cannot write git's commit graph, so history will be slower", "error", err)
+		}
+	}
 }
 
 func (s *Syncer) newBatch() *batch {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
+	"github.com/tine-search/tine/internal/history"
 	"github.com/tine-search/tine/internal/indexer/ingest"
 	"github.com/tine-search/tine/internal/indexer/source"
 	"github.com/tine-search/tine/internal/storage/store"
@@ -41,6 +42,8 @@ type Options struct {
 	// CacheDir and Omit are those of source.Options.
 	CacheDir string
 	Omit     []string
+	// History, if set, records where the history is of the repos that ask for it.
+	History *history.Registry
 	// Timeout bounds the fetching of one entry.
 	Timeout time.Duration
 	// Slices, Jobs and Ctags are those of ingest.Change.

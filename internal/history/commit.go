@@ -1,0 +1,202 @@
+package history
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/RoaringBitmap/roaring/v2"
+
+	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/history/graph"
+)
+
+// A branch is a tip with the commits that it reaches.
+type branch struct {
+	*tip
+	reach *roaring.Bitmap
+}
+
+// branches are the repos of a request. Nothing may depend on a commit that is not among all.
+type branches struct {
+	list []branch
+	all  *roaring.Bitmap
+	// unknown are the repos without history, and lost says why one that should have it does not.
+	unknown []string
+	lost    error
+}
+
+// holder returns the first repo that reaches a commit.
+func (b *branches) holder(id graph.ID) *tip {
+	return b.list[slices.IndexFunc(b.list, func(each branch) bool { return each.reach.Contains(id) })].tip
+}
+
+// Commit implements Backend.
+func (s *Service) Commit(ctx context.Context, request *CommitRequest) (_ *CommitReply, err error) {
+	defer s.metrics.observe("commit", time.Now(), &err)
+	prefix := strings.ToLower(request.Commit)
+	if err := CheckCommit(prefix); err != nil {
+		return nil, err
+	}
+	b, err := s.loadBranches(ctx, request.Repos)
+	if err != nil {
+		return nil, err
+	}
+	id, err := s.findCommit(prefix, b)
+	if err != nil {
+		return nil, err
+	}
+	t := b.holder(id)
+	hash := s.graph.Hash(id)
+	reply := &CommitReply{Details: api.CommitDetails{DiffRepo: t.repo, Unknown: b.unknown}}
+	err = s.describe(ctx, t, []string{hash}, func(c *graph.Commit) {
+		reply.Details.Commit = heading(c)
+		reply.Details.Message = strings.ToValidUTF8(c.Message, "\uFFFD")
+		reply.Details.Parents = append([]string{}, c.Parents...)
+	})
+	if err == nil {
+		err = s.addDiff(ctx, t, reply, request.MaxDiff)
+	}
+	if err != nil {
+		return nil, err
+	}
+	copies, err := s.findCopies(ctx, id, b)
+	if err != nil {
+		return nil, err
+	}
+	s.addStatuses(&reply.Details, copies, b)
+	return reply, nil
+}
+
+// CheckCommit refuses all but a hash and its abbreviations. Nothing that a caller calls a commit is passed to git.
+func CheckCommit(commit string) error {
+	if !graph.IsPrefix(strings.ToLower(commit)) {
+		return api.Errorf(api.BadRequest, "%.80q is not a commit's hash: give %d or more hexadecimal digits",
+			commit, graph.MinPrefix)
+	}
+	return nil
+}
+
+func (s *Service) loadBranches(ctx context.Context, repos []Repo) (*branches, error) {
+	b := &branches{}
+	var reaches []*roaring.Bitmap
+	for _, repo := range repos {
+		var id graph.ID
+		t, err := s.open(repo)
+		if err == nil {
+			id, err = s.load(ctx, t)
+		}
+		switch failure, _ := errors.AsType[*api.Error](err); {
+		case err == nil:
+			reaches = append(reaches, s.graph.Reach(id))
+			b.list = append(b.list, branch{t, reaches[len(reaches)-1]})
+			continue
+		case failure == nil || failure.Problem == api.Overloaded:
+			return nil, err
+		case failure.Problem != api.NotFound:
+			b.lost = cmp.Or(b.lost, err)
+		}
+		b.unknown = append(b.unknown, repo.Name)
+	}
+	b.all = roaring.FastOr(reaches...)
+	return b, nil
+}
+
+func (s *Service) findCommit(prefix string, b *branches) (graph.ID, error) {
+	found := s.graph.Lookup(prefix, b.all)
+	switch {
+	case len(found) > 0:
+	case b.lost != nil:
+		return 0, b.lost
+	case len(b.list) == 0:
+		return 0, api.Errorf(api.NotFound, "no repo has history; %s", HowToEnable)
+	default:
+		return 0, api.Errorf(api.NotFound, "no repo has commit %s in its history", prefix)
+	}
+	best := found[0]
+	for _, id := range found {
+		if s.graph.Hash(id) != s.graph.Hash(best) {
+			return 0, api.Errorf(api.BadRequest, "several commits start with %s; give more digits", prefix)
+		}
+		if b.holder(id).shallow == "" {
+			best = id
+		}
+	}
+	return best, nil
+}
+
+// findCopies returns a commit and its copies.
+func (s *Service) findCopies(ctx context.Context, id graph.ID, b *branches) ([]graph.ID, error) {
+	copies, candidates := s.graph.Copies(id, b.all)
+	wanted := map[*tip][]graph.ID{}
+	for _, candidate := range candidates {
+		for _, each := range []graph.ID{id, candidate.ID} {
+			wanted[b.holder(each)] = append(wanted[b.holder(each)], each)
+		}
+	}
+	changes := map[string]change{}
+	for t, ids := range wanted {
+		if err := s.readChanges(ctx, t, ids, changes); err != nil {
+			return nil, err
+		}
+	}
+	for _, candidate := range candidates {
+		if changes[s.graph.Hash(id)].isCopy(changes[s.graph.Hash(candidate.ID)], candidate.SameAuthorship) {
+			copies = append(copies, candidate.ID)
+		}
+	}
+	return s.graph.WithTheirCopies(copies, b.all), nil
+}
+
+func (s *Service) addStatuses(details *api.CommitDetails, copies []graph.ID, b *branches) {
+	hash := details.Commit.Commit
+	change := s.graph.NewChange(copies, b.all)
+	// Upstream is whoever has the original, which is the copy that was committed first.
+	original := slices.MinFunc(copies, func(x, y graph.ID) int {
+		isOther := func(id graph.ID) bool { return s.graph.Hash(id) != hash }
+		return cmp.Or(cmp.Compare(s.graph.Committed(x), s.graph.Committed(y)), compareBools(isOther(x), isOther(y)),
+			strings.Compare(s.graph.Hash(x), s.graph.Hash(y)))
+	})
+	details.Statuses = []api.CommitStatus{}
+	for _, each := range b.list {
+		status := change.In(each.reach, hash)
+		if !status.Taken {
+			if each.shallow != "" {
+				details.Unknown = append(details.Unknown, each.repo)
+			}
+			continue
+		}
+		row := api.CommitStatus{Repo: each.repo, Status: api.Present, Evidence: api.ByPick}
+		if row.Commit = s.graph.Hash(status.Copy); row.Commit == hash {
+			row.Evidence = api.ByAncestor
+		}
+		if status.Reverted {
+			row.Status = api.Reverted
+			row.Revert = s.graph.Hash(status.Revert)
+			if details.Warning == "" && len(s.graph.Lookup(s.graph.Hash(original), each.reach)) > 0 {
+				details.Warning = fmt.Sprintf("%s later reverted it in %s", each.repo, api.ShortHash(row.Revert))
+			}
+		}
+		details.Statuses = append(details.Statuses, row)
+	}
+	for i := range details.Statuses {
+		if row := &details.Statuses[i]; row.Status == api.Present {
+			row.Warning = details.Warning
+		}
+	}
+}
+
+// compareBools puts false first.
+func compareBools(x, y bool) int {
+	switch {
+	case x == y:
+		return 0
+	case y:
+		return -1
+	}
+	return 1
+}
