@@ -1,6 +1,7 @@
 package program
 
 import (
+	"cmp"
 	"context"
 	"path"
 	"runtime"
@@ -84,17 +85,18 @@ func (l *Loader) fetch(ctx context.Context, asked []wire.Inspection, into map[wi
 
 // InParallel calls a function for each index below a count, on all cores, until one fails or the context ends.
 func InParallel(ctx context.Context, count int, do func(i int) error) error {
-	group, ctx := errgroup.WithContext(ctx)
+	errs := make([]error, count)
+	group, unfailed := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i := range count {
+	for i := 0; i < count && unfailed.Err() == nil; i++ {
 		group.Go(func() error {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			return panics.Catch(func() error { return do(i) })
+			errs[i] = panics.Catch(func() error { return do(i) })
+			return errs[i]
 		})
 	}
-	return group.Wait()
+	_ = group.Wait()
+	// The error must not depend on which call fails soonest.
+	return cmp.Or(append(errs, ctx.Err())...)
 }
 
 // list returns the files of a base name, and whether they have been fetched.
