@@ -121,7 +121,7 @@ func drawValue(t *rapid.T, parameter string) any {
 	case "symbol":
 		return fill(t, oneOf(t,
 			"%s", "%s", "%s::cost", "cost", "ns::%s", "use", "Use.cpp:1", "%r:Node.h:1:8", "Ops.td:2"))
-	case "repo", "base", "onto":
+	case "repo", "base", "onto", "notin":
 		return oneOf(t, "open-a", "open-b", "open-a", "open-b", "nda", "private", "none")
 	case "path":
 		return oneOf(t, append(slices.Clone(paths), "Use.cpp", "lib", "moved", "")...)
@@ -141,6 +141,8 @@ func drawOption(t *rapid.T, parameter string) any {
 	switch parameter {
 	case "commit":
 		return "abc1234"
+	case "author", "message":
+		return oneOf(t, "ada", "--all")
 	case "field":
 		return []string{"Size"}
 	case "view":

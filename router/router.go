@@ -12,6 +12,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/tine-search/tine/internal/cluster/membership"
+	"github.com/tine-search/tine/internal/history"
 	"github.com/tine-search/tine/internal/storage/store"
 	"github.com/tine-search/tine/router/internal/access"
 	"github.com/tine-search/tine/router/internal/engine"
@@ -30,6 +31,8 @@ type Config struct {
 	Logger   *slog.Logger
 	// Webhook is served at POST /webhook without a token, so it must check its own signatures.
 	Webhook http.Handler
+	// History answers log, blame and questions about commits.
+	History history.Backend
 }
 
 // A Router is an http.Handler.
@@ -65,7 +68,9 @@ func start(ctx context.Context, config Config, front httpapi.Config) (*Router, e
 	if err != nil {
 		return nil, err
 	}
-	synced := syncerrors.New(engine.New(coordinator), config.Store, config.Logger)
+	answers := engine.New(coordinator)
+	answers.History = config.History
+	synced := syncerrors.New(answers, config.Store, config.Logger)
 	config.Registry.MustRegister(synced)
 	service := access.RedactStats(synced)
 	front.Service = service

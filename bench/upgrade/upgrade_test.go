@@ -42,6 +42,7 @@ func TestUpgrade(t *testing.T) {
 	t.Run("new shards", func(t *testing.T) { u.testCluster(t, u.checkout, u.checkout) })
 	t.Run("released shards", func(t *testing.T) { u.testCluster(t, u.release, u.release) })
 	t.Run("one shard of each", func(t *testing.T) { u.testCluster(t, u.release, u.checkout) })
+	t.Run("a history process joins released nodes", u.testHistoryMember)
 	t.Run("a writer is rolled back", u.testWriterRollback)
 	t.Run("a newer format", u.testNewerFormat)
 }

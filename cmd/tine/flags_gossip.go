@@ -9,7 +9,7 @@ import (
 	"github.com/tine-search/tine/internal/cluster/membership"
 )
 
-// gossipFlags say how a shard or a router joins its cluster.
+// gossipFlags say how a node joins its cluster.
 type gossipFlags struct {
 	membership.Config
 	secretFile string

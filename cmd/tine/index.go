@@ -29,6 +29,7 @@ A SOURCE is a directory, with its files as they are, or a git repository by path
 The repo is named after the source, and replaces any other of that name.`,
 		Example: `  tine index ~/src/llvm-18 ~/src/llvm-vendor
   tine index --name llvm-19 --rev release/19.x https://github.com/llvm/llvm-project.git
+  tine index --history ~/src/llvm-project
   tine index --overlay gen=build ~/src/llvm-project
   tine index --prefix llvm/ ~/src/llvm-split`,
 		Args: cliargs.Range(1, -1),
@@ -60,6 +61,9 @@ The repo is named after the source, and replaces any other of that name.`,
 	flags := cmd.Flags()
 	flags.StringVar(&sourceOptions.Name, "name", "", "the repo's `name` (default: the source's base name)")
 	flags.StringVar(&sourceOptions.Revision, "rev", "", "index this git `revision` instead of the files as they are")
+	flags.BoolVar(&sourceOptions.History, "history", false,
+		"keep the git history, for log, blame and show; a work tree is indexed at HEAD")
+	global.AddMirrorFlag(flags, &sourceOptions.CacheDir)
 	flags.StringVar(&sourceOptions.Prefix, "prefix", "", "put the source's files under this `path`")
 	flags.StringArrayVar(&overlays, "overlay", nil,
 		"add the text files of DIR under PREFIX, as `PREFIX=DIR`; may be repeated")

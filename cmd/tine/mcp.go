@@ -22,6 +22,7 @@ An agent that can use HTTP does not need this command: every server has the same
 		Args: cliargs.Range(0, 0),
 	}
 	runner := querycmd.NewBareRunner(cmd, opts)
+	runner.AddMirrorFlag()
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		server, err := runner.Connect(cmd.Context())
 		if err != nil {

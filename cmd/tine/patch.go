@@ -15,22 +15,27 @@ import (
 
 func newPatch(opts *global.Options) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "patch FILE... [FILTER...]",
+		Use:   "patch FILE...|COMMIT [FILTER...]",
 		Short: "Say which repos have a patch",
 		Long: `Say for every repo whether it has a patch: present, partial, missing or inapplicable.
 
 FILE is a unified diff, a mail or an mbox, or - for standard input. It may also be a quilt series: its series file,
 or its directory. A directory without a series file stands for its *.patch and *.diff files.
 
+COMMIT is a hash from a repo that was indexed with --history. A repo may have it as an ancestor, picked under another
+hash, or by content, and its status is reverted if its history took the commit and later reverted it.
+
 A pipe gets a tab-separated row for each repo and patch: repo, status, hunks present, hunks, note, patch.
 The exit status is 0 if every selected repo has it all, 1 if not, and 2 for an error or an incomplete answer.`,
 		Example: `  tine patch fix.diff
   git format-patch -1 --stdout | tine patch - 'repo:vendor-*'
+  tine patch 0200b17b00f6
   tine patch debian/patches/series repo:llvm-19`,
 		Annotations: map[string]string{cliargs.TakesQuery: "yes"},
 	}
 	request := &api.PatchRequest{}
 	runner := querycmd.NewRunner(cmd, opts)
+	runner.AddMirrorFlag()
 	runner.AddRequestFlags(request)
 	hunks := cmd.Flags().Bool("hunks", false, "list every hunk, even for a series; in a pipe as repo:path:line:status")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {

@@ -10,7 +10,8 @@ import (
 )
 
 func newRemove(opts *global.Options) *cobra.Command {
-	return &cobra.Command{
+	var mirrorDir string
+	cmd := &cobra.Command{
 		Use:   "remove NAME...",
 		Short: "Take repos out of the store",
 		Long: `Commit a generation without the named repos.
@@ -27,7 +28,14 @@ Their content stays on disk, unreachable, until 'tine compact' and then 'tine gc
 			if err != nil {
 				return err
 			}
+			if registry := (global.LocalStore{Store: s}).HistoryRegistry(mirrorDir); registry != nil {
+				if err := registry.Update(cmd.Context(), nil, nil, names); err != nil {
+					opts.Log.Warn("the removed repos' commits stay in the mirror", "error", err)
+				}
+			}
 			return indexreport.Write(cmd.OutOrStdout(), summary)
 		},
 	}
+	global.AddMirrorFlag(cmd.Flags(), &mirrorDir)
+	return cmd
 }

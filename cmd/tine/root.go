@@ -13,10 +13,11 @@ import (
 
 // The groups that the help text sorts commands into.
 const (
-	groupQuery = "query"
-	groupForks = "forks"
-	groupStore = "store"
-	groupServe = "serve"
+	groupQuery   = "query"
+	groupForks   = "forks"
+	groupHistory = "history"
+	groupStore   = "store"
+	groupServe   = "serve"
 )
 
 func newRoot() *cobra.Command {
@@ -51,6 +52,7 @@ func newRoot() *cobra.Command {
 		newDiagnostic(opts), newCat(opts), newOutline(opts), newRepos(opts), newSkipped(opts), newResolution(opts))
 	addGroup(root, groupForks, "Compare and maintain forks:",
 		newCompare(opts), newDiff(opts), newBase(opts), newPatch(opts), newPort(opts), newRebase(opts))
+	addGroup(root, groupHistory, "Read history:", newLog(opts), newBlame(opts), newShow(opts))
 	addGroup(root, groupStore, "Manage a store:",
 		newIndex(opts), newSync(opts), newRemove(opts), newCompact(opts), newGC(opts), newVerify(opts))
 	addGroup(root, groupServe, "Run servers:",

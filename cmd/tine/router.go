@@ -7,6 +7,7 @@ import (
 	"github.com/tine-search/tine/cmd/tine/internal/global"
 	"github.com/tine-search/tine/internal/cluster/membership"
 	"github.com/tine-search/tine/internal/cluster/monitor"
+	"github.com/tine-search/tine/internal/history"
 	"github.com/tine-search/tine/router"
 )
 
@@ -51,6 +52,7 @@ A router keeps nothing on disk. Run as many as you like.`,
 		defer gossip.Close()
 		defer gossip.Drain()
 		config := router.Config{Store: s, Peers: gossip, Registry: registry, Logger: opts.Log}
+		config.History = history.NewClient(gossip, opts.Log)
 		return listener.Serve(cmd.Context(), config)
 	}
 	return cmd

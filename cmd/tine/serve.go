@@ -44,7 +44,7 @@ Whatever is committed to the store later is picked up within a second.`,
 		defer listener.Close()
 		indexed := ingest.NewMetrics(registry)
 		if len(sources) > 0 {
-			err := indexcmd.Index(cmd, s, sources, source.Options{}, ingest.Change{Metrics: indexed})
+			err := indexcmd.Index(cmd, s, sources, source.Options{CacheDir: syncer.CacheDir}, ingest.Change{Metrics: indexed})
 			if err != nil {
 				return err
 			}
@@ -57,6 +57,9 @@ Whatever is committed to the store later is picked up within a second.`,
 		}
 		defer node.Close()
 		config := router.Config{Store: s.Store, Peers: membership.SingleNode(node), Registry: registry, Logger: opts.Log}
+		var stopHistory func()
+		config.History, stopHistory = s.StartHistory(ctx, syncer.CacheDir, registry, opts.Log)
+		defer stopHistory()
 		if syncer.ConfigFile != "" || syncer.HasWebhook() {
 			var stop func()
 			syncer.SetStore(s, registry, indexed)

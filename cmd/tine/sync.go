@@ -1,12 +1,14 @@
 package main
 
 import (
+	"context"
 	"errors"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/spf13/cobra"
 
 	"github.com/tine-search/tine/cmd/tine/internal/cliargs"
+	"github.com/tine-search/tine/cmd/tine/internal/envflag"
 	"github.com/tine-search/tine/cmd/tine/internal/global"
 	"github.com/tine-search/tine/cmd/tine/internal/indexcmd"
 	"github.com/tine-search/tine/internal/indexer/ingest"
@@ -19,11 +21,13 @@ func newSync(opts *global.Options) *cobra.Command {
 		Short: "Sync the store with the repos listed in a config file",
 		Long: `Fetch and index what has changed in each repo of FILE, and remove the repos that have left it.
 A repo that fails keeps its last good state. With --interval or --webhook-listen, keep running.
+With --history-listen, also join a cluster, and answer its routers for the repos that have history: true.
 
   repos:
     - url: https://github.com/llvm/llvm-project.git
       name: llvm
       branches: [main, "release/*"]
+      history: true
       link: https://github.com/llvm/llvm-project/blob/{revision}/{path}#L{line}
     - path: ~/src/llvm-vendor
       overlays: [gen=~/src/llvm-vendor/build]`,
@@ -34,6 +38,9 @@ A repo that fails keeps its last good state. With --interval or --webhook-listen
 	flags := cmd.Flags()
 	metrics := indexcmd.AddMetricsFlags(flags)
 	webhookListen := flags.String("webhook-listen", "", "serve /webhook on this `address`")
+	historyListen := flags.String("history-listen", "",
+		"join a cluster, and answer its routers' history requests on this `address`")
+	peerFlags := addGossipFlags(flags)
 	s := indexcmd.AddSyncFlags(flags, 0)
 	flags.IntVar(&s.Slices, "slices", catalog.DefaultSlices, "the `number` of slices, if the store is new")
 	indexcmd.AddJobsFlag(cmd, &s.Jobs)
@@ -41,16 +48,29 @@ A repo that fails keeps its last good state. With --interval or --webhook-listen
 		if (*webhookListen != "") != s.HasWebhook() {
 			return errors.New("--webhook-listen and --webhook-secret-file need each other")
 		}
+		if *historyListen == "" && envflag.OnCommandLine(flags, "join") {
+			return errors.New("sync joins a cluster only to serve history; give --history-listen too")
+		}
 		return metrics.Observe(opts.Log, func(registerer prometheus.Registerer) error {
 			into, err := opts.OpenLocalStore(registerer)
 			if err != nil {
 				return err
 			}
 			s.SetStore(into, registerer, ingest.NewMetrics(registerer))
-			if !s.IsContinuous() {
-				return s.RunOnce(cmd)
+			run := func(ctx context.Context) error { return s.RunUntilDone(ctx, *webhookListen, opts.Log) }
+			switch {
+			case *historyListen != "":
+				gossip, err := peerFlags.config()
+				if err != nil {
+					return err
+				}
+				gossip.Registerer = registerer
+				gossip.Logger = opts.Log
+				return s.RunWithHistory(cmd.Context(), into, *historyListen, gossip, run)
+			case s.IsContinuous():
+				return run(cmd.Context())
 			}
-			return s.RunUntilDone(cmd.Context(), *webhookListen, opts.Log)
+			return s.RunOnce(cmd)
 		})
 	}
 	return cmd

@@ -1,6 +1,9 @@
 package api
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // The values of a patch's evidence that need history.
 const (
@@ -17,6 +20,9 @@ type Commit struct {
 	Subject    string    `json:"subject"`
 	Downstream *bool     `json:"downstream,omitempty" doc:"In a blame with a base: true if the base lacks it under any hash."`
 }
+
+// IsDownstream reports whether a base is known to lack the commit.
+func (c Commit) IsDownstream() bool { return c.Downstream != nil && *c.Downstream }
 
 // ShortHash abbreviates a commit's hash for display.
 func ShortHash(hash string) string { return hash[:min(len(hash), 12)] }
@@ -110,6 +116,18 @@ type Taken struct {
 
 // Note describes the evidence, such as "picked as 0200b17b00f6".
 func (s *CommitStatus) Note() string { return s.describe(s.Evidence) }
+
+// Note describes a row's status, with its evidence and any warning.
+func (r RepoPatch) Note() string {
+	note := r.PatchStatus.Note()
+	if r.Evidence != ByContent && r.Evidence != "" {
+		note = r.describe(r.Evidence)
+	}
+	if r.Warning != "" {
+		return strings.TrimPrefix(note+"; warning: "+r.Warning, "; ")
+	}
+	return note
+}
 
 func (t Taken) describe(evidence string) (note string) {
 	switch evidence {

@@ -33,7 +33,8 @@ func (f *PatchFile) Raw() string {
 	return f.Diff
 }
 
-// Files checks a request, and returns its patch files in order. A lone diff is one file without a name.
+// Files checks a request, and returns its patch files in order. A lone diff is one file without a name,
+// and a commit is none.
 func (r *PatchRequest) Files() ([]PatchFile, error) {
 	given := 0
 	for _, isGiven := range []bool{r.Diff != "", len(r.DiffBase64) > 0, len(r.Series) > 0, r.Commit != ""} {
@@ -47,8 +48,7 @@ func (r *PatchRequest) Files() ([]PatchFile, error) {
 	case given > 1:
 		return nil, Errorf(BadRequest, "give only one of diff, diff_base64, series and commit")
 	case r.Commit != "":
-		return nil, Errorf(NotFound, "history is not available, so a commit cannot be looked up; "+
-			"give its diff, as 'git format-patch -1 --stdout COMMIT' prints it")
+		return nil, nil
 	}
 	files := r.Series
 	if len(files) == 0 {
@@ -111,9 +111,10 @@ type PatchStatus struct {
 type RepoPatch struct {
 	Repo string `json:"repo" example:"debian-19"`
 	PatchStatus
-	Evidence string        `json:"evidence" doc:"What the status rests on." example:"content"`
-	Hunks    []HunkStatus  `json:"hunks" doc:"One for each of the answer's hunks, in the same order."`
-	Patches  []PatchStatus `json:"patches,omitempty" doc:"If there are several patches: one for each, in the same order."`
+	Evidence string `json:"evidence" doc:"What the status rests on: content, ancestor or picked." example:"content"`
+	Taken
+	Hunks   []HunkStatus  `json:"hunks" doc:"One for each of the answer's hunks, in the same order."`
+	Patches []PatchStatus `json:"patches,omitempty" doc:"If there are several patches: one for each, in the same order."`
 }
 
 // A HunkStatus says whether a repo has one hunk, and where. The path is the repo's own, or the patch's if it has none.

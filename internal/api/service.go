@@ -34,6 +34,11 @@ type Service interface {
 	Port(ctx context.Context, request *PortRequest) (*Port, error)
 	Rebase(ctx context.Context, request *RebaseRequest) (*Rebase, error)
 
+	// Log, Blame and Commit need history, and can take long.
+	Log(ctx context.Context, request *LogRequest) (*Log, error)
+	Blame(ctx context.Context, request *BlameRequest) (*Blame, error)
+	Commit(ctx context.Context, request *CommitRequest) (*CommitDetails, error)
+
 	File(ctx context.Context, request *FileRequest) (*Content, error)
 	Versions(ctx context.Context, request *VersionsRequest) (*Versions, error)
 	Tree(ctx context.Context, request *TreeRequest) (*Tree, error)

@@ -61,7 +61,7 @@ func TestBlameIsKeptSharedAndExtended(t *testing.T) {
 	file := f.file(repo, path)
 	file.From = 5
 	file.To = 8
-	part, err := f.Blame(t.Context(), &BlameRequest{Repo: repo, File: file, Base: &Repo{"fork", f.git("rev-parse", "fork")}})
+	part, err := f.Blame(t.Context(), &BlameRequest{Repo: repo, File: file, Base: new(f.keep("fork"))})
 	must(t, err)
 	if r := part.Ranges; len(r) != 2 || r[0] != (api.BlameRange{From: 5, To: 7, Commit: first}) || r[1].To != 8 ||
 		*part.Commits[first].Downstream || !*part.Commits[r[1].Commit].Downstream || len(part.Commits) != 2 {

@@ -30,9 +30,18 @@ type branches struct {
 	lost    error
 }
 
-// holder returns the first repo that reaches a commit.
-func (b *branches) holder(id graph.ID) *tip {
-	return b.list[slices.IndexFunc(b.list, func(each branch) bool { return each.reach.Contains(id) })].tip
+// holder returns a repo that reaches a commit, preferring one that has all the commit's files.
+func (b *branches) holder(id graph.ID) (first *tip) {
+	for _, each := range b.list {
+		if !each.reach.Contains(id) {
+			continue
+		}
+		if each.origin.Folder == "" && len(each.origin.Excludes) == 0 {
+			return each.tip
+		}
+		first = cmp.Or(first, each.tip)
+	}
+	return first
 }
 
 // Commit implements Backend.

@@ -130,10 +130,7 @@ func (s *Service) load(ctx context.Context, t *tip) (graph.ID, error) {
 		return id, nil
 	}
 	known := s.loaded[t.repository]
-	input := t.commit + "\n"
-	for _, hash := range known {
-		input += "^" + hash + "\n"
-	}
+	input := strings.Join(append([]string{t.commit}, known...), "\n^") + "\n"
 	isParent := map[string]bool{}
 	for _, hash := range known {
 		isParent[hash] = false

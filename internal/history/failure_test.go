@@ -29,7 +29,9 @@ func TestShallowSource(t *testing.T) {
 	third := f.put("main", "three", "a.c", text(map[int]string{1: "x", 2: "y"}))
 	clone := filepath.Join(t.TempDir(), "clone.git")
 	f.git("clone", "--quiet", "--bare", "--depth=2", "file://"+f.dir, clone)
-	shallow := []Repo{f.keepFrom(clone, source.Options{Name: "path"}), f.keepFrom("file://"+clone, source.Options{Name: "url"})}
+	shallow := []Repo{
+		f.keepFrom(clone, source.Options{Name: "path"}), f.keepFrom("file://"+clone, source.Options{Name: "url"}),
+	}
 	upstream := f.keepFrom("file://"+f.dir, source.Options{Name: "upstream"})
 	for _, repo := range shallow {
 		log, err := f.Log(t.Context(), &LogRequest{Repo: repo, Limit: 9})

@@ -109,7 +109,7 @@ func (f *fixture) keepFrom(location string, options source.Options) Repo {
 	options.CacheDir = f.cache
 	tree, err := source.Open(f.t.Context(), location, options)
 	must(f.t, err)
-	defer tree.Close()
+	must(f.t, tree.Close())
 	must(f.t, f.registry.Update(f.t.Context(), &catalog.Generation{}, []*source.Tree{tree}, nil))
 	must(f.t, f.registry.WriteCommitGraphs(f.t.Context()))
 	return Repo{Name: tree.Name, Commit: tree.Revision}

@@ -21,7 +21,8 @@ func wantHashes(t *testing.T, what string, got []string, want ...string) {
 func TestLogEqualsGits(t *testing.T) {
 	f := newFixture(t)
 	first := f.put("main", "add", "lib/old.c", text(nil))
-	f.commit("side", edit{from: first, message: "side", files: map[string]string{"lib/old.c": text(map[int]string{3: "s"})}})
+	f.commit("side", edit{from: first, message: "side",
+		files: map[string]string{"lib/old.c": text(map[int]string{3: "s"})}})
 	f.put("main", "other", "doc", "d\n")
 	f.commit("main", edit{message: "rename", files: map[string]string{"lib/old.c": "", "lib/caf\xe9.c": text(nil)}})
 	// Git does not show this one, since it looks for the old name only from the rename on.

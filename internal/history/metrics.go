@@ -41,7 +41,9 @@ func newMetrics(registerer prometheus.Registerer, s *Service) *metrics {
 		}, []string{"state"}),
 	}
 	// Prometheus sees no increase in a series that starts at one.
+	m.repos.WithLabelValues("unreadable")
 	for _, kind := range []string{"log", "blame", "commit"} {
+		m.duration.WithLabelValues(kind)
 		for _, outcome := range []string{"ok", "refused", "overloaded", "failed"} {
 			m.requests.WithLabelValues(kind, outcome)
 		}

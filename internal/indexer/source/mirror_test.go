@@ -42,7 +42,7 @@ func TestShallowSourcesLeaveTheMirrorWhole(t *testing.T) {
 				t.Errorf("depth %d: %v", depth, err)
 				return
 			}
-			defer tree.Close()
+			_ = tree.Close()
 			if tree.Origin.GitDir.Shallow() == "" {
 				t.Errorf("depth %d: not known to be shallow", depth)
 			}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/internal/history"
 	"github.com/tine-search/tine/internal/lru"
 	"github.com/tine-search/tine/router/internal/fanout"
 	"github.com/tine-search/tine/router/internal/xref/cxx"
@@ -21,6 +22,8 @@ type Engine struct {
 	MaxPlaces int
 	// MaxSymbols bounds each list of symbols in the answer to Definition, Hierarchy or References, which has no pages.
 	MaxSymbols int
+	// History is nil if no repo has any.
+	History history.Backend
 
 	cluster       fanout.Cluster
 	cache         *solve.Cache

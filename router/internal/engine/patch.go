@@ -9,5 +9,5 @@ import (
 
 // Patch says which of the selected repos have a change.
 func (e *Engine) Patch(ctx context.Context, request *api.PatchRequest) (*api.PatchPresence, error) {
-	return patch.Run(ctx, e.cluster, request)
+	return patch.Run(ctx, e.cluster, request, e.findCommit)
 }

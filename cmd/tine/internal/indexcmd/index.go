@@ -17,6 +17,7 @@ import (
 	"github.com/tine-search/tine/internal/indexer/source"
 	"github.com/tine-search/tine/internal/storage/catalog"
 	"github.com/tine-search/tine/internal/storage/store"
+	"github.com/tine-search/tine/internal/terminal"
 )
 
 // GCPercent is the GOGC of a writer. Its large buffers hold no pointers, so collecting often is cheap.
@@ -54,6 +55,11 @@ func Index(
 		change.Metrics.CountFailure()
 		return err
 	}
+	registry := s.HistoryRegistry(options.CacheDir)
+	if err := recordHistory(ctx, registry, s.Store, change.Put); err != nil {
+		change.Metrics.CountFailure()
+		return err
+	}
 
 	defer debug.SetGCPercent(debug.SetGCPercent(GCPercent))
 	bar := indexreport.NewBar(cmd.ErrOrStderr(), "indexing", "files")
@@ -63,7 +69,13 @@ func Index(
 	if err != nil {
 		return err
 	}
-	return indexreport.Write(cmd.OutOrStdout(), summary)
+	if err := indexreport.Write(cmd.OutOrStdout(), summary); err != nil || !options.History {
+		return err
+	}
+	if err := registry.WriteCommitGraphs(ctx); err != nil && ctx.Err() == nil {
+		cmd.PrintErrln("tine: history will be slower without git's commit graph:", terminal.Safe(err.Error()))
+	}
+	return nil
 }
 
 // CheckSlices rejects a --slices that is invalid, or that differs from an existing store's.

@@ -39,8 +39,7 @@ func AddSyncFlags(flags *pflag.FlagSet, interval time.Duration) *Sync {
 	flags.DurationVar(&s.interval, "interval", interval, "the `time` between syncs; 0 for no repeats")
 	flags.DurationVar(&s.Timeout, "fetch-timeout", reposync.DefaultTimeout,
 		"give up on a repo whose fetch takes this `time`")
-	flags.StringVar(&s.CacheDir, "mirror-dir", "",
-		"the `directory` for the mirror of URLs (default: in the user's cache)")
+	global.AddMirrorFlag(flags, &s.CacheDir)
 	flags.BoolVar(&s.Ctags, "ctags", false, "find definitions in other languages with Universal Ctags")
 	flags.StringVar(&s.webhookFile, "webhook-secret-file", "",
 		"take GitHub's and GitLab's push events at /webhook, with the secret in this `file`")
@@ -53,6 +52,7 @@ func (s *Sync) SetStore(into global.LocalStore, registerer prometheus.Registerer
 	s.Store = into.Store
 	s.Files = into.Files
 	s.Omit = into.Directories()
+	s.History = into.HistoryRegistry(s.CacheDir)
 	s.Registerer = registerer
 	s.Runs = runs
 }

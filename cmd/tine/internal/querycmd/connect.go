@@ -10,6 +10,7 @@ import (
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/api/client"
 	"github.com/tine-search/tine/internal/cluster/membership"
+	"github.com/tine-search/tine/internal/history"
 	"github.com/tine-search/tine/router"
 	"github.com/tine-search/tine/shard"
 )
@@ -50,7 +51,13 @@ func (r *Runner) Connect(ctx context.Context) (*Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	local, err := router.Start(ctx, router.Config{Store: s.Store, Peers: membership.SingleNode(node), Logger: logger})
+	config := router.Config{Store: s.Store, Peers: membership.SingleNode(node), Logger: logger}
+	if r.mirrorDir != nil {
+		if registry := s.HistoryRegistry(*r.mirrorDir); registry != nil {
+			config.History = history.NewService(history.Config{Registry: registry, Logger: logger})
+		}
+	}
+	local, err := router.Start(ctx, config)
 	if err != nil {
 		node.Close()
 		return nil, err

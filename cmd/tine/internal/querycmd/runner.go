@@ -32,6 +32,8 @@ type Runner struct {
 	server client.Config
 	pretty bool
 	color  string
+	// mirrorDir is nil for a command that reads no history.
+	mirrorDir *string
 }
 
 // NewBareRunner defines only the flags that select a server.
@@ -56,6 +58,12 @@ func NewRunner(cmd *cobra.Command, opts *global.Options) *Runner {
 	flags.StringVar(&runner.color, "color", "auto", "`when` to colour formatted output: auto, always or never")
 	completeFlag(cmd, "color", "auto", "always", "never")
 	return runner
+}
+
+// AddMirrorFlag defines --mirror-dir, for a command that reads the history of a local store.
+func (r *Runner) AddMirrorFlag() {
+	r.mirrorDir = new(string)
+	global.AddMirrorFlag(r.cmd.Flags(), r.mirrorDir)
 }
 
 // Run connects, calls work and flushes the output.

@@ -64,9 +64,13 @@ func (p *Printer) pipePatches(answer *api.PatchPresence) {
 	for i := range answer.Repos {
 		for index, patch := range answer.Patches {
 			status, hunks := symbolview.PatchIn(answer, &answer.Repos[i], index)
+			note := status.Note()
+			if len(answer.Patches) == 1 {
+				note = answer.Repos[i].Note()
+			}
 			rows = append(rows, []string{
 				answer.Repos[i].Repo, status.Status, strconv.Itoa(symbolview.PresentHunks(hunks)), strconv.Itoa(len(hunks)),
-				status.Note(), patch.Title(index),
+				note, patch.Title(index),
 			})
 		}
 	}

@@ -31,14 +31,25 @@ const calls: Record<string, [Record<string, string | number | string[]>, string]
   search: [{ q: "will not do" }, "2: // This needs"],
 };
 
+// The manual's repos are plain directories.
+const needHistory: Record<string, Record<string, string>> = {
+  blame: { repo: "vendor", path: "include/Type.h" },
+  commit: { commit: "abc1234" },
+  log: { repo: "vendor" },
+};
+
 for (const entry of entries) {
   const client = new Client({ name: "test", version: "1" });
   await client.connect("url" in entry ? new StreamableHTTPClientTransport(new URL(entry.url)) : new StdioClientTransport(entry));
   const { tools } = await client.listTools();
-  assert.deepEqual(tools.map((tool) => tool.name).sort(), Object.keys(calls));
+  assert.deepEqual(tools.map((tool) => tool.name).sort(), Object.keys({ ...calls, ...needHistory }).sort());
   for (const [name, [given, wanted]] of Object.entries(calls)) {
     const { content, isError } = CallToolResultSchema.parse(await client.callTool({ name, arguments: given }));
     assert.ok(!isError && content[0].type === "text" && content[0].text.includes(wanted), `${name}: ${JSON.stringify(content)}`);
+  }
+  for (const [name, given] of Object.entries(needHistory)) {
+    const { content, isError } = CallToolResultSchema.parse(await client.callTool({ name, arguments: given }));
+    assert.ok(isError && JSON.stringify(content).includes("--history"), `${name}: ${JSON.stringify(content)}`);
   }
   assert.ok((await client.callTool({ name: "search", arguments: { q: "a OR" } })).isError);
   await client.close();

@@ -56,5 +56,8 @@ assert.equal((await ok(client.GET("/api/v1/repos"))).repos.length, 2);
 assert.deepEqual((await ok(client.GET("/api/v1/skipped", { params: { query: { repo } } }))).files, []);
 assert.equal((await ok(client.GET("/api/v1/status"))).nodes.length, 4);
 
+const log = await client.GET("/api/v1/log", { params: { query: { repo } } });
+assert.equal(log.error?.type, "urn:tine:problem:not-found");
+
 const { error } = await client.GET("/api/v1/search", { params: { query: { q: "a OR" } } });
 assert.equal(error?.type, "urn:tine:problem:bad-query");

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/internal/history"
 	"github.com/tine-search/tine/internal/storage/catalog"
 	"github.com/tine-search/tine/router/internal/fanout"
 	"github.com/tine-search/tine/router/internal/forks/patch/match"
@@ -22,7 +23,9 @@ import (
 const maxStatuses = 1_000_000
 
 // Run gives a row for each selected repo, by name.
-func Run(ctx context.Context, cluster fanout.Cluster, request *api.PatchRequest) (*api.PatchPresence, error) {
+func Run(
+	ctx context.Context, cluster fanout.Cluster, request *api.PatchRequest, findCommit CommitFinder,
+) (*api.PatchPresence, error) {
 	files, err := request.Files()
 	if err != nil {
 		return nil, err
@@ -30,11 +33,13 @@ func Run(ctx context.Context, cluster fanout.Cluster, request *api.PatchRequest)
 	if err := paging.Normalize(&api.Paging{Limit: request.Limit}); err != nil {
 		return nil, err
 	}
-	s, err := readSeries(files)
-	if err != nil {
-		return nil, err
+	var s *series
+	if request.Commit == "" {
+		if s, err = readSeries(files); err != nil {
+			return nil, err
+		}
 	}
-	hash := paging.HashQuery("patch", request.Filter, digest(files))
+	hash := paging.HashQuery("patch", request.Filter, request.Commit+digest(files))
 	at, after, err := hash.Resume(request.At, request.Cursor)
 	if err != nil {
 		return nil, err
@@ -46,6 +51,13 @@ func Run(ctx context.Context, cluster fanout.Cluster, request *api.PatchRequest)
 	filter, _, err := r.ParseSeparableFilter(request.Filter)
 	if err != nil {
 		return nil, err
+	}
+	var commit *history.CommitReply
+	if s == nil {
+		if commit, err = findCommit(ctx, r, request.Commit, api.MaxPatch); err != nil {
+			return nil, err
+		}
+		s = seriesOfCommit(commit)
 	}
 	repos, more := selectPage(r, after, request.Limit)
 	if len(repos)*len(s.hunks) > maxStatuses {
@@ -62,6 +74,11 @@ func Run(ctx context.Context, cluster fanout.Cluster, request *api.PatchRequest)
 	}
 	for i, repo := range repos {
 		answer.Repos[i] = s.row(repo, outcomes)
+	}
+	if commit != nil {
+		if err := addHistory(answer.Repos, commit); err != nil {
+			return nil, err
+		}
 	}
 	if more && answer.Complete {
 		answer.Next = hash.Cursor(r.Generation.Number, wire.Key{Repo: repos[len(repos)-1].Name})

@@ -37,7 +37,7 @@ var problems = map[api.Problem]problemKind{
 	api.BodyTooLarge:     {413, "Body too large", "The request body exceeds its limit."},
 	api.RateLimited:      {429, "Rate limited", "The token is over its rate limit. Wait for Retry-After."},
 	api.Internal:         {500, "Internal error", "The server failed. Search its log for the request id."},
-	api.NotReady:         {503, "Not ready", "The generation is not served yet. Try again."},
+	api.NotReady:         {503, "Not ready", "The generation is not served yet, or history is unavailable. Try again."},
 	api.Incomplete:       {503, "Incomplete", "Some slices cannot be searched: see missing. Retry, or set partial."},
 	api.Overloaded:       {503, "Overloaded", "The shards are too busy. Try again."},
 	api.TimedOut:         {504, "Timed out", "The request took longer than its time limit."},

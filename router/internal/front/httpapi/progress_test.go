@@ -108,7 +108,6 @@ func TestPatchIsLimitedAndNotLogged(t *testing.T) {
 		return f.do("POST /api/v1/patch "+string(body), "Authorization: Bearer secret-open")
 	}
 	wantProblem(t, post(api.PatchRequest{}), 400, api.BadRequest, "empty")
-	wantProblem(t, post(api.PatchRequest{Commit: "abc1234"}), 404, api.NotFound, "history is not available")
 	wantProblem(t, post(api.PatchRequest{Commit: "abc1234", Diff: "x"}), 400, api.BadRequest, "only one")
 	wantProblem(t, post(api.PatchRequest{Diff: strings.Repeat("x", api.MaxPatch+1)}), 400, api.OverLimit, "16 MiB")
 	if w := post(api.PatchRequest{Diff: "embargoed"}); w.Code != 200 || strings.Contains(f.log.String(), "embargoed") {

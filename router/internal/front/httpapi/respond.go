@@ -38,7 +38,7 @@ func respond[Request api.Request, Response any](
 	defer cancel()
 	w.Header().Set("Cache-Control", "private, no-cache")
 	cached := r.Header.Get("If-None-Match")
-	if cached != "" && notModified(w, cached, s.etag(ctx, r, request.GetAt())) {
+	if cached != "" && !api.UsesHistory(request) && notModified(w, cached, s.etag(ctx, r, request.GetAt())) {
 		return
 	}
 	result, err := call(ctx, request)
@@ -46,7 +46,7 @@ func respond[Request api.Request, Response any](
 		writeProblem(w, r, api.WrapTimeout(ctx, limit, err))
 		return
 	}
-	if generation := etagGeneration(result); generation != 0 {
+	if generation := etagGeneration(result); generation != 0 && !api.UsesHistory(request) {
 		// With a cursor, the generation is known only from the response.
 		tag := s.etag(ctx, r, api.At{Generation: generation})
 		if notModified(w, cached, tag) {

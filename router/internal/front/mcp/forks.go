@@ -37,8 +37,8 @@ type (
 const (
 	baseDescription = `List the other repos by how many files differ from a repo's, nearest first. ` +
 		`The first is the default base of diff, port and rebase.`
-	patchDescription = `Say for every repo whether it has a patch (a unified diff, a mail or an mbox): ` +
-		`present, partial, missing or inapplicable, hunk by hunk with the place. ` +
+	patchDescription = `Say for every repo whether it has a patch (a unified diff, a mail or an mbox) or a commit: ` +
+		`present, partial, missing, inapplicable or reverted, hunk by hunk with the place. ` +
 		`It sees through changed context, moved files and adapted backports.`
 	portDescription = `List what a repo's own C and C++ code uses that is removed, renamed, moved or changed ` +
 		`between its base and another release (onto), with what breaks first, ` +
@@ -81,6 +81,7 @@ func formatPatch(answer *api.PatchPresence) *output {
 			out.addWhole(group.Status + " in " + strings.Join(group.Repos, " ") + annotation(group.Note()))
 		}
 	}
+	addPatchHistory(out, answer)
 	for index, patch := range answer.Patches {
 		for _, group := range symbolview.PatchGroups(answer, index, true) {
 			out.startSection("hunks of %s in %s:", terminal.Safe(patch.Title(index)), repoList(group.Repos))

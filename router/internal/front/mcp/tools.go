@@ -18,7 +18,7 @@ const (
 // docOverrides describe the parameters whose defaults differ from those of the routes.
 var docOverrides = map[string]string{
 	"max_bytes": "The maximum size of the result in bytes: 12000 by default, from 2000 to 100000.",
-	"limit":     "Entries in a page: by default 20 files, or 200 calls, includes or counted files. Other lists are whole.",
+	"limit":     "Entries in a page: by default 20 files, 50 commits, or 200 calls, includes or counted files. Other lists are whole.",
 	"lines":     "Matching lines for each file: 5 by default.",
 	"to":        "The last line. By default 200 lines are read.",
 }
@@ -143,6 +143,9 @@ func (s *server) addTools() {
 	addTool(s, "patch", patchDescription, s.patch)
 	addTool(s, "port", portDescription, s.port, "repo", "onto")
 	addTool(s, "rebase", rebaseDescription, s.rebase, "repo", "onto")
+	addTool(s, "log", logDescription, s.log)
+	addTool(s, "blame", blameDescription, s.blame, "repo", "path")
+	addTool(s, "commit", commitDescription, s.commit, "commit")
 	addTool(s, "read_file", readFileDescription, s.readFile, "repo", "path")
 	addTool(s, "list_repos", reposDescription, s.listRepos)
 }

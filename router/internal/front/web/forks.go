@@ -86,6 +86,10 @@ func (s *server) repos(r *pageRequest) ([]api.Repo, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.gitRepos = map[string]bool{}
+	for _, name := range gitRepos(response.Repos) {
+		r.gitRepos[name] = true
+	}
 	byName := func(a, b api.Repo) int { return symbolview.CompareRepos(a.Name, b.Name) }
 	return slices.SortedFunc(slices.Values(response.Repos), byName), nil
 }

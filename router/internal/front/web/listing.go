@@ -38,6 +38,7 @@ type version struct {
 	Forks          forkList
 	Generated      bool
 	View, Download string
+	History        []link
 	Lines          []hitLine
 	// All leads to the lines that are left out.
 	All string
@@ -145,6 +146,11 @@ func (s *server) versionOf(p *pager, entry *api.File) version {
 	result := version{
 		Forks: listForks(entry.Repos, open), Generated: entry.Generated,
 		View: open(repo), Download: rawURL(repo, path) + "?download",
+	}
+	if inGit := p.r.latestInGit(entry.Repos); inGit != "" {
+		result.History = []link{
+			{Label: "History", URL: logURL(inGit, path)}, {Label: "Blame", URL: blameURL(inGit, path, firstLine(entry))},
+		}
 	}
 	if entry.MoreLines && p.file == "" {
 		result.All = p.linesURL(repo, path, 0)

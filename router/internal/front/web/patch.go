@@ -22,6 +22,8 @@ type patchSides struct {
 	before, after file
 	language      string
 	isUnnumbered  bool
+	// afterURL, if set, links the new side's lines, whose numbers are not an indexed file's. The old side has no links.
+	afterURL func(line int) string
 }
 
 // A patchRow is a line of a diff. Its numbers are zero on a side that lacks it.
@@ -129,13 +131,21 @@ func markPair(a, b *patchRow) {
 
 func (s *server) writeRows(rows []patchRow, sides patchSides) template.HTML {
 	var html []byte
-	number := func(side file, line int) {
-		if line == 0 || sides.isUnnumbered {
+	number := func(line int, urlOf func(line int) string) {
+		switch {
+		case line == 0 || sides.isUnnumbered:
 			html = append(html, "<span></span>"...)
-			return
+		case urlOf == nil:
+			html = fmt.Appendf(html, "<span>%d</span>", line)
+		default:
+			html = fmt.Appendf(html, `<a href="%s" tabindex="-1">%d</a>`, template.HTMLEscapeString(urlOf(line)), line)
 		}
-		href := template.HTMLEscapeString(lineURL(side.repo, side.path, line, 0))
-		html = fmt.Appendf(html, `<a href="%s" tabindex="-1">%d</a>`, href, line)
+	}
+	var beforeURL func(line int) string
+	afterURL := sides.afterURL
+	if afterURL == nil {
+		beforeURL = func(line int) string { return lineURL(sides.before.repo, sides.before.path, line, 0) }
+		afterURL = func(line int) string { return lineURL(sides.after.repo, sides.after.path, line, 0) }
 	}
 	for _, row := range rows {
 		language := sides.language
@@ -145,8 +155,8 @@ func (s *server) writeRows(rows []patchRow, sides patchSides) template.HTML {
 			class = "hunk"
 		}
 		html = fmt.Appendf(html, `<div class="%s">`, class)
-		number(sides.before, row.before)
-		number(sides.after, row.after)
+		number(row.before, beforeURL)
+		number(row.after, afterURL)
 		line := s.highlighter.Excerpt(language, row.text[:min(len(row.text), highlight.MaxLine)])
 		html = line.AppendHTML(append(html, "<code>"...), highlight.Marks(row.edited))
 		if len(row.text) > highlight.MaxLine {

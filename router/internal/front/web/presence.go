@@ -8,6 +8,7 @@ import (
 	"io"
 	"mime/multipart"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -24,6 +25,8 @@ const (
 	maxHunkRows = 3000
 )
 
+var commitHash = regexp.MustCompile(`^[0-9a-fA-F]{7,64}$`)
+
 type presenceForm struct{ Diff, Filter string }
 
 // A presenceResult is the table of which forks have a patch, and under it each patch's hunks.
@@ -38,8 +41,7 @@ type presenceResult struct {
 }
 
 type presenceRow struct {
-	api.PatchStatus
-	Repo  string
+	api.RepoPatch
 	Cells []presenceCell
 	// Count says how many hunks or patches the fork has.
 	Count string
@@ -70,7 +72,7 @@ func (s *server) presence(r *pageRequest) error {
 	r.layout.Title = "Who has this patch?"
 	r.layout.Section = "forks"
 	form := presenceForm{Filter: r.params.Get("filter")}
-	if r.Method != http.MethodPost {
+	if r.Method != http.MethodPost && r.params.Get("commit") == "" {
 		return renderForm[presenceForm, presenceResult](r, "presence", form, nil, nil)
 	}
 	request, err := readPatchForm(r)
@@ -78,7 +80,7 @@ func (s *server) presence(r *pageRequest) error {
 		return renderForm[presenceForm, presenceResult](r, "presence", form, nil, err)
 	}
 	form.Filter = request.Filter
-	text := request.Diff
+	text := cmp.Or(request.Commit, request.Diff)
 	if len(request.Series) == 1 {
 		text = request.Series[0].Diff
 	}
@@ -97,6 +99,9 @@ func (s *server) presence(r *pageRequest) error {
 
 // readPatchForm takes the files that were chosen, in the order of their names, or else the text that was pasted.
 func readPatchForm(r *pageRequest) (*api.PatchRequest, error) {
+	if r.Method != http.MethodPost {
+		return &api.PatchRequest{Commit: r.params.Get("commit"), Filter: r.params.Get("filter")}, nil
+	}
 	r.Body = http.MaxBytesReader(r.w, r.Body, httpapi.MaxPatchBody)
 	err := errors.Join(r.ParseForm(), r.ParseMultipartForm(httpapi.MaxPatchBody))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
@@ -109,6 +114,9 @@ func readPatchForm(r *pageRequest) (*api.PatchRequest, error) {
 	if r.MultipartForm == nil || len(r.MultipartForm.File["file"]) == 0 {
 		// A browser sends every line end of a text area as CRLF.
 		request.Diff = strings.ReplaceAll(r.PostFormValue("diff"), "\r\n", "\n")
+		if commit := commitHash.FindString(strings.TrimSpace(request.Diff)); commit != "" {
+			return &api.PatchRequest{Commit: commit, Filter: request.Filter}, nil
+		}
 		return request, nil
 	}
 	uploads := r.MultipartForm.File["file"]
@@ -144,7 +152,7 @@ func presenceOf(found *api.PatchPresence) *presenceResult {
 		columns = len(found.Patches)
 	}
 	for i := range found.Repos {
-		row := presenceRow{PatchStatus: found.Repos[i].PatchStatus, Repo: found.Repos[i].Repo}
+		row := presenceRow{RepoPatch: found.Repos[i]}
 		cells := cellsOf(found, &found.Repos[i])
 		present, _ := partition(cells, func(cell presenceCell) bool { return cell.Status == api.Present })
 		row.Count = fmt.Sprint(len(present), " of ", len(cells))

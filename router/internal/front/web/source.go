@@ -29,6 +29,9 @@ type sourcePage struct {
 	Raw, Download, Compare string
 	// Includes lead to the includers and the includes of a C or C++ file.
 	Includes []link
+	// History leads to the log and the blame. Blame is set if the gutter is shown.
+	History []link
+	Blame   *blameBar
 	// Host leads to the code host, and HostLine does so with {line} left to fill in.
 	Host, HostLine string
 	Forks          forkList
@@ -99,6 +102,7 @@ func (s *server) source(r *pageRequest, f file) error {
 		content.Host = hostURL(&repos[at], f.path, numberParam(selected.first))
 		content.HostLine = hostURL(&repos[at], f.path, "{line}")
 	}
+	addHistoryLinks(r, f, repos, &content, selected.first)
 	content.Siblings, err = s.siblings(r, f)
 	if err := r.ignoreIncomplete(err); err != nil {
 		return err

@@ -57,8 +57,10 @@ type definitionSite struct {
 	URL, Page string
 	// Record leads to the fields of a TableGen record.
 	Record string
-	HTML   template.HTML
-	Forks  forkList
+	// History leads to the commits that changed its lines.
+	History string
+	HTML    template.HTML
+	Forks   forkList
 }
 
 // referenceFilters are the tabs above the references.
@@ -144,6 +146,7 @@ func (s *server) symbol(r *pageRequest) error {
 	}
 	content.Resolved, content.ByName = s.listByConfidence(pager, data.references)
 	r.layout.Title = content.Name
+	addDefinitionHistory(r, content.Sections)
 	return render(r, "symbol", content)
 }
 

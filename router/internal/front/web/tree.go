@@ -24,8 +24,8 @@ type directoryPage struct {
 	Entries     []treeEntry
 	Forks       forkList
 	// Repo and Under confine a search to the directory.
-	Repo, Under string
-	Compare     string
+	Repo, Under      string
+	Compare, History string
 }
 
 // siblings is the tree beside a file: the directories above it, and what is in its own.
@@ -68,6 +68,9 @@ func (s *server) directory(r *pageRequest, repo, directory string) error {
 	})
 	filter := searchForm{Filters: url.Values{"under": {directory}}}.filter(nil)
 	content.Compare = urlWith("/compare", nil, "repo", repo, "filter", filter)
+	if r.gitRepos[repo] {
+		content.History = logURL(repo, directory)
+	}
 	r.layout.Title = strings.TrimPrefix(displayPath(directory)+" · "+repo, " · ")
 	return render(r, "directory", content)
 }

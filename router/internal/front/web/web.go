@@ -48,6 +48,9 @@ func New(service api.Service, guard *access.Guard) http.Handler {
 		"POST /patch":                s.presence,
 		"GET /port":                  s.port,
 		"GET /rebase":                s.rebase,
+		"GET /log":                   s.log,
+		"GET /blame":                 s.blame,
+		"GET /commit":                s.commit,
 		"GET /cluster":               s.cluster,
 		"GET /skipped":               s.skipped,
 		"/":                          pageNotFound,
@@ -77,6 +80,8 @@ type pageRequest struct {
 	layout layout
 	// apiRequest is the API request that is logged.
 	apiRequest api.Request
+	// gitRepos is set once the repos have been listed.
+	gitRepos map[string]bool
 }
 
 func (s *server) page(serve func(*pageRequest) error) http.Handler {

@@ -6,6 +6,17 @@ export function rowAt(line) {
   return document.getElementById(`L${line}`);
 }
 
+/**
+ * The address of some lines of this file, with the blame gutter if that is shown.
+ * @param {number} first
+ * @param {number} [last]
+ */
+export function linesURL(first, last = first) {
+  const kept = [...new URLSearchParams(location.search)].filter(([name]) => name === "blame" || name === "base");
+  const rest = kept.length > 0 ? `&${new URLSearchParams(kept)}` : "";
+  return `?line=${first}${first === last ? "" : `-${last}`}${rest}#L${first}`;
+}
+
 /** @param {Element} inRow */
 export function lineOf(inRow) {
   return Number(inRow.closest(".block > div")?.id.slice(1));

@@ -1,6 +1,6 @@
 // Loads more of a long file as it is scrolled, and drops the lines that are far from view.
 import { element, fetchPart, onScroll } from "./dom.js";
-import { lineAtHeight, loadedLines, rowAt } from "./lines.js";
+import { lineAtHeight, linesURL, loadedLines, rowAt } from "./lines.js";
 
 // Few enough lines to lay out within a frame or two.
 const windowLines = 200;
@@ -83,7 +83,7 @@ export function enableInfiniteScroll(source, onChange) {
     const line = { Home: 1, End: total }[event.key];
     if (line && !rowAt(line) && !(event.target instanceof HTMLInputElement)) {
       event.preventDefault();
-      location.assign(`?line=${line}#L${line}`);
+      location.assign(linesURL(line));
     }
   });
   load();

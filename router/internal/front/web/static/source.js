@@ -1,7 +1,8 @@
 // The page of a file: its selected lines, and the links that depend on them.
+import { showBlame } from "./blame.js";
 import { element, linkOf, opensNewTab } from "./dom.js";
 import { focusField, keys } from "./keys.js";
-import { currentLine, isInView, lineOf, loadedLines, rowAt } from "./lines.js";
+import { currentLine, isInView, lineOf, linesURL, loadedLines, rowAt } from "./lines.js";
 import { highlightSameNames, markUnreferenced, previewDefinitions } from "./names.js";
 import { centreInPanel, setUpOutline } from "./outline.js";
 import { enableInfiniteScroll } from "./scroll.js";
@@ -20,8 +21,7 @@ function readURL() {
 }
 
 function selectionURL() {
-  const first = Math.min(anchor, head);
-  return `?line=${first}${anchor === head ? "" : `-${Math.max(anchor, head)}`}#L${first}`;
+  return linesURL(Math.min(anchor, head), Math.max(anchor, head));
 }
 
 function renderSelection() {
@@ -57,7 +57,7 @@ function select(line, extend) {
 function goTo(line) {
   const row = rowAt(line);
   if (!row) {
-    location.assign(`?line=${line}#L${line}`);
+    location.assign(linesURL(line));
     return;
   }
   history.pushState(null, "");
@@ -131,6 +131,22 @@ function listenToClicks(source) {
       goTo(line);
     }
   });
+  // The gutter comes and goes, and takes another base, at the line that is being read.
+  element(".file-head", HTMLElement)?.addEventListener("click", (event) => {
+    const toggle = linkOf(event, "a.history[href^='/code/']");
+    const line = currentLine();
+    if (toggle && line > 1) {
+      const parameters = new URLSearchParams(toggle.search);
+      parameters.set("line", String(line));
+      toggle.search = String(parameters);
+      toggle.hash = `L${line}`;
+    }
+  });
+  element("#blame", HTMLFormElement)?.addEventListener("formdata", (event) => {
+    if (currentLine() > 1) {
+      event.formData.set("line", String(currentLine()));
+    }
+  });
   // Another fork opens at the line that is being read.
   element("#switch", HTMLElement)?.addEventListener("click", (event) => {
     const fork = linkOf(event, "a.same, a.differs");
@@ -161,9 +177,11 @@ if (source) {
   keys.set("l", () => focusField("#jump input"));
   keys.set("o", () => focusField("#outline-filter"));
   const markAgain = markUnreferenced(source);
+  const blameAgain = showBlame();
   enableInfiniteScroll(source, () => {
     renderSelection();
     markAgain();
+    blameAgain();
   });
   setUpOutline(source);
   highlightSameNames(source);

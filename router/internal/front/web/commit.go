@@ -1,0 +1,200 @@
+package web
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bluekeyes/go-gitdiff/gitdiff"
+
+	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/lang/detect"
+)
+
+// maxCommitRows bounds the lines of a commit's diff on a page, and maxCommitFiles its files.
+const (
+	maxCommitRows  = 5000
+	maxCommitFiles = 500
+)
+
+type commitForm struct{ Commit, Filter string }
+
+type commitResult struct {
+	commitRow
+	Body              string
+	Parents           []link
+	Groups            []commitGroup
+	Unknown           []string
+	Warning, DiffNote string
+	// Repo is the fork that the diff leads into, and ByContent leads to the search for the commit by content.
+	Repo, ByContent string
+	Files           []commitFile
+	OmittedFiles    int
+}
+
+// A commitGroup is the forks that have a commit in the same way.
+type commitGroup struct {
+	Status, Note string
+	// Commits lead to the forks' own commit and its revert.
+	Commits []link
+	Forks   forkList
+}
+
+type commitFile struct {
+	Label       pathLabel
+	URL, Change string
+	Patch       patch
+}
+
+func (s *server) commit(r *pageRequest) error {
+	if err := r.checkPart(""); err != nil {
+		return err
+	}
+	form := commitForm{Commit: strings.TrimSpace(r.params.Get("commit")), Filter: r.params.Get("filter")}
+	request := &api.CommitRequest{Commit: form.Commit, Filter: form.Filter}
+	r.layout.Title = "Commit " + api.ShortHash(form.Commit)
+	r.layout.Section = "forks"
+	if form.Commit == "" {
+		return renderForm[commitForm, commitResult](r, "commit", form, nil, nil)
+	}
+	r.apiRequest = request
+	if r.params.Has("path") {
+		return s.goToCommitLine(r, request)
+	}
+	return renderLong(r, "commit", form, func(ctx context.Context) (*commitResult, error) {
+		details, err := s.service.Commit(ctx, request)
+		if err != nil {
+			return nil, err
+		}
+		repo := r.params.Get("repo")
+		if !slices.ContainsFunc(details.Statuses, func(row api.CommitStatus) bool { return row.Repo == repo }) {
+			repo = details.DiffRepo
+		}
+		result := commitResultOf(repo, details)
+		result.ByContent = urlWith("/patch", nil, "commit", details.Commit.Commit, "filter", form.Filter)
+		return result, s.addCommitFiles(result, details)
+	})
+}
+
+func commitResultOf(repo string, details *api.CommitDetails) *commitResult {
+	_, body, _ := strings.Cut(details.Message, "\n")
+	result := &commitResult{
+		commitRow: commitRowOf(repo, details.Commit), Body: strings.Trim(body, "\r\n"), Repo: repo,
+		Unknown: details.Unknown, Warning: details.Warning, DiffNote: details.DiffNote,
+	}
+	for _, parent := range details.Parents {
+		result.Parents = append(result.Parents, link{Label: api.ShortHash(parent), URL: commitURL(repo, parent)})
+	}
+	for rest := details.Statuses; len(rest) > 0; {
+		first := rest[0]
+		var alike []api.CommitStatus
+		alike, rest = partition(rest, func(row api.CommitStatus) bool { return row.Taken == first.Taken })
+		var names []string
+		for _, row := range alike {
+			names = append(names, row.Repo)
+		}
+		group := commitGroup{Status: first.Status, Note: first.Note()}
+		group.Forks = listForks(names, func(repo string) string { return commitURL(repo, details.Commit.Commit) })
+		if first.Evidence == api.ByPick {
+			group.Commits = append(group.Commits, link{Label: "The pick", URL: commitURL(first.Repo, first.Commit)})
+		}
+		if first.Revert != "" {
+			group.Commits = append(group.Commits, link{Label: "The revert", URL: commitURL(first.Repo, first.Revert)})
+		}
+		result.Groups = append(result.Groups, group)
+	}
+	return result
+}
+
+func (s *server) addCommitFiles(result *commitResult, details *api.CommitDetails) error {
+	files, _, err := gitdiff.Parse(strings.NewReader(details.RawDiff()))
+	result.OmittedFiles = max(len(files)-maxCommitFiles, 0)
+	room := maxCommitRows
+	for _, changed := range files[:len(files)-result.OmittedFiles] {
+		path := cmp.Or(changed.NewName, changed.OldName)
+		shown := commitFile{Label: labelOf(path), URL: fileURL(result.Repo, path)}
+		switch {
+		case changed.IsNew:
+			shown.Change = "added"
+		case changed.IsDelete:
+			shown.Change = "deleted"
+			shown.URL = ""
+		case changed.IsRename:
+			shown.Change = "renamed from " + displayPath(changed.OldName)
+		case changed.IsBinary:
+			shown.Change = "binary"
+		}
+		text := changed.String()
+		shown.Patch = s.readPatch(text, patchSides{
+			language: detect.Detect(path, nil).Language,
+			afterURL: func(line int) string {
+				return urlWith("/commit", nil,
+					"commit", details.Commit.Commit, "repo", result.Repo, "path", path, "line", strconv.Itoa(line))
+			},
+		}, room)
+		room = max(room-strings.Count(text, "\n"), 0)
+		result.Files = append(result.Files, shown)
+	}
+	return err
+}
+
+// goToCommitLine opens the indexed file where it has a line of a commit's diff, which later commits may have moved.
+func (s *server) goToCommitLine(r *pageRequest, request *api.CommitRequest) error {
+	details, err := s.service.Commit(r.Context(), request)
+	if err != nil {
+		return err
+	}
+	repo := cmp.Or(r.params.Get("repo"), details.DiffRepo)
+	path := r.params.Get("path")
+	content, err := s.service.File(r.Context(), &api.FileRequest{Repo: repo, Path: path, From: 1})
+	if isProblem(err, api.NotFound) {
+		return r.redirect(fileURL(repo, path)) // That page looks for the file elsewhere.
+	}
+	if err != nil {
+		return err
+	}
+	files, _, err := gitdiff.Parse(strings.NewReader(details.RawDiff()))
+	if err != nil {
+		return err
+	}
+	line := r.number("line")
+	for _, changed := range files {
+		for _, hunk := range changed.TextFragments {
+			if at := line - int(hunk.NewPosition); changed.NewName == path && at >= 0 && at < int(hunk.NewLines) {
+				return r.redirect(lineURL(repo, path, findHunkLine(string(content.Bytes), hunk, at), 0))
+			}
+		}
+	}
+	return r.redirect(fileURL(repo, path))
+}
+
+// findHunkLine returns the number in a text of the line at an index of a hunk's new side, or zero if no line near it
+// is left. Each neighbour votes for the places that it fits, with a weight that falls with distance and frequency.
+func findHunkLine(text string, hunk *gitdiff.TextFragment, index int) (best int) {
+	const (
+		neighbours = 10
+		maxRepeats = 50
+	)
+	numbers := map[string][]int{}
+	last := 0
+	for line := range strings.Lines(text) {
+		last++
+		numbers[strings.TrimSpace(line)] = append(numbers[strings.TrimSpace(line)], last)
+	}
+	votes := map[int]float64{}
+	newSide := slices.DeleteFunc(slices.Clone(hunk.Lines), func(line gitdiff.Line) bool { return !line.New() })
+	for i := max(index-neighbours, 0); i < min(index+neighbours+1, len(newSide)); i++ {
+		found := numbers[strings.TrimSpace(newSide[i].Line)]
+		distance := max(i-index, index-i)
+		for j := 0; j < len(found) && len(found) <= maxRepeats; j++ {
+			place := min(max(found[j]+index-i, 1), last)
+			votes[place] += 1 / float64(len(found)*(1+distance)*(1+distance))
+			if votes[place] > votes[best] {
+				best = place
+			}
+		}
+	}
+	return best
+}
