@@ -76,7 +76,9 @@ func startCluster(t *testing.T, source string) map[string]server {
 
 // startSync runs tine sync until the test ends, and returns the URL of its metrics port.
 func startSync(t *testing.T, tine, config string) string {
-	cmd := exec.Command(tine, "sync", "--config", config, "--interval", "1h", "--metrics-listen", "127.0.0.1:0")
+	cmd := exec.Command(tine, "sync", "--config", config, "--interval", "1h", "--metrics-listen", "127.0.0.1:0",
+		"--history-listen", "127.0.0.1:0", "--gossip", "127.0.0.1:0")
+	cmd.Env = append(cmd.Environ(), "TINE_MIRROR_DIR="+t.TempDir())
 	printed, started := start(t, cmd, "address=")
 	if !started {
 		t.Fatal("sync did not start")

@@ -38,8 +38,9 @@ services:
 
   sync:
     <<: *tine
-    command: [sync, --config=/etc/tine/tine.yaml, --interval=5m, --metrics-listen=:7702]
+    command: [sync, --config=/etc/tine/tine.yaml, --interval=5m, --metrics-listen=:7702, --history-listen=:7701, --gossip=:7946, --join=shard:7946, --secret-file=/run/secrets/cluster]
     volumes: [./tine.yaml:/etc/tine/tine.yaml:ro, sync:/var/lib/tine]
+    secrets: [cluster]
 
   shard:
     <<: *tine

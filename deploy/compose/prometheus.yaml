@@ -7,7 +7,7 @@ scrape_configs:
     http_sd_configs:
       - url: http://router:7702/discovery
         refresh_interval: 15s
-    # tine sync is not a cluster member, so discovery does not list it.
+    # Discovery does not list tine sync, so that it is still a target when it is down.
     static_configs:
       - targets: ["sync:7702"]
         labels: {role: sync}

@@ -8,7 +8,7 @@ spec:
   ingress:
     # Anyone may connect to a router, which checks tokens.
     - ports: [{port: 7700}]
-    # Shard calls and gossip stay among Tine's own pods.
+    # Calls to shards and to sync, and gossip, stay among Tine's own pods.
     - from:
         - podSelector: {matchLabels: {app.kubernetes.io/name: tine}}
       ports: [{port: 7701}, {port: 7946}, {port: 7946, protocol: UDP}]

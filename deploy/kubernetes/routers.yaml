@@ -31,7 +31,7 @@ spec:
           livenessProbe: {httpGet: {path: /healthz, port: http}, timeoutSeconds: 5, failureThreshold: 6}
           # The service needs a moment to stop sending requests here.
           lifecycle: {preStop: {exec: {command: [sleep, "5"]}}}
-          resources: {requests: {cpu: 500m, memory: 2Gi}}
+          resources: {requests: {cpu: 500m, memory: 4Gi}}
           volumeMounts:
             - {name: cluster, mountPath: /etc/tine/cluster, readOnly: true}
             - {name: tokens, mountPath: /etc/tine/tokens, readOnly: true}

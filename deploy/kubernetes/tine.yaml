@@ -3,4 +3,5 @@ repos:
   - name: llvm
     url: https://github.com/llvm/llvm-project.git
     branches: [main]
+    history: true
     link: https://github.com/llvm/llvm-project/blob/{revision}/{path}#L{line}

@@ -103,3 +103,24 @@ groups:
         for: 1m
         labels: {severity: critical}
         annotations: {summary: "The router at {{ $labels.instance }} cannot load its token file, so revoked tokens still work."}
+
+      # A cluster that never had a history process is not missing one.
+      - alert: TineHistoryDown
+        expr: |
+          max by (job) (tine_memberlist_members{member_role="history"}) == 0
+            and max by (job) (max_over_time(tine_memberlist_members{member_role="history"}[1d])) > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: "The history process has left the cluster, so log and blame fail."}
+
+      - alert: TineHistoryFailing
+        expr: sum by (job) (rate(tine_history_requests_total{outcome=~"failed|overloaded"}[5m])) / sum by (job) (rate(tine_history_requests_total[5m])) > 0.1
+        for: 10m
+        labels: {severity: warning}
+        annotations: {summary: "{{ $value | humanizePercentage }} of history requests fail."}
+
+      - alert: TineHistoryUnreadable
+        expr: tine_history_repos{state="unreadable"} > 0
+        for: 2h
+        labels: {severity: warning}
+        annotations: {summary: "The history of {{ $value }} repos cannot be read."}

@@ -214,3 +214,42 @@ tests:
         exp_alerts:
           - exp_labels: {instance: a, severity: critical}
             exp_annotations: {summary: "The router at a cannot load its token file, so revoked tokens still work."}
+
+  - name: TineHistoryDown
+    interval: 1m
+    input_series:
+      - {series: 'tine_memberlist_members{job="tine",member_role="history"}', values: 1x4 0x10}
+      - {series: 'tine_memberlist_members{job="never",member_role="history"}', values: 0x15}
+    alert_rule_test:
+      - {alertname: TineHistoryDown, eval_time: 9m}
+      - alertname: TineHistoryDown
+        eval_time: 11m
+        exp_alerts:
+          - exp_labels: {job: tine, severity: warning}
+            exp_annotations: {summary: "The history process has left the cluster, so log and blame fail."}
+
+  - name: TineHistoryFailing
+    interval: 1m
+    input_series:
+      - {series: 'tine_history_requests_total{job="tine",outcome="refused"}', values: 0+30x40}
+      - {series: 'tine_history_requests_total{job="tine",outcome="failed"}', values: 0x14 0+10x25}
+    alert_rule_test:
+      - {alertname: TineHistoryFailing, eval_time: 20m}
+      - alertname: TineHistoryFailing
+        eval_time: 35m
+        exp_alerts:
+          - exp_labels: {job: tine, severity: warning}
+            exp_annotations: {summary: "25% of history requests fail."}
+
+  - name: TineHistoryUnreadable
+    interval: 1m
+    input_series:
+      - {series: 'tine_history_repos{instance="a",state="unreadable"}', values: 0x4 2x130}
+      - {series: 'tine_history_repos{instance="a",state="readable"}', values: 9x135}
+    alert_rule_test:
+      - {alertname: TineHistoryUnreadable, eval_time: 120m}
+      - alertname: TineHistoryUnreadable
+        eval_time: 126m
+        exp_alerts:
+          - exp_labels: {instance: a, state: unreadable, severity: warning}
+            exp_annotations: {summary: "The history of 2 repos cannot be read."}
