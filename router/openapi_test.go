@@ -91,7 +91,7 @@ func (d *description) validate(t tester, target string, w *httptest.ResponseReco
 func TestResponsesMatchTheOpenAPIDescription(t *testing.T) {
 	router := newStore(t, rapid.Custom(drawRepos).Example(int(testseed.Seed(t)))).router(t, "")
 	described := describe(t, router)
-	answered := map[string]bool{}
+	answered := described.validateHistory(t)
 	testseed.Check(t, func(t *rapid.T) {
 		for _, path := range slices.Sorted(maps.Keys(described.Paths)) {
 			item := described.Paths[path]
