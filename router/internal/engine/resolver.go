@@ -121,21 +121,8 @@ func (r *resolver) FilesNamed(ctx context.Context, baseNames []string) (files []
 }
 
 // IncludeLines is part of cxx.Source.
-func (r *resolver) IncludeLines(ctx context.Context, pattern string) (entries []*wire.Entry, _ error) {
-	search := wire.SearchRequest{ByPath: true, Files: streamFiles, NoSymbols: true}
-	search.Query.Text = (&query.Query{Expr: &query.Text{Pattern: pattern, IsRegexp: true}}).String()
-	next := func(after *wire.Position) wire.Request {
-		request := search
-		request.After = after
-		return wire.Request{Repos: r.visible, Search: &request}
-	}
-	for entry, err := range mergeEntries(ctx, r.Request, next, false) {
-		if err != nil {
-			return nil, err
-		}
-		entries = append(entries, entry)
-	}
-	return entries, nil
+func (r *resolver) IncludeLines(ctx context.Context, pattern string) ([]*wire.Entry, error) {
+	return r.matchingLines(ctx, pattern, "", wire.SearchRequest{Files: streamFiles, NoSymbols: true})
 }
 
 // maxSpellingFiles bounds the versions of files that are read to find one spelling.

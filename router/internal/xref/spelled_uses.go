@@ -2,7 +2,7 @@ package xref
 
 // This file finds the uses of a target that has several spellings.
 //
-// A generated name has no declaration for the C++ front end to find, so its uses are judged by their text: a use
+// A generated name has no declaration for the C++ front end to find, so its uses are classified by their text: a use
 // refers to the target if looking it up leads there. Records in TableGen, and C++ variables and classes, are resolved
 // in the usual way, each as a part of the target.
 
@@ -205,7 +205,7 @@ func (t *Target) Names() []string {
 // MayBeNamedBy reports whether Classify could accept a use.
 func (t *Target) MayBeNamedBy(use *Use) bool { return t.uses != nil || t.Name == use.Name }
 
-// Resolves reports whether it takes more than its line to judge a name in a file.
+// Resolves reports whether it takes more than its line to classify a name in a file.
 func (t *Target) Resolves(name string, file *solve.File) bool {
 	if name == t.Name && t.ownRepos().Intersects(file.Repos) {
 		return true

@@ -143,19 +143,19 @@ func (c *comparison) missing(ctx context.Context, subject *sema.Declaration, cur
 		found.after = c.describe(current.Elsewhere[at], c.Onto)
 		return found, nil
 	}
-	fate, err := c.tracer.trace(ctx, subject)
+	traced, err := c.tracer.trace(ctx, subject)
 	if err != nil {
 		return nil, err
 	}
-	if fate.kind == api.Removed {
+	if traced.kind == api.Removed {
 		if header := c.generatedElsewhere(subject); header != "" {
 			c.changes.note(notGenerated, header)
 			return nil, nil //nolint:nilnil // It has been noted.
 		}
 	}
-	found.kind = fate.kind
-	found.after = fate.after
-	if slices.ContainsFunc(fate.headers, func(header string) bool { return c.newUnit.Paths[header] != nil }) {
+	found.kind = traced.kind
+	found.after = traced.after
+	if slices.ContainsFunc(traced.headers, func(header string) bool { return c.newUnit.Paths[header] != nil }) {
 		scope, _ := symbol.Split(subject.Name)
 		if !subject.IsMember || current.Class == nil || current.Class.Name == scope {
 			return nil, nil //nolint:nilnil // It is there, under an #if or in code that was not understood.
@@ -163,8 +163,8 @@ func (c *comparison) missing(ctx context.Context, subject *sema.Declaration, cur
 		// It is there, but in another class than the one that is searched now.
 		found.kind = api.Removed
 		found.after = nil
-	} else if len(fate.headers) > 0 {
-		found.detail = "; include " + api.NewFilePath(fate.headers[0]).Path
+	} else if len(traced.headers) > 0 {
+		found.detail = "; include " + api.NewFilePath(traced.headers[0]).Path
 	}
 	return found, nil
 }

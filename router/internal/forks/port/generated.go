@@ -15,14 +15,14 @@ import (
 
 // generatedBy returns the missing header that onto includes where the base declared something, or "".
 func (c *comparison) generatedBy(subject *sema.Declaration, current *sema.Check) string {
-	home := siteOf(subject).File
-	homes := []string{path.Base(home.Path)}
+	declaredIn := siteOf(subject).File
+	homes := []string{path.Base(declaredIn.Path)}
 	if current.Class != nil {
 		homes = append(homes, path.Base(siteOf(current.Class).File.Path))
 	}
 	for _, gap := range c.newUnit.Gaps {
 		isNear := slices.Contains(homes, path.Base(gap.File.Path)) || include.BaseName(gap.Header) == homes[0]
-		wasMissing := func(other sema.Gap) bool { return other.Header == gap.Header && other.File == home }
+		wasMissing := func(other sema.Gap) bool { return other.Header == gap.Header && other.File == declaredIn }
 		mayDeclare := !gap.InEnum || subject.Kind == symbol.Enumerator
 		if isNear && mayDeclare && !c.isOwnGap(gap) && !slices.ContainsFunc(c.oldUnit.Gaps, wasMissing) {
 			return gap.Header
@@ -39,8 +39,8 @@ func (c *comparison) isOwnGap(gap sema.Gap) bool {
 // generatedElsewhere is for a type that no header of onto declares, though its old header goes on using it.
 // It returns the likeliest of the headers that are newly missing, or "".
 func (c *comparison) generatedElsewhere(subject *sema.Declaration) string {
-	home := siteOf(subject).File.Path
-	if !isTag(subject) || subject.IsMember || !hasIdentifier(c.newUnit.Paths[home], subject.OwnName) {
+	declaredIn := siteOf(subject).File.Path
+	if !isTag(subject) || subject.IsMember || !hasIdentifier(c.newUnit.Paths[declaredIn], subject.OwnName) {
 		return ""
 	}
 	wasMissing := map[string]bool{}
@@ -54,7 +54,7 @@ func (c *comparison) generatedElsewhere(subject *sema.Declaration) string {
 		return ""
 	}
 	return slices.MaxFunc(gaps, func(a, b sema.Gap) int {
-		return cmp.Compare(similarity(a.Header, home), similarity(b.Header, home))
+		return cmp.Compare(similarity(a.Header, declaredIn), similarity(b.Header, declaredIn))
 	}).Header
 }
 

@@ -40,10 +40,10 @@ func (c *comparison) headerChange(ctx context.Context, old sema.Included, header
 	found.before = headerSymbol(old.Name, old.Header.Path, c.Base)
 	name := path.Clean(old.Name)
 	if header == nil {
-		heir, err := c.tracer.heirOf(ctx, old.Header.Path)
-		if heir != "" {
+		replacement, err := c.tracer.replacementHeader(ctx, old.Header.Path)
+		if replacement != "" {
 			found.kind = api.Renamed
-			found.after = headerSymbol(nameToInclude(heir, name, old.Header.Path), heir, c.Onto)
+			found.after = headerSymbol(nameToInclude(replacement, name, old.Header.Path), replacement, c.Onto)
 		}
 		return found, err
 	}

@@ -22,15 +22,15 @@ func (t *tracer) renamed(ctx context.Context, d *sema.Declaration, old []solve.D
 	if at < 0 {
 		return nil, nil //nolint:nilnil // A macro made it, or it is yours.
 	}
-	key := familyKey{old[at].File.Path, old[at].Scope, d.Kind}
-	if t.families[key] == nil {
+	key := renameKey{old[at].File.Path, old[at].Scope, d.Kind}
+	if t.renames[key] == nil {
 		earlier, later, err := t.siblingsOf(ctx, old[at], d)
 		if err != nil {
 			return nil, err
 		}
-		t.families[key] = newFamily(earlier, later)
+		t.renames[key] = newRenameIndex(earlier, later)
 	}
-	if def := t.families[key].likeliestRename(old[at], replacementOf(d)); def.Symbol != nil {
+	if def := t.renames[key].likeliestRename(old[at], replacementOf(d)); def.Symbol != nil {
 		return t.describe(ctx, def)
 	}
 	return nil, nil //nolint:nilnil // It has been removed.
@@ -51,7 +51,7 @@ func replacementOf(d *sema.Declaration) string {
 }
 
 const (
-	// minRenameSimilarity is the share of their telling words that two names have in common, unless one stands in the
+	// minRenameSimilarity is the share of their distinctive words that two names have in common, unless one stands in the
 	// other's place.
 	minRenameSimilarity = 0.6
 	// minMembers is how many members show, if all are the same, that a class of another name is the same class.
@@ -60,13 +60,13 @@ const (
 	maxNewSiblings = 500
 )
 
-type familyKey struct {
+type renameKey struct {
 	header, scope string
 	kind          symbol.Kind
 }
 
-// A family is the symbols of one kind, scope and header, in two versions.
-type family struct {
+// A renameIndex has the symbols of one kind, scope and header, in two versions.
+type renameIndex struct {
 	// added are those whose name is new. bySpelling has all the later ones, by plainSpelling.
 	added      []addedSymbol
 	bySpelling map[string][]solve.Def
@@ -90,28 +90,28 @@ type siblings struct {
 	members map[string][]string
 }
 
-func newFamily(earlier, later siblings) *family {
-	f := &family{
+func newRenameIndex(earlier, later siblings) *renameIndex {
+	x := &renameIndex{
 		bySpelling: map[string][]solve.Def{}, removed: slotsOf(earlier.defs, namesOf(later.defs)),
 		common: commonWords(earlier.defs), members: earlier.members,
 	}
 	slots := slotsOf(later.defs, namesOf(earlier.defs))
 	for _, def := range later.defs {
 		spelling := plainSpelling(def.Name)
-		f.bySpelling[spelling] = append(f.bySpelling[spelling], def)
+		x.bySpelling[spelling] = append(x.bySpelling[spelling], def)
 		if at, isNew := slots[def.Name]; isNew && len(slots) <= maxNewSiblings {
-			f.added = append(f.added, addedSymbol{def, at, f.tellingWords(def.Name), later.members[def.Name]})
+			x.added = append(x.added, addedSymbol{def, at, x.distinctiveWords(def.Name), later.members[def.Name]})
 		}
 	}
-	return f
+	return x
 }
 
-func (f *family) tellingWords(name string) []string {
-	return slices.DeleteFunc(words(name), func(word string) bool { return f.common[word] })
+func (x *renameIndex) distinctiveWords(name string) []string {
+	return slices.DeleteFunc(words(name), func(word string) bool { return x.common[word] })
 }
 
 // likeliestRename returns no symbol if none is likely.
-func (f *family) likeliestRename(was solve.Def, replacement string) (best solve.Def) {
+func (x *renameIndex) likeliestRename(was solve.Def, replacement string) (best solve.Def) {
 	bestScore := 0.0
 	consider := func(def solve.Def, score float64) {
 		const sameParameters = 0.1
@@ -123,16 +123,16 @@ func (f *family) likeliestRename(was solve.Def, replacement string) (best solve.
 			bestScore = score
 		}
 	}
-	for _, def := range f.bySpelling[plainSpelling(cmp.Or(replacement, was.Name))] {
+	for _, def := range x.bySpelling[plainSpelling(cmp.Or(replacement, was.Name))] {
 		consider(def, 3)
 	}
-	own := f.tellingWords(was.Name)
-	for _, added := range f.added {
+	own := x.distinctiveWords(was.Name)
+	for _, added := range x.added {
 		switch score := dice(own, added.words); {
 		case !hasShapeOf(added.Def, was):
-		case len(added.members) >= minMembers && slices.Equal(added.members, f.members[was.Name]):
+		case len(added.members) >= minMembers && slices.Equal(added.members, x.members[was.Name]):
 			consider(added.Def, 2+score/2)
-		case score > 0 && added.slot == f.removed[was.Name]:
+		case score > 0 && added.slot == x.removed[was.Name]:
 			consider(added.Def, 1+score)
 		case score >= minRenameSimilarity:
 			consider(added.Def, score)

@@ -25,7 +25,8 @@ func TestLikeliestRename(t *testing.T) {
 		{"all siblings have those words", "initOldPass", passes + "initOldPass", passes + "initNewPass", ""},
 	} {
 		got := ""
-		if def := newFamily(siblings{defs: defs(c.earlier)}, siblings{defs: defs(c.later)}).likeliestRename(defs(c.was)[0], ""); def.Symbol != nil {
+		index := newRenameIndex(siblings{defs: defs(c.earlier)}, siblings{defs: defs(c.later)})
+		if def := index.likeliestRename(defs(c.was)[0], ""); def.Symbol != nil {
 			got = def.Name
 		}
 		if got != c.want {

@@ -17,8 +17,8 @@ import (
 	"github.com/tine-search/tine/router/internal/xref/solve"
 )
 
-// A fate is what has become of a declaration that lookup no longer finds.
-type fate struct {
+// A traceResult is what has become of a declaration that lookup no longer finds.
+type traceResult struct {
 	// kind is api.Removed, api.Renamed or api.Moved.
 	kind  string
 	after *api.Symbol
@@ -33,42 +33,42 @@ type tracer struct {
 	overlay  *overlay
 
 	// mu also guards the job's index.
-	mu       sync.Mutex
-	fates    map[[3]string]*fate
-	heirs    map[string]string
-	families map[familyKey]*family
+	mu           sync.Mutex
+	traces       map[[3]string]*traceResult
+	replacements map[string]string
+	renames      map[renameKey]*renameIndex
 }
 
 func newTracer(job *Job, resolver *cxx.Resolver, overlay *overlay) *tracer {
 	return &tracer{
 		job: job, resolver: resolver, overlay: overlay,
-		fates: map[[3]string]*fate{}, heirs: map[string]string{}, families: map[familyKey]*family{},
+		traces: map[[3]string]*traceResult{}, replacements: map[string]string{}, renames: map[renameKey]*renameIndex{},
 	}
 }
 
-func (t *tracer) trace(ctx context.Context, d *sema.Declaration) (_ *fate, err error) {
+func (t *tracer) trace(ctx context.Context, d *sema.Declaration) (_ *traceResult, err error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	key := [3]string{d.Name, siteOf(d).File.Path, signatureOf(d)}
-	if t.fates[key] == nil {
-		t.fates[key], err = t.search(ctx, d)
+	if t.traces[key] == nil {
+		t.traces[key], err = t.search(ctx, d)
 	}
-	return t.fates[key], err
+	return t.traces[key], err
 }
 
-func (t *tracer) search(ctx context.Context, d *sema.Declaration) (*fate, error) {
+func (t *tracer) search(ctx context.Context, d *sema.Declaration) (*traceResult, error) {
 	found, err := t.job.Index.Lookup(ctx, wire.Lookup{Name: d.OwnName})
 	if err != nil {
 		return nil, err
 	}
-	home := siteOf(d).File.Path
+	declaredIn := siteOf(d).File.Path
 	named := slices.DeleteFunc(slices.Clone(found[0]), func(def solve.Def) bool { return !t.mayBe(def, d) })
 	old := inRepo(named, t.job.Base.ID)
 	current := inRepo(named, t.job.Onto.ID)
 	slices.SortStableFunc(current, func(a, b solve.Def) int {
-		return cmp.Compare(similarity(home, b.File.Path), similarity(home, a.File.Path))
+		return cmp.Compare(similarity(declaredIn, b.File.Path), similarity(declaredIn, a.File.Path))
 	})
-	result := &fate{kind: api.Moved}
+	result := &traceResult{kind: api.Moved}
 	for _, def := range current {
 		if def.QualifiedName() == d.Name {
 			result.headers = append(result.headers, def.File.Path)
@@ -89,12 +89,12 @@ func (t *tracer) search(ctx context.Context, d *sema.Declaration) (*fate, error)
 	return result, err
 }
 
-// heirOf returns the header of onto that declares most of what a removed one did, or "".
-func (t *tracer) heirOf(ctx context.Context, header string) (string, error) {
+// replacementHeader returns the header of onto that declares most of what a removed one did, or "".
+func (t *tracer) replacementHeader(ctx context.Context, header string) (string, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if heir, isKnown := t.heirs[header]; isKnown {
-		return heir, nil
+	if replacement, isKnown := t.replacements[header]; isKnown {
+		return replacement, nil
 	}
 	names, err := t.namesDeclaredBy(ctx, header)
 	if err != nil {
@@ -117,15 +117,15 @@ func (t *tracer) heirOf(ctx context.Context, header string) (string, error) {
 			}
 		}
 	}
-	t.heirs[header] = ""
-	most := len(names) / 2
+	t.replacements[header] = ""
+	maxCount := len(names) / 2
 	for _, candidate := range slices.Sorted(maps.Keys(counts)) {
-		if counts[candidate] > most {
-			t.heirs[header] = candidate
-			most = counts[candidate]
+		if counts[candidate] > maxCount {
+			t.replacements[header] = candidate
+			maxCount = counts[candidate]
 		}
 	}
-	return t.heirs[header], nil
+	return t.replacements[header], nil
 }
 
 // namesDeclaredBy returns the first few qualified names that a header of the base declares at namespace scope.
@@ -161,14 +161,14 @@ func inRepo(defs []solve.Def, repo uint32) []solve.Def {
 
 // mayBe says whether a symbol of an outline is of the kind of a declaration, and in a header that your code could use.
 func (t *tracer) mayBe(def solve.Def, d *sema.Declaration) bool {
-	home := siteOf(d).File.Path
-	isHidden := symbol.IsSource(def.File.Path) && def.File.Path != home || def.File.Test && def.File.Path != home ||
+	declaredIn := siteOf(d).File.Path
+	isHidden := symbol.IsSource(def.File.Path) && def.File.Path != declaredIn || def.File.Test && def.File.Path != declaredIn ||
 		def.Flags&(symbol.Hint|symbol.Imported|symbol.Specialization|symbol.InFunction) != 0 || def.Qualifier != ""
 	if own := t.overlay.byPath[def.File.Path]; own != nil && own.isWhole {
 		isHidden = true
 	}
 	// Projects that have nothing to do with each other use the same global names.
-	isForeign := def.Scope == "" && topDirectory(def.File.Path) != topDirectory(home)
+	isForeign := def.Scope == "" && topDirectory(def.File.Path) != topDirectory(declaredIn)
 	return def.File.Syntax == symbol.CFamily && !isHidden && !isForeign && hasKindOf(def.Symbol, d)
 }
 
@@ -193,13 +193,13 @@ func inOtherScope(d *sema.Declaration, old, current []solve.Def) int {
 	for _, def := range old {
 		known[def.QualifiedName()] = true
 	}
-	home := siteOf(d).File.Path
+	declaredIn := siteOf(d).File.Path
 	best := -1
 	names := map[string]bool{}
 	for i, def := range current {
 		switch name := def.QualifiedName(); {
 		case known[name]:
-		case path.Base(def.File.Path) == path.Base(home):
+		case path.Base(def.File.Path) == path.Base(declaredIn):
 			return i
 		default:
 			names[name] = true
@@ -208,10 +208,10 @@ func inOtherScope(d *sema.Declaration, old, current []solve.Def) int {
 			}
 		}
 	}
-	if len(names) != 1 || topDirectory(current[best].File.Path) != topDirectory(home) {
+	if len(names) != 1 || topDirectory(current[best].File.Path) != topDirectory(declaredIn) {
 		return -1
 	}
-	if (d.IsMember || d.Kind == symbol.Enumerator) && path.Dir(current[best].File.Path) != path.Dir(home) {
+	if (d.IsMember || d.Kind == symbol.Enumerator) && path.Dir(current[best].File.Path) != path.Dir(declaredIn) {
 		return -1
 	}
 	return best

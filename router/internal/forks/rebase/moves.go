@@ -35,7 +35,7 @@ func (m *merger) findByName(ctx context.Context, file *wire.File, from, to uint3
 	if len(candidates) == 1 && len(onlyIn(named, from, to)) == 1 {
 		threshold = minSoleSimilarity
 	}
-	return m.mostSimilar(ctx, file, candidates, threshold)
+	return m.bestMatch(ctx, file, candidates, threshold)
 }
 
 // findByText returns the file that a file of the base has become in onto under another name, or nil.
@@ -56,7 +56,7 @@ func (m *merger) findByText(ctx context.Context, file *wire.File) (*wire.File, e
 		if err != nil {
 			return nil, err
 		}
-		if best, err := m.mostSimilar(ctx, file, candidates, minSimilarity); best != nil || err != nil {
+		if best, err := m.bestMatch(ctx, file, candidates, minSimilarity); best != nil || err != nil {
 			return best, err
 		}
 	}
@@ -100,9 +100,9 @@ func onlyIn(files []wire.File, repo, other uint32) (only []*wire.File) {
 	return only
 }
 
-// mostSimilar returns the candidate whose text is most like a file's, if it reaches a threshold.
+// bestMatch returns the candidate whose text is most like a file's, if it reaches a threshold.
 // Of equals it takes the one whose path ends most alike.
-func (m *merger) mostSimilar(
+func (m *merger) bestMatch(
 	ctx context.Context, file *wire.File, candidates []*wire.File, threshold float64,
 ) (best *wire.File, _ error) {
 	sizeRatio := func(c *wire.File) float64 {

@@ -115,10 +115,10 @@ func (v *view) expandIn(name string, starts []solve.Def, withNamespace bool) (ex
 
 // likeliest keeps the expansions that match the most of the name, without duplicates.
 func likeliest(expansions []expansion) (referents []Referent) {
-	mostKnown := 0
+	maxKnown := 0
 	hasResolved := map[*solve.File]bool{}
 	for _, e := range expansions {
-		mostKnown = max(mostKnown, e.known)
+		maxKnown = max(maxKnown, e.known)
 		hasResolved[e.File] = hasResolved[e.File] || e.Resolved
 	}
 	for _, e := range expansions {
@@ -128,7 +128,7 @@ func likeliest(expansions []expansion) (referents []Referent) {
 			sameInner := r.inner.Symbol == nil || e.inner.Symbol == nil || r.inner.Location() == e.inner.Location()
 			return sameInner && r.Location() == e.Location()
 		})
-		if e.known == mostKnown && !isRuledOut && !isRepeat {
+		if e.known == maxKnown && !isRuledOut && !isRepeat {
 			referents = append(referents, e.Referent)
 		}
 	}

@@ -44,8 +44,8 @@ func (e *evidence) showsChange() bool {
 		return false
 	case e.after > e.before && (e.after >= 0.8 && e.newLines >= 0.6 || e.hasNewSide()):
 		return true
-	case e.addedWeight >= telling:
-		return min(e.added, e.progress) >= 0.85 && (e.context >= 0.3 || e.addedWeight >= 3*telling)
+	case e.addedWeight >= lineWeight:
+		return min(e.added, e.progress) >= 0.85 && (e.context >= 0.3 || e.addedWeight >= 3*lineWeight)
 	case e.progress < 0.9:
 		return false
 	case e.addedWeight > 0:
@@ -57,7 +57,7 @@ func (e *evidence) showsChange() bool {
 
 // hasLargeBlock reports whether so many added lines are there that they cannot be a neighbour's, whatever the context.
 func (e *evidence) hasLargeBlock() bool {
-	return e.addedWeight >= 10*telling && e.newLines >= 0.98 && e.progress >= 0.9 && e.after >= 0.8
+	return e.addedWeight >= 10*lineWeight && e.newLines >= 0.98 && e.progress >= 0.9 && e.after >= 0.8
 }
 
 // hasNewSide reports whether all of the new side is there, though with code of the fork's own in between.
@@ -68,7 +68,7 @@ func (e *evidence) hasNewSide() bool {
 // suggestsChange reports whether a text is nearer to having the change than not.
 func (e *evidence) suggestsChange() bool {
 	switch {
-	case e.after < 0.3 && e.addedWeight < telling:
+	case e.after < 0.3 && e.addedWeight < lineWeight:
 		return false
 	case e.newLines >= 0.85 && e.after > e.before:
 		return e.progress >= 0.3

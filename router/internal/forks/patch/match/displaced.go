@@ -25,7 +25,7 @@ func (s *search) findDisplaced(f *finding) {
 		return line.Op == patchfile.Added && !strings.HasPrefix(line.Text, "#include") && strings.TrimSpace(line.Text) != ""
 	}
 	isIncludes := !slices.ContainsFunc(h.Lines, isOtherThanInclude)
-	if h.before.weight > h.before.contextWeight || h.after.weight-h.after.contextWeight < 2*telling && !isIncludes {
+	if h.before.weight > h.before.contextWeight || h.after.weight-h.after.contextWeight < 2*lineWeight && !isIncludes {
 		return
 	}
 	block := slices.DeleteFunc(slices.Clone(h.after.tokens), func(t token) bool { return !t.changed })

@@ -13,7 +13,7 @@ const (
 	// editContext is how many lines on each side place an edit.
 	editContext = 2
 	// minEditWeight keeps out an edit whose old side is only braces and the like, which are everywhere.
-	minEditWeight = telling / 2
+	minEditWeight = lineWeight / 2
 )
 
 // splitEdits returns the edits that change code, and not only comments or layout.

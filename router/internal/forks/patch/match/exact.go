@@ -5,8 +5,8 @@ import "slices"
 const (
 	// maxOccurrences bounds the places of one line that are looked at: those nearest to where the hunk is expected.
 	maxOccurrences = 256
-	// telling is the weight of code that is unlikely to be there by chance: about a line of it.
-	telling = 40 * codeWeight
+	// lineWeight is the weight of code that is unlikely to be there by chance: about a line of it.
+	lineWeight = 40 * codeWeight
 )
 
 // An occurrence is a place that has one side of a hunk to the letter.
@@ -67,9 +67,9 @@ func outside(occurrences, others []occurrence) (kept []occurrence) {
 func (s *search) isEnough(o occurrence) bool {
 	h := s.hunk
 	if !h.hasContext() {
-		return o.image.weight >= telling/2 || o.start == s.expected(o.image) || s.isCertain(o)
+		return o.image.weight >= lineWeight/2 || o.start == s.expected(o.image) || s.isCertain(o)
 	}
-	return h.fitsEnds(s.text, o.span) || o.image.weight > o.image.contextWeight && o.image.weight >= telling
+	return h.fitsEnds(s.text, o.span) || o.image.weight > o.image.contextWeight && o.image.weight >= lineWeight
 }
 
 // isCertain reports whether an occurrence is the hunk's own place, and not code like it in another function.
@@ -77,7 +77,7 @@ func (s *search) isCertain(o occurrence) bool {
 	if s.hunk.function != "" {
 		return s.hunk.isUnderHeading(s.text, o.start)
 	}
-	return o.start == s.expected(o.image) || o.image.weight >= telling
+	return o.start == s.expected(o.image) || o.image.weight >= lineWeight
 }
 
 func abs(n int) int { return max(n, -n) }

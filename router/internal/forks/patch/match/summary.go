@@ -43,7 +43,7 @@ type Result struct {
 // even in a file that the patch does not name.
 func (r *Result) IsDistinctive() bool {
 	return r.Status != Inapplicable && r.Similarity >= closeSimilarity &&
-		(r.Support >= 2*telling || r.Exact && r.Support >= telling)
+		(r.Support >= 2*lineWeight || r.Exact && r.Support >= lineWeight)
 }
 
 // A Summary is what a repo has of a patch.

@@ -79,7 +79,7 @@ func (z tokenizer) appendLine(tokens []token, line string, number int, changed b
 		start = end
 	}
 	if rest = strings.TrimSpace(rest); rest != "" {
-		add(keyOf(rest), min(len(rest)*codeWeight, telling))
+		add(keyOf(rest), min(len(rest)*codeWeight, lineWeight))
 	}
 	return tokens
 }

@@ -11,7 +11,7 @@ const maxGrowth = 10
 // weight returns how much of a change one of its hunks is.
 func (s *step) weight(i int) int {
 	if len(s.hunks) == 0 {
-		return telling
+		return lineWeight
 	}
 	h := s.hunks[i]
 	return 1 + h.before.weight + h.after.weight - 2*h.before.contextWeight
@@ -93,7 +93,7 @@ func (m *matcher) matchOpaque(s *step) Result {
 	case s.NewPath == "":
 		return Result{Status: Missing, Untouched: true, Exact: s.OldSum == nil || *s.OldSum == v.Sum}
 	case s.NewSum != nil && *s.NewSum == v.Sum:
-		return Result{Status: Present, Exact: true, Support: 2 * telling, Similarity: 1}
+		return Result{Status: Present, Exact: true, Support: 2 * lineWeight, Similarity: 1}
 	case s.NewSum != nil:
 		isOld := s.OldPath != "" && s.OldSum != nil && *s.OldSum == v.Sum
 		return Result{Status: Missing, Exact: isOld, Untouched: isOld}

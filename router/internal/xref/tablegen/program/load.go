@@ -39,8 +39,10 @@ func (l *Loader) load(ctx context.Context, root string, repos *roaring.Bitmap) (
 	}
 	parts := c.partition()
 	loaded := make([]Loaded, len(parts))
+	// The versions share most of their parses, and are used and evicted together.
+	textBytes := c.textBytes / max(len(parts), 1)
 	err = InParallel(ctx, len(parts), func(i int) (err error) {
-		loaded[i], err = l.read(c, parts[i])
+		loaded[i], err = l.read(c, parts[i], textBytes)
 		return err
 	})
 	if err != nil {
@@ -76,6 +78,8 @@ type closure struct {
 	// files has nil for one that could not be reached.
 	files    map[wire.FileID]*parsed
 	includes map[inclusion][]choice
+	// textBytes is the size of all the files.
+	textBytes int
 }
 
 type inclusion struct{ from, name string }
@@ -89,16 +93,15 @@ func (l *Loader) closureOf(ctx context.Context, root string, repos *roaring.Bitm
 		root: root, versions: l.versionsOf(root, repos),
 		files: map[wire.FileID]*parsed{}, includes: map[inclusion][]choice{},
 	}
-	var size int64
 	for next := c.versions; len(next) > 0; {
 		var files []*wire.File
 		for _, reached := range next {
 			if _, isKnown := c.files[idOf(reached.file)]; !isKnown && !slices.Contains(files, reached.file) {
 				files = append(files, reached.file)
-				size += reached.file.Size
+				c.textBytes += int(reached.file.Size)
 			}
 		}
-		if size > maxClosureBytes {
+		if c.textBytes > maxClosureBytes {
 			return nil, api.Errorf(api.OverLimit,
 				"the files that %s includes pass the limit of %d MiB; narrow the request with repo:", root, maxClosureBytes>>20)
 		}
@@ -155,9 +158,9 @@ func (c *closure) partition() (parts []*roaring.Bitmap) {
 	return parts
 }
 
-// read preprocesses the program of some repos that agree.
-func (l *Loader) read(c *closure, repos *roaring.Bitmap) (Loaded, error) {
-	s := &shared{files: map[string]wire.SourceFile{}}
+// read preprocesses the program of some repos that agree. The cache counts textBytes of text for it.
+func (l *Loader) read(c *closure, repos *roaring.Bitmap, textBytes int) (Loaded, error) {
+	s := &shared{files: map[string]wire.SourceFile{}, textBytes: textBytes}
 	hash := sha256.New()
 	pick := func(choices []choice) (string, *syntax.File) {
 		i := slices.IndexFunc(choices, func(c choice) bool { return c.repos.Contains(repos.Minimum()) })
@@ -167,10 +170,7 @@ func (l *Loader) read(c *closure, repos *roaring.Bitmap) (Loaded, error) {
 		}
 		p := c.files[idOf(choices[i].file)]
 		fmt.Fprintf(hash, "%q %x\n", p.info.Path, p.info.Blob)
-		if _, isKnown := s.files[p.info.Path]; !isKnown {
-			s.files[p.info.Path] = p.info
-			s.textBytes += len(p.Text)
-		}
+		s.files[p.info.Path] = p.info
 		return p.info.Path, p.File
 	}
 	_, root := pick(c.versions)

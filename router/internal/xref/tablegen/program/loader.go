@@ -33,7 +33,7 @@ type Source interface {
 	Complete() bool
 }
 
-// The bounds of a Cache, in bytes as its entries estimate them. A program counts its parses too, though it shares them.
+// The bounds of a Cache, in bytes as its entries estimate them. A program counts its share of the parses too.
 const (
 	parseCacheBytes   = 256 << 20
 	programCacheBytes = 768 << 20
