@@ -132,7 +132,7 @@ func (x *renameIndex) likeliestRename(was solve.Def, replacement string) (best s
 		case !hasShapeOf(added.Def, was):
 		case len(added.members) >= minMembers && slices.Equal(added.members, x.members[was.Name]):
 			consider(added.Def, 2+score/2)
-		case score > 0 && added.slot == x.removed[was.Name]:
+		case (score > 0 || hasParametersOf(added.Def, was)) && added.slot == x.removed[was.Name]:
 			consider(added.Def, 1+score)
 		case score >= minRenameSimilarity:
 			consider(added.Def, score)
@@ -187,6 +187,12 @@ func slotsOf(defs []solve.Def, inOtherVersion map[string]bool) map[string]slot {
 func hasShapeOf(a, b solve.Def) bool {
 	isFunction := a.Kind == symbol.Function || a.Kind == symbol.Method
 	return a.Signature.Required == b.Signature.Required && (a.Type == b.Type || isFunction && a.Signature == b.Signature)
+}
+
+// hasParametersOf reports whether two functions have the same type, with enough parameters to make that no accident.
+func hasParametersOf(a, b solve.Def) bool {
+	const minParameters = 2
+	return a.Signature == b.Signature && a.Type == b.Type && a.Signature.Required >= minParameters
 }
 
 // plainSpelling is equal for names that differ only in case and underscores.

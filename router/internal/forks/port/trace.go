@@ -162,7 +162,7 @@ func inRepo(defs []solve.Def, repo uint32) []solve.Def {
 // mayBe says whether a symbol of an outline is of the kind of a declaration, and in a header that your code could use.
 func (t *tracer) mayBe(def solve.Def, d *sema.Declaration) bool {
 	declaredIn := siteOf(d).File.Path
-	isHidden := symbol.IsSource(def.File.Path) && def.File.Path != declaredIn || def.File.Test && def.File.Path != declaredIn ||
+	isHidden := (symbol.IsSource(def.File.Path) || def.File.Test) && def.File.Path != declaredIn ||
 		def.Flags&(symbol.Hint|symbol.Imported|symbol.Specialization|symbol.InFunction) != 0 || def.Qualifier != ""
 	if own := t.overlay.byPath[def.File.Path]; own != nil && own.isWhole {
 		isHidden = true
