@@ -96,7 +96,11 @@ func TestRandomCyclesOfTwoNamesTerminate(t *testing.T) {
 		"\n#define X(n) a_##n,\n|\n#include \"l.def\"\n|X(a)|a_a;", "|")
 	random := testseed.Rand(t)
 	all := repos{}
-	for i := range 300 {
+	count := 300
+	if testing.Short() {
+		count = 50
+	}
+	for i := range count {
 		files := map[string]string{}
 		for _, name := range []string{"x.h", "x.cpp", "l.def"} {
 			var text strings.Builder

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"reflect"
+	"sync/atomic"
 	"testing"
 
 	"github.com/tine-search/tine/internal/api"
@@ -16,11 +17,12 @@ import (
 type flaky struct {
 	fanout.Cluster
 	// rounds counts those so far, and failing is the number of the one that fails.
-	rounds, failing int
+	rounds  atomic.Int32
+	failing int32
 }
 
 func (f *flaky) Gather(ctx context.Context, request *wire.Request) ([]*wire.Reply, []int, error) {
-	if f.rounds++; f.rounds == f.failing {
+	if f.rounds.Add(1) == f.failing {
 		return nil, nil, context.Canceled
 	}
 	return f.Cluster.Gather(ctx, request)
@@ -46,10 +48,11 @@ func TestFailedRequestSpoilsNoLaterAnswer(t *testing.T) {
 		sound := &flaky{Cluster: r.fleet}
 		want, err := ask(engine.New(sound))
 		check(t, err)
-		if sound.rounds < 2 {
-			t.Errorf("%s takes %d rounds, so none can fail midway", name, sound.rounds)
+		rounds := sound.rounds.Load()
+		if rounds < 2 {
+			t.Errorf("%s takes %d rounds, so none can fail midway", name, rounds)
 		}
-		for round := 1; round <= sound.rounds; round++ {
+		for round := int32(1); round <= rounds; round++ {
 			e := engine.New(&flaky{Cluster: r.fleet, failing: round})
 			if _, err := ask(e); !errors.Is(err, context.Canceled) {
 				t.Errorf("%s with round %d failing: got %v", name, round, err)
