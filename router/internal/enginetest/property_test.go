@@ -61,8 +61,8 @@ func TestAnswersAreThoseOfAPlainScan(t *testing.T) {
 			request.MaxBytes = rapid.SampledFrom([]int{0, 0, 1, 600}).Draw(t, "max bytes")
 			checkSameUpToMaxBytes(t, paged, checkPages(t, fresh.pages(request), request), request.MaxBytes)
 			checkCounts(t, all, q, grown)
-			asked = asked + 1
-			answered = answered + min(len(streamed), 1)
+			asked++
+			answered += min(len(streamed), 1)
 		}
 	})
 	if t.Logf("%d of %d questions had an answer", answered, asked); answered < asked/3 {
