@@ -15,14 +15,12 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/lang/cxx/sema"
 	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/internal/storage/catalog"
-	"github.com/tine-search/tine/router/internal/panics"
+	"github.com/tine-search/tine/router/internal/parallel"
 	"github.com/tine-search/tine/router/internal/xref/cxx"
 	"github.com/tine-search/tine/router/internal/xref/solve"
 )
@@ -139,18 +137,7 @@ func (r *run) headerUnits() (units []unit) {
 }
 
 func (r *run) checkAll(ctx context.Context, units []unit) error {
-	group, groupCtx := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, u := range units {
-		if groupCtx.Err() != nil {
-			break
-		}
-		group.Go(func() error { return panics.Catch(func() error { return r.check(groupCtx, u) }) })
-	}
-	if err := group.Wait(); err != nil {
-		return err
-	}
-	return ctx.Err()
+	return parallel.For(ctx, len(units), runtime.GOMAXPROCS(0), func(i int) error { return r.check(ctx, units[i]) })
 }
 
 func (r *run) check(ctx context.Context, u unit) error {

@@ -9,14 +9,13 @@ import (
 	"sync/atomic"
 
 	"github.com/RoaringBitmap/roaring/v2"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/router/internal/fanout"
 	"github.com/tine-search/tine/router/internal/forks/diff"
 	"github.com/tine-search/tine/router/internal/paging"
-	"github.com/tine-search/tine/router/internal/panics"
+	"github.com/tine-search/tine/router/internal/parallel"
 	"github.com/tine-search/tine/router/internal/pinned"
 )
 
@@ -92,20 +91,12 @@ func (m *merger) mergeAll(ctx context.Context, changes []wire.Change) ([]api.Reb
 		if err := m.listNamed(ctx, changes[start:end]); err != nil {
 			return nil, err
 		}
-		group, ctx := errgroup.WithContext(ctx)
-		group.SetLimit(concurrentMerges)
-		for i := start; i < end; i++ {
-			merge := func() (err error) {
-				if ctx.Err() != nil {
-					return ctx.Err()
-				}
-				files[i], err = m.merge(ctx, &changes[i])
-				api.ReportProgress(ctx, "merging files", int(done.Add(1)), len(changes))
-				return err
-			}
-			group.Go(func() error { return panics.Catch(merge) })
-		}
-		if err := group.Wait(); err != nil {
+		err := parallel.For(ctx, end-start, concurrentMerges, func(i int) (err error) {
+			files[start+i], err = m.merge(ctx, &changes[start+i])
+			api.ReportProgress(ctx, "merging files", int(done.Add(1)), len(changes))
+			return err
+		})
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -1,20 +1,18 @@
 package program
 
 import (
-	"cmp"
 	"context"
 	"path"
 	"runtime"
 	"slices"
 
 	"github.com/RoaringBitmap/roaring/v2"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/indexer/source"
 	"github.com/tine-search/tine/internal/lang/cxx/include"
 	"github.com/tine-search/tine/internal/lang/tablegen/syntax"
-	"github.com/tine-search/tine/router/internal/panics"
+	"github.com/tine-search/tine/router/internal/parallel"
 )
 
 const (
@@ -85,18 +83,7 @@ func (l *Loader) fetch(ctx context.Context, asked []wire.Inspection, into map[wi
 
 // InParallel calls a function for each index below a count, on all cores, until one fails or the context ends.
 func InParallel(ctx context.Context, count int, do func(i int) error) error {
-	errs := make([]error, count)
-	group, unfailed := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i := 0; i < count && unfailed.Err() == nil; i++ {
-		group.Go(func() error {
-			errs[i] = panics.Catch(func() error { return do(i) })
-			return errs[i]
-		})
-	}
-	_ = group.Wait()
-	// The error must not depend on which call fails soonest.
-	return cmp.Or(append(errs, ctx.Err())...)
+	return parallel.For(ctx, count, runtime.GOMAXPROCS(0), do)
 }
 
 // list returns the files of a base name, and whether they have been fetched.
