@@ -1,12 +1,16 @@
 package source
 
 import (
+	"crypto/rand"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
+
+	"golang.org/x/sys/unix"
 
 	"github.com/tine-search/tine/internal/indexer/source/sourcetest"
 )
@@ -130,6 +134,41 @@ func TestLeftoversOfAKilledFetchAreRemoved(t *testing.T) {
 		if _, err := os.Stat(filepath.Join(mirror, name)); err == nil {
 			t.Errorf("%s is still there", name)
 		}
+	}
+}
+
+func TestKillInTheMiddleOfAFetch(t *testing.T) {
+	upstream := sourcetest.Bare(t, "upstream")
+	files := map[string]string{}
+	for i := range 120 { // Git keeps a transfer of over 100 objects as a pack.
+		var noise strings.Builder
+		for range 100 {
+			noise.WriteString(rand.Text())
+		}
+		files[fmt.Sprint(i)] = noise.String()
+	}
+	sourcetest.Commit(t, upstream, "main", "", files)
+	options := Options{CacheDir: t.TempDir()}
+	packs := options.CacheDir + "/mirror.git/objects/pack"
+	// This stand-in for ssh sends part of the pack, and then kills the process group of the git that started it.
+	ssh := sourcetest.Write(t, t.TempDir(), map[string]string{"ssh": fmt.Sprintf(
+		"git upload-pack %q | { dd bs=1 count=100000; until ls %q | grep -q tmp_pack; do sleep 0.02; done; kill -9 0; }\n",
+		upstream, packs)})
+	t.Setenv("GIT_SSH_COMMAND", "sh "+ssh+"/ssh")
+	t.Setenv("GIT_SSH_VARIANT", "ssh")
+	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
+	_, err := Open(t.Context(), "ssh://host.invalid/upstream", options)
+	if left, _ := filepath.Glob(packs + "/tmp_*"); err == nil || len(left) == 0 {
+		t.Fatalf("the kill left %q, and the error is %v", left, err)
+	}
+	// The lock is free once the last of the killed processes is gone.
+	lock, err := os.Open(options.CacheDir + "/mirror.git/writers")
+	must(t, err)
+	must(t, errors.Join(unix.Flock(int(lock.Fd()), unix.LOCK_EX), lock.Close()))
+
+	expect(t, open(t, "file://"+upstream, options), files)
+	if left, _ := filepath.Glob(packs + "/tmp_*"); len(left) > 0 {
+		t.Errorf("%q is still there", left)
 	}
 }
 

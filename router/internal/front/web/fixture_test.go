@@ -18,6 +18,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/tine-search/tine/internal/cluster/membership"
+	"github.com/tine-search/tine/internal/history"
 	"github.com/tine-search/tine/internal/indexer/ingest"
 	"github.com/tine-search/tine/internal/indexer/source"
 	"github.com/tine-search/tine/internal/storage/store"
@@ -103,6 +104,8 @@ type setup struct {
 	tokens map[string]string
 	// peers stands between the router and the shard.
 	peers func(*shard.Node) membership.Peers
+	// history, if set, makes every repo seem to come from a commit.
+	history history.Backend
 }
 
 func serve(t *testing.T, contents repos, with setup) *server {
@@ -111,7 +114,11 @@ func serve(t *testing.T, contents repos, with setup) *server {
 	files, _ := store.InPlace(s)
 	change := ingest.Change{Slices: 4, Links: map[string]string{}}
 	for _, name := range slices.Sorted(maps.Keys(contents)) {
-		change.Put = append(change.Put, source.Memory(name, contents[name]))
+		tree := source.Memory(name, contents[name])
+		if with.history != nil {
+			tree.Revision = strings.Repeat("1", 40)
+		}
+		change.Put = append(change.Put, tree)
 		change.Links[name] = "https://host.example/{path}#n{line}"
 	}
 	_, err = ingest.Run(t.Context(), s, files, change)
@@ -131,7 +138,7 @@ func serve(t *testing.T, contents repos, with setup) *server {
 	}
 	listener, err := router.Listen(front, slog.New(slog.DiscardHandler))
 	check(t, err)
-	config := router.Config{Store: s, Peers: membership.SingleNode(node)}
+	config := router.Config{Store: s, Peers: membership.SingleNode(node), History: with.history}
 	ended := make(chan error)
 	if with.peers != nil {
 		config.Peers = with.peers(node)
