@@ -65,6 +65,7 @@ func (a adapter) Handle(operation *huma.Operation, handler func(huma.Context)) {
 			writeProblem(w, r, err)
 			return
 		}
+		r.URL.RawQuery = joinRepeated(r.URL.RawQuery)
 		handler(problemContext{humago.NewContext(operation, r, w)})
 	})
 	a.handle(operation.Method+" "+operation.Path, route, a.requireAuth(serve))
@@ -83,9 +84,8 @@ func checkParameters(rawQuery string, operation *huma.Operation) error {
 		switch {
 		case i < 0:
 			return unknownParameter(name, operation)
-		case seen&(1<<i) != 0:
-			return api.Errorf(api.BadRequest,
-				"%s is given twice; join filters with spaces, and roles, uses or fields with commas", name)
+		case seen&(1<<i) != 0 && operation.Parameters[i].Schema.Type != huma.TypeArray:
+			return api.Errorf(api.BadRequest, "%s is given twice; join filters with spaces", name)
 		case !hasValue && operation.Parameters[i].Schema.Type != huma.TypeBoolean:
 			return api.Errorf(api.BadRequest, "%s has no value", name)
 		}
@@ -95,6 +95,28 @@ func checkParameters(rawQuery string, operation *huma.Operation) error {
 		seen |= 1 << i
 	}
 	return nil
+}
+
+// joinRepeated turns field=a&field=b into field=a,b, which is how huma reads a list.
+func joinRepeated(rawQuery string) string {
+	var names []string
+	values := map[string][]string{}
+	for pair := range strings.SplitSeq(rawQuery, "&") {
+		name, _, _ := strings.Cut(pair, "=")
+		if values[name] == nil {
+			names = append(names, name)
+		} else {
+			pair = strings.TrimPrefix(pair, name+"=")
+		}
+		values[name] = append(values[name], pair)
+	}
+	var pairs []string
+	for _, name := range names {
+		if name != "" {
+			pairs = append(pairs, strings.Join(values[name], ","))
+		}
+	}
+	return strings.Join(pairs, "&")
 }
 
 func unknownParameter(name string, operation *huma.Operation) error {
