@@ -22,7 +22,7 @@ func (u *upgrade) testHistoryMember(t *testing.T) {
 	dir := sourcetest.Write(t, t.TempDir(), map[string]string{
 		"tine.yaml": fmt.Sprintf("repos: [{path: %q, history: true}]\n", source),
 	})
-	sync := []string{"sync", "--config", dir + "/tine.yaml", "--mirror-dir", dir + "/cache", "--slices", "4"}
+	sync := []string{"sync", "--config", dir + "/tine.yaml", "--mirror-dir", dir + "/cache", "--slices", "8"}
 	c := &cluster{t: t, store: t.TempDir()}
 	run(t, u.checkout, c.store, sync...)
 	c.addShard(u.release)

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -164,15 +163,14 @@ func (s *Service) findCopies(ctx context.Context, id graph.ID, b *branches) ([]g
 func (s *Service) addStatuses(details *api.CommitDetails, copies []graph.ID, b *branches) {
 	hash := details.Commit.Commit
 	change := s.graph.NewChange(copies, b.all)
-	// Upstream is whoever has the original, which is the copy that was committed first.
-	original := slices.MinFunc(copies, func(x, y graph.ID) int {
-		isOther := func(id graph.ID) bool { return s.graph.Hash(id) != hash }
-		return cmp.Or(cmp.Compare(s.graph.Committed(x), s.graph.Committed(y)), compareBools(isOther(x), isOther(y)),
-			strings.Compare(s.graph.Hash(x), s.graph.Hash(y)))
-	})
+	statuses := make([]graph.Status, len(b.list))
+	for i, each := range b.list {
+		statuses[i] = change.In(each.reach, hash)
+	}
+	details.Warning = s.warning(s.graph.Original(copies, hash), statuses, b)
 	details.Statuses = []api.CommitStatus{}
-	for _, each := range b.list {
-		status := change.In(each.reach, hash)
+	for i, each := range b.list {
+		status := statuses[i]
 		if !status.Taken {
 			if each.shallow != "" {
 				details.Unknown = append(details.Unknown, each.repo)
@@ -186,26 +184,28 @@ func (s *Service) addStatuses(details *api.CommitDetails, copies []graph.ID, b *
 		if status.Reverted {
 			row.Status = api.Reverted
 			row.Revert = s.graph.Hash(status.Revert)
-			if details.Warning == "" && len(s.graph.Lookup(s.graph.Hash(original), each.reach)) > 0 {
-				details.Warning = fmt.Sprintf("%s later reverted it in %s", each.repo, api.ShortHash(row.Revert))
-			}
+		} else {
+			row.Warning = details.Warning
 		}
 		details.Statuses = append(details.Statuses, row)
 	}
-	for i := range details.Statuses {
-		if row := &details.Statuses[i]; row.Status == api.Present {
-			row.Warning = details.Warning
-		}
-	}
 }
 
-// compareBools puts false first.
-func compareBools(x, y bool) int {
-	switch {
-	case x == y:
-		return 0
-	case y:
-		return -1
+// warning names a revert of upstream's, which is whoever has the original commit. One that some repo has and has
+// since undone does not count: a branch that was cut in between is only behind.
+func (s *Service) warning(original string, statuses []graph.Status, b *branches) string {
+	isUndone := func(revert graph.ID) bool {
+		for i, status := range statuses {
+			if status.Taken && !status.Reverted && b.list[i].reach.Contains(revert) {
+				return true
+			}
+		}
+		return false
 	}
-	return 1
+	for i, status := range statuses {
+		if status.Reverted && len(s.graph.Lookup(original, b.list[i].reach)) > 0 && !isUndone(status.Revert) {
+			return fmt.Sprintf("%s later reverted it in %s", b.list[i].repo, api.ShortHash(s.graph.Hash(status.Revert)))
+		}
+	}
+	return ""
 }

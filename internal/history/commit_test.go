@@ -113,6 +113,23 @@ func TestUpstreamsRevertWarnsAndHiddenReposDoNot(t *testing.T) {
 	}
 }
 
+func TestOnlyUpstreamsStandingRevertWarns(t *testing.T) {
+	f := newFixture(t)
+	changed := map[string]string{"a.c": "b\n"}
+	base := f.put("main", "start", "a.c", "a\n")
+	// The fork's clock is slow, so its pick seems to be older than the original.
+	pick := f.commit("fork", edit{from: base, message: "Fix", authored: f.clock + 20, files: changed})
+	fix := f.commit("main", edit{message: "Fix", files: changed})
+	f.put("fork", "Wrong branch\n\nThis reverts commit "+pick+".", "a.c", "a\n")
+	behind := f.keepAs("behind", f.put("main", "Undo\n\nThis reverts commit "+fix+".", "a.c", "a\n"))
+	f.commit("main", edit{message: `Reland "Fix"`, files: changed})
+	rows := f.statuses(fix, behind, f.keep("fork"), f.keep("main"))
+	if rows["behind"].Status != api.Reverted || rows["fork"].Status != api.Reverted ||
+		rows["main"].Status != api.Present || rows["main"].Warning != "" {
+		t.Errorf("got %+v", rows)
+	}
+}
+
 func TestSquashDoesNotJoinItsPicks(t *testing.T) {
 	f := newFixture(t)
 	base := f.put("main", "start", "a", "a\n")

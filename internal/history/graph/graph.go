@@ -5,6 +5,7 @@
 package graph
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -142,8 +143,26 @@ func (g *Graph) Hash(id ID) string {
 	return g.nodes[id].hash
 }
 
-// Committed returns when a commit was made.
-func (g *Graph) Committed(id ID) int64 {
+// Original returns the first of some copies to be made. A tie goes to the one with a hash.
+func (g *Graph) Original(copies []ID, hash string) string {
+	g.mu.RLock()
+	defer g.mu.RUnlock()
+	rank := func(n *node) int64 {
+		// A copy that was committed before it was authored comes from a slow clock.
+		made := 2 * (n.authored + max(n.committed-n.authored, n.authored-n.committed))
+		if n.hash != hash {
+			made++
+		}
+		return made
+	}
+	return g.nodes[slices.MinFunc(copies, func(x, y ID) int {
+		a := &g.nodes[x]
+		b := &g.nodes[y]
+		return cmp.Or(cmp.Compare(rank(a), rank(b)), strings.Compare(a.hash, b.hash))
+	})].hash
+}
+
+func (g *Graph) committed(id ID) int64 {
 	g.mu.RLock()
 	defer g.mu.RUnlock()
 	return g.nodes[id].committed

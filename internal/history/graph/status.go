@@ -123,5 +123,5 @@ func (g *Graph) follows(revert, commit ID) bool {
 	if revert > commit && g.Reach(revert).Contains(commit) {
 		return true
 	}
-	return g.Committed(revert) > g.Committed(commit) && !g.Reach(commit).Contains(revert)
+	return g.committed(revert) > g.committed(commit) && !g.Reach(commit).Contains(revert)
 }
