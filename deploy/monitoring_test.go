@@ -96,8 +96,8 @@ func checkExpressions(t *testing.T, prometheus, exposed string) {
 	for _, a := range alerts(t) {
 		expressions = append(expressions, a.Expr)
 	}
-	// A name with an underscore that no parenthesis follows is a metric's.
-	metrics := regexp.MustCompile(`\b([a-z]+_\w+)\b(?:[^(]|$)`)
+	// A name with an underscore that no parenthesis or equals sign follows is a metric's.
+	metrics := regexp.MustCompile(`\b([a-z]+_\w+)\b(?:[^(=]|$)`)
 	labels := regexp.MustCompile(`by \(([^)]*)\)|(\w+)(?:=~?|!~|!=)"`)
 	for _, expression := range expressions {
 		series(t, prometheus, expression)
