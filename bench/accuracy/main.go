@@ -36,9 +36,7 @@ type scorer struct {
 
 func run(ctx context.Context) error {
 	s := &scorer{table: os.Stdout, misses: io.Discard}
-	flag.StringVar(&s.server, "server", "", "the `URL` of a server that has just started")
-	store := flag.String("store", "", "a `store` to start a server on, instead of -server")
-	binary := flag.String("tine", "", "the tine `binary` for -store (default: build this checkout)")
+	server := harness.NewServerFlags()
 	truth := flag.String("truth", "", "a `directory` of truth files (default: the bundled ones)")
 	only := flag.String("sections", "", "the `sections` to run, with commas between (default: all)"+
 		s.sections().Help()+"\nwith -exact or -project:"+s.exactSections().Help())
@@ -51,7 +49,7 @@ func run(ctx context.Context) error {
 	if *listMisses {
 		s.misses = os.Stderr
 	}
-	if (s.server == "") == (*store == "") || flag.NArg() > 0 {
+	if flag.NArg() > 0 {
 		return errors.New("usage: go run ./bench/accuracy -server URL, or -store STORE; -help lists the other flags")
 	}
 	sections := s.sections()
@@ -68,20 +66,10 @@ func run(ctx context.Context) error {
 	if *truth != "" {
 		s.truth = os.DirFS(*truth)
 	}
-	if *store != "" {
-		tine, err := harness.NewTine(ctx, *binary, "")
-		if err != nil {
-			return err
-		}
-		defer tine.Close()
-		server, err := tine.Serve(ctx, *store)
-		if err != nil {
-			return err
-		}
-		defer server.Stop()
-		s.server = server.URL
-	}
-	return s.score(ctx, chosen)
+	return server.With(ctx, func(url string) error {
+		s.server = url
+		return s.score(ctx, chosen)
+	})
 }
 
 // sections has latency first, before the others have filled the server's cache with the same names.

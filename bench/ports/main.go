@@ -41,9 +41,7 @@ type question struct{ Repo, Base, Onto, Filter string }
 
 func run(ctx context.Context) error {
 	b := &bench{table: os.Stdout, misses: io.Discard}
-	flag.StringVar(&b.server, "server", "", "the `URL` of a server that has just started")
-	store := flag.String("store", "", "a `store` to start a server on, instead of -server")
-	binary := flag.String("tine", "", "the tine `binary` for -store (default: build this checkout)")
+	server := harness.NewServerFlags()
 	flag.Func("truth", "a `directory` of truth files; may be repeated", func(dir string) error {
 		b.truths = append(b.truths, dir)
 		return nil
@@ -58,27 +56,17 @@ func run(ctx context.Context) error {
 	if *listMisses {
 		b.misses = os.Stderr
 	}
-	if (b.server == "") == (*store == "") || flag.NArg() > 0 {
+	if flag.NArg() > 0 {
 		return errors.New("usage: go run ./bench/ports -truth DIR, with -server URL or -store STORE; -help lists the rest")
 	}
 	chosen, err := b.sections().Choose(*only)
 	if err != nil {
 		return err
 	}
-	if *store != "" {
-		tine, err := harness.NewTine(ctx, *binary, "")
-		if err != nil {
-			return err
-		}
-		defer tine.Close()
-		server, err := tine.Serve(ctx, *store)
-		if err != nil {
-			return err
-		}
-		defer server.Stop()
-		b.server = server.URL
-	}
-	return b.measure(ctx, chosen)
+	return server.With(ctx, func(url string) error {
+		b.server = url
+		return b.measure(ctx, chosen)
+	})
 }
 
 // sections has the timing first, while the server's caches are empty.

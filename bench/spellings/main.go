@@ -37,9 +37,7 @@ type scorer struct {
 
 func run(ctx context.Context) error {
 	s := &scorer{table: os.Stdout, misses: io.Discard}
-	flag.StringVar(&s.server, "server", "", "the `URL` of a server")
-	store := flag.String("store", "", "a `store` to start a server on, instead of -server")
-	binary := flag.String("tine", "", "the tine `binary` for -store (default: build this checkout)")
+	server := harness.NewServerFlags()
 	flag.StringVar(&s.corpus, "corpus", "", "the `directory` that has the trees llvm-N")
 	flag.StringVar(&s.cache, "cache", "", "a `directory` that keeps the compilers' answers for the next run")
 	releases := flag.String("releases", "16,19", "the `releases`, with commas between")
@@ -52,27 +50,17 @@ func run(ctx context.Context) error {
 	if *listMisses {
 		s.misses = os.Stderr
 	}
-	if (s.server == "") == (*store == "") || s.corpus == "" || flag.NArg() > 0 {
+	if s.corpus == "" || flag.NArg() > 0 {
 		return errors.New("usage: go run ./bench/spellings -corpus DIR, with -server URL or -store STORE; see -help")
 	}
 	chosen, err := s.sections().Choose(*only)
 	if err != nil {
 		return err
 	}
-	if *store != "" {
-		tine, err := harness.NewTine(ctx, *binary, "")
-		if err != nil {
-			return err
-		}
-		defer tine.Close()
-		server, err := tine.Serve(ctx, *store)
-		if err != nil {
-			return err
-		}
-		defer server.Stop()
-		s.server = server.URL
-	}
-	return s.score(ctx, chosen, strings.Split(*releases, ","))
+	return server.With(ctx, func(url string) error {
+		s.server = url
+		return s.score(ctx, chosen, strings.Split(*releases, ","))
+	})
 }
 
 func (s *scorer) sections() harness.Sections {
