@@ -52,16 +52,16 @@ func rankOf(repoPath, patchPath string) rank {
 // A base name alone does not: CMakeLists.txt at the root is not the one that a patch adds to a directory.
 func (r rank) isNamed() bool { return r.alignment == equal || r.alignment != elsewhere && r.common > 1 }
 
-// A candidate is a file of some repos that may be the one that a thread changes.
+// A candidate is a file of some repos that may be the one that a file patch changes.
 type candidate struct {
 	*wire.File
 	rank
-	// renames indexes the thread's path that it is most like.
+	// renames indexes the file patch's path that it is most like.
 	renames int
 }
 
-// rankIn returns the best rank of a path among those of a thread. Of equals, the later path counts.
-func (t *thread) rankIn(repoPath string) (best rank, renames int) {
+// rankIn returns the best rank of a path among those of a file patch. Of equals, the later path counts.
+func (t *filePatch) rankIn(repoPath string) (best rank, renames int) {
 	for i, patchPath := range t.paths {
 		if r := rankOf(repoPath, patchPath); r.compare(best) >= 0 {
 			best = r
@@ -71,8 +71,8 @@ func (t *thread) rankIn(repoPath string) (best rank, renames int) {
 	return best, renames
 }
 
-// candidates returns the files that have one of a thread's base names, best first.
-func (e *evaluator) candidates(t *thread) (all []candidate) {
+// candidates returns the files that have one of a file patch's base names, best first.
+func (e *evaluator) candidates(t *filePatch) (all []candidate) {
 	for _, name := range t.baseNames() {
 		for i := range e.named[name] {
 			c := candidate{File: &e.named[name][i]}
@@ -99,7 +99,7 @@ func lastTwo(filePath string) string {
 	return path.Join(path.Base(path.Dir(filePath)), path.Base(filePath))
 }
 
-func (t *thread) baseNames() []string {
+func (t *filePatch) baseNames() []string {
 	names := make([]string, len(t.paths))
 	for i, p := range t.paths {
 		names[i] = path.Base(p)

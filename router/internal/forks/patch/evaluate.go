@@ -6,7 +6,6 @@ import (
 	"runtime"
 	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
 
 	"github.com/tine-search/tine/internal/api"
@@ -15,7 +14,7 @@ import (
 	"github.com/tine-search/tine/internal/lang/detect"
 	"github.com/tine-search/tine/internal/query"
 	"github.com/tine-search/tine/router/internal/forks/patch/match"
-	"github.com/tine-search/tine/router/internal/panics"
+	"github.com/tine-search/tine/router/internal/parallel"
 	"github.com/tine-search/tine/router/internal/pinned"
 )
 
@@ -31,10 +30,10 @@ type placed struct {
 	in, likelyIn string
 }
 
-// An outcome has an item for each hunk of a thread. Repos share it, so it is never changed.
+// An outcome has an item for each hunk of a file patch. Repos share it, so it is never changed.
 type outcome []placed
 
-// An evaluator matches the threads of one request against the selected repos.
+// An evaluator matches the file patches of one request against the selected repos.
 type evaluator struct {
 	request *pinned.Request
 	filter  query.And
@@ -49,9 +48,9 @@ type evaluator struct {
 	texts *semaphore.Weighted
 }
 
-// evaluate returns, for each thread, the outcome of each selected repo.
+// evaluate returns, for each file patch, the outcome of each selected repo.
 func evaluate(
-	ctx context.Context, r *pinned.Request, threads []*thread, filter query.And,
+	ctx context.Context, r *pinned.Request, patches []*filePatch, filter query.And,
 ) ([]map[uint32]outcome, error) {
 	e := &evaluator{
 		request: r, filter: filter, named: map[string][]wire.File{}, patchPaths: map[string][]string{},
@@ -60,7 +59,7 @@ func evaluate(
 	e.texts = semaphore.NewWeighted(int64(e.concurrency))
 	var names []string
 	hunks := 0
-	for _, t := range threads {
+	for _, t := range patches {
 		names = append(names, t.baseNames()...)
 		hunks += len(t.hunks)
 		for _, p := range t.paths {
@@ -77,26 +76,14 @@ func evaluate(
 		e.named[name] = append(e.named[name], file)
 	}
 
-	outcomes := make([]map[uint32]outcome, len(threads))
+	outcomes := make([]map[uint32]outcome, len(patches))
 	var done atomic.Int64
-	err = e.forEach(ctx, len(threads), func(ctx context.Context, i int) (err error) {
-		outcomes[i], err = e.locate(ctx, threads[i])
-		api.ReportProgress(ctx, "matching files", int(done.Add(1)), len(threads))
+	err = parallel.For(ctx, len(patches), e.concurrency, func(i int) (err error) {
+		outcomes[i], err = e.locate(ctx, patches[i])
+		api.ReportProgress(ctx, "matching files", int(done.Add(1)), len(patches))
 		return err
 	})
 	return outcomes, err
-}
-
-func (e *evaluator) forEach(ctx context.Context, count int, do func(ctx context.Context, i int) error) error {
-	group, groupCtx := errgroup.WithContext(ctx)
-	group.SetLimit(e.concurrency)
-	for i := 0; i < count && groupCtx.Err() == nil; i++ {
-		group.Go(func() error { return panics.Catch(func() error { return do(groupCtx, i) }) })
-	}
-	if err := group.Wait(); err != nil {
-		return err
-	}
-	return ctx.Err()
 }
 
 // passes reports whether a file passes the request's filter.
@@ -112,7 +99,7 @@ func (e *evaluator) passes(file *wire.File) bool {
 	return query.Passes(e.filter, "", file.Path, (*query.FileTraits)(&traits))
 }
 
-// matchFile fetches a file and matches a thread's changes against it.
+// matchFile fetches a file and matches a file patch's changes against it.
 func (e *evaluator) matchFile(ctx context.Context, changes *match.File, c *candidate) (outcome, error) {
 	if err := e.texts.Acquire(ctx, 1); err != nil {
 		return nil, err

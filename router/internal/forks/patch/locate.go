@@ -9,19 +9,20 @@ import (
 
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/router/internal/forks/patch/match"
+	"github.com/tine-search/tine/router/internal/parallel"
 )
 
 // maxTries is how many of a repo's files of one base name are read.
 const maxTries = 8
 
-// A locator finds each repo's file for one thread.
+// A locator finds each repo's file for one file patch.
 type locator struct {
 	*evaluator
-	thread  *thread
+	patch   *filePatch
 	changes *match.File
 	// matched has the outcome of each content that has been read, without paths.
 	matched map[version]outcome
-	// withNamesakes are the repos that have several files of the thread's base name.
+	// withNamesakes are the repos that have several files of the file patch's base name.
 	withNamesakes *roaring.Bitmap
 	// outcomes has the best so far for each repo.
 	outcomes map[uint32]outcome
@@ -32,11 +33,11 @@ type version struct {
 	renames int
 }
 
-// locate tries a repo's files of the right base name, from the likeliest path on, until one has the thread's code.
+// locate tries a repo's files of the right base name, from the likeliest path on, until one has the file patch's code.
 // Then it searches for the hunks that are still not found. No repo's outcome depends on another's files.
-func (e *evaluator) locate(ctx context.Context, t *thread) (map[uint32]outcome, error) {
+func (e *evaluator) locate(ctx context.Context, t *filePatch) (map[uint32]outcome, error) {
 	l := &locator{
-		evaluator: e, thread: t, changes: match.NewFile(t.changes),
+		evaluator: e, patch: t, changes: match.NewFile(t.changes),
 		matched: map[version]outcome{}, outcomes: map[uint32]outcome{},
 		withNamesakes: reposWithSeveral(e.named[path.Base(t.paths[0])]),
 	}
@@ -75,7 +76,7 @@ func (l *locator) tryNamed(ctx context.Context) (leftOut *roaring.Bitmap, _ erro
 	leftOut = roaring.New()
 	undecided := l.request.Selected.Clone()
 	tries := map[uint32]int{}
-	for all := l.candidates(l.thread); len(all) > 0 && !undecided.IsEmpty(); {
+	for all := l.candidates(l.patch); len(all) > 0 && !undecided.IsEmpty(); {
 		var round []candidate
 		exhausted := roaring.New()
 		for first := all[0].rank; len(all) > 0 && all[0].rank == first; all = all[1:] {
@@ -141,7 +142,7 @@ func (l *locator) tryRound(ctx context.Context, round []candidate) (decided *roa
 	return decided, nil
 }
 
-// credibleIn returns the repos in which a candidate is the thread's file. The less its path says so, the more its
+// credibleIn returns the repos in which a candidate is the file patch's file. The less its path says so, the more its
 // text must.
 func (l *locator) credibleIn(c *candidate, found outcome) *roaring.Bitmap {
 	switch {
@@ -149,7 +150,7 @@ func (l *locator) credibleIn(c *candidate, found outcome) *roaring.Bitmap {
 		return c.Repos
 	case found.support() == 0:
 		return roaring.New()
-	case c.alignment != elsewhere && !l.thread.addsOrDeletes():
+	case c.alignment != elsewhere && !l.patch.addsOrDeletes():
 		return c.Repos
 	case (c.common > 1 || c.alignment == stripped && found[0].Exact) && found.isDistinctive():
 		return c.Repos
@@ -181,7 +182,7 @@ func (l *locator) match(ctx context.Context, candidates []candidate) ([]outcome,
 		}
 	}
 	read := make([]outcome, len(unread))
-	err := l.forEach(ctx, len(unread), func(ctx context.Context, i int) (err error) {
+	err := parallel.For(ctx, len(unread), l.concurrency, func(i int) (err error) {
 		read[i], err = l.matchFile(ctx, l.changes, unread[i])
 		return err
 	})

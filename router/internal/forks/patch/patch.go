@@ -64,7 +64,7 @@ func Run(
 		return nil, api.Errorf(api.OverLimit, "%d hunks in each of %d repos pass the limit of %d; "+
 			"narrow the repos with a filter, or ask for pages with limit", len(s.hunks), len(repos), maxStatuses)
 	}
-	outcomes, err := evaluate(ctx, r, s.threads, filter)
+	outcomes, err := evaluate(ctx, r, s.files, filter)
 	if err != nil {
 		return nil, err
 	}
@@ -121,7 +121,7 @@ func (s *series) row(repo *catalog.Repo, outcomes []map[uint32]outcome) api.Repo
 	row := api.RepoPatch{Repo: repo.Name, Evidence: api.ByContent, Hunks: make([]api.HunkStatus, len(s.hunks))}
 	results := make([]match.Result, len(s.hunks))
 	places := make([]*placed, len(s.hunks))
-	for i, t := range s.threads {
+	for i, t := range s.files {
 		found := outcomes[i][repo.ID]
 		for j, hunk := range t.hunks {
 			places[hunk] = &found[j]

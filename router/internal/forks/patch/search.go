@@ -25,7 +25,7 @@ const (
 // searchHunks finds the hunks whose code is in a file of another name, as after a rename or a split.
 func (l *locator) searchHunks(ctx context.Context) error {
 	index := 0
-	for _, change := range l.thread.changes {
+	for _, change := range l.patch.changes {
 		for i := range change.Hunks {
 			for _, line := range searchLines(&change.Hunks[i]) {
 				if err := l.searchHunk(ctx, index+i, line); err != nil {
@@ -81,17 +81,17 @@ func (l *locator) searchHunk(ctx context.Context, hunk int, line string) error {
 	return nil
 }
 
-// soleFiles keeps the files of the thread's type, each for the repos that have no other among them.
+// soleFiles keeps the files of the file patch's type, each for the repos that have no other among them.
 // Code that a repo has in several files is an idiom, and not one that has moved.
 func (l *locator) soleFiles(files []wire.File) (candidates []candidate) {
 	files = slices.DeleteFunc(files, func(file wire.File) bool {
-		return !isSameType(file.Path, l.thread.paths[0]) || !l.passes(&file)
+		return !isSameType(file.Path, l.patch.paths[0]) || !l.passes(&file)
 	})
 	several := reposWithSeveral(files)
 	for _, file := range files {
 		file.Repos = roaring.AndNot(file.Repos, several)
 		if !file.Repos.IsEmpty() && !l.isAnothers(file.Path, rank{}) {
-			candidates = append(candidates, candidate{File: &file, renames: len(l.thread.paths) - 1})
+			candidates = append(candidates, candidate{File: &file, renames: len(l.patch.paths) - 1})
 		}
 	}
 	return candidates

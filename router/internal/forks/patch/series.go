@@ -14,16 +14,16 @@ type series struct {
 	patches []api.Patch
 	hunks   []api.PatchHunk
 	// starts has the index of each patch's first hunk, and then the number of hunks.
-	starts  []int
-	threads []*thread
+	starts []int
+	files  []*filePatch
 	// byPath finds a file by the path that it has after the changes so far.
-	byPath map[string]*thread
+	byPath map[string]*filePatch
 	// byRest does so by that path without its first component, if it is not from git.
-	byRest map[string]*thread
+	byRest map[string]*filePatch
 }
 
-// A thread is all the changes to one file, in order.
-type thread struct {
+// A filePatch is all the changes to one file, in order.
+type filePatch struct {
 	changes []*patchfile.Change
 	// paths has the file's first path, and its path after each rename.
 	paths []string
@@ -31,12 +31,12 @@ type thread struct {
 	hunks []int
 }
 
-func (t *thread) addsOrDeletes() bool {
+func (t *filePatch) addsOrDeletes() bool {
 	return t.changes[0].OldPath == "" || t.changes[0].NewPath == ""
 }
 
 func readSeries(files []api.PatchFile) (*series, error) {
-	s := &series{byPath: map[string]*thread{}, byRest: map[string]*thread{}}
+	s := &series{byPath: map[string]*filePatch{}, byRest: map[string]*filePatch{}}
 	canCompare := false
 	for i := range files {
 		file := &files[i]
@@ -72,10 +72,10 @@ func readSeries(files []api.PatchFile) (*series, error) {
 
 func (s *series) add(change *patchfile.Change) {
 	path := cmp.Or(change.OldPath, change.NewPath)
-	t := s.threadAt(path, change.Git)
+	t := s.filePatchAt(path, change.Git)
 	if t == nil || change.Copy {
-		t = &thread{paths: []string{path}}
-		s.threads = append(s.threads, t)
+		t = &filePatch{paths: []string{path}}
+		s.files = append(s.files, t)
 	}
 	if change.Renames() {
 		t.paths = append(t.paths, change.NewPath)
@@ -101,9 +101,9 @@ func (s *series) add(change *patchfile.Change) {
 	}
 }
 
-// threadAt finds the earlier changes to a file. The patches of a series may come from different tools,
+// filePatchAt finds the earlier changes to a file. The patches of a series may come from different tools,
 // and a path that is not from git may have kept a leading directory.
-func (s *series) threadAt(path string, isGit bool) *thread {
+func (s *series) filePatchAt(path string, isGit bool) *filePatch {
 	t := cmp.Or(s.byPath[path], s.byRest[path])
 	if t == nil && !isGit {
 		t = s.byPath[withoutFirst(path)]
