@@ -137,6 +137,7 @@ func send(t *testing.T, request *http.Request) (status int, body string) {
 
 func TestHistoryPagesAndScope(t *testing.T) {
 	h := newHistoryRig(t)
+	h.expect(0, "", h.local("index", "--history", "--name=z", "--prefix=llvm", "--rev=fork", h.at("work"))...)
 	tokens := map[string]string{}
 	for name, repos := range map[string]string{"all": "*", "fork": "up@fork"} {
 		var out strings.Builder
@@ -159,6 +160,8 @@ func TestHistoryPagesAndScope(t *testing.T) {
 		{"all", "/patch?commit=" + h.fix, 200, `picked as ` + h.pick[:12]},
 		// The fork has put two lines above the one that the commit changed.
 		{"all", "/commit?repo=up@fork&path=lib/a.c&line=2&commit=" + h.fix, 200, `<div id="L4" class="selected">`},
+		{"all", "/commit?repo=z&commit=" + h.pick, 200, `href="/code/z/llvm/lib/a.c"`},
+		{"fork", "/api/v1/commit?repo=up@main&commit=" + h.pick, 404, `there is no repo`},
 		{"fork", "/api/v1/commit?commit=" + h.pick, 200, `"repos":["up@fork"]`},
 		{"fork", "/api/v1/patch?commit=" + h.pick, 200, `"evidence":"ancestor"`},
 		{"fork", "/api/v1/commit?commit=" + h.fix, 404, `no repo has commit`},

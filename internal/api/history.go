@@ -81,6 +81,7 @@ type CommitRequest struct {
 	At
 	Commit string `query:"commit" json:"commit" required:"true" doc:"A hash, or at least its first 7 digits." example:"aa231e4be75a"`
 	Filter string `query:"filter" json:"filter,omitempty" doc:"A query of repo filters that narrows the repos." example:"repo:llvm-*"`
+	Repo   string `query:"repo" json:"repo,omitempty" doc:"Give the diff with this repo's paths, if it has this very commit."`
 }
 
 // CommitDetails is a commit with its change, and what the histories of the selected repos say about it.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -29,18 +30,53 @@ type branches struct {
 	lost    error
 }
 
-// holder returns a repo that reaches a commit, preferring one that has all the commit's files.
-func (b *branches) holder(id graph.ID) (first *tip) {
+// holder returns a repo that reaches a commit. It prefers one that has all the commit's files, at git's own paths.
+func (b *branches) holder(id graph.ID) *tip {
+	var first, whole *tip
 	for _, each := range b.list {
 		if !each.reach.Contains(id) {
 			continue
 		}
-		if each.origin.Folder == "" && len(each.origin.Excludes) == 0 {
-			return each.tip
-		}
 		first = cmp.Or(first, each.tip)
+		if each.origin.Folder == "" && len(each.origin.Excludes) == 0 {
+			if each.origin.Prefix == "" {
+				return each.tip
+			}
+			whole = cmp.Or(whole, each.tip)
+		}
 	}
-	return first
+	return cmp.Or(whole, first)
+}
+
+// index returns a repo's place in the list, or -1.
+func (b *branches) index(repo string) int {
+	return slices.IndexFunc(b.list, func(each branch) bool { return each.repo == repo })
+}
+
+// unite sets all from the list.
+func (b *branches) unite() {
+	reaches := make([]*roaring.Bitmap, len(b.list))
+	for i, each := range b.list {
+		reaches[i] = each.reach
+	}
+	b.all = roaring.FastOr(reaches...)
+}
+
+// dropLost makes a repo unknown if an error says that git has lost it, and reports whether it did.
+func (b *branches) dropLost(err error) bool {
+	lost, isLost := errors.AsType[*lostError](err)
+	if !isLost {
+		return false
+	}
+	at := b.index(lost.repo)
+	if at < 0 {
+		return false
+	}
+	b.list = slices.Delete(b.list, at, at+1)
+	b.unknown = append(b.unknown, lost.repo)
+	b.lost = cmp.Or(b.lost, err)
+	b.unite()
+	return true
 }
 
 // Commit implements Backend.
@@ -54,11 +90,25 @@ func (s *Service) Commit(ctx context.Context, request *CommitRequest) (_ *Commit
 	if err != nil {
 		return nil, err
 	}
+	// The graph outlives a source that is deleted or rewritten, which must not fail the answer for the other repos.
+	for {
+		if reply, err := s.commitIn(ctx, b, prefix, request); !b.dropLost(err) {
+			return reply, err
+		}
+	}
+}
+
+func (s *Service) commitIn(
+	ctx context.Context, b *branches, prefix string, request *CommitRequest,
+) (*CommitReply, error) {
 	id, err := s.findCommit(prefix, b)
 	if err != nil {
 		return nil, err
 	}
 	t := b.holder(id)
+	if at := b.index(request.DiffRepo); at >= 0 && b.list[at].reach.Contains(id) {
+		t = b.list[at].tip
+	}
 	hash := s.graph.Hash(id)
 	reply := &CommitReply{Details: api.CommitDetails{DiffRepo: t.repo, Unknown: b.unknown}}
 	err = s.describe(ctx, t, []string{hash}, func(c *graph.Commit) {
@@ -91,7 +141,6 @@ func CheckCommit(commit string) error {
 
 func (s *Service) loadBranches(ctx context.Context, repos []Repo) (*branches, error) {
 	b := &branches{}
-	var reaches []*roaring.Bitmap
 	for _, repo := range repos {
 		var id graph.ID
 		t, err := s.open(repo)
@@ -100,8 +149,7 @@ func (s *Service) loadBranches(ctx context.Context, repos []Repo) (*branches, er
 		}
 		switch failure, _ := errors.AsType[*api.Error](err); {
 		case err == nil:
-			reaches = append(reaches, s.graph.Reach(id))
-			b.list = append(b.list, branch{t, reaches[len(reaches)-1]})
+			b.list = append(b.list, branch{t, s.graph.Reach(id)})
 			continue
 		case failure == nil || failure.Problem == api.Overloaded:
 			return nil, err
@@ -110,7 +158,7 @@ func (s *Service) loadBranches(ctx context.Context, repos []Repo) (*branches, er
 		}
 		b.unknown = append(b.unknown, repo.Name)
 	}
-	b.all = roaring.FastOr(reaches...)
+	b.unite()
 	return b, nil
 }
 

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/indexer/source"
 )
 
 func (f *fixture) statuses(commit string, repos ...Repo) map[string]api.CommitStatus {
@@ -155,5 +156,18 @@ func TestLongDiffIsCutAtAFile(t *testing.T) {
 	reply, err := f.Commit(t.Context(), &CommitRequest{Commit: commit, Repos: []Repo{f.keep("main")}, MaxDiff: 200})
 	if err != nil || !reply.Partial || !strings.HasSuffix(reply.Details.Diff, "+a\n") || reply.Details.DiffNote == "" {
 		t.Errorf("got %+v, %v", reply, err)
+	}
+}
+
+func TestDiffHasGitsPathsUnlessARepoIsNamed(t *testing.T) {
+	f := newFixture(t)
+	older := f.keepAs("older", f.put("main", "start", "a.c", "a\n"))
+	fix := f.put("main", "Fix", "a.c", "b\n")
+	repos := []Repo{f.keepFrom(f.dir, source.Options{Name: "below", Prefix: "llvm"}), f.keep("main"), older}
+	for repo, path := range map[string]string{"": "a.c", "below": "llvm/a.c", "main": "a.c", "older": "a.c"} {
+		reply, err := f.Commit(t.Context(), &CommitRequest{Commit: fix, Repos: repos, MaxDiff: 1 << 20, DiffRepo: repo})
+		if err != nil || !strings.Contains(reply.Details.Diff, "+++ b/"+path+"\n") {
+			t.Errorf("%q: got %+v, %v", repo, reply, err)
+		}
 	}
 }

@@ -113,6 +113,25 @@ func TestDeletedMirrorOrSource(t *testing.T) {
 	wantProblem(t, err, api.NotReady, "deleted")
 }
 
+func TestLostSourceLeavesTheOtherRepos(t *testing.T) {
+	f := newFixture(t)
+	shared := f.put("main", "one", "a", "a\n")
+	mirrored := f.keepFrom("file://"+f.dir, source.Options{Name: "mirrored"})
+	own := f.put("main", "two", "a", "b\n")
+	repos := []Repo{f.keep("main"), mirrored}
+	// Now the graph has both repos.
+	f.statuses(own, repos...)
+	must(t, os.RemoveAll(f.dir))
+
+	reply, err := f.Commit(t.Context(), &CommitRequest{Commit: shared, Repos: repos, MaxDiff: 1 << 20})
+	must(t, err)
+	if d := reply.Details; d.DiffRepo != "mirrored" || len(d.Statuses) != 1 || len(d.Unknown) != 1 {
+		t.Errorf("got %+v", d)
+	}
+	_, err = f.Commit(t.Context(), &CommitRequest{Commit: own, Repos: repos})
+	wantProblem(t, err, api.NotReady, "of repo main")
+}
+
 func TestGitProcessesAreBounded(t *testing.T) {
 	f := newFixture(t)
 	f.put("main", "one", "a", "a\n")

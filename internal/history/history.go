@@ -68,6 +68,8 @@ type CommitRequest struct {
 	Repos  []Repo `cbor:"Repos"`
 	// MaxDiff bounds the bytes of git's diff that are read.
 	MaxDiff int `cbor:"MaxDiff"`
+	// DiffRepo names the repo whose paths the diff has, if it reaches the commit.
+	DiffRepo string `cbor:"DiffRepo,omitempty"`
 }
 
 // A CommitReply leaves Repos, DiffBase64 and Coverage to the router.

@@ -102,9 +102,18 @@ func (s *Service) open(repo Repo) (*tip, error) {
 	return nil, NotKept(repo.Name)
 }
 
+// A lostError says that git no longer has a repo's indexed commit.
+type lostError struct {
+	error
+	repo string
+}
+
+func (e *lostError) Unwrap() error { return e.error }
+
 func errLost(repo, commit string) error {
-	return api.Errorf(api.NotReady, "git no longer has commit %s of repo %s: its mirror or source was deleted or "+
+	err := api.Errorf(api.NotReady, "git no longer has commit %s of repo %s: its mirror or source was deleted or "+
 		"rewritten. The next sync, or 'tine index --history', restores its history", api.ShortHash(commit), repo)
+	return &lostError{err, repo}
 }
 
 // errStop ends git early, without an error.

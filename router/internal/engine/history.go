@@ -222,7 +222,13 @@ func (e *Engine) Commit(ctx context.Context, request *api.CommitRequest) (*api.C
 	if _, ofFiles := query.DependsOn(filter.Filters); ofFiles || len(filter.NotIn) > 0 {
 		return nil, api.Errorf(api.BadQuery, "a commit can only be filtered by repo:")
 	}
-	reply, err := e.findCommit(ctx, r, request.Commit, maxCommitDiff)
+	if request.Repo != "" {
+		if _, err := r.Repo(request.Repo); err != nil {
+			return nil, err
+		}
+	}
+	reply, err := e.findCommit(ctx, r,
+		history.CommitRequest{Commit: request.Commit, MaxDiff: maxCommitDiff, DiffRepo: request.Repo})
 	if err != nil {
 		return nil, err
 	}
@@ -255,9 +261,9 @@ func (e *Engine) Commit(ctx context.Context, request *api.CommitRequest) (*api.C
 
 // findCommit asks about every visible repo, since one that is not selected may be the only one with the commit.
 func (e *Engine) findCommit(
-	ctx context.Context, r *pinned.Request, commit string, maxDiff int,
+	ctx context.Context, r *pinned.Request, question history.CommitRequest,
 ) (*history.CommitReply, error) {
-	question := &history.CommitRequest{Commit: strings.TrimSpace(commit), MaxDiff: maxDiff}
+	question.Commit = strings.TrimSpace(question.Commit)
 	if err := history.CheckCommit(question.Commit); err != nil {
 		return nil, err
 	}
@@ -270,5 +276,5 @@ func (e *Engine) findCommit(
 		return nil, api.Errorf(api.NotFound, "no repo has history; %s", history.HowToEnable)
 	}
 	api.ReportProgress(ctx, "reading history", 0, 0)
-	return e.History.Commit(ctx, question)
+	return e.History.Commit(ctx, &question)
 }

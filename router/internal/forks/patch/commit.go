@@ -11,7 +11,7 @@ import (
 )
 
 // A CommitFinder looks a commit up in the histories of a request's visible repos.
-type CommitFinder func(ctx context.Context, r *pinned.Request, commit string, maxDiff int) (*history.CommitReply, error)
+type CommitFinder func(context.Context, *pinned.Request, history.CommitRequest) (*history.CommitReply, error)
 
 // seriesOfCommit returns a commit's diff as a series. That has no hunks if there is nothing to compare.
 func seriesOfCommit(commit *history.CommitReply) *series {

@@ -54,7 +54,8 @@ func Run(
 	}
 	var commit *history.CommitReply
 	if s == nil {
-		if commit, err = findCommit(ctx, r, request.Commit, api.MaxPatch); err != nil {
+		question := history.CommitRequest{Commit: request.Commit, MaxDiff: api.MaxPatch}
+		if commit, err = findCommit(ctx, r, question); err != nil {
 			return nil, err
 		}
 		s = seriesOfCommit(commit)

@@ -53,7 +53,7 @@ func (s *server) commit(r *pageRequest) error {
 		return err
 	}
 	form := commitForm{Commit: strings.TrimSpace(r.params.Get("commit")), Filter: r.params.Get("filter")}
-	request := &api.CommitRequest{Commit: form.Commit, Filter: form.Filter}
+	request := &api.CommitRequest{Commit: form.Commit, Filter: form.Filter, Repo: r.params.Get("repo")}
 	r.layout.Title = "Commit " + api.ShortHash(form.Commit)
 	r.layout.Section = "forks"
 	if form.Commit == "" {
@@ -68,7 +68,7 @@ func (s *server) commit(r *pageRequest) error {
 		if err != nil {
 			return nil, err
 		}
-		repo := r.params.Get("repo")
+		repo := request.Repo
 		if !slices.ContainsFunc(details.Statuses, func(row api.CommitStatus) bool { return row.Repo == repo }) {
 			repo = details.DiffRepo
 		}
@@ -146,7 +146,7 @@ func (s *server) goToCommitLine(r *pageRequest, request *api.CommitRequest) erro
 	if err != nil {
 		return err
 	}
-	repo := cmp.Or(r.params.Get("repo"), details.DiffRepo)
+	repo := cmp.Or(request.Repo, details.DiffRepo)
 	path := r.params.Get("path")
 	content, err := s.service.File(r.Context(), &api.FileRequest{Repo: repo, Path: path, From: 1})
 	if isProblem(err, api.NotFound) {
