@@ -9,8 +9,9 @@ import (
 // NeedsCxx says whether the file has C++ that no conditional hides from a C compiler.
 func (f *File) NeedsCxx() bool {
 	f.once.Do(func() {
+		detector := cxxDetector{firstParameters: map[string]string{}}
 		for i := 0; i <= len(f.directives) && !f.isCxx; i++ {
-			f.isCxx = f.hasCxx(i)
+			f.isCxx = detector.finds(f, i)
 			if i == 0 && f.guard != 0 {
 				continue
 			}
@@ -22,22 +23,74 @@ func (f *File) NeedsCxx() bool {
 	return f.isCxx
 }
 
-func (f *File) hasCxx(segment int) bool {
+// A cxxDetector reads the code of a file for anything that C does not allow.
+type cxxDetector struct {
+	// before has the last tokens, the last first.
+	before [4]string
+	// depth counts open braces. structName is set while the last brace is one that opened a struct.
+	depth      int
+	structName string
+	// firstParameters has the first word of the parameters of each function outside braces.
+	firstParameters map[string]string
+}
+
+func (d *cxxDetector) finds(f *File, segment int) bool {
 	start, end := f.segment(segment)
 	lexer := token.NewLexer(f.File, start, end)
-	var before [4]string
-	// inStruct says that the last brace opened a struct.
-	inStruct := false
+	d.before = [4]string{}
 	for t := lexer.Next(); t.Kind != token.EOF; t = lexer.Next() {
-		if isOnlyCxx(&before, &t) || inStruct && startsMethod(&before, &t) {
+		if isOnlyCxx(&d.before, &t) || d.before[0] == "(" && d.isCxxFunction(&t, lexer) {
 			return true
 		}
-		if t.Text == "{" || t.Text == "}" {
-			inStruct = t.Text == "{" && before[1] == "struct"
-		}
-		before = [4]string{t.Text, before[0], before[1], before[2]}
+		d.advance(t.Text)
 	}
 	return false
+}
+
+func (d *cxxDetector) advance(text string) {
+	switch text {
+	case "{":
+		d.depth++
+		d.structName = ""
+		if d.before[1] == "struct" {
+			d.structName = d.before[0]
+		}
+	case "}":
+		d.depth--
+		d.structName = ""
+	}
+	d.before = [4]string{text, d.before[0], d.before[1], d.before[2]}
+}
+
+// isCxxFunction says whether the token after a parenthesis is in a constructor, a method or a second overload.
+func (d *cxxDetector) isCxxFunction(t *token.Token, rest token.Lexer) bool {
+	name := d.before[1]
+	followsType := d.before[2] == "*" || d.before[2] == "&" || isWord(d.before[2]) && !nonTypeWords[d.before[2]]
+	isFunction := followsType && isWord(name) && name[0] != '_' && !isCapitals(name) && !nonTypeWords[name]
+	if d.structName != "" {
+		return (isFunction || name == d.structName) && areParameters(t, rest)
+	}
+	// C may declare a function again with () for its parameters.
+	if !isFunction || d.depth > 0 || t.Kind != token.Identifier || !areParameters(t, rest) {
+		return false
+	}
+	earlier, isDeclared := d.firstParameters[name]
+	d.firstParameters[name] = t.Text
+	return isDeclared && earlier != t.Text
+}
+
+// areParameters tells a function's parentheses from those of a macro or around a declarator, by what follows them.
+func areParameters(first *token.Token, rest token.Lexer) bool {
+	const maxTokens = 32
+	if first.Kind != token.Identifier && first.Text != ")" {
+		return false
+	}
+	text := first.Text
+	for i := 0; i < maxTokens && text != ")" && text != "("; i++ {
+		text = rest.Next().Text
+	}
+	after := rest.Next().Text
+	return text == ")" && (after == ";" || after == "{")
 }
 
 // isOnlyCxx says whether C cannot have a token after some others, which are given last first.
@@ -56,17 +109,11 @@ func isOnlyCxx(before *[4]string, t *token.Token) bool {
 	return hasBase || t.Text == "&" && before[1] == "const"
 }
 
-// operatorWords are the keywords that take parentheses inside a declaration.
-var operatorWords = map[string]bool{"sizeof": true, "typeof": true, "alignas": true, "alignof": true, "offsetof": true}
-
-// startsMethod says whether a token in a struct starts the parameters of `int name(`. In C, only a macro or a
-// pointer to a function has parentheses there.
-func startsMethod(before *[4]string, t *token.Token) bool {
-	name := before[1]
-	followsType := before[2] == "*" || before[2] == "&" || isWord(before[2])
-	isPlainName := isWord(name) && name[0] != '_' && strings.ToUpper(name) != name && !operatorWords[name]
-	isPointer := t.Text == "*" || t.Text == "^" || strings.ToUpper(t.Text) == t.Text && t.Kind == token.Identifier
-	return before[0] == "(" && followsType && isPlainName && !isPointer && t.Kind != token.Number
+// nonTypeWords may stand before a name or parentheses that declare no function.
+var nonTypeWords = map[string]bool{
+	"sizeof": true, "typeof": true, "alignas": true, "alignof": true, "return": true, "else": true, "typedef": true,
 }
+
+func isCapitals(word string) bool { return strings.ToUpper(word) == word }
 
 func isWord(text string) bool { return text != "" && token.WordEnd(text, 0) == len(text) }
