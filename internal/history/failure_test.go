@@ -217,11 +217,9 @@ func TestClient(t *testing.T) {
 	stop()
 	_, err = client.Commit(t.Context(), request)
 	wantProblem(t, err, api.NotReady, "is down")
-	cluster.members = nil
-	_, err = client.Commit(t.Context(), request)
+	_, err = NewClient(&fakeCluster{}, slog.New(slog.DiscardHandler)).Commit(t.Context(), request)
 	wantProblem(t, err, api.NotReady, "is down")
-	cluster.isNew = true
-	_, err = client.Commit(t.Context(), request)
+	_, err = NewClient(&fakeCluster{isNew: true}, slog.New(slog.DiscardHandler)).Commit(t.Context(), request)
 	wantProblem(t, err, api.NotFound, "--history-listen")
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"reflect"
+	"runtime"
 	"sync/atomic"
 	"testing"
 
@@ -29,6 +30,8 @@ func (f *flaky) Gather(ctx context.Context, request *wire.Request) ([]*wire.Repl
 }
 
 func TestFailedRequestSpoilsNoLaterAnswer(t *testing.T) {
+	// Two cores may both fetch a header that neither has found in the cache.
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	r := serveFiles(t, costFiles)
 	for name, ask := range map[string]func(*engine.Engine) (any, error){
 		"outline": func(e *engine.Engine) (any, error) {

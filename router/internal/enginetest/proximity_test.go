@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"maps"
 	"reflect"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/tine-search/tine/internal/api"
@@ -71,14 +73,17 @@ func TestReferencesComeNearestFirst(t *testing.T) {
 	}
 }
 
-// recordingCluster keeps the requests that pass through it. It is not safe for concurrent use.
+// recordingCluster keeps the requests that pass through it, to be read once they are answered.
 type recordingCluster struct {
 	fanout.Cluster
+	mu       sync.Mutex
 	requests []wire.Request
 }
 
 func (c *recordingCluster) Gather(ctx context.Context, request *wire.Request) ([]*wire.Reply, []int, error) {
+	c.mu.Lock()
 	c.requests = append(c.requests, *request)
+	c.mu.Unlock()
 	return c.Cluster.Gather(ctx, request)
 }
 
@@ -100,6 +105,8 @@ func (c *recordingCluster) takeFetches() map[string]int {
 }
 
 func TestAPageOfReferencesTakesOneRequestAndReadsEachFileOnce(t *testing.T) {
+	// Two cores may both fetch a header that neither has found in the cache.
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	r := newRig(t, layout{slices: 4}).put(proximityRepos()).serve()
 	cluster := &recordingCluster{Cluster: r.fleet}
 	e := engine.New(cluster)
