@@ -49,14 +49,14 @@ type version struct {
 // writeBatch uploads the blobs of a batch that base lacks. blobs has those of base.
 func (r *run) writeBatch(
 	ctx context.Context, w *writer.Worker, batch *sliceBatch,
-	base *slice.Slice, blobs map[segment.BlobKey]uint32, epoch uint64,
+	base *slice.Slice, blobs map[segment.BlobKey]uint32, target writer.Target,
 ) (err error) {
 	*batch = sliceBatch{
-		files: batch.files, lineage: base.Stored.Lineage, epoch: epoch,
+		files: batch.files, lineage: base.Stored.Lineage, target: target,
 		firstNewBlob: base.Blobs(), counts: make([]fileCounts, len(r.repos)),
 	}
 	f := &fileWriter{
-		Worker: w, blobs: r.txn.NewBlobWriter(ctx, w, epoch, base, blobs, r.change.ChunkSize), base: base,
+		Worker: w, blobs: r.txn.NewBlobWriter(ctx, w, target, base, blobs, r.change.ChunkSize), base: base,
 		run: r, batch: batch, byObjectID: make(map[string]*table.File), repoSets: make(map[string]*roaring.Bitmap),
 	}
 	for i := range base.Table.Rows {

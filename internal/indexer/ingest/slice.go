@@ -25,7 +25,7 @@ type sliceBatch struct {
 	// unless that writer compacted the slice or began an epoch.
 	written  bool
 	lineage  uint64
-	epoch    uint64
+	target   writer.Target
 	segments []catalog.Segment
 	// firstNewBlob is the number of the first blob of those segments, in the slice that they were written for.
 	firstNewBlob int
@@ -91,7 +91,7 @@ func (b *sliceBatch) byPath() [][]listedFile {
 
 // updateSlice applies a batch to a slice, and returns the slice as it is afterwards.
 func (r *run) updateSlice(
-	ctx context.Context, w *writer.Worker, batch *sliceBatch, stored catalog.Slice, epoch uint64, e *edit,
+	ctx context.Context, w *writer.Worker, batch *sliceBatch, stored catalog.Slice, target writer.Target, e *edit,
 ) (catalog.Slice, error) {
 	opened, err := r.segments.Open(ctx, stored)
 	if err != nil {
@@ -100,9 +100,9 @@ func (r *run) updateSlice(
 	defer opened.Close()
 	err = opened.Guard(func() error {
 		blobs := writer.BlobNumbers(opened)
-		if batch.written && batch.lineage == stored.Lineage && batch.epoch == epoch {
+		if batch.written && batch.lineage == stored.Lineage && batch.target == target {
 			r.progress.advance(len(batch.files))
-		} else if err := r.writeBatch(ctx, w, batch, opened, blobs, epoch); err != nil {
+		} else if err := r.writeBatch(ctx, w, batch, opened, blobs, target); err != nil {
 			return err
 		}
 
@@ -115,11 +115,11 @@ func (r *run) updateSlice(
 			return nil
 		}
 		e.addChanged(changed)
-		if stored.Tables, err = r.txn.PutTable(ctx, epoch, stored.Tables, opened.Table, rows); err != nil {
+		if stored.Tables, err = r.txn.PutTable(ctx, target, stored.Tables, opened.Table, rows); err != nil {
 			return err
 		}
 		if len(batch.segments) > 0 {
-			stored.Segments, err = r.txn.MergeSegments(ctx, w, epoch, opened, len(batch.segments), r.change.DeferMerge)
+			stored.Segments, err = r.txn.MergeSegments(ctx, w, target, opened, len(batch.segments), r.change.DeferMerge)
 			stored.Segments = slices.Concat(stored.Segments, batch.segments)
 		}
 		return err

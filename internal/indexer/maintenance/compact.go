@@ -109,7 +109,7 @@ func (c *compactor) apply(ctx context.Context, base *catalog.Generation) (*catal
 		needed, err := c.needsRewrite(ctx, base, i, len(next.Slices))
 		if needed {
 			rewritten.Add(1)
-			err = c.rewrite(ctx, w, base, i)
+			err = c.rewrite(ctx, w, base, writer.TargetOf(next), i)
 			next.Slices[i] = c.drafts[i].Slice
 		} else if err == nil {
 			next.Slices[i] = base.Slices[i]

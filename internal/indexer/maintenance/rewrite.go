@@ -18,7 +18,7 @@ import (
 // A draft is a slice that a compaction has written and not yet committed.
 type draft struct {
 	catalog.Slice
-	epoch uint64
+	target writer.Target
 }
 
 // A liveRow is a row of one of the slices that a new one is made from.
@@ -30,10 +30,12 @@ type liveRow struct {
 }
 
 // rewrite adds to a draft all the files of base that belong in it.
-func (c *compactor) rewrite(ctx context.Context, w *writer.Worker, base *catalog.Generation, index int) error {
+func (c *compactor) rewrite(
+	ctx context.Context, w *writer.Worker, base *catalog.Generation, target writer.Target, index int,
+) error {
 	d := &c.drafts[index]
-	if d.Lineage == 0 || d.epoch != base.Epoch {
-		*d = draft{Slice: catalog.Slice{Lineage: newLineage()}, epoch: base.Epoch}
+	if d.Lineage == 0 || d.target != target {
+		*d = draft{Slice: catalog.Slice{Lineage: newLineage()}, target: target}
 	}
 	var rows []liveRow
 	lost := roaring.New()
@@ -72,7 +74,7 @@ func (c *compactor) rewrite(ctx context.Context, w *writer.Worker, base *catalog
 	d.Tables = nil
 	d.Lost = lost.ToArray()
 	if len(next.Rows) > 0 {
-		d.Tables, err = c.txn.PutTable(ctx, d.epoch, nil, empty, next)
+		d.Tables, err = c.txn.PutTable(ctx, d.target, nil, empty, next)
 	}
 	return err
 }
@@ -98,7 +100,7 @@ func (c *compactor) copyRows(
 		return nil, err
 	}
 	defer written.Close()
-	blobs := c.txn.NewBlobWriter(ctx, w, d.epoch, written, writer.BlobNumbers(written), c.ChunkSize)
+	blobs := c.txn.NewBlobWriter(ctx, w, d.target, written, writer.BlobNumbers(written), c.ChunkSize)
 
 	entries := make([]table.Entry, 0, len(rows))
 	var added []catalog.Segment

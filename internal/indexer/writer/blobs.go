@@ -27,9 +27,9 @@ type BlobWriter struct {
 
 // NewBlobWriter returns a writer whose segments follow those of base. stored is BlobNumbers(base).
 func (t *Txn) NewBlobWriter(
-	ctx context.Context, w *Worker, epoch uint64, base *slice.Slice, stored map[segment.BlobKey]uint32, chunkSize int,
+	ctx context.Context, w *Worker, target Target, base *slice.Slice, stored map[segment.BlobKey]uint32, chunkSize int,
 ) *BlobWriter {
-	b := t.newBuilder(ctx, w, epoch)
+	b := t.newBuilder(ctx, w, target)
 	b.startAfter(base.Chunks(), base.Blobs())
 	return &BlobWriter{
 		builder: b, base: base, chunkSize: cmp.Or(chunkSize, segment.DefaultChunkSize),

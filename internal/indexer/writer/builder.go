@@ -13,6 +13,8 @@ import (
 type builder struct {
 	*Worker
 	upload func(extension string, data []byte) (store.Object, error)
+	// format is that of the generation that the segments are for.
+	format int
 
 	// chunks and blobs are the numbers that the next ones get.
 	chunks, blobs int
@@ -25,9 +27,11 @@ type builder struct {
 }
 
 // newBuilder returns a builder that starts at chunk and blob zero.
-func (t *Txn) newBuilder(ctx context.Context, w *Worker, epoch uint64) *builder {
-	upload := func(extension string, data []byte) (store.Object, error) { return t.put(ctx, epoch, extension, data) }
-	return &builder{Worker: w, scanner: symbol.Version, upload: upload}
+func (t *Txn) newBuilder(ctx context.Context, w *Worker, target Target) *builder {
+	upload := func(extension string, data []byte) (store.Object, error) {
+		return t.put(ctx, target.Epoch, extension, data)
+	}
+	return &builder{Worker: w, format: target.Format, scanner: symbol.Version, upload: upload}
 }
 
 // startAfter makes the builder continue after this many committed chunks and blobs.

@@ -29,7 +29,7 @@ const (
 // end, unless onlyIfNeeded is set. If that saves none and there would be too many, it merges the cheapest neighbours.
 // Chunks and blobs keep their numbers, so the table stays as it is.
 func (t *Txn) MergeSegments(
-	ctx context.Context, w *Worker, epoch uint64, opened *slice.Slice, room int, onlyIfNeeded bool,
+	ctx context.Context, w *Worker, target Target, opened *slice.Slice, room int, onlyIfNeeded bool,
 ) ([]catalog.Segment, error) {
 	stored := opened.Stored.Segments
 	from := len(stored)
@@ -43,7 +43,7 @@ func (t *Txn) MergeSegments(
 	if to-from < 2 {
 		return stored, nil
 	}
-	b := t.newBuilder(ctx, w, epoch)
+	b := t.newBuilder(ctx, w, target)
 	b.startAfter(opened.Segments[from].Content.FirstChunk, opened.Segments[from].FirstBlob)
 	for _, old := range stored[from:to] {
 		b.scanner = min(b.scanner, old.Scanner)

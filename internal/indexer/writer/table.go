@@ -14,7 +14,7 @@ const maxDeltas = 16
 
 // PutTable stores next, and returns the objects that make it up: a delta after those of base, or a new checkpoint.
 func (t *Txn) PutTable(
-	ctx context.Context, epoch uint64, objects []store.Object, base, next *table.Table,
+	ctx context.Context, target Target, objects []store.Object, base, next *table.Table,
 ) ([]store.Object, error) {
 	if len(objects) > maxDeltas {
 		objects = nil
@@ -24,6 +24,6 @@ func (t *Txn) PutTable(
 	if err != nil {
 		return nil, err
 	}
-	object, err := t.put(ctx, epoch, "table", segment.FrameTable(delta))
+	object, err := t.put(ctx, target.Epoch, "table", segment.FrameTable(delta))
 	return append(slices.Clip(objects), object), err
 }

@@ -23,6 +23,15 @@ type Txn struct {
 	committedBytes int64
 }
 
+// A Target says how to write the objects of a generation. What was written for another target cannot be committed.
+type Target struct {
+	Epoch  uint64
+	Format int
+}
+
+// TargetOf returns the target of a generation that is yet to be committed.
+func TargetOf(next *catalog.Generation) Target { return Target{Epoch: next.Epoch, Format: next.Format} }
+
 // Begin starts a transaction. The caller must Close it.
 func Begin(s store.Store, files store.Files) *Txn {
 	return &Txn{store: s, files: files, uncommitted: make(map[string]bool)}

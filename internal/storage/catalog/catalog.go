@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -18,9 +19,9 @@ import (
 	"github.com/tine-search/tine/internal/storage/store"
 )
 
-// Format is the version of the generations that this build writes, and its version as a reader and a writer of them.
-// Package format says when to raise it.
-const Format = 1
+// Format is the format of a new store, and this build's version as a reader and a writer. A store of an older format
+// keeps it until it is upgraded. Package format says when to raise it.
+const Format = 2
 
 // Folder holds a store's generations, one object each.
 const Folder = "catalog"
@@ -126,11 +127,15 @@ func (g *Generation) CheckWritable() error {
 	return nil
 }
 
+// writtenFormat is the format in which this build continues the generation's store.
+func (g *Generation) writtenFormat() int { return min(cmp.Or(g.Format, Format), Format) }
+
 // Next returns a copy of the generation, numbered one higher, to change and commit.
 // A slice's own lists are shared with the original: replace them, do not write into them.
 func (g *Generation) Next() *Generation {
 	next := *g
 	next.Number++
+	next.Format = g.writtenFormat()
 	next.Repos = slices.Clone(g.Repos)
 	next.Slices = slices.Clone(g.Slices)
 	return &next
@@ -142,8 +147,12 @@ func Commit(ctx context.Context, s store.Store, g *Generation) error {
 	if err := g.CheckWritable(); err != nil {
 		return err
 	}
-	g.header = format.Header{Format: Format}
-	g.Format = Format
+	g.Format = g.writtenFormat()
+	g.header = format.Header{Format: g.Format}
+	if g.Format > 1 {
+		g.header.MinReader = g.Format
+		g.header.MinWriter = g.Format
+	}
 	g.CommittedAt = time.Now().UTC()
 	slices.SortFunc(g.Repos, func(a, b Repo) int { return strings.Compare(a.Name, b.Name) })
 	data, err := encode(g)

@@ -64,7 +64,7 @@ func TestAChangedGenerationIsRefused(t *testing.T) {
 	}
 	for want, changed := range map[string]string{
 		"wrong checksum":   strings.Replace(string(data), `"a"`, `"c"`, 1),
-		"catalog format 2": strings.Replace(string(data), `"format":1`, `"format":2`, 1),
+		"catalog format 3": strings.Replace(string(data), `2,"min_reader":2`, `3,"min_reader":3`, 1),
 		"damaged":          string(data[:len(data)/2]),
 		"it is empty":      "",
 	} {

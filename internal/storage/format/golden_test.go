@@ -44,7 +44,7 @@ func expectEqual[T any](t *testing.T, got, want T) {
 func TestGoldenGeneration(t *testing.T) {
 	object := func(name string) store.Object { return store.Object{Name: "objects/2/" + name, Size: 99, SHA256: "ab"} }
 	generation := &catalog.Generation{
-		Number: 7, Epoch: 2, NextRepoID: 4,
+		Format: 1, Number: 7, Epoch: 2, NextRepoID: 4,
 		Repos: []catalog.Repo{{ID: 1, Name: "bare"}, {
 			ID: 3, Name: "fork", Revision: "c0ffee", Fingerprint: "tree", IndexedAt: time.Unix(1e9, 5).UTC(),
 			Files: 10, Skipped: 1, Bytes: 1 << 33, Link: "https://host.invalid/{path}", Owner: "keeper",
