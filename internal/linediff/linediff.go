@@ -51,12 +51,7 @@ func compare(before, after *side) []Edit {
 		oldEnd--
 		newEnd--
 	}
-	numbers := newInterner(oldEnd + newEnd - 2*first)
-	a, b := numbers.of(before, first, oldEnd), numbers.of(after, first, newEnd)
-	// A line that one side alone has is changed for certain, and leaving it out makes the search much shorter.
-	inOld := occurring(a, len(numbers.lines))
-	inNew := occurring(b, len(numbers.lines))
-	search(shared(a, inNew, before.changed[first:]), shared(b, inOld, after.changed[first:]), len(numbers.lines))
+	markChanges(before, after, first, oldEnd, newEnd)
 	slide(before, after)
 	slide(after, before)
 
@@ -71,24 +66,25 @@ func compare(before, after *side) []Edit {
 	return edits
 }
 
-func occurring(lines []int32, distinct int) []bool {
-	occurs := make([]bool, distinct)
-	for _, line := range lines {
-		occurs[line] = true
-	}
-	return occurs
-}
-
-// shared keeps, in place, the lines that the other side has too, and marks the rest as changed.
-func shared(lines []int32, inOther, changed []bool) sequence {
-	s := sequence{lines: lines[:0], positions: make([]int32, 0, len(lines)), changed: changed}
-	for i, line := range lines {
-		if inOther[line] {
-			s.lines = append(s.lines, line)
-			s.positions = append(s.positions, int32(i))
-		} else {
-			changed[i] = true
+// markChanges marks what differs from the line first up to an end on each side.
+func markChanges(before, after *side, first, oldEnd, newEnd int) {
+	var n interner
+	n.intern(before.lines(first, oldEnd), after.lines(first, newEnd))
+	changed := [2][]bool{before.changed[first:oldEnd], after.changed[first:newEnd]}
+	for side, lines := range [2][]int32{n.before, n.after} {
+		for i, line := range lines {
+			changed[side][i] = !n.inBoth[line]
 		}
 	}
-	return s
+	a, b := n.shared(n.before), n.shared(n.after)
+	s := searcher{changed: &[2][]bool{make([]bool, len(a)), make([]bool, len(b))}}
+	s.search(a, b, len(n.inBoth))
+	for side, marks := range s.changed {
+		for i, unshared := range changed[side] {
+			if !unshared {
+				changed[side][i] = marks[0]
+				marks = marks[1:]
+			}
+		}
+	}
 }

@@ -70,20 +70,21 @@ func TestSearchThatGivesUpIsCorrect(t *testing.T) {
 		for range 20 {
 			distinct := rapid.IntRange(1, 30).Draw(t, "distinct")
 			limit := rapid.IntRange(1, 5).Draw(t, "limit")
-			var sides [2]sequence
-			for i := range sides {
-				lines := rapid.SliceOfN(rapid.Int32Range(0, int32(distinct-1)), 0, 60).Draw(t, "lines")
-				sides[i] = shared(lines, slices.Repeat([]bool{true}, distinct), make([]bool, len(lines)))
-			}
-			s := searcher{limit: limit, forward: make([]int, 2*limit+3), backward: make([]int, 2*limit+3), distinct: distinct}
-			s.match(sides[0], sides[1], maxAnchorDepth)
+			lines := rapid.SliceOfN(rapid.Int32Range(0, int32(distinct-1)), 0, 60)
+			sides := [2][]int32{lines.Draw(t, "before"), lines.Draw(t, "after")}
+			s := searcher{changed: &[2][]bool{make([]bool, len(sides[0])), make([]bool, len(sides[1]))}}
+			s.searchWithin(limit, sides[0], sides[1], distinct)
 			var kept [2][]int32
 			for i, side := range sides {
-				for j, line := range side.lines {
-					if !side.changed[j] {
+				for j, line := range side {
+					if !s.changed[i][j] {
 						kept[i] = append(kept[i], line)
 					}
 				}
+			}
+			added := new(searcher).searchWithin(limit, sides[0], sides[1], distinct)
+			if want := len(sides[1]) - len(kept[1]); added != want {
+				t.Fatalf("%d lines are counted as added, and %d marked", added, want)
 			}
 			if !slices.Equal(kept[0], kept[1]) {
 				t.Fatalf("kept %v", kept)

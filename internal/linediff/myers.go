@@ -18,40 +18,61 @@ const (
 // A sequence is the numbered lines of one side that are left to match.
 type sequence struct {
 	lines []int32
-	// positions has each line's index in changed.
-	positions []int32
-	changed   []bool
+	// start is the index of the first among all that were to be matched.
+	start int
 }
 
-func (s sequence) part(from, to int) sequence {
-	return sequence{lines: s.lines[from:to], positions: s.positions[from:to], changed: s.changed}
-}
+func (s sequence) part(from, to int) sequence { return sequence{s.lines[from:to], s.start + from} }
 
 func (s sequence) from(from int) sequence { return s.part(from, len(s.lines)) }
 
-func (s sequence) markChanged() {
-	for _, position := range s.positions {
-		s.changed[position] = true
-	}
-}
-
 // A searcher runs Myers's algorithm in linear space (An O(ND) Difference Algorithm and Its Variations, 1986).
 type searcher struct {
+	// changed gets a mark for each line of each side that is not kept. It is nil if only added is wanted.
+	changed *[2][]bool
+	added   int
+
 	limit int
 	// forward and backward hold the furthest x on each diagonal, around the diagonal of their own corner.
 	forward, backward []int
 	distinct          int
 	counts            []occurrences
+	// masks and carries are room for commonInBand, which leaves masks zero.
+	masks   []uint64
+	carries []uint8
 }
 
 // occurrences counts a line on both sides, and has its last position on the second.
 type occurrences struct{ inA, inB, position int32 }
 
-func search(a, b sequence, distinct int) {
-	lines := len(a.lines) + len(b.lines) + 1
-	limit := min(max(workLimit/lines, minEdits), maxEdits, lines)
-	s := searcher{limit: limit, forward: make([]int, 2*limit+3), backward: make([]int, 2*limit+3), distinct: distinct}
-	s.match(a, b, maxAnchorDepth)
+// search matches two sides whose lines are numbered below distinct, and returns how many of the second's are added.
+func (s *searcher) search(a, b []int32, distinct int) int {
+	lines := len(a) + len(b) + 1
+	return s.searchWithin(min(max(workLimit/lines, minEdits), maxEdits, lines), a, b, distinct)
+}
+
+func (s *searcher) searchWithin(limit int, a, b []int32, distinct int) int {
+	s.limit = limit
+	s.distinct = distinct
+	s.added = 0
+	if size := 2*limit + 3; size > len(s.forward) {
+		s.forward = make([]int, size)
+		s.backward = make([]int, size)
+	}
+	s.match(sequence{lines: a}, sequence{lines: b}, maxAnchorDepth)
+	return s.added
+}
+
+func (s *searcher) markChanged(a, b sequence) {
+	s.added += len(b.lines)
+	if s.changed == nil {
+		return
+	}
+	for side, part := range [2]sequence{a, b} {
+		for i := range part.lines {
+			s.changed[side][part.start+i] = true
+		}
+	}
 }
 
 // match marks the lines that are not in a common subsequence.
@@ -69,16 +90,12 @@ func (s *searcher) match(a, b sequence, anchorDepth int) {
 		}
 		a, b = a.part(first, n), b.part(first, m)
 		if first == n || first == m {
-			a.markChanged()
-			b.markChanged()
+			s.markChanged(a, b)
 			return
 		}
-		x, y, shortest := s.middleSnake(a.lines, b.lines)
-		if !shortest && anchorDepth > 0 {
-			if s.matchAroundAnchors(a, b, anchorDepth-1) {
-				return
-			}
-			anchorDepth = 0
+		x, y, done := s.divide(a, b, &anchorDepth)
+		if done {
+			return
 		}
 		// Going on with the larger part keeps the stack shallow.
 		if 2*(x+y) < len(a.lines)+len(b.lines) {
@@ -89,6 +106,32 @@ func (s *searcher) match(a, b sequence, anchorDepth int) {
 			a, b = a.part(0, x), b.part(0, y)
 		}
 	}
+}
+
+// divide returns a point at which to cut two sequences that differ at both ends, or matches them and reports done.
+// If it finds no anchors, it sets anchorDepth to zero.
+func (s *searcher) divide(a, b sequence, anchorDepth *int) (x, y int, done bool) {
+	// Without anchors a long sequence is divided many times near its ends, and a pass over all of it would not pay.
+	counting := s.changed == nil && (*anchorDepth > 0 || len(a.lines)+len(b.lines) <= 4*s.limit)
+	var shortest bool
+	if counting {
+		if common, found := s.commonLength(a.lines, b.lines); found {
+			s.added += len(b.lines) - common
+			return 0, 0, true
+		}
+	} else {
+		x, y, shortest = s.middleSnake(a.lines, b.lines)
+	}
+	if !shortest && *anchorDepth > 0 {
+		if s.matchAroundAnchors(a, b, *anchorDepth-1) {
+			return 0, 0, true
+		}
+		*anchorDepth = 0
+	}
+	if counting {
+		x, y, _ = s.middleSnake(a.lines, b.lines)
+	}
+	return x, y, false
 }
 
 // middleSnake returns a point on a shortest path through two sequences that differ at both ends.
@@ -183,7 +226,7 @@ func widen(furthest []int, offset, low, high, minDiagonal, maxDiagonal, unreache
 // matchAroundAnchors is patience diff. It pairs the lines that each side has once, as far as they are in
 // the same order, and matches what lies between them. It returns false if there are none.
 func (s *searcher) matchAroundAnchors(a, b sequence, anchorDepth int) bool {
-	if s.counts == nil {
+	if len(s.counts) < s.distinct {
 		s.counts = make([]occurrences, s.distinct)
 	}
 	for _, line := range b.lines {

@@ -67,6 +67,28 @@ func TestNotInReadsOnlyWhatDiffers(t *testing.T) {
 	}
 }
 
+func TestCountOfNotInReadsOnlyTheChunksAroundChanges(t *testing.T) {
+	var long strings.Builder
+	for i := range 30_000 {
+		fmt.Fprintf(&long, "row %d\n", i)
+	}
+	r := newRig(t, layout{slices: 1}).put(repos{
+		"base":  {"edited": long.String()},
+		"fork":  {"edited": strings.Replace(long.String(), "row 15000\n", "a\nb\n", 1), "new": "x\n" + long.String()},
+		"other": {"edited": "b\n"},
+	}).serve()
+	counts, err := r.Count(r.context(), &api.CountRequest{Query: "repo:fork notin:base"})
+	check(t, err)
+	if got := counts.Repos[0]; got.Files != 2 || got.Lines != 30_003 || counts.Stats.BytesRead > int64(long.Len()/10) {
+		t.Errorf("counted %+v for %d bytes read", got, counts.Stats.BytesRead)
+	}
+	counts, err = r.Count(r.context(), &api.CountRequest{Query: "repo:fork notin:base notin:other path:edited"})
+	check(t, err)
+	if got := counts.Repos[0]; got.Files != 1 || got.Lines != 1 {
+		t.Errorf("counted %+v against two repos", got)
+	}
+}
+
 // diffs follows the cursors to the last page.
 func (r *rig) diffs(request api.DiffRequest) (files []api.FileDiff) {
 	r.t.Helper()
@@ -119,6 +141,12 @@ func TestDiffAndNotInAreThoseOfTheTrees(t *testing.T) {
 			}
 			if want := plainAdded(all[pair[0]], all[pair[1]]); !reflect.DeepEqual(added, want) {
 				t.Fatalf("notin %s:\n got %v\nwant %v", pair, added, want)
+			}
+			counts, err := r.Count(r.context(), &api.CountRequest{At: r.at, Query: "notin:" + pair[0] + " repo:" + pair[1]})
+			check(t, err)
+			lines := len(slices.Concat(slices.Collect(maps.Values(added))...))
+			if got := counts.Repos[0]; got.Files != len(added) || got.Lines != lines {
+				t.Fatalf("notin %s counts %+v, and finds %v", pair, got, added)
 			}
 		}
 	})

@@ -2,6 +2,7 @@ package job
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/tine-search/tine/internal/cluster/admit"
 	"github.com/tine-search/tine/internal/cluster/wire"
@@ -22,10 +23,17 @@ func FirstLine(text []byte) []byte {
 
 // ReadPair returns two versions of a file. It decompresses a chunk that they share only once.
 func (j *Job) ReadPair(view *View, before, after []segment.ChunkRef) (oldText, newText []byte, err error) {
+	return j.ReadPairInto(nil, view, before, after)
+}
+
+// ReadPairInto is ReadPair with a buffer to use if it is large enough. oldText[:0] can be the next call's.
+func (j *Job) ReadPairInto(
+	buffer []byte, view *View, before, after []segment.ChunkRef,
+) (oldText, newText []byte, err error) {
 	if err := j.Context.Err(); err != nil {
 		return nil, nil, err
 	}
-	text := make([]byte, 0, (len(before)+len(after)+2)*segment.DefaultChunkSize*5/4)
+	text := slices.Grow(buffer[:0], (len(before)+len(after)+2)*segment.DefaultChunkSize*5/4)
 	read := make(map[uint32][2]int, len(before))
 	var (
 		ends  [2]int

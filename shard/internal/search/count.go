@@ -37,7 +37,11 @@ func Count(base *job.Job, views map[int]*View, request *wire.CountRequest) (*wir
 		if err != nil || c.rows == nil {
 			return err
 		}
-		if t := p.root.term; t != nil && !p.root.negated && t.kind == chunkTerm && t.in == 0 && len(p.notIn) == 0 {
+		switch t := p.root.term; {
+		case t == nil || p.root.negated:
+		case t.kind == addedLinesTerm:
+			return w.countAdded(c, counts)
+		case t.kind == chunkTerm && t.in == 0 && len(p.notIn) == 0:
 			return w.countChunks(c, t, counts)
 		}
 		return w.countFiles(c, counts)
@@ -108,6 +112,26 @@ func (w *worker) countChunks(c *candidates, t *term, counts repoCounts) (err err
 			counts.add(c.reposOf(row), wire.Count{Files: 1, Lines: lines})
 		}
 	}
+	return nil
+}
+
+// countAdded counts a query of notin: and filters alone.
+func (w *worker) countAdded(c *candidates, counts repoCounts) error {
+	counter, _ := addedCounters.Get().(*addedCounter)
+	for row := range c.rows.All() {
+		if !c.admits(w.job, row) {
+			continue
+		}
+		w.stats.Candidates++
+		lines, err := counter.count(w, c.view, row, c.program.notIn)
+		if err != nil {
+			return err
+		}
+		if lines > 0 {
+			counts.add(c.reposOf(row), wire.Count{Files: 1, Lines: lines})
+		}
+	}
+	addedCounters.Put(counter)
 	return nil
 }
 

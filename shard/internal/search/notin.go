@@ -3,11 +3,14 @@ package search
 import (
 	"path"
 	"slices"
+	"sync"
 
 	"github.com/RoaringBitmap/roaring/v2"
 
 	"github.com/tine-search/tine/internal/linediff"
+	"github.com/tine-search/tine/internal/storage/segment"
 	"github.com/tine-search/tine/internal/storage/table"
+	"github.com/tine-search/tine/posting"
 )
 
 const (
@@ -23,22 +26,13 @@ const (
 // addedLines returns the numbers of the lines of a row that a diff against each of some repos marks as added.
 func (w *worker) addedLines(view *View, row int, bases []uint32) (*roaring.Bitmap, error) {
 	r := &view.Table.Rows[row]
-	blob := view.Blob(r.Blob)
-	var others []uint32
-	for _, base := range bases {
-		other, found := view.counterpart(r.Path, base)
-		if !found {
-			continue
-		}
-		if view.Blob(other.Blob).Hash == blob.Hash {
-			return roaring.New(), nil
-		}
-		others = append(others, other.Blob)
-	}
-	slices.Sort(others)
+	others, unchanged := view.counterparts(r, bases)
 	lines := roaring.New()
-	lines.AddRange(1, uint64(blob.Lines)+1)
-	for _, other := range slices.Compact(others) {
+	if unchanged {
+		return lines, nil
+	}
+	lines.AddRange(1, uint64(view.Blob(r.Blob).Lines)+1)
+	for _, other := range others {
 		if lines.IsEmpty() {
 			break
 		}
@@ -49,6 +43,71 @@ func (w *worker) addedLines(view *View, row int, bases []uint32) (*roaring.Bitma
 		lines.And(added)
 	}
 	return lines, nil
+}
+
+// An addedCounter counts the addedLines of one row after another, without finding them where it can.
+type addedCounter struct {
+	diff linediff.Counter
+	text []byte
+}
+
+// addedCounters are kept between slices, since growing their buffers would cost a tenth of a count.
+var addedCounters = sync.Pool{New: func() any { return new(addedCounter) }}
+
+func (c *addedCounter) count(w *worker, view *View, row int, bases []uint32) (int, error) {
+	r := &view.Table.Rows[row]
+	blob := view.Blob(r.Blob)
+	others, unchanged := view.counterparts(r, bases)
+	switch {
+	case unchanged:
+		return 0, nil
+	case len(others) == 0:
+		return int(blob.Lines), nil
+	case len(others) > 1:
+		lines, err := w.addedLines(view, row, bases)
+		if err != nil {
+			return 0, err
+		}
+		return int(lines.GetCardinality()), nil
+	}
+	before, after := trimCommonChunks(view.Blob(others[0]).Chunks, blob.Chunks)
+	if len(after) == 0 {
+		return 0, nil
+	}
+	oldText, newText, err := w.job.ReadPairInto(c.text, view.View, before, after)
+	if err != nil {
+		return 0, err
+	}
+	c.text = oldText
+	return c.diff.Added(oldText, newText), nil
+}
+
+// trimCommonChunks drops the chunks with which both versions start or end. A chunk that they share elsewhere must be
+// read, because a shortest diff need not keep it.
+func trimCommonChunks(a, b []segment.ChunkRef) (_, _ []segment.ChunkRef) {
+	for len(a) > 0 && len(b) > 0 && a[0].Chunk == b[0].Chunk {
+		a, b = a[1:], b[1:]
+	}
+	for len(a) > 0 && len(b) > 0 && a[len(a)-1].Chunk == b[len(b)-1].Chunk {
+		a, b = a[:len(a)-1], b[:len(b)-1]
+	}
+	return a, b
+}
+
+// counterparts returns the blobs that some repos have in a row's place, unless one of them has the row's content.
+func (v *View) counterparts(row *table.Row, repos []uint32) (blobs []uint32, unchanged bool) {
+	for _, repo := range repos {
+		other, found := v.counterpart(row.Path, repo)
+		if !found {
+			continue
+		}
+		if v.Blob(other.Blob).Hash == v.Blob(row.Blob).Hash {
+			return nil, true
+		}
+		blobs = append(blobs, other.Blob)
+	}
+	slices.Sort(blobs)
+	return slices.Compact(blobs), false
 }
 
 // counterpart returns a repo's file at a path or, failing that, its only file of the same base name.
@@ -81,10 +140,14 @@ func (w *worker) addedAgainst(view *View, before, after uint32) (*roaring.Bitmap
 	if err != nil {
 		return nil, err
 	}
-	added := roaring.New()
+	// A bitmap's AddRange takes time in proportion to the ranges that it already has.
+	lines := posting.NewSet(int(view.Blob(after).Lines) + 1)
 	for _, edit := range linediff.Edits(oldText, newText) {
-		added.AddRange(uint64(edit.NewStart)+1, uint64(edit.NewEnd)+1)
+		for line := edit.NewStart; line < edit.NewEnd; line++ {
+			lines.Add(line + 1)
+		}
 	}
+	added := roaring.FromDense(lines, true)
 	if len(oldText)+len(newText) >= minCachedDiffSize {
 		view.diffs.Add([2]uint32{before, after}, added, int(added.GetSizeInBytes())+diffEntryBytes)
 	}
