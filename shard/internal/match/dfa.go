@@ -33,6 +33,8 @@ const (
 type dfa struct {
 	*program
 	maxCacheSize, cacheSize int
+	// resets counts the times that the cache was emptied.
+	resets int
 	// done is checked whenever the cache is full. Once it is closed, new transitions lead to the dead state.
 	done <-chan struct{}
 
@@ -67,6 +69,7 @@ func (d *dfa) resetCache() {
 	d.table = d.table[:0]
 	d.states = d.states[:0]
 	d.cacheSize = 0
+	d.resets++
 	for kind := range d.starts {
 		d.starts[kind] = flagUnknown
 	}
@@ -76,9 +79,12 @@ func (d *dfa) resetCache() {
 // With earliest, it stops at the first offset where any match ends.
 func (d *dfa) findEnd(text []byte, from int, earliest bool) int {
 	before, _ := charBefore(text, from)
-	row := d.start(before)
-	end := -1
-	for at := from; ; {
+	return d.findEndFrom(text, from, d.start(before), earliest)
+}
+
+// findEndFrom is findEnd for a search that has reached a state at an offset.
+func (d *dfa) findEndFrom(text []byte, at int, row transition, earliest bool) int {
+	for end := -1; ; {
 		at, row = d.scanCached(text, at, row)
 		r, size := charAt(text, at)
 		next := d.next(row, r)
@@ -96,7 +102,7 @@ func (d *dfa) findEnd(text []byte, from int, earliest bool) int {
 	}
 }
 
-// scanCached follows cached transitions up to the first with a flag. Nearly all of a DFA's time is spent here.
+// scanCached follows cached transitions up to the first with a flag.
 func (d *dfa) scanCached(text []byte, at int, row transition) (int, transition) {
 	table := d.table
 	byteClasses := &d.byteClasses

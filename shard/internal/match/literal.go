@@ -16,6 +16,18 @@ func (lit literal) matchesAt(text []byte, at int) bool {
 	return true
 }
 
+// suitsProbes reports whether the literal is likely to be where a prefilter's probes match. A run of classes is not.
+func (lit literal) suitsProbes() bool {
+	const bothCases = 2
+	characters := 0
+	for i := range lit {
+		if lit[i].size() <= bothCases {
+			characters++
+		}
+	}
+	return characters >= numProbes || len(lit) <= numProbes
+}
+
 type requirementKind uint8
 
 const (

@@ -3,7 +3,7 @@
 // A term is analysed once into the literals that its matches must contain, as in Russ Cox's "Regular Expression
 // Matching with a Trigram Index" (analysis.go). The literals give both the plan over posting lists (plan.go) and a SIMD
 // prefilter that finds candidate lines (prefilter.go). A lazy DFA verifies those lines (dfa.go), unless the term is a
-// single literal.
+// single literal. Where the prefilter rules out too little, the DFA reads everything, four lines at a time (lanes.go).
 package match
 
 import (
@@ -46,7 +46,7 @@ func Compile(t *query.Text) (*Matcher, error) {
 	var a analysis
 	info := a.of(re)
 	required := info.requirement()
-	singleLiteral := len(info.prefixes) == 1 && len(info.prefixes[0]) > 0
+	singleLiteral := len(info.prefixes) == 1 && len(info.prefixes[0]) > 0 && info.prefixes[0].suitsProbes()
 	m := &Matcher{
 		plan:          planFor(required),
 		bounds:        boundsOf(re),
@@ -59,7 +59,7 @@ func Compile(t *query.Text) (*Matcher, error) {
 	}
 	if m.literalOnly {
 		m.prefilter = newPrefilter(info.prefixes)
-	} else if literals, cost := cheapestLiterals(required); cost < dfaCost {
+	} else if literals, cost := cheapestLiterals(required); cost < lanesCost || m.Multiline() && cost < dfaCost {
 		m.prefilter = newPrefilter(literals)
 		m.windowed = cost*float64(2*m.maxLineFeeds+1) < dfaCost && m.maxLineFeeds < unboundedLineFeeds
 	}

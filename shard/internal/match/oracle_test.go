@@ -168,7 +168,9 @@ func TestSpansAreThoseOfPackageRegexp(t *testing.T) {
 			s.forwardDFA.maxCacheSize = 300
 			s.backwardDFA.maxCacheSize = 300
 		}
-		for _, text := range drawTexts(t, "\r-") {
+		texts := drawTexts(t, "\r-")
+		// The last text has enough lines for every lane.
+		for _, text := range append(texts, bytes.Join(texts, []byte("\n"))) {
 			got, want := s.Find(nil, text), oracleSpans(oracle, text)
 			if !slices.Equal(got, want) {
 				t.Fatalf("%+v in %q:\n got %v\nwant %v", term, text, got, want)

@@ -8,11 +8,12 @@ import (
 
 // Rough costs in nanoseconds, to choose the best prefilter or none.
 const (
-	// dfaCost is per byte.
-	dfaCost = 2.5
+	// dfaCost is per byte, and lanesCost the same for a DFA that reads several lines at once.
+	dfaCost   = 2.2
+	lanesCost = 0.7
 	// probeHitCost is per offset where the probes match, and lineCost per offset where the whole literal does.
-	probeHitCost = 20
-	lineCost     = 120
+	probeHitCost = 15
+	lineCost     = 60
 )
 
 const (
@@ -155,6 +156,13 @@ func rarestAdjacent(lit literal) (lead int) {
 // next returns the start of an occurrence at or after from, or -1. No occurrence ends before that start.
 // If the prefilter has a single literal, it is the first occurrence.
 func (p *prefilter) next(text []byte, from int) int {
+	start, _ := p.search(text, from, math.MaxInt)
+	return start
+}
+
+// search is next, and also counts the offsets where only the probes matched. After maxMisses of them it gives up,
+// and returns an offset before which no occurrence ends.
+func (p *prefilter) search(text []byte, from, maxMisses int) (start, misses int) {
 	at := from
 	for at+p.offsets[2] < len(text) {
 		skip := p.probe(text[at:])
@@ -165,17 +173,20 @@ func (p *prefilter) next(text []byte, from int) int {
 		at += skip
 		candidates := p.masks[0][text[at]] & p.masks[1][text[at+p.offsets[1]]] & p.masks[2][text[at+p.offsets[2]]]
 		if start := p.compare(text, from, at, candidates); start >= 0 {
-			return start
+			return start, misses
+		}
+		if misses++; misses == maxMisses {
+			return at, misses
 		}
 		at++
 	}
 	// A literal shorter than the last probe's offset may still fit into the last bytes.
 	for ; len(p.literals) > 1 && at < len(text); at++ {
 		if start := p.compare(text, from, at, p.masks[0][text[at]]); start >= 0 {
-			return start
+			return start, misses
 		}
 	}
-	return -1
+	return -1, misses
 }
 
 // compare tries the literals of the candidate buckets with their first probe at an offset.

@@ -106,6 +106,20 @@ func TestStrategies(t *testing.T) {
 	}
 }
 
+func TestAPrefilterIsGivenUpOnlyWhereItRulesOutLittle(t *testing.T) {
+	s := compileQuery(t, `/[a-f]{12}/ case:yes`).NewScanner()
+	for line, wantGivenUp := range map[string]bool{"abcdefabcde abcdefabcde\n": true, "return 0;\n": false} {
+		text := append(bytes.Repeat([]byte(line), 200), "abcdefabcdef\n"...)
+		s.begin(text)
+		if stopped := s.eachCandidateLine(text, func(int, int) {}); stopped < len(text)/2 != wantGivenUp {
+			t.Errorf("among lines %q the prefilter ran to %d of %d", line, stopped, len(text))
+		}
+		if spans := s.Find(nil, text); s.CountLines(text) != 1 || len(spans) != 1 || spans[0].End != len(text)-1 {
+			t.Errorf("among lines %q the matches are %v", line, spans)
+		}
+	}
+}
+
 func TestAWarmScannerDoesNotAllocate(t *testing.T) {
 	chunks, _ := sampleText(t)
 	for _, row := range strategies {

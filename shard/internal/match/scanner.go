@@ -18,6 +18,7 @@ type Scanner struct {
 	done                    <-chan struct{}
 	// usePrefilter says that the prefilter is valid for the current text.
 	usePrefilter bool
+	lanes        [numLanes]lane
 }
 
 // NewScanner returns a Scanner with empty caches.
@@ -39,29 +40,44 @@ func (s *Scanner) Find(dst []Span, text []byte) []Span {
 // Each visits the matches that Find would append.
 func (s *Scanner) Each(text []byte, visit func(Span)) {
 	s.begin(text)
-	for from := 0; from < len(text); {
-		start, end := s.nextCandidateLines(text, from)
-		if start < 0 {
-			return
+	if s.Multiline() || s.usePrefilter && s.literalOnly {
+		s.eachFrom(text, 0, visit)
+		return
+	}
+	from := s.eachCandidateLine(text, func(start, end int) { s.eachFrom(text[:end], start, visit) })
+	if from == len(text) {
+		return
+	}
+	s.endFinder().findLines(text, from, &s.lanes)
+	for i := range s.lanes {
+		for _, at := range s.lanes[i].matches {
+			start := lineStart(text, from, at)
+			from = lineEnd(text, at)
+			s.eachFrom(text[:from], start, visit)
 		}
-		s.eachFrom(text[:end], start, visit)
-		from = end
 	}
 }
 
 // CountLines returns how many lines of text hold a match. It is for terms that are not Multiline.
 func (s *Scanner) CountLines(text []byte) (count int) {
 	s.begin(text)
-	for from := 0; from < len(text); {
-		start, end := s.nextCandidateLines(text, from)
-		if start < 0 {
-			break
-		}
-		from = end
-		if at := s.anyMatch(text[:end], start); at >= 0 {
+	if s.usePrefilter && s.literalOnly {
+		for at := s.nextLiteral(text, 0); at >= 0; at = s.nextLiteral(text, lineEnd(text, at)) {
 			count++
-			from = lineEnd(text, at)
 		}
+		return count
+	}
+	from := s.eachCandidateLine(text, func(start, end int) {
+		if at := s.endFinder().findEnd(text[:end], start, true); at >= 0 && !pastLastLine(text[:end], at) {
+			count++
+		}
+	})
+	if from == len(text) {
+		return count
+	}
+	s.endFinder().findLines(text, from, &s.lanes)
+	for i := range s.lanes {
+		count += len(s.lanes[i].matches)
 	}
 	return count
 }
@@ -73,24 +89,30 @@ func (s *Scanner) begin(text []byte) {
 			!bytes.Contains(text, []byte(string(longS))) && !bytes.Contains(text, []byte(string(kelvin))))
 }
 
-// nextCandidateLines returns the next lines that may hold matches: one line if others can be ruled out cheaply,
-// and otherwise all the rest. start is -1 if there are none.
-func (s *Scanner) nextCandidateLines(text []byte, from int) (start, end int) {
-	var at int
-	switch {
-	case s.Multiline() || s.usePrefilter && s.literalOnly:
-		return from, len(text)
-	case s.usePrefilter:
-		at = s.prefilter.next(text, from)
-	case s.minLength >= longLine:
-		at = nextLongLine(text, from, s.minLength)
-	default:
-		return from, len(text)
+// eachCandidateLine visits the lines that may hold matches, for as long as ruling out the others is cheaper than
+// reading them in lanes. It returns where it stopped. How well a prefilter does varies too much to predict.
+func (s *Scanner) eachCandidateLine(text []byte, visit func(start, end int)) (from int) {
+	if !s.usePrefilter && s.minLength < longLine {
+		return 0
 	}
-	if at < 0 {
-		return -1, -1
+	// The first candidates are free, because they may be all that there are.
+	credit := 4.0 * lineCost
+	for from < len(text) && credit > 0 {
+		var at, misses int
+		if s.usePrefilter {
+			at, misses = s.prefilter.search(text, from, int(credit/probeHitCost)+1)
+		} else {
+			at = nextLongLine(text, from, s.minLength)
+		}
+		if at < 0 {
+			return len(text)
+		}
+		start, end := lineStart(text, from, at), lineEnd(text, at)
+		visit(start, end)
+		credit += lanesCost*float64(end-from) - dfaCost*float64(end-start) - probeHitCost*float64(misses) - lineCost
+		from = end
 	}
-	return lineStart(text, from, at), lineEnd(text, at)
+	return from
 }
 
 func (s *Scanner) eachFrom(text []byte, from int, visit func(Span)) {
@@ -167,17 +189,6 @@ func (s *Scanner) skipAhead(text []byte, from int) int {
 		if s.endFinder().findEnd(text[:end], start, true) >= 0 {
 			return start
 		}
-	}
-	return -1
-}
-
-// anyMatch returns an offset in the first line that holds a match, or -1.
-func (s *Scanner) anyMatch(text []byte, from int) int {
-	if s.usePrefilter && s.literalOnly {
-		return s.nextLiteral(text, from)
-	}
-	if end := s.endFinder().findEnd(text, from, true); !pastLastLine(text, end) {
-		return end
 	}
 	return -1
 }
