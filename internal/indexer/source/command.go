@@ -6,13 +6,11 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"syscall"
 	"time"
-	"unicode"
 )
 
 var gitSettings = []string{
@@ -87,36 +85,4 @@ func runGit(ctx context.Context, command *exec.Cmd) (string, error) {
 		return "", gitError(command, err)
 	}
 	return out.String(), nil
-}
-
-// A stderrBuffer keeps the start of what git writes to its standard error.
-type stderrBuffer struct{ text []byte }
-
-func (c *stderrBuffer) Write(data []byte) (int, error) {
-	const limit = 2000
-	c.text = append(c.text, data[:min(len(data), limit-len(c.text))]...)
-	return len(data), nil
-}
-
-// Git before 2.38 calls such a repository unsafe.
-var dubiousOwnership = regexp.MustCompile(`(?:dubious ownership in repository at |unsafe repository \()'(.*)'`)
-
-// gitError formats a finished command's error as one line without credentials.
-func gitError(command *exec.Cmd, err error) error {
-	stderr, _ := command.Stderr.(*stderrBuffer)
-	if stderr == nil || len(stderr.text) == 0 {
-		return fmt.Errorf("git: %w", err)
-	}
-	text := string(stderr.text)
-	for _, argument := range command.Args {
-		text = scrub(text, argument)
-	}
-	if found := dubiousOwnership.FindStringSubmatch(text); found != nil {
-		return fmt.Errorf("git refuses %q, which belongs to another user: run Tine as its owner, or trust it with "+
-			"'git config --global --add safe.directory %q' as the user that Tine runs as", found[1], found[1])
-	}
-	text = strings.NewReplacer("fatal: ", "", "error: ", "").Replace(text)
-	isSeparator := func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }
-	words := strings.FieldsFunc(strings.ToValidUTF8(text, "?"), isSeparator)
-	return errors.New("git: " + strings.Join(words, " "))
 }

@@ -1,36 +1,16 @@
 package source
 
 import (
+	"cmp"
 	"context"
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
-
-	"golang.org/x/sys/unix"
 )
-
-// A few git objects can describe a tree of billions of files. These limits are far beyond any real one.
-const (
-	maxEntries = 10_000_000
-	maxDepth   = 1000
-)
-
-// gitlinkMode marks a submodule in a tree.
-const gitlinkMode = 0o160000
-
-// A folder is a git tree at a path. A branch shares the folders that it has in common with the one listed before it,
-// and so costs a read for each folder that differs, and no new strings for the rest.
-type folder struct {
-	tree    string
-	files   []File
-	folders []*folder
-	// entries counts the files and folders at all depths.
-	entries int
-}
 
 // open makes a tree of the commit that gitDir knows by a name.
 func (r *Repository) open(ctx context.Context, name string, options Options, layout *layout) (*Tree, error) {
@@ -45,31 +25,95 @@ func (r *Repository) open(ctx context.Context, name string, options Options, lay
 		return nil, err
 	}
 	// The tree outlives the call that opened it.
-	detached := context.WithoutCancel(ctx)
-	return assemble(ctx, &Tree{Name: options.Name, Revision: commit, Origin: origin}, &part{
-		prefix: layout.prefix,
-		state:  root,
-		list: func() ([]File, error) {
-			d.listing.Lock()
-			defer d.listing.Unlock()
-			top, err := d.folder(detached, layout.prefix, root, 0)
-			if err != nil {
-				return nil, fmt.Errorf("%q at %.12s: %w", r, commit, err)
-			}
-			return top.appendFiles(make([]File, 0, top.entries), layout), nil
-		},
-		read: func(file *File, buf []byte) ([]byte, error) {
-			_, buf, err := d.read(detached, hex.EncodeToString([]byte(file.ObjectID)), "blob", buf)
-			if errors.Is(err, errMissing) {
-				err = errors.New("git lacks its content: the repository is damaged, or is a partial clone")
-			}
-			if err != nil {
-				return buf, fmt.Errorf("%q in %q: %w", file.Path, r, err)
-			}
-			return buf, nil
-		},
-		close: sync.OnceFunc(d.release),
-	}, layout)
+	c := &commitPart{
+		ctx: context.WithoutCancel(ctx), repository: r, database: d, layout: layout, commit: commit, root: root,
+	}
+	c.findMissing = sync.OnceValue(c.describeMissing)
+	state := root
+	if options.SkipMissing {
+		if c.missing, err = r.missingObjects(ctx, root); err != nil {
+			d.release()
+			return nil, err
+		}
+	}
+	if len(c.missing) > 0 {
+		// The tree is indexed again once some of them arrive.
+		state += " " + shortHash(strings.Join(slices.Sorted(maps.Keys(c.missing)), " "))
+	}
+	base := &part{prefix: layout.prefix, state: state, list: c.list, read: c.read, close: sync.OnceFunc(d.release)}
+	return assemble(ctx, &Tree{Name: options.Name, Revision: commit, Origin: origin}, base, layout)
+}
+
+// A commitPart lists and reads the files of one commit.
+type commitPart struct {
+	ctx          context.Context
+	repository   *Repository
+	database     *database
+	layout       *layout
+	commit, root string
+	// missing has the objects that are skipped because git lacks them.
+	missing map[string]bool
+	// findMissing is describeMissing, run once.
+	findMissing func() error
+}
+
+func (c *commitPart) list() ([]File, error) {
+	files, err := c.listWithout(c.missing)
+	if err != nil {
+		return nil, cmp.Or(c.findMissing(), fmt.Errorf("%q at %.12s: %w", c.repository, c.commit, err))
+	}
+	return files, nil
+}
+
+// listWithout lists the commit, with one skipped entry for each folder that is missing.
+func (c *commitPart) listWithout(missing map[string]bool) ([]File, error) {
+	d := c.database
+	d.listing.Lock()
+	defer d.listing.Unlock()
+	l := &lister{database: d, folders: d.folders, missing: missing}
+	if len(missing) > 0 {
+		// Other trees must not share a listing with holes.
+		l.folders = map[string]*folder{}
+	}
+	top, err := l.folder(c.ctx, c.layout.prefix, c.root, 0)
+	if err != nil {
+		return nil, err
+	}
+	return top.appendFiles(make([]File, 0, top.entries), c.layout), nil
+}
+
+// read is not called for content that the store has already, so git may lack that.
+func (c *commitPart) read(file *File, buf []byte) ([]byte, error) {
+	id := hex.EncodeToString([]byte(file.ObjectID))
+	if c.missing[id] {
+		return buf, &SkipError{Reason: Missing}
+	}
+	_, buf, err := c.database.read(c.ctx, id, "blob", buf)
+	if _, skipped := errors.AsType[*SkipError](err); err == nil || skipped {
+		return buf, err
+	}
+	return buf, cmp.Or(c.findMissing(), fmt.Errorf("%q in %q: %w", file.Path, c.repository, err))
+}
+
+// describeMissing looks for the cause of a failure. It returns nil unless git lacks objects that are not to be skipped.
+func (c *commitPart) describeMissing() error {
+	missing, err := c.repository.missingObjects(c.ctx, c.root)
+	if err != nil || len(missing) <= len(c.missing) {
+		return nil //nolint:nilerr // The caller has the first failure to report.
+	}
+	files, _ := c.listWithout(missing) // As above.
+	var paths []string
+	for _, file := range files {
+		if file.Skip == Missing {
+			paths = append(paths, file.Path+"/")
+		} else if missing[hex.EncodeToString([]byte(file.ObjectID))] {
+			paths = append(paths, file.Path)
+		}
+	}
+	if len(paths) == 0 {
+		return nil
+	}
+	return c.repository.missingError(paths)
 }
 
 // resolve returns the hashes of a commit and of its tree at the repository's folder.
@@ -81,6 +125,10 @@ func (r *Repository) resolve(ctx context.Context, d *database, name, revision st
 	if err == nil {
 		root, _, err = d.read(ctx, commit+":"+r.folder, "tree", nil)
 	}
+	if errors.Is(err, errMissing) && r.folder == "" {
+		return "", "", fmt.Errorf("git lacks the whole tree of commit %.12s in %q, which is a partial clone or is damaged; "+
+			"fetch it again in full", commit, r)
+	}
 	if errors.Is(err, errMissing) {
 		return "", "", fmt.Errorf("%q is not in commit %.12s of %q", r, commit, r.gitDir)
 	}
@@ -88,98 +136,4 @@ func (r *Repository) resolve(ctx context.Context, d *database, name, revision st
 		return "", "", fmt.Errorf("%q: %w", r, err)
 	}
 	return commit, root, nil
-}
-
-// folder lists a tree at a path, which is empty or ends in a slash.
-func (d *database) folder(ctx context.Context, path, tree string, depth int) (*folder, error) {
-	if known := d.folders[path]; known != nil && known.tree == tree {
-		return known, nil
-	}
-	if depth > maxDepth || len(d.folders) > maxEntries {
-		return nil, fmt.Errorf("folders are nested over %d deep, or number over %d", maxDepth, maxEntries)
-	}
-	_, content, err := d.read(ctx, tree, "tree", nil)
-	var entries []treeEntry
-	if err == nil {
-		entries, err = parseTree(string(content), len(tree)/2)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("folder %q: %w", "/"+path, err)
-	}
-	f := &folder{tree: tree, files: make([]File, 0, len(entries)), entries: len(entries)}
-	// The paths are cut from one string.
-	var paths strings.Builder
-	paths.Grow(len(content) + len(entries)*(len(path)-len(tree)/2))
-	for _, entry := range entries {
-		start := paths.Len()
-		paths.WriteString(path)
-		paths.WriteString(entry.name)
-		file := File{Path: paths.String()[start:], ObjectID: entry.object}
-		switch entry.mode & unix.S_IFMT {
-		case unix.S_IFDIR:
-			below, err := d.folder(ctx, file.Path+"/", hex.EncodeToString([]byte(entry.object)), depth+1)
-			if err != nil {
-				return nil, err
-			}
-			f.entries += below.entries
-			if f.entries > maxEntries {
-				return nil, fmt.Errorf("the tree has over %d files and folders", maxEntries)
-			}
-			f.folders = append(f.folders, below)
-			continue
-		case unix.S_IFLNK:
-			file.Skip = Symlink
-			file.ObjectID = linkID(entry.object)
-		case gitlinkMode:
-			file.Skip = Submodule
-		}
-		f.files = append(f.files, file)
-	}
-	d.folders[path] = f
-	return f, nil
-}
-
-func (f *folder) appendFiles(files []File, layout *layout) []File {
-	for _, file := range f.files {
-		if !layout.excluded(file.Path) {
-			files = append(files, file)
-		}
-	}
-	for _, below := range f.folders {
-		files = below.appendFiles(files, layout)
-	}
-	return files
-}
-
-type treeEntry struct {
-	mode         uint64
-	name, object string
-}
-
-// parseTree reads a tree object: for each entry an octal mode, a space, a name, a NUL and a raw hash.
-// It refuses the names that git would not check out, and leaves out .git.
-func parseTree(content string, hashSize int) ([]treeEntry, error) {
-	entries := make([]treeEntry, 0, len(content)/(2*hashSize))
-	for content != "" {
-		head, rest, _ := strings.Cut(content, "\x00")
-		octal, name, _ := strings.Cut(head, " ")
-		mode, err := strconv.ParseUint(octal, 8, 32)
-		switch {
-		case err != nil || len(rest) < hashSize:
-			return nil, errors.New("its git object is malformed")
-		case name == "" || name == "." || name == ".." || strings.Contains(name, "/"):
-			return nil, fmt.Errorf("an entry is named %q, which no file can be", name)
-		case name != ".git":
-			entries = append(entries, treeEntry{mode: mode, name: name, object: rest[:hashSize]})
-		}
-		content = rest[hashSize:]
-	}
-	// Git's own order is nearly this one.
-	slices.SortFunc(entries, func(a, b treeEntry) int { return strings.Compare(a.name, b.name) })
-	for i := 1; i < len(entries); i++ {
-		if entries[i].name == entries[i-1].name {
-			return nil, fmt.Errorf("two entries are named %q", entries[i].name)
-		}
-	}
-	return entries, nil
 }

@@ -33,13 +33,13 @@ type walker struct {
 	layout       *layout
 	// includeIgnored is set where git's ignore rules do not apply.
 	includeIgnored bool
-	// ignored holds paths below root.
-	ignored map[string]bool
-	started time.Time
-	files   []File
-	hash    hash.Hash
-	record  []byte
-	racy    bool
+	// ignored and absent hold paths below root. Those in absent are git's, but not on disk.
+	ignored, absent map[string]bool
+	started         time.Time
+	files           []File
+	hash            hash.Hash
+	record          []byte
+	racy            bool
 }
 
 func openDirectory(ctx context.Context, dir, prefix string, layout *layout, isOverlay bool) (*part, error) {
@@ -52,12 +52,12 @@ func openDirectory(ctx context.Context, dir, prefix string, layout *layout, isOv
 	}
 	w := &walker{
 		root: strings.TrimSuffix(root, "/") + "/", prefix: prefix, layout: layout, includeIgnored: isOverlay,
-		ignored: map[string]bool{}, started: now(), hash: sha256.New(),
+		ignored: map[string]bool{}, absent: map[string]bool{}, started: now(), hash: sha256.New(),
 	}
 	// Which files are readable depends on the user.
 	_, _ = fmt.Fprintf(w.hash, "%q %d %t\n", root, os.Geteuid(), isOverlay)
 	if top := workTreeOf(root); top != "" && top != root && !isOverlay {
-		if err := w.ignore(ctx, top, ""); err != nil {
+		if err := w.enterWorkTree(ctx, top, ""); err != nil {
 			return nil, err
 		}
 	}
@@ -96,14 +96,14 @@ func (w *walker) walk(ctx context.Context, folder string) error {
 	}
 	slices.Sort(names)
 	if _, isWorkTree := slices.BinarySearch(names, ".git"); isWorkTree && !w.includeIgnored {
-		if err := w.ignore(ctx, w.root+folder, folder); err != nil {
+		if err := w.enterWorkTree(ctx, w.root+folder, folder); err != nil {
 			return err
 		}
 	}
 	descriptor := int(dir.Fd())
 	for _, name := range names {
 		path := w.prefix + folder + name
-		if name == ".git" || w.ignored[path[len(w.prefix):]] || w.layout.excluded(path) {
+		if name == ".git" || w.ignored[path[len(w.prefix):]] {
 			continue
 		}
 		if err := w.visit(ctx, descriptor, name, path); err != nil {
@@ -122,6 +122,8 @@ func (w *walker) visit(ctx context.Context, dir int, name, path string) error {
 	file := File{Path: path}
 	below := path[len(w.prefix):]
 	switch kind := stat.Mode & unix.S_IFMT; {
+	case w.layout.excluded(path, kind == unix.S_IFDIR):
+		return nil
 	case err != nil:
 		file.Skip = Unreadable
 	case kind == unix.S_IFDIR && w.layout.omitted(&stat):
@@ -176,42 +178,4 @@ func (w *walker) add(file File, stat *unix.Stat_t) {
 		w.record = binary.LittleEndian.AppendUint64(w.record, uint64(field))
 	}
 	_, _ = w.hash.Write(w.record)
-}
-
-// workTreeOf returns the nearest directory at or above dir that has a .git, or nothing.
-func workTreeOf(dir string) string {
-	for {
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
-			return dir
-		}
-		above := filepath.Dir(dir)
-		if above == dir {
-			return ""
-		}
-		dir = above
-	}
-}
-
-// ignore notes the untracked files of a folder that the work tree at top ignores.
-// A folder that is ignored whole was asked for by name, and keeps its files.
-func (w *walker) ignore(ctx context.Context, top, folder string) error {
-	top = filepath.Clean(top)
-	inside := strings.TrimPrefix(w.root+folder, strings.TrimSuffix(top, "/")+"/")
-	pathspec := "./" + strings.SplitAfter(inside, "/")[0]
-	command := gitCommand(ctx, "-C", top, "--literal-pathspecs",
-		"ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory", "--", pathspec)
-	command.Env = append(command.Env, "GIT_CEILING_DIRECTORIES="+filepath.Dir(top))
-	listing, err := runGit(ctx, command)
-	if err != nil {
-		if text := err.Error(); strings.Contains(text, "not a git repository") || strings.Contains(text, "invalid gitfile") {
-			return nil
-		}
-		return fmt.Errorf("cannot tell which files git ignores in %q: %w", top, err)
-	}
-	for path := range strings.SplitSeq(listing, "\x00") {
-		if below, found := strings.CutPrefix(path, inside); found && below != "" {
-			w.ignored[folder+strings.TrimSuffix(below, "/")] = true
-		}
-	}
-	return nil
 }

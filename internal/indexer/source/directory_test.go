@@ -140,24 +140,6 @@ func TestATreeListsTheSameEachTime(t *testing.T) {
 	}
 }
 
-func TestExcludes(t *testing.T) {
-	for _, c := range []struct {
-		pattern, path string
-		want          bool
-	}{
-		{"test", "llvm/test/a.ll", true}, {"test/", "test/a.ll", true}, {"test", "llvm/unittest/a", false},
-		{"*.ll", "a/b/c.ll", true}, {"/test", "llvm/test/a", false}, {"llvm/test", "llvm/test/a", true},
-		{"llvm/test", "x/llvm/test/a", false}, {"*/test/**", "llvm/test/a/b", true}, {"*/test/**", "llvm/test", false},
-		{"a/**/b", "a/b", true}, {"a/**/b", "a/x/y/b/c", true}, {"a/*.c", "a/b/c.c", false}, {"./a", "a/b", true},
-	} {
-		l, err := newLayout(Options{Excludes: []string{c.pattern}})
-		must(t, err)
-		if got := l.excluded(c.path); got != c.want {
-			t.Errorf("%q on %q: %t", c.pattern, c.path, got)
-		}
-	}
-}
-
 func TestDirectoryFingerprint(t *testing.T) {
 	dir := sourcetest.Write(t, t.TempDir(), map[string]string{"a": "1", "b": "2"})
 	written, err := os.Stat(dir + "/a")

@@ -26,6 +26,8 @@ type Options struct {
 	Overlays []Overlay
 	// Excludes are patterns for paths, as they are after Prefix, to leave out. See CheckExclude.
 	Excludes []string
+	// SkipMissing skips the files whose content git lacks, as in a partial clone. Otherwise they are an error.
+	SkipMissing bool
 	// CacheDir holds the mirror of URLs. It defaults to a folder in the user's cache directory.
 	CacheDir string
 	// Omit names directories that are never listed, such as a store that lies inside the source.
@@ -154,7 +156,9 @@ func fingerprint(parts []*part, layout *layout) string {
 		}
 		_, _ = fmt.Fprintf(hash, "%q %q\n", part.prefix, part.state)
 	}
-	_, _ = fmt.Fprintf(hash, "%q", layout.excludes)
+	for _, e := range layout.excludes {
+		_, _ = fmt.Fprintf(hash, "%q %t\n", e.names, e.foldersOnly)
+	}
 	return hex.EncodeToString(hash.Sum(nil)[:16])
 }
 

@@ -38,7 +38,7 @@ func (o *Origin) RepoPaths() (func(gitPath string) (string, bool), error) {
 	}
 	return func(gitPath string) (string, bool) {
 		below, isInside := strings.CutPrefix(gitPath, o.Folder)
-		return o.Prefix + below, isInside && !layout.excluded(o.Prefix+below)
+		return o.Prefix + below, isInside && !layout.excluded(o.Prefix+below, false)
 	}, nil
 }
 

@@ -60,7 +60,7 @@ func readFile(path string, size int64, buf []byte, sniff bool) ([]byte, error) {
 // looksBinary looks for a NUL at the start of a file. UTF-16 has NUL bytes, and is left to the indexer.
 func looksBinary(start []byte) bool {
 	isUTF16 := bytes.HasPrefix(start, []byte("\xff\xfe")) || bytes.HasPrefix(start, []byte("\xfe\xff"))
-	return !isUTF16 && bytes.IndexByte(start, 0) >= 0
+	return !isUTF16 && IsBinary(start)
 }
 
 func readError(path string, err error) error {

@@ -89,7 +89,7 @@ func TestImpossibleTreesAreRefused(t *testing.T) {
 		`named ".."`:     {{"40000", "..", subtree}},
 		`named "a/../b"`: {{"100644", "a/../b", blob}},
 		"two entries":    {{"100644", "a", blob}, {"40000", "a", subtree}},
-		"no such object": {{"40000", "a", strings.Repeat("2", 40)}},
+		"git lacks the content": {{"40000", "a", strings.Repeat("2", 40)}},
 	} {
 		_, err := open(t, repository, Options{Revision: commitTree(t, repository, entries...)}).Files()
 		if err == nil || !strings.Contains(err.Error(), want) {

@@ -51,12 +51,24 @@ const (
 	Unreadable
 	// Special is a socket, a pipe or a device.
 	Special
+	// The reasons from here on cannot be stored in format 1.
+
+	// LFSPointer stands for content that Git LFS keeps elsewhere.
+	LFSPointer
+	// Missing is a file or folder of a commit whose object git lacks.
+	Missing
+	// NotCheckedOut is a file or folder that a sparse checkout leaves out.
+	NotCheckedOut
+
+	// LastSkip is the highest reason.
+	LastSkip = NotCheckedOut
 )
 
 func (s Skip) String() string {
 	return [...]string{
 		Binary: "binary", TooLarge: "too large", Symlink: "symlink", Submodule: "submodule",
-		Unreadable: "unreadable", Special: "special file",
+		Unreadable: "unreadable", Special: "special file", LFSPointer: "Git LFS pointer",
+		Missing: "missing from git", NotCheckedOut: "not checked out",
 	}[s]
 }
 
