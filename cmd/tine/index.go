@@ -68,7 +68,9 @@ The repo is named after the source, and replaces any other of that name.`,
 	flags.StringArrayVar(&overlays, "overlay", nil,
 		"add the text files of DIR under PREFIX, as `PREFIX=DIR`; may be repeated")
 	flags.StringArrayVar(&sourceOptions.Excludes, "exclude", nil,
-		"leave out the paths that match a `glob`; may be repeated")
+		"leave out the paths that match a `pattern`, as in .gitignore; may be repeated")
+	flags.BoolVar(&sourceOptions.SkipMissing, "skip-missing", false,
+		"list the files whose content git lacks, as in a partial clone, as skipped instead of failing")
 	flags.BoolVar(&change.Ctags, "ctags", false,
 		"find definitions in other languages (Rust, Go, Java, shell, Fortran...) with Universal Ctags")
 	flags.IntVar(&change.Slices, "slices", catalog.DefaultSlices, "the `number` of slices, if the store is new")

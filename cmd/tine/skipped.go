@@ -25,8 +25,8 @@ func newSkipped(opts *global.Options) *cobra.Command {
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		request.Repo = args[0]
 		return querycmd.Print(runner, request, (*client.Client).Skipped,
-			func(skipped *api.Skipped) bool { return len(skipped.Files) > 0 },
-			func(printer *render.Printer, skipped *api.Skipped) { printer.Skipped(skipped.Files) })
+			func(skipped *api.Skipped) bool { return len(skipped.Files)+len(skipped.Warnings) > 0 },
+			(*render.Printer).Skipped)
 	}
 	return cmd
 }

@@ -102,7 +102,14 @@ type SkippedRequest struct {
 // Skipped lists files by path.
 type Skipped struct {
 	Files      []SkippedFile `json:"files"`
+	Warnings   []FileWarning `json:"warnings,omitempty" doc:"Files that are indexed, but not as their authors may expect."`
 	Generation uint64        `json:"generation"`
+}
+
+// A FileWarning is about a file whose content is indexed.
+type FileWarning struct {
+	FilePath
+	Reason string `json:"reason" doc:"What is unusual about the file, such as lines that end in CR alone."`
 }
 
 // A SkippedFile can be found by its path, but not by its content.

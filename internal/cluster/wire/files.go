@@ -16,7 +16,7 @@ const (
 	ListEnding ListMode = iota
 	// ListDirectory picks the files in a directory, and one entry for each subdirectory.
 	ListDirectory
-	// ListSkipped picks the files whose content is not indexed.
+	// ListSkipped picks the files whose content is not indexed, and those with CRLineEnds.
 	ListSkipped
 )
 
@@ -45,6 +45,8 @@ type File struct {
 	// Size is that of the original bytes.
 	Size  int64 `cbor:"Size"`
 	Lines int   `cbor:"Lines"`
+	// CRLineEnds is never set in a store that the first release can read.
+	CRLineEnds bool `cbor:"CRLineEnds,omitempty"`
 }
 
 // A ReadRequest asks for the content at a path. The request's repos must agree on it; one repo always does.

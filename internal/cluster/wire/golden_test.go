@@ -71,6 +71,7 @@ func TestGoldenConstants(t *testing.T) {
 		"diff-views": []DiffView{DiffPlain, DiffHeadings, DiffFiles, DiffStat, DiffSymbols},
 		"wants":      []LookupKind{LookupNamed, LookupTypes, LookupDerived},
 		"skips":      []source.Skip{source.Binary, source.Special},
+		"skips-2":    []source.Skip{source.LFSPointer, source.Missing, source.NotCheckedOut},
 		"roles": []symbol.Role{
 			symbol.Reference, symbol.Definition, symbol.Declaration, symbol.Derived, symbol.Override,
 		},

@@ -79,9 +79,10 @@ var goldenResults = map[string]*result{
 	"search": reply(Reply{Search: &SearchReply{Next: &samplePosition, Entries: []Entry{{
 		Key: samplePosition.Key, Repos: sampleRepos, Language: "C++", Generated: true, Lines: sampleLines, MoreLines: true,
 	}}}}),
-	"count": reply(Reply{Count: &CountReply{Repos: map[uint32]Count{2: {Searched: 9, Files: 3, Lines: 4}}}}),
-	"list":  reply(Reply{List: &ListReply{Files: []File{sampleFile}}}),
-	"read":  reply(Reply{Read: &ReadReply{File: &sampleFile, Content: []byte("int a;\n")}}),
+	"count":         reply(Reply{Count: &CountReply{Repos: map[uint32]Count{2: {Searched: 9, Files: 3, Lines: 4}}}}),
+	"list":          reply(Reply{List: &ListReply{Files: []File{sampleFile}}}),
+	"list-warnings": reply(Reply{List: &ListReply{Files: []File{{Path: "mac.c", CRLineEnds: true}}}}),
+	"read":          reply(Reply{Read: &ReadReply{File: &sampleFile, Content: []byte("int a;\n")}}),
 	"names": reply(Reply{Names: &NamesReply{
 		Names: []symbol.Posting{{Name: "getArea", Kind: symbol.Method, Role: symbol.Declaration}},
 	}}),

@@ -71,4 +71,6 @@ type RepoSummary struct {
 	Files   int
 	Bytes   int64
 	Skipped map[source.Skip]int
+	// CRLineEnds lists the indexed files that have lines ending in CR alone, in no particular order.
+	CRLineEnds []string
 }

@@ -32,10 +32,16 @@ type fileWriter struct {
 	run   *run
 	batch *sliceBatch
 	// byObjectID has the base's files that have a git object id.
-	byObjectID map[string]*table.File
+	byObjectID map[string]storedFile
 	repoSets   map[string]*roaring.Bitmap
 	// versions are those of the current path.
 	versions []version
+}
+
+type storedFile struct {
+	*table.File
+	// isCurrent says that the file was classified by the current rules.
+	isCurrent bool
 }
 
 // A version is one content of a path.
@@ -44,6 +50,8 @@ type version struct {
 	key   segment.BlobKey
 	size  int
 	repos []int
+	// crLineEnds is set also where the format cannot store it.
+	crLineEnds bool
 }
 
 // writeBatch uploads the blobs of a batch that base lacks. blobs has those of base.
@@ -57,13 +65,9 @@ func (r *run) writeBatch(
 	}
 	f := &fileWriter{
 		Worker: w, blobs: r.txn.NewBlobWriter(ctx, w, target, base, blobs, r.change.ChunkSize), base: base,
-		run: r, batch: batch, byObjectID: make(map[string]*table.File), repoSets: make(map[string]*roaring.Bitmap),
+		run: r, batch: batch, byObjectID: make(map[string]storedFile), repoSets: make(map[string]*roaring.Bitmap),
 	}
-	for i := range base.Table.Rows {
-		if file := &base.Table.Rows[i].File; file.ObjectID != "" && dependsOnlyOnContent(file.Skip) {
-			f.byObjectID[file.ObjectID] = file
-		}
-	}
+	f.findObjectIDs()
 	for _, files := range batch.byPath() {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -81,9 +85,22 @@ func (r *run) writeBatch(
 	return nil
 }
 
-// dependsOnlyOnContent reports whether any file with the same bytes would get the same treatment.
-func dependsOnlyOnContent(skip source.Skip) bool {
-	return skip == source.NotSkipped || skip == source.Binary || skip == source.TooLarge
+// findObjectIDs fills byObjectID. What older rules took for binary is left out, since only its source can tell.
+func (f *fileWriter) findObjectIDs() {
+	stored := f.base.Table
+	isCurrent := make([]bool, len(stored.Sets))
+	for i, repos := range stored.Sets {
+		isCurrent[i] = repos.Intersects(f.run.current)
+	}
+	for i := range stored.Rows {
+		row := &stored.Rows[i]
+		if row.ObjectID == "" || !dependsOnlyOnContent(row.Skip) {
+			continue
+		}
+		if isCurrent[row.Set] || row.Skip != source.Binary && !f.byObjectID[row.ObjectID].isCurrent {
+			f.byObjectID[row.ObjectID] = storedFile{&row.File, isCurrent[row.Set]}
+		}
+	}
 }
 
 func (f *fileWriter) addPath(files []listedFile) error {
@@ -96,6 +113,9 @@ func (f *fileWriter) addPath(files []listedFile) error {
 		v.repos = append(v.repos, file.repo)
 		v.ObjectID = cmp.Or(v.ObjectID, file.ObjectID)
 		counts := &f.batch.counts[file.repo]
+		if v.crLineEnds {
+			counts.crLineEnds = append(counts.crLineEnds, v.Path)
+		}
 		if v.Skip == source.NotSkipped {
 			counts.bytes += int64(v.size)
 			continue
@@ -128,7 +148,7 @@ func (f *fileWriter) versionOf(file listedFile) (*version, error) {
 		if i := slices.IndexFunc(f.versions, sameObject); i >= 0 {
 			return &f.versions[i], nil
 		}
-		if stored := f.byObjectID[file.ObjectID]; stored != nil {
+		if stored, found := f.byObjectID[file.ObjectID]; found {
 			return f.fromStore(file, stored)
 		}
 	}
@@ -146,16 +166,16 @@ func (f *fileWriter) versionOf(file listedFile) (*version, error) {
 	return f.fromBytes(file.Path, raw)
 }
 
-func (f *fileWriter) fromStore(file listedFile, stored *table.File) (_ *version, err error) {
+func (f *fileWriter) fromStore(file listedFile, stored storedFile) (_ *version, err error) {
 	blob := f.base.Blob(stored.Blob)
 	if stored.Skip != source.NotSkipped {
 		return f.withoutText(file.Path, stored.Skip, blob.Hash, int(blob.Size))
 	}
-	if stored.Path == file.Path && blob.Syntax == f.run.syntaxOf(stored.Language) {
+	if stored.isCurrent && stored.Path == file.Path && blob.Syntax == f.run.syntaxOf(stored.Language) {
 		if v := f.find(blob.Hash); v != nil {
 			return v, nil
 		}
-		return f.keep(version{File: *stored, key: blob.BlobKey, size: int(blob.Size)}), nil
+		return f.keep(version{File: *stored.File, key: blob.BlobKey, size: int(blob.Size), crLineEnds: stored.CRLineEnds}), nil
 	}
 	// A file's language can depend on both its path and its text.
 	if f.Raw, err = f.base.AppendOriginal(f.Raw[:0], blob); err != nil {
@@ -172,18 +192,35 @@ func (f *fileWriter) fromBytes(path string, raw []byte) (_ *version, err error) 
 	if f.Text, _, err = transform.Append(unicode.BOMOverride(transform.Nop), f.Text[:0], raw); err != nil {
 		return nil, fmt.Errorf("decoding %s: %w", path, err)
 	}
-	if bytes.IndexByte(f.Text, 0) >= 0 {
+	isExtended := f.batch.target.Format >= extendedFormat
+	switch {
+	case source.IsBinary(f.Text):
 		return f.withoutText(path, source.Binary, hash, len(raw))
+	case isExtended && source.IsLFSPointer(f.Text):
+		// The pointer's own hash may name a blob that has its text.
+		return f.withoutText(path, source.LFSPointer, skippedHash(source.LFSPointer, string(hash[:])), 0)
 	}
-	file := table.File{Path: path, Traits: detect.Detect(path, f.Text)}
+	crLineEnds := source.HasCRLineEnds(f.Text)
+	file := table.File{Path: path, Traits: detect.Detect(path, f.Text), CRLineEnds: crLineEnds && isExtended}
 	key := segment.BlobKey{Hash: hash, Syntax: f.run.syntaxOf(file.Language)}
-	return f.add(file, key, writer.Content{Size: len(raw), Raw: raw, Text: f.Text})
+	if key.Syntax == symbol.Plain && bytes.IndexByte(f.Text, 0) >= 0 {
+		key.Syntax = symbol.PlainWithNUL
+	}
+	v, err := f.add(file, key, writer.Content{Size: len(raw), Raw: raw, Text: f.Text})
+	if err == nil {
+		v.crLineEnds = crLineEnds
+	}
+	return v, err
 }
 
-// skipped gives a file that was not read a blob named after what is known of it, so that a change shows.
 func (f *fileWriter) skipped(file listedFile, reason source.Skip) (*version, error) {
-	hash := sha256.Sum256(fmt.Appendf(nil, "\x00skipped %d %x", reason, file.ObjectID))
-	return f.withoutText(file.Path, reason, hash, 0)
+	reason = storableSkip(reason, f.batch.target.Format)
+	return f.withoutText(file.Path, reason, skippedHash(reason, file.ObjectID), 0)
+}
+
+// skippedHash names the blob of a file without content after what is known of it, so that a change shows.
+func skippedHash(reason source.Skip, id string) [sha256.Size]byte {
+	return sha256.Sum256(fmt.Appendf(nil, "\x00skipped %d %x", reason, id))
 }
 
 func (f *fileWriter) withoutText(path string, reason source.Skip, hash [sha256.Size]byte, size int) (*version, error) {

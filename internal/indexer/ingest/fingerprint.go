@@ -45,11 +45,19 @@ func (r *run) writeHints(ctx context.Context, s store.Store, generation *catalog
 	}
 }
 
-// FingerprintOf returns the fingerprint that the change records for a tree.
-// Turning ctags on or off changes it, so that it is not taken for no change.
-func (c *Change) FingerprintOf(tree *source.Tree) string {
-	if c.Ctags && tree.Fingerprint != "" {
-		return tree.Fingerprint + "+ctags"
+// fingerprintOf returns the fingerprint that the change records for a tree, in a store of some format.
+// Turning ctags on or off changes it, and so do new rules, so that they are not taken for no change.
+func (c *Change) fingerprintOf(tree *source.Tree, format int) string {
+	switch {
+	case tree.Fingerprint == "":
+		return ""
+	case c.Ctags:
+		return tree.Fingerprint + "+ctags" + rulesSuffix(format)
 	}
-	return tree.Fingerprint
+	return tree.Fingerprint + rulesSuffix(format)
+}
+
+// IsCurrent reports whether a generation is known to have a tree as the change would index it.
+func (c *Change) IsCurrent(ctx context.Context, s store.Store, base *catalog.Generation, tree *source.Tree) bool {
+	return isCurrent(ctx, s, base, base.Repo(tree.Name), c.fingerprintOf(tree, base.Format))
 }

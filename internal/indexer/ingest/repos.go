@@ -46,13 +46,14 @@ func (e *edit) addChanged(repos *roaring.Bitmap) {
 
 // listRepos lists the files of the trees that the store does not have already.
 func (r *run) listRepos(ctx context.Context, s store.Store, base *catalog.Generation) error {
+	r.current = reposWithCurrentRules(base)
 	named := make(map[string]bool)
 	for _, tree := range r.change.Put {
 		if named[tree.Name] || slices.Contains(r.change.Remove, tree.Name) {
 			return &source.RepoError{Repo: tree.Name, Cause: errors.New("two sources have this name")}
 		}
 		named[tree.Name] = true
-		r.repos = append(r.repos, &pendingRepo{tree: tree, fingerprint: r.change.FingerprintOf(tree)})
+		r.repos = append(r.repos, &pendingRepo{tree: tree, fingerprint: r.change.fingerprintOf(tree, base.Format)})
 	}
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
@@ -135,6 +136,7 @@ func (r *run) describe(index int, id uint32) catalog.Repo {
 		IndexedAt: time.Now().UTC(), Link: r.change.Links[tree.Name], Owner: r.change.Owner,
 	}
 	skipped := make(map[source.Skip]int)
+	var crLineEnds []string
 	if repo.stored != nil {
 		described.Files = repo.stored.Files
 		described.Skipped = repo.stored.Skipped
@@ -143,6 +145,7 @@ func (r *run) describe(index int, id uint32) catalog.Repo {
 		described.Files = len(repo.files)
 		for _, batch := range r.batches {
 			described.Bytes += batch.counts[index].bytes
+			crLineEnds = append(crLineEnds, batch.counts[index].crLineEnds...)
 			for reason, count := range batch.counts[index].skipped {
 				skipped[reason] += count
 				described.Skipped += count
@@ -154,6 +157,8 @@ func (r *run) describe(index int, id uint32) catalog.Repo {
 		repo.fingerprint = ""
 	}
 	described.Fingerprint = repo.fingerprint
-	repo.summary = RepoSummary{Name: tree.Name, Files: described.Files, Bytes: described.Bytes, Skipped: skipped}
+	repo.summary = RepoSummary{
+		Name: tree.Name, Files: described.Files, Bytes: described.Bytes, Skipped: skipped, CRLineEnds: crLineEnds,
+	}
 	return described
 }

@@ -5,6 +5,8 @@ import (
 	"context"
 	"time"
 
+	"github.com/RoaringBitmap/roaring/v2"
+
 	"github.com/tine-search/tine/internal/indexer/ctags"
 	"github.com/tine-search/tine/internal/indexer/maintenance"
 	"github.com/tine-search/tine/internal/indexer/writer"
@@ -19,6 +21,8 @@ type run struct {
 	txn      *writer.Txn
 	segments *slice.SegmentCache
 	repos    []*pendingRepo
+	// current has the stored repos that were indexed by the current rules.
+	current *roaring.Bitmap
 	// batches holds, for each slice, the files that fall into it and what has been written of them.
 	batches  []*sliceBatch
 	progress progress

@@ -49,8 +49,9 @@ type pendingEntry struct {
 }
 
 type fileCounts struct {
-	bytes   int64
-	skipped map[source.Skip]int
+	bytes      int64
+	skipped    map[source.Skip]int
+	crLineEnds []string
 }
 
 func groupBySlice(repos []*pendingRepo, count int) []*sliceBatch {

@@ -44,7 +44,7 @@ func entryOf(repo string) string {
 }
 
 var (
-	layoutKeys = []string{"branches", "tags", "prefix", "overlays", "exclude", "link", "history"}
+	layoutKeys = []string{"branches", "tags", "prefix", "overlays", "exclude", "link", "history", "skip_missing"}
 	entryKeys  = append([]string{"url", "path", "name"}, layoutKeys...)
 )
 
@@ -172,6 +172,9 @@ func (d *document) layout(fields map[string]*yaml.Node, e *entry) {
 	}
 	if node := fields["history"]; node != nil && node.Decode(&e.options.History) != nil {
 		d.fail(node, "history must be true or false")
+	}
+	if node := fields["skip_missing"]; node != nil && node.Decode(&e.options.SkipMissing) != nil {
+		d.fail(node, "skip_missing must be true or false")
 	}
 	if node := fields["link"]; node != nil {
 		e.link = d.text(node, "link")

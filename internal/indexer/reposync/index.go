@@ -100,7 +100,7 @@ func (s *Syncer) commit(
 				}
 				b = s.newBatch()
 			}
-			if err := b.add(stored.Repo(tree.Name), tree, r); err != nil {
+			if err := b.add(tree, b.IsCurrent(ctx, s.options.Store, stored, tree), r); err != nil {
 				r.failures[tree.Name] = err
 			}
 		}
@@ -146,8 +146,8 @@ func (s *Syncer) newBatch() *batch {
 }
 
 // add lists a tree that has changed, to learn its size, and keeps the list in case the batch must be run again.
-func (b *batch) add(stored *catalog.Repo, tree *source.Tree, r *fetchResult) error {
-	if stored == nil || tree.Fingerprint == "" || stored.Fingerprint != b.FingerprintOf(tree) {
+func (b *batch) add(tree *source.Tree, isCurrent bool, r *fetchResult) error {
+	if !isCurrent {
 		files, err := tree.Files()
 		if err != nil {
 			return err

@@ -21,7 +21,7 @@ var lfsPointer = regexp.MustCompile(`^version https://(?:git-lfs|hawser)\.github
 func IsLFSPointer(text []byte) bool { return len(text) < maxPointerSize && lfsPointer.Match(text) }
 
 // CRWarning is what users are told of a file for which HasCRLineEnds holds.
-const CRWarning = "CR alone does not end a line here, so its lines are joined; convert it to LF"
+const CRWarning = "lines that end in CR alone are indexed as one line"
 
 // HasCRLineEnds reports whether a text has a line that ends in CR alone, with more text after it.
 // Compilers start a new line there, and Tine, like git and grep, does not.

@@ -86,9 +86,9 @@ func TestImpossibleTreesAreRefused(t *testing.T) {
 	blob := sourcetest.Git(t, repository, "x", "hash-object", "-w", "--stdin")
 	subtree := writeTree(t, repository, [3]string{"100644", "f", blob})
 	for want, entries := range map[string][][3]string{
-		`named ".."`:     {{"40000", "..", subtree}},
-		`named "a/../b"`: {{"100644", "a/../b", blob}},
-		"two entries":    {{"100644", "a", blob}, {"40000", "a", subtree}},
+		`named ".."`:            {{"40000", "..", subtree}},
+		`named "a/../b"`:        {{"100644", "a/../b", blob}},
+		"two entries":           {{"100644", "a", blob}, {"40000", "a", subtree}},
 		"git lacks the content": {{"40000", "a", strings.Repeat("2", 40)}},
 	} {
 		_, err := open(t, repository, Options{Revision: commitTree(t, repository, entries...)}).Files()

@@ -12,6 +12,9 @@ const (
 	MLIR
 	CMake
 	Python
+	// PlainWithNUL is read as Plain. It keeps such a text apart from the empty blob of the same hash that the first
+	// release, which took it for binary, stores.
+	PlainWithNUL
 )
 
 // FromCtags is added to a syntax for a blob whose symbols come from Universal Ctags, and not from Scan.

@@ -82,9 +82,14 @@ func readEdits(d *varint.Decoder, sets, blobs int) []Row {
 		if name := d.Bytes(); string(name) != lang {
 			lang = unique.Make(string(name)).Value()
 		}
-		flags := d.Below(int(source.Special+1) << skipShift)
+		flags := d.Below(crLineEndsBit << 1)
 		row.Language = lang
-		row.Skip = source.Skip(flags >> skipShift)
+		row.Skip = source.Skip(flags &^ crLineEndsBit >> skipShift)
+		if row.Skip > source.LastSkip {
+			d.Fail()
+			return nil
+		}
+		row.CRLineEnds = flags&crLineEndsBit != 0
 		row.Generated = flags&generatedBit != 0
 		row.Test = flags&testBit != 0
 		row.Vendored = flags&vendoredBit != 0

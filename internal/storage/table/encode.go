@@ -8,12 +8,13 @@ import (
 	"github.com/tine-search/tine/internal/varint"
 )
 
-// The bits of a stored row's flags. The reason to skip it is above them.
+// The bits of a stored row's flags. The reason to skip it takes four.
 const (
 	generatedBit = 1 << iota
 	testBit
 	vendoredBit
-	skipShift = iota
+	skipShift     = iota
+	crLineEndsBit = 1 << (skipShift + 4)
 )
 
 // Encode returns the delta that leads from base to t. A checkpoint is the delta from the empty table.
@@ -109,6 +110,9 @@ func (f *File) flags() int {
 	}
 	if f.Vendored {
 		flags |= vendoredBit
+	}
+	if f.CRLineEnds {
+		flags |= crLineEndsBit
 	}
 	return flags
 }

@@ -34,6 +34,8 @@ type File struct {
 	ObjectID string
 	detect.Traits
 	Skip source.Skip
+	// CRLineEnds marks a text with lines that end in CR alone. Format 1 cannot store it.
+	CRLineEnds bool
 	// Blob counts through all the segments of a slice.
 	Blob uint32
 }

@@ -58,6 +58,9 @@ func (t *Table) Update(replaced *roaring.Bitmap, entries []Entry) (next *Table, 
 			step.before = t.Repos(row)
 		}
 		if entry >= 0 {
+			if file.CRLineEnds != entries[entry].CRLineEnds {
+				changed.Or(entries[entry].Repos)
+			}
 			knownID := file.ObjectID
 			file = entries[entry].File
 			step.given = entries[entry].Repos

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/internal/indexer/source"
 	"github.com/tine-search/tine/router/internal/pinned"
 )
 
@@ -113,9 +114,14 @@ func (e *Engine) Skipped(ctx context.Context, request *api.SkippedRequest) (*api
 	if err != nil {
 		return nil, err
 	}
-	answer := &api.Skipped{Files: make([]api.SkippedFile, len(files)), Generation: r.Generation.Number}
-	for i, file := range files {
-		answer.Files[i] = api.SkippedFile{FilePath: api.NewFilePath(file.Path), Reason: file.Skip.String()}
+	answer := &api.Skipped{Files: []api.SkippedFile{}, Generation: r.Generation.Number}
+	for _, file := range files {
+		path := api.NewFilePath(file.Path)
+		if file.CRLineEnds {
+			answer.Warnings = append(answer.Warnings, api.FileWarning{FilePath: path, Reason: source.CRWarning})
+		} else {
+			answer.Files = append(answer.Files, api.SkippedFile{FilePath: path, Reason: file.Skip.String()})
+		}
 	}
 	return answer, nil
 }

@@ -47,7 +47,7 @@ func appendNamed(files []wire.File, j *job.Job, view *job.View, baseNames []stri
 
 func appendSkipped(files []wire.File, j *job.Job, view *job.View) []wire.File {
 	for row := range view.Table.Rows {
-		if view.Table.Rows[row].Skip != source.NotSkipped && j.Visible(view, row) {
+		if r := &view.Table.Rows[row]; (r.Skip != source.NotSkipped || r.CRLineEnds) && j.Visible(view, row) {
 			files = append(files, fileOf(j, view, row))
 		}
 	}
@@ -81,6 +81,6 @@ func fileOf(j *job.Job, view *job.View, row int) wire.File {
 	blob := view.Blob(r.Blob)
 	return wire.File{
 		Path: r.Path, Blob: blob.Hash, Repos: j.Selected(view.Table.Repos(row)), Language: r.Language,
-		Generated: r.Generated, Skip: r.Skip, Size: int64(blob.Size), Lines: int(blob.Lines),
+		Generated: r.Generated, Skip: r.Skip, Size: int64(blob.Size), Lines: int(blob.Lines), CRLineEnds: r.CRLineEnds,
 	}
 }

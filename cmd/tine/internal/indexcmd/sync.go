@@ -119,9 +119,15 @@ func (s *Sync) Start(ctx context.Context, log *slog.Logger) (webhook http.Handle
 	s.Logger = log
 	s.Indexed = func(summary *ingest.Summary, removed []string) {
 		for _, repo := range summary.Repos {
-			if !repo.Unchanged {
-				log.Info("indexed", "repo", repo.Name, "files", repo.Files, "generation", summary.Generation)
+			if repo.Unchanged {
+				continue
 			}
+			skipped := 0
+			for _, count := range repo.Skipped {
+				skipped += count
+			}
+			log.Info("indexed", "repo", repo.Name, "files", repo.Files, "skipped", skipped,
+				"warnings", len(repo.CRLineEnds), "generation", summary.Generation)
 		}
 		for _, name := range removed {
 			log.Info("removed", "repo", name, "generation", summary.Generation)

@@ -12,6 +12,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"github.com/tine-search/tine/internal/indexer/ingest"
+	"github.com/tine-search/tine/internal/indexer/source"
 	"github.com/tine-search/tine/internal/terminal"
 )
 
@@ -37,6 +38,7 @@ func Write(w io.Writer, summary *ingest.Summary) error {
 			changed += repo.Bytes
 		}
 		text.WriteString("\n")
+		writeWarnings(&text, repo.CRLineEnds)
 	}
 	if summary.Committed && len(summary.Repos) > 0 {
 		fmt.Fprintf(&text, "%s new, %s shared; the store grew by %s\n",
@@ -45,6 +47,16 @@ func Write(w io.Writer, summary *ingest.Summary) error {
 	text.WriteString(generationLine(summary.Committed, summary.Generation))
 	_, err := io.WriteString(w, text.String())
 	return err
+}
+
+func writeWarnings(w io.Writer, crLineEnds []string) {
+	const maxShown = 10
+	for _, path := range slices.Sorted(slices.Values(crLineEnds))[:min(len(crLineEnds), maxShown)] {
+		fmt.Fprintf(w, "  warning: %s: %s\n", terminal.Safe(path), source.CRWarning)
+	}
+	if len(crLineEnds) > maxShown {
+		fmt.Fprintf(w, "  and %s more such files\n", humanize.Comma(int64(len(crLineEnds)-maxShown)))
+	}
 }
 
 func generationLine(committed bool, generation uint64) string {

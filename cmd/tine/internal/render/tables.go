@@ -98,10 +98,13 @@ func (p *Printer) Resolution(resolution *api.Resolution) {
 }
 
 // Skipped prints a row for each file.
-func (p *Printer) Skipped(files []api.SkippedFile) {
+func (p *Printer) Skipped(skipped *api.Skipped) {
 	rows := [][]string{{"reason", "path"}}
-	for _, file := range files {
+	for _, file := range skipped.Files {
 		rows = append(rows, []string{file.Reason, file.Raw()})
+	}
+	for _, file := range skipped.Warnings {
+		rows = append(rows, []string{"warning: " + file.Reason, file.Raw()})
 	}
 	p.table(rows, 0, magenta)
 }

@@ -123,6 +123,10 @@ func (s *server) skipped(r *pageRequest) error {
 	if err != nil {
 		return err
 	}
+	for _, warning := range response.Warnings {
+		listed := api.SkippedFile{FilePath: warning.FilePath, Reason: "warning: " + warning.Reason}
+		response.Files = append(response.Files, listed)
+	}
 	reason := r.params.Get("reason")
 	to := func(reason string, after int) string {
 		return urlWith("/skipped", nil, "repo", request.Repo, "reason", reason, "after", numberParam(after))
