@@ -20,6 +20,7 @@ import (
 	"github.com/tine-search/tine/router/internal/front/httpapi"
 	"github.com/tine-search/tine/router/internal/front/mcp"
 	"github.com/tine-search/tine/router/internal/front/web"
+	"github.com/tine-search/tine/router/internal/suggestion"
 	"github.com/tine-search/tine/router/internal/syncerrors"
 )
 
@@ -72,7 +73,7 @@ func start(ctx context.Context, config Config, front httpapi.Config) (*Router, e
 	answers.History = config.History
 	synced := syncerrors.New(answers, config.Store, config.Logger)
 	config.Registry.MustRegister(synced)
-	service := access.RedactStats(synced)
+	service := access.RedactStats(suggestion.Wrap(synced))
 	front.Service = service
 	front.Pin = coordinator.Pin
 	front.Registry = config.Registry

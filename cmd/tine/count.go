@@ -1,7 +1,6 @@
 package main
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -33,11 +32,11 @@ A terminal gets a table with bars. A pipe gets tab-separated columns: repo, file
 	cmd.ValidArgsFunction = runner.Complete(querycmd.CompleteQuery)
 	cmd.RunE = func(_ *cobra.Command, words []string) error {
 		request.Query = strings.Join(words, " ")
-		err := querycmd.Print(runner, request, (*client.Client).Count,
-			func(counts *api.Counts) bool {
-				return slices.ContainsFunc(counts.Repos, func(count api.RepoCount) bool { return count.Files > 0 })
-			},
-			func(printer *render.Printer, counts *api.Counts) { printer.Counts(counts.Repos) })
+		err := querycmd.Print(runner, request, (*client.Client).Count, (*api.Counts).HasHits,
+			func(printer *render.Printer, counts *api.Counts) {
+				printer.Counts(counts.Repos)
+				printer.Suggest(counts.Suggestion)
+			})
 		return render.AddCaret(err, request.Query, request.Filter)
 	}
 	return cmd

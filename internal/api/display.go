@@ -181,3 +181,6 @@ func (f *RebaseFile) Notes() string {
 func (c *Comparison) IsOfTableGen() bool {
 	return c.Name != "" && len(c.Variants) > 0 && strings.HasSuffix(c.Variants[0].Path, ".td")
 }
+
+// DidYouMean is how every front end but the page words a suggestion.
+func DidYouMean(suggestion string) string { return "Did you mean: " + suggestion }

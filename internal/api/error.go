@@ -40,6 +40,8 @@ type Error struct {
 	Offset *int `cbor:"Offset"`
 	// Missing are the slices that an incomplete answer lacks.
 	Missing []int `cbor:"Missing"`
+	// Suggestion is what a bad query probably meant. Only a router sets it.
+	Suggestion string `cbor:"-"`
 }
 
 func (e *Error) Error() string { return e.Detail }

@@ -32,19 +32,20 @@ func (p Problem) Type() string { return problemPrefix + string(p) }
 
 // A ProblemDocument is an Error in the format of RFC 9457.
 type ProblemDocument struct {
-	Type      string `json:"type" format:"uri" doc:"The kind of error. It never changes." example:"urn:tine:problem:bad-query"`
-	Title     string `json:"title" example:"Bad query"`
-	Status    int    `json:"status" example:"400"`
-	Detail    string `json:"detail" doc:"What is wrong, for a person to read."`
-	Offset    *int   `json:"offset,omitempty" doc:"For a bad query: the byte where the error is, from 0."`
-	Missing   []int  `json:"missing,omitempty" doc:"The slices that could not be searched."`
-	RequestID string `json:"request_id,omitempty" doc:"Finds the request in the logs of the server."`
+	Type       string `json:"type" format:"uri" doc:"The kind of error. It never changes." example:"urn:tine:problem:bad-query"`
+	Title      string `json:"title" example:"Bad query"`
+	Status     int    `json:"status" example:"400"`
+	Detail     string `json:"detail" doc:"What is wrong, for a person to read."`
+	Offset     *int   `json:"offset,omitempty" doc:"For a bad query: the byte where the error is, from 0."`
+	Suggestion string `json:"suggestion,omitempty" doc:"For a bad query: the q that was probably meant, if that has hits."`
+	Missing    []int  `json:"missing,omitempty" doc:"The slices that could not be searched."`
+	RequestID  string `json:"request_id,omitempty" doc:"Finds the request in the logs of the server."`
 }
 
 // Err returns the Error that the document was made from.
 func (d *ProblemDocument) Err() *Error {
 	problem := Problem(strings.TrimPrefix(d.Type, problemPrefix))
-	return &Error{Problem: problem, Detail: d.Detail, Offset: d.Offset, Missing: d.Missing}
+	return &Error{Problem: problem, Detail: d.Detail, Offset: d.Offset, Missing: d.Missing, Suggestion: d.Suggestion}
 }
 
 // StreamEnd is the last line of a stream that ran to its end.
@@ -52,6 +53,7 @@ type StreamEnd struct {
 	Done bool `json:"done" doc:"Always true." example:"true"`
 	Coverage
 	Query      string   `json:"query,omitempty" doc:"The query as it was understood."`
+	Suggestion string   `json:"suggestion,omitempty" doc:"If there is no hit: the q that was probably meant. It has hits with the same other parameters."`
 	Base       string   `json:"base,omitempty" doc:"For a diff: the base that was given or chosen."`
 	Symbols    []Symbol `json:"symbols,omitzero" doc:"For references: the symbols that the lines name."`
 	Unresolved []string `json:"unresolved,omitzero" doc:"For references: the selected repos that neither define nor declare it."`

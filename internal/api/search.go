@@ -1,5 +1,7 @@
 package api
 
+import "slices"
+
 // The defaults and limits of a page.
 const (
 	DefaultLimit = 50
@@ -49,6 +51,7 @@ func (c Coverage) GetCoverage() Coverage { return c }
 // A Page is some of the entries of an answer, best first.
 type Page struct {
 	Query      string   `json:"query" doc:"The query as it was understood." example:"MVT::v32i1"`
+	Suggestion string   `json:"suggestion,omitempty" doc:"If there is no hit: the q that was probably meant. It has hits with the same other parameters."`
 	Files      []File   `json:"files"`
 	Symbols    []Symbol `json:"symbols,omitzero" doc:"For references: the symbols that the lines name."`
 	Unresolved []string `json:"unresolved,omitzero" doc:"For references: the selected repos that neither define nor declare it."`
@@ -102,10 +105,16 @@ type CountRequest struct {
 
 // Counts has a row for every selected repo.
 type Counts struct {
-	Query string      `json:"query"`
-	Repos []RepoCount `json:"repos"`
+	Query      string      `json:"query"`
+	Suggestion string      `json:"suggestion,omitempty" doc:"If there is no hit: the q that was probably meant. It has hits with the same other parameters."`
+	Repos      []RepoCount `json:"repos"`
 	Coverage
 	Stats Stats `json:"stats"`
+}
+
+// HasHits reports whether any file matches.
+func (c *Counts) HasHits() bool {
+	return slices.ContainsFunc(c.Repos, func(count RepoCount) bool { return count.Files > 0 })
 }
 
 // RepoCount is one repo's share of an answer.

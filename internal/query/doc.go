@@ -10,6 +10,8 @@
 //	settings.go   applies case:, word: and in: to the terms of their group
 //	print.go      turns the tree back into text
 //
+// For a query without hits, [Suggest] rewrites the text by the rules in the files named suggest.
+//
 // Shards and routers then evaluate its filters with [Passes].
 //
 // # Adding an operator

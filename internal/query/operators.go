@@ -139,16 +139,19 @@ func (p *parser) parseNotIn(t token) (Expr, error) {
 
 func cannotNegate(t token) error { return errorAt(t.offset, "%s: cannot be negated", t.key) }
 
-// oneOf returns the choice that a token's value names, or an error that suggests the nearest one.
+// oneOf returns the choice that a token's value names, or an error that suggests one that is near.
 func oneOf(t token, choices ...string) (string, error) {
 	value := strings.ToLower(t.value)
 	if slices.Contains(choices, value) {
 		return value, nil
 	}
 	nearest := slices.MaxFunc(choices, func(a, b string) int { return similarity(a, value) - similarity(b, value) })
-	return "", errorAt(t.offset,
-		"unknown value %q for %s: (it takes %s); did you mean %[2]s:%[4]s? Text like this needs quotes",
-		t.value, t.key, strings.Join(choices, ", "), nearest)
+	hint := "."
+	if similarity(nearest, value) > max(len(nearest), len(value)) {
+		hint = "; did you mean " + t.key + ":" + nearest + "?"
+	}
+	return "", errorAt(t.offset, "unknown value %q for %s: (it takes %s)%s Text like this needs quotes",
+		t.value, t.key, strings.Join(choices, ", "), hint)
 }
 
 // similarity scores a choice by the letters, and more by the pairs of letters, that a mistyped value has too.

@@ -24,7 +24,7 @@ func errorAt(offset int, format string, args ...any) error {
 	return &Error{Offset: offset, Message: fmt.Sprintf(format, args...)}
 }
 
-// Languages returns the canonical name of a language. For an unknown name it returns the nearest known one, and false.
+// Languages returns the canonical name of a language. For an unknown name it returns a near one, if any, and false.
 type Languages func(name string) (canonical string, ok bool)
 
 // Parse reads a query. Its errors are of type *Error.

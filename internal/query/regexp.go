@@ -36,6 +36,8 @@ func explainRegexpError(err error) error {
 	}
 	hint := ""
 	switch {
+	case bad.Code == syntax.ErrInvalidRepeatSize && isBackwards(bad.Expr):
+		hint = " (the minimum is greater than the maximum)"
 	case bad.Code == syntax.ErrInvalidRepeatSize:
 		hint = " (the limit is 1000, and nested counts multiply)"
 	case bad.Code == syntax.ErrLarge || bad.Code == syntax.ErrNestingDepth:
@@ -49,6 +51,13 @@ func explainRegexpError(err error) error {
 		hint = " (RE2 has no lookahead or lookbehind)"
 	}
 	return fmt.Errorf("bad regular expression: %s: %#q%s", bad.Code, bad.Expr, hint)
+}
+
+// isBackwards reports whether a repeat is like {2,1}.
+func isBackwards(repeat string) bool {
+	var low, high int
+	_, err := fmt.Sscanf(repeat, "{%d,%d}", &low, &high)
+	return err == nil && low > high
 }
 
 // steps estimates the number of instructions that an expression compiles to.

@@ -27,7 +27,7 @@ func byAlias(alias string) string {
 }
 
 // Lookup finds the language that a name, an alias or a file extension stands for, in any case.
-// If there is none, it returns the one with the most similar name, and false.
+// If there is none, it returns false, and the language whose name it may be a mistyping of.
 func Lookup(name string) (canonical string, ok bool) {
 	name = strings.ToLower(name)
 	if language := byAlias(name); language != "" {
@@ -47,15 +47,20 @@ func nearest(name string) string {
 	aliases := slices.AppendSeq(slices.Collect(maps.Keys(llvmAliases)), maps.Keys(data.LanguageByAliasMap))
 	slices.Sort(aliases)
 	var best string
-	bestCost := -1
+	// A name may have one mistake in three letters, and two in all.
+	bestCost := 2*min(len(name)/3, 2) + 2
 	for _, alias := range aliases {
 		language := byAlias(alias)
+		// A name that is near an obscure alias, as nope is near node, was not meant for its language.
+		if llvmAliases[alias] == "" && !strings.EqualFold(strings.ReplaceAll(alias, "_", " "), language) {
+			continue
+		}
 		cost := 2 * editDistance(name, alias)
 		// Among equals, a language with a scanner is the likelier one.
 		if SyntaxOf(language) == symbol.Plain {
 			cost++
 		}
-		if bestCost < 0 || cost < bestCost {
+		if cost < bestCost {
 			best = language
 			bestCost = cost
 		}

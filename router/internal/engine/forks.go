@@ -2,10 +2,8 @@ package engine
 
 import (
 	"context"
-	"slices"
 
 	"github.com/tine-search/tine/internal/api"
-	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/router/internal/forks/compare"
 	"github.com/tine-search/tine/router/internal/forks/diff"
 	"github.com/tine-search/tine/router/internal/pinned"
@@ -43,6 +41,5 @@ func (e *Engine) findDefinitions(
 	if err != nil {
 		return "", nil, err
 	}
-	isDeclaration := func(s api.Symbol) bool { return s.Role != symbol.Definition.String() }
-	return asked.Symbol, slices.DeleteFunc(found.Symbols, isDeclaration), nil
+	return asked.Symbol, found.Symbols, nil
 }

@@ -116,3 +116,19 @@ func TestCompareFiles(t *testing.T) {
 		expectProblem(t, err, want)
 	}
 }
+
+func TestCompareDeclarationsThatHaveNoDefinition(t *testing.T) {
+	const derived = "struct D : E { void emit() override {} };\n"
+	r := newRig(t, layout{slices: 2}).put(repos{
+		"a": {"e.h": "struct E {\n  virtual void emit() = 0;\n};\nint external(int);\n" + derived},
+		"b": {"e.h": "struct E {\n  virtual void emit(int a,\n    int b) = 0;\n};\nint external(long);\n"},
+		"c": {"e.h": "struct E {\n  virtual void emit() {}\n};\n"},
+		"d": {"e.h": "struct E {};\n"},
+	}).serve()
+	got := r.expectComparison(api.CompareRequest{Symbol: "E::emit", Filter: "-repo:c"}, "[a] e.h:2 | [b] e.h:2 | [d]")
+	if !strings.HasSuffix(got.Variants[1].Diff, "+    int b) = 0;\n") {
+		t.Errorf("got %+v", got.Variants)
+	}
+	r.expectComparison(api.CompareRequest{Symbol: "E::emit"}, "[a] e.h:2 | [b] e.h:2 | [c] e.h:2 | [d]")
+	r.expectComparison(api.CompareRequest{Symbol: "external"}, "[a] e.h:4 | [b] e.h:5 | [c d]")
+}

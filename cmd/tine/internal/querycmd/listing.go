@@ -41,6 +41,7 @@ type page[Entry any] struct {
 	// truncated is set if a file has more matching lines than the page holds.
 	truncated  bool
 	unresolved []string
+	suggestion string
 	base       string
 }
 
@@ -122,6 +123,7 @@ func (l *Listing[Entry]) printStream(ctx context.Context, server *Conn, printer 
 	l.base = end.Base
 	if !l.JSON {
 		noteUnresolved(printer, end.Unresolved)
+		printer.Suggest(end.Suggestion)
 	} else if err := cmp.Or(printer.Flush(), PrintJSON(l.cmd.OutOrStdout(), end)); err != nil {
 		return err
 	}
@@ -152,6 +154,7 @@ func (l *Listing[Entry]) printPages(ctx context.Context, server *Conn, printer *
 		}
 		if !l.JSON {
 			noteUnresolved(printer, page.unresolved)
+			printer.Suggest(page.suggestion)
 			l.noteMore(printer, shown, page.next, truncated)
 		}
 		return outcome(nothingUnless(shown > 0), page.response.GetCoverage())
@@ -203,6 +206,7 @@ func filePage(answer *api.Page, err error) (*page[api.File], error) {
 		entries:    answer.Files,
 		next:       answer.Next,
 		unresolved: answer.Unresolved,
+		suggestion: answer.Suggestion,
 		truncated:  slices.ContainsFunc(answer.Files, func(file api.File) bool { return file.MoreLines }),
 	}, nil
 }

@@ -79,9 +79,8 @@ func (r *Runner) Run(work func(context.Context, *Conn, *render.Printer) error) e
 	defer server.Close()
 	printer := render.New(r.cmd.OutOrStdout(), r.cmd.ErrOrStderr(), style)
 	err = work(r.cmd.Context(), server, printer)
-	if style.Pretty && errors.Is(err, ErrNothingFound) {
-		// A person does not see the exit status.
-		printer.Note("Nothing found.")
+	if errors.Is(err, ErrNothingFound) {
+		printer.NothingFound()
 	}
 	if writeErr := printer.Flush(); writeErr != nil {
 		return writeErr

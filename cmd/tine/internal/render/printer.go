@@ -46,6 +46,8 @@ type Printer struct {
 	lastLine int
 	// gaps marks the breaks between runs of lines with context.
 	gaps bool
+	// suggestion is the query that was probably meant.
+	suggestion string
 }
 
 // New returns a Printer of answers to out.
@@ -65,6 +67,19 @@ func (p *Printer) Note(format string, args ...any) {
 	}
 	_ = p.out.Flush()
 	_, _ = fmt.Fprintln(p.notes, "tine:", terminal.Safe(note))
+}
+
+// Suggest sets the query that NothingFound offers.
+func (p *Printer) Suggest(suggestion string) { p.suggestion = suggestion }
+
+// NothingFound tells a person, who does not see the exit status. In a pipe it speaks only to suggest a query.
+func (p *Printer) NothingFound() {
+	switch {
+	case p.suggestion != "":
+		p.Note("Nothing found. %s", api.DidYouMean(p.suggestion))
+	case p.style.Pretty:
+		p.Note("Nothing found.")
+	}
 }
 
 // Raw prints a line as it is.

@@ -14,12 +14,23 @@ import (
 // caretContext is how many columns of a query are shown on each side of an error.
 const caretContext = 50
 
-// AddCaret appends the query to a bad-query error, with a caret under the error's offset.
-// If there are both a query and a filter, the offset could be in either, so the error is left as it is.
+// AddCaret appends the query to a bad-query error, with a caret under the error's offset, and any suggestion.
 func AddCaret(err error, query, filter string) error {
-	failure, _ := errors.AsType[*api.Error](err)
+	failure, ok := errors.AsType[*api.Error](err)
+	if !ok {
+		return err
+	}
+	err = withCaret(err, failure, query, filter)
+	if failure.Suggestion != "" {
+		return fmt.Errorf("%w\n%s", err, api.DidYouMean(terminal.Safe(failure.Suggestion)))
+	}
+	return err
+}
+
+// withCaret leaves the error as it is if there are both a query and a filter, since the offset could be in either.
+func withCaret(err error, failure *api.Error, query, filter string) error {
 	text := query + filter
-	if failure == nil || failure.Offset == nil || query != "" && filter != "" {
+	if failure.Offset == nil || query != "" && filter != "" {
 		return err
 	}
 	if *failure.Offset < 0 || *failure.Offset > len(text) {

@@ -37,7 +37,7 @@ type piece struct {
 }
 
 // A DefinitionFinder resolves a symbol, written as a name or a place. It returns the name and its definitions
-// that pass a filter, best first.
+// and declarations that pass a filter, best first.
 type DefinitionFinder func(ctx context.Context, r *pinned.Request, symbol, filter string) (string, []api.Symbol, error)
 
 // Run groups the selected repos by their text of a definition or a file.

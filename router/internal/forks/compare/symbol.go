@@ -3,6 +3,7 @@ package compare
 import (
 	"cmp"
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -18,9 +19,11 @@ import (
 // chooseDefinitions keeps those of a name's definitions that are to be compared, sorted by path and line.
 // It notes in the answer the name that they have, and the names that it left out.
 func chooseDefinitions(name string, found []api.Symbol, answer *api.Comparison) []api.Symbol {
+	isListed := map[string]bool{}
 	keep := func(wanted func(name string) bool) {
 		found = slices.DeleteFunc(found, func(s api.Symbol) bool {
-			if !wanted(s.Name) && !slices.Contains(answer.Others, s.Name) {
+			if !wanted(s.Name) && !isListed[s.Name] {
+				isListed[s.Name] = true
 				answer.Others = append(answer.Others, s.Name)
 			}
 			return !wanted(s.Name)
@@ -31,6 +34,7 @@ func chooseDefinitions(name string, found []api.Symbol, answer *api.Comparison) 
 	if len(found) == 0 {
 		return nil
 	}
+	found = preferDefinitions(found)
 	// A test's mock of a class is not a fork's version of it.
 	isTest := func(s api.Symbol) bool { return detect.Detect(s.Raw(), nil).Test }
 	if slices.ContainsFunc(found, func(s api.Symbol) bool { return !isTest(s) }) {
@@ -45,6 +49,35 @@ func chooseDefinitions(name string, found []api.Symbol, answer *api.Comparison) 
 		return cmp.Or(strings.Compare(a.Raw(), b.Raw()), cmp.Compare(a.Line, b.Line))
 	})
 	return found
+}
+
+func isDefinition(s api.Symbol) bool { return s.Role == symbol.Definition.String() }
+
+// needsNoBody matches the declaration of a pure virtual or a deleted function.
+var needsNoBody = regexp.MustCompile(`=\s*(?:0|delete)\s*;?$`)
+
+// preferDefinitions returns the declarations if nothing defines the name. Otherwise a repo that only declares it
+// lacks it, unless its declaration needs no body.
+func preferDefinitions(found []api.Symbol) (kept []api.Symbol) {
+	defines := map[string]bool{}
+	for _, s := range found {
+		if isDefinition(s) {
+			kept = append(kept, s)
+			for _, repo := range s.Repos {
+				defines[repo] = true
+			}
+		}
+	}
+	if len(kept) == 0 {
+		return found
+	}
+	for _, s := range found {
+		s.Repos = slices.DeleteFunc(slices.Clone(s.Repos), func(repo string) bool { return defines[repo] })
+		if len(s.Repos) > 0 && needsNoBody.MatchString(s.Signature) {
+			kept = append(kept, s)
+		}
+	}
+	return kept
 }
 
 // symbolPieces splits each symbol by the versions of its file, since repos can agree on its lines but not its text.

@@ -53,6 +53,7 @@ func fillNilSlices(value reflect.Value) {
 
 func appendPage(b []byte, page *api.Page) (_ []byte, err error) {
 	b = appendString(append(b, `{"query":`...), page.Query)
+	b = appendOptional(b, `,"suggestion":`, page.Suggestion)
 	b = append(b, `,"files":[`...)
 	for i := range page.Files {
 		b = appendFile(comma(b, i), &page.Files[i])

@@ -88,7 +88,7 @@ func recordProblem(ctx context.Context, err error) *api.ProblemDocument {
 	kind := problems[failure.Problem]
 	return &api.ProblemDocument{
 		Type: failure.Problem.Type(), Title: kind.Title, Status: kind.Status, Detail: detail,
-		Offset: failure.Offset, Missing: failure.Missing, RequestID: state.id,
+		Offset: failure.Offset, Missing: failure.Missing, Suggestion: failure.Suggestion, RequestID: state.id,
 	}
 }
 

@@ -126,6 +126,7 @@ func streamFiles[Request api.Request](
 			Done:       true,
 			Coverage:   page.Coverage,
 			Query:      page.Query,
+			Suggestion: page.Suggestion,
 			Symbols:    page.Symbols,
 			Unresolved: page.Unresolved,
 			Stats:      page.Stats,

@@ -13,6 +13,7 @@ import (
 
 func formatPage(page *api.Page) *output {
 	out := &output{coverage: page.Coverage, next: page.Next}
+	addSuggestion(out, page.Suggestion)
 	if len(page.Unresolved) > 0 {
 		out.add("No definition in %s, so uses there are guesses, matched by name.", repoList(page.Unresolved))
 	}
@@ -45,6 +46,12 @@ func formatPage(page *api.Page) *output {
 	return out
 }
 
+func addSuggestion(out *output, suggestion string) {
+	if suggestion != "" {
+		out.addWhole("Nothing found. " + api.DidYouMean(terminal.Safe(suggestion)))
+	}
+}
+
 // excerpt is a line without its indent, cut to hold its first match.
 func excerpt(line *api.Line) string {
 	start := 0
@@ -66,6 +73,7 @@ func annotation(notes string) string {
 
 func formatCounts(counts *api.Counts) *output {
 	out := &output{coverage: counts.Coverage}
+	addSuggestion(out, counts.Suggestion)
 	out.startSection("repo: lines in files, of files searched")
 	for _, count := range counts.Repos {
 		out.add("%s: %d in %d, of %d", count.Repo, count.Lines, count.Files, count.Searched)
@@ -89,6 +97,21 @@ func formatDefinitions(found *api.Symbols) *output {
 		for line := range strings.Lines(symbol.Doc) {
 			out.addWhole(strings.TrimSpace("// " + line))
 		}
+	}
+	return out
+}
+
+func formatOutline(outline *api.Symbols) *output {
+	out := &output{coverage: outline.Coverage}
+	for _, symbol := range outline.Symbols {
+		notes := symbol.Kind + " " + symbol.Role
+		if symbol.LastLine > symbol.Line {
+			notes += fmt.Sprintf(", lines %d-%d", symbol.FirstLine, symbol.LastLine)
+		}
+		if symbol.Unreferenced != nil && *symbol.Unreferenced {
+			notes += ", unreferenced"
+		}
+		out.add("%d: %s%s", symbol.Line, strings.TrimSuffix(symbol.Name+"  "+symbol.Signature, "  "), annotation(notes))
 	}
 	return out
 }

@@ -5,9 +5,11 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"reflect"
 	"sync"
@@ -30,6 +32,7 @@ type Service interface {
 	Hierarchy(ctx context.Context, request *api.HierarchyRequest) (*api.Hierarchy, error)
 	Calls(ctx context.Context, request *api.CallsRequest) (*api.Calls, error)
 	Includes(ctx context.Context, request *api.IncludesRequest) (*api.Includes, error)
+	Outline(ctx context.Context, request *api.OutlineRequest) (*api.Symbols, error)
 	Resolution(ctx context.Context, request *api.ResolutionRequest) (*api.Resolution, error)
 	Record(ctx context.Context, request *api.RecordRequest) (*api.Records, error)
 	Diagnostic(ctx context.Context, request *api.DiagnosticRequest) (*api.Diagnostics, error)
@@ -70,8 +73,25 @@ func newServer(service Service, wrap middleware) *sdk.Server {
 		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
 	}
 	s := &server{Server: sdk.NewServer(implementation, options), service: service, middleware: wrap}
+	s.AddReceivingMiddleware(dropNulls)
 	s.addTools()
 	return s.Server
+}
+
+// dropNulls takes null for an argument, or for all of them, as absent. Many clients send it so.
+func dropNulls(next sdk.MethodHandler) sdk.MethodHandler {
+	return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
+		var arguments map[string]json.RawMessage
+		call, isCall := request.GetParams().(*sdk.CallToolParamsRaw)
+		if isCall && call != nil && json.Unmarshal(call.Arguments, &arguments) == nil {
+			maps.DeleteFunc(arguments, func(_ string, value json.RawMessage) bool { return string(value) == "null" })
+			call.Arguments = nil
+			if len(arguments) > 0 {
+				call.Arguments, _ = json.Marshal(arguments) // They were just decoded.
+			}
+		}
+		return next(ctx, method, request)
+	}
 }
 
 // Serve serves one client until its input or the context ends.
@@ -164,6 +184,9 @@ func addTool[Arguments any, P api.RequestPointer[Arguments]](
 				return err
 			})
 		})
+		if bad, ok := errors.AsType[*api.Error](err); ok && bad.Suggestion != "" {
+			err = fmt.Errorf("%w\n%s", err, api.DidYouMean(bad.Suggestion))
+		}
 		if err != nil {
 			return nil, nil, err
 		}

@@ -20,7 +20,7 @@ var docOverrides = map[string]string{
 	"max_bytes": "The maximum size of the result in bytes: 12000 by default, from 2000 to 100000.",
 	"limit":     "Entries in a page: by default 20 files, 50 commits, or 200 calls, includes or counted files. Other lists are whole.",
 	"lines":     "Matching lines for each file: 5 by default.",
-	"to":        "The last line. By default 200 lines are read.",
+	"to":        "The last line. By default the end of the file, but read_file reads 200 lines.",
 }
 
 type offsetArgument struct {
@@ -69,6 +69,11 @@ type (
 		offsetArgument
 		budgetArgument
 	}
+	outlineArguments struct {
+		api.OutlineRequest
+		offsetArgument
+		budgetArgument
+	}
 	resolutionArguments struct {
 		api.ResolutionRequest
 		offsetArgument
@@ -108,6 +113,8 @@ const (
 		`The callers of an override include those of the method that it overrides, marked via.` + symbolHelp
 	includesDescription = `List the files that include a C or C++ file (direction in), or that it includes (out), ` +
 		`as an indented tree with the line of each #include.`
+	outlineDescription = `List what a file defines and declares, in order, with signatures and the lines that each spans. ` +
+		`Give from and to for a part of a long file.`
 	resolutionDescription = `Measure, in a sample of each repo's C and C++ files, the share of names that are only ` +
 		`guessed or not resolved, with the reasons and the headers that are missing.`
 	compareDescription = `Group the repos by their text of one definition (symbol) or file (path). ` +
@@ -134,6 +141,7 @@ func (s *server) addTools() {
 	addTool(s, "hierarchy", hierarchyDescription, s.hierarchy)
 	addTool(s, "calls", callsDescription, s.calls)
 	addTool(s, "includes", includesDescription, s.includes, "repo", "path")
+	addTool(s, "outline", outlineDescription, s.outline, "repo", "path")
 	addTool(s, "resolution", resolutionDescription, s.resolution)
 	addTool(s, "record", recordDescription, s.record)
 	addTool(s, "diagnostic", diagnosticDescription, s.diagnostic, "text")
@@ -183,6 +191,10 @@ func (s *server) includes(ctx context.Context, args *includesArguments) (string,
 	args.Limit = cmp.Or(args.Limit, defaultTreeEntries)
 	format := func(includes *api.Includes) *output { return formatIncludes(includes, &args.IncludesRequest) }
 	return callAndFormat(ctx, s.service.Includes, &args.IncludesRequest, format, args.Offset, args.MaxBytes)
+}
+
+func (s *server) outline(ctx context.Context, args *outlineArguments) (string, error) {
+	return callAndFormat(ctx, s.service.Outline, &args.OutlineRequest, formatOutline, args.Offset, args.MaxBytes)
 }
 
 func (s *server) resolution(ctx context.Context, args *resolutionArguments) (string, error) {

@@ -16,8 +16,9 @@ type errorPage struct {
 	// Before, Wrong and After are a bad query, split around the word that has the error.
 	Before, Wrong, After string
 	// Links are what the reader can try next.
-	Links     []link
-	RequestID string
+	Links      []link
+	Suggestion link
+	RequestID  string
 }
 
 func wrapTimeout(r *http.Request, err error) error {
@@ -79,6 +80,7 @@ func (r *pageRequest) explainQuery(content *errorPage, problem *api.Error) {
 			content.Wrong = " "
 		}
 	}
+	content.Suggestion = form.suggest(problem.Suggestion)
 	if !form.Literal {
 		content.Links = append(content.Links, link{Label: "Search for exactly this text", URL: form.with("literal", "1")})
 	}

@@ -59,6 +59,9 @@ func (f searchForm) values() url.Values {
 // with returns the URL of the search, with some parameters changed.
 func (f searchForm) with(pairs ...string) string { return urlWith("/", f.values(), pairs...) }
 
+// suggest leads to the same search with another query, unless that is empty.
+func (f searchForm) suggest(query string) link { return link{Label: query, URL: f.with("q", query)} }
+
 // toggled returns the URL of the search with one value of a filter added, or taken away if it is there.
 func (f searchForm) toggled(name, value string) link {
 	values := f.values()

@@ -25,6 +25,8 @@ type resultsPage struct {
 	Symbol link
 	// Unfiltered is the URL of the same search without its filters, if it has any.
 	Unfiltered string
+	// Suggestion leads to the query that was probably meant.
+	Suggestion link
 }
 
 var qualifiedName = regexp.MustCompile(`^(?:def:|sym:|ref:)?((?:[A-Za-z_]\w*::)*[A-Za-z_]\w*)$`)
@@ -95,6 +97,7 @@ func (s *server) results(r *pageRequest, form searchForm, repos []string, named 
 	content := resultsPage{
 		ParsedQuery: response.Query, Took: fmt.Sprintf("%.1f ms", response.Stats.TookMS),
 		Listing: s.list(pager, response, form.isByPath()), Facets: newFacets(form, repos, response.Files),
+		Suggestion: form.suggest(response.Suggestion),
 	}
 	if pager.isFirst() {
 		content.Named = named
