@@ -72,6 +72,7 @@ type parser struct {
 	globalFilters []Expr
 	// regexpSize is the compiled size of the regular expressions so far.
 	regexpSize int
+	classes    classCost
 }
 
 func (p *parser) parseFilterInput(text string, s *settings) error {

@@ -40,7 +40,7 @@ func (p *parser) pattern(t token, plain func(string) func(string) bool) (Pattern
 	if t.form != slashed {
 		return Pattern{Source: Quote(t.value), Match: plain(t.value)}, nil
 	}
-	if err := p.checkRegexp(t.value); err != nil {
+	if err := p.checkRegexp(t.value, false); err != nil {
 		return Pattern{}, errorAt(t.offset, "%v", err)
 	}
 	return Pattern{Source: "/" + t.value + "/", Match: regexpMatcher(t.value)}, nil

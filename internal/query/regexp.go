@@ -14,7 +14,10 @@ const maxSteps = 20_000
 // merge `a|\n` into a class, and read `[\s\S]` as `(?s).`.
 const lineEndMark = "_eol_"
 
-func (p *parser) checkRegexp(expression string) error {
+func (p *parser) checkRegexp(expression string, foldCase bool) error {
+	if err := p.classes.add(expression, foldCase); err != nil {
+		return err
+	}
 	re, err := syntax.Parse(expression, syntax.Perl)
 	if err != nil {
 		return explainRegexpError(err)
@@ -62,7 +65,9 @@ func isBackwards(repeat string) bool {
 
 // steps estimates the number of instructions that an expression compiles to.
 func steps(re *syntax.Regexp) int {
-	count := 1
+	// Package regexp may copy a class for each repeat. A range takes 8 bytes.
+	const rangesPerStep = 64
+	count := 1 + len(re.Rune)/(2*rangesPerStep)
 	if re.Op == syntax.OpLiteral {
 		count = len(re.Rune)
 	}

@@ -17,7 +17,7 @@ type regexpToken struct {
 	enclosed bool
 }
 
-// regexpTokens splits a valid expression.
+// regexpTokens splits an expression. Where it is not valid, the tokens are of no particular meaning.
 func regexpTokens(expression string) iter.Seq[regexpToken] {
 	return func(yield func(regexpToken) bool) {
 		inQuote := false
@@ -48,7 +48,7 @@ func regexpTokens(expression string) iter.Seq[regexpToken] {
 				classStart = at + 1
 			case strings.HasPrefix(rest, "(?"):
 				literal = 0
-				length = strings.IndexAny(rest, ":)>") + 1
+				length = max(strings.IndexAny(rest, ":)>")+1, 1)
 			}
 			if !yield(regexpToken{source: rest[:length], literal: literal, enclosed: inQuote || classStart >= 0}) {
 				return
@@ -61,23 +61,26 @@ func regexpTokens(expression string) iter.Seq[regexpToken] {
 // escape reads the escape that text starts with. It decodes those that can write a letter, CR or LF.
 func escape(text string) (literal rune, length int) {
 	number := func(digits string, base int) rune {
-		value, _ := strconv.ParseInt(digits, base, 32) // The parser has accepted these digits.
+		value, _ := strconv.ParseInt(digits, base, 32) // Bad digits are for the parser to report.
 		return rune(value)
 	}
+	if len(text) < 2 {
+		return 0, 1
+	}
+	end := strings.IndexByte(text, '}')
 	switch kind := text[1]; {
 	case kind == 'n':
 		return '\n', 2
 	case kind == 'r':
 		return '\r', 2
-	case strings.HasPrefix(text, `\x{`):
-		end := strings.IndexByte(text, '}')
+	case strings.HasPrefix(text, `\x{`) && end > 0:
 		return number(text[3:end], 16), end + 1
-	case kind == 'x':
+	case kind == 'x' && len(text) >= 4:
 		return number(text[2:4], 16), 4
-	case strings.HasPrefix(text, `\p{`) || strings.HasPrefix(text, `\P{`):
-		return 0, strings.IndexByte(text, '}') + 1
+	case (strings.HasPrefix(text, `\p{`) || strings.HasPrefix(text, `\P{`)) && end > 0:
+		return 0, end + 1
 	case kind == 'p' || kind == 'P':
-		return 0, 3
+		return 0, min(3, len(text))
 	case '0' <= kind && kind <= '7':
 		length = min(4, len(text)-len(strings.TrimLeft(text[1:], "01234567")))
 		return number(text[1:length], 8), length

@@ -36,11 +36,6 @@ func (p *parser) parseText(t token) *Text {
 func (p *parser) applySettings() error {
 	for _, pending := range p.texts {
 		text := pending.text
-		if text.IsRegexp {
-			if err := p.checkRegexp(text.Pattern); err != nil {
-				return errorAt(pending.offset, "%v; to search for it as text, put it in quotes", err)
-			}
-		}
 		var casing, word string
 		for s := pending.settings; s != nil; s = s.outer {
 			casing = cmp.Or(casing, s.casing)
@@ -52,6 +47,11 @@ func (p *parser) applySettings() error {
 		}
 		text.Word = word == "yes"
 		text.FoldCase = casing == "no" || casing != "yes" && !text.hasCapital()
+		if text.IsRegexp {
+			if err := p.checkRegexp(text.Pattern, text.FoldCase); err != nil {
+				return errorAt(pending.offset, "%v; to search for it as text, put it in quotes", err)
+			}
+		}
 	}
 	return nil
 }

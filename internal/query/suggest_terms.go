@@ -80,7 +80,7 @@ func loosen(w wordAt) string {
 	kind, body := undelimit(value)
 	switch {
 	case key == "" && kind == slashed:
-		if new(parser).checkRegexp(body) != nil {
+		if new(parser).checkRegexp(body, true) != nil {
 			return Quote(body)
 		}
 	case key == "":
