@@ -9,6 +9,7 @@ import (
 	"hash/fnv"
 	"strings"
 
+	"github.com/tine-search/tine/internal/lang/multibyte"
 	"github.com/tine-search/tine/internal/lang/symbol"
 )
 
@@ -159,7 +160,7 @@ func (l *Lexer) finishDelimited(dst []symbol.Region, text []byte, number, detail
 		switch c := text[at]; {
 		case c == '\n' && form.traits&spansLines == 0:
 			return appendRegion(dst, start, at, quoted), at, 0
-		case c == '\\' && form.traits&hasEscapes != 0:
+		case c == '\\' && form.traits&hasEscapes != 0 && multibyte.IsBackslash(text, at):
 			at++
 			if hasAt(text, at, "\r\n") {
 				at++

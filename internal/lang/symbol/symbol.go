@@ -4,7 +4,7 @@
 package symbol
 
 // Version changes whenever a scanner would give another outline for the same text.
-const Version = 2
+const Version = 3
 
 // A Kind says what a symbol is. The values are stored, so they only ever grow at the end.
 type Kind uint8

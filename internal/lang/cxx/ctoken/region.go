@@ -1,6 +1,10 @@
 package ctoken
 
-import "bytes"
+import (
+	"bytes"
+
+	"github.com/tine-search/tine/internal/lang/multibyte"
+)
 
 // A State says whether a line starts inside a comment or a string. Zero means that it starts in code.
 type State uint32
@@ -141,8 +145,8 @@ func endOfLogicalLine(text []byte, i int) int {
 
 // isContinued reports whether a line, given without its newline, continues on the next one.
 func isContinued(line []byte) bool {
-	n := len(line)
-	return n > 0 && (line[n-1] == '\\' || n > 1 && line[n-1] == '\r' && line[n-2] == '\\')
+	line = bytes.TrimSuffix(line, []byte("\r"))
+	return multibyte.IsBackslash(line, len(line)-1)
 }
 
 func endOfString(text []byte, i int) (int, State) {
@@ -152,6 +156,8 @@ func endOfString(text []byte, i int) (int, State) {
 			return i + 1, 0
 		case text[i] == '\n':
 			return i, 0
+		case !multibyte.IsBackslash(text, i):
+			i++
 		case bytes.HasPrefix(text[i+1:], []byte("\r\n")):
 			i += 3
 		default:
@@ -179,7 +185,7 @@ func endOfCharacter(text []byte, i int) int {
 		if text[j] == '\'' {
 			return j + 1
 		}
-		if text[j] == '\\' && j+1 < len(text) && text[j+1] != '\n' {
+		if multibyte.IsBackslash(text, j) && j+1 < len(text) && text[j+1] != '\n' {
 			j++
 		}
 	}

@@ -1,6 +1,10 @@
 package token
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/tine-search/tine/internal/lang/multibyte"
+)
 
 // A Lexer reads the tokens of a range of a file. It knows nothing of directives.
 type Lexer struct {
@@ -92,7 +96,8 @@ func SkipComment(text string, i int) int {
 
 // IsSpliced says whether the line feed at i follows a backslash, and so does not end the line.
 func IsSpliced(text string, i int) bool {
-	return strings.HasSuffix(text[:i], `\`) || strings.HasSuffix(text[:i], "\\\r")
+	line := strings.TrimSuffix(text[:i], "\r")
+	return multibyte.IsBackslash(line, len(line)-1)
 }
 
 // SkipLiteral returns the end of the literal whose opening quote is at i. One that is not closed ends with its line.
@@ -108,7 +113,9 @@ func SkipLiteral(text string, i int) int {
 		case quote:
 			return i + 1
 		case '\\':
-			i++
+			if multibyte.IsBackslash(text, i) {
+				i++
+			}
 		case '\n':
 			if !IsSpliced(text, i) {
 				return i

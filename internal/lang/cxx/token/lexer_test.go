@@ -13,15 +13,16 @@ func tokensOf(text string) []token.Token {
 
 func TestLexerSplits(t *testing.T) {
 	for text, want := range map[string]string{
-		"a+++b":                 "a ++ + b",
-		"a->*b<=>c...":          "a ->* b <=> c ...",
-		"A<B<c>>d":              "A < B < c > > d",
-		"1'000 1e+3 .5f 0x1p-2": "1'000 1e+3 .5f 0x1p-2",
-		`L'\'' u8"\"" x"y"`:     `L'\'' u8"\"" x "y"`,
-		`R"x(")")x"a`:           `R"x(")")x" a`,
-		"a/*b*/c//d\\\ne\nf":    "a c f",
-		"\"open\nb /* open":     `"open b`,
-		"$é_1":                  "$é_1",
+		"a+++b":                       "a ++ + b",
+		"a->*b<=>c...":                "a ->* b <=> c ...",
+		"A<B<c>>d":                    "A < B < c > > d",
+		"1'000 1e+3 .5f 0x1p-2":       "1'000 1e+3 .5f 0x1p-2",
+		`L'\'' u8"\"" x"y"`:           `L'\'' u8"\"" x "y"`,
+		`R"x(")")x"a`:                 `R"x(")")x" a`,
+		"a/*b*/c//d\\\ne\nf":          "a c f",
+		"\"open\nb /* open":           `"open b`,
+		"//\x95\x5C\na \"\x95\x5C\"b": "a \"\x95\x5C\" b",
+		"$é_1":                        "$é_1",
 	} {
 		var got []string
 		for _, each := range tokensOf(text) {
