@@ -3,9 +3,6 @@ package reposync
 import (
 	"bytes"
 	"cmp"
-	"crypto/hmac"
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"io"
@@ -28,24 +25,20 @@ const (
 var pushEvents = []string{"push", "create", "delete", "Push Hook", "Tag Push Hook", "System Hook"}
 
 // Webhook returns a handler for GitHub's and GitLab's push events, which makes Run sync the repository pushed to.
-// An event only picks among the file's entries: nothing in it is fetched.
-func (s *Syncer) Webhook(secret []byte) http.Handler {
+// An event only picks among the file's entries: nothing in it is fetched. The text has one secret on each line.
+func (s *Syncer) Webhook(secretText []byte) http.Handler {
+	known := parseSecrets(secretText)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		status, text := s.receive(w, r, secret)
+		status, text := s.receive(w, r, known)
 		outcome := cmp.Or(map[int]string{http.StatusAccepted: "accepted", http.StatusOK: "ignored"}[status], "refused")
 		s.metrics.webhooks.WithLabelValues(outcome).Inc()
 		http.Error(w, text, status)
 	})
 }
 
-func (s *Syncer) receive(w http.ResponseWriter, r *http.Request, secret []byte) (status int, text string) {
-	const unauthorized = "X-Hub-Signature-256 or X-Gitlab-Token is missing or wrong"
-	signature, isSigned := strings.CutPrefix(r.Header.Get("X-Hub-Signature-256"), "sha256=")
-	// Hashing first keeps the comparison from leaking the secret's length.
-	token := sha256.Sum256([]byte(r.Header.Get("X-Gitlab-Token")))
-	wanted := sha256.Sum256(secret)
-	if len(secret) == 0 || !isSigned && !hmac.Equal(token[:], wanted[:]) {
-		return http.StatusUnauthorized, unauthorized
+func (s *Syncer) receive(w http.ResponseWriter, r *http.Request, known secrets) (status int, text string) {
+	if !known.mayAccept(r.Header) {
+		return http.StatusUnauthorized, errUnauthorized.Error()
 	}
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxPayload))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
@@ -53,10 +46,8 @@ func (s *Syncer) receive(w http.ResponseWriter, r *http.Request, secret []byte) 
 	} else if err != nil {
 		return http.StatusBadRequest, "the event broke off"
 	}
-	mac := hmac.New(sha256.New, secret)
-	mac.Write(body)
-	if isSigned && !hmac.Equal([]byte(signature), hex.AppendEncode(nil, mac.Sum(nil))) {
-		return http.StatusUnauthorized, unauthorized
+	if err := known.verify(r.Header, body); err != nil {
+		return http.StatusUnauthorized, err.Error()
 	}
 	event := cmp.Or(r.Header.Get("X-Github-Event"), r.Header.Get("X-Gitlab-Event"))
 	if event != "" && !slices.Contains(pushEvents, event) {
