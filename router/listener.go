@@ -116,7 +116,7 @@ func (l *Listener) Serve(ctx context.Context, config Config) error {
 		StallTimeout:    stallTimeout,
 		SlowQuery:       l.front.SlowQuery,
 		AccessLevel:     l.front.accessLevel(),
-		LocalOnly:       l.localOnly(l.main),
+		LocalOnly:       l.checksHost(l.main),
 		AllowedHosts:    l.front.AllowedHosts,
 		SeparateMetrics: l.metrics != nil,
 	})
@@ -130,18 +130,24 @@ func (l *Listener) Serve(ctx context.Context, config Config) error {
 		l.logger.Warn("tokens will cross the network unencrypted: " +
 			"give --tls-cert and --tls-key, or put a TLS proxy in front")
 	}
+	if !l.guard.Enabled() && !l.checksHost(l.main) {
+		l.logger.Warn("a web page that a user opens can read this server by DNS rebinding: " +
+			"list the server's names with --allow-host")
+	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { l.guard.Watch(ctx); return nil })
 	group.Go(func() error { return l.serve(ctx, l.main, l.tls, router) })
 	if l.metrics != nil {
-		monitor := router.server.Monitor(l.localOnly(l.metrics))
+		monitor := router.server.Monitor(l.checksHost(l.metrics))
 		group.Go(func() error { return l.serve(ctx, l.metrics, nil, monitor) })
 	}
 	return group.Wait()
 }
 
-func (l *Listener) localOnly(listener net.Listener) bool {
-	return !l.guard.Enabled() && onLoopback(listener)
+// checksHost reports whether a listener refuses foreign Host names. Beyond loopback, only --allow-host can tell
+// which names are the server's own.
+func (l *Listener) checksHost(listener net.Listener) bool {
+	return len(l.front.AllowedHosts) > 0 || !l.guard.Enabled() && onLoopback(listener)
 }
 
 func onLoopback(listener net.Listener) bool { return listener.Addr().(*net.TCPAddr).IP.IsLoopback() }

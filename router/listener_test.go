@@ -185,3 +185,17 @@ func TestOnlyAReaderThatStallsIsDropped(t *testing.T) {
 		}
 	})
 }
+
+// A publicListener only claims an address beyond loopback.
+type publicListener struct{ net.Listener }
+
+func (publicListener) Addr() net.Addr { return &net.TCPAddr{IP: net.IPv4zero} }
+
+func TestAllowHostAppliesBeyondLoopback(t *testing.T) {
+	for _, hosts := range [][]string{nil, {"tine.example"}} {
+		listener := newStore(t, twoRepos).listen(t, Front{Anonymous: true, AllowedHosts: hosts})
+		if got := listener.checksHost(publicListener{}); got != (hosts != nil) {
+			t.Errorf("with the hosts %q, checking is %t", hosts, got)
+		}
+	}
+}

@@ -25,7 +25,7 @@ func addHTTPFlags(flags *pflag.FlagSet) *router.Front {
 	flags.StringSliceVar(&front.TrustedProxies, "trusted-proxy", nil,
 		"the `addresses` or networks that may set --user-header")
 	flags.StringSliceVar(&front.AllowedHosts, "allow-host", nil,
-		"other Host `names` than localhost to accept, on loopback without tokens")
+		"answer only to these Host `names`, localhost and the server's address")
 	flags.BoolVar(&front.AccessLog, "access-log", false, "log every request, as is always done with --tokens")
 
 	flags.DurationVar(&front.PageTimeout, "page-timeout", front.PageTimeout,

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"net/netip"
@@ -213,4 +214,15 @@ func TestPatternsMatchAsExpressionsWould(t *testing.T) {
 			t.Fatalf("got %v", got)
 		}
 	})
+}
+
+func TestTheServersOwnAddressIsAHost(t *testing.T) {
+	local := &net.TCPAddr{IP: net.IPv4(192, 0, 2, 1), Port: 7700}
+	ctx := context.WithValue(t.Context(), http.LocalAddrContextKey, local)
+	for host, want := range map[string]bool{"192.0.2.1:7700": true, "router": true, "other.example": false} {
+		request := (&http.Request{Host: host}).WithContext(ctx)
+		if got := CheckRequestHost(request, []string{"router"}) == nil; got != want {
+			t.Errorf("%q: allowed is %v", host, got)
+		}
+	}
 }

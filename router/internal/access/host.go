@@ -1,6 +1,8 @@
 package access
 
 import (
+	"net"
+	"net/http"
 	"net/netip"
 	"net/url"
 	"slices"
@@ -8,6 +10,14 @@ import (
 
 	"github.com/tine-search/tine/internal/api"
 )
+
+// CheckRequestHost is CheckHost, which also accepts the address that the request came to, as probes and scrapers send.
+func CheckRequestHost(r *http.Request, allowed []string) error {
+	if local, ok := r.Context().Value(http.LocalAddrContextKey).(net.Addr); ok {
+		allowed = append(slices.Clip(allowed), local.String())
+	}
+	return CheckHost(r.Host, allowed)
+}
 
 // CheckHost rejects a Host header that names neither this machine nor one of the allowed hosts. This stops DNS
 // rebinding, in which a web page points its own name at the loopback address and reads what answers there.
@@ -22,8 +32,7 @@ func CheckHost(header string, allowed []string) error {
 	if slices.ContainsFunc(allowed, func(name string) bool { return host != "" && hostName(name) == host }) {
 		return nil
 	}
-	return api.Errorf(api.Forbidden,
-		"this server has no tokens, so it answers only as localhost, not as %.100q; see --allow-host", host)
+	return api.Errorf(api.Forbidden, "this server does not answer as %.100q; add that name with --allow-host", host)
 }
 
 func hostName(hostAndPort string) string {

@@ -80,7 +80,7 @@ func (s *Server) Monitor(localOnly bool) http.Handler {
 		state, r := s.begin(w, r)
 		defer s.finish(state, r)
 		state.route = "metrics"
-		if err := access.CheckHost(r.Host, s.config.AllowedHosts); localOnly && err != nil {
+		if err := access.CheckRequestHost(r, s.config.AllowedHosts); localOnly && err != nil {
 			writeProblem(state, r, err)
 			return
 		}

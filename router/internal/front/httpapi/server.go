@@ -49,7 +49,7 @@ type Config struct {
 	// AccessLevel is the level that every request is logged at.
 	AccessLevel slog.Level
 
-	// LocalOnly refuses Host names other than loopback's and AllowedHosts.
+	// LocalOnly refuses Host names other than loopback's, the listener's address and AllowedHosts.
 	LocalOnly    bool
 	AllowedHosts []string
 	// SeparateMetrics leaves /metrics and /discovery to the handler that Monitor returns.
@@ -129,7 +129,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 // checkOrigin guards against DNS rebinding and cross-site request forgery.
 func (s *Server) checkOrigin(r *http.Request) error {
 	if s.config.LocalOnly {
-		if err := access.CheckHost(r.Host, s.config.AllowedHosts); err != nil {
+		if err := access.CheckRequestHost(r, s.config.AllowedHosts); err != nil {
 			return err
 		}
 	}
