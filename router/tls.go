@@ -1,11 +1,14 @@
 package router
 
 import (
+	"cmp"
 	"crypto/tls"
 	"fmt"
 	"log/slog"
 	"sync"
 	"time"
+
+	"github.com/tine-search/tine/internal/textfile"
 )
 
 // A renewed certificate is in use within this time, without a restart.
@@ -30,12 +33,21 @@ func newTLS(certFile, keyFile string, logger *slog.Logger) (*tls.Config, error) 
 
 func (c *certificateReloader) load() error {
 	c.loadedAt = time.Now()
-	pair, err := tls.LoadX509KeyPair(c.certFile, c.keyFile)
+	pair, err := readKeyPair(c.certFile, c.keyFile)
 	if err != nil {
 		return fmt.Errorf("certificate %s with key %s: %w", c.certFile, c.keyFile, err)
 	}
 	c.current = &pair
 	return nil
+}
+
+func readKeyPair(certFile, keyFile string) (tls.Certificate, error) {
+	certificate, certErr := textfile.Read(certFile)
+	key, keyErr := textfile.Read(keyFile)
+	if err := cmp.Or(certErr, keyErr); err != nil {
+		return tls.Certificate{}, err
+	}
+	return tls.X509KeyPair(certificate, key)
 }
 
 func (c *certificateReloader) get(*tls.ClientHelloInfo) (*tls.Certificate, error) {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/history/graph"
+	"github.com/tine-search/tine/internal/textfile"
 )
 
 const (
@@ -137,7 +138,7 @@ func (s *Service) blameFile(ctx context.Context, t *tip, file *File) (*blame, er
 func (s *Service) ignoredCommits(ctx context.Context, t *tip) (string, error) {
 	var content, list strings.Builder
 	_, err := s.readBlob(ctx, t, ".git-blame-ignore-revs", &content)
-	for line := range strings.Lines(content.String()) {
+	for line := range strings.Lines(string(textfile.Decode([]byte(content.String())))) {
 		hash, _, _ := strings.Cut(line, "#")
 		if hash = strings.ToLower(strings.TrimSpace(hash)); graph.IsHash(hash) && len(hash) == len(t.commit) {
 			list.WriteString(hash + "\n")

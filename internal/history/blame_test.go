@@ -83,7 +83,7 @@ func TestBlameSkipsIgnoredCommits(t *testing.T) {
 	format := f.put("main", "format", "a.c", text(map[int]string{4: "int  value4  =  16;"}))
 	f.checkBlame(f.keep("main"), "a.c", "computed")
 	f.put("main", "ignore", ".git-blame-ignore-revs",
-		"# formatting\r\n"+format+" # why\r\nabc123\n"+strings.Repeat("1", 40)+"\n")
+		"\uFEFF"+format+" # why\r\n# formatting\r\nabc123\n"+strings.Repeat("1", 40)+"\n")
 	blame := f.checkBlame(f.keep("main"), "a.c", "computed", "--ignore-rev", format)
 	if _, isBlamed := blame.Commits[format]; isBlamed {
 		t.Error("the ignored commit has a line")

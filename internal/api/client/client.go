@@ -12,11 +12,11 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"os"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/textfile"
 )
 
 // maxURLLen is the length at which proxies may start to refuse a URL. Longer requests are sent by POST.
@@ -55,12 +55,11 @@ func New(config Config) (*Client, error) {
 	base.RawPath = ""
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	if config.CAFile != "" {
-		certificates, err := os.ReadFile(config.CAFile)
+		certificates, err := textfile.Read(config.CAFile)
 		if err != nil {
 			return nil, err
 		}
 		transport.TLSClientConfig = &tls.Config{RootCAs: x509.NewCertPool(), MinVersion: tls.VersionTLS12}
-		certificates = bytes.TrimPrefix(certificates, []byte(byteOrderMark))
 		if !transport.TLSClientConfig.RootCAs.AppendCertsFromPEM(certificates) {
 			return nil, fmt.Errorf("%s holds no PEM certificate", config.CAFile)
 		}

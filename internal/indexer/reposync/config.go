@@ -164,7 +164,7 @@ func (d *document) layout(fields map[string]*yaml.Node, e *entry) {
 	}
 	if node := fields["exclude"]; node != nil {
 		e.options.Excludes = nil
-		for _, item := range items(node) {
+		for _, item := range d.items(node) {
 			pattern := d.text(item, "an item of exclude")
 			d.check(item, source.CheckExclude(pattern))
 			e.options.Excludes = append(e.options.Excludes, pattern)
@@ -183,7 +183,7 @@ func (d *document) layout(fields map[string]*yaml.Node, e *entry) {
 }
 
 func (d *document) patterns(node *yaml.Node, what string) (patterns []query.Pattern) {
-	for _, item := range items(node) {
+	for _, item := range d.items(node) {
 		pattern, err := query.CompileRepoPattern(d.text(item, "an item of "+what))
 		d.check(item, err)
 		patterns = append(patterns, pattern)
@@ -192,7 +192,7 @@ func (d *document) patterns(node *yaml.Node, what string) (patterns []query.Patt
 }
 
 func (d *document) overlays(node *yaml.Node) (overlays []source.Overlay) {
-	for _, item := range items(node) {
+	for _, item := range d.items(node) {
 		if item.Kind != yaml.ScalarNode {
 			d.fail(item, "an overlay is PREFIX=DIR, such as gen=build")
 			continue

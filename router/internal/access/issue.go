@@ -14,6 +14,9 @@ import (
 	"syscall"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/tine-search/tine/internal/strictyaml"
+	"github.com/tine-search/tine/internal/textfile"
 )
 
 // A Token is a new secret and its entry for the token file.
@@ -34,7 +37,7 @@ func NewToken(name string, repos []string, rate float64) *Token {
 
 // AppendTo returns a token file, comments and all, with the token added. Content may be empty.
 func (t *Token) AppendTo(content []byte) ([]byte, error) {
-	if len(bytes.TrimSpace(content)) == 0 {
+	if len(bytes.TrimSpace(textfile.Decode(content))) == 0 {
 		content = []byte("tokens:\n")
 	}
 	file, err := parseFile(content)
@@ -44,10 +47,7 @@ func (t *Token) AppendTo(content []byte) ([]byte, error) {
 	if slices.ContainsFunc(file.tokens, func(other entry) bool { return other.name == t.Name }) {
 		return nil, fmt.Errorf("there is already a token named %q", t.Name)
 	}
-	root, err := parseYAML(content)
-	if err != nil {
-		return nil, err
-	}
+	root, _ := strictyaml.Parse(content) // parseFile has accepted it.
 	var item yaml.Node
 	if err := item.Encode(t); err != nil {
 		return nil, err

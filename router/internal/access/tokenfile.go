@@ -1,7 +1,6 @@
 package access
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -32,11 +31,11 @@ type tokenFile struct{ tokens, users []entry }
 // parseFile reads a token file strictly, since an ignored setting might be one that restricts access.
 // Its errors never quote a sha256, where a secret may have been pasted by mistake.
 func parseFile(content []byte) (*tokenFile, error) {
-	root, err := parseYAML(content)
-	if err != nil {
-		return nil, err
+	root, syntaxErr := strictyaml.Parse(content)
+	if syntaxErr != nil {
+		return nil, syntaxErr
 	}
-	if root == nil || strictyaml.IsNull(root.Content[0]) {
+	if root == nil {
 		return nil, errors.New(`it is empty; to admit nobody, write "tokens: []"`)
 	}
 	lists, err := fields(root.Content[0], "tokens", "users")
@@ -51,38 +50,6 @@ func parseFile(content []byte) (*tokenFile, error) {
 		return nil, err
 	}
 	return file, nil
-}
-
-// parseYAML returns the file's one document, or nil if it has none.
-func parseYAML(content []byte) (*yaml.Node, error) {
-	documents, err := strictyaml.Documents(content)
-	if err != nil {
-		return nil, explainSyntax(err, content)
-	}
-	if len(documents) == 0 {
-		return nil, nil
-	}
-	for _, extra := range documents[1:] {
-		if !strictyaml.IsNull(extra.Content[0]) {
-			return nil, errorAt(extra, "a second YAML document starts here; keep all entries in one")
-		}
-	}
-	return documents[0], nil
-}
-
-func explainSyntax(err error, content []byte) error {
-	message := strings.TrimPrefix(err.Error(), "yaml: ")
-	switch {
-	case strings.Contains(message, "alphabetic or numeric"), strings.Contains(message, "unknown anchor"):
-		message += ` (a pattern that starts with * needs quotes: "*")`
-	case bytes.Contains(content, []byte("\n\t")):
-		message += " (YAML is indented with spaces, not tabs)"
-	case bytes.Contains(content, []byte("\u00a0")):
-		message += " (the file has a no-break space, which YAML does not take for a space)"
-	case bytes.Contains(content, []byte("```")):
-		message += " (remove the lines of ``` that were pasted with it)"
-	}
-	return errors.New(message)
 }
 
 func parseEntries(lists map[string]*yaml.Node, key string, allowed ...string) ([]entry, error) {
@@ -173,10 +140,10 @@ func fields(node *yaml.Node, allowed ...string) (map[string]*yaml.Node, error) {
 	case !ok || strictyaml.IsNull(node):
 		return nil, errorAt(node, "expected \"key: value\" pairs with the keys %s", expected)
 	case len(mapping.Errors) > 0:
-		return nil, mapping.Errors[0]
+		return nil, strictyaml.SplitError(mapping.Errors[0], node.Line)
 	case len(mapping.Unknown) > 0:
 		key := mapping.Unknown[0]
-		return nil, fmt.Errorf("line %d: unknown key %.20q; the keys here are %s", key.ValueLine, key.Name, expected)
+		return nil, fmt.Errorf("line %d: unknown key %.20q; the keys here are %s", key.KeyLine, key.Name, expected)
 	}
 	return mapping.Values, nil
 }

@@ -14,10 +14,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/textfile"
 )
 
 var (
 	commitHash = regexp.MustCompile(`^[0-9a-f]{7,64}$`)
+	lineEnd    = regexp.MustCompile(`\r\n?|\n`)
 	diffLine   = regexp.MustCompile(`(?m)^(?:@@ -|diff -)`)
 )
 
@@ -64,8 +66,10 @@ func (r *patchReader) addArgument(path string) error {
 	if err != nil {
 		return err
 	}
-	if strings.Contains(filepath.Base(path), "series") && !diffLine.MatchString(text) {
-		return r.addSeries(path, text)
+	if strings.Contains(filepath.Base(path), "series") {
+		if decoded := textfile.Decode([]byte(text)); !diffLine.Match(decoded) {
+			return r.addSeries(path, string(decoded))
+		}
 	}
 	r.files = append(r.files, api.PatchFile{Name: filepath.Base(path), Diff: text})
 	return nil
@@ -100,7 +104,7 @@ func (r *patchReader) addDirectory(directory string) error {
 // addSeries reads quilt's format: on each line a path, perhaps options for patch, and perhaps a comment.
 func (r *patchReader) addSeries(path, text string) error {
 	before := len(r.files)
-	for i, line := range strings.Split(strings.TrimPrefix(text, "\ufeff"), "\n") {
+	for i, line := range lineEnd.Split(text, -1) {
 		words := strings.Fields(line)
 		if at := slices.IndexFunc(words, func(word string) bool { return word[0] == '#' }); at >= 0 {
 			words = words[:at]

@@ -8,10 +8,10 @@ import (
 	"log/slog"
 	"maps"
 	"net/http"
-	"os"
 	"slices"
 	"sync"
 	"time"
+	"unicode/utf8"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/spf13/cobra"
@@ -23,6 +23,7 @@ import (
 	"github.com/tine-search/tine/internal/indexer/ingest"
 	"github.com/tine-search/tine/internal/indexer/reposync"
 	"github.com/tine-search/tine/internal/terminal"
+	"github.com/tine-search/tine/internal/textfile"
 )
 
 // Sync holds the flags that tine sync and tine serve --config share, and runs the sync.
@@ -42,7 +43,7 @@ func AddSyncFlags(flags *pflag.FlagSet, interval time.Duration) *Sync {
 	global.AddMirrorFlag(flags, &s.CacheDir)
 	flags.BoolVar(&s.Ctags, "ctags", false, "find definitions in other languages with Universal Ctags")
 	flags.StringVar(&s.webhookFile, "webhook-secret-file", "",
-		"take GitHub's and GitLab's push events at /webhook, with the secret in this `file`")
+		"take GitHub's and GitLab's push events at /webhook, with a secret on each line of this `file`")
 	envflag.Bind(flags)
 	return s
 }
@@ -138,13 +139,15 @@ func (s *Sync) Start(ctx context.Context, log *slog.Logger) (webhook http.Handle
 		return nil, nil, err
 	}
 	if s.webhookFile != "" {
-		secret, err := os.ReadFile(s.webhookFile)
+		secret, err := textfile.Read(s.webhookFile)
 		if err != nil {
 			return nil, nil, fmt.Errorf("--webhook-secret-file: %w", err)
 		}
-		secret = bytes.TrimSpace(bytes.TrimPrefix(secret, []byte("\uFEFF")))
-		if len(secret) == 0 {
+		if len(bytes.TrimSpace(secret)) == 0 {
 			return nil, nil, fmt.Errorf("--webhook-secret-file: %s is empty", s.webhookFile)
+		}
+		if !utf8.Valid(secret) || bytes.IndexByte(secret, 0) >= 0 {
+			return nil, nil, fmt.Errorf("--webhook-secret-file: %s is not UTF-8; save it in that encoding", s.webhookFile)
 		}
 		webhook = syncer.Webhook(secret)
 	}

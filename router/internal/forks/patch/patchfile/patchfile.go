@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"github.com/bluekeyes/go-gitdiff/gitdiff"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"github.com/tine-search/tine/internal/textfile"
 )
 
 // A Patch is one diff.
@@ -87,10 +87,7 @@ func (h *Hunk) Count(op Op) (count int) {
 
 // Parse returns the patches in a file, of which there is at least one. An error says what is wrong with the file.
 func Parse(text string) ([]Patch, error) {
-	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), text)
-	if err != nil {
-		return nil, err
-	}
+	text = string(textfile.Decode([]byte(text)))
 	if strings.Contains(text, "\r@@ -") && !strings.Contains(text, "\n@@ -") {
 		return nil, errors.New("the patch's lines end in CR alone; convert them to LF")
 	}
