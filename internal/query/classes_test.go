@@ -39,7 +39,7 @@ func TestSlowClassesAreRefusedBeforeTheyAreParsed(t *testing.T) {
 	} {
 		_, err := Parse(c.in, nil)
 		if c.want == "" && err != nil || c.want != "" && (err == nil || !strings.Contains(err.Error(), c.want)) {
-			t.Errorf("%.60q: got %v, want %q", c.in, err, c.want)
+			t.Errorf("%.60q: got %v, want %q", c.in.Filter+c.in.Text, err, c.want)
 		}
 	}
 	if _, err := CompileRepoPattern("/(?i)" + wide + "/"); err == nil {
