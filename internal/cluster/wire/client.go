@@ -8,6 +8,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -16,6 +17,8 @@ import (
 const (
 	// maxIdle connections are kept for each shard: as many as are busy at once on a loaded router.
 	maxIdle = 128
+	// idleTimeout closes the connections that a burst of calls has left behind.
+	idleTimeout = time.Minute
 	// handshakeTimeout bounds the upgrade and the TLS handshake.
 	handshakeTimeout = 5 * time.Second
 	// cancelTimeout is how long a cancelled call waits for its result, to save the connection.
@@ -196,7 +199,13 @@ func (c *Client) keepIdle(l *link) {
 		l.close()
 		return
 	}
+	l.idleSince = time.Now()
 	c.idle = append(c.idle, l)
+	// The oldest is first. Heartbeats bring the client here often enough.
+	if l.idleSince.Sub(c.idle[0].idleSince) > idleTimeout {
+		c.idle[0].close()
+		c.idle = slices.Delete(c.idle, 0, 1)
+	}
 }
 
 func (c *Client) dropIdle() {

@@ -10,6 +10,7 @@ import (
 	"io"
 	"math"
 	"net"
+	"sync"
 	"time"
 
 	"github.com/fxamacker/cbor/v2"
@@ -30,8 +31,8 @@ const (
 	lengthBytes = 4
 	// maxFrame leaves room for the largest file, decoded from UTF-16.
 	maxFrame = 1 << 30
-	// maxIdleBuffer is the largest buffer that an idle connection keeps.
-	maxIdleBuffer = 256 << 10
+	// maxPooledBuffer holds a reply of a stream. A larger buffer is used once.
+	maxPooledBuffer = 8 << 20
 )
 
 type call struct {
@@ -88,13 +89,14 @@ func (r *Request) Fingerprint(seed maphash.Seed) uint64 {
 
 // A link carries frames. One goroutine may send while another receives.
 type link struct {
-	conn    net.Conn
-	reader  *bufio.Reader
-	in, out bytes.Buffer
+	conn   net.Conn
+	reader *bufio.Reader
+	// idleSince is when a client last finished a call on it.
+	idleSince time.Time
 }
 
 func newLink(conn net.Conn) *link {
-	return &link{conn: conn, reader: bufio.NewReaderSize(conn, 16<<10)}
+	return &link{conn: conn, reader: bufio.NewReader(conn)}
 }
 
 var errCancel = errors.New("an empty message")
@@ -103,12 +105,13 @@ var errCancel = errors.New("an empty message")
 type formatError struct{ error }
 
 func send[T call | result](l *link, message *T) error {
-	defer trim(&l.out)
-	l.out.Write(make([]byte, lengthBytes))
-	if err := encoding.MarshalToBuffer(message, &l.out); err != nil {
+	buffer := takeBuffer()
+	defer releaseBuffer(buffer)
+	buffer.Write(make([]byte, lengthBytes))
+	if err := encoding.MarshalToBuffer(message, buffer); err != nil {
 		return formatError{err}
 	}
-	frame := l.out.Bytes()
+	frame := buffer.Bytes()
 	if len(frame) > maxFrame {
 		return formatError{fmt.Errorf("a message of %d bytes is over the limit of %d", len(frame), maxFrame)}
 	}
@@ -129,21 +132,31 @@ func receive[T call | result](l *link, decoding cbor.DecMode) (*T, error) {
 	if size > maxFrame {
 		return nil, fmt.Errorf("a message of %d bytes is over the limit of %d", size, maxFrame)
 	}
-	defer trim(&l.in)
-	// The buffer grows with what arrives, not with what the length promises.
-	if _, err := io.CopyN(&l.in, l.reader, size); err != nil {
+	buffer := takeBuffer()
+	defer releaseBuffer(buffer)
+	// Past this, the buffer grows with what arrives, not with what the length promises.
+	buffer.Grow(min(int(size)+bytes.MinRead, maxPooledBuffer))
+	if _, err := io.CopyN(buffer, l.reader, size); err != nil {
 		return nil, err
 	}
 	message := new(T)
-	if err := decoding.Unmarshal(l.in.Bytes(), message); err != nil {
+	if err := decoding.Unmarshal(buffer.Bytes(), message); err != nil {
 		return nil, formatError{err}
 	}
 	return message, nil
 }
 
-func trim(buffer *bytes.Buffer) {
-	if buffer.Cap() > maxIdleBuffer {
-		*buffer = bytes.Buffer{}
+// buffers are shared by all connections, of which a router in a large cluster has thousands.
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+func takeBuffer() *bytes.Buffer {
+	buffer, _ := buffers.Get().(*bytes.Buffer)
+	return buffer
+}
+
+func releaseBuffer(buffer *bytes.Buffer) {
+	if buffer.Cap() <= maxPooledBuffer {
+		buffer.Reset()
+		buffers.Put(buffer)
 	}
-	buffer.Reset()
 }

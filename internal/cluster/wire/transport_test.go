@@ -5,13 +5,13 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -125,6 +125,33 @@ func TestCallOutlivesARestart(t *testing.T) {
 	}
 }
 
+func TestConnectionsOfABurstAreClosedWhenIdle(t *testing.T) {
+	const burst = 3
+	var arrived sync.WaitGroup
+	arrived.Add(burst)
+	r := newRig(t, func(context.Context, *Request) (*Reply, error) {
+		arrived.Done()
+		arrived.Wait()
+		return &Reply{}, nil
+	})
+	var callers sync.WaitGroup
+	for range burst {
+		callers.Go(func() { _, _ = r.Ask(t.Context(), &Request{}) })
+	}
+	callers.Wait()
+	for _, l := range r.idle {
+		l.idleSince = l.idleSince.Add(-2 * idleTimeout)
+	}
+	for range burst {
+		if _, err := r.Watch(t.Context(), &WatchRequest{}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if len(r.idle) != 1 || r.connections.Load() != burst {
+		t.Errorf("%d of %d connections are kept", len(r.idle), r.connections.Load())
+	}
+}
+
 func TestFieldInANewerRoutersCallIsRefused(t *testing.T) {
 	l, err := newRig(t, echoSlices).dial(t.Context())
 	if err != nil {
@@ -155,27 +182,5 @@ func TestFieldInANewerShardsResultIsSkipped(t *testing.T) {
 	answer, err := receive[result](&link{reader: bufio.NewReader(bytes.NewReader(frame))}, resultDecoding)
 	if err != nil || !slices.Equal(answer.Reply.Slices, []int{3}) || answer.Inventory == nil {
 		t.Errorf("got %+v, %v", answer, err)
-	}
-}
-
-func BenchmarkCall(b *testing.B) {
-	line := Line{Number: 219, Text: strings.Repeat("x", 70), Ranges: [][2]int{{12, 17}}, In: "llvm::EVT::getTypeForEVT"}
-	entry := Entry{
-		Key: Key{Path: "llvm/lib/CodeGen/ValueTypes.cpp", Repo: "a"}, Repos: roaring.BitmapOf(1, 2),
-		Language: "C++", Lines: slices.Repeat([]Line{line}, 5),
-	}
-	for _, entries := range []int{0, 50} {
-		b.Run(fmt.Sprint(entries, " entries"), func(b *testing.B) {
-			reply := &Reply{Slices: make([]int, 11), Search: &SearchReply{Entries: slices.Repeat([]Entry{entry}, entries)}}
-			r := newRig(b, func(context.Context, *Request) (*Reply, error) { return reply, nil })
-			request := &Request{Slices: reply.Slices, Repos: entry.Repos, Search: &SearchRequest{Files: 50}}
-			ctx, cancel := context.WithTimeout(b.Context(), time.Hour)
-			defer cancel()
-			for b.Loop() {
-				if _, err := r.Ask(ctx, request); err != nil {
-					b.Fatal(err)
-				}
-			}
-		})
 	}
 }
