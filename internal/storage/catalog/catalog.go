@@ -4,10 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"io/fs"
 	"path"
 	"slices"
@@ -55,15 +53,6 @@ type DamageError struct {
 
 func (e *DamageError) Error() string { return "damaged: " + e.Cause.Error() }
 
-// envelope is a generation as stored.
-type envelope struct {
-	format.Header
-	CRC32C     uint32          `json:"crc32c"`
-	Generation json.RawMessage `json:"generation"`
-}
-
-var castagnoli = crc32.MakeTable(crc32.Castagnoli)
-
 // ObjectName returns the name of a generation's object. The names sort as the numbers do.
 func ObjectName(number uint64) string { return fmt.Sprintf("%s/%016d.json", Folder, number) }
 
@@ -75,47 +64,48 @@ func NumberOf(name string) (uint64, bool) {
 
 // Load reads one generation. It fails with fs.ErrNotExist if that is not yet committed, or ErrGone if it is retired.
 func Load(ctx context.Context, s store.Store, number uint64) (*Generation, error) {
+	return LoadNear(ctx, s, number, nil)
+}
+
+// LoadNear is Load, but does not read again the layers that the generation shares with known, which may be nil.
+func LoadNear(ctx context.Context, s store.Store, number uint64, known *Generation) (*Generation, error) {
+	generation, err := read(ctx, s, number, known)
+	return checkRetired(ctx, s, number, generation, err)
+}
+
+// read returns what has a generation's name, which may be a stalled writer's object if the name was freed.
+func read(ctx context.Context, s store.Store, number uint64, known *Generation) (*Generation, error) {
 	data, err := store.ReadAll(ctx, s, ObjectName(number))
 	if err != nil {
 		return nil, fmt.Errorf("reading generation %d: %w", number, err)
 	}
-	generation, err := decode(data, number)
+	generation, err := decode(ctx, s, data, number, known)
 	if err != nil {
 		return nil, fmt.Errorf("%s in store %s: %w", ObjectName(number), s, err)
 	}
 	return generation, nil
 }
 
-func decode(data []byte, number uint64) (*Generation, error) {
-	if len(data) == 0 {
-		return nil, ErrGone
+// checkRetired returns what read did, or ErrGone if the generation is retired after all.
+func checkRetired(
+	ctx context.Context, s store.Store, number uint64, generation *Generation, readErr error,
+) (*Generation, error) {
+	_, damaged := errors.AsType[*DamageError](readErr)
+	if readErr != nil && !damaged && !errors.Is(readErr, fs.ErrNotExist) {
+		return nil, readErr
 	}
-	var stored envelope
-	if err := json.Unmarshal(data, &stored); err != nil {
-		return nil, &DamageError{number, err}
+	var retired bool
+	if damaged {
+		// Its layers may have been deleted since its own object was read.
+		retired, _ = isTombstone(ctx, s, number)
 	}
-	if err := stored.CheckReader(Format); err != nil {
-		return nil, fmt.Errorf("catalog %w", err)
+	switch fenced, err := isFenced(ctx, s, number); {
+	case retired || fenced:
+		return nil, fmt.Errorf("%s in store %s: %w", ObjectName(number), s, ErrGone)
+	case err != nil:
+		return nil, fmt.Errorf("reading generation %d: %w", number, err)
 	}
-	if crc32.Checksum(stored.Generation, castagnoli) != stored.CRC32C {
-		return nil, &DamageError{number, errors.New("wrong checksum")}
-	}
-	generation := &Generation{header: stored.Header}
-	if err := json.Unmarshal(stored.Generation, generation); err != nil {
-		return nil, &DamageError{number, err}
-	}
-	if generation.Number != number {
-		return nil, &DamageError{number, fmt.Errorf("it holds generation %d", generation.Number)}
-	}
-	return generation, nil
-}
-
-func encode(g *Generation) ([]byte, error) {
-	body, err := json.Marshal(g)
-	if err != nil {
-		return nil, err
-	}
-	return json.Marshal(envelope{Header: g.header, CRC32C: crc32.Checksum(body, castagnoli), Generation: body})
+	return generation, readErr
 }
 
 // CheckWritable fails with format.ErrTooNew if only a newer writer may build on the generation: this one would drop
@@ -136,6 +126,7 @@ func (g *Generation) Next() *Generation {
 	next := *g
 	next.Number++
 	next.Format = g.writtenFormat()
+	next.previous = g.Objects()
 	next.Repos = slices.Clone(g.Repos)
 	next.Slices = slices.Clone(g.Slices)
 	return &next
@@ -155,14 +146,51 @@ func Commit(ctx context.Context, s store.Store, g *Generation) error {
 	}
 	g.CommittedAt = time.Now().UTC()
 	slices.SortFunc(g.Repos, func(a, b Repo) int { return strings.Compare(a.Name, b.Name) })
-	data, err := encode(g)
-	if err != nil {
-		return err
-	}
-	if err := create(ctx, s, ObjectName(g.Number), data); err != nil {
+	if err := g.commit(ctx, s); err != nil {
 		return fmt.Errorf("committing generation %d: %w", g.Number, err)
 	}
+	g.previous = nil
 	return nil
+}
+
+func (g *Generation) commit(ctx context.Context, s store.Store) error {
+	if err := checkFree(ctx, s, g.Number); err != nil {
+		return err
+	}
+	data, uploaded, err := g.encode(ctx, s)
+	if err == nil {
+		err = create(ctx, s, ObjectName(g.Number), data)
+		if err == nil {
+			return checkFence(ctx, s, g.Number)
+		}
+		if !errors.Is(err, ErrConflict) || errors.Is(err, ErrGone) {
+			return err
+		}
+	}
+	for _, object := range uploaded {
+		_ = s.Delete(ctx, object.Name) // What stays, gc finds.
+	}
+	return err
+}
+
+// checkFree tells a slow writer for certain that it has lost, which put-if-absent cannot once the winner is retired.
+func checkFree(ctx context.Context, s store.Store, number uint64) error {
+	if _, err := isTombstone(ctx, s, number); !errors.Is(err, fs.ErrNotExist) {
+		return cmp.Or(err, ErrConflict)
+	}
+	if fenced, err := isFenced(ctx, s, number); fenced || err != nil {
+		return cmp.Or(err, ErrConflict)
+	}
+	return nil
+}
+
+// checkFence fails if a number that was just taken may have been used before, and freed.
+func checkFence(ctx context.Context, s store.Store, number uint64) error {
+	if fenced, err := isFenced(ctx, s, number); !fenced {
+		return err
+	}
+	_ = s.Delete(ctx, ObjectName(number)) // No reader trusts it, and gc would delete it too.
+	return fmt.Errorf("%w: %w", ErrConflict, ErrGone)
 }
 
 // create is put-if-absent for bytes that no other writer has. A request whose reply is lost, to S3 or NFS, is sent

@@ -38,7 +38,7 @@ func TestNumbersAreTakenOnceAndForGood(t *testing.T) {
 	}
 	for _, number := range []uint64{2, 7} {
 		err := Commit(ctx, s, &Generation{Number: number})
-		if !errors.Is(err, ErrConflict) || errors.Is(err, ErrGone) != (number == 2) {
+		if !errors.Is(err, ErrConflict) || errors.Is(err, ErrGone) {
 			t.Errorf("committing %d again: %v", number, err)
 		}
 	}
@@ -121,7 +121,7 @@ func TestLatestPassesOverALongHistory(t *testing.T) {
 		}
 		return c
 	}
-	for _, newest := range []uint64{maxListed - 1, maxListed, maxListed + 1, 3 * maxListed, 7*maxListed - 1} {
+	for _, newest := range []uint64{blockSize - 1, blockSize, blockSize + 1, 3 * blockSize, 7*blockSize - 1} {
 		for ; number < newest; number++ {
 			if err := os.WriteFile(path(number), nil, 0o600); err != nil {
 				t.Fatal(err)
@@ -130,7 +130,7 @@ func TestLatestPassesOverALongHistory(t *testing.T) {
 		if err := Commit(t.Context(), s, &Generation{Number: number}); err != nil {
 			t.Fatal(err)
 		}
-		if c := wantLatest(); c.opened > 6 || c.listed >= maxListed {
+		if c := wantLatest(); c.opened > 7 || c.listed >= blockSize {
 			t.Errorf("finding %d opened %d objects and listed %d", number, c.opened, c.listed)
 		}
 	}
@@ -139,7 +139,7 @@ func TestLatestPassesOverALongHistory(t *testing.T) {
 		if err := os.Remove(path(retired)); err != nil {
 			t.Fatal(err)
 		}
-		if retired%maxListed == 0 {
+		if retired%blockSize == 0 {
 			wantLatest()
 		}
 	}

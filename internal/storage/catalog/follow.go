@@ -3,7 +3,6 @@ package catalog
 import (
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"sync"
 	"time"
@@ -96,21 +95,15 @@ func (f *Follower) poll(ctx context.Context, recheck bool) (*Generation, error) 
 	ctx, cancel := context.WithTimeout(ctx, readTimeout)
 	defer cancel()
 	known, _ := f.Latest()
-	newest, err := Newer(ctx, f.store, known)
-	switch {
-	case err != nil:
-		return known, err
-	case newest.Number > known.Number:
-		return newest, nil
-	case recheck && known.Number > 0:
-		// To Newer, a directory that was unmounted or emptied looks like one with no news.
-		object, err := f.store.Open(ctx, ObjectName(known.Number))
-		if err != nil {
-			return known, fmt.Errorf("generation %d is no longer in %s: %w", known.Number, f.store, err)
-		}
-		_ = object.Close()
+	find := Newer
+	if recheck {
+		find = Refresh
 	}
-	return known, nil
+	newest, err := find(ctx, f.store, known)
+	if err != nil {
+		return known, err
+	}
+	return newest, nil
 }
 
 func (f *Follower) record(newest *Generation, err error) {
@@ -148,7 +141,7 @@ func (f *Follower) Get(ctx context.Context, number uint64) (*Generation, error) 
 	}
 	ctx, cancel := context.WithTimeout(ctx, readTimeout)
 	defer cancel()
-	generation, err := Load(ctx, f.store, number)
+	generation, err := LoadNear(ctx, f.store, number, latest)
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	switch {

@@ -16,6 +16,9 @@ import (
 type Generation struct {
 	// header is that of the stored generation that this is, or was copied from.
 	header format.Header
+	layers []*layer
+	// previous has the objects of the generation that this was copied from, until it is committed.
+	previous []store.Object
 
 	Format int `json:"format"`
 	// Number counts from 1. Zero is the empty state of a store that has no commit yet.
@@ -24,6 +27,9 @@ type Generation struct {
 	Epoch       uint64    `json:"epoch"`
 	CommittedAt time.Time `json:"committed_at"`
 	NextRepoID  uint32    `json:"next_repo_id"`
+	// DroppedBytes is the size of all objects that commits have stopped naming, from format 2 on.
+	// The difference between two generations is what it costs to retain the older one and those in between.
+	DroppedBytes int64 `json:"-"`
 	// Repos are sorted by name.
 	Repos  []Repo  `json:"repos"`
 	Slices []Slice `json:"slices"`
@@ -55,6 +61,14 @@ type Slice struct {
 	Tables []store.Object `json:"tables"`
 	// Lost lists the repos that lack files here because an object was damaged. Indexing them again clears it.
 	Lost []uint32 `json:"lost,omitempty"`
+	// Waste estimates the bytes that a compaction would save. Format 1 does not have it.
+	Waste int64 `json:"waste,omitempty"`
+}
+
+// Equal reports whether two slices are in the same state.
+func (s *Slice) Equal(other Slice) bool {
+	return s.Lineage == other.Lineage && s.Waste == other.Waste && slices.Equal(s.Segments, other.Segments) &&
+		slices.Equal(s.Tables, other.Tables) && slices.Equal(s.Lost, other.Lost)
 }
 
 // A Segment is stored content and the outlines of its blobs.
@@ -79,18 +93,29 @@ func (g *Generation) Objects() (objects []store.Object) {
 	for i := range g.Slices {
 		objects = append(objects, g.Slices[i].Objects()...)
 	}
-	return objects
+	return append(objects, g.Layers()...)
+}
+
+// ObjectNames is the set of the names of Objects.
+func (g *Generation) ObjectNames() map[string]bool {
+	names := make(map[string]bool)
+	for _, object := range g.Objects() {
+		names[object.Name] = true
+	}
+	return names
 }
 
 // Repo finds a repo by name, or returns nil.
-func (g *Generation) Repo(name string) *Repo {
-	i, found := slices.BinarySearchFunc(g.Repos, name, func(r Repo, name string) int {
+func (g *Generation) Repo(name string) *Repo { return findRepo(g.Repos, name) }
+
+func findRepo(repos []Repo, name string) *Repo {
+	i, found := slices.BinarySearchFunc(repos, name, func(r Repo, name string) int {
 		return strings.Compare(r.Name, name)
 	})
 	if !found {
 		return nil
 	}
-	return &g.Repos[i]
+	return &repos[i]
 }
 
 // SliceOf returns which of count slices holds a path: the top bits of a hash of its base name.

@@ -65,6 +65,9 @@ func (r *rig) listStore() string {
 func (r *rig) checkFieldsAreKnown(number uint64) {
 	data, err := store.ReadAll(r.t.Context(), r.store, catalog.ObjectName(number))
 	check(r.t, err)
+	if !bytes.HasPrefix(data, []byte(`{"format":1,`)) {
+		return // Golden bytes pin the fields of later formats.
+	}
 	var envelope struct {
 		Format, CRC32C uint32
 		Generation     catalog.Generation

@@ -34,12 +34,14 @@ var newerWriter = format.Header{Format: catalog.Format + 1, MinReader: catalog.F
 func (r *rig) commitAsNewerVersion(header format.Header) *rig {
 	latest, err := catalog.Latest(r.t.Context(), r.store)
 	check(r.t, err)
+	stored, err := store.ReadAll(r.t.Context(), r.store, catalog.ObjectName(latest.Number))
+	check(r.t, err)
+	var envelope struct{ Generation map[string]json.RawMessage }
+	check(r.t, json.Unmarshal(stored, &envelope))
 	next := latest.Next()
-	next.Format = header.Format
-	body, err := json.Marshal(struct {
-		*catalog.Generation
-		Unknown string `json:"not_yet_invented"`
-	}{next, "must not be dropped"})
+	envelope.Generation["number"] = fmt.Append(nil, next.Number)
+	envelope.Generation["not_yet_invented"] = []byte(`"must not be dropped"`)
+	body, err := json.Marshal(envelope.Generation)
 	check(r.t, err)
 	data, err := json.Marshal(struct {
 		format.Header
