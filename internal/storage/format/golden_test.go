@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -41,10 +42,10 @@ func expectEqual[T any](t *testing.T, got, want T) {
 	}
 }
 
-func TestGoldenGeneration(t *testing.T) {
+func sampleGeneration(format int) *catalog.Generation {
 	object := func(name string) store.Object { return store.Object{Name: "objects/2/" + name, Size: 99, SHA256: "ab"} }
-	generation := &catalog.Generation{
-		Format: 1, Number: 7, Epoch: 2, NextRepoID: 4,
+	return &catalog.Generation{
+		Format: format, Number: 7, Epoch: 2, NextRepoID: 4,
 		Repos: []catalog.Repo{{ID: 1, Name: "bare"}, {
 			ID: 3, Name: "fork", Revision: "c0ffee", Fingerprint: "tree", IndexedAt: time.Unix(1e9, 5).UTC(),
 			Files: 10, Skipped: 1, Bytes: 1 << 33, Link: "https://host.invalid/{path}", Owner: "keeper",
@@ -54,18 +55,57 @@ func TestGoldenGeneration(t *testing.T) {
 			Segments: []catalog.Segment{{Content: object("b.segment"), Outlines: object("c.outlines"), Scanner: 2}},
 		}},
 	}
-	s := must(store.Open(t.TempDir()))
-	// The fake clock fixes the time of the commit.
+}
+
+// commit commits a generation at a fixed time, and returns its object.
+func commit(t *testing.T, s store.Store, generation *catalog.Generation) []byte {
+	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
 		if err := catalog.Commit(t.Context(), s, generation); err != nil {
 			t.Fatal(err)
 		}
 	})
-	golden.Check(t, "generation-1", must(store.ReadAll(t.Context(), s, "catalog/0000000000000007.json")))
-	expectEqual(t, must(catalog.Load(t.Context(), s, 7)), generation)
-	for _, problem := range golden.FieldProblems("json", generation) {
-		t.Errorf("%s; a new field needs a new format, or the first release would drop it", problem)
+	return must(store.ReadAll(t.Context(), s, fmt.Sprintf("catalog/%016d.json", generation.Number)))
+}
+
+func TestGoldenGeneration(t *testing.T) {
+	first := sampleGeneration(1)
+	second := sampleGeneration(2)
+	second.DroppedBytes = 11
+	second.Slices[1].Waste = 12
+	for name, generation := range map[string]*catalog.Generation{"generation-1": first, "generation-2": second} {
+		s := must(store.Open(t.TempDir()))
+		golden.Check(t, name, commit(t, s, generation))
+		expectEqual(t, must(catalog.Load(t.Context(), s, 7)), generation)
 	}
+	for _, problem := range golden.FieldProblems("json", first, second) {
+		t.Errorf("%s; a new field needs a new format, or a released writer would drop it", problem)
+	}
+}
+
+// A layer's name is random and its compression may change, so the golden bytes are only read.
+func TestGoldenGenerationWithALayer(t *testing.T) {
+	written := must(store.Open(t.TempDir()))
+	want := sampleGeneration(2)
+	want.Repos[0].Link = strings.Repeat("long enough for a layer ", 400)
+	want.Repos = append(want.Repos, catalog.Repo{ID: 2, Name: "removed"})
+	commit(t, written, want)
+	want = want.Next()
+	want.Repos = want.Repos[:2]
+	want.Slices[0].Lineage = 6
+	object := golden.Load(t, "generation-with-layer-2", commit(t, written, want))
+	layer := golden.Load(t, "layer-2", must(store.ReadAll(t.Context(), written, want.Layers()[0].Name)))
+
+	s := must(store.Open(t.TempDir()))
+	layerName := regexp.MustCompile(`objects/2/\w+\.layer`).Find(object)
+	for name, data := range map[string][]byte{catalog.ObjectName(8): object, string(layerName): layer} {
+		if err := s.Create(t.Context(), name, bytes.NewReader(data), int64(len(data))); err != nil {
+			t.Fatal(err)
+		}
+	}
+	got := must(catalog.Load(t.Context(), s, 8))
+	expectEqual(t, got.Repos, want.Repos)
+	expectEqual(t, got.Slices, want.Slices)
 }
 
 func TestGoldenSyncStatus(t *testing.T) {
@@ -165,18 +205,20 @@ func TestGoldenTables(t *testing.T) {
 		Rows: []table.Row{{File: shared}, {File: added, Set: 1}},
 		Sets: []*roaring.Bitmap{roaring.BitmapOf(1, 70_000), roaring.BitmapOf(70_000)},
 	}
-	checkTable(t, "table-checkpoint-1", new(table.Table), checkpoint)
-	checkTable(t, "table-delta-1", checkpoint, next)
+	checkTable(t, "table-checkpoint-1", new(table.Table), checkpoint, checkpoint.Encode)
+	checkTable(t, "table-delta-1", checkpoint, next, next.Encode)
+	checkTable(t, "table-delta-2", checkpoint, next, next.EncodeDelta)
 }
 
 // checkTable compares a table's frame and its decompressed bytes, since S2 differs from one processor to another.
-func checkTable(t *testing.T, name string, base, want *table.Table) {
+func checkTable(t *testing.T, name string, base, want *table.Table, encode func(*table.Table) ([]byte, error)) {
 	t.Helper()
-	current := must(want.Encode(base))
+	current := must(encode(base))
 	object := golden.Load(t, name, segment.FrameTable(current))
 	released := must(segment.UnframeTable(name, object))
 	golden.Check(t, name, segment.FrameTable(released))
-	if got, want := must(s2.Decode(nil, current)), must(s2.Decode(nil, released)); !bytes.Equal(got, want) {
+	decompress := func(delta []byte) []byte { return must(s2.Decode(nil, bytes.TrimPrefix(delta, []byte{0}))) }
+	if got, want := decompress(current), decompress(released); !bytes.Equal(got, want) {
 		t.Errorf("the format of %s has changed to\n%x\nfrom\n%x", name, got, want)
 	}
 	got := must(base.Apply(released, 3))

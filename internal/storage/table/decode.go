@@ -1,6 +1,7 @@
 package table
 
 import (
+	"bytes"
 	"errors"
 	"unique"
 
@@ -14,36 +15,70 @@ import (
 // maxDecodedSize is far above the table of any slice that fits in memory.
 const maxDecodedSize = 1 << 31
 
-// Apply returns the table that a delta from Encode leads to. Its rows must be of blobs below the given count.
+// Apply returns the table that Encode's or EncodeDelta's result leads to.
+// Its rows must be of blobs below the given count.
 func (t *Table) Apply(delta []byte, blobs int) (*Table, error) {
-	if size, err := s2.DecodedLen(delta); err != nil || size > maxDecodedSize {
-		return nil, s2.ErrCorrupt
-	}
-	data, err := s2.Decode(nil, delta)
+	d, bitmaps, marked, err := open(delta)
 	if err != nil {
 		return nil, err
 	}
-	d := varint.NewDecoder(data)
-	next := &Table{Sets: make([]*roaring.Bitmap, d.Count())}
-	for i := range next.Sets {
-		next.Sets[i] = roaring.New()
-		if err := next.Sets[i].UnmarshalBinary(d.Bytes()); err != nil {
-			return nil, err
+	sets := bitmaps
+	var defaults []uint32
+	if marked {
+		sets, defaults = t.readDeltaSets(d, bitmaps)
+	} else {
+		defaults = make([]uint32, d.Count())
+		for i := range defaults {
+			defaults[i] = uint32(d.Below(len(sets) + 1))
 		}
 	}
-	defaults := make([]uint32, d.Count())
-	for i := range defaults {
-		defaults[i] = uint32(d.Below(len(next.Sets) + 1))
-	}
-	edits := readEdits(d, len(next.Sets), blobs)
+	edits := readEdits(d, len(sets), blobs)
 	if err := d.Finish(); err != nil {
 		return nil, err
 	}
 	if len(defaults) != len(t.Sets) {
 		return nil, errors.New("the delta is of another table")
 	}
+	next := &Table{Sets: sets, Rows: t.applyEdits(edits, defaults)}
+	if marked {
+		next.dropUnusedSets()
+	}
+	return next, nil
+}
 
-	next.Rows = make([]Row, 0, len(t.Rows)+len(edits))
+// IDLimit returns a number above every repo id that a delta or a checkpoint brings in, or zero if it is malformed.
+func IDLimit(delta []byte) (limit uint32) {
+	_, bitmaps, _, _ := open(delta)
+	for _, bitmap := range bitmaps {
+		if !bitmap.IsEmpty() {
+			limit = max(limit, bitmap.Maximum()+1)
+		}
+	}
+	return limit
+}
+
+// open decompresses a delta, and reads the bitmaps that it starts with. marked says that it is from EncodeDelta.
+func open(delta []byte) (_ *varint.Decoder, bitmaps []*roaring.Bitmap, marked bool, err error) {
+	delta, marked = bytes.CutPrefix(delta, []byte{deltaMarker})
+	if size, err := s2.DecodedLen(delta); err != nil || size > maxDecodedSize {
+		return nil, nil, false, s2.ErrCorrupt
+	}
+	data, err := s2.Decode(nil, delta)
+	if err != nil {
+		return nil, nil, false, err
+	}
+	d := varint.NewDecoder(data)
+	bitmaps, err = readBitmaps(d)
+	return d, bitmaps, marked, err
+}
+
+// applyEdits returns the rows after a delta. It takes over the edits.
+func (t *Table) applyEdits(edits []Row, defaults []uint32) []Row {
+	// A checkpoint's rows are rewritten in place.
+	rows := edits[:0]
+	if len(t.Rows) > 0 {
+		rows = make([]Row, 0, len(t.Rows)+len(edits))
+	}
 	merge(len(t.Rows), len(edits), t.file, func(i int) *File { return &edits[i].File }, func(before, edit int) {
 		var row Row
 		if edit >= 0 {
@@ -53,10 +88,10 @@ func (t *Table) Apply(delta []byte, blobs int) (*Table, error) {
 		}
 		if row.Set != 0 {
 			row.Set--
-			next.Rows = append(next.Rows, row)
+			rows = append(rows, row)
 		}
 	})
-	return next, nil
+	return rows
 }
 
 // readEdits returns rows whose Set is as stored.

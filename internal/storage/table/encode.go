@@ -31,24 +31,24 @@ const (
 // A set is written as its index plus one; zero drops the row. The rest of a path, a language and an object id each
 // follow their length.
 func (t *Table) Encode(base *Table) ([]byte, error) {
-	data := varint.Append(nil, len(t.Sets))
-	for _, set := range t.Sets {
-		serialized, err := set.ToBytes()
-		if err != nil {
-			return nil, err
-		}
-		data = varint.AppendBytes(data, serialized)
+	data, err := appendBitmaps(nil, t.Sets)
+	if err != nil {
+		return nil, err
 	}
-	defaults := t.defaultSets(base)
+	defaults := t.defaultSets(base, t.storedSet)
 	data = varint.Append(varint.Append(data, len(defaults)), defaults...)
+	return s2.EncodeBetter(nil, t.appendRows(data, base, defaults, t.storedSet)), nil
+}
 
+// appendRows appends the rows that differ from base's with their default sets.
+func (t *Table) appendRows(data []byte, base *Table, defaults []int, storedSet func(row int) int) []byte {
 	var (
 		rows     []byte
 		count    int
 		lastPath string
 	)
 	merge(len(base.Rows), len(t.Rows), base.file, t.file, func(before, after int) {
-		set := t.storedSet(after)
+		set := storedSet(after)
 		if before >= 0 && defaults[base.Rows[before].Set] == set &&
 			(after < 0 || base.Rows[before].File == t.Rows[after].File) {
 			return
@@ -72,7 +72,7 @@ func (t *Table) Encode(base *Table) ([]byte, error) {
 		lastPath = file.Path
 		count++
 	})
-	return s2.EncodeBetter(nil, append(varint.Append(data, count), rows...)), nil
+	return append(varint.Append(data, count), rows...)
 }
 
 func (t *Table) storedSet(row int) int {
@@ -83,7 +83,7 @@ func (t *Table) storedSet(row int) int {
 }
 
 // defaultSets returns, for each set of base, the stored set that most of its rows have in t.
-func (t *Table) defaultSets(base *Table) []int {
+func (t *Table) defaultSets(base *Table, storedSet func(row int) int) []int {
 	type move struct{ from, to int }
 	votes := make(map[move]int)
 	defaults := slices.Repeat([]int{0}, len(base.Sets))
@@ -91,7 +91,7 @@ func (t *Table) defaultSets(base *Table) []int {
 		if before < 0 {
 			return
 		}
-		m := move{int(base.Rows[before].Set), t.storedSet(after)}
+		m := move{int(base.Rows[before].Set), storedSet(after)}
 		votes[m]++
 		if m.to != defaults[m.from] && votes[m] > votes[move{m.from, defaults[m.from]}] {
 			defaults[m.from] = m.to

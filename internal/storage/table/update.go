@@ -2,7 +2,6 @@ package table
 
 import (
 	"cmp"
-	"encoding/binary"
 	"slices"
 
 	"github.com/RoaringBitmap/roaring/v2"
@@ -18,6 +17,9 @@ type Entry struct {
 // changed. It sorts the entries; no two may have the same path and blob.
 func (t *Table) Update(replaced *roaring.Bitmap, entries []Entry) (next *Table, changed *roaring.Bitmap) {
 	slices.SortFunc(entries, func(a, b Entry) int { return compareFiles(&a.File, &b.File) })
+	if t.hasExactly(replaced, entries) {
+		return t, roaring.New()
+	}
 	next = &Table{Rows: make([]Row, 0, max(len(t.Rows), len(entries)))}
 	changed = roaring.New()
 
@@ -73,12 +75,30 @@ func (t *Table) Update(replaced *roaring.Bitmap, entries []Entry) (next *Table, 
 	return next, changed
 }
 
-// setKey is equal for equal sets, which their serialized forms need not be.
-func setKey(set *roaring.Bitmap) string {
-	key := make([]byte, 0, 2*set.GetCardinality())
-	set.Iterate(func(id uint32) bool {
-		key = binary.AppendUvarint(key, uint64(id))
-		return true
-	})
-	return string(key)
+// hasExactly reports whether the repos have the files of the sorted entries, and no others.
+// It is several times faster than an update, and true of most slices after a small commit.
+func (t *Table) hasExactly(repos *roaring.Bitmap, entries []Entry) bool {
+	// given has, for each set, the bitmap of entries that it was found to agree with.
+	given := make([]*roaring.Bitmap, len(t.Sets))
+	none := roaring.New()
+	for i := range t.Rows {
+		row := &t.Rows[i]
+		want := none
+		if len(entries) > 0 && entries[0].Blob == row.Blob && entries[0].Path == row.Path {
+			if entries[0].CRLineEnds != row.CRLineEnds {
+				return false
+			}
+			want = entries[0].Repos
+			entries = entries[1:]
+		}
+		if given[row.Set] == want {
+			continue
+		}
+		count := want.GetCardinality()
+		if set := t.Sets[row.Set]; set.AndCardinality(repos) != count || set.AndCardinality(want) != count {
+			return false
+		}
+		given[row.Set] = want
+	}
+	return len(entries) == 0
 }
