@@ -39,6 +39,9 @@ func (n *Node) ask(ctx context.Context, request *wire.Request, arrived time.Time
 			open.release()
 		}
 	}()
+	if err == nil && len(acquired) < len(request.Slices) {
+		err = n.checkRetained(generation)
+	}
 	if err != nil {
 		return nil, err
 	}

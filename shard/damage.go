@@ -1,14 +1,32 @@
 package shard
 
 import (
+	"context"
 	"errors"
 	"io/fs"
+	"slices"
 	"syscall"
 	"time"
 
+	"github.com/tine-search/tine/internal/storage/catalog"
 	"github.com/tine-search/tine/internal/storage/segment"
 	"github.com/tine-search/tine/internal/storage/store"
 )
+
+// errCollected is for a superseded slice whose objects gc has deleted.
+var errCollected = errors.New("its objects are no longer retained")
+
+// wasCollected reports whether gc may have deleted one of the objects, since the store's newest generation lacks it.
+// That it is missing is then no damage.
+func (n *Node) wasCollected(ctx context.Context, objects ...store.Object) bool {
+	known, _ := n.follower.Latest()
+	newest, err := catalog.Refresh(ctx, n.config.Store, known)
+	if err != nil {
+		return false
+	}
+	named := newest.ObjectNames()
+	return slices.ContainsFunc(objects, func(object store.Object) bool { return !named[object.Name] })
+}
 
 // quarantine takes every slice that uses a damaged object out of service until the object is repaired.
 // foundIn is the slice that reported the damage, or nil. A report from a slice that was since reopened is ignored.
@@ -71,7 +89,8 @@ func (n *Node) scrub() {
 		}
 		start := time.Now()
 		err := store.CheckFile(n.ctx, n.config.Files, object)
-		if errors.Is(err, store.ErrMismatch) || errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.EIO) {
+		missing := errors.Is(err, fs.ErrNotExist) && !n.wasCollected(n.ctx, object)
+		if missing || errors.Is(err, store.ErrMismatch) || errors.Is(err, syscall.EIO) {
 			n.quarantine(&segment.DamageError{Object: object.Name, Cause: err}, user)
 		}
 		if !sleep(n.ctx, sleepRatio*time.Since(start)) {

@@ -1,10 +1,12 @@
 package shard
 
 import (
+	"errors"
 	"maps"
 	"slices"
 	"time"
 
+	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/cluster/membership"
 	"github.com/tine-search/tine/internal/storage/catalog"
 	"github.com/tine-search/tine/internal/storage/store"
@@ -130,6 +132,20 @@ func (n *Node) ensureGeneration(generation *catalog.Generation) *openGeneration 
 	}
 	g.lastUsed = time.Now()
 	return g
+}
+
+// checkRetained fails if some slice of a generation could not be opened because gc has deleted it.
+func (n *Node) checkRetained(generation *catalog.Generation) error {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if g := n.generations[generation.Number]; g != nil {
+		for _, r := range g.replicas {
+			if errors.Is(r.err, errCollected) {
+				return api.Errorf(api.GenerationGone, "generation %d is no longer retained", generation.Number)
+			}
+		}
+	}
+	return nil
 }
 
 // evictIdleGenerations closes the expired and least recently used generations, and reports whether it closed any.

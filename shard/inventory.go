@@ -43,7 +43,8 @@ func (n *Node) problem() string {
 		problems = append(problems, "cannot read the store: "+err.Error())
 	}
 	failed := slices.DeleteFunc(slices.Sorted(maps.Keys(n.latest.replicas)), func(index int) bool {
-		return n.latest.replicas[index].err == nil
+		err := n.latest.replicas[index].err
+		return err == nil || errors.Is(err, errCollected)
 	})
 	if len(failed) > 0 {
 		err := n.latest.replicas[failed[0]].err

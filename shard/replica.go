@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
+	"io/fs"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -100,6 +101,9 @@ func (n *Node) keepOpen(ctx context.Context, r *replica) {
 	var lastDamage time.Time
 	for wait := minBackoff; ctx.Err() == nil; {
 		open, err := n.open(ctx, r.stored)
+		if errors.Is(err, fs.ErrNotExist) && n.wasCollected(ctx, r.stored.Objects()...) {
+			err = errCollected
+		}
 		if damage, ok := errors.AsType[*segment.DamageError](err); ok {
 			n.quarantine(damage, nil)
 			open, err = n.open(ctx, r.stored)
@@ -140,7 +144,7 @@ func (n *Node) keepUntilDamaged(ctx context.Context, r *replica, open *openSlice
 func (n *Node) setState(r *replica, open *openSlice, err error) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	if err != nil && !errors.Is(err, context.Canceled) {
+	if err != nil && !errors.Is(err, context.Canceled) && !errors.Is(err, errCollected) {
 		n.metrics.openFailures.Inc()
 		if r.err == nil {
 			n.config.Logger.Error("cannot open a slice", "slice", r.key.index, "error", err)

@@ -20,7 +20,8 @@ func newCompact(opts *global.Options) *cobra.Command {
 		Long: `Rewrite each slice that has content no repo uses, many small segments,
 or symbols from an older version of tine. Commit the result as one generation.
 
-It needs no sources, and can run alongside queries and indexers. The old objects stay until 'tine gc'.`,
+It needs no sources, and can run alongside queries and indexers. The old objects stay until 'tine gc'.
+'tine sync' and 'tine serve' compact the most wasteful slices by themselves.`,
 		Example: `  tine compact
   tine compact --slices 128`,
 		Args: cliargs.Range(0, 0),

@@ -17,7 +17,8 @@ func newGC(opts *global.Options) *cobra.Command {
 		Long: `Retire the generations that were superseded longer ago than --retain, and delete the objects
 that only they use. A request with a cursor from a retired generation gets the status 410.
 
-It can run alongside queries and indexers, though a running indexer may have to upload again.`,
+It can run alongside queries and indexers, though a running indexer may have to upload again.
+'tine sync' and 'tine serve' collect garbage by themselves.`,
 		Example: `  tine gc
   tine compact && tine gc --retain 0`,
 		Args: cliargs.Range(0, 0),

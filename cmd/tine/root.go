@@ -54,7 +54,8 @@ func newRoot() *cobra.Command {
 		newCompare(opts), newDiff(opts), newBase(opts), newPatch(opts), newPort(opts), newRebase(opts))
 	addGroup(root, groupHistory, "Read history:", newLog(opts), newBlame(opts), newShow(opts))
 	addGroup(root, groupStore, "Manage a store:",
-		newIndex(opts), newSync(opts), newRemove(opts), newCompact(opts), newGC(opts), newVerify(opts))
+		newIndex(opts), newSync(opts), newRemove(opts), newCompact(opts), newGC(opts), newVerify(opts),
+		newUpgrade(opts))
 	addGroup(root, groupServe, "Run servers:",
 		newServe(opts), newShard(opts), newRouter(opts), newStatus(opts), newMCP(opts), newToken())
 

@@ -24,12 +24,14 @@ func newServe(opts *global.Options) *cobra.Command {
 
 Each SOURCE is first indexed, as by 'tine index'.
 With --config, the repos in that file are kept up to date, as by 'tine sync'.
-Whatever is committed to the store later is picked up within a second.`,
+Whatever is committed to the store later is picked up within a second.
+The store is compacted, and its garbage collected, as needed. One that nothing writes to is left as it is.`,
 		Example: `  tine serve ~/src/llvm-18 ~/src/llvm-vendor
   tine serve --store /srv/tine --listen :7700 --tokens tokens.yaml`,
 	}
 	front := addHTTPFlags(cmd.Flags())
 	syncer := indexcmd.AddSyncFlags(cmd.Flags(), 5*time.Minute)
+	maintenance := indexcmd.AddMaintenanceFlags(cmd.Flags())
 	cmd.RunE = func(cmd *cobra.Command, sources []string) error {
 		ctx := cmd.Context()
 		registry := monitor.NewRegistry()
@@ -68,6 +70,9 @@ Whatever is committed to the store later is picked up within a second.`,
 			}
 			defer stop()
 		}
+		maintenance.SetStore(s, registry, opts.Log)
+		stopMaintenance := maintenance.Start(ctx, len(sources) == 0 && syncer.ConfigFile == "")
+		defer stopMaintenance()
 		return listener.Serve(ctx, config)
 	}
 	return cmd

@@ -21,6 +21,7 @@ func newSync(opts *global.Options) *cobra.Command {
 		Short: "Sync the store with the repos listed in a config file",
 		Long: `Fetch and index what has changed in each repo of FILE, and remove the repos that have left it.
 A repo that fails keeps its last good state. With --interval or --webhook-listen, keep running.
+The store is compacted, and its garbage collected, as needed.
 With --history-listen, also join a cluster, and answer its routers for the repos that have history: true.
 
   repos:
@@ -42,6 +43,7 @@ With --history-listen, also join a cluster, and answer its routers for the repos
 		"join a cluster, and answer its routers' history requests on this `address`")
 	peerFlags := addGossipFlags(flags)
 	s := indexcmd.AddSyncFlags(flags, 0)
+	maintenance := indexcmd.AddMaintenanceFlags(flags)
 	flags.IntVar(&s.Slices, "slices", catalog.DefaultSlices, "the `number` of slices, if the store is new")
 	indexcmd.AddJobsFlag(cmd, &s.Jobs)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
@@ -57,7 +59,12 @@ With --history-listen, also join a cluster, and answer its routers for the repos
 				return err
 			}
 			s.SetStore(into, registerer, ingest.NewMetrics(registerer))
-			run := func(ctx context.Context) error { return s.RunUntilDone(ctx, *webhookListen, opts.Log) }
+			maintenance.SetStore(into, registerer, opts.Log)
+			run := func(ctx context.Context) error {
+				stop := maintenance.Start(ctx, false)
+				defer stop()
+				return s.RunUntilDone(ctx, *webhookListen, opts.Log)
+			}
 			switch {
 			case *historyListen != "":
 				gossip, err := peerFlags.config()
@@ -70,7 +77,7 @@ With --history-listen, also join a cluster, and answer its routers for the repos
 			case s.IsContinuous():
 				return run(cmd.Context())
 			}
-			return s.RunOnce(cmd)
+			return s.RunOnce(cmd, maintenance)
 		})
 	}
 	return cmd

@@ -3,12 +3,14 @@ package ingest_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"maps"
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/tine-search/tine/internal/indexer/indexertest"
 	"github.com/tine-search/tine/internal/indexer/ingest"
@@ -71,6 +73,25 @@ func TestACommitWhoseReplyIsLostKeepsItsObjects(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestACommitWhoseReplyIsLostDoesNotBringBackWhatMaintenanceDeleted(t *testing.T) {
+	f := indexertest.New(t)
+	want := repos{"up": indexertest.Fork("up"), "mine": indexertest.Fork("mine")}
+	f.Index(repos{"up": want["up"]})
+	s := &lostReply{Store: f, meanwhile: func() {
+		// These merge the commit's segments into others.
+		for i := range 14 {
+			f.Index(repos{"mine": indexertest.Fork(fmt.Sprint("rival", i))})
+		}
+		options := maintenance.MaintainerOptions{Store: f, Files: f.Files, Retention: new(time.Duration)}
+		must(maintenance.NewMaintainer(options).Once(t.Context()))
+	}}
+	must(ingest.Run(t.Context(), s, f.Files, indexertest.ChangeOf(repos{"mine": want["mine"]})))
+	if report := must(maintenance.Verify(t.Context(), f, f.Files, true)); !report.OK() {
+		t.Fatalf("got %+v", report)
+	}
+	f.Expect(want)
 }
 
 // fullAtSync is a store whose disk proves full only once a generation has its name.

@@ -90,7 +90,7 @@ func (r *run) updateSlices(ctx context.Context, next *catalog.Generation, e *edi
 	}
 	r.progress.start(r.batches)
 	update := func(ctx context.Context, w *writer.Worker, i int) (err error) {
-		next.Slices[i], err = r.updateSlice(ctx, w, r.batches[i], next.Slices[i], writer.TargetOf(next), e)
+		next.Slices[i], err = r.updateSlice(ctx, w, r.batches[i], next.Slices[i], r.txn.Target(next), e)
 		return err
 	}
 	return writer.ForEach(ctx, len(next.Slices), r.change.Jobs, update)

@@ -123,9 +123,25 @@ func (r *run) updateSlice(
 			stored.Segments, err = r.txn.MergeSegments(ctx, w, target, opened, len(batch.segments), r.change.DeferMerge)
 			stored.Segments = slices.Concat(stored.Segments, batch.segments)
 		}
+		if err == nil && target.Format > 1 && len(opened.Segments) > 0 {
+			r.estimateWaste(ctx, &stored, rows)
+		}
 		return err
 	})
 	return stored, err
+}
+
+// estimateWaste lets maintenance choose slices without opening any. If it fails, the last estimate will do.
+func (r *run) estimateWaste(ctx context.Context, stored *catalog.Slice, rows *table.Table) {
+	segments, err := r.segments.OpenSegments(ctx, stored.Segments)
+	if err != nil {
+		return
+	}
+	defer segments.Close()
+	_ = segments.Guard(func() error {
+		stored.Waste = writer.EstimateWaste(*stored, segments, rows)
+		return nil
+	})
 }
 
 // tableEntries gives the entries the repo ids and the blob numbers that they have once the batch's segments follow

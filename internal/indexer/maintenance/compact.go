@@ -28,6 +28,8 @@ type CompactOptions struct {
 type CompactSummary struct {
 	// Generation is the store's newest afterwards.
 	Generation uint64
+	// Format is that generation's.
+	Format int
 	// Committed says whether the compaction made it.
 	Committed bool
 	// Rewritten counts the slices that were not compact already, of all Slices.
@@ -43,8 +45,11 @@ type compactor struct {
 	txn      *writer.Txn
 	segments *slice.SegmentCache
 	// damaged are the objects that verify has marked. A slice with one is rewritten from what can still be read.
-	damaged     map[string]bool
-	onlyDamaged bool
+	damaged map[string]bool
+	// chosen, if not nil, limits the compaction to marked slices and these, by number, while they have this lineage.
+	chosen map[int]uint64
+	// upgrade rewrites all slices of a store that has an older format, and none of any other.
+	upgrade bool
 	// drafts are the new slices. They are kept if another writer commits first, so that the next attempt only has to
 	// add that writer's files.
 	drafts  []draft
@@ -76,7 +81,7 @@ func (c *compactor) run(ctx context.Context) (_ *catalog.Generation, committed b
 		return nil, false, err
 	}
 	base, restored, err := RestoreCatalog(ctx, c.store)
-	if err != nil || c.onlyDamaged && len(c.damaged) == 0 {
+	if err != nil || c.chosen != nil && len(c.chosen)+len(c.damaged) == 0 {
 		return base, false, err
 	}
 	generation, committed, err := c.txn.Commit(ctx, base, c.apply)
@@ -84,13 +89,16 @@ func (c *compactor) run(ctx context.Context) (_ *catalog.Generation, committed b
 		return nil, false, err
 	}
 	c.summary.Generation = generation.Number
+	c.summary.Format = generation.Format
 	c.summary.Committed = committed || restored
 	c.summary.BytesAfter = storedBytes(generation)
 	return generation, c.summary.Committed, nil
 }
 
-func storedBytes(generation *catalog.Generation) (size int64) {
-	for _, object := range generation.Objects() {
+func storedBytes(generation *catalog.Generation) int64 { return sizeOf(generation.Objects()) }
+
+func sizeOf(objects []store.Object) (size int64) {
+	for _, object := range objects {
 		size += object.Size
 	}
 	return size
@@ -98,6 +106,13 @@ func storedBytes(generation *catalog.Generation) (size int64) {
 
 func (c *compactor) apply(ctx context.Context, base *catalog.Generation) (*catalog.Generation, error) {
 	next := base.Next()
+	if c.upgrade {
+		next.Format = catalog.Format
+	}
+	markedLayers := c.anyMarked(base.Layers())
+	if markedLayers {
+		next.DropLayers()
+	}
 	if len(base.Slices) > 0 {
 		next.Slices = make([]catalog.Slice, cmp.Or(c.Slices, len(base.Slices)))
 	}
@@ -109,7 +124,7 @@ func (c *compactor) apply(ctx context.Context, base *catalog.Generation) (*catal
 		needed, err := c.needsRewrite(ctx, base, i, len(next.Slices))
 		if needed {
 			rewritten.Add(1)
-			err = c.rewrite(ctx, w, base, writer.TargetOf(next), i)
+			err = c.rewrite(ctx, w, base, c.txn.Target(next), i)
 			next.Slices[i] = c.drafts[i].Slice
 		} else if err == nil {
 			next.Slices[i] = base.Slices[i]
@@ -120,23 +135,27 @@ func (c *compactor) apply(ctx context.Context, base *catalog.Generation) (*catal
 		return err
 	})
 	c.summary = CompactSummary{Rewritten: int(rewritten.Load()), Slices: len(next.Slices), BytesBefore: storedBytes(base)}
-	if err != nil || c.summary.Rewritten == 0 {
+	if err != nil || c.summary.Rewritten == 0 && !markedLayers {
 		return nil, err
 	}
 	return next, nil
 }
 
-func (c *compactor) isMarked(stored *catalog.Slice) bool {
-	return slices.ContainsFunc(stored.Objects(), func(object store.Object) bool { return c.damaged[object.Name] })
+func (c *compactor) anyMarked(objects []store.Object) bool {
+	return slices.ContainsFunc(objects, func(object store.Object) bool { return c.damaged[object.Name] })
 }
 
 func (c *compactor) needsRewrite(ctx context.Context, base *catalog.Generation, index, count int) (bool, error) {
-	if count != len(base.Slices) || c.isMarked(&base.Slices[index]) {
+	if count != len(base.Slices) || c.anyMarked(base.Slices[index].Objects()) {
 		return true, nil
 	}
 	stored := base.Slices[index]
-	if c.onlyDamaged {
-		return false, nil
+	if c.upgrade {
+		return base.Format < catalog.Format, nil
+	}
+	if c.chosen != nil {
+		lineage, isChosen := c.chosen[index]
+		return isChosen && lineage == stored.Lineage, nil
 	}
 	otherScanner := func(s catalog.Segment) bool { return s.Scanner != symbol.Version }
 	if len(stored.Tables) > 1 || slices.ContainsFunc(stored.Segments, otherScanner) {

@@ -31,7 +31,9 @@ type GCSummary struct {
 type collector struct {
 	store     store.Store
 	retention time.Duration
-	summary   GCSummary
+	// minOrphanAge is the age below which an object that no generation names may be a running writer's upload.
+	minOrphanAge time.Duration
+	summary      *GCSummary
 }
 
 // GC retires old generations, and deletes the objects that no retained one names. It is safe to run beside queries,
@@ -43,22 +45,29 @@ func GC(ctx context.Context, s store.Store, retention time.Duration) (*GCSummary
 	if retention < 0 {
 		return nil, fmt.Errorf("the time to retain generations is negative: %s", retention)
 	}
-	c := &collector{store: s, retention: retention}
+	c := &collector{store: s, retention: retention, minOrphanAge: retention, summary: new(GCSummary)}
 	latest, err := catalog.LatestWritable(ctx, s)
+	if err == nil {
+		err = c.run(ctx, latest)
+	}
 	if err != nil {
 		return nil, err
 	}
+	return c.summary, nil
+}
+
+func (c *collector) run(ctx context.Context, latest *catalog.Generation) error {
 	garbage, err := c.findGarbage(ctx, latest)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	// A new epoch makes running writers start over, so begin none for objects that may be their recent uploads.
-	if slices.ContainsFunc(garbage, func(info store.Info) bool { return time.Since(info.Modified) >= retention }) {
-		if latest, err = beginEpoch(ctx, s, latest); err != nil {
-			return nil, err
+	if slices.ContainsFunc(garbage, c.isOrphan) {
+		if latest, err = beginEpoch(ctx, c.store, latest); err != nil {
+			return err
 		}
 		if garbage, err = c.findGarbage(ctx, latest); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	c.summary.Generation = latest.Number
@@ -66,10 +75,25 @@ func GC(ctx context.Context, s store.Store, retention time.Duration) (*GCSummary
 		epoch, _ := catalog.EpochOf(info.Name)
 		return epoch < latest.Epoch
 	})
-	if err != nil {
-		return nil, err
+	if err == nil && latest.Format > 1 {
+		err = prune(ctx, c.store)
 	}
-	return &c.summary, c.deleteLeftovers(ctx, latest)
+	if err != nil {
+		return err
+	}
+	return c.deleteLeftovers(ctx, latest)
+}
+
+func (c *collector) isOrphan(info store.Info) bool {
+	return time.Since(info.Modified) >= c.minOrphanAge
+}
+
+func prune(ctx context.Context, s store.Store) error {
+	listing, err := catalog.List(ctx, s)
+	if err != nil {
+		return err
+	}
+	return listing.Prune(ctx, s)
 }
 
 func beginEpoch(ctx context.Context, s store.Store, latest *catalog.Generation) (*catalog.Generation, error) {
@@ -92,33 +116,26 @@ func (c *collector) findGarbage(ctx context.Context, latest *catalog.Generation)
 	if err != nil {
 		return nil, err
 	}
-	named := make(map[string]bool)
-	addObjectNames(named, latest)
-	supersededAt := latest.CommittedAt
+	named := latest.ObjectNames()
+	successor := latest
 	for _, number := range slices.Backward(numbers) {
 		if number >= latest.Number {
 			continue
 		}
-		if c.retention == 0 || time.Since(supersededAt) >= c.retention {
-			if err := catalog.Retire(ctx, c.store, number); err != nil {
+		if c.retention == 0 || time.Since(successor.CommittedAt) >= c.retention {
+			if err := c.retire(ctx, number); err != nil {
 				return nil, err
 			}
-			c.summary.Retired++
 			continue
 		}
-		generation, err := catalog.Load(ctx, c.store, number)
-		if _, damaged := errors.AsType[*catalog.DamageError](err); damaged || errors.Is(err, catalog.ErrGone) {
-			continue
-		}
-		if err == nil {
-			// A newer format may name objects in fields that this version does not know.
-			err = generation.CheckWritable()
-		}
+		generation, err := loadForCollection(ctx, c.store, number, successor, latest)
 		if err != nil {
 			return nil, err
 		}
-		addObjectNames(named, generation)
-		supersededAt = generation.CommittedAt
+		if generation != nil {
+			addObjectNames(named, generation)
+			successor = generation
+		}
 	}
 	objects, err := c.listOwn(ctx, catalog.ObjectsFolder)
 	return slices.DeleteFunc(objects, func(info store.Info) bool { return named[info.Name] }), err
@@ -149,8 +166,7 @@ func addObjectNames(named map[string]bool, generation *catalog.Generation) {
 
 // deleteLeftovers deletes what killed writers, removed repos and repairs have left beside the objects.
 func (c *collector) deleteLeftovers(ctx context.Context, latest *catalog.Generation) error {
-	wanted := make(map[string]bool)
-	addObjectNames(wanted, latest)
+	wanted := latest.ObjectNames()
 	for i := range latest.Repos {
 		wanted[catalog.HintName(&latest.Repos[i])] = true
 	}
@@ -174,11 +190,26 @@ func (c *collector) delete(ctx context.Context, infos []store.Info, unwanted fun
 		if !unwanted(info) {
 			continue
 		}
-		if err := errors.Join(ctx.Err(), c.store.Delete(ctx, info.Name)); err != nil {
+		if err := c.deleteObject(ctx, info.Name, info.Size); err != nil {
 			return err
 		}
-		c.summary.Deleted++
-		c.summary.BytesFreed += info.Size
 	}
+	return nil
+}
+
+func (c *collector) deleteObject(ctx context.Context, name string, size int64) error {
+	if err := errors.Join(ctx.Err(), c.store.Delete(ctx, name)); err != nil {
+		return err
+	}
+	c.summary.Deleted++
+	c.summary.BytesFreed += size
+	return nil
+}
+
+func (c *collector) retire(ctx context.Context, number uint64) error {
+	if err := catalog.Retire(ctx, c.store, number); err != nil {
+		return err
+	}
+	c.summary.Retired++
 	return nil
 }

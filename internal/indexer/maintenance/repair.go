@@ -4,12 +4,15 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"slices"
+	"io/fs"
+	"path"
 	"strings"
 
 	"github.com/tine-search/tine/internal/indexer/writer"
 	"github.com/tine-search/tine/internal/storage/catalog"
+	"github.com/tine-search/tine/internal/storage/segment"
 	"github.com/tine-search/tine/internal/storage/store"
+	"github.com/tine-search/tine/internal/storage/table"
 )
 
 // marksFolder holds an empty object, under the same name, for each object that Verify has found damaged.
@@ -35,7 +38,7 @@ func Repair(
 	ctx context.Context, s store.Store, files store.Files, jobs int,
 ) (_ *catalog.Generation, repaired bool, err error) {
 	c := newCompactor(s, files, CompactOptions{Jobs: jobs})
-	c.onlyDamaged = true
+	c.chosen = map[int]uint64{}
 	return c.run(ctx)
 }
 
@@ -50,7 +53,10 @@ func RestoreCatalog(ctx context.Context, s store.Store) (_ *catalog.Generation, 
 	if marks, marksErr := readMarks(ctx, s); !marks[catalog.ObjectName(damage.Number)] {
 		return nil, false, errors.Join(writer.WithRepairHint(err), marksErr)
 	}
-	if latest, err = lastReadable(ctx, s); err != nil {
+	if latest, err = catalog.LastReadable(ctx, s); err != nil {
+		return nil, false, err
+	}
+	if latest.NextRepoID, err = firstUnusedID(ctx, s, latest); err != nil {
 		return nil, false, err
 	}
 	// A running writer may have built on a lost generation, and only an epoch that it has not seen makes it start over.
@@ -64,17 +70,30 @@ func RestoreCatalog(ctx context.Context, s store.Store) (_ *catalog.Generation, 
 	return latest, true, err
 }
 
-// lastReadable returns the newest generation that can be read, or the empty one.
-func lastReadable(ctx context.Context, s store.Store) (*catalog.Generation, error) {
-	numbers, _, err := catalog.Retained(ctx, s)
+// idsWithoutFiles is how many repos without any file the lost generations are assumed to have added at most.
+const idsWithoutFiles = 1000
+
+// firstUnusedID returns a repo id above all that were assigned, even in lost generations. Those left their tables,
+// since gc does not run on a damaged catalog.
+func firstUnusedID(ctx context.Context, s store.Store, restored *catalog.Generation) (uint32, error) {
+	infos, err := s.List(ctx, catalog.ObjectsFolder, "")
 	if err != nil {
-		return nil, err
+		return 0, err
 	}
-	for _, number := range slices.Backward(numbers) {
-		generation, err := catalog.Load(ctx, s, number)
-		if _, damaged := errors.AsType[*catalog.DamageError](err); !damaged {
-			return generation, err
+	unused := restored.NextRepoID
+	known := restored.ObjectNames()
+	for _, info := range infos {
+		if known[info.Name] || !isOwn(info.Name) || path.Ext(info.Name) != ".table" {
+			continue
+		}
+		object, err := store.ReadAll(ctx, s, info.Name)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return 0, err
+		}
+		// A table that is damaged too says nothing.
+		if delta, err := segment.UnframeTable(info.Name, object); err == nil {
+			unused = max(unused, table.IDLimit(delta))
 		}
 	}
-	return new(catalog.Generation), nil
+	return unused + idsWithoutFiles, nil
 }

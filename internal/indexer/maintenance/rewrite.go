@@ -19,6 +19,8 @@ import (
 type draft struct {
 	catalog.Slice
 	target writer.Target
+	// from are the slices whose files it has, once it is finished.
+	from []catalog.Slice
 }
 
 // A liveRow is a row of one of the slices that a new one is made from.
@@ -37,16 +39,21 @@ func (c *compactor) rewrite(
 	if d.Lineage == 0 || d.target != target {
 		*d = draft{Slice: catalog.Slice{Lineage: newLineage()}, target: target}
 	}
-	var rows []liveRow
-	lost := roaring.New()
-	all := allRepos(base)
 	// A slice is a range of hashes, so its rows come from the old slices whose ranges overlap it.
 	old := len(base.Slices)
 	count := len(c.drafts)
-	for i := index * old / count; i*count < (index+1)*old; i++ {
-		lost.AddMany(base.Slices[i].Lost)
-		marked := c.isMarked(&base.Slices[i])
-		opened, err := c.segments.Open(ctx, base.Slices[i])
+	from := base.Slices[index*old/count : ((index+1)*old+count-1)/count]
+	if slices.EqualFunc(from, d.from, func(a, b catalog.Slice) bool { return a.Equal(b) }) {
+		return nil
+	}
+	d.from = nil
+	var rows []liveRow
+	lost := roaring.New()
+	all := allRepos(base)
+	for _, stored := range from {
+		lost.AddMany(stored.Lost)
+		marked := c.anyMarked(stored.Objects())
+		opened, err := c.segments.Open(ctx, stored)
 		if marked && writer.IsDamage(err) {
 			lost.Or(all)
 			continue
@@ -74,9 +81,12 @@ func (c *compactor) rewrite(
 	d.Tables = nil
 	d.Lost = lost.ToArray()
 	if len(next.Rows) > 0 {
-		d.Tables, err = c.txn.PutTable(ctx, d.target, nil, empty, next)
+		if d.Tables, err = c.txn.PutTable(ctx, d.target, nil, empty, next); err != nil {
+			return err
+		}
 	}
-	return err
+	d.from = from
+	return nil
 }
 
 // newLineage returns a random number that is not zero, and that has at most the 53 bits that any JSON reader keeps.

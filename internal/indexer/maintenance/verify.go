@@ -27,6 +27,8 @@ type VerifyReport struct {
 	Reindex []string
 	// NothingLost says that all content can still be read, so that a compaction repairs it too, without the sources.
 	NothingLost bool
+	// CatalogDamaged says that one copy of a layer of the newest generation is damaged, which any writer repairs.
+	CatalogDamaged bool
 }
 
 // Damage is one object that is not as it was written.
@@ -87,7 +89,7 @@ func (v *verifier) checkGenerations(ctx context.Context, older []uint64) error {
 	damage, unreadable := errors.AsType[*catalog.DamageError](err)
 	if unreadable {
 		v.report.Damaged = append(v.report.Damaged, Damage{catalog.ObjectName(damage.Number), damage.Cause})
-		latest, err = lastReadable(ctx, v.store)
+		latest, err = catalog.LastReadable(ctx, v.store)
 	}
 	if err != nil {
 		return err
@@ -97,6 +99,9 @@ func (v *verifier) checkGenerations(ctx context.Context, older []uint64) error {
 		return err
 	}
 	v.report.Generation = latest.Number
+	v.report.CatalogDamaged = slices.ContainsFunc(latest.Layers(), func(layer store.Object) bool {
+		return v.checked[layer.Name] != nil
+	})
 	v.report.NothingLost = v.lost.IsEmpty() && !unreadable
 	for _, repo := range latest.Repos {
 		if unreadable || v.lost.Contains(repo.ID) || v.report.NothingLost && v.affected.Contains(repo.ID) {
@@ -131,7 +136,11 @@ func (v *verifier) checkGeneration(ctx context.Context, generation *catalog.Gene
 		found[i], err = v.checkSlice(ctx, w, generation, generation.Slices[i])
 		return err
 	})
-	damaged := slices.Concat(found...)
+	if err != nil {
+		return err
+	}
+	damaged, err := v.checkObjects(ctx, generation.Layers())
+	damaged = append(damaged, slices.Concat(found...)...)
 	if err == nil && len(damaged) > 0 {
 		// Missing objects are no damage if gc has retired the generation meanwhile.
 		_, err = catalog.Load(ctx, v.store, generation.Number)
@@ -150,12 +159,8 @@ func (v *verifier) checkGeneration(ctx context.Context, generation *catalog.Gene
 func (v *verifier) checkSlice(
 	ctx context.Context, w *writer.Worker, generation *catalog.Generation, stored catalog.Slice,
 ) (found []Damage, err error) {
-	for _, object := range stored.Objects() {
-		if err := v.checkObject(ctx, object); writer.IsDamage(err) {
-			found = append(found, Damage{object.Name, err})
-		} else if err != nil {
-			return nil, err
-		}
+	if found, err = v.checkObjects(ctx, stored.Objects()); err != nil {
+		return nil, err
 	}
 	lost := roaring.BitmapOf(stored.Lost...)
 	affected := roaring.New()
@@ -182,6 +187,17 @@ func (v *verifier) checkSlice(
 		affected.Or(opened.Table.Repos(i))
 		if _, err := w.ReadStored(opened, &opened.Table.Rows[i]); err != nil {
 			lost.Or(opened.Table.Repos(i))
+		}
+	}
+	return found, nil
+}
+
+func (v *verifier) checkObjects(ctx context.Context, objects []store.Object) (found []Damage, err error) {
+	for _, object := range objects {
+		if err := v.checkObject(ctx, object); writer.IsDamage(err) {
+			found = append(found, Damage{object.Name, err})
+		} else if err != nil {
+			return nil, err
 		}
 	}
 	return found, nil

@@ -90,3 +90,46 @@ func TestADamagedGenerationIsGivenUpOnlyAfterVerify(t *testing.T) {
 	}
 	f.Expect(want)
 }
+
+func TestARepoThatIsAddedAfterARestoreGetsANewID(t *testing.T) {
+	for name, lost := range map[string][]uint64{"the newest is lost": {2}, "all are lost": {1, 2}} {
+		t.Run(name, func(t *testing.T) {
+			f := indexertest.New(t)
+			f.Index(repos{"up": indexertest.Fork("up")})
+			many := repos{"without-files": {}}
+			for i := range 1500 {
+				many[fmt.Sprint("fork", i)] = tree{"a.c": "int a;\n"}
+			}
+			f.Index(many)
+			unused := f.Latest().NextRepoID
+			for _, number := range lost {
+				f.FlipBit(catalog.ObjectName(number), func(size int) int { return size / 2 })
+			}
+			must(maintenance.Verify(t.Context(), f, f.Files, false))
+			f.Index(repos{"new": indexertest.Fork("new")})
+			if id := f.Latest().Repo("new").ID; id < unused {
+				t.Errorf("the id is %d, and those below %d were used", id, unused)
+			}
+		})
+	}
+}
+
+func TestADamagedCopyOfALayerIsReplaced(t *testing.T) {
+	f := indexertest.New(t)
+	want := repos{}
+	for i := range 100 {
+		want[fmt.Sprint("fork", i)] = tree{"a.c": "int a;\n"}
+	}
+	f.Index(want)
+	damaged := f.Latest().Layers()[0].Name
+	f.FlipBit(damaged, func(size int) int { return size / 2 })
+	report := must(maintenance.Verify(t.Context(), f, f.Files, false))
+	if len(report.Damaged) != 1 || report.Damaged[0].Object != damaged || !report.NothingLost || !report.CatalogDamaged {
+		t.Fatalf("got %+v", report)
+	}
+	f.Compact(0)
+	if report = must(maintenance.Verify(t.Context(), f, f.Files, false)); !report.OK() {
+		t.Errorf("got %+v", report)
+	}
+	f.Expect(want)
+}

@@ -59,6 +59,7 @@ func (t *Txn) publish(ctx context.Context, next *catalog.Generation) error {
 	err := catalog.Commit(ctx, t.store, next)
 	if t.mayHaveCommitted(ctx, next, err) {
 		t.keep(next)
+		t.doubts++
 	}
 	if cache, ok := t.files.(*store.Cache); ok && err == nil {
 		_ = cache.Keep(next.Objects()) // What is left over only takes room until the next commit.

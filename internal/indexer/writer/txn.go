@@ -17,6 +17,8 @@ import (
 type Txn struct {
 	store store.Store
 	files store.Files
+	// doubts counts the commits that may or may not have taken effect. If one did, gc may since have deleted its objects.
+	doubts int
 
 	mu             sync.Mutex
 	uncommitted    map[string]bool
@@ -27,10 +29,14 @@ type Txn struct {
 type Target struct {
 	Epoch  uint64
 	Format int
+	// doubts is the transaction's count when the objects were written.
+	doubts int
 }
 
-// TargetOf returns the target of a generation that is yet to be committed.
-func TargetOf(next *catalog.Generation) Target { return Target{Epoch: next.Epoch, Format: next.Format} }
+// Target returns the target of a generation that is yet to be committed.
+func (t *Txn) Target(next *catalog.Generation) Target {
+	return Target{Epoch: next.Epoch, Format: next.Format, doubts: t.doubts}
+}
 
 // Begin starts a transaction. The caller must Close it.
 func Begin(s store.Store, files store.Files) *Txn {

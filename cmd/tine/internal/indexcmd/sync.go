@@ -94,8 +94,8 @@ func (s *Sync) RunUntilDone(ctx context.Context, webhookListen string, log *slog
 	return nil
 }
 
-// RunOnce syncs once and prints what it does. It fails if any repo does.
-func (s *Sync) RunOnce(cmd *cobra.Command) error {
+// RunOnce syncs once, prints what it does, and then maintains the store. It fails if any repo does.
+func (s *Sync) RunOnce(cmd *cobra.Command, maintenance *Maintenance) error {
 	out := cmd.OutOrStdout()
 	var writeErr error
 	s.Indexed = func(summary *ingest.Summary, removed []string) {
@@ -109,6 +109,9 @@ func (s *Sync) RunOnce(cmd *cobra.Command) error {
 		return err
 	}
 	failures, err := syncer.Once(cmd.Context())
+	if err == nil {
+		err = maintenance.Once(cmd.Context())
+	}
 	for _, name := range slices.Sorted(maps.Keys(failures)) {
 		err = errors.Join(err, fmt.Errorf("cannot sync %s: %s", name, failures[name]))
 	}

@@ -22,6 +22,18 @@ func WriteCompacted(w io.Writer, summary *maintenance.CompactSummary) error {
 	return err
 }
 
+// WriteUpgraded prints what an upgrade did.
+func WriteUpgraded(w io.Writer, summary *maintenance.CompactSummary) error {
+	if summary.Rewritten == 0 {
+		_, err := fmt.Fprintf(w, "the store is in format %d already\n", summary.Format)
+		return err
+	}
+	if _, err := fmt.Fprintf(w, "upgraded the store to format %d\n", summary.Format); err != nil {
+		return err
+	}
+	return WriteCompacted(w, summary)
+}
+
 // WriteCollected prints what gc did.
 func WriteCollected(w io.Writer, summary *maintenance.GCSummary) error {
 	_, err := fmt.Fprintf(w, "retired %s and deleted %s, %s; the store is at generation %d\n",
@@ -44,7 +56,7 @@ func WriteVerified(w io.Writer, report *maintenance.VerifyReport) error {
 	switch {
 	case report.OK():
 		text.WriteString("the store is whole\n")
-	case report.NothingLost && len(report.Reindex) > 0:
+	case report.NothingLost && (len(report.Reindex) > 0 || report.CatalogDamaged):
 		text.WriteString("no content is lost, so 'tine compact' repairs it too\n")
 	}
 	_, err := io.WriteString(w, terminal.SafeLines(text.String()))
