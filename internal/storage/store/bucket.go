@@ -3,10 +3,16 @@ package store
 import (
 	"cmp"
 	"context"
+	"crypto/md5"
+	"crypto/sha256"
+	"crypto/x509"
+	"encoding/base64"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"net/http"
 	"net/url"
 	"os"
 	"path"
@@ -17,18 +23,22 @@ import (
 	"github.com/minio/minio-go/v7"
 	"github.com/minio/minio-go/v7/pkg/credentials"
 	"github.com/minio/minio-go/v7/pkg/s3utils"
+
+	"github.com/tine-search/tine/internal/textfile"
 )
 
 const (
 	// probeName is the object with which a writer tests put-if-absent.
 	probeName = "probe"
-	// maxAttempts is how often a request is sent. minio's ten would hide an outage for many seconds.
+	// maxAttempts is how often minio sends a request in quick succession. Its own ten would hide an outage for many seconds.
 	maxAttempts = 4
 )
 
 // bucket is a store under a prefix of an S3 bucket.
 type bucket struct {
-	client       *minio.Client
+	client       *minio.Core
+	credentials  *credentialChain
+	backoff      backoff
 	name, prefix string
 
 	mu       sync.Mutex
@@ -52,12 +62,14 @@ func openBucket(location string) (Store, error) {
 	if err != nil || endpoint.Scheme != "http" && endpoint.Scheme != "https" || strings.Trim(endpoint.Path, "/") != "" {
 		return nil, errors.New("AWS_ENDPOINT_URL must be http://HOST:PORT or https://HOST:PORT")
 	}
-	providers := []credentials.Provider{&credentials.EnvAWS{}, &credentials.FileAWSCredentials{}}
-	if os.Getenv("TINE_S3_INSTANCE_ROLE") == "true" {
-		providers = append(providers, &credentials.IAM{})
+	transport, err := newTransport()
+	if err != nil {
+		return nil, fmt.Errorf("AWS_CA_BUNDLE: %w", err)
 	}
-	client, err := minio.New(endpoint.Host, &minio.Options{
-		Creds:      credentials.NewChainCredentials(providers),
+	chain := &credentialChain{}
+	client, err := minio.NewCore(endpoint.Host, &minio.Options{
+		Creds:      credentials.New(chain),
+		Transport:  transport,
 		Secure:     endpoint.Scheme == "https",
 		Region:     cmp.Or(os.Getenv("AWS_REGION"), os.Getenv("AWS_DEFAULT_REGION")),
 		MaxRetries: maxAttempts,
@@ -65,7 +77,32 @@ func openBucket(location string) (Store, error) {
 	if err != nil {
 		return nil, fmt.Errorf("AWS_ENDPOINT_URL: %w", err)
 	}
-	return &bucket{client: client, name: name, prefix: strings.Trim(path.Clean("/"+prefix), "/")}, nil
+	return &bucket{
+		client: client, credentials: chain, backoff: defaultBackoff,
+		name: name, prefix: strings.Trim(path.Clean("/"+prefix), "/"),
+	}, nil
+}
+
+// newTransport trusts the authorities in AWS_CA_BUNDLE as well as the system's.
+func newTransport() (*http.Transport, error) {
+	transport, err := minio.DefaultTransport(true)
+	bundle := os.Getenv("AWS_CA_BUNDLE")
+	if err != nil || bundle == "" {
+		return transport, err
+	}
+	certificates, err := textfile.Read(bundle)
+	if err != nil {
+		return nil, err
+	}
+	roots, err := x509.SystemCertPool()
+	if err != nil {
+		return nil, err
+	}
+	if !roots.AppendCertsFromPEM(certificates) {
+		return nil, fmt.Errorf("%s holds no PEM certificate", bundle)
+	}
+	transport.TLSClientConfig.RootCAs = roots
+	return transport, nil
 }
 
 func (b *bucket) String() string { return "s3://" + path.Join(b.name, b.prefix) }
@@ -77,23 +114,6 @@ func (b *bucket) key(name string) (string, error) {
 	return path.Join(b.prefix, name), nil
 }
 
-// wrapError adds the object's name to an error, and maps S3's codes to those of package fs.
-// A missing bucket is not a missing object.
-func (b *bucket) wrapError(name string, err error) error {
-	if err == nil {
-		return nil
-	}
-	switch minio.ToErrorResponse(err).Code {
-	case minio.NoSuchKey:
-		err = fs.ErrNotExist
-	case minio.PreconditionFailed:
-		err = fs.ErrExist
-	case minio.AccessDenied, minio.InvalidAccessKeyID, minio.SignatureDoesNotMatch:
-		err = fmt.Errorf("%w (see AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY)", err)
-	}
-	return fmt.Errorf("%s/%s: %w", b, name, err)
-}
-
 func (b *bucket) Create(ctx context.Context, name string, content io.ReadSeeker, size int64) error {
 	if err := b.checkWritable(ctx); err != nil {
 		return err
@@ -102,23 +122,41 @@ func (b *bucket) Create(ctx context.Context, name string, content io.ReadSeeker,
 }
 
 func (b *bucket) putIfAbsent(ctx context.Context, name string, content io.ReadSeeker, size int64) error {
+	var options minio.PutObjectOptions
+	options.SetMatchETagExcept("*")
+	return b.put(ctx, name, content, size, options)
+}
+
+// put sends one plain request with both checksums. A bucket with Object Lock demands the MD5, and the SHA-256 takes
+// the place of a chunked signature, which not every server reads.
+func (b *bucket) put(
+	ctx context.Context, name string, content io.ReadSeeker, size int64, options minio.PutObjectOptions,
+) error {
 	key, err := b.key(name)
 	if err != nil {
 		return err
 	}
-	options := minio.PutObjectOptions{DisableMultipart: true}
-	options.SetMatchETagExcept("*")
-	for range maxAttempts {
-		if _, err = content.Seek(0, io.SeekStart); err != nil {
-			return err
-		}
-		_, err = b.client.PutObject(ctx, b.name, key, content, size, options)
-		// S3 gives this code while a racing put is undecided.
-		if minio.ToErrorResponse(err).Code != "ConditionalRequestConflict" {
-			break
-		}
+	md5Hash := md5.New()
+	sha256Hash := sha256.New()
+	if _, err := content.Seek(0, io.SeekStart); err != nil {
+		return err
 	}
-	return b.wrapError(name, err)
+	if _, err := io.CopyN(io.MultiWriter(md5Hash, sha256Hash), content, size); err != nil {
+		return err
+	}
+	md5Sum := base64.StdEncoding.EncodeToString(md5Hash.Sum(nil))
+	sha256Sum := hex.EncodeToString(sha256Hash.Sum(nil))
+	options.DisableContentSha256 = true
+	return b.do(ctx, name, func() error {
+		// minio rewinds the content before each attempt.
+		_, err := b.client.PutObject(ctx, b.name, key, content, size, md5Sum, sha256Sum, options)
+		return err
+	})
+}
+
+// do makes a request about an object.
+func (b *bucket) do(ctx context.Context, name string, request func() error) error {
+	return b.wrapError(name, b.backoff.retry(ctx, request))
 }
 
 // checkWritable refuses a server that lets two writers take one name, since one's commit would then erase the other's.
@@ -144,15 +182,10 @@ func (b *bucket) checkWritable(ctx context.Context) error {
 }
 
 func (b *bucket) Replace(ctx context.Context, name string, content io.ReadSeeker, size int64) error {
-	key, err := b.key(name)
-	if err != nil {
-		return err
-	}
 	if err := b.checkWritable(ctx); err != nil {
 		return err
 	}
-	_, err = b.client.PutObject(ctx, b.name, key, content, size, minio.PutObjectOptions{DisableMultipart: true})
-	return b.wrapError(name, err)
+	return b.put(ctx, name, content, size, minio.PutObjectOptions{})
 }
 
 func (b *bucket) Open(ctx context.Context, name string) (io.ReadCloser, error) {
@@ -161,8 +194,12 @@ func (b *bucket) Open(ctx context.Context, name string) (io.ReadCloser, error) {
 		return nil, err
 	}
 	// Core's GetObject asks at once; the client's would report a missing object only on the first read.
-	body, _, _, err := minio.Core{Client: b.client}.GetObject(ctx, b.name, key, minio.GetObjectOptions{})
-	return body, b.wrapError(name, err)
+	var body io.ReadCloser
+	err = b.do(ctx, name, func() (err error) {
+		body, _, _, err = b.client.GetObject(ctx, b.name, key, minio.GetObjectOptions{})
+		return err
+	})
+	return body, err
 }
 
 func (b *bucket) List(ctx context.Context, folder, after string) ([]Info, error) {
@@ -175,18 +212,22 @@ func (b *bucket) List(ctx context.Context, folder, after string) ([]Info, error)
 		options.StartAfter = path.Join(b.prefix, after)
 	}
 	var infos []Info
-	for object := range b.client.ListObjectsIter(ctx, b.name, options) {
-		if object.Err != nil {
-			return nil, b.wrapError(folder, object.Err)
+	err = b.do(ctx, folder, func() error {
+		infos = nil
+		for object := range b.client.ListObjectsIter(ctx, b.name, options) {
+			if object.Err != nil {
+				return object.Err
+			}
+			if !strings.HasSuffix(object.Key, "/") {
+				name := folder + strings.TrimPrefix(object.Key, key)
+				infos = append(infos, Info{Name: name, Size: object.Size, Modified: object.LastModified})
+			}
 		}
-		if !strings.HasSuffix(object.Key, "/") {
-			name := folder + strings.TrimPrefix(object.Key, key)
-			infos = append(infos, Info{Name: name, Size: object.Size, Modified: object.LastModified})
-		}
-	}
-	// A listing that is cancelled just ends, and a short one would look complete.
-	if err := ctx.Err(); err != nil {
-		return nil, b.wrapError(folder, err)
+		// A listing that is cancelled just ends, and a short one would look complete.
+		return ctx.Err()
+	})
+	if err != nil {
+		return nil, err
 	}
 	slices.SortFunc(infos, func(a, b Info) int { return strings.Compare(a.Name, b.Name) })
 	return infos, nil
@@ -200,5 +241,5 @@ func (b *bucket) Delete(ctx context.Context, name string) error {
 	if err := b.checkWritable(ctx); err != nil {
 		return err
 	}
-	return b.wrapError(name, b.client.RemoveObject(ctx, b.name, key, minio.RemoveObjectOptions{}))
+	return b.do(ctx, name, func() error { return b.client.RemoveObject(ctx, b.name, key, minio.RemoveObjectOptions{}) })
 }

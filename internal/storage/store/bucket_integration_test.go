@@ -19,11 +19,11 @@ func TestBucket(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer server.Close()
-	for name, value := range server.Environment {
-		t.Setenv(name, value)
-	}
+	isolate(t, server.Environment["AWS_ENDPOINT_URL_S3"], server.Environment)
 	runSuite(t, func(t *testing.T) store.Store { return open(t, "s3://"+s3test.Bucket+"/stores/"+rand.Text()+"/") })
 
+	t.Run("through a proxy", func(t *testing.T) { testFaults(t, server) })
+	t.Run("over TLS", func(t *testing.T) { testTLS(t, server) })
 	t.Run("no prefix", func(t *testing.T) { testList(t, open(t, "s3://"+s3test.Bucket)) })
 	t.Run("a missing bucket is not an empty store", func(t *testing.T) {
 		s := open(t, "s3://mistyped/prefix")

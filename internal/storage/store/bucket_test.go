@@ -18,12 +18,7 @@ func TestBucketThatIgnoresPutIfAbsentIsNotWritten(t *testing.T) {
 		}
 	}))
 	defer server.Close()
-	for name, value := range map[string]string{
-		"AWS_ENDPOINT_URL_S3": server.URL, "AWS_REGION": "us-east-1",
-		"AWS_ACCESS_KEY_ID": "a", "AWS_SECRET_ACCESS_KEY": "b", "TINE_S3_INSTANCE_ROLE": "",
-	} {
-		t.Setenv(name, value)
-	}
+	isolate(t, server.URL, staticKeys)
 	s := open(t, "s3://code/tine")
 	for _, err := range []error{
 		create(t, s, "a/b", "x"),

@@ -12,6 +12,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"syscall"
 )
 
 // TempFolder holds objects that are still being written to a directory store.
@@ -53,7 +54,16 @@ func (d *directory) Path(_ context.Context, object Object) (string, error) {
 }
 
 func (d *directory) Create(ctx context.Context, name string, content io.ReadSeeker, _ int64) error {
-	return d.write(ctx, name, content, os.Link)
+	return d.write(ctx, name, content, link)
+}
+
+// link takes a name only if it is free, also over NFS, where a rename would replace the file.
+func link(temp, final string) error {
+	err := os.Link(temp, final)
+	if errors.Is(err, errors.ErrUnsupported) || errors.Is(err, syscall.EPERM) {
+		return fmt.Errorf("%w (a store needs a file system with hard links; move it to one, or to S3)", err)
+	}
+	return err
 }
 
 func (d *directory) Replace(ctx context.Context, name string, content io.ReadSeeker, _ int64) error {

@@ -76,7 +76,7 @@ func Start(ctx context.Context, dir string) (*Server, error) {
 	s := &Server{Process: cmd.Process, exited: make(chan struct{}), Environment: map[string]string{
 		"AWS_ENDPOINT_URL_S3": "http://" + address, "AWS_REGION": region,
 		"AWS_ACCESS_KEY_ID": accessKey, "AWS_SECRET_ACCESS_KEY": secretKey,
-		"AWS_SESSION_TOKEN": "", "TINE_S3_INSTANCE_ROLE": "",
+		"AWS_SESSION_TOKEN": "", "TINE_S3_INSTANCE_ROLE": "", "AWS_EC2_METADATA_DISABLED": "true", "AWS_CA_BUNDLE": "",
 	}}
 	go func() {
 		_ = cmd.Wait()
