@@ -2,6 +2,7 @@ package main
 
 import (
 	"io"
+	"regexp"
 	"testing"
 	"time"
 
@@ -10,7 +11,7 @@ import (
 )
 
 func TestEveryQueryParses(t *testing.T) {
-	queries, err := loadQueries("")
+	queries, err := loadQueries(regexp.MustCompile(""))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -38,12 +39,10 @@ func TestCompareChecksCounts(t *testing.T) {
 		{"definition", allHits, 6, 7, true},
 		{"definition", allHits, 0, 7, false},
 	} {
-		r := report{out: io.Discard}
-		ours := []timing{{time.Second, c.ours}}
-		theirs := []timing{{3 * time.Second, c.theirs}}
-		ratios, err := r.compare("", "baseline", c.searchMode, []query{{Kind: c.kind}}, ours, theirs)
-		if (err == nil) != c.agree || ratios[0] != 3 {
-			t.Errorf("%+v: ratios %v, error %v", c, ratios, err)
+		both := comparison{tine: timing{time.Second, c.ours}, baseline: timing{3 * time.Second, c.theirs}}
+		err := checkCounts(query{Kind: c.kind}, c.searchMode, "baseline", both)
+		if (err == nil) != c.agree || both.ratio() != 3 {
+			t.Errorf("%+v: ratio %v, error %v", c, both.ratio(), err)
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net/url"
+	"regexp"
 	"strconv"
 	"time"
 
@@ -25,7 +26,7 @@ func (b *bench) startCluster(ctx context.Context) (*harness.Cluster, string, err
 }
 
 func (b *bench) clusterOverhead(ctx context.Context) error {
-	queries, err := loadQueries("^rare$")
+	queries, err := loadQueries(regexp.MustCompile("^rare$"))
 	if err != nil {
 		return err
 	}

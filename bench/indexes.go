@@ -8,11 +8,8 @@ import (
 	"io/fs"
 	"log/slog"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
-	"strconv"
 
 	"github.com/tine-search/tine/bench/internal/harness"
 )
@@ -94,24 +91,6 @@ func (b *bench) tineStore(ctx context.Context, f *forkSet) (*index, error) {
 		}
 		usage, err := harness.Measure(b.tine.Command(ctx, append([]string{"index", "--store", x.Dir}, b.paths(trees)...)...))
 		x.addUsage(usage)
-		return err
-	})
-}
-
-// zoektShards returns Zoekt's index of one tree. Trees are kept apart so that any of them can be served together.
-func (b *bench) zoektShards(ctx context.Context, tree string) (*index, error) {
-	return cachedIndex(filepath.Join(b.work, "zoekt", tree), func(x *index) (err error) {
-		if err := warm(filepath.Join(b.corpus, tree)); err != nil {
-			return err
-		}
-		noLimit := strconv.Itoa(1 << 30)
-		cmd := exec.CommandContext(ctx, "zoekt-index", "-index", x.Dir, "-require_ctags",
-			"-file_limit", noLimit, "-max_trigram_count", noLimit,
-			"-ignore_dirs", ".git", "-parallelism", strconv.Itoa(runtime.NumCPU()), filepath.Join(b.corpus, tree))
-		cmd.Env = append(os.Environ(), "CTAGS_COMMAND="+b.ctags)
-		cmd.Stderr = os.Stderr
-		// Zoekt waits for its ctags processes, so their time counts as its own.
-		x.Usage, err = harness.Measure(cmd)
 		return err
 	})
 }

@@ -10,6 +10,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strings"
 	"time"
@@ -24,28 +25,30 @@ type bench struct {
 	tenStore     string
 	serveFlags   []string
 	budget       time.Duration
-	recorded     bool
+	seed         uint64
+	setups       []zoektSetup
+	selected     *regexp.Regexp
 	queries      []query
 	tine         *harness.Tine
 	report       report
 }
 
-// sections lists first those that need Zoekt's index in memory, so that it is loaded once.
 func (b *bench) sections() harness.Sections {
 	return harness.Sections{
 		{Name: "index", About: "four forks: size and indexing time, against Zoekt", Run: b.indexing},
-		{Name: "first", About: "four forks: first pages, against Zoekt", Run: b.firstPages},
-		{Name: "load", About: "four forks: queries a second, against Zoekt", Run: b.load},
-		{Name: "every", About: "four forks: every hit, against Zoekt, with counts checked", Run: b.everyHit},
-		{Name: "single", About: "llvm-16 alone: first pages, against Zoekt", Run: b.singleFork},
-		{Name: "ripgrep", About: "four forks: every hit, against ripgrep, with counts checked", Run: b.everyHitVsRipgrep},
+		{Name: "zoekt", About: "four forks: first pages, every hit and eight clients, against Zoekt", Run: b.againstZoekt},
+		{Name: "cold", About: "four forks: a start with an empty page cache, against Zoekt", Run: b.coldStart},
+		{Name: "ripgrep", About: "llvm-16: expressions with no literal, against ripgrep", Run: b.wholeForkScans},
+		{Name: "references", About: "ten forks: first pages of references", Run: b.references},
+		{Name: "notin", About: "ten forks: counting the lines that a release adds", Run: b.addedLines},
 		{Name: "serving", About: "ten forks: size, heap and time to start", Run: b.serving},
 		{Name: "debian", About: "first pages on five releases, without and with their Debian forks", Run: b.addedForks},
 		{Name: "hop", About: "ten forks: what a router and three shards add", Run: b.clusterOverhead},
 		{Name: "stream", About: "ten forks: memory under a million hits, and cancellation", Run: b.stream},
 		{Name: "sizing", About: "ten forks: disk, heap and CPU time of each cluster node", Run: b.sizing},
 		{Name: "scan", About: "ten forks: first pages, against ripgrep", Run: b.firstPagesVsRipgrep},
-		{Name: "growth", About: "one, four and ten forks: indexing, memory, latency, and a cold cache", Run: b.growth},
+		{Name: "growth", About: "one, four and ten forks: indexing, memory and latency", Run: b.growth},
+		{Name: "scale", About: "1,000 forks against 10, and a store after many updates", Run: b.manyForks},
 	}
 }
 
@@ -57,8 +60,9 @@ func run(ctx context.Context) error {
 	flag.StringVar(&b.work, "work", "", "the `directory` that keeps indexes and baseline results between runs")
 	flag.StringVar(&b.ctags, "ctags", "ctags-universal", "Universal Ctags, for Zoekt")
 	flag.StringVar(&b.tenStore, "ten", "", "an existing `store` of the ten forks to serve (default: build one)")
-	flag.DurationVar(&b.budget, "budget", 300*time.Millisecond, "how long to repeat each query for")
-	flag.BoolVar(&b.recorded, "recorded", false, "for tuning: time only Tine, and reuse the last baseline results")
+	flag.DurationVar(&b.budget, "budget", 200*time.Millisecond, "how long to repeat each query for")
+	flag.Uint64Var(&b.seed, "seed", 1, "picks the queries that are drawn from the corpus")
+	quick := flag.Bool("branches-only", false, "for tuning: leave out Zoekt's set-up with a repo for each fork")
 	binary := flag.String("tine", "", "the tine `binary` (default: build this checkout)")
 	serveFlags := flag.String("serve-flags", "", "more `flags` for tine serve")
 	rebuild := flag.Bool("rebuild", false, "first delete the stores that Tine built in earlier runs")
@@ -73,7 +77,14 @@ func run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if b.queries, err = loadQueries(*queries); err != nil {
+	b.setups = zoektSetups
+	if *quick {
+		b.setups = []zoektSetup{asBranches}
+	}
+	if b.selected, err = regexp.Compile(*queries); err != nil {
+		return err
+	}
+	if b.queries, err = loadQueries(b.selected); err != nil {
 		return err
 	}
 	if *rebuild {
@@ -86,11 +97,8 @@ func run(ctx context.Context) error {
 	}
 	defer b.tine.Close()
 
-	b.report.text("%s, %s/%s, %d cores, %d queries. Flags: %s", time.Now().Format(time.DateOnly),
-		runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), len(b.queries), code(strings.Join(os.Args[1:], " ")))
-	if b.recorded {
-		b.report.text("**For tuning only: Zoekt's and ripgrep's figures are from an earlier run.**")
-	}
+	b.report.text("%s, %s/%s, %d cores. Flags: %s", time.Now().Format(time.DateOnly),
+		runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), code(strings.Join(os.Args[1:], " ")))
 	// A failed section does not stop the others.
 	var failures []error
 	for _, s := range chosen {

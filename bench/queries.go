@@ -2,7 +2,6 @@ package main
 
 import (
 	_ "embed"
-	"fmt"
 	"regexp"
 	"slices"
 
@@ -28,26 +27,26 @@ func (q query) mayScan() bool {
 	return q.Kind == "two letters" || q.Kind == "expression" || q.Kind == "no literal"
 }
 
-// loadQueries returns the queries whose kind, or whose text for Tine, matches an expression.
-func loadQueries(expression string) ([]query, error) {
-	chosen, err := regexp.Compile(expression)
-	if err != nil {
-		return nil, err
-	}
+// isPlain says whether the query is one identifier or phrase, and nothing else.
+func (q query) isPlain() bool {
+	return !q.mayScan() && !slices.Contains([]string{"alternation", "boolean", "filtered", "definition"}, q.Kind)
+}
+
+// selectedBy says whether an expression matches the query's kind, or its text for Tine.
+func (q query) selectedBy(selected *regexp.Regexp) bool {
+	return selected.MatchString(q.Kind) || selected.MatchString(q.Tine)
+}
+
+// loadQueries returns those of the chosen queries that an expression selects.
+func loadQueries(selected *regexp.Regexp) ([]query, error) {
 	var queries []query
 	if err := yaml.Unmarshal(queriesYAML, &queries); err != nil {
 		return nil, err
 	}
-	queries = slices.DeleteFunc(queries, func(q query) bool {
-		return !chosen.MatchString(q.Kind) && !chosen.MatchString(q.Tine)
-	})
-	if len(queries) == 0 {
-		return nil, fmt.Errorf("no query matches %q", expression)
-	}
-	return queries, nil
+	return slices.DeleteFunc(queries, func(q query) bool { return !q.selectedBy(selected) }), nil
 }
 
 // sampleQueries returns a rare word, a common word and a regexp, for sections too slow to run every query.
 func sampleQueries() ([]query, error) {
-	return loadQueries(`^(SDTCisSameAs|SmallVector|/get.*Cost.*)$`)
+	return loadQueries(regexp.MustCompile(`^(SDTCisSameAs|SmallVector|/get.*Cost.*)$`))
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"io"
 	"strconv"
 	"time"
 
@@ -22,6 +21,14 @@ func (b *bench) warmTenForks(ctx context.Context) (string, error) {
 		return "", err
 	}
 	return store.Dir, warm(store.Dir)
+}
+
+func (b *bench) serveTenForks(ctx context.Context) (tineServer, error) {
+	store, err := b.warmTenForks(ctx)
+	if err != nil {
+		return tineServer{}, err
+	}
+	return b.serve(ctx, store)
 }
 
 // heap is the bytes of a server's Go heap that are in use, uncollected garbage included.
@@ -78,7 +85,7 @@ func (b *bench) serving(ctx context.Context) error {
 	b.report.table("Serving ten forks",
 		"Store", "Ready after", "Heap when ready", fmt.Sprintf("Peak heap under %d clients", clients))
 	b.report.row(megabytes(size), seconds(ready), megabytes(idle), megabytes(busy))
-	b.report.target("Ten forks: store", megabytes(size), "2500 MB", size <= 2500e6)
+	b.report.target("Ten forks: store", megabytes(size), "2000 MB", size <= 2000e6)
 	b.report.target("Ten forks: serving heap", megabytes(busy), "500 MB", busy < 500e6)
 	b.report.target("Ten forks: ready after", seconds(ready), "2 s", ready <= 2*time.Second)
 	return nil
@@ -158,7 +165,7 @@ func (b *bench) growth(ctx context.Context) error {
 	worst := max(perByte[1], perByte[2]) / perByte[0]
 	b.report.target("Indexing time per byte read, against one fork's", times(worst), "at most 1×", worst <= 1)
 	b.report.target("Indexing memory", megabytes(peakMemory), "2000 MB", peakMemory < 2000e6)
-	return b.coldCache(ctx, store.Dir, queries)
+	return nil
 }
 
 // servingColumns gives a store's serving heap, then each query's latency.
@@ -181,27 +188,4 @@ func (b *bench) servingColumns(ctx context.Context, store string, queries []quer
 		cells = append(cells, millis(t.Median))
 	}
 	return cells, err
-}
-
-// coldCache times each query as the first of a server that starts with none of its store in memory.
-func (b *bench) coldCache(ctx context.Context, store string, queries []query) error {
-	b.report.table("Cold cache, ten forks", "Query", "Ready after", "First page")
-	for i, q := range queries {
-		if err := withEachFile(evict, store); err != nil {
-			return err
-		}
-		start := time.Now()
-		server, err := b.serve(ctx, store)
-		if err != nil {
-			return err
-		}
-		ready := time.Since(start)
-		took, err := server.search(ctx, &queries[i], firstPage, io.Discard)
-		server.Stop()
-		if err != nil {
-			return err
-		}
-		b.report.row(code(q.Tine), seconds(ready), millis(took))
-	}
-	return nil
 }

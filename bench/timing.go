@@ -3,12 +3,9 @@ package main
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"math/rand/v2"
-	"path/filepath"
 	"sync/atomic"
 	"time"
 
@@ -72,15 +69,24 @@ func timeQuery(
 	return timings, nil
 }
 
+// timeAlone times a query on one engine.
+func (b *bench) timeAlone(ctx context.Context, server engine, q *query, e searchMode) (timing, error) {
+	timings, err := timeQuery(ctx, b.budget, q, e, server)
+	if err != nil {
+		return timing{}, err
+	}
+	return timings[0], nil
+}
+
 // timeQueries times each query on one engine.
 func (b *bench) timeQueries(ctx context.Context, server engine, queries []query, e searchMode) ([]timing, error) {
 	var timings []timing
 	for i := range queries {
-		t, err := timeQuery(ctx, b.budget, &queries[i], e, server)
+		t, err := b.timeAlone(ctx, server, &queries[i], e)
 		if err != nil {
 			return nil, err
 		}
-		timings = append(timings, t[0])
+		timings = append(timings, t)
 	}
 	return timings, nil
 }
@@ -93,7 +99,7 @@ func throughput(ctx context.Context, server engine, queries []query, minTime tim
 	random := rand.New(rand.NewPCG(1, 1))
 	var answered atomic.Int64
 	start := time.Now()
-	for round := 0; ctx.Err() == nil && (round < minRuns || time.Since(start) < minTime); round++ {
+	for round := 0; ctx.Err() == nil && (round == 0 || time.Since(start) < minTime); round++ {
 		for _, i := range random.Perm(len(queries)) {
 			group.Go(func() error {
 				_, err := server.search(ctx, &queries[i], firstPage, io.Discard)
@@ -104,33 +110,4 @@ func throughput(ctx context.Context, server engine, queries []query, minTime tim
 	}
 	err := group.Wait()
 	return float64(answered.Load()) / time.Since(start).Seconds(), err
-}
-
-// baselineResults measures a baseline, one result for each key, and saves the results.
-// With -recorded it only loads them.
-func baselineResults[T any](b *bench, name string, keys []string, measure func() ([]T, error)) ([]T, error) {
-	path := filepath.Join(b.work, "figures", name+".json")
-	record := map[string]T{}
-	if err := readJSON(path, &record); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
-	}
-	if b.recorded {
-		figures := make([]T, len(keys))
-		for i, key := range keys {
-			figure, ok := record[key]
-			if !ok {
-				return nil, fmt.Errorf("%s lacks %q: run this once without -recorded", path, key)
-			}
-			figures[i] = figure
-		}
-		return figures, nil
-	}
-	figures, err := measure()
-	if err != nil {
-		return nil, err
-	}
-	for i, key := range keys {
-		record[key] = figures[i]
-	}
-	return figures, writeJSON(path, record)
 }
