@@ -80,12 +80,17 @@ func orderGreedily(parts []weightedPlan) {
 	}
 }
 
-// overlapPenalty returns the penalty if the end of trigram a is the start of b, and otherwise 1.
+// overlapPenalty returns the penalty if the end of gram a is the start of b, and otherwise 1.
+// Grams have three bytes, or four of which the first is not zero.
 func overlapPenalty(a, b uint32) int {
+	mask := uint32(1<<24 - 1)
+	if a > mask {
+		mask = 1<<32 - 1
+	}
 	switch {
-	case a&0xffff == b>>8:
+	case a&(mask>>8) == b>>8:
 		return adjacentPenalty
-	case a&0xff == b>>16:
+	case a&(mask>>16) == b>>16:
 		return nearbyPenalty
 	}
 	return 1

@@ -8,6 +8,9 @@
 //	size<<1     the ids follow in size bytes: the first, and then the gaps
 //	size<<1|1   the count of ids follows, and the offset of a block of size bytes that holds them as a roaring bitmap
 //
+// WritePackedKeys stores a list as gaps where that is smaller than its bitmap. Its block then starts with a zero byte,
+// as no bitmap does. Each further byte is the distance to the next id, from zero at first, except that 255 only moves on.
+//
 // All numbers are unsigned varints. Checksums are left to the Sink and the Source.
 package posting
 

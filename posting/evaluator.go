@@ -1,13 +1,17 @@
 package posting
 
-import "github.com/RoaringBitmap/roaring/v2"
+import (
+	"cmp"
+
+	"github.com/RoaringBitmap/roaring/v2"
+)
 
 // The cost of each step of a query, in nanoseconds with cold CPU caches. Only the ratios matter.
 const (
-	listCost      = 1500
-	decodeCost    = 1
-	probeCost     = 24
-	candidateCost = 6000
+	listCost             = 700
+	decodeCost           = 1
+	probeCost            = 24
+	defaultCandidateCost = 3000
 	// A list is wasted if it saves less than it costs. An intersection stops after one wasted list,
 	// or after maxWastedLists in a row if it is thorough.
 	maxWastedLists = 24
@@ -20,6 +24,8 @@ type Evaluator struct {
 	Wanted int
 	// Thorough reads lists that are unlikely to pay, for when a first result had many false positives.
 	Thorough bool
+	// CandidateCost, if not zero, is what it takes to verify one id, in nanoseconds.
+	CandidateCost int
 	// ListsRead counts the lists decoded so far.
 	ListsRead int
 
@@ -47,6 +53,30 @@ func (e *Evaluator) Evaluate(keys *Keys, plan Plan) (Set, error) {
 	}
 	return e.result, nil
 }
+
+// Narrow removes from a set of count ids those that a plan does not admit, as far as that pays. It returns how many
+// are left. The set must have room for exactly the ids of the dictionary.
+func (e *Evaluator) Narrow(set Set, count int, keys *Keys, plan Plan) (int, error) {
+	e.keys = keys
+	e.err = nil
+	plans := plan.subs
+	if plan.op != opAnd {
+		plans = []Plan{plan}
+	}
+	count = e.narrow(set, count, plans)
+	return count, e.err
+}
+
+// Unite adds to a set the lists of all keys from first to last. The set must have room for the ids of the dictionary.
+func (e *Evaluator) Unite(set Set, keys *Keys, first, last uint32) error {
+	e.keys = keys
+	e.err = nil
+	e.lookUp(&Plan{first: first, last: last})
+	e.addLists(set)
+	return e.err
+}
+
+func (e *Evaluator) candidateCost() int { return cmp.Or(e.CandidateCost, defaultCandidateCost) }
 
 // lookUp finds the lists of a plan's keys, and returns an upper bound on the number of ids in them.
 func (e *Evaluator) lookUp(plan *Plan) (bound int) {
@@ -89,37 +119,71 @@ func (e *Evaluator) union(set Set, bound int) int {
 	switch {
 	case len(e.lists) == 0:
 		return 0
-	case len(e.lists) == 1 && !e.lists[0].isInline():
-		e.decode(set, &e.lists[0])
-		return bound
-	case !e.Thorough && e.Wanted > 0 && bound > e.keys.size/4 && bound > e.Wanted*candidateCost/listCost:
+	case len(e.lists) == 1:
+		return e.add(set, &e.lists[0], true)
+	case !e.Thorough && e.Wanted > 0 && bound > e.keys.size/4 && bound > e.Wanted*e.candidateCost()/listCost:
 		// Among so many ids the few that are wanted turn up sooner than all the lists can be read.
 		set.Fill(e.keys.size)
 		return e.keys.size
 	}
-	for i := range e.lists {
-		if l := &e.lists[i]; l.isInline() {
-			e.ListsRead++
-			e.fail(l.eachInline(e.keys.size, set.Add))
-		} else {
-			part := e.getSet()
-			e.decode(part, l)
-			set.Unite(part)
-			e.putSet(part)
-		}
-	}
+	e.addLists(set)
 	return set.Count()
+}
+
+// addLists adds the lists that were looked up last to a set.
+func (e *Evaluator) addLists(set Set) {
+	for i := range e.lists {
+		e.add(set, &e.lists[i], false)
+	}
+}
+
+// add adds a list to a set, and returns the list's count.
+func (e *Evaluator) add(set Set, l *list, isEmpty bool) (count int) {
+	if l.isInline() {
+		e.ListsRead++
+		e.fail(l.eachInline(e.keys.size, func(id int) {
+			set.Add(id)
+			count++
+		}))
+		return count
+	}
+	if packed, ok := e.load(l); ok {
+		e.addLoaded(set, packed, int(l.stored.size), isEmpty)
+	}
+	return l.count
+}
+
+// addLoaded adds a list of some bytes to a set: the packed one if there is one, or else the evaluator's bitmap.
+func (e *Evaluator) addLoaded(set Set, packed []byte, size int, isEmpty bool) {
+	e.cost += max(len(packed), size/2) * decodeCost
+	switch {
+	case packed != nil:
+		e.fail(addPacked(set, packed, e.keys.size))
+	case isEmpty:
+		e.bitmap.WriteDenseTo(set)
+	default:
+		part := e.getSet()
+		e.bitmap.WriteDenseTo(part)
+		set.Unite(part)
+		e.putSet(part)
+	}
 }
 
 // intersect puts the intersection of the plans into an empty set, but stops early once more lists no longer pay.
 func (e *Evaluator) intersect(set Set, plans []Plan) int {
-	count := e.fill(set, &plans[0])
+	return e.narrow(set, e.fill(set, &plans[0]), plans[1:])
+}
+
+func (e *Evaluator) narrow(set Set, count int, plans []Plan) int {
 	wasted := 0
-	for i := 1; i < len(plans) && count > 0 && (wasted == 0 || e.Thorough && wasted < maxWastedLists); i++ {
+	for i := 0; i < len(plans) && count > 0 && (wasted == 0 || e.Thorough && wasted < maxWastedLists); i++ {
+		if !e.Thorough && count*e.candidateCost() < listCost {
+			break
+		}
 		before := count
 		costBefore := e.cost
 		count = e.intersectPlan(set, count, &plans[i])
-		saved := (before - count) * candidateCost
+		saved := (before - count) * e.candidateCost()
 		if e.Wanted > 0 && before > e.Wanted {
 			saved = saved / before * e.Wanted
 		}
@@ -133,30 +197,35 @@ func (e *Evaluator) intersect(set Set, plans []Plan) int {
 
 // intersectPlan removes from a set of count ids those that a plan does not admit, and returns how many are left.
 func (e *Evaluator) intersectPlan(set Set, count int, plan *Plan) int {
-	bound := 0
-	if plan.op == opKeys {
-		bound = e.lookUp(plan)
-		if len(e.lists) == 1 && !e.lists[0].isInline() &&
-			count*probeCost < min(bound, int(e.lists[0].stored.size)/2)*decodeCost {
-			e.cost += count * probeCost
-			return e.probe(set, &e.lists[0])
-		}
-	}
 	other := e.getSet()
 	defer e.putSet(other)
-	if plan.op == opKeys {
-		e.union(other, bound)
-	} else {
+	if plan.op != opKeys {
 		e.fill(other, plan)
+		return set.Intersect(other)
+	}
+	bound := e.lookUp(plan)
+	if len(e.lists) != 1 || e.lists[0].isInline() {
+		e.union(other, bound)
+		return set.Intersect(other)
+	}
+	l := &e.lists[0]
+	size := int(l.stored.size)
+	if !e.Thorough && size/2*decodeCost > count*e.candidateCost() {
+		return count // Even removing every id would not pay for this list.
+	}
+	packed, ok := e.load(l)
+	if ok && packed == nil && count*probeCost < min(bound, size/2)*decodeCost {
+		e.cost += count * probeCost
+		return e.probe(set)
+	}
+	if ok {
+		e.addLoaded(other, packed, size, true)
 	}
 	return set.Intersect(other)
 }
 
-// probe keeps the ids that a stored list has, and returns their count.
-func (e *Evaluator) probe(set Set, l *list) (count int) {
-	if !e.load(l) {
-		return 0
-	}
+// probe keeps the ids that the evaluator's bitmap has, and returns their count.
+func (e *Evaluator) probe(set Set) (count int) {
 	for id := range set.All() {
 		if e.bitmap.Contains(uint32(id)) {
 			count++
@@ -167,18 +236,12 @@ func (e *Evaluator) probe(set Set, l *list) (count int) {
 	return count
 }
 
-// decode puts a stored list into an empty set.
-func (e *Evaluator) decode(set Set, l *list) {
-	if e.load(l) {
-		e.cost += int(l.stored.size) / 2 * decodeCost
-		e.bitmap.WriteDenseTo(set)
-	}
-}
-
-func (e *Evaluator) load(l *list) bool {
+// load reads a stored list into the evaluator's bitmap, or returns its gaps if it is packed.
+func (e *Evaluator) load(l *list) (packed []byte, ok bool) {
 	e.ListsRead++
-	e.fail(l.load(e.keys.source, e.keys.size, &e.bitmap))
-	return e.err == nil
+	packed, err := l.load(e.keys.source, e.keys.size, &e.bitmap)
+	e.fail(err)
+	return packed, e.err == nil
 }
 
 func (e *Evaluator) fail(err error) {

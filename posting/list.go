@@ -49,16 +49,41 @@ func (l *list) eachInline(size int, visit func(id int)) error {
 	return nil
 }
 
-// load points bitmap at a stored list, whose ids must be below size.
-func (l *list) load(source Source, size int, bitmap *roaring.Bitmap) error {
+const (
+	packedMark = 0
+	packedSkip = 255
+)
+
+// load reads a stored list, whose ids must be below size. It returns its gaps if it is packed,
+// and otherwise points bitmap at it.
+func (l *list) load(source Source, size int, bitmap *roaring.Bitmap) (packed []byte, err error) {
 	payload, err := l.stored.read(source)
 	if err != nil {
-		return err
+		return nil, err
+	}
+	if len(payload) > 1 && payload[0] == packedMark {
+		return payload[1:], nil
 	}
 	if _, err := bitmap.FromBuffer(payload); err != nil {
-		return fmt.Errorf("%w: %w", errMalformed, err)
+		return nil, fmt.Errorf("%w: %w", errMalformed, err)
 	}
 	if bitmap.IsEmpty() || int(bitmap.Maximum()) >= size {
+		return nil, errMalformed
+	}
+	return nil, nil
+}
+
+// addPacked adds the ids of a packed list to a set with room for size. It has no branch that depends on them.
+func addPacked(set Set, gaps []byte, size int) error {
+	id := uint(0)
+	for _, gap := range gaps {
+		id += uint(gap)
+		if id>>6 >= uint(len(set)) {
+			return errMalformed
+		}
+		set[id>>6] |= uint64(1-(uint(gap)+1)>>8) << (id & 63)
+	}
+	if id >= uint(size) {
 		return errMalformed
 	}
 	return nil

@@ -46,7 +46,7 @@ func everyNth(size, start, step int) (ids []uint16) {
 func drawList(t *rapid.T, size int) []uint16 {
 	start := rapid.IntRange(0, size-1).Draw(t, "start")
 	end := rapid.IntRange(start+1, size).Draw(t, "end")
-	step := rapid.SampledFrom([]int{1, 2, 3, 50, 999}).Draw(t, "step")
+	step := rapid.SampledFrom([]int{1, 2, 3, 50, packedSkip, 999}).Draw(t, "step")
 	return everyNth(end, start, step)
 }
 
@@ -84,9 +84,13 @@ func anyHas(sets map[uint32]Set, first, last uint32, id int) bool {
 	return false
 }
 
-func openKeys(t rapid.TB, lists map[uint32][]uint16, size int) *Keys {
+func openKeys(t rapid.TB, lists map[uint32][]uint16, size int, packed bool) *Keys {
 	stored := new(blocks)
-	keys, err := OpenKeys(stored, WriteKeys(stored, inOrder(lists)), size)
+	write := WriteKeys
+	if packed {
+		write = WritePackedKeys
+	}
+	keys, err := OpenKeys(stored, write(stored, inOrder(lists)), size)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -105,11 +109,16 @@ func TestEvaluateNeverAdmitsTooLittle(t *testing.T) {
 				sets[key].Add(int(id))
 			}
 		}
-		keys := openKeys(t, lists, size)
+		keys := openKeys(t, lists, size, rapid.Bool().Draw(t, "packed"))
 		plan, admits := drawPlan(t, sets, 2)
 
 		var e Evaluator
+		united, all := NewSet(size), NewSet(size)
 		for key, want := range sets {
+			all.Unite(want)
+			if err := e.Unite(united, keys, key, key); err != nil || !slices.Equal(united, all) {
+				t.Fatalf("uniting the list of %d gave other ids (%v)", key, err)
+			}
 			if got, err := e.Evaluate(keys, Key(key)); err != nil || !slices.Equal(got, want) {
 				t.Fatalf("the list of %d came back changed (%v)", key, err)
 			}
@@ -124,12 +133,16 @@ func TestEvaluateNeverAdmitsTooLittle(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
+		narrowed := slices.Clone(all)
+		if count, err := e.Narrow(narrowed, all.Count(), keys, arranged); err != nil || count != narrowed.Count() {
+			t.Fatalf("%d of %d ids are left (%v)", count, narrowed.Count(), err)
+		}
 		for id := 0; id < size; id += size/200 + 1 {
 			admitted := admits(id)
 			if plan.Admits(func(first, last uint32) bool { return anyHas(sets, first, last, id) }) != admitted {
 				t.Fatalf("%v should admit %d: %t", plan, id, admitted)
 			}
-			if admitted && !got.Has(id) {
+			if admitted && !got.Has(id) || admitted && narrowed.Has(id) != all.Has(id) {
 				t.Fatalf("%v leaves out %d", plan, id)
 			}
 		}
@@ -150,7 +163,7 @@ func TestIntersectionReadsOnlyListsThatPay(t *testing.T) {
 		lists[key] = everyNth(size, 0, 2)
 		common = append(common, Key(key))
 	}
-	keys := openKeys(t, lists, size)
+	keys := openKeys(t, lists, size, true)
 	for _, c := range []struct {
 		plan             Plan
 		count, listsRead int

@@ -1,6 +1,7 @@
 package posting
 
 import (
+	"cmp"
 	"sort"
 	"strings"
 
@@ -89,8 +90,8 @@ func (t *Terms) visitList(term []byte, entry *list, visit func(term []byte, id i
 		return more, err
 	}
 	bitmap := roaring.New()
-	if err := entry.load(t.source, t.size, bitmap); err != nil {
-		return false, err
+	if packed, err := entry.load(t.source, t.size, bitmap); err != nil || packed != nil {
+		return false, cmp.Or(err, errMalformed)
 	}
 	bitmap.Iterate(func(id uint32) bool {
 		more = visit(term, int(id))

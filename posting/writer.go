@@ -22,6 +22,8 @@ type blockWriter struct {
 	index   []byte
 	block   []byte
 	entries int
+	// packed allows stored lists to be gaps.
+	packed bool
 
 	gaps       []byte
 	dense      [MaxIDs / 64]uint64
@@ -40,6 +42,11 @@ func (w *blockWriter) addList(ids []uint16) {
 		w.block = append(appendInts(w.block, len(w.gaps)<<1), w.gaps...)
 	} else {
 		payload := w.serialize(ids)
+		if w.packed {
+			if w.gaps = appendPacked(w.gaps[:0], ids); len(w.gaps) < len(payload) {
+				payload = w.gaps
+			}
+		}
 		w.block = appendInts(w.block, len(payload)<<1|1, len(ids), w.sink.WriteBlock(payload))
 	}
 	w.entries++
@@ -59,6 +66,20 @@ func (w *blockWriter) serialize(ids []uint16) []byte {
 	_, _ = bitmap.WriteTo(&w.serialized) // A bytes.Buffer does not fail.
 	clear(dense)
 	return w.serialized.Bytes()
+}
+
+func appendPacked(dst []byte, ids []uint16) []byte {
+	dst = append(dst, packedMark)
+	previous := uint16(0)
+	for _, id := range ids {
+		gap := id - previous
+		for ; gap >= packedSkip; gap -= packedSkip {
+			dst = append(dst, packedSkip)
+		}
+		dst = append(dst, byte(gap))
+		previous = id
+	}
+	return dst
 }
 
 func (w *blockWriter) flush() {
@@ -83,7 +104,15 @@ func appendInts(dst []byte, numbers ...int) []byte {
 
 // WriteKeys stores lists, each ascending and not empty, under numbers that ascend. It returns the index for OpenKeys.
 func WriteKeys(sink Sink, lists iter.Seq2[uint32, []uint16]) []byte {
-	w := blockWriter{sink: sink}
+	return (&blockWriter{sink: sink}).writeKeys(lists)
+}
+
+// WritePackedKeys is WriteKeys in about two thirds of the space. The first release cannot read what it writes.
+func WritePackedKeys(sink Sink, lists iter.Seq2[uint32, []uint16]) []byte {
+	return (&blockWriter{sink: sink, packed: true}).writeKeys(lists)
+}
+
+func (w *blockWriter) writeKeys(lists iter.Seq2[uint32, []uint16]) []byte {
 	var previous uint32
 	for key, ids := range lists {
 		if w.entries == 0 {

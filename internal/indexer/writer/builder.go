@@ -52,8 +52,8 @@ func (b *builder) makeRoom() error {
 		if b.content == nil {
 			b.content = new(segment.ContentWriter)
 		}
-		b.content.Start(b.chunks, b.sharedBelow)
-		b.outlines.Start()
+		b.content.Start(b.format, b.chunks, b.sharedBelow)
+		b.outlines.Start(b.format)
 		b.started = true
 	}
 	return nil

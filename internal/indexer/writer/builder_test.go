@@ -23,10 +23,10 @@ func TestLargeOutlinesEndASegment(t *testing.T) {
 // A merge that ended its segment halfway would file the names of the rest under the wrong blobs.
 func TestMergeStopsShortOfTheBoundOnOutlines(t *testing.T) {
 	var content segment.ContentWriter
-	content.Start(0, 0)
+	content.Start(segment.Version, 0, 0)
 	content.AddBlob(new(segment.Blob))
 	var outlines segment.OutlinesWriter
-	outlines.Start()
+	outlines.Start(segment.Version)
 	// Four of these are within half of the bound, and five are not.
 	outlines.AddEncoded(make([]byte, segment.MaxBytes/9))
 

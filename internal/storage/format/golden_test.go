@@ -128,7 +128,7 @@ func TestGoldenSegment(t *testing.T) {
 		Original: []segment.ChunkRef{{Chunk: 7, Line: 1}},
 	}
 	var w segment.ContentWriter
-	w.Start(firstChunk, 3)
+	w.Start(1, firstChunk, 3)
 	for _, text := range chunks {
 		w.AddChunk([]byte(text), segment.HashChunk([]byte(text)))
 	}
@@ -177,7 +177,7 @@ func TestGoldenOutline(t *testing.T) {
 
 func TestGoldenOutlines(t *testing.T) {
 	var w segment.OutlinesWriter
-	w.Start()
+	w.Start(1)
 	w.Add(nil)
 	w.Add(sampleOutline())
 
@@ -228,7 +228,7 @@ func checkTable(t *testing.T, name string, base, want *table.Table, encode func(
 
 func TestAnObjectOfANewerFormatIsRefusedByName(t *testing.T) {
 	object := segment.FrameTable(nil)
-	object[len("TINEtabl")]++
+	object[len("TINEtabl")] = segment.Version + 1
 	_, err := segment.UnframeTable("newer", object)
 	if want := fmt.Sprint("format ", segment.Version+1); err == nil || !strings.Contains(err.Error(), want) {
 		t.Errorf("got %v, want an error that names %s", err, want)

@@ -1,7 +1,6 @@
 package gram
 
 import (
-	"bytes"
 	"math/bits"
 	"slices"
 )
@@ -35,7 +34,7 @@ const batchSize = 4096
 
 // Add records a text of whole lines. Ids must ascend.
 func (t *Trigrams) Add(id uint16, text []byte) {
-	if bytes.Contains(text, kelvinSign) || bytes.Contains(text, longS) {
+	if HasASCIIFolds(text) {
 		t.folded = Fold(t.folded[:0], text)
 		text = t.folded
 	}
@@ -154,20 +153,28 @@ func (c *Identifiers) Add(id uint16, text []byte) {
 // Drain yields the lists in key order, and leaves the collector empty. A list is only valid during its call.
 func (c *Identifiers) Drain(yield func(key uint32, ids []uint16) bool) {
 	defer c.reset()
-	var ids []uint16
 	for _, pairs := range &c.pairs {
-		slices.Sort(pairs)
-		pairs = slices.Compact(pairs)
-		for i, pair := range pairs {
-			ids = append(ids, uint16(pair))
-			if i+1 == len(pairs) || pairs[i+1]>>16 != pair>>16 {
-				if !yield(uint32(pair>>16), ids) {
-					return
-				}
-				ids = ids[:0]
-			}
+		if !EachList(pairs, yield) {
+			return
 		}
 	}
+}
+
+// EachList sorts pairs of key<<16|id, and yields each key with its ids. It reports whether it reached the end.
+func EachList(pairs []uint64, yield func(key uint32, ids []uint16) bool) bool {
+	slices.Sort(pairs)
+	pairs = slices.Compact(pairs)
+	var ids []uint16
+	for i, pair := range pairs {
+		ids = append(ids, uint16(pair))
+		if i+1 == len(pairs) || pairs[i+1]>>16 != pair>>16 {
+			if !yield(uint32(pair>>16), ids) {
+				return false
+			}
+			ids = ids[:0]
+		}
+	}
+	return true
 }
 
 func (c *Identifiers) reset() {

@@ -1,4 +1,4 @@
-// Package gram defines the keys that a chunk is indexed under: its trigrams and its identifiers.
+// Package gram defines the keys that a chunk is indexed under: its trigrams and, in format 1, its identifiers.
 //
 // The indexer and the planner must agree on them, and a change here is a change of the stored format.
 package gram
@@ -28,6 +28,11 @@ func Fold(dst, text []byte) []byte {
 		dst = append(dst, c)
 	}
 	return dst
+}
+
+// HasASCIIFolds reports whether text has U+212A or U+017F.
+func HasASCIIFolds(text []byte) bool {
+	return bytes.Contains(text, kelvinSign) || bytes.Contains(text, longS)
 }
 
 // Trigram packs three folded bytes into a key.

@@ -16,8 +16,11 @@ var wordBytes = func() (table [256]uint8) {
 	return table
 }()
 
-// Words yields the start and end of each run of ASCII letters, digits and underscores that does not start with a digit.
-func Words[T string | []byte](text T) iter.Seq2[int, int] {
+// IsWordByte reports whether c is an ASCII letter, a digit or an underscore.
+func IsWordByte(c byte) bool { return wordBytes[c] != 0 }
+
+// Runs yields the start and end of each run of ASCII letters, digits and underscores.
+func Runs[T string | []byte](text T) iter.Seq2[int, int] {
 	return func(yield func(start, end int) bool) {
 		for i := 0; i < len(text); i++ {
 			if wordBytes[text[i]] == 0 {
@@ -27,7 +30,18 @@ func Words[T string | []byte](text T) iter.Seq2[int, int] {
 			for i++; i < len(text) && wordBytes[text[i]] != 0; {
 				i++
 			}
-			if text[start] > '9' && !yield(start, i) {
+			if !yield(start, i) {
+				return
+			}
+		}
+	}
+}
+
+// Words yields the Runs that do not start with a digit.
+func Words[T string | []byte](text T) iter.Seq2[int, int] {
+	return func(yield func(start, end int) bool) {
+		for start, end := range Runs(text) {
+			if text[start] > '9' && !yield(start, end) {
 				return
 			}
 		}

@@ -35,23 +35,35 @@ func (r *Reader) recordsAt(offset int) varint.Decoder {
 	return *d
 }
 
-// readText reads a text, or follows a reference to an earlier one.
-func (r *Reader) readText(d *varint.Decoder) span {
+// A text is the span of its bytes or, if its end is earlier, starts at an earlier text that it repeats.
+// Most records are only passed over, so that one is not read until it is needed.
+type text span
+
+const earlier = -1
+
+func readText(d *varint.Decoder) text {
 	n := readInt(d)
 	if n&1 == 0 {
-		return readSpan(d, n/2)
+		return text(readSpan(d, n/2))
 	}
-	offset := n / 2
-	earlier := r.recordsAt(offset)
-	text := readSpan(&earlier, readInt(&earlier)/2)
-	r.check(r.records, offset, max(offset+binary.MaxVarintLen32, int(text.end)))
-	return text
+	return text{start: int32(n / 2), end: earlier}
+}
+
+func (r *Reader) bytesOf(t text) []byte {
+	if t.end != earlier {
+		return span(t).of(r.records)
+	}
+	d := r.recordsAt(int(t.start))
+	found := readSpan(&d, readInt(&d)/2)
+	r.check(r.records, int(t.start), max(int(t.start)+binary.MaxVarintLen32, int(found.end)))
+	return found.of(r.records)
 }
 
 // A record is a decoded symbol whose texts are still in the stored bytes.
 type record struct {
 	line, column, before, after, parent, shared, namespace, qualifier int32
-	nameEnd, scope, typeName, bases, parameters                       span
+	nameEnd                                                           span
+	scope, typeName, bases, parameters                                text
 	kind                                                              symbol.Kind
 	role                                                              symbol.Role
 	flags                                                             symbol.Flags
@@ -59,7 +71,7 @@ type record struct {
 }
 
 // read turns a copy of the previous record into the next one, which has the given number.
-func (r *record) read(reader *Reader, d *varint.Decoder, number int) {
+func (r *record) read(d *varint.Decoder, number int) {
 	if d.Len() == 0 {
 		return
 	}
@@ -69,8 +81,8 @@ func (r *record) read(reader *Reader, d *varint.Decoder, number int) {
 	r.nameEnd = readSpan(d, readInt(d))
 	r.before = 0
 	r.after = 0
-	r.bases = span{}
-	r.parameters = span{}
+	r.bases = text{}
+	r.parameters = text{}
 	if mask&hasKind != 0 {
 		n := readInt(d)
 		r.kind = symbol.Kind(n >> 3)
@@ -78,12 +90,12 @@ func (r *record) read(reader *Reader, d *varint.Decoder, number int) {
 		r.flags = symbol.Flags(readInt(d))
 	}
 	if mask&hasScope != 0 {
-		r.scope = reader.readText(d)
-		r.namespace = min(int32(readInt(d)), r.scope.end-r.scope.start)
-		r.qualifier = min(int32(readInt(d)), r.scope.end-r.scope.start)
+		r.scope = readText(d)
+		r.namespace = int32(readInt(d))
+		r.qualifier = int32(readInt(d))
 	}
 	if mask&hasType != 0 {
-		r.typeName = reader.readText(d)
+		r.typeName = readText(d)
 	}
 	if mask&hasSpan != 0 {
 		r.before = int32(readInt(d))
@@ -104,8 +116,8 @@ func (r *record) read(reader *Reader, d *varint.Decoder, number int) {
 		r.column = int32(readInt(d))
 	}
 	if mask&hasLists != 0 {
-		r.bases = reader.readText(d)
-		r.parameters = reader.readText(d)
+		r.bases = readText(d)
+		r.parameters = readText(d)
 	}
 }
 
@@ -128,7 +140,7 @@ func (b *block) record(i int) *record {
 	for b.decoded <= i {
 		b.decoded++
 		b.records[b.decoded] = b.records[b.decoded-1]
-		b.records[b.decoded].read(b.reader, &b.decoder, b.number*blockSize+b.decoded-1)
+		b.records[b.decoded].read(&b.decoder, b.number*blockSize+b.decoded-1)
 	}
 	return &b.records[i+1]
 }
@@ -149,15 +161,14 @@ func (b *block) appendName(dst []byte, i int) []byte {
 
 func (b *block) symbolAt(i int, name string) symbol.Symbol {
 	r := b.record(i)
-	data := b.reader.records
-	scope := string(r.scope.of(data))
+	scope := string(b.reader.bytesOf(r.scope))
 	return symbol.Symbol{
-		Name: name, Scope: scope, Namespace: scope[:r.namespace],
-		Qualifier: scope[len(scope)-int(r.qualifier):],
+		Name: name, Scope: scope, Namespace: scope[:min(int(r.namespace), len(scope))],
+		Qualifier: scope[max(len(scope)-int(r.qualifier), 0):],
 		Kind:      r.kind, Role: r.role, Flags: r.flags, Signature: r.signature,
 		Line: int(r.line), Column: int(r.column), FirstLine: int(r.line - r.before), LastLine: int(r.line + r.after),
-		Type: string(r.typeName.of(data)), Bases: splitList(r.bases.of(data)),
-		Parameters: splitList(r.parameters.of(data)),
+		Type: string(b.reader.bytesOf(r.typeName)), Bases: splitList(b.reader.bytesOf(r.bases)),
+		Parameters: splitList(b.reader.bytesOf(r.parameters)),
 	}
 }
 

@@ -2,18 +2,38 @@ package outline
 
 import (
 	"math"
+	"strings"
 
 	"github.com/tine-search/tine/internal/lang/symbol"
 )
 
 // firstFrom returns the number of the first symbol on or after a line.
 func (r *Reader) firstFrom(line int) int {
-	i := max(pairsBelow(r.index, line)-1, 0) * blockSize
-	end := min(i+blockSize, len(r.hashes))
-	for i < end && int(r.record(i).line) < line {
+	if len(r.hashes) == 0 {
+		return 0
+	}
+	first := r.blockBefore(line) * blockSize
+	b := r.blockOf(first)
+	count := min(blockSize, len(r.hashes)-first)
+	i := 0
+	for i < count && int(b.record(i).line) < line {
 		i++
 	}
-	return i
+	return first + i
+}
+
+// blockBefore returns the last block that starts before a line, or the first one. Lines are mostly asked about in order,
+// so it tries the last answer first.
+func (r *Reader) blockBefore(line int) int {
+	startsBefore := func(block int) bool {
+		first, _ := pair(r.index, block)
+		return first < line
+	}
+	last := r.lastBlock
+	if last > 0 && !startsBefore(last) || (last+1)*pairSize < len(r.index) && startsBefore(last+1) {
+		r.lastBlock = max(pairsBelow(r.index, line)-1, 0)
+	}
+	return r.lastBlock
 }
 
 // Between returns the symbols whose names are on the lines from first to last, in order.
@@ -84,13 +104,45 @@ func (r *Reader) Enclosing(line int) string {
 		return ""
 	}
 	if i != r.enclosingNumber {
-		name := r.nameOf(i)
-		if scope := r.record(i).scope.of(r.records); len(scope) > 0 {
-			r.enclosingName = string(scope) + "::" + string(name)
-		} else {
-			r.enclosingName = string(name)
-		}
+		r.enclosingName = r.qualify(r.bytesOf(r.record(i).scope), r.nameOf(i))
 		r.enclosingNumber = i
 	}
 	return r.enclosingName
+}
+
+func (r *Reader) qualify(scope, name []byte) string {
+	const separator, slabSize = "::", 2048
+	if size := len(scope) + len(separator) + len(name); r.names == nil || r.names.Cap()-r.names.Len() < size {
+		r.names = new(strings.Builder)
+		r.names.Grow(max(size, slabSize))
+	}
+	start := r.names.Len()
+	if len(scope) > 0 {
+		r.names.Write(scope)
+		r.names.WriteString(separator)
+	}
+	r.names.Write(name)
+	return r.names.String()[start:]
+}
+
+// A Name says where on its line a symbol's name is, as half-open byte offsets, and what it names.
+type Name struct {
+	Start, End int
+	Kind       symbol.Kind
+	Role       symbol.Role
+}
+
+// AppendNames appends the names of OnLine's symbols, without decoding the rest of them.
+func (r *Reader) AppendNames(dst []Name, line int) []Name {
+	for i := r.firstFrom(line); i < len(r.hashes); i++ {
+		s := r.record(i)
+		if int(s.line) != line {
+			break
+		}
+		if s.flags&symbol.Hint == 0 {
+			start := int(s.column) - 1
+			dst = append(dst, Name{start, start + int(s.shared+s.nameEnd.end-s.nameEnd.start), s.kind, s.role})
+		}
+	}
+	return dst
 }

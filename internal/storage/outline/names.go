@@ -75,7 +75,7 @@ func (r *Reader) Deriving(base string) []symbol.Symbol {
 		if record.kind == symbol.Typedef {
 			written = record.typeName
 		}
-		if record.flags&symbol.Hint == 0 && bytes.Contains(written.of(r.records), wanted) {
+		if record.flags&symbol.Hint == 0 && bytes.Contains(r.bytesOf(written), wanted) {
 			s := r.symbolAt(i)
 			if s.AliasedClass() == base || slices.ContainsFunc(s.Bases, isBase) {
 				symbols = append(symbols, s)
@@ -89,7 +89,7 @@ func (r *Reader) Deriving(base string) []symbol.Symbol {
 func (r *Reader) ByParent() map[string][]symbol.Symbol {
 	children := map[string][]symbol.Symbol{}
 	for i := range r.hashes {
-		if len(r.record(i).bases.of(r.records)) == 0 {
+		if len(r.bytesOf(r.record(i).bases)) == 0 {
 			continue
 		}
 		s := r.symbolAt(i)

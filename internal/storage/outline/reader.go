@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"sort"
+	"strings"
 
 	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/internal/varint"
@@ -25,10 +26,14 @@ type Reader struct {
 	// Two blocks are cached: one for the lines last asked about, and one for the definition around them.
 	blocks [2]block
 	recent int
-	name   []byte
+	// lastBlock is the last result of blockBefore.
+	lastBlock int
+	name      []byte
 
 	enclosingNumber int
 	enclosingName   string
+	// names is where the enclosing names are cut from, which saves an allocation for each.
+	names *strings.Builder
 }
 
 // A Checker verifies a large outline piece by piece, so that a lookup need not read all of it.
@@ -56,6 +61,7 @@ func (r *Reader) ResetChecked(encoded []byte, checker Checker) error {
 	r.blocks[0].number = -1
 	r.blocks[1].number = -1
 	r.enclosingNumber = -1
+	r.lastBlock = 0
 	r.stored = nil
 	r.states = nil
 	r.context = nil
@@ -82,7 +88,6 @@ func (r *Reader) ResetChecked(encoded []byte, checker Checker) error {
 	if d.Failed() {
 		return ErrDamaged
 	}
-	r.check(states, 0, len(states)+len(context))
 	r.check(index, 0, len(index))
 	r.stored = encoded
 	r.states = states
@@ -114,6 +119,7 @@ func pairsBelow(pairs []byte, limit int) int {
 
 // State returns the lexer's state at the start of a chunk.
 func (r *Reader) State(chunk int) symbol.State {
+	r.check(r.states, 0, len(r.states))
 	if i := pairsBelow(r.states, chunk); i < len(r.states)/pairSize {
 		if found, state := pair(r.states, i); found == chunk {
 			return symbol.State(state)
@@ -159,7 +165,12 @@ func (r *Reader) symbolAt(i int) symbol.Symbol {
 }
 
 // Usings returns the using-directives outside functions.
-func (r *Reader) Usings() []symbol.Using { return readUsings(varint.NewDecoder(r.context)) }
+func (r *Reader) Usings() []symbol.Using { return readUsings(r.contextDecoder()) }
+
+func (r *Reader) contextDecoder() *varint.Decoder {
+	r.check(r.context, 0, len(r.context))
+	return varint.NewDecoder(r.context)
+}
 
 // readUsings reads the start of the context section.
 func readUsings(d *varint.Decoder) []symbol.Using {
@@ -176,7 +187,7 @@ func readUsings(d *varint.Decoder) []symbol.Using {
 func (r *Reader) Includes() []string {
 	var includes []string
 	last := ""
-	d := varint.NewDecoder(r.context)
+	d := r.contextDecoder()
 	readUsings(d)
 	for d.Len() > 0 {
 		last = readName(d, last)

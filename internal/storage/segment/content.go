@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/tine-search/tine/internal/lang/symbol"
+	"github.com/tine-search/tine/internal/storage/lz"
+	"github.com/tine-search/tine/internal/storage/words"
 	"github.com/tine-search/tine/internal/varint"
 	"github.com/tine-search/tine/posting"
 )
@@ -15,18 +17,24 @@ import (
 //
 //	first chunk, shared below, chunks, the size of each chunk's block, the offset of the block of chunk hashes
 //	blobs, refs in all, and for each blob: hash:32 syntax:1 size lines, then the text's and the original's refs
-//	the index of the trigram dictionary, and that of the identifier dictionary, each after its length
+//	the index of the trigram dictionary, that of the dictionary of words, and the dictionary for package lz
+//
+// Each of the last three follows its length, and all but the first may be empty. Format 1 has the index of a dictionary
+// of identifiers in place of the last two.
 //
 // A list of refs is a count and, for each, the zigzag delta of the chunk's number and the delta of its first line.
 // Numbers from "shared below" on move with the segment, if the slice puts it at another first chunk than it names.
 type Content struct {
 	frame
 	// FirstChunk is the number that the slice gives to the segment's first chunk. Posting lists count from it.
-	FirstChunk  int
-	Blobs       []Blob
-	Trigrams    *posting.Keys
+	FirstChunk int
+	Blobs      []Blob
+	Trigrams   *posting.Keys
+	// Identifiers is nil, except in format 1. Words is nil in format 1, and if the segment has too many.
 	Identifiers *posting.Keys
+	Words       *words.Dictionary
 
+	decoder      *lz.Decoder
 	chunkOffsets []uint32
 	hashesOffset int
 }
@@ -53,13 +61,27 @@ func OpenContent(name string, data []byte, firstChunk int) (*Content, error) {
 		}
 		return chunk
 	})
-	var trigramErr, identifierErr error
-	c.Trigrams, trigramErr = posting.OpenKeys(&c.frame, d.Bytes(), c.Chunks())
-	c.Identifiers, identifierErr = posting.OpenKeys(&c.frame, d.Bytes(), c.Chunks())
-	if err := errors.Join(d.Finish(), trigramErr, identifierErr); err != nil {
+	if err := errors.Join(c.openDictionaries(d), d.Finish()); err != nil {
 		return nil, c.Damage(err)
 	}
 	return c, nil
+}
+
+func (c *Content) openDictionaries(d *varint.Decoder) (err error) {
+	if c.Trigrams, err = posting.OpenKeys(&c.frame, d.Bytes(), c.Chunks()); err != nil {
+		return err
+	}
+	if c.version == 1 {
+		c.Identifiers, err = posting.OpenKeys(&c.frame, d.Bytes(), c.Chunks())
+		return err
+	}
+	if index := d.Bytes(); len(index) > 0 {
+		if c.Words, err = words.Open(&c.frame, index, c.Chunks()); err != nil {
+			return err
+		}
+	}
+	c.decoder, err = lz.NewDecoder(d.Bytes())
+	return err
 }
 
 func (c *Content) readBlobs(d *varint.Decoder, renumber func(chunk int) int) {
@@ -108,7 +130,7 @@ func (c *Content) AppendChunk(dst []byte, chunk int) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if dst, err = decompress(dst, block); err != nil {
+	if dst, err = decompress(dst, block, c.decoder); err != nil {
 		return nil, c.Damage(err)
 	}
 	return dst, nil

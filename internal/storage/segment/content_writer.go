@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 
 	"github.com/tine-search/tine/internal/storage/gram"
+	"github.com/tine-search/tine/internal/storage/words"
 	"github.com/tine-search/tine/internal/varint"
 	"github.com/tine-search/tine/posting"
 )
@@ -11,45 +12,51 @@ import (
 // A ContentWriter builds a segment's content in memory. It can be started again, and then reuses that memory.
 type ContentWriter struct {
 	frame                   frameWriter
+	version                 int
 	firstChunk, sharedBelow int
 
 	chunks, blobs int
-	chunkSizes    []byte
+	text          chunkBuffer
 	chunkHashes   []byte
 	blobRecords   []byte
 	refs          int
 	trigrams      gram.Trigrams
-	identifiers   gram.Identifiers
-	compressed    []byte
+	// Format 1 has identifiers, and later ones words.
+	identifiers gram.Identifiers
+	words       words.Collector
 }
 
 // Start begins a segment whose first chunk has the given number. The chunks below sharedBelow are committed already.
 // Those from there on are of this run, and move up if another writer's are committed first.
-func (w *ContentWriter) Start(firstChunk, sharedBelow int) {
-	w.frame.start(contentKind)
+func (w *ContentWriter) Start(version, firstChunk, sharedBelow int) {
+	w.frame.start(contentKind, version)
+	w.version = version
+	w.words = words.Collector{}
 	w.firstChunk = firstChunk
 	w.sharedBelow = sharedBelow
 	w.chunks = 0
 	w.blobs = 0
 	w.refs = 0
-	w.chunkSizes = w.chunkSizes[:0]
+	w.text.reset()
 	w.chunkHashes = w.chunkHashes[:0]
 	w.blobRecords = w.blobRecords[:0]
 }
 
 // Full reports whether the segment must be finished before anything more is added.
 func (w *ContentWriter) Full() bool {
-	return w.chunks == posting.MaxIDs || w.blobs == posting.MaxIDs || len(w.frame.data) > MaxBytes
+	return w.chunks == posting.MaxIDs || w.blobs == posting.MaxIDs || len(w.text.data) > MaxBytes
 }
 
 // AddChunk stores and indexes the next chunk.
 func (w *ContentWriter) AddChunk(text []byte, hash ChunkHash) {
-	w.compressed = compress(w.compressed, text)
-	w.frame.WriteBlock(w.compressed)
-	w.chunkSizes = varint.Append(w.chunkSizes, len(w.compressed))
+	w.text.add(text, w.version)
 	w.chunkHashes = append(w.chunkHashes, hash[:]...)
 	w.trigrams.Add(uint16(w.chunks), text)
-	w.identifiers.Add(uint16(w.chunks), text)
+	if w.version == 1 {
+		w.identifiers.Add(uint16(w.chunks), text)
+	} else {
+		w.words.Add(uint16(w.chunks), text)
+	}
 	w.chunks++
 }
 
@@ -75,10 +82,24 @@ func (w *ContentWriter) AddBlob(blob *Blob) {
 // Finish returns the object, which is valid until the next Start.
 func (w *ContentWriter) Finish() []byte {
 	directory := varint.Append(nil, w.firstChunk, w.sharedBelow, w.chunks)
-	directory = append(directory, w.chunkSizes...)
+	var dictionary []byte
+	blockOf := w.text.s2Block
+	if w.version > 1 {
+		dictionary = w.text.train()
+		blockOf = w.text.smallestBlock
+	}
+	for chunk := range w.chunks {
+		block := blockOf(chunk)
+		w.frame.WriteBlock(block)
+		directory = varint.Append(directory, len(block))
+	}
 	directory = varint.Append(directory, w.frame.WriteBlock(w.chunkHashes), w.blobs, w.refs)
 	directory = append(directory, w.blobRecords...)
-	directory = varint.AppendBytes(directory, posting.WriteKeys(&w.frame, w.trigrams.Drain))
-	directory = varint.AppendBytes(directory, posting.WriteKeys(&w.frame, w.identifiers.Drain))
-	return w.frame.finish(directory)
+	if w.version == 1 {
+		directory = varint.AppendBytes(directory, posting.WriteKeys(&w.frame, w.trigrams.Drain))
+		return w.frame.finish(varint.AppendBytes(directory, posting.WriteKeys(&w.frame, w.identifiers.Drain)))
+	}
+	directory = varint.AppendBytes(directory, posting.WritePackedKeys(&w.frame, w.trigrams.Drain))
+	directory = varint.AppendBytes(directory, w.words.Write(&w.frame))
+	return w.frame.finish(varint.AppendBytes(directory, dictionary))
 }

@@ -16,8 +16,8 @@ import (
 	"hash/crc32"
 )
 
-// Version is that of the objects that this build writes.
-const Version = 1
+// Version is that of the newest objects. Tables have not changed since version 1.
+const Version = 2
 
 // MaxBytes ends a segment of unusually large chunks or outlines.
 // It bounds a writer's memory, and keeps offsets in 32 bits.
@@ -54,8 +54,8 @@ func (e *DamageError) Unwrap() error { return e.Cause }
 // frameWriter builds an object in memory.
 type frameWriter struct{ data []byte }
 
-func (w *frameWriter) start(kind string) {
-	w.data = binary.LittleEndian.AppendUint32(append(w.data[:0], magic+kind...), Version)
+func (w *frameWriter) start(kind string, version int) {
+	w.data = binary.LittleEndian.AppendUint32(append(w.data[:0], magic+kind...), uint32(version))
 }
 
 func (w *frameWriter) WriteBlock(payload []byte) (offset int) {
@@ -74,6 +74,8 @@ func (w *frameWriter) finish(directory []byte) []byte {
 type frame struct {
 	name string
 	data []byte
+	// version is known once the directory has been read.
+	version int
 }
 
 // Damage returns err as this object's damage.
@@ -100,10 +102,11 @@ func (f *frame) directory(kind string) ([]byte, error) {
 	if len(f.data) < headerSize+checksumSize+trailerSize || string(f.data[:len(magic+kind)]) != magic+kind {
 		return nil, f.Damage(errors.New("wrong header"))
 	}
-	if version := binary.LittleEndian.Uint32(f.data[len(magic+kind):]); version != Version {
+	f.version = int(binary.LittleEndian.Uint32(f.data[len(magic+kind):]))
+	if f.version < 1 || f.version > Version {
 		// A newer tine would have written a newer catalog too, so a fresh copy is worth a try.
-		return nil, f.Damage(fmt.Errorf("object format %d is unknown to this version of tine, which reads format %d",
-			version, Version))
+		return nil, f.Damage(fmt.Errorf("object format %d is unknown to this version of tine, which reads up to format %d",
+			f.version, Version))
 	}
 	end := len(f.data) - trailerSize
 	size := int(binary.LittleEndian.Uint32(f.data[end:]))
@@ -113,7 +116,7 @@ func (f *frame) directory(kind string) ([]byte, error) {
 // FrameTable makes an object of an encoded table.
 func FrameTable(encoded []byte) []byte {
 	var w frameWriter
-	w.start(tableKind)
+	w.start(tableKind, 1)
 	return w.finish(encoded)
 }
 

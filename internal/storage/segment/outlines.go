@@ -11,7 +11,7 @@ import (
 
 // Outlines holds what the scanners found in each of a segment's blobs. It is safe for concurrent use.
 //
-// The outlines come first, in the order of the blobs, each followed by the CRC-32C of each 4 KiB of it. The directory
+// The outlines come first, in the order of the blobs, each followed by the CRC-32C of each page of it. The directory
 // holds the number of blobs, the size of each outline, and the index of the dictionary of names, after its length.
 type Outlines struct {
 	frame
@@ -31,7 +31,7 @@ func OpenOutlines(name string, data []byte) (*Outlines, error) {
 	o.offsets[0] = headerSize
 	for i := range o.Count() {
 		size := d.Int()
-		o.offsets[i+1] = o.offsets[i] + uint32(size+pagesIn(size, pageSize)*checksumSize)
+		o.offsets[i+1] = o.offsets[i] + uint32(size+pagesIn(size, 1<<pageBits(o.version))*checksumSize)
 	}
 	o.names, err = posting.OpenTerms(&o.frame, d.Bytes(), o.Count())
 	if err := errors.Join(d.Finish(), err); err != nil {

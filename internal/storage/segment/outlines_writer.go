@@ -12,17 +12,19 @@ import (
 
 // An OutlinesWriter builds, in memory, the outlines of a segment's blobs. It can be started again.
 type OutlinesWriter struct {
-	frame frameWriter
-	count int
-	sizes []byte
-	names map[string]int
-	lists [][]uint16
-	buf   []byte
+	frame    frameWriter
+	pageSize int
+	count    int
+	sizes    []byte
+	names    map[string]int
+	lists    [][]uint16
+	buf      []byte
 }
 
 // Start begins a new object.
-func (w *OutlinesWriter) Start() {
-	w.frame.start(outlinesKind)
+func (w *OutlinesWriter) Start(version int) {
+	w.frame.start(outlinesKind, version)
+	w.pageSize = 1 << pageBits(version)
 	w.count = 0
 	w.sizes = w.sizes[:0]
 	w.names = make(map[string]int)
@@ -48,7 +50,7 @@ func (w *OutlinesWriter) Add(scanned *symbol.Outline) {
 
 // AddEncoded stores the next blob's outline as another object held it. Its names are for the caller to Post.
 func (w *OutlinesWriter) AddEncoded(encoded []byte) {
-	w.frame.writePaged(encoded)
+	w.frame.writePaged(encoded, w.pageSize)
 	w.sizes = varint.Append(w.sizes, len(encoded))
 	w.count++
 }

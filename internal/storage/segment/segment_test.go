@@ -2,6 +2,7 @@ package segment
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -15,6 +16,7 @@ import (
 	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/internal/storage/gram"
 	"github.com/tine-search/tine/internal/storage/outline"
+	"github.com/tine-search/tine/internal/storage/words"
 	"github.com/tine-search/tine/posting"
 )
 
@@ -23,9 +25,9 @@ const sampleChunks = 70
 func sampleChunk(i int) []byte { return fmt.Appendf(nil, "int common%d = Shared;\n", i) }
 
 // sampleContent follows ten committed chunks, and has a blob that reuses one of them.
-func sampleContent() (object []byte, blob Blob) {
+func sampleContent(version int) (object []byte, blob Blob) {
 	w := new(ContentWriter)
-	w.Start(10, 10)
+	w.Start(version, 10, 10)
 	for i := range sampleChunks {
 		w.AddChunk(sampleChunk(i), HashChunk(sampleChunk(i)))
 	}
@@ -37,9 +39,9 @@ func sampleContent() (object []byte, blob Blob) {
 	return w.Finish(), blob
 }
 
-func sampleOutlines() []byte {
+func sampleOutlines(version int) []byte {
 	var w OutlinesWriter
-	w.Start()
+	w.Start(version)
 	w.Add(lang.Scan(symbol.CFamily, []byte("struct Value {};\nint value;\n"), []int{0}))
 	w.Add(nil)
 	w.Add(lang.Scan(symbol.CFamily, []byte("struct ValueHandleBase : Value {};\n"), []int{0}))
@@ -58,7 +60,13 @@ func readContent(object []byte) error {
 		}
 	}
 	var e posting.Evaluator
+	if c.Words != nil {
+		err = readWords(c)
+	}
 	for _, keys := range []*posting.Keys{c.Trigrams, c.Identifiers} {
+		if keys == nil {
+			continue
+		}
 		if _, err := e.Arrange(keys, posting.KeyRange(0, 1<<32-1)); err != nil {
 			return c.Damage(err)
 		}
@@ -74,12 +82,40 @@ func readContent(object []byte) error {
 		if i < 2 {
 			keys = c.Identifiers
 		}
+		if keys == nil {
+			continue
+		}
 		if _, err := e.Evaluate(keys, plan); err != nil {
 			return c.Damage(err)
 		}
 	}
-	_, err = c.ChunkHashes()
-	return err
+	_, hashErr := c.ChunkHashes()
+	return cmp.Or(c.Damage(err), hashErr)
+}
+
+// samplePatterns lead to every block of sampleContent's dictionary of words.
+var samplePatterns = func() (patterns []words.Pattern) {
+	for _, text := range []string{"common", "int", "Shared", "common0", "common15", "common33", "common58", "common69"} {
+		patterns = append(patterns, words.Piece{Text: []byte(text), Starts: true, Ends: text != "common"}.Compile())
+	}
+	return patterns
+}()
+
+func readWords(c *Content) error {
+	var f words.Finder
+	chunks := posting.NewSet(c.Chunks())
+	for i := range samplePatterns {
+		_, arrangeErr := f.Arrange(c.Words, samplePatterns[i])
+		blocks, blocksErr := f.Blocks(c.Words, &samplePatterns[i])
+		found, err := f.Words(c.Words, &samplePatterns[i], blocks)
+		for _, neighbours := range found {
+			err = cmp.Or(err, f.AddChunks(chunks, c.Words, neighbours))
+		}
+		if err := cmp.Or(arrangeErr, blocksErr, err); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func readOutlines(object []byte) error {
@@ -96,7 +132,7 @@ func readOutlines(object []byte) error {
 }
 
 func TestNewChunksAreRenumberedAndCommittedOnesAreNot(t *testing.T) {
-	object, want := sampleContent()
+	object, want := sampleContent(Version)
 	c, err := OpenContent("sample", object, 25)
 	if err != nil {
 		t.Fatal(err)
@@ -111,11 +147,15 @@ func TestNewChunksAreRenumberedAndCommittedOnesAreNot(t *testing.T) {
 }
 
 func TestEveryFlippedBitAndEveryTruncationIsDamage(t *testing.T) {
-	content, _ := sampleContent()
+	oldContent, _ := sampleContent(1)
+	content, _ := sampleContent(Version)
 	for name, c := range map[string]struct {
 		object []byte
 		read   func([]byte) error
-	}{"content": {content, readContent}, "outlines": {sampleOutlines(), readOutlines}} {
+	}{
+		"content 1": {oldContent, readContent}, "outlines 1": {sampleOutlines(1), readOutlines},
+		"content": {content, readContent}, "outlines": {sampleOutlines(Version), readOutlines},
+	} {
 		if err := c.read(c.object); err != nil {
 			t.Fatalf("%s: %v", name, err)
 		}
@@ -140,7 +180,7 @@ func TestAnUnknownVersionIsRefusedByName(t *testing.T) {
 }
 
 func TestNames(t *testing.T) {
-	o, err := OpenOutlines("sample", sampleOutlines())
+	o, err := OpenOutlines("sample", sampleOutlines(Version))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -192,9 +232,11 @@ func TestAnEditChangesFewChunks(t *testing.T) {
 
 // FuzzOpen fixes the directory's checksum, so that the fuzzer gets past it to the parsers.
 func FuzzOpen(f *testing.F) {
-	content, _ := sampleContent()
-	f.Add(content)
-	f.Add(sampleOutlines())
+	for version := 1; version <= Version; version++ {
+		content, _ := sampleContent(version)
+		f.Add(content)
+		f.Add(sampleOutlines(version))
+	}
 	f.Fuzz(func(t *testing.T, object []byte) {
 		object = slices.Clone(object)
 		if end := len(object) - trailerSize - checksumSize; end > 0 {
@@ -216,7 +258,7 @@ func TestALargeOutlineIsCheckedAsFarAsItIsRead(t *testing.T) {
 		text = fmt.Appendf(text, "Result function%d(int) {}\n", i)
 	}
 	var w OutlinesWriter
-	w.Start()
+	w.Start(Version)
 	w.Add(lang.Scan(symbol.CFamily, append(text, '}'), []int{0}))
 	object := w.Finish()
 	ask := func(object []byte) (answer string) {

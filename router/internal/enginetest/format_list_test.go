@@ -18,6 +18,7 @@ import (
 	"github.com/tine-search/tine/internal/storage/slice"
 	"github.com/tine-search/tine/internal/storage/store"
 	"github.com/tine-search/tine/internal/storage/syncstatus"
+	worddict "github.com/tine-search/tine/internal/storage/words"
 	"github.com/tine-search/tine/posting"
 )
 
@@ -179,8 +180,16 @@ func (r *rig) checkChunksAreFound(content *segment.Content) {
 				r.t.Fatalf("%q is not under its key %#x (%v)", text, key, err)
 			}
 		}
-		for start, end := range gram.Words(text) {
-			expectUnder(content.Identifiers, gram.Identifier(text[start:end]))
+		if content.Identifiers != nil {
+			for start, end := range gram.Words(text) {
+				expectUnder(content.Identifiers, gram.Identifier(text[start:end]))
+			}
+		} else {
+			for start, end := range gram.Runs(text) {
+				if !r.chunksWithWord(content, text[start:end]).Has(id) {
+					r.t.Fatalf("%q is not under its word %s", text, text[start:end])
+				}
+			}
 		}
 		for line := range strings.SplitSeq(string(gram.Fold(nil, text)), "\n") {
 			for line += "\n"; len(line) >= 3; line = line[1:] {
@@ -188,4 +197,18 @@ func (r *rig) checkChunksAreFound(content *segment.Content) {
 			}
 		}
 	}
+}
+
+func (r *rig) chunksWithWord(content *segment.Content, word []byte) posting.Set {
+	var finder worddict.Finder
+	pattern := worddict.Piece{Text: word, Starts: true, Ends: true}.Compile()
+	blocks, err := finder.Blocks(content.Words, &pattern)
+	check(r.t, err)
+	found, err := finder.Words(content.Words, &pattern, blocks)
+	check(r.t, err)
+	chunks := posting.NewSet(content.Chunks())
+	for _, neighbours := range found {
+		check(r.t, finder.AddChunks(chunks, content.Words, neighbours))
+	}
+	return chunks
 }

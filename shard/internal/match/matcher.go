@@ -17,7 +17,9 @@ import (
 
 // A Matcher is a compiled term. It is safe to share between goroutines.
 type Matcher struct {
-	plan posting.Plan
+	required requirement
+	// exact says that the literals of required are entire matches.
+	exact bool
 	bounds
 	word bool
 	// allSpans turns off maxSpanDistance.
@@ -48,7 +50,8 @@ func Compile(t *query.Text) (*Matcher, error) {
 	required := info.requirement()
 	singleLiteral := len(info.prefixes) == 1 && len(info.prefixes[0]) > 0 && info.prefixes[0].suitsProbes()
 	m := &Matcher{
-		plan:          planFor(required),
+		required:      required,
+		exact:         info.exact,
 		bounds:        boundsOf(re),
 		word:          t.Word,
 		allSpans:      t.In != 0,
@@ -67,7 +70,7 @@ func Compile(t *query.Text) (*Matcher, error) {
 }
 
 // Plan admits every chunk that holds a match; for a multi-line term, every blob.
-func (m *Matcher) Plan() posting.Plan { return m.plan }
+func (m *Matcher) Plan() posting.Plan { return planFor(m.required, false) }
 
 // Multiline reports whether a match can hold LF, so that the term must be run on whole blobs.
 func (m *Matcher) Multiline() bool { return m.maxLineFeeds > 0 }

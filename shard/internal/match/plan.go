@@ -27,15 +27,20 @@ const (
 // stands for any byte. A window is narrow if it needs at most maxNarrowLists posting lists, and otherwise wide.
 type window [3]byteSet
 
-type planner struct{ windowsPerLiteral int }
+type planner struct {
+	windowsPerLiteral int
+	// betweenWords leaves out the trigrams that a WordPlan covers.
+	betweenWords bool
+}
 
-func planFor(n requirement) posting.Plan {
+func planFor(n requirement, betweenWords bool) posting.Plan {
 	literals := countLiterals(n)
 	if literals > maxLiterals {
 		return posting.All()
 	}
 	share := maxWindows / max(literals, 1)
-	return planner{windowsPerLiteral: min(max(share, 1), maxLiteralWindows)}.plan(n, true)
+	p := planner{windowsPerLiteral: min(max(share, 1), maxLiteralWindows), betweenWords: betweenWords}
+	return p.plan(n, !betweenWords)
 }
 
 func countLiterals(n requirement) int {
@@ -119,7 +124,17 @@ func windowAt(lit literal, at, length int) (w window, ok bool) {
 
 func (p planner) narrowWindows(lit literal) []window {
 	windows := make([]window, 0, max(len(lit)-2, 0))
+	var covered []piece
+	if p.betweenWords {
+		covered = lit.pieces(false)
+	}
 	for at := range lit {
+		for len(covered) > 0 && at+3 > covered[0].start+len(covered[0].Text) {
+			covered = covered[1:]
+		}
+		if len(covered) > 0 && at >= covered[0].start {
+			continue
+		}
 		if w, ok := windowAt(lit, at, 3); ok && w.lists() <= maxNarrowLists {
 			windows = append(windows, w)
 		}

@@ -26,8 +26,7 @@ type candidates struct {
 }
 
 func (w *worker) findCandidates(view *View, p *program) (c *candidates, err error) {
-	w.evaluator.Wanted = p.wanted
-	w.evaluator.Thorough = false
+	w.setEffort(p.wanted, false)
 	c = &candidates{view: view, program: p, chunks: make([]chunkSet, len(p.terms))}
 	byPath := view.rowsByPath(p.paths)
 	if byPath == nil {
@@ -73,16 +72,24 @@ func (j *searchJob) orderPlans(p *program, files int) error {
 	}
 	w := newWorker(j)
 	defer w.release()
-	return sampleView.Guard(func() (err error) {
+	return sampleView.Guard(func() error {
 		for _, t := range p.terms {
-			if t.matcher != nil && t.words.AdmitsAll() {
-				if t.trigrams, err = w.evaluator.Arrange(sample.Trigrams, t.trigrams); err != nil {
-					return sample.Damage(err)
-				}
+			if err := w.arrange(sample, &t.plan); err != nil {
+				return sample.Damage(err)
 			}
 		}
 		return nil
 	})
+}
+
+func (w *worker) arrange(sample *segment.Content, plan *chunkPlan) (err error) {
+	if plan.trigrams, err = w.evaluator.Arrange(sample.Trigrams, plan.trigrams); err != nil || sample.Words == nil {
+		return err
+	}
+	if plan.between, err = w.evaluator.Arrange(sample.Trigrams, plan.between); err != nil {
+		return err
+	}
+	return w.arrangeWords(sample.Words, &plan.words)
 }
 
 // admits reports whether a row is in a repo of the request and passes the filters. It is not safe for concurrent use.
@@ -146,7 +153,7 @@ func (w *worker) rowsOfTerm(c *candidates, t *term) (rows posting.Set, err error
 		}
 		return w.rowsWith(view, chunks), nil
 	case multilineTerm:
-		return w.rowsOfMultiline(view, t.trigrams)
+		return w.rowsOfMultiline(view, t.plan.trigrams)
 	case definitionTerm:
 		err = view.Names(segment.ExactName(t.bareName), func(p symbol.Posting, blob uint32) bool {
 			if p.Role == symbol.Definition {
@@ -188,7 +195,7 @@ func (w *worker) rowsOfMultiline(view *View, plan posting.Plan) (posting.Set, er
 	parts, all := plan.Parts()
 	if len(parts) == 0 {
 		var chunks chunkSet
-		err := w.findChunks(&chunks, view, plan, trigramsOf)
+		err := w.findChunks(&chunks, view, &chunkPlan{trigrams: plan})
 		return w.rowsWith(view, &chunks), err
 	}
 	if all {

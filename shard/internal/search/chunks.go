@@ -1,88 +1,130 @@
 package search
 
 import (
+	"math"
 	"sync/atomic"
 
 	"github.com/tine-search/tine/internal/storage/segment"
 	"github.com/tine-search/tine/posting"
 )
 
-// missesToRefine is the number of false positives that cost about as much as reading all of a term's lists.
-const missesToRefine = 6
+// missesToRefine is the number of false positives that cost about as much as reading all of a term's trigram lists.
+const missesToRefine = 12
 
-// A chunkSet is the chunks of a slice in which a term may match. At first it comes from a few lists, which is enough
-// for most terms. If it turns out to have many false positives, it is refined with the other lists.
+// A chunkSet is the chunks of a slice in which a term may match. At first it comes from the lists that are cheap to
+// read, which is enough for most terms. If it turns out to have many false positives, it is refined with the others.
 type chunkSet struct {
 	known, all bool
 	some       posting.Set
-	misses     atomic.Int32
-	refined    atomic.Pointer[chunkSet]
+	// refineAt is the number of misses at which refining pays. It is zero if no list was left out.
+	refineAt int32
+	misses   atomic.Int32
+	refined  atomic.Pointer[chunkSet]
 }
 
 func (s *chunkSet) has(chunk uint32) bool {
-	if !s.some.Has(int(chunk)) {
-		return s.all
+	if !s.all && !s.some.Has(int(chunk)) {
+		return false
 	}
 	refined := s.refined.Load()
-	return refined == nil || refined.some.Has(int(chunk))
+	return refined == nil || refined.all || refined.some.Has(int(chunk))
 }
 
 func (w *worker) chunksOf(c *candidates, t *term) (chunks *chunkSet, err error) {
 	chunks = &c.chunks[t.index]
-	switch {
-	case chunks.known:
-	case t.words.AdmitsAll():
-		err = w.findChunks(chunks, c.view, t.trigrams, trigramsOf)
-	default:
-		err = w.findChunks(chunks, c.view, t.words, identifiersOf)
+	if !chunks.known {
+		err = w.findChunks(chunks, c.view, &t.plan)
 	}
 	return chunks, err
 }
 
-// recordMiss counts a candidate chunk that did not match a term, and refines the candidates after a few.
+// recordMiss counts a candidate chunk that did not match a term, and refines the candidates after enough of them.
 func (w *worker) recordMiss(c *candidates, t *term) error {
 	chunks := &c.chunks[t.index]
-	if chunks.all || !t.words.AdmitsAll() {
-		return nil
-	}
-	if chunks.misses.Add(1) != missesToRefine || chunks.some.Count() < 2*missesToRefine {
+	if chunks.misses.Add(1) != chunks.refineAt || !chunks.all && chunks.some.Count() < 2*int(chunks.refineAt) {
 		return nil
 	}
 	refined := new(chunkSet)
-	w.evaluator.Wanted = 0
-	w.evaluator.Thorough = true
-	if err := w.findChunks(refined, c.view, t.trigrams, trigramsOf); err != nil {
+	w.setEffort(0, true)
+	if err := w.findChunks(refined, c.view, &t.plan); err != nil {
 		return err
 	}
 	chunks.refined.Store(refined)
 	return nil
 }
 
-// A dictionary picks one of a segment's sets of posting lists.
-type dictionary func(*segment.Content) *posting.Keys
-
-func trigramsOf(c *segment.Content) *posting.Keys    { return c.Trigrams }
-func identifiersOf(c *segment.Content) *posting.Keys { return c.Identifiers }
+// setEffort says how many chunks of a segment will be read, or zero for all, and whether to read lists that seldom pay.
+func (w *worker) setEffort(wanted int, thorough bool) {
+	w.evaluator.Wanted = wanted
+	w.evaluator.Thorough = thorough
+	switch {
+	case thorough:
+		w.maxBlocks = math.MaxInt
+	case wanted > 0:
+		w.maxBlocks = maxPageBlocks
+	default:
+		w.maxBlocks = maxStreamBlocks
+	}
+}
 
 // findChunks fills a new set by evaluating a plan in each of the slice's segments.
-func (w *worker) findChunks(chunks *chunkSet, view *View, plan posting.Plan, keysOf dictionary) error {
+func (w *worker) findChunks(chunks *chunkSet, view *View, plan *chunkPlan) error {
 	chunks.known = true
-	chunks.all = plan.AdmitsAll()
+	chunks.all = plan.trigrams.AdmitsAll() && plan.words.AdmitsAll() && plan.identifiers.AdmitsAll()
 	if chunks.all {
 		return nil
 	}
-	defer func(before int) { w.stats.ListsRead += int64(w.evaluator.ListsRead - before) }(w.evaluator.ListsRead)
+	listsRead := func() int64 { return int64(w.evaluator.ListsRead + w.finder.ListsRead()) }
+	defer func(before int64) { w.stats.ListsRead += listsRead() - before }(listsRead())
+	w.skippedBlocks = 0
 	for _, s := range view.Segments {
-		ids, err := w.evaluator.Evaluate(keysOf(s.Content), plan)
+		ids, exact, err := w.chunksIn(s.Content, plan)
 		if err != nil {
 			return s.Content.Damage(err)
 		}
-		if ids != nil {
-			if chunks.some == nil {
-				chunks.some = w.job.sets.empty(view.Chunks())
-			}
-			chunks.some.UniteAt(ids, s.Content.FirstChunk)
+		if ids == nil {
+			continue
+		}
+		if chunks.some == nil {
+			chunks.some = w.job.sets.empty(view.Chunks())
+		}
+		chunks.some.UniteAt(ids, s.Content.FirstChunk)
+		if !exact {
+			chunks.refineAt = int32(missesToRefine + w.skippedBlocks/blocksPerChunk)
 		}
 	}
 	return nil
+}
+
+// chunksIn returns the chunks of a segment that a plan admits, or nil, and whether no other list could narrow them down.
+// The set is valid until the next call.
+func (w *worker) chunksIn(content *segment.Content, plan *chunkPlan) (ids posting.Set, exact bool, err error) {
+	if content.Identifiers != nil && !plan.identifiers.AdmitsAll() {
+		ids, err = w.evaluator.Evaluate(content.Identifiers, plan.identifiers)
+		return ids, true, err
+	}
+	if content.Words != nil && !plan.words.AdmitsAll() {
+		ids, count, err := w.chunksByWords(content, plan)
+		switch {
+		case err != nil || count == 0:
+			return nil, true, err
+		case count != unknownCount:
+			return w.narrow(content, plan, ids, count)
+		}
+	}
+	ids, err = w.evaluator.Evaluate(content.Trigrams, plan.trigrams)
+	return ids, false, err
+}
+
+// narrow applies the trigrams that the words leave out to the chunks that the words admit.
+func (w *worker) narrow(
+	content *segment.Content, plan *chunkPlan, ids posting.Set, count int,
+) (_ posting.Set, exact bool, err error) {
+	if plan.between.AdmitsAll() {
+		return ids, plan.words.Pattern != nil, nil
+	}
+	if count, err = w.evaluator.Narrow(ids, count, content.Trigrams, plan.between); count == 0 {
+		return nil, true, err
+	}
+	return ids, false, err
 }

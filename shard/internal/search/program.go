@@ -67,11 +67,23 @@ type term struct {
 	kind    termKind
 	matcher *match.Matcher
 	in      query.Regions
-	// trigrams is the term's plan. A term that matches only whole identifiers uses words instead.
-	trigrams, words posting.Plan
+	plan    chunkPlan
 	// name is a symbol's, as the user qualified it, and bareName its last component.
 	name, bareName string
 	hits           map[fileKey][]wire.ResolvedHits
+}
+
+// A chunkPlan finds the chunks in which a term may match, in the best way that a segment allows.
+type chunkPlan struct {
+	// words serves with a dictionary of words, and between has the trigrams that it does not cover.
+	words   match.WordPlan
+	between posting.Plan
+	// asciiFolds says that the term can also match where words have no s or k.
+	asciiFolds bool
+	// identifiers serves in format 1, for a term that matches only whole identifiers.
+	identifiers posting.Plan
+	// trigrams serves in all other cases.
+	trigrams posting.Plan
 }
 
 type fileKey struct {
@@ -189,13 +201,17 @@ func (c *compiler) textTerm(text *query.Text) *term {
 		c.err = errors.Join(c.err, err)
 		return new(term)
 	}
-	t := &term{matcher: matcher, trigrams: matcher.Plan(), in: text.In}
+	t := &term{matcher: matcher, in: text.In}
+	t.plan.trigrams = matcher.Plan()
 	if matcher.Multiline() {
 		t.kind = multilineTerm
+		return t
 	}
-	if text.Word && !text.IsRegexp && !text.FoldCase && t.kind == chunkTerm {
+	t.plan.words, t.plan.between = matcher.WordPlan()
+	t.plan.asciiFolds = matcher.HasASCIIFolds()
+	if text.Word && !text.IsRegexp && !text.FoldCase {
 		for start, end := range gram.Words(text.Pattern) {
-			t.words = posting.And(t.words, posting.Key(gram.Identifier(text.Pattern[start:end])))
+			t.plan.identifiers = posting.And(t.plan.identifiers, posting.Key(gram.Identifier(text.Pattern[start:end])))
 		}
 	}
 	return t

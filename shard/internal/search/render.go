@@ -74,9 +74,9 @@ func (w *worker) addSymbols(lines []wire.Line) error {
 	for i := range lines {
 		line := &lines[i]
 		line.In = outline.Enclosing(line.Number)
-		for _, s := range outline.OnLine(line.Number) {
-			start := s.Column - 1 - line.Offset
-			overlaps := func(r [2]int) bool { return r[0] < start+len(s.Name) && start < r[1] }
+		w.names = outline.AppendNames(w.names[:0], line.Number)
+		for _, s := range w.names {
+			overlaps := func(r [2]int) bool { return line.Offset+r[0] < s.End && s.Start < line.Offset+r[1] }
 			if slices.ContainsFunc(line.Ranges, overlaps) && line.Role != symbol.Definition {
 				line.Role = s.Role
 				line.Kind = s.Kind

@@ -7,6 +7,7 @@ import (
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/internal/storage/outline"
+	"github.com/tine-search/tine/internal/storage/words"
 	"github.com/tine-search/tine/posting"
 	"github.com/tine-search/tine/shard/internal/job"
 	"github.com/tine-search/tine/shard/internal/match"
@@ -60,6 +61,11 @@ type worker struct {
 	stats wire.Stats
 
 	evaluator posting.Evaluator
+	finder    words.Finder
+	// wordSets has room for the chunks at each depth of a plan of words.
+	wordSets []posting.Set
+	// maxBlocks bounds the blocks of words that one look-up scans, and skippedBlocks counts those that it ruled out.
+	maxBlocks, skippedBlocks int
 	// scanners has one for each term of the job's program that has needed it.
 	scanners []*match.Scanner
 	cache    chunkCache
@@ -69,6 +75,7 @@ type worker struct {
 
 	spans   []match.Span
 	regions []symbol.Region
+	names   []outline.Name
 	// whole is room for the text of a file, for the terms that span lines.
 	whole []byte
 }
