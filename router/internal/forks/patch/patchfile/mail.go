@@ -14,6 +14,8 @@ import (
 	"net/textproto"
 	"regexp"
 	"strings"
+
+	"github.com/tine-search/tine/internal/textfile"
 )
 
 // A section is part of a file, or the decoded text of part of it.
@@ -48,9 +50,15 @@ func splitMbox(text string) (messages []section) {
 	return append(messages, current)
 }
 
+// encodedHeader shows that a text is a mail which cannot be read without decoding. No line of a diff looks like it.
+var encodedHeader = regexp.MustCompile(`(?mi)^Content-Transfer-Encoding: *(quoted-printable|base64)\s*$`)
+
 // readMail returns a mail's subject and its texts. What is no mail is its own text.
 func readMail(m section) (subject string, bodies []section, _ error) {
 	message, err := mail.ReadMessage(strings.NewReader(strings.TrimLeft(m.text, "\r\n")))
+	if err != nil && encodedHeader.MatchString(m.text) {
+		return "", nil, errors.New("this is an encoded mail with other text in or above its headers; remove that text")
+	}
 	if err != nil {
 		return "", []section{m}, nil //nolint:nilerr // A bare diff has no headers.
 	}
@@ -115,6 +123,7 @@ func decodePart(header textproto.MIMEHeader, body io.Reader, depth int) ([]secti
 		return nil, nil
 	}
 	text, err := io.ReadAll(body)
+	text = textfile.Decode(text)
 	if strings.EqualFold(parameters["format"], "flowed") {
 		text = unflow(text, strings.EqualFold(parameters["delsp"], "yes"))
 	}

@@ -91,6 +91,9 @@ func Parse(text string) ([]Patch, error) {
 	if strings.Contains(text, "\r@@ -") && !strings.Contains(text, "\n@@ -") {
 		return nil, errors.New("the patch's lines end in CR alone; convert them to LF")
 	}
+	if strings.HasPrefix(text, `{\rtf`) {
+		return nil, errors.New("the patch was saved as rich text (RTF); save it as plain text")
+	}
 	var patches []Patch
 	messages := splitMbox(text)
 	for i, m := range messages {
@@ -222,6 +225,10 @@ func whyNoPatch(text string) string {
 		return "this is a compressed file; give the patch that is in it"
 	case strings.Contains(text, "\x1b["):
 		return "no diff was found, but terminal colour codes were; save the patch with --no-color"
+	case strings.HasPrefix(text, "\xd0\xcf\x11\xe0"):
+		return "this is an Outlook message or a Word file; save the mail as .eml, or save its attachment"
+	case strings.Contains(text, "Content-Type: text/html"):
+		return "this mail has no diff in plain text, and its HTML is not read; send the patch as an attachment"
 	case strings.Contains(text, "\x00"):
 		return "this is not a patch: it has NUL bytes, so it is binary, or UTF-16 without a byte order mark"
 	case strings.Contains(text, "@@ -"):

@@ -18,6 +18,8 @@ const maxLostContext = 2
 var (
 	hunkHeader   = regexp.MustCompile(`^@@ -(\d{1,9})(?:,(\d{1,9}))? \+(\d{1,9})(?:,(\d{1,9}))? @@`)
 	binaryNotice = regexp.MustCompile(`^Binary files (\S+) and (\S+) differ$`)
+	// htmlIndent is how a line of context comes out of HTML, in which a run of plain spaces would collapse.
+	htmlIndent = regexp.MustCompile(`^(?:\x{A0}| \x{A0}+ )`)
 	// spacedStamp is a timestamp whose tab has become spaces.
 	spacedStamp = regexp.MustCompile(` +(\d{4}-\d\d-\d\d \d\d:\d\d.*|\((revision \d+|working copy|nonexistent)\))$`)
 )
@@ -30,6 +32,8 @@ type tidier struct {
 	out               strings.Builder
 	// crlf says that the current file's diff was saved with a CR added to each line.
 	crlf bool
+	// padded says that it was saved with spaces added to each line, as when it is copied from a terminal.
+	padded bool
 }
 
 // tidy returns the diffs in a text as git would have written them. All other lines are left empty.
@@ -62,6 +66,13 @@ func (t *tidier) header(ahead int) string {
 	return strings.TrimRight(strings.TrimPrefix(t.lines[t.next+ahead], byteOrderMark), " \t\r")
 }
 
+// noteLineEnd looks at the first header of a file, to the end of which no diff program adds anything.
+func (t *tidier) noteLineEnd() {
+	line, crlf := strings.CutSuffix(t.lines[t.next], "\r")
+	t.crlf = crlf
+	t.padded = strings.HasSuffix(line, " ")
+}
+
 // emit writes a line in place of the next.
 func (t *tidier) emit(line string) {
 	t.out.WriteString(line)
@@ -77,6 +88,8 @@ func (t *tidier) otherLine(line string) error {
 	switch {
 	case strings.HasPrefix(line, "diff --cc ") || strings.HasPrefix(line, "diff --combined "):
 		return t.errorf("this is the combined diff of a merge; give the diff against one parent")
+	case strings.HasPrefix(line, "--- ") && t.header(1) == "" && strings.HasPrefix(t.header(2), "+++ "):
+		return t.errorf("an empty line follows each line; a mailer or an editor may have doubled the line ends")
 	case line == "***************" && strings.HasPrefix(t.header(1), "*** "):
 		return t.errorf("this is a context diff; give a unified one, as diff -u writes it")
 	case hunkHeader.MatchString(line):
@@ -98,7 +111,7 @@ var extendedHeaders = []string{
 
 // gitHeader makes up for go-gitdiff's taking every path to have one leading component.
 func (t *tidier) gitHeader() {
-	t.crlf = strings.HasSuffix(t.lines[t.next], "\r")
+	t.noteLineEnd()
 	names := strings.TrimPrefix(t.header(0), "diff --git ")
 	name := names[:len(names)/2]
 	hasPrefix := names != name+" "+name
@@ -164,7 +177,7 @@ const devNull = "/dev/null"
 
 // plainFile reads a file's diff that has no git header, and leaves out the directories in which its names differ.
 func (t *tidier) plainFile() error {
-	t.crlf = strings.HasSuffix(t.lines[t.next], "\r")
+	t.noteLineEnd()
 	var names, stamps [2]string
 	for i := range names {
 		header := spacedStamp.ReplaceAllString(t.header(i)[len("--- "):], "\t$1")
@@ -262,6 +275,9 @@ func (t *tidier) hunk() error {
 			break
 		}
 		line = t.hunkLine()
+		if htmlIndent.MatchString(line) {
+			return t.errorf("this line is indented with no-break spaces, as in an HTML mail; send the patch as a file")
+		}
 		switch line[0] {
 		case ' ':
 			oldLines++
@@ -289,6 +305,9 @@ func (t *tidier) hunkLine() string {
 	line := t.lines[t.next]
 	if t.crlf {
 		line = strings.TrimSuffix(line, "\r")
+	}
+	if t.padded {
+		line = strings.TrimRight(line, " ")
 	}
 	if line == "" || line[0] == '\t' || line[0] == '\r' {
 		return " " + line
