@@ -45,6 +45,15 @@ func TestKustomization(t *testing.T) {
 	if confined := strings.Count(manifests, "runAsNonRoot: true"); containers == 0 || confined != containers {
 		t.Errorf("%d of %d containers may not run as root", confined, containers)
 	}
+	// Workload identity needs no secret, and public repos need none for git.
+	for text, want := range map[string]int{
+		"serviceAccountName: tine": containers, "name: tine-s3 optional: true": containers,
+		"optional: true secretName: tine-git": 1, "name: POD_IP": containers, "AWS_REGION": 0,
+	} {
+		if got := strings.Count(strings.Join(strings.Fields(manifests), " "), text); got != want {
+			t.Errorf("%q occurs %d times, want %d", text, got, want)
+		}
+	}
 }
 
 func TestUnits(t *testing.T) {

@@ -30,17 +30,22 @@ func TestDeploymentsUseRealFlags(t *testing.T) {
 			must(t, err)
 			for _, args := range commandLines(t, file, string(text)) {
 				commands[args[0]] = true
+				line := strings.Join(args, " ")
+				if strings.Contains(line, "--anonymous") && !strings.Contains(line, "--allow-host") {
+					t.Errorf("%s: tine %s is open to DNS rebinding", file, line)
+				}
 				if err := parseOnly(args); err != nil {
-					t.Errorf("%s: tine %s: %v", file, strings.Join(args, " "), err)
+					t.Errorf("%s: tine %s: %v", file, line, err)
 				}
 			}
-			for _, variable := range regexp.MustCompile(`TINE_[A-Z_]+`).FindAllString(string(text), -1) {
-				if !readsVariable(newRoot(), variable) {
+			for _, variable := range regexp.MustCompile(`TINE_[A-Z0-9_]+`).FindAllString(string(text), -1) {
+				// The store reads this one itself.
+				if variable != "TINE_S3_INSTANCE_ROLE" && !readsVariable(newRoot(), variable) {
 					t.Errorf("%s: no command reads %s", file, variable)
 				}
 			}
 		}
-		for _, command := range []string{"shard", "router", "sync", "gc"} {
+		for _, command := range []string{"shard", "router", "sync"} {
 			if !commands[command] {
 				t.Errorf("%s: found no tine %s", pattern, command)
 			}

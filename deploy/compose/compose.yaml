@@ -39,6 +39,7 @@ services:
   sync:
     <<: *tine
     command: [sync, --config=/etc/tine/tine.yaml, --interval=5m, --metrics-listen=:7702, --history-listen=:7701, --gossip=:7946, --join=shard:7946, --secret-file=/run/secrets/cluster]
+    # For private repos, also mount a directory with a key and known_hosts at /var/lib/tine/.ssh, readable by user 7700.
     volumes: [./tine.yaml:/etc/tine/tine.yaml:ro, sync:/var/lib/tine]
     secrets: [cluster]
 
@@ -51,15 +52,10 @@ services:
 
   router:
     <<: *tine
-    command: [router, --anonymous, --listen=:7700, --metrics-listen=:7702, --gossip=:7946, --join=shard:7946, --secret-file=/run/secrets/cluster]
+    # Without --allow-host, any web page could read the code by DNS rebinding. Prometheus calls this service "router".
+    command: [router, --anonymous, --allow-host=router, --listen=:7700, --metrics-listen=:7702, --gossip=:7946, --join=shard:7946, --secret-file=/run/secrets/cluster]
     ports: ["127.0.0.1:7700:7700"]
     secrets: [cluster]
-
-  gc:
-    <<: *tine
-    command: [gc]
-    restart: "no"
-    profiles: [maintenance]
 
   prometheus:
     image: prom/prometheus:v3.5.0

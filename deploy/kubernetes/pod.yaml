@@ -5,6 +5,7 @@ metadata: {name: any}
 spec:
   template:
     spec:
+      serviceAccountName: tine
       automountServiceAccountToken: false
       # A service's name must not turn into a TINE_ variable.
       enableServiceLinks: false
@@ -14,7 +15,7 @@ spec:
         - name: tine
           envFrom:
             - configMapRef: {name: tine-settings}
-            - secretRef: {name: tine-s3}
+            - secretRef: {name: tine-s3, optional: true}
           env:
             - {name: POD_NAME, valueFrom: {fieldRef: {fieldPath: metadata.name}}}
             - {name: POD_IP, valueFrom: {fieldRef: {fieldPath: status.podIP}}}

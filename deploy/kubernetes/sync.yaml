@@ -24,6 +24,12 @@ spec:
             - --advertise=$(POD_IP)
             - --join=gossip:7946
             - --secret-file=/etc/tine/cluster/secret
+          # These lead git to the files of the secret tine-git. The helper only reads, since the volume is read-only.
+          env:
+            - {name: GIT_SSH_COMMAND, value: ssh -o IdentityFile=/etc/tine/git/identity -o GlobalKnownHostsFile=/etc/tine/git/known_hosts}
+            - {name: GIT_CONFIG_COUNT, value: "1"}
+            - {name: GIT_CONFIG_KEY_0, value: credential.helper}
+            - {name: GIT_CONFIG_VALUE_0, value: '!f() { test "$1" != get || git credential-store --file=/etc/tine/git/credentials get; }; f'}
           ports: [{name: metrics, containerPort: 7702}]
           livenessProbe: {httpGet: {path: /healthz, port: metrics}, timeoutSeconds: 5, failureThreshold: 6}
           resources: {requests: {cpu: "2", memory: 3Gi}}
@@ -31,10 +37,12 @@ spec:
             - {name: home, mountPath: /var/lib/tine}
             - {name: repos, mountPath: /etc/tine/repos, readOnly: true}
             - {name: cluster, mountPath: /etc/tine/cluster, readOnly: true}
+            - {name: git, mountPath: /etc/tine/git, readOnly: true}
       volumes:
         - {name: home, persistentVolumeClaim: {claimName: sync}}
         - {name: repos, configMap: {name: tine-repos}}
         - {name: cluster, secret: {secretName: tine-cluster}}
+        - {name: git, secret: {secretName: tine-git, optional: true, defaultMode: 0440}}
 ---
 # The git mirror, the kept blames and the cache of the store. Losing it costs only time.
 apiVersion: v1

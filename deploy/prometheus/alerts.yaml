@@ -98,6 +98,14 @@ groups:
         labels: {severity: warning}
         annotations: {summary: "The sync configuration is invalid, so the last valid one is in use."}
 
+      - alert: TineMaintenanceFailing
+        expr: |
+          sum by (instance) (increase(tine_maintenance_passes_total{outcome="failed"}[2h])) > 0
+            and sum by (instance) (increase(tine_maintenance_passes_total{outcome="done"}[2h])) == 0
+        for: 30m
+        labels: {severity: warning}
+        annotations: {summary: "Compaction and garbage collection keep failing at {{ $labels.instance }}, so the store grows."}
+
       - alert: TineTokenFileStale
         expr: tine_token_file_stale > 0
         for: 1m

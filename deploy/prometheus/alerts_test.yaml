@@ -253,3 +253,16 @@ tests:
         exp_alerts:
           - exp_labels: {instance: a, state: unreadable, severity: warning}
             exp_annotations: {summary: "The history of 2 repos cannot be read."}
+
+  - name: TineMaintenanceFailing
+    interval: 1m
+    input_series:
+      - {series: 'tine_maintenance_passes_total{instance="a",outcome="done"}', values: 0+1x29 30x200}
+      - {series: 'tine_maintenance_passes_total{instance="a",outcome="failed"}', values: 0+1x230}
+    alert_rule_test:
+      - {alertname: TineMaintenanceFailing, eval_time: 140m}
+      - alertname: TineMaintenanceFailing
+        eval_time: 190m
+        exp_alerts:
+          - exp_labels: {instance: a, severity: warning}
+            exp_annotations: {summary: "Compaction and garbage collection keep failing at a, so the store grows."}
