@@ -1,7 +1,6 @@
 package membership
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/cespare/xxhash/v2"
@@ -34,27 +33,33 @@ func (p *Placement) Replicas() int { return p.replicas }
 // Owners names the shards that should hold a slice, the preferred one first.
 // No two are in one zone while another zone is left out.
 func (p *Placement) Owners(slice int) []string {
-	ranked := make([]int, len(p.shards))
-	for i := range ranked {
-		ranked[i] = i
+	// A cluster has few replicas and may have many shards, so a pass for each replica beats a sort.
+	chosen := make([]*Member, 0, min(p.replicas, len(p.shards)))
+	owners := make([]string, 0, cap(chosen))
+	sharesZone := func(shard *Member) bool {
+		return shard.Zone != "" && slices.ContainsFunc(chosen, func(other *Member) bool { return other.Zone == shard.Zone })
 	}
-	slices.SortFunc(ranked, func(a, b int) int {
-		return cmp.Compare(score(p.hashes[b], slice), score(p.hashes[a], slice))
-	})
-	var owners, zones, skipped []string
-	for _, i := range ranked {
-		shard := &p.shards[i]
-		if shard.Zone != "" && slices.Contains(zones, shard.Zone) {
-			skipped = append(skipped, shard.Name)
-			continue
+	for len(chosen) < cap(chosen) {
+		next := p.best(slice, func(shard *Member) bool { return !slices.Contains(chosen, shard) && !sharesZone(shard) })
+		if next == nil {
+			next = p.best(slice, func(shard *Member) bool { return !slices.Contains(chosen, shard) })
 		}
-		owners = append(owners, shard.Name)
-		zones = append(zones, shard.Zone)
-		if len(owners) == p.replicas {
-			return owners
+		chosen = append(chosen, next)
+		owners = append(owners, next.Name)
+	}
+	return owners
+}
+
+// best returns the eligible shard with the highest score for a slice, or nil.
+func (p *Placement) best(slice int, eligible func(*Member) bool) (best *Member) {
+	var highest uint64
+	for i, hash := range p.hashes {
+		if s := score(hash, slice); (best == nil || s > highest) && eligible(&p.shards[i]) {
+			best = &p.shards[i]
+			highest = s
 		}
 	}
-	return append(owners, skipped[:min(len(skipped), p.replicas-len(owners))]...)
+	return best
 }
 
 // score is the slice's step of a SplitMix64 sequence seeded by the shard. Changing it would move every slice.
