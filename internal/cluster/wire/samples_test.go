@@ -27,6 +27,9 @@ var goldenCalls = map[string]*call{
 	"list":  ask(Request{List: &ListRequest{Mode: ListSkipped, Path: "lib"}}),
 	"read":  ask(Request{Read: &ReadRequest{Path: "lib/a.h", From: 3, To: 9}}),
 	"names": ask(Request{Names: &NamesRequest{Question: sampleQuestion, Prefix: "get", Limit: 20}}),
+	"count-grouped": ask(Request{Count: &CountRequest{
+		Question: sampleQuestion, Grouped: true,
+	}}),
 	"list-base-names": ask(Request{List: &ListRequest{
 		BaseNames: []string{"a.h", "b.h"},
 	}}),
@@ -83,6 +86,9 @@ var goldenResults = map[string]*result{
 	"list":          reply(Reply{List: &ListReply{Files: []File{sampleFile}}}),
 	"list-warnings": reply(Reply{List: &ListReply{Files: []File{{Path: "mac.c", CRLineEnds: true}}}}),
 	"read":          reply(Reply{Read: &ReadReply{File: &sampleFile, Content: []byte("int a;\n")}}),
+	"count-grouped": reply(Reply{Count: &CountReply{
+		Groups: []CountGroup{{Repos: sampleRepos, Count: Count{Searched: 9, Files: 3, Lines: 4}}},
+	}}),
 	"names": reply(Reply{Names: &NamesReply{
 		Names: []symbol.Posting{{Name: "getArea", Kind: symbol.Method, Role: symbol.Declaration}},
 	}}),

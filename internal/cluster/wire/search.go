@@ -124,23 +124,3 @@ type Line struct {
 	Role symbol.Role
 	Kind symbol.Kind
 }
-
-// A CountRequest asks how many files and lines match in each repo.
-type CountRequest struct{ Question }
-
-// A CountReply has a count for each repo id with any file that passes the filters.
-type CountReply struct {
-	Repos map[uint32]Count `cbor:"Repos"`
-}
-
-// Count is one repo's share of a query's answer.
-type Count struct {
-	Searched int `cbor:"Searched"`
-	Files    int `cbor:"Files"`
-	Lines    int `cbor:"Lines"`
-}
-
-// Plus adds two counts.
-func (c Count) Plus(more Count) Count {
-	return Count{Searched: c.Searched + more.Searched, Files: c.Files + more.Files, Lines: c.Lines + more.Lines}
-}

@@ -106,19 +106,22 @@ func (e *Engine) Count(ctx context.Context, request *api.CountRequest) (*api.Cou
 	if question.Resolved, err = e.resolveTerms(ctx, r, input, parsed); err != nil {
 		return nil, err
 	}
-	replies, err := r.Ask(ctx, wire.Request{Count: &wire.CountRequest{Question: question}})
+	count := &wire.CountRequest{Question: question, Grouped: r.Protocol() >= wire.ProtocolForks}
+	replies, err := r.Ask(ctx, wire.Request{Count: count})
 	if err != nil {
 		return nil, err
 	}
+	sum := wire.CountSum{}
+	for _, reply := range replies {
+		sum.AddReply(reply.Count)
+	}
+	totals := sum.ByRepo()
 	counts := &api.Counts{Query: parsed.String(), Repos: []api.RepoCount{}, Coverage: r.Coverage()}
 	for _, repo := range r.Visible {
 		if !r.Selected.Contains(repo.ID) {
 			continue
 		}
-		var total wire.Count
-		for _, reply := range replies {
-			total = total.Plus(reply.Count.Repos[repo.ID])
-		}
+		total := totals[repo.ID]
 		counts.Repos = append(counts.Repos, api.RepoCount{
 			Repo: repo.Name, Searched: total.Searched, Files: total.Files, Lines: total.Lines,
 		})

@@ -31,7 +31,9 @@ func Count(base *job.Job, views map[int]*View, request *wire.CountRequest) (*wir
 		counts := make(repoCounts)
 		bySlice[index] = counts
 		for set, rows := range view.rowsPassing(p) {
-			counts.add(j.Selected(view.Table.Sets[set]), wire.Count{Searched: rows})
+			if rows > 0 {
+				counts.add(j.Selected(view.Table.Sets[set]), wire.Count{Searched: rows})
+			}
 		}
 		c, err := w.findCandidates(view, p)
 		if err != nil || c.rows == nil {
@@ -49,16 +51,16 @@ func Count(base *job.Job, views map[int]*View, request *wire.CountRequest) (*wir
 	if err != nil {
 		return nil, err
 	}
-	reply := &wire.CountReply{Repos: make(map[uint32]wire.Count)}
+	sum := wire.CountSum{}
 	for _, counts := range bySlice {
 		for repos, count := range counts {
-			repos.Iterate(func(id uint32) bool {
-				reply.Repos[id] = reply.Repos[id].Plus(count)
-				return true
-			})
+			sum.Add(repos, count)
 		}
 	}
-	return reply, nil
+	if request.Grouped {
+		return &wire.CountReply{Groups: sum.Groups()}, nil
+	}
+	return &wire.CountReply{Repos: sum.ByRepo()}, nil
 }
 
 // rowsPassing counts the rows that pass the program's filters, for each of the table's sets of repos.
