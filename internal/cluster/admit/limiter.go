@@ -7,66 +7,83 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/tine-search/tine/internal/api"
 )
 
 // A Limiter is a semaphore with a bounded first-in, first-out queue.
-// Each wait that times out shortens the queue by one, until a slot is next free. So under sustained overload,
+// Each wait that times out shortens the queue, until a slot is next free. So under sustained overload,
 // requests that would time out anyway are rejected at once.
 type Limiter struct {
-	what     string
-	running  chan struct{}
-	waiting  atomic.Int64
-	maxQueue int64
-	timeout  time.Duration
-	// timeouts counts the waits that timed out since a slot was last free.
-	timeouts atomic.Int64
+	what                 string
+	slots                *semaphore.Weighted
+	maxRunning, maxQueue int64
+	timeout              time.Duration
+	// These count slots: in use, waited for, and waited for in vain since one was last free.
+	running, waiting, timeouts atomic.Int64
 }
 
-// NewLimiter returns a limiter with maxRunning slots, for which maxQueue callers may wait up to timeout.
+// NewLimiter returns a limiter with maxRunning slots. Callers may wait up to timeout for maxQueue more.
 // Its error says "too many <what> at once".
 func NewLimiter(what string, maxRunning, maxQueue int, timeout time.Duration) *Limiter {
-	return &Limiter{what: what, running: make(chan struct{}, maxRunning), maxQueue: int64(maxQueue), timeout: timeout}
+	return &Limiter{
+		what: what, slots: semaphore.NewWeighted(int64(maxRunning)),
+		maxRunning: int64(maxRunning), maxQueue: int64(maxQueue), timeout: timeout,
+	}
 }
 
 // TryAcquire takes a free slot, if there is one.
-func (l *Limiter) TryAcquire() bool {
-	select {
-	case l.running <- struct{}{}:
-		l.timeouts.Store(0)
-		return true
-	default:
+func (l *Limiter) TryAcquire() bool { return l.tryAcquire(1) }
+
+func (l *Limiter) tryAcquire(slots int64) bool {
+	if !l.slots.TryAcquire(slots) {
 		return false
 	}
+	l.running.Add(slots)
+	l.timeouts.Store(0)
+	return true
 }
 
 // Acquire waits for a slot. It fails with api.Overloaded or with the context's error.
-func (l *Limiter) Acquire(ctx context.Context) error {
-	if l.TryAcquire() {
+func (l *Limiter) Acquire(ctx context.Context) error { return l.AcquireN(ctx, 1) }
+
+// AcquireN is Acquire for work that takes several slots, but no more than the limiter has.
+func (l *Limiter) AcquireN(ctx context.Context, count int) error {
+	slots := int64(count)
+	if l.tryAcquire(slots) {
 		return nil
 	}
-	defer l.waiting.Add(-1)
-	if l.waiting.Add(1) <= max(1, l.maxQueue-l.timeouts.Load()) {
-		select {
-		case l.running <- struct{}{}:
+	defer l.waiting.Add(-slots)
+	if l.waiting.Add(slots) <= max(slots, l.maxQueue-l.timeouts.Load()) {
+		wait, cancel := context.WithTimeout(ctx, l.timeout)
+		defer cancel()
+		if l.slots.Acquire(wait, slots) == nil {
+			l.running.Add(slots)
 			return nil
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(l.timeout):
-			l.timeouts.Add(1)
 		}
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		l.timeouts.Add(slots)
 	}
 	return api.Errorf(api.Overloaded, "too many %s at once; try again shortly", l.what)
 }
 
 // Release frees a slot.
-func (l *Limiter) Release() { <-l.running }
+func (l *Limiter) Release() { l.ReleaseN(1) }
+
+// ReleaseN frees the slots of an AcquireN.
+func (l *Limiter) ReleaseN(count int) {
+	l.running.Add(-int64(count))
+	l.slots.Release(int64(count))
+}
 
 // Full reports whether Acquire would have to wait.
-func (l *Limiter) Full() bool { return len(l.running) == cap(l.running) }
+func (l *Limiter) Full() bool { return l.running.Load() == l.maxRunning || l.waiting.Load() > 0 }
 
 // Running counts the slots in use.
-func (l *Limiter) Running() int { return len(l.running) }
+func (l *Limiter) Running() int { return int(l.running.Load()) }
 
-// Waiting counts the callers in the queue.
+// Waiting counts the slots that callers in the queue want.
 func (l *Limiter) Waiting() int { return int(l.waiting.Load()) }

@@ -16,15 +16,8 @@ import (
 	"github.com/tine-search/tine/internal/storage/store"
 )
 
-const (
-	// startupWait is how long Start waits for the inventories of the shards that are already members.
-	startupWait = time.Second
-	// maxRunning requests are with the shards at once. That is more than fit in a shard's slow lane and its queue,
-	// so expensive requests cannot block all others, and few enough that each finds an open connection.
-	maxRunning   = 64
-	maxWaiting   = 256
-	queueTimeout = time.Second
-)
+// startupWait is how long Start waits for the inventories of the shards that are already members.
+const startupWait = time.Second
 
 // Config says where a Coordinator finds the catalog and the shards.
 type Config struct {
@@ -39,8 +32,10 @@ type Coordinator struct {
 	config   Config
 	follower *catalog.Follower
 	limiter  *admit.Limiter
-	hedges   hedgeBudget
-	metrics  *metrics
+	// running counts the requests that the limiter has admitted.
+	running atomic.Int64
+	hedges  hedgeBudget
+	metrics *metrics
 
 	table atomic.Pointer[routingTable]
 	// needRebuild wakes rebuildLoop, and needLoad wakes loadGenerationsLoop.
@@ -67,7 +62,7 @@ func Start(ctx context.Context, config Config) (*Coordinator, error) {
 	c := &Coordinator{
 		config:      config,
 		follower:    follower,
-		limiter:     admit.NewLimiter("queries", maxRunning, maxWaiting, queueTimeout),
+		limiter:     newLimiter(),
 		metrics:     newMetrics(config.Registerer),
 		needRebuild: make(chan struct{}, 1),
 		needLoad:    make(chan struct{}, 1),

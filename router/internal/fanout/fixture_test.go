@@ -96,27 +96,33 @@ func (s *fakeShard) Watch(ctx context.Context, request *wire.WatchRequest) (*wir
 	return &wire.Inventory{Version: s.version + 1, Generations: slices.Clone(s.generations)}, nil
 }
 
-// A fixture is a Coordinator of the fake shards a, b and c with two replicas, on generation 1.
+// A fixture is a Coordinator of fake shards, by default a, b and c, with two replicas, on generation 1.
 type fixture struct {
 	*Coordinator
 	t      *testing.T
 	store  store.Store
 	peers  clustertest.Peers
 	shards map[string]*fakeShard
+	slices int
 }
 
 func withFixture(t *testing.T, test func(*testing.T, *fixture)) {
+	withShards(t, []string{"a", "b", "c"}, sliceCount, test)
+}
+
+func withShards(t *testing.T, names []string, slices int, test func(*testing.T, *fixture)) {
 	synctest.Test(t, func(t *testing.T) {
 		s, err := store.Open(t.TempDir())
 		if err != nil {
 			t.Fatal(err)
 		}
-		f := &fixture{t: t, store: s, shards: map[string]*fakeShard{"a": {}, "b": {}, "c": {}}}
-		for name, shard := range f.shards {
+		f := &fixture{t: t, store: s, shards: map[string]*fakeShard{}, slices: slices}
+		for _, name := range names {
+			f.shards[name] = new(fakeShard)
 			f.peers.Put(name, 2, false)
-			f.peers.SetShard(name, shard)
+			f.peers.SetShard(name, f.shards[name])
 		}
-		f.load(f.commit(nil), "a", "b", "c")
+		f.load(f.commit(nil), names...)
 		f.Coordinator, err = Start(t.Context(), Config{Store: s, Peers: &f.peers, Registerer: prometheus.NewRegistry()})
 		if err != nil {
 			t.Fatal(err)
@@ -135,7 +141,7 @@ func (f *fixture) commit(edit func(*catalog.Generation)) *catalog.Generation {
 	}
 	next := latest.Next()
 	next.Repos = []catalog.Repo{{ID: 0, Name: "first"}, {ID: 1, Name: "second"}}
-	next.Slices = make([]catalog.Slice, sliceCount)
+	next.Slices = make([]catalog.Slice, f.slices)
 	if edit != nil {
 		edit(next)
 	}
@@ -161,8 +167,9 @@ func (f *fixture) load(generation *catalog.Generation, names ...string) {
 
 func (f *fixture) slicesWhere(holds func(owners []string) bool) (numbers []int) {
 	members, _ := f.peers.Members()
-	for slice := range sliceCount {
-		if holds(membership.NewPlacement(members).Owners(slice)) {
+	placement := membership.NewPlacement(members)
+	for slice := range f.slices {
+		if holds(placement.Owners(slice)) {
 			numbers = append(numbers, slice)
 		}
 	}

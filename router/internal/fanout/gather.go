@@ -23,26 +23,22 @@ func (c *Coordinator) Gather(
 		}
 		c.metrics.record(missing, err)
 	}()
-	if err := c.limiter.Acquire(ctx); err != nil {
-		return nil, nil, err
-	}
-	defer c.limiter.Release()
 	generation, err := c.generation(ctx, c.table.Load(), request.Generation)
 	if err != nil {
 		return nil, nil, err
 	}
-	g := &gatherer{
-		coordinator: c, request: request, generation: generation, slices: make([]sliceState, len(generation.Slices)),
+	g, err := c.newGatherer(request, generation)
+	if err != nil {
+		return nil, nil, err
 	}
-	for _, slice := range request.Slices {
-		if slice < 0 || slice >= len(g.slices) {
-			return nil, nil, api.Errorf(api.Internal, "generation %d has no slice %d", generation.Number, slice)
-		}
-		// A slice that has lost files of one of the request's repos would give a wrong answer.
-		g.slices[slice].wanted = !slices.ContainsFunc(generation.Slices[slice].Lost, request.Reads)
+	calls := g.assignIdle()
+	release, err := c.admit(ctx, len(calls))
+	if err != nil {
+		return nil, nil, err
 	}
-	c.hedges.earn()
-	if err := g.run(ctx); err != nil {
+	defer release()
+	c.hedges.earn(len(calls))
+	if err := g.run(ctx, calls); err != nil {
 		return nil, nil, err
 	}
 	return g.result()
@@ -51,14 +47,46 @@ func (c *Coordinator) Gather(
 // A gatherer is the state of one call to Gather. Only that call's goroutine changes it.
 type gatherer struct {
 	coordinator *Coordinator
-	request     *wire.Request
-	generation  *catalog.Generation
-	slices      []sliceState
+	// request has its slices sorted, and states has an element for each of them.
+	request    wire.Request
+	states     []sliceState
+	generation *catalog.Generation
+	// idle lists the slices that may need a call: at first all, and then those of the calls that have ended.
+	idle []int
 	// calls are those in flight, and replies those accepted.
 	calls   []*call
 	replies []*wire.Reply
+	// firstCalls is how many calls the request started with.
+	firstCalls int
 	// slowest is the longest that a finished call took.
 	slowest time.Duration
+}
+
+func (c *Coordinator) newGatherer(request *wire.Request, generation *catalog.Generation) (*gatherer, error) {
+	g := &gatherer{coordinator: c, request: *request, generation: generation}
+	g.request.Stamp = generation.Stamp()
+	g.idle = slices.Clone(request.Slices)
+	slices.Sort(g.idle)
+	g.idle = slices.Compact(g.idle)
+	g.request.Slices = slices.Clone(g.idle)
+	g.states = make([]sliceState, len(g.idle))
+	for i, slice := range g.idle {
+		if slice < 0 || slice >= len(generation.Slices) {
+			return nil, api.Errorf(api.Internal, "generation %d has no slice %d", generation.Number, slice)
+		}
+		// A slice that has lost files of one of the request's repos would give a wrong answer.
+		g.states[i].wanted = !slices.ContainsFunc(generation.Slices[slice].Lost, request.Reads)
+	}
+	return g, nil
+}
+
+// state returns that of one of the request's slices.
+func (g *gatherer) state(slice int) *sliceState {
+	if len(g.states) == len(g.generation.Slices) {
+		return &g.states[slice]
+	}
+	i, _ := slices.BinarySearch(g.request.Slices, slice)
+	return &g.states[i]
 }
 
 type sliceState struct {
@@ -81,6 +109,8 @@ type call struct {
 	peer    *peer
 	slices  []int
 	started time.Time
+	// isFirst says that the call is neither a retry nor a hedge.
+	isFirst bool
 
 	reply *wire.Reply
 	err   error
@@ -88,20 +118,25 @@ type call struct {
 	panicked error
 }
 
-func (g *gatherer) run(ctx context.Context) error {
-	calls := g.assign(g.unassigned())
+func (g *gatherer) run(ctx context.Context, calls []*call) error {
 	// A shard in this process needs no goroutine and no timer.
 	for len(calls) == 1 && calls[0].peer.inProcess {
+		calls[0].started = time.Now()
 		g.ask(ctx, calls[0])
 		if err := g.finish(calls[0]); err != nil {
 			return err
 		}
-		calls = g.assign(g.unassigned())
+		calls = g.assignIdle()
 	}
 	if len(calls) == 0 {
 		return nil
 	}
 
+	if g.request.Repos != nil {
+		// Every call carries the repos, and as runs ten thousand of them take a few bytes instead of 8 KiB.
+		g.request.Repos = g.request.Repos.Clone()
+		g.request.Repos.RunOptimize()
+	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	finished := make(chan *call, len(calls))
@@ -109,6 +144,7 @@ func (g *gatherer) run(ctx context.Context) error {
 	defer ticker.Stop()
 	for {
 		for _, c := range calls {
+			c.started = time.Now()
 			go func() {
 				c.panicked = panics.Catch(func() error { g.ask(ctx, c); return nil })
 				select {
@@ -132,49 +168,52 @@ func (g *gatherer) run(ctx context.Context) error {
 		case <-ticker.C:
 			calls = g.hedge()
 		}
-		retries := g.assign(g.unassigned())
+		retries := g.assignIdle()
 		g.coordinator.metrics.retries.Add(float64(len(retries)))
 		calls = append(calls, retries...)
 	}
 }
 
 func (g *gatherer) isNeeded(c *call) bool {
-	return slices.ContainsFunc(c.slices, func(slice int) bool { return g.slices[slice].needsReply() })
+	return slices.ContainsFunc(c.slices, func(slice int) bool { return g.state(slice).needsReply() })
 }
 
-// unassigned lists the slices that have no reply and no call in flight.
-func (g *gatherer) unassigned() []int {
-	var unassigned []int
-	for _, slice := range g.request.Slices {
-		if state := &g.slices[slice]; state.needsReply() && state.pending == 0 {
-			unassigned = append(unassigned, slice)
-		}
-	}
-	return unassigned
+// assignIdle makes calls for the slices that have no reply and no call in flight.
+func (g *gatherer) assignIdle() []*call {
+	needsNoCall := func(slice int) bool { return !g.state(slice).needsReply() || g.state(slice).pending > 0 }
+	g.idle = slices.DeleteFunc(g.idle, needsNoCall)
+	slices.Sort(g.idle)
+	g.idle = slices.Compact(g.idle)
+	calls := g.assign(g.idle)
+	// A slice that no shard is left for stays, in case one comes back in time.
+	g.idle = slices.DeleteFunc(g.idle, needsNoCall)
+	return calls
 }
 
 // assign gives each slice to the best shard not yet asked for it, in one call to each shard.
-func (g *gatherer) assign(wanted []int) []*call {
+func (g *gatherer) assign(wanted []int) (calls []*call) {
 	if len(wanted) == 0 {
 		return nil
 	}
 	routes := g.coordinator.table.Load().routesFor(g.generation)
-	var calls []*call
+	callTo := map[*peer]*call{}
 	for _, slice := range wanted {
-		state := &g.slices[slice]
+		state := g.state(slice)
 		p := pickPeer(routes[slice], state.tried)
 		if p == nil {
 			continue
 		}
-		i := slices.IndexFunc(calls, func(c *call) bool { return c.peer == p })
-		if i < 0 {
-			i = len(calls)
-			calls = append(calls, &call{peer: p, started: time.Now()})
+		c := callTo[p]
+		if c == nil {
+			c = &call{peer: p, isFirst: g.firstCalls == 0}
+			callTo[p] = c
+			calls = append(calls, c)
 		}
-		calls[i].slices = append(calls[i].slices, slice)
+		c.slices = append(c.slices, slice)
 		state.tried = append(state.tried, p)
 		state.pending++
 	}
+	g.firstCalls = cmp.Or(g.firstCalls, len(calls))
 	g.calls = append(g.calls, calls...)
 	return calls
 }
@@ -195,8 +234,7 @@ func pickPeer(route, tried []*peer) (fallback *peer) {
 
 // ask may run in its own goroutine, so it reads only the gatherer's immutable fields.
 func (g *gatherer) ask(ctx context.Context, c *call) {
-	request := *g.request
-	request.Stamp = g.generation.Stamp()
+	request := g.request
 	request.Slices = c.slices
 	c.reply, c.err = c.peer.connection.Ask(ctx, &request)
 }
@@ -209,8 +247,9 @@ func (g *gatherer) removeCall(c *call) bool {
 	}
 	g.calls = slices.Delete(g.calls, i, i+1)
 	for _, slice := range c.slices {
-		g.slices[slice].pending--
+		g.state(slice).pending--
 	}
+	g.idle = append(g.idle, c.slices...)
 	return true
 }
 
@@ -233,7 +272,7 @@ func (g *gatherer) finish(c *call) error {
 		g.coordinator.config.Logger.Debug("a call failed", "node", c.peer.name, "error", c.err)
 	case apiErr.Problem == api.Overloaded || apiErr.Problem == api.Internal:
 		for _, slice := range c.slices {
-			g.slices[slice].err = apiErr
+			g.state(slice).err = apiErr
 		}
 		if apiErr.Problem == api.Overloaded {
 			c.peer.markSeen()
@@ -253,7 +292,7 @@ func (g *gatherer) finish(c *call) error {
 func (g *gatherer) lacksAlternative(rejected *call) bool {
 	routes := g.coordinator.table.Load().routesFor(g.generation)
 	return slices.ContainsFunc(rejected.slices, func(slice int) bool {
-		state := &g.slices[slice]
+		state := g.state(slice)
 		next := pickPeer(routes[slice], state.tried)
 		return state.needsReply() && state.pending == 0 && (next == nil || next.overloaded())
 	})
@@ -271,14 +310,14 @@ func (g *gatherer) accept(c *call) {
 	}
 	var overlapped []*wire.Reply
 	for _, slice := range covered {
-		if earlier := g.slices[slice].reply; earlier != nil && !slices.Contains(overlapped, earlier) {
+		if earlier := g.state(slice).reply; earlier != nil && !slices.Contains(overlapped, earlier) {
 			overlapped = append(overlapped, earlier)
 		}
 	}
 	if slices.ContainsFunc(overlapped, func(earlier *wire.Reply) bool { return !within(earlier.Slices, covered) }) {
 		// The shard did not fail, so it may be asked again for the rest.
 		for _, slice := range covered {
-			state := &g.slices[slice]
+			state := g.state(slice)
 			state.tried = slices.DeleteFunc(state.tried, func(p *peer) bool { return p == c.peer })
 		}
 		return
@@ -286,13 +325,13 @@ func (g *gatherer) accept(c *call) {
 	g.replies = slices.DeleteFunc(g.replies, func(r *wire.Reply) bool { return slices.Contains(overlapped, r) })
 	g.replies = append(g.replies, c.reply)
 	for _, slice := range covered {
-		g.slices[slice].reply = c.reply
+		g.state(slice).reply = c.reply
 	}
 }
 
 func (g *gatherer) result() (replies []*wire.Reply, missing []int, err error) {
-	for _, slice := range g.request.Slices {
-		if state := &g.slices[slice]; state.reply == nil {
+	for i, slice := range g.request.Slices {
+		if state := &g.states[i]; state.reply == nil {
 			if state.err != nil {
 				return nil, nil, state.err
 			}

@@ -68,7 +68,7 @@ func (c *Coordinator) registerGauges() {
 		return 0
 	})
 	gauge("tine_fanout_requests_running", "Requests waiting for shards.",
-		func(*routingTable) int { return c.limiter.Running() })
+		func(*routingTable) int { return int(c.running.Load()) })
 	if c.config.Registerer != nil {
 		c.config.Registerer.MustRegister(replicaCollector{c, prometheus.NewDesc(
 			"tine_cluster_slice_replicas", "Shards that have the slice ready.", []string{"slice"}, nil)})

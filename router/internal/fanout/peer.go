@@ -89,7 +89,7 @@ type peerSet struct {
 	members   []membership.Member
 	shards    map[string]*peer
 	placement *membership.Placement
-	// owners caches the placement by slice, as each answer takes a sort of all shards.
+	// owners caches the placement by slice, as each answer takes a pass over all shards.
 	mu     sync.Mutex
 	owners [][]string
 }
