@@ -6,9 +6,13 @@ import (
 	"unicode/utf8"
 )
 
-// maxDFACacheSize bounds the bytes of one DFA. A full cache is reset, so even a pathological expression takes
-// bounded memory, and time in proportion to its size times that of the text.
-const maxDFACacheSize = 4 << 20
+// A full cache is reset, so even a pathological expression takes bounded memory, and time in proportion to its size
+// times that of the text. One DFA has up to maxDFACacheSize bytes, and those of a query's terms share totalDFACacheSize.
+const (
+	maxDFACacheSize   = 4 << 20
+	minDFACacheSize   = 8 << 10
+	totalDFACacheSize = 16 << 20
+)
 
 // entryOverhead is about what a map spends on an entry.
 const entryOverhead = 48
@@ -53,9 +57,9 @@ type dfa struct {
 	encoded []byte
 }
 
-func newDFA(p *program, done <-chan struct{}) *dfa {
+func newDFA(p *program, maxCacheSize int, done <-chan struct{}) *dfa {
 	d := &dfa{
-		program: p, maxCacheSize: maxDFACacheSize, done: done, visited: make([]uint64, len(p.Inst)),
+		program: p, maxCacheSize: maxCacheSize, done: done, visited: make([]uint64, len(p.Inst)),
 		runeTransitions: map[[2]uint32]transition{}, rows: map[string]transition{},
 	}
 	d.resetCache()

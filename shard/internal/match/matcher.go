@@ -36,6 +36,7 @@ type Matcher struct {
 
 	// forward finds where a match ends, and backward where it starts. Most terms need neither.
 	forward, backward func() *program
+	dfaCacheSize      int
 }
 
 // Compile prepares a term. Matches are found wherever they lie: applying t.In is up to the caller.
@@ -57,6 +58,7 @@ func Compile(t *query.Text) (*Matcher, error) {
 		allSpans:      t.In != 0,
 		literalOnly:   info.exact && !a.needsVerify && singleLiteral,
 		hasASCIIFolds: a.hasASCIIFolds,
+		dfaCacheSize:  maxDFACacheSize,
 		forward:       sync.OnceValue(func() *program { return newProgram(re, t.Word, false) }),
 		backward:      sync.OnceValue(func() *program { return newProgram(re, t.Word, true) }),
 	}
@@ -67,6 +69,11 @@ func Compile(t *query.Text) (*Matcher, error) {
 		m.windowed = cost*float64(2*m.maxLineFeeds+1) < dfaCost && m.maxLineFeeds < unboundedLineFeeds
 	}
 	return m, nil
+}
+
+// ShareMemory shrinks the caches of the matcher's scanners, as it is one of several terms. Call it before any search.
+func (m *Matcher) ShareMemory(terms int) {
+	m.dfaCacheSize = min(max(totalDFACacheSize/terms, minDFACacheSize), maxDFACacheSize)
 }
 
 // Plan admits every chunk that holds a match; for a multi-line term, every blob.

@@ -163,10 +163,7 @@ func TestSpansAreThoseOfPackageRegexp(t *testing.T) {
 		oracle := regexp.MustCompile(theirs)
 		s := mustCompile(t, term).NewScanner()
 		if rapid.Bool().Draw(t, "tiny cache") {
-			s.forwardDFA = newDFA(s.forward(), nil)
-			s.backwardDFA = newDFA(s.backward(), nil)
-			s.forwardDFA.maxCacheSize = 300
-			s.backwardDFA.maxCacheSize = 300
+			s.dfaCacheSize = 300
 		}
 		texts := drawTexts(t, "\r-")
 		// The last text has enough lines for every lane.

@@ -150,11 +150,14 @@ func neverRepeating(t testing.TB) []byte {
 
 func TestTheDFAStaysWithinItsBudget(t *testing.T) {
 	text := neverRepeating(t)
-	s := compileQuery(t, `/a[ab]{24}c/ case:yes`).NewScanner()
-	s.prefilter = nil
-	lines := s.CountLines(text)
-	if lines != 1 || len(s.forwardDFA.states) > len(text)/2 || s.forwardDFA.cacheSize > maxDFACacheSize+1024 {
-		t.Errorf("found %d lines with %d states in %d bytes", lines, len(s.forwardDFA.states), s.forwardDFA.cacheSize)
+	for terms, budget := range map[int]int{1: maxDFACacheSize, 500: totalDFACacheSize / 500} {
+		s := compileQuery(t, `/a[ab]{24}c/ case:yes`).NewScanner()
+		s.ShareMemory(terms)
+		s.prefilter = nil
+		lines := s.CountLines(text)
+		if lines != 1 || len(s.forwardDFA.states) > len(text)/2 || s.forwardDFA.cacheSize > budget+1024 {
+			t.Errorf("found %d lines with %d states in %d bytes", lines, len(s.forwardDFA.states), s.forwardDFA.cacheSize)
+		}
 	}
 }
 

@@ -169,7 +169,7 @@ func (s *Scanner) nextSpan(text []byte, from int) (Span, bool) {
 		return Span{}, false
 	}
 	if s.backwardDFA == nil {
-		s.backwardDFA = newDFA(s.backward(), s.done)
+		s.backwardDFA = newDFA(s.backward(), s.dfaCacheSize, s.done)
 	}
 	return Span{s.backwardDFA.findStart(text, from, end), end}, true
 }
@@ -195,7 +195,7 @@ func (s *Scanner) skipAhead(text []byte, from int) int {
 
 func (s *Scanner) endFinder() *dfa {
 	if s.forwardDFA == nil {
-		s.forwardDFA = newDFA(s.forward(), s.done)
+		s.forwardDFA = newDFA(s.forward(), s.dfaCacheSize, s.done)
 	}
 	return s.forwardDFA
 }

@@ -132,6 +132,11 @@ func (j *searchJob) compile(parsed *query.Query, q *wire.Question) (*program, er
 	if c.err != nil {
 		return nil, api.Errorf(api.BadQuery, "%v", c.err)
 	}
+	for _, t := range c.terms {
+		if t.matcher != nil {
+			t.matcher.ShareMemory(len(c.terms))
+		}
+	}
 	return &c.program, nil
 }
 

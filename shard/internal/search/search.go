@@ -16,6 +16,9 @@ import (
 const (
 	// maxReplyBytes ends a reply. The next request plans again, which costs little compared with finding this much.
 	maxReplyBytes = 2 << 20
+	// A router holds a reply from every shard, so they share totalReplyBytes by their slices, down to minReplyBytes.
+	totalReplyBytes = 16 << 20
+	minReplyBytes   = 64 << 10
 	// maxPageEntryBytes truncates an entry of a page, which cannot continue in the next reply.
 	maxPageEntryBytes = 8 << 20
 )
@@ -28,6 +31,7 @@ type searcher struct {
 	// references is set if the search is for a ReferencesRequest.
 	references *wire.ReferencesRequest
 	started    time.Time
+	maxBytes   int
 
 	mu     sync.Mutex
 	queues queues
@@ -66,6 +70,7 @@ func (s *searcher) run(p *program) (*wire.SearchReply, error) {
 		return nil, api.Errorf(api.BadRequest, "a search must ask for at least one file")
 	}
 	request.Files = likelyShare(request.Files, len(j.views), len(j.Generation.Slices))
+	s.maxBytes = min(max(totalReplyBytes*len(j.views)/max(len(j.Generation.Slices), 1), minReplyBytes), maxReplyBytes)
 	pageFiles := request.Files
 	if request.Lines <= 0 {
 		pageFiles = 0 // A stream will read every candidate.
@@ -123,7 +128,7 @@ func likelyShare(files, some, all int) int {
 func (s *searcher) next(b *batch, buf []int32) (c *candidates, rank rankedRow, rows []int32, wanted int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if len(s.queues) == 0 || s.entries >= s.request.Files || s.bytes >= maxReplyBytes {
+	if len(s.queues) == 0 || s.entries >= s.request.Files || s.bytes >= s.maxBytes {
 		return nil, rank, nil, 0
 	}
 	s.batches = append(s.batches, b)
@@ -187,7 +192,7 @@ func (s *searcher) verify(w *worker, c *candidates, rank rankedRow, rows []int32
 			if after != nil && key.CompareFile(&after.Key) < 0 {
 				continue
 			}
-			if len(b.entries) >= wanted || b.bytes >= maxReplyBytes {
+			if len(b.entries) >= wanted || b.bytes >= s.maxBytes {
 				b.truncated = true
 				return nil
 			}
@@ -212,7 +217,7 @@ func (s *searcher) addEntry(w *worker, b *batch, c *candidates, m fileMatch, key
 	bounds := lineBounds{after: request.AfterLine, lines: request.Lines, bytes: maxPageEntryBytes}
 	if request.Lines == 0 {
 		bounds.lines = math.MaxInt
-		bounds.bytes = maxReplyBytes
+		bounds.bytes = s.maxBytes
 	}
 	if after := request.After; after != nil {
 		switch order := key.Compare(&after.Key); {
