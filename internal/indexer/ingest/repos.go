@@ -115,6 +115,9 @@ func (r *run) describeRepos(base, next *catalog.Generation, e *edit) (differs bo
 		repo.summary.Unchanged = before != nil && !e.changed.Contains(before.ID) &&
 			before.Revision == described.Revision && before.Link == described.Link && before.Owner == described.Owner
 		switch {
+		case repo.summary.Unchanged && next.Format > 1 && described.Fingerprint != "" && !r.current.Contains(before.ID):
+			// Record that it meets the current rules, or every later run would read its files again.
+			next.Repo(repo.tree.Name).Fingerprint = described.Fingerprint
 		case repo.summary.Unchanged:
 			continue
 		case before == nil:

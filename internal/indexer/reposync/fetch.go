@@ -117,6 +117,8 @@ func (f *fetcher) openTrees(ctx context.Context, r *fetchResult) error {
 	if err := f.fetch(ctx, repository, refs, matched); err != nil {
 		return err
 	}
+	// If that fails, each ref is looked up alone, so that a damaged one fails no other.
+	_ = repository.Resolve(ctx, matched)
 	r.wanted = map[string]bool{}
 	for i, ref := range matched {
 		options.Name = names[i]

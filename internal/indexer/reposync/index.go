@@ -25,8 +25,9 @@ const (
 // A batch is the repos that are committed as one generation.
 type batch struct {
 	ingest.Change
-	files   int
-	results map[string]*fetchResult
+	// files and trees count only what has changed.
+	files, trees int
+	results      map[string]*fetchResult
 }
 
 // index commits the waiting entries, removes the repos that are no longer wanted, and publishes the failures.
@@ -93,7 +94,7 @@ func (s *Syncer) commit(
 	b := s.newBatch()
 	for _, r := range results {
 		for _, tree := range r.trees {
-			if b.files >= maxBatchFiles || len(b.Put) >= maxBatchTrees {
+			if b.files >= maxBatchFiles || b.trees >= maxBatchTrees {
 				b.DeferMerge = true
 				if err := s.run(ctx, b); err != nil {
 					return err
@@ -156,6 +157,7 @@ func (b *batch) add(tree *source.Tree, isCurrent bool, r *fetchResult) error {
 		listed.Files = func() ([]source.File, error) { return files, nil }
 		tree = &listed
 		b.files += len(files)
+		b.trees++
 	}
 	b.Put = append(b.Put, tree)
 	b.Links[tree.Name] = r.entry.link

@@ -118,6 +118,9 @@ func (c *commitPart) describeMissing() error {
 
 // resolve returns the hashes of a commit and of its tree at the repository's folder.
 func (r *Repository) resolve(ctx context.Context, d *database, name, revision string) (commit, root string, err error) {
+	if known, found := r.resolved[name]; found {
+		return known.commit, known.root, nil
+	}
 	commit, _, err = d.read(ctx, name+"^{commit}", "commit", nil)
 	if errors.Is(err, errMissing) {
 		return "", "", r.noRevision(revision)

@@ -25,6 +25,8 @@ type Repository struct {
 	shallowMirror GitDir
 	// borrower is set once the history of a local repository has been asked for.
 	borrower GitDir
+	// resolved has what Resolve found, by local name.
+	resolved map[string]resolvedCommit
 }
 
 // A Ref is HEAD, a branch or a tag, by its full name.
@@ -112,10 +114,7 @@ func (r *Repository) Open(ctx context.Context, ref Ref, options Options) (*Tree,
 		return nil, err
 	}
 	options.Revision = ref.Name
-	if r.remote {
-		return r.open(ctx, r.mirrorRef(ref.Name), options, layout)
-	}
-	return r.open(ctx, ref.Object, options, layout)
+	return r.open(ctx, r.localName(ref), options, layout)
 }
 
 // resolveRevision returns a name that gitDir has for a user's revision, after fetching it if need be.
