@@ -49,7 +49,7 @@ func (c *compactor) rewrite(
 	d.from = nil
 	var rows []liveRow
 	lost := roaring.New()
-	all := allRepos(base)
+	all := base.RepoIDs()
 	for _, stored := range from {
 		lost.AddMany(stored.Lost)
 		marked := c.anyMarked(stored.Objects())
@@ -91,14 +91,6 @@ func (c *compactor) rewrite(
 
 // newLineage returns a random number that is not zero, and that has at most the 53 bits that any JSON reader keeps.
 func newLineage() uint64 { return rand.Uint64()>>11 | 1 }
-
-func allRepos(generation *catalog.Generation) *roaring.Bitmap {
-	ids := roaring.New()
-	for _, repo := range generation.Repos {
-		ids.Add(repo.ID)
-	}
-	return ids
-}
 
 // copyRows adds to the draft the blobs that it lacks, and returns the rows with their new blob numbers.
 // The repos of a row that cannot be read any more are added to lost.

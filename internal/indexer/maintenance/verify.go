@@ -176,7 +176,7 @@ func (v *verifier) checkSlice(
 
 	opened, err := v.segments.Open(ctx, stored)
 	if writer.IsDamage(err) {
-		lost.Or(allRepos(generation))
+		lost.Or(generation.RepoIDs())
 		return found, nil
 	}
 	if err != nil {

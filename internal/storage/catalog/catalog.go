@@ -123,13 +123,12 @@ func (g *Generation) writtenFormat() int { return min(cmp.Or(g.Format, Format), 
 // Next returns a copy of the generation, numbered one higher, to change and commit.
 // A slice's own lists are shared with the original: replace them, do not write into them.
 func (g *Generation) Next() *Generation {
-	next := *g
-	next.Number++
-	next.Format = g.writtenFormat()
-	next.previous = g.Objects()
-	next.Repos = slices.Clone(g.Repos)
-	next.Slices = slices.Clone(g.Slices)
-	return &next
+	return &Generation{
+		header: g.header, layers: g.layers, previous: g.Objects(),
+		Format: g.writtenFormat(), Number: g.Number + 1, Epoch: g.Epoch, CommittedAt: g.CommittedAt,
+		NextRepoID: g.NextRepoID, DroppedBytes: g.DroppedBytes,
+		Repos: slices.Clone(g.Repos), Slices: slices.Clone(g.Slices),
+	}
 }
 
 // Commit makes a generation the newest, or fails with ErrConflict. All that it names must be in the store already.

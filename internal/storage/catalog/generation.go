@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/tine-search/tine/internal/storage/format"
@@ -19,6 +20,7 @@ type Generation struct {
 	layers []*layer
 	// previous has the objects of the generation that this was copied from, until it is committed.
 	previous []store.Object
+	index    atomic.Pointer[repoIndex]
 
 	Format int `json:"format"`
 	// Number counts from 1. Zero is the empty state of a store that has no commit yet.

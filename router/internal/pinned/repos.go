@@ -26,10 +26,8 @@ func (r *Request) Repo(name string) (*catalog.Repo, error) {
 	if name == "" {
 		return nil, api.Errorf(api.BadRequest, "name a repo; %s", r.knownRepos())
 	}
-	for i := range r.Visible {
-		if r.Visible[i].Name == name {
-			return &r.Visible[i], nil
-		}
+	if repo := r.Generation.Repo(name); repo != nil && r.visibleIDs.Contains(repo.ID) {
+		return repo, nil
 	}
 	return nil, api.Errorf(api.NotFound, "there is no repo %q; %s", name, r.knownRepos())
 }
@@ -61,11 +59,8 @@ func (r *Request) knownRepos() string {
 
 // RepoNames returns the names of some visible repos, sorted.
 func (r *Request) RepoNames(ids *roaring.Bitmap) []string {
-	names := make([]string, 0, ids.GetCardinality())
-	for i := 0; i < len(r.Visible) && len(names) < cap(names); i++ {
-		if ids.Contains(r.Visible[i].ID) {
-			names = append(names, r.Visible[i].Name)
-		}
+	if len(r.Visible) < len(r.Generation.Repos) {
+		ids = roaring.And(ids, r.visibleIDs)
 	}
-	return names
+	return r.Generation.RepoNames(ids)
 }

@@ -27,9 +27,10 @@ type Request struct {
 	// Selected are the ids of the visible repos that the request is about.
 	Selected *roaring.Bitmap
 
-	cluster fanout.Cluster
-	partial bool
-	started time.Time
+	visibleIDs *roaring.Bitmap
+	cluster    fanout.Cluster
+	partial    bool
+	started    time.Time
 
 	mu      sync.Mutex
 	missing []int
@@ -45,6 +46,7 @@ func Begin(ctx context.Context, cluster fanout.Cluster, at api.At, partial bool)
 		return nil, err
 	}
 	r := &Request{Generation: generation, Visible: generation.Repos, cluster: cluster, partial: partial, started: started}
+	r.visibleIDs = generation.RepoIDs()
 	if scope := api.ScopeOf(ctx); scope != nil {
 		r.Visible = nil
 		for _, repo := range generation.Repos {
@@ -52,8 +54,9 @@ func Begin(ctx context.Context, cluster fanout.Cluster, at api.At, partial bool)
 				r.Visible = append(r.Visible, repo)
 			}
 		}
+		r.visibleIDs = r.ReposWhere(func(string) bool { return true })
 	}
-	r.Selected = r.ReposWhere(func(string) bool { return true })
+	r.Selected = r.visibleIDs.Clone()
 	return r, nil
 }
 

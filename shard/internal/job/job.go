@@ -34,11 +34,9 @@ func New(ctx context.Context, generation *catalog.Generation, repos *roaring.Bit
 	if repos == nil {
 		repos = roaring.New()
 	}
-	j := &Job{Context: ctx, Generation: generation, Repos: repos, allRepos: true}
-	for i := range generation.Repos {
-		j.allRepos = j.allRepos && repos.Contains(generation.Repos[i].ID)
-	}
-	return j
+	all := generation.RepoIDs()
+	allRepos := all.AndCardinality(repos) == all.GetCardinality()
+	return &Job{Context: ctx, Generation: generation, Repos: repos, allRepos: allRepos}
 }
 
 // AddSlice adds a slice to answer from. Call it before the work starts.

@@ -145,19 +145,9 @@ func appendShown(locations []location, number, start, length int, spans []match.
 	return locations
 }
 
-// firstRepoName returns the first name of some repos.
-func (j *searchJob) firstRepoName(repos *roaring.Bitmap) string {
-	for i := range j.Generation.Repos {
-		if repo := &j.Generation.Repos[i]; repos.Contains(repo.ID) {
-			return repo.Name
-		}
-	}
-	return ""
-}
-
 func (j *searchJob) sortMatches(matches []fileMatch) {
 	for i := range matches {
-		matches[i].firstRepo = j.firstRepoName(matches[i].repos)
+		matches[i].firstRepo = j.Generation.FirstRepoName(matches[i].repos)
 	}
 	slices.SortFunc(matches, func(a, b fileMatch) int { return strings.Compare(a.firstRepo, b.firstRepo) })
 }
