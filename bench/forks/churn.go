@@ -66,7 +66,8 @@ func (b *bench) update(ctx context.Context, h *history, step int) error {
 	})
 }
 
-// churn syncs after each of many updates, and compares the store with a fresh one before and after compacting it.
+// churn syncs after each of many updates, and compares the store with a fresh one: as the syncs leave it, with all the
+// generations that they retain, and after a compaction by hand.
 func (b *bench) churn(ctx context.Context) error {
 	tree := filepath.Join(b.upstream, b.churnFolder)
 	r, err := cachedRepository(ctx, b.tine.Dir+"/history.git", "", importDirectory(tree))
@@ -79,13 +80,17 @@ func (b *bench) churn(ctx context.Context) error {
 	h := &history{repository: r, random: b.random(), branches: []string{"main"}, kindCounts: map[string]int{}}
 	config := entry("r", r, "*")
 	churned, err := b.sync(ctx, "churned", config)
-	var took []time.Duration
+	var (
+		took    []time.Duration
+		largest int64
+	)
 	for step := 0; step < b.updates && err == nil; step++ {
 		if err = b.update(ctx, h, step); err == nil {
 			churned, err = b.sync(ctx, "churned", config)
 		}
 		if err == nil {
 			took = append(took, churned.Wall)
+			largest = max(largest, churned.size)
 		}
 	}
 	if err != nil {
@@ -101,6 +106,9 @@ func (b *bench) churn(ctx context.Context) error {
 		return err
 	}
 	fmt.Fprintf(b.out, "a fresh index: %s\n", fresh)
+	fmt.Fprintf(b.out, "the store was at most %.2f times that size after any sync\n", float64(largest)/float64(fresh.size))
+	b.addSizes(fmt.Sprintf("The store straight after %d updates, against a fresh one", b.updates),
+		[2]int64{fresh.size, churned.size}, 1.3)
 
 	stores := [2]*syncResult{fresh, churned}
 	err = b.serveBoth(ctx, stores, func(servers [2]*harness.Process) error {

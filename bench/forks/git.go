@@ -67,7 +67,7 @@ func (r repository) write(ctx context.Context, fill func(*importStream) error) e
 		err := fill(s)
 		_ = writer.CloseWithError(errors.Join(err, s.Flush()))
 	}()
-	return r.git(ctx, reader, "-c", "core.compression=1", "fast-import", "--quiet", "--force")
+	return r.git(ctx, reader, "-c", "core.compression=1", "fast-import", "--quiet", "--force", "--depth=0")
 }
 
 // commit starts a commit on a branch. An empty parent makes a root commit.
@@ -86,26 +86,38 @@ func (s *importStream) put(mode, path string, content []byte) {
 	fmt.Fprintf(s, "M %s inline %s\ndata %d\n%s\n", mode, quoted(path), len(content), content)
 }
 
-// importDirectory returns a function that commits a directory's files and links to main.
-func importDirectory(dir string) func(*importStream) error {
+// importDirectory returns a function that commits a directory's files and links to main: all, or those of some folders.
+func importDirectory(dir string, folders ...string) func(*importStream) error {
+	if len(folders) == 0 {
+		folders = []string{"."}
+	}
 	return func(s *importStream) error {
 		s.commit("main", "")
-		return fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
-			switch {
-			case err != nil:
-				return fmt.Errorf("%s: %w", dir, err)
-			case entry.Type().IsRegular():
-				content, err := os.ReadFile(filepath.Join(dir, path))
-				s.put("644", path, content)
-				return err
-			case entry.Type() == fs.ModeSymlink:
-				target, err := os.Readlink(filepath.Join(dir, path))
-				s.put("120000", path, []byte(target))
+		for _, folder := range folders {
+			if err := s.putFolder(dir, folder); err != nil {
 				return err
 			}
-			return nil
-		})
+		}
+		return nil
 	}
+}
+
+func (s *importStream) putFolder(dir, folder string) error {
+	return fs.WalkDir(os.DirFS(dir), folder, func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return fmt.Errorf("%s: %w", dir, err)
+		case entry.Type().IsRegular():
+			content, err := os.ReadFile(filepath.Join(dir, path))
+			s.put("644", path, content)
+			return err
+		case entry.Type() == fs.ModeSymlink:
+			target, err := os.Readlink(filepath.Join(dir, path))
+			s.put("120000", path, []byte(target))
+			return err
+		}
+		return nil
+	})
 }
 
 // An editor changes the source files of one revision, as a fork's commits would.
@@ -150,6 +162,26 @@ func (e *editor) edit(s *importStream, count int, word string) error {
 			lines[e.random.IntN(len(lines))] = fmt.Appendf(nil, "  // Fork change.\n  %s(%d);\n", word, e.random.Uint32())
 		}
 		s.put("644", file.Path, bytes.Join(lines, nil))
+	}
+	return nil
+}
+
+// insert adds one line with a word to each of some files. It is a declaration that C++ allows nearly anywhere, and
+// goes at a random blank line that follows the end of a statement or a block.
+func (e *editor) insert(s *importStream, count int, word string) error {
+	for _, file := range e.pick(count) {
+		content, err := e.tree.Read(&file, nil)
+		if err != nil {
+			return err
+		}
+		gaps := []int{0}
+		for i := range content {
+			if (content[i] == ';' || content[i] == '}') && bytes.HasPrefix(content[i+1:], []byte("\n\n")) {
+				gaps = append(gaps, i+len(";\n\n"))
+			}
+		}
+		line := fmt.Appendf(nil, "static_assert(%d, %q);\n", 1+e.random.Uint32N(1<<30), word)
+		s.put("644", file.Path, slices.Insert(content, gaps[e.random.IntN(len(gaps))], line...))
 	}
 	return nil
 }

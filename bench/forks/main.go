@@ -1,5 +1,6 @@
 // Command forks measures what following forks costs: one fork and one commit, a hundred branches, a thousand
-// small repos, and a long history of updates. It keeps the git repositories that it makes, so a second run is quick.
+// small repos, a thousand forks, and a long history of updates and of generations. It keeps the git repositories that
+// it makes, so a second run is quick.
 package main
 
 import (
@@ -21,13 +22,18 @@ type bench struct {
 	// upstream and fork are two trees. repoDir holds the git repositories made of them.
 	upstream, fork, repoDir string
 	// churnFolder is the part of upstream that the long history is made on.
-	churnFolder                       string
+	churnFolder string
+	// scaleFolders is the part of upstream that the many forks have, each with forkChanges files of its own.
+	scaleFolders                      string
+	forks, forkChanges                int
+	generations                       uint64
 	branches, changed, small, updates int
 	slices, rounds                    int
 	seed                              uint64
 	queries                           []string
 	// baseStore has upstream alone, once a scenario has needed it.
 	baseStore *syncResult
+	rows      []row
 	missed    []string
 }
 
@@ -36,7 +42,9 @@ func (b *bench) scenarios() harness.Sections {
 		{Name: "fork", About: "Debian's fork, and commits to it under a running cluster", Run: b.oneFork},
 		{Name: "branches", About: "many branches that each change some files", Run: b.manyBranches},
 		{Name: "small", About: "many small repos", Run: b.smallRepos},
+		{Name: "scale", About: "many forks against ten: queries, memory and a one-line commit", Run: b.scale},
 		{Name: "churn", About: "a long history of updates, against a fresh index", Run: b.churn},
+		{Name: "generations", About: "start-up and commits after many generations", Run: b.manyGenerations},
 	}
 }
 
@@ -52,6 +60,12 @@ func main() {
 	binary := flag.String("tine", "", "the `binary` to measure (default: one built from this checkout)")
 	only := flag.String("only", "", "comma-separated `scenarios` to run (default: all)"+b.scenarios().Help())
 	flag.StringVar(&b.churnFolder, "churn-folder", "clang/lib", "the `folder`, inside -folder, that is updated")
+	flag.StringVar(&b.scaleFolders, "scale-folders",
+		"llvm/include,llvm/lib/IR,llvm/lib/Support,llvm/lib/Analysis,llvm/lib/Transforms",
+		"the comma-separated `folders`, inside -folder, that the many forks have")
+	flag.IntVar(&b.forks, "forks", 1000, "the `number` of forks, at least 10")
+	flag.IntVar(&b.forkChanges, "fork-changes", 30, "the `number` of files that each fork changes")
+	flag.Uint64Var(&b.generations, "generations", 100_000, "the `number` of generations, at least 10")
 	flag.IntVar(&b.branches, "branches", 100, "the `number` of branches")
 	flag.IntVar(&b.changed, "changed", 300, "the `number` of files that each branch changes")
 	flag.IntVar(&b.small, "small", 1000, "the `number` of small repos")
@@ -63,7 +77,8 @@ func main() {
 	b.upstream = filepath.Join(*corpus, "llvm-"+*release, *folder)
 	b.fork = filepath.Join(*corpus, "debian-"+*release, *folder)
 	harness.Main(func(ctx context.Context) error {
-		if flag.NArg() > 0 || min(b.branches, b.changed, b.small, b.updates, b.rounds) < 1 {
+		tooFew := b.forks < fewForks || b.generations < fewGenerations
+		if flag.NArg() > 0 || tooFew || min(b.branches, b.changed, b.small, b.updates, b.rounds, b.forkChanges) < 1 {
 			return errors.New("usage: go run ./bench/forks -corpus DIR -work DIR; numbers must be positive; see -help")
 		}
 		chosen, err := b.scenarios().Choose(*only)
@@ -92,6 +107,7 @@ func (b *bench) run(ctx context.Context, scenarios harness.Sections) error {
 			return fmt.Errorf("%s: %w", scenario.Name, err)
 		}
 	}
+	b.printTable()
 	if len(b.missed) > 0 {
 		return errors.New("missed: " + strings.Join(b.missed, "; "))
 	}

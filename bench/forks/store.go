@@ -1,13 +1,14 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"fmt"
-	"io"
 	"io/fs"
 	"net/http"
 	"net/url"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -41,12 +42,16 @@ func (b *bench) sync(ctx context.Context, store string, entries ...string) (_ *s
 	if err := os.WriteFile(config, []byte("owner: bench\nrepos:\n"+strings.Join(entries, "")), 0o644); err != nil {
 		return nil, err
 	}
-	cmd := b.tine.Command(ctx, "sync", "--store", result.dir, "--config", config, "--slices", strconv.Itoa(b.slices))
-	result.Usage, err = harness.Measure(cmd)
+	result.Usage, err = harness.Measure(b.syncCommand(ctx, result.dir))
 	if err == nil {
 		result.size, err = harness.DiskSize(result.dir)
 	}
 	return result, err
+}
+
+// syncCommand syncs a store with the entries that it was last given.
+func (b *bench) syncCommand(ctx context.Context, dir string) *exec.Cmd {
+	return b.tine.Command(ctx, "sync", "--store", dir, "--config", dir+".yaml", "--slices", strconv.Itoa(b.slices))
 }
 
 // copyBaseStore copies the store that has only upstream. Objects never change, so it uses hard links.
@@ -74,26 +79,49 @@ func (b *bench) comparePages(ctx context.Context, what string, servers [2]*harne
 	var sums [2]time.Duration
 	worst := 0.0
 	for _, q := range b.queries {
-		var samples [2][]time.Duration
-		for round := range 2 * b.rounds {
-			side := round % 2
-			address := harness.Route(servers[side].URL, "search", url.Values{"q": {q}})
-			took, err := harness.Fetch(ctx, http.MethodGet, address, nil, io.Discard)
-			if err != nil {
-				return err
-			}
-			samples[side] = append(samples[side], took)
+		times, err := b.timeBoth(ctx, servers, "search", url.Values{"q": {q}}, q)
+		if err != nil {
+			return err
 		}
-		before := harness.Quantile(samples[0], 0.5)
-		after := harness.Quantile(samples[1], 0.5)
-		sums[0] += before
-		sums[1] += after
-		worst = max(worst, float64(after)/float64(before))
-		fmt.Fprintf(b.out, "  %-28s %7.2f ms %7.2f ms\n", q, before.Seconds()*1000, after.Seconds()*1000)
+		sums[0] += times[0]
+		sums[1] += times[1]
+		worst = max(worst, float64(times[1])/float64(times[0]))
 	}
 	b.checkLimit(what+", all together", float64(sums[1])/float64(sums[0]), 1.5, "x")
 	b.checkLimit(what+", the worst", worst, 1.5, "x")
 	return nil
+}
+
+// timeBoth sends a request to two servers in alternation, and prints and returns the median times.
+func (b *bench) timeBoth(
+	ctx context.Context, servers [2]*harness.Process, route string, parameters url.Values, label string,
+) (times [2]time.Duration, _ error) {
+	var (
+		samples [2][]time.Duration
+		bodies  [2]bytes.Buffer
+	)
+	for round := range 2 * b.rounds {
+		side := round % 2
+		bodies[side].Reset()
+		took, err := harness.Fetch(ctx, http.MethodGet, harness.Route(servers[side].URL, route, parameters), nil,
+			&bodies[side])
+		if err != nil {
+			return times, err
+		}
+		samples[side] = append(samples[side], took)
+	}
+	times = medians(samples)
+	fmt.Fprintf(b.out, "  %-30s", label)
+	for side, took := range times {
+		fmt.Fprintf(b.out, " | %7.2f ms, the first %7.1f ms, %7s", took.Seconds()*1000, samples[side][0].Seconds()*1000,
+			humanize.Bytes(uint64(bodies[side].Len())))
+	}
+	fmt.Fprintln(b.out)
+	return times, nil
+}
+
+func medians(samples [2][]time.Duration) [2]time.Duration {
+	return [2]time.Duration{harness.Quantile(samples[0], 0.5), harness.Quantile(samples[1], 0.5)}
 }
 
 // serveBoth runs use with a server on each of two stores.
