@@ -93,6 +93,7 @@ func sameAnswers(ctx context.Context, server, router, query string, entries []ap
 		if err != nil {
 			return err
 		}
+		parameters.Set("generation", fmt.Sprint(want.Generation))
 		got, err := harness.Get[api.Page](ctx, router, "search", parameters)
 		if err != nil {
 			return err

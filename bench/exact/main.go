@@ -17,12 +17,13 @@ import (
 
 func main() { harness.Main(run) }
 
-func run(ctx context.Context) error {
+func run(ctx context.Context) (err error) {
 	store := flag.String("store", "", "the `store` to check")
 	corpus := flag.String("corpus", "", "the `directory` that holds each repo's tree under its name")
 	count := flag.Int("patterns", 200, "how many patterns to draw")
 	seed := flag.Uint64("seed", 1, "the random `seed` for the patterns")
 	withCluster := flag.Bool("cluster", true, "also compare a router and three shards with tine serve")
+	withChurn := flag.Bool("churn", false, "WRITE to the store meanwhile, so that compaction and gc run by themselves")
 	binary := flag.String("tine", "", "the tine `binary` (default: build this checkout)")
 	flag.Parse()
 	if *store == "" || *corpus == "" || *count < 1 || flag.NArg() > 0 {
@@ -33,7 +34,7 @@ func run(ctx context.Context) error {
 		return err
 	}
 	defer tine.Close()
-	server, err := tine.Serve(ctx, *store)
+	server, err := tine.Serve(ctx, *store, "--retain", "15s", fmt.Sprint("--maintain=", *withChurn))
 	if err != nil {
 		return err
 	}
@@ -64,6 +65,13 @@ func run(ctx context.Context) error {
 			return err
 		}
 		defer cluster.Kill()
+	}
+	if *withChurn {
+		for i := range patterns {
+			patterns[i].query = "-repo:" + churnRepo + " " + patterns[i].query
+		}
+		c := startChurn(ctx, tine, *store, server)
+		defer func() { err = errors.Join(err, c.finish(ctx)) }()
 	}
 	return checkAll(ctx, o, patterns, server, cluster)
 }

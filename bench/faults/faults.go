@@ -23,6 +23,7 @@ type fault struct {
 
 var faults = []fault{
 	{name: "Commits, two indexers at once", inject: (*testbed).commitConcurrently},
+	{name: "Automatic compaction and gc, killed", inject: (*testbed).churnUnderMaintenance},
 	{name: "`kill -9` of one of three shards", inject: (*testbed).killOne, latency: time.Second},
 	{name: "SIGSTOP of one of three shards", inject: (*testbed).freezeOne, latency: time.Second},
 	{name: "A rolling restart", inject: (*testbed).restartAll},

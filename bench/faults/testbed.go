@@ -67,7 +67,8 @@ func (tb *testbed) start(ctx context.Context) (err error) {
 	if err := tb.indexTrees(ctx); err != nil {
 		return err
 	}
-	if tb.reference, err = tb.tine.Serve(ctx, tb.store); err != nil {
+	// It maintains the store throughout, and must still have the generation that a router cut off from the store serves.
+	if tb.reference, err = tb.tine.Serve(ctx, tb.store, "--retain", "2m"); err != nil {
 		return err
 	}
 	tb.oracle = &oracle{server: tb.reference.URL}

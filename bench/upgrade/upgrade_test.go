@@ -5,7 +5,6 @@ package upgrade
 import (
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,7 +14,6 @@ import (
 
 	"github.com/tine-search/tine/bench/internal/harness"
 	"github.com/tine-search/tine/internal/indexer/source/sourcetest"
-	"github.com/tine-search/tine/internal/storage/catalog"
 )
 
 // An upgrade is the two binaries, and a store that the release wrote.
@@ -44,6 +42,8 @@ func TestUpgrade(t *testing.T) {
 	t.Run("one shard of each", func(t *testing.T) { u.testCluster(t, u.release, u.checkout) })
 	t.Run("a history process joins released nodes", u.testHistoryMember)
 	t.Run("a writer is rolled back", u.testWriterRollback)
+	t.Run("the store is upgraded", u.testStoreUpgrade)
+	t.Run("a new store", u.testNewStore)
 	t.Run("a newer format", u.testNewerFormat)
 }
 
@@ -104,7 +104,7 @@ func (u *upgrade) testCluster(t *testing.T, shards ...*harness.Tine) {
 // testWriterRollback lets the two versions take turns with one store, which must end up as good as the release's own.
 func (u *upgrade) testWriterRollback(t *testing.T) {
 	store := t.TempDir()
-	run(t, u.checkout, store, "index", "--slices", "4", u.trees["upstream"])
+	run(t, u.release, store, "index", "--slices", "4", u.trees["upstream"])
 	run(t, u.checkout, store, "index", "--name", "short-lived", u.trees["vendor"])
 	run(t, u.checkout, store, "compact", "--slices", "8")
 	run(t, u.checkout, store, "gc", "--retain", "0")
@@ -119,26 +119,4 @@ func (u *upgrade) testWriterRollback(t *testing.T) {
 	run(t, u.release, store, "gc", "--retain", "0")
 	run(t, u.checkout, store, "verify", "--all")
 	comparison{anyGeneration: true}.expectSame(t, serve(t, u.checkout, store), u.newReference)
-}
-
-// testNewerFormat gives the newest generation the header of a later version that this one may only read.
-func (u *upgrade) testNewerFormat(t *testing.T) {
-	store := t.TempDir()
-	check(t, os.CopyFS(store, os.DirFS(u.store)))
-	newest := filepath.Join(store, catalog.ObjectName(2))
-	generation, err := os.ReadFile(newest)
-	check(t, err)
-	newer := catalog.Format + 1
-	header := fmt.Sprintf(`{"format":%d,"min_reader":1,"min_writer":%d,`, newer, newer)
-	check(t, os.WriteFile(newest, []byte(strings.Replace(string(generation), `{"format":1,`, header, 1)), 0o644))
-
-	for _, tine := range []*harness.Tine{u.release, u.checkout} {
-		for _, args := range [][]string{{"index", u.trees["fork"]}, {"remove", "fork"}, {"compact"}, {"gc"}} {
-			output, err := tine.Command(t.Context(), append(args, "--store", store)...).CombinedOutput()
-			if err == nil || !strings.Contains(string(output), fmt.Sprint("catalog format ", newer)) {
-				t.Errorf("%s %s does not refuse by name: %v\n%s", filepath.Base(tine.Path), args[0], err, output)
-			}
-		}
-	}
-	comparison{}.expectSame(t, serve(t, u.checkout, store), u.newReference)
 }
