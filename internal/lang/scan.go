@@ -10,9 +10,8 @@
 //     scannerFor below. A small scanner goes in package simple, and a large one gets a package of its own.
 //  4. If an existing syntax would give another outline for the same text, raise symbol.Version.
 //
-// A blob keeps the syntax that it was indexed with. Compaction rescans it with that syntax, and indexing skips a tree
-// that has not changed. So a new syntax reaches a repo when its tree next changes, or when it is removed and indexed
-// again. A change to detect/language.go needs a new store, since a stored git blob also keeps its language.
+// A blob keeps the syntax that it was indexed with, and compaction rescans it with that syntax. So a new syntax, or a
+// change to detect/language.go, also needs a new rulesVersion in indexer/ingest, which has each tree examined again.
 //
 // References in the new language are then found by name. Resolvers that do more are in router/internal/xref.
 package lang

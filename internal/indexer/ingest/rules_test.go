@@ -9,6 +9,7 @@ import (
 
 	"github.com/tine-search/tine/internal/indexer/indexertest"
 	"github.com/tine-search/tine/internal/indexer/ingest"
+	"github.com/tine-search/tine/internal/indexer/maintenance"
 	"github.com/tine-search/tine/internal/indexer/source"
 	"github.com/tine-search/tine/internal/indexer/source/sourcetest"
 	"github.com/tine-search/tine/internal/storage/slice"
@@ -95,6 +96,11 @@ func TestAnUnchangedTreeGetsTheNewRules(t *testing.T) {
 	if again := indexGit(t, f, repository, "odd"); again.Committed || again.FilesRead > 0 {
 		t.Errorf("the next run gives %+v", again)
 	}
+
+	must(maintenance.Upgrade(t.Context(), f, f.Files, maintenance.CompactOptions{}))
+	indexGit(t, f, repository, "odd")
+	f.Expect(repos{"odd": withoutContent(oddFiles, "early.c", "model.bin")})
+	expectNotes(t, f, map[string]string{"early.c": "binary", "model.bin": "Git LFS pointer", "mac.c": "CR"})
 }
 
 func TestFormat1GetsNoReasonThatTheFirstReleaseRefuses(t *testing.T) {

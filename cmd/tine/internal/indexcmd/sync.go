@@ -142,17 +142,11 @@ func (s *Sync) Start(ctx context.Context, log *slog.Logger) (webhook http.Handle
 		return nil, nil, err
 	}
 	if s.webhookFile != "" {
-		secret, err := textfile.Read(s.webhookFile)
+		secrets, err := readWebhookSecrets(s.webhookFile)
 		if err != nil {
 			return nil, nil, fmt.Errorf("--webhook-secret-file: %w", err)
 		}
-		if len(bytes.TrimSpace(secret)) == 0 {
-			return nil, nil, fmt.Errorf("--webhook-secret-file: %s is empty", s.webhookFile)
-		}
-		if !utf8.Valid(secret) || bytes.IndexByte(secret, 0) >= 0 {
-			return nil, nil, fmt.Errorf("--webhook-secret-file: %s is not UTF-8; save it in that encoding", s.webhookFile)
-		}
-		webhook = syncer.Webhook(secret)
+		webhook = syncer.Webhook(secrets)
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	var wg sync.WaitGroup
@@ -161,4 +155,17 @@ func (s *Sync) Start(ctx context.Context, log *slog.Logger) (webhook http.Handle
 		cancel()
 		wg.Wait()
 	}, nil
+}
+
+func readWebhookSecrets(path string) ([]byte, error) {
+	text, err := textfile.Read(path)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(bytes.TrimSpace(text)) == 0:
+		return nil, fmt.Errorf("%s is empty", path)
+	case !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0:
+		return nil, fmt.Errorf("%s is not UTF-8; save it in that encoding", path)
+	}
+	return text, nil
 }
