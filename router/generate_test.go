@@ -163,7 +163,8 @@ func drawOption(t *rapid.T, parameter string) any {
 		return oneOf(t, 2000, 300)
 	case "generation", "min_generation":
 		return 1
-	case "literal", "partial", "stream", "unreferenced", "doc", "overloads", "no_context":
+	case "literal", "partial", "stream", "unreferenced", "doc", "overloads", "no_context", "no_text", "exact",
+		"truncate":
 		return true
 	case "cursor":
 		return nil // The tests follow real ones.

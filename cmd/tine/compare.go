@@ -34,10 +34,11 @@ func newCompare(opts *global.Options) *cobra.Command {
 		if len(args) > 0 {
 			request.Symbol = args[0]
 		}
-		return querycmd.Print(runner, request, (*client.Client).Compare,
+		request.NoText = request.NoText || request.Path != "" && !runner.JSON
+		return querycmd.Print(runner, request, (*client.Client).CompareWhole,
 			func(comparison *api.Comparison) bool { return len(comparison.Variants) > 0 },
 			func(printer *render.Printer, comparison *api.Comparison) {
-				printer.Comparison(comparison, request.Symbol != "")
+				printer.Comparison(comparison, !request.NoText)
 			})
 	}
 	return cmd

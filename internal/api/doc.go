@@ -21,6 +21,8 @@
 //
 // A request's struct tags are the only definition of its parameters: "query" and "json" give the name, and "doc" the
 // help text. URL parsing, the OpenAPI description, the command's flags and the tool's schema are derived from them.
+// A list that can be long embeds [ListPaging] in its request and [Continuation] in its response. The command line
+// then follows its cursors, and a tool says how to.
 // A route whose parameters may be too long for a URL also goes in [AcceptsPost].
 //
 // The tests of package router call every route and tool with random arguments, and check the responses against the

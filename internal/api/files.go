@@ -1,6 +1,9 @@
 package api
 
-import "time"
+import (
+	"context"
+	"time"
+)
 
 // A FileRequest asks for a file's original bytes or, with From or To, for some lines of its text.
 type FileRequest struct {
@@ -9,6 +12,8 @@ type FileRequest struct {
 	Path string `query:"path" json:"path" required:"true" doc:"The whole path of a file." example:"llvm/lib/IR/Value.cpp"`
 	From int    `query:"from" json:"from,omitempty" doc:"The first line, from 1." example:"120"`
 	To   int    `query:"to" json:"to,omitempty" doc:"The last line. By default, the end of the file." example:"160"`
+	// InParts is for a caller in the router's process that follows Content.Rest.
+	InParts bool `json:"-"`
 }
 
 // Content is a file, or the lines of it that were asked for.
@@ -16,19 +21,26 @@ type Content struct {
 	Version
 	Bytes      []byte
 	Generation uint64
+	// IsOriginal says that these are the file's own bytes, so that all parts together have its Size.
+	IsOriginal bool `json:"-"`
+	// Rest, if set, fetches the part that follows Bytes.
+	Rest func(context.Context) (*Content, error) `json:"-"`
 }
 
 // A VersionsRequest asks for the files whose path ends in Path, across repos.
 type VersionsRequest struct {
 	At
+	ListPaging
 	Path   string `query:"path" json:"path" required:"true" doc:"A path, or its last parts." example:"IR/Value.cpp"`
+	Exact  bool   `query:"exact" json:"exact,omitempty" doc:"Only the files whose whole path is this one."`
 	Filter string `query:"filter" json:"filter,omitempty" doc:"A query of filters that narrows the repos and files." example:"repo:llvm-* -is:test"`
 }
 
 // Versions lists files by path, then by their first repo.
 type Versions struct {
-	Files      []Version `json:"files"`
-	Generation uint64    `json:"generation"`
+	Files []Version `json:"files"`
+	Continuation
+	Generation uint64 `json:"generation"`
 }
 
 // A Version is one path with one content, and the repos that have it.
@@ -46,14 +58,16 @@ type Version struct {
 // A TreeRequest asks for the entries of a directory. An empty path is the root.
 type TreeRequest struct {
 	At
+	ListPaging
 	Repo string `query:"repo" json:"repo" required:"true" doc:"The name of a repo." example:"llvm-14"`
 	Path string `query:"path" json:"path,omitempty" doc:"A directory. By default, the root." example:"llvm/lib"`
 }
 
 // Tree lists a directory: its directories, then its files, each by name.
 type Tree struct {
-	Entries    []TreeEntry `json:"entries"`
-	Generation uint64      `json:"generation"`
+	Entries []TreeEntry `json:"entries"`
+	Continuation
+	Generation uint64 `json:"generation"`
 }
 
 // The values of TreeEntry.Type.
@@ -73,11 +87,15 @@ type TreeEntry struct {
 }
 
 // A ReposRequest asks for the repos that the caller may see.
-type ReposRequest struct{ At }
+type ReposRequest struct {
+	At
+	ListPaging
+}
 
 // Repos lists repos by name.
 type Repos struct {
-	Repos      []Repo `json:"repos"`
+	Repos []Repo `json:"repos"`
+	Continuation
 	Generation uint64 `json:"generation"`
 }
 
@@ -96,14 +114,16 @@ type Repo struct {
 // A SkippedRequest asks which of a repo's files have no indexed content.
 type SkippedRequest struct {
 	At
+	ListPaging
 	Repo string `query:"repo" json:"repo" required:"true" doc:"The name of a repo." example:"llvm-14"`
 }
 
 // Skipped lists files by path.
 type Skipped struct {
-	Files      []SkippedFile `json:"files"`
-	Warnings   []FileWarning `json:"warnings,omitempty" doc:"Files that are indexed, but not as their authors may expect."`
-	Generation uint64        `json:"generation"`
+	Files    []SkippedFile `json:"files"`
+	Warnings []FileWarning `json:"warnings,omitempty" doc:"Files that are indexed, but not as their authors may expect."`
+	Continuation
+	Generation uint64 `json:"generation"`
 }
 
 // A FileWarning is about a file whose content is indexed.

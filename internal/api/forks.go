@@ -6,14 +6,18 @@ type CompareRequest struct {
 	Symbol string `query:"symbol" json:"symbol,omitempty" doc:"The definition to compare." example:"WebAssembly::computeSysRoot"`
 	Path   string `query:"path" json:"path,omitempty" doc:"The file to compare, in place of a symbol."`
 	Filter string `query:"filter" json:"filter,omitempty" doc:"A query of filters that narrows the repos and files." example:"repo:llvm-* -is:test"`
+	NoText bool   `query:"no_text" json:"no_text,omitempty" doc:"Give only the diffs, and not each variant's text."`
+	Cursor string `query:"cursor" json:"cursor,omitempty" doc:"Continue after a page: its next value, with the same other parameters."`
 }
 
 // A Comparison groups repos by their text of a definition or a file, the most common first.
+// Every page lists every variant, with the next part of its diff and its text. The diffs come before the texts.
 type Comparison struct {
 	Variants []Variant `json:"variants" doc:"The most common first."`
 	Absent   []string  `json:"absent" doc:"The repos that lack it."`
 	Name     string    `json:"name,omitempty" doc:"The qualified name of the definition that was compared."`
 	Others   []string  `json:"others,omitempty" doc:"Other definitions that the symbol could mean. They were not compared."`
+	Continuation
 	Coverage
 }
 
@@ -26,6 +30,8 @@ type Variant struct {
 	Text      string `json:"text"`
 	Skipped   string `json:"skipped,omitempty" doc:"Why the file's content is not indexed, such as binary. Then there is no text and no diff."`
 	Diff      string `json:"diff" doc:"A unified diff against the first variant."`
+	MoreDiff  bool   `json:"more_diff,omitempty" doc:"A later page has more of its diff."`
+	MoreText  bool   `json:"more_text,omitempty" doc:"A later page has more of its text."`
 }
 
 // A DiffRequest asks what Repo changes against Base.
@@ -38,6 +44,7 @@ type DiffRequest struct {
 	View   string `query:"view" json:"view,omitempty" enum:"patch,stat,symbols" doc:"What to give for each file: patch (the default), stat for its line counts alone, or symbols for the definitions that change."`
 	// NoContext exists because a Context of zero is an absent one.
 	NoContext bool `query:"no_context" json:"no_context,omitempty" doc:"Give no lines around a change."`
+	Truncate  bool `query:"truncate" json:"truncate,omitempty" doc:"Give only the first part of a very long diff, and go on to the next file."`
 }
 
 // The values of DiffRequest.View. An empty view means ViewPatch.
@@ -62,15 +69,17 @@ const (
 	Modified = "modified"
 )
 
-// A FileDiff is one file's change, as a unified diff.
+// A FileDiff is one file's change, as a unified diff. A very long one comes in parts, to be joined.
 type FileDiff struct {
 	FilePath
-	Skipped string         `json:"skipped,omitempty" doc:"Why the content of one side is not indexed, such as binary. Then there is no diff."`
-	Status  string         `json:"status" enum:"added,deleted,modified"`
-	Diff    string         `json:"diff" doc:"A unified diff. Empty in the views stat and symbols."`
-	Added   int            `json:"added" doc:"The lines that the repo adds."`
-	Removed int            `json:"removed" doc:"The lines that it removes."`
-	Symbols []SymbolChange `json:"symbols,omitzero" doc:"In the view symbols: the definitions that change, in the file's order."`
+	Skipped   string         `json:"skipped,omitempty" doc:"Why the content of one side is not indexed, such as binary. Then there is no diff."`
+	Status    string         `json:"status" enum:"added,deleted,modified"`
+	Diff      string         `json:"diff" doc:"A unified diff. Empty in the views stat and symbols."`
+	Added     int            `json:"added" doc:"The lines that the repo adds. The first part of a diff counts those of all."`
+	Removed   int            `json:"removed" doc:"The lines that it removes."`
+	Symbols   []SymbolChange `json:"symbols,omitzero" doc:"In the view symbols: the definitions that change, in the file's order."`
+	More      bool           `json:"more,omitempty" doc:"The next entry has more of this diff, or more of these symbols."`
+	Continued bool           `json:"continued,omitempty" doc:"This continues the previous entry."`
 	// DiffBase64 is set by the HTTP server, because a JSON string cannot hold bytes that are not UTF-8.
 	DiffBase64 []byte `json:"diff_base64,omitempty" doc:"The bytes of a diff that is not UTF-8."`
 }

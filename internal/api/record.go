@@ -48,6 +48,7 @@ type DiagnosticRequest struct {
 	Repo    string `query:"repo" json:"repo,omitempty" doc:"The only repo to search."`
 	Filter  string `query:"filter" json:"filter,omitempty" doc:"A query of filters that narrows the repos and files." example:"repo:llvm-* -is:test"`
 	Limit   int    `query:"limit" json:"limit,omitempty" doc:"The maximum number of diagnostics to return."`
+	Cursor  string `query:"cursor" json:"cursor,omitempty" doc:"Continue after a page: its next value, with the same other parameters."`
 	Partial bool   `query:"partial" json:"partial,omitempty" doc:"Answer even if some slices cannot be searched, and flag the answer."`
 }
 
@@ -55,6 +56,7 @@ type DiagnosticRequest struct {
 type Diagnostics struct {
 	Symbols []Diagnostic `json:"symbols"`
 	More    bool         `json:"more,omitempty" doc:"Set if the limit left out diagnostics that fit less well."`
+	Continuation
 	Coverage
 }
 

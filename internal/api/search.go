@@ -20,7 +20,7 @@ const (
 // Paging sets the size, order and start of a page. A zero field takes its default.
 type Paging struct {
 	Limit     int    `query:"limit" json:"limit,omitempty" doc:"Files in a page: 50 by default, at most 1000." example:"20"`
-	Lines     int    `query:"lines" json:"lines,omitempty" doc:"Matching lines for each file: 10 by default, at most 1000. A diff is never cut."`
+	Lines     int    `query:"lines" json:"lines,omitempty" doc:"Matching lines for each file: 10 by default, at most 1000. It does not apply to a diff."`
 	AfterLine int    `query:"after_line" json:"after_line,omitempty" doc:"Only lines after this one. With a path filter it continues a file."`
 	Context   int    `query:"context" json:"context,omitempty" doc:"Lines to add before and after each match, at most 100. A diff has 3 by default."`
 	Sort      string `query:"sort" json:"sort,omitempty" enum:"rank,path" doc:"The order of the files: rank (the default) or path. Diffs are always by path."`

@@ -28,6 +28,9 @@ type Service interface {
 
 	Compare(ctx context.Context, request *CompareRequest) (*Comparison, error)
 	Diff(ctx context.Context, request *DiffRequest) (*Diff, error)
+	// StreamDiff calls emit for every changed file, and several times for a very long diff.
+	// The page that it returns has no files.
+	StreamDiff(ctx context.Context, request *DiffRequest, emit func(*FileDiff) error) (*Diff, error)
 	Base(ctx context.Context, request *BaseRequest) (*Bases, error)
 	// Patch, Port and Rebase can take long, and call ReportProgress.
 	Patch(ctx context.Context, request *PatchRequest) (*PatchPresence, error)

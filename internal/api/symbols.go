@@ -47,6 +47,7 @@ type Symbol struct {
 // Symbols is a list of symbols, best first or, for an outline, in the file's order.
 type Symbols struct {
 	Symbols []Symbol `json:"symbols"`
+	Continuation
 	Coverage
 }
 
@@ -54,6 +55,7 @@ type Symbols struct {
 type DefinitionRequest struct {
 	At
 	Subject
+	ListPaging
 	Filter  string `query:"filter" json:"filter,omitempty" doc:"A query of filters that narrows the repos and files." example:"repo:llvm-* -is:test"`
 	Doc     bool   `query:"doc" json:"doc,omitempty" doc:"Add each symbol's doc comment."`
 	Partial bool   `query:"partial" json:"partial,omitempty" doc:"Answer even if some slices cannot be searched, and flag the answer."`
@@ -92,6 +94,7 @@ type Hierarchy struct {
 // An OutlineRequest asks for the symbols of a file, or of some of its lines.
 type OutlineRequest struct {
 	At
+	ListPaging
 	Repo         string `query:"repo" json:"repo" required:"true" doc:"The name of a repo." example:"llvm-14"`
 	Path         string `query:"path" json:"path" required:"true" doc:"The whole path of a file." example:"llvm/lib/IR/Value.cpp"`
 	From         int    `query:"from" json:"from,omitempty" doc:"The first line, from 1." example:"120"`

@@ -67,9 +67,25 @@ func (c *Client) Diagnostic(ctx context.Context, request *api.DiagnosticRequest)
 	return call[api.Diagnostics](ctx, c, "diagnostic", request)
 }
 
-// Compare groups repos by their text of a definition or a file.
+// Compare returns a page of the repos, grouped by their text of a definition or a file.
 func (c *Client) Compare(ctx context.Context, request *api.CompareRequest) (*api.Comparison, error) {
 	return call[api.Comparison](ctx, c, "compare", request)
+}
+
+// CompareWhole joins the pages of a comparison, from that of the request on.
+func (c *Client) CompareWhole(ctx context.Context, request *api.CompareRequest) (*api.Comparison, error) {
+	whole, err := c.Compare(ctx, request)
+	for rest := *request; err == nil && whole.Next != ""; {
+		rest.Cursor = whole.Next
+		before := whole.Variants
+		if whole, err = c.Compare(ctx, &rest); err == nil {
+			for i := range min(len(before), len(whole.Variants)) {
+				whole.Variants[i].Diff = before[i].Diff + whole.Variants[i].Diff
+				whole.Variants[i].Text = before[i].Text + whole.Variants[i].Text
+			}
+		}
+	}
+	return whole, err
 }
 
 // Diff returns a page of what one repo changes against another.

@@ -1,6 +1,9 @@
 package wire
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/RoaringBitmap/roaring/v2"
 
 	"github.com/tine-search/tine/internal/indexer/source"
@@ -26,6 +29,51 @@ type ListRequest struct {
 	Path string   `cbor:"Path"`
 	// BaseNames, if set, picks the files with any of these names instead. It needs ProtocolReferences.
 	BaseNames []string `cbor:"BaseNames,omitempty"`
+	// Window, if set, picks only some of those files. It needs ProtocolForks.
+	Window *ListWindow `cbor:"Window,omitempty"`
+}
+
+// A ListWindow is a part of a list in which the directories come before the files, and each are sorted by path.
+type ListWindow struct {
+	// From is the first path that it may have, which is that of a directory unless FromFile is set.
+	From     string `cbor:"From"`
+	FromFile bool   `cbor:"FromFile"`
+	// Paths bounds its paths. It has every version of each.
+	Paths int `cbor:"Paths"`
+}
+
+// CompareListed is the order of a ListWindow.
+func CompareListed(a, b *File) int {
+	switch {
+	case a.IsDirectory == b.IsDirectory:
+		return strings.Compare(a.Path, b.Path)
+	case a.IsDirectory:
+		return -1
+	}
+	return 1
+}
+
+// StartsAfter reports whether a file comes before the window.
+func (w *ListWindow) StartsAfter(file *File) bool {
+	return CompareListed(file, &File{Path: w.From, IsDirectory: !w.FromFile}) < 0
+}
+
+// Cut sorts some files in place, and returns those in the window. It reports whether they fill it.
+func (w *ListWindow) Cut(files []File) (_ []File, isFull bool) {
+	files = slices.DeleteFunc(files, func(file File) bool { return w.StartsAfter(&file) })
+	slices.SortFunc(files, func(a, b File) int { return CompareListed(&a, &b) })
+	// Each slice with a file in a directory reports it.
+	files = slices.CompactFunc(files, func(a, b File) bool { return a.IsDirectory && b.IsDirectory && a.Path == b.Path })
+	paths := 0
+	for i := range files {
+		if i == 0 || CompareListed(&files[i-1], &files[i]) != 0 {
+			if paths == w.Paths {
+				return files[:i], true
+			}
+			paths++
+		}
+	}
+	return files, paths == w.Paths
 }
 
 // A ListReply holds files in no particular order.
@@ -56,12 +104,17 @@ type ReadRequest struct {
 	// With both zero the reply has the original bytes, byte-order mark and all.
 	From int `cbor:"From"`
 	To   int `cbor:"To"`
+	// MaxBytes ends the reply with the chunk that reaches it, and SkipChunks continues one. They need ProtocolForks.
+	MaxBytes   int `cbor:"MaxBytes,omitempty"`
+	SkipChunks int `cbor:"SkipChunks,omitempty"`
 }
 
 // A ReadReply has no File if the repos lack the path.
 type ReadReply struct {
 	File    *File  `cbor:"File"`
 	Content []byte `cbor:"Content"`
+	// NextChunk is the SkipChunks for the rest, if MaxBytes has left any.
+	NextChunk int `cbor:"NextChunk,omitempty"`
 }
 
 // A NamesRequest asks for the first defined names that start with Prefix. Matching and sorting ignore case.

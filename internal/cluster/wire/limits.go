@@ -9,6 +9,8 @@ const (
 	MaxListedFiles = 500_000
 	// MaxFoundSymbols bounds the symbols of a SymbolsReply.
 	MaxFoundSymbols = 2_000_000
+	// MaxNamedSymbols bounds those that have one name. A router takes over 2 KB to resolve each.
+	MaxNamedSymbols = 200_000
 )
 
 // CheckListedFiles returns an over-limit error if count is over MaxListedFiles.
@@ -27,6 +29,16 @@ func CheckFoundSymbols(count int) error {
 	}
 	return api.Errorf(api.OverLimit,
 		"the names to look up pass the limit of %d symbols; narrow the request with repo:", MaxFoundSymbols)
+}
+
+// CheckNamedSymbols returns an over-limit error if a lookup by name has found more than MaxNamedSymbols.
+func CheckNamedSymbols(lookup Lookup, count int) error {
+	if count <= MaxNamedSymbols || lookup.Kind == LookupDerived {
+		return nil
+	}
+	return api.Errorf(api.OverLimit,
+		"the name %.200q passes the limit of %d symbols; narrow the request with repo:, or search for def: and the name",
+		lookup.Name, MaxNamedSymbols)
 }
 
 // CountSymbols returns how much some files count towards MaxFoundSymbols. Each counts as at least one symbol.

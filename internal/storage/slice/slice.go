@@ -122,22 +122,6 @@ func (s *Slice) AppendOriginal(dst []byte, blob *segment.Blob) ([]byte, error) {
 	return s.AppendChunks(dst, blob.Chunks)
 }
 
-// Lines returns the lines from first to last of a blob's text, with their ends, and reads only their chunks.
-// Lines that the blob lacks are left out.
-func (s *Slice) Lines(blob *segment.Blob, first, last int) ([]byte, error) {
-	first, last = max(first, 1), min(last, int(blob.Lines))
-	if first > last {
-		return nil, nil
-	}
-	refs := blob.Chunks[ChunkIndexOf(blob, first) : ChunkIndexOf(blob, last)+1]
-	text, err := s.AppendChunks(nil, refs)
-	if err != nil {
-		return nil, err
-	}
-	text = text[SkipLines(text, first-int(refs[0].Line)):]
-	return text[:SkipLines(text, last-first+1)], nil
-}
-
 // ChunkIndexOf returns the index of the chunk that holds one of a blob's lines.
 func ChunkIndexOf(blob *segment.Blob, line int) int {
 	return sort.Search(len(blob.Chunks), func(i int) bool { return int(blob.Chunks[i].Line) > line }) - 1

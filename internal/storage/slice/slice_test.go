@@ -2,7 +2,6 @@ package slice_test
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -37,23 +36,6 @@ func open(t *testing.T, text string) (opened *slice.Slice, path string) {
 	path, err = files.Path(t.Context(), generation.Slices[0].Segments[0].Content)
 	check(err)
 	return opened, path
-}
-
-func TestLines(t *testing.T) {
-	var lines []string
-	for i := range 300 {
-		lines = append(lines, fmt.Sprintf("line %d\r\n", i+1))
-	}
-	lines = append(lines, "no line end")
-	opened, _ := open(t, strings.Join(lines, ""))
-	for first := 1; first < len(lines)+5; first += 3 {
-		for _, last := range []int{first, first + 90} {
-			want := strings.Join(lines[min(first-1, len(lines)):min(last, len(lines))], "")
-			if got, err := opened.Lines(opened.Blob(0), first, last); err != nil || string(got) != want {
-				t.Fatalf("lines %d to %d are %q (%v)", first, last, got, err)
-			}
-		}
-	}
 }
 
 func TestAFileTruncatedWhileMappedIsDamage(t *testing.T) {

@@ -2,8 +2,10 @@ package engine
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/router/internal/paging"
 	"github.com/tine-search/tine/router/internal/xref/solve"
 )
 
@@ -27,7 +29,12 @@ func (s *subject) refuseNotIn() error {
 
 // Definition returns where a subject is defined and declared, best first.
 func (e *Engine) Definition(ctx context.Context, request *api.DefinitionRequest) (*api.Symbols, error) {
-	s, err := e.beginSymbols(ctx, request.At, request.Partial, request.Subject, request.Filter)
+	hash := paging.HashQuery("definition", fmt.Sprintf("%#v", request.Subject), request.Filter)
+	page, err := paging.NewList(hash, request.At, request.ListPaging, api.MaxPageSymbols)
+	if err != nil {
+		return nil, err
+	}
+	s, err := e.beginSymbols(ctx, page.At, request.Partial, request.Subject, request.Filter)
 	if err != nil {
 		return nil, err
 	}
@@ -38,11 +45,12 @@ func (e *Engine) Definition(ctx context.Context, request *api.DefinitionRequest)
 	}
 	list := s.listMatches(s.filter.Filters)
 	list.withComments = request.Doc
+	next := api.Continuation{Next: list.keep(page, s.Coverage())}
 	symbols, err := s.finish(ctx, list)
 	if err != nil {
 		return nil, err
 	}
-	return &api.Symbols{Symbols: symbols, Coverage: s.Coverage()}, nil
+	return &api.Symbols{Symbols: symbols, Continuation: next, Coverage: s.Coverage()}, nil
 }
 
 // Hierarchy returns the classes and methods above and below a subject.

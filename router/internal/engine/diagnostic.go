@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/router/internal/paging"
 	"github.com/tine-search/tine/router/internal/pinned"
 	"github.com/tine-search/tine/router/internal/xref/diagnostic"
 )
@@ -18,7 +19,13 @@ const (
 
 // Diagnostic finds the diagnostics whose format fits a message.
 func (e *Engine) Diagnostic(ctx context.Context, request *api.DiagnosticRequest) (*api.Diagnostics, error) {
-	s, err := e.beginDiagnostic(ctx, request)
+	hash := paging.HashQuery("diagnostic", request.Text, request.Repo, request.Filter)
+	asked := api.ListPaging{Limit: cmp.Or(request.Limit, defaultDiagnostics), Cursor: request.Cursor}
+	page, err := paging.NewList(hash, request.At, asked, api.MaxPageSymbols)
+	if err != nil {
+		return nil, err
+	}
+	s, err := e.beginDiagnostic(ctx, page.At, request)
 	if err != nil {
 		return nil, err
 	}
@@ -26,7 +33,6 @@ func (e *Engine) Diagnostic(ctx context.Context, request *api.DiagnosticRequest)
 	if err != nil {
 		return nil, err
 	}
-	limit := cmp.Or(request.Limit, defaultDiagnostics)
 	answer := &api.Diagnostics{Symbols: []api.Diagnostic{}}
 	list := &symbolList{}
 	for i := range found {
@@ -37,6 +43,10 @@ func (e *Engine) Diagnostic(ctx context.Context, request *api.DiagnosticRequest)
 			answer.Symbols = append(answer.Symbols, listed)
 		}
 	}
+	rest := answer.Symbols[min(page.Offset(), len(answer.Symbols)):]
+	answer.Next = list.keep(page, s.Coverage())
+	answer.Symbols = rest[:len(list.symbols)]
+	answer.More = len(rest) > len(answer.Symbols)
 	symbols, err := s.finish(ctx, list)
 	if err != nil {
 		return nil, err
@@ -45,23 +55,19 @@ func (e *Engine) Diagnostic(ctx context.Context, request *api.DiagnosticRequest)
 		answer.Symbols[i].Symbol = symbols[i]
 		answer.Symbols[i].Parent = "" // It only kept apart the repos whose formats differ.
 	}
-	answer.More = len(answer.Symbols) > limit
-	answer.Symbols = answer.Symbols[:min(len(answer.Symbols), limit)]
 	answer.Coverage = s.Coverage()
 	return answer, nil
 }
 
 // beginDiagnostic checks a request, and selects its repos.
-func (e *Engine) beginDiagnostic(ctx context.Context, request *api.DiagnosticRequest) (*subject, error) {
+func (e *Engine) beginDiagnostic(ctx context.Context, at api.At, request *api.DiagnosticRequest) (*subject, error) {
 	switch {
 	case strings.TrimSpace(request.Text) == "":
 		return nil, api.Errorf(api.BadRequest, "give a message, such as \"use of undeclared identifier 'x'\"")
 	case len(request.Text) > maxMessageBytes:
 		return nil, api.Errorf(api.OverLimit, "the message is over the limit of %d bytes", maxMessageBytes)
-	case request.Limit < 0:
-		return nil, api.Errorf(api.BadRequest, "limit is %d, and cannot be negative", request.Limit)
 	}
-	r, err := pinned.Begin(ctx, e.cluster, request.At, request.Partial)
+	r, err := pinned.Begin(ctx, e.cluster, at, request.Partial)
 	if err != nil {
 		return nil, err
 	}

@@ -14,6 +14,13 @@ func (e *Engine) Diff(ctx context.Context, request *api.DiffRequest) (*api.Diff,
 	return diff.Run(ctx, e.cluster, request)
 }
 
+// StreamDiff gives every changed file to emit, and returns the page without them.
+func (e *Engine) StreamDiff(
+	ctx context.Context, request *api.DiffRequest, emit func(*api.FileDiff) error,
+) (*api.Diff, error) {
+	return diff.Stream(ctx, e.cluster, request, emit)
+}
+
 // Compare groups the selected repos by their text of a definition or a file.
 func (e *Engine) Compare(ctx context.Context, request *api.CompareRequest) (*api.Comparison, error) {
 	return compare.Run(ctx, e.cluster, e.findDefinitions, request)
@@ -40,6 +47,9 @@ func (e *Engine) findDefinitions(
 	found, err := e.Definition(ctx, &api.DefinitionRequest{At: r.At(), Subject: asked, Filter: filter})
 	if err != nil {
 		return "", nil, err
+	}
+	if found.Next != "" {
+		return "", nil, api.Errorf(api.OverLimit, "%s has too many definitions to compare; qualify it, or add a filter", text)
 	}
 	return asked.Symbol, found.Symbols, nil
 }

@@ -159,11 +159,11 @@ func (e *Engine) indexedFile(ctx context.Context, r *pinned.Request, repo, path 
 	if err := r.SelectRepo(repo); err != nil {
 		return nil, err
 	}
-	versions, err := r.Versions(ctx, path, "")
-	if at := slices.IndexFunc(versions, func(v api.Version) bool { return v.Raw() == path }); at >= 0 {
-		return &versions[at], nil
+	files, err := r.FilesAt(ctx, path)
+	if len(files) == 0 {
+		return nil, err
 	}
-	return nil, err
+	return &r.VersionsOf(files)[0], nil
 }
 
 // Blame says which commit last changed each line of a file.

@@ -12,6 +12,7 @@ import (
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/internal/query"
+	"github.com/tine-search/tine/router/internal/paging"
 	"github.com/tine-search/tine/router/internal/xref"
 	"github.com/tine-search/tine/router/internal/xref/solve"
 )
@@ -26,12 +27,17 @@ const (
 	maxOutlineSignatures = 5000
 )
 
-// Outline returns the symbols of a file, or of some of its lines, in order.
+// Outline returns a page of the symbols of a file, or of some of its lines, in order.
 func (e *Engine) Outline(ctx context.Context, request *api.OutlineRequest) (*api.Symbols, error) {
 	if err := checkLineRange(request.From, request.To); err != nil {
 		return nil, err
 	}
-	scoped, err := e.beginRepo(ctx, request.At, request.Repo)
+	hash := paging.HashQuery("outline", request.Repo, request.Path, fmt.Sprint(request.From, request.To))
+	list, err := paging.NewList(hash, request.At, request.ListPaging, api.MaxPageSymbols)
+	if err != nil {
+		return nil, err
+	}
+	scoped, err := e.beginRepo(ctx, list.At, request.Repo)
 	if err != nil {
 		return nil, err
 	}
@@ -40,15 +46,9 @@ func (e *Engine) Outline(ctx context.Context, request *api.OutlineRequest) (*api
 	if err != nil {
 		return nil, err
 	}
-	outline, err := r.index.Outline(ctx, file)
+	symbols, next, err := r.outlinePage(ctx, file, request, list)
 	if err != nil {
 		return nil, err
-	}
-	symbols := outline.Between(request.From, cmp.Or(request.To, math.MaxInt32))
-	if request.Unreferenced && len(symbols) > maxUnreferencedChecks {
-		return nil, api.Errorf(api.OverLimit,
-			"unreferenced is asked of %d symbols, over the limit of %d: narrow the lines with from and to",
-			len(symbols), maxUnreferencedChecks)
 	}
 	names, err := r.index.QualifiedNames(ctx, file, symbols, maxScopeLookups)
 	if err != nil {
@@ -56,6 +56,7 @@ func (e *Engine) Outline(ctx context.Context, request *api.OutlineRequest) (*api
 	}
 
 	answer := &api.Symbols{Symbols: make([]api.Symbol, len(symbols))}
+	answer.Next = next
 	repos := []string{request.Repo}
 	path := api.NewFilePath(file.Path)
 	for i := range symbols {
@@ -78,6 +79,33 @@ func (e *Engine) Outline(ctx context.Context, request *api.OutlineRequest) (*api
 	return answer, nil
 }
 
+// outlinePage decodes only the symbols of a page, and returns them with the cursor of the next.
+func (r *resolver) outlinePage(
+	ctx context.Context, file *solve.File, request *api.OutlineRequest, list *paging.List,
+) (symbols []symbol.Symbol, next string, _ error) {
+	outline, err := r.index.Outline(ctx, file)
+	if err != nil {
+		return nil, "", err
+	}
+	var numbers []int
+	for number, s := range outline.Numbered(list.Offset(), request.From, cmp.Or(request.To, math.MaxInt32)) {
+		numbers = append(numbers, number)
+		if symbols = append(symbols, s); len(symbols) > list.Limit {
+			break
+		}
+	}
+	end := list.Fit(len(symbols), func(i int) int { return len(file.Path) + len(symbols[i].Scope) + len(symbols[i].Name) })
+	if request.Unreferenced && end > maxUnreferencedChecks {
+		return nil, "", api.Errorf(api.OverLimit,
+			"unreferenced is asked of more symbols than the limit of %d: set limit, or narrow the lines with from and to",
+			maxUnreferencedChecks)
+	}
+	if end < len(symbols) {
+		next = list.NextAt(r.Coverage(), numbers[end])
+	}
+	return symbols[:end], next, ctx.Err()
+}
+
 func (r *resolver) addSignatures(
 	ctx context.Context, file *solve.File, symbols []symbol.Symbol, listed []api.Symbol,
 ) error {
@@ -93,15 +121,14 @@ func (r *resolver) addSignatures(
 
 // fileAt returns the file of the one selected repo at a whole path, and fetches its outline.
 func (r *resolver) fileAt(ctx context.Context, repo, path string) (*solve.File, error) {
-	files, err := r.List(ctx, wire.ListEnding, path)
+	files, err := r.FilesAt(ctx, path)
 	if err != nil {
 		return nil, err
 	}
-	i := slices.IndexFunc(files, func(f wire.File) bool { return f.Path == path })
-	if i < 0 {
+	if len(files) == 0 {
 		return nil, api.Errorf(api.NotFound, "repo %s has no file %q", repo, path)
 	}
-	id := wire.FileID{Path: path, Blob: files[i].Blob}
+	id := wire.FileID{Path: path, Blob: files[0].Blob}
 	inspected, err := r.index.Inspect(ctx, []wire.Inspection{{FileID: id, Outline: true}})
 	if err != nil {
 		return nil, err

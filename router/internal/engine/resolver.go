@@ -71,6 +71,11 @@ func (r *resolver) Symbols(ctx context.Context, lookups []wire.Lookup) ([][]wire
 			found[i] = append(found[i], files...)
 		}
 	}
+	for i, lookup := range lookups {
+		if err := wire.CheckNamedSymbols(lookup, wire.CountSymbols(found[i])); err != nil {
+			return nil, err
+		}
+	}
 	return found, nil
 }
 

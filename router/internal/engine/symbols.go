@@ -10,6 +10,7 @@ import (
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/lang/symbol"
+	"github.com/tine-search/tine/router/internal/paging"
 	"github.com/tine-search/tine/router/internal/xref/cxx"
 	"github.com/tine-search/tine/router/internal/xref/solve"
 )
@@ -76,6 +77,24 @@ func (l *symbolList) add(m *solve.Match, depth int, parent string) int {
 		Depth: depth, Parent: parent,
 	})
 	return len(l.symbols) - 1
+}
+
+// keep drops the symbols outside a page, and returns the cursor of the next. Nothing can be added afterwards.
+func (l *symbolList) keep(page *paging.List, coverage api.Coverage) (next string) {
+	from := min(page.Offset(), len(l.symbols))
+	to := from + page.Fit(len(l.symbols)-from, func(i int) int {
+		const repoBytes = 16
+		s := &l.symbols[from+i]
+		return len(s.Name) + len(s.Path) + len(s.Signature) + repoBytes*int(l.repos[from+i].GetCardinality())
+	})
+	if to < len(l.symbols) {
+		next = page.NextAt(coverage, to)
+	}
+	l.symbols = l.symbols[from:to]
+	l.first = l.first[from:to]
+	l.repos = l.repos[from:to]
+	l.indexes = nil
+	return next
 }
 
 // finish returns the symbols of a list. It adds their repos' names, and the source lines of the first ones.

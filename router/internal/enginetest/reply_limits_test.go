@@ -40,7 +40,7 @@ func TestTheRouterLimitsTheSumOfReplies(t *testing.T) {
 func TestAShardLimitsItsSymbols(t *testing.T) {
 	// The paths share one blob, so its symbols are decoded once and counted for each.
 	const paths = 1000
-	text := strings.Repeat("void f();\n", wire.MaxFoundSymbols/paths)
+	text := strings.Repeat("void f();\n", wire.MaxNamedSymbols/paths)
 	files := map[string]string{"g.h": "void g();\n"}
 	for i := range paths {
 		files[fmt.Sprint(i, "/a.h")] = text
@@ -55,9 +55,22 @@ func TestAShardLimitsItsSymbols(t *testing.T) {
 		})
 		return err
 	}
-	check(t, lookUp(wire.Lookup{Name: "f"}))
-	err = lookUp(wire.Lookup{Name: "f"}, wire.Lookup{Name: "g"})
+	lookups := slices.Repeat([]wire.Lookup{{Name: "f"}}, wire.MaxFoundSymbols/wire.MaxNamedSymbols)
+	check(t, lookUp(lookups...))
+	err = lookUp(append(lookups, wire.Lookup{Name: "g"})...)
 	wantProblem(t, err, api.OverLimit, fmt.Sprint(wire.MaxFoundSymbols, " symbols"))
+}
+
+func TestOneNameHasALimitOfSymbols(t *testing.T) {
+	r := serveFiles(t, map[string]string{"a.h": strings.Repeat("int f;\n", wire.MaxNamedSymbols+1)})
+	var err error
+	allocated := allocatedBy(func() {
+		_, err = r.Definition(t.Context(), &api.DefinitionRequest{Subject: api.Subject{Symbol: "f"}})
+	})
+	wantProblem(t, err, api.OverLimit, fmt.Sprint(wire.MaxNamedSymbols, " symbols"))
+	if allocated > 50*wire.MaxNamedSymbols {
+		t.Errorf("the refusal took %d bytes", allocated)
+	}
 }
 
 func TestAnAnswerHasALimitOfSymbols(t *testing.T) {

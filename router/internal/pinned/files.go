@@ -17,12 +17,26 @@ import (
 
 // ReadFile returns the original bytes of a repo's file or, unless from and to are both zero, those lines of its text.
 func (r *Request) ReadFile(ctx context.Context, repoName, path string, from, to int) (*api.Content, error) {
+	return r.read(ctx, repoName, wire.ReadRequest{Path: path, From: from, To: to})
+}
+
+// ReadFileInParts is ReadFile for a caller that follows the content's Rest.
+func (r *Request) ReadFileInParts(ctx context.Context, repoName, path string, from, to int) (*api.Content, error) {
+	const partBytes = 4 << 20
+	read := wire.ReadRequest{Path: path, From: from, To: to}
+	if r.Protocol() >= wire.ProtocolForks {
+		read.MaxBytes = partBytes
+	}
+	return r.read(ctx, repoName, read)
+}
+
+func (r *Request) read(ctx context.Context, repoName string, read wire.ReadRequest) (*api.Content, error) {
 	repo, err := r.Repo(repoName)
 	if err != nil {
 		return nil, err
 	}
-	read := &wire.ReadRequest{Path: path, From: from, To: to}
-	replies, err := r.Ask(ctx, wire.Request{Slices: r.sliceOf(path), Repos: roaring.BitmapOf(repo.ID), Read: read})
+	path := read.Path
+	replies, err := r.Ask(ctx, wire.Request{Slices: r.sliceOf(path), Repos: roaring.BitmapOf(repo.ID), Read: &read})
 	if err != nil {
 		return nil, err
 	}
@@ -34,24 +48,42 @@ func (r *Request) ReadFile(ctx context.Context, repoName, path string, from, to 
 		return nil, api.Errorf(api.NotFound, "the content of %q in repo %s was skipped: %s",
 			path, repoName, reply.File.Skip)
 	}
-	return &api.Content{Version: r.versionOf(reply.File), Bytes: reply.Content, Generation: r.Generation.Number}, nil
+	content := &api.Content{Version: r.versionOf(reply.File), Bytes: reply.Content, Generation: r.Generation.Number}
+	content.IsOriginal = read.From == 0 && read.To == 0
+	if reply.NextChunk > 0 {
+		rest := read
+		rest.SkipChunks = reply.NextChunk
+		content.Rest = func(ctx context.Context) (*api.Content, error) { return r.read(ctx, repoName, rest) }
+	}
+	return content, nil
+}
+
+// SelectByFilter narrows the selection for a list of a file's versions. The filter may name only repos.
+func (r *Request) SelectByFilter(filter string) error {
+	if filter == "" {
+		return nil
+	}
+	parsed, _, err := r.ParseQuery(query.Input{Filter: filter})
+	if err != nil {
+		return err
+	}
+	if _, ofFiles := query.DependsOn(parsed.Filters); ofFiles || len(parsed.NotIn) > 0 {
+		return api.Errorf(api.BadQuery, "the versions of a file can only be filtered by repo:")
+	}
+	return nil
 }
 
 // Versions lists the files whose path ends in the given one, by path and repos. The filter may name only repos.
 func (r *Request) Versions(ctx context.Context, path, filter string) ([]api.Version, error) {
-	if filter != "" {
-		parsed, _, err := r.ParseQuery(query.Input{Filter: filter})
-		if err != nil {
-			return nil, err
-		}
-		if _, ofFiles := query.DependsOn(parsed.Filters); ofFiles || len(parsed.NotIn) > 0 {
-			return nil, api.Errorf(api.BadQuery, "the versions of a file can only be filtered by repo:")
-		}
-	}
-	files, err := r.List(ctx, wire.ListEnding, path)
-	if err != nil {
+	if err := r.SelectByFilter(filter); err != nil {
 		return nil, err
 	}
+	files, err := r.List(ctx, wire.ListEnding, path)
+	return r.VersionsOf(files), err
+}
+
+// VersionsOf describes some files, by path and repos.
+func (r *Request) VersionsOf(files []wire.File) []api.Version {
 	versions := make([]api.Version, len(files))
 	for i := range files {
 		versions[i] = r.versionOf(&files[i])
@@ -59,7 +91,7 @@ func (r *Request) Versions(ctx context.Context, path, filter string) ([]api.Vers
 	slices.SortFunc(versions, func(a, b api.Version) int {
 		return cmp.Or(strings.Compare(a.Raw(), b.Raw()), slices.Compare(a.Repos, b.Repos))
 	})
-	return versions, nil
+	return versions
 }
 
 func (r *Request) versionOf(file *wire.File) api.Version {

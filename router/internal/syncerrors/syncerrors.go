@@ -13,6 +13,7 @@ import (
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/storage/store"
 	"github.com/tine-search/tine/internal/storage/syncstatus"
+	"github.com/tine-search/tine/router/internal/paging"
 )
 
 // readTimeout is short, because a router must keep serving while its store is unreachable.
@@ -45,6 +46,10 @@ func (s *Service) failures(ctx context.Context) syncstatus.Failures {
 
 // Repos also lists the repos whose first sync failed, with only a name and the error.
 func (s *Service) Repos(ctx context.Context, request *api.ReposRequest) (*api.Repos, error) {
+	list, err := paging.NewRepoList(request)
+	if err != nil {
+		return nil, err
+	}
 	answer, err := s.Service.Repos(ctx, request)
 	if err != nil {
 		return nil, err
@@ -56,12 +61,15 @@ func (s *Service) Repos(ctx context.Context, request *api.ReposRequest) (*api.Re
 		repo.Error = failures[repo.Name]
 		delete(failures, repo.Name)
 	}
+	indexed := answer.Repos
 	for name, cause := range failures {
-		if scope == nil || scope(name) {
+		isLater := answer.Next != "" && name > indexed[len(indexed)-1].Name
+		if !isLater && (scope == nil || scope(name)) {
 			answer.Repos = append(answer.Repos, api.Repo{Name: name, Error: cause})
 		}
 	}
 	slices.SortFunc(answer.Repos, func(a, b api.Repo) int { return strings.Compare(a.Name, b.Name) })
+	list.CutRepos(answer)
 	return answer, nil
 }
 

@@ -5,6 +5,8 @@ import (
 	"math"
 
 	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/internal/storage/segment"
+	"github.com/tine-search/tine/internal/storage/slice"
 	"github.com/tine-search/tine/shard/internal/job"
 )
 
@@ -23,16 +25,39 @@ func Read(j *job.Job, request *wire.ReadRequest) (*wire.ReadReply, error) {
 func readRow(j *job.Job, view *job.View, row int, request *wire.ReadRequest) (*wire.ReadReply, error) {
 	reply := &wire.ReadReply{File: new(fileOf(j, view, row))}
 	blob := view.Blob(view.Table.Rows[row].Blob)
+	refs := blob.Chunks
+	isOriginal := request.From == 0 && request.To == 0
+	first := max(request.From, 1)
+	last := min(cmp.Or(request.To, math.MaxInt), int(blob.Lines))
+	switch {
+	case isOriginal && len(blob.Original) > 0:
+		refs = blob.Original
+	case isOriginal:
+	case first > last || len(refs) == 0:
+		refs = nil
+	default:
+		refs = refs[slice.ChunkIndexOf(blob, first) : slice.ChunkIndexOf(blob, last)+1]
+	}
+	start := min(max(request.SkipChunks, 0), len(refs))
+	room := cmp.Or(request.MaxBytes, math.MaxInt)
+	text := make([]byte, 0, max(min(room, int(blob.Size), (len(refs)-start)*2*segment.DefaultChunkSize), 0))
 	err := view.Guard(func() (err error) {
-		switch {
-		case len(blob.Chunks)+len(blob.Original) == 0:
-		case request.From == 0 && request.To == 0:
-			reply.Content, err = view.AppendOriginal(make([]byte, 0, blob.Size), blob)
-		default:
-			reply.Content, err = view.Lines(blob, request.From, cmp.Or(request.To, math.MaxInt))
+		for i := start; i < len(refs) && err == nil; i++ {
+			if len(text) >= room {
+				reply.NextChunk = i
+				break
+			}
+			text, err = view.AppendChunk(text, refs[i].Chunk)
+			err = cmp.Or(err, j.Context.Err())
 		}
 		return err
 	})
-	j.AddStats(wire.Stats{BytesRead: int64(len(reply.Content))})
+	if !isOriginal && len(text) > 0 {
+		line := int(refs[start].Line)
+		text = text[:slice.SkipLines(text, last-line+1)]
+		text = text[slice.SkipLines(text, max(first-line, 0)):]
+	}
+	reply.Content = text
+	j.AddStats(wire.Stats{BytesRead: int64(len(text))})
 	return reply, err
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tine-search/tine/internal/lang/cxx/cuse"
 	"github.com/tine-search/tine/internal/lang/symbol"
+	"github.com/tine-search/tine/internal/lang/tablegen/tdscan"
 	"github.com/tine-search/tine/internal/storage/outline"
 	"github.com/tine-search/tine/internal/storage/segment"
 	"github.com/tine-search/tine/internal/storage/slice"
@@ -27,6 +28,8 @@ type file struct {
 
 	describer cuse.Describer
 	regions   []symbol.Region
+	// recordUses is set once a word of a TableGen file has been described.
+	recordUses *tdscan.UseReader
 }
 
 // filePool keeps the buffers from one file to the next.
@@ -60,6 +63,7 @@ func (f *file) close() {
 	f.blob = nil
 	f.outline = nil
 	f.readChunk = nil
+	f.recordUses = nil
 	filePool.Put(f)
 }
 

@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"cmp"
 	"slices"
 	"sync/atomic"
 
@@ -21,7 +22,7 @@ func Symbols(j *job.Job, request *wire.SymbolsRequest) (*wire.SymbolsReply, erro
 	found := make([][][]wire.FileSymbols, len(j.Views))
 	var total atomic.Int64
 	err := j.ForEachView(func(index int, view *job.View) (err error) {
-		f := symbolFinder{job: j, view: view, outline: getOutline()}
+		f := symbolFinder{job: j, view: view, outline: getOutline(), total: &total}
 		defer putOutline(f.outline)
 		if len(request.Lookups) >= minBulkLookups {
 			f.children = map[uint32]map[string][]symbol.Symbol{}
@@ -32,10 +33,6 @@ func Symbols(j *job.Job, request *wire.SymbolsRequest) (*wire.SymbolsReply, erro
 				return err
 			}
 			if found[index][i], err = f.lookUp(lookup); err != nil {
-				return err
-			}
-			count := total.Add(int64(wire.CountSymbols(found[index][i])))
-			if err := wire.CheckFoundSymbols(int(count)); err != nil {
 				return err
 			}
 		}
@@ -58,6 +55,8 @@ type symbolFinder struct {
 	job     *job.Job
 	view    *job.View
 	outline *outline.Reader
+	// total counts the symbols that all slices have found.
+	total *atomic.Int64
 	// repos caches the selected repos of each of the table's sets, of which there are few.
 	repos map[uint32]*roaring.Bitmap
 	// children, if not nil, caches by blob the symbols that derive from each name.
@@ -77,6 +76,7 @@ func (f *symbolFinder) lookUp(lookup wire.Lookup) (found []wire.FileSymbols, err
 		return nil, err
 	}
 	slices.Sort(blobs)
+	named := 0
 	for _, blob := range slices.Compact(blobs) {
 		// The rows of one blob share its symbols.
 		var shared wire.FileSymbols
@@ -91,6 +91,13 @@ func (f *symbolFinder) lookUp(lookup wire.Lookup) (found []wire.FileSymbols, err
 			}
 			shared.File = SourceFile(f.view, int(row), f.reposOf(int(row)))
 			found = append(found, shared)
+			count := wire.CountSymbols(found[len(found)-1:])
+			named += count
+			total := int(f.total.Add(int64(count)))
+			err := cmp.Or(f.job.Context.Err(), wire.CheckNamedSymbols(lookup, named), wire.CheckFoundSymbols(total))
+			if err != nil {
+				return nil, err
+			}
 		}
 	}
 	return found, nil
@@ -99,6 +106,9 @@ func (f *symbolFinder) lookUp(lookup wire.Lookup) (found []wire.FileSymbols, err
 func (f *symbolFinder) symbolsIn(blob uint32, lookup wire.Lookup) (wire.FileSymbols, error) {
 	if err := f.view.Outline(blob, f.outline); err != nil {
 		return wire.FileSymbols{}, err
+	}
+	if lookup.Kind != wire.LookupDerived && f.outline.HasMoreThan(wire.MaxNamedSymbols, lookup.Name) {
+		return wire.FileSymbols{}, wire.CheckNamedSymbols(lookup, wire.MaxNamedSymbols+1)
 	}
 	if lookup.Kind != wire.LookupDerived || lookup.Syntax != symbol.TableGen || f.children == nil {
 		return symbolsOf(f.outline, lookup), nil

@@ -8,11 +8,14 @@ import (
 
 // describeRecordUse adds what TableGen's syntax says of a word. Its line starts at an offset in f.text.
 func (f *file) describeRecordUse(use *cuse.Use, line []byte, offset int) {
+	if f.recordUses == nil {
+		f.recordUses = tdscan.NewUseReader(f.outline)
+	}
 	start := use.Column - 1
-	if use.Form != cuse.Declared && tdscan.InCodeBlock(f.outline.State(f.first), f.text, offset+start) {
+	if use.Form != cuse.Declared && f.recordUses.InCodeBlock(f.first, f.text, offset+start) {
 		return
 	}
-	read := tdscan.UseAt(f.outline, use.Line, line, start, start+len(use.Name))
+	read := f.recordUses.UseAt(use.Line, line, start, start+len(use.Name))
 	use.Wants = read.Wants
 	switch {
 	case read.Wants == symbol.Other:

@@ -20,10 +20,15 @@ func DiffListing(r *Runner, request *api.DiffRequest) *Listing[api.FileDiff] {
 		if err != nil {
 			return nil, err
 		}
-		return &page[api.FileDiff]{response: diff, entries: diff.Files, next: diff.Next, base: diff.Base}, nil
+		endsInFile := len(diff.Files) > 0 && diff.Files[len(diff.Files)-1].More && !request.Truncate
+		return &page[api.FileDiff]{
+			response: diff, entries: diff.Files, next: diff.Next, base: diff.Base, endsInEntry: endsInFile,
+		}, nil
 	}
 	listing.show = func(printer *render.Printer, file *api.FileDiff) error {
-		files++
+		if !file.Continued {
+			files++
+		}
 		added += file.Added
 		removed += file.Removed
 		switch request.View {

@@ -39,10 +39,12 @@ type page[Entry any] struct {
 	entries  []Entry
 	next     string
 	// truncated is set if a file has more matching lines than the page holds.
-	truncated  bool
-	unresolved []string
-	suggestion string
-	base       string
+	truncated bool
+	// endsInEntry is set if the next page has more of the last file's diff.
+	endsInEntry bool
+	unresolved  []string
+	suggestion  string
+	base        string
 }
 
 // SearchListing lists the files that match a query.
@@ -149,13 +151,14 @@ func (l *Listing[Entry]) printPages(ctx context.Context, server *Conn, printer *
 		}
 		shown += len(page.entries)
 		truncated = truncated || page.truncated
-		if l.all && page.next != "" {
+		// Half of a file's diff is no patch, so a pipe gets the rest.
+		if style, _ := l.style(); page.next != "" && (l.all || page.endsInEntry && !style.Pretty && !l.JSON) {
 			continue
 		}
 		if !l.JSON {
 			noteUnresolved(printer, page.unresolved)
 			printer.Suggest(page.suggestion)
-			l.noteMore(printer, shown, page.next, truncated)
+			l.noteMore(printer, shown, page, truncated)
 		}
 		return outcome(nothingUnless(shown > 0), page.response.GetCoverage())
 	}
@@ -176,11 +179,14 @@ func (l *Listing[Entry]) printPage(printer *render.Printer, page *page[Entry]) e
 	return nil
 }
 
-func (l *Listing[Entry]) noteMore(printer *render.Printer, shown int, next string, truncated bool) {
+func (l *Listing[Entry]) noteMore(printer *render.Printer, shown int, last *page[Entry], truncated bool) {
+	next := last.next
 	style, _ := l.style()
 	switch {
 	case next != "" && !style.Pretty:
 		printer.Note("there are more files: add --all, or --cursor %s", next)
+	case last.endsInEntry:
+		printer.Note("This diff goes on: --all prints the rest.")
 	case next != "":
 		printer.Note("There are more files than these %d: --all prints them.", shown)
 	case truncated && l.cmd.Flags().Changed("lines"):

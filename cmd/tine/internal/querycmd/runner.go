@@ -116,28 +116,51 @@ func Print[Request api.Request, Response any](
 }
 
 // PrintVerdict is like Print, and returns the verdict on a complete answer.
+// It prints every page of a list that embeds api.ListPaging, unless a flag asks for one.
 func PrintVerdict[Request api.Request, Response any](
 	r *Runner, request Request, call Method[Request, Response],
 	verdict func(*Response) error, show func(*render.Printer, *Response),
 ) error {
 	return r.Run(func(ctx context.Context, server *Conn, printer *render.Printer) error {
-		ctx, eraseProgress := showProgress(ctx, r.cmd.ErrOrStderr())
-		answer, err := call(server.Client, ctx, request)
-		eraseProgress()
-		if err != nil {
-			return err
+		for {
+			ctx, eraseProgress := showProgress(ctx, r.cmd.ErrOrStderr())
+			answer, err := call(server.Client, ctx, request)
+			eraseProgress()
+			if err != nil {
+				return err
+			}
+			if !r.JSON {
+				show(printer, answer)
+			} else if err := PrintJSON(r.cmd.OutOrStdout(), answer); err != nil {
+				return err
+			}
+			if list, ok := any(answer).(interface{ GetNext() string }); ok && r.turnPage(printer, request, list.GetNext()) {
+				continue
+			}
+			coverage := api.Coverage{Complete: true}
+			if covered, ok := any(answer).(interface{ GetCoverage() api.Coverage }); ok {
+				coverage = covered.GetCoverage()
+			}
+			return outcome(verdict(answer), coverage)
 		}
-		if !r.JSON {
-			show(printer, answer)
-		} else if err := PrintJSON(r.cmd.OutOrStdout(), answer); err != nil {
-			return err
-		}
-		coverage := api.Coverage{Complete: true}
-		if covered, ok := any(answer).(interface{ GetCoverage() api.Coverage }); ok {
-			coverage = covered.GetCoverage()
-		}
-		return outcome(verdict(answer), coverage)
 	})
+}
+
+// turnPage moves a request on to the next page and reports true, or else tells the user if there is one.
+func (r *Runner) turnPage(printer *render.Printer, request api.Request, next string) bool {
+	list, isList := request.(interface{ GetListPaging() *api.ListPaging })
+	if !isList || next == "" {
+		return false
+	}
+	if flags := r.cmd.Flags(); flags.Changed("limit") || flags.Changed("cursor") {
+		if !r.JSON {
+			printer.NoteNext(next)
+		}
+		return false
+	}
+	list.GetListPaging().Cursor = next
+	// Once the pipe is closed, Run reports that.
+	return printer.Flush() == nil
 }
 
 // outcome returns the error that sets the exit status.

@@ -15,16 +15,16 @@ func (p *Printer) Diff(file *api.FileDiff) error {
 		// This is diff's wording, which patch ignores.
 		p.printf("Files a/%[1]s and b/%[1]s differ (%s)\n", p.colorize(plain, file.Raw()), file.Skipped)
 	}
-	p.patch(file.RawDiff())
+	p.patch(file.RawDiff(), file.Continued)
 	return p.endEntry()
 }
 
-func (p *Printer) patch(diff string) {
+// patch prints a diff, or a part that starts after its header.
+func (p *Printer) patch(diff string, inHunks bool) {
 	if !p.style.Pretty {
 		p.printf("%s", diff)
 		return
 	}
-	inHunks := false
 	for line := range strings.Lines(diff) {
 		color := plain
 		switch {
@@ -57,7 +57,7 @@ func (p *Printer) Comparison(comparison *api.Comparison, withText bool) {
 		} else if i == 0 && withText {
 			p.Content([]byte(strings.TrimSuffix(variant.Text, "\n") + "\n"))
 		}
-		p.patch(variant.Diff)
+		p.patch(variant.Diff, false)
 		p.printf("\n")
 	}
 	if len(comparison.Absent) > 0 {

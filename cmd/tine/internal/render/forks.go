@@ -37,7 +37,7 @@ func (p *Printer) Bases(bases *api.Bases) {
 		}
 	}
 	p.table(rows, 4, cyan)
-	p.noteNext(bases.Next)
+	p.NoteNext(bases.Next)
 }
 
 // Rebase prints how each file would merge: on a terminal those that need work first, and in a pipe by path.
@@ -52,7 +52,7 @@ func (p *Printer) Rebase(rebase *api.Rebase) {
 		}
 	}
 	p.Note("%s from %s onto %s: %s.", rebase.Repo, rebase.Base, rebase.Onto, cmp.Or(rebase.Totals(), "no file to merge"))
-	p.noteNext(rebase.Next)
+	p.NoteNext(rebase.Next)
 }
 
 func (p *Printer) mergedFile(file *api.RebaseFile) {
@@ -101,7 +101,7 @@ func (p *Printer) Port(port *api.Port, allUses bool) {
 	for _, note := range port.Notes {
 		p.Note("%s", note)
 	}
-	p.noteNext(port.Next)
+	p.NoteNext(port.Next)
 }
 
 func verdictColor(change *api.PortChange) string {
@@ -172,7 +172,7 @@ func (p *Printer) changedFile(file *api.FileDiff) string {
 
 // DiffSymbols prints the definitions that change in a file. A pipe gets a row for each: path:line:change kind name.
 func (p *Printer) DiffSymbols(file *api.FileDiff) error {
-	if p.style.Pretty {
+	if p.style.Pretty && !file.Continued {
 		p.printf("%s  %s %s\n", p.changedFile(file),
 			p.colorize(green, fmt.Sprint("+", file.Added)), p.colorize(red, fmt.Sprint("-", file.Removed)))
 	}

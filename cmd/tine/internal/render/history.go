@@ -119,7 +119,7 @@ func (p *Printer) Commit(c *api.CommitDetails) {
 			file = "diff --git " + file
 		}
 		if file != "" {
-			p.patch(strings.TrimSuffix(file, "\n") + "\n")
+			p.patch(strings.TrimSuffix(file, "\n")+"\n", false)
 		}
 	}
 	if c.DiffNote != "" {

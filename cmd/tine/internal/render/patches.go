@@ -34,7 +34,7 @@ func (p *Printer) Patch(answer *api.PatchPresence, withHunks bool) {
 	default:
 		p.pipePatches(answer)
 	}
-	p.noteNext(answer.Next)
+	p.NoteNext(answer.Next)
 }
 
 func (p *Printer) patchGroups(answer *api.PatchPresence, patch int, withHunks bool) {

@@ -25,7 +25,7 @@ func (p *Printer) Calls(calls *api.Calls, request *api.CallsRequest) {
 			p.pipeCall(&calls.Symbols[i], relation)
 		}
 	}
-	p.noteNext(calls.Next)
+	p.NoteNext(calls.Next)
 }
 
 func (p *Printer) pipeCall(call *api.Call, relation string) {
@@ -58,7 +58,7 @@ func (p *Printer) Includes(includes *api.Includes, request *api.IncludesRequest)
 			p.pipeInclude(&includes.Files[i], request)
 		}
 	}
-	p.noteNext(includes.Next)
+	p.NoteNext(includes.Next)
 }
 
 func (p *Printer) pipeInclude(file *api.Include, request *api.IncludesRequest) {
@@ -92,7 +92,8 @@ func (p *Printer) includeNodes(nodes []*symbolview.IncludeNode, level int, direc
 	}
 }
 
-func (p *Printer) noteNext(cursor string) {
+// NoteNext says how to get the next page, if there is one.
+func (p *Printer) NoteNext(cursor string) {
 	if cursor != "" {
 		p.Note("There are more: leave out --limit, or add --cursor %s", cursor)
 	}

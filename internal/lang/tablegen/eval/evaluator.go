@@ -83,6 +83,9 @@ func (e *evaluator) Spend(steps int) bool {
 	return e.steps >= 0
 }
 
+// exhaust gives up the steps that are left.
+func (e *evaluator) exhaust() { e.steps = -1 }
+
 // FitsList is part of value.Budget.
 func (e *evaluator) FitsList(length int) bool {
 	return length <= e.limits.list || e.refuse("a list or a range passes the limit of %d elements", e.limits.list)
@@ -120,7 +123,7 @@ func (e *evaluator) fail(err error) {
 		e.failure = err
 	}
 	if e.isExact {
-		e.steps = -1
+		e.exhaust()
 	}
 }
 

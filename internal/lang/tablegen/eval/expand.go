@@ -171,8 +171,17 @@ func (x *expander) isWithin(defm *syntax.Statement, chain *defmChain) bool {
 
 // nameOf returns the pattern of a def's name, or of a defm's NAME.
 func (x *expander) nameOf(statement *syntax.Statement, s *scope, in expansion) string {
-	if name, _, plain := s.source.NameOf(statement); plain && x.steps < 0 {
-		return in.name + name
+	if x.steps < 0 {
+		if name, _, plain := s.source.NameOf(statement); plain {
+			return in.name + name
+		}
+		// Without steps, loops make one last pass with unknown variables. The name of that pass is the only trace of
+		// all the records that they did not get to, so it has a few steps of its own.
+		if !x.isExact {
+			const minSteps = 64
+			x.steps = minSteps + statement.Name.End - statement.Name.Start
+			defer x.exhaust()
+		}
 	}
 	written := x.parse(s.source.File, statement.Name, (*syntax.File).ParseValue)
 	name := value.Pattern(x.evaluateAs(written, s, true))

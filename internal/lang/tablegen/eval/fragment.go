@@ -12,14 +12,19 @@ import (
 type Library func(namespace syntax.Namespace, name string) *syntax.File
 
 // Expand visits the named records that a file creates, as far as the file alone tells.
-// Its work is linear in the file's size: past that, names get holes.
+// Its work is linear in the file's size: past that, or once visit has returned false, names get holes.
 //
 // The indexer stores these names in outlines, so a change to them needs a new symbol.Version.
-func Expand(file *syntax.File, visit func(Origin)) {
+func Expand(file *syntax.File, visit func(Origin) (hasRoom bool)) {
 	// LLVM's most computed file takes two thirds of this, and all others under a tenth.
 	steps := 100_000 + 16*len(file.Text)
 	f := newFragment(nil, steps)
-	x := expander{evaluator: f.evaluator, visit: visit}
+	x := expander{evaluator: f.evaluator}
+	x.visit = func(origin Origin) {
+		if !visit(origin) {
+			x.exhaust()
+		}
+	}
 	x.run(file.Statements, f.top(file), expansion{isCertain: true})
 }
 

@@ -54,11 +54,12 @@ var expansions = []struct{ text, want string }{
 func TestExpand(t *testing.T) {
 	for _, c := range expansions {
 		var names []string
-		Expand(syntax.Parse([]byte(c.text)), func(o Origin) {
+		Expand(syntax.Parse([]byte(c.text)), func(o Origin) bool {
 			names = append(names, o.Pattern)
 			if !o.IsCertain {
 				names[len(names)-1] += "?"
 			}
+			return true
 		})
 		if got := strings.Join(names, " "); got != c.want {
 			t.Errorf("%s\n got %s\nwant %s", c.text, got, c.want)
@@ -107,13 +108,25 @@ func TestExplosionsAreCutShort(t *testing.T) {
 	} {
 		visits := 0
 		last := ""
-		Expand(syntax.Parse([]byte(text+" defm Last : Far;")), func(o Origin) {
+		Expand(syntax.Parse([]byte(text+" defm Last : Far;")), func(o Origin) bool {
 			visits++
 			last = o.Pattern
+			return true
 		})
 		if visits > 200_000 || last != "*Last*" {
 			t.Errorf("%s gives %d names, the last of them %s", text, visits, last)
 		}
+	}
+}
+
+func TestNamesWithoutRoomGetHoles(t *testing.T) {
+	var names []string
+	Expand(syntax.Parse([]byte(`foreach i = 0-9 in def R#i; foreach k = [1] in def Z#k#_x;`)), func(o Origin) bool {
+		names = append(names, o.Pattern)
+		return len(names) < 2
+	})
+	if got := strings.Join(names, " "); got != "R0 R1 R* Z*_x" {
+		t.Errorf("got %s", got)
 	}
 }
 
@@ -129,15 +142,16 @@ func FuzzExpand(f *testing.F) {
 			}
 		})
 		checked := 0
-		Expand(file, func(o Origin) {
+		Expand(file, func(o Origin) bool {
 			checked++
 			if checked > 3 || !o.IsCertain || o.Pattern == "" || strings.Contains(o.Pattern, tablegen.Hole) {
-				return
+				return true
 			}
 			o.Record().Get("Namespace")
 			if o.Outer.Within(syntax.Multiclass) != nil || o.Inner.Kind != syntax.Def {
 				t.Errorf("%s comes from %q", o.Pattern, file.Source(o.Outer.Whole))
 			}
+			return true
 		})
 	})
 }

@@ -32,23 +32,20 @@ func Scan(text []byte) *symbol.Outline {
 	seen := map[hint]bool{}
 	// LLVM's densest files paste one name for every six bytes, and its large ones one for every forty.
 	maxHints := 50_000 + len(text)/16
-	eval.Expand(file, func(origin eval.Origin) {
-		if origin.Inner == origin.Outer {
-			if _, _, plain := file.NameOf(origin.Outer); plain && origin.Outer.Within(syntax.Foreach) == nil {
-				return
-			}
-		}
+	eval.Expand(file, func(origin eval.Origin) bool {
+		_, _, plain := file.NameOf(origin.Outer)
+		isWrittenOut := plain && origin.Inner == origin.Outer && origin.Outer.Within(syntax.Foreach) == nil
 		key := tablegen.KeyOf(origin.Pattern)
-		if key == "" || seen[hint{origin.Outer, origin.Pattern}] || len(seen) == maxHints {
-			return
+		if !isWrittenOut && key != "" && !seen[hint{origin.Outer, origin.Pattern}] {
+			seen[hint{origin.Outer, origin.Pattern}] = true
+			found := symbol.Symbol{Name: key, Kind: symbol.Record, Role: symbol.Declaration, Flags: symbol.Hint}
+			if key != origin.Pattern {
+				found.Type = origin.Pattern
+			}
+			found.Line, found.Column = file.Position(origin.Outer.Name.Start)
+			outline.Symbols = append(outline.Symbols, found)
 		}
-		seen[hint{origin.Outer, origin.Pattern}] = true
-		found := symbol.Symbol{Name: key, Kind: symbol.Record, Role: symbol.Declaration, Flags: symbol.Hint}
-		if key != origin.Pattern {
-			found.Type = origin.Pattern
-		}
-		found.Line, found.Column = file.Position(origin.Outer.Name.Start)
-		outline.Symbols = append(outline.Symbols, found)
+		return len(seen) < maxHints
 	})
 	return outline
 }

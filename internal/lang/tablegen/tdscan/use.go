@@ -2,6 +2,7 @@ package tdscan
 
 import (
 	"bytes"
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -14,6 +15,7 @@ import (
 type Reader interface {
 	Candidates(name string) []symbol.Symbol
 	Around(line int) []symbol.Symbol
+	State(chunk int) symbol.State
 }
 
 // A Use is what one word of a TableGen file may mean, going by its line and the file's outline.
@@ -27,32 +29,69 @@ type Use struct {
 	Objects []string
 }
 
+// A UseReader reads the words of one file. It decodes the symbols of a name once, however often the name occurs.
+type UseReader struct {
+	outline Reader
+	names   map[string]*namedSymbols
+
+	// The lexer has state at an offset of the chunk that InCodeBlock was last asked about.
+	chunk, offset int
+	state         symbol.State
+}
+
+// namedSymbols are those of one name, in order, without hints.
+type namedSymbols struct{ all, bound []symbol.Symbol }
+
+// NewUseReader returns a reader for the file that has an outline.
+func NewUseReader(outline Reader) *UseReader {
+	return &UseReader{outline: outline, names: map[string]*namedSymbols{}, chunk: -1}
+}
+
+func (r *UseReader) named(name string) *namedSymbols {
+	named := r.names[name]
+	if named == nil {
+		isHint := func(s symbol.Symbol) bool { return s.Flags&symbol.Hint != 0 }
+		named = &namedSymbols{all: slices.DeleteFunc(r.outline.Candidates(name), isHint)}
+		for _, s := range named.all {
+			if s.Flags&symbol.Bound != 0 {
+				named.bound = append(named.bound, s)
+			}
+		}
+		r.names[name] = named
+	}
+	return named
+}
+
+// search returns the index of the first of some symbols that is not before a place, and whether it is at the place.
+func search(symbols []symbol.Symbol, line, column int) (int, bool) {
+	return slices.BinarySearchFunc(symbols, &symbol.Symbol{Line: line, Column: column},
+		func(s symbol.Symbol, place *symbol.Symbol) int {
+			return cmp.Or(s.Line-place.Line, s.Column-place.Column)
+		})
+}
+
 // UseAt reads the word at text[start:end], where text is the whole of a line.
-func UseAt(r Reader, line int, text []byte, start, end int) Use {
+func (r *UseReader) UseAt(line int, text []byte, start, end int) Use {
 	word := string(text[start:end])
 	if c := lastByte(text[:start]); c == '$' || c == '!' {
 		return Use{}
 	}
-	var use Use
-	candidates := r.Candidates(word)
-	for i := range candidates {
-		if s := &candidates[i]; s.Line == line && s.Column == start+1 && s.Flags&symbol.Hint == 0 {
-			use.Wants = s.Kind
-			use.Role = s.Role
-			use.Known = s
-			return use
-		}
+	named := r.named(word)
+	if i, found := search(named.all, line, start+1); found {
+		s := &named.all[i]
+		return Use{Wants: s.Kind, Role: s.Role, Known: s}
 	}
+	var use Use
 	// No decision below needs more, and a line may be very long.
 	const maxContext = 400
 	before := bytes.TrimSpace(text[max(start-maxContext, 0):start])
 	after := bytes.TrimSpace(text[end:min(end+maxContext, len(text))])
-	use.Wants, use.Role = wantedBy(word, before, after, RecordsAround(r, line))
+	use.Wants, use.Role = wantedBy(word, before, after, RecordsAround(r.outline, line))
 	switch use.Wants {
 	case symbol.Field:
 		use.Objects = objectsBefore(before)
 	case symbol.Record:
-		use.Known = boundAt(candidates, line, start+1)
+		use.Known = boundAt(named.bound, line, start+1)
 	default:
 	}
 	return use
@@ -68,14 +107,14 @@ func BoundAt(r Reader, name string, line int) *symbol.Symbol {
 	return boundAt(r.Candidates(name), line, math.MaxInt32)
 }
 
-func boundAt(candidates []symbol.Symbol, line, column int) (innermost *symbol.Symbol) {
-	position := symbol.Symbol{Line: line, Column: column}
-	for i := range candidates {
-		if s := &candidates[i]; s.Flags&symbol.Bound != 0 && symbol.ComparePositions(s, &position) < 0 && line <= s.LastLine {
-			innermost = s
+func boundAt(candidates []symbol.Symbol, line, column int) *symbol.Symbol {
+	end, _ := search(candidates, line, column)
+	for i := end - 1; i >= 0; i-- {
+		if s := &candidates[i]; s.Flags&symbol.Bound != 0 && line <= s.LastLine {
+			return s
 		}
 	}
-	return innermost
+	return nil
 }
 
 func wantedBy(word string, before, after []byte, owners []symbol.Symbol) (symbol.Kind, symbol.Role) {
@@ -163,7 +202,16 @@ func objectsBefore(before []byte) (objects []string) {
 	}
 }
 
-// InCodeBlock reports whether an offset into a chunk is between [{ and }], where the text is C++.
-func InCodeBlock(state symbol.State, chunk []byte, offset int) bool {
-	return simple.LexerFor(symbol.TableGen).InEmbeddedCode(state, chunk[:offset])
+// InCodeBlock reports whether a word is between [{ and }], where the text is C++. The word is outside comments and
+// strings, at an offset of a text that starts with the chunk of some number. The lexer goes on from the last word.
+func (r *UseReader) InCodeBlock(chunk int, text []byte, offset int) bool {
+	if chunk != r.chunk || offset < r.offset {
+		r.chunk = chunk
+		r.offset = 0
+		r.state = r.outline.State(chunk)
+	}
+	lexer := simple.LexerFor(symbol.TableGen)
+	_, r.state = lexer.Regions(nil, r.state, text[r.offset:offset])
+	r.offset = offset
+	return lexer.InEmbeddedCode(r.state, nil)
 }

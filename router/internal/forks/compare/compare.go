@@ -4,16 +4,16 @@ package compare
 import (
 	"cmp"
 	"context"
+	"encoding/binary"
 	"slices"
+	"strconv"
 	"strings"
 	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/tine-search/tine/internal/api"
-	"github.com/tine-search/tine/internal/linediff"
 	"github.com/tine-search/tine/router/internal/fanout"
-	"github.com/tine-search/tine/router/internal/panics"
+	"github.com/tine-search/tine/router/internal/paging"
+	"github.com/tine-search/tine/router/internal/parallel"
 	"github.com/tine-search/tine/router/internal/pinned"
 )
 
@@ -47,7 +47,12 @@ func Run(
 	if (request.Symbol == "") == (request.Path == "") {
 		return nil, api.Errorf(api.BadRequest, "compare either a symbol or a path")
 	}
-	r, err := pinned.Begin(ctx, cluster, request.At, false)
+	hash := paging.HashQuery("compare", request.Symbol, request.Path, request.Filter, strconv.FormatBool(request.NoText))
+	at, after, err := hash.Resume(request.At, request.Cursor)
+	if err != nil {
+		return nil, err
+	}
+	r, err := pinned.Begin(ctx, cluster, at, false)
 	if err != nil {
 		return nil, err
 	}
@@ -71,8 +76,19 @@ func Run(
 	if err := readPieces(ctx, r, pieces); err != nil {
 		return nil, err
 	}
-	answer.Variants, answer.Absent, err = variantsOf(ctx, r.RepoNames(r.Selected), pieces)
-	return answer, err
+	variants, absent, err := variantsOf(r.RepoNames(r.Selected), pieces)
+	if err != nil {
+		return nil, err
+	}
+	answer.Absent = absent
+	page := newPage(after)
+	if answer.Variants, err = page.fill(ctx, variants, !request.NoText); err != nil {
+		return nil, err
+	}
+	if page.isFull {
+		answer.Next = hash.Cursor(r.Generation.Number, page.end())
+	}
+	return answer, nil
 }
 
 // filePieces finds each repo's file at the path or, failing that, its one file whose path ends so.
@@ -126,75 +142,83 @@ func readPieces(ctx context.Context, r *pinned.Request, pieces []*piece) error {
 		return tooMuchToCompare()
 	}
 	var size atomic.Int64
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(concurrentReads)
-	for _, p := range pieces {
-		read := func() error {
-			if p.skipped != "" || ctx.Err() != nil {
-				return ctx.Err()
-			}
-			content, err := r.ReadFile(ctx, p.repos[0], p.Raw(), max(p.first, 1), p.last)
-			if err != nil {
-				return err
-			}
-			p.text = string(content.Bytes)
-			if size.Add(int64(len(p.text))) > maxComparedBytes {
-				return tooMuchToCompare()
-			}
+	return parallel.For(ctx, len(pieces), concurrentReads, func(i int) error {
+		p := pieces[i]
+		if p.skipped != "" {
 			return nil
 		}
-		group.Go(func() error { return panics.Catch(read) })
-	}
-	return group.Wait()
+		content, err := r.ReadFile(ctx, p.repos[0], p.Raw(), max(p.first, 1), p.last)
+		if err != nil {
+			return err
+		}
+		p.text = string(content.Bytes)
+		if size.Add(int64(len(p.text))) > maxComparedBytes {
+			return tooMuchToCompare()
+		}
+		return nil
+	})
 }
 
-// variantsOf groups repos by the text of their pieces. A variant has the path and line of its first repo.
-func variantsOf(ctx context.Context, repos []string, pieces []*piece) ([]api.Variant, []string, error) {
+// A variant is some repos' text. It has the path and line of its first repo, and no diff yet.
+type variant struct {
+	api.Variant
+	// linesBefore counts the lines of the file above the text.
+	linesBefore int
+}
+
+// variantsOf groups repos by the text of their pieces, the most common first.
+func variantsOf(repos []string, pieces []*piece) (variants []*variant, absent []string, _ error) {
 	piecesIn := map[string][]*piece{}
-	for _, p := range pieces {
+	numbersIn := map[string][]byte{}
+	for i, p := range pieces {
 		for _, repo := range p.repos {
 			piecesIn[repo] = append(piecesIn[repo], p)
+			numbersIn[repo] = binary.AppendUvarint(numbersIn[repo], uint64(i))
 		}
 	}
-	variants := []api.Variant{}
-	absent := []string{}
-	byText := map[string]int{}
+	absent = []string{}
+	// Repos that have the same pieces need not have them joined and hashed again.
+	byNumbers := map[string]*variant{}
+	byText := map[string]*variant{}
+	size := 0
 	for _, repo := range repos {
 		own := piecesIn[repo]
 		if len(own) == 0 {
 			absent = append(absent, repo)
 			continue
 		}
-		text := joinPieces(own)
-		i, known := byText[text]
-		if !known {
-			i = len(variants)
-			byText[text] = len(variants)
-			if own[0].skipped != "" {
-				text = ""
+		numbers := string(numbersIn[repo])
+		if byNumbers[numbers] == nil {
+			text := joinPieces(own)
+			if size += len(text); size > maxComparedBytes {
+				return nil, nil, tooMuchToCompare()
 			}
-			variants = append(variants, api.Variant{
-				FilePath: own[0].FilePath, Line: own[0].line, Text: text, Skipped: own[0].skipped,
-			})
-			if len(own) == 1 {
-				variants[i].FirstLine = own[0].first
+			if byText[text] == nil {
+				byText[text] = newVariant(own, text)
+				variants = append(variants, byText[text])
 			}
+			byNumbers[numbers] = byText[text]
 		}
-		variants[i].Repos = append(variants[i].Repos, repo)
+		v := byNumbers[numbers]
+		v.Repos = append(v.Repos, repo)
 	}
-	slices.SortStableFunc(variants, func(a, b api.Variant) int { return cmp.Compare(len(b.Repos), len(a.Repos)) })
+	slices.SortStableFunc(variants, func(a, b *variant) int { return cmp.Compare(len(b.Repos), len(a.Repos)) })
+	return variants, absent, nil
+}
 
-	side := func(v *api.Variant) *linediff.File {
-		linesBefore := max(piecesIn[v.Repos[0]][0].first-1, 0)
-		return &linediff.File{Path: v.Raw(), Text: []byte(v.Text), Skipped: linesBefore}
+func newVariant(pieces []*piece, text string) *variant {
+	first := pieces[0]
+	v := &variant{
+		Variant:     api.Variant{FilePath: first.FilePath, Line: first.line, Skipped: first.skipped},
+		linesBefore: max(first.first-1, 0),
 	}
-	for i := 1; i < len(variants) && ctx.Err() == nil; i++ {
-		if variants[0].Skipped == "" && variants[i].Skipped == "" {
-			patch := linediff.Unified(side(&variants[0]), side(&variants[i]), linediff.DefaultContext)
-			variants[i].Diff = string(patch)
-		}
+	if first.skipped == "" {
+		v.Text = text
 	}
-	return variants, absent, ctx.Err()
+	if len(pieces) == 1 {
+		v.FirstLine = first.first
+	}
+	return v
 }
 
 func joinPieces(pieces []*piece) string {

@@ -88,7 +88,7 @@ func symbolPieces(ctx context.Context, r *pinned.Request, symbols []api.Symbol) 
 	var versions []wire.File
 	for i, s := range symbols {
 		if i == 0 || symbols[i-1].Raw() != s.Raw() {
-			if versions, err = r.List(ctx, wire.ListEnding, s.Raw()); err != nil {
+			if versions, err = r.FilesAt(ctx, s.Raw()); err != nil {
 				return nil, err
 			}
 		}
@@ -97,7 +97,7 @@ func symbolPieces(ctx context.Context, r *pinned.Request, symbols []api.Symbol) 
 			return found
 		})
 		for _, version := range versions {
-			if version.Path == s.Raw() && version.Repos.Intersects(defining) {
+			if version.Repos.Intersects(defining) {
 				pieces = append(pieces, &piece{
 					FilePath: s.FilePath, repos: r.RepoNames(roaring.And(version.Repos, defining)),
 					line: s.Line, first: cmp.Or(s.FirstLine, s.Line), last: max(s.LastLine, s.Line),

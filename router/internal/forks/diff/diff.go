@@ -11,80 +11,14 @@ import (
 
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/cluster/wire"
-	"github.com/tine-search/tine/internal/linediff"
 	"github.com/tine-search/tine/internal/query"
 	"github.com/tine-search/tine/internal/storage/catalog"
-	"github.com/tine-search/tine/router/internal/fanout"
 	"github.com/tine-search/tine/router/internal/forks/base"
-	"github.com/tine-search/tine/router/internal/paging"
 	"github.com/tine-search/tine/router/internal/pinned"
 )
 
-// maxPageBytes ends a page of diffs, which for generated files take a tenth of a second for each few megabytes.
-const maxPageBytes = 8 << 20
-
 // maxFilesPerRound bounds a reply that only lists files.
 const maxFilesPerRound = 20_000
-
-// Run returns a page of the files that a repo changes against a base, by path. A file's diff is never cut.
-func Run(ctx context.Context, cluster fanout.Cluster, request *api.DiffRequest) (*api.Diff, error) {
-	limits := request.Paging
-	if err := paging.Normalize(&limits); err != nil {
-		return nil, err
-	}
-	hash := paging.HashQuery("diff", request.Base, request.Repo, request.Filter)
-	at, after, err := hash.Resume(request.At, limits.Cursor)
-	if err != nil {
-		return nil, err
-	}
-	r, err := pinned.Begin(ctx, cluster, at, limits.Partial)
-	if err != nil {
-		return nil, err
-	}
-	pair, err := NewPair(ctx, r, request.Base, request.Repo, request.Filter)
-	if err != nil {
-		return nil, err
-	}
-	question := wire.DiffRequest{Files: limits.Limit, Bytes: min(limits.MaxBytes, maxPageBytes)}
-	if question.View, err = viewOf(r, request.View); err != nil {
-		return nil, err
-	}
-	if !request.NoContext {
-		question.Context = cmp.Or(limits.Context, linediff.DefaultContext)
-	}
-	if after != nil {
-		question.After = after.Key.Path
-	}
-	changes, more, err := pair.page(ctx, question)
-	if err != nil {
-		return nil, err
-	}
-
-	answer := &api.Diff{Base: pair.Base.Name, Files: make([]api.FileDiff, len(changes)), Coverage: r.Coverage()}
-	for i := range changes {
-		answer.Files[i] = fileDiff(&changes[i], question.View)
-	}
-	if more && answer.Complete {
-		answer.Next = hash.Cursor(r.Generation.Number, wire.Key{Path: changes[len(changes)-1].Path})
-	}
-	return answer, nil
-}
-
-func viewOf(r *pinned.Request, view string) (wire.DiffView, error) {
-	switch view {
-	case "", api.ViewPatch:
-		if r.Protocol() < wire.ProtocolForks {
-			return wire.DiffPlain, nil
-		}
-		return wire.DiffHeadings, nil
-	case api.ViewStat:
-		return wire.DiffStat, r.NeedProtocol(wire.ProtocolForks)
-	case api.ViewSymbols:
-		return wire.DiffSymbols, r.NeedProtocol(wire.ProtocolForks)
-	}
-	return 0, api.Errorf(api.BadRequest,
-		"view is %q, not %s, %s or %s", view, api.ViewPatch, api.ViewStat, api.ViewSymbols)
-}
 
 // A Pair is a repo and its base, narrowed by a filter of files.
 type Pair struct {
@@ -171,27 +105,6 @@ func mergeChanges(replies []*wire.Reply) (changes []wire.Change, more bool) {
 	changes = slices.DeleteFunc(changes, func(change wire.Change) bool { return more && change.Path > covered })
 	slices.SortFunc(changes, func(a, b wire.Change) int { return strings.Compare(a.Path, b.Path) })
 	return changes, more
-}
-
-func fileDiff(change *wire.Change, view wire.DiffView) api.FileDiff {
-	file := api.FileDiff{
-		FilePath: api.NewFilePath(change.Path), Status: Status(change.InBase, change.InRepo),
-		Diff: string(change.Patch), Skipped: change.Skip.String(), Added: change.Added, Removed: change.Removed,
-	}
-	// The lines of a patch are counted here, because a shard of the first release counts none.
-	if _, hunks, found := strings.Cut(file.Diff, "\n@@ "); found {
-		file.Added = strings.Count(hunks, "\n+")
-		file.Removed = strings.Count(hunks, "\n-")
-	}
-	if view == wire.DiffSymbols {
-		file.Symbols = make([]api.SymbolChange, len(change.Symbols))
-		for i, s := range change.Symbols {
-			file.Symbols[i] = api.SymbolChange{
-				Name: s.Name, Kind: s.Kind.String(), Change: Status(s.InBase, s.InRepo), Line: s.Line,
-			}
-		}
-	}
-	return file
 }
 
 // Status says what a repo did to a file or a symbol that differs from the base's.

@@ -57,7 +57,9 @@ func respond[Request api.Request, Response any](
 		}
 	}
 	if content, ok := any(result).(*api.Content); ok {
-		writeContent(w, content)
+		ctx, cancel := withTimeout(r.Context(), s.config.StreamTimeout)
+		defer cancel()
+		writeContent(ctx, w, content)
 		return
 	}
 	buffer := bufferPool.Get().(*[]byte)
@@ -75,7 +77,7 @@ func writeBody(w http.ResponseWriter, contentType string, body []byte) {
 	_, _ = w.Write(body) // This fails only if the client has disconnected.
 }
 
-func writeContent(w http.ResponseWriter, content *api.Content) {
+func writeContent(ctx context.Context, w http.ResponseWriter, content *api.Content) {
 	header := w.Header()
 	header.Set("Content-Disposition", attachment(content.Path))
 	header.Set("Content-Security-Policy", "default-src 'none'; sandbox")
@@ -85,7 +87,30 @@ func writeContent(w http.ResponseWriter, content *api.Content) {
 	header.Set(api.HeaderSize, strconv.FormatInt(content.Size, 10))
 	header.Set(api.HeaderSHA256, content.SHA256)
 	header.Set(api.HeaderLanguage, content.Language)
-	writeBody(w, octetStream, content.Bytes)
+	header.Set("Content-Type", octetStream)
+	WriteParts(ctx, w, content)
+}
+
+// WriteParts sends a file's bytes, holding one part at a time. If a later part cannot be read it breaks the
+// connection, so that the client does not take the file for whole.
+func WriteParts(ctx context.Context, w http.ResponseWriter, content *api.Content) {
+	switch {
+	case content.Rest == nil:
+		w.Header().Set("Content-Length", strconv.Itoa(len(content.Bytes)))
+	case content.IsOriginal:
+		w.Header().Set("Content-Length", strconv.FormatInt(content.Size, 10))
+	}
+	for {
+		// Writing fails only if the client has disconnected.
+		_, err := w.Write(content.Bytes)
+		if err != nil || content.Rest == nil {
+			return
+		}
+		if content, err = content.Rest(ctx); err != nil {
+			_ = Record(ctx, stateOf(ctx).request, err)
+			panic(http.ErrAbortHandler)
+		}
+	}
 }
 
 func attachment(filePath string) string {

@@ -94,13 +94,14 @@ func (s *Server) serveReferences(w http.ResponseWriter, r *http.Request, request
 
 func (s *Server) serveDiff(w http.ResponseWriter, r *http.Request, request *diffRequest) {
 	if request.Stream {
-		s.streamDiff(w, r, request.DiffRequest)
+		s.streamDiff(w, r, &request.DiffRequest)
 	} else {
 		respond(s, w, r, &request.DiffRequest, s.diff)
 	}
 }
 
 func (s *Server) serveFile(w http.ResponseWriter, r *http.Request, request *api.FileRequest) {
+	request.InParts = true
 	respond(s, w, r, request, s.config.Service.File)
 }
 
@@ -114,16 +115,20 @@ func (s *Server) status(ctx context.Context, at *api.At) (*api.Status, error) {
 	return s.config.Service.Status(ctx)
 }
 
-// diff adds the base64 form of each diff that is not UTF-8, so that the patch still applies after JSON.
 func (s *Server) diff(ctx context.Context, request *api.DiffRequest) (*api.Diff, error) {
 	diff, err := s.config.Service.Diff(ctx, request)
 	if err != nil {
 		return nil, err
 	}
 	for i := range diff.Files {
-		if file := &diff.Files[i]; !utf8.ValidString(file.Diff) {
-			file.DiffBase64 = []byte(file.Diff)
-		}
+		addBase64(&diff.Files[i])
 	}
 	return diff, nil
+}
+
+// addBase64 adds the bytes of a diff that is not UTF-8, so that the patch still applies after JSON.
+func addBase64(file *api.FileDiff) {
+	if !utf8.ValidString(file.Diff) {
+		file.DiffBase64 = []byte(file.Diff)
+	}
 }

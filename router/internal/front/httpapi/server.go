@@ -62,7 +62,7 @@ type Config struct {
 	// Pages gets all other paths, from anyone. Its context holds the caller's scope and any access.AuthError,
 	// except under /static/, where it sees no repo.
 	Pages http.Handler
-	// LongPages are the paths of the pages that wait for long work.
+	// LongPages are the paths of the pages that wait for long work. One that ends in a slash is a prefix.
 	LongPages []string
 }
 
@@ -181,7 +181,10 @@ func (s *Server) page(w http.ResponseWriter, r *http.Request) {
 	} else {
 		ctx, _ = s.authenticate(r) // The pages find the error in the context, and offer to sign in.
 	}
-	ctx, cancel := withTimeout(ctx, s.timeLimit(slices.Contains(s.config.LongPages, r.URL.Path)))
+	isLong := slices.ContainsFunc(s.config.LongPages, func(page string) bool {
+		return r.URL.Path == page || strings.HasSuffix(page, "/") && strings.HasPrefix(r.URL.Path, page)
+	})
+	ctx, cancel := withTimeout(ctx, s.timeLimit(isLong))
 	defer cancel()
 	s.config.Pages.ServeHTTP(w, r.WithContext(ctx))
 }

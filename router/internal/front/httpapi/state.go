@@ -120,7 +120,7 @@ func (state *requestState) clearWriteDeadline() {
 func (s *Server) finish(state *requestState, r *http.Request) {
 	panicked := recover()
 	started := state.status != 0
-	if panicked != nil {
+	if cause, _ := panicked.(error); panicked != nil && !errors.Is(cause, http.ErrAbortHandler) {
 		s.config.Logger.Error("panic", "request_id", state.id, "panic", panicked, "stack", string(debug.Stack()))
 		state.problem = api.Internal
 		if !started {

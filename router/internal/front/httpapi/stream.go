@@ -134,27 +134,19 @@ func streamFiles[Request api.Request](
 	})
 }
 
-// streamDiff follows the cursors of a diff to its end.
-func (s *Server) streamDiff(w http.ResponseWriter, r *http.Request, request api.DiffRequest) {
+func (s *Server) streamDiff(w http.ResponseWriter, r *http.Request, request *api.DiffRequest) {
 	runStream(s, w, r, func(ctx context.Context, out *stream) (*api.StreamEnd, error) {
-		for {
-			page, err := s.diff(ctx, &request)
+		page, err := s.config.Service.StreamDiff(ctx, request, func(file *api.FileDiff) error {
+			addBase64(file)
+			line, err := appendResponse(nil, file)
 			if err != nil {
-				return nil, err
+				return err
 			}
-			for i := range page.Files {
-				line, err := appendResponse(nil, &page.Files[i])
-				if err == nil {
-					err = out.add(func(b []byte) []byte { return append(b, line...) })
-				}
-				if err != nil {
-					return nil, err
-				}
-			}
-			if page.Next == "" {
-				return &api.StreamEnd{Done: true, Base: page.Base, Coverage: page.Coverage}, nil
-			}
-			request.Cursor = page.Next
+			return out.add(func(b []byte) []byte { return append(b, line...) })
+		})
+		if err != nil {
+			return nil, err
 		}
+		return &api.StreamEnd{Done: true, Base: page.Base, Coverage: page.Coverage}, nil
 	})
 }

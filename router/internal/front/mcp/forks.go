@@ -142,7 +142,12 @@ func formatDiffSummary(diff *api.Diff) *output {
 	out := &output{coverage: diff.Coverage, next: diff.Next}
 	out.startSection("against %s:", diff.Base)
 	for _, file := range diff.Files {
-		out.add("%s %s +%d -%d%s", file.Status, escapePath(file.FilePath), file.Added, file.Removed, annotation(file.Skipped))
+		if file.Continued {
+			out.add("%s, continued", escapePath(file.FilePath))
+		} else {
+			out.add("%s %s +%d -%d%s",
+				file.Status, escapePath(file.FilePath), file.Added, file.Removed, annotation(file.Skipped))
+		}
 		for _, symbol := range file.Symbols {
 			out.add("  %d: %s %s %s", symbol.Line, symbol.Change, symbol.Kind, symbol.Name)
 		}

@@ -82,7 +82,7 @@ func formatCounts(counts *api.Counts) *output {
 }
 
 func formatDefinitions(found *api.Symbols) *output {
-	out := &output{coverage: found.Coverage}
+	out := &output{coverage: found.Coverage, next: found.Next}
 	for _, symbol := range found.Symbols {
 		out.startSection("%s of %s%s", symbol.Role, describeSymbol(&symbol, symbol.Repos), annotation(symbol.Guess()))
 		span := ""
@@ -102,7 +102,7 @@ func formatDefinitions(found *api.Symbols) *output {
 }
 
 func formatOutline(outline *api.Symbols) *output {
-	out := &output{coverage: outline.Coverage}
+	out := &output{coverage: outline.Coverage, next: outline.Next}
 	for _, symbol := range outline.Symbols {
 		notes := symbol.Kind + " " + symbol.Role
 		if symbol.LastLine > symbol.Line {
@@ -158,7 +158,7 @@ func hierarchyRow(symbol symbolview.Symbol) string {
 
 // formatComparison puts the most common text last, so that the diffs are not the part that is cut off.
 func formatComparison(comparison *api.Comparison, withText bool) *output {
-	out := &output{coverage: comparison.Coverage}
+	out := &output{coverage: comparison.Coverage, next: comparison.Next}
 	if len(comparison.Others) > 0 {
 		out.add("This is %s. The symbol could also mean %s.", comparison.Name, strings.Join(comparison.Others, ", "))
 	}
@@ -189,10 +189,16 @@ func formatDiff(diff *api.Diff, withBase bool) *output {
 	}
 	for _, file := range diff.Files {
 		out.startSection("%s %s", file.Status, escapePath(file.FilePath))
-		if _, hunks, found := strings.Cut(file.Diff, "\n@@"); found {
+		switch _, hunks, found := strings.Cut(file.Diff, "\n@@"); {
+		case file.Continued:
+			out.addLines(file.Diff)
+		case found:
 			out.addLines("@@" + hunks)
-		} else {
+		default:
 			out.add("(no diff: %s)", cmp.Or(file.Skipped, "an empty file"))
+		}
+		if file.More {
+			out.add("(this diff goes on)")
 		}
 	}
 	return out
@@ -221,7 +227,7 @@ func formatResolution(resolution *api.Resolution) *output {
 }
 
 func formatRepos(repos *api.Repos) *output {
-	out := &output{coverage: api.Coverage{Complete: true, Generation: repos.Generation}}
+	out := &output{coverage: api.Coverage{Complete: true, Generation: repos.Generation}, next: repos.Next}
 	for _, repo := range repos.Repos {
 		indexed := repo.IndexedAt.UTC().Format(time.DateOnly)
 		row := fmt.Sprintf("%s: %d files, indexed %s", repo.Name, repo.Files, indexed)

@@ -79,10 +79,7 @@ func addField(out *output, field *symbolview.Field) {
 }
 
 func formatDiagnostics(answer *api.Diagnostics) *output {
-	out := &output{coverage: answer.Coverage}
-	if answer.More {
-		out.add("More diagnostics fit than these: raise limit.")
-	}
+	out := &output{coverage: answer.Coverage, next: answer.Next}
 	for _, diagnostic := range symbolview.Diagnostics(answer.Symbols) {
 		repo, found := diagnostic.Latest()
 		out.startSection("%s %s at %s:%s%s", diagnostic.Spelling, repoList(diagnostic.Repos()),

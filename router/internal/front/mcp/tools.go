@@ -11,14 +11,14 @@ import (
 const (
 	defaultFiles = 20
 	defaultLines = 5
-	// defaultTreeEntries is for calls, includes and the summary of a diff, whose entries take one row each.
+	// defaultTreeEntries is for calls, includes, outlines and the summary of a diff, whose entries take one row each.
 	defaultTreeEntries = 200
 )
 
 // docOverrides describe the parameters whose defaults differ from those of the routes.
 var docOverrides = map[string]string{
 	"max_bytes": "The maximum size of the result in bytes: 12000 by default, from 2000 to 100000.",
-	"limit":     "Entries in a page: by default 20 files, 50 commits, or 200 calls, includes or counted files. Other lists are whole.",
+	"limit":     "Entries in a page: by default 20 files, 50 commits, or 200 calls, includes, outlined symbols or counted files. Other lists are whole unless very long.",
 	"lines":     "Matching lines for each file: 5 by default.",
 	"to":        "The last line. By default the end of the file, but read_file reads 200 lines.",
 }
@@ -194,6 +194,7 @@ func (s *server) includes(ctx context.Context, args *includesArguments) (string,
 }
 
 func (s *server) outline(ctx context.Context, args *outlineArguments) (string, error) {
+	args.Limit = cmp.Or(args.Limit, defaultTreeEntries)
 	return callAndFormat(ctx, s.service.Outline, &args.OutlineRequest, formatOutline, args.Offset, args.MaxBytes)
 }
 
@@ -203,7 +204,8 @@ func (s *server) resolution(ctx context.Context, args *resolutionArguments) (str
 }
 
 func (s *server) compare(ctx context.Context, args *compareArguments) (string, error) {
-	format := func(comparison *api.Comparison) *output { return formatComparison(comparison, args.Symbol != "") }
+	args.NoText = args.NoText || args.Symbol == ""
+	format := func(comparison *api.Comparison) *output { return formatComparison(comparison, !args.NoText) }
 	return callAndFormat(ctx, s.service.Compare, &args.CompareRequest, format, args.Offset, args.MaxBytes)
 }
 

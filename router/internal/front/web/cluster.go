@@ -18,7 +18,7 @@ type clusterPage struct {
 	Bytes    int64
 	// UnderReplicated counts the slices that are served, but by too few nodes.
 	UnderReplicated int
-	Repos           []api.Repo
+	Repos           repoTable
 }
 
 type shardRow struct {
@@ -39,9 +39,11 @@ func (s *server) cluster(r *pageRequest) error {
 	}
 	content := gridOf(status)
 	// The page must still work while the cluster is not ready.
-	if content.Repos, err = s.repos(r); err != nil && status.Ready {
+	repos, err := s.repos(r)
+	if err != nil && status.Ready {
 		return err
 	}
+	content.Repos = newRepoTable(r, repos)
 	r.layout.Title = "Cluster"
 	r.layout.Section = "cluster"
 	return render(r, "cluster", content)
@@ -116,42 +118,56 @@ type skippedFile struct {
 	URL, Reason string
 }
 
+// eachSkipped visits a repo's skipped files and warnings, and holds only one page of them at a time.
+func (s *server) eachSkipped(r *pageRequest, request api.SkippedRequest, visit func(path, reason string)) error {
+	for {
+		response, err := s.service.Skipped(r.Context(), &request)
+		if err != nil {
+			return err
+		}
+		for _, skipped := range response.Files {
+			visit(skipped.Raw(), skipped.Reason)
+		}
+		for _, warning := range response.Warnings {
+			visit(warning.Raw(), "warning: "+warning.Reason)
+		}
+		if request.Cursor = response.Next; request.Cursor == "" {
+			return nil
+		}
+	}
+}
+
 func (s *server) skipped(r *pageRequest) error {
 	request := &api.SkippedRequest{Repo: r.params.Get("repo")}
 	r.apiRequest = request
-	response, err := s.service.Skipped(r.Context(), request)
+	reason := r.params.Get("reason")
+	after := r.number("after")
+	content := skippedPage{Repo: request.Repo}
+	counts := map[string]int{}
+	chosen := 0
+	err := s.eachSkipped(r, *request, func(path, why string) {
+		content.Total++
+		counts[why]++
+		if reason != "" && why != reason {
+			return
+		}
+		if chosen++; after < chosen && chosen <= after+skippedPerPage {
+			content.Files = append(content.Files, skippedFile{labelOf(path), fileURL(request.Repo, path), why})
+		}
+	})
 	if err != nil {
 		return err
 	}
-	for _, warning := range response.Warnings {
-		listed := api.SkippedFile{FilePath: warning.FilePath, Reason: "warning: " + warning.Reason}
-		response.Files = append(response.Files, listed)
-	}
-	reason := r.params.Get("reason")
+
 	to := func(reason string, after int) string {
 		return urlWith("/skipped", nil, "repo", request.Repo, "reason", reason, "after", numberParam(after))
 	}
-	content := skippedPage{Repo: request.Repo, Total: len(response.Files)}
 	content.Reasons = []link{{"All", to("", 0), reason == ""}}
-	counts := map[string]int{}
-	for _, skipped := range response.Files {
-		counts[skipped.Reason]++
-	}
 	for _, name := range slices.Sorted(maps.Keys(counts)) {
 		text := name + " · " + humanize.Comma(int64(counts[name]))
 		content.Reasons = append(content.Reasons, link{text, to(name, 0), reason == name})
 	}
-
-	chosen := response.Files
-	if reason != "" {
-		chosen = slices.DeleteFunc(chosen, func(skipped api.SkippedFile) bool { return skipped.Reason != reason })
-	}
-	after := min(r.number("after"), len(chosen))
-	for _, skipped := range chosen[after:min(after+skippedPerPage, len(chosen))] {
-		path := skipped.Raw()
-		content.Files = append(content.Files, skippedFile{labelOf(path), fileURL(request.Repo, path), skipped.Reason})
-	}
-	if after+skippedPerPage < len(chosen) {
+	if after+skippedPerPage < chosen {
 		content.Next = to(reason, after+skippedPerPage)
 	}
 	if after > 0 {

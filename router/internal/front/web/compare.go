@@ -44,6 +44,8 @@ type variant struct {
 	URL     string
 	Forks   forkList
 	Skipped string
+	// IsCut says that the comparison is too long for one answer to hold all of this diff.
+	IsCut bool
 	// Patch is the diff against the first variant. For the first variant, it is the text.
 	Patch patch
 }
@@ -70,7 +72,7 @@ func (s *server) compare(r *pageRequest) error {
 		forms.Base = cmp.Or(forms.Base, symbolview.Latest(others))
 		return render(r, "compare", comparePage{Forms: forms})
 	}
-	request := &api.CompareRequest{Symbol: forms.Symbol, Path: forms.Path, Filter: forms.Filter}
+	request := &api.CompareRequest{Symbol: forms.Symbol, Path: forms.Path, Filter: forms.Filter, NoText: forms.Symbol == ""}
 	r.apiRequest = request
 	response, err := s.service.Compare(r.Context(), request)
 	if err != nil {
@@ -111,6 +113,7 @@ func (s *server) variantOf(r *pageRequest, response *api.Comparison, index int, 
 		Line:    line,
 		URL:     lineURL(repo, own.Raw(), line, 0),
 		Skipped: own.Skipped,
+		IsCut:   own.MoreDiff || index == 0 && own.MoreText,
 		Forks: listForks(own.Repos, func(other string) string {
 			if other == repo || line == 0 {
 				return lineURL(other, own.Raw(), line, 0)
@@ -126,8 +129,11 @@ func (s *server) variantOf(r *pageRequest, response *api.Comparison, index int, 
 	// A text that joins overloads skips the lines between them, so its rows cannot be numbered.
 	sides.isUnnumbered = isSymbol && (first.FirstLine == 0 || own.FirstLine == 0)
 	limit := maxDiffRows
-	if r.number("variant") == result.Number {
+	switch {
+	case r.number("variant") == result.Number:
 		limit = maxExpandedDiffRows
+	case index >= diffsPerPage:
+		limit = 0
 	}
 	switch {
 	case index > 0:
@@ -168,7 +174,7 @@ func (s *server) diff(r *pageRequest) error {
 	if forms.Filter != "" {
 		params.Set("filter", forms.Filter)
 	}
-	request := &api.DiffRequest{Base: forms.Base, Repo: forms.Repo, Filter: forms.Filter}
+	request := &api.DiffRequest{Base: forms.Base, Repo: forms.Repo, Filter: forms.Filter, Truncate: true}
 	request.Paging = api.Paging{Limit: diffsPerPage, MaxBytes: pageBytes, Cursor: r.params.Get("cursor"), Partial: true}
 	limit := maxDiffRows
 	one := r.params.Get("file")

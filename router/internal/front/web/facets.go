@@ -26,7 +26,8 @@ type choice struct {
 }
 
 type forkFacet struct {
-	Rows []forkRow
+	Rows  []forkRow
+	Pager *forkPager
 	// All clears the choice of forks, if there is one.
 	All string
 	// Count and Part are the URLs that add the counts, to the whole page or as a fragment.
@@ -53,10 +54,11 @@ type forkRow struct {
 	Hits int
 }
 
-func newFacets(form searchForm, repos []string, found []api.File) facets {
-	f := facets{Forks: newForkFacet(form, repos)}
-	f.Forks.Count = form.with("counts", "1")
-	f.Forks.Part = form.with("part", "forks")
+func newFacets(r *pageRequest, form searchForm, repos []string, found []api.File) facets {
+	f := facets{Forks: newForkFacet(r, form, repos)}
+	shownForks := []string{"fork", r.params.Get("fork"), "fork_after", r.params.Get("fork_after")}
+	f.Forks.Count = form.with(append(shownForks, "counts", "1")...)
+	f.Forks.Part = form.with(append(shownForks, "part", "forks")...)
 
 	languages := slices.Clone(form.Filters["lang"])
 	for i := range found {
@@ -86,15 +88,18 @@ func newFacets(form searchForm, repos []string, found []api.File) facets {
 	return f
 }
 
-func newForkFacet(form searchForm, repos []string) (facet forkFacet) {
+func newForkFacet(r *pageRequest, form searchForm, repos []string) (facet forkFacet) {
 	if form.Filters.Has("repo") {
 		facet.All = form.with("repo", "")
 	}
+	repos, facet.Pager = pageOfForks(r, repos, form.Filters["repo"]...)
 	for _, repo := range repos {
 		facet.Rows = append(facet.Rows, forkRow{link: form.toggled("repo", repo)})
 	}
 	return facet
 }
+
+func compareRow(row forkRow, repo string) int { return symbolview.CompareRepos(row.Label, repo) }
 
 // countForks counts the hits in every fork, selected or not, so that the bars show what selecting one would find.
 func (s *server) countForks(r *pageRequest, form searchForm, repos []string) (forkFacet, error) {
@@ -104,12 +109,12 @@ func (s *server) countForks(r *pageRequest, form searchForm, repos []string) (fo
 	if err != nil {
 		return forkFacet{}, err
 	}
-	facet := newForkFacet(form, repos)
+	facet := newForkFacet(r, form, repos)
 	facet.Incomplete = !counts.Complete
 	hasLines := slices.ContainsFunc(counts.Repos, func(count api.RepoCount) bool { return count.Lines > 0 })
 	for i := range counts.Repos {
 		count := &counts.Repos[i]
-		if at, found := slices.BinarySearchFunc(repos, count.Repo, symbolview.CompareRepos); found {
+		if at, found := slices.BinarySearchFunc(facet.Rows, count.Repo, compareRow); found {
 			row := &facet.Rows[at]
 			row.Count = count
 			row.Hits = count.Files

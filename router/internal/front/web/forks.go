@@ -16,6 +16,8 @@ type forkList struct {
 	Groups []forkGroup
 	// Unlisted counts the forks that there was no room for.
 	Unlisted int
+	// Pager is set on a switch that has room for only some forks.
+	Pager *forkPager
 }
 
 type forkGroup struct {
@@ -82,14 +84,22 @@ func namesOf(repos []api.Repo) (names []string) {
 }
 
 func (s *server) repos(r *pageRequest) ([]api.Repo, error) {
-	response, err := s.service.Repos(r.Context(), &api.ReposRequest{})
-	if err != nil {
-		return nil, err
+	var repos []api.Repo
+	for request := new(api.ReposRequest); ; {
+		response, err := s.service.Repos(r.Context(), request)
+		if err != nil {
+			return nil, err
+		}
+		repos = append(repos, response.Repos...)
+		if request.Cursor = response.Next; request.Cursor == "" {
+			break
+		}
 	}
 	r.gitRepos = map[string]bool{}
-	for _, name := range gitRepos(response.Repos) {
+	for _, name := range gitRepos(repos) {
 		r.gitRepos[name] = true
 	}
 	byName := func(a, b api.Repo) int { return symbolview.CompareRepos(a.Name, b.Name) }
-	return slices.SortedFunc(slices.Values(response.Repos), byName), nil
+	slices.SortFunc(repos, byName)
+	return repos, nil
 }

@@ -1,39 +1,108 @@
 package web
 
 import (
+	"cmp"
 	"context"
+	"net/url"
 	"slices"
+	"time"
 
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/api/symbolview"
 	"github.com/tine-search/tine/internal/lang/symbol"
 )
 
-// maxHierarchyRows limits each list of a hierarchy. Tens of thousands of records derive from TableGen's Instruction.
-const maxHierarchyRows = 500
+const (
+	// maxHierarchyRows limits each list of a hierarchy. Tens of thousands of records derive from TableGen's Instruction.
+	maxHierarchyRows = 500
+	// A page waits for the hierarchy of a name that means at most maxPromptSubjects symbols, and for no longer than
+	// the time that it has left, divided by promptShare.
+	maxPromptSubjects = 20
+	promptShare       = 4
+)
 
 // A limitedHierarchy is a hierarchy that is only as deep as a page has room for.
 type limitedHierarchy struct {
 	*api.Hierarchy
 	// depth is where the walk was stopped, or zero if it came to its end.
 	depth int
+	// isDeferred says that there was no time for it.
+	isDeferred bool
+}
+
+// promptHierarchy returns as much of a hierarchy as does not hold up the rest of the symbol's page.
+func (s *server) promptHierarchy(
+	ctx context.Context, subject api.Subject, symbols []api.Symbol,
+) (limitedHierarchy, error) {
+	subjects := map[string]bool{}
+	for _, found := range symbols {
+		if slices.Contains(hierarchyKinds, found.Kind) {
+			subjects[found.Name] = true
+		}
+	}
+	deferred := limitedHierarchy{Hierarchy: &api.Hierarchy{}, isDeferred: true}
+	if len(subjects) > maxPromptSubjects {
+		return deferred, nil
+	}
+	found, err := s.hierarchyWithin(ctx, subject, promptShare)
+	if isProblem(err, api.TimedOut) || isProblem(err, api.OverLimit) {
+		return deferred, nil
+	}
+	return found, err
+}
+
+var hierarchyKinds = []string{
+	symbol.Class.String(), symbol.Typedef.String(), symbol.Method.String(), symbol.Record.String(),
+	symbol.Multiclass.String(),
+}
+
+// lateHierarchy serves the hierarchy alone: as a page, or as the part that the symbol's page loads.
+func (s *server) lateHierarchy(r *pageRequest, subject api.Subject, params url.Values) error {
+	if err := r.checkPart("sections"); err != nil {
+		return err
+	}
+	r.apiRequest = &api.HierarchyRequest{Subject: subject}
+	r.layout.Title = "Hierarchy"
+	found, err := s.hierarchyWithin(r.Context(), subject, 1)
+	r.layout.addMissing(found.Coverage)
+	back := link{Label: cmp.Or(subject.Symbol, subject.Path), URL: urlWith("/symbol", params)}
+	return renderForm(r, "hierarchy", back, &symbolPage{Hierarchy: hierarchySections(found, subject.Repo)}, err)
+}
+
+// hierarchyWithin spends a share of the time that is left. If that runs out it returns the levels that it has by then.
+func (s *server) hierarchyWithin(ctx context.Context, subject api.Subject, share int) (limitedHierarchy, error) {
+	var limit time.Duration
+	if deadline, ok := ctx.Deadline(); ok {
+		var cancel context.CancelFunc
+		limit = (time.Until(deadline) / time.Duration(share)).Truncate(time.Millisecond)
+		ctx, cancel = context.WithTimeout(ctx, limit)
+		defer cancel()
+	}
+	found, err := s.fetchHierarchy(ctx, subject)
+	err = api.WrapTimeout(ctx, limit, ignoreNotFound(err))
+	if found.depth > 0 && (isProblem(err, api.TimedOut) || isProblem(err, api.OverLimit)) {
+		return found, nil
+	}
+	return found, err
 }
 
 // fetchHierarchy doubles the depth until the hierarchy ends or fills the page.
-// A large one takes seconds to fetch whole.
+// A large one takes seconds to fetch whole. With an error it returns the last depth that it fetched.
 func (s *server) fetchHierarchy(ctx context.Context, subject api.Subject) (limitedHierarchy, error) {
+	last := limitedHierarchy{Hierarchy: &api.Hierarchy{}}
 	for depth := 2; ; depth *= 2 {
 		found, err := s.service.Hierarchy(ctx, &api.HierarchyRequest{Subject: subject, Depth: depth, Partial: true})
 		if err != nil {
-			return limitedHierarchy{}, err
+			return last, err
 		}
+		last = limitedHierarchy{Hierarchy: found, depth: depth}
 		mayBeDeeper := false
 		for _, relation := range found.Relations() {
 			if !reaches(relation.Symbols, depth) {
 				continue
 			}
 			if len(symbolview.Merge(relation.Symbols)) > maxHierarchyRows {
-				return limitedHierarchy{found, depth}, nil
+				return last, nil
 			}
 			mayBeDeeper = true
 		}

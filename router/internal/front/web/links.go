@@ -102,9 +102,18 @@ func hostURL(repo *api.Repo, path, line string) string {
 
 // breadcrumbs links to a repo's root and to each directory of a path.
 func breadcrumbs(repo, path string) []link {
+	// Each link repeats the path, so a deep one keeps only its last few.
+	const maxCrumbs, lastCrumbs = 16, 3
 	links := []link{{Label: repo, URL: treeURL(repo, "")}}
+	names := strings.Split(path, "/")
 	end := 0
-	for name := range strings.SplitSeq(path, "/") {
+	if len(names) > maxCrumbs {
+		above := strings.Join(names[:len(names)-lastCrumbs], "/")
+		links = append(links, link{Label: "…", URL: treeURL(repo, above)})
+		names = names[len(names)-lastCrumbs:]
+		end = len(above) + 1
+	}
+	for _, name := range names {
 		end += len(name) + 1
 		if name != "" {
 			links = append(links, link{Label: displayPath(name), URL: treeURL(repo, path[:end-1])})

@@ -65,13 +65,24 @@ func (s *server) findNamedFiles(r *pageRequest, form searchForm, repos []string)
 // filesBySuffix returns the files with a path's base name that share the longest suffix with it.
 // This finds a file from its path in someone's build directory.
 func (s *server) filesBySuffix(r *pageRequest, name string, repos []string) ([]api.Version, error) {
-	request := &api.VersionsRequest{Path: path.Base(name), Filter: searchForm{}.filter(repos)}
-	response, err := s.service.Versions(r.Context(), request)
-	if err != nil {
-		return nil, err
-	}
 	wanted := strings.Split(path.Clean(name), "/")
-	return topScoring(response.Files, func(file *api.Version) int {
+	request := &api.VersionsRequest{Filter: searchForm{}.filter(repos)}
+	var files []api.Version
+	// If a name is too common for one page, the best of its files may be on another, so ask for more of the path.
+	for first := len(wanted) - 1; first >= 0; first-- {
+		request.Path = strings.Join(wanted[first:], "/")
+		response, err := s.service.Versions(r.Context(), request)
+		if err != nil {
+			return nil, err
+		}
+		if len(response.Files) > 0 {
+			files = response.Files
+		}
+		if response.Next == "" {
+			break
+		}
+	}
+	return topScoring(files, func(file *api.Version) int {
 		parts := strings.Split(file.Raw(), "/")
 		shared := 0
 		for shared < min(len(parts), len(wanted)) && parts[len(parts)-1-shared] == wanted[len(wanted)-1-shared] {

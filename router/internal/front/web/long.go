@@ -11,7 +11,9 @@ import (
 )
 
 // LongPages returns the paths of the pages that wait for long work, for httpapi.Config.LongPages.
-func LongPages() []string { return []string{"/patch", "/port", "/rebase", "/log", "/blame", "/commit"} }
+func LongPages() []string {
+	return []string{"/patch", "/port", "/rebase", "/log", "/blame", "/commit", "/raw/"}
+}
 
 // An answer is the second half of a page that starts with a form: the result, or the error in its place.
 type answer[Result any] struct {

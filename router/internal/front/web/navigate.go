@@ -142,15 +142,14 @@ const maxAlignedBytes = 4 << 20
 func (s *server) goToMatchingLine(r *pageRequest, f file) error {
 	line := r.number("line")
 	origin := r.params.Get("like")
-	found, err := s.service.Versions(r.Context(), &api.VersionsRequest{Path: f.path})
+	found, err := s.service.Versions(r.Context(), &api.VersionsRequest{Path: f.path, Exact: true})
 	if err != nil {
 		return err
 	}
 	var texts [][]byte
 	for _, repo := range []string{origin, f.repo} {
 		if !slices.ContainsFunc(found.Files, func(version api.Version) bool {
-			return version.Raw() == f.path && slices.Contains(version.Repos, repo) &&
-				version.Skipped == "" && version.Size <= maxAlignedBytes
+			return slices.Contains(version.Repos, repo) && version.Skipped == "" && version.Size <= maxAlignedBytes
 		}) {
 			return r.redirect(lineURL(f.repo, f.path, line, 0))
 		}

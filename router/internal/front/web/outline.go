@@ -68,7 +68,7 @@ func (s *server) moreOutline(r *pageRequest, f file) error {
 		return err
 	}
 	content := outlineOf(found.Symbols)
-	content.IsPartial = content.IsPartial || request.To > 0
+	content.IsPartial = content.IsPartial || request.To > 0 || found.Next != ""
 	return render(r, "more-outline", content)
 }
 

@@ -27,28 +27,21 @@ var files embed.FS
 // The templates are parsed on first use, because most commands that start a router never show a page.
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
-		"asset":   func(name string) string { return "/static/" + assetVersion() + "/" + name },
-		"comma":   func(n int) string { return humanize.Comma(int64(n)) },
-		"size":    size,
-		"age":     humanize.Time,
-		"stamp":   func(t time.Time) string { return t.UTC().Format(time.RFC3339) },
-		"plural":  plural,
-		"split":   strings.Split,
-		"tree":    treeURL,
-		"fork":    forkURL,
-		"options": options,
+		"asset":     func(name string) string { return "/static/" + assetVersion() + "/" + name },
+		"comma":     func(n int) string { return humanize.Comma(int64(n)) },
+		"size":      size,
+		"age":       humanize.Time,
+		"stamp":     func(t time.Time) string { return t.UTC().Format(time.RFC3339) },
+		"plural":    plural,
+		"split":     strings.Split,
+		"tree":      treeURL,
+		"fork":      forkURL,
+		"forkField": newForkField,
+		"names":     someNames,
 	}).ParseFS(files, "templates/*.html"))
 })
 
 func size(bytes int64) string { return humanize.Bytes(uint64(bytes)) }
-
-// options are the choices of a select element.
-func options(names []string, chosen string) (choices []link) {
-	for _, name := range names {
-		choices = append(choices, link{Label: name, Current: name == chosen})
-	}
-	return choices
-}
 
 func plural(n int, noun string) string {
 	if n != 1 {

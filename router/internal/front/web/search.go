@@ -96,7 +96,7 @@ func (s *server) results(r *pageRequest, form searchForm, repos []string, named 
 	}
 	content := resultsPage{
 		ParsedQuery: response.Query, Took: fmt.Sprintf("%.1f ms", response.Stats.TookMS),
-		Listing: s.list(pager, response, form.isByPath()), Facets: newFacets(form, repos, response.Files),
+		Listing: s.list(pager, response, form.isByPath()), Facets: newFacets(r, form, repos, response.Files),
 		Suggestion: form.suggest(response.Suggestion),
 	}
 	if pager.isFirst() {
@@ -141,7 +141,7 @@ func (s *server) suggest(r *pageRequest) error {
 }
 
 type homePage struct {
-	Repos    []api.Repo
+	Repos    repoTable
 	Examples []example
 }
 
@@ -165,5 +165,5 @@ func (s *server) home(r *pageRequest) error {
 		{"llvm.memcpy.p0.p0.i64", "An intrinsic, an MLIR operation, an option or a mangled name"},
 		{"error: use of undeclared identifier 'x'", "A message of clang's"},
 	}
-	return render(r, "home", homePage{Repos: repos, Examples: examples})
+	return render(r, "home", homePage{Repos: newRepoTable(r, repos), Examples: examples})
 }

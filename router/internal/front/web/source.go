@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/router/internal/front/httpapi"
 )
 
 // A file is what a URL under /code names.
@@ -67,11 +68,11 @@ func (s *server) code(r *pageRequest) error {
 }
 
 func (s *server) source(r *pageRequest, f file) error {
-	found, err := s.service.Versions(r.Context(), &api.VersionsRequest{Path: f.path})
+	found, err := s.service.Versions(r.Context(), &api.VersionsRequest{Path: f.path, Exact: true})
 	if err != nil {
 		return err
 	}
-	versions := slices.DeleteFunc(found.Files, func(version api.Version) bool { return version.Raw() != f.path })
+	versions := found.Files
 	own := slices.IndexFunc(versions, func(version api.Version) bool { return slices.Contains(version.Repos, f.repo) })
 	if own < 0 {
 		return s.fileNotFound(r, f, versions)
@@ -92,7 +93,7 @@ func (s *server) source(r *pageRequest, f file) error {
 		Raw:         rawURL(f.repo, f.path),
 		Download:    rawURL(f.repo, f.path) + "?download",
 		Compare:     urlWith("/compare", nil, "path", f.path),
-		Forks:       forkSwitch(f, repos, versions, own, selected.first),
+		Forks:       forkSwitch(r, f, repos, versions, own, selected.first),
 	}
 	if isCFamily(version.Language) && version.Skipped == "" {
 		content.Includes = directionLinks(includeDirections, direction{}, "/includes", fileParams(f.repo, f.path))
@@ -140,15 +141,15 @@ func (s *server) addText(r *pageRequest, f file, content *sourcePage, selected s
 
 func tagOfContent(version *api.Version) string { return version.SHA256[:min(12, len(version.SHA256))] }
 
-// forkSwitch links every fork, and says whether it has the same file, another or none.
-func forkSwitch(f file, repos []api.Repo, versions []api.Version, own, line int) forkList {
+// forkSwitch links each fork, and says whether it has the same file, another or none.
+func forkSwitch(r *pageRequest, f file, repos []api.Repo, versions []api.Version, own, line int) forkList {
 	versionOf := map[string]int{}
 	for i := range versions {
 		for _, repo := range versions[i].Repos {
 			versionOf[repo] = i
 		}
 	}
-	return groupForks(namesOf(repos), func(item *fork) {
+	return switchForks(r, namesOf(repos), f.repo, func(item *fork) {
 		item.URL = lineURL(item.Name, f.path, line, 0)
 		switch index, has := versionOf[item.Name]; {
 		case item.Name == f.repo:
@@ -173,10 +174,12 @@ func forkSwitch(f file, repos []api.Repo, versions []api.Version, own, line int)
 // fileNotFound redirects to the directory of that name, or offers the file in other forks and at other paths.
 func (s *server) fileNotFound(r *pageRequest, f file, elsewhere []api.Version) error {
 	// Listing the root fails if the repo does not exist.
-	if _, err := s.service.Tree(r.Context(), &api.TreeRequest{Repo: f.repo}); err != nil {
+	request := &api.TreeRequest{Repo: f.repo, ListPaging: api.ListPaging{Limit: 1}}
+	if _, err := s.service.Tree(r.Context(), request); err != nil {
 		return err
 	}
-	if _, err := s.service.Tree(r.Context(), &api.TreeRequest{Repo: f.repo, Path: f.path}); err == nil {
+	request.Path = f.path
+	if _, err := s.service.Tree(r.Context(), request); err == nil {
 		return r.redirect(treeURL(f.repo, f.path))
 	}
 	moved, err := s.filesBySuffix(r, f.path, []string{f.repo})
@@ -193,10 +196,11 @@ func (s *server) fileNotFound(r *pageRequest, f file, elsewhere []api.Version) e
 // raw sends a file's bytes as text that no browser will run.
 func (s *server) raw(r *pageRequest) error {
 	request := &api.FileRequest{
-		Repo: r.PathValue("repo"),
-		Path: r.PathValue("path"),
-		From: r.number("from"),
-		To:   r.number("to"),
+		Repo:    r.PathValue("repo"),
+		Path:    r.PathValue("path"),
+		From:    r.number("from"),
+		To:      r.number("to"),
+		InParts: true,
 	}
 	r.apiRequest = request
 	content, err := s.service.File(r.Context(), request)
@@ -205,12 +209,11 @@ func (s *server) raw(r *pageRequest) error {
 	}
 	header := r.w.Header()
 	header.Set("Content-Type", "text/plain; charset=utf-8")
-	header.Set("Content-Length", strconv.Itoa(len(content.Bytes)))
 	if r.params.Has("download") {
 		header.Set("Content-Type", "application/octet-stream")
 		filename := map[string]string{"filename": path.Base(content.Path)}
 		header.Set("Content-Disposition", mime.FormatMediaType("attachment", filename))
 	}
-	_, _ = r.w.Write(content.Bytes) // The browser has disconnected.
+	httpapi.WriteParts(r.Context(), r.w, content)
 	return nil
 }

@@ -32,6 +32,10 @@ type symbolPage struct {
 
 	Sections  []siteSection
 	Hierarchy []hierarchySection
+	// LateHierarchy leads to the hierarchy if the page did not wait for it.
+	LateHierarchy string
+	// HasMoreSites says that the totals of the sections leave some out.
+	HasMoreSites bool
 	// IsUndefined is set on a first page without definitions or declarations.
 	IsUndefined bool
 	Unresolved  []string
@@ -102,6 +106,9 @@ func (r *pageRequest) subject() (api.Subject, url.Values) {
 
 func (s *server) symbol(r *pageRequest) error {
 	subject, subjectParams := r.subject()
+	if r.params.Has("hierarchy") {
+		return s.lateHierarchy(r, subject, subjectParams)
+	}
 	params := r.pick("role", "use", "overloads")
 	maps.Copy(params, subjectParams)
 	repos, err := s.repoNames(r)
@@ -122,7 +129,7 @@ func (s *server) symbol(r *pageRequest) error {
 		URL:     urlWith("/symbol", nil, "name", content.Name),
 		Current: subject.Repo == "",
 	}
-	content.Forks = groupForks(repos, func(item *fork) {
+	content.Forks = switchForks(r, repos, subject.Repo, func(item *fork) {
 		item.URL = urlWith("/symbol", nil, "name", content.Name, "repo", item.Name)
 		item.Current = item.Name == subject.Repo
 	})
@@ -134,6 +141,10 @@ func (s *server) symbol(r *pageRequest) error {
 		content.Sections = s.sectionsOf(symbols)
 		content.Hierarchy = hierarchySections(data.hierarchy, subject.Repo)
 		content.IsUndefined = len(symbols) == 0
+		content.HasMoreSites = data.definitions.Next != ""
+	}
+	if data.hierarchy.isDeferred {
+		content.LateHierarchy = urlWith("/symbol", subjectParams, "hierarchy", "1")
 	}
 	if pager.isFirst() && slices.ContainsFunc(symbols, isCFunction) {
 		content.Calls = directionLinks(callDirections, direction{}, "/calls", subjectParams)
@@ -192,20 +203,15 @@ func (s *server) fetchSymbol(r *pageRequest, subject api.Subject, pager *pager) 
 	group, ctx := errgroup.WithContext(r.Context())
 	goSafely(group, func() error {
 		found, err := s.service.Definition(ctx, &api.DefinitionRequest{Subject: subject, Partial: true})
-		if err == nil {
-			data.definitions = found
-		}
-		return ignoreNotFound(err)
-	})
-	if pager.isFirst() {
-		goSafely(group, func() error {
-			found, err := s.fetchHierarchy(ctx, subject)
-			if err == nil {
-				data.hierarchy = found
-			}
+		if err != nil {
 			return ignoreNotFound(err)
-		})
-	}
+		}
+		data.definitions = found
+		if pager.isFirst() {
+			data.hierarchy, err = s.promptHierarchy(ctx, subject, found.Symbols)
+		}
+		return err
+	})
 	request := &api.ReferencesRequest{
 		Subject:   subject,
 		Roles:     pager.params["role"],

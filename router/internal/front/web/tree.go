@@ -8,8 +8,13 @@ import (
 	"github.com/tine-search/tine/internal/api"
 )
 
-// maxSiblings bounds the tree beside a file. A directory of tests can have thousands.
-const maxSiblings = 200
+const (
+	// maxSiblings bounds the tree beside a file. A directory of tests can have thousands.
+	maxSiblings    = 200
+	entriesPerPage = 2000
+	// maxLinkBytes bounds the links of either list, each of which repeats the directory's path.
+	maxLinkBytes = 256 << 10
+)
 
 type treeEntry struct {
 	api.TreeEntry
@@ -26,6 +31,7 @@ type directoryPage struct {
 	// Repo and Under confine a search to the directory.
 	Repo, Under      string
 	Compare, History string
+	Next, First      string
 }
 
 // siblings is the tree beside a file: the directories above it, and what is in its own.
@@ -33,27 +39,30 @@ type siblings struct {
 	Ancestors []link
 	Entries   []treeEntry
 	// All leads to the directory if some of its entries are left out.
-	All   string
+	All string
+	// Total is zero if it is not known.
 	Total int
 }
 
-func (s *server) entries(r *pageRequest, at api.At, repo, directory string) ([]treeEntry, error) {
-	tree, err := s.service.Tree(r.Context(), &api.TreeRequest{At: at, Repo: repo, Path: directory})
-	if err != nil {
-		return nil, err
-	}
-	entries := make([]treeEntry, len(tree.Entries))
-	for i, entry := range tree.Entries {
+func entriesOf(repo string, listed []api.TreeEntry) []treeEntry {
+	entries := make([]treeEntry, len(listed))
+	for i, entry := range listed {
 		entries[i] = treeEntry{TreeEntry: entry, URL: fileURL(repo, entry.Raw())}
 		if entries[i].IsDirectory() {
 			entries[i].URL += "/"
 		}
 	}
-	return entries, nil
+	return entries
+}
+
+// linksThatFit lowers a number of links into a directory if its path is long.
+func linksThatFit(count int, directory string) int {
+	return max(min(count, maxLinkBytes/(len(directory)+1)), 1)
 }
 
 func (s *server) directory(r *pageRequest, repo, directory string) error {
-	entries, err := s.entries(r, api.At{}, repo, directory)
+	paging := api.ListPaging{Limit: linksThatFit(entriesPerPage, directory), Cursor: r.params.Get("cursor")}
+	tree, err := s.service.Tree(r.Context(), &api.TreeRequest{Repo: repo, Path: directory, ListPaging: paging})
 	if err != nil {
 		return err
 	}
@@ -61,8 +70,15 @@ func (s *server) directory(r *pageRequest, repo, directory string) error {
 	if err != nil {
 		return err
 	}
-	content := directoryPage{Breadcrumbs: breadcrumbs(repo, directory), Entries: entries, Repo: repo, Under: directory}
-	content.Forks = groupForks(repos, func(item *fork) {
+	content := directoryPage{Breadcrumbs: breadcrumbs(repo, directory), Repo: repo, Under: directory}
+	content.Entries = entriesOf(repo, tree.Entries)
+	if tree.Next != "" {
+		content.Next = urlWith(treeURL(repo, directory), nil, "cursor", tree.Next)
+	}
+	if paging.Cursor != "" {
+		content.First = treeURL(repo, directory)
+	}
+	content.Forks = switchForks(r, repos, repo, func(item *fork) {
 		item.URL = treeURL(item.Name, directory)
 		item.Current = item.Name == repo
 	})
@@ -77,18 +93,25 @@ func (s *server) directory(r *pageRequest, repo, directory string) error {
 
 func (s *server) siblings(r *pageRequest, f file) (siblings, error) {
 	directory := f.path[:max(0, strings.LastIndexByte(f.path, '/'))]
-	entries, err := s.entries(r, f.at, f.repo, directory)
+	listed, err := s.service.Tree(r.Context(), &api.TreeRequest{At: f.at, Repo: f.repo, Path: directory})
 	if err != nil {
 		return siblings{}, err
 	}
-	tree := siblings{Ancestors: breadcrumbs(f.repo, directory), Entries: entries, Total: len(entries)}
-	own := slices.IndexFunc(entries, func(entry treeEntry) bool { return entry.Raw() == f.path })
-	if own >= 0 {
-		entries[own].Current = true
+	tree := siblings{Ancestors: breadcrumbs(f.repo, directory)}
+	if listed.Next == "" {
+		tree.Total = len(listed.Entries)
 	}
-	if len(entries) > maxSiblings {
-		first := max(0, min(own-maxSiblings/2, len(entries)-maxSiblings))
-		tree.Entries = entries[first : first+maxSiblings]
+	own := slices.IndexFunc(listed.Entries, func(entry api.TreeEntry) bool { return entry.Raw() == f.path })
+	if own < 0 {
+		// The file is on a later page of a very large directory.
+		listed.Entries = []api.TreeEntry{{Name: labelOf(f.path).Name, FilePath: api.NewFilePath(f.path)}}
+		own = 0
+	}
+	count := min(linksThatFit(maxSiblings, directory), len(listed.Entries))
+	first := max(0, min(own-count/2, len(listed.Entries)-count))
+	tree.Entries = entriesOf(f.repo, listed.Entries[first:first+count])
+	tree.Entries[own-first].Current = true
+	if count != tree.Total {
 		tree.All = treeURL(f.repo, directory)
 	}
 	return tree, nil

@@ -19,9 +19,11 @@ func (v *view) fieldIn(owner solve.Def, name string) solve.Def {
 	queue := []solve.Def{owner}
 	for i := 0; i < len(queue) && i < maxClasses; i++ {
 		class := queue[i]
-		for _, d := range v.InFile(class.File, name) {
-			inClass := class.FirstLine <= d.Line && d.Line <= class.LastLine
-			if d.Kind == symbol.Field && inClass && d.Scope == class.QualifiedName() {
+		for _, d := range v.inFileFrom(class.File, name, class.FirstLine, 0) {
+			if d.Line > class.LastLine {
+				break
+			}
+			if d.Kind == symbol.Field && d.Scope == class.QualifiedName() {
 				return d
 			}
 		}

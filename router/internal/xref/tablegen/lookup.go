@@ -32,8 +32,11 @@ func (v *view) resolve(file *solve.File, use *cuse.Use) []Referent {
 }
 
 func (v *view) declaredAt(file *solve.File, name string, line, column int) []Referent {
-	for _, d := range v.InFile(file, name) {
-		if d.Line == line && d.Column == column && d.Flags&symbol.Hint == 0 {
+	for _, d := range v.inFileFrom(file, name, line, column) {
+		if d.Line != line || d.Column != column {
+			break
+		}
+		if d.Flags&symbol.Hint == 0 {
 			return []Referent{{Def: d, Resolved: true}}
 		}
 	}

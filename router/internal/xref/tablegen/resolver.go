@@ -4,6 +4,7 @@
 package tablegen
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tine-search/tine/internal/cluster/wire"
@@ -33,6 +34,8 @@ func (r *Resolver) Programs() *program.Loader { return r.programs }
 type view struct {
 	*solve.View
 	memos map[memoKey][]Referent
+	// inFile has the symbols of a name in a file, by position.
+	inFile map[memoKey][]solve.Def
 }
 
 type memoKey struct {
@@ -45,7 +48,7 @@ type memoKey struct {
 func (r *Resolver) view(base *solve.View) *view {
 	v := r.views[base]
 	if v == nil {
-		v = &view{View: base, memos: map[memoKey][]Referent{}}
+		v = &view{View: base, memos: map[memoKey][]Referent{}, inFile: map[memoKey][]solve.Def{}}
 		r.views[base] = v
 	}
 	return v
@@ -58,6 +61,20 @@ func (v *view) memoize(key memoKey, compute func() []Referent) []Referent {
 		v.memos[key] = referents
 	}
 	return referents
+}
+
+// inFileFrom returns the symbols of a name in a file, from a place on. A generated file may have thousands.
+func (v *view) inFileFrom(file *solve.File, name string, line, column int) []solve.Def {
+	key := memoKey{name: name, from: file.FileID}
+	defs, known := v.inFile[key]
+	if !known {
+		defs = v.InFile(file, name)
+		v.inFile[key] = defs
+	}
+	first, _ := slices.BinarySearchFunc(defs, line, func(d solve.Def, line int) int {
+		return cmp.Or(d.Line-line, d.Column-column)
+	})
+	return defs[first:]
 }
 
 // A Referent is a symbol that a name may refer to.

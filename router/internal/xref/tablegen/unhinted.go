@@ -29,31 +29,12 @@ func (r *Resolver) Unhinted(ctx context.Context, name string) (func(*solve.View)
 	return func(v *solve.View) []Referent { return r.view(v).expandAll(name, starts, false) }, err
 }
 
-// unhintedStarts finds the defs and defms that may create a name which no outline has a hint for.
+// unhintedStarts finds the defms that may create a name which no outline has a hint for.
 func (r *Resolver) unhintedStarts(ctx context.Context, name string) ([]solve.Def, error) {
 	if !lexer.IsWord(name) || len(name) < minPrefix || len(name) > td.MaxNameBytes {
 		return nil, nil
 	}
-	defms, err := r.namelessDefms(ctx, name)
-	if err != nil {
-		return nil, err
-	}
-	numbered, err := r.numberedDefs(ctx, name)
-	return append(defms, numbered...), err
-}
-
-// numberedDefs finds statements such as `def R#i#_#j`. An outline has only the first names of very long loops.
-func (r *Resolver) numberedDefs(ctx context.Context, name string) (starts []solve.Def, _ error) {
-	digit := strings.IndexAny(name, "0123456789")
-	if digit <= 0 {
-		return nil, nil
-	}
-	entries, err := r.programs.Lines(ctx, `\bdefm? "?`+name[:digit]+`"? ?#`)
-	for _, entry := range entries {
-		_, top := splitDefms(entry)
-		starts = append(starts, top...)
-	}
-	return starts, err
+	return r.namelessDefms(ctx, name)
 }
 
 // namelessDefms finds `defm "" : M<x>` and `defm X : M` where M is in another file, and gives the start of the name.

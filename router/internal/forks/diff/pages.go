@@ -1,0 +1,195 @@
+package diff
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"strconv"
+	"strings"
+
+	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/internal/linediff"
+	"github.com/tine-search/tine/router/internal/fanout"
+	"github.com/tine-search/tine/router/internal/paging"
+	"github.com/tine-search/tine/router/internal/pinned"
+)
+
+const (
+	// maxPageBytes ends a page of diffs, which for generated files take a tenth of a second for each few megabytes.
+	maxPageBytes = 8 << 20
+	// maxPartBytes is the most of one file's diff that an entry holds.
+	maxPartBytes = 4 << 20
+)
+
+// A listing is a request for a diff, and how far it has come.
+type listing struct {
+	*Pair
+	hash     paging.QueryHash
+	truncate bool
+	// question.After is the last path that is done. offset counts what is done of the next: bytes, or symbols.
+	question wire.DiffRequest
+	offset   int
+}
+
+func begin(ctx context.Context, cluster fanout.Cluster, request *api.DiffRequest) (*listing, error) {
+	limits := request.Paging
+	if err := paging.Normalize(&limits); err != nil {
+		return nil, err
+	}
+	l := &listing{hash: paging.HashQuery("diff", request.Base, request.Repo, request.Filter), truncate: request.Truncate}
+	at, after, err := l.hash.Resume(request.At, limits.Cursor)
+	if err != nil {
+		return nil, err
+	}
+	r, err := pinned.Begin(ctx, cluster, at, limits.Partial)
+	if err != nil {
+		return nil, err
+	}
+	if l.Pair, err = NewPair(ctx, r, request.Base, request.Repo, request.Filter); err != nil {
+		return nil, err
+	}
+	l.question = wire.DiffRequest{Files: limits.Limit, Bytes: min(limits.MaxBytes, maxPageBytes)}
+	if l.question.View, err = viewOf(r, request.View); err != nil {
+		return nil, err
+	}
+	if !request.NoContext {
+		l.question.Context = cmp.Or(limits.Context, linediff.DefaultContext)
+	}
+	if after == nil {
+		return l, nil
+	}
+	l.question.After = after.Key.Path
+	if offset, format, isInFile := strings.Cut(after.Key.Repo, " "); isInFile {
+		if format != l.format() {
+			return nil, api.Errorf(api.BadCursor, "the cursor is inside a file's diff, so view and context cannot change")
+		}
+		l.offset = paging.ParseOffset(offset)
+	}
+	return l, nil
+}
+
+// format has what an offset depends on.
+func (l *listing) format() string {
+	return strconv.Itoa(int(l.question.View)) + " " + strconv.Itoa(l.question.Context)
+}
+
+func (l *listing) cursor() string {
+	key := wire.Key{Path: l.question.After}
+	if l.offset > 0 {
+		key.Repo = strconv.Itoa(l.offset) + " " + l.format()
+	}
+	return l.hash.Cursor(l.request.Generation.Number, key)
+}
+
+func viewOf(r *pinned.Request, view string) (wire.DiffView, error) {
+	switch view {
+	case "", api.ViewPatch:
+		if r.Protocol() < wire.ProtocolForks {
+			return wire.DiffPlain, nil
+		}
+		return wire.DiffHeadings, nil
+	case api.ViewStat:
+		return wire.DiffStat, r.NeedProtocol(wire.ProtocolForks)
+	case api.ViewSymbols:
+		return wire.DiffSymbols, r.NeedProtocol(wire.ProtocolForks)
+	}
+	return 0, api.Errorf(api.BadRequest,
+		"view is %q, not %s, %s or %s", view, api.ViewPatch, api.ViewStat, api.ViewSymbols)
+}
+
+// Run returns a page of the files that a repo changes against a base, by path. A page ends inside a very long diff,
+// and the next one computes that diff again.
+func Run(ctx context.Context, cluster fanout.Cluster, request *api.DiffRequest) (*api.Diff, error) {
+	l, err := begin(ctx, cluster, request)
+	if err != nil {
+		return nil, err
+	}
+	changes, more, err := l.page(ctx, l.question)
+	if err != nil {
+		return nil, err
+	}
+	answer := l.answer()
+	for i := range changes {
+		answer.Files = append(answer.Files, l.nextPart(&changes[i]))
+		if l.offset > 0 {
+			more = true
+			break
+		}
+	}
+	if more && answer.Complete {
+		answer.Next = l.cursor()
+	}
+	return answer, nil
+}
+
+// Stream gives every changed file to emit, and computes each diff once. It returns the page without its files.
+func Stream(
+	ctx context.Context, cluster fanout.Cluster, request *api.DiffRequest, emit func(*api.FileDiff) error,
+) (*api.Diff, error) {
+	l, err := begin(ctx, cluster, request)
+	if err != nil {
+		return nil, err
+	}
+	for more := true; more; {
+		var changes []wire.Change
+		if changes, more, err = l.page(ctx, l.question); err != nil {
+			return nil, err
+		}
+		for len(changes) > 0 {
+			if err := emit(new(l.nextPart(&changes[0]))); err != nil {
+				return nil, err
+			}
+			if l.offset == 0 {
+				changes = changes[1:]
+			}
+		}
+	}
+	return l.answer(), nil
+}
+
+func (l *listing) answer() *api.Diff {
+	return &api.Diff{Base: l.Base.Name, Files: []api.FileDiff{}, Coverage: l.request.Coverage()}
+}
+
+// nextPart returns the entry for a change from the listing's offset, and moves past it.
+func (l *listing) nextPart(change *wire.Change) api.FileDiff {
+	file := api.FileDiff{
+		FilePath: api.NewFilePath(change.Path), Status: Status(change.InBase, change.InRepo),
+		Skipped: change.Skip.String(), Continued: l.offset > 0,
+	}
+	if !file.Continued {
+		file.Added, file.Removed = countLines(change)
+	}
+	if l.question.View == wire.DiffSymbols {
+		rest := change.Symbols[min(l.offset, len(change.Symbols)):]
+		file.Symbols = symbolChanges(rest[:min(len(rest), api.MaxPageSymbols)])
+		file.More = len(file.Symbols) < len(rest)
+	} else {
+		rest := change.Patch[min(l.offset, len(change.Patch)):]
+		file.Diff = paging.FirstPart(string(rest[:min(len(rest), maxPartBytes+1)]), maxPartBytes)
+		file.More = len(file.Diff) < len(rest)
+	}
+	l.offset += len(file.Diff) + len(file.Symbols)
+	if !file.More || l.truncate {
+		l.question.After = change.Path
+		l.offset = 0
+	}
+	return file
+}
+
+// countLines counts those of a patch here, because a shard of the first release counts none.
+func countLines(change *wire.Change) (added, removed int) {
+	if _, hunks, found := bytes.Cut(change.Patch, []byte("\n@@ ")); found {
+		return bytes.Count(hunks, []byte("\n+")), bytes.Count(hunks, []byte("\n-"))
+	}
+	return change.Added, change.Removed
+}
+
+func symbolChanges(symbols []wire.SymbolChange) []api.SymbolChange {
+	changes := make([]api.SymbolChange, len(symbols))
+	for i, s := range symbols {
+		changes[i] = api.SymbolChange{Name: s.Name, Kind: s.Kind.String(), Change: Status(s.InBase, s.InRepo), Line: s.Line}
+	}
+	return changes
+}
