@@ -34,7 +34,9 @@ const (
 // it is cancelled, queues for the slow lane and restarts there.
 type scheduler struct {
 	quick, slow *admit.Limiter
-	cores       int
+	// memory bounds what the requests in both lanes take for large files.
+	memory *admit.Limiter
+	cores  int
 	// Preemptions are counted by kind of request, so that a flood of counts does not shrink the budget of pages.
 	pagePreemptions, streamPreemptions, otherPreemptions ewmaRate
 
@@ -49,10 +51,11 @@ func newScheduler(cores int) *scheduler {
 	slowRunning := min(max(2, cores/2), 16)
 	slowQueue := min(max(16, 2*cores), 32)
 	return &scheduler{
-		cores: cores,
-		quick: admit.NewLimiter("queries", 2*cores, max(128, 16*cores), 2*time.Second),
-		slow:  admit.NewLimiter("expensive queries", slowRunning, slowQueue, 5*time.Second),
-		seed:  maphash.MakeSeed(),
+		cores:  cores,
+		quick:  admit.NewLimiter("queries", 2*cores, max(128, 16*cores), 2*time.Second),
+		slow:   admit.NewLimiter("expensive queries", slowRunning, slowQueue, 5*time.Second),
+		memory: admit.NewMemory(),
+		seed:   maphash.MakeSeed(),
 	}
 }
 
@@ -60,6 +63,7 @@ func newScheduler(cores int) *scheduler {
 type handler func(context.Context) (*wire.Reply, error)
 
 func (s *scheduler) run(ctx context.Context, request *wire.Request, handle handler) (*wire.Reply, error) {
+	ctx = admit.WithMemory(ctx, s.memory)
 	if !s.slow.Full() || !s.isPenalized(request) {
 		if reply, finished, err := s.runQuick(ctx, request, handle); finished {
 			return reply, err

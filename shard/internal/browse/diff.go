@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/cluster/admit"
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/indexer/source"
 	"github.com/tine-search/tine/internal/linediff"
@@ -31,6 +32,15 @@ func (c *changedPath) side(side int) *table.Row {
 		return nil
 	}
 	return &c.view.Table.Rows[c.rows[side]]
+}
+
+func (c *changedPath) blobs() (blobs []*segment.Blob) {
+	for side := range c.rows {
+		if row := c.side(side); row != nil {
+			blobs = append(blobs, c.view.Blob(row.Blob))
+		}
+	}
+	return blobs
 }
 
 // Diff finds the changed paths from the tables alone, and reads only the files of the reply.
@@ -121,6 +131,17 @@ func diffFile(j *job.Job, c *changedPath, request *wire.DiffRequest, change *wir
 	}
 	if change.Skip != source.NotSkipped {
 		return nil
+	}
+	size, allowed := job.DiffBytes(c.blobs()...)
+	if !allowed {
+		change.Skip = source.TooLarge
+		return nil
+	}
+	var memory admit.Reservation
+	defer memory.Release()
+	// A patch can be as long as both versions.
+	if err := memory.Resize(j.Context, 2*size); err != nil {
+		return err
 	}
 	before, after, err := c.read(j, request.View)
 	if err != nil {

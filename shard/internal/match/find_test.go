@@ -101,15 +101,26 @@ func TestSpansOfALongLineAreBounded(t *testing.T) {
 	long := bytes.Repeat([]byte("x"), length)
 	text := bytes.Join([][]byte{long, []byte("x"), long}, []byte("\n"))
 	for source, want := range map[string]int{
-		`/./`:       2*(maxSpanDistance+1) + 1,
-		`x`:         2*(maxSpanDistance+1) + 1,
-		`/y*/`:      2*(maxSpanDistance+1) + 2,
-		`/x\n?/`:    2*(maxSpanDistance+2) + 1,
-		`x in:code`: 2*length + 1,
+		`/./`:    2*(MaxSpanDistance+1) + 1,
+		`x`:      2*(MaxSpanDistance+1) + 1,
+		`/y*/`:   2*(MaxSpanDistance+1) + 2,
+		`/x\n?/`: 2*(MaxSpanDistance+2) + 1,
 	} {
 		spans := compileQuery(t, source).NewScanner().Find(nil, text)
 		if len(spans) != want || len(linesOf(text, spans[len(spans)-1:])) != 1 || spans[len(spans)-1].Start < length+3 {
 			t.Errorf("%s: %d spans, want %d that reach the last line", source, len(spans), want)
 		}
+	}
+}
+
+func TestSpansOfALongLineAreBoundedFromTheFirstThatIsKept(t *testing.T) {
+	const rejected = 10_000
+	last := 0
+	compileQuery(t, `x`).NewScanner().Each(bytes.Repeat([]byte("x"), 100_000), func(span Span) bool {
+		last = span.Start
+		return span.Start >= rejected
+	})
+	if last != rejected+MaxSpanDistance {
+		t.Errorf("the last match visited is at %d", last)
 	}
 }

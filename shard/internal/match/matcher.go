@@ -22,8 +22,6 @@ type Matcher struct {
 	exact bool
 	bounds
 	word bool
-	// allSpans turns off maxSpanDistance.
-	allSpans bool
 
 	// prefilter is nil if the DFA is faster alone.
 	prefilter *prefilter
@@ -55,7 +53,6 @@ func Compile(t *query.Text) (*Matcher, error) {
 		exact:         info.exact,
 		bounds:        boundsOf(re),
 		word:          t.Word,
-		allSpans:      t.In != 0,
 		literalOnly:   info.exact && !a.needsVerify && singleLiteral,
 		hasASCIIFolds: a.hasASCIIFolds,
 		dfaCacheSize:  maxDFACacheSize,

@@ -226,7 +226,7 @@ func FuzzFind(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, source string, text []byte) {
 		q, err := query.Parse(query.Input{Text: source}, func(string) (string, bool) { return "", false })
-		if err != nil || len(text) > maxSpanDistance {
+		if err != nil || len(text) > MaxSpanDistance {
 			return
 		}
 		term, ok := q.Expr.(*query.Text)

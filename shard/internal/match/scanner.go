@@ -1,9 +1,12 @@
 package match
 
-import "bytes"
+import (
+	"bytes"
+	"math"
+)
 
-// maxSpanDistance is how far after a line's first match Find looks for more. Results show no more of a long line.
-const maxSpanDistance = 2000
+// MaxSpanDistance is how far after a line's first match Find looks for more. Results show no more of a long line.
+const MaxSpanDistance = 2000
 
 // longLine is the length of match from which it pays to skip the lines that are too short for one.
 const longLine = 32
@@ -31,14 +34,17 @@ func (s *Scanner) StopOn(done <-chan struct{}) { s.done = done }
 // Find appends the leftmost-first matches in text, which is whole lines, in order and without overlap.
 //
 // Matches may be empty, but none starts after the final LF. A match within one line is omitted if it starts more than
-// maxSpanDistance bytes after the line's first, unless the term has an in:, which could reject the earlier ones.
+// MaxSpanDistance bytes after the line's first.
 func (s *Scanner) Find(dst []Span, text []byte) []Span {
-	s.Each(text, func(span Span) { dst = append(dst, span) })
+	s.Each(text, func(span Span) bool {
+		dst = append(dst, span)
+		return true
+	})
 	return dst
 }
 
-// Each visits the matches that Find would append.
-func (s *Scanner) Each(text []byte, visit func(Span)) {
+// Each visits the matches that Find would append. One that visit does not keep is not a line's first.
+func (s *Scanner) Each(text []byte, visit func(Span) (kept bool)) {
 	s.begin(text)
 	if s.Multiline() || s.usePrefilter && s.literalOnly {
 		s.eachFrom(text, 0, visit)
@@ -115,10 +121,10 @@ func (s *Scanner) eachCandidateLine(text []byte, visit func(start, end int)) (fr
 	return from
 }
 
-func (s *Scanner) eachFrom(text []byte, from int, visit func(Span)) {
+func (s *Scanner) eachFrom(text []byte, from int, visit func(Span) (kept bool)) {
 	lastEnd := -1
 	endOfLine := from
-	maxStart := 0
+	maxStart := math.MaxInt
 	for {
 		span, ok := s.nextSpan(text, from)
 		if !ok || pastLastLine(text, span.Start) {
@@ -126,13 +132,15 @@ func (s *Scanner) eachFrom(text []byte, from int, visit func(Span)) {
 		}
 		if span.Start >= endOfLine {
 			endOfLine = lineEnd(text, span.Start)
-			maxStart = span.Start + maxSpanDistance
+			maxStart = math.MaxInt
 		}
 		from = span.End
 		switch {
 		case span.End == lastEnd: // An empty match may not touch the match before it.
-		case span.Start <= maxStart || s.allSpans || s.Multiline() && span.End >= endOfLine:
-			visit(span)
+		case span.Start <= maxStart || s.Multiline() && span.End >= endOfLine:
+			if visit(span) {
+				maxStart = min(maxStart, span.Start+MaxSpanDistance)
+			}
 		case !s.Multiline() && endOfLine == len(text):
 			return
 		case !s.Multiline():

@@ -87,8 +87,12 @@ func (w *worker) countChunks(c *candidates, t *term, counts repoCounts) (err err
 			continue
 		}
 		w.stats.Candidates++
+		blob := c.view.Blob(c.view.Table.Rows[row].Blob)
+		if err := w.reserveToMatch(c.program, blob); err != nil {
+			return err
+		}
 		lines := 0
-		for _, ref := range c.view.Blob(c.view.Table.Rows[row].Blob).Chunks {
+		for _, ref := range blob.Chunks {
 			if !chunks.has(ref.Chunk) {
 				continue
 			}

@@ -1,11 +1,14 @@
 package search
 
 import (
+	"encoding/binary"
 	"slices"
 	"strings"
 
 	"github.com/RoaringBitmap/roaring/v2"
+	"github.com/zeebo/xxh3"
 
+	"github.com/tine-search/tine/internal/varint"
 	"github.com/tine-search/tine/shard/internal/match"
 )
 
@@ -30,6 +33,9 @@ func (w *worker) matchRow(dst []fileMatch, c *candidates, row int) ([]fileMatch,
 			return dst, err
 		}
 		w.file.addedLines = lines
+	}
+	if err := w.reserveToMatch(c.program, w.file.blob); err != nil {
+		return nil, err
 	}
 	first := len(dst)
 	var buf [1]*roaring.Bitmap
@@ -108,20 +114,28 @@ func (w *worker) evaluate(n *node, repo uint32, terms []*term) (_ []*term, holds
 
 // mergeEqual joins the matches of the file that show the same lines and ranges, whichever terms they come from.
 func (w *worker) mergeEqual(matches []fileMatch) (merged []fileMatch, err error) {
-	var seen [][]location
+	var seen []xxh3.Uint128
 	for _, m := range matches {
-		var shown []location
+		// A hash stands for the lines, of which there may be millions.
+		var (
+			hash  xxh3.Hasher
+			shown []location
+		)
 		err := w.eachMatchedLine(m, 0, func(number, start int, line []byte, spans []match.Span) bool {
-			shown = appendShown(shown, number, start, len(line), spans)
+			shown = appendShown(shown[:0], number, start, len(line), spans)
+			for _, l := range shown {
+				var encoded [3 * binary.MaxVarintLen64]byte
+				_, _ = hash.Write(varint.Append(encoded[:0], l.line, l.start, l.end+1))
+			}
 			return true
 		})
 		if err != nil {
 			return nil, err
 		}
-		if i := slices.IndexFunc(seen, func(other []location) bool { return slices.Equal(shown, other) }); i >= 0 {
+		if i := slices.Index(seen, hash.Sum128()); i >= 0 {
 			merged[i].repos = roaring.Or(merged[i].repos, m.repos)
 		} else {
-			seen = append(seen, shown)
+			seen = append(seen, hash.Sum128())
 			merged = append(merged, m)
 		}
 	}

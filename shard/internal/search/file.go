@@ -8,7 +8,6 @@ import (
 
 	"github.com/RoaringBitmap/roaring/v2"
 
-	"github.com/tine-search/tine/internal/lang"
 	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/internal/query"
 	"github.com/tine-search/tine/internal/storage/outline"
@@ -75,12 +74,16 @@ func (w *worker) eachMatched(terms []*term, repo uint32, from int, visit chunkVi
 	f := &w.file
 	var pending []location
 	for _, t := range terms {
-		if t.kind != chunkTerm {
+		if t.kind != chunkTerm && t.kind != addedLinesTerm {
 			locations, err := w.locationsOf(t, repo)
 			if err != nil {
 				return err
 			}
-			pending = append(pending, locations...)
+			if len(terms) == 1 {
+				pending = locations
+			} else {
+				pending = append(pending, locations...)
+			}
 		}
 	}
 	if len(terms) > 1 {
@@ -88,19 +91,10 @@ func (w *worker) eachMatched(terms []*term, repo uint32, from int, visit chunkVi
 	}
 
 	refs := f.blob.Chunks
-	chunks := f.candidates.chunks
 	for index := from; index < len(refs); index++ {
-		var (
-			text []byte
-			err  error
-		)
-		w.spans = w.spans[:0]
-		for _, t := range terms {
-			if t.kind == chunkTerm && chunks[t.index].has(refs[index].Chunk) {
-				if text, err = w.scan(t, index); err != nil {
-					return err
-				}
-			}
+		text, err := w.scanAll(terms, index)
+		if err != nil {
+			return err
 		}
 		if len(pending) > 0 {
 			if text, pending, err = w.locate(pending, index, text); err != nil {
@@ -123,6 +117,24 @@ func (w *worker) eachMatched(terms []*term, repo uint32, from int, visit chunkVi
 	return nil
 }
 
+// scanAll sets w.spans to the matches in a chunk of the terms that need no more of the file than that.
+// It returns the chunk's text if there are any.
+func (w *worker) scanAll(terms []*term, index int) (text []byte, err error) {
+	w.spans = w.spans[:0]
+	for _, t := range terms {
+		switch {
+		case t.kind == chunkTerm && w.file.candidates.chunks[t.index].has(w.file.blob.Chunks[index].Chunk):
+			text, err = w.scan(t, index)
+		case t.kind == addedLinesTerm && w.file.addsLinesIn(index):
+			text, err = w.scanLines(index)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return text, nil
+}
+
 // scan adds a chunkTerm's matches in a chunk to w.spans.
 func (w *worker) scan(t *term, index int) (text []byte, err error) {
 	text, spans, err := w.chunkMatches(t, w.file.blob.Chunks[index].Chunk)
@@ -137,34 +149,65 @@ func (w *worker) scan(t *term, index int) (text []byte, err error) {
 	if err != nil {
 		return nil, err
 	}
-	w.regions = lang.Regions(w.regions[:0], w.file.blob.Syntax, outline.State(index), text)
-	w.spans = appendWithin(w.spans, spans, text, w.regions, t.in)
+	if err := w.findRegions(outline.State(index), text); err != nil {
+		return nil, err
+	}
+	filter := regionFilter{text: text, regions: w.regions, wanted: t.in}
+	keep := func(span match.Span) bool {
+		kept := filter.passes(span)
+		if kept {
+			w.spans = append(w.spans, span)
+		}
+		return kept
+	}
+	if mayBeCut(text, spans) {
+		w.scanner(t).Each(text, keep)
+		return text, nil
+	}
+	for _, span := range spans {
+		keep(span)
+	}
 	return text, nil
 }
 
-// appendWithin appends the spans that start in the wanted kinds of text.
-func appendWithin(dst, spans []match.Span, text []byte, regions []symbol.Region, wanted query.Regions) []match.Span {
+// mayBeCut reports whether a line with matches is so long that a scanner may have left out the later ones.
+func mayBeCut(text []byte, spans []match.Span) bool {
+	end := 0
 	for _, span := range spans {
-		start := span.Start
-		// A CRLF is where its LF is, though a line comment's region takes in the CR.
-		if bytes.HasPrefix(text[start:], []byte("\r\n")) {
-			start++
-		}
-		for len(regions) > 0 && regions[0].End <= start {
-			regions = regions[1:]
-		}
-		kind := query.InCode
-		if len(regions) > 0 && regions[0].Start <= start {
-			kind = query.InComment
-			if regions[0].IsString {
-				kind = query.InString
+		if span.Start >= end {
+			end = span.Start + len(job.FirstLine(text[span.Start:]))
+			if end-span.Start >= match.MaxSpanDistance {
+				return true
 			}
 		}
-		if wanted&kind != 0 {
-			dst = append(dst, span)
+	}
+	return false
+}
+
+// A regionFilter passes the spans that start in the wanted kinds of text. It must get them in order.
+type regionFilter struct {
+	text    []byte
+	regions []symbol.Region
+	wanted  query.Regions
+}
+
+func (f *regionFilter) passes(span match.Span) bool {
+	start := span.Start
+	// A CRLF is where its LF is, though a line comment's region takes in the CR.
+	if bytes.HasPrefix(f.text[start:], []byte("\r\n")) {
+		start++
+	}
+	for len(f.regions) > 0 && f.regions[0].End <= start {
+		f.regions = f.regions[1:]
+	}
+	kind := query.InCode
+	if len(f.regions) > 0 && f.regions[0].Start <= start {
+		kind = query.InComment
+		if f.regions[0].IsString {
+			kind = query.InString
 		}
 	}
-	return dst
+	return f.wanted&kind != 0
 }
 
 // locate adds the locations that are in a chunk to w.spans, and returns those after it.

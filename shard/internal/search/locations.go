@@ -2,11 +2,11 @@ package search
 
 import (
 	"bytes"
+	"cmp"
 	"math"
 	"slices"
 
 	"github.com/tine-search/tine/internal/cluster/admit"
-	"github.com/tine-search/tine/internal/lang"
 	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/shard/internal/match"
 )
@@ -30,15 +30,10 @@ func (w *worker) locationsOf(t *term, repo uint32) (locations []location, err er
 	if known {
 		return locations, nil
 	}
-	switch t.kind {
-	case multilineTerm:
+	if t.kind == multilineTerm {
 		locations, err = w.multilineLocations(t)
-	case definitionTerm:
+	} else {
 		locations, err = w.definitionLocations(t)
-	default:
-		for _, line := range f.addedLines.ToArray() {
-			locations = append(locations, location{line: int(line)})
-		}
 	}
 	if f.locations == nil {
 		f.locations = make(map[*term][]location)
@@ -77,21 +72,9 @@ func (w *worker) multilineLocations(t *term) (locations []location, err error) {
 	}
 	w.stats.BytesRead += int64(len(text))
 	admit.Spend(w.job.Context, len(text))
-	var spans []match.Span
-	w.scanner(t).Each(text, func(span match.Span) {
-		// Matches that touch are joined, or /(?s)./ would take 40 bytes for each byte of the file.
-		last := len(spans) - 1
-		if t.in == 0 && last >= 0 && spans[last].End == span.Start && span.Start < span.End {
-			spans[last].End = span.End
-		} else {
-			spans = append(spans, span)
-		}
-	})
-	if err := w.job.Context.Err(); err != nil {
+	spans, err := w.multilineSpans(t, text)
+	if err != nil {
 		return nil, err
-	}
-	if t.in != 0 && len(spans) > 0 {
-		spans = appendWithin(nil, spans, text, lang.Regions(nil, blob.Syntax, 0, text), t.in)
 	}
 	line := 1
 	lineStart := 0
@@ -104,6 +87,9 @@ func (w *worker) multilineLocations(t *term) (locations []location, err error) {
 		}
 		at = span.Start
 		for {
+			if len(locations) == maxMultilineMatches {
+				return nil, tooLarge(w.file.row, "for an expression that spans lines: it passes the limit of 2,000,000 matches")
+			}
 			// A match that ends with a line's LF is not on the next line.
 			length := bytes.IndexByte(text[at:max(at, span.End-1)], '\n') + 1
 			if length == 0 {
@@ -117,4 +103,26 @@ func (w *worker) multilineLocations(t *term) (locations []location, err error) {
 		}
 	}
 	return locations, nil
+}
+
+// multilineSpans returns a term's matches in the text of the worker's file, but at most one past the limit.
+func (w *worker) multilineSpans(t *term, text []byte) (spans []match.Span, err error) {
+	var filter *regionFilter
+	w.scanner(t).Each(text, func(span match.Span) bool {
+		if t.in != 0 && filter == nil {
+			err = w.findRegions(0, text)
+			filter = &regionFilter{text: text, regions: w.regions, wanted: t.in}
+		}
+		switch last := len(spans) - 1; {
+		case filter != nil && !filter.passes(span):
+			return false
+		case last >= 0 && spans[last].End == span.Start && span.Start < span.End:
+			// Matches that touch are joined, or /(?s)./ would take 40 bytes for each byte of the file.
+			spans[last].End = span.End
+		case len(spans) <= maxMultilineMatches:
+			spans = append(spans, span)
+		}
+		return true
+	})
+	return spans, cmp.Or(err, w.job.Context.Err())
 }

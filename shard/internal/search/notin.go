@@ -1,6 +1,7 @@
 package search
 
 import (
+	"bytes"
 	"path"
 	"slices"
 	"sync"
@@ -11,6 +12,8 @@ import (
 	"github.com/tine-search/tine/internal/storage/segment"
 	"github.com/tine-search/tine/internal/storage/table"
 	"github.com/tine-search/tine/posting"
+	"github.com/tine-search/tine/shard/internal/job"
+	"github.com/tine-search/tine/shard/internal/match"
 )
 
 const (
@@ -36,7 +39,7 @@ func (w *worker) addedLines(view *View, row int, bases []uint32) (*roaring.Bitma
 		if lines.IsEmpty() {
 			break
 		}
-		added, err := w.addedAgainst(view, other, r.Blob)
+		added, err := w.addedAgainst(view, other, r)
 		if err != nil {
 			return nil, err
 		}
@@ -73,6 +76,12 @@ func (c *addedCounter) count(w *worker, view *View, row int, bases []uint32) (in
 	before, after := trimCommonChunks(view.Blob(others[0]).Chunks, blob.Chunks)
 	if len(after) == 0 {
 		return 0, nil
+	}
+	if err := w.reserveToDiff(view, others[0], r); err != nil {
+		return 0, err
+	}
+	if w.memory.Held() {
+		c = new(addedCounter) // Its buffers must not outlast the reservation.
 	}
 	oldText, newText, err := w.job.ReadPairInto(c.text, view.View, before, after)
 	if err != nil {
@@ -131,10 +140,22 @@ func (v *View) counterpart(filePath string, repo uint32) (only *table.Row, found
 	return only, only != nil
 }
 
-// addedAgainst diffs two blobs. The result is shared: do not change it.
-func (w *worker) addedAgainst(view *View, before, after uint32) (*roaring.Bitmap, error) {
+func (w *worker) reserveToDiff(view *View, before uint32, row *table.Row) error {
+	size, allowed := job.DiffBytes(view.Blob(before), view.Blob(row.Blob))
+	if !allowed {
+		return tooLarge(row, "to compare: its versions pass the limit of 512 MiB, with 40 bytes added for each line")
+	}
+	return w.reserve(size)
+}
+
+// addedAgainst diffs a blob and a row's. The result is shared: do not change it.
+func (w *worker) addedAgainst(view *View, before uint32, row *table.Row) (*roaring.Bitmap, error) {
+	after := row.Blob
 	if added, ok := view.diffs.Get([2]uint32{before, after}); ok {
 		return added, nil
+	}
+	if err := w.reserveToDiff(view, before, row); err != nil {
+		return nil, err
 	}
 	oldText, newText, err := w.job.ReadPair(view.View, view.Blob(before).Chunks, view.Blob(after).Chunks)
 	if err != nil {
@@ -152,4 +173,24 @@ func (w *worker) addedAgainst(view *View, before, after uint32) (*roaring.Bitmap
 		view.diffs.Add([2]uint32{before, after}, added, int(added.GetSizeInBytes())+diffEntryBytes)
 	}
 	return added, nil
+}
+
+// addsLinesIn reports whether a chunk of the file has any added line.
+func (f *file) addsLinesIn(index int) bool {
+	end := f.blob.Lines + 1
+	if index+1 < len(f.blob.Chunks) {
+		end = f.blob.Chunks[index+1].Line
+	}
+	return f.addedLines.IntersectsWithInterval(uint64(f.blob.Chunks[index].Line), uint64(end))
+}
+
+// scanLines adds to w.spans an empty match on each line of a chunk.
+func (w *worker) scanLines(index int) ([]byte, error) {
+	text, err := w.chunkText(w.file.blob.Chunks[index].Chunk)
+	start := 0
+	for line := range bytes.Lines(text) {
+		w.spans = append(w.spans, match.Span{Start: start, End: start})
+		start += len(line)
+	}
+	return text, err
 }

@@ -4,6 +4,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/tine-search/tine/internal/cluster/admit"
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/internal/storage/outline"
@@ -34,8 +35,14 @@ func newSearchJob(j *job.Job, views map[int]*View) *searchJob {
 func (j *searchJob) runWorkers(maxWorkers int, step func(w *worker) (more bool, err error)) error {
 	return j.Parallel(maxWorkers, func(running func() bool) (err error) {
 		w := newWorker(j)
+		var memory admit.Reservation
+		defer memory.Release()
+		w.memory = &memory
 		for more := true; more && err == nil && running(); {
 			more, err = step(w)
+		}
+		if memory.Held() {
+			w.freeMemory()
 		}
 		// A worker that panicked may be in any state, so this is not deferred.
 		w.release()
@@ -59,6 +66,8 @@ func (j *searchJob) eachView(do func(w *worker, index int) error) error {
 type worker struct {
 	job   *searchJob
 	stats wire.Stats
+	// memory is that of the large file that the worker is reading, if any. It is released even after a panic.
+	memory *admit.Reservation
 
 	evaluator posting.Evaluator
 	finder    words.Finder
