@@ -13,6 +13,8 @@ import (
 	"os/signal"
 	"syscall"
 
+	"github.com/KimMachineGun/automemlimit/memlimit"
+
 	"github.com/tine-search/tine/cmd/tine/internal/cliargs"
 	"github.com/tine-search/tine/cmd/tine/internal/querycmd"
 	"github.com/tine-search/tine/internal/terminal"
@@ -26,6 +28,9 @@ const (
 )
 
 func main() {
+	// The collector and a router's caches keep to the cgroup's limit, unless GOMEMLIMIT gives one. An error means that
+	// the system has no cgroups.
+	_, _ = memlimit.Set()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// The first signal asks the command to finish, and a second one kills it.
 	context.AfterFunc(ctx, stop)
