@@ -17,6 +17,7 @@ type ParameterList struct {
 // ParseParameters reads a text that starts with a list such as "(const llvm::Twine &name) const".
 func ParseParameters(text string) (list ParameterList, ok bool) {
 	unit := preprocess.Run(preprocess.NewFile("", strings.ReplaceAll(text, "#", " ")), preprocess.Config{})
+	defer unit.Release()
 	p := &parser{stream: unit.Inclusions[0].Stream(nil)}
 	if !p.is("(") {
 		return list, false

@@ -133,7 +133,7 @@ func (p *parser) at(i int) *token.Token {
 // fill reads one token, and drops what makes no difference to the meaning of any name.
 func (p *parser) fill() {
 	t := p.stream.Next()
-	switch word := keywords[t.Text]; {
+	switch word := markKeyword(&t); {
 	case word == ignoredWord || t.Text == "restrict" && p.language == C:
 		return
 	case word == attributeWord:
@@ -141,6 +141,7 @@ func (p *parser) fill() {
 			p.dropUntilClosed(1, "(", ")")
 			return
 		}
+		markKeyword(&t)
 	case word == operatorWord && p.language == Cxx:
 		t.Kind = token.Punctuator
 		t.Text = alternativeOperators[t.Text]
@@ -151,6 +152,7 @@ func (p *parser) fill() {
 			p.dropUntilClosed(2, "[", "]")
 			return
 		}
+		markKeyword(&t)
 	}
 	if p.isDeprecating {
 		t.Flags |= afterDeprecation
@@ -159,8 +161,24 @@ func (p *parser) fill() {
 	p.tokens = append(p.tokens, t)
 }
 
-// afterDeprecation marks the token that follows the attribute "deprecated".
-const afterDeprecation token.Flags = 1 << 7
+const (
+	// afterDeprecation marks the token that follows the attribute "deprecated".
+	afterDeprecation token.Flags = 1 << 7
+	// reserved marks a keyword, so that other words are looked up only once.
+	reserved token.Flags = 1 << 6
+)
+
+func markKeyword(t *token.Token) wordClass {
+	// No keyword starts with a capital, and half of all names do.
+	if t.Kind != token.Identifier || t.Text[0] <= 'Z' {
+		return notKeyword
+	}
+	word := keywords[t.Text]
+	if word != notKeyword {
+		t.Flags |= reserved
+	}
+	return word
+}
 
 // deprecation returns ast.Deprecated if the attribute stands before any of some tokens.
 func (p *parser) deprecation(start, end int) ast.Specifiers {
@@ -233,7 +251,7 @@ func (p *parser) keyword() wordClass { return p.keywordAt(p.pos) }
 
 func (p *parser) keywordAt(i int) wordClass {
 	t := p.at(i)
-	if t.Kind != token.Identifier || p.language == C && onlyInCxx[t.Text] {
+	if t.Flags&reserved == 0 || t.Kind != token.Identifier || p.language == C && onlyInCxx[t.Text] {
 		return notKeyword
 	}
 	return keywords[t.Text]

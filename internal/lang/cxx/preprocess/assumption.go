@@ -2,7 +2,6 @@ package preprocess
 
 import (
 	"sort"
-	"strings"
 
 	"github.com/tine-search/tine/internal/lang/cxx/token"
 )
@@ -59,16 +58,8 @@ func (u *Unit) mayContain(text, word string) bool {
 }
 
 func containsWord(text, word string) bool {
-	for from := 0; word != ""; {
-		at := strings.Index(text[from:], word)
-		if at < 0 {
-			break
-		}
-		at += from
-		from = token.WordEnd(text, at+len(word))
-		if token.WordStart(text, at) == at && from == at+len(word) {
-			return true
-		}
+	for range token.Occurrences(text, word) {
+		return true
 	}
 	return false
 }

@@ -72,7 +72,8 @@ func (u *Unit) holds(in *Inclusion, arm int) (holds, isCertain bool) {
 	case elseDirective:
 		return true, true
 	case ifdefDirective, ifndefDirective:
-		return u.isDefined(d.name) == (d.kind == ifdefDirective), u.isSettled(d.name)
+		isDefined := u.macros.isDefined(d.nameHash, u.time) || featureTestHashes[d.nameHash]
+		return isDefined == (d.kind == ifdefDirective), u.isSettled(d.nameHash)
 	}
 	o := u.evaluate(in, arm)
 	isCertain = !o.isAssumed
@@ -86,8 +87,8 @@ func (u *Unit) holds(in *Inclusion, arm int) (holds, isCertain bool) {
 type outcome struct {
 	holds, isAssumed bool
 	macros           []macroLookup
-	// tested are the macros that it expands or asks about.
-	tested []string
+	// tested are the hashes of the macros that it expands or asks about.
+	tested []uint64
 }
 
 func (o *outcome) appliesTo(u *Unit) bool {
@@ -112,14 +113,17 @@ func (u *Unit) evaluate(in *Inclusion, arm int) *outcome {
 		}
 	}
 	stream := in.expandOperands(arm)
-	stream.recorder = &Recorder{seen: map[uint64]int{}}
+	stream.recorder = recorders.Get().(*Recorder)
+	defer stream.recorder.release()
 	e := evaluator{unit: u, in: in, stream: stream}
 	stream.onExpand = func(name string) { e.tested = append(e.tested, name) }
 	e.advance()
 	o := &outcome{holds: e.conditional() != 0}
 	o.isAssumed = e.isAssumed
-	o.tested = e.tested
-	o.macros = stream.recorder.lookups
+	for _, name := range e.tested {
+		o.tested = append(o.tested, token.Hash(name))
+	}
+	o.macros = slices.Clone(stream.recorder.lookups)
 	if !e.askedForHeader && !u.Truncated {
 		// A list's #if asks which of its macros the includer has defined, and each includer defines another.
 		const maxOutcomes = 64
@@ -128,20 +132,26 @@ func (u *Unit) evaluate(in *Inclusion, arm int) *outcome {
 	return o
 }
 
-func (u *Unit) isDefined(name string) bool {
-	if strings.HasPrefix(name, "__") {
-		if _, isBuiltin := featureTests[name]; isBuiltin {
-			return true
-		}
+var featureTestHashes = func() map[uint64]bool {
+	hashes := map[uint64]bool{}
+	for name := range featureTests {
+		hashes[token.Hash(name)] = true
 	}
-	return u.macros.isDefined(token.Hash(name), u.time)
+	return hashes
+}()
+
+func (u *Unit) isDefined(name string) bool {
+	hash := token.Hash(name)
+	return u.macros.isDefined(hash, u.time) || featureTestHashes[hash]
 }
 
+var cplusplusHash = token.Hash("__cplusplus")
+
 // isSettled says whether the sources decide a macro, and not the compiler or its command line.
-func (u *Unit) isSettled(name string) bool {
-	event := u.macros.event(token.Hash(name), u.time)
-	if name == "__cplusplus" || event == nil {
-		return name == "__cplusplus"
+func (u *Unit) isSettled(name uint64) bool {
+	event := u.macros.event(name, u.time)
+	if name == cplusplusHash || event == nil {
+		return name == cplusplusHash
 	}
 	return !event.inclusion.isSystem && event.inclusion.assumedArm(event.directive.start) < 0
 }

@@ -31,6 +31,8 @@ type directive struct {
 	kind directiveKind
 	// continues marks #elif, #else and #endif.
 	continues bool
+	// isAngled marks #include <name>.
+	isAngled bool
 	// The directive is the text from start to end, and what follows its keyword begins at operand.
 	start, operand, end int32
 	// next is the index of the directive that ends this arm of a conditional. first is that of its #if.

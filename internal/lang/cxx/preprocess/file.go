@@ -1,7 +1,7 @@
 // Package preprocess runs the C preprocessor over a translation unit, in two steps.
 //
 // Run follows only the directives: it evaluates conditions, includes headers, and records when each macro is defined.
-// That takes about a millisecond for hundreds of headers. A Stream then expands any part of any file on demand, with
+// That takes well under a millisecond for hundreds of headers. A Stream then expands any part of any file on demand, with
 // the macros as they were at that point. A Memo keeps what was parsed from a stream for every later translation unit
 // in which the same macros apply.
 package preprocess
@@ -152,13 +152,22 @@ func (f *File) DirectiveTexts(yield func(text, header string) bool) {
 // Directives returns the number of directives in the file.
 func (f *File) Directives() int { return len(f.directives) }
 
-func (f *File) include(index int, name string) Include {
+// include describes a directive that names its header. It does not touch the text, which is seldom in the CPU's cache.
+func (f *File) include(index int) Include {
 	d := &f.directives[index]
-	if d.name == "" {
-		index = -1
-	}
-	return Include{
-		Name: name[1:], Angled: name[0] == '<', Next: d.kind == includeNextDirective, Offset: d.start, Index: index,
+	return Include{Name: d.name[1:], Angled: d.isAngled, Next: d.kind == includeNextDirective, Offset: d.start, Index: index}
+}
+
+// Code yields the tokens outside directives, in all arms of conditionals, each with the number of directives before it.
+func (f *File) Code(yield func(directives int, t token.Token) bool) {
+	for i := 0; i <= len(f.directives); i++ {
+		start, end := f.segment(i)
+		lexer := token.NewLexer(f.File, start, end)
+		for t := lexer.Next(); t.Kind != token.EOF; t = lexer.Next() {
+			if !yield(i, t) {
+				return
+			}
+		}
 	}
 }
 
@@ -166,7 +175,7 @@ func (f *File) include(index int, name string) Include {
 func (f *File) Includes() (includes []Include) {
 	for i := range f.directives {
 		if d := &f.directives[i]; d.isInclude() && len(d.name) > 1 {
-			includes = append(includes, f.include(i, d.name))
+			includes = append(includes, f.include(i))
 		}
 	}
 	return includes

@@ -11,6 +11,8 @@ type Inclusion struct {
 	Root *Inclusion
 	// Ambiguous says that the file, or one that led to it, was one of several that fit.
 	Ambiguous bool
+	// Index is its position in Unit.Inclusions.
+	Index int
 
 	unit *Unit
 	// directive is the index of the #include in the parent.

@@ -85,7 +85,8 @@ func (m *Macro) readParameters() {
 
 // macroTable is the history of every macro of a translation unit, by the hash of its name.
 type macroTable struct {
-	latest map[uint64]int32
+	// latest is a hash table, with linear probing, of each name's last event. It is at most half full.
+	latest []int32
 	events []macroEvent
 	// filter has a bit for each name in latest. Most identifiers are no macro, and it answers for them.
 	filter [filterBits / 64]uint64
@@ -95,8 +96,10 @@ const filterBits = 1 << 16
 
 // A macroEvent is a #define or an #undef.
 type macroEvent struct {
+	name      uint64
 	inclusion *Inclusion
 	directive *directive
+	isDefine  bool
 	time      int32
 	// previous is the index of the event before it for the same name. Event 0 is none.
 	previous int32
@@ -105,13 +108,52 @@ type macroEvent struct {
 	jump, count int32
 }
 
-func (t *macroTable) add(inclusion *Inclusion, d *directive, time int32) {
-	if t.latest == nil {
-		const typicalMacros = 1024
-		t.latest = make(map[uint64]int32, typicalMacros)
-		t.events = make([]macroEvent, 1, 2*typicalMacros)
+func newMacroTable() macroTable {
+	const typicalEvents = 2048
+	return macroTable{latest: make([]int32, 2*typicalEvents), events: make([]macroEvent, 1, typicalEvents)}
+}
+
+func (t *macroTable) reset() {
+	clear(t.latest)
+	clear(t.events)
+	clear(t.filter[:])
+	t.events = t.events[:1]
+}
+
+// slot returns the entry of latest that has a name, or else the empty one where it belongs.
+func (t *macroTable) slot(name uint64) *int32 {
+	for i := name / filterBits; ; i++ {
+		slot := &t.latest[i&uint64(len(t.latest)-1)]
+		if *slot == 0 || t.events[*slot].name == name {
+			return slot
+		}
 	}
-	event := macroEvent{inclusion: inclusion, directive: d, time: time, previous: t.latest[d.nameHash]}
+}
+
+func (t *macroTable) grow() {
+	old := t.latest
+	t.latest = make([]int32, 2*len(old))
+	for _, index := range old {
+		if index != 0 {
+			*t.slot(t.events[index].name) = index
+		}
+	}
+}
+
+// mayHave is false for most names that have no event.
+func (t *macroTable) mayHave(name uint64) bool {
+	return t.filter[name%filterBits/64]&(1<<(name%64)) != 0
+}
+
+func (t *macroTable) add(inclusion *Inclusion, d *directive, time int32) {
+	if 2*len(t.events) > len(t.latest) {
+		t.grow()
+	}
+	latest := t.slot(d.nameHash)
+	event := macroEvent{
+		name: d.nameHash, isDefine: d.kind == defineDirective, inclusion: inclusion, directive: d, time: time,
+		previous: *latest,
+	}
 	previous := &t.events[event.previous]
 	event.count = previous.count + 1
 	event.jump = event.previous
@@ -119,16 +161,16 @@ func (t *macroTable) add(inclusion *Inclusion, d *directive, time int32) {
 		event.jump = far.jump
 	}
 	t.events = append(t.events, event)
-	t.latest[d.nameHash] = int32(len(t.events) - 1)
+	*latest = int32(len(t.events) - 1)
 	t.filter[d.nameHash%filterBits/64] |= 1 << (d.nameHash % 64)
 }
 
 // event returns the last #define or #undef of a name up to a time, or nil.
 func (t *macroTable) event(name uint64, time int32) *macroEvent {
-	if t.filter[name%filterBits/64]&(1<<(name%64)) == 0 {
+	if !t.mayHave(name) {
 		return nil
 	}
-	for i := t.latest[name]; i != 0; {
+	for i := *t.slot(name); i != 0; {
 		switch event := &t.events[i]; {
 		case event.time <= time:
 			return event
@@ -143,12 +185,12 @@ func (t *macroTable) event(name uint64, time int32) *macroEvent {
 
 func (t *macroTable) isDefined(name uint64, time int32) bool {
 	event := t.event(name, time)
-	return event != nil && event.directive.kind == defineDirective
+	return event != nil && event.isDefine
 }
 
 func (t *macroTable) find(name uint64, time int32) *Macro {
 	event := t.event(name, time)
-	if event == nil || event.directive.kind != defineDirective {
+	if event == nil || !event.isDefine {
 		return nil
 	}
 	return event.inclusion.File.macro(event.directive)

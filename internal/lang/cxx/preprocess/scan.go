@@ -87,6 +87,7 @@ func (f *File) scanDirective(start int) (end int) {
 	})
 	if d := &f.directives[len(f.directives)-1]; d.isInclude() {
 		d.name = headerName(text[operand.Offset:end])
+		d.isAngled = strings.HasPrefix(d.name, "<")
 	}
 	return end
 }

@@ -181,13 +181,17 @@ func (s *Stream) collectBlock(open token.Pos) *token.Block {
 		return block
 	}
 	s.nesting++
+	tokens := s.borrow()
 	for t := s.Next(); t.Kind != token.EOF; t = s.Next() {
 		block.Close = t.Pos
 		if t.Text == "}" {
 			break
 		}
-		block.Tokens = append(block.Tokens, t)
+		tokens = append(tokens, t)
 	}
+	// A block lives as long as its parse, so it gets no room to spare.
+	block.Tokens = slices.Clone(tokens)
+	s.spare = append(s.spare, tokens)
 	s.nesting--
 	return block
 }

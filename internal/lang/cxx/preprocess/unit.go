@@ -46,8 +46,8 @@ type Unit struct {
 	HasGaps bool
 
 	config Config
-	macros macroTable
-	once   map[*File]bool
+	*buffers
+	once map[*File]bool
 	// time counts the directives that have been followed.
 	time int32
 	// expanded and read count towards maxExpandedTokens and maxFileTokens.
@@ -62,14 +62,14 @@ type Unit struct {
 
 // Run follows the directives of a main file.
 func Run(main *File, config Config) *Unit {
-	u := &Unit{config: config, once: map[*File]bool{}, time: 1}
+	u := &Unit{config: config, buffers: bufferPool.Get().(*buffers), once: map[*File]bool{}, time: 1}
 	files := slices.Clip(config.Prelude)
 	for _, reach := range config.Reach {
 		files = append(files, reach.assumptions()...)
 	}
 	for _, file := range append(files, main) {
-		inclusion := &Inclusion{File: file, isSystem: file != main}
-		inclusion.Root = inclusion
+		inclusion := u.newInclusion(file)
+		inclusion.isSystem = file != main
 		u.follow(inclusion)
 	}
 	return u
@@ -78,7 +78,8 @@ func Run(main *File, config Config) *Unit {
 func (u *Unit) follow(in *Inclusion) {
 	directives := in.File.directives
 	in.unit = u
-	in.times = make([]int32, len(directives)+1)
+	in.times = u.times.take(len(directives) + 1)
+	in.Index = len(u.Inclusions)
 	u.Inclusions = append(u.Inclusions, in)
 	u.directives += len(directives)
 	u.bytes += len(in.File.Text)
@@ -103,7 +104,7 @@ func (u *Unit) follow(in *Inclusion) {
 		case d.kind == defineDirective || d.kind == undefDirective:
 			u.macros.add(in, d, u.time+1)
 		case d.isInclude():
-			u.include(in, i, nesting.isInside(i))
+			u.include(in, i, &nesting)
 		case d.isPragmaOnce():
 			u.once[in.File] = true
 		}
@@ -120,30 +121,44 @@ func (f *File) endOfConditional(i int) int {
 	return i
 }
 
-func (u *Unit) include(in *Inclusion, index int, isInBraces bool) {
+// request returns what an #include asks for.
+func (in *Inclusion) request(index int) (_ Include, isValid bool) {
 	d := &in.File.directives[index]
+	if len(d.name) > 1 {
+		return in.File.include(index), true
+	}
 	name := d.name
 	if name == "" {
 		name = headerName(token.Join(in.expandOperands(index).all()))
 	}
 	if len(name) < 2 {
+		return Include{}, false
+	}
+	isNext := d.kind == includeNextDirective
+	return Include{Name: name[1:], Angled: name[0] == '<', Next: isNext, Offset: d.start, Index: -1}, true
+}
+
+func (u *Unit) include(in *Inclusion, index int, nesting *braceCounter) {
+	request, isValid := in.request(index)
+	if !isValid {
 		return
 	}
-	header := u.config.Headers.Find(in.File, in.File.include(index, name))
+	header := u.config.Headers.Find(in.File, request)
 	file := header.File
-	if file == nil || u.once[file] || file.guard != 0 && u.macros.isDefined(file.guard, u.time) || in.repeats(file) {
+	if file == nil || file.guard != 0 && u.macros.isDefined(file.guard, u.time) || u.once[file] || in.repeats(file) {
 		return
 	}
 	if in.depth >= maxIncludeDepth || u.isFull() {
 		u.Truncated = true
 		return
 	}
-	child := &Inclusion{
-		File: file, Parent: in, Ambiguous: in.Ambiguous || header.Ambiguous, directive: int32(index), depth: in.depth + 1,
-		isSystem: header.IsSystem,
-	}
-	child.Root = child
-	if (isInBraces || in.Root != in) && !header.IsSystem {
+	child := u.newInclusion(file)
+	child.Parent = in
+	child.Ambiguous = in.Ambiguous || header.Ambiguous
+	child.directive = int32(index)
+	child.depth = in.depth + 1
+	child.isSystem = header.IsSystem
+	if !header.IsSystem && (in.Root != in || nesting.isInside(index)) {
 		child.Root = in.Root
 		child.via = append(slices.Clip(in.via), int32(index))
 		in.spliced = append(in.spliced, child)
@@ -203,9 +218,17 @@ func (u *Unit) MacroAt(name string, time int32) (*Macro, *Inclusion) {
 	return macro, u.macros.event(token.Hash(name), time).inclusion
 }
 
+// IsMacro says whether the unit defines or undefines a name anywhere.
+func (u *Unit) IsMacro(name string) bool { return u.macros.event(token.Hash(name), End) != nil }
+
 // Names says whether the unit has a file with one of some base names, or an #include of one in a skipped arm.
 func (u *Unit) Names(baseNames []string) bool {
-	isWanted := func(name string) bool { return slices.Contains(baseNames, name[strings.LastIndexAny(name, `/"<`)+1:]) }
+	isWanted := func(name string) bool {
+		return slices.ContainsFunc(baseNames, func(baseName string) bool {
+			rest, found := strings.CutSuffix(name, baseName)
+			return found && (rest == "" || strings.ContainsAny(rest[len(rest)-1:], `/"<`))
+		})
+	}
 	for _, in := range u.Inclusions {
 		if isWanted(in.File.Path) {
 			return true

@@ -2,6 +2,7 @@
 package token
 
 import (
+	"iter"
 	"slices"
 	"strings"
 	"sync"
@@ -129,4 +130,21 @@ func Join(tokens []Token) string {
 		text.WriteString(t.Text)
 	}
 	return text.String()
+}
+
+// Occurrences yields the offsets at which a text has a whole word, in comments and literals too.
+func Occurrences(text, word string) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for from := 0; word != ""; {
+			at := strings.Index(text[from:], word)
+			if at < 0 {
+				return
+			}
+			at += from
+			from = WordEnd(text, at+len(word))
+			if WordStart(text, at) == at && from == at+len(word) && !yield(at) {
+				return
+			}
+		}
+	}
 }
