@@ -50,12 +50,13 @@ func (c Coverage) GetCoverage() Coverage { return c }
 
 // A Page is some of the entries of an answer, best first.
 type Page struct {
-	Query      string   `json:"query" doc:"The query as it was understood." example:"MVT::v32i1"`
-	Suggestion string   `json:"suggestion,omitempty" doc:"If there is no hit: the q that was probably meant. It has hits with the same other parameters."`
-	Files      []File   `json:"files"`
-	Symbols    []Symbol `json:"symbols,omitzero" doc:"For references: the symbols that the lines name."`
-	Unresolved []string `json:"unresolved,omitzero" doc:"For references: the selected repos that neither define nor declare it."`
-	Next       string   `json:"next,omitempty" doc:"The cursor of the next page. The last page and a partial one have none."`
+	Query       string   `json:"query" doc:"The query as it was understood." example:"MVT::v32i1"`
+	Suggestion  string   `json:"suggestion,omitempty" doc:"If there is no hit: the q that was probably meant. It has hits with the same other parameters."`
+	Files       []File   `json:"files"`
+	Symbols     []Symbol `json:"symbols,omitzero" doc:"For references: the best 32 symbols, and any others that the lines name."`
+	MoreSymbols int      `json:"more_symbols,omitempty" doc:"For references: how many other symbols there are. The definition route lists all."`
+	Unresolved  []string `json:"unresolved,omitzero" doc:"For references: the selected repos that neither define nor declare it."`
+	Next        string   `json:"next,omitempty" doc:"The cursor of the next page. The last page and a partial one have none."`
 	Coverage
 	Stats Stats `json:"stats"`
 }
@@ -65,6 +66,7 @@ type Stats struct {
 	Candidates int64   `json:"candidates" doc:"Candidates that the index could not rule out. The work counters are zero for a token that sees only some repos." example:"3"`
 	BytesRead  int64   `json:"bytes_read" doc:"Bytes of text that were read." example:"11873"`
 	ListsRead  int64   `json:"lists_read" doc:"Posting lists that were read." example:"4"`
+	Units      int64   `json:"translation_units,omitempty" doc:"For references: C and C++ translation units that were analysed."`
 	TookMS     float64 `json:"took_ms" doc:"Milliseconds in the router and the shards." example:"0.4"`
 }
 

@@ -78,6 +78,8 @@ type Inspection struct {
 	TextLines []int `cbor:"TextLines"`
 	// Text asks for all of the decoded text.
 	Text bool `cbor:"Text,omitempty"`
+	// MaxTextBytes, unless it is zero, makes Text ask only for a file of up to that size. It needs ProtocolReferences.
+	MaxTextBytes int64 `cbor:"MaxTextBytes,omitempty"`
 }
 
 // An InspectReply has an item for each file that its slices hold.

@@ -261,7 +261,11 @@ func (l listedSites) take(caller callNode) []callNode {
 		for _, part := range parts {
 			with := part
 			with.match.Repos = roaring.AndNot(part.match.Repos, before)
-			with.sites = append(slices.Clip(part.sites), site)
+			if !with.match.Repos.IsEmpty() {
+				// The part with the site goes on in the same array, so the other must copy it before it grows.
+				with.sites = append(part.sites, site) //nolint:gocritic // The other is clipped.
+				part.sites = slices.Clip(part.sites)
+			}
 			part.match.Repos = roaring.And(part.match.Repos, before)
 			split = append(split, with, part)
 		}

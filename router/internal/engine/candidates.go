@@ -27,6 +27,8 @@ func (s *subject) newCandidateSearch(options wire.SearchRequest) *candidateSearc
 	}
 	request.Question = s.question
 	request.Lines = 0
+	// The definition around a line can rule out a member that is named without a qualifier.
+	request.NoSymbols = false
 	if options.After != nil {
 		// The cursor's file may have more to show, for other repos.
 		request.After = &wire.Position{Key: options.After.Key}

@@ -77,6 +77,8 @@ type candidate struct {
 	// file and groups describe the lines of this round.
 	file   *solve.File
 	groups []useGroup
+	// isCut says that the entry has more lines than were fetched.
+	isCut bool
 	// partitions divide the entry's repos by their references so far.
 	partitions []*fileReferences
 }
@@ -87,16 +89,14 @@ type useGroup struct {
 	uses  []xref.Use
 }
 
+// roundGrowth is how many times as many lines of a file each round takes as the last.
+const roundGrowth = 4
+
 // linesPerUnit is how many lines take as long to classify as one translation unit takes to set up.
 const linesPerUnit = 50
 
 // work returns what has been done so far, counted in lines.
-func (c *classifier) work() int {
-	if c.search == nil {
-		return c.classified
-	}
-	return c.classified + linesPerUnit*c.search.Units()
-}
+func (c *classifier) work() int { return c.classified + linesPerUnit*int(c.index.Cxx.Units()) }
 
 // firstRoundLines is how many of an entry's lines the first round takes, or zero for all.
 // One more than is shown tells whether there are more.
@@ -107,19 +107,10 @@ func (c *classifier) firstRoundLines() int {
 	return c.maxLines + 1
 }
 
-// classify returns the references in some entries, in order. It leaves a file once it has more than can be shown.
-func (c *classifier) classify(ctx context.Context, entries []*wire.Entry) ([]*fileReferences, error) {
-	candidates := make([]*candidate, len(entries))
-	for i, entry := range entries {
-		candidates[i] = &candidate{entry: entry, partitions: []*fileReferences{{repos: entry.Repos, entry: entry}}}
-		for j := range entry.Lines {
-			if !entry.Lines[j].Context {
-				candidates[i].pending = append(candidates[i].pending, &entry.Lines[j])
-			}
-		}
-	}
+// classify returns the references in some candidates, in order. It leaves a file once it has more than can be shown.
+func (c *classifier) classify(ctx context.Context, candidates []*candidate) ([]*fileReferences, error) {
 	open := slices.DeleteFunc(slices.Clone(candidates), c.isDone)
-	for count := c.firstRoundLines(); len(open) > 0; count *= 4 {
+	for count := c.firstRoundLines(); len(open) > 0; count *= roundGrowth {
 		for _, file := range open {
 			taken := min(cmp.Or(count, math.MaxInt), len(file.pending))
 			if detect.SyntaxOf(file.entry.Language) == symbol.CFamily {
@@ -210,22 +201,13 @@ func (c *classifier) analyze(ctx context.Context, candidates []*candidate) error
 	if len(candidates) == 0 {
 		return nil
 	}
-	if c.search == nil {
-		var subjects []*solve.MatchSet
-		for _, target := range c.targets {
-			subjects = append(subjects, &target.MatchSet)
-		}
-		var err error
-		if c.search, err = c.index.Cxx.NewSearch(ctx, c.names(), subjects, c.privacy); err != nil {
-			return err
-		}
+	if err := c.startSearch(ctx); err != nil {
+		return err
 	}
 	asked := make([]cxx.Candidate, len(candidates))
 	for i, file := range candidates {
-		asked[i] = cxx.Candidate{File: file.file, Repos: roaring.New(), Lines: file.lines}
-		for _, target := range c.targets {
-			asked[i].Repos.Or(roaring.And(target.Repos, file.entry.Repos))
-		}
+		asked[i] = c.forFrontEnd(file, file.lines)
+		asked[i].IsCut = file.isCut && len(file.pending) == 0
 	}
 	results, err := c.search.Analyze(ctx, asked)
 	if err != nil {

@@ -58,16 +58,23 @@ func (e *Engine) Hierarchy(ctx context.Context, request *api.HierarchyRequest) (
 	if request.Depth < 0 {
 		return nil, api.Errorf(api.BadRequest, "depth is %d, and cannot be negative", request.Depth)
 	}
+	if request.Limit < 0 {
+		return nil, api.Errorf(api.BadRequest, "limit is %d, and cannot be negative", request.Limit)
+	}
 	s, err := e.beginSymbols(ctx, request.At, request.Partial, request.Subject, request.Filter)
 	if err != nil {
 		return nil, err
+	}
+	bounds := &solve.Bounds{Depth: request.Depth, Symbols: request.Limit, Files: e.MaxHierarchyFiles}
+	if request.Limit > 0 {
+		bounds.Files = min(bounds.Files, request.Limit)
 	}
 	var bases, derived, overrides, overriddenBy symbolList
 	for _, target := range s.targets {
 		if err := s.index.AddSourceRecords(ctx, target); err != nil {
 			return nil, err
 		}
-		family, err := s.index.Hierarchy(ctx, target, request.Depth)
+		family, err := s.index.Hierarchy(ctx, target, bounds)
 		if err != nil {
 			return nil, err
 		}
@@ -81,10 +88,11 @@ func (e *Engine) Hierarchy(ctx context.Context, request *api.HierarchyRequest) (
 		&answer.Symbols: s.listMatches(nil), &answer.Bases: &bases, &answer.Derived: &derived,
 		&answer.Overrides: &overrides, &answer.OverriddenBy: &overriddenBy,
 	} {
-		if *into, err = s.finish(ctx, list); err != nil {
+		if *into, err = s.finish(ctx, list.only(solve.Cut(bounds, list.all()))); err != nil {
 			return nil, err
 		}
 	}
+	answer.Truncated = bounds.IsCut
 	answer.Coverage = s.Coverage()
 	return answer, nil
 }

@@ -20,8 +20,10 @@ import (
 type Engine struct {
 	// MaxPlaces bounds the hits of a query's qualified ref: terms, which are held in memory and sent to every shard.
 	MaxPlaces int
-	// MaxSymbols bounds each list of symbols in the answer to Definition, Hierarchy or References, which has no pages.
+	// MaxSymbols bounds each list of symbols in the answer to Definition or Hierarchy, or a stream of references.
 	MaxSymbols int
+	// MaxHierarchyFiles bounds the C and C++ files that are analysed for one hierarchy.
+	MaxHierarchyFiles int
 	// History is nil if no repo has any.
 	History history.Backend
 
@@ -36,8 +38,9 @@ type Engine struct {
 // New returns an engine that asks the given cluster.
 func New(cluster fanout.Cluster) *Engine {
 	return &Engine{
-		MaxPlaces: 1_000_000, MaxSymbols: 500_000, cluster: cluster, cache: solve.NewCache(), cxxCache: cxx.NewCache(),
-		programCache: program.NewCache(), ports: lru.New[wire.Hash, *api.Port](portCacheBytes),
+		MaxPlaces: 1_000_000, MaxSymbols: 500_000, MaxHierarchyFiles: 4000,
+		cluster: cluster, cache: solve.NewCache(), cxxCache: cxx.NewCache(),
+		programCache: program.NewCache(), ports: lru.New[wire.Hash, *api.Port](lru.Fit(portCacheBytes)),
 		spellingCache: spelling.NewCache(),
 	}
 }

@@ -44,22 +44,30 @@ func parseRoles(names []string) (set roleSet, err error) {
 	return set, nil
 }
 
+func parseLineFilter(request *api.ReferencesRequest) (lineFilter, error) {
+	roles, err := parseRoles(request.Roles)
+	if err != nil {
+		return lineFilter{}, err
+	}
+	for _, use := range request.Uses {
+		if _, isKnown := useWeights[use]; !isKnown {
+			return lineFilter{}, api.Errorf(api.BadRequest, "use is %q, not call, write or read", use)
+		}
+	}
+	return lineFilter{roles, request.Uses}, nil
+}
+
 // references resolves the subject, finds candidate lines (candidates.go), classifies them (classify.go),
 // and turns those that refer to the subject into a page or, with emit, a stream.
 func (e *Engine) references(ctx context.Context, request api.ReferencesRequest, emit emitter) (*api.Page, error) {
 	if err := paging.Normalize(&request.Paging); err != nil {
 		return nil, err
 	}
-	roles, err := parseRoles(request.Roles)
+	wanted, err := parseLineFilter(&request)
 	if err != nil {
 		return nil, err
 	}
-	for _, use := range request.Uses {
-		if _, isKnown := useWeights[use]; !isKnown {
-			return nil, api.Errorf(api.BadRequest, "use is %q, not call, write or read", use)
-		}
-	}
-	question := fmt.Sprint(request.Subject, roles)
+	question := fmt.Sprint(request.Subject, wanted.roles)
 	if len(request.Uses) > 0 || request.Overloads {
 		question += fmt.Sprint(request.Uses, request.Overloads)
 	}
@@ -81,12 +89,14 @@ func (e *Engine) references(ctx context.Context, request api.ReferencesRequest, 
 		return nil, err
 	}
 	list := s.listMatches(nil)
-	symbols, err := s.finish(ctx, list)
-	if err != nil {
-		return nil, err
+	var symbols []api.Symbol
+	if emit != nil {
+		if symbols, err = s.finish(ctx, list); err != nil {
+			return nil, err
+		}
 	}
 
-	search := s.newReferenceSearch(searchOptions(&request.Paging, after, emit != nil), lineFilter{roles, request.Uses})
+	search := s.newReferenceSearch(searchOptions(&request.Paging, after, emit != nil), wanted)
 	hash, err := cursors.keepOrder(search.candidates)
 	if err != nil {
 		return nil, err
@@ -97,18 +107,50 @@ func (e *Engine) references(ctx context.Context, request api.ReferencesRequest, 
 		page, err = streamHits(s.Request, hits, emit)
 	} else {
 		search.maxClassified = maxPageCandidates
-		page, err = collectPage(s.Request, hits, &request.Paging, hash)
+		if page, err = collectPage(s.Request, hits, &request.Paging, hash); err == nil {
+			symbols, err = s.finish(ctx, list.only(renumberSymbols(page, list)))
+		}
 	}
 	if err != nil {
 		return nil, err
 	}
-	if search.stoppedAt != nil && page.Next == "" && page.Complete {
+	page.Coverage = s.Coverage()
+	page.Stats = s.Stats()
+	page.Stats.Units = s.index.Cxx.Units()
+	if !page.Complete {
+		page.Next = ""
+	} else if search.stoppedAt != nil && page.Next == "" {
 		page.Next = hash.Cursor(s.Generation.Number, *search.stoppedAt)
 	}
 	page.Query = s.String()
 	page.Symbols = symbols
+	page.MoreSymbols = len(list.symbols) - len(symbols)
 	page.Unresolved = s.RepoNames(s.unresolved())
 	return page, nil
+}
+
+// leadingSymbols is how many of the subject's best symbols every page has. A common name has thousands.
+const leadingSymbols = 32
+
+// renumberSymbols returns the indexes of the symbols that a page gets, and makes its lines point into those.
+func renumberSymbols(page *api.Page, list *symbolList) (indexes []int) {
+	for i := range min(len(list.symbols), leadingSymbols) {
+		indexes = append(indexes, i)
+	}
+	numbers := map[int]int{}
+	for i := range page.Files {
+		for _, line := range page.Files[i].Lines {
+			if line.Symbol == nil || *line.Symbol < leadingSymbols {
+				continue
+			}
+			if numbers[*line.Symbol] == 0 {
+				numbers[*line.Symbol] = len(indexes)
+				indexes = append(indexes, *line.Symbol)
+			}
+			*line.Symbol = numbers[*line.Symbol]
+		}
+	}
+	return indexes
 }
 
 // String returns the query that comes closest to the subject. It is only for display.

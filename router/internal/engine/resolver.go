@@ -84,6 +84,9 @@ func (r *resolver) Inspect(ctx context.Context, files []wire.Inspection) ([]wire
 	paths := make([]string, len(files))
 	for i := range files {
 		paths[i] = files[i].Path
+		if needsFallback(r.Request) {
+			files[i].MaxTextBytes = 0
+		}
 	}
 	replies, err := r.Ask(ctx, wire.Request{
 		Slices: r.slicesOf(paths), Repos: r.repos, Inspect: &wire.InspectRequest{Files: files},
@@ -128,6 +131,40 @@ func (r *resolver) FilesNamed(ctx context.Context, baseNames []string) (files []
 // IncludeLines is part of cxx.Source.
 func (r *resolver) IncludeLines(ctx context.Context, pattern string) ([]*wire.Entry, error) {
 	return r.matchingLines(ctx, pattern, "", wire.SearchRequest{Files: streamFiles, NoSymbols: true})
+}
+
+// Mention is part of cxx.Source. The shards' lists of identifiers answer it, so hardly any text is read.
+func (r *resolver) Mention(ctx context.Context, files []*solve.File, words []string) ([]bool, error) {
+	if needsFallback(r.Request) {
+		return slices.Repeat([]bool{true}, len(files)), nil
+	}
+	repos := roaring.New()
+	for _, f := range files {
+		// One repo is enough to find the file by.
+		repos.Add(f.Repos.Minimum())
+	}
+	paths := slices.Compact(slices.Sorted(slices.Values(pathsOf(files))))
+	search := wire.ReferencesRequest{
+		SearchRequest: wire.SearchRequest{ByPath: true, Files: streamFiles, Lines: 1, NoSymbols: true},
+		Names:         words, Tiers: wire.Proximity{{Paths: paths}},
+	}
+	next := func(after *wire.Position) wire.Request {
+		request := search
+		request.After = after
+		return wire.Request{Repos: repos, References: &request}
+	}
+	found := map[wire.FileID]bool{}
+	for entry, err := range mergeEntries(ctx, r.Request, next, false) {
+		if err != nil {
+			return nil, err
+		}
+		found[wire.FileID{Path: entry.Key.Path, Blob: entry.Key.Blob}] = true
+	}
+	answers := make([]bool, len(files))
+	for i, f := range files {
+		answers[i] = found[f.FileID]
+	}
+	return answers, nil
 }
 
 // maxSpellingFiles bounds the versions of files that are read to find one spelling.

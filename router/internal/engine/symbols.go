@@ -97,6 +97,26 @@ func (l *symbolList) keep(page *paging.List, coverage api.Coverage) (next string
 	return next
 }
 
+// all returns the indexes of the list.
+func (l *symbolList) all() []int {
+	indexes := make([]int, len(l.symbols))
+	for i := range indexes {
+		indexes[i] = i
+	}
+	return indexes
+}
+
+// only returns a list of the symbols at some indexes, to which nothing can be added.
+func (l *symbolList) only(indexes []int) *symbolList {
+	part := &symbolList{withComments: l.withComments}
+	for _, i := range indexes {
+		part.symbols = append(part.symbols, l.symbols[i])
+		part.first = append(part.first, l.first[i])
+		part.repos = append(part.repos, l.repos[i])
+	}
+	return part
+}
+
 // finish returns the symbols of a list. It adds their repos' names, and the source lines of the first ones.
 func (r *resolver) finish(ctx context.Context, l *symbolList) ([]api.Symbol, error) {
 	if len(l.symbols) > r.maxSymbols {

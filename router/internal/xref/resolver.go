@@ -206,16 +206,16 @@ func (r *Resolver) QualifiedNames(
 	return names, nil
 }
 
-// Hierarchy returns what is above and below a target's classes, methods and records. A maxDepth of zero means no limit.
+// Hierarchy returns what is above and below a target's classes, methods and records.
 // It also drops the target's matches that only repeat a class: its constructors and forward declarations.
-func (r *Resolver) Hierarchy(ctx context.Context, t *Target, maxDepth int) (solve.Hierarchy, error) {
+func (r *Resolver) Hierarchy(ctx context.Context, t *Target, bounds *solve.Bounds) (solve.Hierarchy, error) {
 	t.Matches = cxx.DropRedundant(t.Matches)
 	t.finish()
-	hierarchy, err := r.Cxx.Hierarchy(ctx, t.Matches, maxDepth)
+	hierarchy, err := r.Cxx.Hierarchy(ctx, t.Matches, bounds)
 	if err != nil {
 		return solve.Hierarchy{}, err
 	}
-	records, err := r.tablegen.Hierarchy(ctx, t.Matches, maxDepth)
+	records, err := r.tablegen.Hierarchy(ctx, t.Matches, bounds)
 	hierarchy.Bases = mergeByDepth(hierarchy.Bases, records.Bases)
 	hierarchy.Derived = mergeByDepth(hierarchy.Derived, records.Derived)
 	return hierarchy, err

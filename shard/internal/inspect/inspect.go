@@ -68,7 +68,7 @@ func inspectBlob(j *job.Job, view *job.View, id uint32, asked *wire.Inspection, 
 		line = line[:min(len(line), maxLineBytes)]
 		answer.Texts = append(answer.Texts, strings.ToValidUTF8(string(line), "\uFFFD"))
 	}
-	if asked.Text {
+	if asked.Text && (asked.MaxTextBytes == 0 || int64(blob.Size) <= asked.MaxTextBytes) {
 		if answer.Text, err = view.AppendChunks(make([]byte, 0, blob.Size), blob.Chunks); err != nil {
 			return err
 		}

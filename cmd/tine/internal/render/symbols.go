@@ -60,6 +60,9 @@ const largeHierarchy = 500
 
 // Hierarchy prints a hierarchy: as trees on a terminal, and in a pipe as rows with their relation and depth.
 func (p *Printer) Hierarchy(hierarchy *api.Hierarchy) {
+	if hierarchy.Truncated {
+		defer p.Note("A limit left some symbols out. Qualify the name, or narrow the request with --repo or --depth.")
+	}
 	if !p.style.Pretty {
 		for _, relation := range hierarchy.Relations() {
 			for _, symbol := range relation.Symbols {

@@ -17,8 +17,23 @@ type Index struct {
 	entries    []entry
 	named      map[uint64][]int32
 	directives []int32
-	// filter has a bit for each hash in named, since most files lack most names.
-	filter []uint64
+	filter     filter
+}
+
+// A filter is a Bloom filter of the names of an index, since most files lack most names.
+// A name's two bits are in one word, and the number of words is a power of two.
+type filter []uint64
+
+func (f filter) bits(hash uint64) (word *uint64, mask uint64) {
+	return &f[hash>>12&uint64(len(f)-1)], 1<<(hash%64) | 1<<(hash>>6%64)
+}
+
+func (f filter) mayHave(hash uint64) bool {
+	if len(f) == 0 {
+		return false
+	}
+	word, mask := f.bits(hash)
+	return *word&mask == mask
 }
 
 type entry struct {
@@ -34,22 +49,26 @@ type entry struct {
 // NewIndex indexes the declarations of a file. With hoistTags, as in C, a tag inside a struct belongs to the file.
 func NewIndex(file *token.File, decls []*ast.Decl, hoistTags bool) *Index {
 	b := indexBuilder{Index: &Index{named: map[uint64][]int32{}}, file: file, hoistTags: hoistTags}
+	b.entries = make([]entry, 0, countEntries(decls))
 	b.addAll(decls, entry{})
 	const bitsPerName = 16
-	b.filter = make([]uint64, 1<<bits.Len(uint(len(b.named)*bitsPerName/64)))
+	b.filter = make(filter, 1<<bits.Len(uint(len(b.named)*bitsPerName/64)))
 	for hash := range b.named {
-		b.filter[b.filterWord(hash)] |= 1 << (hash % 64)
+		word, mask := b.filter.bits(hash)
+		*word |= mask
 	}
 	return b.Index
 }
 
-func (x *Index) filterWord(hash uint64) uint64 { return hash >> 6 & uint64(len(x.filter)-1) }
-
-func (x *Index) find(hash uint64) []int32 {
-	if x.filter[x.filterWord(hash)]&(1<<(hash%64)) == 0 {
-		return nil
+// countEntries leaves out those that classes hoist, which are few.
+func countEntries(decls []*ast.Decl) int {
+	count := len(decls)
+	for _, d := range decls {
+		if d.Kind == ast.Namespace || d.Kind == ast.Enum && !d.Is(ast.Scoped) {
+			count += countEntries(d.Members)
+		}
 	}
-	return x.named[hash]
+	return count
 }
 
 type indexBuilder struct {

@@ -12,6 +12,7 @@ const maxBaseDepth = 256
 
 // Member looks a name up in a class, and then in its bases.
 func (t *Table) Member(class *types.Class, name string, filter Filter) Result {
+	t.members[name] = true
 	search := memberSearch{Table: t, name: name, filter: filter}
 	return search.in(class, 0)
 }
@@ -38,8 +39,9 @@ func (s *memberSearch) in(class *types.Class, depth int) (result Result) {
 		return Result{IsOpen: true}
 	}
 	// The class's own declarations come before those that it imports, which they may hide.
+	named := definition.Members.Named[s.name]
 	for _, isImport := range []bool{false, true} {
-		for _, d := range affordable(s.Table, definition.Members.Named[s.name], 1) {
+		for _, d := range affordable(s.Table, named, 1) {
 			if isImport == (d.Kind == ast.Using) && IsFindable(d) {
 				result.Symbols = s.collect(result.Symbols, types.Symbol{Decl: d, Scope: definition.Scope}, s.filter)
 			}

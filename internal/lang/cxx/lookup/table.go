@@ -3,7 +3,6 @@ package lookup
 import (
 	"cmp"
 	"iter"
-	"maps"
 	"slices"
 	"sort"
 
@@ -46,9 +45,13 @@ func affordable[T any](t *Table, list []T, comparisonsEach int) []T {
 type Table struct {
 	semantics Semantics
 	isC       bool
-	files     []*tableFile
-	fileOf    map[*preprocess.Inclusion]*tableFile
-	named     map[string][]types.Symbol
+	// files are by the index of their inclusion. One that is not a root has no Index.
+	files []tableFile
+	// filters are those of the files, side by side, because every name that is sought goes through them all.
+	filters []filter
+	named   map[string][]types.Symbol
+	// members are the names that have been sought in classes.
+	members map[string]bool
 
 	// directives are in the order of their points. The first of them have been resolved into nominations.
 	directives  []types.Symbol
@@ -65,22 +68,29 @@ type tableFile struct {
 	scopes     map[int32]*types.Scope
 }
 
-// NewTable returns a table with no files.
-func NewTable(semantics Semantics, isC bool) *Table {
+// NewTable returns a table with no files, for a unit with a number of inclusions.
+func NewTable(semantics Semantics, isC bool, inclusions int) *Table {
 	return &Table{
-		semantics: semantics, isC: isC, fileOf: map[*preprocess.Inclusion]*tableFile{},
-		named: map[string][]types.Symbol{}, visible: map[visibleKey][]nomination{},
+		semantics: semantics, isC: isC, files: make([]tableFile, inclusions), filters: make([]filter, inclusions),
+		named: map[string][]types.Symbol{}, members: map[string]bool{}, visible: map[visibleKey][]nomination{},
 	}
 }
 
 // Add adds the declarations of a root inclusion. All files are added before the first lookup.
 func (t *Table) Add(index *Index, inclusion *preprocess.Inclusion, isFallback bool) {
-	f := &tableFile{index: index, inclusion: inclusion, isFallback: isFallback}
-	t.files = append(t.files, f)
-	t.fileOf[inclusion] = f
+	f := &t.files[inclusion.Index]
+	*f = tableFile{index: index, inclusion: inclusion, isFallback: isFallback}
+	t.filters[inclusion.Index] = index.filter
 	for _, at := range index.directives[:min(len(index.directives), maxDeclarations-len(t.directives))] {
 		t.directives = append(t.directives, f.symbol(at))
 	}
+}
+
+func (t *Table) fileOf(inclusion *preprocess.Inclusion) *tableFile {
+	if inclusion == nil || t.files[inclusion.Index].index == nil {
+		return nil
+	}
+	return &t.files[inclusion.Index]
 }
 
 func comparePoints(a, b types.Symbol) int { return cmp.Compare(a.Scope.Point, b.Scope.Point) }
@@ -104,7 +114,7 @@ func (f *tableFile) symbol(at int32) types.Symbol {
 // Declared yields those declarations of a root inclusion that pass a test, with namespaces opened.
 func (t *Table) Declared(inclusion *preprocess.Inclusion, wanted func(*ast.Decl) bool) iter.Seq[types.Symbol] {
 	return func(yield func(types.Symbol) bool) {
-		f := t.fileOf[inclusion]
+		f := t.fileOf(inclusion)
 		if f == nil {
 			return
 		}
@@ -118,7 +128,7 @@ func (t *Table) Declared(inclusion *preprocess.Inclusion, wanted func(*ast.Decl)
 
 // FullName returns the qualified name of a namespace with the inline namespaces around it.
 func (t *Table) FullName(namespace types.Symbol) string {
-	if f := t.fileOf[namespace.Scope.Inclusion]; f != nil {
+	if f := t.fileOf(namespace.Scope.Inclusion); f != nil {
 		return types.Join(f.index.entries[int32(namespace.Scope.Point)].fullNamespace, namespace.Decl.Text())
 	}
 	return namespace.Decl.Text()
@@ -126,7 +136,7 @@ func (t *Table) FullName(namespace types.Symbol) string {
 
 // Preceding returns the scope of the last declaration before an offset of a root inclusion, or nil.
 func (t *Table) Preceding(inclusion *preprocess.Inclusion, offset int32) *types.Scope {
-	f := t.fileOf[inclusion]
+	f := t.fileOf(inclusion)
 	if f == nil {
 		return nil
 	}
@@ -149,8 +159,12 @@ func (t *Table) All(name string) []types.Symbol {
 	}
 	hash := token.Hash(name)
 	var fallbacks []types.Symbol
-	for _, f := range t.files {
-		for _, at := range f.index.find(hash) {
+	for i, filter := range t.filters {
+		if !filter.mayHave(hash) {
+			continue
+		}
+		f := &t.files[i]
+		for _, at := range f.index.named[hash] {
 			if len(symbols) == maxDeclarations {
 				t.semantics.GiveUp()
 				break
@@ -202,5 +216,17 @@ func IsFindable(d *ast.Decl) bool {
 	return d.Kind == ast.Using || !d.Name.IsQualified() && !d.IsSpecialization() && !d.Is(ast.Instantiation)
 }
 
-// Consulted yields each name that has been sought at namespace scope, with all its declarations.
-func (t *Table) Consulted() iter.Seq2[string, []types.Symbol] { return maps.All(t.named) }
+// WasSought says whether a name has been looked up at namespace scope.
+func (t *Table) WasSought(name string) bool {
+	_, isKnown := t.named[name]
+	return isKnown
+}
+
+// WasSoughtInClass says whether a name has been looked up in any class.
+func (t *Table) WasSoughtInClass(name string) bool { return t.members[name] }
+
+// OwnMembers returns what a class's body declares under a name.
+func (t *Table) OwnMembers(members *ast.Members, name string) []*ast.Decl {
+	t.members[name] = true
+	return members.Named[name]
+}

@@ -21,9 +21,7 @@ func (h headers) Find(from *preprocess.File, include preprocess.Include) preproc
 	if source == nil {
 		return preprocess.Header{}
 	}
-	if h.sources[source.File] == nil {
-		h.sources[source.File] = source
-	}
+	h.sources[source.File] = source
 	return preprocess.Header{File: source.File, Ambiguous: isAmbiguous, IsSystem: source.IsFallback}
 }
 
@@ -31,7 +29,9 @@ func (h headers) Find(from *preprocess.File, include preprocess.Include) preproc
 func analyze(ctx context.Context, env Environment, query Query, reach ...preprocess.Reach) (*unit, error) {
 	main := query.Main
 	language, isSettled := languageOf(main)
-	h := headers{env, map[*preprocess.File]*Source{main.File: main}}
+	const typicalHeaders = 256
+	h := headers{env, make(map[*preprocess.File]*Source, typicalHeaders)}
+	h.sources[main.File] = main
 	for round := 1; ; round++ {
 		config := preprocess.Config{Headers: h, Reach: append([]preprocess.Reach{query.Through}, reach...)}
 		config.IsCancelled = func() bool { return ctx.Err() != nil }
@@ -52,14 +52,20 @@ func analyze(ctx context.Context, env Environment, query Query, reach ...preproc
 			language = parser.Cxx
 			isSettled = true
 		case len(query.Requires) > 0 && !preprocessed.Names(query.Requires):
-			return nil, nil //nolint:nilnil // Its caller checks for the unit.
+			return nil, query.finish(ctx, preprocessed, nil)
 		default:
 			return newUnit(preprocessed, language, h.sources), nil
 		}
+		preprocessed.Release()
 	}
 }
 
 func needsCxx(in *preprocess.Inclusion) bool { return in.File.NeedsCxx() }
+
+// IsCxxPath says whether a file's name alone shows that it is C++, and no list that others include.
+func IsCxxPath(file string) bool {
+	return slices.Contains([]string{".cpp", ".cc", ".cxx", ".c++", ".hpp", ".hh", ".hxx"}, path.Ext(file))
+}
 
 // languageOf takes a header for C until it, or one that it includes, turns out to need C++.
 func languageOf(main *Source) (language parser.Language, isSettled bool) {

@@ -131,6 +131,7 @@ func CheckUnit(ctx context.Context, env Environment, main *Source, selections []
 	if u == nil {
 		return nil, err
 	}
+	u.declare()
 	report := &Report{Files: map[string]*FileReport{}, Paths: map[string]*token.File{}}
 	for _, in := range u.preprocessed.Inclusions {
 		report.Paths[in.File.Path] = in.File.File

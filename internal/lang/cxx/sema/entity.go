@@ -20,6 +20,8 @@ type Entity struct {
 	// OwnName is its last part. FullName is Name, but for a namespace it has the inline namespaces too.
 	OwnName, FullName string
 	Kind              symbol.Kind
+	// EnumName is that of an enumerator's enum, if it has one.
+	EnumName string
 	// Sites are its declarations in the translation unit, a definition first.
 	Sites []Site
 	// Overridden are the methods that it overrides directly.
@@ -140,6 +142,9 @@ func (u *unit) newEntity(s types.Symbol) *Entity {
 	}
 	e.Name, e.key = u.qualify(first)
 	e.OwnName = d.Text()
+	if d.Kind == ast.Enumerator {
+		e.EnumName = d.Parent.Text()
+	}
 	if e.OwnName == ast.ConversionName && d.Kind == ast.Function {
 		e.OwnName = e.Name[strings.LastIndex(e.Name, "operator "):]
 	}

@@ -1,41 +1,65 @@
 package sema
 
-import "github.com/tine-search/tine/internal/lang/cxx/ast"
+import (
+	"slices"
 
-// A Footprint says what an answer rests on. A header outside it can be exchanged for one with the same directives
-// that adds none of its names, and the answer stays the same.
+	"github.com/tine-search/tine/internal/lang/cxx/headerdiff"
+	"github.com/tine-search/tine/internal/lang/cxx/preprocess"
+	"github.com/tine-search/tine/internal/lang/cxx/token"
+)
+
+// A Footprint says what the answers of one translation unit rest on, so that another repo whose headers differ
+// elsewhere can share them. It is valid only during the call that it is given to.
 type Footprint struct {
-	// Names were sought at namespace scope, and Paths are the files that declare any of them.
-	Names, Paths map[string]bool
+	// unit is nil if only the directives were followed.
+	unit *unit
+	// read has the opening braces of the blocks that were parsed, and spliced the files included within braces.
+	// They are made when first needed.
+	read    map[token.Pos]bool
+	spliced map[*preprocess.File]bool
 }
 
-// NewFootprint returns an empty footprint.
-func NewFootprint() *Footprint { return &Footprint{Names: map[string]bool{}, Paths: map[string]bool{}} }
+// Feels says whether the answers may change with another version of a header.
+func (f *Footprint) Feels(header *Source, diff *headerdiff.Diff) bool {
+	for i := 0; i < len(diff.Edits) && f.unit != nil; i++ {
+		if f.feelsEdit(header, &diff.Edits[i]) {
+			return true
+		}
+	}
+	return diff.IsStructural
+}
 
-// add does nothing to a nil footprint.
-func (f *Footprint) add(u *unit, uses []Use) {
-	if f == nil {
-		return
+func (f *Footprint) feelsEdit(header *Source, edit *headerdiff.Edit) bool {
+	u := f.unit
+	if f.read == nil {
+		f.collect()
 	}
-	for name, symbols := range u.table.Consulted() {
-		f.Names[name] = true
-		for _, s := range symbols {
-			// Nearly every file opens the same namespaces.
-			if s.Decl.Kind != ast.Namespace {
-				f.Paths[s.Scope.Inclusion.File.Path] = true
-			}
-		}
+	isInBlock := edit.Block != headerdiff.NoBlock
+	switch {
+	case f.spliced[header.File] || slices.ContainsFunc(edit.Heads, u.preprocessed.IsMacro):
+		return true
+	case isInBlock && !f.read[token.Pos{File: header.File.File, Offset: edit.Block}]:
+		return false
+	case edit.AffectsAll || slices.ContainsFunc(edit.Words, u.preprocessed.IsMacro):
+		return true
+	case isInBlock:
+		return slices.ContainsFunc(edit.Declared, u.table.WasSoughtInClass)
 	}
-	for i := range uses {
-		for _, e := range uses[i].Entities {
-			for j := range e.Sites {
-				f.Paths[e.Sites[j].File.Path] = true
-			}
-		}
+	return slices.ContainsFunc(edit.Declared, u.table.WasSought)
+}
+
+func (f *Footprint) collect() {
+	f.read = map[token.Pos]bool{}
+	f.spliced = map[*preprocess.File]bool{}
+	for block := range f.unit.blocks {
+		f.read[block.Open] = true
 	}
-	for _, in := range u.preprocessed.Inclusions {
+	for class := range f.unit.bodies {
+		f.read[class.Body.Open] = true
+	}
+	for _, in := range f.unit.preprocessed.Inclusions {
 		if in.Root != in {
-			f.Paths[in.File.Path] = true
+			f.spliced[in.File] = true
 		}
 	}
 }

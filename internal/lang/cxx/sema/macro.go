@@ -49,6 +49,22 @@ func (w *walker) outsideTree(in *preprocess.Inclusion, offset int32) {
 	}
 }
 
+// namesMacro says whether the preprocessor alone shows that a name can only be a macro's.
+func (u *unit) namesMacro(in *preprocess.Inclusion, offset int32) bool {
+	switch in.File.ContextAt(offset) {
+	case preprocess.InCondition, preprocess.InOtherDirective:
+		return true
+	case preprocess.InDefine:
+		if in.File.DefineAt(offset).Name.Offset == offset {
+			return true
+		}
+	case preprocess.InCode:
+	}
+	use := unparsedUse(in.File.File, offset, Resolved)
+	macro, _ := u.preprocessed.MacroAt(use.Name, in.Time(offset))
+	return macro != nil && (!macro.IsFunctionLike || use.Access == Call)
+}
+
 // inOwnDefinition resolves the name of a #define, or one of its parameters.
 func (w *walker) inOwnDefinition(use *Use, macro *preprocess.Macro) bool {
 	if use.Offset == macro.Name.Offset {

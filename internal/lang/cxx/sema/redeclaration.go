@@ -208,7 +208,7 @@ func (u *unit) declaredIn(class *types.Class, d *ast.Decl) (symbols []types.Symb
 	if d.Is(ast.Constructor) {
 		name = ast.ConstructorName
 	}
-	for _, member := range definition.Members.Named[name] {
+	for _, member := range u.table.OwnMembers(definition.Members, name) {
 		if !u.Spend(comparisonsPerStep / 8) {
 			break
 		}

@@ -3,6 +3,7 @@ package sema
 import (
 	"cmp"
 	"context"
+	"iter"
 	"slices"
 	"strings"
 
@@ -29,12 +30,15 @@ type Query struct {
 	Offsets []int32
 	// Through, if set, is the #include of File, which is then read whatever conditions are around it.
 	Through preprocess.Reach
-	// Footprint, if set, is filled in.
-	Footprint *Footprint
+	// Observe, if set, is called after each translation unit that the answer takes.
+	Observe func(*Footprint) error
 	// Member asks for Use.Members.
 	Member string
 	// FindsConstructors asks for Use.Constructor.
 	FindsConstructors bool
+	// OnlyWritten says that what a macro declares is of no interest, so a unit that is asked only about the names of
+	// macros need not be parsed.
+	OnlyWritten bool
 	// Requires, if not empty, has the base names of files. A unit that names none in any #include gives no uses.
 	Requires []string
 }
@@ -61,8 +65,8 @@ func Resolve(ctx context.Context, env Environment, query Query) (uses []Use, err
 		}
 		var found []Use
 		found, left = u.resolve(ctx, query, left)
-		if ctx.Err() != nil {
-			return nil, ctx.Err()
+		if err := query.finish(ctx, u.preprocessed, u); err != nil {
+			return nil, err
 		}
 		found, err = retryWithSkipped(ctx, env, query, reach, u.preprocessed.Skipped, found)
 		if err != nil {
@@ -89,6 +93,15 @@ func Resolve(ctx context.Context, env Environment, query Query) (uses []Use, err
 	return uses, ctx.Err()
 }
 
+// finish ends the use of a translation unit. The unit is nil if it was only preprocessed.
+func (q *Query) finish(ctx context.Context, preprocessed *preprocess.Unit, u *unit) error {
+	defer preprocessed.Release()
+	if q.Observe == nil || ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return q.Observe(&Footprint{unit: u})
+}
+
 // retryWithSkipped looks for the names that were not found in the headers that only some builds include.
 func retryWithSkipped(
 	ctx context.Context, env Environment, query Query, reach preprocess.Reach, skipped []preprocess.Reach, uses []Use,
@@ -108,6 +121,9 @@ func retryWithSkipped(
 	}
 	slices.Sort(offsets)
 	retried, _ := u.resolve(ctx, query, slices.Compact(offsets))
+	if err := query.finish(ctx, u.preprocessed, u); err != nil {
+		return nil, err
+	}
 	retried = slices.DeleteFunc(retried, func(use Use) bool { return len(use.Entities) == 0 })
 	lowerAll(retried, Configuration)
 	isFound := map[int32]bool{}
@@ -138,7 +154,11 @@ func (u *unit) resolve(ctx context.Context, query Query, offsets []int32) (uses 
 	}
 	w := u.newWalker(ctx, file.File, kept)
 	w.query = query
-	if len(kept) > 0 {
+	needsTree := func(offset int32) bool {
+		return !query.OnlyWritten || len(passes) > 1 || !u.namesMacro(passes[0], offset)
+	}
+	if slices.ContainsFunc(kept, needsTree) {
+		u.declare()
 		w.walk(passes)
 	}
 	isWritten := make(map[int32]bool, len(w.uses))
@@ -157,7 +177,6 @@ func (u *unit) resolve(ctx context.Context, query Query, offsets []int32) (uses 
 			w.uses[i].Confidence = TooComplex
 		}
 	}
-	query.Footprint.add(u, w.uses)
 	return w.uses, left
 }
 
@@ -189,6 +208,11 @@ func unparsedUse(file *token.File, offset int32, reason Confidence) Use {
 	return use
 }
 
+// Unread returns the guess for a name in a text that a limit keeps from being resolved.
+func Unread(text string, offset int32) Use {
+	return unparsedUse(&token.File{Text: text}, offset, TooComplex)
+}
+
 // FollowsMemberAccess says whether a text ends in "." or "->", so that a name after it is a member's.
 func FollowsMemberAccess(text string) bool {
 	text = strings.TrimRight(strings.TrimSuffix(strings.TrimRight(text, " \t\r\n\\"), "template"), " ")
@@ -197,19 +221,25 @@ func FollowsMemberAccess(text string) bool {
 
 // Names returns the offsets of the names in a range of a file, those of operator functions included.
 // Keywords, and the words of directives that name nothing, are left out.
-func (s *Source) Names(start, end int32) (offsets []int32) {
-	language, _ := languageOf(s)
-	lexer := token.NewLexer(s.File.File, s.CodeBefore(start), end)
-	for t := lexer.Next(); t.Kind != token.EOF; t = lexer.Next() {
-		if t.Kind != token.Identifier || t.Offset < start || t.Text == "defined" {
-			continue
-		}
-		context := s.ContextAt(t.Offset)
-		isName := !parser.IsKeyword(t.Text, language) || t.Text == "operator" || s.DefineAt(t.Offset) != nil &&
-			s.DefineAt(t.Offset).Name.Offset == t.Offset
-		if isName && context != preprocess.InOtherDirective {
-			offsets = append(offsets, t.Offset)
+func (s *Source) Names(start, end int32) []int32 { return slices.Collect(s.EachName(start, end)) }
+
+// EachName is Names for a range that may be long.
+func (s *Source) EachName(start, end int32) iter.Seq[int32] {
+	return func(yield func(int32) bool) {
+		language, _ := languageOf(s)
+		lexer := token.NewLexer(s.File.File, s.CodeBefore(start), end)
+		for t := lexer.Next(); t.Kind != token.EOF; t = lexer.Next() {
+			if t.Kind == token.Identifier && t.Offset >= start && s.isName(&t, language) && !yield(t.Offset) {
+				return
+			}
 		}
 	}
-	return offsets
+}
+
+func (s *Source) isName(t *token.Token, language parser.Language) bool {
+	if t.Text == "defined" || s.ContextAt(t.Offset) == preprocess.InOtherDirective {
+		return false
+	}
+	return !parser.IsKeyword(t.Text, language) || t.Text == "operator" ||
+		s.DefineAt(t.Offset) != nil && s.DefineAt(t.Offset).Name.Offset == t.Offset
 }

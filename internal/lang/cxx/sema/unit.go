@@ -31,6 +31,8 @@ type unit struct {
 	preprocessed *preprocess.Unit
 	language     parser.Language
 	table        *lookup.Table
+	// sources are those of the inclusions.
+	sources map[*preprocess.File]*Source
 	// fallbacks has the paths of the files of a profile.
 	fallbacks map[string]bool
 
@@ -78,20 +80,25 @@ type nodeInScope struct {
 
 func newUnit(preprocessed *preprocess.Unit, language parser.Language, sources map[*preprocess.File]*Source) *unit {
 	u := &unit{
-		preprocessed: preprocessed, language: language, fallbacks: map[string]bool{}, reserve: initialReserve,
+		preprocessed: preprocessed, language: language, sources: sources, fallbacks: map[string]bool{}, reserve: initialReserve,
 		classes: map[*ast.Decl][]*types.Class{}, implied: map[string]types.Symbol{},
 		blocks: map[*token.Block][]ast.Node{}, bodies: map[*ast.Decl]*ast.Members{}, deducing: map[*ast.Decl]int{},
 	}
-	u.table = lookup.NewTable(u, language == parser.C)
+	u.table = lookup.NewTable(u, language == parser.C, len(preprocessed.Inclusions))
 	for _, in := range preprocessed.Inclusions {
-		source := sources[in.File]
-		if source == nil {
-			continue
-		}
-		if source.IsFallback {
+		if source := sources[in.File]; source != nil && source.IsFallback {
 			u.fallbacks[source.Path] = true
 		}
-		if in.Root != in {
+	}
+	return u
+}
+
+// declare fills the table with the declarations of all files. It must run before any lookup.
+func (u *unit) declare() {
+	language := u.language
+	for _, in := range u.preprocessed.Inclusions {
+		source := u.sources[in.File]
+		if source == nil || in.Root != in {
 			continue
 		}
 		index := source.parses[language].Get(in, func(recorder *preprocess.Recorder) *lookup.Index {
@@ -99,7 +106,6 @@ func newUnit(preprocessed *preprocess.Unit, language parser.Language, sources ma
 		})
 		u.table.Add(index, in, source.IsFallback)
 	}
-	return u
 }
 
 // members parses the body of a class, or takes the parse that an earlier translation unit made.

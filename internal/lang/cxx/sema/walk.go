@@ -149,7 +149,21 @@ func (w *walker) declMatters(d *ast.Decl) bool {
 	if d.Kind == ast.Namespace {
 		return w.matters(&d.Name)
 	}
-	return w.matters(d)
+	return !w.isClearOfMarks(d) && w.matters(d)
+}
+
+// isClearOfMarks is a quick test for a definition that is written out in one file, away from any wanted name.
+func (w *walker) isClearOfMarks(d *ast.Decl) bool {
+	name := d.Ident()
+	if d.Body == nil || d.Body.IsExpanded || name == nil || !name.IsWritten() || d.Expansion != "" {
+		return false
+	}
+	if name.File != w.file || d.Body.Open.File != w.file || len(w.marks) > 1 {
+		return false
+	}
+	marks := w.marks[w.file]
+	first, _ := slices.BinarySearch(marks, d.Start)
+	return first == len(marks) || marks[first] > max(d.End, d.Body.Close.Offset)
 }
 
 // matters says, from syntax alone, whether a node may hold a wanted name.

@@ -134,6 +134,9 @@ func describeLatest(symbol symbolview.Symbol) string {
 
 func formatHierarchy(hierarchy *api.Hierarchy) *output {
 	out := &output{coverage: hierarchy.Coverage}
+	if hierarchy.Truncated {
+		out.add("A limit left some symbols out. Qualify the name, or narrow the request with filter or depth.")
+	}
 	out.startSection("subject:")
 	for _, symbol := range symbolview.Subjects(hierarchy) {
 		out.add("%s", hierarchyRow(symbol))

@@ -9,12 +9,12 @@ import (
 	"strings"
 
 	"github.com/RoaringBitmap/roaring/v2"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/lang/cxx/preprocess"
 	"github.com/tine-search/tine/internal/lang/cxx/sema"
 	"github.com/tine-search/tine/internal/lang/symbol"
+	"github.com/tine-search/tine/router/internal/parallel"
 	"github.com/tine-search/tine/router/internal/xref/solve"
 )
 
@@ -29,14 +29,15 @@ type task struct {
 	offsets func(*sema.Source) []int32
 	// query has the options. Its files and offsets are filled in.
 	query sema.Query
-	// owners are classes. A file that names one is read even without what the query requires, as if an include is missing.
-	owners []string
-	// scopes, if set, are the words of which a file needs one for a name that is not after "." or "->" to matter.
-	scopes []string
+	// members, if set, narrows the offsets, which are on some lines.
+	members *memberFilter
+	lines   []*wire.Line
 	// main, if set, is the only file in whose translation unit the names are read.
 	main *solve.File
 	// allContexts asks for the uses in each includer that is tried, since a list declares other names in each.
 	allContexts bool
+	// hidesEntities says that the caller shows no position of what the names mean, so more repos can share an analysis.
+	hidesEntities bool
 }
 
 // An analysis has the uses of a task in some of its repos.
@@ -44,17 +45,27 @@ type analysis struct {
 	repos  *roaring.Bitmap
 	source *sema.Source
 	uses   []sema.Use
-	// environments can locate the files that the uses' entities are in.
-	environments []*environment
+	// units can locate the files that the uses' entities are in.
+	units []unit
 	// pending are the offsets that another includer may do better on, and contexts counts those that were tried.
 	pending  []int32
 	contexts int
 }
 
+// A unit is what is kept of a translation unit.
+type unit struct {
+	files []placedFile
+	// lacking are the names of the headers that the repo does not have.
+	lacking []string
+}
+
+// locate returns a file of the analysis, or nil for one of a profile.
 func (a *analysis) locate(path string) *solve.File {
-	for _, e := range a.environments {
-		if f := e.locate(path); f != nil {
-			return f
+	for _, u := range a.units {
+		for _, f := range u.files {
+			if f.Path == path {
+				return f.in(f.repos)
+			}
 		}
 	}
 	return nil
@@ -64,20 +75,11 @@ func (a *analysis) locate(path string) *solve.File {
 // A file that cannot be reached has none.
 func (r *Resolver) analyzeAll(ctx context.Context, tasks []task) ([][]*analysis, error) {
 	results := make([][]*analysis, len(tasks))
-	if len(tasks) == 1 {
-		var err error
-		results[0], err = r.analyze(ctx, &tasks[0])
-		return results, err
-	}
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i := range tasks {
-		group.Go(func() (err error) {
-			results[i], err = r.analyze(ctx, &tasks[i])
-			return err
-		})
-	}
-	return results, group.Wait()
+	err := parallel.For(ctx, len(tasks), runtime.GOMAXPROCS(0), func(i int) (err error) {
+		results[i], err = r.analyze(ctx, &tasks[i])
+		return err
+	})
+	return results, err
 }
 
 func (r *Resolver) analyze(ctx context.Context, t *task) (_ []*analysis, err error) {
@@ -91,7 +93,12 @@ func (r *Resolver) analyze(ctx context.Context, t *task) (_ []*analysis, err err
 	}
 	f := placedFile{loaded[0], t.file.Repos}
 	offsets := t.offsets(f.Source)
-	offsets = t.narrow(f.file, offsets)
+	if t.members != nil {
+		var isExempt bool
+		if offsets, isExempt = t.members.narrow(f.file, t.lines, offsets); isExempt {
+			t.query.Requires = nil
+		}
+	}
 	analyses := []*analysis{{repos: t.repos, source: f.Source, pending: offsets}}
 	if t.main != nil {
 		return r.refine(ctx, t, f, analyses, includer{file: t.main})
@@ -114,23 +121,6 @@ func (r *Resolver) analyze(ctx context.Context, t *task) (_ []*analysis, err err
 		}
 	}
 	return r.refine(ctx, t, f, analyses, includer{})
-}
-
-// narrow drops the offsets that cannot matter, and the requirements that the file is exempt from.
-func (t *task) narrow(f *file, offsets []int32) []int32 {
-	if t.query.Requires == nil {
-		return offsets
-	}
-	// In C, a header often relies on what its includers include, and a macro may make any name a member.
-	isCxx := !symbol.IsFragment(f.Path) && f.NeedsCxx()
-	if !isCxx && !symbol.IsSource(f.Path) || slices.ContainsFunc(t.owners, f.Mentions) {
-		t.query.Requires = nil
-		return offsets
-	}
-	if !isCxx || t.scopes == nil || slices.ContainsFunc(t.scopes[len(t.owners):], f.Mentions) {
-		return offsets
-	}
-	return slices.DeleteFunc(offsets, func(offset int32) bool { return !sema.FollowsMemberAccess(f.Text[:offset]) })
 }
 
 func isOpen(a *analysis) bool { return len(a.pending) > 0 && a.contexts < maxContexts }
@@ -207,26 +197,13 @@ func (r *Resolver) refine(
 	for _, a := range analyses {
 		rest := a.repos.Clone()
 		for len(a.pending) > 0 && (in.file == nil || isOpen(a)) && rest.Intersects(main.repos) {
-			e := r.newEnvironment(roaring.And(rest, main.repos))
-			e.files[main.Path] = main
-			e.files[f.Path] = f
-			if err := r.prefetch(ctx, e.repo, []*file{main.file}); err != nil {
-				return nil, err
-			}
 			query.Offsets = a.pending
-			query.Footprint = nil
-			if !e.isAlone {
-				query.Footprint = sema.NewFootprint()
-			}
-			uses, err := sema.Resolve(ctx, e, query)
-			if err == nil {
-				err = e.narrow(ctx, query.Footprint)
-			}
+			found, err := r.resolve(ctx, t, query, roaring.And(rest, main.repos), main, f)
 			if err != nil {
 				return nil, err
 			}
-			refined = append(refined, a.with(e, uses, in.file != nil, t.allContexts && symbol.IsFragment(f.Path)))
-			rest.AndNot(e.agreeing)
+			refined = append(refined, a.with(found, in.file != nil, t.allContexts && symbol.IsFragment(f.Path)))
+			rest.AndNot(found.repos)
 		}
 		if !rest.IsEmpty() {
 			unchanged := *a
@@ -237,11 +214,45 @@ func (r *Resolver) refine(
 	return refined, nil
 }
 
-// with returns an analysis that has the uses of one more translation unit.
-func (a *analysis) with(e *environment, uses []sema.Use, isContext, keepsPending bool) *analysis {
-	next := &analysis{
-		repos: e.agreeing, source: a.source, contexts: a.contexts, environments: append(slices.Clip(a.environments), e),
+// resolve runs the front end for the first of some repos. The analysis has those for which it would give the same.
+func (r *Resolver) resolve(
+	ctx context.Context, t *task, query sema.Query, repos *roaring.Bitmap, main, f placedFile,
+) (*analysis, error) {
+	if t.members != nil && t.members.isIrrelevant(main.file, f.file) {
+		return &analysis{repos: repos}, nil
 	}
+	// A file that has been read before most likely has its headers in the cache.
+	if !main.hasIncludeTable(r.view) {
+		if err := r.prefetch(ctx, repos.Minimum(), []*file{main.file}); err != nil {
+			return nil, err
+		}
+	}
+	r.units.Add(1)
+	e := r.newEnvironment(repos)
+	defer e.release()
+	e.add(f)
+	if main.file != f.file {
+		e.add(main)
+	}
+	query.Observe = func(footprint *sema.Footprint) error { return e.narrow(ctx, footprint) }
+	uses, err := sema.Resolve(ctx, e, query)
+	if err != nil {
+		return nil, err
+	}
+	shown := shownPaths(uses, f.Path, !t.hidesEntities)
+	e.narrowToFiles(shown)
+	kept := unit{e.files, e.lacking}
+	if t.hidesEntities {
+		isHidden := func(other placedFile) bool { return other.file != f.file && !shown[other.Path] }
+		kept = unit{files: slices.Clone(slices.DeleteFunc(e.files, isHidden))}
+	}
+	return &analysis{repos: e.agreeing, uses: uses, units: []unit{kept}}, nil
+}
+
+// with returns an analysis that has the uses of one more translation unit.
+func (a *analysis) with(found *analysis, isContext, keepsPending bool) *analysis {
+	uses := found.uses
+	next := &analysis{repos: found.repos, source: a.source, contexts: a.contexts, units: slices.Concat(a.units, found.units)}
 	if isContext {
 		next.contexts++
 	}
@@ -256,7 +267,7 @@ func (a *analysis) with(e *environment, uses []sema.Use, isContext, keepsPending
 		}
 	}
 	for _, use := range uses {
-		if isSettled[use.Offset] || len(a.environments) == 0 {
+		if isSettled[use.Offset] || len(a.units) == 0 {
 			next.uses = append(next.uses, use)
 		}
 	}

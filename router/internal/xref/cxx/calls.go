@@ -4,10 +4,14 @@ import (
 	"context"
 	"slices"
 
+	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/lang/cxx/sema"
 	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/router/internal/xref/solve"
 )
+
+// maxBodyNames bounds the names on the lines of a function whose callees are listed.
+const maxBodyNames = 200_000
 
 // A Callee is a function that another calls by name.
 type Callee struct {
@@ -24,12 +28,23 @@ func IsFunction(m *solve.Match) bool {
 // Callees returns what a function's definition calls, in the order of the first calls.
 // Its member initializers and its lambdas are part of it.
 func (r *Resolver) Callees(ctx context.Context, definition *solve.Match) (callees []Callee, _ error) {
-	namesInBody := func(source *sema.Source) []int32 {
+	isTooLong := false
+	namesInBody := func(source *sema.Source) (offsets []int32) {
 		start, _ := source.Line(definition.FirstLine)
 		_, end := source.Line(definition.LastLine)
-		return source.Names(start, end)
+		for offset := range source.EachName(start, end) {
+			if isTooLong = len(offsets) == maxBodyNames; isTooLong {
+				return nil
+			}
+			offsets = append(offsets, offset)
+		}
+		return offsets
 	}
 	analyses, err := r.analyze(ctx, &task{file: definition.File, repos: definition.Repos, offsets: namesInBody})
+	if isTooLong {
+		return nil, api.Errorf(api.OverLimit, "the lines of %s in %s have over the limit of %d names; search their text",
+			definition.Entity.Name, definition.File.Path, maxBodyNames)
+	}
 	for _, a := range analyses {
 		callees = append(callees, a.callees(definition)...)
 	}
@@ -38,6 +53,7 @@ func (r *Resolver) Callees(ctx context.Context, definition *solve.Match) (callee
 
 func (a *analysis) callees(caller *solve.Match) (callees []Callee) {
 	indexes := map[*sema.Entity]int{}
+	byName := map[string][]int{}
 	for i := range a.uses {
 		use := &a.uses[i]
 		if use.Access != sema.Call || len(use.Entities) == 0 || !use.IsWritten || !a.isWithin(use, caller) {
@@ -51,8 +67,11 @@ func (a *analysis) callees(caller *solve.Match) (callees []Callee) {
 		at, isListed := indexes[e]
 		if !isListed {
 			// Another arm of an #if is another translation unit, with entities of its own.
-			if at = slices.IndexFunc(callees, func(c Callee) bool { return c.Exact.Is(e) }); at < 0 {
+			if same := slices.IndexFunc(byName[e.Name], func(i int) bool { return callees[i].Exact.Is(e) }); same >= 0 {
+				at = byName[e.Name][same]
+			} else {
 				at = len(callees)
+				byName[e.Name] = append(byName[e.Name], at)
 				callees = append(callees, Callee{Match: m})
 			}
 			indexes[e] = at
@@ -60,8 +79,10 @@ func (a *analysis) callees(caller *solve.Match) (callees []Callee) {
 		if m.Resolved {
 			callees[at].Match = m
 		}
-		if site := caller.File.At(a.source.Position(use.Offset)); !slices.Contains(callees[at].Sites, site) {
-			callees[at].Sites = append(callees[at].Sites, site)
+		// The uses are in order, so a repeat follows the site itself.
+		sites := callees[at].Sites
+		if site := caller.File.At(a.source.Position(use.Offset)); len(sites) == 0 || sites[len(sites)-1] != site {
+			callees[at].Sites = append(sites, site)
 		}
 	}
 	return callees

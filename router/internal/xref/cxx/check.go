@@ -50,14 +50,15 @@ func (r *Resolver) Check(ctx context.Context, request CheckRequest) (_ *sema.Rep
 	}
 	repos := roaring.BitmapOf(request.Repo)
 	e := r.newEnvironment(repos)
+	defer e.release()
 	for _, f := range files {
-		e.files[f.Path] = placedFile{f, repos}
+		e.add(placedFile{f, repos})
 	}
 	selections := make([]sema.Selection, len(ids))
 	for i, id := range ids {
-		selections[i] = sema.Selection{File: e.files[id.Path].Source, Offsets: request.Offsets[id]}
+		selections[i] = sema.Selection{File: e.own[id.Path].Source, Offsets: request.Offsets[id]}
 	}
-	return sema.CheckUnit(ctx, movedHeaders{e, request.Earlier}, e.files[request.Main.Path].Source, selections)
+	return sema.CheckUnit(ctx, movedHeaders{e, request.Earlier}, e.own[request.Main.Path].Source, selections)
 }
 
 // movedHeaders lets the check go on past an #include of a header that has moved.
@@ -76,12 +77,12 @@ func (m movedHeaders) Find(from *preprocess.File, inc preprocess.Include) (*sema
 	if list == nil {
 		return nil, false
 	}
-	choices := list.choose(from.Path, inc.Name, inc.Angled)
-	old := slices.IndexFunc(choices, func(c choice) bool { return c.repos.Contains(m.earlier) })
-	if old < 0 || slices.ContainsFunc(choices, func(c choice) bool { return c.repos.Contains(m.repo) }) {
+	h := list.choose(from.Path, inc)
+	old := h.choiceIn(m.earlier)
+	if old == nil || h.repos.Contains(m.repo) {
 		return nil, false
 	}
-	moved := m.successor(&choices[old], list)
+	moved := m.successor(old, list)
 	if moved == "" {
 		return nil, false
 	}
@@ -109,10 +110,10 @@ func (m movedHeaders) successor(old *choice, list *fileList) (best string) {
 func (m movedHeaders) forwards(old *choice, to string) bool {
 	f, isCached := m.cache.files.Get(old.id())
 	if !isCached {
-		if _, wasTried := m.files[old.file.Path]; !wasTried {
+		var wasTried bool
+		if f, wasTried = m.opened[old.file]; !wasTried {
 			m.missingFiles[old.id()] = old.file
 		}
-		f = m.files[old.file.Path].file
 	}
 	return slices.ContainsFunc(includesOf(f), func(inc preprocess.Include) bool {
 		return strings.HasSuffix("/"+to, path.Clean("/"+inc.Name))

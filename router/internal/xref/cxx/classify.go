@@ -168,16 +168,21 @@ func standsFor(m *solve.Match, e *sema.Entity) bool {
 
 // Enclosing returns the function or variable in whose definition an occurrence stands.
 func (o *Occurrence) Enclosing() (solve.Match, bool) {
-	e := o.uses[0].Enclosing
-	if e == nil {
+	use := &o.uses[0]
+	if use.Enclosing == nil {
 		return solve.Match{}, false
 	}
-	offset := o.uses[0].Offset
-	site := &e.Sites[0]
-	for i := range e.Sites {
-		if s := &e.Sites[i]; s.File.Path == o.analysis.source.Path && s.Start <= offset && offset < s.End {
+	return o.analysis.matchAt(use.Enclosing, enclosingSite(use, o.analysis.source.Path), sema.Resolved)
+}
+
+// enclosingSite returns the declaration that holds a use in a file.
+func enclosingSite(use *sema.Use, path string) *sema.Site {
+	sites := use.Enclosing.Sites
+	site := &sites[0]
+	for i := range sites {
+		if s := &sites[i]; s.File.Path == path && s.Start <= use.Offset && use.Offset < s.End {
 			site = s
 		}
 	}
-	return o.analysis.matchAt(e, site, sema.Resolved)
+	return site
 }

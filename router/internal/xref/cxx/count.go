@@ -108,9 +108,9 @@ func (a *analysis) count(repo uint32, declaring map[string]*roaring.Bitmap) Coun
 		}
 		c.Reasons[use.Confidence.String()]++
 	}
-	if len(a.environments) > 0 {
-		for name := range a.environments[0].lacking {
-			if !profile.IsSystemHeader(name) {
+	if len(a.units) > 0 {
+		for _, name := range a.units[0].lacking {
+			if !profile.IsSystemHeader(name) && !slices.Contains(c.MissingHeaders, name) {
 				c.MissingHeaders = append(c.MissingHeaders, name)
 			}
 		}

@@ -84,7 +84,7 @@ func (a *analysis) narrowed(offset int32, repos *roaring.Bitmap) *analysis {
 	first := sort.Search(len(a.uses), func(i int) bool { return a.uses[i].Offset >= offset })
 	end := sort.Search(len(a.uses), func(i int) bool { return a.uses[i].Offset > offset })
 	return &analysis{
-		repos: roaring.And(a.repos, repos), source: a.source, uses: a.uses[first:end], environments: a.environments,
+		repos: roaring.And(a.repos, repos), source: a.source, uses: a.uses[first:end], units: a.units,
 	}
 }
 

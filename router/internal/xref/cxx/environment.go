@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"github.com/RoaringBitmap/roaring/v2"
 
@@ -15,7 +14,6 @@ import (
 	"github.com/tine-search/tine/internal/lang/cxx/preprocess"
 	"github.com/tine-search/tine/internal/lang/cxx/sema"
 	"github.com/tine-search/tine/router/internal/xref/profile"
-	"github.com/tine-search/tine/router/internal/xref/solve"
 )
 
 // maxUnitBytes bounds the text of one translation unit. Headers past it count as missing.
@@ -25,119 +23,156 @@ const maxUnitBytes = 256 << 20
 type environment struct {
 	*Resolver
 	repo uint32
-	// agreeing are the repos that the answer may hold for. It does once narrow has run.
+	// agreeing are the repos that the answer may hold for. It does once narrow has seen each translation unit.
 	agreeing *roaring.Bitmap
-	isAlone  bool
-	// differences has, for each choice that not all of them make, the others.
-	differences map[*choice][]choice
-	// tables and opened are shortcuts into files. A unit has ten times as many includes as headers.
-	tables map[*preprocess.File]*includeTable
-	opened map[*wire.File]*sema.Source
-	// files has those of the translation unit by path, with nil for one that could not be reached.
-	files map[string]placedFile
+	// own are the files that the unit is about, by path. They take the place of the repo's.
+	own map[string]*file
+	// files are those of the translation unit, and bytes their size.
+	files []placedFile
 	bytes int64
-	// lacking are the names of the headers that the repo does not have, with what stands in for each.
-	lacking map[string]*sema.Source
+	// lacking are the names of the headers that the repo does not have.
+	lacking []string
+	// includer is the file whose #include was last looked up, and table is its own.
+	includer *preprocess.File
+	table    *includeTable
 
+	*shortcuts
 	missingLists map[string]bool
 	missingFiles map[wire.FileID]*wire.File
 }
+
+// shortcuts are what an environment has worked out. A unit has ten times as many includes as headers.
+// They are reused, since memory that the last unit wrote to is still in the CPU's cache.
+type shortcuts struct {
+	// found has positions in used.
+	found map[*header]int
+	used  []usedHeader
+	// opened has nil for a file that could not be reached.
+	opened map[*wire.File]*file
+	tables map[*preprocess.File]*includeTable
+}
+
+// A usedHeader is what an #include gave. It has no choice if the repo lacks it, and no source if nothing stands in.
+type usedHeader struct {
+	*header
+	choice      *choice
+	source      *sema.Source
+	isAmbiguous bool
+	// compared is the comparison that narrow last applied.
+	compared *comparison
+}
+
+var shortcutPool = sync.Pool{New: func() any {
+	return &shortcuts{
+		found: map[*header]int{}, opened: map[*wire.File]*file{}, tables: map[*preprocess.File]*includeTable{},
+	}
+}}
 
 type placedFile struct {
 	*file
 	repos *roaring.Bitmap
 }
 
+// newEnvironment takes the first of some repos. The caller calls release.
 func (r *Resolver) newEnvironment(repos *roaring.Bitmap) *environment {
-	const typicalHeaders = 256
-	return &environment{
-		Resolver: r, repo: repos.Minimum(), agreeing: repos.Clone(), isAlone: repos.GetCardinality() == 1,
-		differences: map[*choice][]choice{}, files: make(map[string]placedFile, typicalHeaders),
-		tables:  make(map[*preprocess.File]*includeTable, typicalHeaders),
-		opened:  make(map[*wire.File]*sema.Source, typicalHeaders),
-		lacking: map[string]*sema.Source{}, missingLists: map[string]bool{}, missingFiles: map[wire.FileID]*wire.File{},
+	e := &environment{
+		Resolver: r, repo: repos.Minimum(), agreeing: repos.Clone(), own: map[string]*file{},
+		shortcuts:    shortcutPool.Get().(*shortcuts),
+		missingLists: map[string]bool{}, missingFiles: map[wire.FileID]*wire.File{},
 	}
+	e.agreeing.RunOptimize()
+	return e
 }
 
-// choices returns false if the files of the header's base name are not at hand.
-func (e *environment) choices(from *preprocess.File, inc preprocess.Include) ([]choice, bool) {
-	var slot *atomic.Pointer[[]choice]
-	table, isKnown := e.tables[from]
-	if !isKnown {
-		if f := e.files[from.Path].file; f != nil {
-			table = f.includeTable(e.view)
-		}
-		e.tables[from] = table
+func (e *environment) release() {
+	const maxKeptHeaders = 4 << 10
+	if len(e.used) <= maxKeptHeaders {
+		clear(e.found)
+		clear(e.opened)
+		clear(e.tables)
+		clear(e.used)
+		e.used = e.used[:0]
+		shortcutPool.Put(e.shortcuts)
 	}
-	if table != nil && inc.Index >= 0 {
-		slot = &table.choices[inc.Index]
-		if known := slot.Load(); known != nil {
-			return *known, true
-		}
-	}
-	baseName := include.BaseName(inc.Name)
-	list := e.list(baseName)
-	if list == nil {
-		e.missingLists[baseName] = true
-		return nil, false
-	}
-	choices := list.choose(from.Path, inc.Name, inc.Angled)
-	if slot != nil && list.isComplete {
-		slot.Store(&choices)
-	}
-	return choices, true
+	e.shortcuts = nil
+}
+
+// add makes a file one of those that the unit is about.
+func (e *environment) add(f placedFile) {
+	e.own[f.Path] = f.file
+	e.files = append(e.files, f)
+	e.tables[f.File] = f.includeTable(e.view)
 }
 
 // Find is part of sema.Environment.
 func (e *environment) Find(from *preprocess.File, inc preprocess.Include) (*sema.Source, bool) {
-	choices, isKnown := e.choices(from, inc)
-	if !isKnown {
+	if from != e.includer {
+		e.includer = from
+		e.table = e.tables[from]
+	}
+	h := e.headerOf(from, e.table, inc)
+	if h == nil {
+		e.missingLists[include.BaseName(inc.Name)] = true
 		return nil, false
 	}
-	if c := choiceIn(choices, e.repo); c != nil {
-		if !e.isAlone && !isSubset(e.agreeing, c.repos) {
-			e.differences[c] = choices
+	if i, isKnown := e.found[h]; isKnown {
+		return e.used[i].source, e.used[i].isAmbiguous
+	}
+	used := usedHeader{header: h, choice: h.choiceIn(e.repo)}
+	if used.choice == nil {
+		used.source = e.standIn(inc.Name)
+	} else {
+		f, isAtHand := e.open(used.choice)
+		if !isAtHand {
+			return nil, false
 		}
-		return e.open(c), c.isAmbiguous
-	}
-	for i := range choices {
-		e.agreeing.AndNot(choices[i].repos)
-	}
-	source, isKnown := e.lacking[inc.Name]
-	if !isKnown {
-		if header, isSketched := profile.Fallback(inc.Name); isSketched {
-			source = e.fallback(header)
+		if f != nil {
+			used.source = f.Source
 		}
-		e.lacking[inc.Name] = source
+		used.isAmbiguous = used.choice.isAmbiguous
 	}
-	return source, false
+	e.found[h] = len(e.used)
+	e.used = append(e.used, used)
+	return used.source, used.isAmbiguous
 }
 
-func (e *environment) open(c *choice) *sema.Source {
-	if source := e.opened[c.file]; source != nil {
-		return source
-	}
-	placed, isKnown := e.files[c.file.Path]
-	if !isKnown {
-		if placed.file = e.cache.files.header(c.id()); placed.file == nil {
-			e.missingFiles[c.id()] = c.file
-			return nil
-		}
-		placed = e.place(c.file, placed.file)
-	}
-	if placed.file == nil {
+// standIn notes a header that the repo lacks, and returns the profile's sketch of it or nil.
+func (e *environment) standIn(name string) *sema.Source {
+	e.lacking = append(e.lacking, name)
+	sketch, isSketched := profile.Fallback(name)
+	if !isSketched {
 		return nil
 	}
-	e.opened[c.file] = placed.Source
-	return placed.Source
+	f := e.fallback(sketch)
+	e.tables[f.File] = f.includeTable(e.view)
+	return f.Source
 }
 
-func (e *environment) place(listed *wire.File, f *file) placedFile {
+// open returns nil for a file that could not be reached. One that is not at hand is left for Fetch.
+func (e *environment) open(c *choice) (f *file, isAtHand bool) {
+	if f, isAtHand = e.opened[c.file]; isAtHand {
+		return f, true
+	}
+	if f = e.own[c.file.Path]; f != nil {
+		return f, true
+	}
+	if f = e.cache.files.header(c.id()); f == nil {
+		e.missingFiles[c.id()] = c.file
+		return nil, false
+	}
+	return e.place(c.file, f), true
+}
+
+func (e *environment) place(listed *wire.File, f *file) *file {
 	if e.bytes += listed.Size; e.bytes > maxUnitBytes {
 		f = nil
 	}
-	e.files[listed.Path] = placedFile{f, listed.Repos}
-	return e.files[listed.Path]
+	e.opened[listed] = f
+	if f != nil {
+		e.files = append(e.files, placedFile{f, listed.Repos})
+		e.tables[f.File] = f.includeTable(e.view)
+	}
+	return f
 }
 
 // Fetch is part of sema.Environment.
@@ -153,14 +188,11 @@ func (e *environment) Fetch(ctx context.Context) (fetched bool, err error) {
 			size += listed.Size
 		}
 	}
-	files, err := e.load(ctx, ids)
+	files, err := e.fetch(ctx, ids, e.cache.files.addHeader)
 	if err != nil {
 		return false, err
 	}
 	for i, f := range files {
-		if f != nil {
-			f = e.cache.files.addHeader(ids[i], f)
-		}
 		e.place(e.missingFiles[ids[i]], f)
 	}
 	if err := e.prefetch(ctx, e.repo, files); err != nil {
@@ -172,21 +204,6 @@ func (e *environment) Fetch(ctx context.Context) (fetched bool, err error) {
 	return true, err
 }
 
-func includesOf(f *file) []preprocess.Include {
-	if f == nil {
-		return nil
-	}
-	return f.Includes()
-}
-
-// locate returns a file of the translation unit, or nil for one of a profile.
-func (e *environment) locate(path string) *solve.File {
-	if placed := e.files[path]; placed.file != nil {
-		return placed.in(placed.repos)
-	}
-	return nil
-}
-
 // Prelude is part of sema.Environment.
 func (e *environment) Prelude(language parser.Language) []*sema.Source { return preludes()[language] }
 
@@ -194,25 +211,25 @@ var preludes = sync.OnceValue(func() map[parser.Language][]*sema.Source {
 	sources := map[parser.Language][]*sema.Source{}
 	byLanguage := map[parser.Language][]profile.Header{parser.C: profile.CPrelude(), parser.Cxx: profile.CxxPrelude()}
 	for language, headers := range byLanguage {
-		for _, header := range headers {
-			sources[language] = append(sources[language], fallbackSource(header))
+		for _, sketch := range headers {
+			sources[language] = append(sources[language], fallbackSource(sketch))
 		}
 	}
 	return sources
 })
 
-func fallbackSource(header profile.Header) *sema.Source {
-	source := sema.NewSource(header.Path, header.Text)
+func fallbackSource(sketch profile.Header) *sema.Source {
+	source := sema.NewSource(sketch.Path, sketch.Text)
 	source.IsFallback = true
 	return source
 }
 
 // fallback returns a header of a profile. No file of a repo has an empty hash, so they share a cache.
-func (e *environment) fallback(header profile.Header) *sema.Source {
-	id := wire.FileID{Path: header.Path}
+func (e *environment) fallback(sketch profile.Header) *file {
+	id := wire.FileID{Path: sketch.Path}
 	f := e.cache.files.header(id)
 	if f == nil {
-		f = e.cache.files.addHeader(id, &file{Source: fallbackSource(header)})
+		f = e.cache.files.addHeader(id, &file{Source: fallbackSource(sketch)})
 	}
-	return f.Source
+	return f
 }

@@ -18,7 +18,10 @@ type fileCache struct {
 }
 
 func newFileCache() fileCache {
-	return fileCache{lru.New[wire.FileID, *file](headerCacheBytes), lru.New[wire.FileID, *file](recentCacheBytes)}
+	return fileCache{
+		headers: lru.New[wire.FileID, *file](lru.Fit(headerCacheBytes)),
+		recent:  lru.New[wire.FileID, *file](lru.Fit(recentCacheBytes)),
+	}
 }
 
 // Get returns a file of either segment.

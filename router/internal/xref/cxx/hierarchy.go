@@ -56,34 +56,58 @@ func relativesWhere(matches []solve.Match, isWanted func(*solve.Match) bool) (re
 	return relatives
 }
 
+// A walker follows a hierarchy within some bounds.
+type walker struct {
+	*Resolver
+	bounds *solve.Bounds
+}
+
+// analyzeSites is the Resolver's, but gives nothing for the sites in files past the bound.
+func (w walker) analyzeSites(ctx context.Context, sites []site, options task) ([][]*analysis, error) {
+	files := map[wire.FileID]bool{}
+	count := slices.IndexFunc(sites, func(s site) bool {
+		files[s.def.File.FileID] = true
+		return w.bounds.Files > 0 && w.bounds.Read+len(files) > w.bounds.Files
+	})
+	if w.bounds.Read += len(files); count < 0 {
+		return w.Resolver.analyzeSites(ctx, sites, options)
+	}
+	w.bounds.IsCut = true
+	return w.Resolver.analyzeSites(ctx, sites[:count], options)
+}
+
 // Hierarchy returns what is above and below the classes and methods among some matches.
-func (r *Resolver) Hierarchy(ctx context.Context, matches []solve.Match, maxDepth int) (h solve.Hierarchy, err error) {
+func (r *Resolver) Hierarchy(
+	ctx context.Context, matches []solve.Match, bounds *solve.Bounds,
+) (h solve.Hierarchy, err error) {
+	w := walker{r, bounds}
 	classes := relativesWhere(matches, isClassDefinition)
-	methods := relativesWhere(matches, isMethodInClass)
+	methods := solve.Cut(bounds, relativesWhere(matches, isMethodInClass))
 	if len(classes) == 0 {
 		// A template may be only declared, and defined by its specializations.
 		classes = relativesWhere(matches, isClass)
 	}
-	if h.Bases, err = solve.Walk(ctx, classes, maxDepth, r.above); err != nil {
+	if h.Bases, err = solve.Walk(ctx, classes, bounds, w.above); err != nil {
 		return h, err
 	}
-	if h.Derived, err = solve.Walk(ctx, classes, maxDepth, r.derived); err != nil {
+	if h.Derived, err = solve.Walk(ctx, classes, bounds, w.derived); err != nil {
 		return h, err
 	}
-	if h.Overrides, err = solve.Walk(ctx, methods, maxDepth, r.above); err != nil {
+	if h.Overrides, err = solve.Walk(ctx, methods, bounds, w.above); err != nil {
 		return h, err
 	}
-	h.OverriddenBy, err = r.overriders(ctx, methods, maxDepth)
+	h.OverriddenBy, err = w.overriders(ctx, methods)
 	return h, err
 }
 
 // Overridden returns the methods that those among some matches override, directly or not.
 func (r *Resolver) Overridden(ctx context.Context, matches []solve.Match) ([]solve.Relative, error) {
-	return solve.Walk(ctx, relativesWhere(matches, isMethodInClass), 0, r.above)
+	w := walker{r, &solve.Bounds{}}
+	return solve.Walk(ctx, relativesWhere(matches, isMethodInClass), w.bounds, w.above)
 }
 
 // above is the solve.Step to direct bases and overridden methods.
-func (r *Resolver) above(ctx context.Context, from []solve.Relative) (next []solve.Relative, _ error) {
+func (w walker) above(ctx context.Context, from []solve.Relative) (next []solve.Relative, _ error) {
 	var sites []site
 	var below []*solve.Relative
 	for i := range from {
@@ -93,10 +117,10 @@ func (r *Resolver) above(ctx context.Context, from []solve.Relative) (next []sol
 			below = append(below, m)
 		}
 	}
-	results, err := r.analyzeSites(ctx, sites, task{})
+	results, err := w.analyzeSites(ctx, sites, task{})
 	for i, analyses := range results {
 		for _, a := range analyses {
-			guesses, err := r.guessAbove(ctx, a, below[i].Name)
+			guesses, err := w.guessAbove(ctx, a, below[i].Name)
 			if err != nil {
 				return nil, err
 			}
@@ -170,177 +194,4 @@ func (a *analysis) aboveSketch(sketch sema.Base) (matches []solve.Match) {
 		}
 	}
 	return matches
-}
-
-// A descent is a class that names another as its base, perhaps through aliases.
-type descent struct {
-	def    solve.Def
-	parent *solve.Relative
-	repos  *roaring.Bitmap
-	// isDirect says that the base is written with the parent's own name.
-	isDirect bool
-}
-
-// derived is the solve.Step to the classes directly below.
-func (r *Resolver) derived(ctx context.Context, from []solve.Relative) (next []solve.Relative, _ error) {
-	descents, err := r.descents(ctx, from)
-	if err != nil {
-		return nil, err
-	}
-	sure, unsure, err := r.splitByCertainty(ctx, descents)
-	if err != nil {
-		return nil, err
-	}
-	defs := make([]solve.Def, len(sure))
-	for i, d := range sure {
-		defs[i] = d.def
-	}
-	classes, err := r.index.MatchEach(ctx, defs, reposOfRelatives(from), r.Match)
-	if err != nil {
-		return nil, err
-	}
-	byLocation := map[solve.Location][]solve.Match{}
-	for _, m := range classes {
-		byLocation[m.Location()] = append(byLocation[m.Location()], m)
-	}
-	for _, d := range sure {
-		for _, m := range byLocation[d.def.Location()] {
-			if m.Repos = roaring.And(m.Repos, d.repos); !m.Repos.IsEmpty() {
-				m.Resolved = d.parent.Resolved
-				m.Reason = d.parent.Reason
-				next = append(next, solve.Relative{Match: m, Parent: d.parent.Entity.Name})
-			}
-		}
-	}
-	sites := make([]site, len(unsure))
-	for i, d := range unsure {
-		sites[i] = siteOf(d.def, d.repos)
-	}
-	results, err := r.analyzeSites(ctx, sites, task{})
-	for i, analyses := range results {
-		for _, a := range analyses {
-			next = append(next, a.below(unsure[i].parent)...)
-		}
-	}
-	return next, err
-}
-
-func reposOfRelatives(relatives []solve.Relative) *roaring.Bitmap {
-	repos := roaring.New()
-	for i := range relatives {
-		repos.Or(relatives[i].Repos)
-	}
-	return repos
-}
-
-// below returns the analysed class if it has a parent among its bases.
-func (a *analysis) below(parent *solve.Relative) []solve.Relative {
-	for use := range a.declared {
-		confidence, isBelow := baseConfidence(use, &parent.Match)
-		if !isBelow {
-			continue
-		}
-		m, isInRepo := a.matchOfDeclaration(use, confidence)
-		if !parent.Resolved {
-			m.Resolved = false
-			m.Reason = parent.Reason
-		}
-		if isInRepo {
-			return []solve.Relative{{Match: m, Parent: parent.Entity.Name}}
-		}
-	}
-	return nil
-}
-
-func baseConfidence(use *sema.Use, parent *solve.Match) (_ sema.Confidence, isBase bool) {
-	for _, base := range use.Bases {
-		// Which specialization a template derives from may depend on its arguments.
-		isItsTemplate := parent.Flags&symbol.Specialization != 0 && parent.Entity.Name == base.Entity.Name
-		if standsFor(parent, base.Entity) || isItsTemplate {
-			return base.Confidence, true
-		}
-	}
-	// A base that is not declared, as in a file whose headers are missing, may still be the parent.
-	return sema.NotDeclared, slices.Contains(use.UndeclaredBases, parent.Name) && parent.Entity.Path == ""
-}
-
-// descents asks the outlines for the classes that may derive from some.
-func (r *Resolver) descents(ctx context.Context, from []solve.Relative) (descents []descent, _ error) {
-	const maxAliasDepth = 3
-	type alias struct {
-		name   string
-		parent *solve.Relative
-	}
-	var names []alias
-	for i := range from {
-		names = append(names, alias{from[i].Name, &from[i]})
-	}
-	for depth := 0; depth <= maxAliasDepth && len(names) > 0; depth++ {
-		lookups := make([]wire.Lookup, len(names))
-		for i, n := range names {
-			lookups[i] = wire.Lookup{Name: n.name, Kind: wire.LookupDerived}
-		}
-		found, err := r.index.Lookup(ctx, lookups...)
-		if err != nil {
-			return nil, err
-		}
-		var aliases []alias
-		for i, n := range names {
-			for _, d := range found[i] {
-				switch {
-				case d.File.Syntax != symbol.CFamily, !d.File.Repos.Intersects(n.parent.Repos), !mayReach(d.File, &n.parent.Match):
-				case d.Kind == symbol.Class:
-					repos := roaring.And(d.File.Repos, n.parent.Repos)
-					descents = append(descents, descent{d, n.parent, repos, n.name == n.parent.Name})
-				case d.Name != n.name && !isMember(d) && !slices.Contains(aliases, alias{d.Name, n.parent}):
-					aliases = append(aliases, alias{d.Name, n.parent})
-				}
-			}
-		}
-		names = aliases
-	}
-	return descents, nil
-}
-
-// mayReach is false for a file that cannot see a class which a source file keeps to itself.
-func mayReach(f *solve.File, class *solve.Match) bool {
-	return f.Path == class.File.Path || !symbol.IsSource(class.File.Path)
-}
-
-// splitByCertainty picks the descents that need no analysis: where a repo has just one type of the base's name
-// that the class could see, that is the one.
-func (r *Resolver) splitByCertainty(ctx context.Context, descents []descent) (sure, unsure []descent, _ error) {
-	lookups := make([]wire.Lookup, len(descents))
-	for i, d := range descents {
-		lookups[i] = wire.Lookup{Name: d.parent.Name, Kind: wire.LookupTypes}
-	}
-	found, err := r.index.Lookup(ctx, lookups...)
-	if err != nil {
-		return nil, nil, err
-	}
-	for i, d := range descents {
-		rivaled := roaring.New()
-		for _, rival := range found[i] {
-			isIncludable := !symbol.IsSource(rival.File.Path) && (!rival.File.Test || d.def.File.Test)
-			isVisible := rival.File.Path == d.def.File.Path || isIncludable
-			isSame := rival.File.Path == d.parent.File.Path && rival.Scope == d.parent.Scope || rival.Flags&symbol.Imported != 0
-			if rival.File.Syntax == symbol.CFamily && isVisible && !isSame {
-				rivaled.Or(rival.File.Repos)
-			}
-		}
-		if !d.isDirect || len(d.def.Parameters) > 0 || floats(d.def) || isMember(d.parent.Def) {
-			rivaled = d.repos
-		}
-		certain := d
-		certain.repos = roaring.AndNot(d.repos, rivaled)
-		doubtful := d
-		doubtful.repos = roaring.And(d.repos, rivaled)
-		if !certain.repos.IsEmpty() {
-			sure = append(sure, certain)
-		}
-		if !doubtful.repos.IsEmpty() {
-			unsure = append(unsure, doubtful)
-		}
-	}
-	return sure, unsure, nil
 }

@@ -134,9 +134,10 @@ func (r *Resolver) includersOf(
 			continue
 		}
 		meant := roaring.New()
-		for _, c := range r.list(baseName).choose(line.file.Path, line.Name, line.Angled) {
-			if c.id() == id {
-				meant.Or(c.repos)
+		choices := r.list(baseName).choose(line.file.Path, line.Include).choices
+		for i := range choices {
+			if choices[i].id() == id {
+				meant.Or(choices[i].repos)
 			}
 		}
 		meant.And(line.file.Repos)
@@ -173,28 +174,23 @@ func (r *Resolver) Includes(ctx context.Context, f *solve.File) (edges []Include
 	if err != nil {
 		return nil, err
 	}
-	includes := includesOf(loaded[0])
-	baseNames := make([]string, len(includes))
-	for i, inc := range includes {
-		baseNames[i] = include.BaseName(inc.Name)
-	}
-	if err := r.fetchLists(ctx, baseNames); err != nil {
+	directives, err := r.directivesOf(ctx, loaded[0])
+	if err != nil {
 		return nil, err
 	}
-	for i, inc := range includes {
-		edge := IncludeEdge{Name: inc.Name}
-		edge.Line, _ = loaded[0].Position(inc.Offset)
-		lacking := f.Repos.Clone()
-		for _, c := range r.list(baseNames[i]).choose(f.Path, inc.Name, inc.Angled) {
+	for _, d := range directives {
+		edge := IncludeEdge{Name: d.Name}
+		edge.Line, _ = loaded[0].Position(d.Offset)
+		for i := range d.choices {
+			c := &d.choices[i]
 			if c.repos.Intersects(f.Repos) {
-				lacking.AndNot(c.repos)
 				edge.Other = &solve.File{SourceFile: wire.SourceFile{
 					FileID: c.id(), Repos: roaring.And(c.repos, f.Repos), Syntax: symbol.CFamily,
 				}}
 				edges = append(edges, edge)
 			}
 		}
-		if !lacking.IsEmpty() {
+		if !isSubset(f.Repos, d.repos) {
 			edge.Other = nil
 			edges = append(edges, edge)
 		}

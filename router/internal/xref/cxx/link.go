@@ -73,7 +73,7 @@ func (a *analysis) friendDeclarations(named []solve.Def, declaration solve.Match
 	for _, d := range named {
 		isRepeat := at >= 0 && d.Flags&symbol.Friend != 0 && d != named[at] && d.Scope == named[at].Scope &&
 			d.Signature == named[at].Signature
-		if f := a.locate(d.File.Path); isRepeat && f != nil && f.FileID == d.File.FileID {
+		if isRepeat && d.File.Repos.Intersects(a.repos) && a.locate(d.File.Path) != nil {
 			friend := declaration
 			friend.Def = d
 			friend.Signature = ""

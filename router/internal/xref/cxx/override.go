@@ -11,17 +11,16 @@ import (
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/lang/cxx/sema"
 	"github.com/tine-search/tine/internal/lang/symbol"
-	"github.com/tine-search/tine/router/internal/xref/profile"
 	"github.com/tine-search/tine/router/internal/xref/solve"
 )
 
 // overriders returns the methods below some, each with the one that it overrides directly as its parent.
-func (r *Resolver) overriders(ctx context.Context, methods []solve.Relative, maxDepth int) ([]solve.Relative, error) {
-	methods, err := r.virtualOnes(ctx, methods)
+func (w walker) overriders(ctx context.Context, methods []solve.Relative) ([]solve.Relative, error) {
+	methods, err := w.virtualOnes(ctx, methods)
 	if len(methods) == 0 {
 		return nil, err
 	}
-	candidates, err := r.overriderCandidates(ctx, methods)
+	candidates, err := w.overriderCandidates(ctx, methods)
 	if err != nil {
 		return nil, err
 	}
@@ -29,7 +28,8 @@ func (r *Resolver) overriders(ctx context.Context, methods []solve.Relative, max
 	for i := range methods {
 		options.query.Requires = append(options.query.Requires, path.Base(methods[i].File.Path))
 	}
-	results, err := r.analyzeSites(ctx, candidates, options)
+	options.query.Requires = sortedSet(options.query.Requires)
+	results, err := w.analyzeSites(ctx, candidates, options)
 	if err != nil {
 		return nil, err
 	}
@@ -41,27 +41,27 @@ func (r *Resolver) overriders(ctx context.Context, methods []solve.Relative, max
 			}
 		}
 	}
-	step := func(_ context.Context, from []solve.Relative) (next []solve.Relative, _ error) {
-		parents := map[string][]*solve.Relative{}
-		for i := range from {
-			parents[from[i].Entity.Name] = append(parents[from[i].Entity.Name], &from[i])
+	byOverridden := map[string][]*solve.Match{}
+	for i := range overriders {
+		for _, overridden := range overriders[i].Exact.Overridden {
+			byOverridden[overridden.Name] = append(byOverridden[overridden.Name], &overriders[i])
 		}
-		for _, m := range overriders {
-			for _, overridden := range m.Exact.Overridden {
-				next = appendBelow(next, m, overridden, parents[overridden.Name])
-			}
+	}
+	step := func(_ context.Context, from []solve.Relative) (next []solve.Relative, _ error) {
+		for i := range from {
+			next = appendBelow(next, &from[i], byOverridden[from[i].Entity.Name])
 		}
 		return next, nil
 	}
-	return solve.Walk(ctx, methods, maxDepth, step)
+	return solve.Walk(ctx, methods, w.bounds, step)
 }
 
-func appendBelow(
-	next []solve.Relative, m solve.Match, overridden *sema.Entity, parents []*solve.Relative,
-) []solve.Relative {
-	for _, parent := range parents {
-		if parent.Repos.Intersects(m.Repos) && standsFor(&parent.Match, overridden) {
-			below := solve.Relative{Match: m, Parent: parent.Entity.Name}
+// appendBelow appends those of some methods that override a parent.
+func appendBelow(next []solve.Relative, parent *solve.Relative, methods []*solve.Match) []solve.Relative {
+	isParent := func(overridden *sema.Entity) bool { return standsFor(&parent.Match, overridden) }
+	for _, m := range methods {
+		if parent.Repos.Intersects(m.Repos) && slices.ContainsFunc(m.Exact.Overridden, isParent) {
+			below := solve.Relative{Match: *m, Parent: parent.Entity.Name}
 			below.Repos = roaring.And(m.Repos, parent.Repos)
 			below.Resolved = parent.Resolved
 			below.Reason = parent.Reason
@@ -72,7 +72,7 @@ func appendBelow(
 }
 
 // virtualOnes keeps the methods that can be overridden.
-func (r *Resolver) virtualOnes(ctx context.Context, methods []solve.Relative) (virtual []solve.Relative, _ error) {
+func (w walker) virtualOnes(ctx context.Context, methods []solve.Relative) (virtual []solve.Relative, _ error) {
 	var sites []site
 	var unknown []solve.Relative
 	for _, m := range methods {
@@ -84,7 +84,7 @@ func (r *Resolver) virtualOnes(ctx context.Context, methods []solve.Relative) (v
 			unknown = append(unknown, m)
 		}
 	}
-	results, err := r.analyzeSites(ctx, sites, task{})
+	results, err := w.analyzeSites(ctx, sites, task{})
 	for i, analyses := range results {
 		for _, a := range analyses {
 			for use := range a.declared {
@@ -101,9 +101,9 @@ func (r *Resolver) virtualOnes(ctx context.Context, methods []solve.Relative) (v
 // overriderCandidates returns the methods of the same name whose class may be below that of any of some methods.
 func (r *Resolver) overriderCandidates(ctx context.Context, methods []solve.Relative) (sites []site, _ error) {
 	repos := reposOfRelatives(methods)
-	graph := baseGraph{reaches: map[string]bool{}, derived: map[string][]string{}}
+	graph := newBaseGraph(nil)
 	for i := range methods {
-		graph.reaches[ownerOf(&methods[i].Match)] = true
+		graph.mark(ownerOf(&methods[i].Match))
 	}
 	defs, err := r.methodsLike(ctx, methods)
 	if err != nil {
@@ -119,7 +119,7 @@ func (r *Resolver) overriderCandidates(ctx context.Context, methods []solve.Rela
 	for i, d := range defs {
 		_, owners[i] = symbol.Split(d.Scope)
 	}
-	err = r.climb(ctx, &graph, owners)
+	err = r.climb(ctx, graph, owners)
 	for i, d := range defs {
 		if graph.reaches[owners[i]] {
 			sites = append(sites, siteOf(d, repos))
@@ -143,69 +143,4 @@ func (r *Resolver) methodsLike(ctx context.Context, methods []solve.Relative) ([
 	}
 	found, err := r.index.Lookup(ctx, lookups...)
 	return slices.Concat(found...), err
-}
-
-// A baseGraph relates classes by their bare names, so it has every true edge and some others.
-type baseGraph struct {
-	// reaches has the classes that may be, or be below, a wanted one.
-	reaches map[string]bool
-	derived map[string][]string
-}
-
-func (g *baseGraph) mark(name string) {
-	for queue := []string{name}; len(queue) > 0; queue = queue[1:] {
-		if !g.reaches[queue[0]] {
-			g.reaches[queue[0]] = true
-			queue = append(queue, g.derived[queue[0]]...)
-		}
-	}
-}
-
-// climb adds the bases of some classes, and theirs in turn.
-func (r *Resolver) climb(ctx context.Context, g *baseGraph, names []string) error {
-	seen := map[string]bool{}
-	for len(names) > 0 {
-		var lookups []wire.Lookup
-		for _, name := range names {
-			if !seen[name] && !g.reaches[name] {
-				seen[name] = true
-				lookups = append(lookups, wire.Lookup{Name: name, Kind: wire.LookupTypes})
-			}
-		}
-		found, err := r.index.Lookup(ctx, lookups...)
-		if err != nil {
-			return err
-		}
-		names = nil
-		for i, lookup := range lookups {
-			bases, isOpen := baseNames(lookup.Name, found[i])
-			for _, base := range bases {
-				g.derived[base] = append(g.derived[base], lookup.Name)
-				isOpen = isOpen || g.reaches[base]
-			}
-			names = append(names, bases...)
-			if isOpen {
-				g.mark(lookup.Name)
-			}
-		}
-	}
-	return nil
-}
-
-// baseNames returns what the types of a name derive from or stand for. It is open if that may be any class.
-func baseNames(name string, types []solve.Def) (bases []string, isOpen bool) {
-	if len(types) == 0 {
-		_, isOpen = profile.Fallback(name + ".inc")
-	}
-	for _, d := range types {
-		for _, written := range append(slices.Clip(d.Bases), d.AliasedClass()) {
-			base := symbol.BaseName(written)
-			isParameter := func(parameter string) bool { return parameter == base || strings.HasPrefix(parameter, base+"=") }
-			if base != "" && d.File.Syntax == symbol.CFamily && !slices.Contains(bases, base) {
-				bases = append(bases, base)
-				isOpen = isOpen || !d.File.Test && slices.ContainsFunc(d.Parameters, isParameter)
-			}
-		}
-	}
-	return bases, isOpen
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/tine-search/tine/internal/cluster/wire"
-	"github.com/tine-search/tine/internal/lang/cxx/include"
 )
 
 // maxPrefetchedFileBytes leaves a large header to the preprocessor, which knows whether an #if skips it.
@@ -15,13 +14,14 @@ const maxPrefetchedFileBytes = 512 << 10
 func (r *Resolver) prefetch(ctx context.Context, repo uint32, files []*file) error {
 	seen := map[*wire.File]bool{}
 	for budget := int64(maxFetchBytes); len(files) > 0; {
-		headers, err := r.headersOf(ctx, repo, files)
+		directives, err := r.directivesOf(ctx, files...)
 		if err != nil {
 			return err
 		}
 		var ids []wire.FileID
-		for _, c := range headers {
-			isSmall := c.file.Size <= min(budget, maxPrefetchedFileBytes)
+		for _, d := range directives {
+			c := d.choiceIn(repo)
+			isSmall := c != nil && c.file.Size <= min(budget, maxPrefetchedFileBytes)
 			if isSmall && !seen[c.file] && r.cache.files.header(c.id()) == nil {
 				seen[c.file] = true
 				ids = append(ids, c.id())
@@ -33,26 +33,4 @@ func (r *Resolver) prefetch(ctx context.Context, repo uint32, files []*file) err
 		}
 	}
 	return nil
-}
-
-// headersOf returns what the includes of some files mean in a repo, in all arms of their conditionals.
-func (r *Resolver) headersOf(ctx context.Context, repo uint32, files []*file) (headers []*choice, _ error) {
-	var baseNames []string
-	for _, f := range files {
-		for _, inc := range includesOf(f) {
-			baseNames = append(baseNames, include.BaseName(inc.Name))
-		}
-	}
-	if err := r.fetchLists(ctx, baseNames); err != nil {
-		return nil, err
-	}
-	for _, f := range files {
-		for _, inc := range includesOf(f) {
-			choices := r.list(include.BaseName(inc.Name)).choose(f.Path, inc.Name, inc.Angled)
-			if own := choiceIn(choices, repo); own != nil {
-				headers = append(headers, own)
-			}
-		}
-	}
-	return headers, nil
 }

@@ -58,6 +58,12 @@ func requiredArguments(m *solve.Match) int {
 	return int(m.Def.Signature.Required)
 }
 
+// isLong is true for a line that a shard may have shown only in part.
+func isLong(line *wire.Line) bool {
+	const surelyWholeBytes = 1 << 10
+	return line.Offset > 0 || len(line.Text) > surelyWholeBytes || len(line.Ranges) == 0
+}
+
 // passing returns the lines on which some occurrence may refer to the subject.
 func (p prefilter) passing(lines []*wire.Line) []*wire.Line {
 	return slices.DeleteFunc(slices.Clone(lines), func(line *wire.Line) bool {
@@ -67,7 +73,7 @@ func (p prefilter) passing(lines []*wire.Line) []*wire.Line {
 			}
 			return maxArguments(line.Text[match[1]:]) >= p.minArguments
 		}
-		return len(line.Ranges) > 0 && !slices.ContainsFunc(line.Ranges, mayRefer)
+		return !isLong(line) && !slices.ContainsFunc(line.Ranges, mayRefer)
 	})
 }
 

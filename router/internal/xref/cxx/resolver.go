@@ -7,8 +7,10 @@ package cxx
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 
 	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/internal/lang/cxx/headerdiff"
 	"github.com/tine-search/tine/internal/lru"
 	"github.com/tine-search/tine/router/internal/xref/solve"
 )
@@ -21,14 +23,16 @@ type Source interface {
 	FilesNamed(ctx context.Context, baseNames []string) ([]wire.File, error)
 	// IncludeLines returns the #include directives, in those repos, that match a regular expression.
 	IncludeLines(ctx context.Context, pattern string) ([]*wire.Entry, error)
+	// Mention says for each file whether its code has any of some words. If it cannot tell, it says so for all.
+	Mention(ctx context.Context, files []*solve.File, words []string) ([]bool, error)
 	// Complete reports whether every slice has answered so far.
 	Complete() bool
 }
 
 // The bounds of a Cache, in bytes as its entries estimate them.
 const (
-	listCacheBytes   = 48 << 20
-	changeCacheBytes = 8 << 20
+	listCacheBytes = 48 << 20
+	diffCacheBytes = 8 << 20
 )
 
 // A Cache keeps what requests share. It is safe for concurrent use.
@@ -37,7 +41,7 @@ type Cache struct {
 	files     fileCache
 	lists     *lru.Cache[listKey, *fileList]
 	includers *lru.Cache[listKey, []includeLine]
-	changes   *lru.Cache[[2]wire.Hash, *change]
+	diffs     *lru.Cache[[2]wire.Hash, *headerdiff.Diff]
 }
 
 // A listKey is a base name as one set of repos has it in one generation.
@@ -50,9 +54,9 @@ type listKey struct {
 func NewCache() *Cache {
 	return &Cache{
 		files:     newFileCache(),
-		lists:     lru.New[listKey, *fileList](listCacheBytes),
-		includers: lru.New[listKey, []includeLine](listCacheBytes),
-		changes:   lru.New[[2]wire.Hash, *change](changeCacheBytes),
+		lists:     lru.New[listKey, *fileList](lru.Fit(listCacheBytes)),
+		includers: lru.New[listKey, []includeLine](lru.Fit(listCacheBytes)),
+		diffs:     lru.New[[2]wire.Hash, *headerdiff.Diff](lru.Fit(diffCacheBytes)),
 	}
 }
 
@@ -63,6 +67,8 @@ type Resolver struct {
 	cache  *Cache
 	// view identifies the source's generation and repos.
 	view wire.Hash
+
+	units atomic.Int64
 
 	mu sync.Mutex
 	// These have what the request has used, so that it also has the ones that are partial and cannot be shared.
@@ -77,3 +83,6 @@ func NewResolver(index *solve.Index, source Source, cache *Cache, view wire.Hash
 		lists: map[string]*fileList{}, includeLines: map[string][]includeLine{},
 	}
 }
+
+// Units returns how many translation units have been analysed.
+func (r *Resolver) Units() int64 { return r.units.Load() }

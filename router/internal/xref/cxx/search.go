@@ -2,7 +2,6 @@ package cxx
 
 import (
 	"context"
-	"path"
 	"slices"
 	"strings"
 
@@ -20,6 +19,8 @@ type Candidate struct {
 	File  *solve.File
 	Repos *roaring.Bitmap
 	Lines []*wire.Line
+	// IsCut says that the file has more such lines, which will not be asked about. The last one is then a guess.
+	IsCut bool
 }
 
 // An Occurrence is one name on a candidate's line, with all that the front end made of it.
@@ -45,46 +46,70 @@ type Search struct {
 	filter   prefilter
 	// options are what all its tasks have in common.
 	options task
-	units   int
-	// declaring, if set, are the repos that have the subjects. Only there do the options narrow the search.
+	// members is set if the subjects are all members. It applies only in the declaring repos, which have them.
+	members   *memberFilter
 	declaring *roaring.Bitmap
 }
-
-// maxScopeNames bounds the classes that a file is checked for before it is analysed.
-const maxScopeNames = 32
 
 // NewSearch starts a search for some subjects. The privacy may be nil.
 func (r *Resolver) NewSearch(
 	ctx context.Context, names []string, subjects []*solve.MatchSet, privacy *Privacy,
-) (*Search, error) {
-	s := &Search{resolver: r, names: names, privacy: privacy, filter: newPrefilter(subjects)}
-	var files, owners []string
-	areMembers := true
+) (s *Search, err error) {
+	s = &Search{resolver: r, names: names, privacy: privacy, filter: newPrefilter(subjects), declaring: roaring.New()}
+	s.options.hidesEntities = true
+	s.options.query.OnlyWritten = true
 	for _, subject := range subjects {
-		areMembers = areMembers && !subject.NameOnly && len(subject.Matches) > 0
+		s.declaring.Or(subject.MatchedRepos())
 		for i := range subject.Matches {
 			m := &subject.Matches[i]
-			// Any other name can be declared again, or used without a declaration, wherever it is needed.
-			areMembers = areMembers && m.File.Syntax == symbol.CFamily && (isMember(m.Def) || m.Kind == symbol.Method)
-			files = append(files, path.Base(m.File.Path))
-			owners = append(owners, ownerOf(m))
+			// One overload, or a member of a class without a name, may be told from another only by where it is.
+			s.options.hidesEntities = s.options.hidesEntities && m.Exact == nil
 			s.options.query.FindsConstructors = s.options.query.FindsConstructors || isConstructor(m)
 		}
 	}
-	if !areMembers {
-		return s, nil
+	if s.members, err = r.newMemberFilter(ctx, subjects); s.members != nil {
+		s.options.query.Requires = s.members.requires()
 	}
-	s.declaring = roaring.New()
-	for _, subject := range subjects {
-		s.declaring.Or(subject.MatchedRepos())
-	}
-	slices.Sort(files)
-	slices.Sort(owners)
-	s.options.query.Requires = slices.Compact(files)
-	s.options.owners = slices.Compact(owners)
-	var err error
-	s.options.scopes, err = r.namesBelow(ctx, s.options.owners, maxScopeNames)
 	return s, err
+}
+
+// Screen drops, of each candidate, the lines that cannot refer to the subjects. It fetches no file.
+func (s *Search) Screen(ctx context.Context, candidates []Candidate) error {
+	var doubtful []*Candidate
+	var files []*solve.File
+	for i := range candidates {
+		c := &candidates[i]
+		c.Lines = s.filter.passing(c.Lines)
+		if s.members == nil || !isSubset(c.Repos, s.declaring) {
+			continue
+		}
+		if s.members.dropDeclarations(c); len(c.Lines) > 0 && s.members.needsScope(c) {
+			doubtful = append(doubtful, c)
+			files = append(files, c.File)
+		}
+	}
+	if len(doubtful) == 0 {
+		return nil
+	}
+	haveScope, err := s.resolver.source.Mention(ctx, files, s.members.scopes)
+	for i := range haveScope {
+		if !haveScope[i] {
+			doubtful[i].Lines = nil
+		}
+	}
+	return err
+}
+
+// climb looks up the classes by which the candidates' names may be ruled out.
+func (s *Search) climb(ctx context.Context, candidates []Candidate) error {
+	if s.members == nil || s.members.graph == nil || len(s.members.graph.seen) > maxGraphNames {
+		return nil
+	}
+	var names []string
+	for i := range candidates {
+		names = append(names, s.members.namesToClimb(&candidates[i])...)
+	}
+	return s.resolver.climb(ctx, s.members.graph, names)
 }
 
 // namesBelow returns the names of some classes, of all that derive from them and of their aliases, or nil past a limit.
@@ -122,24 +147,21 @@ func isConstructor(m *solve.Match) bool {
 	return m.Name == ownerOf(m) && m.Entity.Category == symbol.Other && m.File.Syntax == symbol.CFamily
 }
 
-// Units returns how many translation units the search has analysed.
-func (s *Search) Units() int { return s.units }
-
 // Analyze resolves the names of some candidates. For each it returns partitions of its repos.
 func (s *Search) Analyze(ctx context.Context, candidates []Candidate) ([][]Partition, error) {
+	if err := s.climb(ctx, candidates); err != nil {
+		return nil, err
+	}
 	var tasks []task
 	var owners []int
 	partitions := make([][]Partition, len(candidates))
 	for i, c := range candidates {
-		passing := s.filter.passing(c.Lines)
 		t := s.options
 		t.file = c.File
 		t.repos = c.Repos
-		t.offsets = func(source *sema.Source) []int32 { return offsetsOn(source, passing, s.names) }
-		if len(passing) == 0 {
-			partitions[i] = []Partition{{Repos: c.Repos}}
-			continue
-		}
+		t.members = s.members
+		t.lines = c.Lines
+		t.offsets = func(source *sema.Source) []int32 { return offsetsOn(source, c.Lines, s.names) }
 		for _, main := range s.privacy.mainsOf(c.File.Path) {
 			within := t
 			within.main = main
@@ -148,8 +170,11 @@ func (s *Search) Analyze(ctx context.Context, candidates []Candidate) ([][]Parti
 			tasks = append(tasks, within)
 			owners = append(owners, i)
 		}
-		if s.declaring != nil {
-			lacking := task{file: t.file, repos: roaring.AndNot(t.repos, s.declaring), offsets: t.offsets}
+		if s.members != nil {
+			lacking := t
+			lacking.repos = roaring.AndNot(t.repos, s.declaring)
+			lacking.members = nil
+			lacking.query.Requires = nil
 			t.repos = roaring.And(t.repos, s.declaring)
 			tasks = append(tasks, lacking)
 			owners = append(owners, i)
@@ -158,13 +183,23 @@ func (s *Search) Analyze(ctx context.Context, candidates []Candidate) ([][]Parti
 		owners = append(owners, i)
 	}
 	results, err := s.resolver.analyzeAll(ctx, tasks)
+	if err != nil {
+		return nil, err
+	}
 	for i, analyses := range results {
+		if len(analyses) == 0 {
+			continue
+		}
+		guesses := s.unread(analyses[0].source, &candidates[owners[i]])
 		for _, a := range analyses {
-			s.units += len(a.environments)
-			partitions[owners[i]] = append(partitions[owners[i]], Partition{a.repos, a.occurrences(s.names)})
+			occurrences := append(a.occurrences(s.names), guesses...)
+			if len(guesses) > 0 {
+				slices.SortStableFunc(occurrences, func(a, b Occurrence) int { return a.Line - b.Line })
+			}
+			partitions[owners[i]] = append(partitions[owners[i]], Partition{a.repos, occurrences})
 		}
 	}
-	return partitions, err
+	return partitions, nil
 }
 
 func (p *Privacy) mainsOf(path string) []*solve.File {
@@ -172,31 +207,6 @@ func (p *Privacy) mainsOf(path string) []*solve.File {
 		return nil
 	}
 	return p.mains[path]
-}
-
-// offsetsOn takes the shard's word for where the names are,
-// unless it showed a line only in part or with bytes replaced.
-func offsetsOn(source *sema.Source, lines []*wire.Line, names []string) (offsets []int32) {
-	for _, line := range lines {
-		start, end := source.Line(line.Number)
-		if strings.TrimRight(source.Text[start:end], "\r\n") == line.Text {
-			for _, match := range line.Ranges {
-				offsets = append(offsets, start+int32(match[0]))
-			}
-			continue
-		}
-		for _, offset := range source.Names(start, end) {
-			if slices.Contains(names, source.Text[offset:token.WordEnd(source.Text, int(offset))]) {
-				offsets = append(offsets, offset)
-			}
-		}
-	}
-	for i, offset := range offsets {
-		if source.Text[offset] == '~' {
-			offsets[i]++
-		}
-	}
-	return offsets
 }
 
 func (a *analysis) occurrences(names []string) (occurrences []Occurrence) {

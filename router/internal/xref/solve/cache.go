@@ -19,7 +19,9 @@ type Cache struct {
 }
 
 // NewCache returns an empty cache.
-func NewCache() *Cache { return &Cache{entries: lru.New[cacheKey, cacheEntry](cacheBytes)} }
+func NewCache() *Cache {
+	return &Cache{entries: lru.New[cacheKey, cacheEntry](lru.Fit(cacheBytes))}
+}
 
 // A cacheKey names a lookup or a file in a selection, or else a blob and its parser.
 type cacheKey struct {

@@ -21,12 +21,22 @@ type Hierarchy struct{ Bases, Derived, Overrides, OverriddenBy []Relative }
 // A Step returns the direct relatives of some symbols, in one direction.
 type Step func(ctx context.Context, from []Relative) ([]Relative, error)
 
-// Walk searches breadth first, to at most maxDepth levels if that is not zero.
-// In each repo a symbol is listed once, at its smallest depth.
-func Walk(ctx context.Context, from []Relative, maxDepth int, step Step) ([]Relative, error) {
+// Bounds limit the walks of one request. A bound of zero is none.
+type Bounds struct {
+	// Depth bounds the levels of a walk, and Symbols the symbols that it starts from and those that it finds.
+	Depth, Symbols int
+	// Files bounds the files that the C++ front end reads for them all. Read counts those.
+	Files, Read int
+	// IsCut says that a bound other than Depth has left something out.
+	IsCut bool
+}
+
+// Walk searches breadth first. In each repo a symbol is listed once, at its smallest depth.
+func Walk(ctx context.Context, from []Relative, bounds *Bounds, step Step) ([]Relative, error) {
 	var all []Relative
 	seen := map[Location]*roaring.Bitmap{}
-	for depth := 1; len(from) > 0 && (maxDepth == 0 || depth <= maxDepth); depth++ {
+	from = Cut(bounds, from)
+	for depth := 1; len(from) > 0 && (bounds.Depth == 0 || depth <= bounds.Depth); depth++ {
 		next, err := step(ctx, from)
 		if err != nil {
 			return nil, err
@@ -47,9 +57,20 @@ func Walk(ctx context.Context, from []Relative, maxDepth int, step Step) ([]Rela
 			r.Depth = depth
 			from = appendRelative(from, r)
 		}
-		all = append(all, from...)
+		if all = append(all, from...); bounds.Symbols > 0 && len(all) > bounds.Symbols {
+			return Cut(bounds, all), nil
+		}
 	}
 	return all, nil
+}
+
+// Cut returns as many of some symbols as the bounds allow.
+func Cut[Symbol any](bounds *Bounds, symbols []Symbol) []Symbol {
+	if bounds.Symbols == 0 || len(symbols) <= bounds.Symbols {
+		return symbols
+	}
+	bounds.IsCut = true
+	return symbols[:bounds.Symbols]
 }
 
 // appendRelative merges r into the last relative if only their repos differ.

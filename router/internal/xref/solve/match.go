@@ -147,6 +147,8 @@ type MatchSet struct {
 type entityMatches struct {
 	repos   *roaring.Bitmap
 	matches []*Match
+	// byLine is made on first use. Its locations have no column.
+	byLine map[Location][]*Match
 }
 
 // Reindex must be called after Matches changes, before any other method.
@@ -205,14 +207,16 @@ func (s *MatchSet) MatchFor(entity Entity, repos *roaring.Bitmap, at Location) *
 	if e == nil {
 		return nil
 	}
-	var best *Match
-	for _, m := range e.matches {
-		if m.Line == at.Line && m.File.FileID == at.FileID && m.Repos.Intersects(repos) {
-			return m
-		}
-		if best == nil && m.Repos.Intersects(repos) {
-			best = m
+	if e.byLine == nil {
+		e.byLine = map[Location][]*Match{}
+		for _, m := range e.matches {
+			e.byLine[m.File.At(m.Line, 0)] = append(e.byLine[m.File.At(m.Line, 0)], m)
 		}
 	}
-	return best
+	for _, matches := range [][]*Match{e.byLine[Location{FileID: at.FileID, Line: at.Line}], e.matches} {
+		if i := slices.IndexFunc(matches, func(m *Match) bool { return m.Repos.Intersects(repos) }); i >= 0 {
+			return matches[i]
+		}
+	}
+	return nil
 }

@@ -57,9 +57,9 @@ type searchKey struct {
 // NewCache returns an empty cache.
 func NewCache() *Cache {
 	return &Cache{
-		tables:      lru.New[tableKey, *table](tableCacheBytes),
-		diagnostics: lru.New[wire.Hash, *diagnosticTable](tableCacheBytes / 2),
-		searches:    lru.New[searchKey, []*solve.File](searchCacheBytes),
+		tables:      lru.New[tableKey, *table](lru.Fit(tableCacheBytes)),
+		diagnostics: lru.New[wire.Hash, *diagnosticTable](lru.Fit(tableCacheBytes / 2)),
+		searches:    lru.New[searchKey, []*solve.File](lru.Fit(searchCacheBytes)),
 	}
 }
 

@@ -12,8 +12,9 @@ import (
 )
 
 // Hierarchy returns the classes above, and the classes and records below, the TableGen symbols among the matches.
-// A maxDepth of zero means no limit.
-func (r *Resolver) Hierarchy(ctx context.Context, matches []solve.Match, maxDepth int) (solve.Hierarchy, error) {
+func (r *Resolver) Hierarchy(
+	ctx context.Context, matches []solve.Match, bounds *solve.Bounds,
+) (solve.Hierarchy, error) {
 	var from []solve.Relative
 	for _, m := range matches {
 		isValue := m.Kind == symbol.Field || m.Kind == symbol.Variable
@@ -21,11 +22,11 @@ func (r *Resolver) Hierarchy(ctx context.Context, matches []solve.Match, maxDept
 			from = append(from, solve.Relative{Match: m})
 		}
 	}
-	bases, err := solve.Walk(ctx, from, maxDepth, r.index.Upwards(r.inheritance(nil)))
+	bases, err := solve.Walk(ctx, from, bounds, r.index.Upwards(r.inheritance(nil)))
 	if err != nil {
 		return solve.Hierarchy{}, err
 	}
-	derived, err := solve.Walk(ctx, from, maxDepth, r.derivedFrom)
+	derived, err := solve.Walk(ctx, from, bounds, r.derivedFrom)
 	return solve.Hierarchy{Bases: bases, Derived: derived}, err
 }
 

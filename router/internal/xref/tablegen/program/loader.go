@@ -63,11 +63,11 @@ type viewKey struct {
 // NewCache returns an empty cache.
 func NewCache() *Cache {
 	return &Cache{
-		parses:   lru.New[wire.FileID, *parsed](parseCacheBytes),
-		programs: lru.New[wire.Hash, *shared](programCacheBytes),
-		lists:    lru.New[viewKey, []wire.File](listCacheBytes),
-		graphs:   lru.New[wire.Hash, *graph](4 * listCacheBytes),
-		versions: lru.New[viewKey, []version](listCacheBytes),
+		parses:   lru.New[wire.FileID, *parsed](lru.Fit(parseCacheBytes)),
+		programs: lru.New[wire.Hash, *shared](lru.Fit(programCacheBytes)),
+		lists:    lru.New[viewKey, []wire.File](lru.Fit(listCacheBytes)),
+		graphs:   lru.New[wire.Hash, *graph](lru.Fit(4 * listCacheBytes)),
+		versions: lru.New[viewKey, []version](lru.Fit(listCacheBytes)),
 	}
 }
 
