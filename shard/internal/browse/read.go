@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 
+	"github.com/tine-search/tine/internal/cluster/admit"
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/storage/segment"
 	"github.com/tine-search/tine/internal/storage/slice"
@@ -40,7 +41,13 @@ func readRow(j *job.Job, view *job.View, row int, request *wire.ReadRequest) (*w
 	}
 	start := min(max(request.SkipChunks, 0), len(refs))
 	room := cmp.Or(request.MaxBytes, math.MaxInt)
-	text := make([]byte, 0, max(min(room, int(blob.Size), (len(refs)-start)*2*segment.DefaultChunkSize), 0))
+	size := max(min(room, int(blob.Size), (len(refs)-start)*2*segment.DefaultChunkSize), 0)
+	var memory admit.Reservation
+	defer memory.Release()
+	if err := memory.Resize(j.Context, size+job.LongLineBytes(blob)); err != nil {
+		return nil, err
+	}
+	text := make([]byte, 0, size)
 	err := view.Guard(func() (err error) {
 		for i := start; i < len(refs) && err == nil; i++ {
 			if len(text) >= room {

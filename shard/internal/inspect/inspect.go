@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tine-search/tine/internal/cluster/admit"
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/storage/catalog"
 	"github.com/tine-search/tine/shard/internal/job"
@@ -58,6 +59,13 @@ func inspectBlob(j *job.Job, view *job.View, id uint32, asked *wire.Inspection, 
 		answer.Outline = bytes.Clone(outline.Stored())
 	}
 	blob := view.Blob(id)
+	var memory admit.Reservation
+	defer memory.Release()
+	if len(asked.TextLines)+len(asked.UseLines) > 0 {
+		if err := memory.Resize(j.Context, job.LongLineBytes(blob)); err != nil {
+			return err
+		}
+	}
 	f := openFile(blob, outline, view.AppendChunk)
 	defer f.close()
 	for _, number := range asked.TextLines {
