@@ -14,6 +14,7 @@ import (
 	"syscall"
 
 	"github.com/tine-search/tine/bench/internal/harness"
+	"github.com/tine-search/tine/internal/textfile"
 )
 
 // pathsPerRun keeps a command line within every system's limit.
@@ -109,7 +110,7 @@ func (o *oracle) ripgrep(ctx context.Context, args ...string) ([]byte, error) {
 // scratchFile is the path of one of the oracle's temporary files.
 func (o *oracle) scratchFile(base string) string { return filepath.Join(o.scratch, base) }
 
-// scan scans each distinct file once for all the patterns. It also looks for NUL, which makes a file binary.
+// scan scans each distinct file once for all the patterns. It also looks for NUL, which can make a file binary.
 func (o *oracle) scan(ctx context.Context, patterns []pattern) error {
 	expressions := []string{`\x00`}
 	for _, p := range patterns {
@@ -142,15 +143,23 @@ func (o *oracle) scan(ctx context.Context, patterns []pattern) error {
 	return os.WriteFile(o.scratchFile("candidates"), texts.Bytes(), 0o644)
 }
 
+// binaryWindow is how far into a file a NUL makes it binary.
+const binaryWindow = 8000
+
 // addCandidates reads ripgrep's rows, which are a path, NUL, a line number, a colon and the line with its end.
 func (o *oracle) addCandidates(output []byte, files map[string]*file) error {
 	byText := map[string]int{}
 	binary := map[string]bool{}
 	for row := range bytes.Lines(output) {
 		path, rest, _ := bytes.Cut(row, []byte{0})
-		if bytes.IndexByte(rest, 0) >= 0 {
-			binary[string(path)] = true
+		if _, known := binary[string(path)]; known || bytes.IndexByte(rest, 0) < 0 {
+			continue
 		}
+		text, err := textfile.Read(filepath.Join(o.corpus, string(path)))
+		if err != nil {
+			return err
+		}
+		binary[string(path)] = bytes.IndexByte(text[:min(len(text), binaryWindow)], 0) >= 0
 	}
 	for row := range bytes.Lines(output) {
 		path, rest, _ := bytes.Cut(row, []byte{0})

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -26,6 +27,7 @@ func TestOracleHandlesUnusualFiles(t *testing.T) {
 		"crlf":    "spill\r\nspilled\r\n",
 		"marked":  "\xEF\xBB\xBFspill\n",
 		"wide":    "\xFF\xFEs\x00p\x00i\x00l\x00l\x00\n\x00",
+		"late":    "spill\n" + strings.Repeat("\n", binaryWindow) + "\x00",
 		"binary":  "spill\n\x00",
 	} {
 		must(os.WriteFile(filepath.Join(up, path), []byte(content), 0o644))
@@ -43,6 +45,7 @@ func TestOracleHandlesUnusualFiles(t *testing.T) {
 		{repoPath{"up", ".hidden"}, 2}:  "spill",
 		{repoPath{"up", "crlf"}, 1}:     "spill",
 		{repoPath{"up", "marked"}, 1}:   "spill",
+		{repoPath{"up", "late"}, 1}:     "spill",
 		{repoPath{"up", "wide"}, 1}:     "spill",
 		{repoPath{"down", "linked"}, 1}: "spill",
 	}

@@ -43,7 +43,7 @@ func (r *rig) expectSkipped(want string) {
 func TestLinksAndBinaryAndHugeFilesAreFoundByPathAlone(t *testing.T) {
 	dir := sourcetest.Write(t, t.TempDir(), map[string]string{
 		"real/regs.td": "def R0;\n", "link/keep": "", "font.bin": "\x00def", "huge.txt": "def\n",
-		"late.txt": strings.Repeat("def\n", 50_000) + "\x00", "wide.txt": littleEndian("def\x00"),
+		"late.txt": strings.Repeat("def\n", 1999) + "\x00", "wide.txt": littleEndian("def\x00"),
 	})
 	check(t, os.Symlink("../real/regs.td", filepath.Join(dir, "link/regs.td")))
 	check(t, os.Symlink("real", filepath.Join(dir, "folder")))
@@ -55,6 +55,20 @@ func TestLinksAndBinaryAndHugeFilesAreFoundByPathAlone(t *testing.T) {
 	r.expect("path:*.txt", "huge.txt | late.txt | wide.txt")
 	r.expectSkipped("folder: symlink | font.bin: binary | huge.txt: too large | " +
 		"late.txt: binary | link/regs.td: symlink | wide.txt: binary")
+}
+
+func TestANULAfterTheFirst8000BytesLeavesAFileText(t *testing.T) {
+	text := "int kept;\n" + strings.Repeat("// padding\n", 800) + "\x00\nint after;\n"
+	r := serveSource(t, sourcetest.Write(t, t.TempDir(), map[string]string{"a.cpp": text, "notes": text}))
+	r.expect("after", "a.cpp:803:int «after»; | notes:803:int «after»;")
+	r.expect("def:kept", "a.cpp:1:int «kept»;")
+	r.expect("def:after", "a.cpp:803:int «after»;")
+	r.expectSkipped("")
+}
+
+func TestShiftJISCommentsHideNoDefinition(t *testing.T) {
+	files := map[string]string{"a.c": "// \x95\x5C\nint after(void) { return 0; }\n"}
+	serveSource(t, sourcetest.Write(t, t.TempDir(), files)).expect("def:after", "a.c:2:int «after»(void) { return 0; }")
 }
 
 func TestABrokenSubmoduleCostsNoOtherFile(t *testing.T) {

@@ -91,10 +91,11 @@ func textOf(content string) (text string, ok bool) {
 		}
 		content = string(utf16.Decode(units))
 	}
-	if strings.Contains(content, "\x00") {
+	text = strings.TrimPrefix(content, "\xef\xbb\xbf")
+	if strings.Contains(text[:min(len(text), 8000)], "\x00") {
 		return "", false
 	}
-	return strings.TrimPrefix(content, "\xef\xbb\xbf"), true
+	return text, true
 }
 
 // drawFork makes a repo from one of those that exist, if any.
