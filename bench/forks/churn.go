@@ -106,9 +106,9 @@ func (b *bench) churn(ctx context.Context) error {
 		return err
 	}
 	fmt.Fprintf(b.out, "a fresh index: %s\n", fresh)
-	fmt.Fprintf(b.out, "the store was at most %.2f times that size after any sync\n", float64(largest)/float64(fresh.size))
-	b.addSizes(fmt.Sprintf("The store straight after %d updates, against a fresh one", b.updates),
-		[2]int64{fresh.size, churned.size}, 1.3)
+	if err := b.reportSizes(ctx, fresh, churned, largest); err != nil {
+		return err
+	}
 
 	stores := [2]*syncResult{fresh, churned}
 	err = b.serveBoth(ctx, stores, func(servers [2]*harness.Process) error {
@@ -130,6 +130,28 @@ func (b *bench) churn(ctx context.Context) error {
 	}
 	b.checkLimit(sizeAfterCompacting, float64(churned.size)/float64(fresh.size), 1.1, "x")
 	return b.serveBoth(ctx, stores, func(servers [2]*harness.Process) error { return b.sameAnswers(ctx, h, servers) })
+}
+
+// reportSizes says what the churned store is made of. largest is the most that it took after any sync.
+func (b *bench) reportSizes(ctx context.Context, fresh, churned *syncResult, largest int64) error {
+	_, latest, err := openLatest(ctx, churned.dir)
+	if err != nil {
+		return err
+	}
+	var named, waste int64
+	for _, object := range latest.Objects() {
+		named += object.Size
+	}
+	for _, stored := range latest.Slices {
+		waste += stored.Waste
+	}
+	ratio := func(size int64) float64 { return float64(size) / float64(fresh.size) }
+	fmt.Fprintf(b.out, "in sizes of that: generation %d takes %.2f (estimated waste %.2f), and superseded ones %.2f; "+
+		"the store was at most %.2f after any sync; %.1f were written in all\n", latest.Number,
+		ratio(named), ratio(waste), ratio(churned.size-named), ratio(largest), ratio(named+latest.DroppedBytes))
+	b.addSizes(fmt.Sprintf("The store straight after %d updates, against a fresh one", b.updates),
+		[2]int64{fresh.size, churned.size}, 1.3)
+	return nil
 }
 
 const sizeAfterCompacting = "the store after compact and gc against a fresh one"

@@ -79,14 +79,19 @@ func (b *bench) timeStart(ctx context.Context, dir string) (time.Duration, error
 	return usage.Wall, err
 }
 
+func openLatest(ctx context.Context, dir string) (store.Store, *catalog.Generation, error) {
+	s, err := store.Open(dir)
+	if err != nil {
+		return nil, nil, err
+	}
+	latest, err := catalog.Latest(ctx, s)
+	return s, latest, err
+}
+
 // renumber commits the newest generation again under a number, and leaves a tombstone for each lower one.
 // That is the catalog after so many commits if nothing has ever deleted a tombstone, and takes seconds to make.
 func renumber(ctx context.Context, dir string, number uint64) error {
-	s, err := store.Open(dir)
-	if err != nil {
-		return err
-	}
-	latest, err := catalog.Latest(ctx, s)
+	s, latest, err := openLatest(ctx, dir)
 	if err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package maintenance
 import (
 	"context"
 	"errors"
+	"math"
 	"time"
 
 	"github.com/tine-search/tine/internal/storage/catalog"
@@ -16,31 +17,32 @@ const (
 	retainedShare    = 10
 	minRetainedBytes = 256 << 10
 	minRetention     = time.Minute
-	burstRetention   = 2 * time.Second
-	burstCommits     = 8
+	burstRetention   = time.Second
+	burstCommits     = 4
 )
 
 // A superseded generation is what the decision to retire it depends on.
 type superseded struct {
-	age time.Duration
 	// commits counts the generations after it.
 	commits uint64
 	// costly says that it and the later superseded ones take more than their share of the store.
 	costly bool
 }
 
-// expires reports whether the generation's time is over. retention is the operator's, or nil.
-func (g superseded) expires(retention *time.Duration) bool {
+// retention returns how long the generation stays after it was superseded. fixed is the operator's time, or nil.
+func (g superseded) retention(fixed *time.Duration) time.Duration {
 	switch {
 	case g.commits == 1 && !g.costly:
 		// It is what a repair goes back to if the newest is damaged.
-		return false
-	case retention != nil:
-		return g.age >= *retention
-	case g.costly:
-		return g.age >= minRetention || g.age >= burstRetention && g.commits > burstCommits
+		return math.MaxInt64
+	case fixed != nil:
+		return *fixed
+	case !g.costly:
+		return DefaultRetention
+	case g.commits > burstCommits:
+		return burstRetention
 	}
-	return g.age >= DefaultRetention
+	return minRetention
 }
 
 // An expiry is the generations to retire, and the objects that only they name.
@@ -53,6 +55,8 @@ type expiry struct {
 	oldest        *catalog.Generation
 	retainedBytes int64
 	costly        bool
+	// left is the time that oldest still has, or zero if it is the newest.
+	left time.Duration
 }
 
 // findExpired reads generations from the oldest on, up to the first that stays.
@@ -61,7 +65,7 @@ type expiry struct {
 // its own new uploads and what its base names. So an object that one generation names and the next does not, no later
 // one names.
 func findExpired(
-	ctx context.Context, s store.Store, listing *catalog.Listing, latest *catalog.Generation, retention *time.Duration,
+	ctx context.Context, s store.Store, listing *catalog.Listing, latest *catalog.Generation, fixed *time.Duration,
 ) (*expiry, error) {
 	var catalogBytes int64
 	for _, entry := range listing.Retained {
@@ -82,11 +86,12 @@ func findExpired(
 			continue
 		}
 		if e.oldest != nil {
-			state := superseded{time.Since(g.CommittedAt), latest.Number - e.oldest.Number, e.costly}
-			if !state.expires(retention) {
+			age := max(time.Since(g.CommittedAt), 0)
+			if left := (superseded{latest.Number - e.oldest.Number, e.costly}).retention(fixed) - age; left > 0 {
+				e.left = left
 				break
 			}
-			e.add(e.oldest, retention == nil && state.age < DefaultRetention)
+			e.add(e.oldest, fixed == nil && age < DefaultRetention)
 		}
 		e.oldest = g
 		e.retainedBytes = latest.DroppedBytes - g.DroppedBytes + catalogBytes

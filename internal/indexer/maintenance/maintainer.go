@@ -17,8 +17,8 @@ import (
 
 const (
 	// Slices are compacted while over a wasteShare-th of the store is waste, the most wasteful first.
-	// At least that share of such a slice is waste too, so freeing a byte never rewrites more than nine.
-	wasteShare = 10
+	// At least that share of such a slice is waste too, so freeing a byte never rewrites more than eleven.
+	wasteShare = 12
 	// minWaste is too little to be worth a generation.
 	minWaste = 128 << 10
 	// One commit rewrites about a commitShare-th of the store at most, which bounds what shards must copy at once.
@@ -148,7 +148,7 @@ func (m *Maintainer) collect(ctx context.Context, latest *catalog.Generation, su
 	if err != nil {
 		return err
 	}
-	expired, err := findExpired(ctx, s, listing, latest, m.options.Retention)
+	expired, err := m.awaitExpired(ctx, listing, latest)
 	if err != nil {
 		return err
 	}
@@ -165,6 +165,20 @@ func (m *Maintainer) collect(ctx context.Context, latest *catalog.Generation, su
 	}
 	m.lastSweep = time.Now()
 	return m.sweep(ctx, c, expired.oldest, latest)
+}
+
+// awaitExpired is findExpired, but waits up to burstRetention for costly generations that are about to expire.
+// Otherwise a burst of syncs would end with its garbage in place, until some later one.
+func (m *Maintainer) awaitExpired(
+	ctx context.Context, listing *catalog.Listing, latest *catalog.Generation,
+) (*expiry, error) {
+	for timeout := burstRetention; ; {
+		expired, err := findExpired(ctx, m.options.Store, listing, latest, m.options.Retention)
+		if err != nil || !expired.costly || expired.left == 0 || expired.left > timeout || !sleep(ctx, expired.left) {
+			return expired, err
+		}
+		timeout -= expired.left
+	}
 }
 
 // sweep deletes what killed processes have left. Only for that does it take a full GC, with its new epoch.

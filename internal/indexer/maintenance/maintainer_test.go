@@ -17,6 +17,7 @@ import (
 	"github.com/tine-search/tine/internal/indexer/ingest"
 	"github.com/tine-search/tine/internal/indexer/maintenance"
 	"github.com/tine-search/tine/internal/storage/catalog"
+	"github.com/tine-search/tine/internal/storage/store"
 )
 
 // noise returns files of 32 KB that share nothing with any other seed's, and that hardly compress.
@@ -86,9 +87,38 @@ func TestAMaintainedStoreStaysNearTheSizeOfAFreshOne(t *testing.T) {
 		if got, want := totalSize(f.Objects()), totalSize(fresh.Objects()); got > want*13/10 {
 			t.Errorf("the store has %d bytes, a fresh one %d", got, want)
 		}
-		// Each update kills a seventh of a slice, and a byte that is freed may cost nine.
+		// Each update kills a seventh of a slice, and a byte that is freed may cost eleven.
 		if epoch := f.Latest().Epoch; compacted == 0 || compacted > 20 || epoch != 0 {
 			t.Errorf("%d slices were compacted, and the epoch is %d", compacted, epoch)
+		}
+	})
+}
+
+// newSupersededStore returns a store whose first generation alone names an object, and that has some commits after it.
+func newSupersededStore(t *testing.T, costly bool, commits int) *fixture {
+	f := indexertest.New(t)
+	object := must(catalog.Upload(t.Context(), f, 0, "table", []byte("rows")))
+	if costly {
+		object.Size = 1 << 30
+	}
+	g := &catalog.Generation{Number: 1, Slices: []catalog.Slice{{Tables: []store.Object{object}}}}
+	for range commits + 1 {
+		if err := catalog.Commit(t.Context(), f, g); err != nil {
+			t.Fatal(err)
+		}
+		g = g.Next()
+		g.Slices[0].Tables = nil
+	}
+	return f
+}
+
+func TestAPassAfterABurstWaitsASecondForItsGarbage(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f := newSupersededStore(t, true, 5)
+		started := time.Now()
+		summary := must(newMaintainer(f, nil).Once(t.Context()))
+		if waited := time.Since(started); waited != time.Second || summary.Retired != 1 || summary.Deleted != 1 {
+			t.Errorf("after %s, got %+v", waited, summary)
 		}
 	})
 }
@@ -103,35 +133,20 @@ func TestHowLongASupersededGenerationStays(t *testing.T) {
 		"cheap":                    {nil, false, 2, time.Hour},
 		"cheap, in a burst":        {nil, false, 12, time.Hour},
 		"costly":                   {nil, true, 2, time.Minute},
-		"costly, in a burst":       {nil, true, 12, 2 * time.Second},
 		"costly, with a set time":  {new(3 * time.Hour), true, 12, 3 * time.Hour},
-		"cheap, with a short time": {new(time.Second), false, 2, time.Second},
+		"cheap, with a short time": {new(time.Minute), false, 2, time.Minute},
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				f := indexertest.New(t)
-				first := &catalog.Generation{Number: 1, Slices: make([]catalog.Slice, 1)}
-				object := must(catalog.Upload(t.Context(), f, 0, "table", []byte("rows")))
-				if c.costly {
-					object.Size = 1 << 30
-				}
-				first.Slices[0].Tables = append(first.Slices[0].Tables, object)
-				g := first
-				for range c.commits + 1 {
-					if err := catalog.Commit(t.Context(), f, g); err != nil {
-						t.Fatal(err)
-					}
-					g = g.Next()
-					g.Slices[0].Tables = nil
-				}
+				f := newSupersededStore(t, c.costly, c.commits)
 				m := newMaintainer(f, c.retention)
-				time.Sleep(c.want - time.Millisecond)
+				time.Sleep(c.want - 2*time.Second)
 				for _, stays := range []bool{true, false} {
 					must(m.Once(t.Context()))
-					if isRetained(f, 1) != stays || (len(f.Objects()) == 1) != stays || !isRetained(f, g.Number-2) {
+					if isRetained(f, 1) != stays || (len(f.Objects()) == 1) != stays || !isRetained(f, uint64(c.commits)) {
 						t.Errorf("the first should stay: %t, and the one before the newest always", stays)
 					}
-					time.Sleep(time.Millisecond)
+					time.Sleep(2 * time.Second)
 				}
 			})
 		})
