@@ -53,6 +53,7 @@ func Unified(before, after *File, contextLines int) []byte {
 		return append(patch.Bytes(), emptyIndex...)
 	}
 	fmt.Fprintf(&patch, "--- %s\n+++ %s\n", oldName, newName)
+	patch.Grow(changedBytes(a, b, edits) * 9 / 8)
 	for len(edits) > 0 {
 		n := 1
 		for n < len(edits) && edits[n].OldStart-edits[n-1].OldEnd <= 2*contextLines {
@@ -76,6 +77,15 @@ func Unified(before, after *File, contextLines int) []byte {
 		edits = edits[n:]
 	}
 	return patch.Bytes()
+}
+
+// changedBytes is the size of the lines that some edits remove and add, with their marks.
+func changedBytes(a, b *side, edits []Edit) (size int) {
+	for _, e := range edits {
+		size += len(a.lines(e.OldStart, e.OldEnd)) + e.OldEnd - e.OldStart
+		size += len(b.lines(e.NewStart, e.NewEnd)) + e.NewEnd - e.NewStart
+	}
+	return size
 }
 
 // heading returns the end of a hunk's header: the heading of its first edit that has one.

@@ -104,17 +104,20 @@ type ReadRequest struct {
 	// With both zero the reply has the original bytes, byte-order mark and all.
 	From int `cbor:"From"`
 	To   int `cbor:"To"`
-	// MaxBytes ends the reply with the chunk that reaches it, and SkipChunks continues one. They need ProtocolForks.
+	// MaxBytes ends the reply with the chunk that reaches it, or inside that chunk if it is very long.
+	// SkipChunks and SkipBytes continue a reply. All three need ProtocolForks.
 	MaxBytes   int `cbor:"MaxBytes,omitempty"`
 	SkipChunks int `cbor:"SkipChunks,omitempty"`
+	SkipBytes  int `cbor:"SkipBytes,omitempty"`
 }
 
 // A ReadReply has no File if the repos lack the path.
 type ReadReply struct {
 	File    *File  `cbor:"File"`
 	Content []byte `cbor:"Content"`
-	// NextChunk is the SkipChunks for the rest, if MaxBytes has left any.
+	// NextChunk and NextByte are what to skip to get the rest. Both are zero if MaxBytes has left none.
 	NextChunk int `cbor:"NextChunk,omitempty"`
+	NextByte  int `cbor:"NextByte,omitempty"`
 }
 
 // A NamesRequest asks for the first defined names that start with Prefix. Matching and sorting ignore case.

@@ -6,6 +6,7 @@ import (
 	"context"
 
 	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/cluster/admit"
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/history"
 	"github.com/tine-search/tine/internal/lru"
@@ -33,6 +34,8 @@ type Engine struct {
 	programCache  *program.Cache
 	ports         *lru.Cache[wire.Hash, *api.Port]
 	spellingCache *spelling.Cache
+	// memory makes comparisons of large files take turns.
+	memory *admit.Limiter
 }
 
 // New returns an engine that asks the given cluster.
@@ -41,7 +44,7 @@ func New(cluster fanout.Cluster) *Engine {
 		MaxPlaces: 1_000_000, MaxSymbols: 500_000, MaxHierarchyFiles: 4000,
 		cluster: cluster, cache: solve.NewCache(), cxxCache: cxx.NewCache(),
 		programCache: program.NewCache(), ports: lru.New[wire.Hash, *api.Port](lru.Fit(portCacheBytes)),
-		spellingCache: spelling.NewCache(),
+		spellingCache: spelling.NewCache(), memory: admit.NewMemory(),
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/cluster/admit"
 	"github.com/tine-search/tine/router/internal/forks/compare"
 	"github.com/tine-search/tine/router/internal/forks/diff"
 	"github.com/tine-search/tine/router/internal/pinned"
@@ -23,7 +24,7 @@ func (e *Engine) StreamDiff(
 
 // Compare groups the selected repos by their text of a definition or a file.
 func (e *Engine) Compare(ctx context.Context, request *api.CompareRequest) (*api.Comparison, error) {
-	return compare.Run(ctx, e.cluster, e.findDefinitions, request)
+	return compare.Run(admit.WithMemory(ctx, e.memory), e.cluster, e.findDefinitions, request)
 }
 
 // findDefinitions is a compare.DefinitionFinder. A place stands for the name that it resolves to, in every repo.

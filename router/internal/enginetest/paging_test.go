@@ -286,3 +286,20 @@ func TestAnyRangeOfLines(t *testing.T) {
 		}
 	}
 }
+
+func TestOneVeryLongLineComesInParts(t *testing.T) {
+	text := "first\n" + strings.Repeat("0123456789abc", 700_000) + "\nlast\n"
+	r := serveFiles(t, map[string]string{"f": text})
+	for from, want := range map[int]string{0: text, 2: strings.TrimPrefix(text, "first\n")} {
+		part, err := r.File(t.Context(), &api.FileRequest{Repo: "r", Path: "f", From: from, InParts: true})
+		joined := ""
+		for ; err == nil && len(part.Bytes) <= 4<<20 && len(joined) < len(want); part, err = part.Rest(t.Context()) {
+			if joined += string(part.Bytes); part.Rest == nil {
+				break
+			}
+		}
+		if err != nil || joined != want {
+			t.Errorf("from line %d: got %d bytes in small parts, want %d: %v", from, len(joined), len(want), err)
+		}
+	}
+}

@@ -1,10 +1,10 @@
 package paging
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"strconv"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/tine-search/tine/internal/api"
@@ -88,16 +88,16 @@ func (l *List) CutRepos(answer *api.Repos) {
 	}
 }
 
-// FirstPart returns as much of a text as fits in some bytes. It ends with a line if it can, and else with a character.
-func FirstPart(text string, room int) string {
+// FirstPart copies as much of a text as fits in some bytes. It ends with a line if it can, and else with a character.
+func FirstPart(text []byte, room int) string {
 	if len(text) <= room {
-		return text
+		return string(text)
 	}
-	if end := strings.LastIndexByte(text[:room], '\n'); end >= 0 {
-		return text[:end+1]
+	if end := bytes.LastIndexByte(text[:room], '\n'); end >= 0 {
+		return string(text[:end+1])
 	}
 	for back := 1; back < utf8.UTFMax && room > 0 && !utf8.RuneStart(text[room]); back++ {
 		room--
 	}
-	return text[:room]
+	return string(text[:room])
 }

@@ -50,9 +50,10 @@ func (r *Request) read(ctx context.Context, repoName string, read wire.ReadReque
 	}
 	content := &api.Content{Version: r.versionOf(reply.File), Bytes: reply.Content, Generation: r.Generation.Number}
 	content.IsOriginal = read.From == 0 && read.To == 0
-	if reply.NextChunk > 0 {
+	if reply.NextChunk > 0 || reply.NextByte > 0 {
 		rest := read
 		rest.SkipChunks = reply.NextChunk
+		rest.SkipBytes = reply.NextByte
 		content.Rest = func(ctx context.Context) (*api.Content, error) { return r.read(ctx, repoName, rest) }
 	}
 	return content, nil

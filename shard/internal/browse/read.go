@@ -1,6 +1,7 @@
 package browse
 
 import (
+	"bytes"
 	"cmp"
 	"math"
 
@@ -26,19 +27,10 @@ func Read(j *job.Job, request *wire.ReadRequest) (*wire.ReadReply, error) {
 func readRow(j *job.Job, view *job.View, row int, request *wire.ReadRequest) (*wire.ReadReply, error) {
 	reply := &wire.ReadReply{File: new(fileOf(j, view, row))}
 	blob := view.Blob(view.Table.Rows[row].Blob)
-	refs := blob.Chunks
 	isOriginal := request.From == 0 && request.To == 0
 	first := max(request.From, 1)
 	last := min(cmp.Or(request.To, math.MaxInt), int(blob.Lines))
-	switch {
-	case isOriginal && len(blob.Original) > 0:
-		refs = blob.Original
-	case isOriginal:
-	case first > last || len(refs) == 0:
-		refs = nil
-	default:
-		refs = refs[slice.ChunkIndexOf(blob, first) : slice.ChunkIndexOf(blob, last)+1]
-	}
+	refs := chunksOf(blob, isOriginal, first, last)
 	start := min(max(request.SkipChunks, 0), len(refs))
 	room := cmp.Or(request.MaxBytes, math.MaxInt)
 	size := max(min(room, int(blob.Size), (len(refs)-start)*2*segment.DefaultChunkSize), 0)
@@ -65,6 +57,36 @@ func readRow(j *job.Job, view *job.View, row int, request *wire.ReadRequest) (*w
 		text = text[slice.SkipLines(text, max(first-line, 0)):]
 	}
 	reply.Content = text
+	if request.MaxBytes > 0 && len(text) > 2*request.MaxBytes {
+		cutLongChunk(reply, request)
+	}
 	j.AddStats(wire.Stats{BytesRead: int64(len(text))})
 	return reply, err
+}
+
+// chunksOf returns the chunks of a blob's original bytes, or else those that hold some lines of its text.
+func chunksOf(blob *segment.Blob, isOriginal bool, first, last int) []segment.ChunkRef {
+	switch {
+	case isOriginal && len(blob.Original) > 0:
+		return blob.Original
+	case isOriginal:
+		return blob.Chunks
+	case first > last || len(blob.Chunks) == 0:
+		return nil
+	}
+	return blob.Chunks[slice.ChunkIndexOf(blob, first) : slice.ChunkIndexOf(blob, last)+1]
+}
+
+// cutLongChunk keeps a part of a reply that one very long line has filled, since a reply stays in memory until
+// its client has read it. Each part decodes the line again, so there are only a few.
+func cutLongChunk(reply *wire.ReadReply, request *wire.ReadRequest) {
+	const maxParts = 8
+	size := len(reply.Content)
+	from := min(max(request.SkipBytes, 0), size)
+	to := min(from+max(request.MaxBytes, size/maxParts+1), size)
+	reply.Content = bytes.Clone(reply.Content[from:to])
+	if to < size {
+		reply.NextChunk = request.SkipChunks
+		reply.NextByte = to
+	}
 }

@@ -2,8 +2,10 @@
 package compare
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"encoding/binary"
 	"slices"
 	"strconv"
@@ -11,6 +13,7 @@ import (
 	"sync/atomic"
 
 	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/cluster/admit"
 	"github.com/tine-search/tine/router/internal/fanout"
 	"github.com/tine-search/tine/router/internal/paging"
 	"github.com/tine-search/tine/router/internal/parallel"
@@ -21,6 +24,8 @@ import (
 const (
 	maxPieces        = 1000
 	maxComparedBytes = 64 << 20
+	// memoryFactor allows for the texts, their lines, and a diff as long as both.
+	memoryFactor = 3
 	// concurrentReads hides the round trips to the shards.
 	concurrentReads = 8
 )
@@ -33,7 +38,9 @@ type piece struct {
 	line, first, last int
 	// skipped says why the content is unknown. Then text is its hash.
 	skipped string
-	text    string
+	text    []byte
+	// size is that of a whole file, which is known before it is read.
+	size int64
 }
 
 // A DefinitionFinder resolves a symbol, written as a name or a place. It returns the name and its definitions
@@ -60,17 +67,20 @@ func Run(
 		return nil, err
 	}
 	answer := &api.Comparison{Coverage: r.Coverage()}
-	var pieces []*piece
-	if request.Path != "" {
-		pieces, err = filePieces(ctx, r, request)
-	} else {
-		name, found, findErr := findDefinitions(ctx, r, request.Symbol, request.Filter)
-		if findErr != nil {
-			return nil, findErr
-		}
-		pieces, err = symbolPieces(ctx, r, chooseDefinitions(name, found, answer))
-	}
+	pieces, err := findPieces(ctx, r, findDefinitions, request, answer)
 	if err != nil {
+		return nil, err
+	}
+	var size int64
+	for _, p := range pieces {
+		size += p.size
+	}
+	if size > maxComparedBytes || len(pieces) > maxPieces {
+		return nil, tooMuchToCompare()
+	}
+	var memory admit.Reservation
+	defer memory.Release()
+	if err := memory.Resize(ctx, memoryFactor*int(size)); err != nil {
 		return nil, err
 	}
 	if err := readPieces(ctx, r, pieces); err != nil {
@@ -91,6 +101,21 @@ func Run(
 	return answer, nil
 }
 
+// findPieces returns what is to be compared, without its text. It notes the names of a symbol in the answer.
+func findPieces(
+	ctx context.Context, r *pinned.Request, findDefinitions DefinitionFinder, request *api.CompareRequest,
+	answer *api.Comparison,
+) ([]*piece, error) {
+	if request.Path != "" {
+		return filePieces(ctx, r, request)
+	}
+	name, found, err := findDefinitions(ctx, r, request.Symbol, request.Filter)
+	if err != nil {
+		return nil, err
+	}
+	return symbolPieces(ctx, r, chooseDefinitions(name, found, answer))
+}
+
 // filePieces finds each repo's file at the path or, failing that, its one file whose path ends so.
 func filePieces(ctx context.Context, r *pinned.Request, request *api.CompareRequest) (pieces []*piece, err error) {
 	wanted := strings.TrimPrefix(strings.TrimPrefix(request.Path, "./"), "/")
@@ -106,9 +131,8 @@ func filePieces(ctx context.Context, r *pinned.Request, request *api.CompareRequ
 			}
 		}
 	}
-	var size int64
 	for _, file := range versions {
-		p := &piece{FilePath: file.FilePath, line: 1, skipped: file.Skipped, text: file.SHA256}
+		p := &piece{FilePath: file.FilePath, line: 1, skipped: file.Skipped, text: []byte(file.SHA256)}
 		for _, repo := range file.Repos {
 			if other := pathIn[repo]; other == "" || other == file.Raw() {
 				pathIn[repo] = file.Raw()
@@ -121,12 +145,9 @@ func filePieces(ctx context.Context, r *pinned.Request, request *api.CompareRequ
 		if len(p.repos) > 0 {
 			pieces = append(pieces, p)
 			if p.skipped == "" {
-				size += file.Size
+				p.size = file.Size
 			}
 		}
-	}
-	if size > maxComparedBytes {
-		return nil, tooMuchToCompare()
 	}
 	return pieces, nil
 }
@@ -138,9 +159,6 @@ func tooMuchToCompare() error {
 }
 
 func readPieces(ctx context.Context, r *pinned.Request, pieces []*piece) error {
-	if len(pieces) > maxPieces {
-		return tooMuchToCompare()
-	}
 	var size atomic.Int64
 	return parallel.For(ctx, len(pieces), concurrentReads, func(i int) error {
 		p := pieces[i]
@@ -151,7 +169,7 @@ func readPieces(ctx context.Context, r *pinned.Request, pieces []*piece) error {
 		if err != nil {
 			return err
 		}
-		p.text = string(content.Bytes)
+		p.text = content.Bytes
 		if size.Add(int64(len(p.text))) > maxComparedBytes {
 			return tooMuchToCompare()
 		}
@@ -159,9 +177,10 @@ func readPieces(ctx context.Context, r *pinned.Request, pieces []*piece) error {
 	})
 }
 
-// A variant is some repos' text. It has the path and line of its first repo, and no diff yet.
+// A variant is some repos' text. It has the path and line of its first repo, and no Text or Diff yet.
 type variant struct {
 	api.Variant
+	text []byte
 	// linesBefore counts the lines of the file above the text.
 	linesBefore int
 }
@@ -179,7 +198,7 @@ func variantsOf(repos []string, pieces []*piece) (variants []*variant, absent []
 	absent = []string{}
 	// Repos that have the same pieces need not have them joined and hashed again.
 	byNumbers := map[string]*variant{}
-	byText := map[string]*variant{}
+	byHash := map[[sha256.Size]byte]*variant{}
 	size := 0
 	for _, repo := range repos {
 		own := piecesIn[repo]
@@ -193,11 +212,12 @@ func variantsOf(repos []string, pieces []*piece) (variants []*variant, absent []
 			if size += len(text); size > maxComparedBytes {
 				return nil, nil, tooMuchToCompare()
 			}
-			if byText[text] == nil {
-				byText[text] = newVariant(own, text)
-				variants = append(variants, byText[text])
+			hash := sha256.Sum256(text)
+			if byHash[hash] == nil {
+				byHash[hash] = newVariant(own, text)
+				variants = append(variants, byHash[hash])
 			}
-			byNumbers[numbers] = byText[text]
+			byNumbers[numbers] = byHash[hash]
 		}
 		v := byNumbers[numbers]
 		v.Repos = append(v.Repos, repo)
@@ -206,14 +226,14 @@ func variantsOf(repos []string, pieces []*piece) (variants []*variant, absent []
 	return variants, absent, nil
 }
 
-func newVariant(pieces []*piece, text string) *variant {
+func newVariant(pieces []*piece, text []byte) *variant {
 	first := pieces[0]
 	v := &variant{
 		Variant:     api.Variant{FilePath: first.FilePath, Line: first.line, Skipped: first.skipped},
 		linesBefore: max(first.first-1, 0),
 	}
 	if first.skipped == "" {
-		v.Text = text
+		v.text = text
 	}
 	if len(pieces) == 1 {
 		v.FirstLine = first.first
@@ -221,14 +241,13 @@ func newVariant(pieces []*piece, text string) *variant {
 	return v
 }
 
-func joinPieces(pieces []*piece) string {
+func joinPieces(pieces []*piece) (text []byte) {
 	if pieces[0].first == 0 {
 		return pieces[0].text
 	}
-	var text strings.Builder
 	for _, p := range pieces {
 		// A definition is the same whether or not it ends its file.
-		text.WriteString(strings.TrimSuffix(p.text, "\n") + "\n")
+		text = append(append(text, bytes.TrimSuffix(p.text, []byte("\n"))...), '\n')
 	}
-	return text.String()
+	return text
 }

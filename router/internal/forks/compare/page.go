@@ -40,10 +40,9 @@ func (p *page) fill(ctx context.Context, variants []*variant, withText bool) ([]
 	listed := make([]api.Variant, len(variants))
 	for i, v := range variants {
 		listed[i] = v.Variant
-		listed[i].Text = ""
 		if i > 0 && v.Skipped == "" && variants[0].Skipped == "" {
-			listed[i].Diff, listed[i].MoreDiff = p.take(i, func() string {
-				return string(linediff.Unified(variants[0].side(), v.side(), linediff.DefaultContext))
+			listed[i].Diff, listed[i].MoreDiff = p.take(i, func() []byte {
+				return linediff.Unified(variants[0].side(), v.side(), linediff.DefaultContext)
 			})
 		}
 		if err := ctx.Err(); err != nil {
@@ -51,15 +50,15 @@ func (p *page) fill(ctx context.Context, variants []*variant, withText bool) ([]
 		}
 	}
 	for i, v := range variants {
-		if withText && v.Text != "" {
-			listed[i].Text, listed[i].MoreText = p.take(len(variants)+i, func() string { return v.Text })
+		if withText && len(v.text) > 0 {
+			listed[i].Text, listed[i].MoreText = p.take(len(variants)+i, func() []byte { return v.text })
 		}
 	}
 	return listed, nil
 }
 
 // take returns the page's part of a field, and whether more is left. Fields must be taken in order.
-func (p *page) take(field int, whole func() string) (part string, more bool) {
+func (p *page) take(field int, whole func() []byte) (part string, more bool) {
 	if field < p.field || p.isFull {
 		return "", field >= p.field
 	}
@@ -77,5 +76,5 @@ func (p *page) take(field int, whole func() string) (part string, more bool) {
 }
 
 func (v *variant) side() *linediff.File {
-	return &linediff.File{Path: v.Raw(), Text: []byte(v.Text), Skipped: v.linesBefore}
+	return &linediff.File{Path: v.Raw(), Text: v.text, Skipped: v.linesBefore}
 }

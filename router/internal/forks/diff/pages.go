@@ -167,7 +167,7 @@ func (l *listing) nextPart(change *wire.Change) api.FileDiff {
 		file.More = len(file.Symbols) < len(rest)
 	} else {
 		rest := change.Patch[min(l.offset, len(change.Patch)):]
-		file.Diff = paging.FirstPart(string(rest[:min(len(rest), maxPartBytes+1)]), maxPartBytes)
+		file.Diff = paging.FirstPart(rest, maxPartBytes)
 		file.More = len(file.Diff) < len(rest)
 	}
 	l.offset += len(file.Diff) + len(file.Symbols)
