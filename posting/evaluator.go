@@ -141,10 +141,14 @@ func (e *Evaluator) addLists(set Set) {
 func (e *Evaluator) add(set Set, l *list, isEmpty bool) (count int) {
 	if l.isInline() {
 		e.ListsRead++
-		e.fail(l.eachInline(e.keys.size, func(id int) {
+		for id := range l.inlineIDs {
+			if id >= e.keys.size {
+				e.fail(errMalformed)
+				break
+			}
 			set.Add(id)
 			count++
-		}))
+		}
 		return count
 	}
 	if packed, ok := e.load(l); ok {

@@ -1,6 +1,7 @@
 package posting
 
 import (
+	"encoding/binary"
 	"fmt"
 
 	"github.com/RoaringBitmap/roaring/v2"
@@ -36,17 +37,24 @@ func readList(d *varint.Decoder, l *list) {
 
 func (l *list) isInline() bool { return l.stored.size == 0 }
 
-// eachInline visits the ids of an inline list, which must be below size.
-func (l *list) eachInline(size int, visit func(id int)) error {
-	gaps := varint.NewDecoder(l.gaps)
-	for id := 0; gaps.Len() > 0; {
-		id += gaps.Int()
-		if gaps.Failed() || id >= size {
-			return errMalformed
+// inlineIDs yields the ids of an inline list. If it is malformed, the last is not below MaxIDs.
+func (l *list) inlineIDs(yield func(id int) bool) {
+	id := 0
+	for gaps := l.gaps; len(gaps) > 0; {
+		gap, size := uint64(gaps[0]), 1
+		if gap >= 0x80 {
+			gap, size = binary.Uvarint(gaps)
 		}
-		visit(id)
+		if size <= 0 || gap >= MaxIDs {
+			yield(MaxIDs)
+			return
+		}
+		gaps = gaps[size:]
+		id += int(gap)
+		if !yield(id) {
+			return
+		}
 	}
-	return nil
 }
 
 const (

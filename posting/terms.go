@@ -86,8 +86,15 @@ func (t *Terms) Scan(prefix string, visit func(term []byte, id int) bool) error 
 func (t *Terms) visitList(term []byte, entry *list, visit func(term []byte, id int) bool) (more bool, err error) {
 	more = true
 	if entry.isInline() {
-		err = entry.eachInline(t.size, func(id int) { more = more && visit(term, id) })
-		return more, err
+		for id := range entry.inlineIDs {
+			if id >= t.size {
+				return false, errMalformed
+			}
+			if !visit(term, id) {
+				return false, nil
+			}
+		}
+		return true, nil
 	}
 	bitmap := roaring.New()
 	if packed, err := entry.load(t.source, t.size, bitmap); err != nil || packed != nil {

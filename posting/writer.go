@@ -14,6 +14,8 @@ const (
 	blockBytes   = 384
 	// A roaring bitmap takes 16 bytes before its first id and two for each, so short lists are smaller inline.
 	maxInline = 48
+	// A packed list takes up to 257 bytes to skip, however few ids it has.
+	maxPackedInline = 160
 )
 
 // blockWriter is the part of writing a dictionary that does not depend on the type of its keys.
@@ -32,7 +34,7 @@ type blockWriter struct {
 
 // addList ends the entry whose key has just been appended to the block.
 func (w *blockWriter) addList(ids []uint16) {
-	if len(ids) <= maxInline {
+	if len(ids) <= maxInline || w.packed && len(ids) <= maxPackedInline {
 		w.gaps = w.gaps[:0]
 		previous := uint16(0)
 		for _, id := range ids {
@@ -41,11 +43,10 @@ func (w *blockWriter) addList(ids []uint16) {
 		}
 		w.block = append(appendInts(w.block, len(w.gaps)<<1), w.gaps...)
 	} else {
-		payload := w.serialize(ids)
-		if w.packed {
-			if w.gaps = appendPacked(w.gaps[:0], ids); len(w.gaps) < len(payload) {
-				payload = w.gaps
-			}
+		w.gaps = appendPacked(w.gaps[:0], ids)
+		payload := w.gaps
+		if !w.packed || len(payload) >= roaringSize(ids) {
+			payload = w.serialize(ids)
 		}
 		w.block = appendInts(w.block, len(payload)<<1|1, len(ids), w.sink.WriteBlock(payload))
 	}
@@ -66,6 +67,18 @@ func (w *blockWriter) serialize(ids []uint16) []byte {
 	_, _ = bitmap.WriteTo(&w.serialized) // A bytes.Buffer does not fail.
 	clear(dense)
 	return w.serialized.Bytes()
+}
+
+// roaringSize returns about how many bytes the smallest kind of roaring container takes for some ids.
+func roaringSize(ids []uint16) int {
+	const header = 16
+	runs := 1
+	for i := 1; i < len(ids); i++ {
+		if ids[i] != ids[i-1]+1 {
+			runs++
+		}
+	}
+	return header + min(2*len(ids), 4*runs, MaxIDs/8)
 }
 
 func appendPacked(dst []byte, ids []uint16) []byte {
