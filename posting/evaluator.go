@@ -67,11 +67,11 @@ func (e *Evaluator) Narrow(set Set, count int, keys *Keys, plan Plan) (int, erro
 	return count, e.err
 }
 
-// Unite adds to a set the lists of all keys from first to last. The set must have room for the ids of the dictionary.
-func (e *Evaluator) Unite(set Set, keys *Keys, first, last uint32) error {
+// Unite adds to a set the list of a key. The set must have room for the ids of the dictionary.
+func (e *Evaluator) Unite(set Set, keys *Keys, key uint32) error {
 	e.keys = keys
 	e.err = nil
-	e.lookUp(&Plan{first: first, last: last})
+	e.lookUp(&Plan{first: key, last: key})
 	e.addLists(set)
 	return e.err
 }

@@ -116,7 +116,7 @@ func TestEvaluateNeverAdmitsTooLittle(t *testing.T) {
 		united, all := NewSet(size), NewSet(size)
 		for key, want := range sets {
 			all.Unite(want)
-			if err := e.Unite(united, keys, key, key); err != nil || !slices.Equal(united, all) {
+			if err := e.Unite(united, keys, key); err != nil || !slices.Equal(united, all) {
 				t.Fatalf("uniting the list of %d gave other ids (%v)", key, err)
 			}
 			if got, err := e.Evaluate(keys, Key(key)); err != nil || !slices.Equal(got, want) {

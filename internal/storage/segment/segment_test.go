@@ -107,10 +107,7 @@ func readWords(c *Content) error {
 	for i := range samplePatterns {
 		_, arrangeErr := f.Arrange(c.Words, samplePatterns[i])
 		blocks, blocksErr := f.Blocks(c.Words, &samplePatterns[i])
-		found, err := f.Words(c.Words, &samplePatterns[i], blocks)
-		for _, neighbours := range found {
-			err = cmp.Or(err, f.AddChunks(chunks, c.Words, neighbours))
-		}
+		err := f.AddChunks(chunks, c.Words, &samplePatterns[i], blocks)
 		if err := cmp.Or(arrangeErr, blocksErr, err); err != nil {
 			return err
 		}

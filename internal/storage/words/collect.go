@@ -73,24 +73,17 @@ func (c *Collector) Write(sink posting.Sink) (index []byte) {
 	entries := c.sorted()
 	index = varint.Append(index, len(entries), min(len(c.asciiFolds), 1))
 	var (
-		text     []byte
-		keys     []uint32
+		w        blockWriter
 		postings []uint64
 		number   uint64
 		previous int
 	)
 	for block := range slices.Chunk(entries, blockWords) {
-		text = append(text[:0], separator)
-		keys = keys[:0]
-		for _, e := range block {
-			text = append(append(text, e.word...), separator)
-			keys = appendGrams(keys, e.folded)
-		}
-		offset := sink.WriteBlock(text)
-		index = varint.Append(index, offset-previous, len(text))
+		encoded := w.encode(block)
+		offset := sink.WriteBlock(encoded)
+		index = varint.Append(index, offset-previous, len(encoded))
 		previous = offset
-		slices.Sort(keys)
-		for _, key := range slices.Compact(keys) {
+		for _, key := range w.gramsOf(block) {
 			postings = append(postings, uint64(key)<<16|number)
 		}
 		number++
@@ -100,7 +93,7 @@ func (c *Collector) Write(sink posting.Sink) (index []byte) {
 	}))
 	return varint.AppendBytes(index, posting.WritePackedKeys(sink, func(yield func(uint32, []uint16) bool) {
 		for i, e := range entries {
-			if !yield(uint32(i), e.chunks) {
+			if len(e.chunks) > maxInline && !yield(uint32(i), e.chunks) {
 				return
 			}
 		}
@@ -108,6 +101,39 @@ func (c *Collector) Write(sink posting.Sink) (index []byte) {
 			yield(uint32(len(entries)), c.asciiFolds)
 		}
 	}))
+}
+
+// A blockWriter reuses its memory, so what it returns is valid until the next call.
+type blockWriter struct {
+	block, part []byte
+	grams       []uint32
+}
+
+func (w *blockWriter) encode(entries []entry) []byte {
+	w.part = append(w.part[:0], separator)
+	for _, e := range entries {
+		w.part = append(append(w.part, e.word...), separator)
+	}
+	w.block = varint.AppendBytes(w.block[:0], w.part)
+	for _, e := range entries {
+		w.part = w.part[:0]
+		previous := 0
+		for i := 0; i < len(e.chunks) && len(e.chunks) <= maxInline; i++ {
+			w.part = varint.Append(w.part, int(e.chunks[i])-previous)
+			previous = int(e.chunks[i])
+		}
+		w.block = varint.AppendBytes(w.block, w.part)
+	}
+	return w.block
+}
+
+func (w *blockWriter) gramsOf(entries []entry) []uint32 {
+	w.grams = w.grams[:0]
+	for _, e := range entries {
+		w.grams = appendGrams(w.grams, e.folded)
+	}
+	slices.Sort(w.grams)
+	return slices.Compact(w.grams)
 }
 
 func (c *Collector) sorted() []entry {

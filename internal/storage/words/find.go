@@ -2,6 +2,7 @@ package words
 
 import (
 	"bytes"
+	"math/bits"
 
 	"github.com/tine-search/tine/internal/varint"
 	"github.com/tine-search/tine/posting"
@@ -61,17 +62,14 @@ func (p Piece) Compile() Pattern {
 type Finder struct {
 	evaluator posting.Evaluator
 	folded    []byte
-	ranges    []Range
+	listsRead int
 }
 
-// A Range is the words from First to Last, by their numbers in a dictionary.
-type Range struct{ First, Last uint32 }
-
 // blockCost is about what it takes to check and scan a block of words, in nanoseconds.
-const blockCost = 400
+const blockCost = 600
 
 // ListsRead counts the lists decoded so far.
-func (f *Finder) ListsRead() int { return f.evaluator.ListsRead }
+func (f *Finder) ListsRead() int { return f.listsRead + f.evaluator.ListsRead }
 
 // Arrange returns the pattern with its grams in the best order to read them. One dictionary serves as a sample of all.
 func (f *Finder) Arrange(sample *Dictionary, p Pattern) (_ Pattern, err error) {
@@ -85,55 +83,69 @@ func (f *Finder) Blocks(d *Dictionary, p *Pattern) (posting.Set, error) {
 	return f.evaluator.Evaluate(d.grams, p.grams)
 }
 
-// Words returns the words of some blocks that have a pattern. They are valid until the next call.
-func (f *Finder) Words(d *Dictionary, p *Pattern, blocks posting.Set) ([]Range, error) {
-	f.ranges = f.ranges[:0]
-	for block := range blocks.All() {
-		text, err := d.source.ReadBlock(int(d.blocks[block].offset), int(d.blocks[block].size))
+// AddChunks adds to a set the chunks that have a pattern in a word of some blocks.
+// The set must have room for the segment's chunks.
+func (f *Finder) AddChunks(set posting.Set, d *Dictionary, p *Pattern, blocks posting.Set) error {
+	for number := range blocks.All() {
+		encoded, err := d.source.ReadBlock(int(d.blocks[number].offset), int(d.blocks[number].size))
 		if err != nil {
-			return nil, err
+			return err
 		}
+		block := varint.NewDecoder(encoded)
+		text := block.Bytes()
 		if p.foldCase {
 			f.folded = appendFolded(f.folded[:0], text)
 			text = f.folded
 		}
-		if err := f.scan(text, p.text, uint32(block*blockWords)); err != nil {
-			return nil, err
+		found := wordsWith(text, p.text)
+		for i := range bits.Len(found) {
+			if list := block.Bytes(); found>>i&1 != 0 && !block.Failed() {
+				if err := f.addList(set, d, number*blockWords+i, list); err != nil {
+					return err
+				}
+			}
 		}
-	}
-	return f.ranges, nil
-}
-
-// scan adds the words of a block that have some text. number is that of its first word.
-func (f *Finder) scan(block, wanted []byte, number uint32) error {
-	for {
-		// What is left of the block always starts with the separator before word number.
-		at := bytes.Index(block, wanted)
-		if at < 0 {
-			return nil
-		}
-		before := bytes.Count(block[:at+1], []byte{separator})
-		length := bytes.IndexByte(block[at+1:], separator)
-		if before == 0 || length < 0 {
+		if block.Failed() {
 			return varint.ErrMalformed
 		}
-		number += uint32(before - 1)
-		if last := len(f.ranges) - 1; last >= 0 && f.ranges[last].Last+1 == number {
-			f.ranges[last].Last = number
-		} else {
-			f.ranges = append(f.ranges, Range{number, number})
+	}
+	return nil
+}
+
+// wordsWith returns a bit for each of a block's words that has some text.
+func wordsWith(block, wanted []byte) (found uint) {
+	// What is left of the block always starts with the separator before the word that has this number.
+	for number := 0; ; number++ {
+		at := bytes.Index(block, wanted)
+		if at < 0 {
+			return found
 		}
-		number++
-		block = block[at+1+length:]
+		number += bytes.Count(block[1:at+1], []byte{separator})
+		found |= 1 << number
+		block = block[at+1+max(bytes.IndexByte(block[at+1:], separator), 0):]
 	}
 }
 
-// ASCIIFolds returns a range that stands for the chunks with U+212A or U+017F, if there are any.
-func (d *Dictionary) ASCIIFolds() (Range, bool) {
-	return Range{uint32(d.words), uint32(d.words)}, d.hasASCIIFolds
+func (f *Finder) addList(set posting.Set, d *Dictionary, word int, inline []byte) error {
+	if len(inline) == 0 {
+		return f.evaluator.Unite(set, d.longLists, uint32(word))
+	}
+	f.listsRead++
+	gaps := varint.NewDecoder(inline)
+	for id := 0; gaps.Len() > 0; {
+		id += gaps.Int()
+		if gaps.Failed() || id >= d.size {
+			return varint.ErrMalformed
+		}
+		set.Add(id)
+	}
+	return nil
 }
 
-// AddChunks adds to a set, which has room for the segment's chunks, those that have any of some words.
-func (f *Finder) AddChunks(set posting.Set, d *Dictionary, words Range) error {
-	return f.evaluator.Unite(set, d.chunks, words.First, words.Last)
+// HasASCIIFolds reports whether any chunk has U+212A or U+017F.
+func (d *Dictionary) HasASCIIFolds() bool { return d.hasASCIIFolds }
+
+// AddASCIIFolds adds those chunks to a set.
+func (f *Finder) AddASCIIFolds(set posting.Set, d *Dictionary) error {
+	return f.addList(set, d, d.words, nil)
 }

@@ -35,18 +35,6 @@ func build(t *testing.T, chunks []string) *Dictionary {
 	return d
 }
 
-func chunksOf(t *testing.T, d *Dictionary, ranges []Range) []int {
-	t.Helper()
-	var f Finder
-	set := posting.NewSet(posting.MaxIDs)
-	for _, r := range ranges {
-		if err := f.AddChunks(set, d, r); err != nil {
-			t.Fatal(err)
-		}
-	}
-	return slices.Collect(set.All())
-}
-
 func randomText(random *rand.Rand, alphabet string, length int) string {
 	var text strings.Builder
 	for range length {
@@ -58,9 +46,9 @@ func randomText(random *rand.Rand, alphabet string, length int) string {
 func TestAPieceSelectsExactlyTheChunksThatHaveIt(t *testing.T) {
 	random := testseed.Rand(t)
 	const letters = "abAB_0"
-	chunks := make([]string, 300)
+	chunks := make([]string, 4*maxInline)
 	for i := range chunks {
-		chunks[i] = randomText(random, letters+letters+" \n\x00\x7f\xe1", 60)
+		chunks[i] = randomText(random, letters+letters+" \n\x00\x7f\xe1", 60) + strings.Repeat(" abAB_", i%2)
 	}
 	d := build(t, chunks)
 	var f Finder
@@ -82,20 +70,23 @@ func TestAPieceSelectsExactlyTheChunksThatHaveIt(t *testing.T) {
 		}
 		pattern := p.Compile()
 		blocks, blocksErr := f.Blocks(d, &pattern)
-		found, err := f.Words(d, &pattern, blocks)
-		if got := chunksOf(t, d, found); !slices.Equal(got, want) || err != nil || blocksErr != nil {
+		found := posting.NewSet(len(chunks))
+		err := f.AddChunks(found, d, &pattern, blocks)
+		if got := slices.Collect(found.All()); !slices.Equal(got, want) || err != nil || blocksErr != nil {
 			t.Fatalf("%s is in %v, want %v (%v, %v)", scan, got, want, blocksErr, err)
 		}
 	}
 }
 
 func TestChunksWithLettersThatFoldToASCIIAreListed(t *testing.T) {
-	if _, has := build(t, []string{"mask"}).ASCIIFolds(); has {
+	if build(t, []string{"mask"}).HasASCIIFolds() {
 		t.Error("plain text has such letters")
 	}
 	d := build(t, []string{"mask", "ma\u017fk", "", "\u212a"})
-	if folds, has := d.ASCIIFolds(); !has || !slices.Equal(chunksOf(t, d, []Range{folds}), []int{1, 3}) {
-		t.Errorf("got %v, %v", folds, has)
+	found := posting.NewSet(4)
+	err := new(Finder).AddASCIIFolds(found, d)
+	if got := slices.Collect(found.All()); !d.HasASCIIFolds() || !slices.Equal(got, []int{1, 3}) {
+		t.Errorf("got %v, %v", got, err)
 	}
 }
 

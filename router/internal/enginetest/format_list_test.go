@@ -204,11 +204,7 @@ func (r *rig) chunksWithWord(content *segment.Content, word []byte) posting.Set 
 	pattern := worddict.Piece{Text: word, Starts: true, Ends: true}.Compile()
 	blocks, err := finder.Blocks(content.Words, &pattern)
 	check(r.t, err)
-	found, err := finder.Words(content.Words, &pattern, blocks)
-	check(r.t, err)
 	chunks := posting.NewSet(content.Chunks())
-	for _, neighbours := range found {
-		check(r.t, finder.AddChunks(chunks, content.Words, neighbours))
-	}
+	check(r.t, finder.AddChunks(chunks, content.Words, &pattern, blocks))
 	return chunks
 }

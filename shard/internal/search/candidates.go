@@ -2,6 +2,7 @@ package search
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/RoaringBitmap/roaring/v2"
 
@@ -70,26 +71,38 @@ func (j *searchJob) orderPlans(p *program, files int) error {
 	if files > 0 {
 		p.wanted = files*chunksPerFile/len(j.views) + 1
 	}
-	w := newWorker(j)
-	defer w.release()
-	return sampleView.Guard(func() error {
-		for _, t := range p.terms {
-			if err := w.arrange(sample, &t.plan); err != nil {
-				return sample.Damage(err)
-			}
+	for _, t := range p.terms {
+		if t.matcher == nil {
+			continue
 		}
-		return nil
-	})
+		t.plan.trigrams = sync.OnceValues(func() (plan posting.Plan, err error) {
+			err = j.withSample(sampleView, sample, func(w *worker) (err error) {
+				plan, err = w.evaluator.Arrange(sample.Trigrams, t.matcher.Plan())
+				return err
+			})
+			return plan, err
+		})
+		if sample.Words == nil {
+			continue
+		}
+		err := j.withSample(sampleView, sample, func(w *worker) (err error) {
+			if t.plan.between, err = w.evaluator.Arrange(sample.Trigrams, t.plan.between); err != nil {
+				return err
+			}
+			return w.arrangeWords(sample.Words, &t.plan.words)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-func (w *worker) arrange(sample *segment.Content, plan *chunkPlan) (err error) {
-	if plan.trigrams, err = w.evaluator.Arrange(sample.Trigrams, plan.trigrams); err != nil || sample.Words == nil {
-		return err
-	}
-	if plan.between, err = w.evaluator.Arrange(sample.Trigrams, plan.between); err != nil {
-		return err
-	}
-	return w.arrangeWords(sample.Words, &plan.words)
+// withSample runs read on a worker of its own, and blames the sample for any error.
+func (j *searchJob) withSample(view *View, sample *segment.Content, read func(*worker) error) error {
+	w := newWorker(j)
+	defer w.release()
+	return view.Guard(func() error { return sample.Damage(read(w)) })
 }
 
 // admits reports whether a row is in a repo of the request and passes the filters. It is not safe for concurrent use.
@@ -153,7 +166,11 @@ func (w *worker) rowsOfTerm(c *candidates, t *term) (rows posting.Set, err error
 		}
 		return w.rowsWith(view, chunks), nil
 	case multilineTerm:
-		return w.rowsOfMultiline(view, t.plan.trigrams)
+		plan, err := t.plan.trigrams()
+		if err != nil {
+			return nil, err
+		}
+		return w.rowsOfMultiline(view, plan)
 	case definitionTerm:
 		err = view.Names(segment.ExactName(t.bareName), func(p symbol.Posting, blob uint32) bool {
 			if p.Role == symbol.Definition {
@@ -195,7 +212,7 @@ func (w *worker) rowsOfMultiline(view *View, plan posting.Plan) (posting.Set, er
 	parts, all := plan.Parts()
 	if len(parts) == 0 {
 		var chunks chunkSet
-		err := w.findChunks(&chunks, view, &chunkPlan{trigrams: plan})
+		err := w.findChunks(&chunks, view, &chunkPlan{trigrams: func() (posting.Plan, error) { return plan, nil }})
 		return w.rowsWith(view, &chunks), err
 	}
 	if all {

@@ -70,9 +70,12 @@ func (w *worker) setEffort(wanted int, thorough bool) {
 // findChunks fills a new set by evaluating a plan in each of the slice's segments.
 func (w *worker) findChunks(chunks *chunkSet, view *View, plan *chunkPlan) error {
 	chunks.known = true
-	chunks.all = plan.trigrams.AdmitsAll() && plan.words.AdmitsAll() && plan.identifiers.AdmitsAll()
-	if chunks.all {
-		return nil
+	if plan.words.AdmitsAll() && plan.identifiers.AdmitsAll() {
+		trigrams, err := plan.trigrams()
+		chunks.all = trigrams.AdmitsAll()
+		if err != nil || chunks.all {
+			return err
+		}
 	}
 	listsRead := func() int64 { return int64(w.evaluator.ListsRead + w.finder.ListsRead()) }
 	defer func(before int64) { w.stats.ListsRead += listsRead() - before }(listsRead())
@@ -112,7 +115,11 @@ func (w *worker) chunksIn(content *segment.Content, plan *chunkPlan) (ids postin
 			return w.narrow(content, plan, ids, count)
 		}
 	}
-	ids, err = w.evaluator.Evaluate(content.Trigrams, plan.trigrams)
+	trigrams, err := plan.trigrams()
+	if err != nil {
+		return nil, false, err
+	}
+	ids, err = w.evaluator.Evaluate(content.Trigrams, trigrams)
 	return ids, false, err
 }
 

@@ -82,8 +82,8 @@ type chunkPlan struct {
 	asciiFolds bool
 	// identifiers serves in format 1, for a term that matches only whole identifiers.
 	identifiers posting.Plan
-	// trigrams serves in all other cases.
-	trigrams posting.Plan
+	// trigrams serves in all other cases. It is worked out when it is first needed.
+	trigrams func() (posting.Plan, error)
 }
 
 type fileKey struct {
@@ -207,7 +207,7 @@ func (c *compiler) textTerm(text *query.Text) *term {
 		return new(term)
 	}
 	t := &term{matcher: matcher, in: text.In}
-	t.plan.trigrams = matcher.Plan()
+	t.plan.trigrams = func() (posting.Plan, error) { return matcher.Plan(), nil }
 	if matcher.Multiline() {
 		t.kind = multilineTerm
 		return t

@@ -10,10 +10,10 @@ import (
 // Text that is in very many words, such as "Type", costs more to look up than its false positives do to read.
 // These bound the blocks of words that are scanned for one piece in one segment, until there have been many misses.
 const (
-	maxPageBlocks   = 48
+	maxPageBlocks   = 16
 	maxStreamBlocks = 384
 	// blocksPerChunk is how many blocks of words, with their lists, cost as much as reading a chunk.
-	blocksPerChunk = 3
+	blocksPerChunk = 2
 )
 
 // unknownCount stands for a set that was too costly to find, and so may have any chunk.
@@ -25,12 +25,8 @@ func (w *worker) chunksByWords(content *segment.Content, plan *chunkPlan) (ids p
 	if count, err = e.evaluate(&plan.words, 0, w.maxBlocks); err != nil || count == unknownCount {
 		return nil, count, err
 	}
-	if folds, has := content.Words.ASCIIFolds(); has && plan.asciiFolds {
-		if count == 0 {
-			clear(e.set(0))
-		}
-		err = w.finder.AddChunks(e.set(0), content.Words, folds)
-		count = e.set(0).Count()
+	if plan.asciiFolds && content.Words.HasASCIIFolds() {
+		count, err = e.addASCIIFolds(content, plan, count)
 	}
 	return e.set(0), count, err
 }
@@ -105,18 +101,32 @@ func (e *wordEvaluation) find(pattern *words.Pattern, depth, maxBlocks int) (int
 		e.skippedBlocks += count
 		return unknownCount, nil
 	}
-	found, err := e.finder.Words(e.dictionary, pattern, blocks)
-	if len(found) == 0 {
-		return 0, err
-	}
 	set := e.set(depth)
 	clear(set)
-	for _, neighbours := range found {
-		if err := e.finder.AddChunks(set, e.dictionary, neighbours); err != nil {
-			return 0, err
-		}
+	err = e.finder.AddChunks(set, e.dictionary, pattern, blocks)
+	return set.Count(), err
+}
+
+// addASCIIFolds adds to the result, which has count chunks, those that may match where a word has no s or k.
+// The prefilter cannot read those, so it pays to rule them out with every trigram.
+func (e *wordEvaluation) addASCIIFolds(content *segment.Content, plan *chunkPlan, count int) (int, error) {
+	if count == 0 {
+		clear(e.set(0))
 	}
-	return set.Count(), nil
+	folds := e.set(1)
+	clear(folds)
+	if err := e.finder.AddASCIIFolds(folds, e.dictionary); err != nil {
+		return 0, err
+	}
+	trigrams, err := plan.trigrams()
+	if err != nil {
+		return 0, err
+	}
+	defer func(thorough bool) { e.evaluator.Thorough = thorough }(e.evaluator.Thorough)
+	e.evaluator.Thorough = true
+	_, err = e.evaluator.Narrow(folds, folds.Count(), content.Trigrams, trigrams)
+	e.set(0).Unite(folds)
+	return e.set(0).Count(), err
 }
 
 // arrangeWords orders the grams of each of a plan's patterns.
