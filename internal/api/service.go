@@ -9,7 +9,7 @@ type Service interface {
 
 	Search(ctx context.Context, request *SearchRequest) (*Page, error)
 	// StreamSearch calls emit for every file that matches, and several times for a file with many lines.
-	// The page that it returns has no files.
+	// A file is valid until emit returns. The page that it returns has no files.
 	StreamSearch(ctx context.Context, request *SearchRequest, emit func(*File) error) (*Page, error)
 	Count(ctx context.Context, request *CountRequest) (*Counts, error)
 

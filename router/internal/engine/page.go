@@ -2,6 +2,7 @@ package engine
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/cluster/wire"
@@ -111,12 +112,25 @@ func linesWithin(file *api.File, room int) (fitting, size int) {
 	return fitting, size
 }
 
-// hitOf turns a shard's entry into the API's.
-func hitOf(r *pinned.Request, entry *wire.Entry) *hit {
-	h := &hit{key: entry.Key, File: api.File{
-		FilePath: api.NewFilePath(entry.Key.Path), Repos: r.RepoNames(entry.Repos), Language: entry.Language,
-		Generated: entry.Generated, Lines: make([]api.Line, len(entry.Lines)), MoreLines: entry.MoreLines,
-	}}
+// A hitMaker turns the shards' entries into the API's.
+type hitMaker struct {
+	request *pinned.Request
+	// reuse makes each hit take the place of the last, which is most of what a stream would allocate.
+	reuse bool
+	last  *hit
+}
+
+func (m *hitMaker) hitOf(entry *wire.Entry) *hit {
+	if !m.reuse || m.last == nil {
+		m.last = &hit{File: api.File{Lines: []api.Line{}}}
+	}
+	h := m.last
+	h.key = entry.Key
+	h.File = api.File{
+		FilePath: api.NewFilePath(entry.Key.Path), Repos: m.request.RepoNames(entry.Repos), Language: entry.Language,
+		Generated: entry.Generated, MoreLines: entry.MoreLines,
+		Lines: slices.Grow(h.Lines[:0], len(entry.Lines))[:len(entry.Lines)],
+	}
 	for i := range entry.Lines {
 		from := &entry.Lines[i]
 		to := &h.Lines[i]

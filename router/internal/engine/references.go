@@ -188,7 +188,7 @@ func (s *subject) hitOf(f *fileReferences, list *symbolList, context int) *hit {
 			entry.Lines = append(entry.Lines, line)
 		}
 	}
-	h := hitOf(s.Request, &entry)
+	h := (&hitMaker{request: s.Request}).hitOf(&entry)
 	for i := range h.Lines {
 		line := &h.Lines[i]
 		if len(references) == 0 || references[0].number != line.Line {

@@ -55,7 +55,7 @@ func (e *Engine) search(ctx context.Context, request api.SearchRequest, emit emi
 		}
 		entries = searchEntries(ctx, r, options)
 	}
-	hits := hitsOf(entries, func(entry *wire.Entry) *hit { return hitOf(r, entry) })
+	hits := hitsOf(entries, (&hitMaker{request: r, reuse: emit != nil}).hitOf)
 	if emit != nil {
 		page, err = streamHits(r, hits, emit)
 	} else {

@@ -45,6 +45,9 @@ func (j *Job) AddSlice(number int, view *View) {
 	j.Views = append(j.Views, view)
 }
 
+// SeesAllRepos reports whether the request is about every repo.
+func (j *Job) SeesAllRepos() bool { return j.allRepos }
+
 // Selected returns those of some repos that the request is about. The result is shared: do not change it.
 func (j *Job) Selected(repos *roaring.Bitmap) *roaring.Bitmap {
 	if j.allRepos {

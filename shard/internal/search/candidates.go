@@ -23,6 +23,7 @@ type candidates struct {
 	// chunks has, for each chunkTerm, the chunks that may match.
 	chunks []chunkSet
 	// repos caches, for each of the table's sets, those of it that the request is about.
+	// It is nil if they count whole.
 	repos []*roaring.Bitmap
 }
 
@@ -44,7 +45,9 @@ func (w *worker) findCandidates(view *View, p *program) (c *candidates, err erro
 			}
 		}
 	}
-	c.repos = make([]*roaring.Bitmap, len(view.Table.Sets))
+	if !w.job.SeesAllRepos() || len(p.notIn) > 0 {
+		c.repos = make([]*roaring.Bitmap, len(view.Table.Sets))
+	}
 	return c, nil
 }
 
@@ -108,6 +111,9 @@ func (j *searchJob) withSample(view *View, sample *segment.Content, read func(*w
 // admits reports whether a row is in a repo of the request and passes the filters. It is not safe for concurrent use.
 func (c *candidates) admits(j *searchJob, row int) bool {
 	r := &c.view.Table.Rows[row]
+	if c.repos == nil {
+		return c.program.filter.Passes(r)
+	}
 	if c.repos[r.Set] == nil {
 		c.repos[r.Set] = j.Selected(c.view.Table.Sets[r.Set])
 		// A file that a repo of notin: has too adds no line.
@@ -119,7 +125,12 @@ func (c *candidates) admits(j *searchJob, row int) bool {
 }
 
 // reposOf returns the request's repos that have a row that was admitted.
-func (c *candidates) reposOf(row int) *roaring.Bitmap { return c.repos[c.view.Table.Rows[row].Set] }
+func (c *candidates) reposOf(row int) *roaring.Bitmap {
+	if c.repos == nil {
+		return c.view.Table.Repos(row)
+	}
+	return c.repos[c.view.Table.Rows[row].Set]
+}
 
 // rowsOf returns a new set of the rows for which a node may hold, or nil.
 func (w *worker) rowsOf(c *candidates, n *node) (posting.Set, error) {
@@ -200,11 +211,7 @@ func (w *worker) rowsWith(v *View, chunks *chunkSet) posting.Set {
 		return nil
 	}
 	rows := w.job.sets.empty(len(v.Table.Rows))
-	for chunk := range chunks.some.All() {
-		for _, row := range v.rowsByChunk.Rows(chunk) {
-			rows.Add(int(row))
-		}
-	}
+	v.rowsByChunk.addRows(rows, chunks.some)
 	return rows
 }
 

@@ -17,8 +17,7 @@ import (
 // It is built when the slice is opened, in a few milliseconds, and is safe for concurrent use.
 type View struct {
 	*job.View
-	// rowsByChunk has a row once for each time that its blob has the chunk.
-	rowsByChunk job.RowIndex
+	rowsByChunk chunkRows
 	// stems holds stemHash<<32|row, sorted.
 	stems   []uint64
 	classOf []class
@@ -52,10 +51,6 @@ func NewView(s *slice.Slice) *View {
 	}
 	slices.Sort(v.stems)
 	v.blooms = pathBlooms(rows)
-	v.rowsByChunk = job.NewRowIndex(s.Chunks(), len(rows), func(row int, add func(uint32)) {
-		for _, ref := range s.Blob(rows[row].Blob).Chunks {
-			add(ref.Chunk)
-		}
-	})
+	v.rowsByChunk = newChunkRows(s)
 	return v
 }
