@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"reflect"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -14,15 +13,6 @@ import (
 	"github.com/tine-search/tine/router/internal/engine"
 	"github.com/tine-search/tine/router/internal/fanout"
 )
-
-// allocatedBy counts the bytes that some work allocates. No other test may run meanwhile.
-func allocatedBy(work func()) int {
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
-	work()
-	runtime.ReadMemStats(&after)
-	return int(after.TotalAlloc - before.TotalAlloc)
-}
 
 func repeatLines(format string, count int) string {
 	var text strings.Builder

@@ -4,21 +4,11 @@ package enginetest
 
 import (
 	"fmt"
-	"runtime"
 	"strings"
 	"testing"
 
 	"github.com/tine-search/tine/internal/api"
 )
-
-// allocatedBy counts bytes of the whole process, so its callers must not run in parallel with other tests.
-func allocatedBy(work func()) int {
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
-	work()
-	runtime.ReadMemStats(&after)
-	return int(after.TotalAlloc - before.TotalAlloc)
-}
 
 func numbered(format string, count int) string {
 	var text strings.Builder
