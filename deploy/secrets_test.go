@@ -32,7 +32,8 @@ func TestSyncFindsItsGitSecret(t *testing.T) {
 	}
 	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
 	t.Setenv("GIT_TERMINAL_PROMPT", "0")
-	if got := run(t, "url=https://git.invalid/a.git\n", "git", "credential", "fill"); !strings.Contains(got, "password=token") {
+	got := run(t, "url=https://git.invalid/a.git\n", "git", "credential", "fill")
+	if !strings.Contains(got, "password=token") {
 		t.Errorf("git finds %s", got)
 	}
 	settings := run(t, "", "sh", "-c", "$GIT_SSH_COMMAND -F none -G 127.0.0.1")

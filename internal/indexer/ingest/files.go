@@ -175,7 +175,8 @@ func (f *fileWriter) fromStore(file listedFile, stored storedFile) (_ *version, 
 		if v := f.find(blob.Hash); v != nil {
 			return v, nil
 		}
-		return f.keep(version{File: *stored.File, key: blob.BlobKey, size: int(blob.Size), crLineEnds: stored.CRLineEnds}), nil
+		v := version{File: *stored.File, key: blob.BlobKey, size: int(blob.Size), crLineEnds: stored.CRLineEnds}
+		return f.keep(v), nil
 	}
 	// A file's language can depend on both its path and its text.
 	if f.Raw, err = f.base.AppendOriginal(f.Raw[:0], blob); err != nil {

@@ -27,7 +27,7 @@ var (
 func indexGit(t *testing.T, f *fixture, repository, name string) *ingest.Summary {
 	t.Helper()
 	opened := must(source.Open(t.Context(), repository, source.Options{Name: name}))
-	defer opened.Close()
+	defer func() { _ = opened.Close() }()
 	return f.Run(ingest.Change{Put: []*source.Tree{opened}, Slices: 1})
 }
 

@@ -24,7 +24,8 @@ func post(syncer *Syncer, body string, headers ...string) int {
 	for i := 0; i < len(headers); i += 2 {
 		request.Header.Set(headers[i], headers[i+1])
 	}
-	syncer.Webhook([]byte(secret+"\r\n\r\nwhsec_"+base64.StdEncoding.EncodeToString([]byte(signingKey)))).ServeHTTP(response, request)
+	file := secret + "\r\n\r\nwhsec_" + base64.StdEncoding.EncodeToString([]byte(signingKey))
+	syncer.Webhook([]byte(file)).ServeHTTP(response, request)
 	return response.Code
 }
 

@@ -19,7 +19,8 @@ func TestIsLFSPointer(t *testing.T) {
 	for text, want := range map[string]bool{
 		pointer: true, strings.ReplaceAll(pointer, "\n", "\r\n"): true, strings.TrimSpace(pointer): true,
 		strings.Replace(pointer, "oid", "ext-0-crypt"+hash+"oid", 1): true,
-		"A pointer:\n" + pointer:                                     false, pointer + "is a pointer.\n": false, pointer[:43]: false,
+
+		"A pointer:\n" + pointer: false, pointer + "is a pointer.\n": false, pointer[:43]: false,
 	} {
 		if got := IsLFSPointer([]byte(text)); got != want {
 			t.Errorf("%q: %t", text, got)

@@ -72,7 +72,7 @@ func TestLostObjectsAreIndexedOnceTheyAreBack(t *testing.T) {
 	restored := open(t, repository, Options{SkipMissing: true})
 	expect(t, restored, files)
 	if restored.Fingerprint != whole || partial.Fingerprint == whole {
-		t.Errorf("the fingerprints are %s whole, %s partial and %s restored", whole, partial.Fingerprint, restored.Fingerprint)
+		t.Errorf("got %s whole, %s partial and %s restored", whole, partial.Fingerprint, restored.Fingerprint)
 	}
 }
 
@@ -83,17 +83,19 @@ func TestWorkTreeListsWhatIsNotCheckedOut(t *testing.T) {
 	sourcetest.Git(t, dir, "", "init", "--quiet")
 	sourcetest.Git(t, dir, "", "add", "docs", "src/sparse.c", "src/deleted.c")
 	sourcetest.Git(t, dir, "", "update-index", "--skip-worktree", "docs/x/one", "docs/two", "src/sparse.c")
-	for _, name := range []string{"src/empty", "src/gone", "src/full"} {
+	for _, name := range []string{"src/empty", "src/gone", "src/full", "src/linked"} {
 		sourcetest.Git(t, dir, "", "update-index", "--add", "--cacheinfo", "160000,"+strings.Repeat("1", 40)+","+name)
 	}
 	must(t, os.Mkdir(dir+"/src/empty", 0o755))
 	for _, name := range []string{"docs", "src/sparse.c", "src/deleted.c"} {
 		must(t, os.RemoveAll(filepath.Join(dir, name)))
 	}
+	must(t, os.Symlink("nowhere", dir+"/src/linked"))
 	expect(t, open(t, dir, Options{}), map[string]string{
-		"src/a.c": "a", "src/full/b.c": "b", "src/empty": "<submodule>", "src/gone": "<submodule>",
+		"src/linked": "<symlink>",
+		"src/a.c":    "a", "src/full/b.c": "b", "src/empty": "<submodule>", "src/gone": "<submodule>",
 		"src/sparse.c": "<not checked out>", "docs": "<not checked out>",
 	})
-	expect(t, open(t, dir+"/src", Options{Prefix: "p", Excludes: []string{"gone/", "*.c"}}),
+	expect(t, open(t, dir+"/src", Options{Prefix: "p", Excludes: []string{"gone/", "*.c", "linked"}}),
 		map[string]string{"p/empty": "<submodule>"})
 }

@@ -72,6 +72,9 @@ func listFiles(ctx context.Context, top string, arguments ...string) (string, er
 
 // noteSubmodule lists a submodule, as a commit's tree does, if its folder is empty or gone.
 func (w *walker) noteSubmodule(path, commit string) {
+	if info, err := os.Lstat(w.root + path); err == nil && !info.IsDir() {
+		return
+	}
 	entries, err := os.ReadDir(w.root + path)
 	if os.IsNotExist(err) || err == nil && (len(entries) == 0 || len(entries) == 1 && entries[0].Name() == ".git") {
 		id, _ := hex.DecodeString(commit) // Git wrote it.

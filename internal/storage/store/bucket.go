@@ -30,7 +30,7 @@ import (
 const (
 	// probeName is the object with which a writer tests put-if-absent.
 	probeName = "probe"
-	// maxAttempts is how often minio sends a request in quick succession. Its own ten would hide an outage for many seconds.
+	// maxAttempts is how often minio sends a request in a row. Its own ten would hide an outage for many seconds.
 	maxAttempts = 4
 )
 
