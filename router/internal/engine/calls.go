@@ -231,7 +231,9 @@ func (w *callWalk) callers(
 	const allLines = 1 << 20
 	options := wire.SearchRequest{Files: callerFiles, Lines: allLines, NoSymbols: true}
 	var last wire.Key
-	for f, err := range s.newReferenceSearch(options, lineFilter{uses: []string{api.UseCall}}).files(ctx) {
+	search := s.newReferenceSearch(options, lineFilter{uses: []string{api.UseCall}})
+	search.classifier.showsEnclosing = true
+	for f, err := range search.files(ctx) {
 		if err != nil {
 			return nil, err
 		}

@@ -63,6 +63,8 @@ type classifier struct {
 	wanted lineFilter
 	// maxLines is how many references are shown of a file, or zero for all.
 	maxLines int
+	// showsEnclosing says that the caller asks for the function around each use.
+	showsEnclosing bool
 	// classified counts the lines so far.
 	classified int
 	// search is made when the first C or C++ file comes.

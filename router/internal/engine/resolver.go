@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"crypto/sha256"
+	"encoding/binary"
 	"fmt"
 	"slices"
 	"strings"
@@ -38,16 +39,25 @@ type resolver struct {
 // so that what a caller may not see has no effect on an answer.
 func (e *Engine) newResolver(request *pinned.Request) *resolver {
 	r := &resolver{Request: request, repos: request.Selected, maxSymbols: e.MaxSymbols}
-	selection := fmt.Sprint(r.Generation.Number, r.Generation.Stamp(), r.repos.ToArray())
-	index := solve.NewIndex(r, e.cache, selection)
+	selection := r.keyOf(r.repos)
+	index := solve.NewIndex(r, e.cache, string(selection))
 	r.visible = r.ReposWhere(func(string) bool { return true })
-	view := sha256.Sum256(fmt.Append(nil, r.Generation.Number, r.Generation.Stamp(), r.visible.ToArray()))
+	view := sha256.Sum256(r.keyOf(r.visible))
 	spellings := &spelling.Finder{
 		Index: index, Programs: program.NewLoader(r, e.programCache, view), Source: r, Cache: e.spellingCache,
-		Selection: sha256.Sum256([]byte(selection)),
+		Selection: sha256.Sum256(selection),
 	}
 	r.index = xref.NewResolver(index, cxx.NewResolver(index, r, e.cxxCache, view), spellings)
 	return r
+}
+
+// keyOf identifies some repos of the request's generation.
+func (r *resolver) keyOf(repos *roaring.Bitmap) []byte {
+	key := fmt.Appendln(nil, r.Generation.Number, r.Generation.Stamp())
+	for _, id := range repos.ToArray() {
+		key = binary.LittleEndian.AppendUint32(key, id)
+	}
+	return key
 }
 
 // Symbols is part of solve.Source.

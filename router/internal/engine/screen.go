@@ -56,7 +56,9 @@ func (c *classifier) startSearch(ctx context.Context) (err error) {
 	for _, target := range c.targets {
 		subjects = append(subjects, &target.MatchSet)
 	}
-	c.search, err = c.index.Cxx.NewSearch(ctx, c.names(), subjects, c.privacy)
+	if c.search, err = c.index.Cxx.NewSearch(ctx, c.names(), subjects, c.privacy); err == nil {
+		c.search.ShowsEnclosing = c.showsEnclosing
+	}
 	return err
 }
 

@@ -149,3 +149,40 @@ func TestAForkWhoseEditMattersHasItsOwnAnswer(t *testing.T) {
 		}
 	}
 }
+
+func TestVersionsOfASourceFileShareAUnitUnlessTheirEditMatters(t *testing.T) {
+	const source = `#include "use.h"
+/*top*/
+int other() { return 0; }
+struct Holder {
+  Holder(Value *v)
+    : n(v->type()) {}
+  int n;
+};
+int f(Use u) {
+  Value *v = u.get();
+  return v->type();
+}
+`
+	version := func(from, to string) map[string]string {
+		return map[string]string{"use.h": editedFiles["use.h"], "a.cpp": strings.Replace(source, from, to, 1)}
+	}
+	forks := repos{
+		"base": version("", ""), "copy": version("", ""),
+		"moves": version("/*top*/", "\n\n"), "adds": version("/*top*/", "int more();\n"),
+		"elsewhere": version("return 0;", "\nreturn 1;"),
+		"local":     version("Value *v = u.get();", "Other *v = 0;"),
+		"parameter": version("Holder(Value *v)", "Holder(Other *v)"),
+	}
+	together := newRig(t, layout{slices: 2}).put(forks).serve()
+	// The header takes one, the base one, and each of the last two forks its own.
+	if units := together.firstReferences("Value::type", 0).Stats.Units; units != 4 {
+		t.Errorf("got %d units, want 4", units)
+	}
+	for name, files := range forks {
+		want := newRig(t, layout{slices: 1}).put(repos{name: files}).serve().referencesByRepo("Value::type")[name]
+		if got := together.referencesByRepo("Value::type")[name]; !reflect.DeepEqual(got, want) {
+			t.Errorf("%s has %q among the others, and %q alone", name, got, want)
+		}
+	}
+}

@@ -1,4 +1,4 @@
-// Package headerdiff finds the declarations in which two versions of a header differ.
+// Package headerdiff finds the declarations in which two versions of a header, or of a source file, differ.
 //
 // Forks change a few lines of a few headers, and most answers do not rest on those lines. The comparison reads tokens
 // alone, without macros, so it holds for every translation unit. Where it cannot tell, it says that more has changed.
@@ -34,12 +34,22 @@ const NoBlock = -1
 type Edit struct {
 	// Block is the offset, in the first version, of the brace that opens the class or function around it.
 	Block int32
+	// Start and End span a declaration of the first version. Otherwise they are zero.
+	Start, End int32
 	// Heads are the words before that brace and those around it. A macro among them may make them open anything.
 	Heads []string
 	// AffectsAll says that the edit matters to whatever reads the block.
 	// So it does if any of Words is a macro. Otherwise it matters only to lookups of the Declared names.
 	AffectsAll      bool
 	Words, Declared []string
+}
+
+// Touches says whether a declaration that the second version lacks holds any of some ascending offsets of the first.
+func (d *Diff) Touches(offsets []int32) bool {
+	return slices.ContainsFunc(d.Edits, func(e Edit) bool {
+		i, _ := slices.BinarySearch(offsets, e.Start)
+		return i < len(offsets) && offsets[i] < e.End
+	})
 }
 
 // Size estimates the bytes that a diff takes.
@@ -62,7 +72,7 @@ func Compare(a, b *preprocess.File, isIgnored func(header string) bool) *Diff {
 		return structural
 	case a.Directives() == b.Directives() && haveSameTokens(a, b):
 		return &Diff{}
-	case !a.IsGuarded() || !b.IsGuarded() || max(len(a.Text), len(b.Text)) > maxBytes || a.NeedsCxx() != b.NeedsCxx():
+	case max(len(a.Text), len(b.Text)) > maxBytes || a.NeedsCxx() != b.NeedsCxx():
 		return structural
 	}
 	first := split(a, ofA.before)
@@ -70,7 +80,7 @@ func Compare(a, b *preprocess.File, isIgnored func(header string) bool) *Diff {
 	if first == nil || second == nil {
 		return structural
 	}
-	edits := first.editsOf(slices.Concat(first.without(second), second.without(first)))
+	edits := first.editsOf(first.without(second), second.without(first))
 	diff := &Diff{Edits: edits}
 	const bytesPerWord = 32
 	affectsAll := func(e Edit) bool { return e.Block == NoBlock && e.AffectsAll }
@@ -147,21 +157,25 @@ func (v *version) without(other *version) (pieces []*piece) {
 	return pieces
 }
 
-// editsOf places some pieces of either version in this one's blocks. A piece in a block that this version lacks
+// editsOf places pieces of this version and of the other in this one's blocks. A piece in a block that this version lacks
 // needs no edit, since the declaration that has the block is one.
-func (v *version) editsOf(pieces []*piece) (edits []Edit) {
-	for _, p := range pieces {
+func (v *version) editsOf(own, others []*piece) (edits []Edit) {
+	for i, p := range slices.Concat(own, others) {
 		if len(edits) > maxEdits {
 			break
 		}
 		edit := p.describe()
+		if i < len(own) && len(p.words) > 0 {
+			edit.Start = p.words[0].offset
+			edit.End = p.words[len(p.words)-1].offset + 1
+		}
 		if p.scope.brace == NoBlock {
 			edits = append(edits, edit)
 			continue
 		}
-		for _, own := range v.scopes[p.scope.hash] {
-			edit.Block = own.brace
-			edit.Heads = own.heads()
+		for _, block := range v.scopes[p.scope.hash] {
+			edit.Block = block.brace
+			edit.Heads = block.heads()
 			edits = append(edits, edit)
 		}
 	}

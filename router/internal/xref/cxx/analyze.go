@@ -38,6 +38,8 @@ type task struct {
 	allContexts bool
 	// hidesEntities says that the caller shows no position of what the names mean, so more repos can share an analysis.
 	hidesEntities bool
+	// followers may share its translation units.
+	followers []*follower
 }
 
 // An analysis has the uses of a task in some of its repos.
@@ -92,12 +94,10 @@ func (r *Resolver) analyze(ctx context.Context, t *task) (_ []*analysis, err err
 		return nil, err
 	}
 	f := placedFile{loaded[0], t.file.Repos}
-	offsets := t.offsets(f.Source)
-	if t.members != nil {
-		var isExempt bool
-		if offsets, isExempt = t.members.narrow(f.file, t.lines, offsets); isExempt {
-			t.query.Requires = nil
-		}
+	var offsets []int32
+	offsets, t.query.Requires = t.offsetsIn(f.file)
+	if len(t.followers) > 0 && len(f.Includes()) == 0 {
+		t.followers = nil // It may be read in its includers.
 	}
 	analyses := []*analysis{{repos: t.repos, source: f.Source, pending: offsets}}
 	if t.main != nil {
@@ -121,6 +121,19 @@ func (r *Resolver) analyze(ctx context.Context, t *task) (_ []*analysis, err err
 		}
 	}
 	return r.refine(ctx, t, f, analyses, includer{})
+}
+
+// offsetsIn returns the names to resolve in the task's file, and what a unit must include for them to matter.
+func (t *task) offsetsIn(f *file) (offsets []int32, requires []string) {
+	offsets = t.offsets(f.Source)
+	isExempt := false
+	if t.members != nil {
+		offsets, isExempt = t.members.narrow(f, t.lines, slices.Clone(offsets))
+	}
+	if isExempt {
+		return offsets, nil
+	}
+	return offsets, t.query.Requires
 }
 
 func isOpen(a *analysis) bool { return len(a.pending) > 0 && a.contexts < maxContexts }
@@ -234,7 +247,15 @@ func (r *Resolver) resolve(
 	if main.file != f.file {
 		e.add(main)
 	}
-	query.Observe = func(footprint *sema.Footprint) error { return e.narrow(ctx, footprint) }
+	for _, follower := range t.followers {
+		e.agreeing.Or(follower.repos)
+	}
+	query.Observe = func(footprint *sema.Footprint) error {
+		if err := e.narrow(ctx, footprint); err != nil {
+			return err
+		}
+		return e.narrowFollowers(ctx, t, &query, footprint)
+	}
 	uses, err := sema.Resolve(ctx, e, query)
 	if err != nil {
 		return nil, err
@@ -246,7 +267,9 @@ func (r *Resolver) resolve(
 		isHidden := func(other placedFile) bool { return other.file != f.file && !shown[other.Path] }
 		kept = unit{files: slices.Clone(slices.DeleteFunc(e.files, isHidden))}
 	}
-	return &analysis{repos: e.agreeing, uses: uses, units: []unit{kept}}, nil
+	found := &analysis{repos: e.agreeing, uses: uses, units: []unit{kept}}
+	t.lead(found, query.Offsets)
+	return found, nil
 }
 
 // with returns an analysis that has the uses of one more translation unit.

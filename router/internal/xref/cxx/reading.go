@@ -1,7 +1,6 @@
 package cxx
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/tine-search/tine/internal/cluster/wire"
@@ -43,9 +42,7 @@ func (r *reading) isUnrelated(name string) bool { return r.graph.seen[name] && !
 // isOutsideClasses says whether no class around an offset can have the members.
 func (r *reading) isOutsideClasses(offset int32) bool {
 	number, _ := r.Position(offset)
-	i, found := slices.BinarySearchFunc(r.lines, number, func(line *wire.Line, number int) int {
-		return line.Number - number
-	})
+	i, found := indexOfLine(r.lines, number)
 	if !found || isLong(r.lines[i]) || r.hasFriends {
 		return false
 	}

@@ -3,6 +3,7 @@ package cxx
 import (
 	"context"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/RoaringBitmap/roaring/v2"
@@ -40,6 +41,9 @@ type Partition struct {
 
 // A Search finds what some names mean in one batch of candidates after another.
 type Search struct {
+	// ShowsEnclosing must be set if Occurrence.Enclosing will be called.
+	ShowsEnclosing bool
+
 	resolver *Resolver
 	names    []string
 	privacy  *Privacy
@@ -149,49 +153,60 @@ func isConstructor(m *solve.Match) bool {
 
 // Analyze resolves the names of some candidates. For each it returns partitions of its repos.
 func (s *Search) Analyze(ctx context.Context, candidates []Candidate) ([][]Partition, error) {
+	// A stream brings a long file in parts, and each would parse the same functions again.
+	var files []Candidate
+	fileOf := make([]int, len(candidates))
+	for i, c := range candidates {
+		if last := len(files) - 1; last >= 0 && files[last].File.FileID == c.File.FileID && files[last].Repos.Equals(c.Repos) {
+			files[last].Lines = slices.Concat(files[last].Lines, c.Lines)
+		} else {
+			files = append(files, c)
+		}
+		fileOf[i] = len(files) - 1
+	}
+	ofFiles, err := s.analyzeFiles(ctx, files)
+	if err != nil {
+		return nil, err
+	}
+	partitions := make([][]Partition, len(candidates))
+	for i, c := range candidates {
+		for _, p := range ofFiles[fileOf[i]] {
+			partitions[i] = append(partitions[i], p.within(c.Lines[0].Number, c.Lines[len(c.Lines)-1].Number))
+		}
+	}
+	return partitions, nil
+}
+
+func (p Partition) within(firstLine, lastLine int) Partition {
+	before := func(line int) int {
+		return sort.Search(len(p.Occurrences), func(i int) bool { return p.Occurrences[i].Line >= line })
+	}
+	return Partition{p.Repos, p.Occurrences[before(firstLine):before(lastLine+1)]}
+}
+
+func (s *Search) analyzeFiles(ctx context.Context, candidates []Candidate) ([][]Partition, error) {
 	if err := s.climb(ctx, candidates); err != nil {
 		return nil, err
 	}
 	var tasks []task
 	var owners []int
+	scans := make([]*lineScan, len(candidates))
+	for i := range candidates {
+		scans[i] = &lineScan{lines: candidates[i].Lines, names: s.names}
+		for _, t := range s.tasksOf(&candidates[i], scans[i]) {
+			tasks = append(tasks, t)
+			owners = append(owners, i)
+		}
+	}
+	analyze := s.resolver.analyzeAll
+	if s.options.hidesEntities && !s.ShowsEnclosing {
+		analyze = s.resolver.analyzeVersions
+	}
+	results, err := analyze(ctx, tasks)
 	partitions := make([][]Partition, len(candidates))
-	for i, c := range candidates {
-		t := s.options
-		t.file = c.File
-		t.repos = c.Repos
-		t.members = s.members
-		t.lines = c.Lines
-		t.offsets = func(source *sema.Source) []int32 { return offsetsOn(source, c.Lines, s.names) }
-		for _, main := range s.privacy.mainsOf(c.File.Path) {
-			within := t
-			within.main = main
-			within.repos = roaring.And(t.repos, main.Repos)
-			t.repos = roaring.AndNot(t.repos, main.Repos)
-			tasks = append(tasks, within)
-			owners = append(owners, i)
-		}
-		if s.members != nil {
-			lacking := t
-			lacking.repos = roaring.AndNot(t.repos, s.declaring)
-			lacking.members = nil
-			lacking.query.Requires = nil
-			t.repos = roaring.And(t.repos, s.declaring)
-			tasks = append(tasks, lacking)
-			owners = append(owners, i)
-		}
-		tasks = append(tasks, t)
-		owners = append(owners, i)
-	}
-	results, err := s.resolver.analyzeAll(ctx, tasks)
-	if err != nil {
-		return nil, err
-	}
 	for i, analyses := range results {
-		if len(analyses) == 0 {
-			continue
-		}
-		guesses := s.unread(analyses[0].source, &candidates[owners[i]])
 		for _, a := range analyses {
+			guesses := scans[owners[i]].guesses(a.source, candidates[owners[i]].IsCut)
 			occurrences := append(a.occurrences(s.names), guesses...)
 			if len(guesses) > 0 {
 				slices.SortStableFunc(occurrences, func(a, b Occurrence) int { return a.Line - b.Line })
@@ -199,7 +214,33 @@ func (s *Search) Analyze(ctx context.Context, candidates []Candidate) ([][]Parti
 			partitions[owners[i]] = append(partitions[owners[i]], Partition{a.repos, occurrences})
 		}
 	}
-	return partitions, nil
+	return partitions, err
+}
+
+// tasksOf divides a candidate's repos by how its file is to be read.
+func (s *Search) tasksOf(c *Candidate, scan *lineScan) (tasks []task) {
+	t := s.options
+	t.file = c.File
+	t.repos = c.Repos
+	t.members = s.members
+	t.lines = c.Lines
+	t.offsets = scan.offsetsIn
+	for _, main := range s.privacy.mainsOf(c.File.Path) {
+		within := t
+		within.main = main
+		within.repos = roaring.And(t.repos, main.Repos)
+		t.repos = roaring.AndNot(t.repos, main.Repos)
+		tasks = append(tasks, within)
+	}
+	if s.members != nil {
+		lacking := t
+		lacking.repos = roaring.AndNot(t.repos, s.declaring)
+		lacking.members = nil
+		lacking.query.Requires = nil
+		t.repos = roaring.And(t.repos, s.declaring)
+		tasks = append(tasks, lacking)
+	}
+	return slices.DeleteFunc(append(tasks, t), func(t task) bool { return t.repos.IsEmpty() })
 }
 
 func (p *Privacy) mainsOf(path string) []*solve.File {
