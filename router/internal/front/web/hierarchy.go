@@ -122,6 +122,8 @@ type hierarchySection struct {
 	Shown, Total int
 	// Depth is set if there may be further levels, which Total does not count.
 	Depth int
+	// IsTruncated says that a limit of the service left some out.
+	IsTruncated bool
 	// Trees has one for each symbol that the name could mean.
 	Trees []hierarchyTree
 }
@@ -149,6 +151,7 @@ func hierarchySections(hierarchy limitedHierarchy, repo string) (lists []hierarc
 	add := func(heading string, symbols []api.Symbol) {
 		all := symbolview.Merge(symbols)
 		list := hierarchySection{Heading: heading, Shown: min(len(all), maxHierarchyRows), Total: len(all)}
+		list.IsTruncated = hierarchy.Truncated
 		if reaches(symbols, hierarchy.depth) {
 			list.Depth = hierarchy.depth
 		}
