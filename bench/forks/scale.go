@@ -66,7 +66,12 @@ func (b *bench) scale(ctx context.Context) error {
 		}
 		forks := []int{fewForks, b.forks}[i]
 		fmt.Fprintf(b.out, "%d forks: %s\n", forks, set.store)
-		if set.cluster, err = b.tine.Cluster(ctx, set.store.dir, 1, 1); err != nil {
+		// Each cluster needs a directory of its own for its shard.
+		nodes, err := harness.NewTine(ctx, b.tine.Path, b.tine.Dir)
+		if err != nil {
+			return err
+		}
+		if set.cluster, err = nodes.Cluster(ctx, set.store.dir, 1, 1); err != nil {
 			return err
 		}
 		defer set.cluster.Kill()
@@ -133,21 +138,23 @@ func (b *bench) timeRequests(ctx context.Context, prefix string, sets [2]*forkSe
 	return nil
 }
 
-// measureMemory reads what the nodes take after the requests, with and without the store's pages that they map.
+// measureMemory reads what the nodes take after the requests. Resident memory has the store's pages that they map.
+// The size at which Go next collects the heap is twice the live heap, and is given for information.
 func (b *bench) measureMemory(ctx context.Context, prefix string, sets [2]*forkSet) error {
 	for node, role := range []string{"router", "shard"} {
-		for _, kind := range [][2]string{
-			{"resident memory", "process_resident_memory_bytes"}, {"heap goal", "go_memstats_next_gc_bytes"},
-		} {
+		for _, kind := range []struct {
+			name, metric string
+			limit        float64
+		}{{"resident memory", "process_resident_memory_bytes", scaleLimit}, {"heap goal", "go_memstats_next_gc_bytes", 0}} {
 			var sizes [2]int64
 			for i, set := range sets {
-				size, err := harness.Metric(ctx, set.cluster.Nodes()[node].URL, kind[1])
+				size, err := harness.Metric(ctx, set.cluster.Nodes()[node].URL, kind.metric)
 				if err != nil {
 					return err
 				}
 				sizes[i] = int64(size)
 			}
-			b.addSizes(fmt.Sprintf("%sthe %s's %s", prefix, role, kind[0]), sizes, scaleLimit)
+			b.addSizes(fmt.Sprintf("%sthe %s's %s", prefix, role, kind.name), sizes, kind.limit)
 		}
 	}
 	return nil

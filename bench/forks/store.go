@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"net/http"
@@ -92,6 +93,12 @@ func (b *bench) comparePages(ctx context.Context, what string, servers [2]*harne
 	return nil
 }
 
+// A slow request is timed only minRounds times, or for maxTiming.
+const (
+	minRounds = 5
+	maxTiming = 2 * time.Second
+)
+
 // timeBoth sends a request to two servers in alternation, and prints and returns the median times.
 func (b *bench) timeBoth(
 	ctx context.Context, servers [2]*harness.Process, route string, parameters url.Values, label string,
@@ -100,12 +107,20 @@ func (b *bench) timeBoth(
 		samples [2][]time.Duration
 		bodies  [2]bytes.Buffer
 	)
+	started := time.Now()
 	for round := range 2 * b.rounds {
 		side := round % 2
+		if side == 0 && round >= 2*minRounds && time.Since(started) > maxTiming {
+			break
+		}
 		bodies[side].Reset()
+		sent := time.Now()
 		took, err := harness.Fetch(ctx, http.MethodGet, harness.Route(servers[side].URL, route, parameters), nil,
 			&bodies[side])
-		if err != nil {
+		if status, ok := errors.AsType[*harness.StatusError](err); ok && status.Code == http.StatusGatewayTimeout {
+			b.missed = append(b.missed, fmt.Sprintf("%s of %s timed out", route, label))
+			took = time.Since(sent)
+		} else if err != nil {
 			return times, err
 		}
 		samples[side] = append(samples[side], took)

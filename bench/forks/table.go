@@ -7,16 +7,26 @@ import (
 	"github.com/dustin/go-humanize"
 )
 
-// A row is a line of the table of scale: a figure in the small case and in the large one, and a limit on their ratio.
+// A row is a line of the table of scale: a figure in the small case and in the large one, and any limit on their ratio.
 type row struct {
 	measure      string
 	small, large string
 	ratio, limit float64
 }
 
+func (r row) verdict() string {
+	switch {
+	case r.limit == 0:
+		return "none"
+	case r.ratio > r.limit:
+		return fmt.Sprintf("%g, MISSED", r.limit)
+	}
+	return fmt.Sprintf("%g, met", r.limit)
+}
+
 func (b *bench) addRow(r row) {
 	b.rows = append(b.rows, r)
-	if r.ratio > r.limit {
+	if r.limit > 0 && r.ratio > r.limit {
 		b.missed = append(b.missed, r.measure)
 	}
 }
@@ -37,10 +47,6 @@ func (b *bench) printTable() {
 	}
 	fmt.Fprint(b.out, "\n| Measure | Small | Large | Ratio | Target |\n| --- | ---: | ---: | ---: | --- |\n")
 	for _, r := range b.rows {
-		verdict := "met"
-		if r.ratio > r.limit {
-			verdict = "MISSED"
-		}
-		fmt.Fprintf(b.out, "| %s | %s | %s | %.2f | %g, %s |\n", r.measure, r.small, r.large, r.ratio, r.limit, verdict)
+		fmt.Fprintf(b.out, "| %s | %s | %s | %.2f | %s |\n", r.measure, r.small, r.large, r.ratio, r.verdict())
 	}
 }
