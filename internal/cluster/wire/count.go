@@ -105,7 +105,12 @@ func (s CountSum) Groups() (groups []CountGroup) {
 			reposWith[count] = roaring.New()
 			groups = append(groups, CountGroup{Repos: reposWith[count], Count: count})
 		}
-		// AddRange would take time for each run that the bitmap already has.
+		// AddRange takes time for each run that the bitmap already has, so it suits only the few that are long.
+		const longRun = 64
+		if end-first >= longRun {
+			reposWith[count].AddRange(first, end)
+			return
+		}
 		for id := first; id < end; id++ {
 			reposWith[count].Add(uint32(id))
 		}

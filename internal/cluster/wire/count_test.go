@@ -20,6 +20,7 @@ func TestCountSumIsTheSumForEachRepo(t *testing.T) {
 			for range random.IntN(20) {
 				repos.Add([]uint32{0, 65_530, math.MaxUint32 - 11}[random.IntN(3)] + random.Uint32N(12))
 			}
+			repos.AddRange(0, random.Uint64N(200))
 			count := Count{Searched: 1 + random.IntN(2), Files: random.IntN(2), Lines: random.IntN(2)}
 			sum.Add(repos, count)
 			for _, id := range repos.ToArray() {
