@@ -6,10 +6,13 @@ import (
 	"log/slog"
 	"net"
 	"net/http/httptest"
+	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"golang.org/x/sync/semaphore"
 
 	"github.com/tine-search/tine/bench/internal/harness"
 	"github.com/tine-search/tine/internal/api"
@@ -30,12 +33,15 @@ type cluster struct {
 	shards []*simulatedShard
 	// wireBytes counts both directions between the router and the shards.
 	wireBytes atomic.Int64
-	stops     []func()
+	// cores lets as many shards work as the machine has cores. If all did, their heartbeats would be late.
+	cores *semaphore.Weighted
+	stops []func()
 }
 
 // A simulatedShard is a node that can be slowed down, and that can keep the calls that it gets.
 type simulatedShard struct {
 	*shard.Node
+	cores *semaphore.Weighted
 	delay atomic.Int64
 
 	mu        sync.Mutex
@@ -55,6 +61,10 @@ func (s *simulatedShard) Ask(ctx context.Context, request *wire.Request) (*wire.
 		case <-ctx.Done():
 		}
 	}
+	if err := s.cores.Acquire(ctx, 1); err != nil {
+		return nil, err
+	}
+	defer s.cores.Release(1)
 	return s.Node.Ask(ctx, request)
 }
 
@@ -70,7 +80,7 @@ func (s *simulatedShard) record(recording bool) []*wire.Request {
 
 // withCluster runs use on a cluster that has all its slices ready.
 func (s *simulation) withCluster(ctx context.Context, shards, forks int, use func(*cluster) error) (err error) {
-	c := new(cluster)
+	c := &cluster{cores: semaphore.NewWeighted(int64(runtime.GOMAXPROCS(0)))}
 	defer func() {
 		for _, stop := range slices.Backward(c.stops) {
 			stop()
@@ -108,7 +118,7 @@ func (c *cluster) startShard(ctx context.Context, peers *clustertest.Peers, name
 	if err != nil {
 		return err
 	}
-	simulated := &simulatedShard{Node: node}
+	simulated := &simulatedShard{Node: node, cores: c.cores}
 	calls := wire.NewServer(simulated, nil, slog.New(slog.DiscardHandler))
 	server := httptest.NewUnstartedServer(calls)
 	server.Listener = countingListener{server.Listener, &c.wireBytes}

@@ -67,8 +67,9 @@ func (s *simulation) compareCosts(ctx context.Context) error {
 		digests := map[string][sha256.Size]byte{}
 		for _, shards := range []int{fewShards, s.shards} {
 			err := s.withCluster(ctx, shards, forks, func(c *cluster) error {
-				idle := idleLoad()
-				fmt.Fprintf(table, "%d\t%d\tidle: %.1f%% of a core, %s of heap\t\t\t\t\n", forks, shards, 100*idle, liveHeap())
+				idle := s.idleLoad()
+				fmt.Fprintf(s.out, "%d forks on %d shards, idle: %.1f%% of a core, %s of heap\n",
+					forks, shards, 100*idle, liveHeap())
 				for _, r := range requests {
 					digest, err := r.digest(ctx, c)
 					if err != nil {
@@ -143,8 +144,8 @@ func cpuOf(idle float64, work func() error) (time.Duration, error) {
 }
 
 // idleLoad returns the share of a core that heartbeats and polls of the catalog take.
-func idleLoad() float64 {
-	const period = 5 * wire.Heartbeat
+func (s *simulation) idleLoad() float64 {
+	period := time.Duration(s.rounds) * wire.Heartbeat / 2
 	runtime.GC()
 	before := processTime()
 	time.Sleep(period)

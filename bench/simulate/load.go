@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	openStreams = 8
+	openStreams = 4
 	slowShards  = 3
 	slowDelay   = 2 * time.Second
 )
@@ -53,7 +53,9 @@ func (s *simulation) timePages(ctx context.Context, c *cluster, when string) err
 	return nil
 }
 
-func (s *simulation) alone(ctx context.Context, c *cluster) error { return s.timePages(ctx, c, "alone") }
+func (s *simulation) alone(ctx context.Context, c *cluster) error {
+	return s.timePages(ctx, c, "alone")
+}
 
 // besideStreams opens streams of every line and reads only their start, so each holds all that it has read ahead.
 func (s *simulation) besideStreams(ctx context.Context, c *cluster) error {
