@@ -22,6 +22,8 @@ import (
 // probes and metrics. TLS follows if the cluster has a secret. Then calls and results alternate, each as a frame:
 // four bytes of length, big-endian, and that much CBOR. An empty frame cancels the current call, which still gets a
 // result. Closing the connection cancels it too.
+//
+// HTTP/2 could carry the same messages, but takes two to four times the CPU for a small call: see BenchmarkTransport.
 const (
 	// Path is the route at which a shard takes calls.
 	Path           = "/wire"

@@ -48,10 +48,16 @@ func (j *Job) AddSlice(number int, view *View) {
 // SeesAllRepos reports whether the request is about every repo.
 func (j *Job) SeesAllRepos() bool { return j.allRepos }
 
+var noRepos = roaring.New()
+
 // Selected returns those of some repos that the request is about. The result is shared: do not change it.
 func (j *Job) Selected(repos *roaring.Bitmap) *roaring.Bitmap {
 	if j.allRepos {
 		return repos
+	}
+	// Among many forks, most sets have none of the few that a request names.
+	if !repos.Intersects(j.Repos) {
+		return noRepos
 	}
 	return roaring.And(repos, j.Repos)
 }

@@ -7,7 +7,7 @@ import (
 )
 
 // A full cache is reset, so even a pathological expression takes bounded memory, and time in proportion to its size
-// times that of the text. One DFA has up to maxDFACacheSize bytes, and those of a query's terms share totalDFACacheSize.
+// times that of the text. A DFA has up to maxDFACacheSize bytes, and a query's terms share totalDFACacheSize.
 const (
 	maxDFACacheSize   = 4 << 20
 	minDFACacheSize   = 8 << 10

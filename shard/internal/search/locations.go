@@ -88,7 +88,7 @@ func (w *worker) multilineLocations(t *term) (locations []location, err error) {
 		at = span.Start
 		for {
 			if len(locations) == maxMultilineMatches {
-				return nil, tooLarge(w.file.row, "for an expression that spans lines: it passes the limit of 2,000,000 matches")
+				return nil, tooLarge(w.file.row, "for an expression that spans lines: its matches pass the limit of 2,000,000")
 			}
 			// A match that ends with a line's LF is not on the next line.
 			length := bytes.IndexByte(text[at:max(at, span.End-1)], '\n') + 1

@@ -17,6 +17,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/cluster/admit"
 	"github.com/tine-search/tine/internal/cluster/membership"
 	"github.com/tine-search/tine/internal/cluster/monitor"
 	"github.com/tine-search/tine/internal/storage/catalog"
@@ -74,6 +75,7 @@ type Server struct {
 	origins    *http.CrossOriginProtection
 	api        huma.API
 	metrics    *metrics
+	streams    *admit.Limiter
 	version    string
 }
 
@@ -84,6 +86,7 @@ func New(config Config) *Server {
 		mux:     http.NewServeMux(),
 		origins: http.NewCrossOriginProtection(),
 		metrics: newMetrics(config.Registry, config.Guard),
+		streams: admit.NewLimiter("streams", maxStreams, maxWaitingStreams, streamQueueTimeout),
 		version: monitor.Version(),
 	}
 	s.compressed = gzhttp.GzipHandler(s.mux)

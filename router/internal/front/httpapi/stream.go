@@ -15,6 +15,10 @@ const (
 	// Lines are sent once there are this many bytes of them, or once the first has waited this long.
 	streamBatch = 64 << 10
 	streamDelay = 50 * time.Millisecond
+	// A stream holds megabytes of the shards' replies for as long as its client takes to read them.
+	maxStreams         = 32
+	maxWaitingStreams  = 256
+	streamQueueTimeout = 10 * time.Second
 )
 
 // A stream writes lines of JSON in batches. Until the first batch is sent, an error can still set the HTTP status.
@@ -36,6 +40,11 @@ func runStream[End any](
 	stateOf(r.Context()).streamed = true
 	ctx, cancel := withTimeout(r.Context(), s.config.StreamTimeout)
 	defer cancel()
+	if err := s.streams.Acquire(ctx); err != nil {
+		writeProblem(w, r, api.WrapTimeout(ctx, s.config.StreamTimeout, err))
+		return
+	}
+	defer s.streams.Release()
 	buffer := bufferPool.Get().(*[]byte)
 	out := &stream{w: w, caller: access.CallerOf(ctx), pending: *buffer}
 	defer func() {

@@ -3,7 +3,9 @@ package httpapi
 import (
 	"context"
 	"strings"
+	"sync"
 	"testing"
+	"testing/synctest"
 
 	"github.com/tine-search/tine/internal/api"
 )
@@ -38,4 +40,27 @@ func TestStreams(t *testing.T) {
 	if !ok || !strings.HasPrefix(rest, `{"error":{"type":"urn:tine:problem:unauthorized"`) {
 		t.Errorf("after its token was revoked the stream went on with %.200s", rest)
 	}
+}
+
+func TestOnlySoManyStreamsAreOpenAtOnce(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f := newFixture(t, "open")
+		const line, header = "GET /api/v1/search?q=x&stream=true", "Authorization: Bearer secret-open"
+		finish := make(chan struct{})
+		f.stream = func(context.Context, func(*api.File) error) error {
+			<-finish
+			return nil
+		}
+		var clients sync.WaitGroup
+		for range maxStreams {
+			clients.Go(func() { f.do(line, header) })
+			synctest.Wait()
+		}
+		wantProblem(t, f.do(line, header), 503, api.Overloaded, "too many streams")
+		close(finish)
+		clients.Wait()
+		if w := f.do(line, header); w.Code != 200 {
+			t.Errorf("afterwards a stream gets %d", w.Code)
+		}
+	})
 }
