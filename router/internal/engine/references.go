@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"fmt"
+	"iter"
 	"slices"
 	"sort"
 
@@ -101,31 +102,43 @@ func (e *Engine) references(ctx context.Context, request api.ReferencesRequest, 
 	if err != nil {
 		return nil, err
 	}
-	hits := hitsOf(search.files(ctx), func(f *fileReferences) *hit { return s.hitOf(f, list, request.Context) })
-	var page *api.Page
-	if emit != nil {
-		page, err = streamHits(s.Request, hits, emit)
-	} else {
-		search.maxClassified = maxPageCandidates
-		if page, err = collectPage(s.Request, hits, &request.Paging, hash); err == nil {
-			symbols, err = s.finish(ctx, list.only(renumberSymbols(page, list)))
-		}
+	mark := func(line *api.Line, reference *referenceLine, f *fileReferences) { annotate(line, reference, f, list) }
+	hits := hitsOf(search.files(ctx), func(f *fileReferences) *hit { return s.hitOf(f, request.Context, mark) })
+	page, err := search.page(hits, &request.Paging, hash, emit)
+	if err == nil && emit == nil {
+		symbols, err = s.finish(ctx, list.only(renumberSymbols(page, list)))
 	}
 	if err != nil {
 		return nil, err
 	}
-	page.Coverage = s.Coverage()
-	page.Stats = s.Stats()
-	page.Stats.Units = s.index.Cxx.Units()
-	if !page.Complete {
+	if page.Coverage = s.Coverage(); !page.Complete {
 		page.Next = ""
-	} else if search.stoppedAt != nil && page.Next == "" {
-		page.Next = hash.Cursor(s.Generation.Number, *search.stoppedAt)
 	}
 	page.Query = s.String()
 	page.Symbols = symbols
 	page.MoreSymbols = len(list.symbols) - len(symbols)
 	page.Unresolved = s.RepoNames(s.unresolved())
+	return page, nil
+}
+
+// page collects the hits that a search gives or, with emit, streams them.
+func (s *referenceSearch) page(
+	hits iter.Seq2[*hit, error], limits *api.Paging, hash paging.QueryHash, emit emitter,
+) (page *api.Page, err error) {
+	r := s.classifier.Request
+	if emit != nil {
+		page, err = streamHits(r, hits, emit)
+	} else {
+		s.maxClassified = maxPageCandidates
+		page, err = collectPage(r, hits, limits, hash)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if s.stoppedAt != nil && page.Next == "" && page.Complete {
+		page.Next = hash.Cursor(r.Generation.Number, *s.stoppedAt)
+	}
+	page.Stats.Units = s.classifier.index.Cxx.Units()
 	return page, nil
 }
 
@@ -168,8 +181,8 @@ func (s *subject) String() string {
 	return "ref:" + symbol.Join(t.Qualifier, t.Name)
 }
 
-// hitOf keeps the lines of an entry that refer to the subject, and those within context of them.
-func (s *subject) hitOf(f *fileReferences, list *symbolList, context int) *hit {
+// hitOf keeps the lines of an entry that refer to the subject, which it gives to mark, and their context.
+func (s *subject) hitOf(f *fileReferences, context int, mark func(*api.Line, *referenceLine, *fileReferences)) *hit {
 	references := f.lines
 	entry := *f.entry
 	entry.Key = f.key
@@ -195,7 +208,7 @@ func (s *subject) hitOf(f *fileReferences, list *symbolList, context int) *hit {
 			*line = api.Line{Line: line.Line, Text: line.Text, Offset: line.Offset, Ranges: [][2]int{}, Context: true}
 			continue
 		}
-		annotate(line, &references[0], f, list)
+		mark(line, &references[0], f)
 		references = references[1:]
 	}
 	return h
@@ -212,17 +225,28 @@ func annotate(line *api.Line, reference *referenceLine, f *fileReferences, list 
 	if use.Role == symbol.Definition || use.Role == symbol.Declaration || use.Role == symbol.Override {
 		line.Kind = use.Kind.String()
 	}
-	if len(reference.refers) == len(line.Ranges) && slices.Contains(reference.refers, false) {
-		var ranges [][2]int
-		for i, refers := range reference.refers {
-			if refers {
-				ranges = append(ranges, line.Ranges[i])
-			}
-		}
-		line.Ranges = ranges
-	}
+	narrowRanges(line, reference, f)
 	here := solve.Location{FileID: wire.FileID{Path: f.key.Path, Blob: f.key.Blob}, Line: line.Line}
 	if m := use.target.MatchFor(use.Entity, f.repos, here); m != nil {
 		line.Symbol = new(list.add(m, 0, ""))
+	}
+}
+
+// narrowRanges leaves the ranges of a line that refer to the subject.
+func narrowRanges(line *api.Line, reference *referenceLine, _ *fileReferences) {
+	var ranges [][2]int
+	for i, at := range line.Ranges {
+		// Where occurrences were ruled out unread, only their columns tell which is which.
+		column := line.Offset + at[0] + 1
+		refers := slices.ContainsFunc(reference.uses, func(u classifiedUse) bool { return u.use.Column == column })
+		if len(reference.refers) == len(line.Ranges) {
+			refers = reference.refers[i]
+		}
+		if refers {
+			ranges = append(ranges, at)
+		}
+	}
+	if len(ranges) > 0 {
+		line.Ranges = ranges
 	}
 }

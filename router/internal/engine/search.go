@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"iter"
 	"strconv"
 
@@ -31,7 +32,8 @@ func (e *Engine) search(ctx context.Context, request api.SearchRequest, emit emi
 		return nil, err
 	}
 	hash := paging.HashQuery("search", request.Query, strconv.FormatBool(request.Literal), request.Filter, request.Sort)
-	at, after, err := hash.Resume(request.At, request.Cursor)
+	cursors := &referenceCursors{fallback: hash, proximity: paging.HashQuery("nearest", fmt.Sprint(hash))}
+	at, after, err := cursors.resume(request.At, request.Cursor)
 	if err != nil {
 		return nil, err
 	}
@@ -46,16 +48,18 @@ func (e *Engine) search(ctx context.Context, request api.SearchRequest, emit emi
 	}
 	options := searchOptions(&request.Paging, after, emit != nil)
 	options.Question = question
-	var entries iter.Seq2[*wire.Entry, error]
 	if name, isSole := soleQualifiedRef(parsed); isSole {
-		entries = e.entriesOfRef(ctx, r, parsed, name, options)
-	} else {
-		if options.Resolved, err = e.resolveTerms(ctx, r, input, parsed); err != nil {
+		s, err := e.newResolver(r).subjectOfRef(ctx, input, parsed, name)
+		if err != nil {
 			return nil, err
 		}
-		entries = searchEntries(ctx, r, options)
+		s.question = question
+		return s.searchPage(ctx, &request.Paging, options, cursors, emit)
 	}
-	hits := hitsOf(entries, (&hitMaker{request: r, reuse: emit != nil}).hitOf)
+	if options.Resolved, err = e.resolveTerms(ctx, r, input, parsed); err != nil {
+		return nil, err
+	}
+	hits := hitsOf(searchEntries(ctx, r, options), (&hitMaker{request: r, reuse: emit != nil}).hitOf)
 	if emit != nil {
 		page, err = streamHits(r, hits, emit)
 	} else {

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"iter"
 	"slices"
 
 	"github.com/RoaringBitmap/roaring/v2"
@@ -49,65 +48,26 @@ func (r *resolver) subjectOfRef(
 	return s, s.findPrivateFiles(ctx)
 }
 
-// entriesOfRef searches for a sole qualified ref: term. It resolves files in the order of the answer, a few at a
-// time, since a page needs only the first of the thousands that may have a common name.
-func (e *Engine) entriesOfRef(
-	ctx context.Context, r *pinned.Request, parsed *query.Query, name string, options wire.SearchRequest,
-) iter.Seq2[*wire.Entry, error] {
-	return func(yield func(*wire.Entry, error) bool) {
-		s, err := e.newResolver(r).subjectOfRef(ctx, options.Query, parsed, name)
-		if err != nil {
-			yield(nil, err)
-			return
-		}
-		for hits, err := range s.hitsInOrder(ctx, options) {
-			if err != nil {
-				yield(nil, err)
-				return
-			}
-			options.Resolved = map[string][]wire.ResolvedHits{name: hits}
-			for entry, err := range searchEntries(ctx, r, options) {
-				if !yield(entry, err) || err != nil {
-					return
-				}
-			}
-		}
+// searchPage answers a search that is only a qualified ref: term. It takes files nearest first, as references do:
+// by the bare name's rank, thousands that define other symbols of that name would have to be resolved first.
+func (s *subject) searchPage(
+	ctx context.Context, limits *api.Paging, options wire.SearchRequest, cursors *referenceCursors, emit emitter,
+) (*api.Page, error) {
+	search := s.newReferenceSearch(options, lineFilter{})
+	hash, err := cursors.keepOrder(search.candidates)
+	if err != nil {
+		return nil, err
 	}
-}
-
-// hitsInOrder yields the subject's references in the order of a search and from its cursor's file, in groups of
-// whole files.
-func (s *subject) hitsInOrder(ctx context.Context, order wire.SearchRequest) iter.Seq2[[]wire.ResolvedHits, error] {
-	return func(yield func([]wire.ResolvedHits, error) bool) {
-		options := wire.SearchRequest{ByPath: order.ByPath, Files: order.Files, NoSymbols: true}
-		if order.After != nil {
-			options.After = &wire.Position{Key: order.After.Key}
-			options.After.Key.Repo = ""
-		}
-		search := s.newReferenceSearch(options, lineFilter{})
-		search.candidates.request.Tiers = wire.Proximity{s.scope()}
-		var (
-			hits []wire.ResolvedHits
-			last wire.Key
-		)
-		for f, err := range search.files(ctx) {
-			if err != nil {
-				yield(nil, err)
-				return
-			}
-			if len(hits) >= min(order.Files, maxBatch) && f.key.CompareFile(&last) != 0 {
-				if !yield(hits, nil) {
-					return
-				}
-				hits = nil
-			}
-			hits = addHits(hits, f)
-			last = f.key
-		}
-		if len(hits) > 0 {
-			yield(hits, nil)
-		}
+	if len(search.candidates.request.Tiers) == 1 {
+		hash = cursors.fallback // The order is a search's, and so any router can continue it.
 	}
+	hits := hitsOf(search.files(ctx), func(f *fileReferences) *hit { return s.hitOf(f, limits.Context, narrowRanges) })
+	page, err := search.page(hits, limits, hash, emit)
+	if err != nil {
+		return nil, err
+	}
+	page.Query = s.filter.String()
+	return page, nil
 }
 
 // resolveTerms finds the hits of a query's qualified ref: terms, in the files that pass its filters.

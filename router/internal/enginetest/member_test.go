@@ -186,3 +186,19 @@ int f(Use u) {
 		}
 	}
 }
+
+func TestASearchForAMemberStartsWithItsOwnFiles(t *testing.T) {
+	files := map[string]string{
+		"z/pen.h":   "struct Pen { int size(); static int get(int); };\nstruct Box { static int get(int); };\n",
+		"z/pen.cpp": "#include \"pen.h\"\nint Pen::size() {\n  return Box::get(Pen::get(1));\n}\n",
+	}
+	for i := range 100 {
+		files[fmt.Sprint("a/", i, ".cpp")] = fmt.Sprintf(
+			"#include \"z/pen.h\"\nstruct C%d { int size() { return this->size(); } };\n", i)
+	}
+	r := serveFiles(t, files)
+	if page := r.firstPage("ref:Pen::size", 1); len(page.Files) != 1 || page.Stats.Units > 10 {
+		t.Errorf("got %d files, after %d units", len(page.Files), page.Stats.Units)
+	}
+	r.expect("ref:Pen::get path:*.cpp", "z/pen.cpp:3:  return Box::get(Pen::«get»(1));")
+}

@@ -13,6 +13,7 @@ import (
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/lang/cxx/preprocess"
 	"github.com/tine-search/tine/internal/lang/cxx/sema"
+	"github.com/tine-search/tine/internal/lang/cxx/token"
 	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/router/internal/parallel"
 	"github.com/tine-search/tine/router/internal/xref/solve"
@@ -45,7 +46,7 @@ type task struct {
 // An analysis has the uses of a task in some of its repos.
 type analysis struct {
 	repos  *roaring.Bitmap
-	source *sema.Source
+	source *token.File
 	uses   []sema.Use
 	// units can locate the files that the uses' entities are in.
 	units []unit
@@ -54,19 +55,26 @@ type analysis struct {
 	contexts int
 }
 
-// A unit is what is kept of a translation unit.
+// A unit is what is kept of a translation unit. It holds on to no parse, so the cache alone decides how long they live.
 type unit struct {
-	files []placedFile
+	files []keptFile
 	// lacking are the names of the headers that the repo does not have.
 	lacking []string
+}
+
+type keptFile struct {
+	info  *wire.SourceFile
+	repos *roaring.Bitmap
 }
 
 // locate returns a file of the analysis, or nil for one of a profile.
 func (a *analysis) locate(path string) *solve.File {
 	for _, u := range a.units {
 		for _, f := range u.files {
-			if f.Path == path {
-				return f.in(f.repos)
+			if f.info.Path == path {
+				located := &solve.File{SourceFile: *f.info}
+				located.Repos = f.repos
+				return located
 			}
 		}
 	}
@@ -99,7 +107,7 @@ func (r *Resolver) analyze(ctx context.Context, t *task) (_ []*analysis, err err
 	if len(t.followers) > 0 && len(f.Includes()) == 0 {
 		t.followers = nil // It may be read in its includers.
 	}
-	analyses := []*analysis{{repos: t.repos, source: f.Source, pending: offsets}}
+	analyses := []*analysis{{repos: t.repos, source: f.File.File, pending: offsets}}
 	if t.main != nil {
 		return r.refine(ctx, t, f, analyses, includer{file: t.main})
 	}
@@ -262,10 +270,11 @@ func (r *Resolver) resolve(
 	}
 	shown := shownPaths(uses, f.Path, !t.hidesEntities)
 	e.narrowToFiles(shown)
-	kept := unit{e.files, e.lacking}
-	if t.hidesEntities {
-		isHidden := func(other placedFile) bool { return other.file != f.file && !shown[other.Path] }
-		kept = unit{files: slices.Clone(slices.DeleteFunc(e.files, isHidden))}
+	kept := unit{lacking: e.lacking}
+	for _, other := range e.files {
+		if !t.hidesEntities || other.file == f.file || shown[other.Path] {
+			kept.files = append(kept.files, keptFile{other.info, other.repos})
+		}
 	}
 	found := &analysis{repos: e.agreeing, uses: uses, units: []unit{kept}}
 	t.lead(found, query.Offsets)
@@ -275,7 +284,8 @@ func (r *Resolver) resolve(
 // with returns an analysis that has the uses of one more translation unit.
 func (a *analysis) with(found *analysis, isContext, keepsPending bool) *analysis {
 	uses := found.uses
-	next := &analysis{repos: found.repos, source: a.source, contexts: a.contexts, units: slices.Concat(a.units, found.units)}
+	next := &analysis{repos: found.repos, source: a.source, contexts: a.contexts}
+	next.units = slices.Concat(a.units, found.units)
 	if isContext {
 		next.contexts++
 	}

@@ -10,7 +10,6 @@ import (
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/lang/cxx/sema"
 	"github.com/tine-search/tine/internal/lang/symbol"
-	"github.com/tine-search/tine/router/internal/xref/profile"
 	"github.com/tine-search/tine/router/internal/xref/solve"
 )
 
@@ -110,7 +109,7 @@ func (a *analysis) count(repo uint32, declaring map[string]*roaring.Bitmap) Coun
 	}
 	if len(a.units) > 0 {
 		for _, name := range a.units[0].lacking {
-			if !profile.IsSystemHeader(name) && !slices.Contains(c.MissingHeaders, name) {
+			if !slices.Contains(c.MissingHeaders, name) {
 				c.MissingHeaders = append(c.MissingHeaders, name)
 			}
 		}

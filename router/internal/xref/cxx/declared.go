@@ -9,6 +9,7 @@ import (
 
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/lang/cxx/sema"
+	"github.com/tine-search/tine/internal/lang/cxx/token"
 	"github.com/tine-search/tine/router/internal/xref/solve"
 )
 
@@ -22,7 +23,7 @@ func siteOf(d solve.Def, repos *roaring.Bitmap) site {
 	return site{d, roaring.And(d.File.Repos, repos)}
 }
 
-func (s site) offset(source *sema.Source) (offset int32, exists bool) {
+func (s site) offset(source *token.File) (offset int32, exists bool) {
 	start, end := source.Line(s.def.Line)
 	offset = start + int32(s.def.Column-1)
 	if offset < start || offset >= end {
@@ -72,7 +73,7 @@ func (r *Resolver) analyzeSites(ctx context.Context, sites []site, options task)
 
 func offsetsOf(source *sema.Source, sites []site, group []int) (offsets []int32) {
 	for _, i := range group {
-		if offset, exists := sites[i].offset(source); exists {
+		if offset, exists := sites[i].offset(source.File.File); exists {
 			offsets = append(offsets, offset)
 		}
 	}

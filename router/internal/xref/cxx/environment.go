@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/RoaringBitmap/roaring/v2"
@@ -30,7 +31,7 @@ type environment struct {
 	// files are those of the translation unit, and bytes their size.
 	files []placedFile
 	bytes int64
-	// lacking are the names of the headers that the repo does not have.
+	// lacking are the names of the headers that the repo does not have, but for the system's.
 	lacking []string
 	// includer is the file whose #include was last looked up, and table is its own.
 	includer *preprocess.File
@@ -138,7 +139,9 @@ func (e *environment) Find(from *preprocess.File, inc preprocess.Include) (*sema
 
 // standIn notes a header that the repo lacks, and returns the profile's sketch of it or nil.
 func (e *environment) standIn(name string) *sema.Source {
-	e.lacking = append(e.lacking, name)
+	if !profile.IsSystemHeader(name) {
+		e.lacking = append(e.lacking, strings.Clone(name))
+	}
 	sketch, isSketched := profile.Fallback(name)
 	if !isSketched {
 		return nil

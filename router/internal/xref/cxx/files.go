@@ -5,11 +5,8 @@ import (
 	"sync/atomic"
 	"unsafe"
 
-	"github.com/RoaringBitmap/roaring/v2"
-
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/lang/cxx/sema"
-	"github.com/tine-search/tine/router/internal/xref/solve"
 )
 
 const (
@@ -23,7 +20,7 @@ const (
 type file struct {
 	*sema.Source
 	// info has no repos, since those differ from one request to the next.
-	info wire.SourceFile
+	info *wire.SourceFile
 	// includes remembers, for the view that last read the file, what each #include may mean.
 	includes atomic.Pointer[includeTable]
 }
@@ -52,12 +49,6 @@ func (f *file) includeTable(view wire.Hash) *includeTable {
 func (f *file) cost() int {
 	const parseFactor, maxParseBytes, overhead = 4, 16 << 20, 1 << 10
 	return overhead + len(f.Text) + min(parseFactor*len(f.Text), maxParseBytes)
-}
-
-func (f *file) in(repos *roaring.Bitmap) *solve.File {
-	located := &solve.File{SourceFile: f.info}
-	located.Repos = repos
-	return located
 }
 
 // load returns the files in order, with nil for one that cannot be reached.
@@ -92,7 +83,7 @@ func (r *Resolver) fetch(ctx context.Context, ids []wire.FileID, keep func(wire.
 		}
 		// A copy of the text would be a third of all that a search allocates.
 		text := unsafe.String(unsafe.SliceData(reply.Text), len(reply.Text)) //nolint:gosec // Nothing writes to a reply.
-		f := &file{Source: sema.NewSource(reply.File.Path, text), info: reply.File}
+		f := &file{Source: sema.NewSource(reply.File.Path, text), info: new(reply.File)}
 		f.info.Repos = nil
 		files[positions[i]] = keep(reply.File.FileID, f)
 	}

@@ -82,7 +82,7 @@ func isShownWhole(source *sema.Source, line *wire.Line) bool {
 }
 
 // guesses returns one for each line on which a limit leaves names unresolved.
-func (s *lineScan) guesses(source *sema.Source, isCut bool) (guesses []Occurrence) {
+func (s *lineScan) guesses(source *token.File, isCut bool) (guesses []Occurrence) {
 	add := func(line, column int, use sema.Use) {
 		guesses = append(guesses, Occurrence{Name: use.Name, Line: line, Column: column, uses: []sema.Use{use}})
 	}

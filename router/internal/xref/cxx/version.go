@@ -122,7 +122,7 @@ func (t *task) lead(a *analysis, offsets []int32) {
 		if !a.repos.Intersects(f.repos) {
 			continue
 		}
-		taken := &analysis{repos: roaring.And(a.repos, f.repos), source: f.source, uses: slices.Clone(a.uses)}
+		taken := &analysis{repos: roaring.And(a.repos, f.repos), source: f.source.File.File, uses: slices.Clone(a.uses)}
 		for i := range taken.uses {
 			// The use of a destructor may be a byte further on.
 			use := &taken.uses[i]
