@@ -1,6 +1,8 @@
 package wire
 
 import (
+	"bytes"
+
 	"github.com/tine-search/tine/internal/indexer/source"
 	"github.com/tine-search/tine/internal/lang/symbol"
 )
@@ -20,6 +22,15 @@ type DiffRequest struct {
 	Context int `cbor:"Context"`
 	// View needs ProtocolForks, unless it is DiffPlain.
 	View DiffView `cbor:"View,omitempty"`
+	// Window, if set, bounds each patch. It needs ProtocolForks.
+	Window *PatchWindow `cbor:"Window,omitempty"`
+}
+
+// A PatchWindow asks for some Bytes of each patch: its first ones or, of the patch of Path, those from Offset.
+type PatchWindow struct {
+	Bytes  int    `cbor:"Bytes"`
+	Path   string `cbor:"Path"`
+	Offset int    `cbor:"Offset"`
 }
 
 // A DiffView says what a Change holds.
@@ -55,6 +66,9 @@ type Change struct {
 	Skip source.Skip `cbor:"Skip"`
 	// Patch is a unified diff of the original bytes.
 	Patch []byte `cbor:"Patch"`
+	// CutBefore and CutAfter count the bytes that a window left out of it. Then Added and Removed count all its lines.
+	CutBefore int `cbor:"CutBefore,omitempty"`
+	CutAfter  int `cbor:"CutAfter,omitempty"`
 	// Before and After are the base's file and the repo's, if they have one.
 	Before *File `cbor:"Before,omitempty"`
 	After  *File `cbor:"After,omitempty"`
@@ -62,6 +76,14 @@ type Change struct {
 	Added   int            `cbor:"Added,omitempty"`
 	Removed int            `cbor:"Removed,omitempty"`
 	Symbols []SymbolChange `cbor:"Symbols,omitempty"`
+}
+
+// CountLines returns the lines that a change adds and removes. Shards count none for a whole patch.
+func (c *Change) CountLines() (added, removed int) {
+	if _, hunks, found := bytes.Cut(c.Patch, []byte("\n@@ ")); found && c.CutBefore+c.CutAfter == 0 {
+		return bytes.Count(hunks, []byte("\n+")), bytes.Count(hunks, []byte("\n-"))
+	}
+	return c.Added, c.Removed
 }
 
 // Size returns what a change counts towards DiffRequest.Bytes.

@@ -30,7 +30,8 @@ var goldenCalls = map[string]*call{
 	"count-grouped": ask(Request{Count: &CountRequest{
 		Question: sampleQuestion, Grouped: true,
 	}}),
-	"read-part": ask(Request{Read: &ReadRequest{Path: "lib/a.h", MaxBytes: 4096, SkipChunks: 2, SkipBytes: 9}}),
+	"read-part":   ask(Request{Read: &ReadRequest{Path: "lib/a.h", MaxBytes: 4096, SkipChunks: 2, SkipBytes: 9}}),
+	"diff-window": ask(Request{Diff: &DiffRequest{Window: &PatchWindow{Bytes: 4096, Path: "lib/a.h", Offset: 9}}}),
 	"list-window": ask(Request{List: &ListRequest{
 		Mode: ListDirectory, Window: &ListWindow{From: "lib/a.h", FromFile: true, Paths: 50},
 	}}),
@@ -89,6 +90,7 @@ var goldenResults = map[string]*result{
 	"count":         reply(Reply{Count: &CountReply{Repos: map[uint32]Count{2: {Searched: 9, Files: 3, Lines: 4}}}}),
 	"list":          reply(Reply{List: &ListReply{Files: []File{sampleFile}}}),
 	"read-part":     reply(Reply{Read: &ReadReply{File: &sampleFile, NextChunk: 4, NextByte: 9}}),
+	"diff-window":   reply(Reply{Diff: &DiffReply{Changes: []Change{{Patch: []byte("-a\n"), CutBefore: 9, CutAfter: 4}}}}),
 	"list-warnings": reply(Reply{List: &ListReply{Files: []File{{Path: "mac.c", CRLineEnds: true}}}}),
 	"read":          reply(Reply{Read: &ReadReply{File: &sampleFile, Content: []byte("int a;\n")}}),
 	"count-grouped": reply(Reply{Count: &CountReply{

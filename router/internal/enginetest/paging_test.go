@@ -41,6 +41,22 @@ func (c listCounter) Gather(ctx context.Context, request *wire.Request) ([]*wire
 	return replies, missing, err
 }
 
+// patchMeter notes the size of the largest patch that a shard sends.
+type patchMeter struct {
+	fanout.Cluster
+	largest *int
+}
+
+func (m patchMeter) Gather(ctx context.Context, request *wire.Request) ([]*wire.Reply, []int, error) {
+	replies, missing, err := m.Cluster.Gather(ctx, request)
+	for _, reply := range replies {
+		for _, change := range reply.Diff.Changes {
+			*m.largest = max(*m.largest, len(change.Patch))
+		}
+	}
+	return replies, missing, err
+}
+
 // expectPages checks that small pages add up to the whole list, which has some length.
 func expectPages[Entry any](t *testing.T, length int, fetch func(api.ListPaging) ([]Entry, string, error)) {
 	t.Helper()
@@ -194,6 +210,11 @@ func expectDiffInParts(t *testing.T, r *rig, changedBytes int) {
 	}
 	if !slices.Equal(shape, want) || len(joined) < changedBytes || len(joined) > changedBytes+7500 {
 		t.Errorf("got %q, with %d bytes", shape, len(joined))
+	}
+	var largest int
+	_, err = engine.New(patchMeter{r.fleet, &largest}).Diff(t.Context(), &request)
+	if err != nil || largest > 4<<20+1 {
+		t.Errorf("for a page, a shard sent %d bytes of one patch: %v", largest, err)
 	}
 	request.Truncate = true
 	if files := r.diffs(request); len(files) != 3 || !files[1].More {

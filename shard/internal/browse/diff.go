@@ -1,6 +1,7 @@
 package browse
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -149,6 +150,9 @@ func diffFile(j *job.Job, c *changedPath, request *wire.DiffRequest, change *wir
 	}
 	if request.View == wire.DiffPlain || request.View == wire.DiffHeadings {
 		change.Patch = linediff.Unified(before.file, after.file, request.Context)
+		if request.Window != nil {
+			cutPatch(change, request.Window)
+		}
 		return nil
 	}
 	for _, edit := range linediff.Edits(before.text, after.text) {
@@ -159,6 +163,22 @@ func diffFile(j *job.Job, c *changedPath, request *wire.DiffRequest, change *wir
 		change.Symbols = changedSymbols(before, after)
 	}
 	return nil
+}
+
+// cutPatch copies the part of a patch that is in a window, so that the reply does not keep all of it in memory.
+func cutPatch(change *wire.Change, window *wire.PatchWindow) {
+	size := len(change.Patch)
+	from := 0
+	if change.Path == window.Path {
+		from = min(max(window.Offset, 0), size)
+	}
+	to := from + min(max(window.Bytes, 0), size-from)
+	if to-from < size {
+		change.Added, change.Removed = change.CountLines()
+		change.Patch = bytes.Clone(change.Patch[from:to])
+		change.CutBefore = from
+		change.CutAfter = size - to
+	}
 }
 
 // A version is one side of a changed path. It is empty if the repo lacks the path.

@@ -1,7 +1,6 @@
 package diff
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"strconv"
@@ -20,6 +19,8 @@ const (
 	maxPageBytes = 8 << 20
 	// maxPartBytes is the most of one file's diff that an entry holds.
 	maxPartBytes = 4 << 20
+	// streamWindowBytes is how much of a diff a stream fetches at once. A shard computes the diff again each time.
+	streamWindowBytes = 48 << 20
 )
 
 // A listing is a request for a diff, and how far it has come.
@@ -27,8 +28,9 @@ type listing struct {
 	*Pair
 	hash     paging.QueryHash
 	truncate bool
-	// question.After is the last path that is done. offset counts what is done of the next: bytes, or symbols.
+	// question.After is the last path that is done. Of the next path, offset bytes or symbols are done.
 	question wire.DiffRequest
+	path     string
 	offset   int
 }
 
@@ -60,24 +62,25 @@ func begin(ctx context.Context, cluster fanout.Cluster, request *api.DiffRequest
 		return l, nil
 	}
 	l.question.After = after.Key.Path
-	if offset, format, isInFile := strings.Cut(after.Key.Repo, " "); isInFile {
-		if format != l.format() {
+	if fields := strings.SplitN(after.Key.Repo, " ", 3); len(fields) == 3 {
+		if fields[0] != l.format() {
 			return nil, api.Errorf(api.BadCursor, "the cursor is inside a file's diff, so view and context cannot change")
 		}
-		l.offset = paging.ParseOffset(offset)
+		l.offset = paging.ParseOffset(fields[1])
+		l.path = fields[2]
 	}
 	return l, nil
 }
 
 // format has what an offset depends on.
 func (l *listing) format() string {
-	return strconv.Itoa(int(l.question.View)) + " " + strconv.Itoa(l.question.Context)
+	return strconv.Itoa(int(l.question.View)) + "," + strconv.Itoa(l.question.Context)
 }
 
 func (l *listing) cursor() string {
 	key := wire.Key{Path: l.question.After}
 	if l.offset > 0 {
-		key.Repo = strconv.Itoa(l.offset) + " " + l.format()
+		key.Repo = l.format() + " " + strconv.Itoa(l.offset) + " " + l.path
 	}
 	return l.hash.Cursor(l.request.Generation.Number, key)
 }
@@ -105,7 +108,8 @@ func Run(ctx context.Context, cluster fanout.Cluster, request *api.DiffRequest) 
 	if err != nil {
 		return nil, err
 	}
-	changes, more, err := l.page(ctx, l.question)
+	// One byte more than a part shows whether the part is the last, and whether it would end inside a character.
+	changes, more, err := l.fetch(ctx, maxPartBytes+1)
 	if err != nil {
 		return nil, err
 	}
@@ -123,7 +127,7 @@ func Run(ctx context.Context, cluster fanout.Cluster, request *api.DiffRequest) 
 	return answer, nil
 }
 
-// Stream gives every changed file to emit, and computes each diff once. It returns the page without its files.
+// Stream gives every changed file to emit, and returns the page without them.
 func Stream(
 	ctx context.Context, cluster fanout.Cluster, request *api.DiffRequest, emit func(*api.FileDiff) error,
 ) (*api.Diff, error) {
@@ -133,10 +137,14 @@ func Stream(
 	}
 	for more := true; more; {
 		var changes []wire.Change
-		if changes, more, err = l.page(ctx, l.question); err != nil {
+		if changes, more, err = l.fetch(ctx, streamWindowBytes); err != nil {
 			return nil, err
 		}
 		for len(changes) > 0 {
+			if change := &changes[0]; change.CutAfter > 0 && len(l.restOf(change)) <= maxPartBytes {
+				more = true
+				break
+			}
 			if err := emit(new(l.nextPart(&changes[0]))); err != nil {
 				return nil, err
 			}
@@ -146,6 +154,20 @@ func Stream(
 		}
 	}
 	return l.answer(), nil
+}
+
+// fetch returns the next changes, with at most some bytes of each patch unless a shard is too old for that.
+func (l *listing) fetch(ctx context.Context, patchBytes int) ([]wire.Change, bool, error) {
+	question := l.question
+	if question.View == wire.DiffHeadings {
+		question.Window = &wire.PatchWindow{Bytes: patchBytes, Path: l.path, Offset: l.offset}
+	}
+	return l.page(ctx, question)
+}
+
+// restOf returns what has been fetched of a patch from the listing's offset on.
+func (l *listing) restOf(change *wire.Change) []byte {
+	return change.Patch[min(max(l.offset-change.CutBefore, 0), len(change.Patch)):]
 }
 
 func (l *listing) answer() *api.Diff {
@@ -159,31 +181,24 @@ func (l *listing) nextPart(change *wire.Change) api.FileDiff {
 		Skipped: change.Skip.String(), Continued: l.offset > 0,
 	}
 	if !file.Continued {
-		file.Added, file.Removed = countLines(change)
+		file.Added, file.Removed = change.CountLines()
 	}
 	if l.question.View == wire.DiffSymbols {
 		rest := change.Symbols[min(l.offset, len(change.Symbols)):]
 		file.Symbols = symbolChanges(rest[:min(len(rest), api.MaxPageSymbols)])
 		file.More = len(file.Symbols) < len(rest)
 	} else {
-		rest := change.Patch[min(l.offset, len(change.Patch)):]
+		rest := l.restOf(change)
 		file.Diff = paging.FirstPart(rest, maxPartBytes)
 		file.More = len(file.Diff) < len(rest)
 	}
+	l.path = change.Path
 	l.offset += len(file.Diff) + len(file.Symbols)
 	if !file.More || l.truncate {
 		l.question.After = change.Path
 		l.offset = 0
 	}
 	return file
-}
-
-// countLines counts those of a patch here, because a shard of the first release counts none.
-func countLines(change *wire.Change) (added, removed int) {
-	if _, hunks, found := bytes.Cut(change.Patch, []byte("\n@@ ")); found {
-		return bytes.Count(hunks, []byte("\n+")), bytes.Count(hunks, []byte("\n-"))
-	}
-	return change.Added, change.Removed
 }
 
 func symbolChanges(symbols []wire.SymbolChange) []api.SymbolChange {
