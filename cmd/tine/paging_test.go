@@ -52,7 +52,8 @@ func TestCommandsFollowCursorsUnlessAFlagAsksForOnePage(t *testing.T) {
 		if status != exitFound || !hasFirst || strings.Contains(rest, "second") != want {
 			t.Errorf("%s: got status %d, %q and %q", command, status, out.String(), notes.String())
 		}
-		if said := out.String() + notes.String(); !want && !strings.Contains(said, "--all") && !strings.Contains(said, "--cursor") {
+		said := out.String() + notes.String()
+		if !want && !strings.Contains(said, "--all") && !strings.Contains(said, "--cursor") {
 			t.Errorf("%s does not say how to go on: %q", command, said)
 		}
 	}

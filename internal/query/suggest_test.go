@@ -96,7 +96,8 @@ func FuzzSuggest(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if got := tried(Input{Text: text}, Rejected); len(got) > len(corrections) || slices.Contains(got[:min(len(got), 1)], text) {
+		got := tried(Input{Text: text}, Rejected)
+		if len(got) > len(corrections) || slices.Contains(got[:min(len(got), 1)], text) {
 			t.Errorf("%q: tried %q", text, got)
 		}
 	})

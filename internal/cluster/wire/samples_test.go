@@ -30,8 +30,9 @@ var goldenCalls = map[string]*call{
 	"count-grouped": ask(Request{Count: &CountRequest{
 		Question: sampleQuestion, Grouped: true,
 	}}),
-	"read-part":   ask(Request{Read: &ReadRequest{Path: "lib/a.h", MaxBytes: 4096, SkipChunks: 2, SkipBytes: 9}}),
-	"diff-window": ask(Request{Diff: &DiffRequest{Window: &PatchWindow{Bytes: 4096, Path: "lib/a.h", Offset: 9}}}),
+	"read-part":        ask(Request{Read: &ReadRequest{Path: "lib/a.h", MaxBytes: 4096, SkipChunks: 2, SkipBytes: 9}}),
+	"diff-window":      ask(Request{Diff: &DiffRequest{Window: &PatchWindow{Bytes: 4096, Path: "lib/a.h", Offset: 9}}}),
+	"inspect-max-text": ask(Request{Inspect: &InspectRequest{Files: []Inspection{{Text: true, MaxTextBytes: 4096}}}}),
 	"list-window": ask(Request{List: &ListRequest{
 		Mode: ListDirectory, Window: &ListWindow{From: "lib/a.h", FromFile: true, Paths: 50},
 	}}),

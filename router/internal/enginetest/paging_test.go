@@ -83,7 +83,8 @@ func TestPagesAddUpToTheWholeList(t *testing.T) {
 	files := map[string]string{
 		"a.c": "int f(); int g(); int h();\nint f(int);\n", "a/a.c": "int f(char);\n", "a.b/a.c": "", "a-b/x": "\x00",
 		"b": "\x00", "c\xff": "\x00", "z/y/a.c": "", "z/x": "",
-		"Kinds.td": "class Error<string s> { string Summary = s; }\n" + repeatLines(`def err_%d : Error<"no %%0 fits here">;`, 3),
+		"Kinds.td": "class Error<string s> { string Summary = s; }\n" +
+			repeatLines(`def err_%d : Error<"no %%0 fits here">;`, 3),
 	}
 	r := newRig(t, layout{slices: 4, nodes: 2}).put(repos{"r": files, "s": {"a.c": "other\n"}, "t": {}}).serve()
 	ctx := t.Context()

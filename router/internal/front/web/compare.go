@@ -72,7 +72,8 @@ func (s *server) compare(r *pageRequest) error {
 		forms.Base = cmp.Or(forms.Base, symbolview.Latest(others))
 		return render(r, "compare", comparePage{Forms: forms})
 	}
-	request := &api.CompareRequest{Symbol: forms.Symbol, Path: forms.Path, Filter: forms.Filter, NoText: forms.Symbol == ""}
+	request := &api.CompareRequest{Symbol: forms.Symbol, Path: forms.Path, Filter: forms.Filter}
+	request.NoText = forms.Symbol == ""
 	r.apiRequest = request
 	response, err := s.service.Compare(r.Context(), request)
 	if err != nil {

@@ -101,7 +101,7 @@ func (s *server) fetchHierarchy(ctx context.Context, subject api.Subject) (limit
 			if !reaches(relation.Symbols, depth) {
 				continue
 			}
-			if len(symbolview.Merge(relation.Symbols)) > maxHierarchyRows {
+			if found.Truncated || len(symbolview.Merge(relation.Symbols)) > maxHierarchyRows {
 				return last, nil
 			}
 			mayBeDeeper = true

@@ -19,7 +19,7 @@ func TestThousandsOfForksAreSearchedAndPaged(t *testing.T) {
 		first := s.get(address)
 		equal(t, address+": the forks of the first page", len(first.all(selector)), 100)
 		last := s.follow(s.follow(first, ".fork-pager a", "More forks"), ".fork-pager a", "More forks")
-		if count := len(last.all(selector)); count != 50 && !(count == 51 && strings.Contains(address, "fork-7")) {
+		if count := len(last.all(selector)); count != 50 && (count != 51 || !strings.Contains(address, "fork-7")) {
 			t.Errorf("%s: the last page has %d forks", address, count)
 		}
 		equal(t, address+": the links of the last page", last.texts(".fork-pager a"), "First forks")

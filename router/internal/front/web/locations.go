@@ -69,7 +69,7 @@ func (s *server) filesBySuffix(r *pageRequest, name string, repos []string) ([]a
 	request := &api.VersionsRequest{Filter: searchForm{}.filter(repos)}
 	var files []api.Version
 	// If a name is too common for one page, the best of its files may be on another, so ask for more of the path.
-	for first := len(wanted) - 1; first >= 0; first-- {
+	for first := range slices.Backward(wanted) {
 		request.Path = strings.Join(wanted[first:], "/")
 		response, err := s.service.Versions(r.Context(), request)
 		if err != nil {
