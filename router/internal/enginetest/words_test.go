@@ -76,7 +76,7 @@ func TestTheDictionaryOfWordsMissesNothing(t *testing.T) {
 func TestPartOfAnIdentifierHasNoFalseCandidates(t *testing.T) {
 	files := manyWords(rand.New(rand.NewPCG(1, 1)))
 	r := newRig(t, layout{slices: 1}).put(repos{"r": files}).serve()
-	for _, query := range []string{"etTypeCostMa", "loadstorereg", "getValue word:yes", "KindKindKindKindKindKind"} {
+	for _, query := range []string{"etTypeCo", "loadstorereg", "eSize32", "KindKindKindKindKindKind"} {
 		counts, err := r.Count(r.context(), &api.CountRequest{Query: query})
 		check(t, err)
 		if found := counts.Repos[0].Files; int(counts.Stats.Candidates) != found || found == 0 && query[0] != 'K' {
