@@ -214,8 +214,10 @@ func (e *Evaluator) intersectPlan(set Set, count int, plan *Plan) int {
 	}
 	l := &e.lists[0]
 	size := int(l.stored.size)
-	if !e.Thorough && size/2*decodeCost > count*e.candidateCost() {
-		return count // Even removing every id would not pay for this list.
+	// Grams of one text go together, so a list removes about half as many ids as it would by chance.
+	removed := min(count, cmp.Or(e.Wanted, count)) * (e.keys.size - bound)
+	if !e.Thorough && size*decodeCost > removed*e.candidateCost()/(2*e.keys.size) {
+		return count
 	}
 	packed, ok := e.load(l)
 	if ok && packed == nil && count*probeCost < min(bound, size/2)*decodeCost {

@@ -1,8 +1,6 @@
 package match
 
 import (
-	"slices"
-
 	"github.com/tine-search/tine/internal/storage/gram"
 	"github.com/tine-search/tine/internal/storage/words"
 	"github.com/tine-search/tine/posting"
@@ -17,8 +15,6 @@ type WordPlan struct {
 	Pattern *words.Pattern
 	Parts   []WordPlan
 	AnyOf   bool
-	// length is that of the shortest piece that settles the plan. A longer one is likely to be rarer.
-	length int
 }
 
 // AdmitsAll reports whether the plan needs no word at all.
@@ -44,7 +40,7 @@ func wordPlanFor(n requirement, whole bool, budget *int) (plan WordPlan) {
 		for _, p := range n.literal.pieces(whole) {
 			if *budget > 0 {
 				*budget--
-				plan.Parts = append(plan.Parts, WordPlan{Pattern: new(p.Compile()), length: len(p.Text)})
+				plan.Parts = append(plan.Parts, WordPlan{Pattern: new(p.Compile())})
 			}
 		}
 	}
@@ -59,11 +55,6 @@ func wordPlanFor(n requirement, whole bool, budget *int) (plan WordPlan) {
 	}
 	if len(plan.Parts) <= 1 {
 		return append(plan.Parts, WordPlan{})[0]
-	}
-	slices.SortStableFunc(plan.Parts, func(a, b WordPlan) int { return b.length - a.length })
-	plan.length = plan.Parts[0].length
-	if plan.AnyOf {
-		plan.length = plan.Parts[len(plan.Parts)-1].length
 	}
 	return plan
 }

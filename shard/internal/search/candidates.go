@@ -2,7 +2,6 @@ package search
 
 import (
 	"slices"
-	"sync"
 
 	"github.com/RoaringBitmap/roaring/v2"
 
@@ -28,7 +27,7 @@ type candidates struct {
 }
 
 func (w *worker) findCandidates(view *View, p *program) (c *candidates, err error) {
-	w.setEffort(p.wanted, false)
+	w.setEffort(p.effort)
 	c = &candidates{view: view, program: p, chunks: make([]chunkSet, len(p.terms))}
 	byPath := view.rowsByPath(p.paths)
 	if byPath == nil {
@@ -49,63 +48,6 @@ func (w *worker) findCandidates(view *View, p *program) (c *candidates, err erro
 		c.repos = make([]*roaring.Bitmap, len(view.Table.Sets))
 	}
 	return c, nil
-}
-
-// orderPlans sorts each plan's trigrams by rarity, once for all slices, with the largest segment as the sample.
-// If only some files are wanted, it also says how many chunks of a segment are likely to be read.
-func (j *searchJob) orderPlans(p *program, files int) error {
-	// A file in a page has a few matching chunks, and some false ones come between.
-	const chunksPerFile = 8
-	var (
-		sampleView *View
-		sample     *segment.Content
-	)
-	for _, view := range j.views {
-		for _, s := range view.Segments {
-			if sample == nil || s.Content.Chunks() > sample.Chunks() {
-				sampleView = view
-				sample = s.Content
-			}
-		}
-	}
-	if sample == nil {
-		return nil
-	}
-	if files > 0 {
-		p.wanted = files*chunksPerFile/len(j.views) + 1
-	}
-	for _, t := range p.terms {
-		if t.matcher == nil {
-			continue
-		}
-		t.plan.trigrams = sync.OnceValues(func() (plan posting.Plan, err error) {
-			err = j.withSample(sampleView, sample, func(w *worker) (err error) {
-				plan, err = w.evaluator.Arrange(sample.Trigrams, t.matcher.Plan())
-				return err
-			})
-			return plan, err
-		})
-		if sample.Words == nil {
-			continue
-		}
-		err := j.withSample(sampleView, sample, func(w *worker) (err error) {
-			if t.plan.between, err = w.evaluator.Arrange(sample.Trigrams, t.plan.between); err != nil {
-				return err
-			}
-			return w.arrangeWords(sample.Words, &t.plan.words)
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// withSample runs read on a worker of its own, and blames the sample for any error.
-func (j *searchJob) withSample(view *View, sample *segment.Content, read func(*worker) error) error {
-	w := newWorker(j)
-	defer w.release()
-	return view.Guard(func() error { return sample.Damage(read(w)) })
 }
 
 // admits reports whether a row is in a repo of the request and passes the filters. It is not safe for concurrent use.

@@ -1,7 +1,6 @@
 package search
 
 import (
-	"math"
 	"sync/atomic"
 
 	"github.com/tine-search/tine/internal/storage/segment"
@@ -9,7 +8,7 @@ import (
 )
 
 // missesToRefine is the number of false positives that cost about as much as reading all of a term's trigram lists.
-const missesToRefine = 12
+const missesToRefine = 8
 
 // A chunkSet is the chunks of a slice in which a term may match. At first it comes from the lists that are cheap to
 // read, which is enough for most terms. If it turns out to have many false positives, it is refined with the others.
@@ -45,7 +44,7 @@ func (w *worker) recordMiss(c *candidates, t *term) error {
 		return nil
 	}
 	refined := new(chunkSet)
-	w.setEffort(0, true)
+	w.setEffort(thorough)
 	if err := w.findChunks(refined, c.view, &t.plan); err != nil {
 		return err
 	}
@@ -53,24 +52,10 @@ func (w *worker) recordMiss(c *candidates, t *term) error {
 	return nil
 }
 
-// setEffort says how many chunks of a segment will be read, or zero for all, and whether to read lists that seldom pay.
-func (w *worker) setEffort(wanted int, thorough bool) {
-	w.evaluator.Wanted = wanted
-	w.evaluator.Thorough = thorough
-	switch {
-	case thorough:
-		w.maxBlocks = math.MaxInt
-	case wanted > 0:
-		w.maxBlocks = maxPageBlocks
-	default:
-		w.maxBlocks = maxStreamBlocks
-	}
-}
-
 // findChunks fills a new set by evaluating a plan in each of the slice's segments.
 func (w *worker) findChunks(chunks *chunkSet, view *View, plan *chunkPlan) error {
 	chunks.known = true
-	if plan.words.AdmitsAll() && plan.identifiers.AdmitsAll() {
+	if plan.words.admitsAll() && plan.identifiers.AdmitsAll() {
 		trigrams, err := plan.trigrams()
 		chunks.all = trigrams.AdmitsAll()
 		if err != nil || chunks.all {
@@ -79,7 +64,6 @@ func (w *worker) findChunks(chunks *chunkSet, view *View, plan *chunkPlan) error
 	}
 	listsRead := func() int64 { return int64(w.evaluator.ListsRead + w.finder.ListsRead()) }
 	defer func(before int64) { w.stats.ListsRead += listsRead() - before }(listsRead())
-	w.skippedBlocks = 0
 	for _, s := range view.Segments {
 		ids, exact, err := w.chunksIn(s.Content, plan)
 		if err != nil {
@@ -93,7 +77,7 @@ func (w *worker) findChunks(chunks *chunkSet, view *View, plan *chunkPlan) error
 		}
 		chunks.some.UniteAt(ids, s.Content.FirstChunk)
 		if !exact {
-			chunks.refineAt = int32(missesToRefine + w.skippedBlocks/blocksPerChunk)
+			chunks.refineAt = int32(missesToRefine + plan.words.thoroughCost()/chunkCost)
 		}
 	}
 	return nil
@@ -106,7 +90,7 @@ func (w *worker) chunksIn(content *segment.Content, plan *chunkPlan) (ids postin
 		ids, err = w.evaluator.Evaluate(content.Identifiers, plan.identifiers)
 		return ids, true, err
 	}
-	if content.Words != nil && !plan.words.AdmitsAll() {
+	if content.Words != nil && !plan.words.admitsAll() && (!plan.trigramsFirst || w.effort == thorough) {
 		ids, count, err := w.chunksByWords(content, plan)
 		switch {
 		case err != nil || count == 0:
@@ -128,7 +112,7 @@ func (w *worker) narrow(
 	content *segment.Content, plan *chunkPlan, ids posting.Set, count int,
 ) (_ posting.Set, exact bool, err error) {
 	if plan.between.AdmitsAll() {
-		return ids, plan.words.Pattern != nil, nil
+		return ids, plan.words.pattern != nil, nil
 	}
 	if count, err = w.evaluator.Narrow(ids, count, content.Trigrams, plan.between); count == 0 {
 		return nil, true, err

@@ -20,7 +20,7 @@ func Count(base *job.Job, views map[int]*View, request *wire.CountRequest) (*wir
 	defer j.sets.release()
 	p, err := j.compileQuestion(&request.Question)
 	if err == nil {
-		err = j.orderPlans(p, 0)
+		err = j.orderPlans(p, complete)
 	}
 	if err != nil {
 		return nil, err

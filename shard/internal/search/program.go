@@ -30,8 +30,7 @@ type program struct {
 	notIn []uint32
 	// rankNames are the names whose definitions rank first.
 	rankNames []rankName
-	// wanted is about how many chunks of a segment will be read, or zero for all that are admitted.
-	wanted int
+	effort    effort
 }
 
 // A node is a condition on a file in a repo. Negation is pushed down to the leaves, which have just one field set.
@@ -71,19 +70,6 @@ type term struct {
 	// name is a symbol's, as the user qualified it, and bareName its last component.
 	name, bareName string
 	hits           map[fileKey][]wire.ResolvedHits
-}
-
-// A chunkPlan finds the chunks in which a term may match, in the best way that a segment allows.
-type chunkPlan struct {
-	// words serves with a dictionary of words, and between has the trigrams that it does not cover.
-	words   match.WordPlan
-	between posting.Plan
-	// asciiFolds says that the term can also match where words have no s or k.
-	asciiFolds bool
-	// identifiers serves in format 1, for a term that matches only whole identifiers.
-	identifiers posting.Plan
-	// trigrams serves in all other cases. It is worked out when it is first needed.
-	trigrams func() (posting.Plan, error)
 }
 
 type fileKey struct {
@@ -212,7 +198,9 @@ func (c *compiler) textTerm(text *query.Text) *term {
 		t.kind = multilineTerm
 		return t
 	}
-	t.plan.words, t.plan.between = matcher.WordPlan()
+	words, between := matcher.WordPlan()
+	t.plan.words = newWordPlan(words)
+	t.plan.between = between
 	t.plan.asciiFolds = matcher.HasASCIIFolds()
 	if text.Word && !text.IsRegexp && !text.FoldCase {
 		for start, end := range gram.Words(text.Pattern) {

@@ -19,6 +19,9 @@ const (
 	// A router holds a reply from every shard, so they share totalReplyBytes by their slices, down to minReplyBytes.
 	totalReplyBytes = 16 << 20
 	minReplyBytes   = 64 << 10
+	// A file in a page has about chunksPerFile matching chunks, and a full reply of a stream streamChunks.
+	chunksPerFile = 3
+	streamChunks  = 6000
 	// maxPageEntryBytes truncates an entry of a page, which cannot continue in the next reply.
 	maxPageEntryBytes = 8 << 20
 )
@@ -71,11 +74,11 @@ func (s *searcher) run(p *program) (*wire.SearchReply, error) {
 	}
 	request.Files = likelyShare(request.Files, len(j.views), len(j.Generation.Slices))
 	s.maxBytes = min(max(totalReplyBytes*len(j.views)/max(len(j.Generation.Slices), 1), minReplyBytes), maxReplyBytes)
-	pageFiles := request.Files
+	chunks := request.Files * chunksPerFile
 	if request.Lines <= 0 {
-		pageFiles = 0 // A stream will read every candidate.
+		chunks = streamChunks
 	}
-	if err := j.orderPlans(p, pageFiles); err != nil {
+	if err := j.orderPlans(p, effortFor(chunks, len(j.views))); err != nil {
 		return nil, err
 	}
 	bySlice := make([]queues, len(j.views))

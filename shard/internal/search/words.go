@@ -4,16 +4,6 @@ import (
 	"github.com/tine-search/tine/internal/storage/segment"
 	"github.com/tine-search/tine/internal/storage/words"
 	"github.com/tine-search/tine/posting"
-	"github.com/tine-search/tine/shard/internal/match"
-)
-
-// Text that is in very many words, such as "Type", costs more to look up than its false positives do to read.
-// These bound the blocks of words that are scanned for one piece in one segment, until there have been many misses.
-const (
-	maxPageBlocks   = 16
-	maxStreamBlocks = 384
-	// blocksPerChunk is how many blocks of words, with their lists, cost as much as reading a chunk.
-	blocksPerChunk = 2
 )
 
 // unknownCount stands for a set that was too costly to find, and so may have any chunk.
@@ -21,8 +11,8 @@ const unknownCount = -1
 
 // chunksByWords returns the chunks that have a plan's words, and their count. The set is valid until the next call.
 func (w *worker) chunksByWords(content *segment.Content, plan *chunkPlan) (ids posting.Set, count int, err error) {
-	e := wordEvaluation{worker: w, dictionary: content.Words, size: content.Chunks()}
-	if count, err = e.evaluate(&plan.words, 0, w.maxBlocks); err != nil || count == unknownCount {
+	e := w.wordsOf(content)
+	if count, err = e.evaluate(&plan.words, 0); err != nil || count == unknownCount {
 		return nil, count, err
 	}
 	if plan.asciiFolds && content.Words.HasASCIIFolds() {
@@ -38,6 +28,10 @@ type wordEvaluation struct {
 	size       int
 }
 
+func (w *worker) wordsOf(content *segment.Content) wordEvaluation {
+	return wordEvaluation{worker: w, dictionary: content.Words, size: content.Chunks()}
+}
+
 // set returns the room for the result at a depth of the plan.
 func (e *wordEvaluation) set(depth int) posting.Set {
 	for len(e.wordSets) <= depth {
@@ -47,41 +41,44 @@ func (e *wordEvaluation) set(depth int) posting.Set {
 }
 
 // evaluate returns how many chunks a plan admits. If there are any, they are in the set of the given depth.
-func (e *wordEvaluation) evaluate(plan *match.WordPlan, depth, maxBlocks int) (count int, err error) {
+func (e *wordEvaluation) evaluate(plan *wordPlan, depth int) (count int, err error) {
 	switch {
-	case plan.Pattern != nil:
-		return e.find(plan.Pattern, depth, maxBlocks)
-	case plan.AnyOf:
-		return e.unite(plan.Parts, depth, maxBlocks)
+	case plan.pattern != nil:
+		count, _, err = e.find(plan.pattern, depth)
+		return count, err
+	case plan.anyOf:
+		return e.unite(plan.parts, depth, e.evaluate)
 	}
 	count = unknownCount
-	for i := 0; i < len(plan.Parts) && count != 0 && err == nil; i++ {
-		if count == unknownCount {
-			count, err = e.evaluate(&plan.Parts[i], depth, maxBlocks)
-			continue
-		}
-		if !e.evaluator.Thorough {
-			// Looking a piece up costs more than reading a chunk or two.
-			if count <= 2 {
-				break
-			}
-			maxBlocks = min(maxBlocks, count*blocksPerChunk)
-		}
-		var others int
-		if others, err = e.evaluate(&plan.Parts[i], depth+1, maxBlocks); others == 0 {
-			return 0, err
-		}
-		if others != unknownCount {
-			count = e.set(depth).Intersect(e.set(depth + 1))
+	for i := 0; i < len(plan.parts) && count != 0 && err == nil; i++ {
+		part := &plan.parts[i]
+		switch {
+		case count == unknownCount:
+			count, err = e.evaluate(part, depth)
+		case e.effort.pays(part, count):
+			var others int
+			others, err = e.evaluate(part, depth+1)
+			count = e.intersect(depth, count, depth+1, others)
 		}
 	}
 	return count, err
 }
 
-func (e *wordEvaluation) unite(parts []match.WordPlan, depth, maxBlocks int) (int, error) {
+// intersect narrows the set at one depth by that at another, and returns its new count.
+func (e *wordEvaluation) intersect(depth, count, otherDepth, others int) int {
+	switch others {
+	case 0:
+		return 0
+	case unknownCount:
+		return count
+	}
+	return e.set(depth).Intersect(e.set(otherDepth))
+}
+
+func (e *wordEvaluation) unite(parts []wordPlan, depth int, evaluate func(*wordPlan, int) (int, error)) (int, error) {
 	clear(e.set(depth))
 	for i := range parts {
-		count, err := e.evaluate(&parts[i], depth+1, maxBlocks)
+		count, err := evaluate(&parts[i], depth+1)
 		if err != nil || count == unknownCount {
 			return unknownCount, err
 		}
@@ -92,19 +89,20 @@ func (e *wordEvaluation) unite(parts []match.WordPlan, depth, maxBlocks int) (in
 	return e.set(depth).Count(), nil
 }
 
-func (e *wordEvaluation) find(pattern *words.Pattern, depth, maxBlocks int) (int, error) {
+// find is evaluate for a pattern. It also counts the blocks of words that may have it.
+func (e *wordEvaluation) find(pattern *words.Pattern, depth int) (count, blockCount int, err error) {
 	blocks, err := e.finder.Blocks(e.dictionary, pattern)
 	if blocks == nil {
-		return 0, err
+		return 0, 0, err
 	}
-	if count := blocks.Count(); count > maxBlocks {
-		e.skippedBlocks += count
-		return unknownCount, nil
+	blockCount = blocks.Count()
+	if blockCount > e.effort.maxBlocks {
+		return unknownCount, blockCount, nil
 	}
 	set := e.set(depth)
 	clear(set)
 	err = e.finder.AddChunks(set, e.dictionary, pattern, blocks)
-	return set.Count(), err
+	return set.Count(), blockCount, err
 }
 
 // addASCIIFolds adds to the result, which has count chunks, those that may match where a word has no s or k.
@@ -122,20 +120,9 @@ func (e *wordEvaluation) addASCIIFolds(content *segment.Content, plan *chunkPlan
 	if err != nil {
 		return 0, err
 	}
-	defer func(thorough bool) { e.evaluator.Thorough = thorough }(e.evaluator.Thorough)
-	e.evaluator.Thorough = true
+	defer e.setEffort(e.effort)
+	e.setEffort(thorough)
 	_, err = e.evaluator.Narrow(folds, folds.Count(), content.Trigrams, trigrams)
 	e.set(0).Unite(folds)
 	return e.set(0).Count(), err
-}
-
-// arrangeWords orders the grams of each of a plan's patterns.
-func (w *worker) arrangeWords(sample *words.Dictionary, plan *match.WordPlan) (err error) {
-	if plan.Pattern != nil {
-		*plan.Pattern, err = w.finder.Arrange(sample, *plan.Pattern)
-	}
-	for i := 0; i < len(plan.Parts) && err == nil; i++ {
-		err = w.arrangeWords(sample, &plan.Parts[i])
-	}
-	return err
 }

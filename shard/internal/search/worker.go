@@ -73,8 +73,7 @@ type worker struct {
 	finder    words.Finder
 	// wordSets has room for the chunks at each depth of a plan of words.
 	wordSets []posting.Set
-	// maxBlocks bounds the blocks of words that one look-up scans, and skippedBlocks counts those that it ruled out.
-	maxBlocks, skippedBlocks int
+	effort   effort
 	// scanners has one for each term of the job's program that has needed it.
 	scanners []*match.Scanner
 	cache    chunkCache
