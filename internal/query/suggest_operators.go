@@ -114,7 +114,7 @@ const maxChoices = 16
 func fixPattern(key, value string) string {
 	kind, body := undelimit(value)
 	switch {
-	case kind == slashed:
+	case kind == slashed || !hasMarks(body):
 		return key + value
 	case pathExpression.MatchString(body):
 		return key + slashes(body)

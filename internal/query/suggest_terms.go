@@ -18,6 +18,10 @@ var (
 	slashEscape = strings.NewReplacer(`\\`, `\\`, `\/`, `\/`, "/", `\/`)
 )
 
+// hasMarks reports whether text has any punctuation that a pattern of a mistake needs. Most words have none, and
+// this is far quicker than the patterns.
+func hasMarks(text string) bool { return strings.ContainsAny(text, `^$.,!?*+|\/()[]{}`) }
+
 // slashes writes an expression as a query does.
 func slashes(expression string) string { return "/" + slashEscape.Replace(expression) + "/" }
 
@@ -47,7 +51,7 @@ func fixKeyword(w wordAt) string {
 func fixTerm(w wordAt) string {
 	key, _, _ := cutKey(w.text)
 	kind, body := undelimit(w.text)
-	if key != "" || kind == slashed {
+	if key != "" || kind == slashed || !hasMarks(body) {
 		return w.text
 	}
 	if parts := flaggedRegexp.FindStringSubmatch(w.text); parts != nil {
@@ -79,6 +83,7 @@ func loosen(w wordAt) string {
 	key, _, value := cutKey(w.text)
 	kind, body := undelimit(value)
 	switch {
+	case !hasMarks(value):
 	case key == "" && kind == slashed:
 		if new(parser).checkRegexp(body, true) != nil {
 			return Quote(body)
