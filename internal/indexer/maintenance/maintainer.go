@@ -79,7 +79,7 @@ func (m *Maintainer) Once(ctx context.Context) (*PassSummary, error) {
 	summary := new(PassSummary)
 	err := m.pass(ctx, summary)
 	if ctx.Err() == nil && !errors.Is(err, ErrOldFormat) {
-		m.metrics.observe(summary, err)
+		m.metrics.countPass(err)
 		m.log(ctx, summary)
 	}
 	return summary, err
@@ -110,6 +110,7 @@ func (m *Maintainer) pass(ctx context.Context, summary *PassSummary) error {
 			return fmt.Errorf("compacting: %w", err)
 		}
 		summary.Compacted += c.summary.Rewritten
+		m.metrics.compacted.Add(float64(c.summary.Rewritten))
 		m.metrics.written.Add(float64(c.txn.BytesCommitted()))
 	}
 }
@@ -143,6 +144,7 @@ func wastefulSlices(g *catalog.Generation) map[int]uint64 {
 func (m *Maintainer) collect(ctx context.Context, latest *catalog.Generation, summary *PassSummary) error {
 	s := m.options.Store
 	c := &collector{store: s, summary: &summary.GCSummary}
+	defer m.metrics.countCollected(*c.summary, c.summary)
 	c.summary.Generation = latest.Number
 	listing, err := catalog.List(ctx, s)
 	if err != nil {

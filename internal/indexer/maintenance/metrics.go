@@ -43,15 +43,18 @@ func newMetrics(registerer prometheus.Registerer) *metrics {
 	return m
 }
 
-func (m *metrics) observe(summary *PassSummary, err error) {
+func (m *metrics) countPass(err error) {
 	outcome := "done"
 	if err != nil {
 		outcome = "failed"
 	}
 	m.passes.WithLabelValues(outcome).Inc()
-	m.compacted.Add(float64(summary.Compacted))
-	m.freed.Add(float64(summary.BytesFreed))
-	m.retired.Add(float64(summary.Retired))
+}
+
+// countCollected counts what a collection has added to a summary.
+func (m *metrics) countCollected(before GCSummary, after *GCSummary) {
+	m.freed.Add(float64(after.BytesFreed - before.BytesFreed))
+	m.retired.Add(float64(after.Retired - before.Retired))
 }
 
 func (m *metrics) observeStore(latest *catalog.Generation, expired *expiry) {
