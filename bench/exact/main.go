@@ -17,7 +17,7 @@ import (
 
 func main() { harness.Main(run) }
 
-func run(ctx context.Context) (err error) {
+func run(ctx context.Context) error {
 	store := flag.String("store", "", "the `store` to check")
 	corpus := flag.String("corpus", "", "the `directory` that holds each repo's tree under its name")
 	count := flag.Int("patterns", 200, "how many patterns to draw")
@@ -67,24 +67,43 @@ func run(ctx context.Context) (err error) {
 		defer cluster.Kill()
 	}
 	if *withChurn {
-		for i := range patterns {
-			patterns[i].query = "-repo:" + churnRepo + " " + patterns[i].query
-		}
-		c := startChurn(ctx, tine, *store, server)
-		defer func() { err = errors.Join(err, c.finish(ctx)) }()
+		return checkWithChurn(ctx, tine, *store, o, patterns, server, cluster)
 	}
-	return checkAll(ctx, o, patterns, server, cluster)
+	return checkAll(ctx, o, patterns, server, cluster, func() bool { return false })
 }
 
+func checkWithChurn(
+	ctx context.Context, tine *harness.Tine, store string,
+	o *oracle, patterns []pattern, server *harness.Process, cluster *harness.Cluster,
+) error {
+	servers := []*harness.Process{server}
+	if cluster != nil {
+		servers = append(servers, cluster.Router)
+	}
+	c, err := startChurn(ctx, tine, store, servers...)
+	if err != nil {
+		return err
+	}
+	for i := range patterns {
+		patterns[i].query = "-repo:" + churnRepo + " " + patterns[i].query
+	}
+	err = checkAll(ctx, o, patterns, server, cluster, func() bool { return c.needsTime(ctx) })
+	return errors.Join(err, c.finish(ctx))
+}
+
+// checkAll checks every pattern, and then starts again for as long as more says so.
 func checkAll(
 	ctx context.Context, o *oracle, patterns []pattern, server *harness.Process, cluster *harness.Cluster,
+	more func() bool,
 ) error {
 	var failures []error
 	lines := 0
 	empty := 0
 	exact := 0
 	sameOnCluster := 0
-	for i, p := range patterns {
+	checked := 0
+	for ; checked < len(patterns) || len(failures) == 0 && more(); checked++ {
+		p := patterns[checked%len(patterns)]
 		start := time.Now()
 		want, err := o.find(ctx, p)
 		if err != nil {
@@ -110,14 +129,14 @@ func checkAll(
 				failures = append(failures, fmt.Errorf("%s: %w", p.query, err))
 			}
 		}
-		slog.Info("checked", "pattern", i+1, "query", p.query, "lines", len(want),
+		slog.Info("checked", "pattern", checked+1, "query", p.query, "lines", len(want),
 			"took", time.Since(start).Round(time.Millisecond), "failures", len(failures))
 	}
 	fmt.Printf("%d of %d patterns find exactly ripgrep's lines, which are %d in all; %d patterns have none.\n",
-		exact, len(patterns), lines, empty)
+		exact, checked, lines, empty)
 	if cluster != nil {
 		fmt.Printf("%d of %d have the same entries and order, streamed and paged, from a router and three shards.\n",
-			sameOnCluster, len(patterns))
+			sameOnCluster, checked)
 		if err := checkShardLoss(ctx, cluster, patterns[0].query); err != nil {
 			failures = append(failures, err)
 		} else {

@@ -24,6 +24,9 @@ func (u *upgrade) testHistoryMember(t *testing.T) {
 	})
 	sync := []string{"sync", "--config", dir + "/tine.yaml", "--mirror-dir", dir + "/cache", "--slices", "8"}
 	c := &cluster{t: t, store: t.TempDir()}
+	// The release makes the store, so that it has a format that both versions read.
+	run(t, u.release, c.store, "index", "--slices", "8", "--name", "first", u.trees["vendor"])
+	run(t, u.release, c.store, "remove", "first")
 	run(t, u.checkout, c.store, sync...)
 	c.addShard(u.release)
 	c.addShard(u.release)
