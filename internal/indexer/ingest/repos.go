@@ -115,7 +115,7 @@ func (r *run) describeRepos(base, next *catalog.Generation, e *edit) (differs bo
 		repo.summary.Unchanged = before != nil && !e.changed.Contains(before.ID) &&
 			before.Revision == described.Revision && before.Link == described.Link && before.Owner == described.Owner
 		switch {
-		case repo.summary.Unchanged && next.Format > 1 && described.Fingerprint != "" && !r.current.Contains(before.ID):
+		case repo.summary.Unchanged && next.Format > 1 && r.meetsNewRules(before, &described):
 			// Record that it meets the current rules, or every later run would read its files again.
 			next.Repo(repo.tree.Name).Fingerprint = described.Fingerprint
 		case repo.summary.Unchanged:
@@ -129,6 +129,11 @@ func (r *run) describeRepos(base, next *catalog.Generation, e *edit) (differs bo
 	}
 	next.Repos = append(next.Repos, added...)
 	return differs
+}
+
+// meetsNewRules reports whether a repo that was indexed by older rules now has a fingerprint of the current ones.
+func (r *run) meetsNewRules(before, after *catalog.Repo) bool {
+	return before.Fingerprint != "" && after.Fingerprint != "" && !r.current.Contains(before.ID)
 }
 
 func (r *run) describe(index int, id uint32) catalog.Repo {

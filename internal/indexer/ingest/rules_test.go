@@ -12,6 +12,7 @@ import (
 	"github.com/tine-search/tine/internal/indexer/maintenance"
 	"github.com/tine-search/tine/internal/indexer/source"
 	"github.com/tine-search/tine/internal/indexer/source/sourcetest"
+	"github.com/tine-search/tine/internal/storage/catalog"
 	"github.com/tine-search/tine/internal/storage/slice"
 )
 
@@ -114,4 +115,20 @@ func TestFormat1GetsNoReasonThatTheFirstReleaseRefuses(t *testing.T) {
 	}
 	f.Run(change)
 	expectNotes(t, f, map[string]string{"lost": "unreadable", "sparse": "unreadable"})
+}
+
+func TestATreeThatNewRulesLeaveUnchangedIsRecordedAsExamined(t *testing.T) {
+	f := indexertest.New(t)
+	repository := sourcetest.Bare(t, "r")
+	sourcetest.Commit(t, repository, "main", "", tree{"a.c": "int a;\n"})
+	indexGit(t, f, repository, "r")
+	want := f.Latest().Repos[0]
+	older := f.Latest().Next()
+	older.Repos[0].Fingerprint = "of older rules"
+	if err := catalog.Commit(t.Context(), f, older); err != nil {
+		t.Fatal(err)
+	}
+	if summary := indexGit(t, f, repository, "r"); !summary.Repos[0].Unchanged || f.Latest().Repos[0] != want {
+		t.Errorf("got %+v, and the repo %+v", summary, f.Latest().Repos[0])
+	}
 }
