@@ -3,6 +3,7 @@ package format_test
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"reflect"
 	"regexp"
 	"slices"
@@ -19,14 +20,16 @@ import (
 	"github.com/tine-search/tine/internal/lang/detect"
 	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/internal/storage/catalog"
+	"github.com/tine-search/tine/internal/storage/lz"
 	"github.com/tine-search/tine/internal/storage/outline"
 	"github.com/tine-search/tine/internal/storage/segment"
 	"github.com/tine-search/tine/internal/storage/store"
 	"github.com/tine-search/tine/internal/storage/syncstatus"
 	"github.com/tine-search/tine/internal/storage/table"
+	"github.com/tine-search/tine/posting"
 )
 
-// Each test writes one kind of stored object, compares it with the bytes of the first release, and reads those back.
+// Each test writes one kind of stored object, compares it with the bytes that were saved for its format, and reads those back.
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -118,7 +121,15 @@ func TestGoldenSyncStatus(t *testing.T) {
 	expectEqual(t, must(syncstatus.ReadAll(t.Context(), s)), failures)
 }
 
-func TestGoldenSegment(t *testing.T) {
+func TestGoldenSegmentsAndOutlines(t *testing.T) {
+	for version := 1; version <= segment.Version; version++ {
+		checkSegment(t, version)
+		checkOutlines(t, version)
+	}
+}
+
+func checkSegment(t *testing.T, version int) {
+	t.Helper()
 	const firstChunk = 5
 	// These are too short for S2 to compress, which it does differently on different processors.
 	chunks := []string{"int Area;\n", "int area();\n", "\xef\xbb\xbfint Area;\n"}
@@ -128,17 +139,51 @@ func TestGoldenSegment(t *testing.T) {
 		Original: []segment.ChunkRef{{Chunk: 7, Line: 1}},
 	}
 	var w segment.ContentWriter
-	w.Start(1, firstChunk, 3)
+	w.Start(version, firstChunk, 3)
 	for _, text := range chunks {
 		w.AddChunk([]byte(text), segment.HashChunk([]byte(text)))
 	}
 	w.AddBlob(&blob)
 
-	content := must(segment.OpenContent("golden", golden.Check(t, "segment-1", w.Finish()), firstChunk))
+	content := must(segment.OpenContent("golden", golden.Check(t, fmt.Sprint("segment-", version), w.Finish()), firstChunk))
 	expectEqual(t, content.Blobs, []segment.Blob{blob})
 	for i, text := range chunks {
 		expectEqual(t, string(must(content.AppendChunk(nil, firstChunk+i))), text)
 	}
+}
+
+func TestGoldenChunk(t *testing.T) {
+	dictionary := []byte(" static constexpr unsigned int area(const Shape &shape);")
+	text := "// Two long ones.\nstatic constexpr unsigned int area(const Box &box);\nint area(const Box &);\n"
+	var e lz.Encoder
+	e.Reset(dictionary)
+	block, _ := e.Append(nil, []byte(text))
+	decoded := must(must(lz.NewDecoder(dictionary)).Append(nil, golden.Check(t, "chunk-2", block)))
+	expectEqual(t, string(decoded), text)
+}
+
+// blocks is a posting.Sink and a posting.Source.
+type blocks []byte
+
+func (b *blocks) WriteBlock(payload []byte) int {
+	*b = append(*b, payload...)
+	return len(*b) - len(payload)
+}
+
+func (b *blocks) ReadBlock(offset, size int) ([]byte, error) { return (*b)[offset:][:size], nil }
+
+func TestGoldenPackedList(t *testing.T) {
+	var ids []uint16
+	want := posting.NewSet(2000)
+	for id := 0; id < 2000; id += 3 + id/500*255 {
+		ids = append(ids, uint16(id))
+		want.Add(id)
+	}
+	var stored blocks
+	index := posting.WritePackedKeys(&stored, maps.All(map[uint32][]uint16{7: ids}))
+	stored = golden.Check(t, "packed-list-2", stored)
+	keys := must(posting.OpenKeys(&stored, index, 2000))
+	expectEqual(t, must(new(posting.Evaluator).Evaluate(keys, posting.Key(7))), want)
 }
 
 // sampleOutline sets every field, and has enough symbols for a second block.
@@ -175,13 +220,14 @@ func TestGoldenOutline(t *testing.T) {
 	}, want)
 }
 
-func TestGoldenOutlines(t *testing.T) {
+func checkOutlines(t *testing.T, version int) {
+	t.Helper()
 	var w segment.OutlinesWriter
-	w.Start(1)
+	w.Start(version)
 	w.Add(nil)
 	w.Add(sampleOutline())
 
-	outlines := must(segment.OpenOutlines("golden", golden.Check(t, "outlines-1", w.Finish())))
+	outlines := must(segment.OpenOutlines("golden", golden.Check(t, fmt.Sprint("outlines-", version), w.Finish())))
 	expectEqual(t, must(outlines.Encoded(1)), outline.Append(nil, sampleOutline()))
 	var found []string
 	err := outlines.Names(segment.AnyCase("shape"), func(p symbol.Posting, blob int) bool {

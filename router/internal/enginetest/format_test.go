@@ -12,14 +12,11 @@ import (
 	"github.com/tine-search/tine/internal/storage/catalog"
 )
 
-// releasedFormats is the newest format that is fixed.
-const releasedFormats = catalog.Format - 1
-
 func TestStoresOfEveryReleasedFormatOpen(t *testing.T) {
 	stores, err := filepath.Glob("testdata/format-*")
 	check(t, err)
-	if len(stores) < releasedFormats {
-		t.Fatalf("want a store in testdata for each of the %d formats, and found %q", releasedFormats, stores)
+	if len(stores) < catalog.Format {
+		t.Fatalf("want a store in testdata for each of the %d formats, and found %q", catalog.Format, stores)
 	}
 	for _, directory := range stores {
 		t.Run(filepath.Base(directory), func(t *testing.T) {

@@ -146,7 +146,7 @@ func TestTheCurrentFormatHasAGoldenStore(t *testing.T) {
 		check(t, os.CopyFS(directory, os.DirFS(r.store.String())))
 		check(t, os.WriteFile(directory+"/"+goldenListing, []byte(r.listStore()), 0o644))
 	}
-	if _, err := os.Stat(fmt.Sprintf("testdata/format-%d", releasedFormats)); err != nil {
+	if _, err := os.Stat(fmt.Sprintf("testdata/format-%d", catalog.Format)); err != nil {
 		t.Error(err)
 	}
 }
