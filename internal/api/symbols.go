@@ -78,7 +78,7 @@ type HierarchyRequest struct {
 	Subject
 	Filter  string `query:"filter" json:"filter,omitempty" doc:"A query of filters that narrows the repos and files." example:"repo:llvm-* -is:test"`
 	Depth   int    `query:"depth" json:"depth,omitempty" doc:"The maximum number of levels up and down. By default, all."`
-	Limit   int    `query:"limit" json:"limit,omitempty" doc:"The maximum number of symbols in each list, and of files to analyse. By default, all symbols and 4,000 files."`
+	Limit   int    `query:"limit" json:"limit,omitempty" doc:"The maximum number of symbols in each list, and of files to analyse. By default, all symbols and 1,500 files."`
 	Partial bool   `query:"partial" json:"partial,omitempty" doc:"Answer even if some slices cannot be searched, and flag the answer."`
 }
 

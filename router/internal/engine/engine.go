@@ -41,7 +41,7 @@ type Engine struct {
 // New returns an engine that asks the given cluster.
 func New(cluster fanout.Cluster) *Engine {
 	return &Engine{
-		MaxPlaces: 1_000_000, MaxSymbols: 500_000, MaxHierarchyFiles: 4000,
+		MaxPlaces: 1_000_000, MaxSymbols: 500_000, MaxHierarchyFiles: 1500,
 		cluster: cluster, cache: solve.NewCache(), cxxCache: cxx.NewCache(),
 		programCache: program.NewCache(), ports: lru.New[wire.Hash, *api.Port](lru.Fit(portCacheBytes)),
 		spellingCache: spelling.NewCache(), memory: admit.NewMemory(),

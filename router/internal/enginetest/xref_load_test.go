@@ -57,7 +57,8 @@ func TestWhatALimitLeavesUnreadIsAGuess(t *testing.T) {
 	})
 	for _, file := range r.firstReferences("A::n", 0).Files {
 		last := file.Lines[len(file.Lines)-1]
-		if file.Path == "line.cpp" && last.Reason != "the code is too complex" || file.Path == "lines.cpp" && !file.MoreLines {
+		isGuess := last.Reason == "the code is too complex"
+		if file.Path == "line.cpp" && !isGuess || file.Path == "lines.cpp" && !file.MoreLines {
 			t.Errorf("%s ends in line %d, %q, with more_lines %v", file.Path, last.Line, last.Reason, file.MoreLines)
 		}
 	}
@@ -119,5 +120,18 @@ func TestAHierarchyThatALimitCutsSaysSo(t *testing.T) {
 		if len(found.Derived) != c.want || found.Truncated != (c.want < classes) {
 			t.Errorf("%+v gives %d classes, truncated: %v", c, len(found.Derived), found.Truncated)
 		}
+	}
+}
+
+func TestAHierarchyOfManyNamesakesReadsOnlyTheBest(t *testing.T) {
+	files := map[string]string{}
+	for i := range 150 {
+		files[fmt.Sprint("t", i, ".cpp")] = "struct Base {};\nstruct T : Base {};\n"
+	}
+	r := serveFiles(t, files)
+	found, err := r.Hierarchy(r.context(), &api.HierarchyRequest{Subject: api.Subject{Symbol: "T"}})
+	check(t, err)
+	if len(found.Bases) != 100 || !found.Truncated {
+		t.Errorf("got %d bases, truncated: %v", len(found.Bases), found.Truncated)
 	}
 }

@@ -157,8 +157,8 @@ func (v *version) without(other *version) (pieces []*piece) {
 	return pieces
 }
 
-// editsOf places pieces of this version and of the other in this one's blocks. A piece in a block that this version lacks
-// needs no edit, since the declaration that has the block is one.
+// editsOf places pieces of this version and of the other in this one's blocks. A piece in a block that this version
+// lacks needs no edit, since the declaration that has the block is one.
 func (v *version) editsOf(own, others []*piece) (edits []Edit) {
 	for i, p := range slices.Concat(own, others) {
 		if len(edits) > maxEdits {

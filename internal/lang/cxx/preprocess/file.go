@@ -1,7 +1,7 @@
 // Package preprocess runs the C preprocessor over a translation unit, in two steps.
 //
 // Run follows only the directives: it evaluates conditions, includes headers, and records when each macro is defined.
-// That takes well under a millisecond for hundreds of headers. A Stream then expands any part of any file on demand, with
+// That takes under a millisecond for hundreds of headers. A Stream then expands any part of any file on demand, with
 // the macros as they were at that point. A Memo keeps what was parsed from a stream for every later translation unit
 // in which the same macros apply.
 package preprocess
@@ -155,7 +155,8 @@ func (f *File) Directives() int { return len(f.directives) }
 // include describes a directive that names its header. It does not touch the text, which is seldom in the CPU's cache.
 func (f *File) include(index int) Include {
 	d := &f.directives[index]
-	return Include{Name: d.name[1:], Angled: d.isAngled, Next: d.kind == includeNextDirective, Offset: d.start, Index: index}
+	isNext := d.kind == includeNextDirective
+	return Include{Name: d.name[1:], Angled: d.isAngled, Next: isNext, Offset: d.start, Index: index}
 }
 
 // Code yields the tokens outside directives, in all arms of conditionals, each with the number of directives before it.

@@ -80,7 +80,8 @@ type nodeInScope struct {
 
 func newUnit(preprocessed *preprocess.Unit, language parser.Language, sources map[*preprocess.File]*Source) *unit {
 	u := &unit{
-		preprocessed: preprocessed, language: language, sources: sources, fallbacks: map[string]bool{}, reserve: initialReserve,
+		preprocessed: preprocessed, language: language, sources: sources,
+		fallbacks: map[string]bool{}, reserve: initialReserve,
 		classes: map[*ast.Decl][]*types.Class{}, implied: map[string]types.Symbol{},
 		blocks: map[*token.Block][]ast.Node{}, bodies: map[*ast.Decl]*ast.Members{}, deducing: map[*ast.Decl]int{},
 	}

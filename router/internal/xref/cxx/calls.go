@@ -82,7 +82,7 @@ func (a *analysis) callees(caller *solve.Match) (callees []Callee) {
 		// The uses are in order, so a repeat follows the site itself.
 		sites := callees[at].Sites
 		if site := caller.File.At(a.source.Position(use.Offset)); len(sites) == 0 || sites[len(sites)-1] != site {
-			callees[at].Sites = append(sites, site)
+			callees[at].Sites = append(callees[at].Sites, site)
 		}
 	}
 	return callees

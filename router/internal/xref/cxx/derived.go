@@ -105,7 +105,7 @@ func baseConfidence(use *sema.Use, parent *solve.Match) (_ sema.Confidence, isBa
 }
 
 // descents asks the outlines for the classes that may derive from some.
-func (r *Resolver) descents(ctx context.Context, from []solve.Relative) (descents []descent, _ error) {
+func (w walker) descents(ctx context.Context, from []solve.Relative) (descents []descent, _ error) {
 	const maxAliasDepth = 3
 	type alias struct {
 		name   string
@@ -120,13 +120,16 @@ func (r *Resolver) descents(ctx context.Context, from []solve.Relative) (descent
 		for i, n := range names {
 			lookups[i] = wire.Lookup{Name: n.name, Kind: wire.LookupDerived}
 		}
-		found, err := r.index.Lookup(ctx, lookups...)
+		found, err := w.index.Lookup(ctx, lookups...)
 		if err != nil {
 			return nil, err
 		}
 		var aliases []alias
 		isListed := map[alias]bool{}
 		for i, n := range names {
+			if !w.mayConsider(len(found[i])) {
+				return descents, nil
+			}
 			for _, d := range found[i] {
 				switch {
 				case d.File.Syntax != symbol.CFamily, !d.File.Repos.Intersects(n.parent.Repos), !mayReach(d.File, &n.parent.Match):

@@ -60,6 +60,17 @@ func relativesWhere(matches []solve.Match, isWanted func(*solve.Match) bool) (re
 type walker struct {
 	*Resolver
 	bounds *solve.Bounds
+	// considered counts the classes that outlines have offered as derived.
+	considered *int
+}
+
+// mayConsider counts some classes against maxConsidered.
+func (w walker) mayConsider(classes int) bool {
+	// Names such as A and B each have thousands, for each class of that name.
+	const maxConsidered = 200_000
+	*w.considered += classes
+	w.bounds.IsCut = w.bounds.IsCut || *w.considered > maxConsidered
+	return *w.considered <= maxConsidered
 }
 
 // analyzeSites is the Resolver's, but gives nothing for the sites in files past the bound.
@@ -76,17 +87,35 @@ func (w walker) analyzeSites(ctx context.Context, sites []site, options task) ([
 	return w.Resolver.analyzeSites(ctx, sites[:count], options)
 }
 
+// maxSubjects bounds the classes, and the methods, that a hierarchy starts from. Tests define thousands named T.
+const maxSubjects = 100
+
+// bestOf keeps the first maxSubjects, each with all the versions that forks have.
+func (w walker) bestOf(subjects []solve.Relative) []solve.Relative {
+	type subject struct{ name, path string }
+	kept := map[subject]bool{}
+	return slices.DeleteFunc(subjects, func(s solve.Relative) bool {
+		key := subject{s.Entity.Name, s.File.Path}
+		if len(kept) < maxSubjects {
+			kept[key] = true
+		}
+		w.bounds.IsCut = w.bounds.IsCut || !kept[key]
+		return !kept[key]
+	})
+}
+
 // Hierarchy returns what is above and below the classes and methods among some matches.
 func (r *Resolver) Hierarchy(
 	ctx context.Context, matches []solve.Match, bounds *solve.Bounds,
 ) (h solve.Hierarchy, err error) {
-	w := walker{r, bounds}
+	w := walker{r, bounds, new(int)}
 	classes := relativesWhere(matches, isClassDefinition)
-	methods := solve.Cut(bounds, relativesWhere(matches, isMethodInClass))
+	methods := solve.Cut(bounds, w.bestOf(relativesWhere(matches, isMethodInClass)))
 	if len(classes) == 0 {
 		// A template may be only declared, and defined by its specializations.
 		classes = relativesWhere(matches, isClass)
 	}
+	classes = w.bestOf(classes)
 	if h.Bases, err = solve.Walk(ctx, classes, bounds, w.above); err != nil {
 		return h, err
 	}
@@ -102,7 +131,7 @@ func (r *Resolver) Hierarchy(
 
 // Overridden returns the methods that those among some matches override, directly or not.
 func (r *Resolver) Overridden(ctx context.Context, matches []solve.Match) ([]solve.Relative, error) {
-	w := walker{r, &solve.Bounds{}}
+	w := walker{r, &solve.Bounds{}, new(int)}
 	return solve.Walk(ctx, relativesWhere(matches, isMethodInClass), w.bounds, w.above)
 }
 

@@ -50,10 +50,9 @@ func (r *reading) isOutsideClasses(offset int32) bool {
 	start, end := r.Line(number)
 	before := r.Text[start:offset]
 	_, afterBrace, _ := strings.Cut(r.Text[offset:end], "}")
-	if strings.ContainsAny(before, ";}") || strings.Count(before, "{") > 1 || strings.Trim(afterBrace, " \t\r\n;,)}") != "" {
-		return false
-	}
-	if strings.Contains(before, "class") || strings.Contains(before, "struct") {
+	followsOther := strings.ContainsAny(before, ";}") || strings.Count(before, "{") > 1
+	opensClass := strings.Contains(before, "class") || strings.Contains(before, "struct")
+	if followsOther || opensClass || strings.Trim(afterBrace, " \t\r\n;,)}") != "" {
 		return false
 	}
 	for name := range strings.SplitSeq(r.lines[i].In, "::") {
@@ -83,9 +82,10 @@ func (r *reading) mayBeInMacroCall(offset int32) bool {
 	var callees []string
 	last := ""
 	for t := lexer.Next(); t.Kind != token.EOF; t = lexer.Next() {
-		if t.Text == "(" {
+		switch t.Text {
+		case "(":
 			callees = append(callees, last)
-		} else if t.Text == ")" {
+		case ")":
 			callees = callees[:max(len(callees)-1, 0)]
 		}
 		last = t.Text

@@ -157,7 +157,8 @@ func (s *Search) Analyze(ctx context.Context, candidates []Candidate) ([][]Parti
 	var files []Candidate
 	fileOf := make([]int, len(candidates))
 	for i, c := range candidates {
-		if last := len(files) - 1; last >= 0 && files[last].File.FileID == c.File.FileID && files[last].Repos.Equals(c.Repos) {
+		last := len(files) - 1
+		if last >= 0 && files[last].File.FileID == c.File.FileID && files[last].Repos.Equals(c.Repos) {
 			files[last].Lines = slices.Concat(files[last].Lines, c.Lines)
 		} else {
 			files = append(files, c)

@@ -70,7 +70,9 @@ func (t *task) mayFollow(leader *task) bool {
 }
 
 // narrowFollowers drops the repos of the followers whose edits bear on the uses at some offsets.
-func (e *environment) narrowFollowers(ctx context.Context, t *task, query *sema.Query, footprint *sema.Footprint) error {
+func (e *environment) narrowFollowers(
+	ctx context.Context, t *task, query *sema.Query, footprint *sema.Footprint,
+) error {
 	for _, f := range t.followers {
 		if f.diff == nil && e.agreeing.Intersects(f.repos) {
 			if err := e.compareFollower(ctx, f, t, query); err != nil {
