@@ -83,7 +83,7 @@ func (w *worker) findChunks(chunks *chunkSet, view *View, plan *chunkPlan) error
 	return nil
 }
 
-// chunksIn returns the chunks of a segment that a plan admits, or nil, and whether no other list could narrow them down.
+// chunksIn returns the chunks of a segment that a plan admits, or nil, and whether no other list could narrow them.
 // The set is valid until the next call.
 func (w *worker) chunksIn(content *segment.Content, plan *chunkPlan) (ids posting.Set, exact bool, err error) {
 	if content.Identifiers != nil && !plan.identifiers.AdmitsAll() {
