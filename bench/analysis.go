@@ -84,7 +84,7 @@ func (b *bench) addedLines(ctx context.Context) error {
 // manyForks runs bench/forks, which prints its own table and targets.
 func (b *bench) manyForks(ctx context.Context) error {
 	cmd := exec.CommandContext(ctx, "go", "run", "github.com/tine-search/tine/bench/forks",
-		"-corpus", b.corpus, "-work", b.work, "-tine", b.tine.Path, "-sections", "scale")
+		"-corpus", b.corpus, "-work", b.work, "-tine", b.tine.Path, "-only", "scale,churn,generations")
 	cmd.Stdout = b.report.out
 	cmd.Stderr = os.Stderr
 	return cmd.Run()
