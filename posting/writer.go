@@ -15,7 +15,7 @@ const (
 	// A roaring bitmap takes 16 bytes before its first id and two for each, so short lists are smaller inline.
 	maxInline = 48
 	// A packed list takes up to 257 bytes to skip, however few ids it has.
-	maxPackedInline = 160
+	maxPackedInline = 256
 )
 
 // blockWriter is the part of writing a dictionary that does not depend on the type of its keys.

@@ -175,7 +175,7 @@ func (b *blocks) ReadBlock(offset, size int) ([]byte, error) { return (*b)[offse
 func TestGoldenPackedList(t *testing.T) {
 	var ids []uint16
 	want := posting.NewSet(2000)
-	for id := 0; id < 2000; id += 3 + id/500*255 {
+	for id := 0; id < 2000; id += 3 + id/900*255 {
 		ids = append(ids, uint16(id))
 		want.Add(id)
 	}

@@ -9,7 +9,7 @@ const (
 	// A shorter match saves next to nothing, and every sequence costs time to decode.
 	minMatch = 5
 	// maxProbes is how many earlier places with the same hash are tried, in the text and in the dictionary.
-	maxProbes = 12
+	maxProbes = 20
 	// A match of goodMatch bytes is taken without looking for a longer one at the next byte.
 	goodMatch = 48
 	hashBits  = 16
@@ -77,6 +77,12 @@ func (e *Encoder) Append(dst, text []byte) (_ []byte, ok bool) {
 			length = laterLength
 			at++
 		}
+		// The match may have begun before the probes found it.
+		for at > pending && length < maxMatch && e.extendsBack(start, at, length) {
+			start--
+			at--
+			length++
+		}
 		if at-pending > maxLiterals {
 			return dst[:header], false
 		}
@@ -119,6 +125,11 @@ func (e *Encoder) longestMatch(at int) (start, length int) {
 		}
 	}
 	return start, length
+}
+
+// extendsBack reports whether a match can take in the byte before it.
+func (e *Encoder) extendsBack(start, at, length int) bool {
+	return start%MaxDictionary != 0 && start+length < at && e.window[start-1] == e.window[at-1]
 }
 
 func (e *Encoder) commonPrefix(a, b, limit int) int {

@@ -4,7 +4,7 @@ import "encoding/binary"
 
 const (
 	// A dictionary is made of pieces of this size.
-	pieceSize = 128
+	pieceSize = 192
 	// A piece is worth the number of texts that have each of its strings of gramSize bytes.
 	gramSize     = 8
 	gramHashBits = 20
