@@ -12,6 +12,7 @@ import (
 	"github.com/tine-search/tine/internal/cluster/admit"
 	"github.com/tine-search/tine/internal/cluster/membership"
 	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/internal/lru"
 	"github.com/tine-search/tine/internal/storage/catalog"
 	"github.com/tine-search/tine/internal/storage/store"
 )
@@ -36,6 +37,9 @@ type Coordinator struct {
 	running atomic.Int64
 	hedges  hedgeBudget
 	metrics *metrics
+
+	// pinned has the generations that requests used last.
+	pinned *lru.Cache[uint64, *catalog.Generation]
 
 	table atomic.Pointer[routingTable]
 	// needRebuild wakes rebuildLoop, and needLoad wakes loadGenerationsLoop.
@@ -64,6 +68,7 @@ func Start(ctx context.Context, config Config) (*Coordinator, error) {
 		follower:    follower,
 		limiter:     newLimiter(),
 		metrics:     newMetrics(config.Registerer),
+		pinned:      lru.New[uint64, *catalog.Generation](maxPinned),
 		needRebuild: make(chan struct{}, 1),
 		needLoad:    make(chan struct{}, 1),
 		generations: map[uint64]*catalog.Generation{},

@@ -23,7 +23,7 @@ func (c *Coordinator) Gather(
 		}
 		c.metrics.record(missing, err)
 	}()
-	generation, err := c.generation(ctx, c.table.Load(), request.Generation)
+	generation, err := c.pinnedGeneration(ctx, request.Generation)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -270,7 +270,8 @@ func (g *gatherer) finish(c *call) error {
 		return c.err
 	case !isAPIError || apiErr.Problem == api.NotReady:
 		g.coordinator.config.Logger.Debug("a call failed", "node", c.peer.name, "error", c.err)
-	case apiErr.Problem == api.Overloaded || apiErr.Problem == api.Internal:
+	case apiErr.Problem == api.Overloaded || apiErr.Problem == api.Internal || apiErr.Problem == api.GenerationGone:
+		// Another replica may have room, or still have the slices of a retired generation open.
 		for _, slice := range c.slices {
 			g.state(slice).err = apiErr
 		}

@@ -130,7 +130,7 @@ func TestBothReplicasLost(t *testing.T) {
 
 func TestShardsErrors(t *testing.T) {
 	withFixture(t, func(t *testing.T, f *fixture) {
-		for _, problem := range []api.Problem{api.Overloaded, api.Internal} {
+		for _, problem := range []api.Problem{api.Overloaded, api.Internal, api.GenerationGone} {
 			f.shards["a"].setBehavior(behavior{err: api.Errorf(problem, "no")})
 			f.shards["b"].setBehavior(behavior{})
 			f.wantComplete(0)

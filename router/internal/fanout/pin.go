@@ -10,11 +10,32 @@ import (
 	"github.com/tine-search/tine/internal/storage/catalog"
 )
 
-// readyTimeout is how long a request waits for a generation that was only just committed.
-const readyTimeout = 4 * time.Second
+const (
+	// readyTimeout is how long a request waits for a generation that was only just committed.
+	readyTimeout = 4 * time.Second
+	// maxPinned bounds the generations that are remembered for running requests.
+	maxPinned = 8
+)
 
 // Pin implements Cluster.
 func (c *Coordinator) Pin(ctx context.Context, at api.At) (*catalog.Generation, error) {
+	generation, err := c.choose(ctx, at)
+	if err == nil {
+		c.pinned.Add(generation.Number, generation, 1)
+	}
+	return generation, err
+}
+
+// pinnedGeneration returns what Pin did, even if it has been retired since. Maintenance may do that within seconds,
+// and a stream can go on for as long as the shards have its slices open.
+func (c *Coordinator) pinnedGeneration(ctx context.Context, number uint64) (*catalog.Generation, error) {
+	if generation, ok := c.pinned.Get(number); ok {
+		return generation, nil
+	}
+	return c.generation(ctx, c.table.Load(), number)
+}
+
+func (c *Coordinator) choose(ctx context.Context, at api.At) (*catalog.Generation, error) {
 	if at.Generation != 0 && at.Generation < at.MinGeneration {
 		return nil, api.Errorf(api.BadRequest, "generation %d is before min_generation %d", at.Generation, at.MinGeneration)
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/storage/catalog"
 )
 
@@ -76,5 +77,23 @@ func TestStoreThatVanishesIsNotAnEmptyOne(t *testing.T) {
 					move[1], status.Generation, status.StoreError)
 			}
 		}
+	})
+}
+
+func TestARunningRequestOutlivesTheRetirementOfItsGeneration(t *testing.T) {
+	withFixture(t, func(t *testing.T, f *fixture) {
+		request := &wire.Request{Generation: f.pinned(), Slices: f.slicesWhere(func([]string) bool { return true })}
+		for range 2 * maxPinned {
+			f.load(f.commit(nil), "a", "b", "c")
+			time.Sleep(time.Second)
+			if err := catalog.Retire(t.Context(), f.store, f.pinned()-1); err != nil {
+				t.Fatal(err)
+			}
+			if _, missing, err := f.Gather(t.Context(), request); err != nil || len(missing) > 0 {
+				t.Fatalf("missing %v (%v)", missing, err)
+			}
+		}
+		_, err := f.Pin(t.Context(), api.At{Generation: request.Generation})
+		wantProblem(t, err, api.GenerationGone)
 	})
 }
