@@ -56,6 +56,7 @@ type verifier struct {
 // Verify reads all that the newest generation names, or every retained one, and checks it against the catalog.
 // It marks what is damaged in the store, for the next writer to repair.
 func Verify(ctx context.Context, s store.Store, files store.Files, everyGeneration bool) (*VerifyReport, error) {
+	v := &verifier{store: s, segments: slice.NewSegmentCache(files), checked: make(map[string]error)}
 	for {
 		numbers, newest, err := catalog.Retained(ctx, s)
 		if err != nil {
@@ -68,10 +69,11 @@ func Verify(ctx context.Context, s store.Store, files store.Files, everyGenerati
 		if everyGeneration {
 			older = slices.DeleteFunc(numbers, func(n uint64) bool { return n == newest })
 		}
-		v := &verifier{store: s, segments: slice.NewSegmentCache(files), checked: make(map[string]error)}
 		err = v.checkGenerations(ctx, older)
 		if errors.Is(err, catalog.ErrGone) {
-			// gc has retired the newest meanwhile, so what is missing of it is no damage.
+			// gc has retired the newest meanwhile, so what is missing of it is no damage. What was checked is not
+			// read again, or on a busy store no try might ever be quick enough.
+			v.report.Damaged = nil
 			continue
 		}
 		if len(v.report.Damaged) > 0 && v.readOnly != nil {

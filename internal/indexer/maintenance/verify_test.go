@@ -1,7 +1,9 @@
 package maintenance_test
 
 import (
+	"context"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,6 +13,7 @@ import (
 	"github.com/tine-search/tine/internal/indexer/indexertest"
 	"github.com/tine-search/tine/internal/indexer/maintenance"
 	"github.com/tine-search/tine/internal/storage/catalog"
+	"github.com/tine-search/tine/internal/storage/store"
 )
 
 func TestVerifyNamesTheReposWhoseIndexingRepairs(t *testing.T) {
@@ -132,4 +135,41 @@ func TestADamagedCopyOfALayerIsReplaced(t *testing.T) {
 		t.Errorf("got %+v", report)
 	}
 	f.Expect(want)
+}
+
+// A watchedStore reports each object that is opened.
+type watchedStore struct {
+	store.Store
+	opened func(name string)
+}
+
+func (s watchedStore) Open(ctx context.Context, name string) (io.ReadCloser, error) {
+	s.opened(name)
+	return s.Store.Open(ctx, name)
+}
+
+func TestVerifyEndsAlthoughGenerationsAreRetiredWhileItReads(t *testing.T) {
+	f := indexertest.New(t)
+	large := must(catalog.Upload(t.Context(), f, 0, "table", []byte("slow to read")))
+	update := func() {
+		next := f.Latest().Next()
+		small := must(catalog.Upload(t.Context(), f, next.Epoch, "table", []byte("soon replaced")))
+		next.Slices = []catalog.Slice{{Tables: []store.Object{large, small}}}
+		if err := catalog.Commit(t.Context(), f, next); err != nil {
+			t.Error(err)
+		}
+		must(maintenance.GC(t.Context(), f, 0))
+	}
+	update()
+	reads := 0
+	busy := watchedStore{f, func(name string) {
+		if name == large.Name && reads < 3 {
+			reads++
+			update()
+		}
+	}}
+	report := must(maintenance.Verify(t.Context(), busy, f.Files, false))
+	if !report.OK() || report.Generation != f.Latest().Number || reads != 1 {
+		t.Errorf("after %d reads of one object, got %+v", reads, report)
+	}
 }
