@@ -16,7 +16,7 @@ import (
 	"hash/crc32"
 )
 
-// Version is that of the newest objects. Tables have not changed since version 1.
+// Version is that of the newest objects. A table's frame stays at version 1, since its encoding marks itself.
 const Version = 2
 
 // MaxBytes ends a segment of unusually large chunks or outlines.
