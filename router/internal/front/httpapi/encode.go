@@ -65,7 +65,7 @@ func appendPage(b []byte, page *api.Page) (_ []byte, err error) {
 		}
 		b = b[:len(b)-1]
 	}
-	if page.MoreSymbols > 0 {
+	if page.MoreSymbols != 0 {
 		b = appendInt(append(b, `,"more_symbols":`...), page.MoreSymbols)
 	}
 	if page.Unresolved != nil {
