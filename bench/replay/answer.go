@@ -41,8 +41,8 @@ func get(ctx context.Context, address string) (*answer, error) {
 	if err := json.Unmarshal(body.Bytes(), &a.body); err != nil {
 		return nil, fmt.Errorf("%s: %w", address, err)
 	}
-	// Timings and work counters may change, and so may the wording of an error.
-	for _, key := range []string{"stats", "request_id", "detail"} {
+	// Timings and work counters may change, and so may the wording of an error. An upgrade is a new generation.
+	for _, key := range []string{"stats", "request_id", "detail", "generation"} {
 		delete(a.body, key)
 	}
 	// A cursor is opaque, so only its presence is compared.

@@ -6,6 +6,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -20,6 +21,7 @@ func main() { harness.Main(run) }
 func run(ctx context.Context) error {
 	r := &replayer{out: os.Stdout}
 	store := flag.String("store", "", "the `store` to serve; it is only read")
+	upgraded := flag.String("upgraded", "", "an upgraded copy of the `store`, for the binary that is checked")
 	oldBinary := flag.String("old", "", "the `binary` whose answers are expected")
 	newBinary := flag.String("new", "", "the `binary` to check (default: build this checkout)")
 	perKind := flag.Int("requests", 25, "the `number` of requests of each kind")
@@ -32,6 +34,7 @@ func run(ctx context.Context) error {
 		return errors.New("usage: go run ./bench/replay -store STORE -old BINARY; -help lists the other flags")
 	}
 
+	stores := [2]string{oldSide: *store, newSide: cmp.Or(*upgraded, *store)}
 	for side, binary := range [2]string{oldSide: *oldBinary, newSide: *newBinary} {
 		tine, err := harness.NewTine(ctx, binary, "")
 		if err != nil {
@@ -39,7 +42,7 @@ func run(ctx context.Context) error {
 		}
 		defer tine.Close()
 		// On a busy machine the default timeout would turn a slow answer into a different one.
-		server, err := tine.Serve(ctx, *store, "--page-timeout", "5m")
+		server, err := tine.Serve(ctx, stores[side], "--page-timeout", "5m")
 		if err != nil {
 			return err
 		}
