@@ -28,9 +28,8 @@ const (
 )
 
 func main() {
-	// The collector and a router's caches keep to the cgroup's limit, unless GOMEMLIMIT gives one. An error means that
-	// the system has no cgroups.
-	_, _ = memlimit.Set()
+	// The collector and a router's caches keep to the system's limit, unless GOMEMLIMIT gives one. They can do without.
+	_, _ = memlimit.Set(memlimit.WithProvider(memoryLimit))
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// The first signal asks the command to finish, and a second one kills it.
 	context.AfterFunc(ctx, stop)

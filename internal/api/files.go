@@ -14,7 +14,15 @@ type FileRequest struct {
 	To   int    `query:"to" json:"to,omitempty" doc:"The last line. By default, the end of the file." example:"160"`
 	// InParts is for a caller in the router's process that follows Content.Rest.
 	InParts bool `json:"-"`
+	// Clip is for a caller in the router's process that shows only some of a long line.
+	Clip *Clip `json:"-"`
 }
+
+// A Clip keeps some Bytes of each line: the first ones or, of one Line, those around its Byte, counted from 0.
+type Clip struct{ Bytes, Line, Byte int }
+
+// Clipped counts the bytes of a line that a Clip has left out.
+type Clipped struct{ Before, After int }
 
 // Content is a file, or the lines of it that were asked for.
 type Content struct {
@@ -23,6 +31,8 @@ type Content struct {
 	Generation uint64
 	// IsOriginal says that these are the file's own bytes, so that all parts together have its Size.
 	IsOriginal bool `json:"-"`
+	// Clipped has the lines that were shortened, by number. A shard of an older release sends them whole.
+	Clipped map[int]Clipped `json:"-"`
 	// Rest, if set, fetches the part that follows Bytes.
 	Rest func(context.Context) (*Content, error) `json:"-"`
 }

@@ -6,6 +6,7 @@ package linediff
 
 import (
 	"bytes"
+	"context"
 )
 
 // An Edit replaces the old lines [OldStart, OldEnd) with the new lines [NewStart, NewEnd), counted from 0.
@@ -13,7 +14,13 @@ type Edit struct{ OldStart, OldEnd, NewStart, NewEnd int }
 
 // Edits returns the changes from one text to another, in order. A line's end is part of the line.
 func Edits(before, after []byte) []Edit {
-	return compare(split(before), split(after))
+	return compare(nil, split(before), split(after))
+}
+
+// EditsContext is Edits for texts that may be long. It stops when the context ends.
+func EditsContext(ctx context.Context, before, after []byte) ([]Edit, error) {
+	edits := compare(ctx.Done(), split(before), split(after))
+	return edits, ctx.Err()
 }
 
 // A side is one of the two texts.
@@ -40,7 +47,8 @@ func (s *side) count() int { return len(s.starts) - 1 }
 
 func (s *side) line(i int) []byte { return s.text[s.starts[i]:s.starts[i+1]] }
 
-func compare(before, after *side) []Edit {
+// compare gives up when done is closed, and its edits are then not the fewest.
+func compare(done <-chan struct{}, before, after *side) []Edit {
 	first := 0
 	oldEnd := before.count()
 	newEnd := after.count()
@@ -51,7 +59,7 @@ func compare(before, after *side) []Edit {
 		oldEnd--
 		newEnd--
 	}
-	markChanges(before, after, first, oldEnd, newEnd)
+	markChanges(done, before, after, first, oldEnd, newEnd)
 	slide(before, after)
 	slide(after, before)
 
@@ -67,17 +75,25 @@ func compare(before, after *side) []Edit {
 }
 
 // markChanges marks what differs from the line first up to an end on each side.
-func markChanges(before, after *side, first, oldEnd, newEnd int) {
+func markChanges(done <-chan struct{}, before, after *side, first, oldEnd, newEnd int) {
+	changed := [2][]bool{before.changed[first:oldEnd], after.changed[first:newEnd]}
+	if first == oldEnd || first == newEnd || isClosed(done) {
+		for _, marks := range changed {
+			for i := range marks {
+				marks[i] = true
+			}
+		}
+		return
+	}
 	var n interner
 	n.intern(before.lines(first, oldEnd), after.lines(first, newEnd))
-	changed := [2][]bool{before.changed[first:oldEnd], after.changed[first:newEnd]}
 	for side, lines := range [2][]int32{n.before, n.after} {
 		for i, line := range lines {
 			changed[side][i] = !n.inBoth[line]
 		}
 	}
 	a, b := n.shared(n.before), n.shared(n.after)
-	s := searcher{changed: &[2][]bool{make([]bool, len(a)), make([]bool, len(b))}}
+	s := searcher{done: done, changed: &[2][]bool{make([]bool, len(a)), make([]bool, len(b))}}
 	s.search(a, b, len(n.inBoth))
 	for side, marks := range s.changed {
 		for i, unshared := range changed[side] {
@@ -86,5 +102,14 @@ func markChanges(before, after *side, first, oldEnd, newEnd int) {
 				marks = marks[1:]
 			}
 		}
+	}
+}
+
+func isClosed(done <-chan struct{}) bool {
+	select {
+	case <-done:
+		return true
+	default:
+		return false
 	}
 }

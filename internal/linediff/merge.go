@@ -76,7 +76,7 @@ type branch struct {
 
 func newBranch(base, text []byte) *branch {
 	s := split(text)
-	return &branch{side: s, edits: compare(split(base), s)}
+	return &branch{side: s, edits: compare(nil, split(base), s)}
 }
 
 // next returns the line of the base at which the next edit starts.

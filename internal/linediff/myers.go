@@ -31,6 +31,8 @@ type searcher struct {
 	// changed gets a mark for each line of each side that is not kept. It is nil if only added is wanted.
 	changed *[2][]bool
 	added   int
+	// done, once closed, makes all that is left count as changed.
+	done <-chan struct{}
 
 	limit int
 	// forward and backward hold the furthest x on each diagonal, around the diagonal of their own corner.
@@ -89,7 +91,7 @@ func (s *searcher) match(a, b sequence, anchorDepth int) {
 			m--
 		}
 		a, b = a.part(first, n), b.part(first, m)
-		if first == n || first == m {
+		if first == n || first == m || isClosed(s.done) {
 			s.markChanged(a, b)
 			return
 		}

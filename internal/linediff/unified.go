@@ -2,7 +2,10 @@ package linediff
 
 import (
 	"bytes"
+	"context"
 	"fmt"
+	"math"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -24,7 +27,36 @@ type File struct {
 // Unified returns a patch for patch -p1 and git apply, or nothing for equal texts.
 // A nil side is a file that does not exist.
 func Unified(before, after *File, contextLines int) []byte {
-	var patch bytes.Buffer
+	patch := Patch{Room: math.MaxInt}
+	patch.write(nil, before, after, contextLines)
+	return patch.Text
+}
+
+// A Patch keeps a window of a unified diff, and counts all of it.
+type Patch struct {
+	// Text has up to Room bytes of the diff, from Offset on.
+	Offset, Room int
+	Text         []byte
+	// Size is the length of the whole diff, and Added and Removed count its lines.
+	Size, Added, Removed int
+}
+
+// Fill computes the diff that Unified returns. It stops when the context ends.
+func (p *Patch) Fill(ctx context.Context, before, after *File, contextLines int) error {
+	p.write(ctx.Done(), before, after, contextLines)
+	return ctx.Err()
+}
+
+func (p *Patch) add(text []byte) {
+	from := min(max(p.Offset-p.Size, 0), len(text))
+	p.Size += len(text)
+	text = text[from:]
+	p.Text = append(p.Text, text[:min(len(text), p.Room-len(p.Text))]...)
+}
+
+func (p *Patch) printf(format string, args ...any) { p.add(fmt.Appendf(nil, format, args...)) }
+
+func (p *Patch) write(done <-chan struct{}, before, after *File, contextLines int) {
 	oldName := "/dev/null"
 	newName := "/dev/null"
 	var mode, emptyIndex string
@@ -40,21 +72,22 @@ func Unified(before, after *File, contextLines int) []byte {
 		mode = "deleted file mode 100644\n"
 		emptyIndex = "index e69de29..0000000\n"
 	case bytes.Equal(before.Text, after.Text):
-		return nil
+		return
 	default:
 		oldName = quote("a/" + before.Path)
 		newName = quote("b/" + after.Path)
 	}
-	fmt.Fprintf(&patch, "diff --git %s %s\n%s", quote("a/"+before.Path), quote("b/"+after.Path), mode)
+	p.printf("diff --git %s %s\n%s", quote("a/"+before.Path), quote("b/"+after.Path), mode)
 	a, b := split(before.Text), split(after.Text)
-	edits := compare(a, b)
+	edits := compare(done, a, b)
 	if len(edits) == 0 {
 		// An empty file has no hunk, and patch knows it by git's name for no bytes.
-		return append(patch.Bytes(), emptyIndex...)
+		p.add([]byte(emptyIndex))
+		return
 	}
-	fmt.Fprintf(&patch, "--- %s\n+++ %s\n", oldName, newName)
-	patch.Grow(changedBytes(a, b, edits) * 9 / 8)
-	for len(edits) > 0 {
+	p.printf("--- %s\n+++ %s\n", oldName, newName)
+	p.Text = slices.Grow(p.Text, min(changedBytes(a, b, edits)*9/8, p.Room-len(p.Text)))
+	for len(edits) > 0 && !isClosed(done) {
 		n := 1
 		for n < len(edits) && edits[n].OldStart-edits[n-1].OldEnd <= 2*contextLines {
 			n++
@@ -62,21 +95,22 @@ func Unified(before, after *File, contextLines int) []byte {
 		first, last := edits[0], edits[n-1]
 		lead := min(contextLines, first.OldStart)
 		trail := min(contextLines, a.count()-last.OldEnd)
-		fmt.Fprintf(&patch, "@@ -%s +%s @@%s\n",
+		p.printf("@@ -%s +%s @@%s\n",
 			span(before.Skipped+first.OldStart-lead, before.Skipped+last.OldEnd+trail),
 			span(after.Skipped+first.NewStart-lead, after.Skipped+last.NewEnd+trail),
 			heading(before, after, edits[:n]))
 		at := first.OldStart - lead
 		for _, edit := range edits[:n] {
-			a.print(&patch, ' ', at, edit.OldStart)
-			a.print(&patch, '-', edit.OldStart, edit.OldEnd)
-			b.print(&patch, '+', edit.NewStart, edit.NewEnd)
+			a.print(p, ' ', at, edit.OldStart)
+			a.print(p, '-', edit.OldStart, edit.OldEnd)
+			b.print(p, '+', edit.NewStart, edit.NewEnd)
 			at = edit.OldEnd
+			p.Removed += edit.OldEnd - edit.OldStart
+			p.Added += edit.NewEnd - edit.NewStart
 		}
-		a.print(&patch, ' ', at, at+trail)
+		a.print(p, ' ', at, at+trail)
 		edits = edits[n:]
 	}
-	return patch.Bytes()
 }
 
 // changedBytes is the size of the lines that some edits remove and add, with their marks.
@@ -115,13 +149,13 @@ func span(start, end int) string {
 	return fmt.Sprintf("%d,%d", start+1, end-start)
 }
 
-func (s *side) print(patch *bytes.Buffer, mark byte, from, to int) {
+func (s *side) print(patch *Patch, mark byte, from, to int) {
 	for i := from; i < to; i++ {
 		line := s.line(i)
-		patch.WriteByte(mark)
-		patch.Write(line)
+		patch.add([]byte{mark})
+		patch.add(line)
 		if line[len(line)-1] != '\n' {
-			patch.WriteString("\n\\ No newline at end of file\n")
+			patch.add([]byte("\n\\ No newline at end of file\n"))
 		}
 	}
 }

@@ -1,6 +1,6 @@
 // Package admit is admission control. A Limiter bounds how much work runs and waits at once, and rejects the rest
 // quickly. A budget tells expensive queries from cheap ones by how much they read. A Reservation makes work on
-// large files take turns.
+// large files take turns, and TakeTurn does so for whole requests.
 package admit
 
 import (

@@ -109,6 +109,21 @@ type ReadRequest struct {
 	MaxBytes   int `cbor:"MaxBytes,omitempty"`
 	SkipChunks int `cbor:"SkipChunks,omitempty"`
 	SkipBytes  int `cbor:"SkipBytes,omitempty"`
+	// Clip shortens the long lines among From and To, in place of MaxBytes. It needs ProtocolForks.
+	Clip *Clip `cbor:"Clip,omitempty"`
+}
+
+// A Clip keeps some Bytes of each line: the first ones or, of one Line, those around its Byte.
+type Clip struct {
+	Bytes int `cbor:"Bytes"`
+	Line  int `cbor:"Line"`
+	Byte  int `cbor:"Byte"`
+}
+
+// Clipped counts the bytes of a line that a Clip has left out.
+type Clipped struct {
+	Before int `cbor:"Before"`
+	After  int `cbor:"After"`
 }
 
 // A ReadReply has no File if the repos lack the path.
@@ -118,6 +133,8 @@ type ReadReply struct {
 	// NextChunk and NextByte are what to skip to get the rest. Both are zero if MaxBytes has left none.
 	NextChunk int `cbor:"NextChunk,omitempty"`
 	NextByte  int `cbor:"NextByte,omitempty"`
+	// Clipped has the lines that were shortened, by number.
+	Clipped map[int]Clipped `cbor:"Clipped,omitempty"`
 }
 
 // A NamesRequest asks for the first defined names that start with Prefix. Matching and sorting ignore case.

@@ -30,6 +30,8 @@ var goldenCalls = map[string]*call{
 	"count-grouped": ask(Request{Count: &CountRequest{
 		Question: sampleQuestion, Grouped: true,
 	}}),
+	"read-clip":        ask(Request{Read: &ReadRequest{Path: "lib/a.h", From: 3, Clip: &Clip{Bytes: 80, Line: 4, Byte: 9}}}),
+	"symbols-small":    ask(Request{Symbols: &SymbolsRequest{Small: true}}),
 	"read-part":        ask(Request{Read: &ReadRequest{Path: "lib/a.h", MaxBytes: 4096, SkipChunks: 2, SkipBytes: 9}}),
 	"diff-window":      ask(Request{Diff: &DiffRequest{Window: &PatchWindow{Bytes: 4096, Path: "lib/a.h", Offset: 9}}}),
 	"inspect-max-text": ask(Request{Inspect: &InspectRequest{Files: []Inspection{{Text: true, MaxTextBytes: 4096}}}}),
@@ -90,6 +92,7 @@ var goldenResults = map[string]*result{
 	}}}}),
 	"count":         reply(Reply{Count: &CountReply{Repos: map[uint32]Count{2: {Searched: 9, Files: 3, Lines: 4}}}}),
 	"list":          reply(Reply{List: &ListReply{Files: []File{sampleFile}}}),
+	"read-clip":     reply(Reply{Read: &ReadReply{Clipped: map[int]Clipped{4: {Before: 9, After: 70}}}}),
 	"read-part":     reply(Reply{Read: &ReadReply{File: &sampleFile, NextChunk: 4, NextByte: 9}}),
 	"diff-window":   reply(Reply{Diff: &DiffReply{Changes: []Change{{Patch: []byte("-a\n"), CutBefore: 9, CutAfter: 4}}}}),
 	"list-warnings": reply(Reply{List: &ListReply{Files: []File{{Path: "mac.c", CRLineEnds: true}}}}),

@@ -32,6 +32,8 @@ type Lookup struct {
 // A SymbolsRequest asks for the symbols of some names.
 type SymbolsRequest struct {
 	Lookups []Lookup `cbor:"Lookups"`
+	// Small lowers the limits on the reply. It needs ProtocolForks.
+	Small bool `cbor:"Small,omitempty"`
 }
 
 // A SymbolsReply holds files in no particular order, for each of the lookups.

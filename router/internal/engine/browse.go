@@ -59,6 +59,9 @@ func (e *Engine) File(ctx context.Context, request *api.FileRequest) (*api.Conte
 	if err != nil {
 		return nil, err
 	}
+	if request.Clip != nil {
+		return r.ReadClipped(ctx, request.Repo, request.Path, request.From, request.To, *request.Clip)
+	}
 	if request.InParts {
 		return r.ReadFileInParts(ctx, request.Repo, request.Path, request.From, request.To)
 	}

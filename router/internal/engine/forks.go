@@ -19,7 +19,7 @@ func (e *Engine) Diff(ctx context.Context, request *api.DiffRequest) (*api.Diff,
 func (e *Engine) StreamDiff(
 	ctx context.Context, request *api.DiffRequest, emit func(*api.FileDiff) error,
 ) (*api.Diff, error) {
-	return diff.Stream(ctx, e.cluster, request, emit)
+	return diff.Stream(admit.WithMemory(ctx, e.memory), e.cluster, request, emit)
 }
 
 // Compare groups the selected repos by their text of a definition or a file.

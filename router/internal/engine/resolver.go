@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"github.com/RoaringBitmap/roaring/v2"
 
 	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/cluster/admit"
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/internal/query"
@@ -60,29 +62,33 @@ func (r *resolver) keyOf(repos *roaring.Bitmap) []byte {
 	return key
 }
 
-// Symbols is part of solve.Source.
+// Symbols is part of solve.Source. It asks for a large answer only in its turn, so that a request waits empty-handed.
 func (r *resolver) Symbols(ctx context.Context, lookups []wire.Lookup) ([][]wire.FileSymbols, error) {
-	replies, err := r.Ask(ctx, wire.Request{Repos: r.repos, Symbols: &wire.SymbolsRequest{Lookups: lookups}})
+	if r.Protocol() >= wire.ProtocolForks {
+		found, err := r.askSymbols(ctx, &wire.SymbolsRequest{Lookups: lookups, Small: true})
+		if problem, ok := errors.AsType[*api.Error](err); !ok || problem.Problem != api.OverLimit {
+			return found, err
+		}
+		if err := admit.TakeTurn(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return r.askSymbols(ctx, &wire.SymbolsRequest{Lookups: lookups})
+}
+
+func (r *resolver) askSymbols(ctx context.Context, request *wire.SymbolsRequest) ([][]wire.FileSymbols, error) {
+	replies, err := r.Ask(ctx, wire.Request{Repos: r.repos, Symbols: request})
 	if err != nil {
 		return nil, err
 	}
-	count := 0
-	for _, reply := range replies {
-		for _, files := range reply.Symbols.Found {
-			count += wire.CountSymbols(files)
-		}
-	}
-	if err := wire.CheckFoundSymbols(count); err != nil {
-		return nil, err
-	}
-	found := make([][]wire.FileSymbols, len(lookups))
+	found := make([][]wire.FileSymbols, len(request.Lookups))
 	for _, reply := range replies {
 		for i, files := range reply.Symbols.Found {
 			found[i] = append(found[i], files...)
 		}
 	}
-	for i, lookup := range lookups {
-		if err := wire.CheckNamedSymbols(lookup, wire.CountSymbols(found[i])); err != nil {
+	for i, lookup := range request.Lookups {
+		if err := request.CheckNamed(lookup, wire.CountSymbols(found[i])); err != nil {
 			return nil, err
 		}
 	}

@@ -28,17 +28,19 @@ var toolPattern = regexp.MustCompile(`(?:^|\s)%?([a-z][a-z\d-]*)`)
 func (s *subject) spelledAt(
 	ctx context.Context, file *solve.File, repos *roaring.Bitmap, place api.Subject, allOverloads bool,
 ) (target *xref.Target, _ error) {
-	content, err := s.ReadFile(ctx, s.RepoNames(repos)[0], file.Path, place.Line, place.Line)
+	clip := api.Clip{Bytes: 2 * maxSpellingWindow, Line: place.Line, Byte: place.Column - 1}
+	content, err := s.ReadClipped(ctx, s.RepoNames(repos)[0], file.Path, place.Line, place.Line, clip)
 	if err != nil {
 		if !s.Complete() {
 			err = nil // Its slice has gone, which the coverage says.
 		}
 		return nil, err
 	}
-	start := min(max(place.Column-1-maxSpellingWindow, 0), len(content.Bytes))
+	offset := place.Column - 1 - content.Clipped[place.Line].Before
+	start := min(max(offset-maxSpellingWindow, 0), len(content.Bytes))
 	line := string(content.Bytes[start:min(start+2*maxSpellingWindow, len(content.Bytes))])
 	occurrences := spelling.InLine(file.Language, line)
-	offset := place.Column - 1 - start
+	offset -= start
 	if place.Column == 0 && len(occurrences) > 0 {
 		offset = occurrences[0].Start
 	}

@@ -1,7 +1,6 @@
 package enginetest
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,31 +9,36 @@ import (
 	"github.com/RoaringBitmap/roaring/v2"
 
 	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/cluster/admit"
 	"github.com/tine-search/tine/internal/cluster/wire"
-	"github.com/tine-search/tine/router/internal/engine"
-	"github.com/tine-search/tine/router/internal/fanout"
 )
 
-// repeatingCluster gives each reply many times, as many nodes would whose replies are each within a limit.
-type repeatingCluster struct {
-	fanout.Cluster
-	times int
-}
+func TestNamesWithVeryManySymbolsTakeTurns(t *testing.T) {
+	r := serveFiles(t, map[string]string{"a.h": strings.Repeat("extern int f;\n", wire.SmallNamedSymbols+1) + "int g;\n"})
+	turns := admit.NewLimiter("large requests", 1, 0, 0)
+	define := func(name string) (end func(), err error) {
+		ctx, end := admit.WithTurn(t.Context(), turns)
+		t.Cleanup(end)
+		_, err = r.Definition(ctx, &api.DefinitionRequest{Subject: api.Subject{Symbol: name}})
+		return end, err
+	}
+	check(t, turns.Acquire(t.Context()))
+	var err error
+	if allocated := allocatedBy(func() { _, err = define("f") }); allocated > 100*wire.SmallNamedSymbols {
+		t.Errorf("a request took %d bytes before its turn", allocated)
+	}
+	wantProblem(t, err, api.Overloaded, "large requests")
+	turns.Release()
 
-func (c repeatingCluster) Gather(ctx context.Context, request *wire.Request) ([]*wire.Reply, []int, error) {
-	replies, missing, err := c.Cluster.Gather(ctx, request)
-	return slices.Repeat(replies, c.times), missing, err
-}
-
-func TestTheRouterLimitsTheSumOfReplies(t *testing.T) {
-	r := serveFiles(t, map[string]string{"a.c": "int f;\n"})
-	e := engine.New(repeatingCluster{r.fleet, wire.MaxListedFiles + 1})
-	_, err := e.Tree(t.Context(), &api.TreeRequest{Repo: "r"})
-	wantProblem(t, err, api.OverLimit, fmt.Sprint(wire.MaxListedFiles, " files"))
-
-	e = engine.New(repeatingCluster{r.fleet, wire.MaxFoundSymbols + 1})
-	_, err = e.Definition(t.Context(), &api.DefinitionRequest{Subject: api.Subject{Symbol: "f"}})
-	wantProblem(t, err, api.OverLimit, fmt.Sprint(wire.MaxFoundSymbols, " symbols"))
+	end, err := define("f")
+	check(t, err)
+	_, err = define("f") // Its symbols are cached by now.
+	wantProblem(t, err, api.Overloaded, "large requests")
+	_, err = define("g")
+	check(t, err)
+	end()
+	_, err = define("f")
+	check(t, err)
 }
 
 func TestAShardLimitsItsSymbols(t *testing.T) {
@@ -84,4 +88,21 @@ func TestAnAnswerHasALimitOfSymbols(t *testing.T) {
 	if found, err := r.Definition(t.Context(), request); err != nil || len(found.Symbols) != 2 {
 		t.Errorf("an answer at the limit gives %+v, %v", found, err)
 	}
+}
+
+func TestLargePatchesTakeTurns(t *testing.T) {
+	r := serveFiles(t, map[string]string{"a.c": "int a;\n"})
+	turns := admit.NewLimiter("large requests", 1, 0, 0)
+	check(t, turns.Acquire(t.Context()))
+	ctx, end := admit.WithTurn(t.Context(), turns)
+	defer end()
+	adding := func(lines int) *api.PatchRequest {
+		request := new(api.PatchRequest)
+		request.Diff = diffOf(nil, map[string]string{"b.c": strings.Repeat("int b;\n", lines)})
+		return request
+	}
+	_, err := r.Patch(ctx, adding(10))
+	check(t, err)
+	_, err = r.Patch(ctx, adding(200_000))
+	wantProblem(t, err, api.Overloaded, "large requests")
 }

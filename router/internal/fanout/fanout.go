@@ -15,7 +15,8 @@ type Cluster interface {
 	// Pin returns the generation that a request asks for: by default the newest that is ready.
 	Pin(ctx context.Context, at api.At) (*catalog.Generation, error)
 	// Gather sends a request to the shards for request.Slices of request.Generation. No slice is in two replies,
-	// and those in no reply are listed as missing. It fails for a bad request, a deadline or an overloaded cluster.
+	// and those in no reply are listed as missing. It fails for a bad request, a deadline or an overloaded cluster,
+	// and as soon as the replies together are too large.
 	Gather(ctx context.Context, request *wire.Request) (replies []*wire.Reply, missing []int, err error)
 	// Protocol returns the newest version of the wire protocol that every live shard speaks.
 	Protocol() int

@@ -38,6 +38,7 @@ type behavior struct {
 	frozen bool
 	panics bool
 	err    error
+	list   *wire.ListReply
 }
 
 func (s *fakeShard) setBehavior(c behavior) {
@@ -68,7 +69,7 @@ func (s *fakeShard) Ask(ctx context.Context, request *wire.Request) (*wire.Reply
 	s.mu.Lock()
 	s.calls++
 	behavior := s.behavior
-	reply := &wire.Reply{}
+	reply := &wire.Reply{List: behavior.list}
 	for _, held := range s.generations {
 		if held.Generation == request.Generation && held.Stamp == request.Stamp {
 			reply.Slices = slices.DeleteFunc(slices.Clone(request.Slices), func(slice int) bool {

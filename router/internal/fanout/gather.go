@@ -56,6 +56,8 @@ type gatherer struct {
 	// calls are those in flight, and replies those accepted.
 	calls   []*call
 	replies []*wire.Reply
+	// size is the sum of the replies' sizes.
+	size int
 	// firstCalls is how many calls the request started with.
 	firstCalls int
 	// slowest is the longest that a finished call took.
@@ -262,7 +264,7 @@ func (g *gatherer) finish(c *call) error {
 		c.peer.markSeen()
 		g.slowest = max(g.slowest, time.Since(c.started))
 		g.accept(c)
-		return nil
+		return g.request.CheckSize(g.size)
 	}
 	apiErr, isAPIError := errors.AsType[*api.Error](c.err)
 	switch {
@@ -325,6 +327,10 @@ func (g *gatherer) accept(c *call) {
 	}
 	g.replies = slices.DeleteFunc(g.replies, func(r *wire.Reply) bool { return slices.Contains(overlapped, r) })
 	g.replies = append(g.replies, c.reply)
+	g.size += c.reply.Size()
+	for _, replaced := range overlapped {
+		g.size -= replaced.Size()
+	}
 	for _, slice := range covered {
 		g.state(slice).reply = c.reply
 	}

@@ -27,6 +27,20 @@ func TestOneCallToEachShard(t *testing.T) {
 	})
 }
 
+func TestRepliesThatAreTooLargeTogetherFailBeforeTheRestArrive(t *testing.T) {
+	half := &wire.ListReply{Files: make([]wire.File, wire.MaxListedFiles/2+1)}
+	withFixture(t, func(t *testing.T, f *fixture) {
+		f.shards["a"].setBehavior(behavior{list: half})
+		f.wantComplete(0)
+		f.shards["b"].setBehavior(behavior{list: half})
+		f.shards["c"].setBehavior(behavior{delay: time.Second})
+		_, took, err := f.gather(0)
+		if took > 0 || err == nil || !strings.Contains(err.Error(), fmt.Sprint(wire.MaxListedFiles, " files")) {
+			t.Errorf("got %v after %v", err, took)
+		}
+	})
+}
+
 func TestKilledShardIsReplacedWithinTheQuery(t *testing.T) {
 	withFixture(t, func(_ *testing.T, f *fixture) {
 		f.peers.SetShard("a", nil)

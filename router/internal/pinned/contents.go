@@ -10,6 +10,7 @@ import (
 
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/internal/indexer/source"
 	"github.com/tine-search/tine/internal/query"
 	"github.com/tine-search/tine/internal/storage/outline"
 )
@@ -34,6 +35,26 @@ type Content struct {
 	File    wire.SourceFile
 	Text    []byte
 	Outline outline.Reader
+}
+
+// maxTextMemory bounds the TextMemory of a file that a router compares by lines.
+const maxTextMemory = 160 << 20
+
+// TextMemory returns about how much memory it takes to fetch a file's Content and compare it by lines.
+func TextMemory(file *wire.File) int {
+	const (
+		copies    = 3
+		lineBytes = 64
+	)
+	return copies*int(file.Size) + lineBytes*file.Lines
+}
+
+// SkipOf says why a file cannot be compared by lines, if it cannot.
+func SkipOf(file *wire.File) source.Skip {
+	if file.Skip == source.NotSkipped && TextMemory(file) > maxTextMemory {
+		return source.TooLarge
+	}
+	return file.Skip
 }
 
 // Content fetches a file that a selected repo has.

@@ -30,6 +30,17 @@ func (r *Request) ReadFileInParts(ctx context.Context, repoName, path string, fr
 	return r.read(ctx, repoName, read)
 }
 
+// ReadClipped returns some lines of a file's text, of which the long ones are shortened.
+func (r *Request) ReadClipped(
+	ctx context.Context, repoName, path string, from, to int, clip api.Clip,
+) (*api.Content, error) {
+	read := wire.ReadRequest{Path: path, From: max(from, 1), To: to}
+	if r.Protocol() >= wire.ProtocolForks {
+		read.Clip = new(wire.Clip(clip))
+	}
+	return r.read(ctx, repoName, read)
+}
+
 func (r *Request) read(ctx context.Context, repoName string, read wire.ReadRequest) (*api.Content, error) {
 	repo, err := r.Repo(repoName)
 	if err != nil {
@@ -50,6 +61,12 @@ func (r *Request) read(ctx context.Context, repoName string, read wire.ReadReque
 	}
 	content := &api.Content{Version: r.versionOf(reply.File), Bytes: reply.Content, Generation: r.Generation.Number}
 	content.IsOriginal = read.From == 0 && read.To == 0
+	if len(reply.Clipped) > 0 {
+		content.Clipped = map[int]api.Clipped{}
+		for line, clipped := range reply.Clipped {
+			content.Clipped[line] = api.Clipped(clipped)
+		}
+	}
 	if reply.NextChunk > 0 || reply.NextByte > 0 {
 		rest := read
 		rest.SkipChunks = reply.NextChunk
@@ -117,14 +134,7 @@ func (r *Request) list(ctx context.Context, request wire.Request) ([]wire.File, 
 	if err != nil {
 		return nil, err
 	}
-	count := 0
-	for _, reply := range replies {
-		count += len(reply.List.Files)
-	}
-	if err := wire.CheckListedFiles(count); err != nil {
-		return nil, err
-	}
-	files := make([]wire.File, 0, count)
+	var files []wire.File
 	for _, reply := range replies {
 		files = append(files, reply.List.Files...)
 	}

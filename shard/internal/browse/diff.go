@@ -1,7 +1,7 @@
 package browse
 
 import (
-	"bytes"
+	"math"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -149,13 +149,13 @@ func diffFile(j *job.Job, c *changedPath, request *wire.DiffRequest, change *wir
 		return err
 	}
 	if request.View == wire.DiffPlain || request.View == wire.DiffHeadings {
-		change.Patch = linediff.Unified(before.file, after.file, request.Context)
-		if request.Window != nil {
-			cutPatch(change, request.Window)
-		}
-		return nil
+		return addPatch(j, change, before.file, after.file, request)
 	}
-	for _, edit := range linediff.Edits(before.text, after.text) {
+	edits, err := linediff.EditsContext(j.Context, before.text, after.text)
+	if err != nil {
+		return err
+	}
+	for _, edit := range edits {
 		change.Added += edit.NewEnd - edit.NewStart
 		change.Removed += edit.OldEnd - edit.OldStart
 	}
@@ -165,20 +165,26 @@ func diffFile(j *job.Job, c *changedPath, request *wire.DiffRequest, change *wir
 	return nil
 }
 
-// cutPatch copies the part of a patch that is in a window, so that the reply does not keep all of it in memory.
-func cutPatch(change *wire.Change, window *wire.PatchWindow) {
-	size := len(change.Patch)
-	from := 0
-	if change.Path == window.Path {
-		from = min(max(window.Offset, 0), size)
+// addPatch gives a change its patch, or only the part of it that is in the request's window.
+func addPatch(j *job.Job, change *wire.Change, before, after *linediff.File, request *wire.DiffRequest) error {
+	patch := linediff.Patch{Room: math.MaxInt}
+	if window := request.Window; window != nil {
+		patch.Room = max(window.Bytes, 0)
+		if change.Path == window.Path {
+			patch.Offset = max(window.Offset, 0)
+		}
 	}
-	to := from + min(max(window.Bytes, 0), size-from)
-	if to-from < size {
-		change.Added, change.Removed = change.CountLines()
-		change.Patch = bytes.Clone(change.Patch[from:to])
-		change.CutBefore = from
-		change.CutAfter = size - to
+	if err := patch.Fill(j.Context, before, after, request.Context); err != nil {
+		return err
 	}
+	change.Patch = patch.Text
+	if len(patch.Text) < patch.Size {
+		change.Added = patch.Added
+		change.Removed = patch.Removed
+		change.CutBefore = min(patch.Offset, patch.Size)
+		change.CutAfter = patch.Size - change.CutBefore - len(patch.Text)
+	}
+	return nil
 }
 
 // A version is one side of a changed path. It is empty if the repo lacks the path.

@@ -30,6 +30,9 @@ func readRow(j *job.Job, view *job.View, row int, request *wire.ReadRequest) (*w
 	isOriginal := request.From == 0 && request.To == 0
 	first := max(request.From, 1)
 	last := min(cmp.Or(request.To, math.MaxInt), int(blob.Lines))
+	if request.Clip != nil {
+		return reply, view.Guard(func() error { return readClipped(j, view, blob, first, last, request.Clip, reply) })
+	}
 	refs := chunksOf(blob, isOriginal, first, last)
 	start := min(max(request.SkipChunks, 0), len(refs))
 	room := cmp.Or(request.MaxBytes, math.MaxInt)

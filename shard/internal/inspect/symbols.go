@@ -22,7 +22,7 @@ func Symbols(j *job.Job, request *wire.SymbolsRequest) (*wire.SymbolsReply, erro
 	found := make([][][]wire.FileSymbols, len(j.Views))
 	var total atomic.Int64
 	err := j.ForEachView(func(index int, view *job.View) (err error) {
-		f := symbolFinder{job: j, view: view, outline: getOutline(), total: &total}
+		f := symbolFinder{job: j, request: request, view: view, outline: getOutline(), total: &total}
 		defer putOutline(f.outline)
 		if len(request.Lookups) >= minBulkLookups {
 			f.children = map[uint32]map[string][]symbol.Symbol{}
@@ -53,6 +53,7 @@ func Symbols(j *job.Job, request *wire.SymbolsRequest) (*wire.SymbolsReply, erro
 // A symbolFinder answers one request's lookups in one slice.
 type symbolFinder struct {
 	job     *job.Job
+	request *wire.SymbolsRequest
 	view    *job.View
 	outline *outline.Reader
 	// total counts the symbols that all slices have found.
@@ -94,7 +95,7 @@ func (f *symbolFinder) lookUp(lookup wire.Lookup) (found []wire.FileSymbols, err
 			count := wire.CountSymbols(found[len(found)-1:])
 			named += count
 			total := int(f.total.Add(int64(count)))
-			err := cmp.Or(f.job.Context.Err(), wire.CheckNamedSymbols(lookup, named), wire.CheckFoundSymbols(total))
+			err := cmp.Or(f.job.Context.Err(), f.request.CheckNamed(lookup, named), f.request.CheckFound(total))
 			if err != nil {
 				return nil, err
 			}
@@ -107,8 +108,9 @@ func (f *symbolFinder) symbolsIn(blob uint32, lookup wire.Lookup) (wire.FileSymb
 	if err := f.view.Outline(blob, f.outline); err != nil {
 		return wire.FileSymbols{}, err
 	}
-	if lookup.Kind != wire.LookupDerived && f.outline.HasMoreThan(wire.MaxNamedSymbols, lookup.Name) {
-		return wire.FileSymbols{}, wire.CheckNamedSymbols(lookup, wire.MaxNamedSymbols+1)
+	limit, _ := f.request.Limits()
+	if lookup.Kind != wire.LookupDerived && f.outline.HasMoreThan(limit, lookup.Name) {
+		return wire.FileSymbols{}, f.request.CheckNamed(lookup, limit+1)
 	}
 	if lookup.Kind != wire.LookupDerived || lookup.Syntax != symbol.TableGen || f.children == nil {
 		return symbolsOf(f.outline, lookup), nil

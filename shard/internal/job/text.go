@@ -30,9 +30,6 @@ func (j *Job) ReadPair(view *View, before, after []segment.ChunkRef) (oldText, n
 func (j *Job) ReadPairInto(
 	buffer []byte, view *View, before, after []segment.ChunkRef,
 ) (oldText, newText []byte, err error) {
-	if err := j.Context.Err(); err != nil {
-		return nil, nil, err
-	}
 	text := slices.Grow(buffer[:0], (len(before)+len(after)+2)*segment.DefaultChunkSize*5/4)
 	read := make(map[uint32][2]int, len(before))
 	var (
@@ -41,6 +38,9 @@ func (j *Job) ReadPairInto(
 	)
 	for side, refs := range [2][]segment.ChunkRef{before, after} {
 		for _, ref := range refs {
+			if err := j.Context.Err(); err != nil {
+				return nil, nil, err
+			}
 			if span, known := read[ref.Chunk]; known {
 				text = append(text, text[span[0]:span[1]]...)
 				continue

@@ -161,9 +161,13 @@ func (w *worker) addedAgainst(view *View, before uint32, row *table.Row) (*roari
 	if err != nil {
 		return nil, err
 	}
+	edits, err := linediff.EditsContext(w.job.Context, oldText, newText)
+	if err != nil {
+		return nil, err
+	}
 	// A bitmap's AddRange takes time in proportion to the ranges that it already has.
 	lines := posting.NewSet(int(view.Blob(after).Lines) + 1)
-	for _, edit := range linediff.Edits(oldText, newText) {
+	for _, edit := range edits {
 		for line := edit.NewStart; line < edit.NewEnd; line++ {
 			lines.Add(line + 1)
 		}

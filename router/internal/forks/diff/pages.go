@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/cluster/admit"
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/linediff"
 	"github.com/tine-search/tine/router/internal/fanout"
@@ -135,9 +136,15 @@ func Stream(
 	if err != nil {
 		return nil, err
 	}
+	var memory admit.Reservation
+	defer memory.Release()
 	for more := true; more; {
+		window, err := l.reserveWindow(ctx, &memory)
+		if err != nil {
+			return nil, err
+		}
 		var changes []wire.Change
-		if changes, more, err = l.fetch(ctx, streamWindowBytes); err != nil {
+		if changes, more, err = l.fetch(ctx, window); err != nil {
 			return nil, err
 		}
 		for len(changes) > 0 {
@@ -154,6 +161,20 @@ func Stream(
 		}
 	}
 	return l.answer(), nil
+}
+
+// reserveWindow returns how much of a patch a stream may fetch next. A window stays in memory until the client has
+// read it, so only the rest of a very long patch gets a large one, and such streams take turns.
+func (l *listing) reserveWindow(ctx context.Context, memory *admit.Reservation) (bytes int, err error) {
+	if l.offset == 0 {
+		memory.Release()
+		return maxPageBytes, nil
+	}
+	if !memory.Held() {
+		// The window that was last read is not yet collected when the next arrives.
+		err = memory.Resize(ctx, 2*streamWindowBytes)
+	}
+	return streamWindowBytes, err
 }
 
 // fetch returns the next changes, with at most some bytes of each patch unless a shard is too old for that.

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/cluster/admit"
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/indexer/source"
 	"github.com/tine-search/tine/internal/lang/detect"
@@ -106,14 +107,20 @@ func (e *evaluator) matchFile(ctx context.Context, changes *match.File, c *candi
 	}
 	defer e.texts.Release(1)
 	content := new(pinned.Content)
-	if c.Skip == source.NotSkipped {
-		var err error
+	skip := pinned.SkipOf(c.File)
+	var memory admit.Reservation
+	defer memory.Release()
+	if skip == source.NotSkipped {
+		err := memory.Resize(ctx, pinned.TextMemory(c.File))
+		if err != nil {
+			return nil, err
+		}
 		if content, err = e.request.Content(ctx, c.Path, c.Blob); err != nil {
 			return nil, err
 		}
 	}
 	results, err := changes.Match(ctx,
-		&match.Version{Text: string(content.Text), Sum: c.Blob, Skipped: c.Skip.String(), Renames: c.renames})
+		&match.Version{Text: string(content.Text), Sum: c.Blob, Skipped: skip.String(), Renames: c.renames})
 	found := make(outcome, len(results))
 	for i, result := range results {
 		found[i] = placed{

@@ -10,6 +10,7 @@ import (
 	"github.com/RoaringBitmap/roaring/v2"
 
 	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/cluster/admit"
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/history"
 	"github.com/tine-search/tine/internal/storage/catalog"
@@ -31,6 +32,9 @@ func Run(
 		return nil, err
 	}
 	if err := paging.Normalize(&api.Paging{Limit: request.Limit}); err != nil {
+		return nil, err
+	}
+	if err := takeTurn(ctx, sizeOf(files)); err != nil {
 		return nil, err
 	}
 	var s *series
@@ -56,6 +60,9 @@ func Run(
 	if s == nil {
 		question := history.CommitRequest{Commit: request.Commit, MaxDiff: api.MaxPatch}
 		if commit, err = findCommit(ctx, r, question); err != nil {
+			return nil, err
+		}
+		if err := takeTurn(ctx, len(commit.Details.Diff)); err != nil {
 			return nil, err
 		}
 		s = seriesOfCommit(commit)
@@ -85,6 +92,22 @@ func Run(
 		answer.Next = hash.Cursor(r.Generation.Number, wire.Key{Repo: repos[len(repos)-1].Name})
 	}
 	return answer, nil
+}
+
+// takeTurn makes large patches wait for each other, since matching one takes about fifty times its size.
+func takeTurn(ctx context.Context, patchBytes int) error {
+	const maxSmallBytes = 1 << 20
+	if patchBytes <= maxSmallBytes {
+		return nil
+	}
+	return admit.TakeTurn(ctx)
+}
+
+func sizeOf(files []api.PatchFile) (bytes int) {
+	for i := range files {
+		bytes += len(files[i].Raw())
+	}
+	return bytes
 }
 
 func digest(files []api.PatchFile) string {

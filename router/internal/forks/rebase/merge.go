@@ -6,6 +6,7 @@ import (
 	"path"
 
 	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/cluster/admit"
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/indexer/source"
 	"github.com/tine-search/tine/internal/linediff"
@@ -97,21 +98,32 @@ func (m *merger) mergeDeletion(ctx context.Context, v versions, file *api.Rebase
 }
 
 func (m *merger) mergeTexts(ctx context.Context, v versions, file *api.RebaseFile) error {
-	var contents [3]*pinned.Content
-	for i, version := range []*wire.File{v.base, v.ours, v.theirs} {
-		var err error
+	all := [3]*wire.File{v.base, v.ours, v.theirs}
+	size := 0
+	for _, version := range all {
 		switch {
 		case version == nil:
-			contents[i] = new(pinned.Content)
 			file.Reason = "the repo and onto both added it"
-		case version.Skip != source.NotSkipped:
+		case pinned.SkipOf(version) != source.NotSkipped:
 			file.Status = api.Conflict
-			file.Reason = "both changed it, and it cannot be merged by lines: " + version.Skip.String()
+			file.Reason = "both changed it, and it cannot be merged by lines: " + pinned.SkipOf(version).String()
 			return nil
 		default:
-			if contents[i], err = m.request.Content(ctx, version.Path, version.Blob); err != nil {
-				return err
-			}
+			size += pinned.TextMemory(version)
+		}
+	}
+	var memory admit.Reservation
+	defer memory.Release()
+	err := memory.Resize(ctx, size)
+	if err != nil {
+		return err
+	}
+	var contents [3]*pinned.Content
+	for i, version := range all {
+		if version == nil {
+			contents[i] = new(pinned.Content)
+		} else if contents[i], err = m.request.Content(ctx, version.Path, version.Blob); err != nil {
+			return err
 		}
 	}
 	ours := contents[1]

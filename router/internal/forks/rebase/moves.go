@@ -38,9 +38,15 @@ func (m *merger) findByName(ctx context.Context, file *wire.File, from, to uint3
 	return m.bestMatch(ctx, file, candidates, threshold)
 }
 
+// isFollowedByText reports whether a file is found after a move that also changed it. Several are in memory at once.
+func isFollowedByText(file *wire.File) bool {
+	const maxBytes = 4 << 20
+	return file.Skip == source.NotSkipped && file.Size <= maxBytes
+}
+
 // findByText returns the file that a file of the base has become in onto under another name, or nil.
 func (m *merger) findByText(ctx context.Context, file *wire.File) (*wire.File, error) {
-	if file.Skip != source.NotSkipped {
+	if !isFollowedByText(file) {
 		return nil, nil
 	}
 	content, err := m.request.Content(ctx, file.Path, file.Blob)
@@ -121,7 +127,7 @@ func (m *merger) bestMatch(
 	candidates = slices.DeleteFunc(candidates, func(c *wire.File) bool {
 		return c.Skip != source.NotSkipped || sizeRatio(c) < threshold
 	})
-	if len(candidates) == 0 || file.Skip != source.NotSkipped {
+	if len(candidates) == 0 || !isFollowedByText(file) {
 		return nil, nil
 	}
 	content, err := m.request.Content(ctx, file.Path, file.Blob)

@@ -76,6 +76,7 @@ type Server struct {
 	api        huma.API
 	metrics    *metrics
 	streams    *admit.Limiter
+	turns      *admit.Limiter
 	version    string
 }
 
@@ -87,6 +88,7 @@ func New(config Config) *Server {
 		origins: http.NewCrossOriginProtection(),
 		metrics: newMetrics(config.Registry, config.Guard),
 		streams: admit.NewLimiter("streams", maxStreams, maxWaitingStreams, streamQueueTimeout),
+		turns:   admit.NewTurns(),
 		version: monitor.Version(),
 	}
 	s.compressed = gzhttp.GzipHandler(s.mux)
@@ -117,7 +119,9 @@ func New(config Config) *Server {
 
 // ServeHTTP answers a request, then counts and logs it.
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	state, r := s.begin(w, r)
+	ctx, endTurn := admit.WithTurn(r.Context(), s.turns)
+	defer endTurn()
+	state, r := s.begin(w, r.WithContext(ctx))
 	defer s.finish(state, r)
 	switch err := s.checkOrigin(r); {
 	case err != nil:

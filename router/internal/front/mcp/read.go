@@ -33,6 +33,7 @@ func (s *server) readFile(ctx context.Context, args *readArguments) (string, err
 	request.From = min(max(args.From, 1), math.MaxInt32)
 	wanted := cmp.Or(args.To, request.From+defaultReadLines-1)
 	request.To = min(wanted, request.From+budget/minRowBytes)
+	request.Clip = &api.Clip{Bytes: 4 * maxReadRowBytes, Line: request.From, Byte: args.Column - 1}
 	content, err := s.service.File(ctx, &request)
 	if err != nil {
 		return "", err
@@ -44,7 +45,7 @@ func (s *server) readFile(ctx context.Context, args *readArguments) (string, err
 		if number == request.From {
 			start = max(args.Column-1, 0)
 		}
-		row := readRow(number, strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r"), start)
+		row := readRow(number, strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r"), start, content.Clipped[number])
 		if number > request.From && out.Len()+len(row)+footerBytes > budget {
 			break
 		}
@@ -63,13 +64,14 @@ func (s *server) readFile(ctx context.Context, args *readArguments) (string, err
 	return out.String(), nil
 }
 
-func readRow(number int, line string, start int) string {
-	start = min(start, len(line))
+func readRow(number int, line string, start int, clipped api.Clipped) string {
+	start = min(max(start-clipped.Before, 0), len(line))
 	rest := line[start:]
 	more := ""
 	if len(rest) > maxReadRowBytes {
 		end := runeStart(rest, maxReadRowBytes)
-		more = fmt.Sprintf("…[+%d bytes: from=%d column=%d]", len(rest)-end, number, start+end+1)
+		more = fmt.Sprintf("…[+%d bytes: from=%d column=%d]",
+			len(rest)-end+clipped.After, number, clipped.Before+start+end+1)
 		rest = rest[:end]
 	}
 	return fmt.Sprintf("%d: %s%s\n", number, strings.ToValidUTF8(rest, "\uFFFD"), more)

@@ -148,7 +148,8 @@ func (s *server) goToCommitLine(r *pageRequest, request *api.CommitRequest) erro
 	}
 	repo := cmp.Or(request.Repo, details.DiffRepo)
 	path := r.params.Get("path")
-	content, err := s.service.File(r.Context(), &api.FileRequest{Repo: repo, Path: path, From: 1})
+	// A line that has moved out of the file's first part is not found.
+	content, err := s.service.File(r.Context(), &api.FileRequest{Repo: repo, Path: path, From: 1, InParts: true})
 	if isProblem(err, api.NotFound) {
 		return r.redirect(fileURL(repo, path)) // That page looks for the file elsewhere.
 	}

@@ -56,3 +56,12 @@ func TestTheHierarchyOfAnAmbiguousNameComesLater(t *testing.T) {
 	equal(t, "the trees in the part", len(s.get(later.address()+"&part=sections").all(".hierarchy")), 21)
 	equal(t, "the tree of one of them", len(s.get("/symbol?name=n3::T").all(".hierarchy")), 1)
 }
+
+func TestAVeryLongLineIsShownAroundItsColumn(t *testing.T) {
+	half := strings.Repeat("a ", 500_000)
+	s := serve(t, repos{"r": {"a.c": half + "needle " + half + "\n"}}, setup{})
+	p := s.get("/code/r/a.c?line=1:1000001")
+	equal(t, "the name at the column", p.texts(".target"), "needle")
+	equal(t, "the cuts", len(p.all(".cut")), 2)
+	equal(t, "the cut of the line's start", s.get("/code/r/a.c").texts(".cut"), "2.0 MB more")
+}

@@ -28,6 +28,8 @@ const (
 	// and otherwise the last maxPrecedingLines.
 	maxPrecedingBytes = 1 << 20
 	maxPrecedingLines = 2000
+	// readLineBytes is how much of a line is read. Highlighting uses more of it than is shown.
+	readLineBytes = 4 * highlight.MaxLine
 
 	// A browser lays out the blocks of a whole file only as they come into view. code.css depends on this number.
 	blockLines = 100
@@ -81,6 +83,7 @@ func (s *server) moreLines(r *pageRequest, f file) error {
 
 func (s *server) window(r *pageRequest, f file, from, to int, selected selection) (window, error) {
 	request := &api.FileRequest{At: f.at, Repo: f.repo, Path: f.path, From: from, To: to}
+	request.Clip = &api.Clip{Bytes: readLineBytes, Line: selected.first, Byte: selected.column - 1}
 	content, err := s.service.File(r.Context(), request)
 	if err != nil {
 		return window{}, err
@@ -90,10 +93,10 @@ func (s *server) window(r *pageRequest, f file, from, to int, selected selection
 		Language:  content.Language,
 		Text:      content.Bytes,
 		FocusLine: selected.first - from,
-		FocusByte: selected.column - 1,
+		FocusByte: selected.column - 1 - content.Clipped[selected.first].Before,
 	}
 	if from > 1 && len(content.Bytes) > 0 {
-		request := &api.FileRequest{At: f.at, Repo: f.repo, Path: f.path, From: 1, To: from - 1}
+		request := &api.FileRequest{At: f.at, Repo: f.repo, Path: f.path, From: 1, To: from - 1, Clip: request.Clip}
 		if content.Size*int64(from)/int64(content.Lines) > maxPrecedingBytes {
 			request.From = max(1, from-maxPrecedingLines)
 		}
@@ -112,6 +115,10 @@ func (s *server) window(r *pageRequest, f file, from, to int, selected selection
 	found = cmp.Or(found, &api.Symbols{})
 
 	lines := s.highlighter.Highlight(snippet)
+	for i := range lines {
+		lines[i].Before += content.Clipped[from+i].Before
+		lines[i].After += content.Clipped[from+i].After
+	}
 	writer := lineWriter{
 		file:     f,
 		selected: selected,

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/tine-search/tine/internal/cluster/admit"
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/internal/storage/outline"
@@ -33,6 +34,8 @@ type Index struct {
 	symbols  map[wire.Lookup]*SymbolSet
 	outlines map[wire.FileID]*fileOutline
 	parsed   map[parseKey]any
+	// largestSet is the most symbols that one lookup has given.
+	largestSet int
 
 	// These are what the next round fetches.
 	missingSymbols  map[wire.Lookup]bool
@@ -82,8 +85,13 @@ func (x *Index) symbolSet(lookup wire.Lookup) *SymbolSet {
 		x.missingSymbols[lookup] = true
 		return nil
 	}
-	x.symbols[lookup] = set
+	x.addSymbols(lookup, set)
 	return set
+}
+
+func (x *Index) addSymbols(lookup wire.Lookup, set *SymbolSet) {
+	x.symbols[lookup] = set
+	x.largestSet = max(x.largestSet, len(set.Defs))
 }
 
 // outline returns a file's outline. If it is not loaded, it returns nil and adds it to the next round.
@@ -105,6 +113,12 @@ func (x *Index) fetch(ctx context.Context) error {
 	if err := x.fetchSymbols(ctx); err != nil {
 		return err
 	}
+	// Resolving a large set takes far more memory than the set, also when that came from the cache.
+	if x.largestSet > wire.SmallNamedSymbols {
+		if err := admit.TakeTurn(ctx); err != nil {
+			return err
+		}
+	}
 	if err := x.fetchParsed(ctx); err != nil {
 		return err
 	}
@@ -123,7 +137,7 @@ func (x *Index) fetchSymbols(ctx context.Context) error {
 	}
 	for i, lookup := range lookups {
 		set := newSymbolSet(found[i])
-		x.symbols[lookup] = set
+		x.addSymbols(lookup, set)
 		x.share(cacheKey{lookup: lookup}, cacheEntry{symbols: set})
 	}
 	return nil

@@ -27,7 +27,7 @@ func (m *matcher) matchWhole(s *step, t *text) (_ Result, isWhole bool) {
 	case s.Renames() && len(s.hunks) == 0:
 		return m.matchRename(s), true
 	case m.version != nil && m.version.Skipped != "":
-		return Result{Reason: "the repo's file is not indexed: " + m.version.Skipped}, true
+		return Result{Reason: "the repo's file cannot be compared by lines: " + m.version.Skipped}, true
 	case s.OldPath == "" || s.NewPath == "":
 		return matchExisting(s, t), true
 	}
