@@ -115,3 +115,5 @@ func (*environment) Fetch(context.Context) (bool, error) { return false, nil }
 func (e *environment) Prelude(language parser.Language) []*sema.Source {
 	return e.library.Prelude[language]
 }
+
+func (*environment) Reserve(context.Context) {}

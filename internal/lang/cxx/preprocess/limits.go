@@ -17,6 +17,8 @@ const (
 	maxOperands = 250_000
 	// maxSearchedBytes bounds the text that HasRival reads. After that, it takes every name to have a rival.
 	maxSearchedBytes = 256 << 20
+	// largeTokens is how many tokens, read and expanded, make a unit large. Their trees take about 30 MB.
+	largeTokens = 200_000
 	// pollInterval is how many tokens or directives pass between two calls of Config.IsCancelled.
 	pollInterval = 1024
 )
@@ -24,7 +26,14 @@ const (
 // poll uses up all of the unit's allowances if it has been cancelled.
 func (u *Unit) poll() {
 	u.polls++
-	if u.polls%pollInterval == 0 && u.config.IsCancelled != nil && u.config.IsCancelled() {
+	if u.polls%pollInterval != 0 {
+		return
+	}
+	if u.config.OnLarge != nil && u.read+u.expanded > largeTokens {
+		u.config.OnLarge()
+		u.config.OnLarge = nil
+	}
+	if u.config.IsCancelled != nil && u.config.IsCancelled() {
 		u.Truncated = true
 		u.expanded = maxExpandedTokens
 		u.read = maxFileTokens

@@ -32,6 +32,8 @@ type Config struct {
 	Reach []Reach
 	// IsCancelled may be nil. Once it is true, the unit is truncated and its streams end.
 	IsCancelled func() bool
+	// OnLarge may be nil. It is called once if the unit grows large, and may wait for memory.
+	OnLarge func()
 }
 
 // A Unit is a translation unit whose directives have been followed. It is not safe for concurrent use.

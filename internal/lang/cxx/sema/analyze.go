@@ -35,6 +35,7 @@ func analyze(ctx context.Context, env Environment, query Query, reach ...preproc
 	for round := 1; ; round++ {
 		config := preprocess.Config{Headers: h, Reach: append([]preprocess.Reach{query.Through}, reach...)}
 		config.IsCancelled = func() bool { return ctx.Err() != nil }
+		config.OnLarge = func() { env.Reserve(ctx) }
 		for _, source := range env.Prelude(language) {
 			h.sources[source.File] = source
 			config.Prelude = append(config.Prelude, source.File)

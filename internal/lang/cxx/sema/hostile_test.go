@@ -23,6 +23,7 @@ type flatRepo map[string]*sema.Source
 func (r flatRepo) Find(_ *preprocess.File, include preprocess.Include) (*sema.Source, bool) {
 	return r[include.Name], false
 }
+func (flatRepo) Reserve(context.Context)                {}
 func (flatRepo) Fetch(context.Context) (bool, error)    { return false, nil }
 func (flatRepo) Prelude(parser.Language) []*sema.Source { return nil }
 

@@ -18,6 +18,8 @@ type Environment interface {
 	Find(from *preprocess.File, include preprocess.Include) (header *Source, isAmbiguous bool)
 	// Fetch gets, in one round, the headers that Find has lacked, and says whether there were any.
 	Fetch(ctx context.Context) (fetched bool, err error)
+	// Reserve waits until there is memory for a large translation unit, or the context ends.
+	Reserve(ctx context.Context)
 	// Prelude returns what the compiler itself declares and defines.
 	Prelude(language parser.Language) []*Source
 }

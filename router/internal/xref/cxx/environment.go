@@ -31,6 +31,8 @@ type environment struct {
 	// files are those of the translation unit, and bytes their size.
 	files []placedFile
 	bytes int64
+	// isLarge says that the environment holds one of the cache's largeUnits.
+	isLarge bool
 	// lacking are the names of the headers that the repo does not have, but for the system's.
 	lacking []string
 	// includer is the file whose #include was last looked up, and table is its own.
@@ -96,6 +98,14 @@ func (e *environment) release() {
 		shortcutPool.Put(e.shortcuts)
 	}
 	e.shortcuts = nil
+	if e.isLarge {
+		e.cache.largeUnits.Release(1)
+	}
+}
+
+// Reserve is part of sema.Environment.
+func (e *environment) Reserve(ctx context.Context) {
+	e.isLarge = e.isLarge || e.cache.largeUnits.Acquire(ctx, 1) == nil
 }
 
 // add makes a file one of those that the unit is about.

@@ -6,8 +6,11 @@ package cxx
 
 import (
 	"context"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
+
+	"golang.org/x/sync/semaphore"
 
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/lang/cxx/headerdiff"
@@ -35,6 +38,9 @@ const (
 	diffCacheBytes = 8 << 20
 )
 
+// largeUnitBytes is how much of the memory limit each large translation unit is given. The largest take about half.
+const largeUnitBytes = 768 << 20
+
 // A Cache keeps what requests share. It is safe for concurrent use.
 type Cache struct {
 	// files are keyed by content, so they outlive generations. Only a caller who can see a file knows its hash.
@@ -42,6 +48,8 @@ type Cache struct {
 	lists     *lru.Cache[listKey, *fileList]
 	includers *lru.Cache[listKey, []includeLine]
 	diffs     *lru.Cache[[2]wire.Hash, *headerdiff.Diff]
+	// largeUnits bounds the large translation units that all requests analyse at once.
+	largeUnits *semaphore.Weighted
 }
 
 // A listKey is a base name as one set of repos has it in one generation.
@@ -57,6 +65,8 @@ func NewCache() *Cache {
 		lists:     lru.New[listKey, *fileList](lru.Fit(listCacheBytes)),
 		includers: lru.New[listKey, []includeLine](lru.Fit(listCacheBytes)),
 		diffs:     lru.New[[2]wire.Hash, *headerdiff.Diff](lru.Fit(diffCacheBytes)),
+
+		largeUnits: semaphore.NewWeighted(max(debug.SetMemoryLimit(-1)/largeUnitBytes, 1)),
 	}
 }
 
