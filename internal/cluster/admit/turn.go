@@ -3,15 +3,21 @@ package admit
 import (
 	"context"
 	"runtime"
+	"runtime/debug"
 	"sync"
 )
 
-// maxWaitingTurns bounds the large requests that wait. Each holds only what a small one may.
-const maxWaitingTurns = 64
+const (
+	// turnBytes is how much of the memory limit each large request is given.
+	turnBytes = 768 << 20
+	maxTurns  = 8
+	// maxWaitingTurns bounds the large requests that wait. Each holds only what a small one may.
+	maxWaitingTurns = 64
+)
 
 type turnKey struct{}
 
-// A turn is one request's claim to be the large one.
+// A turn is one request's claim to be large.
 type turn struct {
 	turns *Limiter
 
@@ -19,10 +25,11 @@ type turn struct {
 	held, ended bool
 }
 
-// NewTurns returns the limiter under which a router's large requests run one at a time. Such a request keeps its
+// NewTurns returns the limiter under which a router's large requests take turns. Such a request keeps its
 // memory until its answer is written, and learns that it is large only on the way, so it cannot use a Reservation.
 func NewTurns() *Limiter {
-	return NewLimiter("very large requests", 1, maxWaitingTurns, memoryTimeout)
+	turns := int(min(max(debug.SetMemoryLimit(-1)/turnBytes, 1), maxTurns))
+	return NewLimiter("very large requests", turns, maxWaitingTurns, memoryTimeout)
 }
 
 // WithTurn returns the context of one request, and the function that ends the request and its turn.
@@ -40,7 +47,7 @@ func WithTurn(ctx context.Context, turns *Limiter) (_ context.Context, end func(
 	}
 }
 
-// TakeTurn waits until the context's request is the only large one, which it then stays until it ends.
+// TakeTurn waits until the context's request may be large, which it then may until it ends.
 // A context that is not from WithTurn never waits.
 func TakeTurn(ctx context.Context) error {
 	t, ok := ctx.Value(turnKey{}).(*turn)

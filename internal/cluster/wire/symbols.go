@@ -99,4 +99,6 @@ type Inspected struct {
 	// Texts are valid UTF-8, without their line ends, and cut if they are long.
 	Texts []string `cbor:"Texts"`
 	Text  []byte   `cbor:"Text,omitempty"`
+	// OmittedBytes is the size of a text that was over MaxTextBytes.
+	OmittedBytes int64 `cbor:"OmittedBytes,omitempty"`
 }

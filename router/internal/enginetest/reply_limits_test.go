@@ -106,3 +106,21 @@ func TestLargePatchesTakeTurns(t *testing.T) {
 	_, err = r.Patch(ctx, adding(200_000))
 	wantProblem(t, err, api.Overloaded, "large requests")
 }
+
+func TestAnalysesOfLargeFilesTakeTurns(t *testing.T) {
+	comments := strings.Repeat("// "+strings.Repeat("-", 1020)+"\n", 8<<10)
+	r := serveFiles(t, map[string]string{"a.c": "int x;\nint f(void) { return x; }\n" + comments})
+	turns := admit.NewLimiter("large requests", 1, 0, 0)
+	check(t, turns.Acquire(t.Context()))
+	ctx, end := admit.WithTurn(t.Context(), turns)
+	defer end()
+	request := &api.DefinitionRequest{Subject: api.Subject{Repo: "r", Path: "a.c", Line: 2, Column: 22}}
+	_, err := r.Definition(ctx, request)
+	wantProblem(t, err, api.Overloaded, "large requests")
+	turns.Release()
+	found, err := r.Definition(ctx, request)
+	check(t, err)
+	if len(found.Symbols) != 1 || found.Symbols[0].Confidence != api.Resolved {
+		t.Errorf("got %+v", found.Symbols)
+	}
+}

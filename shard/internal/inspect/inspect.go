@@ -80,6 +80,8 @@ func inspectBlob(j *job.Job, view *job.View, id uint32, asked *wire.Inspection, 
 		if answer.Text, err = view.AppendChunks(make([]byte, 0, blob.Size), blob.Chunks); err != nil {
 			return err
 		}
+	} else if asked.Text {
+		answer.OmittedBytes = int64(blob.Size)
 	}
 	answer.Uses, err = f.describe(asked.Names, asked.UseLines)
 	j.AddStats(wire.Stats{BytesRead: int64(f.bytesRead + len(answer.Text))})

@@ -130,8 +130,15 @@ func (p *parser) at(i int) *token.Token {
 	return &p.tokens[i]
 }
 
+// minDoubledTokens is the size from which append no longer doubles a slice.
+const minDoubledTokens = 512
+
 // fill reads one token, and drops what makes no difference to the meaning of any name.
 func (p *parser) fill() {
+	if size := len(p.tokens); size == cap(p.tokens) && size >= minDoubledTokens {
+		// Pointers keep each outgrown buffer alive, and append would make many of them for a very long statement.
+		p.tokens = append(make([]token.Token, 0, 2*size), p.tokens...)
+	}
 	t := p.stream.Next()
 	switch word := markKeyword(&t); {
 	case word == ignoredWord || t.Text == "restrict" && p.language == C:

@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 	"unsafe"
 
+	"github.com/tine-search/tine/internal/cluster/admit"
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/lang/cxx/sema"
 )
@@ -12,6 +13,8 @@ import (
 const (
 	// maxFileBytes is the size of the largest file that the front end reads.
 	maxFileBytes = 64 << 20
+	// largeFileBytes is the size from which a request loads a file only in its turn, since it may not fit the cache.
+	largeFileBytes = 8 << 20
 	// maxFetchBytes bounds the text that one request to the shards asks for, unless one file is larger.
 	maxFetchBytes = 32 << 20
 )
@@ -53,29 +56,48 @@ func (f *file) cost() int {
 
 // load returns the files in order, with nil for one that cannot be reached.
 func (r *Resolver) load(ctx context.Context, ids []wire.FileID) ([]*file, error) {
+	files, hasLarge, err := r.fetchUpTo(ctx, ids, largeFileBytes, r.cache.files.add)
+	if !hasLarge {
+		return files, err
+	}
+	if err := admit.TakeTurn(ctx); err != nil {
+		return nil, err
+	}
 	return r.fetch(ctx, ids, r.cache.files.add)
 }
 
 // fetch is load for a caller that decides whether to cache what was missing. A file that is too large has no text.
 func (r *Resolver) fetch(ctx context.Context, ids []wire.FileID, keep func(wire.FileID, *file) *file) ([]*file, error) {
-	files := make([]*file, len(ids))
+	files, _, err := r.fetchUpTo(ctx, ids, maxFileBytes, keep)
+	return files, err
+}
+
+// fetchUpTo is fetch that leaves out the files over some bytes, and says whether the front end would read any of those.
+func (r *Resolver) fetchUpTo(
+	ctx context.Context, ids []wire.FileID, maxBytes int64, keep func(wire.FileID, *file) *file,
+) (files []*file, hasLarger bool, _ error) {
+	files = make([]*file, len(ids))
 	var asked []wire.Inspection
 	var positions []int
 	for i, id := range ids {
 		if files[i], _ = r.cache.files.Get(id); files[i] == nil {
-			asked = append(asked, wire.Inspection{FileID: id, Text: true, MaxTextBytes: maxFileBytes})
+			asked = append(asked, wire.Inspection{FileID: id, Text: true, MaxTextBytes: maxBytes})
 			positions = append(positions, i)
 		}
 	}
 	if len(asked) == 0 {
-		return files, nil
+		return files, false, nil
 	}
 	inspected, err := r.source.Inspect(ctx, asked)
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
 	for i, reply := range inspected {
 		if reply.File.Repos == nil {
+			continue
+		}
+		if reply.OmittedBytes > 0 && reply.OmittedBytes <= maxFileBytes {
+			hasLarger = true
 			continue
 		}
 		if len(reply.Text) > maxFileBytes {
@@ -87,5 +109,5 @@ func (r *Resolver) fetch(ctx context.Context, ids []wire.FileID, keep func(wire.
 		f.info.Repos = nil
 		files[positions[i]] = keep(reply.File.FileID, f)
 	}
-	return files, nil
+	return files, hasLarger, nil
 }
