@@ -30,7 +30,9 @@ var goldenCalls = map[string]*call{
 	"count-grouped": ask(Request{Count: &CountRequest{
 		Question: sampleQuestion, Grouped: true,
 	}}),
-	"read-clip":        ask(Request{Read: &ReadRequest{Path: "lib/a.h", From: 3, Clip: &Clip{Bytes: 80, Line: 4, Byte: 9}}}),
+	"read-clip": ask(Request{Read: &ReadRequest{
+		Path: "lib/a.h", From: 3, Clip: &Clip{Bytes: 80, Line: 4, Byte: 9},
+	}}),
 	"symbols-small":    ask(Request{Symbols: &SymbolsRequest{Small: true}}),
 	"read-part":        ask(Request{Read: &ReadRequest{Path: "lib/a.h", MaxBytes: 4096, SkipChunks: 2, SkipBytes: 9}}),
 	"diff-window":      ask(Request{Diff: &DiffRequest{Window: &PatchWindow{Bytes: 4096, Path: "lib/a.h", Offset: 9}}}),
@@ -95,9 +97,11 @@ var goldenResults = map[string]*result{
 	"inspect-omitted": reply(Reply{Inspect: &InspectReply{Files: []Inspected{{OmittedBytes: 4097}}}}),
 	"read-clip":       reply(Reply{Read: &ReadReply{Clipped: map[int]Clipped{4: {Before: 9, After: 70}}}}),
 	"read-part":       reply(Reply{Read: &ReadReply{File: &sampleFile, NextChunk: 4, NextByte: 9}}),
-	"diff-window":     reply(Reply{Diff: &DiffReply{Changes: []Change{{Patch: []byte("-a\n"), CutBefore: 9, CutAfter: 4}}}}),
-	"list-warnings":   reply(Reply{List: &ListReply{Files: []File{{Path: "mac.c", CRLineEnds: true}}}}),
-	"read":            reply(Reply{Read: &ReadReply{File: &sampleFile, Content: []byte("int a;\n")}}),
+	"diff-window": reply(Reply{Diff: &DiffReply{
+		Changes: []Change{{Patch: []byte("-a\n"), CutBefore: 9, CutAfter: 4}},
+	}}),
+	"list-warnings": reply(Reply{List: &ListReply{Files: []File{{Path: "mac.c", CRLineEnds: true}}}}),
+	"read":          reply(Reply{Read: &ReadReply{File: &sampleFile, Content: []byte("int a;\n")}}),
 	"count-grouped": reply(Reply{Count: &CountReply{
 		Groups: []CountGroup{{Repos: sampleRepos, Count: Count{Searched: 9, Files: 3, Lines: 4}}},
 	}}),
