@@ -8,7 +8,6 @@ import (
 	"maps"
 	"net/http"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync/atomic"
@@ -45,9 +44,6 @@ func (c *credentialChain) RetrieveWithCredContext(cc *credentials.CredContext) (
 			err = errors.New("an access key needs both its id and its secret")
 		}
 	}
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		err = fmt.Errorf("its credential_process failed with %w: %.500q", exit, strings.TrimSpace(string(exit.Stderr)))
-	}
 	if err != nil {
 		return value, fmt.Errorf("no S3 credentials from %s: %s", source, err.Error())
 	}
@@ -71,6 +67,8 @@ func chooseProvider(cc *credentials.CredContext) (source string, _ credentials.P
 	case profile["role_arn"] != "":
 		return source, nil, fmt.Errorf("it assumes a role (role_arn), which Tine cannot do; use another profile with "+
 			"'credential_process = aws configure export-credentials --profile %s --format process'", name)
+	case profile["credential_process"] != "" && profile["aws_access_key_id"] == "" && profile["sso_role_name"] == "":
+		return source, &processProvider{command: profile["credential_process"]}, nil
 	case hasCredentials(profile):
 		return source, &credentials.FileAWSCredentials{Profile: name}, nil
 	case os.Getenv("TINE_S3_INSTANCE_ROLE") == "true":
@@ -82,7 +80,7 @@ func chooseProvider(cc *credentials.CredContext) (source string, _ credentials.P
 
 func hasCredentials(profile map[string]string) bool {
 	for key, value := range profile {
-		isCredential := key == "aws_access_key_id" || key == "aws_secret_access_key" || key == "credential_process"
+		isCredential := key == "aws_access_key_id" || key == "aws_secret_access_key"
 		if value != "" && (isCredential || strings.HasPrefix(key, "sso_")) {
 			return true
 		}

@@ -87,6 +87,10 @@ role_arn = arn:aws:iam::1:role/tine
 source_profile = role
 [profile process]
 credential_process = cat keys.json
+[profile quoted]
+credential_process = cat 'a b.json'
+[profile bare]
+credential_process = false
 [profile failing]
 credential_process = cat absent.json
 [profile sso]
@@ -97,6 +101,7 @@ sso_role_name = tine
 	".aws/credentials": "\ufeff[keys]\r\naws_access_key_id = file\r\naws_secret_access_key = hunter2\r\n" +
 		"[role]\naws_access_key_id = base\naws_secret_access_key = hunter2\n[half]\naws_secret_access_key = hunter2\n",
 	"keys.json": `{"Version": 1, "AccessKeyId": "process", "SecretAccessKey": "hunter2"}`,
+	"a b.json":  `{"Version": 1, "AccessKeyId": "quoted", "SecretAccessKey": "hunter2"}`,
 	"broken":    "[default]\nhunter2\n",
 	"wide":      "\xff\xfe" + strings.Join(strings.Split("[default]\r\naws_access_key_id = a\r\n", ""), "\x00") + "\x00",
 	"token":     "signed",
@@ -166,5 +171,16 @@ func TestBadCABundle(t *testing.T) {
 		if _, err := store.Open("s3://code"); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
+	}
+}
+
+func TestACredentialProcessMayHaveQuotesOrNoArguments(t *testing.T) {
+	server := fakeAWS(t)
+	if signer, err := readSigner(t, server, variables{"AWS_PROFILE": "quoted"}); !strings.HasPrefix(signer, "quoted") {
+		t.Errorf("signed by %q, %v", signer, err)
+	}
+	_, err := readSigner(t, server, variables{"AWS_PROFILE": "bare"})
+	if err == nil || !strings.Contains(err.Error(), "failed with exit status 1") {
+		t.Errorf("got %v", err)
 	}
 }
