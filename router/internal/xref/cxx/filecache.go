@@ -1,6 +1,8 @@
 package cxx
 
 import (
+	"runtime/debug"
+
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/lru"
 )
@@ -18,8 +20,10 @@ type fileCache struct {
 }
 
 func newFileCache() fileCache {
+	// Headers shrink less than other caches: once those that all units share do not fit, each unit parses them again.
+	headerBytes := int(min(headerCacheBytes, debug.SetMemoryLimit(-1)/4))
 	return fileCache{
-		headers: lru.New[wire.FileID, *file](lru.Fit(headerCacheBytes)),
+		headers: lru.New[wire.FileID, *file](headerBytes),
 		recent:  lru.New[wire.FileID, *file](lru.Fit(recentCacheBytes)),
 	}
 }
