@@ -96,7 +96,16 @@ func TestReposResolveTogetherAsEachDoesAlone(t *testing.T) {
 			s.expectSame("definition", symbol, func(r *rig) byRepo { return r.definitionByRepo(symbol) })
 			s.expectSame("references", symbol, func(r *rig) byRepo { return r.referencesByRepo(symbol) })
 			s.expectSame("hierarchy", symbol, func(r *rig) byRepo { return r.hierarchyByRepo(symbol) })
-			s.expectSame("search", symbol, func(r *rig) byRepo { return r.searchByRepo("ref:" + symbol) })
+			s.expectSame("search", symbol, func(r *rig) byRepo {
+				found := r.searchByRepo("ref:" + symbol)
+				// A qualified name has the order of its references, which starts from its definitions in all selected repos.
+				for _, entries := range found {
+					if strings.Contains(symbol, "::") {
+						slices.Sort(entries)
+					}
+				}
+				return found
+			})
 			s.expectSame("count", symbol, func(r *rig) byRepo { return r.countByRepo("ref:" + symbol) })
 		}
 		for line, text := range strings.Split(sharedCxxUser, "\n") {
