@@ -61,8 +61,10 @@ func (x *chunkRows) addRows(rows, chunks posting.Set) {
 		for _, entry := range x.entries[x.starts[chunk]:x.starts[chunk+1]] {
 			if entry&runEnd == 0 {
 				first = entry
+				rows.Add(int(entry))
+			} else {
+				addRange(rows, first, entry&^runEnd)
 			}
-			addRange(rows, first, entry&^runEnd)
 		}
 	}
 }
