@@ -32,7 +32,7 @@ func (b *bench) ripgrep(ctx context.Context, f *forkSet, args []string) (timing,
 	return t, nil
 }
 
-// againstRipgrep times each query on both, after a scan that warms the trees. It returns how many times as fast Tine is.
+// againstRipgrep times each query on both, after a scan that warms the trees. It returns Tine's leads.
 func (b *bench) againstRipgrep(
 	ctx context.Context, heading string, tine engine, f *forkSet, queries []query, mode searchMode,
 ) (ratios []float64, err error) {
@@ -76,7 +76,8 @@ func (b *bench) wholeForkScans(ctx context.Context) error {
 			Tine: "/" + expression + "/ case:yes repo:llvm-16", Ripgrep: []string{"--no-unicode", "-e", expression},
 		})
 	}
-	ratios, err := b.againstRipgrep(ctx, "Expressions with no literal, counted over llvm-16", tine, oneFork, queries, lineCount)
+	const heading = "Expressions with no literal, counted over llvm-16"
+	ratios, err := b.againstRipgrep(ctx, heading, tine, oneFork, queries, lineCount)
 	if len(ratios) > 0 {
 		b.report.ratioTarget("An expression with no literal against ripgrep, the worst", slices.Min(ratios), 1)
 	}

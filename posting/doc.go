@@ -1,4 +1,4 @@
-// Package posting stores sets of 16-bit ids under keys, as roaring bitmaps, and evaluates boolean plans over them.
+// Package posting stores sets of 16-bit ids under keys, as roaring bitmaps or gaps, and evaluates boolean plans on them.
 //
 // A dictionary is written as blocks of entries in key order, and an index that holds each block's first key, offset
 // and size. In the index a key is a number, or a term after its length. An entry starts with its key, relative to the
@@ -9,7 +9,8 @@
 //	size<<1|1   the count of ids follows, and the offset of a block of size bytes that holds them as a roaring bitmap
 //
 // WritePackedKeys stores a list as gaps where that is smaller than its bitmap. Its block then starts with a zero byte,
-// as no bitmap does. Each further byte is the distance to the next id, from zero at first, except that 255 only moves on.
+// as no bitmap does. Each further byte is the distance to the next id, from zero at first.
+// The byte 255 moves on without adding an id.
 //
 // All numbers are unsigned varints. Checksums are left to the Sink and the Source.
 package posting

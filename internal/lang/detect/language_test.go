@@ -57,7 +57,9 @@ func TestLookup(t *testing.T) {
 			t.Errorf("Lookup(%q) = %q, %v, want %q", name, got, ok, want)
 		}
 	}
-	for name, want := range map[string]string{"tablgen": "TableGen", "pyton": "Python", "cmak": "CMake", "nope": "", "zz": ""} {
+	for name, want := range map[string]string{
+		"tablgen": "TableGen", "pyton": "Python", "cmak": "CMake", "nope": "", "zz": "",
+	} {
 		if got, ok := Lookup(name); got != want || ok {
 			t.Errorf("Lookup(%q) = %q, %v, want the suggestion %q", name, got, ok, want)
 		}

@@ -29,7 +29,7 @@ import (
 	"github.com/tine-search/tine/posting"
 )
 
-// Each test writes one kind of stored object, compares it with the bytes that were saved for its format, and reads those back.
+// Each test writes one kind of stored object, compares it with the saved bytes of its format, and reads those back.
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -145,7 +145,8 @@ func checkSegment(t *testing.T, version int) {
 	}
 	w.AddBlob(&blob)
 
-	content := must(segment.OpenContent("golden", golden.Check(t, fmt.Sprint("segment-", version), w.Finish()), firstChunk))
+	saved := golden.Check(t, fmt.Sprint("segment-", version), w.Finish())
+	content := must(segment.OpenContent("golden", saved, firstChunk))
 	expectEqual(t, content.Blobs, []segment.Blob{blob})
 	for i, text := range chunks {
 		expectEqual(t, string(must(content.AppendChunk(nil, firstChunk+i))), text)

@@ -22,8 +22,8 @@ func (r *Reader) firstFrom(line int) int {
 	return first + i
 }
 
-// blockBefore returns the last block that starts before a line, or the first one. Lines are mostly asked about in order,
-// so it tries the last answer first.
+// blockBefore returns the last block that starts before a line, or the first one.
+// Lines are mostly asked about in order, so it tries the last answer first.
 func (r *Reader) blockBefore(line int) int {
 	startsBefore := func(block int) bool {
 		first, _ := pair(r.index, block)
