@@ -21,6 +21,7 @@ const calls: Record<string, [Record<string, string | number | string[]>, string]
   hierarchy: [{ symbol: "Type" }, "VectorType"],
   includes: [{ repo: "vendor", path: "include/Type.h" }, "lib/Vendor.cpp:1"],
   list_repos: [{}, "vendor: 3 files"],
+  outline: [{ repo: "vendor", path: "include/Type.h" }, "Type"],
   patch: [{ diff: "--- a/lib/Gone.cpp\n+++ b/lib/Gone.cpp\n@@ -1 +1 @@\n-int gone;\n+long gone;\n" }, "inapplicable in llvm-19 vendor"],
   port: [{ repo: "vendor", onto: "llvm-19" }, "vendor from llvm-19 to llvm-19"],
   read_file: [{ repo: "vendor", path: "include/Type.h", from: 4 }, "4: };"],
