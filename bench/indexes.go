@@ -20,13 +20,17 @@ type forkSet struct {
 	trees []string
 	// base, if set, holds the first of the trees: Tine adds the rest to a copy of its store.
 	base *forkSet
+	// flags are for tine index.
+	flags []string
 }
 
 var (
-	oneFork   = &forkSet{name: "one", trees: []string{"llvm-16"}}
-	fourForks = &forkSet{name: "four", trees: []string{"llvm-15", "debian-15", "llvm-16", "debian-16"}}
-	releases  = &forkSet{name: "releases", trees: []string{"llvm-13", "llvm-14", "llvm-15", "llvm-16", "llvm-19"}}
-	tenForks  = &forkSet{name: "ten", base: releases,
+	oneFork = &forkSet{name: "one", trees: []string{"llvm-16"}}
+	// The excluded file has its first NUL after 8,000 bytes, so it is text to Tine, and binary to Zoekt and ripgrep.
+	fourForks = &forkSet{name: "four", trees: []string{"llvm-15", "debian-15", "llvm-16", "debian-16"},
+		flags: []string{"--exclude", "/openmp/runtime/doc/Reference.pdf"}}
+	releases = &forkSet{name: "releases", trees: []string{"llvm-13", "llvm-14", "llvm-15", "llvm-16", "llvm-19"}}
+	tenForks = &forkSet{name: "ten", base: releases,
 		trees: slices.Concat(releases.trees, []string{"debian-13", "debian-14", "debian-15", "debian-16", "debian-19"})}
 )
 
@@ -89,7 +93,8 @@ func (b *bench) tineStore(ctx context.Context, f *forkSet) (*index, error) {
 		if err := warm(b.paths(trees)...); err != nil {
 			return err
 		}
-		usage, err := harness.Measure(b.tine.Command(ctx, append([]string{"index", "--store", x.Dir}, b.paths(trees)...)...))
+		args := slices.Concat([]string{"index", "--store", x.Dir}, f.flags, b.paths(trees))
+		usage, err := harness.Measure(b.tine.Command(ctx, args...))
 		x.addUsage(usage)
 		return err
 	})
