@@ -38,7 +38,7 @@ var (
 	}
 )
 
-const referencesTarget = 235 * time.Millisecond
+const referencesTarget = 50 * time.Millisecond
 
 // A group is some sets that share the rows of the table.
 type group struct {

@@ -89,7 +89,6 @@ func (s *scorer) exactLatency(ctx context.Context) error {
 	if len(s.llvm) == 0 {
 		return nil
 	}
-	// These are the requests that the target was measured with, on the first release.
 	names, err := s.qualifiedNames()
 	if err != nil {
 		return err
