@@ -4,44 +4,92 @@ package web_test
 
 import (
 	"context"
-	"fmt"
 	"os/exec"
+	"strings"
+	"sync"
 	"testing"
 	"time"
 
 	"github.com/chromedp/chromedp"
 )
 
-// A tab is a page of headless Chromium. Anything that it writes to its console fails the test.
-type tab struct {
-	t    *testing.T
-	ctx  context.Context
-	base string
-}
+var (
+	chromiumWithoutCache = sync.OnceValues(func() (context.Context, error) { return startChromium(false) })
+	chromiumWithCache    = sync.OnceValues(func() (context.Context, error) { return startChromium(true) })
+)
 
-func openTab(t *testing.T, s *server) *tab {
+func startChromium(backForwardCache bool) (context.Context, error) {
 	program, err := exec.LookPath("chromium")
-	check(t, err)
+	if err != nil {
+		return nil, err
+	}
 	// chromedp turns the sandbox off for root alone.
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program), chromedp.DisableGPU,
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true))
-	ctx, stopWaiting := context.WithTimeout(context.Background(), 5*time.Minute)
-	ctx, stopProgram := chromedp.NewExecAllocator(ctx, options...)
-	ctx, closeTab := chromedp.NewContext(ctx)
+		chromedp.IgnoreCertErrors, chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
+		chromedp.Flag("disable-back-forward-cache", !backForwardCache))
+	ctx, stopProgram := chromedp.NewExecAllocator(context.Background(), options...)
+	ctx, closeBrowser := chromedp.NewContext(ctx)
+	exitHooks = append(exitHooks, closeBrowser, stopProgram)
+	return ctx, chromedp.Do(ctx)
+}
+
+// A chromiumTab is the driver of headless Chromium. Anything that a page writes to the console fails the test.
+type chromiumTab struct{ ctx context.Context }
+
+// openChromiumTab opens a tab with cookies and caches of its own.
+func openChromiumTab(t *testing.T, start func() (context.Context, error)) chromiumTab {
+	browser, err := start()
+	check(t, err)
+	return newChromiumTab(t, browser, chromedp.WithNewBrowserContext())
+}
+
+func newChromiumTab(t *testing.T, parent context.Context, options ...chromedp.ContextOption) chromiumTab {
+	ctx, stopWaiting := context.WithTimeout(parent, 5*time.Minute)
+	ctx, closeTab := chromedp.NewContext(ctx, options...)
 	messages := chromedp.Console(ctx)
 	ended := make(chan struct{})
 	go func() {
 		defer close(ended)
 		for message, err := range messages {
-			if err == nil && message.Type != chromedp.ConsoleDebug {
+			// Chromium logs the status of every error page.
+			isStatus := strings.Contains(message.Text, "the server responded with a status of 4") ||
+				strings.Contains(message.Text, "the server responded with a status of 5")
+			if err == nil && message.Type != chromedp.ConsoleDebug && !isStatus {
 				t.Errorf("console: %s", message)
 			}
 		}
 	}()
-	t.Cleanup(func() { closeTab(); stopProgram(); stopWaiting(); <-ended })
-	b := &tab{t, ctx, s.url}
-	b.do(chromedp.EmulateViewport(1400, 900))
-	return b
+	t.Cleanup(func() { closeTab(); stopWaiting(); <-ended })
+	check(t, chromedp.Do(ctx, chromedp.EmulateViewport(1400, 900)))
+	return chromiumTab{ctx}
+}
+
+func (c chromiumTab) navigate(url string) error { return chromedp.Do(c.ctx, chromedp.Navigate(url)) }
+
+func (c chromiumTab) evaluate(script string) (string, error) {
+	return chromedp.Run(c.ctx, chromedp.Evaluate[string](script, chromedp.EvalAwaitPromise))
+}
+
+func (c chromiumTab) clickAt(x, y int) error {
+	return chromedp.Do(c.ctx, chromedp.MouseClickXY(float64(x), float64(y)))
+}
+
+func (c chromiumTab) sendKeys(keys string) error { return chromedp.Do(c.ctx, chromedp.KeyEvent(keys)) }
+
+func (c chromiumTab) newTab(t *testing.T) driver {
+	return newChromiumTab(t, c.ctx, chromedp.WithExistingBrowserContext(chromedp.FromContext(c.ctx).BrowserContextID))
+}
+
+// A tab is a window of Chromium that also takes chromedp's actions.
+type tab struct {
+	*window
+	ctx context.Context
+}
+
+func openTab(t *testing.T, s *server) *tab {
+	opened := openChromiumTab(t, chromiumWithoutCache)
+	return &tab{&window{t: t, driver: opened, base: s.url}, opened.ctx}
 }
 
 func (b *tab) do(steps ...chromedp.Action[chromedp.Void]) {
@@ -49,16 +97,10 @@ func (b *tab) do(steps ...chromedp.Action[chromedp.Void]) {
 	check(b.t, chromedp.Do(b.ctx, steps...))
 }
 
-func (b *tab) open(address string) { b.do(chromedp.Navigate(b.base + address)) }
-
-func (b *tab) press(keys string) { b.do(chromedp.KeyEvent(keys)) }
-
-func (b *tab) click(selector string) { b.do(chromedp.Click(chromedp.CSS(selector))) }
-
 // load does what leads to another page, and waits for that.
 func (b *tab) load(by chromedp.Action[chromedp.Void]) {
 	b.t.Helper()
-	ctx, cancel := context.WithTimeout(b.ctx, 45*time.Second)
+	ctx, cancel := context.WithTimeout(b.ctx, browserTimeout)
 	defer cancel()
 	_, err := chromedp.RunResponse(ctx, by)
 	check(b.t, err)
@@ -67,36 +109,5 @@ func (b *tab) load(by chromedp.Action[chromedp.Void]) {
 func (b *tab) leave(by chromedp.Action[chromedp.Void], wantAddress string) {
 	b.t.Helper()
 	b.load(by)
-	b.await("location.href.slice(location.origin.length)", wantAddress)
-}
-
-func (b *tab) follow(selector, wantAddress string) {
-	b.t.Helper()
-	b.leave(chromedp.Click(chromedp.CSS(selector)), wantAddress)
-}
-
-// await waits until an expression has a value.
-func (b *tab) await(expression, want string) {
-	b.t.Helper()
-	script := fmt.Sprintf(`(async () => {
-		const read = () => String(%s);
-			const end = Date.now() + 30000;
-			while (read() !== %q && Date.now() < end) await new Promise(requestAnimationFrame);
-		return read();
-	})()`, expression, want)
-	got, err := chromedp.Run(b.ctx, chromedp.Evaluate[string](script, chromedp.EvalAwaitPromise))
-	if err != nil || got != want {
-		b.t.Fatalf("%s is %q, not %q: %v", expression, got, want, err)
-	}
-}
-
-func (b *tab) value(expression string) string {
-	b.t.Helper()
-	value, err := chromedp.Run(b.ctx, chromedp.Evaluate[string]("String("+expression+")"))
-	check(b.t, err)
-	return value
-}
-
-func texts(selector string) string {
-	return fmt.Sprintf("[...document.querySelectorAll(%q)].map((e) => e.textContent.trim()).join('|')", selector)
+	b.arrive(wantAddress)
 }

@@ -1,4 +1,5 @@
 // Progressive enhancement: every page works without scripts.
+import { keepControlsAtURL } from "./controls.js";
 import { element, fetchPart } from "./dom.js";
 import { listenToKeys } from "./keys.js";
 import { suggestNames } from "./suggest.js";
@@ -22,6 +23,7 @@ if (box) {
   }
 }
 listenToKeys();
+keepControlsAtURL();
 
 const facet = element("#fork-facet", HTMLElement);
 if (facet?.dataset.counts) {
