@@ -49,21 +49,22 @@ type commitFile struct {
 }
 
 func (s *server) commit(r *pageRequest) error {
-	if err := r.checkPart(""); err != nil {
+	if err := r.checkPart(); err != nil {
 		return err
 	}
 	form := commitForm{Commit: strings.TrimSpace(r.params.Get("commit")), Filter: r.params.Get("filter")}
 	request := &api.CommitRequest{Commit: form.Commit, Filter: form.Filter, Repo: r.params.Get("repo")}
 	r.layout.Title = "Commit " + api.ShortHash(form.Commit)
 	r.layout.Section = "forks"
+	keepForm(r, "commit", &form)
 	if form.Commit == "" {
-		return renderForm[commitForm, commitResult](r, "commit", form, nil, nil)
+		return renderForm(r)
 	}
 	r.apiRequest = request
 	if r.params.Has("path") {
 		return s.goToCommitLine(r, request)
 	}
-	return renderLong(r, "commit", form, func(ctx context.Context) (*commitResult, error) {
+	return renderLong(r, func(ctx context.Context) (*commitResult, error) {
 		details, err := s.service.Commit(ctx, request)
 		if err != nil {
 			return nil, err

@@ -2,6 +2,8 @@ package web
 
 import (
 	"context"
+	"net/http"
+	"net/http/httptest"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -23,16 +25,24 @@ func (s slowHierarchy) Hierarchy(ctx context.Context, request *api.HierarchyRequ
 	return &api.Hierarchy{Derived: []api.Symbol{{Name: "Leaf", Depth: request.Depth, Repos: []string{"r"}}}}, nil
 }
 
-func TestASlowHierarchyLeavesTimeForTheRestOfThePage(t *testing.T) {
-	for _, depth := range []int{0, 4} {
-		synctest.Test(t, func(t *testing.T) {
-			ctx, cancel := context.WithTimeout(t.Context(), 10*time.Second)
-			defer cancel()
-			s := &server{service: slowHierarchy{promptDepth: depth}}
-			found, err := s.promptHierarchy(ctx, api.Subject{Symbol: "T"}, nil)
-			if err != nil || ctx.Err() != nil || found.depth != depth || found.isDeferred != (depth == 0) {
-				t.Errorf("with %d prompt levels: got %+v, %v", depth, found, err)
-			}
-		})
-	}
+func requestWithin(t *testing.T, limit time.Duration, address string) *pageRequest {
+	ctx, cancel := context.WithTimeout(t.Context(), limit)
+	t.Cleanup(cancel)
+	request := httptest.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+	return &pageRequest{Request: request, params: request.URL.Query()}
+}
+
+func TestASlowPartLeavesTimeForTheRestOfThePage(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := &server{service: slowHierarchy{promptDepth: 4}}
+		start := time.Now()
+		later := s.hierarchyPart(requestWithin(t, 10*time.Second, "/symbol?name=T"), nil).Later
+		if later == nil || !later.IsEager || time.Since(start) != time.Second {
+			t.Fatalf("got %+v after %v", later, time.Since(start))
+		}
+		found, err := s.hierarchyOf(requestWithin(t, 10*time.Second, "/symbol?name=T&part=hierarchy"))
+		if err != nil || found.Sections[0].Depth != 4 {
+			t.Errorf("the part alone has %+v, %v", found, err)
+		}
+	})
 }

@@ -36,21 +36,25 @@ func diagnosticURL(text, repo string) string {
 	return urlWith("/diagnostic", nil, "text", text, "repo", repo)
 }
 
-func (s *server) diagnostic(r *pageRequest) error {
-	if err := r.checkPart(""); err != nil {
+func (s *server) diagnostic(r *pageRequest) (err error) {
+	if err := r.checkPart(); err != nil {
 		return err
 	}
-	repos, err := s.repoNames(r)
+	form := diagnosticForm{Text: strings.TrimSpace(r.params.Get("text")), Repo: r.params.Get("repo")}
+	r.layout.Title = "Diagnostic"
+	keepForm(r, "diagnostic", &form)
+	r.offerNarrowing()
+	if form.Repos, err = s.repoNames(r); err != nil {
+		return err
+	}
+	if form.Text == "" {
+		return renderForm(r)
+	}
+	result, err := s.explainMessage(r, form)
 	if err != nil {
 		return err
 	}
-	form := diagnosticForm{Text: strings.TrimSpace(r.params.Get("text")), Repo: r.params.Get("repo"), Repos: repos}
-	r.layout.Title = "Diagnostic"
-	var result *diagnosticResult
-	if form.Text != "" {
-		result, err = s.explainMessage(r, form)
-	}
-	return renderForm(r, "diagnostic", form, result, err)
+	return renderAnswer(r, result)
 }
 
 func (s *server) explainMessage(r *pageRequest, form diagnosticForm) (*diagnosticResult, error) {

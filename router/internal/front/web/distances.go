@@ -32,26 +32,28 @@ type picture struct {
 }
 
 // forks shows how far the forks are from each other, and leads to each one's page.
-func (s *server) forks(r *pageRequest) error {
+func (s *server) forks(r *pageRequest) (err error) {
 	if err := r.checkPart("picture"); err != nil {
-		return err
-	}
-	repos, err := s.repoNames(r)
-	if err != nil {
 		return err
 	}
 	r.layout.Title = "Forks"
 	r.layout.Section = "forks"
-	form := forksForm{Repos: repos, Near: r.params.Get("near")}
-	if len(repos) == 0 {
-		return renderForm[forksForm, picture](r, "forks", form, nil, nil)
+	form := forksForm{Near: r.params.Get("near")}
+	keepForm(r, "forks", &form)
+	if form.Repos, err = s.repoNames(r); err != nil {
+		return err
+	}
+	if len(form.Repos) == 0 {
+		return renderForm(r)
 	}
 	result := &picture{Current: form.Near}
 	if form.Near == "" {
-		form.Near = symbolview.Latest(repos)
+		form.Near = symbolview.Latest(form.Repos)
 	}
-	result.Drawing, err = s.drawForks(r, form.Near)
-	return renderForm(r, "forks", form, result, err)
+	if result.Drawing, err = s.drawForks(r, form.Near); err != nil {
+		return err
+	}
+	return renderAnswer(r, result)
 }
 
 // drawForks draws a fork and those that are nearest to it.

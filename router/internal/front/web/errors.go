@@ -10,15 +10,12 @@ import (
 	"github.com/tine-search/tine/router/internal/front/httpapi"
 )
 
-// An errorPage says what went wrong.
+// An errorPage says what went wrong, on a page that has no form but the search box.
 type errorPage struct {
-	Title, Detail string
+	*notice
 	// Before, Wrong and After are a bad query, split around the word that has the error.
 	Before, Wrong, After string
-	// Links are what the reader can try next.
-	Links      []link
-	Suggestion link
-	RequestID  string
+	Suggestion           link
 }
 
 func wrapTimeout(r *http.Request, err error) error {
@@ -44,19 +41,17 @@ func (r *pageRequest) renderError(err error) {
 	if !known {
 		return // The browser has disconnected.
 	}
-	status, title := httpapi.Describe(problem.Problem)
-	content := errorPage{Title: title, Detail: problem.Detail}
-	switch problem.Problem {
-	case api.BadQuery:
+	status, _ := httpapi.Describe(problem.Problem)
+	content := errorPage{notice: r.explain(problem)}
+	if r.form != nil {
+		_ = finish(r, status, "notice", content.notice) // There is no other way left to tell the reader.
+		return
+	}
+	if problem.Problem == api.BadQuery {
 		r.explainQuery(&content, problem)
-	case api.GenerationGone, api.BadCursor:
-		firstPage := urlWith(r.URL.EscapedPath(), r.params, "cursor", "")
-		content.Links = []link{{Label: "Start again from the first page", URL: firstPage}}
-	case api.Internal:
-		content.RequestID = r.w.Header().Get(api.HeaderRequestID)
 	}
 
-	r.layout.Title = title
+	r.layout.Title = content.Title
 	switch {
 	case r.part() != "":
 		http.Error(r.w, problem.Detail, status)
@@ -79,12 +74,13 @@ func (r *pageRequest) explainQuery(content *errorPage, problem *api.Error) {
 		if content.Wrong == "" {
 			content.Wrong = " "
 		}
+		content.Steps = append(content.Steps, link{Label: "Query syntax", URL: "/#syntax"})
 	}
 	content.Suggestion = form.suggest(problem.Suggestion)
 	if !form.Literal {
-		content.Links = append(content.Links, link{Label: "Search for exactly this text", URL: form.with("literal", "1")})
+		content.Steps = append(content.Steps, link{Label: "Search for exactly this text", URL: form.with("literal", "1")})
 	}
 	if form.hasFilters() {
-		content.Links = append(content.Links, link{Label: "Search without the filters", URL: form.withoutFilters()})
+		content.Steps = append(content.Steps, link{Label: "Search without the filters", URL: form.withoutFilters()})
 	}
 }

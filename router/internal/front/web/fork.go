@@ -45,30 +45,33 @@ type nearRepo struct {
 func forkURL(repo string) string { return urlWith("/fork", nil, "repo", repo) }
 
 // fork joins what is known about one fork: its base, its changes, and the cost of a move to another release.
-func (s *server) fork(r *pageRequest) error {
-	if err := r.checkPart(""); err != nil {
+func (s *server) fork(r *pageRequest) (err error) {
+	if err := r.checkPart(); err != nil {
 		return err
 	}
-	repos, err := s.repoNames(r)
-	if err != nil {
-		return err
-	}
-	form := forkForm{Repos: repos, Repo: r.params.Get("repo"), Base: r.params.Get("base"), Onto: r.params.Get("onto")}
+	form := forkForm{Repo: r.params.Get("repo"), Base: r.params.Get("base"), Onto: r.params.Get("onto")}
 	if form.Repo == "" {
 		return r.redirect("/forks")
 	}
 	form.Browse = treeURL(form.Repo, "")
 	r.layout.Title = form.Repo
 	r.layout.Section = "forks"
+	keepForm(r, "fork", &form)
+	if form.Repos, err = s.repoNames(r); err != nil {
+		return err
+	}
 	request := &api.BaseRequest{Repo: form.Repo}
 	r.apiRequest = request
 	bases, err := s.service.Base(r.Context(), request)
-	if err != nil || len(bases.Repos) == 0 {
-		return renderForm(r, "fork", form, &forkResult{}, err)
+	if err != nil {
+		return err
+	}
+	if len(bases.Repos) == 0 {
+		return renderAnswer(r, &forkResult{})
 	}
 	form.Base = cmp.Or(form.Base, bases.Repos[0].Repo)
-	form.Onto = cmp.Or(form.Onto, nextRelease(repos, form.Base, form.Repo))
-	return renderForm(r, "fork", form, forkResultOf(form, bases.Repos), nil)
+	form.Onto = cmp.Or(form.Onto, nextRelease(form.Repos, form.Base, form.Repo))
+	return renderAnswer(r, forkResultOf(form, bases.Repos))
 }
 
 func forkResultOf(form forkForm, others []api.RepoDistance) *forkResult {
@@ -155,12 +158,15 @@ func (s *server) changes(r *pageRequest) error {
 	r.apiRequest = request
 	r.layout.Title = "What " + request.Repo + " changes"
 	r.layout.Section = "forks"
-	diff, err := s.service.Diff(r.Context(), request)
-	var result *changesResult
-	if err == nil {
-		result = changesOf(request.Repo, diff)
+	keepForm(r, "changes", &link{Label: request.Repo, URL: forkURL(request.Repo)})
+	if _, err := s.repoNames(r); err != nil {
+		return err
 	}
-	return renderForm(r, "changes", link{Label: request.Repo, URL: forkURL(request.Repo)}, result, err)
+	diff, err := s.service.Diff(r.Context(), request)
+	if err != nil {
+		return err
+	}
+	return renderAnswer(r, changesOf(request.Repo, diff))
 }
 
 func changesOf(repo string, diff *api.Diff) *changesResult {

@@ -97,6 +97,9 @@ func newForkField(name, blank string, repos []string, chosen string) forkField {
 	return forkField{Name: name, Chosen: chosen, Blank: blank, Menu: repos, IsBox: len(repos) > forksPerPage}
 }
 
+// IsUnknown reports whether the URL names a fork that the menu lacks. The menu shows it all the same.
+func (f forkField) IsUnknown() bool { return f.Chosen != "" && !slices.Contains(f.Menu, f.Chosen) }
+
 // someNames joins the first names of a list, and counts the rest.
 func someNames(names []string) string {
 	if len(names) <= forksPerPage {

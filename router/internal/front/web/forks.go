@@ -101,5 +101,6 @@ func (s *server) repos(r *pageRequest) ([]api.Repo, error) {
 	}
 	byName := func(a, b api.Repo) int { return symbolview.CompareRepos(a.Name, b.Name) }
 	slices.SortFunc(repos, byName)
+	r.forks = namesOf(repos)
 	return repos, nil
 }

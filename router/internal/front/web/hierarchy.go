@@ -1,11 +1,8 @@
 package web
 
 import (
-	"cmp"
 	"context"
-	"net/url"
 	"slices"
-	"time"
 
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/api/symbolview"
@@ -15,10 +12,8 @@ import (
 const (
 	// maxHierarchyRows limits each list of a hierarchy. Tens of thousands of records derive from TableGen's Instruction.
 	maxHierarchyRows = 500
-	// A page waits for the hierarchy of a name that means at most maxPromptSubjects symbols, and for no longer than
-	// the time that it has left, divided by promptShare.
-	maxPromptSubjects = 20
-	promptShare       = 4
+	// The hierarchy of a name that means more than maxEagerSubjects symbols is fetched only on request.
+	maxEagerSubjects = 20
 )
 
 // A limitedHierarchy is a hierarchy that is only as deep as a page has room for.
@@ -26,29 +21,26 @@ type limitedHierarchy struct {
 	*api.Hierarchy
 	// depth is where the walk was stopped, or zero if it came to its end.
 	depth int
-	// isDeferred says that there was no time for it.
-	isDeferred bool
 }
 
-// promptHierarchy returns as much of a hierarchy as does not hold up the rest of the symbol's page.
-func (s *server) promptHierarchy(
-	ctx context.Context, subject api.Subject, symbols []api.Symbol,
-) (limitedHierarchy, error) {
+type hierarchyResult struct {
+	Sections []hierarchySection
+	// IsNamed says that each tree must name its subject.
+	IsNamed bool
+}
+
+func (s *server) hierarchyPart(r *pageRequest, symbols []api.Symbol) part[hierarchyResult] {
+	const name, label = "hierarchy", "Show bases and derived classes"
 	subjects := map[string]bool{}
 	for _, found := range symbols {
 		if slices.Contains(hierarchyKinds, found.Kind) {
 			subjects[found.Name] = true
 		}
 	}
-	deferred := limitedHierarchy{Hierarchy: &api.Hierarchy{}, isDeferred: true}
-	if len(subjects) > maxPromptSubjects {
-		return deferred, nil
+	if len(subjects) > maxEagerSubjects && !r.waitsFor(name) {
+		return part[hierarchyResult]{Later: r.later(name, label)}
 	}
-	found, err := s.hierarchyWithin(ctx, subject, promptShare)
-	if isProblem(err, api.TimedOut) || isProblem(err, api.OverLimit) {
-		return deferred, nil
-	}
-	return found, err
+	return startPart(r, name, label, s.hierarchyOf)()
 }
 
 var hierarchyKinds = []string{
@@ -56,34 +48,18 @@ var hierarchyKinds = []string{
 	symbol.Multiclass.String(),
 }
 
-// lateHierarchy serves the hierarchy alone: as a page, or as the part that the symbol's page loads.
-func (s *server) lateHierarchy(r *pageRequest, subject api.Subject, params url.Values) error {
-	if err := r.checkPart("sections"); err != nil {
-		return err
+// hierarchyOf is the part of a symbol's page with its trees. At a limit it has the levels that were fetched by then.
+func (s *server) hierarchyOf(r *pageRequest) (*hierarchyResult, error) {
+	subject, _ := r.subject()
+	found, err := s.fetchHierarchy(r.Context(), subject)
+	err = wrapTimeout(r.Request, ignoreNotFound(err))
+	isAtLimit := isProblem(err, api.OverLimit) || isProblem(err, api.TimedOut) && r.waitsFor("hierarchy")
+	if err != nil && (found.depth == 0 || !isAtLimit) {
+		return nil, err
 	}
-	r.apiRequest = &api.HierarchyRequest{Subject: subject}
-	r.layout.Title = "Hierarchy"
-	found, err := s.hierarchyWithin(r.Context(), subject, 1)
 	r.layout.addMissing(found.Coverage)
-	back := link{Label: cmp.Or(subject.Symbol, subject.Path), URL: urlWith("/symbol", params)}
-	return renderForm(r, "hierarchy", back, &symbolPage{Hierarchy: hierarchySections(found, subject.Repo)}, err)
-}
-
-// hierarchyWithin spends a share of the time that is left. If that runs out it returns the levels that it has by then.
-func (s *server) hierarchyWithin(ctx context.Context, subject api.Subject, share int) (limitedHierarchy, error) {
-	var limit time.Duration
-	if deadline, ok := ctx.Deadline(); ok {
-		var cancel context.CancelFunc
-		limit = (time.Until(deadline) / time.Duration(share)).Truncate(time.Millisecond)
-		ctx, cancel = context.WithTimeout(ctx, limit)
-		defer cancel()
-	}
-	found, err := s.fetchHierarchy(ctx, subject)
-	err = api.WrapTimeout(ctx, limit, ignoreNotFound(err))
-	if found.depth > 0 && (isProblem(err, api.TimedOut) || isProblem(err, api.OverLimit)) {
-		return found, nil
-	}
-	return found, err
+	isAnother := func(other api.Symbol) bool { return other.Name != found.Symbols[0].Name }
+	return &hierarchyResult{hierarchySections(found, subject.Repo), slices.ContainsFunc(found.Symbols, isAnother)}, nil
 }
 
 // fetchHierarchy doubles the depth until the hierarchy ends or fills the page.

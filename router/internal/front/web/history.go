@@ -86,7 +86,7 @@ type logResult struct {
 }
 
 func (s *server) log(r *pageRequest) error {
-	if err := r.checkPart(""); err != nil {
+	if err := r.checkPart(); err != nil {
 		return err
 	}
 	request := &api.LogRequest{
@@ -94,17 +94,19 @@ func (s *server) log(r *pageRequest) error {
 		Author: r.params.Get("author"), Message: r.params.Get("message"), NotIn: r.params.Get("notin"),
 		Cursor: r.params.Get("cursor"),
 	}
-	repos, err := s.repos(r)
-	if err != nil {
-		return err
-	}
 	r.apiRequest = request
 	r.layout.Title = "History · " + request.Repo
 	form := logForm{
 		LogRequest: *request, Breadcrumbs: breadcrumbs(request.Repo, request.Path),
-		Code: fileURL(request.Repo, request.Path), Bases: otherGitRepos(repos, request.Repo),
+		Code: fileURL(request.Repo, request.Path),
 	}
-	return renderLong(r, "log", form, func(ctx context.Context) (*logResult, error) {
+	keepForm(r, "log", &form)
+	repos, err := s.repos(r)
+	if err != nil {
+		return err
+	}
+	form.Bases = otherGitRepos(repos, request.Repo)
+	return renderLong(r, func(ctx context.Context) (*logResult, error) {
 		log, err := s.service.Log(ctx, request)
 		if err != nil {
 			return nil, err
@@ -192,8 +194,8 @@ func (s *server) blame(r *pageRequest) error {
 		return sendJSON(r, gutterOf(request.Repo, blame))
 	}
 	r.layout.Title = "Blame · " + request.Repo
-	heading := breadcrumbs(request.Repo, request.Path)
-	return renderLong(r, "blame", heading, func(ctx context.Context) (*blameResult, error) {
+	keepForm(r, "blame", new(breadcrumbs(request.Repo, request.Path)))
+	return renderLong(r, func(ctx context.Context) (*blameResult, error) {
 		blame, err := s.service.Blame(ctx, request)
 		if err != nil {
 			return nil, err

@@ -53,7 +53,7 @@ func TestTheHierarchyOfAnAmbiguousNameComesLater(t *testing.T) {
 	equal(t, "the trees on the symbol's page", len(symbol.all(".hierarchy")), 0)
 	later := s.follow(symbol, "a.load", "")
 	equal(t, "the trees on their own page", len(later.all(".hierarchy")), 21)
-	equal(t, "the trees in the part", len(s.get(later.address()+"&part=sections").all(".hierarchy")), 21)
+	equal(t, "the trees in the part", len(s.get("/symbol?name=T&part=hierarchy").all(".hierarchy")), 21)
 	equal(t, "the tree of one of them", len(s.get("/symbol?name=n3::T").all(".hierarchy")), 1)
 }
 

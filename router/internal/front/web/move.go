@@ -40,17 +40,18 @@ func (f moveForm) Tabs() []link {
 	}
 }
 
-func (s *server) moveForm(r *pageRequest, title string) (moveForm, error) {
+func (s *server) moveForm(r *pageRequest, name, title string) (form *moveForm, err error) {
 	if err := r.checkPart("summary"); err != nil {
-		return moveForm{}, err
+		return nil, err
 	}
-	repos, err := s.repoNames(r)
-	form := moveForm{
-		Action: r.URL.Path, Repos: repos,
-		Repo: r.params.Get("repo"), Base: r.params.Get("base"), Onto: r.params.Get("onto"), Filter: r.params.Get("filter"),
+	form = &moveForm{
+		Action: r.URL.Path,
+		Repo:   r.params.Get("repo"), Base: r.params.Get("base"), Onto: r.params.Get("onto"), Filter: r.params.Get("filter"),
 	}
 	r.layout.Title = strings.TrimSpace(title + " " + form.Repo)
 	r.layout.Section = "forks"
+	keepForm(r, name, form)
+	form.Repos, err = s.repoNames(r)
 	return form, err
 }
 
@@ -84,16 +85,16 @@ type portUse struct {
 }
 
 func (s *server) port(r *pageRequest) error {
-	form, err := s.moveForm(r, "Port")
+	form, err := s.moveForm(r, "port", "Port")
 	if err != nil {
 		return err
 	}
 	if !form.isComplete() {
-		return renderForm[moveForm, portResult](r, "port", form, nil, nil)
+		return renderForm(r)
 	}
 	request := &api.PortRequest{Repo: form.Repo, Base: form.Base, Onto: form.Onto, Filter: form.Filter}
 	r.apiRequest = request
-	return renderLong(r, "port", form, func(ctx context.Context) (*portResult, error) {
+	return renderLong(r, func(ctx context.Context) (*portResult, error) {
 		port, err := s.service.Port(ctx, request)
 		if err != nil {
 			return nil, err
@@ -162,16 +163,16 @@ type conflict struct {
 }
 
 func (s *server) rebase(r *pageRequest) error {
-	form, err := s.moveForm(r, "Rebase")
+	form, err := s.moveForm(r, "rebase", "Rebase")
 	if err != nil {
 		return err
 	}
 	if !form.isComplete() {
-		return renderForm[moveForm, rebaseResult](r, "rebase", form, nil, nil)
+		return renderForm(r)
 	}
 	request := &api.RebaseRequest{Repo: form.Repo, Base: form.Base, Onto: form.Onto, Filter: form.Filter}
 	r.apiRequest = request
-	return renderLong(r, "rebase", form, func(ctx context.Context) (*rebaseResult, error) {
+	return renderLong(r, func(ctx context.Context) (*rebaseResult, error) {
 		rebase, err := s.service.Rebase(ctx, request)
 		if err != nil {
 			return nil, err

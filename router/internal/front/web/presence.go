@@ -66,18 +66,19 @@ type hunkRow struct {
 }
 
 func (s *server) presence(r *pageRequest) error {
-	if err := r.checkPart(""); err != nil {
+	if err := r.checkPart(); err != nil {
 		return err
 	}
 	r.layout.Title = "Who has this patch?"
 	r.layout.Section = "forks"
 	form := presenceForm{Filter: r.params.Get("filter")}
+	keepForm(r, "presence", &form)
 	if r.Method != http.MethodPost && r.params.Get("commit") == "" {
-		return renderForm[presenceForm, presenceResult](r, "presence", form, nil, nil)
+		return renderForm(r)
 	}
 	request, err := readPatchForm(r)
 	if err != nil {
-		return renderForm[presenceForm, presenceResult](r, "presence", form, nil, err)
+		return err
 	}
 	form.Filter = request.Filter
 	text := cmp.Or(request.Commit, request.Diff)
@@ -88,7 +89,7 @@ func (s *server) presence(r *pageRequest) error {
 		form.Diff = strings.ToValidUTF8(text, "\uFFFD")
 	}
 	r.apiRequest = request
-	return renderLong(r, "presence", form, func(ctx context.Context) (*presenceResult, error) {
+	return renderLong(r, func(ctx context.Context) (*presenceResult, error) {
 		found, err := s.service.Patch(ctx, request)
 		if err != nil {
 			return nil, err

@@ -63,21 +63,21 @@ func placeOf(repo, path string, line int) place {
 
 func recordURL(name, repo string) string { return urlWith("/record", nil, "name", name, "repo", repo) }
 
-func (s *server) record(r *pageRequest) error {
-	if err := r.checkPart(""); err != nil {
-		return err
-	}
-	repos, err := s.repoNames(r)
-	if err != nil {
+func (s *server) record(r *pageRequest) (err error) {
+	if err := r.checkPart(); err != nil {
 		return err
 	}
 	form := recordForm{
 		Name: strings.TrimSpace(r.params.Get("name")), Fields: r.params.Get("field"), Repo: r.params.Get("repo"),
-		Repos: repos,
 	}
 	r.layout.Title = strings.TrimSpace("Record " + form.Name)
+	keepForm(r, "record", &form)
+	r.offerNarrowing()
+	if form.Repos, err = s.repoNames(r); err != nil {
+		return err
+	}
 	if form.Name == "" {
-		return renderForm[recordForm, recordsResult](r, "record", form, nil, nil)
+		return renderForm(r)
 	}
 	request := &api.RecordRequest{
 		Subject: api.Subject{Symbol: form.Name, Repo: form.Repo},
@@ -86,12 +86,11 @@ func (s *server) record(r *pageRequest) error {
 	}
 	r.apiRequest = request
 	found, err := s.service.Record(r.Context(), request)
-	result := &recordsResult{}
-	if err == nil {
-		r.layout.addMissing(found.Coverage)
-		result = recordsOf(found, request)
+	if err != nil {
+		return err
 	}
-	return renderForm(r, "record", form, result, err)
+	r.layout.addMissing(found.Coverage)
+	return renderAnswer(r, recordsOf(found, request))
 }
 
 func recordsOf(found *api.Records, request *api.RecordRequest) *recordsResult {

@@ -3,7 +3,6 @@ package web
 import (
 	"cmp"
 	"html/template"
-	"maps"
 	"net/url"
 	"slices"
 	"strings"
@@ -14,6 +13,7 @@ import (
 	"github.com/tine-search/tine/internal/api/symbolview"
 	"github.com/tine-search/tine/internal/lang/detect"
 	"github.com/tine-search/tine/internal/lang/symbol"
+	"github.com/tine-search/tine/internal/query"
 	"github.com/tine-search/tine/router/internal/panics"
 )
 
@@ -25,26 +25,32 @@ const maxExpandedDeclarations = 5
 
 type symbolPage struct {
 	Name, Kind string
+	Form       *subjectForm
 	// Forks picks the fork to look in, and Everywhere undoes that.
 	Forks           forkList
 	AllForks        link
 	Compare, Search string
 
-	Sections  []siteSection
-	Hierarchy []hierarchySection
-	// LateHierarchy leads to the hierarchy if the page did not wait for it.
-	LateHierarchy string
+	Sections []siteSection
 	// HasMoreSites says that the totals of the sections leave some out.
 	HasMoreSites bool
-	// IsUndefined is set on a first page without definitions or declarations.
-	IsUndefined bool
-	Unresolved  []string
+	// Undefined says why a first page has no definitions or declarations.
+	Undefined *notice
+	Hierarchy part[hierarchyResult]
 
 	// Calls are the roots of the trees of callers and callees. Only a function has them.
 	Calls []link
 
 	Filters, Overloads []link
-	Resolved, ByName   listing
+	References         part[referencesResult]
+}
+
+// A subjectForm corrects the subject of a symbol's page or a graph's, where that has no answer.
+type subjectForm struct {
+	Action, Heading       string
+	Name, Path, Direction string
+	Repo                  string
+	Repos                 []string
 }
 
 type siteSection struct {
@@ -65,19 +71,6 @@ type definitionSite struct {
 	History string
 	HTML    template.HTML
 	Forks   forkList
-}
-
-// referenceFilters are the tabs above the references.
-var referenceFilters = []struct{ label, role, use string }{
-	{label: "All"},
-	{label: "Uses", role: "reference"},
-	{label: "Calls", use: api.UseCall},
-	{label: "Writes", use: api.UseWrite},
-	{label: "Reads", use: api.UseRead},
-	{label: "Definitions", role: "definition"},
-	{label: "Declarations", role: "declaration"},
-	{label: "Derived", role: "derived"},
-	{label: "Overrides", role: "override"},
 }
 
 // pick returns those of the named parameters that have a value.
@@ -104,61 +97,115 @@ func (r *pageRequest) subject() (api.Subject, url.Values) {
 	}, params
 }
 
+// keepSubjectForm shows a place as it can be typed, in the box for a name.
+func (s *server) keepSubjectForm(r *pageRequest, name, heading string, subject api.Subject) (*subjectForm, error) {
+	form := &subjectForm{Action: r.URL.Path, Heading: heading, Name: subject.Symbol, Repo: subject.Repo}
+	if subject.Symbol == "" && subject.Path != "" {
+		form.Name = displayPath(subject.Path) + ":" + lineAndColumn(subject.Line, subject.Column)
+	}
+	r.layout.Title = cmp.Or(form.Name, heading)
+	keepForm(r, name, form)
+	r.offerNarrowing()
+	var err error
+	form.Repos, err = s.repoNames(r)
+	return form, err
+}
+
 func (s *server) symbol(r *pageRequest) error {
+	if err := r.checkPart("hierarchy", "references"); err != nil {
+		return err
+	}
 	subject, subjectParams := r.subject()
-	if r.params.Has("hierarchy") {
-		return s.lateHierarchy(r, subject, subjectParams)
-	}
-	params := r.pick("role", "use", "overloads")
-	maps.Copy(params, subjectParams)
-	repos, err := s.repoNames(r)
+	form, err := s.keepSubjectForm(r, "symbol", "Symbol", subject)
 	if err != nil {
 		return err
 	}
-	pager := newPager(r, "/symbol", params, len(repos))
-	data, err := s.fetchSymbol(r, subject, pager)
-	if err != nil {
-		return err
+	r.apiRequest = referencesRequest(r)
+	switch {
+	case form.Name == "":
+		return renderForm(r)
+	case r.part() == "hierarchy":
+		return renderPart(r, s.hierarchyOf)
+	case r.part() == "references":
+		return renderPart(r, s.referencesOf)
 	}
 
-	symbols := data.definitions.Symbols
-	content := symbolPage{Name: subject.Symbol, Unresolved: data.references.Unresolved}
-	content.setHeading(symbols, data.references)
-	content.AllForks = link{
-		Label:   "All forks",
-		URL:     urlWith("/symbol", nil, "name", content.Name),
-		Current: subject.Repo == "",
+	waitForReferences := startPart(r, "references", "Show the references", s.referencesOf)
+	content := symbolPage{Name: subject.Symbol, Form: form}
+	var symbols []api.Symbol
+	err = panics.Catch(func() (err error) {
+		symbols, err = s.addDefinitions(r, &content, subject)
+		return err
+	})
+	content.References = waitForReferences()
+	if err != nil && content.References.Result == nil {
+		return err
 	}
-	content.Forks = switchForks(r, repos, subject.Repo, func(item *fork) {
-		item.URL = urlWith("/symbol", nil, "name", content.Name, "repo", item.Name)
+	if err != nil {
+		content.Undefined = r.noticeOf(err)
+	}
+	content.setHeading(symbols)
+	r.layout.Title = cmp.Or(content.Name, form.Name)
+	content.addLinks(r, symbols, subject, subjectParams)
+	return render(r, "symbol", content)
+}
+
+// addDefinitions returns the definitions. To a first page it also adds them, and the hierarchy.
+func (s *server) addDefinitions(r *pageRequest, content *symbolPage, subject api.Subject) ([]api.Symbol, error) {
+	found, err := s.service.Definition(r.Context(), &api.DefinitionRequest{Subject: subject, Partial: true})
+	if err != nil {
+		return nil, err
+	}
+	r.layout.addMissing(found.Coverage)
+	if !referencesPager(r).isFirst() {
+		return found.Symbols, nil
+	}
+	if len(found.Symbols) == 0 {
+		content.Undefined = r.undefinedNotice(subject)
+		return nil, nil
+	}
+	content.Sections = s.sectionsOf(found.Symbols)
+	addDefinitionHistory(r, content.Sections)
+	content.HasMoreSites = found.Next != ""
+	content.Hierarchy = s.hierarchyPart(r, found.Symbols)
+	return found.Symbols, nil
+}
+
+func (r *pageRequest) undefinedNotice(subject api.Subject) *notice {
+	var steps []link
+	if subject.Symbol != "" {
+		steps = append(r.without("Look in all forks", "repo"), similarNames(subject.Symbol))
+	}
+	return r.emptyNotice("No definition was found.",
+		"The name may be misspelt, be local to a function, come from a macro, or be in a file that is not indexed.", steps...)
+}
+
+// similarNames searches for the last part of a name, in any case and any scope.
+func similarNames(name string) link {
+	text := query.Quote(bareName(name)) + " case:no"
+	return link{Label: "Search for similar text", URL: urlWith("/", nil, "q", text)}
+}
+
+func (p *symbolPage) addLinks(r *pageRequest, symbols []api.Symbol, subject api.Subject, subjectParams url.Values) {
+	p.AllForks = link{Label: "All forks", URL: urlWith("/symbol", nil, "name", p.Name), Current: subject.Repo == ""}
+	p.Forks = switchForks(r, r.forks, subject.Repo, func(item *fork) {
+		item.URL = urlWith("/symbol", nil, "name", p.Name, "repo", item.Name)
 		item.Current = item.Name == subject.Repo
 	})
-	content.Search = urlWith("/", nil, "q", bareName(content.Name), "literal", "1", "word", "1", "repo", subject.Repo)
+	p.Search = urlWith("/", nil, "q", bareName(p.Name), "literal", "1", "word", "1", "repo", subject.Repo)
 	if len(symbols) > 0 {
-		content.Compare = urlWith("/compare", nil, "symbol", content.Name)
+		p.Compare = urlWith("/compare", nil, "symbol", p.Name)
 	}
-	if pager.isFirst() {
-		content.Sections = s.sectionsOf(symbols)
-		content.Hierarchy = hierarchySections(data.hierarchy, subject.Repo)
-		content.IsUndefined = len(symbols) == 0
-		content.HasMoreSites = data.definitions.Next != ""
-	}
-	if data.hierarchy.isDeferred {
-		content.LateHierarchy = urlWith("/symbol", subjectParams, "hierarchy", "1")
-	}
+	pager := referencesPager(r)
 	if pager.isFirst() && slices.ContainsFunc(symbols, isCFunction) {
-		content.Calls = directionLinks(callDirections, direction{}, "/calls", subjectParams)
+		p.Calls = directionLinks(callDirections, direction{}, "/calls", subjectParams)
 	}
-	content.Filters = filterLinks(pager)
+	p.Filters = filterLinks(pager)
 	// A name without a parameter list already stands for all its overloads.
 	isOneOverload := subject.Path != "" || strings.ContainsAny(subject.Symbol, "(.")
 	if isOneOverload && slices.ContainsFunc(symbols, mayBeOverloaded) {
-		content.Overloads = overloadLinks(pager)
+		p.Overloads = overloadLinks(pager)
 	}
-	content.Resolved, content.ByName = s.listByConfidence(pager, data.references)
-	r.layout.Title = content.Name
-	addDefinitionHistory(r, content.Sections)
-	return render(r, "symbol", content)
 }
 
 func isCFunction(found api.Symbol) bool {
@@ -171,67 +218,6 @@ func isRecord(found api.Symbol) bool { return found.Kind == symbol.Record.String
 func mayBeOverloaded(found api.Symbol) bool { return isCFunction(found) && found.Language != "C" }
 
 func isCFamily(language string) bool { return detect.SyntaxOf(language) == symbol.CFamily }
-
-func filterLinks(p *pager) (links []link) {
-	for _, filter := range referenceFilters {
-		links = append(links, link{
-			Label:   filter.label,
-			URL:     p.url("role", filter.role, "use", filter.use) + "#references",
-			Current: p.params.Get("role") == filter.role && p.params.Get("use") == filter.use,
-		})
-	}
-	return links
-}
-
-func overloadLinks(p *pager) []link {
-	all := p.params.Has("overloads")
-	return []link{
-		{Label: "This overload", URL: p.url("overloads", "") + "#references", Current: !all},
-		{Label: "All overloads", URL: p.url("overloads", "1") + "#references", Current: all},
-	}
-}
-
-type symbolData struct {
-	definitions *api.Symbols
-	hierarchy   limitedHierarchy
-	references  *api.Page
-}
-
-// fetchSymbol makes the requests of a symbol's page concurrently.
-func (s *server) fetchSymbol(r *pageRequest, subject api.Subject, pager *pager) (symbolData, error) {
-	data := symbolData{definitions: &api.Symbols{}, hierarchy: limitedHierarchy{Hierarchy: &api.Hierarchy{}}}
-	group, ctx := errgroup.WithContext(r.Context())
-	goSafely(group, func() error {
-		found, err := s.service.Definition(ctx, &api.DefinitionRequest{Subject: subject, Partial: true})
-		if err != nil {
-			return ignoreNotFound(err)
-		}
-		data.definitions = found
-		if pager.isFirst() {
-			data.hierarchy, err = s.promptHierarchy(ctx, subject, found.Symbols)
-		}
-		return err
-	})
-	request := &api.ReferencesRequest{
-		Subject:   subject,
-		Roles:     pager.params["role"],
-		Uses:      pager.params["use"],
-		Overloads: pager.params.Has("overloads"),
-	}
-	r.apiRequest = request
-	goSafely(group, func() (err error) {
-		data.references, err = pager.fetch(false, func(paging api.Paging, filter string) (*api.Page, error) {
-			request.Paging = paging
-			request.Filter = filter
-			return s.service.References(ctx, request)
-		})
-		return err
-	})
-	err := group.Wait()
-	r.layout.addMissing(data.definitions.Coverage)
-	r.layout.addMissing(data.hierarchy.Coverage)
-	return data, err
-}
 
 // goSafely turns a panic into the request's error. Outside the handler's goroutine it would crash the server.
 func goSafely(group *errgroup.Group, work func() error) {
@@ -246,10 +232,12 @@ func ignoreNotFound(err error) error {
 }
 
 // setHeading sets the page's heading to the symbol's qualified name, or to the bare name if several symbols match.
-func (p *symbolPage) setHeading(symbols []api.Symbol, references *api.Page) {
+func (p *symbolPage) setHeading(symbols []api.Symbol) {
 	targets := bestTargets(symbols)
 	if len(targets) == 0 {
-		p.Name = cmp.Or(p.Name, firstMatch(references))
+		if references := p.References.Result; references != nil {
+			p.Name = cmp.Or(p.Name, references.firstMatch)
+		}
 		return
 	}
 	first := targets[0]
@@ -260,17 +248,6 @@ func (p *symbolPage) setHeading(symbols []api.Symbol, references *api.Page) {
 	}
 	p.Name = first.Name
 	p.Kind = first.Kind
-}
-
-func firstMatch(page *api.Page) string {
-	for _, entry := range page.Files {
-		for _, line := range entry.Lines {
-			if len(line.Ranges) > 0 {
-				return line.Text[line.Ranges[0][0]:line.Ranges[0][1]]
-			}
-		}
-	}
-	return page.Query
 }
 
 func (s *server) sectionsOf(symbols []api.Symbol) (sections []siteSection) {
@@ -322,23 +299,4 @@ func (s *server) siteOf(group symbolview.Symbol) definitionSite {
 		site.Record = recordURL(found.Name, "")
 	}
 	return site
-}
-
-// listByConfidence separates the lines that are guesses. The second listing has the links to other pages.
-func (s *server) listByConfidence(p *pager, page *api.Page) (resolved, byName listing) {
-	var sure, unsure []api.File
-	for _, entry := range page.Files {
-		guessed, known := partition(entry.Lines, func(line api.Line) bool { return line.Confidence == api.ByName })
-		if len(known) > 0 {
-			entry.Lines = known
-			sure = append(sure, entry)
-		}
-		if len(guessed) > 0 {
-			entry.Lines = guessed
-			unsure = append(unsure, entry)
-		}
-	}
-	byName = p.links(page)
-	byName.Hits = s.groupByPath(p, unsure, false)
-	return listing{Hits: s.groupByPath(p, sure, false)}, byName
 }

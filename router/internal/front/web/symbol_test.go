@@ -40,7 +40,7 @@ func TestNamesAreLinks(t *testing.T) {
 	equal(t, "its sites", symbol.texts(".sites a.file"), "lib/Target.cpp|include/Target.h")
 	equal(t, "its overrides", symbol.texts(".hierarchy code"), "toy::ToyTarget::cost")
 	equal(t, "uses by name only", symbol.texts(".by-name h3"), "lib/Guess.cpp")
-	equal(t, "resolved uses", s.follow(symbol, "a", "Uses").texts("#references h3"), "lib/Toy.cpp")
+	equal(t, "resolved uses", s.follow(symbol, "a", "Uses").texts(".resolved h3"), "lib/Toy.cpp")
 }
 
 func TestSeveralDefinitionsLeadToTheList(t *testing.T) {

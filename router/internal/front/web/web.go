@@ -1,6 +1,6 @@
 // Package web serves the pages of the code browser, from an api.Service. New lists the pages. Each has a handler that
 // fills a struct, and a template of the same name under templates. A page that starts with a form has two: see
-// renderForm.
+// keepForm. An error or an empty result is a notice, and a section that may be slow is a part.
 package web
 
 import (
@@ -80,8 +80,15 @@ type pageRequest struct {
 	layout layout
 	// apiRequest is the API request that is logged.
 	apiRequest api.Request
-	// gitRepos is set once the repos have been listed.
+	// forks and gitRepos are set once the repos have been listed.
+	forks    []string
 	gitRepos map[string]bool
+
+	form      *pageForm
+	isStarted bool
+	// steps are offered beside any error. inFork, if set, returns the URL that asks the same of only one fork.
+	steps  []link
+	inFork func(repo string) string
 }
 
 func (s *server) page(serve func(*pageRequest) error) http.Handler {

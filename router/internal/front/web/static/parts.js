@@ -1,19 +1,20 @@
 // Replaces each link of the class "load" with a part of the page that it leads to, showing its progress meanwhile.
-import { fetchOK, opensNewTab } from "./dom.js";
+import { opensNewTab } from "./dom.js";
 
-/** @param {HTMLAnchorElement} link */
-async function load(link) {
-  const holder = document.createElement("div");
-  holder.className = "part";
+/**
+ * Fills an element with the answer to a request for a part, or with the server's notice of an error.
+ * Returns whether the part arrived.
+ * @param {HTMLElement} holder
+ * @param {Request} request
+ */
+export async function fillPart(holder, request) {
   holder.ariaBusy = "true";
-  holder.tabIndex = -1;
-  const hadFocus = document.activeElement === link;
-  link.replaceWith(holder);
-  if (hadFocus) {
-    holder.focus();
-  }
+  holder.replaceChildren();
   try {
-    const response = await fetchOK(`${link.href}&part=${link.dataset.part}`);
+    const response = await fetch(request);
+    if (!response.headers.get("Content-Type")?.startsWith("text/html")) {
+      throw new Error(await response.text());
+    }
     const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
     // The server has escaped the part like any other page.
     let html = "";
@@ -24,13 +25,33 @@ async function load(link) {
       }
     }
     holder.innerHTML = html;
+    return true;
   } catch (error) {
-    const note = document.createElement("p");
-    note.className = "note bad";
-    note.textContent = error instanceof Error ? error.message : String(error);
-    holder.replaceChildren(note, link);
+    const note = Object.assign(document.createElement("p"), { className: "note bad", role: "alert" });
+    note.textContent = `This part could not be loaded: ${error instanceof Error ? error.message : error}`;
+    holder.replaceChildren(note);
+    return false;
+  } finally {
+    holder.ariaBusy = null;
   }
-  holder.ariaBusy = null;
+}
+
+/** @param {HTMLAnchorElement} link */
+async function load(link) {
+  const holder = link.parentElement?.matches(".part") ? link.parentElement : document.createElement("div");
+  const hadFocus = document.activeElement === link;
+  if (!holder.isConnected) {
+    Object.assign(holder, { className: "part", tabIndex: -1 });
+    link.replaceWith(holder);
+  }
+  if (hadFocus) {
+    holder.focus();
+  }
+  const url = new URL(link.href);
+  url.searchParams.set("part", link.dataset.part ?? "");
+  if (!(await fillPart(holder, new Request(url)))) {
+    holder.append(link);
+  }
 }
 
 for (const link of document.querySelectorAll("a.load")) {
