@@ -93,6 +93,11 @@ func (c *Client) Diff(ctx context.Context, request *api.DiffRequest) (*api.Diff,
 	return call[api.Diff](ctx, c, "diff", request)
 }
 
+// Versions lists the files whose path ends in that of the request, across repos.
+func (c *Client) Versions(ctx context.Context, request *api.VersionsRequest) (*api.Versions, error) {
+	return call[api.Versions](ctx, c, "versions", request)
+}
+
 // Tree lists a directory.
 func (c *Client) Tree(ctx context.Context, request *api.TreeRequest) (*api.Tree, error) {
 	return call[api.Tree](ctx, c, "tree", request)

@@ -10,10 +10,10 @@ import (
 
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/lang/cxx/cuse"
+	"github.com/tine-search/tine/internal/lang/profile"
 	"github.com/tine-search/tine/internal/query"
 	"github.com/tine-search/tine/router/internal/xref"
 	"github.com/tine-search/tine/router/internal/xref/cxx"
-	"github.com/tine-search/tine/router/internal/xref/profile"
 	"github.com/tine-search/tine/router/internal/xref/solve"
 	"github.com/tine-search/tine/router/internal/xref/spelling"
 )

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tine-search/tine/router/internal/xref/profile"
+	"github.com/tine-search/tine/internal/lang/profile"
 	"github.com/tine-search/tine/router/internal/xref/solve"
 	"github.com/tine-search/tine/router/internal/xref/tablegen"
 )

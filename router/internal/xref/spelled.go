@@ -12,8 +12,8 @@ import (
 
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/internal/lang/profile"
 	"github.com/tine-search/tine/internal/lang/symbol"
-	"github.com/tine-search/tine/router/internal/xref/profile"
 	"github.com/tine-search/tine/router/internal/xref/solve"
 	"github.com/tine-search/tine/router/internal/xref/spelling"
 )

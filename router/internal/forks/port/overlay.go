@@ -11,9 +11,9 @@ import (
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/indexer/source"
+	"github.com/tine-search/tine/internal/lang/profile"
 	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/router/internal/xref/cxx"
-	"github.com/tine-search/tine/router/internal/xref/profile"
 )
 
 // The two repos of an overlay: the base with your code, and onto with your code.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/lang/cxx/token"
-	"github.com/tine-search/tine/router/internal/xref/profile"
+	"github.com/tine-search/tine/internal/lang/profile"
 )
 
 // addConfig gives one side the header that LLVM's build would write its version into. Code that is kept working with

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/internal/lang/profile"
 	"github.com/tine-search/tine/internal/lang/symbol"
-	"github.com/tine-search/tine/router/internal/xref/profile"
 	"github.com/tine-search/tine/router/internal/xref/solve"
 )
 

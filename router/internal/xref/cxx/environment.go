@@ -14,7 +14,7 @@ import (
 	"github.com/tine-search/tine/internal/lang/cxx/parser"
 	"github.com/tine-search/tine/internal/lang/cxx/preprocess"
 	"github.com/tine-search/tine/internal/lang/cxx/sema"
-	"github.com/tine-search/tine/router/internal/xref/profile"
+	"github.com/tine-search/tine/internal/lang/profile"
 )
 
 // maxUnitBytes bounds the text of one translation unit. Headers past it count as missing.
@@ -218,23 +218,8 @@ func (e *environment) Fetch(ctx context.Context) (fetched bool, err error) {
 }
 
 // Prelude is part of sema.Environment.
-func (e *environment) Prelude(language parser.Language) []*sema.Source { return preludes()[language] }
-
-var preludes = sync.OnceValue(func() map[parser.Language][]*sema.Source {
-	sources := map[parser.Language][]*sema.Source{}
-	byLanguage := map[parser.Language][]profile.Header{parser.C: profile.CPrelude(), parser.Cxx: profile.CxxPrelude()}
-	for language, headers := range byLanguage {
-		for _, sketch := range headers {
-			sources[language] = append(sources[language], fallbackSource(sketch))
-		}
-	}
-	return sources
-})
-
-func fallbackSource(sketch profile.Header) *sema.Source {
-	source := sema.NewSource(sketch.Path, sketch.Text)
-	source.IsFallback = true
-	return source
+func (e *environment) Prelude(language parser.Language) []*sema.Source {
+	return profile.Prelude(language)
 }
 
 // fallback returns a header of a profile. No file of a repo has an empty hash, so they share a cache.
@@ -242,7 +227,7 @@ func (e *environment) fallback(sketch profile.Header) *file {
 	id := wire.FileID{Path: sketch.Path}
 	f := e.cache.files.header(id)
 	if f == nil {
-		f = e.cache.files.addHeader(id, &file{Source: fallbackSource(sketch)})
+		f = e.cache.files.addHeader(id, &file{Source: sketch.Source()})
 	}
 	return f
 }

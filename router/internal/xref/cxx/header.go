@@ -16,7 +16,7 @@ import (
 	"github.com/tine-search/tine/internal/indexer/source"
 	"github.com/tine-search/tine/internal/lang/cxx/include"
 	"github.com/tine-search/tine/internal/lang/cxx/preprocess"
-	"github.com/tine-search/tine/router/internal/xref/profile"
+	"github.com/tine-search/tine/internal/lang/profile"
 )
 
 // A header is what an #include means in each repo. Includes that mean the same share one, in whatever folder they are,

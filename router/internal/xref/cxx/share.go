@@ -13,7 +13,7 @@ import (
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/lang/cxx/headerdiff"
 	"github.com/tine-search/tine/internal/lang/cxx/sema"
-	"github.com/tine-search/tine/router/internal/xref/profile"
+	"github.com/tine-search/tine/internal/lang/profile"
 )
 
 // The versions of a header are compared in batches that grow from minComparisons to maxComparisons.

@@ -11,10 +11,10 @@ import (
 	"github.com/RoaringBitmap/roaring/v2"
 
 	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/internal/lang/profile"
 	"github.com/tine-search/tine/internal/lang/tablegen/eval"
 	"github.com/tine-search/tine/internal/lru"
 	"github.com/tine-search/tine/internal/query"
-	"github.com/tine-search/tine/router/internal/xref/profile"
 	"github.com/tine-search/tine/router/internal/xref/solve"
 	"github.com/tine-search/tine/router/internal/xref/tablegen/program"
 )

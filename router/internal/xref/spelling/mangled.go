@@ -7,8 +7,8 @@ import (
 
 	"github.com/ianlancetaylor/demangle"
 
+	"github.com/tine-search/tine/internal/lang/profile"
 	"github.com/tine-search/tine/internal/lang/symbol"
-	"github.com/tine-search/tine/router/internal/xref/profile"
 )
 
 // printOptions bound a printed name at 16 KiB, as back references can make it grow exponentially.

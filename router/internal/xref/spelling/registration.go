@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/tine-search/tine/internal/lang/cxx/token"
-	"github.com/tine-search/tine/router/internal/xref/profile"
+	"github.com/tine-search/tine/internal/lang/profile"
 	"github.com/tine-search/tine/router/internal/xref/solve"
 )
 

@@ -4,11 +4,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tine-search/tine/internal/lang/profile"
 	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/internal/lang/tablegen"
 	"github.com/tine-search/tine/internal/lang/tablegen/eval"
 	"github.com/tine-search/tine/internal/lang/tablegen/value"
-	"github.com/tine-search/tine/router/internal/xref/profile"
 )
 
 // A Kind says what sort of thing a spelling stands for.

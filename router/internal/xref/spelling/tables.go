@@ -7,11 +7,11 @@ import (
 
 	"github.com/RoaringBitmap/roaring/v2"
 
+	"github.com/tine-search/tine/internal/lang/profile"
 	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/internal/lang/tablegen/eval"
 	"github.com/tine-search/tine/internal/lang/tablegen/syntax"
 	"github.com/tine-search/tine/internal/lang/tablegen/value"
-	"github.com/tine-search/tine/router/internal/xref/profile"
 	"github.com/tine-search/tine/router/internal/xref/solve"
 	"github.com/tine-search/tine/router/internal/xref/tablegen/program"
 )

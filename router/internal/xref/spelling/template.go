@@ -7,9 +7,9 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/tine-search/tine/internal/lang/profile"
 	"github.com/tine-search/tine/internal/lang/tablegen/eval"
 	"github.com/tine-search/tine/internal/lang/tablegen/value"
-	"github.com/tine-search/tine/router/internal/xref/profile"
 )
 
 // maxExpansions bounds what one template gives for one record, since its lists multiply.

@@ -5,13 +5,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tine-search/tine/internal/lang/profile"
 	"github.com/tine-search/tine/internal/lang/symbol"
 	td "github.com/tine-search/tine/internal/lang/tablegen"
 	"github.com/tine-search/tine/internal/lang/tablegen/eval"
 	"github.com/tine-search/tine/internal/lang/tablegen/syntax"
 	"github.com/tine-search/tine/internal/lang/tablegen/tdscan"
 	"github.com/tine-search/tine/internal/lang/tablegen/value"
-	"github.com/tine-search/tine/router/internal/xref/profile"
 	"github.com/tine-search/tine/router/internal/xref/solve"
 )
 

@@ -6,12 +6,12 @@ import (
 
 	"github.com/RoaringBitmap/roaring/v2"
 
+	"github.com/tine-search/tine/internal/lang/profile"
 	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/internal/lang/tablegen/eval"
 	"github.com/tine-search/tine/internal/lang/tablegen/syntax"
 	"github.com/tine-search/tine/internal/lang/tablegen/tdscan"
 	"github.com/tine-search/tine/internal/lang/tablegen/value"
-	"github.com/tine-search/tine/router/internal/xref/profile"
 	"github.com/tine-search/tine/router/internal/xref/solve"
 )
 

@@ -6,6 +6,10 @@ import (
 	"path"
 	"regexp"
 	"strings"
+	"sync"
+
+	"github.com/tine-search/tine/internal/lang/cxx/parser"
+	"github.com/tine-search/tine/internal/lang/cxx/sema"
 )
 
 //go:embed headers
@@ -26,14 +30,25 @@ var headerTexts = func() map[string]Header {
 
 func header(name string) Header { return headerTexts[name] }
 
-// CPrelude returns what comes before every C file.
-func CPrelude() []Header { return []Header{header("compiler.h")} }
-
-// CxxPrelude returns what comes before every C++ file.
-func CxxPrelude() []Header {
-	language := Header{Path: "<c++>", Text: "#define __cplusplus 201703L\n"}
-	return []Header{language, header("compiler.h"), header("traits.h"), header("library.h")}
+// Source scans the header for the front end.
+func (h Header) Source() *sema.Source {
+	source := sema.NewSource(h.Path, h.Text)
+	source.IsFallback = true
+	return source
 }
+
+// Prelude returns what comes before every file of a language.
+func Prelude(language parser.Language) []*sema.Source { return preludes()[language] }
+
+var preludes = sync.OnceValue(func() map[parser.Language][]*sema.Source {
+	cxx := Header{Path: "<c++>", Text: "#define __cplusplus 201703L\n"}
+	return map[parser.Language][]*sema.Source{
+		parser.C: {header("compiler.h").Source()},
+		parser.Cxx: {
+			cxx.Source(), header("compiler.h").Source(), header("traits.h").Source(), header("library.h").Source(),
+		},
+	}
+})
 
 // systemHeaders has the few whose macros a project may define for itself as long as it does not include them.
 var systemHeaders = map[string]string{"assert.h": "assert.h", "cassert": "assert.h", "stdbool.h": "stdbool.h"}
