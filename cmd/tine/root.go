@@ -52,7 +52,7 @@ func newRoot() *cobra.Command {
 		newDiagnostic(opts), newCat(opts), newOutline(opts), newRepos(opts), newSkipped(opts), newResolution(opts))
 	addGroup(root, groupForks, "Compare and maintain forks:",
 		newCompare(opts), newDiff(opts), newBase(opts), newPatch(opts), newPort(opts), newRebase(opts))
-	addGroup(root, groupHistory, "Read history:", newLog(opts), newBlame(opts), newShow(opts))
+	addGroup(root, groupHistory, "Read history:", newLog(opts), newBlame(opts), newShow(opts), newLink(opts))
 	addGroup(root, groupStore, "Manage a store:",
 		newIndex(opts), newSync(opts), newRemove(opts), newCompact(opts), newGC(opts), newVerify(opts),
 		newUpgrade(opts))

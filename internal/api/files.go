@@ -118,6 +118,8 @@ type Repo struct {
 	Skipped   int       `json:"skipped" doc:"Files whose content is not indexed."`
 	Bytes     int64     `json:"bytes"`
 	Link      string    `json:"link,omitempty" doc:"A template for the code host, with {path}, {line} and {revision}."`
+	LinkRoot  string    `json:"link_root,omitempty" doc:"The folder that is the root on the code host, and so is not part of {path}."`
+	Unlinked  []string  `json:"unlinked,omitempty" doc:"The folders of overlays, which the code host does not have."`
 	Error     string    `json:"error,omitempty" doc:"Why the last sync failed."`
 }
 

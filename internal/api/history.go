@@ -19,6 +19,7 @@ type Commit struct {
 	Time       time.Time `json:"time" doc:"When it was authored."`
 	Subject    string    `json:"subject"`
 	Downstream *bool     `json:"downstream,omitempty" doc:"In a blame with a base: true if the base lacks it under any hash."`
+	HostURL    string    `json:"host_url,omitempty" doc:"Its page on the repo's code host, if that is known."`
 }
 
 // IsDownstream reports whether a base is known to lack the commit.

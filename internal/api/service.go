@@ -46,6 +46,7 @@ type Service interface {
 	Versions(ctx context.Context, request *VersionsRequest) (*Versions, error)
 	Tree(ctx context.Context, request *TreeRequest) (*Tree, error)
 	Repos(ctx context.Context, request *ReposRequest) (*Repos, error)
+	Link(ctx context.Context, request *LinkRequest) (*Link, error)
 	Skipped(ctx context.Context, request *SkippedRequest) (*Skipped, error)
 	Status(ctx context.Context) (*Status, error)
 }

@@ -138,3 +138,8 @@ func (c *Client) File(ctx context.Context, request *api.FileRequest) (*api.Conte
 	}
 	return content, nil
 }
+
+// Link returns the address of a place on a repo's code host.
+func (c *Client) Link(ctx context.Context, request *api.LinkRequest) (*api.Link, error) {
+	return call[api.Link](ctx, c, "link", request)
+}

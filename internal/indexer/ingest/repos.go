@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -112,8 +113,10 @@ func (r *run) describeRepos(base, next *catalog.Generation, e *edit) (differs bo
 			continue
 		}
 		described := r.describe(i, e.ids[i])
-		repo.summary.Unchanged = before != nil && !e.changed.Contains(before.ID) &&
-			before.Revision == described.Revision && before.Link == described.Link && before.Owner == described.Owner
+		if next.Format > 1 {
+			addLinkFolders(&described, repo.tree)
+		}
+		repo.summary.Unchanged = before != nil && !e.changed.Contains(before.ID) && sameSource(before, &described)
 		switch {
 		case repo.summary.Unchanged && next.Format > 1 && r.meetsNewRules(before, &described):
 			// Record that it meets the current rules, or every later run would read its files again.
@@ -129,6 +132,20 @@ func (r *run) describeRepos(base, next *catalog.Generation, e *edit) (differs bo
 	}
 	next.Repos = append(next.Repos, added...)
 	return differs
+}
+
+// addLinkFolders records how a repo's paths differ from its code host's.
+func addLinkFolders(repo *catalog.Repo, tree *source.Tree) {
+	// A link without the revision may lead to another repository, such as the one that the prefix lines up with.
+	if strings.Contains(repo.Link, "{revision}") {
+		repo.LinkRoot = tree.RemoteRoot
+		repo.Unlinked = strings.Join(tree.Overlays, "\x00")
+	}
+}
+
+func sameSource(a, b *catalog.Repo) bool {
+	return a.Revision == b.Revision && a.Owner == b.Owner &&
+		a.Link == b.Link && a.LinkRoot == b.LinkRoot && a.Unlinked == b.Unlinked
 }
 
 // meetsNewRules reports whether a repo that was indexed by older rules now has a fingerprint of the current ones.

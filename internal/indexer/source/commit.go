@@ -41,7 +41,11 @@ func (r *Repository) open(ctx context.Context, name string, options Options, lay
 		state += " " + shortHash(strings.Join(slices.Sorted(maps.Keys(c.missing)), " "))
 	}
 	base := &part{prefix: layout.prefix, state: state, list: c.list, read: c.read, close: sync.OnceFunc(d.release)}
-	return assemble(ctx, &Tree{Name: options.Name, Revision: commit, Origin: origin}, base, layout)
+	tree := &Tree{Name: options.Name, Revision: commit, Origin: origin}
+	if r.remote {
+		tree.RemoteRoot = layout.prefix
+	}
+	return assemble(ctx, tree, base, layout)
 }
 
 // A commitPart lists and reads the files of one commit.

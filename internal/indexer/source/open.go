@@ -132,6 +132,9 @@ func assemble(ctx context.Context, tree *Tree, base *part, layout *layout) (*Tre
 			base.close()
 			return nil, fmt.Errorf("overlay: %w", err)
 		}
+		if overlay.Prefix != "" {
+			tree.Overlays = append(tree.Overlays, overlay.Prefix)
+		}
 	}
 	tree.Fingerprint = fingerprint(parts, layout)
 	tree.Files = func() ([]File, error) { return listParts(parts) }

@@ -10,6 +10,10 @@ type Tree struct {
 	Revision string
 	// Origin is set if Options.History was.
 	Origin *Origin
+	// RemoteRoot is the prefix under which the files of a URL appear, and Overlays has the prefixes of the overlays
+	// that have one.
+	RemoteRoot string
+	Overlays   []string
 	// Fingerprint is equal for two trees only if their files are. It is empty when that cannot be told cheaply.
 	Fingerprint string
 	// Files lists the tree, with slash-separated paths that are unique. The caller must not change the list.

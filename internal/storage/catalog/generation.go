@@ -50,8 +50,20 @@ type Repo struct {
 	Bytes   int64 `json:"bytes"`
 	// Link is a template for a file's address on its code host.
 	Link string `json:"link,omitempty"`
+	// LinkRoot is the folder that is the root on the code host. Unlinked has the folders that the host lacks, with a
+	// NUL between them. Each ends in a slash. Format 1 has neither.
+	LinkRoot string `json:"link_root,omitempty"`
+	Unlinked string `json:"unlinked,omitempty"`
 	// Owner names the sync configuration that keeps the repo. It is empty for one indexed by hand.
 	Owner string `json:"owner,omitempty"`
+}
+
+// UnlinkedFolders splits Unlinked.
+func (r *Repo) UnlinkedFolders() []string {
+	if r.Unlinked == "" {
+		return nil
+	}
+	return strings.Split(r.Unlinked, "\x00")
 }
 
 // A Slice lists the objects that hold one share of all repos' files.

@@ -76,12 +76,17 @@ func TestGoldenGeneration(t *testing.T) {
 	second := sampleGeneration(2)
 	second.DroppedBytes = 11
 	second.Slices[1].Waste = 12
-	for name, generation := range map[string]*catalog.Generation{"generation-1": first, "generation-2": second} {
+	linked := sampleGeneration(2)
+	linked.Repos[1].LinkRoot = "llvm/"
+	linked.Repos[1].Unlinked = "gen/\x00out/"
+	for name, generation := range map[string]*catalog.Generation{
+		"generation-1": first, "generation-2": second, "generation-with-link-root-2": linked,
+	} {
 		s := must(store.Open(t.TempDir()))
 		golden.Check(t, name, commit(t, s, generation))
 		expectEqual(t, must(catalog.Load(t.Context(), s, 7)), generation)
 	}
-	for _, problem := range golden.FieldProblems("json", first, second) {
+	for _, problem := range golden.FieldProblems("json", first, second, linked) {
 		t.Errorf("%s; a new field needs a new format, or a released writer would drop it", problem)
 	}
 }

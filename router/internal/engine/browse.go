@@ -9,6 +9,7 @@ import (
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/indexer/source"
+	"github.com/tine-search/tine/internal/storage/catalog"
 	"github.com/tine-search/tine/router/internal/paging"
 	"github.com/tine-search/tine/router/internal/pinned"
 )
@@ -25,13 +26,18 @@ func (e *Engine) Repos(ctx context.Context, request *api.ReposRequest) (*api.Rep
 	}
 	answer := &api.Repos{Repos: make([]api.Repo, len(r.Visible)), Generation: r.Generation.Number}
 	for i, repo := range r.Visible {
-		answer.Repos[i] = api.Repo{
-			Name: repo.Name, Revision: repo.Revision, IndexedAt: repo.IndexedAt,
-			Files: repo.Files, Skipped: repo.Skipped, Bytes: repo.Bytes, Link: repo.Link,
-		}
+		answer.Repos[i] = describeRepo(&repo)
 	}
 	list.CutRepos(answer)
 	return answer, nil
+}
+
+func describeRepo(repo *catalog.Repo) api.Repo {
+	return api.Repo{
+		Name: repo.Name, Revision: repo.Revision, IndexedAt: repo.IndexedAt,
+		Files: repo.Files, Skipped: repo.Skipped, Bytes: repo.Bytes,
+		Link: repo.Link, LinkRoot: repo.LinkRoot, Unlinked: repo.UnlinkedFolders(),
+	}
 }
 
 // beginRepo pins a request that is about one repo.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/cluster/wire"
+	"github.com/tine-search/tine/internal/codehost"
 	"github.com/tine-search/tine/internal/history"
 	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/internal/query"
@@ -67,7 +68,11 @@ func (e *Engine) Log(ctx context.Context, request *api.LogRequest) (*api.Log, er
 	if err != nil {
 		return nil, err
 	}
-	answer.Commits = append([]api.Commit{}, inUTC(reply.Commits)...)
+	links := linksOf(r, question.Repo.Name)
+	answer.Commits = make([]api.Commit, len(reply.Commits))
+	for i, commit := range reply.Commits {
+		answer.Commits[i] = describeCommit(commit, links)
+	}
 	answer.Shallow = reply.Shallow
 	answer.Coverage = r.Coverage()
 	if reply.More {
@@ -76,12 +81,12 @@ func (e *Engine) Log(ctx context.Context, request *api.LogRequest) (*api.Log, er
 	return answer, nil
 }
 
-// inUTC undoes CBOR, which gives a time the zone of the process that decodes it.
-func inUTC(commits []api.Commit) []api.Commit {
-	for i := range commits {
-		commits[i].Time = commits[i].Time.UTC()
-	}
-	return commits
+// describeCommit completes a commit of the history backend.
+func describeCommit(commit api.Commit, links codehost.Links) api.Commit {
+	// CBOR gives a time the zone of the process that decodes it.
+	commit.Time = commit.Time.UTC()
+	commit.HostURL = links.Commit(commit.Commit)
+	return commit
 }
 
 // pickLogged fills in what a log is of, and returns the definition if it is of one.
@@ -104,18 +109,9 @@ func (e *Engine) pickLogged(
 		return nil, err
 	}
 	question.Repo = *repo
-	if path == "" {
-		return nil, nil
-	}
-	version, err := e.indexedFile(ctx, r, name, path)
-	if err != nil {
-		return nil, err
-	}
+	version, err := e.fileOrDirectory(ctx, r, name, path)
 	if version == nil {
 		question.Directory = path
-		if _, err = e.Tree(ctx, &api.TreeRequest{At: r.At(), Repo: name, Path: path}); isNotFound(err) {
-			err = api.Errorf(api.NotFound, "repo %s has no file or directory %q", name, path)
-		}
 		return nil, err
 	}
 	question.File = &history.File{Path: path, SHA256: version.SHA256}
@@ -124,6 +120,21 @@ func (e *Engine) pickLogged(
 		question.File.To = max(definition.LastLine, definition.Line)
 	}
 	return definition, nil
+}
+
+// fileOrDirectory returns the file at a path, or nil if that is a directory.
+func (e *Engine) fileOrDirectory(ctx context.Context, r *pinned.Request, repo, path string) (*api.Version, error) {
+	if path == "" {
+		return nil, nil
+	}
+	version, err := e.indexedFile(ctx, r, repo, path)
+	if err != nil || version != nil {
+		return version, err
+	}
+	if _, err = e.Tree(ctx, &api.TreeRequest{At: r.At(), Repo: repo, Path: path}); isNotFound(err) {
+		err = api.Errorf(api.NotFound, "repo %s has no file or directory %q", repo, path)
+	}
+	return nil, err
 }
 
 func isNotFound(err error) bool {
@@ -201,9 +212,9 @@ func (e *Engine) Blame(ctx context.Context, request *api.BlameRequest) (*api.Bla
 	if err != nil {
 		return nil, err
 	}
+	links := linksOf(r, request.Repo)
 	for hash, commit := range answer.Commits {
-		commit.Time = commit.Time.UTC()
-		answer.Commits[hash] = commit
+		answer.Commits[hash] = describeCommit(commit, links)
 	}
 	answer.Coverage = r.Coverage()
 	return answer, nil
@@ -233,7 +244,7 @@ func (e *Engine) Commit(ctx context.Context, request *api.CommitRequest) (*api.C
 		return nil, err
 	}
 	answer := &reply.Details
-	answer.Time = answer.Time.UTC()
+	answer.Commit = describeCommit(answer.Commit, linksOf(r, answer.DiffRepo))
 	if !utf8.ValidString(answer.Diff) {
 		answer.DiffBase64 = []byte(answer.Diff)
 	}

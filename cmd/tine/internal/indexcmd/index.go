@@ -13,6 +13,7 @@ import (
 
 	"github.com/tine-search/tine/cmd/tine/internal/global"
 	"github.com/tine-search/tine/cmd/tine/internal/indexreport"
+	"github.com/tine-search/tine/internal/codehost"
 	"github.com/tine-search/tine/internal/indexer/ingest"
 	"github.com/tine-search/tine/internal/indexer/source"
 	"github.com/tine-search/tine/internal/storage/catalog"
@@ -54,6 +55,12 @@ func Index(
 	if err := group.Wait(); err != nil {
 		change.Metrics.CountFailure()
 		return err
+	}
+	change.Links = map[string]string{}
+	for i, location := range sources {
+		if source.IsURL(location) {
+			change.Links[change.Put[i].Name] = codehost.TemplateFor(location)
+		}
 	}
 	registry := s.HistoryRegistry(options.CacheDir)
 	if err := recordHistory(ctx, registry, s.Store, change.Put); err != nil {

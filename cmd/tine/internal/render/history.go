@@ -126,3 +126,10 @@ func (p *Printer) Commit(c *api.CommitDetails) {
 		p.Note("%s", c.DiffNote)
 	}
 }
+
+// Link prints an address, if there is one.
+func (p *Printer) Link(link *api.Link) {
+	if link.URL != "" {
+		p.printf("%s\n", terminal.Safe(link.URL))
+	}
+}

@@ -20,6 +20,7 @@ const calls: Record<string, [Record<string, string | number | string[]>, string]
   diff: [{ base: "llvm-19", repo: "vendor" }, "added lib/Vendor.cpp"],
   hierarchy: [{ symbol: "Type" }, "VectorType"],
   includes: [{ repo: "vendor", path: "include/Type.h" }, "lib/Vendor.cpp:1"],
+  link: [{ repo: "vendor", path: "include/Type.h" }, "no code host is known"],
   list_repos: [{}, "vendor: 3 files"],
   outline: [{ repo: "vendor", path: "include/Type.h" }, "Type"],
   patch: [{ diff: "--- a/lib/Gone.cpp\n+++ b/lib/Gone.cpp\n@@ -1 +1 @@\n-int gone;\n+long gone;\n" }, "inapplicable in llvm-19 vendor"],

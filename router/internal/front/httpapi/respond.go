@@ -130,6 +130,8 @@ func etagGeneration(response any) uint64 {
 		return response.Generation
 	case *api.Versions:
 		return response.Generation
+	case *api.Link:
+		return response.Generation
 	case *api.Skipped:
 		return response.Generation
 	}

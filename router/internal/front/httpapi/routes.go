@@ -48,6 +48,7 @@ func (s *Server) addRoutes() {
 	addJSONRoute(s, "suggest", "Complete the start of a defined name", service.Suggest)
 	addJSONRoute(s, "versions", "List the versions of a file across repos", service.Versions)
 	addJSONRoute(s, "tree", "List a directory", service.Tree)
+	addJSONRoute(s, "link", "Give the address of a file, some lines or a commit on the code host", service.Link)
 	addJSONRoute(s, "skipped", "List the files of a repo whose content is not indexed", service.Skipped)
 	addJSONRoute(s, "repos", "List the repos", service.Repos)
 	addJSONRoute(s, "status", "Describe the nodes and the slices", s.status)

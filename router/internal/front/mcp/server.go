@@ -46,6 +46,7 @@ type Service interface {
 	Blame(ctx context.Context, request *api.BlameRequest) (*api.Blame, error)
 	Commit(ctx context.Context, request *api.CommitRequest) (*api.CommitDetails, error)
 	File(ctx context.Context, request *api.FileRequest) (*api.Content, error)
+	Link(ctx context.Context, request *api.LinkRequest) (*api.Link, error)
 	Repos(ctx context.Context, request *api.ReposRequest) (*api.Repos, error)
 }
 

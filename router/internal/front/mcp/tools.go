@@ -20,7 +20,7 @@ var docOverrides = map[string]string{
 	"max_bytes": "The maximum size of the result in bytes: 12000 by default, from 2000 to 100000.",
 	"limit":     "Entries in a page: by default 20 files, 50 commits, or 200 calls, includes, outlined symbols or counted files. Other lists are whole unless very long.",
 	"lines":     "Matching lines for each file: 5 by default.",
-	"to":        "The last line. By default the end of the file, but read_file reads 200 lines.",
+	"to":        "The last line. By default the end of the file, but read_file reads 200 lines, and link leads to one.",
 }
 
 type offsetArgument struct {
@@ -155,6 +155,7 @@ func (s *server) addTools() {
 	addTool(s, "blame", blameDescription, s.blame, "repo", "path")
 	addTool(s, "commit", commitDescription, s.commit, "commit")
 	addTool(s, "read_file", readFileDescription, s.readFile, "repo", "path")
+	addTool(s, "link", linkDescription, s.link, "repo")
 	addTool(s, "list_repos", reposDescription, s.listRepos)
 }
 

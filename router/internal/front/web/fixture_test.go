@@ -102,6 +102,8 @@ type server struct {
 type setup struct {
 	// tokens holds a pattern of repos for each token.
 	tokens map[string]string
+	// links holds the link templates of some repos.
+	links map[string]string
 	// peers stands between the router and the shard.
 	peers func(*shard.Node) membership.Peers
 	// history, if set, makes every repo seem to come from a commit.
@@ -121,6 +123,7 @@ func serve(t *testing.T, contents repos, with setup) *server {
 		change.Put = append(change.Put, tree)
 		change.Links[name] = "https://host.example/{path}#n{line}"
 	}
+	maps.Copy(change.Links, with.links)
 	_, err = ingest.Run(t.Context(), s, files, change)
 	check(t, err)
 	node, err := shard.Start(t.Context(), shard.Config{Store: s, Files: files})

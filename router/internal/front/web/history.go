@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/tine-search/tine/internal/api"
@@ -73,7 +74,7 @@ func commitRowOf(repo string, c api.Commit) commitRow {
 type logForm struct {
 	api.LogRequest
 	Breadcrumbs []link
-	Code        string
+	Code, Host  string
 	Bases       []string
 }
 
@@ -106,6 +107,9 @@ func (s *server) log(r *pageRequest) error {
 		return err
 	}
 	form.Bases = otherGitRepos(repos, request.Repo)
+	if request.Symbol == "" {
+		form.Host = hostLinks(repos, request.Repo).Log(strings.Trim(request.Path, "/"))
+	}
 	return renderLong(r, func(ctx context.Context) (*logResult, error) {
 		log, err := s.service.Log(ctx, request)
 		if err != nil {
@@ -167,6 +171,11 @@ type gutterCommit struct {
 	Ranges     [][2]int `json:"ranges"`
 }
 
+type blameForm struct {
+	Breadcrumbs []link
+	Host        string
+}
+
 type blameResult struct {
 	Rows    []blameRow
 	Shallow bool
@@ -194,7 +203,13 @@ func (s *server) blame(r *pageRequest) error {
 		return sendJSON(r, gutterOf(request.Repo, blame))
 	}
 	r.layout.Title = "Blame · " + request.Repo
-	keepForm(r, "blame", new(breadcrumbs(request.Repo, request.Path)))
+	form := blameForm{Breadcrumbs: breadcrumbs(request.Repo, request.Path)}
+	keepForm(r, "blame", &form)
+	repos, err := s.repos(r)
+	if err != nil {
+		return err
+	}
+	form.Host = hostLinks(repos, request.Repo).Blame(request.Path)
 	return renderLong(r, func(ctx context.Context) (*blameResult, error) {
 		blame, err := s.service.Blame(ctx, request)
 		if err != nil {

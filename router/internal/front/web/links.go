@@ -1,13 +1,14 @@
 package web
 
 import (
-	"cmp"
 	"maps"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/codehost"
 )
 
 type link struct {
@@ -86,18 +87,12 @@ func symbolURL(repo, path string, line, column int) string {
 	return urlWith("/symbol", nil, "repo", repo, "path", path, "at", lineAndColumn(line, column))
 }
 
-// hostURL fills in a repo's template for its code host. Without a line it drops the fragment that would name one.
-func hostURL(repo *api.Repo, path, line string) string {
-	pattern := repo.Link
-	before, fragment, _ := strings.Cut(pattern, "#")
-	if line == "" && strings.Contains(fragment, "{line}") {
-		pattern = before
+// hostLinks returns the links of one of the repos to its code host.
+func hostLinks(repos []api.Repo, name string) codehost.Links {
+	if at := slices.IndexFunc(repos, func(repo api.Repo) bool { return repo.Name == name }); at >= 0 {
+		return codehost.LinksOf(repos[at])
 	}
-	return strings.NewReplacer(
-		"{path}", strings.NewReplacer("+", "%2B", "&", "%26").Replace(escapePath(path)),
-		"{revision}", url.PathEscape(repo.Revision),
-		"{line}", cmp.Or(line, "1"),
-	).Replace(pattern)
+	return codehost.Links{}
 }
 
 // breadcrumbs links to a repo's root and to each directory of a path.

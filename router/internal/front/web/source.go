@@ -33,12 +33,12 @@ type sourcePage struct {
 	// History leads to the log and the blame. Blame is set if the gutter is shown.
 	History []link
 	Blame   *blameBar
-	// Host leads to the code host, and HostLine does so with {line} left to fill in.
-	Host, HostLine string
-	Forks          forkList
-	Siblings       siblings
-	Outline        outline
-	Window         window
+	// Host leads to the code host, and the others do so with {line} and {last} left to fill in.
+	Host, HostLine, HostLines string
+	Forks                     forkList
+	Siblings                  siblings
+	Outline                   outline
+	Window                    window
 	// Earlier, Later and End lead to other windows of a long file.
 	Earlier, Later, End string
 	// MissingLine is the line that was asked for, if the file ends before it.
@@ -98,11 +98,9 @@ func (s *server) source(r *pageRequest, f file) error {
 	if isCFamily(version.Language) && version.Skipped == "" {
 		content.Includes = directionLinks(includeDirections, direction{}, "/includes", fileParams(f.repo, f.path))
 	}
-	at := slices.IndexFunc(repos, func(repo api.Repo) bool { return repo.Name == f.repo })
-	if at >= 0 && repos[at].Link != "" {
-		content.Host = hostURL(&repos[at], f.path, numberParam(selected.first))
-		content.HostLine = hostURL(&repos[at], f.path, "{line}")
-	}
+	links := hostLinks(repos, f.repo)
+	content.Host = links.File(f.path, selected.first, selected.last)
+	content.HostLine, content.HostLines = links.LineTemplates(f.path)
 	addHistoryLinks(r, f, repos, &content, selected.first)
 	content.Siblings, err = s.siblings(r, f)
 	if err := r.ignoreIncomplete(err); err != nil {

@@ -31,6 +31,7 @@ type directoryPage struct {
 	// Repo and Under confine a search to the directory.
 	Repo, Under      string
 	Compare, History string
+	Host             string
 	Next, First      string
 }
 
@@ -66,7 +67,7 @@ func (s *server) directory(r *pageRequest, repo, directory string) error {
 	if err != nil {
 		return err
 	}
-	repos, err := s.repoNames(r)
+	repos, err := s.repos(r)
 	if err != nil {
 		return err
 	}
@@ -78,12 +79,13 @@ func (s *server) directory(r *pageRequest, repo, directory string) error {
 	if paging.Cursor != "" {
 		content.First = treeURL(repo, directory)
 	}
-	content.Forks = switchForks(r, repos, repo, func(item *fork) {
+	content.Forks = switchForks(r, namesOf(repos), repo, func(item *fork) {
 		item.URL = treeURL(item.Name, directory)
 		item.Current = item.Name == repo
 	})
 	filter := searchForm{Filters: url.Values{"under": {directory}}}.filter(nil)
 	content.Compare = urlWith("/compare", nil, "repo", repo, "filter", filter)
+	content.Host = hostLinks(repos, repo).Directory(directory)
 	if r.gitRepos[repo] {
 		content.History = logURL(repo, directory)
 	}

@@ -33,8 +33,9 @@ function renderSelection() {
     rowAt(line)?.classList.add("selected");
   }
   const host = element("#host", HTMLAnchorElement);
-  if (host?.dataset.line && anchor && /^https?:/.test(host.dataset.line)) {
-    host.href = host.dataset.line.replaceAll("{line}", String(Math.min(anchor, head)));
+  const template = anchor === head ? host?.dataset.line : host?.dataset.lines;
+  if (host && template && anchor && /^https?:/.test(template)) {
+    host.href = template.replaceAll("{line}", String(Math.min(anchor, head))).replace("{last}", String(Math.max(anchor, head)));
   }
 }
 
