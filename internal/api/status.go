@@ -1,13 +1,16 @@
 package api
 
+import "time"
+
 // Status describes a cluster as one router sees it.
 type Status struct {
 	Generation uint64        `json:"generation" doc:"The generation that queries are answered from." example:"7"`
 	Latest     uint64        `json:"latest" doc:"The newest generation in the store." example:"7"`
-	Replicas   int           `json:"replicas" doc:"How many shards each slice should be on."`
+	Replicas   int           `json:"replicas" doc:"How many shards each slice should be on. It is 0 if the router knows of no shard."`
 	Ready      bool          `json:"ready" doc:"Whether every slice is served."`
 	Missing    []int         `json:"missing" doc:"The slices that no node serves."`
 	Nodes      []NodeStatus  `json:"nodes"`
+	LostNodes  []LostNode    `json:"lost_nodes,omitempty" doc:"The nodes that this router saw fail within the last day, and that have not come back."`
 	Slices     []SliceStatus `json:"slices"`
 	StoreError string        `json:"store_error,omitempty" doc:"Why the router cannot read the store."`
 }
@@ -28,6 +31,15 @@ type NodeStatus struct {
 	State   string `json:"state" doc:"serving, draining or unreachable." example:"serving"`
 	Slices  []int  `json:"slices" doc:"The slices that it has ready."`
 	Problem string `json:"problem,omitempty" doc:"What the node says is wrong, such as a full disk."`
+}
+
+// A LostNode left the cluster without draining.
+type LostNode struct {
+	Name    string    `json:"name"`
+	Role    string    `json:"role"`
+	Address string    `json:"address"`
+	Zone    string    `json:"zone,omitempty"`
+	Since   time.Time `json:"since" doc:"When the router learned that it was gone."`
 }
 
 // SliceStatus says where a slice is.

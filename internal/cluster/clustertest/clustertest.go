@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/tine-search/tine/internal/cluster/membership"
 	"github.com/tine-search/tine/internal/cluster/wire"
@@ -16,6 +17,7 @@ import (
 type Peers struct {
 	mu      sync.Mutex
 	members []membership.Member
+	lost    []membership.LostMember
 	shards  map[string]wire.Shard
 	changed chan struct{}
 }
@@ -27,12 +29,18 @@ func (p *Peers) Put(name string, replicas int, draining bool) {
 	})
 }
 
-// Remove takes a member out.
+// Remove takes a member out. Unless it was draining, it counts as lost.
 func (p *Peers) Remove(name string) { p.change(name) }
 
 func (p *Peers) change(name string, replacement ...membership.Member) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	p.lost = slices.DeleteFunc(slices.Clone(p.lost), func(m membership.LostMember) bool { return m.Name == name })
+	for _, member := range p.members {
+		if member.Name == name && !member.Draining && len(replacement) == 0 {
+			p.lost = append(p.lost, membership.LostMember{Member: member, Since: time.Now()})
+		}
+	}
 	others := slices.DeleteFunc(slices.Clone(p.members), func(m membership.Member) bool { return m.Name == name })
 	p.members = slices.Concat(others, replacement)
 	slices.SortFunc(p.members, func(a, b membership.Member) int { return strings.Compare(a.Name, b.Name) })
@@ -60,6 +68,13 @@ func (p *Peers) Members() ([]membership.Member, <-chan struct{}) {
 		p.changed = make(chan struct{})
 	}
 	return p.members, p.changed
+}
+
+// Lost implements membership.Peers, in the order of removal.
+func (p *Peers) Lost() []membership.LostMember {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.lost
 }
 
 // Dial implements membership.Peers.

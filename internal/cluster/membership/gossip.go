@@ -100,6 +100,9 @@ func (g *Gossip) Address() string { return g.registry.addressOf(g.name) }
 // Members implements Peers.
 func (g *Gossip) Members() ([]Member, <-chan struct{}) { return g.registry.snapshot() }
 
+// Lost implements Peers.
+func (g *Gossip) Lost() []LostMember { return g.registry.lostMembers() }
+
 // HasSeen reports whether a node of a role has been a member since this one started.
 func (g *Gossip) HasSeen(role string) bool {
 	g.registry.mu.Lock()

@@ -69,6 +69,9 @@ func TestVanishedNodeIsLookedFor(t *testing.T) {
 	if absent := a.registry.absent([]string{a.Address()}); !slices.Equal(absent, []string{address}) {
 		t.Errorf("a looks for %v, want %s", absent, address)
 	}
+	if lost := a.Lost(); len(lost) != 1 || lost[0].Name != "b" {
+		t.Errorf("a has lost %v, want b", lost)
+	}
 }
 
 func TestWrongSecretCannotJoinUntilRotatedIn(t *testing.T) {

@@ -2,7 +2,11 @@
 // to shards by rendezvous hashing.
 package membership
 
-import "github.com/tine-search/tine/internal/cluster/wire"
+import (
+	"time"
+
+	"github.com/tine-search/tine/internal/cluster/wire"
+)
 
 // The roles of a member.
 const (
@@ -28,10 +32,18 @@ type Member struct {
 	InProcess bool `json:"-"`
 }
 
+// A LostMember left without draining, and has not come back.
+type LostMember struct {
+	Member
+	Since time.Time
+}
+
 // Peers are the nodes of a cluster, this one included.
 type Peers interface {
 	// Members returns a read-only list of the nodes, sorted by name, and a channel that closes when they change.
 	Members() (members []Member, changed <-chan struct{})
+	// Lost returns the nodes that were lost within the last day, sorted by name.
+	Lost() []LostMember
 	// Dial returns a way to call a shard. It connects only when used.
 	Dial(member Member) Connection
 }
@@ -50,6 +62,8 @@ type singleNode struct{ wire.Shard }
 func (singleNode) Members() ([]Member, <-chan struct{}) {
 	return []Member{{Name: "local", Role: RoleShard, Replicas: 1, InProcess: true}}, nil
 }
+
+func (singleNode) Lost() []LostMember { return nil }
 
 func (s singleNode) Dial(Member) Connection { return s }
 

@@ -26,7 +26,7 @@ type registry struct {
 	self    Member
 	entries map[string]entry
 	// lost are the members that left without draining, by gossip address.
-	lost    map[string]lostMember
+	lost    map[string]LostMember
 	members []Member
 	// roles are those that any member has ever had.
 	roles   map[string]bool
@@ -36,11 +36,6 @@ type registry struct {
 type entry struct {
 	Member
 	gossipAddress string
-}
-
-type lostMember struct {
-	name string
-	at   time.Time
 }
 
 func newRegistry(self Member, logger *slog.Logger) (*registry, error) {
@@ -59,7 +54,7 @@ func newRegistry(self Member, logger *slog.Logger) (*registry, error) {
 		logger:  logger,
 		self:    self,
 		entries: map[string]entry{},
-		lost:    map[string]lostMember{},
+		lost:    map[string]LostMember{},
 		roles:   map[string]bool{},
 		changed: make(chan struct{}),
 	}, nil
@@ -88,11 +83,22 @@ func (r *registry) drain() {
 	r.self.Draining = true
 }
 
+func (r *registry) lostMembers() []LostMember {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.expireLost()
+	return slices.SortedFunc(maps.Values(r.lost), func(a, b LostMember) int { return strings.Compare(a.Name, b.Name) })
+}
+
+func (r *registry) expireLost() {
+	maps.DeleteFunc(r.lost, func(_ string, gone LostMember) bool { return time.Since(gone.Since) > lostMemberTTL })
+}
+
 // absent returns the addresses of the seeds and the lost members, except those where there is a member now.
 func (r *registry) absent(seeds []string) []string {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	maps.DeleteFunc(r.lost, func(_ string, gone lostMember) bool { return time.Since(gone.at) > lostMemberTTL })
+	r.expireLost()
 	addresses := slices.AppendSeq(slices.Clone(seeds), maps.Keys(r.lost))
 	for _, present := range r.entries {
 		addresses = slices.DeleteFunc(addresses, func(address string) bool { return address == present.gossipAddress })
@@ -129,8 +135,8 @@ func (r *registry) NotifyUpdate(node *memberlist.Node) {
 	defer r.mu.Unlock()
 	r.entries[node.Name] = entry{member, node.Address()}
 	r.roles[member.Role] = true
-	maps.DeleteFunc(r.lost, func(address string, gone lostMember) bool {
-		return address == node.Address() || gone.name == node.Name
+	maps.DeleteFunc(r.lost, func(address string, gone LostMember) bool {
+		return address == node.Address() || gone.Name == node.Name
 	})
 	r.publish()
 }
@@ -147,7 +153,7 @@ func (r *registry) NotifyLeave(node *memberlist.Node) {
 		r.logger.Info("a node left", "node", node.Name)
 	} else {
 		r.logger.Warn("a node is gone", "node", node.Name)
-		r.lost[node.Address()] = lostMember{node.Name, time.Now()}
+		r.lost[node.Address()] = LostMember{last.Member, time.Now()}
 	}
 	delete(r.entries, node.Name)
 	r.publish()

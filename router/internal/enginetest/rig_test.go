@@ -159,6 +159,8 @@ func (r *rig) startNodes() fixedPeers {
 // fixedPeers is a cluster whose members never change, as if gossip had not yet noticed a death.
 type fixedPeers []membership.Member
 
+func (fixedPeers) Lost() []membership.LostMember { return nil }
+
 func (p fixedPeers) Members() ([]membership.Member, <-chan struct{}) { return p, nil }
 
 func (fixedPeers) Dial(member membership.Member) membership.Connection {

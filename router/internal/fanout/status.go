@@ -12,10 +12,11 @@ import (
 // Status implements Cluster, from what the router knows already.
 func (c *Coordinator) Status(ctx context.Context) (*api.Status, error) {
 	t := c.table.Load()
+	lost := c.config.Peers.Lost()
 	status := &api.Status{
 		Generation: t.current.Number,
 		Latest:     max(t.latest.Number, t.current.Number),
-		Replicas:   t.peers.placement.Replicas(),
+		Replicas:   t.wantedReplicas(lost),
 		Missing:    []int{},
 		Nodes:      []api.NodeStatus{},
 		Slices:     []api.SliceStatus{},
@@ -25,6 +26,11 @@ func (c *Coordinator) Status(ctx context.Context) (*api.Status, error) {
 	}
 	for _, member := range t.peers.members {
 		status.Nodes = append(status.Nodes, t.describe(member))
+	}
+	for _, member := range lost {
+		status.LostNodes = append(status.LostNodes, api.LostNode{
+			Name: member.Name, Role: member.Role, Address: member.Address, Zone: member.Zone, Since: member.Since.UTC(),
+		})
 	}
 	for slice, replicas := range t.replicas(t.current) {
 		row := api.SliceStatus{
@@ -46,6 +52,20 @@ func (c *Coordinator) Status(ctx context.Context) (*api.Status, error) {
 	}
 	status.Ready = len(status.Missing) == 0
 	return status, nil
+}
+
+// wantedReplicas is what the serving shards ask for. Without any, it is what the others last asked for.
+func (t *routingTable) wantedReplicas(lost []membership.LostMember) (replicas int) {
+	for _, member := range t.peers.members {
+		if member.Role == membership.RoleShard && !member.Draining {
+			return t.peers.placement.Replicas()
+		}
+		replicas = max(replicas, member.Replicas)
+	}
+	for _, member := range lost {
+		replicas = max(replicas, member.Replicas)
+	}
+	return replicas
 }
 
 func (t *routingTable) describe(member membership.Member) api.NodeStatus {

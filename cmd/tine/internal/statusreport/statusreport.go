@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"text/tabwriter"
+	"time"
 
 	"github.com/dustin/go-humanize"
 
@@ -91,6 +92,10 @@ func problems(status *api.Status) (notes []string) {
 	}
 	if status.StoreError != "" {
 		notes = append(notes, "the router cannot read the store: "+status.StoreError)
+	}
+	for _, node := range status.LostNodes {
+		notes = append(notes, fmt.Sprintf("%s: lost at %s; it was a %s at %s",
+			node.Name, node.Since.Format(time.RFC3339), node.Role, node.Address))
 	}
 	for _, node := range status.Nodes {
 		if node.Problem != "" {

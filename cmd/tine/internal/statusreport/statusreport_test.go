@@ -3,6 +3,7 @@ package statusreport
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/tine-search/tine/internal/api"
 )
@@ -21,6 +22,9 @@ func TestUnhealthyCluster(t *testing.T) {
 				Slices: []int{2}, Problem: "disk \x1b[2Jfull",
 			},
 			{Name: "r", Role: "router", Address: "10.0.0.3:7700", State: "serving"},
+		},
+		LostNodes: []api.LostNode{
+			{Name: "c", Role: "shard", Address: "10.0.0.4:7701", Since: time.Date(2026, 3, 1, 9, 30, 0, 0, time.UTC)},
 		},
 		Slices: []api.SliceStatus{
 			{Slice: 0, Bytes: 1e6, Nodes: both[:1], Wanted: both},
@@ -43,6 +47,7 @@ slices being handed over: 2
 slices that lack files of vendor (index again): 1
 generation 7 is committed, but not yet ready
 the router cannot read the store: timed out
+c: lost at 2026-03-01T09:30:00Z; it was a shard at 10.0.0.4:7701
 b: disk \x1b[2Jfull
 `
 	var got strings.Builder
