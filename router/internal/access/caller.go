@@ -45,7 +45,9 @@ type Caller struct {
 	Name string
 	// IsUser says that the name came from a trusted proxy. Otherwise it is the name of a token.
 	IsUser bool
-	grant  *grant
+	// isBearer says that the token came in the Authorization header, and so not from a browser.
+	isBearer bool
+	grant    *grant
 }
 
 // CanRead reports whether the caller may see a repo.

@@ -20,8 +20,27 @@ func (g *Guard) SignIn(w http.ResponseWriter, r *http.Request, secret string) er
 	return nil
 }
 
-// SignOut removes the cookie.
-func (g *Guard) SignOut(w http.ResponseWriter, r *http.Request) { setCookie(w, r, "", -1) }
+// SignOut removes the cookie, and has the browser drop whatever else it holds of this site.
+func (g *Guard) SignOut(w http.ResponseWriter, r *http.Request) {
+	setCookie(w, r, "", -1)
+	// "cookies" would also take those of every other site under the same domain.
+	w.Header().Set("Clear-Site-Data", `"cache", "storage"`)
+}
+
+// HasSignedIn reports whether a request has the cookie, even if its token is no longer valid.
+func HasSignedIn(r *http.Request) bool {
+	_, found := cookieToken(r)
+	return found
+}
+
+// CacheControl returns that header for the answer to an authenticated request. A browser shows what it has stored
+// without asking again when the reader goes back, even after signing out, so it may store nothing private.
+func CacheControl(r *http.Request) string {
+	if caller := CallerOf(r.Context()); caller != nil && !caller.isBearer {
+		return "no-store"
+	}
+	return "private, no-cache"
+}
 
 func setCookie(w http.ResponseWriter, r *http.Request, value string, maxAge int) {
 	http.SetCookie(w, &http.Cookie{

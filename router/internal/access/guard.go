@@ -76,7 +76,11 @@ func (g *Guard) Authenticate(r *http.Request) (context.Context, error) {
 func (g *Guard) identify(r *http.Request) (*Caller, error) {
 	scheme, secret, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	if strings.EqualFold(scheme, "Bearer") {
-		return g.byToken(secret)
+		caller, err := g.byToken(secret)
+		if err == nil {
+			caller.isBearer = true
+		}
+		return caller, err
 	}
 	if names := r.Header.Values(g.config.UserHeader); len(names) > 0 && g.fromProxy(r) {
 		return g.byUser(names)

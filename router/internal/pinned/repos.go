@@ -44,7 +44,10 @@ func (r *Request) SelectRepo(name string) error {
 // knownRepos lists some repos, for the error about a mistyped name.
 func (r *Request) knownRepos() string {
 	const shown = 10
-	if len(r.Visible) == 0 {
+	switch {
+	case len(r.Visible) == 0 && r.isScoped:
+		return "your token matches no repo"
+	case len(r.Visible) == 0:
 		return "none is indexed"
 	}
 	var names []string

@@ -29,6 +29,7 @@ type Request struct {
 
 	visibleIDs *roaring.Bitmap
 	cluster    fanout.Cluster
+	isScoped   bool
 	partial    bool
 	started    time.Time
 
@@ -48,6 +49,7 @@ func Begin(ctx context.Context, cluster fanout.Cluster, at api.At, partial bool)
 	r := &Request{Generation: generation, Visible: generation.Repos, cluster: cluster, partial: partial, started: started}
 	r.visibleIDs = generation.RepoIDs()
 	if scope := api.ScopeOf(ctx); scope != nil {
+		r.isScoped = true
 		r.Visible = nil
 		for _, repo := range generation.Repos {
 			if scope(repo.Name) {

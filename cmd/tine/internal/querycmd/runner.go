@@ -81,11 +81,19 @@ func (r *Runner) Run(work func(context.Context, *Conn, *render.Printer) error) e
 	err = work(r.cmd.Context(), server, printer)
 	if errors.Is(err, ErrNothingFound) {
 		printer.NothingFound()
+		if r.server.Token != "" && r.server.Server != "" && seesNoRepo(r.cmd.Context(), server) {
+			printer.Note("Your token matches no repo. Ask the operator for access.")
+		}
 	}
 	if writeErr := printer.Flush(); writeErr != nil {
 		return writeErr
 	}
 	return WithHint(err)
+}
+
+func seesNoRepo(ctx context.Context, server *Conn) bool {
+	repos, err := server.Repos(ctx, &api.ReposRequest{ListPaging: api.ListPaging{Limit: 1}})
+	return err == nil && len(repos.Repos) == 0
 }
 
 func (r *Runner) style() (render.Style, error) {

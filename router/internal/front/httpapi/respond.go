@@ -36,7 +36,7 @@ func respond[Request api.Request, Response any](
 	limit := s.timeLimit(api.TakesLong(request))
 	ctx, cancel := withTimeout(r.Context(), limit)
 	defer cancel()
-	w.Header().Set("Cache-Control", "private, no-cache")
+	w.Header().Set("Cache-Control", access.CacheControl(r))
 	cached := r.Header.Get("If-None-Match")
 	if cached != "" && !api.UsesHistory(request) && notModified(w, cached, s.etag(ctx, r, request.GetAt())) {
 		return

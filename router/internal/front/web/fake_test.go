@@ -70,7 +70,7 @@ func serveFake(t *testing.T) *server {
 		Registry: prometheus.NewRegistry(), Logger: logger, PageTimeout: time.Hour,
 	}))
 	t.Cleanup(running.Close)
-	return &server{t, running.URL, running.Client()}
+	return &server{t: t, url: running.URL, client: running.Client()}
 }
 
 func TestCallersMergeForksAndComeInPages(t *testing.T) {

@@ -22,6 +22,7 @@ import (
 	"github.com/tine-search/tine/internal/indexer/ingest"
 	"github.com/tine-search/tine/internal/indexer/source"
 	"github.com/tine-search/tine/internal/storage/store"
+	"github.com/tine-search/tine/internal/tlstest"
 	"github.com/tine-search/tine/router"
 	"github.com/tine-search/tine/shard"
 )
@@ -97,6 +98,8 @@ type server struct {
 	t      *testing.T
 	url    string
 	client *http.Client
+	// tokenFile is empty without tokens.
+	tokenFile string
 }
 
 type setup struct {
@@ -104,6 +107,8 @@ type setup struct {
 	tokens map[string]string
 	// links holds the link templates of some repos.
 	links map[string]string
+	// tls serves HTTPS, with a certificate that only the browsers accept.
+	tls bool
 	// peers stands between the router and the shard.
 	peers func(*shard.Node) membership.Peers
 	// history, if set, makes every repo seem to come from a commit.
@@ -139,6 +144,11 @@ func serve(t *testing.T, contents repos, with setup) *server {
 		front.Tokens = filepath.Join(t.TempDir(), "tokens.yaml")
 		check(t, os.WriteFile(front.Tokens, []byte(text), 0o600))
 	}
+	if with.tls {
+		front.TLSCert = filepath.Join(t.TempDir(), "tine.crt")
+		front.TLSKey = filepath.Join(t.TempDir(), "tine.key")
+		tlstest.Write(t, front.TLSCert, front.TLSKey)
+	}
 	listener, err := router.Listen(front, slog.New(slog.DiscardHandler))
 	check(t, err)
 	config := router.Config{Store: s, Peers: membership.SingleNode(node), History: with.history}
@@ -151,7 +161,7 @@ func serve(t *testing.T, contents repos, with setup) *server {
 
 	jar, err := cookiejar.New(nil)
 	check(t, err)
-	return &server{t, listener.URL(), &http.Client{Jar: jar}}
+	return &server{t, listener.URL(), &http.Client{Jar: jar}, front.Tokens}
 }
 
 // A page is where a request ended, after any redirects.

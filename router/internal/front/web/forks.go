@@ -95,6 +95,7 @@ func (s *server) repos(r *pageRequest) ([]api.Repo, error) {
 			break
 		}
 	}
+	r.layout.NoAccess = len(repos) == 0 && api.ScopeOf(r.Context()) != nil
 	r.gitRepos = map[string]bool{}
 	for _, name := range gitRepos(repos) {
 		r.gitRepos[name] = true

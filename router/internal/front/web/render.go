@@ -78,7 +78,9 @@ type layout struct {
 	// SignedOut hides the navigation until the visitor signs in.
 	SignedOut bool
 	Caller    *access.Caller
-	Theme     string
+	// NoAccess says that the caller's patterns match no repo. It is known once the repos have been listed.
+	NoAccess bool
+	Theme    string
 	// Missing are the slices that the answer lacks.
 	Missing []int
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/router/internal/access"
 	"github.com/tine-search/tine/router/internal/front/httpapi"
 )
@@ -16,12 +17,20 @@ type signInPage struct {
 
 func (s *server) signInForm(r *pageRequest) error {
 	next := localURL(r.params.Get("next"))
-	if access.AuthError(r.Context()) == nil {
+	if !isProblem(access.AuthError(r.Context()), api.Unauthorized) {
 		return r.redirect(next)
 	}
+	content := signInPage{Next: next}
+	if access.HasSignedIn(r.Request) {
+		content.Error = "the token that you signed in with has been revoked"
+	}
+	return renderSignIn(r, http.StatusOK, content)
+}
+
+func renderSignIn(r *pageRequest, status int, content signInPage) error {
 	r.layout.Title = "Sign in"
 	r.layout.SignedOut = true
-	return render(r, "signin", signInPage{Next: next})
+	return renderWithStatus(r, status, "signin", content)
 }
 
 func (s *server) signIn(r *pageRequest) error {
@@ -31,10 +40,8 @@ func (s *server) signIn(r *pageRequest) error {
 		return r.redirect(next)
 	}
 	if err := s.guard.SignIn(r.w, r.Request, r.PostFormValue("token")); err != nil {
-		r.layout.Title = "Sign in"
-		r.layout.SignedOut = true
 		authErr := httpapi.Record(r.Context(), nil, err)
-		return renderWithStatus(r, http.StatusUnauthorized, "signin", signInPage{Next: next, Error: authErr.Error()})
+		return renderSignIn(r, http.StatusUnauthorized, signInPage{Next: next, Error: authErr.Error()})
 	}
 	return r.redirect(next)
 }

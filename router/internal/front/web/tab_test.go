@@ -5,7 +5,7 @@ package web_test
 import (
 	"context"
 	"os/exec"
-	"strings"
+	"regexp"
 	"sync"
 	"testing"
 	"time"
@@ -34,6 +34,9 @@ func startChromium(backForwardCache bool) (context.Context, error) {
 	return ctx, chromedp.Do(ctx)
 }
 
+// routineMessage matches what Chromium logs for every error page, and on signing out.
+var routineMessage = regexp.MustCompile(`the server responded with a status of [45]|Cleared data types`)
+
 // A chromiumTab is the driver of headless Chromium. Anything that a page writes to the console fails the test.
 type chromiumTab struct{ ctx context.Context }
 
@@ -52,10 +55,7 @@ func newChromiumTab(t *testing.T, parent context.Context, options ...chromedp.Co
 	go func() {
 		defer close(ended)
 		for message, err := range messages {
-			// Chromium logs the status of every error page.
-			isStatus := strings.Contains(message.Text, "the server responded with a status of 4") ||
-				strings.Contains(message.Text, "the server responded with a status of 5")
-			if err == nil && message.Type != chromedp.ConsoleDebug && !isStatus {
+			if err == nil && message.Type != chromedp.ConsoleDebug && !routineMessage.MatchString(message.Text) {
 				t.Errorf("console: %s", message)
 			}
 		}

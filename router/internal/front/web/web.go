@@ -66,7 +66,7 @@ func New(service api.Service, guard *access.Guard) http.Handler {
 		w.Header().Set("Content-Security-Policy", policy)
 		// A link to a code host must not tell it what was searched for.
 		w.Header().Set("Referrer-Policy", "same-origin")
-		w.Header().Set("Cache-Control", "private, no-cache")
+		w.Header().Set("Cache-Control", access.CacheControl(r))
 		mux.ServeHTTP(w, r)
 	})
 }

@@ -2,6 +2,7 @@
 import { keepControlsAtURL } from "./controls.js";
 import { element, fetchPart } from "./dom.js";
 import { listenToKeys } from "./keys.js";
+import { guardSession } from "./session.js";
 import { suggestNames } from "./suggest.js";
 
 const yearInSeconds = 365 * 24 * 60 * 60;
@@ -24,6 +25,7 @@ if (box) {
 }
 listenToKeys();
 keepControlsAtURL();
+guardSession();
 
 const facet = element("#fork-facet", HTMLElement);
 if (facet?.dataset.counts) {
