@@ -92,11 +92,11 @@ func (l Links) page(kind, raw string) string {
 }
 
 // LineTemplates returns the addresses of a line and of a range of a file, with {line} and {last} left to fill in.
+// Only a known kind of host has the second.
 func (l Links) LineTemplates(raw string) (line, lines string) {
 	file := l.page(l.layout.file, raw)
 	if file == "" {
-		line = l.fill(l.repo.Link, raw)
-		return line, line
+		return l.fill(l.repo.Link, raw), ""
 	}
 	if slices.Contains(rendered, strings.ToLower(path.Ext(raw))) {
 		file += l.layout.plain
@@ -114,7 +114,7 @@ func (l Links) File(raw string, first, last int) string {
 			return before
 		}
 		first = 1
-	case last > first:
+	case last > first && ofRange != "":
 		template = ofRange
 	}
 	return strings.NewReplacer("{line}", strconv.Itoa(first), "{last}", strconv.Itoa(last)).Replace(template)

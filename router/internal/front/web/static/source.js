@@ -33,7 +33,7 @@ function renderSelection() {
     rowAt(line)?.classList.add("selected");
   }
   const host = element("#host", HTMLAnchorElement);
-  const template = anchor === head ? host?.dataset.line : host?.dataset.lines;
+  const template = (anchor !== head && host?.dataset.lines) || host?.dataset.line;
   if (host && template && anchor && /^https?:/.test(template)) {
     host.href = template.replaceAll("{line}", String(Math.min(anchor, head))).replace("{last}", String(Math.max(anchor, head)));
   }
