@@ -49,7 +49,8 @@ func newRoot() *cobra.Command {
 	addGroup(root, groupQuery, "Search and browse:",
 		newSearch(opts), newCount(opts), newRefs(opts), newDef(opts), newHierarchy(opts),
 		newCallers(opts), newCallees(opts), newIncluders(opts), newIncludes(opts), newRecord(opts),
-		newDiagnostic(opts), newCat(opts), newOutline(opts), newRepos(opts), newSkipped(opts), newResolution(opts))
+		newDiagnostic(opts), newLocate(opts), newCat(opts), newOutline(opts), newRepos(opts), newSkipped(opts),
+		newResolution(opts))
 	addGroup(root, groupForks, "Compare and maintain forks:",
 		newCompare(opts), newDiff(opts), newBase(opts), newPatch(opts), newPort(opts), newRebase(opts))
 	addGroup(root, groupHistory, "Read history:", newLog(opts), newBlame(opts), newShow(opts), newLink(opts))

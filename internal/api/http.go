@@ -9,7 +9,7 @@ const Prefix = "/api/v1"
 func AcceptsPost(route string) bool {
 	switch route {
 	case "search", "count", "references", "definition", "hierarchy", "calls", "compare", "diff",
-		"record", "diagnostic", "patch", "port", "rebase", "base":
+		"record", "diagnostic", "locate", "patch", "port", "rebase", "base":
 		return true
 	}
 	return false

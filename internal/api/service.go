@@ -25,6 +25,7 @@ type Service interface {
 	Suggest(ctx context.Context, request *SuggestRequest) (*Suggestions, error)
 	Record(ctx context.Context, request *RecordRequest) (*Records, error)
 	Diagnostic(ctx context.Context, request *DiagnosticRequest) (*Diagnostics, error)
+	Locate(ctx context.Context, request *LocateRequest) (*Places, error)
 
 	Compare(ctx context.Context, request *CompareRequest) (*Comparison, error)
 	Diff(ctx context.Context, request *DiffRequest) (*Diff, error)

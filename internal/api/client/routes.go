@@ -67,6 +67,11 @@ func (c *Client) Diagnostic(ctx context.Context, request *api.DiagnosticRequest)
 	return call[api.Diagnostics](ctx, c, "diagnostic", request)
 }
 
+// Locate finds the files that the places in a text mean.
+func (c *Client) Locate(ctx context.Context, request *api.LocateRequest) (*api.Places, error) {
+	return call[api.Places](ctx, c, "locate", request)
+}
+
 // Compare returns a page of the repos, grouped by their text of a definition or a file.
 func (c *Client) Compare(ctx context.Context, request *api.CompareRequest) (*api.Comparison, error) {
 	return call[api.Comparison](ctx, c, "compare", request)

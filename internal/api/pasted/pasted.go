@@ -1,5 +1,5 @@
-// Package pasted tells from its shape whether a query may be something other than text to search for: a compiler's
-// message, or a name that is spelled differently in the source. Only a look-up can tell whether it is.
+// Package pasted reads text that may be something other than a query: the places in a diagnostic or a stack trace, a
+// compiler's message, or a name that is spelled differently in the source. Only a look-up can tell whether it is.
 package pasted
 
 import (

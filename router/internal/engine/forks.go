@@ -31,11 +31,11 @@ func (e *Engine) Compare(ctx context.Context, request *api.CompareRequest) (*api
 func (e *Engine) findDefinitions(
 	ctx context.Context, r *pinned.Request, text, filter string,
 ) (string, []api.Symbol, error) {
-	asked, err := parseSubject(r, api.Subject{Symbol: text})
+	asked, places, err := parseSubject(api.Subject{Symbol: text})
 	if err != nil {
 		return "", nil, err
 	}
-	if asked.Symbol == "" {
+	if len(places) > 0 {
 		meant, err := e.Definition(ctx, &api.DefinitionRequest{At: r.At(), Subject: asked})
 		if err != nil {
 			return "", nil, err

@@ -6,62 +6,62 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/RoaringBitmap/roaring/v2"
+
 	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/api/pasted"
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/lang/cxx/cuse"
 	"github.com/tine-search/tine/internal/lang/detect"
 	"github.com/tine-search/tine/internal/lang/symbol"
+	"github.com/tine-search/tine/router/internal/locate"
+	"github.com/tine-search/tine/router/internal/pinned"
 	"github.com/tine-search/tine/router/internal/xref"
 	"github.com/tine-search/tine/router/internal/xref/cxx"
 	"github.com/tine-search/tine/router/internal/xref/solve"
 )
 
-// filesAt returns the versions of the file that a path, or the end of one, names.
-// A compiler may print more of a path than the repo has, so what stands before the longest known end is dropped.
-func (s *subject) filesAt(ctx context.Context, path string) ([]wire.File, error) {
-	files, err := s.List(ctx, wire.ListEnding, path[strings.LastIndexByte(path, '/')+1:])
+// locateSubject picks the likeliest of a subject's places, within a repo that may be empty and a filter.
+// It returns that place with the versions of its files or, for a frame without a line, the name of its function.
+func (e *Engine) locateSubject(
+	ctx context.Context, r *pinned.Request, repo, filter string, places []pasted.Place,
+) (api.Subject, []wire.File, error) {
+	if _, err := e.newSubject(r, repo, filter); err != nil {
+		return api.Subject{}, nil, err
+	}
+	matches, err := e.findPlaces(ctx, r, places, nil)
 	if err != nil {
-		return nil, err
+		return api.Subject{}, nil, err
 	}
-	endsIn := func(long, short string) bool { return long == short || strings.HasSuffix(long, "/"+short) }
-	bare := path
-	for strings.HasPrefix(bare, "./") || strings.HasPrefix(bare, "../") {
-		_, bare, _ = strings.Cut(bare, "/")
-	}
-	longest := 0
-	for _, file := range files {
-		if endsIn(bare, file.Path) {
-			longest = max(longest, len(file.Path))
+	m := &matches[max(0, locate.Likeliest(matches))]
+	place := api.Subject{Path: m.Path, Line: m.Line, Column: m.Column}
+	if m.IsNamed {
+		if repo != "" && repo != m.Repo.Name {
+			return place, nil, api.Errorf(api.BadRequest,
+				"the place is in repo %s, but the repo asked for is %s", m.Repo.Name, repo)
 		}
+		r.Selected = roaring.And(r.Selected, roaring.BitmapOf(m.Repo.ID))
 	}
-	isWhole := longest == len(bare)
-	hasEnding := slices.ContainsFunc(files, func(file wire.File) bool { return endsIn(file.Path, bare) })
-	files = slices.DeleteFunc(files, func(file wire.File) bool {
-		if hasEnding && !isWhole {
-			return !endsIn(file.Path, bare)
-		}
-		return len(file.Path) != longest || !endsIn(bare, file.Path)
-	})
-	repo, _, hasColon := strings.Cut(path, ":")
 	switch {
-	case len(files) > maxPlaceFiles:
-		return nil, api.Errorf(api.OverLimit,
-			"%d files end in %q, over the limit of %d: give more of the path, or a repo",
-			len(files), path, maxPlaceFiles)
-	case len(files) > 0 || !s.Complete():
-		return files, nil
-	case hasColon:
-		_, err := s.Repo(repo)
-		return nil, cmp.Or[error](err, api.Errorf(api.NotFound, "no path ends in %q", path))
+	case m.Line == 0 && m.Function != "":
+		return api.Subject{Symbol: m.Function}, nil, nil
+	case r.Selected.IsEmpty() || len(m.Files) == 0 && !r.Complete():
+		return place, nil, nil
+	case m.Note != "" && len(m.Files) > 0:
+		return place, nil, api.Errorf(api.NotFound, "%s; the nearest file is %q", m.Note, m.Files[0].Path)
+	case m.Note != "":
+		return place, nil, api.Errorf(api.NotFound, "%s", m.Note)
 	}
-	return nil, api.Errorf(api.NotFound, "no path ends in %q", path)
+	files := slices.DeleteFunc(m.Versions(), func(file wire.File) bool { return !file.Repos.Intersects(r.Selected) })
+	if len(files) > maxPlaceFiles {
+		return place, nil, api.Errorf(api.OverLimit,
+			"%d files end in %q, over the limit of %d: give more of the path, or a repo",
+			len(files), m.Path, maxPlaceFiles)
+	}
+	return place, files, nil
 }
 
-func (s *subject) resolvePlace(ctx context.Context, place api.Subject, allOverloads bool) error {
-	files, err := s.filesAt(ctx, place.Path)
-	if err != nil {
-		return err
-	}
+func (s *subject) resolvePlace(ctx context.Context, place api.Subject, files []wire.File, allOverloads bool) error {
 	var asked []wire.Inspection
 	for _, file := range files {
 		if place.Line <= file.Lines {

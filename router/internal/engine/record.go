@@ -84,7 +84,7 @@ func (e *Engine) recordByName(ctx context.Context, request *api.RecordRequest) (
 	if err != nil {
 		return nil, err
 	}
-	asked, err := parseSubject(r, request.Subject)
+	asked, places, err := parseSubject(request.Subject)
 	if err != nil {
 		return nil, err
 	}
@@ -101,7 +101,7 @@ func (e *Engine) recordByName(ctx context.Context, request *api.RecordRequest) (
 		return nil, api.Errorf(api.BadQuery, "notin: picks lines, not records; this filter takes repo:, path:, lang: and is:")
 	}
 	q := &recordQuery{resolver: e.newResolver(r), fields: request.Fields}
-	if asked.Symbol == "" || strings.Contains(asked.Symbol, "::") {
+	if len(places) > 0 || strings.Contains(asked.Symbol, "::") {
 		return q, nil
 	}
 	return q, q.add(ctx, asked.Symbol, func(file *solve.File) *roaring.Bitmap {

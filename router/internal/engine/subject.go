@@ -1,20 +1,19 @@
 package engine
 
 import (
-	"cmp"
 	"context"
+	"math"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/RoaringBitmap/roaring/v2"
 
 	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/api/pasted"
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/internal/query"
-	"github.com/tine-search/tine/internal/storage/catalog"
 	"github.com/tine-search/tine/router/internal/pinned"
 	"github.com/tine-search/tine/router/internal/xref"
 	"github.com/tine-search/tine/router/internal/xref/cxx"
@@ -27,9 +26,6 @@ const (
 	// maxPlaceFiles bounds the files that the end of a path may stand for.
 	maxPlaceFiles = 2000
 )
-
-// placePattern is PATH:LINE[:COLUMN], with the colon that a compiler prints after it. The path may start with REPO:.
-var placePattern = regexp.MustCompile(`^(.*?[^:]):(\d+)(?::(\d+))?:?$`)
 
 var flagWithValue = regexp.MustCompile(`^-[\w-]+[=,]`)
 
@@ -53,8 +49,15 @@ func (e *Engine) beginSubject(
 	if err != nil {
 		return nil, err
 	}
-	if asked, err = parseSubject(r, asked); err != nil {
+	asked, places, err := parseSubject(asked)
+	if err != nil {
 		return nil, err
+	}
+	var files []wire.File
+	if len(places) > 0 {
+		if asked, files, err = e.locateSubject(ctx, r, asked.Repo, filter, places); err != nil {
+			return nil, err
+		}
 	}
 	s, err := e.newSubject(r, asked.Repo, filter)
 	if err != nil {
@@ -64,7 +67,7 @@ func (e *Engine) beginSubject(
 		s.targets, err = s.index.Subject(ctx, asked.Symbol, r.Selected, allOverloads)
 		return s, err
 	}
-	return s, s.resolvePlace(ctx, asked, allOverloads)
+	return s, s.resolvePlace(ctx, asked, files, allOverloads)
 }
 
 // newSubject selects the repos that a filter and a repo's name, which may be empty, leave. It has no targets yet.
@@ -82,54 +85,35 @@ func (e *Engine) newSubject(r *pinned.Request, repo, filter string) (_ *subject,
 	return s, nil
 }
 
-// parseSubject checks a subject, and turns a place that is written as a symbol into its parts.
-func parseSubject(r *pinned.Request, s api.Subject) (api.Subject, error) {
+// parseSubject checks a subject. It returns the places that it gives, in its parts or as a tool printed them, if any.
+func parseSubject(s api.Subject) (api.Subject, []pasted.Place, error) {
 	s.Symbol = strings.TrimSpace(s.Symbol)
 	switch {
 	case len(s.Symbol)+len(s.Path) > maxSubjectBytes:
-		return s, api.Errorf(api.OverLimit, "the subject is over the limit of %d bytes", maxSubjectBytes)
+		return s, nil, api.Errorf(api.OverLimit, "the subject is over the limit of %d bytes", maxSubjectBytes)
 	case s.Symbol != "" && (s.Path != "" || s.Line != 0 || s.Column != 0):
-		return s, api.Errorf(api.BadRequest, "give a symbol or a path and a line, not both")
+		return s, nil, api.Errorf(api.BadRequest, "give a symbol or a path and a line, not both")
 	case s.Symbol == "" && s.Path == "":
-		return s, api.Errorf(api.BadRequest, "give a symbol, such as MVT::v32i1, or a path and a line")
+		return s, nil, api.Errorf(api.BadRequest, "give a symbol, such as MVT::v32i1, or a path and a line")
 	}
-	// A flag's value may end like a place, as in -code-completion-at=a.c:1:2.
-	if parts := placePattern.FindStringSubmatch(s.Symbol); parts != nil && !flagWithValue.MatchString(s.Symbol) {
-		if err := parsePlace(r, &s, parts[1], parts[2], parts[3]); err != nil {
-			return s, err
-		}
+	var places []pasted.Place
+	switch {
+	case s.Symbol == "":
+		places = []pasted.Place{{Kind: pasted.Plain, Path: s.Path, Line: s.Line, Column: s.Column}}
+	case !flagWithValue.MatchString(s.Symbol): // A flag's value may be a place, as in -code-completion-at=a.c:1:2.
+		places = pasted.Places(s.Symbol)
 	}
-	if s.Symbol == "" && (s.Line < 1 || s.Column < 0) {
-		return s, api.Errorf(api.BadRequest, "a place needs a line, and lines and columns count from 1")
-	}
-	if s.Symbol != "" && !isName(s.Symbol) && !isSpelling(s.Symbol) {
-		return s, api.Errorf(api.BadRequest,
+	if len(places) == 0 && !isName(s.Symbol) && !isSpelling(s.Symbol) {
+		return s, nil, api.Errorf(api.BadRequest,
 			"%q is neither a name, such as MVT::v32i1, nor a place, such as Value.h:120:7", s.Symbol)
 	}
-	return s, nil
-}
-
-// parsePlace replaces a subject's symbol with the parts that placePattern found in it.
-func parsePlace(r *pinned.Request, s *api.Subject, path, line, column string) error {
-	var lineErr, columnErr error
-	s.Line, lineErr = strconv.Atoi(line)
-	s.Column, columnErr = strconv.Atoi(cmp.Or(column, "0"))
-	if lineErr != nil || columnErr != nil {
-		return api.Errorf(api.BadRequest, "no file has such a line or column as %q", s.Symbol)
+	if len(places) == 1 && places[0].Function == "" && (places[0].Line < 1 || places[0].Column < 0) {
+		return s, nil, api.Errorf(api.BadRequest, "a place needs a line, and lines and columns count from 1")
 	}
-	s.Symbol = ""
-	s.Path = path
-	// A path may have a colon too, so only the name of a known repo counts as a prefix.
-	repo, rest, found := strings.Cut(path, ":")
-	if !found || !slices.ContainsFunc(r.Visible, func(known catalog.Repo) bool { return known.Name == repo }) {
-		return nil
+	if slices.ContainsFunc(places, func(p pasted.Place) bool { return max(p.Line, p.Column) >= math.MaxInt32 }) {
+		return s, nil, api.Errorf(api.BadRequest, "no file has so many lines or columns")
 	}
-	if s.Repo != "" && s.Repo != repo {
-		return api.Errorf(api.BadRequest, "the place is in repo %s, but the repo asked for is %s", repo, s.Repo)
-	}
-	s.Repo = repo
-	s.Path = rest
-	return nil
+	return s, places, nil
 }
 
 // isName allows spaces only where C++ has them: in a conversion's name, and in arguments that were pasted with a name.

@@ -17,6 +17,9 @@ const hintTimeout = 200 * time.Millisecond
 // so a look-up that fails is not reported.
 func noteLookUp(ctx context.Context, server *Conn, printer *render.Printer, request *api.SearchRequest) {
 	text := strings.TrimSpace(request.Query)
+	if pasted.IsPlace(text) && notePlace(ctx, server, printer, request) && !pasted.IsMessage(text) {
+		return
+	}
 	switch {
 	case pasted.MayBeMessage(text, 2):
 		found, err := server.Diagnostic(ctx, &api.DiagnosticRequest{At: request.At, Text: text, Limit: 1})
@@ -29,4 +32,23 @@ func noteLookUp(ctx context.Context, server *Conn, printer *render.Printer, requ
 			printer.Note("In the source this is %s: see 'tine def' and 'tine refs'.", found.Symbols[0].Name)
 		}
 	}
+}
+
+// notePlace says where a query that is a place leads, and reports whether it leads anywhere.
+func notePlace(ctx context.Context, server *Conn, printer *render.Printer, request *api.SearchRequest) bool {
+	found, err := server.Locate(ctx, &api.LocateRequest{At: request.At, Text: request.Query, Limit: 1})
+	if err != nil {
+		return false
+	}
+	place := found.Likeliest()
+	switch {
+	case place == nil:
+		return false
+	case place.IsCertain() && place.Total == 1:
+		file := &place.Files[0]
+		printer.Note("This points at %s:%s:%d: see 'tine locate'.", file.Repo, file.Path, place.Line)
+	default:
+		printer.Note("This looks like a place: see 'tine locate'.")
+	}
+	return true
 }

@@ -40,6 +40,7 @@ func (s *Server) addRoutes() {
 	addJSONRoute(s, "compare", "Group repos by their text of a definition or a file", service.Compare)
 	addJSONRoute(s, "record", "Evaluate the fields of a TableGen record, in each repo", service.Record)
 	addJSONRoute(s, "diagnostic", "Find the diagnostic that printed a message", service.Diagnostic)
+	addJSONRoute(s, "locate", "Find the files that a diagnostic or a stack trace points at", service.Locate)
 	addJSONRoute(s, "base", "List the other repos by their distance from one", service.Base)
 	addJSONRoute(s, "log", "List the commits of a repo, a directory, a file or a definition", service.Log)
 	addJSONRoute(s, "blame", "Say which commit last changed each line of a file", service.Blame)
