@@ -121,17 +121,17 @@ func drawValue(t *rapid.T, parameter string) any {
 	case "symbol":
 		return fill(t, oneOf(t,
 			"%s", "%s", "%s::cost", "cost", "ns::%s", "use", "Use.cpp:1", "%r:Node.h:1:8", "Ops.td:2"))
-	case "repo", "base", "onto", "notin":
+	case "repo", "base", "onto", "notin", "prefer":
 		return oneOf(t, "open-a", "open-b", "open-a", "open-b", "nda", "private", "none")
 	case "path":
 		return oneOf(t, append(slices.Clone(paths), "Use.cpp", "lib", "moved", "")...)
 	case "prefix":
-		return oneOf(t, "n", "Node", "l", "w", "c")
+		return oneOf(t, "n", "Node", "l", "w", "c", "Node::c", "ns::l")
 	case "diff":
 		hunk := "@@ -1 +1 @@\n-" + oneOf(t, cxxLines...) + "\n+" + oneOf(t, cxxLines...) + "\n"
 		return fill(t, "--- a/lib/Node.h\n+++ b/lib/Node.h\n"+hunk)
 	case "text":
-		return fill(t, "error: no %s fits 'x'")
+		return fill(t, oneOf(t, "error: no %s fits 'x'", "/src/%r/lib/Use.cpp:1:2: error: no %s fits 'x'", "%r:Node.h:1"))
 	}
 	return drawOption(t, parameter)
 }
@@ -155,7 +155,7 @@ func drawOption(t *rapid.T, parameter string) any {
 		return oneOf(t, "in", "out")
 	case "sort":
 		return oneOf(t, "path", "rank")
-	case "limit", "lines", "line", "after_line", "context", "depth", "from", "offset", "files":
+	case "limit", "lines", "line", "after_line", "context", "depth", "from", "offset", "files", "skip":
 		return oneOf(t, 1, 2)
 	case "to", "column":
 		return oneOf(t, 8, 2, 9, 5)

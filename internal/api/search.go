@@ -36,6 +36,8 @@ type SearchRequest struct {
 	Query   string `query:"q" json:"q,omitempty" doc:"The query, of at most 8 KiB." example:"getSplatValue lang:c++"`
 	Literal bool   `query:"literal" json:"literal,omitempty" doc:"Search for the whole query as literal text."`
 	Filter  string `query:"filter" json:"filter,omitempty" doc:"A query of filters that narrows the repos and files." example:"repo:llvm-* -is:test"`
+	// NoSuggestion is for a caller in the router's process that has no use for Page.Suggestion.
+	NoSuggestion bool `json:"-"`
 }
 
 // Coverage says which generation a response comes from, and whether every slice was searched.

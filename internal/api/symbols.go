@@ -107,9 +107,10 @@ type OutlineRequest struct {
 // A SuggestRequest asks for defined names that start with a prefix, in any case.
 type SuggestRequest struct {
 	At
-	Prefix string `query:"prefix" json:"prefix" required:"true" doc:"The start of a name, in any case." example:"getSplat"`
-	Filter string `query:"filter" json:"filter,omitempty" doc:"A query of filters that narrows the repos and files." example:"repo:llvm-* -is:test"`
-	Limit  int    `query:"limit" json:"limit,omitempty" doc:"The maximum number of names to return."`
+	Prefix  string `query:"prefix" json:"prefix" required:"true" doc:"The start of a name, in any case. After a qualifier, as in SelectionDAG::getS, only that scope's members." example:"getSplat"`
+	Filter  string `query:"filter" json:"filter,omitempty" doc:"A query of filters that narrows the repos and files." example:"repo:llvm-* -is:test"`
+	Limit   int    `query:"limit" json:"limit,omitempty" doc:"The maximum number of names to return."`
+	Partial bool   `query:"partial" json:"partial,omitempty" doc:"Answer even if some slices cannot be searched, and flag the answer."`
 }
 
 // Suggestions are names to complete a prefix with.
@@ -120,6 +121,7 @@ type Suggestions struct {
 
 // A Suggestion is a defined name.
 type Suggestion struct {
-	Name string `json:"name"`
-	Kind string `json:"kind"`
+	Name       string   `json:"name" doc:"The name, without a qualifier."`
+	Kind       string   `json:"kind"`
+	OtherKinds []string `json:"other_kinds,omitempty" doc:"The kinds of other symbols with this name."`
 }

@@ -35,6 +35,8 @@ var corrections = []correction{
 	{rewrite: func(text string) string { return eachWord(text, fixKeyword) }},
 	{rewrite: func(text string) string { return eachWord(text, fixTerm) }},
 	{rewrite: func(text string) string { return eachWord(text, loosen) }},
+	{rewrite: inPartsOfWords},
+	{rewrite: ignoringCaseOfText},
 }
 
 // Suggest returns the text that was probably meant by a query that had no hit or was rejected, or nothing.

@@ -58,6 +58,8 @@ func TestSuggestKnowsOtherHabits(t *testing.T) {
 		"\"int\u00a0kept\"":                `"int kept"`,
 		"ke\u00adpt –path:test":            "kept -path:test",
 		"ﬁle→size &lt;T&gt;":               "file->size <T>",
+		"Kept":                             "Kept case:no",
+		"kep word:yes":                     "kep",
 		"kept()?":                          "kept(",
 		"“int kept” or gone Language:c":    `"int kept" OR gone lang:c`,
 	} {
@@ -69,9 +71,9 @@ func TestSuggestKnowsOtherHabits(t *testing.T) {
 
 func TestSuggestRunsNothingIfNothingLooksMistaken(t *testing.T) {
 	for _, text := range []string{
-		"getNoSuchThing", "no_such thing", `"no such phrase"`, `/no\w+such/`, "-fno-such", "a->b[0]", "f(x, y)", "'x'",
-		"x repo:llvm-19 path:lib/Target lang:c++ -is:test case:yes word:yes", "std::text", "default: break;",
-		"(a OR b) NOT c", "def:Foo ref:A::b", "x path:*.td path:/^lib/ path:**/a/*.h", "T &reg", "x  notin:a",
+		"getnosuchthing", `/No\w+such/`, "no_such thing", `"no such phrase"`, `/no\w+such/`, "-fno-such", "a->b[0]", "f(x, y)", "'x'",
+		"x repo:llvm-19 path:lib/Target lang:c++ -is:test case:no", "std::text", "default: break;",
+		"(a OR b) NOT c", "def:Foo ref:A::b", "x path:*.td path:/^lib/ path:**/a/*.h", "t &reg", "x  notin:a",
 	} {
 		if got := tried(Input{Text: text}, NoHit); got != nil {
 			t.Errorf("%s: tried %q", text, got)

@@ -31,8 +31,11 @@ func MayBeMessage(text string, minWords int) bool {
 		return true
 	}
 	words := strings.Fields(text)
-	return len(words) >= minWords && !slices.ContainsFunc(words, operator.MatchString)
+	return len(words) >= minWords && !slices.ContainsFunc(words, IsOperator)
 }
+
+// IsOperator reports whether a word belongs to the query language, as path:lib and OR do.
+func IsOperator(word string) bool { return operator.MatchString(word) }
 
 // MayBeSpelling reports whether text looks like an option, an intrinsic, an operation, a pass or a mangled name.
 func MayBeSpelling(text string) bool { return spelling.MatchString(text) }

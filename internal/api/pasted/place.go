@@ -106,7 +106,7 @@ func IsPlace(text string) bool {
 	}
 	places := Places(text)
 	return len(places) > 1 || slices.ContainsFunc(places, func(p Place) bool {
-		isAlone := afterPlace.MatchString(text[p.end:]) && !slices.ContainsFunc(strings.Fields(text[:p.start]), operator.MatchString)
+		isAlone := afterPlace.MatchString(text[p.end:]) && !slices.ContainsFunc(strings.Fields(text[:p.start]), IsOperator)
 		return p.Kind != Plain || isAlone
 	})
 }

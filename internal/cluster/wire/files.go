@@ -143,6 +143,8 @@ type NamesRequest struct {
 	Question
 	Prefix string `cbor:"Prefix"`
 	Limit  int    `cbor:"Limit"`
+	// Scope, if set, asks for the names that are declared in a scope that ends so. It needs ProtocolForks.
+	Scope string `cbor:"Scope,omitempty"`
 }
 
 // A NamesReply holds each name once for each of its kinds.

@@ -10,8 +10,8 @@ const Heartbeat = 200 * time.Millisecond
 const (
 	// ProtocolReferences adds ReferencesRequest.
 	ProtocolReferences = 1
-	// ProtocolForks adds CountRequest.Grouped, OverlapRequest, DiffRequest.View and Window, ListRequest.Window
-	// and ReadRequest.MaxBytes.
+	// ProtocolForks adds CountRequest.Grouped, OverlapRequest, DiffRequest.View and Window, ListRequest.Window,
+	// NamesRequest.Scope and ReadRequest.MaxBytes.
 	ProtocolForks = 2
 	// Protocol is the version of this program.
 	Protocol = ProtocolForks

@@ -83,7 +83,7 @@ func (m *Match) choose(similar *catalog.Repo) {
 func (m *Match) closest(files []wire.File) []wire.File {
 	score := func(file *wire.File) int {
 		count, isWhole := m.shared(file)
-		if isWhole && count > 1 {
+		if isWhole && (count > 1 || len(m.parts) > 1 && m.Note == "") {
 			return 2*count + 1
 		}
 		return 2 * count

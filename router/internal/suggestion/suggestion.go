@@ -60,7 +60,7 @@ func (s suggester) Count(ctx context.Context, request *api.CountRequest) (*api.C
 
 // forNoHit suggests nothing if the hits may be on an earlier page or in a missing slice.
 func (s suggester) forNoHit(ctx context.Context, request *api.SearchRequest, coverage api.Coverage) string {
-	if request.Cursor != "" || request.AfterLine != 0 || !coverage.Complete {
+	if request.NoSuggestion || request.Cursor != "" || request.AfterLine != 0 || !coverage.Complete {
 		return ""
 	}
 	return s.suggest(ctx, request, api.At{Generation: coverage.Generation}, query.NoHit)
@@ -69,7 +69,7 @@ func (s suggester) forNoHit(ctx context.Context, request *api.SearchRequest, cov
 // explain adds a suggestion to the error about a bad query.
 func (s suggester) explain(ctx context.Context, request *api.SearchRequest, err error) error {
 	bad := asBadQuery(err)
-	if bad == nil {
+	if bad == nil || request.NoSuggestion {
 		return err
 	}
 	explained := *bad

@@ -11,7 +11,7 @@ import (
 
 // SubjectHelp explains the argument SYMBOL.
 const SubjectHelp = `SYMBOL is a name, qualified as far as you like, or a location as a compiler prints it:
-[REPO:]PATH:LINE[:COLUMN], where the end of the path is enough.`
+[REPO:]PATH:LINE[:COLUMN], where the end of the path is enough. A whole diagnostic, assertion or frame will do.`
 
 // SpellingHelp follows SubjectHelp.
 const SpellingHelp = `

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -67,10 +68,13 @@ func CompleteRepos(ctx context.Context, server *Conn, _ string) (names []string)
 	return names
 }
 
+var qualifiedEnd = regexp.MustCompile(`(?:\w+::)*[^:]*$`)
+
 // CompleteSymbols completes the last part of a name, and keeps its qualifier as typed.
 func CompleteSymbols(ctx context.Context, server *Conn, prefix string) (names []string) {
 	start := strings.LastIndexByte(prefix, ':') + 1
-	if suggestions, err := server.Suggest(ctx, &api.SuggestRequest{Prefix: prefix[start:], Limit: 100}); err == nil {
+	request := &api.SuggestRequest{Prefix: qualifiedEnd.FindString(prefix), Limit: 100, Partial: true}
+	if suggestions, err := server.Suggest(ctx, request); err == nil {
 		for _, suggestion := range suggestions.Names {
 			names = append(names, prefix[:start]+suggestion.Name)
 		}

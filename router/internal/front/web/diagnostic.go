@@ -15,7 +15,7 @@ type diagnosticForm struct {
 
 type diagnosticResult struct {
 	// Named are the files that the message's own place may be in.
-	Named       []location
+	Named       *pastedPlace
 	Diagnostics []diagnosticView
 	// More says that the list is cut short.
 	More bool
@@ -65,13 +65,13 @@ func (s *server) explainMessage(r *pageRequest, form diagnosticForm) (*diagnosti
 		return nil, err
 	}
 	r.layout.addMissing(found.Coverage)
-	result := &diagnosticResult{AsText: urlWith("/", nil, "q", form.Text, "literal", "1", "repo", form.Repo)}
+	search := readSearchForm(url.Values{"q": {form.Text}, "repo": {form.Repo}})
+	result := &diagnosticResult{AsText: asTextStep(search).URL}
 	result.More = found.More
-	named, err := s.findNamedFiles(r, readSearchForm(url.Values{"q": {form.Text}, "repo": {form.Repo}}), form.Repos)
+	result.Named, err = s.namedFiles(r, search)
 	if err != nil {
 		return nil, err
 	}
-	result.Named = named[:min(len(named), maxNamedFiles)]
 	diagnostics := symbolview.Diagnostics(found.Symbols)
 	for _, diagnostic := range diagnostics {
 		result.Diagnostics = append(result.Diagnostics, diagnosticViewOf(diagnostic, form.Repo))

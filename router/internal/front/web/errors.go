@@ -78,9 +78,9 @@ func (r *pageRequest) explainQuery(content *errorPage, problem *api.Error) {
 	}
 	content.Suggestion = form.suggest(problem.Suggestion)
 	if !form.Literal {
-		content.Steps = append(content.Steps, link{Label: "Search for exactly this text", URL: form.with("literal", "1")})
+		content.Steps = append(content.Steps, asTextStep(form))
 	}
 	if form.hasFilters() {
-		content.Steps = append(content.Steps, link{Label: "Search without the filters", URL: form.withoutFilters()})
+		content.Steps = append(content.Steps, link{Label: "Search without the filters", URL: form.WithoutFilters()})
 	}
 }

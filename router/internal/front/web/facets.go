@@ -5,6 +5,7 @@ import (
 
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/api/symbolview"
+	"github.com/tine-search/tine/internal/query"
 )
 
 // defaultLanguages are always offered as filters, even if the first page has no such file.
@@ -37,6 +38,8 @@ type forkFacet struct {
 	MaxHits int
 	// Incomplete says that the counts lack some slices.
 	Incomplete bool
+	// OfFile says that the rows are about the one file whose lines are listed.
+	OfFile bool
 }
 
 // BarPercent is the length of a bar, in percent. Even one hit gets a visible bar.
@@ -89,12 +92,21 @@ func newFacets(r *pageRequest, form searchForm, repos []string, found []api.File
 }
 
 func newForkFacet(r *pageRequest, form searchForm, repos []string) (facet forkFacet) {
+	p := newPager(r, "/", form.values(), len(repos))
+	facet.OfFile = p.file != ""
 	if form.Filters.Has("repo") {
 		facet.All = form.with("repo", "")
 	}
-	repos, facet.Pager = pageOfForks(r, repos, form.Filters["repo"]...)
+	if facet.OfFile && form.Filters.Has("repo") {
+		repos, _ = partition(repos, func(repo string) bool { return slices.Contains(form.Filters["repo"], repo) })
+	}
+	repos, facet.Pager = pageOfForks(r, repos, append([]string{p.repo}, form.Filters["repo"]...)...)
 	for _, repo := range repos {
-		facet.Rows = append(facet.Rows, forkRow{link: form.toggled("repo", repo)})
+		row := forkRow{link: form.toggled("repo", repo)}
+		if facet.OfFile {
+			row.link = link{Label: repo, URL: p.linesURL(repo, p.file, nil), Current: repo == p.repo}
+		}
+		facet.Rows = append(facet.Rows, row)
 	}
 	return facet
 }
@@ -104,6 +116,9 @@ func compareRow(row forkRow, repo string) int { return symbolview.CompareRepos(r
 // countForks counts the hits in every fork, selected or not, so that the bars show what selecting one would find.
 func (s *server) countForks(r *pageRequest, form searchForm, repos []string) (forkFacet, error) {
 	request := &api.CountRequest{Query: form.Query, Literal: form.Literal, Filter: form.filter(nil), Partial: true}
+	if file := r.params.Get("file"); file != "" {
+		request.Filter += " " + query.ExactPath(file)
+	}
 	r.apiRequest = request
 	counts, err := s.service.Count(r.Context(), request)
 	if err != nil {

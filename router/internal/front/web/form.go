@@ -16,6 +16,8 @@ type searchForm struct {
 	Case, Word, Literal bool
 	// Filters are the filters and the order, which stay when another query is typed.
 	Filters url.Values
+	// Reading is the fork whose page the box is on. A pasted place opens in it, unless it names another.
+	Reading string
 }
 
 // filterParameters narrow a search. The last two take "no" or "only".
@@ -29,6 +31,7 @@ func readSearchForm(params url.Values) searchForm {
 		Word:    isOn("word"),
 		Literal: isOn("literal"),
 		Filters: url.Values{},
+		Reading: params.Get("from"),
 	}
 	if !form.Literal {
 		form.Query = strings.TrimSpace(form.Query)
@@ -44,7 +47,10 @@ func readSearchForm(params url.Values) searchForm {
 }
 
 func (f searchForm) values() url.Values {
-	values := url.Values{"q": {f.Query}}
+	values := url.Values{}
+	if f.Query != "" {
+		values.Set("q", f.Query)
+	}
 	for name, list := range f.Filters {
 		values[name] = slices.Clone(list)
 	}
@@ -74,10 +80,32 @@ func (f searchForm) toggled(name, value string) link {
 	return link{Label: value, URL: urlWith("/", values), Current: at >= 0}
 }
 
+// Chips name the filters that are on, and each leads to the search without it.
+func (f searchForm) Chips() (chips []link) {
+	for _, name := range filterParameters {
+		for _, value := range f.Filters[name] {
+			chips = append(chips, link{Label: describeFilter(name, value), URL: f.toggled(name, value).URL})
+		}
+	}
+	return chips
+}
+
+func describeFilter(name, value string) string {
+	switch name {
+	case "repo":
+		return "fork " + value
+	case "under":
+		return "under " + displayPath(value) + "/"
+	case "lang":
+		return "language " + value
+	}
+	return value + " " + name + " files"
+}
+
 func (f searchForm) hasFilters() bool { return slices.ContainsFunc(filterParameters, f.Filters.Has) }
 
-// withoutFilters returns the URL of the search without its filters.
-func (f searchForm) withoutFilters() string {
+// WithoutFilters returns the URL of the search without its filters.
+func (f searchForm) WithoutFilters() string {
 	values := f.values()
 	for _, name := range filterParameters {
 		values.Del(name)
@@ -121,5 +149,8 @@ func underFilter(directory string) string {
 	}
 	return "path:" + query.Quote(directory+"/**")
 }
+
+// isExactText reports whether the query asks for a search, however much it looks like a place or a message.
+func (f searchForm) isExactText() bool { return f.Literal || strings.HasPrefix(f.Query, `"`) }
 
 func (f searchForm) isByPath() bool { return f.Filters.Get("sort") == api.SortPath }

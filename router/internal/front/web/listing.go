@@ -2,6 +2,8 @@ package web
 
 import (
 	"cmp"
+	"fmt"
+	"hash/crc32"
 	"html/template"
 	"slices"
 	"strings"
@@ -15,12 +17,13 @@ import (
 // A listing is a page of hits, for a search or for references.
 type listing struct {
 	Hits []hit
-	// Next and First are the URLs of other pages, and Back leads from the lines of one file to all files.
-	Next, First, Back string
+	// Next, Previous and First are the URLs of other pages, and Back leads from the lines of one file to all files.
+	Next, Previous, First, Back string
 }
 
 // A hit is one path, with its versions.
 type hit struct {
+	ID   string
 	Path pathLabel
 	// Heading is set on the first hit of a directory, if hits are grouped by directory.
 	Heading string
@@ -28,11 +31,21 @@ type hit struct {
 	// Shown is the version of the latest fork. Others are collapsed.
 	Shown  version
 	Others []version
-	// OtherForks are the forks of Others. Differing counts the Others whose matching lines differ from Shown's.
-	OtherForks forkList
-	Differing  int
-	Compare    string
+	// OtherForks are the forks of all other versions. Unlisted counts the versions that Others has no room for.
+	OtherForks         forkList
+	Versions, Unlisted int
+	// Likeness says how their matching lines compare with Shown's.
+	Likeness string
+	// Defines is the qualified name, if the file defines the one that was searched for.
+	Defines string
+	Compare []link
 }
+
+// maxOtherVersions bounds the versions whose lines a hit has.
+const maxOtherVersions = 100
+
+// hitID names a path's hit in a URL's fragment.
+func hitID(path string) string { return fmt.Sprintf("hit-%08x", crc32.ChecksumIEEE([]byte(path))) }
 
 type version struct {
 	Forks          forkList
@@ -40,8 +53,9 @@ type version struct {
 	View, Download string
 	History        []link
 	Lines          []hitLine
-	// All leads to the lines that are left out.
-	All string
+	// All leads to the lines that are left out. Count is the number of all, or zero if that is not known.
+	All   string
+	Count int
 }
 
 type hitLine struct {
@@ -61,35 +75,9 @@ func (s *server) list(p *pager, page *api.Page, grouped bool) listing {
 	return l
 }
 
-// links returns a listing without its hits.
-func (p *pager) links(page *api.Page) (l listing) {
-	switch {
-	case p.file != "":
-		l.Back = p.url()
-		if len(page.Files) > 0 && page.Files[0].MoreLines {
-			lines := page.Files[0].Lines
-			l.Next = p.linesURL(p.repo, p.file, lines[len(lines)-1].Line)
-		}
-	case page.Next != "":
-		l.Next = p.url("cursor", page.Next)
-	}
-	if p.cursor != "" {
-		l.First = p.url()
-	}
-	return l
-}
-
 // groupByPath merges the versions of each path into one hit, in order of first appearance.
 func (s *server) groupByPath(p *pager, entries []api.File, grouped bool) []hit {
-	var paths []string
-	versions := map[string][]*api.File{}
-	for i := range entries {
-		path := entries[i].Raw()
-		if versions[path] == nil {
-			paths = append(paths, path)
-		}
-		versions[path] = append(versions[path], &entries[i])
-	}
+	paths, versions := byPath(entries)
 	if grouped {
 		// Sorting by whole path would put a subdirectory's files between those of its parent.
 		slices.SortStableFunc(paths, func(a, b string) int {
@@ -107,29 +95,52 @@ func (s *server) groupByPath(p *pager, entries []api.File, grouped bool) []hit {
 	return hits
 }
 
-func (s *server) hitOf(p *pager, entries []*api.File) hit {
+func latestFirst(entries []*api.File) []*api.File {
 	slices.SortStableFunc(entries, func(a, b *api.File) int {
 		return symbolview.CompareRepos(symbolview.Latest(b.Repos), symbolview.Latest(a.Repos))
 	})
-	path := entries[0].Raw()
-	h := hit{Path: labelOf(path), Shown: s.versionOf(p, entries[0])}
+	return entries
+}
+
+func (s *server) hitOf(p *pager, entries []*api.File) hit {
+	path := latestFirst(entries)[0].Raw()
+	h := hit{ID: hitID(path), Path: labelOf(path), Shown: s.versionOf(p, entries[0]), Defines: defined(entries, p.name)}
+	h.Versions = len(entries) - 1
+	h.Unlisted = max(0, h.Versions-maxOtherVersions)
 	var others []string
 	firstLines := map[string]int{}
-	for _, entry := range entries[1:] {
-		h.Others = append(h.Others, s.versionOf(p, entry))
+	for i, entry := range entries[1:] {
+		if i < maxOtherVersions {
+			h.Others = append(h.Others, s.versionOf(p, entry))
+		}
 		for _, repo := range entry.Repos {
 			others = append(others, repo)
 			firstLines[repo] = firstLine(entry)
 		}
-		if !slices.EqualFunc(entry.Lines, entries[0].Lines, func(a, b api.Line) bool { return a.Text == b.Text }) {
-			h.Differing++
+	}
+	if len(others) == 0 {
+		return h
+	}
+	h.OtherForks = listForks(others, func(repo string) string { return lineURL(repo, path, firstLines[repo], 0) })
+	h.Likeness = p.describeLikeness(entries)
+	if h.Defines != "" {
+		h.Compare = []link{{Label: "Compare " + bareName(h.Defines), URL: urlWith("/compare", nil, "symbol", h.Defines)}}
+	}
+	h.Compare = append(h.Compare, link{Label: "Compare file", URL: urlWith("/compare", nil, "path", path)})
+	return h
+}
+
+// defined returns the qualified name of the first definition of a name among some entries' lines, or nothing.
+func defined(entries []*api.File, name string) string {
+	for _, entry := range entries {
+		for i := range entry.Lines {
+			line := &entry.Lines[i]
+			if name != "" && line.Role == symbol.Definition.String() && symbol.EndsWith(line.In, name) {
+				return line.In
+			}
 		}
 	}
-	if len(others) > 0 {
-		h.OtherForks = listForks(others, func(repo string) string { return lineURL(repo, path, firstLines[repo], 0) })
-		h.Compare = urlWith("/compare", nil, "path", path)
-	}
-	return h
+	return ""
 }
 
 func firstLine(entry *api.File) int {
@@ -153,7 +164,10 @@ func (s *server) versionOf(p *pager, entry *api.File) version {
 		}
 	}
 	if entry.MoreLines && p.file == "" {
-		result.All = p.linesURL(repo, path, 0)
+		result.All = p.linesURL(repo, path, nil)
+		if longer := p.longest(entry); !longer.MoreLines {
+			result.Count = len(longer.Lines)
+		}
 	}
 	above := ""
 	for i := range entry.Lines {

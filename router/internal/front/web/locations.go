@@ -3,7 +3,6 @@ package web
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -26,40 +25,6 @@ type location struct {
 	Line  int
 	URL   string
 	Forks forkList
-}
-
-var (
-	// A compiler's diagnostic and a line from grep both have more text after the location.
-	locationPattern = regexp.MustCompile(`^(?:([^\s:]+):)??([^:"]*[^\s:"]):(\d+)(?::(\d+))?(?:[:,].*)?$`)
-	fileName        = regexp.MustCompile(`^[\w./+-]*\w\.[\w+]{1,8}$`)
-)
-
-// findNamedFiles returns the files that a query names, if it is [REPO:]PATH:LINE[:COLUMN] or a file name.
-func (s *server) findNamedFiles(r *pageRequest, form searchForm, repos []string) ([]location, error) {
-	name := form.Query
-	line := 0
-	column := 0
-	chosen := form.Filters["repo"]
-	match := locationPattern.FindStringSubmatch(form.Query)
-	switch {
-	case form.Literal:
-		return nil, nil
-	case match != nil && (match[1] == "" || slices.Contains(repos, match[1]) || len(match[1]) == 1):
-		name = match[2]
-		line = parsePositive(match[3])
-		column = parsePositive(match[4])
-		// One letter that is not a repo is a Windows drive.
-		if slices.Contains(repos, match[1]) {
-			chosen = []string{match[1]}
-		}
-	case !fileName.MatchString(name):
-		return nil, nil
-	}
-	found, err := s.filesBySuffix(r, strings.ReplaceAll(name, `\`, "/"), chosen)
-	if isProblem(err, api.Incomplete) {
-		return nil, nil // The search that follows says what is missing.
-	}
-	return locationsOf(found, line, column), err
 }
 
 // filesBySuffix returns the files with a path's base name that share the longest suffix with it.

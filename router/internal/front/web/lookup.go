@@ -3,13 +3,11 @@ package web
 import (
 	"cmp"
 	"context"
-	"strings"
 	"time"
 
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/api/pasted"
 	"github.com/tine-search/tine/internal/api/symbolview"
-	"github.com/tine-search/tine/internal/lang/detect"
 )
 
 const (
@@ -91,14 +89,4 @@ func (s *server) meaningBesideHits(r *pageRequest, form searchForm) meaning {
 // meaningURL returns the page for a query that is of no use as a search, or nothing.
 func (s *server) meaningURL(ctx context.Context, form searchForm) string {
 	return cmp.Or(s.messageMeaning(ctx, form, 2).URL, s.spellingMeaning(ctx, form).URL)
-}
-
-// isAboutOwnSource reports whether a message is about one indexed file that is not a test. Its reader is building
-// that code, and wants the place more than the compiler's source.
-func isAboutOwnSource(message string, named []location) bool {
-	if len(named) != 1 {
-		return false
-	}
-	path := named[0].Path.Directory + named[0].Path.Name
-	return strings.Contains(strings.ReplaceAll(message, `\`, "/"), path+":") && !detect.Detect(path, nil).Test
 }

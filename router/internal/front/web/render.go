@@ -2,6 +2,7 @@ package web
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"embed"
 	"encoding/hex"
@@ -33,6 +34,7 @@ var templates = sync.OnceValue(func() *template.Template {
 		"age":       humanize.Time,
 		"stamp":     func(t time.Time) string { return t.UTC().Format(time.RFC3339) },
 		"plural":    plural,
+		"sentence":  sentence,
 		"split":     strings.Split,
 		"tree":      treeURL,
 		"fork":      forkURL,
@@ -87,6 +89,7 @@ type layout struct {
 
 func newLayout(r *http.Request) layout {
 	f := layout{Caller: access.CallerOf(r.Context())}
+	f.Search.Reading = cmp.Or(r.PathValue("repo"), r.URL.Query().Get("repo"))
 	if cookie, err := r.Cookie("tine_theme"); err == nil && (cookie.Value == "light" || cookie.Value == "dark") {
 		f.Theme = cookie.Value
 	}

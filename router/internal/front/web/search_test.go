@@ -76,7 +76,7 @@ func TestEveryLineOfAFileCanBeRead(t *testing.T) {
 	for _, start := range []string{"/?q=wide", "/symbol?name=wide"} {
 		p := s.follow(s.get(start), "a.all", "")
 		lines := len(p.all("mark"))
-		for len(p.all(".paging a")) > 0 {
+		for strings.Contains(p.texts(".paging a"), "Next") {
 			p = s.follow(p, ".paging a", "Next page")
 			lines += len(p.all("mark"))
 		}

@@ -10,6 +10,7 @@ import (
 	"strconv"
 
 	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/lru"
 	"github.com/tine-search/tine/router/internal/access"
 	"github.com/tine-search/tine/router/internal/front/httpapi"
 	"github.com/tine-search/tine/router/internal/front/web/highlight"
@@ -22,11 +23,12 @@ type server struct {
 	service     api.Service
 	guard       *access.Guard
 	highlighter highlight.Highlighter
+	guides      *lru.Cache[string, *guide]
 }
 
 // New returns the pages, for httpapi.Config.Pages.
 func New(service api.Service, guard *access.Guard) http.Handler {
-	s := &server{service: service, guard: guard}
+	s := &server{service: service, guard: guard, guides: lru.New[string, *guide](cachedGuides)}
 	mux := http.NewServeMux()
 	for pattern, serve := range map[string]func(*pageRequest) error{
 		"GET /{$}":                   s.search,
