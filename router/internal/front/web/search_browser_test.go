@@ -74,6 +74,7 @@ func TestBrowserOpensWhatIsPasted(t *testing.T) {
 		" #1 0x00007f1c2a3c abort (/lib/libc.so.6+0x2a3c)\n #2 0x00007f1c2a3d toy::total(int) /s/toy-9/lib/Toy.cpp:7:17\n")
 	equal(t, "the frames", b.value(texts(".place h2")), "llvm::sys::PrintStackTrace|abort|toy::total")
 	equal(t, "the likeliest line", b.value(texts(".likely pre")), "return target.cost(32); // estimate")
+	b.audit()
 	b.follow(".place a.file", "/code/toy-9/lib/Target.cpp?line=1:1#L1")
 
 	b.search("Utils.h")
@@ -127,6 +128,7 @@ func TestBrowserShowsFiltersThatAreOn(t *testing.T) {
 	b.value("q.select()")
 	b.awaitNewPage(func() { b.press(kb.Backspace + kb.Enter) })
 	equal(t, "on the home page", b.value(texts(".home .search-filters a")), "fork toy-9 ×|no generated files ×|Clear all")
+	b.audit()
 	b.follow(".search-filters a", "/?generated=no")
 	b.paste("fresh")
 	equal(t, "on the results", b.value(texts(".search-filters a, .hit h3")), "no generated files ×|lib/New.cpp")
@@ -234,9 +236,11 @@ func TestBrowserTriesTheHomePagesExamples(t *testing.T) {
 	t.Parallel()
 	b := openTab(t, serve(t, guidedForks(), setup{}))
 	b.open("/")
+	b.audit()
 	b.awaitNewPage(func() { b.click(".tasks button") })
 	equal(t, "the patch", b.value(texts("#verdict")), "Present in 1 of 3 forks")
 	b.open("/")
 	b.clickOn(".examples a", "def:Shape::area")
 	equal(t, "the hits", b.value(texts(".hit h3")), "lib/Shape.cpp")
+	b.audit()
 }
