@@ -50,6 +50,9 @@ func (s *server) search(r *pageRequest) error {
 	if form.Query == "" {
 		return s.home(r)
 	}
+	if len(form.Query) > api.MaxLocateText {
+		return api.Errorf(api.OverLimit, "the text is over the limit of %d KiB", api.MaxLocateText>>10)
+	}
 	r.layout.Title = form.Query
 	repos, err := s.repoNames(r)
 	if err != nil {

@@ -41,9 +41,11 @@ func TestBrowserOpensWhatIsPasted(t *testing.T) {
 	}
 	b := openTab(t, serve(t, forks, setup{}))
 	const toy = "/lib/Toy.cpp?line=4"
+	b.open("/")
+	b.paste("/build/toy-toolchain-9-9.0.1/lib/Toy.cpp:4:7: warning: x")
+	equal(t, "a directory like a fork's name", b.value(address), "/code/toy-9"+toy+":7#L4")
 	for pasted, want := range map[string]string{
 		"/src/toy-8/lib/Toy.cpp:4:7: error: x":                                   "/code/toy-8" + toy + ":7#L4",
-		"/build/toy-toolchain-9-9.0.1/lib/Toy.cpp:4:7: warning: x":               "/code/toy-9" + toy + ":7#L4",
 		"opt: /src/toy-8/lib/Toy.cpp:4: int toy::total(): Assertion `x' failed.": "/code/toy-8" + toy + "#L4",
 		"bad width\nUNREACHABLE executed at /src/toy-9/lib/Toy.cpp:4!":           "/code/toy-9" + toy + "#L4",
 		"#4 0x000055d0c1a2 toy::total(int) /src/toy-8/lib/Toy.cpp:4:7":           "/code/toy-8" + toy + ":7#L4",
@@ -53,9 +55,6 @@ func TestBrowserOpensWhatIsPasted(t *testing.T) {
 		"#4 0x000055d0c1a2 toy::total(int) (/opt/toy-8/bin/opt+0x1a2)":           "/symbol?name=toy::total&repo=toy-8",
 		"In file included from a.c:1:\n/toy-8/lib/Toy.cpp:4: error: x\n  4 | x":  "/code/toy-8" + toy + "#L4",
 	} {
-		if b.value("location.protocol") != "http:" {
-			b.open("/")
-		}
 		b.paste(pasted)
 		equal(t, pasted, b.value(address), want)
 	}

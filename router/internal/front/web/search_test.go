@@ -16,7 +16,7 @@ func TestResultsGroupTheVersionsOfAPath(t *testing.T) {
 	equal(t, "the fold", found.all("summary span")[0].text(), "1 other version, same lines")
 	equal(t, "line numbers", found.texts(".line"), "9|7")
 	equal(t, "enclosing functions", found.texts(".in"), "in toy::total|in toy::total")
-	equal(t, "a folded fork", s.follow(found, ".fold > .end a", "8").address(), "/code/toy-8/lib/Toy.cpp?line=7#L7")
+	equal(t, "a folded fork", s.follow(found, ".fold .end a", "8").address(), "/code/toy-8/lib/Toy.cpp?line=7#L7")
 	equal(t, "a changed line", s.search("override").all("summary span")[0].text(), "1 other version, lines differ in 1")
 	equal(t, "a definition's notes", s.search("def:total repo:toy-9").texts(".notes span"), "function|in toy")
 }
