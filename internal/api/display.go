@@ -182,5 +182,11 @@ func (c *Comparison) IsOfTableGen() bool {
 	return c.Name != "" && len(c.Variants) > 0 && strings.HasSuffix(c.Variants[0].Path, ".td")
 }
 
+// NothingComparedNote explains the flag NothingCompared.
+const NothingComparedNote = "Nothing was compared: the filter selects no file of either repo."
+
+// NotFoundNote explains a comparison without variants.
+const NotFoundNote = "Nothing was compared: no selected repo has it. Check the spelling, and any filter."
+
 // DidYouMean is how every front end but the page words a suggestion.
 func DidYouMean(suggestion string) string { return "Did you mean: " + suggestion }

@@ -21,7 +21,7 @@ type Comparison struct {
 	Coverage
 }
 
-// A Variant is one text, with its unified diff against the most common.
+// A Variant is one text, with its unified diff against the most common. Its path and lines are its first repo's.
 type Variant struct {
 	Repos []string `json:"repos" doc:"The repos that have it, sorted." example:"debian-14,llvm-14"`
 	FilePath
@@ -29,9 +29,21 @@ type Variant struct {
 	FirstLine int    `json:"first_line,omitempty" doc:"Where the text of a definition starts. Absent if it joins several, such as overloads."`
 	Text      string `json:"text"`
 	Skipped   string `json:"skipped,omitempty" doc:"Why the file's content is not indexed, such as binary. Then there is no text and no diff."`
-	Diff      string `json:"diff" doc:"A unified diff against the first variant."`
+	Diff      string `json:"diff" doc:"A unified diff against the first variant. Each definition that differs has a header of its own."`
+	Note      string `json:"note,omitempty" doc:"How it differs from the first variant, where a diff does not show that."`
 	MoreDiff  bool   `json:"more_diff,omitempty" doc:"A later page has more of its diff."`
 	MoreText  bool   `json:"more_text,omitempty" doc:"A later page has more of its text."`
+
+	Places []VariantPlace `json:"places" doc:"Where each repo has the text, by path and line. The text joins a repo's places in this order."`
+}
+
+// A VariantPlace is where some repos have a file, or one of the definitions, of a variant.
+type VariantPlace struct {
+	Repos []string `json:"repos" doc:"The repos that have it here, sorted." example:"debian-14,llvm-14"`
+	FilePath
+	Line      int `json:"line" doc:"The line of the definition's name, or 1 for a file."`
+	FirstLine int `json:"first_line,omitempty" doc:"The definition's first line. Absent for a file."`
+	LastLine  int `json:"last_line,omitempty" doc:"Its last line."`
 }
 
 // A DiffRequest asks what Repo changes against Base.
@@ -45,6 +57,9 @@ type DiffRequest struct {
 	// NoContext exists because a Context of zero is an absent one.
 	NoContext bool `query:"no_context" json:"no_context,omitempty" doc:"Give no lines around a change."`
 	Truncate  bool `query:"truncate" json:"truncate,omitempty" doc:"Give only the first part of a very long diff, and go on to the next file."`
+	// Skip and WithTotals are for a caller in the router's process that numbers its pages. Skip counts files.
+	Skip       int  `json:"-"`
+	WithTotals bool `json:"-"`
 }
 
 // The values of DiffRequest.View. An empty view means ViewPatch.
@@ -59,6 +74,10 @@ type Diff struct {
 	Base  string     `json:"base" doc:"The base that was given or chosen." example:"llvm-19"`
 	Files []FileDiff `json:"files"`
 	Next  string     `json:"next,omitempty" doc:"The cursor of the next page. The last page and a partial one have none."`
+
+	NothingCompared bool `json:"nothing_compared,omitempty" doc:"The filter selects no file of either repo, so the empty list does not mean that they are alike."`
+	// Totals counts the files that the filter selects. It is nil unless it was asked for, or if a shard is too old.
+	Totals *RepoDistance `json:"-"`
 	Coverage
 }
 
@@ -73,6 +92,7 @@ const (
 type FileDiff struct {
 	FilePath
 	Skipped   string         `json:"skipped,omitempty" doc:"Why the content of one side is not indexed, such as binary. Then there is no diff."`
+	Note      string         `json:"note,omitempty" doc:"How it differs, where a diff does not show that: for a binary file, a link or line ends."`
 	Status    string         `json:"status" enum:"added,deleted,modified"`
 	Diff      string         `json:"diff" doc:"A unified diff. Empty in the views stat and symbols."`
 	Added     int            `json:"added" doc:"The lines that the repo adds. The first part of a diff counts those of all."`

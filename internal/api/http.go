@@ -52,12 +52,13 @@ func (d *ProblemDocument) Err() *Error {
 type StreamEnd struct {
 	Done bool `json:"done" doc:"Always true." example:"true"`
 	Coverage
-	Query      string   `json:"query,omitempty" doc:"The query as it was understood."`
-	Suggestion string   `json:"suggestion,omitempty" doc:"If there is no hit: the q that was probably meant. It has hits with the same other parameters."`
-	Base       string   `json:"base,omitempty" doc:"For a diff: the base that was given or chosen."`
-	Symbols    []Symbol `json:"symbols,omitzero" doc:"For references: the symbols that the lines name."`
-	Unresolved []string `json:"unresolved,omitzero" doc:"For references: the selected repos that neither define nor declare it."`
-	Stats      Stats    `json:"stats,omitzero"`
+	Query           string   `json:"query,omitempty" doc:"The query as it was understood."`
+	Suggestion      string   `json:"suggestion,omitempty" doc:"If there is no hit: the q that was probably meant. It has hits with the same other parameters."`
+	Base            string   `json:"base,omitempty" doc:"For a diff: the base that was given or chosen."`
+	NothingCompared bool     `json:"nothing_compared,omitempty" doc:"For a diff: the filter selects no file of either repo."`
+	Symbols         []Symbol `json:"symbols,omitzero" doc:"For references: the symbols that the lines name."`
+	Unresolved      []string `json:"unresolved,omitzero" doc:"For references: the selected repos that neither define nor declare it."`
+	Stats           Stats    `json:"stats,omitzero"`
 }
 
 // StreamFailure is the last line of a stream that failed after it began.

@@ -70,6 +70,7 @@ type Change struct {
 	CutBefore int `cbor:"CutBefore,omitempty"`
 	CutAfter  int `cbor:"CutAfter,omitempty"`
 	// Before and After are the base's file and the repo's, if they have one.
+	// They are given for DiffFiles and, in any view but DiffPlain, for a file that is skipped.
 	Before *File `cbor:"Before,omitempty"`
 	After  *File `cbor:"After,omitempty"`
 	// Added and Removed count lines.

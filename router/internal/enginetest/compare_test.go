@@ -132,3 +132,81 @@ func TestCompareDeclarationsThatHaveNoDefinition(t *testing.T) {
 	r.expectComparison(api.CompareRequest{Symbol: "E::emit"}, "[a] e.h:2 | [b] e.h:2 | [c] e.h:2 | [d]")
 	r.expectComparison(api.CompareRequest{Symbol: "external"}, "[a] e.h:4 | [b] e.h:5 | [c d]")
 }
+
+func TestCompareGivesEachRepoItsOwnPlace(t *testing.T) {
+	const body = "int vendor() {\n  return 1;\n}\n"
+	r := newRig(t, layout{slices: 2}).put(repos{
+		"a": {"old/t.cpp": body}, "b": {"new/t.cpp": "\n\n" + body}, "c": {"new/t.cpp": "\n\n" + body + "int more;\n"},
+	}).serve()
+	got := r.expectComparison(api.CompareRequest{Symbol: "vendor"}, "[a b c] old/t.cpp:1 | []")
+	if places := fmt.Sprint(got.Variants[0].Places); places != "[{[b c] {new/t.cpp []} 3 3 5} {[a] {old/t.cpp []} 1 1 3}]" {
+		t.Errorf("the places are %s", places)
+	}
+}
+
+func TestCompareDiffsEachDefinitionInItsOwnFile(t *testing.T) {
+	const gap = "\n\n\n\n\n\n\n\n\n"
+	r := newRig(t, layout{slices: 2}).put(repos{
+		"a": {
+			"h.cpp": "static int dir() { return 1; }\n",
+			"l.cpp": "static int dir(int a, int b) { return 2; }\n" + gap + "static int dir(char *) { return 3; }\n",
+		},
+		"b": {
+			"h.cpp": gap + "static int dir() { return 1; }\n",
+			"l.cpp": "static int dir(long) { return 4; }\nstatic int dir(int a, long b) { return 2; }\n" + gap + gap +
+				"static int dir(char *) { return 5; }\n",
+		},
+	}).serve()
+	got := r.expectComparison(api.CompareRequest{Symbol: "dir"}, "[a] h.cpp:1 | [b] h.cpp:10 | []")
+	const header = "diff --git a/l.cpp b/l.cpp\n--- a/l.cpp\n+++ b/l.cpp\n"
+	const want = header + "@@ -0,0 +1 @@\n+static int dir(long) { return 4; }\n" +
+		header + "@@ -1 +2 @@\n-static int dir(int a, int b) { return 2; }\n+static int dir(int a, long b) { return 2; }\n" +
+		header + "@@ -11 +21 @@\n-static int dir(char *) { return 3; }\n+static int dir(char *) { return 5; }\n"
+	if got.Variants[1].Diff != want {
+		t.Errorf("got\n%s", got.Variants[1].Diff)
+	}
+}
+
+func TestCompareTakesAPathAsItIsPasted(t *testing.T) {
+	r := newRig(t, layout{slices: 2}).put(repos{"a": {"lib/a.c": "1\n", "odd:7": "2\n", "odd": "3\n"}}).serve()
+	for _, path := range []string{"lib/a.c ", "\tlib/a.c\n", "lib/a.c:99", "a.c:99:3: "} {
+		r.expectComparison(api.CompareRequest{Path: path}, "[a] lib/a.c:1 | []")
+	}
+	r.expectComparison(api.CompareRequest{Path: "odd:7"}, "[a] odd:7:1 | []")
+	for _, directory := range []string{"lib", "lib/", "./lib "} {
+		_, err := r.Compare(r.context(), &api.CompareRequest{Path: directory})
+		expectProblem(t, err, api.NotFound)
+	}
+}
+
+func TestCompareAndDiffSayWhatLinesDoNotShow(t *testing.T) {
+	r := newRig(t, layout{slices: 2}).put(repos{
+		"a": {"binary": "\x00\x01", "ends": "x\n", "mark": "x\n", "type": "x\n"},
+		"b": {"binary": "\x00\x01\x02", "ends": "x\r\n", "mark": "\uFEFFx\n", "type": "\x00"},
+	}).serve()
+	diff, err := r.Diff(r.context(), &api.DiffRequest{Base: "a", Repo: "b"})
+	check(t, err)
+	for i, want := range []string{"2 bytes, then 3", "LF, then CRLF", "byte-order mark", "text, then binary"} {
+		file := diff.Files[i]
+		got := r.expectComparison(api.CompareRequest{Path: file.Path}, fmt.Sprintf("[a] %s:1 | [b] %[1]s:1 | []", file.Path))
+		if !strings.Contains(file.Note, want) || !strings.Contains(got.Variants[1].Note, want) {
+			t.Errorf("%s: the notes are %q and %q", file.Path, file.Note, got.Variants[1].Note)
+		}
+	}
+}
+
+func TestDiffSaysWhenNothingWasCompared(t *testing.T) {
+	r := newRig(t, layout{slices: 2}).put(repos{
+		"a": {"same": "1\n", "other": "1\n", "gone": "1\n"}, "b": {"same": "1\n", "other": "2\n"},
+	}).serve()
+	for filter, want := range map[string]bool{"path:nope": true, "path:same": false, "path:gone": false, "": false} {
+		request := &api.DiffRequest{Base: "a", Repo: "b", Filter: filter}
+		page, err := r.Diff(r.context(), request)
+		check(t, err)
+		end, err := r.StreamDiff(r.context(), request, func(*api.FileDiff) error { return nil })
+		check(t, err)
+		if page.NothingCompared != want || end.NothingCompared != want {
+			t.Errorf("%q: got %v and %v", filter, page.NothingCompared, end.NothingCompared)
+		}
+	}
+}

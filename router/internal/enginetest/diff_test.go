@@ -129,6 +129,7 @@ func TestDiffAndNotInAreThoseOfTheTrees(t *testing.T) {
 			got := r.diffs(api.DiffRequest{Base: pair[0], Repo: pair[1], Paging: paging})
 			for i := range got {
 				got[i].Diff = heading.ReplaceAllString(got[i].Diff, "$1")
+				got[i].Note = ""
 			}
 			if want := plainDiff(all[pair[0]], all[pair[1]]); !reflect.DeepEqual(got, want) {
 				t.Fatalf("diff %s:\n got %+v\nwant %+v", pair, got, want)

@@ -121,7 +121,7 @@ func diffFile(j *job.Job, c *changedPath, request *wire.DiffRequest, change *wir
 			change.Skip = row.Skip
 		}
 	}
-	if request.View == wire.DiffFiles {
+	if request.View == wire.DiffFiles || request.View != wire.DiffPlain && change.Skip != source.NotSkipped {
 		if change.InBase {
 			change.Before = new(fileOf(j, c.view, c.rows[0]))
 		}

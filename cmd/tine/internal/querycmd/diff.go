@@ -23,6 +23,7 @@ func DiffListing(r *Runner, request *api.DiffRequest) *Listing[api.FileDiff] {
 		endsInFile := len(diff.Files) > 0 && diff.Files[len(diff.Files)-1].More && !request.Truncate
 		return &page[api.FileDiff]{
 			response: diff, entries: diff.Files, next: diff.Next, base: diff.Base, endsInEntry: endsInFile,
+			nothingCompared: diff.NothingCompared,
 		}, nil
 	}
 	listing.show = func(printer *render.Printer, file *api.FileDiff) error {
@@ -50,4 +51,10 @@ func DiffListing(r *Runner, request *api.DiffRequest) *Listing[api.FileDiff] {
 		}
 	}
 	return listing
+}
+
+func noteNothingCompared(printer *render.Printer, nothingCompared bool) {
+	if nothingCompared {
+		printer.Note(api.NothingComparedNote)
+	}
 }

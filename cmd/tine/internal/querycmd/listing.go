@@ -41,10 +41,11 @@ type page[Entry any] struct {
 	// truncated is set if a file has more matching lines than the page holds.
 	truncated bool
 	// endsInEntry is set if the next page has more of the last file's diff.
-	endsInEntry bool
-	unresolved  []string
-	suggestion  string
-	base        string
+	endsInEntry     bool
+	unresolved      []string
+	suggestion      string
+	base            string
+	nothingCompared bool
 }
 
 // SearchListing lists the files that match a query.
@@ -125,6 +126,7 @@ func (l *Listing[Entry]) printStream(ctx context.Context, server *Conn, printer 
 	l.base = end.Base
 	if !l.JSON {
 		noteUnresolved(printer, end.Unresolved)
+		noteNothingCompared(printer, end.NothingCompared)
 		printer.Suggest(end.Suggestion)
 	} else if err := cmp.Or(printer.Flush(), PrintJSON(l.cmd.OutOrStdout(), end)); err != nil {
 		return err
@@ -157,6 +159,7 @@ func (l *Listing[Entry]) printPages(ctx context.Context, server *Conn, printer *
 		}
 		if !l.JSON {
 			noteUnresolved(printer, page.unresolved)
+			noteNothingCompared(printer, page.nothingCompared)
 			printer.Suggest(page.suggestion)
 			l.noteMore(printer, shown, page, truncated)
 		}

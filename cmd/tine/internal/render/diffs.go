@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/api/symbolview"
 	"github.com/tine-search/tine/internal/terminal"
 )
 
@@ -14,6 +15,9 @@ func (p *Printer) Diff(file *api.FileDiff) error {
 	if file.Skipped != "" {
 		// This is diff's wording, which patch ignores.
 		p.printf("Files a/%[1]s and b/%[1]s differ (%s)\n", p.colorize(plain, file.Raw()), file.Skipped)
+	}
+	if file.Note != "" && p.style.Pretty {
+		p.printf("%s: %s\n", p.colorize(magenta, file.Raw()), p.colorize(yellow, file.Note))
 	}
 	p.patch(file.RawDiff(), file.Continued)
 	return p.endEntry()
@@ -51,11 +55,17 @@ func (p *Printer) Comparison(comparison *api.Comparison, withText bool) {
 	for i, variant := range comparison.Variants {
 		repos := strings.Join(variant.Repos, " ")
 		p.printf("%s\n", p.colorize(yellow, fmt.Sprintf("variant %d of %d: %s", i+1, len(comparison.Variants), repos)))
-		p.printf("%s:%s\n", p.colorize(magenta, variant.Raw()), p.colorize(green, strconv.Itoa(variant.Line)))
+		for _, piece := range symbolview.Pieces(&variant) {
+			p.piecePlaces(&piece)
+			if i == 0 && withText && variant.Skipped == "" {
+				p.Content([]byte(strings.TrimSuffix(piece.Text, "\n") + "\n"))
+			}
+		}
 		if variant.Skipped != "" {
 			p.printf("no text: %s\n", variant.Skipped)
-		} else if i == 0 && withText {
-			p.Content([]byte(strings.TrimSuffix(variant.Text, "\n") + "\n"))
+		}
+		if variant.Note != "" {
+			p.printf("%s\n", variant.Note)
 		}
 		p.patch(variant.Diff, false)
 		p.printf("\n")
@@ -63,11 +73,25 @@ func (p *Printer) Comparison(comparison *api.Comparison, withText bool) {
 	if len(comparison.Absent) > 0 {
 		p.printf("%s\n", p.colorize(yellow, "absent: "+strings.Join(comparison.Absent, " ")))
 	}
+	if len(comparison.Variants) == 0 {
+		p.Note(api.NotFoundNote)
+	}
 	if comparison.IsOfTableGen() {
 		p.Note("This compares text. For the evaluated fields: tine record %s --differing", comparison.Name)
 	}
 	if len(comparison.Others) > 0 {
 		p.Note("The symbol could also mean %s.", strings.Join(comparison.Others, ", "))
+	}
+}
+
+// piecePlaces names the repos only if they have the piece at different paths.
+func (p *Printer) piecePlaces(piece *symbolview.Piece) {
+	for _, file := range piece.Files {
+		repos := ""
+		if len(piece.Files) > 1 {
+			repos = " in " + strings.Join(file.Repos, " ")
+		}
+		p.printf("%s:%s%s\n", p.colorize(magenta, file.Raw()), p.colorize(green, strconv.Itoa(file.Line)), repos)
 	}
 }
 

@@ -163,7 +163,7 @@ func (p *Printer) DiffStat(file *api.FileDiff) error {
 }
 
 func (p *Printer) changedFile(file *api.FileDiff) string {
-	notes := file.Skipped
+	notes := cmp.Or(file.Note, file.Skipped)
 	if file.Status != api.Modified {
 		notes = strings.TrimSuffix(file.Status+", "+notes, ", ")
 	}

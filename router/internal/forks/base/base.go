@@ -78,10 +78,35 @@ func Choose(ctx context.Context, r *pinned.Request, name string, repo *catalog.R
 	return r.Repo(distances[0].Repo)
 }
 
+// Distance counts the files of a repo and of its base that pass a question's filters.
+func Distance(
+	ctx context.Context, r *pinned.Request, repo, base *catalog.Repo, question wire.Question,
+) (*api.RepoDistance, error) {
+	overlaps, err := overlapsWith(ctx, r, repo, roaring.BitmapOf(base.ID), question)
+	return new(distanceOf(overlaps, repo, base)), err
+}
+
 // measure compares a repo with some others, and sorts them.
 func measure(
 	ctx context.Context, r *pinned.Request, repo *catalog.Repo, others *roaring.Bitmap, question wire.Question,
 ) ([]api.RepoDistance, error) {
+	overlaps, err := overlapsWith(ctx, r, repo, others, question)
+	if err != nil {
+		return nil, err
+	}
+	distances := []api.RepoDistance{}
+	for i := range r.Visible {
+		if other := &r.Visible[i]; other.ID != repo.ID && others.Contains(other.ID) {
+			distances = append(distances, distanceOf(overlaps, repo, other))
+		}
+	}
+	slices.SortFunc(distances, nearerFirst)
+	return distances, nil
+}
+
+func overlapsWith(
+	ctx context.Context, r *pinned.Request, repo *catalog.Repo, others *roaring.Bitmap, question wire.Question,
+) (map[uint32]wire.Overlap, error) {
 	if err := r.NeedProtocol(wire.ProtocolForks); err != nil {
 		return nil, err
 	}
@@ -89,28 +114,21 @@ func measure(
 		Repos:   roaring.Or(others, roaring.BitmapOf(repo.ID)),
 		Overlap: &wire.OverlapRequest{Question: question, Repo: repo.ID},
 	})
-	if err != nil {
-		return nil, err
-	}
 	overlaps := map[uint32]wire.Overlap{}
 	for _, reply := range replies {
 		for id, overlap := range reply.Overlap.Repos {
 			overlaps[id] = overlaps[id].Plus(overlap)
 		}
 	}
-	files := overlaps[repo.ID].Same
-	distances := []api.RepoDistance{}
-	for i := range r.Visible {
-		if other := &r.Visible[i]; other.ID != repo.ID && others.Contains(other.ID) {
-			o := overlaps[other.ID]
-			distances = append(distances, api.RepoDistance{
-				Repo: other.Name, SameFiles: o.Same, ChangedFiles: o.Changed,
-				AddedFiles: files - o.Same - o.Changed, RemovedFiles: o.Absent,
-			})
-		}
+	return overlaps, err
+}
+
+func distanceOf(overlaps map[uint32]wire.Overlap, repo, other *catalog.Repo) api.RepoDistance {
+	o := overlaps[other.ID]
+	return api.RepoDistance{
+		Repo: other.Name, SameFiles: o.Same, ChangedFiles: o.Changed,
+		AddedFiles: overlaps[repo.ID].Same - o.Same - o.Changed, RemovedFiles: o.Absent,
 	}
-	slices.SortFunc(distances, nearerFirst)
-	return distances, nil
 }
 
 // nearerFirst orders by the share of all paths that have the same content (the Jaccard index), and then by the share

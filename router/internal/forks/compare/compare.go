@@ -3,13 +3,9 @@ package compare
 
 import (
 	"bytes"
-	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/binary"
 	"slices"
 	"strconv"
-	"strings"
 	"sync/atomic"
 
 	"github.com/tine-search/tine/internal/api"
@@ -36,10 +32,12 @@ type piece struct {
 	repos []string
 	// line is that of a definition's name. The text is from first to last, or the whole file if they are zero.
 	line, first, last int
-	// skipped says why the content is unknown. Then text is its hash.
+	signature         string
+	// skipped says why the content is unknown. Then there is no text.
 	skipped string
 	text    []byte
-	// size is that of a whole file, which is known before it is read.
+	// hash and size are those of a whole file's original bytes, which are known before it is read.
+	hash string
 	size int64
 }
 
@@ -73,7 +71,9 @@ func Run(
 	}
 	var size int64
 	for _, p := range pieces {
-		size += p.size
+		if p.skipped == "" {
+			size += p.size
+		}
 	}
 	if size > maxComparedBytes || len(pieces) > maxPieces {
 		return nil, tooMuchToCompare()
@@ -116,42 +116,6 @@ func findPieces(
 	return symbolPieces(ctx, r, chooseDefinitions(name, found, answer))
 }
 
-// filePieces finds each repo's file at the path or, failing that, its one file whose path ends so.
-func filePieces(ctx context.Context, r *pinned.Request, request *api.CompareRequest) (pieces []*piece, err error) {
-	wanted := strings.TrimPrefix(strings.TrimPrefix(request.Path, "./"), "/")
-	versions, err := r.Versions(ctx, wanted, request.Filter)
-	if err != nil {
-		return nil, err
-	}
-	pathIn := map[string]string{}
-	for _, file := range versions {
-		if file.Raw() == wanted {
-			for _, repo := range file.Repos {
-				pathIn[repo] = wanted
-			}
-		}
-	}
-	for _, file := range versions {
-		p := &piece{FilePath: file.FilePath, line: 1, skipped: file.Skipped, text: []byte(file.SHA256)}
-		for _, repo := range file.Repos {
-			if other := pathIn[repo]; other == "" || other == file.Raw() {
-				pathIn[repo] = file.Raw()
-				p.repos = append(p.repos, repo)
-			} else if other != wanted {
-				return nil, api.Errorf(api.BadRequest, "%q could be %q or %q in repo %s; give more of the path",
-					wanted, other, file.Raw(), repo)
-			}
-		}
-		if len(p.repos) > 0 {
-			pieces = append(pieces, p)
-			if p.skipped == "" {
-				p.size = file.Size
-			}
-		}
-	}
-	return pieces, nil
-}
-
 func tooMuchToCompare() error {
 	return api.Errorf(api.OverLimit,
 		"a comparison is limited to %d pieces of text and %d MiB; narrow it with a filter, or use diff",
@@ -170,84 +134,13 @@ func readPieces(ctx context.Context, r *pinned.Request, pieces []*piece) error {
 			return err
 		}
 		p.text = content.Bytes
+		if p.first > 0 && !bytes.HasSuffix(p.text, []byte("\n")) {
+			// A definition is the same whether or not it ends its file.
+			p.text = append(slices.Clip(p.text), '\n')
+		}
 		if size.Add(int64(len(p.text))) > maxComparedBytes {
 			return tooMuchToCompare()
 		}
 		return nil
 	})
-}
-
-// A variant is some repos' text. It has the path and line of its first repo, and no Text or Diff yet.
-type variant struct {
-	api.Variant
-	text []byte
-	// linesBefore counts the lines of the file above the text.
-	linesBefore int
-}
-
-// variantsOf groups repos by the text of their pieces, the most common first.
-func variantsOf(repos []string, pieces []*piece) (variants []*variant, absent []string, _ error) {
-	piecesIn := map[string][]*piece{}
-	numbersIn := map[string][]byte{}
-	for i, p := range pieces {
-		for _, repo := range p.repos {
-			piecesIn[repo] = append(piecesIn[repo], p)
-			numbersIn[repo] = binary.AppendUvarint(numbersIn[repo], uint64(i))
-		}
-	}
-	absent = []string{}
-	// Repos that have the same pieces need not have them joined and hashed again.
-	byNumbers := map[string]*variant{}
-	byHash := map[[sha256.Size]byte]*variant{}
-	size := 0
-	for _, repo := range repos {
-		own := piecesIn[repo]
-		if len(own) == 0 {
-			absent = append(absent, repo)
-			continue
-		}
-		numbers := string(numbersIn[repo])
-		if byNumbers[numbers] == nil {
-			text := joinPieces(own)
-			if size += len(text); size > maxComparedBytes {
-				return nil, nil, tooMuchToCompare()
-			}
-			hash := sha256.Sum256(text)
-			if byHash[hash] == nil {
-				byHash[hash] = newVariant(own, text)
-				variants = append(variants, byHash[hash])
-			}
-			byNumbers[numbers] = byHash[hash]
-		}
-		v := byNumbers[numbers]
-		v.Repos = append(v.Repos, repo)
-	}
-	slices.SortStableFunc(variants, func(a, b *variant) int { return cmp.Compare(len(b.Repos), len(a.Repos)) })
-	return variants, absent, nil
-}
-
-func newVariant(pieces []*piece, text []byte) *variant {
-	first := pieces[0]
-	v := &variant{
-		Variant:     api.Variant{FilePath: first.FilePath, Line: first.line, Skipped: first.skipped},
-		linesBefore: max(first.first-1, 0),
-	}
-	if first.skipped == "" {
-		v.text = text
-	}
-	if len(pieces) == 1 {
-		v.FirstLine = first.first
-	}
-	return v
-}
-
-func joinPieces(pieces []*piece) (text []byte) {
-	if pieces[0].first == 0 {
-		return pieces[0].text
-	}
-	for _, p := range pieces {
-		// A definition is the same whether or not it ends its file.
-		text = append(append(text, bytes.TrimSuffix(p.text, []byte("\n"))...), '\n')
-	}
-	return text
 }

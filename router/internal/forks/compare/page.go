@@ -6,7 +6,6 @@ import (
 
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/cluster/wire"
-	"github.com/tine-search/tine/internal/linediff"
 	"github.com/tine-search/tine/router/internal/paging"
 )
 
@@ -40,10 +39,11 @@ func (p *page) fill(ctx context.Context, variants []*variant, withText bool) ([]
 	listed := make([]api.Variant, len(variants))
 	for i, v := range variants {
 		listed[i] = v.Variant
+		if i > 0 {
+			listed[i].Note = v.noteAgainst(variants[0])
+		}
 		if i > 0 && v.Skipped == "" && variants[0].Skipped == "" {
-			listed[i].Diff, listed[i].MoreDiff = p.take(i, func() []byte {
-				return linediff.Unified(variants[0].side(), v.side(), linediff.DefaultContext)
-			})
+			listed[i].Diff, listed[i].MoreDiff = p.take(i, func() []byte { return v.diffAgainst(variants[0]) })
 		}
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -73,8 +73,4 @@ func (p *page) take(field int, whole func() []byte) (part string, more bool) {
 	p.room -= len(part)
 	p.isFull = len(part) < len(rest)
 	return part, p.isFull
-}
-
-func (v *variant) side() *linediff.File {
-	return &linediff.File{Path: v.Raw(), Text: v.text, Skipped: v.linesBefore}
 }

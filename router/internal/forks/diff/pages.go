@@ -11,6 +11,8 @@ import (
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/linediff"
 	"github.com/tine-search/tine/router/internal/fanout"
+	"github.com/tine-search/tine/router/internal/forks/base"
+	"github.com/tine-search/tine/router/internal/forks/difference"
 	"github.com/tine-search/tine/router/internal/paging"
 	"github.com/tine-search/tine/router/internal/pinned"
 )
@@ -27,8 +29,9 @@ const (
 // A listing is a request for a diff, and how far it has come.
 type listing struct {
 	*Pair
-	hash     paging.QueryHash
-	truncate bool
+	hash       paging.QueryHash
+	truncate   bool
+	withTotals bool
 	// question.After is the last path that is done. Of the next path, offset bytes or symbols are done.
 	question wire.DiffRequest
 	path     string
@@ -59,8 +62,9 @@ func begin(ctx context.Context, cluster fanout.Cluster, request *api.DiffRequest
 	if !request.NoContext {
 		l.question.Context = cmp.Or(limits.Context, linediff.DefaultContext)
 	}
+	l.withTotals = request.WithTotals
 	if after == nil {
-		return l, nil
+		return l, l.skip(ctx, request.Skip)
 	}
 	l.question.After = after.Key.Path
 	if fields := strings.SplitN(after.Key.Repo, " ", 3); len(fields) == 3 {
@@ -71,6 +75,19 @@ func begin(ctx context.Context, cluster fanout.Cluster, request *api.DiffRequest
 		l.path = fields[2]
 	}
 	return l, nil
+}
+
+// skip moves past some files without reading them.
+func (l *listing) skip(ctx context.Context, files int) error {
+	for files > 0 {
+		skipped, _, err := l.Files(ctx, l.question.After, min(files, maxFilesPerRound))
+		if err != nil || len(skipped) == 0 {
+			return err
+		}
+		l.question.After = skipped[len(skipped)-1].Path
+		files -= len(skipped)
+	}
+	return nil
 }
 
 // format has what an offset depends on.
@@ -114,14 +131,19 @@ func Run(ctx context.Context, cluster fanout.Cluster, request *api.DiffRequest) 
 	if err != nil {
 		return nil, err
 	}
-	answer := l.answer()
+	files := []api.FileDiff{}
 	for i := range changes {
-		answer.Files = append(answer.Files, l.nextPart(&changes[i]))
+		files = append(files, l.nextPart(&changes[i]))
 		if l.offset > 0 {
 			more = true
 			break
 		}
 	}
+	answer, err := l.answer(ctx)
+	if err != nil {
+		return nil, err
+	}
+	answer.Files = files
 	if more && answer.Complete {
 		answer.Next = l.cursor()
 	}
@@ -160,7 +182,7 @@ func Stream(
 			}
 		}
 	}
-	return l.answer(), nil
+	return l.answer(ctx)
 }
 
 // reserveWindow returns how much of a patch a stream may fetch next. A window stays in memory until the client has
@@ -191,8 +213,20 @@ func (l *listing) restOf(change *wire.Change) []byte {
 	return change.Patch[min(max(l.offset-change.CutBefore, 0), len(change.Patch)):]
 }
 
-func (l *listing) answer() *api.Diff {
-	return &api.Diff{Base: l.Base.Name, Files: []api.FileDiff{}, Coverage: l.request.Coverage()}
+// answer is for a listing that has moved past its files.
+func (l *listing) answer(ctx context.Context) (*api.Diff, error) {
+	answer := &api.Diff{Base: l.Base.Name, Files: []api.FileDiff{}}
+	isEmpty := l.question.After == "" && l.path == ""
+	if (isEmpty || l.withTotals) && l.request.Protocol() >= wire.ProtocolForks {
+		totals, err := base.Distance(ctx, l.request, l.Repo, l.Base, l.Pair.question)
+		if err != nil {
+			return nil, err
+		}
+		answer.Totals = totals
+		answer.NothingCompared = isEmpty && totals.SameFiles == 0 && l.request.Complete()
+	}
+	answer.Coverage = l.request.Coverage()
+	return answer, nil
 }
 
 // nextPart returns the entry for a change from the listing's offset, and moves past it.
@@ -203,6 +237,7 @@ func (l *listing) nextPart(change *wire.Change) api.FileDiff {
 	}
 	if !file.Continued {
 		file.Added, file.Removed = change.CountLines()
+		file.Note = noteOf(change)
 	}
 	if l.question.View == wire.DiffSymbols {
 		rest := change.Symbols[min(l.offset, len(change.Symbols)):]
@@ -220,6 +255,17 @@ func (l *listing) nextPart(change *wire.Change) api.FileDiff {
 		l.offset = 0
 	}
 	return file
+}
+
+func noteOf(change *wire.Change) string {
+	switch {
+	case change.Before != nil && change.After != nil:
+		return difference.OfFiles(difference.File{Skipped: change.Before.Skip.String(), Size: change.Before.Size},
+			difference.File{Skipped: change.After.Skip.String(), Size: change.After.Size})
+	case change.CutBefore+change.CutAfter == 0 && len(change.Patch) <= maxPartBytes:
+		return difference.OfPatch(change.Patch)
+	}
+	return ""
 }
 
 func symbolChanges(symbols []wire.SymbolChange) []api.SymbolChange {

@@ -141,12 +141,15 @@ func formatRebase(rebase *api.Rebase) *output {
 func formatDiffSummary(diff *api.Diff) *output {
 	out := &output{coverage: diff.Coverage, next: diff.Next}
 	out.startSection("against %s:", diff.Base)
+	if diff.NothingCompared {
+		out.add(api.NothingComparedNote)
+	}
 	for _, file := range diff.Files {
 		if file.Continued {
 			out.add("%s, continued", escapePath(file.FilePath))
 		} else {
 			out.add("%s %s +%d -%d%s",
-				file.Status, escapePath(file.FilePath), file.Added, file.Removed, annotation(file.Skipped))
+				file.Status, escapePath(file.FilePath), file.Added, file.Removed, annotation(cmp.Or(file.Note, file.Skipped)))
 		}
 		for _, symbol := range file.Symbols {
 			out.add("  %d: %s %s %s", symbol.Line, symbol.Change, symbol.Kind, symbol.Name)

@@ -166,12 +166,21 @@ func formatComparison(comparison *api.Comparison, withText bool) *output {
 		out.add("This is %s. The symbol could also mean %s.", comparison.Name, strings.Join(comparison.Others, ", "))
 	}
 	for i, variant := range comparison.Variants {
-		out.add("variant %d at %s:%d %s", i+1, escapePath(variant.FilePath), variant.Line, repoList(variant.Repos))
+		for _, piece := range symbolview.Pieces(&variant) {
+			for _, file := range piece.Files {
+				out.add("variant %d at %s:%d %s", i+1, escapePath(file.FilePath), file.Line, repoList(file.Repos))
+			}
+		}
+		if variant.Note != "" {
+			out.add("(%s)", variant.Note)
+		}
 		if variant.Skipped != "" {
 			out.add("(no text: %s)", variant.Skipped)
 		}
 	}
-	if len(comparison.Absent) > 0 {
+	if len(comparison.Variants) == 0 {
+		out.add(api.NotFoundNote)
+	} else if len(comparison.Absent) > 0 {
 		out.add("absent from %s", repoList(comparison.Absent))
 	}
 	for i, variant := range comparison.Variants {
@@ -190,8 +199,11 @@ func formatDiff(diff *api.Diff, withBase bool) *output {
 	if withBase {
 		out.add("The base is %s, the nearest repo.", diff.Base)
 	}
+	if diff.NothingCompared {
+		out.add(api.NothingComparedNote)
+	}
 	for _, file := range diff.Files {
-		out.startSection("%s %s", file.Status, escapePath(file.FilePath))
+		out.startSection("%s %s%s", file.Status, escapePath(file.FilePath), annotation(file.Note))
 		switch _, hunks, found := strings.Cut(file.Diff, "\n@@"); {
 		case file.Continued:
 			out.addLines(file.Diff)
