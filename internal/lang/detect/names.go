@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agnivade/levenshtein"
 	"github.com/go-enry/go-enry/v2/data"
 
 	"github.com/tine-search/tine/internal/lang/symbol"
@@ -55,7 +56,7 @@ func nearest(name string) string {
 		if llvmAliases[alias] == "" && !strings.EqualFold(strings.ReplaceAll(alias, "_", " "), language) {
 			continue
 		}
-		cost := 2 * editDistance(name, alias)
+		cost := 2 * levenshtein.ComputeDistance(name, alias)
 		// Among equals, a language with a scanner is the likelier one.
 		if SyntaxOf(language) == symbol.Plain {
 			cost++
@@ -66,26 +67,6 @@ func nearest(name string) string {
 		}
 	}
 	return best
-}
-
-func editDistance(a, b string) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		diagonal := row[0]
-		row[0]++
-		for j := range len(b) {
-			if a[i] != b[j] {
-				diagonal++
-			}
-			above := row[j+1]
-			row[j+1] = min(diagonal, row[j]+1, above+1)
-			diagonal = above
-		}
-	}
-	return row[len(b)]
 }
 
 // SyntaxOf picks the scanner for a language.

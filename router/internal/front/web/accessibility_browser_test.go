@@ -140,8 +140,7 @@ func TestBrowserEveryPageIsAccessible(t *testing.T) {
 		b.audit()
 	}
 	b.open("/patch")
-	b.value(fmt.Sprintf("document.querySelector('textarea').value = %q", areaFix))
-	b.click("form.fields button")
+	b.submitPatch(areaFix)
 	b.await(texts("#verdict"), "Present in 2 of 3 forks")
 	b.audit()
 }

@@ -57,6 +57,9 @@ func finish[Content any](r *pageRequest, status int, name string, content Conten
 // renderForm sends a page that has nothing to answer yet.
 func renderForm(r *pageRequest) error { return finish(r, http.StatusOK, "nothing", "") }
 
+// renderEmpty sends a page whose whole answer is a notice.
+func renderEmpty(r *pageRequest, n *notice) error { return finish(r, http.StatusOK, "notice", n) }
+
 // renderAnswer sends a page's form and its result or, for a part, the template NAME-PART alone.
 func renderAnswer[Result any](r *pageRequest, result *Result) error {
 	if r.part() != "" {

@@ -3,6 +3,8 @@ package web
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"io/fs"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,16 +12,13 @@ import (
 	"github.com/bluekeyes/go-gitdiff/gitdiff"
 
 	"github.com/tine-search/tine/internal/api"
-	"github.com/tine-search/tine/internal/lang/detect"
+	"github.com/tine-search/tine/router/internal/forks/difference"
 )
 
-// maxCommitRows bounds the lines of a commit's diff on a page, and maxCommitFiles its files.
-const (
-	maxCommitRows  = 5000
-	maxCommitFiles = 500
-)
+// maxCommitFiles bounds the files of a commit on a page. They share the rows of one expanded diff.
+const maxCommitFiles = 500
 
-type commitForm struct{ Commit, Filter string }
+type commitForm struct{ Commit, Filter, Repo string }
 
 type commitResult struct {
 	commitRow
@@ -31,7 +30,10 @@ type commitResult struct {
 	// Repo is the fork that the diff leads into, and ByContent leads to the search for the commit by content.
 	Repo, ByContent string
 	Files           []commitFile
-	OmittedFiles    int
+	Total           lineCounts
+	// Pages lead to the files that this page lacks.
+	Pages []link
+	Empty *notice
 }
 
 // A commitGroup is the forks that have a commit in the same way.
@@ -45,7 +47,10 @@ type commitGroup struct {
 type commitFile struct {
 	Label       pathLabel
 	URL, Change string
-	Patch       patch
+	// Note says what the patch does not show.
+	Note  string
+	Patch patch
+	Rest  restOfRows
 }
 
 func (s *server) commit(r *pageRequest) error {
@@ -53,7 +58,8 @@ func (s *server) commit(r *pageRequest) error {
 		return err
 	}
 	form := commitForm{Commit: strings.TrimSpace(r.params.Get("commit")), Filter: r.params.Get("filter")}
-	request := &api.CommitRequest{Commit: form.Commit, Filter: form.Filter, Repo: r.params.Get("repo")}
+	form.Repo = r.params.Get("repo")
+	request := &api.CommitRequest{Commit: form.Commit, Filter: form.Filter, Repo: form.Repo}
 	r.layout.Title = "Commit " + api.ShortHash(form.Commit)
 	r.layout.Section = "forks"
 	keepForm(r, "commit", &form)
@@ -61,6 +67,10 @@ func (s *server) commit(r *pageRequest) error {
 		return renderForm(r)
 	}
 	r.apiRequest = request
+	if _, err := s.repoNames(r); err != nil {
+		return err
+	}
+	r.steps = []link{{Label: "Look for its patch by content", URL: "/patch"}}
 	if r.params.Has("path") {
 		return s.goToCommitLine(r, request)
 	}
@@ -75,7 +85,11 @@ func (s *server) commit(r *pageRequest) error {
 		}
 		result := commitResultOf(repo, details)
 		result.ByContent = urlWith("/patch", nil, "commit", details.Commit.Commit, "filter", form.Filter)
-		return result, s.addCommitFiles(result, details)
+		if len(result.Groups) == 0 {
+			result.Empty = r.notInHistory(details)
+		}
+		s.addCommitFiles(r, result, details)
+		return result, nil
 	})
 }
 
@@ -109,36 +123,93 @@ func commitResultOf(repo string, details *api.CommitDetails) *commitResult {
 	return result
 }
 
-func (s *server) addCommitFiles(result *commitResult, details *api.CommitDetails) error {
-	files, _, err := gitdiff.Parse(strings.NewReader(details.RawDiff()))
-	result.OmittedFiles = max(len(files)-maxCommitFiles, 0)
-	room := maxCommitRows
-	for _, changed := range files[:len(files)-result.OmittedFiles] {
-		path := cmp.Or(changed.NewName, changed.OldName)
-		shown := commitFile{Label: labelOf(path), URL: fileURL(result.Repo, path)}
-		switch {
-		case changed.IsNew:
-			shown.Change = "added"
-		case changed.IsDelete:
-			shown.Change = "deleted"
-			shown.URL = ""
-		case changed.IsRename:
-			shown.Change = "renamed from " + displayPath(changed.OldName)
-		case changed.IsBinary:
-			shown.Change = "binary"
-		}
-		text := changed.String()
-		shown.Patch = s.readPatch(text, patchSides{
-			language: detect.Detect(path, nil).Language,
-			afterURL: func(line int) string {
-				return urlWith("/commit", nil,
-					"commit", details.Commit.Commit, "repo", result.Repo, "path", path, "line", strconv.Itoa(line))
-			},
-		}, room)
-		room = max(room-strings.Count(text, "\n"), 0)
-		result.Files = append(result.Files, shown)
+func (r *pageRequest) notInHistory(details *api.CommitDetails) *notice {
+	text := "None of the selected forks has it in its history."
+	if len(details.Unknown) > 0 {
+		text = "It is in none of the histories that could be checked."
 	}
-	return err
+	return r.emptyNotice(text, "A fork may still have the change under a commit that does not name this one.",
+		r.without("Drop the filter", "filter")...)
+}
+
+// addCommitFiles shows the files from the parameter "start" on or, with "file", one of them alone.
+func (s *server) addCommitFiles(r *pageRequest, result *commitResult, details *api.CommitDetails) {
+	files, _, err := gitdiff.Parse(strings.NewReader(details.RawDiff()))
+	if err != nil {
+		result.DiffNote = strings.TrimSpace(result.DiffNote + " The rest of the diff cannot be read: " + err.Error())
+	}
+	start := r.number("start")
+	room := maxExpandedDiffRows
+	for i, changed := range files {
+		result.Total.Files++
+		for _, hunk := range changed.TextFragments {
+			result.Total.Added += int(hunk.LinesAdded)
+			result.Total.Removed += int(hunk.LinesDeleted)
+		}
+		window := rowWindow{room: room}
+		if one := r.params.Get("file"); one == cmp.Or(changed.NewName, changed.OldName) {
+			window = r.expandedRows()
+		} else if one != "" || i < start || i >= start+maxCommitFiles {
+			continue
+		}
+		result.Files = append(result.Files, s.commitFileOf(r, result, changed, &window))
+		room = max(room-window.seen, 0)
+	}
+	if len(result.Files) < len(files) {
+		result.Pages = r.without("First files", "file", "row", "start")
+	}
+	if start+maxCommitFiles < len(files) && !r.params.Has("file") {
+		next := r.urlWith("start", numberParam(start+maxCommitFiles))
+		result.Pages = append(result.Pages, link{Label: "More files", URL: next})
+	}
+}
+
+func (s *server) commitFileOf(r *pageRequest, commit *commitResult, changed *gitdiff.File, window *rowWindow) commitFile {
+	path := cmp.Or(changed.NewName, changed.OldName)
+	text := changed.String()
+	shown := commitFile{Label: labelOf(path), URL: fileURL(commit.Repo, path), Note: unseenChange(changed, text)}
+	switch {
+	case changed.IsNew:
+		shown.Change = "added"
+	case changed.IsDelete:
+		shown.Change = "deleted"
+		shown.URL = ""
+	case changed.IsRename:
+		shown.Change = "renamed from " + displayPath(changed.OldName)
+	case changed.IsCopy:
+		shown.Change = "copied from " + displayPath(changed.OldName)
+	}
+	shown.Patch = s.readPatch(text, patchSides{
+		language: languageOf(path),
+		afterURL: func(line int) string {
+			return urlWith("/commit", nil,
+				"commit", commit.Commit.Commit, "repo", commit.Repo, "path", path, "line", strconv.Itoa(line))
+		},
+	}, window)
+	shown.Rest = window.rest(func(row int) string { return r.urlWith("file", path, "row", numberParam(row), "start", "") })
+	return shown
+}
+
+// unseenChange says how a commit changes a file, where its lines do not show that.
+func unseenChange(changed *gitdiff.File, patch string) string {
+	// These are git's modes, which gitdiff keeps as they are.
+	const symlink, submodule fs.FileMode = 0o120000, 0o160000
+	var notes []string
+	if changed.OldMode != 0 && changed.NewMode != 0 && changed.OldMode != changed.NewMode {
+		notes = append(notes, fmt.Sprintf("the mode differs: %o, then %o", changed.OldMode, changed.NewMode))
+	}
+	switch mode := cmp.Or(changed.NewMode, changed.OldMode); {
+	case changed.IsBinary:
+		notes = append(notes, "its content is binary")
+	case mode == symlink:
+		notes = append(notes, "it is a link, and the line is its target")
+	case mode == submodule:
+		notes = append(notes, "it is a submodule, and the line names its commit")
+	}
+	if note := difference.OfPatch([]byte(patch)); note != "" {
+		notes = append(notes, note)
+	}
+	return strings.Join(notes, "; ")
 }
 
 // goToCommitLine opens the indexed file where it has a line of a commit's diff, which later commits may have moved.

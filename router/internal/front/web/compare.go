@@ -2,220 +2,273 @@ package web
 
 import (
 	"cmp"
-	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/api/symbolview"
-	"github.com/tine-search/tine/internal/lang/detect"
+	"github.com/tine-search/tine/internal/indexer/source"
 	"github.com/tine-search/tine/internal/query"
 )
 
-const (
-	// A diff shows up to maxDiffRows rows on a page with others, and maxExpandedDiffRows on a page of its own.
-	maxDiffRows         = 300
-	maxExpandedDiffRows = 5000
-	diffsPerPage        = 25
-)
-
-// compareForms are the values of the forms that start a comparison.
-type compareForms struct {
-	Repos                            []string
-	Symbol, Path, Base, Repo, Filter string
+// compareForm has the values of the forms that start a comparison.
+type compareForm struct {
+	diffForm
+	Symbol, Path string
+	// Subject is the heading. It is empty if nothing was asked yet.
+	Subject  string
+	Variants int
+	// References leads to the page of the symbol that is compared.
+	References string
 }
 
-type comparePage struct {
-	Forms    compareForms
-	Subject  string
+type compareResult struct {
 	Others   []link
 	Variants []variant
 	Absent   []string
-	// Symbol leads to the page of the symbol that is compared.
-	Symbol string
+	// Verdict is set if there is nothing to list, because all forks have one variant.
+	Verdict string
+	// IsFiltered says that the absent forks may have it in a file that the filter leaves out.
+	IsFiltered bool
 	// Record leads to the evaluated fields of a TableGen record.
 	Record string
 }
 
 type variant struct {
-	Number  int
-	Path    pathLabel
-	Line    int
-	URL     string
-	Forks   forkList
-	Skipped string
+	Number         int
+	Forks          forkList
+	Skipped, Note  string
+	Added, Removed int
 	// IsCut says that the comparison is too long for one answer to hold all of this diff.
 	IsCut bool
-	// Patch is the diff against the first variant. For the first variant, it is the text.
-	Patch patch
+	// Pieces are its file or definitions. Only the first variant lists those that it shares with the first.
+	Pieces    []comparedPiece
+	Unchanged int
+	Rest      restOfRows
 }
 
-func (s *server) compareForms(r *pageRequest) (compareForms, error) {
-	r.layout.Title = "Compare"
-	r.layout.Section = "compare"
-	repos, err := s.repoNames(r)
-	forms := compareForms{
-		Repos: repos, Symbol: strings.TrimSpace(r.params.Get("symbol")), Path: r.params.Get("path"),
-		Base: r.params.Get("base"), Repo: r.params.Get("repo"), Filter: r.params.Get("filter"),
-	}
-	return forms, err
+// A comparedPiece is a file or a definition, with its diff against the first variant's or, in that one, its text.
+type comparedPiece struct {
+	// Files has a row for each path that the forks have it at.
+	Files []placeInForks
+	// Change is added or deleted if only one of the two variants has the definition.
+	Change string
+	Patch  patch
 }
 
-func (s *server) compare(r *pageRequest) error {
-	forms, err := s.compareForms(r)
-	if err != nil {
+type placeInForks struct {
+	Place place
+	Forks forkList
+}
+
+func (s *server) compare(r *pageRequest) (err error) {
+	if err := r.checkPart(); err != nil {
 		return err
 	}
-	if forms.Symbol == "" && forms.Path == "" {
-		forms.Repo = cmp.Or(forms.Repo, symbolview.Latest(forms.Repos))
-		others := slices.DeleteFunc(slices.Clone(forms.Repos), func(repo string) bool { return repo == forms.Repo })
-		forms.Base = cmp.Or(forms.Base, symbolview.Latest(others))
-		return render(r, "compare", comparePage{Forms: forms})
+	form := compareForm{diffForm: readDiffForm(r), Symbol: strings.TrimSpace(r.params.Get("symbol"))}
+	form.Path = r.pick("path").Get("path")
+	form.Subject = cmp.Or(form.Symbol, displayPath(form.Path))
+	r.layout.Title = strings.TrimSpace("Compare " + form.Subject)
+	keepForm(r, "compare", &form)
+	if form.Repos, err = s.repoNames(r); err != nil {
+		return err
 	}
-	request := &api.CompareRequest{Symbol: forms.Symbol, Path: forms.Path, Filter: forms.Filter}
-	request.NoText = forms.Symbol == ""
+	if form.Subject == "" {
+		form.chooseLatest()
+		return renderForm(r)
+	}
+	r.offerPairs(form.Filter)
+	request := &api.CompareRequest{Symbol: form.Symbol, Path: form.Path, Filter: form.Filter, NoText: form.Symbol == ""}
 	r.apiRequest = request
 	response, err := s.service.Compare(r.Context(), request)
+	if isProblem(err, api.NotFound) && form.Path != "" {
+		r.steps = append(r.steps, form.diffUnder(form.Path))
+	}
 	if err != nil {
 		return err
 	}
-	r.layout.addMissing(response.Coverage)
-	subject := cmp.Or(response.Name, forms.Symbol, displayPath(forms.Path))
-	content := comparePage{Forms: forms, Subject: subject, Absent: response.Absent}
-	r.layout.Title = "Compare " + content.Subject
-	if forms.Symbol != "" {
-		content.Symbol = urlWith("/symbol", nil, "name", content.Subject)
+	if len(response.Variants) == 0 {
+		return s.nothingToCompare(r, &form, response.Others)
 	}
-	if response.IsOfTableGen() {
-		content.Record = recordURL(response.Name, "")
+	form.Variants = len(response.Variants)
+	form.Subject = cmp.Or(response.Name, form.Subject)
+	if form.Symbol != "" {
+		form.References = urlWith("/symbol", nil, "name", form.Subject)
 	}
-	for _, name := range response.Others {
-		target := urlWith("/compare", nil, "symbol", name, "filter", forms.Filter)
-		content.Others = append(content.Others, link{Label: name, URL: target})
-	}
-	for i := range response.Variants {
-		content.Variants = append(content.Variants, s.variantOf(r, response, i, forms.Symbol != ""))
-	}
-	return render(r, "compare", content)
+	return renderAnswer(r, s.compareResultOf(r, response, &form))
 }
 
-func (s *server) variantOf(r *pageRequest, response *api.Comparison, index int, isSymbol bool) variant {
-	first := &response.Variants[0]
-	own := &response.Variants[index]
-	line := 0
-	if isSymbol {
-		line = own.Line
+// offerPairs lets a notice narrow a comparison to one fork and the latest, in place of the filter's own repos.
+func (r *pageRequest) offerPairs(filter string) {
+	if len(r.forks) <= 2 {
+		return
 	}
-	// The line numbers are those of a variant's first repo. Its other repos may have the same text at other lines.
-	repo := own.Repos[0]
-	result := variant{
-		Number:  index + 1,
-		Path:    labelOf(own.Raw()),
-		Line:    line,
-		URL:     lineURL(repo, own.Raw(), line, 0),
-		Skipped: own.Skipped,
-		IsCut:   own.MoreDiff || index == 0 && own.MoreText,
-		Forks: listForks(own.Repos, func(other string) string {
-			if other == repo || line == 0 {
-				return lineURL(other, own.Raw(), line, 0)
-			}
-			return urlWith(fileURL(other, own.Raw()), nil, "like", repo, "line", numberParam(line))
-		}),
+	latest := symbolview.Latest(r.forks)
+	ofFiles := slices.DeleteFunc(strings.Fields(filter), func(word string) bool {
+		return strings.HasPrefix(strings.TrimPrefix(word, "-"), "repo:")
+	})
+	r.inForkLabel = "Compare only " + latest + " and:"
+	r.inFork = func(repo string) string {
+		pair := slices.Compact([]string{query.ExactRepo(repo), query.ExactRepo(latest)})
+		return r.urlWith("filter", strings.Join(append(pair, ofFiles...), " "))
 	}
-	sides := patchSides{
-		before:   file{repo: first.Repos[0], path: first.Raw()},
-		after:    file{repo: repo, path: own.Raw()},
-		language: languageOf(own.Raw()),
+}
+
+func (s *server) nothingToCompare(r *pageRequest, form *compareForm, others []string) error {
+	where := "no fork"
+	if form.Filter != "" {
+		where = "nothing that the filter selects"
 	}
-	// A text that joins overloads skips the lines between them, so its rows cannot be numbered.
-	sides.isUnnumbered = isSymbol && (first.FirstLine == 0 || own.FirstLine == 0)
-	limit := maxDiffRows
-	switch {
-	case r.number("variant") == result.Number:
-		limit = maxExpandedDiffRows
-	case index >= diffsPerPage:
-		limit = 0
+	r.steps = r.without("Drop the filter", "filter")
+	if form.Path != "" {
+		r.steps = append(r.steps, s.correctPath(r, "path", "", form.Path)...)
+		if !strings.Contains(labelOf(form.Path).Name, ".") {
+			r.steps = append(r.steps, form.diffUnder(form.Path))
+		}
+		return api.Errorf(api.NotFound, "%s has a file whose path ends in %.200q; check its spelling", where, form.Path)
 	}
-	switch {
-	case index > 0:
-		result.Patch = s.readPatch(own.Diff, sides, limit)
-	case isSymbol:
-		result.Patch = s.readText(own.Text, own.FirstLine, sides, limit)
+	for _, other := range others[:min(len(others), maxCorrections)] {
+		r.steps = append(r.steps, r.correction("symbol", other))
 	}
-	if limit < maxExpandedDiffRows {
-		number := numberParam(result.Number)
-		result.Patch.Whole = urlWith("/compare", r.params, "variant", number) + "#variant-" + number
+	if len(others) > 0 {
+		return api.Errorf(api.NotFound, "%s defines %.200s itself; it may be inherited", where, form.Symbol)
+	}
+	r.steps = append(r.steps, s.correctName(r, "symbol", form.Symbol)...)
+	return api.Errorf(api.NotFound, "%s defines or declares %.200s; check its spelling", where, form.Symbol)
+}
+
+func (s *server) compareResultOf(r *pageRequest, response *api.Comparison, form *compareForm) *compareResult {
+	result := &compareResult{Absent: response.Absent, IsFiltered: form.Symbol != "" && form.Filter != ""}
+	if response.IsOfTableGen() {
+		result.Record = recordURL(response.Name, "")
+	}
+	for _, name := range response.Others {
+		target := urlWith("/compare", nil, "symbol", name, "filter", form.Filter)
+		result.Others = append(result.Others, link{Label: name, URL: target})
+	}
+	base := symbolview.Pieces(&response.Variants[0])
+	for i := range response.Variants {
+		result.Variants = append(result.Variants, s.variantOf(r, &response.Variants[i], i+1, base))
+	}
+	if len(response.Variants) == 1 && len(response.Absent) == 0 {
+		result.Verdict = verdictOn(&response.Variants[0], form.Filter != "")
 	}
 	return result
 }
 
-func languageOf(path string) string { return detect.Detect(path, nil).Language }
-
-type diffPage struct {
-	Forms       compareForms
-	Files       []changedFile
-	Swapped     string
-	Next, First string
+func verdictOn(sole *api.Variant, isFiltered bool) string {
+	forks := "every fork"
+	if isFiltered {
+		forks += " that the filter selects"
+	}
+	// Only for these does the index hold a hash of the content.
+	hashed := []string{"", source.Binary.String(), source.Symlink.String(), source.LFSPointer.String()}
+	switch {
+	case len(sole.Repos) == 1:
+		return "Only " + sole.Repos[0] + " is selected, so there is nothing to compare it with."
+	case !slices.Contains(hashed, sole.Skipped):
+		return "It is in " + forks + ", but its content was not read, so it may still differ."
+	}
+	return "It is the same in " + forks + "."
 }
 
-type changedFile struct {
-	api.FileDiff
-	Label pathLabel
-	URL   string
-	Patch patch
+func (s *server) variantOf(r *pageRequest, own *api.Variant, number int, base []symbolview.Piece) variant {
+	pieces := symbolview.Pieces(own)
+	result := variant{
+		Number: number, Skipped: own.Skipped, Note: own.Note, Forks: forksOfPiece(&pieces[0], own.Repos),
+		IsCut: own.MoreDiff || number == 1 && own.MoreText,
+	}
+	window := rowWindow{room: maxDiffRows}
+	switch {
+	case r.number("variant") == number:
+		window = r.expandedRows()
+	case number > diffsPerPage:
+		window.room = 0
+	}
+	if number == 1 {
+		for i := range pieces {
+			first := pieces[i].Files[0]
+			text := s.readText(pieces[i].Text, first.FirstLine, sidesOf(&first, &first), &window)
+			result.Pieces = append(result.Pieces, comparedPiece{Files: filesOfPiece(&pieces[i]), Patch: text})
+		}
+	} else {
+		s.addChangedPieces(&result, own.Diff, base, pieces, &window)
+	}
+	result.Rest = window.rest(func(row int) string {
+		return r.urlWith("variant", numberParam(number), "row", numberParam(row)) + "#variant-" + numberParam(number)
+	})
+	return result
 }
 
-// diff compares two forks: a page of files or, with the parameter "file", one file with more rows.
-func (s *server) diff(r *pageRequest) error {
-	forms, err := s.compareForms(r)
-	if err != nil {
-		return err
+func (s *server) addChangedPieces(v *variant, diff string, base, pieces []symbolview.Piece, window *rowWindow) {
+	v.Unchanged = len(pieces)
+	for _, section := range splitDiff(diff) {
+		before, after := pieceAt(base, section.before), pieceAt(pieces, section.after)
+		var shown comparedPiece
+		switch {
+		case before == nil && after == nil:
+			continue // The answer was cut inside this header.
+		case after == nil:
+			shown.Change = api.Deleted
+			after = before
+			v.Unchanged++
+		case before == nil:
+			shown.Change = api.Added
+			before = after
+		}
+		v.Unchanged--
+		shown.Files = filesOfPiece(after)
+		shown.Patch = s.readPatch(section.text, sidesOf(&before.Files[0], &after.Files[0]), window)
+		v.Added += shown.Patch.Added
+		v.Removed += shown.Patch.Removed
+		v.Pieces = append(v.Pieces, shown)
 	}
-	params := url.Values{"base": {forms.Base}, "repo": {forms.Repo}}
-	if forms.Filter != "" {
-		params.Set("filter", forms.Filter)
+	if len(v.Pieces) == 0 {
+		v.Unchanged = 0
+		for i := range pieces {
+			v.Pieces = append(v.Pieces, comparedPiece{Files: filesOfPiece(&pieces[i])})
+		}
 	}
-	request := &api.DiffRequest{Base: forms.Base, Repo: forms.Repo, Filter: forms.Filter, Truncate: true}
-	request.Paging = api.Paging{Limit: diffsPerPage, MaxBytes: pageBytes, Cursor: r.params.Get("cursor"), Partial: true}
-	limit := maxDiffRows
-	one := r.params.Get("file")
-	if one != "" {
-		limit = maxExpandedDiffRows
-		request.Filter = query.ExactPath(one)
-	}
-	r.apiRequest = request
-	response, err := s.service.Diff(r.Context(), request)
-	if err != nil {
-		return err
-	}
-	r.layout.addMissing(response.Coverage)
-	forms.Base = response.Base
-	params.Set("base", forms.Base)
-	r.layout.Title = forms.Repo + " against " + forms.Base
+}
 
-	content := diffPage{Forms: forms, Swapped: urlWith("/diff", params, "base", forms.Repo, "repo", forms.Base)}
-	if response.Next != "" {
-		content.Next = urlWith("/diff", params, "cursor", response.Next)
-	}
-	if request.Cursor != "" || one != "" {
-		content.First = urlWith("/diff", params)
-	}
-	for _, change := range response.Files {
-		path := change.Raw()
-		sides := patchSides{
-			before:   file{repo: forms.Base, path: path},
-			after:    file{repo: forms.Repo, path: path},
-			language: languageOf(path),
+// pieceAt finds the piece that a side of a diff starts in. A side without lines has none, unless it is a whole file.
+func pieceAt(pieces []symbolview.Piece, start diffStart) *symbolview.Piece {
+	for i := range pieces {
+		at := &pieces[i].Files[0]
+		if at.FirstLine == 0 || at.Raw() == start.path && at.FirstLine <= start.line && start.line <= at.LastLine {
+			return &pieces[i]
 		}
-		shown := changedFile{FileDiff: change, Label: labelOf(path), URL: sides.after.url()}
-		shown.Patch = s.readPatch(change.Diff, sides, limit)
-		if change.Status == api.Deleted {
-			shown.URL = sides.before.url()
-		}
-		if one == "" {
-			shown.Patch.Whole = urlWith("/diff", params, "file", path)
-		}
-		content.Files = append(content.Files, shown)
 	}
-	return render(r, "diff", content)
+	return nil
+}
+
+// sidesOf numbers a diff's lines as the first repo of each variant does.
+func sidesOf(before, after *api.VariantPlace) patchSides {
+	return patchSides{
+		before:   file{repo: before.Repos[0], path: before.Raw()},
+		after:    file{repo: after.Repos[0], path: after.Raw()},
+		language: languageOf(after.Raw()),
+	}
+}
+
+func filesOfPiece(piece *symbolview.Piece) (files []placeInForks) {
+	for i := range piece.Files {
+		at := &piece.Files[i]
+		files = append(files, placeInForks{placeOf(at.Repos[0], at.Raw(), lineOfPlace(at)), forksOfPiece(piece, at.Repos)})
+	}
+	return files
+}
+
+func forksOfPiece(piece *symbolview.Piece, repos []string) forkList {
+	return listForks(repos, func(repo string) string {
+		return lineURL(repo, piece.PlaceIn[repo].Raw(), lineOfPlace(piece.PlaceIn[repo]), 0)
+	})
+}
+
+// lineOfPlace is zero for a whole file.
+func lineOfPlace(at *api.VariantPlace) int {
+	if at.FirstLine == 0 {
+		return 0
+	}
+	return at.Line
 }

@@ -29,6 +29,8 @@ type picture struct {
 	*dendrogram.Drawing
 	// Current is the fork that the reader came from.
 	Current string
+	// Omitted counts the forks that are too far away to be shown.
+	Omitted int
 }
 
 // forks shows how far the forks are from each other, and leads to each one's page.
@@ -44,9 +46,10 @@ func (s *server) forks(r *pageRequest) (err error) {
 		return err
 	}
 	if len(form.Repos) == 0 {
-		return renderForm(r)
+		return renderEmpty(r, r.emptyNotice("There are no forks.",
+			"Nothing is indexed yet, or your token matches no repo.", clusterStep))
 	}
-	result := &picture{Current: form.Near}
+	result := &picture{Current: form.Near, Omitted: max(len(form.Repos)-maxPictured, 0)}
 	if form.Near == "" {
 		form.Near = symbolview.Latest(form.Repos)
 	}

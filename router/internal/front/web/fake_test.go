@@ -61,12 +61,14 @@ func (fakeService) Definition(_ context.Context, request *api.DefinitionRequest)
 	return &api.Symbols{Symbols: []api.Symbol{definition, declaration}}, nil
 }
 
-func serveFake(t *testing.T) *server {
+func serveFake(t *testing.T) *server { return serveService(t, fakeService{}) }
+
+func serveService(t *testing.T, service api.Service) *server {
 	logger := slog.New(slog.DiscardHandler)
 	guard, err := access.New(access.Config{Logger: logger})
 	check(t, err)
 	running := httptest.NewServer(httpapi.New(httpapi.Config{
-		Service: fakeService{}, Pages: web.New(fakeService{}, guard), Guard: guard,
+		Service: service, Pages: web.New(service, guard), Guard: guard,
 		Registry: prometheus.NewRegistry(), Logger: logger, PageTimeout: time.Hour,
 	}))
 	t.Cleanup(running.Close)

@@ -107,12 +107,27 @@ type setup struct {
 	tokens map[string]string
 	// links holds the link templates of some repos.
 	links map[string]string
+	// symlinks are the paths whose content is the target of a link.
+	symlinks []string
 	// tls serves HTTPS, with a certificate that only the browsers accept.
 	tls bool
 	// peers stands between the router and the shard.
 	peers func(*shard.Node) membership.Peers
 	// history, if set, makes every repo seem to come from a commit.
 	history history.Backend
+}
+
+func makeSymlinks(tree *source.Tree, targets map[string]string, paths []string) {
+	list := tree.Files
+	tree.Files = func() ([]source.File, error) {
+		files, err := list()
+		for i, file := range files {
+			if slices.Contains(paths, file.Path) {
+				files[i] = source.File{Path: file.Path, Skip: source.Symlink, ObjectID: targets[file.Path]}
+			}
+		}
+		return files, err
+	}
 }
 
 func serve(t *testing.T, contents repos, with setup) *server {
@@ -125,6 +140,7 @@ func serve(t *testing.T, contents repos, with setup) *server {
 		if with.history != nil {
 			tree.Revision = strings.Repeat("1", 40)
 		}
+		makeSymlinks(tree, contents[name], with.symlinks)
 		change.Put = append(change.Put, tree)
 		change.Links[name] = "https://host.example/{path}#n{line}"
 	}

@@ -29,7 +29,9 @@ type forkForm struct {
 
 type forkResult struct {
 	Repo, Base, Onto string
-	Nearest          []nearRepo
+	// Nearest are the first of the Others.
+	Nearest []nearRepo
+	Others  int
 	// Changes, Rebase and Port load by themselves, the last two only if IsEager is set.
 	Changes, Rebase, Port string
 	IsEager               bool
@@ -67,7 +69,13 @@ func (s *server) fork(r *pageRequest) (err error) {
 		return err
 	}
 	if len(bases.Repos) == 0 {
-		return renderAnswer(r, &forkResult{})
+		return renderEmpty(r, r.emptyNotice("There is no other fork to compare it with.",
+			"Only one repo is indexed, or your token matches only one.", link{Label: "Browse its files", URL: form.Browse}))
+	}
+	for _, name := range []string{form.Base, form.Onto} {
+		if name != "" && !slices.Contains(form.Repos, name) {
+			return api.Errorf(api.NotFound, "there is no repo %.100q", name)
+		}
 	}
 	form.Base = cmp.Or(form.Base, bases.Repos[0].Repo)
 	form.Onto = cmp.Or(form.Onto, nextRelease(form.Repos, form.Base, form.Repo))
@@ -78,7 +86,7 @@ func forkResultOf(form forkForm, others []api.RepoDistance) *forkResult {
 	against := func(path, base string) string { return urlWith(path, nil, "base", base, "repo", form.Repo) }
 	move := moveForm{Repo: form.Repo, Base: form.Base, Onto: form.Onto}
 	result := &forkResult{
-		Repo: form.Repo, Base: form.Base, Onto: form.Onto,
+		Repo: form.Repo, Base: form.Base, Onto: form.Onto, Others: len(others),
 		Changes: against("/changes", form.Base), Diff: against("/diff", form.Base),
 		Rebase: move.url("/rebase"), Port: move.url("/port"), Picture: urlWith("/forks", nil, "near", form.Repo),
 	}
@@ -116,8 +124,10 @@ type changesResult struct {
 	Total       lineCounts
 	Directories []changedDirectory
 	Files       []changedSymbols
-	// IsCut says that only the first files were read.
-	IsCut bool
+	// IsCut says that only the first of AllFiles were read.
+	IsCut    bool
+	AllFiles int
+	Empty    *notice
 }
 
 type lineCounts struct{ Files, Added, Removed int }
@@ -155,6 +165,7 @@ func (s *server) changes(r *pageRequest) error {
 	}
 	request := &api.DiffRequest{Base: r.params.Get("base"), Repo: r.params.Get("repo"), View: api.ViewSymbols}
 	request.Limit = api.MaxLimit
+	request.WithTotals = true
 	r.apiRequest = request
 	r.layout.Title = "What " + request.Repo + " changes"
 	r.layout.Section = "forks"
@@ -166,11 +177,15 @@ func (s *server) changes(r *pageRequest) error {
 	if err != nil {
 		return err
 	}
-	return renderAnswer(r, changesOf(request.Repo, diff))
+	result := changesOf(request.Repo, diff)
+	if len(diff.Files) == 0 {
+		result.Empty = r.noDifference(&diffForm{Base: diff.Base, Repo: request.Repo}, diff, "No file differs.")
+	}
+	return renderAnswer(r, result)
 }
 
 func changesOf(repo string, diff *api.Diff) *changesResult {
-	result := &changesResult{IsCut: diff.Next != ""}
+	result := &changesResult{IsCut: diff.Next != "", AllFiles: diff.Totals.Distance()}
 	diffURL := func(name, value string) string {
 		return urlWith("/diff", nil, "base", diff.Base, "repo", repo, name, value)
 	}

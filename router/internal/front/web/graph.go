@@ -2,6 +2,7 @@ package web
 
 import (
 	"net/url"
+	"slices"
 	"strconv"
 
 	"github.com/tine-search/tine/internal/api"
@@ -21,6 +22,9 @@ type graphPage struct {
 	Repo       string
 	Directions []link
 	Level      graphLevel
+	// Form and Empty stand in place of a first level without rows.
+	Form  *subjectForm
+	Empty *notice
 }
 
 // A graphLevel lists the neighbours of one function or file. A script inserts it below the row of that one.
@@ -45,16 +49,16 @@ type graphRow struct {
 }
 
 // A direction is one way to walk a graph.
-type direction struct{ value, label, empty string }
+type direction struct{ value, label, empty, cause string }
 
 var (
 	callDirections = []direction{
-		{api.In, "Callers", "Nothing calls it."},
-		{api.Out, "Callees", "It calls nothing."},
+		{api.In, "Callers", "No call of it was found.", "A call through a pointer, or one that a macro pastes together, is not seen."},
+		{api.Out, "Callees", "No call was found in it.", "It may have no body in the index."},
 	}
 	includeDirections = []direction{
-		{api.In, "Includers", "Nothing includes it."},
-		{api.Out, "Includes", "It includes nothing."},
+		{api.In, "Includers", "Nothing includes it.", "Only #include lines in this fork count, not those whose name is a macro."},
+		{api.Out, "Includes", "It includes nothing.", "Only #include lines count."},
 	}
 )
 
@@ -82,9 +86,27 @@ func directionLinks(choices []direction, current direction, path string, params 
 
 func fileParams(repo, path string) url.Values { return url.Values{"repo": {repo}, "path": {path}} }
 
+// keepGraphForm gives a form only to a whole page. The script that asks for a level shows an error's bare text.
+func (s *server) keepGraphForm(r *pageRequest, way direction, subject api.Subject) (*subjectForm, error) {
+	if r.part() != "" {
+		return &subjectForm{}, r.checkPart("level")
+	}
+	form, err := s.keepSubjectForm(r, way.label, subject)
+	form.Direction = way.value
+	form.Path = subject.Path
+	return form, err
+}
+
 func (s *server) calls(r *pageRequest) error {
 	subject, params := r.subject()
 	way := r.direction(callDirections)
+	form, err := s.keepGraphForm(r, way, subject)
+	if err != nil {
+		return err
+	}
+	if r.form != nil && form.Name == "" {
+		return renderForm(r)
+	}
 	request := &api.CallsRequest{
 		Subject: subject, Direction: way.value, Limit: levelEntries, Cursor: r.params.Get("cursor"), Partial: true,
 	}
@@ -98,9 +120,12 @@ func (s *server) calls(r *pageRequest) error {
 		Repo:       subject.Repo,
 		Directions: directionLinks(callDirections, way, "/calls", params),
 		Level:      graphLevel{Empty: way.empty},
+		Form:       form,
 	}
+	r.layout.addMissing(found.Coverage)
 	if len(found.Subjects) == 0 {
 		content.Level.Empty = "No definition was found."
+		content.Empty = s.undefinedNotice(r, subject)
 	} else if subject.Symbol == "" {
 		content.Subject.Label = found.Subjects[0].Name
 	}
@@ -142,11 +167,22 @@ func callRow(node *symbolview.CallNode, way direction, forks int) graphRow {
 func (s *server) includes(r *pageRequest) error {
 	f := file{repo: r.params.Get("repo"), path: r.params.Get("path")}
 	way := r.direction(includeDirections)
+	form, err := s.keepGraphForm(r, way, api.Subject{Repo: f.repo, Path: f.path})
+	if err != nil {
+		return err
+	}
+	if r.form != nil && (f.repo == "" || f.path == "") {
+		return renderForm(r)
+	}
+	r.layout.Title = way.label
 	request := &api.IncludesRequest{
 		Repo: f.repo, Path: f.path, Direction: way.value, Limit: levelEntries, Cursor: r.params.Get("cursor"),
 	}
 	r.apiRequest = request
 	found, err := s.service.Includes(r.Context(), request)
+	if isProblem(err, api.NotFound) && slices.Contains(r.forks, f.repo) {
+		r.steps = s.correctPath(r, "path", f.repo, f.path)
+	}
 	if err != nil {
 		return err
 	}
@@ -155,6 +191,7 @@ func (s *server) includes(r *pageRequest) error {
 		Repo:       f.repo,
 		Directions: directionLinks(includeDirections, way, "/includes", fileParams(f.repo, f.path)),
 		Level:      graphLevel{Empty: way.empty},
+		Form:       form,
 	}
 	for i := range found.Files {
 		content.Level.Rows = append(content.Level.Rows, includeRow(&found.Files[i], f, way))
@@ -192,6 +229,13 @@ func renderGraph(r *pageRequest, content graphPage, way direction, next string, 
 		return render(r, "more-graph", content.Level)
 	}
 	r.layout.addMissing(coverage)
+	if len(content.Level.Rows) == 0 && next == "" && content.Empty == nil {
+		steps := r.without("First page", "cursor")
+		if content.Form.Action == "/calls" && r.params.Has("name") {
+			steps = append(steps, r.without("Look in all forks", "repo")...)
+		}
+		content.Empty = r.emptyNotice(content.Level.Empty, way.cause, steps...)
+	}
 	r.layout.Title = way.label + " · " + content.Subject.Label
 	return render(r, "graph", content)
 }

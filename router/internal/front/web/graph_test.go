@@ -39,7 +39,7 @@ func TestCallsOpenByLinks(t *testing.T) {
 	equal(t, "the call", s.follow(callers, ".graph .end a", "").address(), "/code/r/use.cpp?line=4:16#L4")
 	above := s.follow(callers, "a.expand", "")
 	equal(t, "their callers", above.texts("h1 code")+" "+above.texts(".graph code"), "measure report")
-	equal(t, "the top", s.follow(above, "a.expand", "").texts(".graph"), "Nothing calls it.")
+	equal(t, "the top", s.follow(above, "a.expand", "").texts(".empty"), "No call of it was found.")
 	equal(t, "callees", s.follow(above, ".segments a", "Callees").texts(".graph code"), "scale|Shape::area")
 	equal(t, "the calls of a field", s.get("/symbol?name=Shape::sides").texts("#calls"), "")
 }

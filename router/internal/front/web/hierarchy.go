@@ -27,6 +27,8 @@ type hierarchyResult struct {
 	Sections []hierarchySection
 	// IsNamed says that each tree must name its subject.
 	IsNamed bool
+	// Empty is set only if the reader was led to expect some.
+	Empty *notice
 }
 
 func (s *server) hierarchyPart(r *pageRequest, symbols []api.Symbol) part[hierarchyResult] {
@@ -59,7 +61,16 @@ func (s *server) hierarchyOf(r *pageRequest) (*hierarchyResult, error) {
 	}
 	r.layout.addMissing(found.Coverage)
 	isAnother := func(other api.Symbol) bool { return other.Name != found.Symbols[0].Name }
-	return &hierarchyResult{hierarchySections(found, subject.Repo), slices.ContainsFunc(found.Symbols, isAnother)}, nil
+	result := &hierarchyResult{
+		Sections: hierarchySections(found, subject.Repo), IsNamed: slices.ContainsFunc(found.Symbols, isAnother),
+	}
+	if len(result.Sections) == 0 && found.Truncated {
+		return nil, api.Errorf(api.OverLimit, "there are too many files to analyse; qualify the name, or choose one fork")
+	}
+	if len(result.Sections) == 0 && r.waitsFor("hierarchy") {
+		result.Empty = r.emptyNotice("No base, derived class or override was found.", "")
+	}
+	return result, nil
 }
 
 // fetchHierarchy doubles the depth until the hierarchy ends or fills the page.

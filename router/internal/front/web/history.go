@@ -73,15 +73,16 @@ func commitRowOf(repo string, c api.Commit) commitRow {
 
 type logForm struct {
 	api.LogRequest
-	Breadcrumbs []link
-	Code, Host  string
-	Bases       []string
+	Breadcrumbs  []link
+	Code, Host   string
+	Repos, Bases []string
 }
 
 type logResult struct {
 	Rows       []commitRow
 	Definition *link
 	Shallow    bool
+	Empty      *notice
 	// Next and First are the URLs of other pages.
 	Next, First string
 }
@@ -106,18 +107,29 @@ func (s *server) log(r *pageRequest) error {
 	if err != nil {
 		return err
 	}
+	form.Repos = r.forks
 	form.Bases = otherGitRepos(repos, request.Repo)
+	if request.Repo == "" && request.Symbol == "" {
+		return renderForm(r)
+	}
 	if request.Symbol == "" {
 		form.Host = hostLinks(repos, request.Repo).Log(strings.Trim(request.Path, "/"))
 	}
 	return renderLong(r, func(ctx context.Context) (*logResult, error) {
 		log, err := s.service.Log(ctx, request)
+		if isProblem(err, api.NotFound) && r.gitRepos[request.Repo] {
+			r.steps = append(s.correctPath(r, "path", request.Repo, request.Path),
+				r.without("Show the whole fork's history", "path", "symbol")...)
+		}
 		if err != nil {
 			return nil, err
 		}
 		result := &logResult{Shallow: log.Shallow}
 		for _, commit := range log.Commits {
 			result.Rows = append(result.Rows, commitRowOf(request.Repo, commit))
+		}
+		if len(log.Commits) == 0 {
+			result.Empty = r.noCommit(log)
 		}
 		if d := log.Definition; d != nil {
 			result.Definition = &link{Label: d.Name, URL: lineURL(d.Repos[0], d.Raw(), d.Line, d.Column)}
@@ -130,6 +142,21 @@ func (s *server) log(r *pageRequest) error {
 		}
 		return result, nil
 	})
+}
+
+func (r *pageRequest) noCommit(log *api.Log) *notice {
+	steps := slices.Concat(r.without("Any author", "author"), r.without("Any message", "message"),
+		r.without("Include the commits of "+r.params.Get("notin"), "notin"))
+	switch {
+	case log.Next != "":
+		return r.emptyNotice("None of the commits read so far matches. Try the next page.", "", steps...)
+	case r.params.Get("cursor") != "":
+		return r.emptyNotice("There are no more commits.", "")
+	case len(steps) == 0:
+		return r.emptyNotice("No commit changes it.", "It may come from an overlay, and not from git.",
+			r.without("Show the whole fork's history", "path", "symbol")...)
+	}
+	return r.emptyNotice("No commit matches.", "A commit must fit every field of the form.", steps...)
 }
 
 // A blameBar is above a file that is shown with its gutter. A script fills that in, so the source never waits.

@@ -34,13 +34,15 @@ func (h halfShard) Ask(ctx context.Context, request *wire.Request) (*wire.Reply,
 	return h.Node.Ask(ctx, &half)
 }
 
+func halfOfTheSlices(node *shard.Node) membership.Peers {
+	peers := new(clustertest.Peers)
+	peers.Put("half", 1, false)
+	peers.SetShard("half", halfShard{node})
+	return peers
+}
+
 func TestIncompleteAnswersSaySo(t *testing.T) {
-	s := serve(t, toyForks(), setup{peers: func(node *shard.Node) membership.Peers {
-		peers := new(clustertest.Peers)
-		peers.Put("half", 1, false)
-		peers.SetShard("half", halfShard{node})
-		return peers
-	}})
+	s := serve(t, toyForks(), setup{peers: halfOfTheSlices})
 	for _, address := range []string{
 		"/?q=cost", "/?q=absent", "/?q=Toy.cpp", "/symbol?name=cost", "/diff?base=toy-9&repo=toy-10",
 	} {

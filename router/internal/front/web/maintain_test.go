@@ -88,7 +88,7 @@ func TestForkPageJoinsBaseChangesAndMove(t *testing.T) {
 	changes := s.follow(fork, "#changes a.load", "")
 	equal(t, "the directories", changes.texts(".directories a"), "lib/|own/")
 	equal(t, "the symbols", changes.texts(".symbol-changes li"), "modifiedarea|modifiedlimit|addedown")
-	equal(t, "a directory's diff", s.follow(changes, ".directories a", "own/").texts(".change h3 a"), "own/Own.cpp")
+	equal(t, "a directory's diff", s.follow(changes, ".directories a", "own/").texts(".change h2 a"), "own/Own.cpp")
 
 	rebase := s.follow(fork, "#merges a", "")
 	equal(t, "the totals", rebase.texts("#verdict .tag"), "1 conflict|1 upstream|1 clean")

@@ -55,12 +55,22 @@ func (s *server) moveForm(r *pageRequest, name, title string) (form *moveForm, e
 	return form, err
 }
 
+// nothingToMove has one cause for a form with a filter, and one for a form without.
+func (r *pageRequest) nothingToMove(form *moveForm, text, filtered, unfiltered string) *notice {
+	diff := link{Label: "See what the fork changes", URL: urlWith("/diff", nil, "repo", form.Repo, "base", form.Base)}
+	if form.Filter == "" {
+		return r.emptyNotice(text, unfiltered, diff)
+	}
+	return r.emptyNotice(text, filtered, append(r.without("Drop the filter", "filter"), diff)...)
+}
+
 type portResult struct {
 	*api.Port
 	URL string
-	// Breaking counts the changes that break, and Omitted those that there was no room for.
-	Breaking, Omitted int
-	Shown             []portChange
+	// Breaking and Uncertain count the changes that break and may break, and Omitted those that there was no room for.
+	Breaking, Uncertain, Omitted int
+	Empty                        *notice
+	Shown                        []portChange
 	// First are the first changes that break.
 	First []portChange
 }
@@ -103,12 +113,18 @@ func (s *server) port(r *pageRequest) error {
 		for i := range port.Changes {
 			if port.Changes[i].Breaks {
 				result.Breaking++
+			} else if port.Changes[i].Uncertain {
+				result.Uncertain++
 			}
 			if i < maxPortChanges {
 				result.Shown = append(result.Shown, s.portChangeOf(port, &port.Changes[i]))
 			}
 		}
 		result.First = result.Shown[:min(result.Breaking, maxSummarized)]
+		if port.Files == 0 {
+			result.Empty = r.nothingToMove(form, "No C or C++ file was read.", "The filter selects no C or C++ file of the fork.",
+				"The fork adds no C or C++ to its base. To check other code, name its files in the form.")
+		}
 		return result, nil
 	})
 }
@@ -138,6 +154,7 @@ type rebaseResult struct {
 	*api.Rebase
 	URL   string
 	Lists []mergedList
+	Empty *notice
 	// First are the first files with a conflict.
 	First []mergedFile
 }
@@ -178,6 +195,10 @@ func (s *server) rebase(r *pageRequest) error {
 			return nil, err
 		}
 		result := &rebaseResult{Rebase: rebase, URL: form.url("/rebase")}
+		if len(rebase.Files) == 0 {
+			result.Empty = r.nothingToMove(form, "Nothing was merged.", "The filter selects no file that the fork changes.",
+				"The fork changes no file against this base.")
+		}
 		for _, status := range api.RebaseStatuses() {
 			files := rebase.FilesThatAre(status)
 			list := mergedList{Status: status, Total: len(files)}

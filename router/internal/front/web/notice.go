@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"errors"
 	"net/http"
 	"slices"
@@ -82,14 +83,15 @@ func (r *pageRequest) explain(problem *api.Error) *notice {
 	switch problem.Problem {
 	case api.TimedOut:
 		n.Cause = "There is too much to read for one request, or the cluster is busy."
-		n.Steps = slices.Concat(n.Steps, r.retry(), []link{clusterStep})
+		n.Steps = slices.Concat(n.Steps, r.narrower, r.retry(), []link{clusterStep})
 		r.offerOneFork(n)
 	case api.OverLimit:
+		n.Steps = append(n.Steps, r.narrower...)
 		r.offerOneFork(n)
-	case api.Incomplete, api.NotReady:
+	case api.Incomplete:
 		n.Cause = "A node may be down, or still loading."
 		n.Steps = slices.Concat(n.Steps, r.retry(), []link{clusterStep})
-	case api.Overloaded:
+	case api.NotReady, api.Overloaded:
 		n.Steps = slices.Concat(n.Steps, r.retry(), []link{clusterStep})
 	case api.RateLimited:
 		n.Steps = append(n.Steps, r.retry()...)
@@ -112,7 +114,7 @@ func (r *pageRequest) explain(problem *api.Error) *notice {
 
 func (r *pageRequest) offerOneFork(n *notice) {
 	if r.inFork != nil && len(r.forks) > 1 {
-		n.ForksLabel = "Narrow it to one fork:"
+		n.ForksLabel = cmp.Or(r.inForkLabel, "Narrow it to one fork:")
 		n.Forks = listForks(r.forks, r.inFork)
 	}
 }

@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"html/template"
 	"regexp"
+	"slices"
 	"strings"
 
+	"github.com/tine-search/tine/internal/lang/detect"
 	"github.com/tine-search/tine/router/internal/front/web/highlight"
 )
 
@@ -13,15 +15,11 @@ import (
 type patch struct {
 	HTML           template.HTML
 	Added, Removed int
-	// Omitted counts the rows that there was no room for, and Whole leads to more of them.
-	Omitted int
-	Whole   string
 }
 
 type patchSides struct {
 	before, after file
 	language      string
-	isUnnumbered  bool
 	// afterURL, if set, links the new side's lines, whose numbers are not an indexed file's. The old side has no links.
 	afterURL func(line int) string
 }
@@ -33,17 +31,31 @@ type patchRow struct {
 	before, after int
 	// edited is the range that differs from the row's counterpart on the other side.
 	edited [][2]int
+	// hasCRLF and hasBOM stand for the bytes that the text leaves out, since they cannot be seen.
+	hasCRLF, hasBOM bool
 }
+
+func newPatchRow(sign byte, line string) patchRow {
+	row := patchRow{sign: sign}
+	row.text, row.hasCRLF = strings.CutSuffix(strings.TrimSuffix(line, "\n"), "\r")
+	row.text, row.hasBOM = strings.CutPrefix(row.text, "\uFEFF")
+	return row
+}
+
+func (r *patchRow) isChange() bool { return r.sign == '+' || r.sign == '-' }
+
+func languageOf(path string) string { return detect.Detect(path, nil).Language }
 
 var hunkHeader = regexp.MustCompile(`^@@ -(\d+)\S* \+(\d+)`)
 
-func (s *server) readPatch(diff string, sides patchSides, limit int) (p patch) {
+func (s *server) readPatch(diff string, sides patchSides, window *rowWindow) (p patch) {
 	var rows []patchRow
 	before := 0
 	after := 0
 	inHunk := false
+	lineEnds := map[bool]bool{}
 	for line := range strings.Lines(diff) {
-		row := patchRow{sign: line[0], text: strings.TrimSuffix(strings.TrimSuffix(line[1:], "\n"), "\r")}
+		row := newPatchRow(line[0], line[1:])
 		switch {
 		case row.sign == '@':
 			header := hunkHeader.FindStringSubmatch(line)
@@ -69,11 +81,16 @@ func (s *server) readPatch(diff string, sides patchSides, limit int) (p patch) {
 			before++
 			after++
 		}
-		if len(rows) < limit {
-			rows = append(rows, row)
-		} else {
-			p.Omitted++
+		if row.isChange() || row.sign == ' ' {
+			lineEnds[row.hasCRLF] = true
 		}
+		if window.takes() {
+			rows = append(rows, row)
+		}
+	}
+	// Where every line ends alike, that is not part of any change.
+	for i := range rows {
+		rows[i].hasCRLF = rows[i].hasCRLF && len(lineEnds) > 1
 	}
 	markChanges(rows)
 	p.HTML = s.writeRows(rows, sides)
@@ -81,14 +98,14 @@ func (s *server) readPatch(diff string, sides patchSides, limit int) (p patch) {
 }
 
 // readText shows a text as a diff without changes, so that it lines up with the diffs against it.
-func (s *server) readText(text string, first int, sides patchSides, limit int) (p patch) {
+func (s *server) readText(text string, first int, sides patchSides, window *rowWindow) (p patch) {
 	var rows []patchRow
+	number := first
 	for line := range strings.Lines(text) {
-		if len(rows) < limit {
-			rows = append(rows, patchRow{sign: ' ', text: strings.TrimRight(line, "\r\n"), after: first + len(rows)})
-		} else {
-			p.Omitted++
+		if window.takes() {
+			rows = append(rows, patchRow{sign: ' ', text: strings.TrimRight(line, "\r\n"), after: number})
 		}
+		number++
 	}
 	p.HTML = s.writeRows(rows, sides)
 	return p
@@ -129,14 +146,31 @@ func markPair(a, b *patchRow) {
 	}
 }
 
+// unseenBytes labels a changed row, which may otherwise look just like its counterpart.
+func (r *patchRow) unseenBytes() (html string) {
+	if r.isChange() && r.hasBOM {
+		html += `<span class="cut">byte-order mark</span>`
+	}
+	if r.isChange() && r.hasCRLF {
+		html += `<span class="cut">CRLF</span>`
+	}
+	return html
+}
+
 func (s *server) writeRows(rows []patchRow, sides patchSides) template.HTML {
 	var html []byte
+	// The keyboard stops once in each hunk, at its first change. The arrows lead on from there.
+	wantsStop := true
+	isAtChange := !slices.ContainsFunc(rows, func(row patchRow) bool { return row.isChange() })
 	number := func(line int, urlOf func(line int) string) {
 		switch {
-		case line == 0 || sides.isUnnumbered:
+		case line == 0:
 			html = append(html, "<span></span>"...)
 		case urlOf == nil:
 			html = fmt.Appendf(html, "<span>%d</span>", line)
+		case wantsStop && isAtChange:
+			wantsStop = false
+			html = fmt.Appendf(html, `<a class="nav-link" href="%s">%d</a>`, template.HTMLEscapeString(urlOf(line)), line)
 		default:
 			html = fmt.Appendf(html, `<a href="%s" tabindex="-1">%d</a>`, template.HTMLEscapeString(urlOf(line)), line)
 		}
@@ -154,6 +188,11 @@ func (s *server) writeRows(rows []patchRow, sides patchSides) template.HTML {
 			language = ""
 			class = "hunk"
 		}
+		if row.sign == '@' {
+			wantsStop = true
+			isAtChange = false
+		}
+		isAtChange = isAtChange || row.isChange()
 		html = fmt.Appendf(html, `<div class="%s">`, class)
 		number(row.before, beforeURL)
 		number(row.after, afterURL)
@@ -162,6 +201,7 @@ func (s *server) writeRows(rows []patchRow, sides patchSides) template.HTML {
 		if len(row.text) > highlight.MaxLine {
 			html = fmt.Appendf(html, `<span class="cut">%s more</span>`, size(int64(len(row.text)-highlight.MaxLine)))
 		}
+		html = append(html, row.unseenBytes()...)
 		html = append(html, "\n</code></div>"...)
 	}
 	return template.HTML(html)

@@ -27,7 +27,11 @@ const (
 
 var commitHash = regexp.MustCompile(`^[0-9a-fA-F]{7,64}$`)
 
-type presenceForm struct{ Diff, Filter string }
+type presenceForm struct {
+	Diff, Filter string
+	// IsSaved says that the URL names a patch in the browser's storage, and IsPosted that this page answers a POST.
+	IsSaved, IsPosted bool
+}
 
 // A presenceResult is the table of which forks have a patch, and under it each patch's hunks.
 type presenceResult struct {
@@ -66,19 +70,23 @@ type hunkRow struct {
 }
 
 func (s *server) presence(r *pageRequest) error {
-	if err := r.checkPart(); err != nil {
+	if err := r.checkPart("answer"); err != nil {
 		return err
 	}
 	r.layout.Title = "Who has this patch?"
 	r.layout.Section = "forks"
-	form := presenceForm{Filter: r.params.Get("filter")}
+	form := presenceForm{Filter: r.params.Get("filter"), IsSaved: r.params.Has("saved")}
+	form.IsPosted = r.Method == http.MethodPost
 	keepForm(r, "presence", &form)
-	if r.Method != http.MethodPost && r.params.Get("commit") == "" {
+	if !form.IsPosted && r.params.Get("commit") == "" {
 		return renderForm(r)
 	}
 	request, err := readPatchForm(r)
 	if err != nil {
 		return err
+	}
+	if form.IsPosted && request.Commit != "" && r.part() == "" {
+		return r.redirect(urlWith("/patch", nil, "commit", request.Commit, "filter", request.Filter))
 	}
 	form.Filter = request.Filter
 	text := cmp.Or(request.Commit, request.Diff)
@@ -93,6 +101,9 @@ func (s *server) presence(r *pageRequest) error {
 		found, err := s.service.Patch(ctx, request)
 		if err != nil {
 			return nil, err
+		}
+		if len(found.Repos) == 0 {
+			return nil, api.Errorf(api.NotFound, "nothing was checked, since no fork is selected; change the filter")
 		}
 		return presenceOf(found), nil
 	})

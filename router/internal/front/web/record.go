@@ -1,6 +1,7 @@
 package web
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tine-search/tine/internal/api"
@@ -22,6 +23,7 @@ type recordsResult struct {
 	Absent []string
 	// Unknown are the fields that were asked for, and that no record has.
 	Unknown []string
+	Empty   *notice
 }
 
 type recordView struct {
@@ -32,7 +34,8 @@ type recordView struct {
 	Classes      []link
 	// Differing and Common are the fields that differ between forks, and the others.
 	Differing, Common []fieldView
-	IsCompared        bool
+	// CommonHeading claims that no field differs only if all are known.
+	CommonHeading string
 }
 
 type fieldView struct {
@@ -90,23 +93,55 @@ func (s *server) record(r *pageRequest) (err error) {
 		return err
 	}
 	r.layout.addMissing(found.Coverage)
-	return renderAnswer(r, recordsOf(found, request))
+	result := recordsOf(found, request)
+	if len(result.Records) == 0 {
+		result.Empty = r.emptyNotice("No record has that name.",
+			"It may be misspelt, or be a class: only a def has values.",
+			append(r.without("Look in all forks", "repo"), s.correctName(r, "name", form.Name)...)...)
+	}
+	return renderAnswer(r, result)
 }
 
 func recordsOf(found *api.Records, request *api.RecordRequest) *recordsResult {
 	records, unknown := symbolview.Records(found, request.Fields)
 	result := &recordsResult{Absent: found.Absent, More: max(len(records)-maxRecords, 0), Unknown: unknown}
+	if !found.Complete {
+		// A missing slice may hold the record, or the class that declares a field.
+		result.Absent = nil
+		result.Unknown = nil
+	}
 	for _, record := range records[:min(len(records), maxRecords)] {
-		result.Records = append(result.Records, recordViewOf(&record, request.Repo))
+		view := recordViewOf(&record, request.Repo)
+		view.CommonHeading = commonHeading(&record, found.Complete, len(request.Fields) > 0)
+		result.Records = append(result.Records, view)
 	}
 	return result
+}
+
+func commonHeading(record *symbolview.Record, isComplete, isSelection bool) string {
+	isKnown := isComplete
+	for _, version := range record.Versions {
+		isUnknown := func(field api.Field) bool { return field.Text() == "" }
+		isKnown = isKnown && version.Reason == "" && !slices.ContainsFunc(version.Fields, isUnknown)
+	}
+	switch {
+	case slices.ContainsFunc(record.Fields, func(field symbolview.Field) bool { return field.Differs }):
+		return "Other fields"
+	case len(record.Versions) == 1:
+		return "Fields"
+	case !isKnown:
+		return "Fields, of which some could not be compared"
+	case isSelection:
+		return "None of these fields differs between forks"
+	}
+	return "No field differs between forks"
 }
 
 func recordViewOf(record *symbolview.Record, chosenRepo string) recordView {
 	repo, latest := record.Latest()
 	view := recordView{
 		Name: record.Name, Reason: latest.Reason, Place: placeOf(repo, latest.Raw(), latest.Line),
-		Symbol: urlWith("/symbol", nil, "name", record.Name, "repo", chosenRepo), IsCompared: len(record.Versions) > 1,
+		Symbol: urlWith("/symbol", nil, "name", record.Name, "repo", chosenRepo),
 		Forks: listForks(record.Repos(), func(repo string) string {
 			return lineURL(repo, record.Versions[repo].Raw(), record.Versions[repo].Line, 0)
 		}),

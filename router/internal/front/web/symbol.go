@@ -13,7 +13,6 @@ import (
 	"github.com/tine-search/tine/internal/api/symbolview"
 	"github.com/tine-search/tine/internal/lang/detect"
 	"github.com/tine-search/tine/internal/lang/symbol"
-	"github.com/tine-search/tine/internal/query"
 	"github.com/tine-search/tine/router/internal/panics"
 )
 
@@ -98,13 +97,13 @@ func (r *pageRequest) subject() (api.Subject, url.Values) {
 }
 
 // keepSubjectForm shows a place as it can be typed, in the box for a name.
-func (s *server) keepSubjectForm(r *pageRequest, name, heading string, subject api.Subject) (*subjectForm, error) {
+func (s *server) keepSubjectForm(r *pageRequest, heading string, subject api.Subject) (*subjectForm, error) {
 	form := &subjectForm{Action: r.URL.Path, Heading: heading, Name: subject.Symbol, Repo: subject.Repo}
 	if subject.Symbol == "" && subject.Path != "" {
 		form.Name = displayPath(subject.Path) + ":" + lineAndColumn(subject.Line, subject.Column)
 	}
 	r.layout.Title = cmp.Or(form.Name, heading)
-	keepForm(r, name, form)
+	keepForm(r, "symbol", form)
 	r.offerNarrowing()
 	var err error
 	form.Repos, err = s.repoNames(r)
@@ -116,7 +115,7 @@ func (s *server) symbol(r *pageRequest) error {
 		return err
 	}
 	subject, subjectParams := r.subject()
-	form, err := s.keepSubjectForm(r, "symbol", "Symbol", subject)
+	form, err := s.keepSubjectForm(r, "Symbol", subject)
 	if err != nil {
 		return err
 	}
@@ -147,6 +146,9 @@ func (s *server) symbol(r *pageRequest) error {
 	content.setHeading(symbols)
 	r.layout.Title = cmp.Or(content.Name, form.Name)
 	content.addLinks(r, symbols, subject, subjectParams)
+	if len(symbols) > 0 && !s.isLocal(r, subject, &symbols[0]) {
+		content.Compare = urlWith("/compare", nil, "symbol", content.Name)
+	}
 	return render(r, "symbol", content)
 }
 
@@ -161,7 +163,7 @@ func (s *server) addDefinitions(r *pageRequest, content *symbolPage, subject api
 		return found.Symbols, nil
 	}
 	if len(found.Symbols) == 0 {
-		content.Undefined = r.undefinedNotice(subject)
+		content.Undefined = s.undefinedNotice(r, subject)
 		return nil, nil
 	}
 	content.Sections = s.sectionsOf(found.Symbols)
@@ -171,19 +173,13 @@ func (s *server) addDefinitions(r *pageRequest, content *symbolPage, subject api
 	return found.Symbols, nil
 }
 
-func (r *pageRequest) undefinedNotice(subject api.Subject) *notice {
+func (s *server) undefinedNotice(r *pageRequest, subject api.Subject) *notice {
 	var steps []link
 	if subject.Symbol != "" {
-		steps = append(r.without("Look in all forks", "repo"), similarNames(subject.Symbol))
+		steps = append(r.without("Look in all forks", "repo"), s.correctName(r, "name", subject.Symbol)...)
 	}
 	return r.emptyNotice("No definition was found.",
 		"The name may be misspelt, be local to a function, come from a macro, or be in a file that is not indexed.", steps...)
-}
-
-// similarNames searches for the last part of a name, in any case and any scope.
-func similarNames(name string) link {
-	text := query.Quote(bareName(name)) + " case:no"
-	return link{Label: "Search for similar text", URL: urlWith("/", nil, "q", text)}
 }
 
 func (p *symbolPage) addLinks(r *pageRequest, symbols []api.Symbol, subject api.Subject, subjectParams url.Values) {
@@ -193,9 +189,6 @@ func (p *symbolPage) addLinks(r *pageRequest, symbols []api.Symbol, subject api.
 		item.Current = item.Name == subject.Repo
 	})
 	p.Search = urlWith("/", nil, "q", bareName(p.Name), "literal", "1", "word", "1", "repo", subject.Repo)
-	if len(symbols) > 0 {
-		p.Compare = urlWith("/compare", nil, "symbol", p.Name)
-	}
 	pager := referencesPager(r)
 	if pager.isFirst() && slices.ContainsFunc(symbols, isCFunction) {
 		p.Calls = directionLinks(callDirections, direction{}, "/calls", subjectParams)
@@ -206,6 +199,16 @@ func (p *symbolPage) addLinks(r *pageRequest, symbols []api.Symbol, subject api.
 	if isOneOverload && slices.ContainsFunc(symbols, mayBeOverloaded) {
 		p.Overloads = overloadLinks(pager)
 	}
+}
+
+// isLocal reports whether a symbol is in no outline, as a parameter is not. Its name cannot find it in other forks.
+func (s *server) isLocal(r *pageRequest, subject api.Subject, found *api.Symbol) bool {
+	if subject.Symbol != "" || found.Name != bareName(found.Name) || !isCFamily(found.Language) {
+		return false
+	}
+	outline, err := s.service.Outline(r.Context(),
+		&api.OutlineRequest{Repo: found.Repos[0], Path: found.Raw(), From: found.Line, To: found.Line})
+	return err == nil && !slices.ContainsFunc(outline.Symbols, func(other api.Symbol) bool { return other.Name == found.Name })
 }
 
 func isCFunction(found api.Symbol) bool {

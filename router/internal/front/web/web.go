@@ -88,9 +88,11 @@ type pageRequest struct {
 
 	form      *pageForm
 	isStarted bool
-	// steps are offered beside any error. inFork, if set, returns the URL that asks the same of only one fork.
-	steps  []link
-	inFork func(repo string) string
+	// steps are offered beside any error, and narrower ones beside a timeout or a limit.
+	steps, narrower []link
+	// inFork, if set, returns the URL that asks the same of fewer forks. Its label is optional.
+	inFork      func(repo string) string
+	inForkLabel string
 }
 
 func (s *server) page(serve func(*pageRequest) error) http.Handler {

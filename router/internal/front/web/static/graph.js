@@ -95,7 +95,58 @@ function navigate(graph, focused, key) {
   return true;
 }
 
+/**
+ * How many rows a level shows, and which of them are open, by index.
+ * @typedef {{rows: number, open: Record<number, Level>}} Level
+ */
+
 const graph = element(".graph", HTMLElement);
+
+/** @param {Element} list */
+const rowsOf = (list) => [...list.querySelectorAll(":scope > li:has(> .row)")];
+
+/**
+ * @param {Element | null | undefined} [list]
+ * @returns {Level | undefined}
+ */
+export function openLevels(list = graph?.querySelector("ul")) {
+  if (!list) {
+    return undefined;
+  }
+  /** @type {Level} */
+  const level = { rows: rowsOf(list).length, open: {} };
+  rowsOf(list).forEach((row, index) => {
+    const below = openLevels(row.querySelector(":scope > ul:not([hidden], .failed)"));
+    if (below) {
+      level.open[index] = below;
+    }
+  });
+  return level;
+}
+
+/**
+ * @param {Level | undefined} level
+ * @param {Element | null | undefined} [list]
+ * @returns {Promise<void>}
+ */
+export async function reopenLevels(level, list = graph?.querySelector("ul")) {
+  if (!level || !list) {
+    return;
+  }
+  const nextPage = () => element(":scope > li:not(:has(.failed)) > a.more:not([aria-busy])", HTMLAnchorElement, list);
+  for (let more = nextPage(); more && rowsOf(list).length < level.rows; more = nextPage()) {
+    await showMore(more);
+  }
+  const reopened = rowsOf(list).map(async (row, index) => {
+    const toggle = element(":scope > .row a.expand", HTMLAnchorElement, row);
+    if (toggle && level.open[index]) {
+      await setOpen(toggle, true);
+      await reopenLevels(level.open[index], row.querySelector(":scope > ul"));
+    }
+  });
+  await Promise.all(reopened);
+}
+
 if (graph) {
   makeToggles(graph);
   graph.addEventListener("click", (event) => {

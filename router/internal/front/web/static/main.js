@@ -38,8 +38,11 @@ if (facet?.dataset.counts) {
 if (document.querySelector(".browser")) {
   import("./source.js");
 }
-if (document.querySelector(".graph")) {
-  import("./graph.js");
+if (document.querySelector(".patch")) {
+  import("./patch.js");
+}
+if (document.querySelector("main.wide :is(a.load, .graph, details, #patch-form)")) {
+  import("./restore.js");
 }
 if (document.querySelector(".measure")) {
   import("./shares.js");

@@ -54,16 +54,29 @@ async function load(link) {
   }
 }
 
-for (const link of document.querySelectorAll("a.load")) {
-  if (link instanceof HTMLAnchorElement) {
-    link.addEventListener("click", (event) => {
-      if (!opensNewTab(event)) {
-        event.preventDefault();
-        load(link);
-      }
-    });
-    if ("eager" in link.dataset) {
+const links = [...document.querySelectorAll("a.load")].filter((link) => link instanceof HTMLAnchorElement);
+/** @type {Set<number>} */
+const opened = new Set();
+links.forEach((link, index) =>
+  link.addEventListener("click", (event) => {
+    if (!opensNewTab(event)) {
+      event.preventDefault();
+      opened.add(index);
       load(link);
     }
-  }
+  }),
+);
+const eager = links.filter((link) => "eager" in link.dataset).map(load);
+
+/** The indexes of the parts that the reader has asked for. */
+export const openedParts = () => [...opened];
+
+/**
+ * Loads some parts, and resolves once they and the eager ones have arrived.
+ * @param {number[]} indexes
+ */
+export function loadParts(indexes) {
+  indexes.forEach((index) => opened.add(index));
+  const asked = links.filter((link, index) => opened.has(index) && !("eager" in link.dataset));
+  return Promise.all([...eager, ...asked.map(load)]);
 }
