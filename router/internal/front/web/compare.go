@@ -119,7 +119,6 @@ func (s *server) nothingToCompare(r *pageRequest, form *compareForm, others []st
 	if form.Filter != "" {
 		where = "nothing that the filter selects"
 	}
-	r.steps = r.without("Drop the filter", "filter")
 	if form.Path != "" {
 		r.steps = append(r.steps, s.correctPath(r, "path", "", form.Path)...)
 		if !strings.Contains(labelOf(form.Path).Name, ".") {

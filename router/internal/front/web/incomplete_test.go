@@ -20,7 +20,8 @@ func (h halfShard) Watch(ctx context.Context, request *wire.WatchRequest) (*wire
 	if err != nil {
 		return nil, err
 	}
-	half := &wire.Inventory{Version: inventory.Version}
+	half := new(*inventory)
+	half.Generations = nil
 	for _, generation := range inventory.Generations {
 		generation.Slices = []int{0, 2}
 		half.Generations = append(half.Generations, generation)

@@ -55,21 +55,11 @@ func (s *server) moveForm(r *pageRequest, name, title string) (form *moveForm, e
 	return form, err
 }
 
-// nothingToMove has one cause for a form with a filter, and one for a form without.
-func (r *pageRequest) nothingToMove(form *moveForm, text, filtered, unfiltered string) *notice {
-	diff := link{Label: "See what the fork changes", URL: urlWith("/diff", nil, "repo", form.Repo, "base", form.Base)}
-	if form.Filter == "" {
-		return r.emptyNotice(text, unfiltered, diff)
-	}
-	return r.emptyNotice(text, filtered, append(r.without("Drop the filter", "filter"), diff)...)
-}
-
 type portResult struct {
 	*api.Port
 	URL string
 	// Breaking and Uncertain count the changes that break and may break, and Omitted those that there was no room for.
 	Breaking, Uncertain, Omitted int
-	Empty                        *notice
 	Shown                        []portChange
 	// First are the first changes that break.
 	First []portChange
@@ -121,10 +111,6 @@ func (s *server) port(r *pageRequest) error {
 			}
 		}
 		result.First = result.Shown[:min(result.Breaking, maxSummarized)]
-		if port.Files == 0 {
-			result.Empty = r.nothingToMove(form, "No C or C++ file was read.", "The filter selects no C or C++ file of the fork.",
-				"The fork adds no C or C++ to its base. To check other code, name its files in the form.")
-		}
 		return result, nil
 	})
 }
@@ -196,8 +182,7 @@ func (s *server) rebase(r *pageRequest) error {
 		}
 		result := &rebaseResult{Rebase: rebase, URL: form.url("/rebase")}
 		if len(rebase.Files) == 0 {
-			result.Empty = r.nothingToMove(form, "Nothing was merged.", "The filter selects no file that the fork changes.",
-				"The fork changes no file against this base.")
+			result.Empty = r.nothingToMerge(form)
 		}
 		for _, status := range api.RebaseStatuses() {
 			files := rebase.FilesThatAre(status)
@@ -212,6 +197,15 @@ func (s *server) rebase(r *pageRequest) error {
 		}
 		return result, nil
 	})
+}
+
+func (r *pageRequest) nothingToMerge(form *moveForm) *notice {
+	cause := "The fork changes no file against this base."
+	if form.Filter != "" {
+		cause = "The filter selects no file that the fork changes."
+	}
+	diff := link{Label: "See what the fork changes", URL: urlWith("/diff", nil, "repo", form.Repo, "base", form.Base)}
+	return r.emptyNotice("Nothing was merged.", cause, append(r.without("Drop the filter", "filter"), diff)...)
 }
 
 func mergedFileOf(rebase *api.Rebase, file *api.RebaseFile) mergedFile {

@@ -107,7 +107,7 @@ func (r *pageRequest) explain(problem *api.Error) *notice {
 				[]link{{Label: "Filter syntax", URL: "/#syntax"}})
 		}
 	default:
-		r.offerKnownForks(n)
+		r.offerCorrection(n)
 	}
 	return n
 }
@@ -119,8 +119,8 @@ func (r *pageRequest) offerOneFork(n *notice) {
 	}
 }
 
-// offerKnownForks corrects the first parameter that names no repo.
-func (r *pageRequest) offerKnownForks(n *notice) {
+// offerCorrection corrects the first parameter that names no repo or, if there is none, suspects the filter.
+func (r *pageRequest) offerCorrection(n *notice) {
 	for _, name := range forkParameters {
 		if value := r.params.Get(name); value != "" && !slices.Contains(r.forks, value) {
 			n.ForksLabel = "Choose another fork:"
@@ -128,6 +128,7 @@ func (r *pageRequest) offerKnownForks(n *notice) {
 			return
 		}
 	}
+	n.Steps = append(n.Steps, r.without("Drop the filter", "filter")...)
 }
 
 // offerNarrowing lets a notice narrow the request by its parameter "repo", unless that is set.

@@ -96,13 +96,14 @@ func TestBrowserKeepsTheFormBesideAnError(t *testing.T) {
 		b.await(valueOfField("filter")+" + "+texts(".notice"), "")
 	}
 	for page, want := range map[string]string{
-		"/port?repo=vendor&onto=toy-2&filter=path:nope":   "No C or C++ file was read.",
 		"/rebase?repo=vendor&onto=toy-2&filter=path:nope": "Nothing was merged.",
 		"/calls?name=limti": "No definition was found.",
 	} {
 		b.open(page)
 		b.await(texts("form.fields ~ .notice .empty"), want)
 	}
+	b.open("/port?repo=toy-1&base=toy-1&onto=toy-2")
+	b.await(texts("#verdict b"), "Nothing was checked")
 	b.open("/calls?name=limits")
 	b.follow(".notice .button", "/calls?name=limit")
 }

@@ -27,23 +27,28 @@ let timer = 0;
 for (const type of ["wheel", "keydown", "pointerdown"]) {
   addEventListener(type, () => (hasMoved = true), { passive: true });
 }
-for (const type of ["scroll", "toggle", "click", "keydown", "submit"]) {
-  const saveSoon = () => {
-    if (hasMoved || isRestored) {
-      clearTimeout(timer);
-      timer = setTimeout(save, saveDelay);
-      // These may leave the page before the timer fires.
-      if (type === "click" || type === "submit") {
-        save();
-      }
-    }
-  };
-  addEventListener(type, saveSoon, { passive: true, capture: true });
+
+function saveSoon() {
+  clearTimeout(timer);
+  if (hasMoved || isRestored) {
+    timer = setTimeout(save, saveDelay);
+  }
 }
+addEventListener("scroll", saveSoon, { passive: true });
+addEventListener("keydown", saveSoon);
+addEventListener("toggle", saveSoon, { capture: true });
+// A click may leave the page before a timer fires. One that a script took opens something, which takes a moment.
+addEventListener("click", (event) => {
+  clearTimeout(timer);
+  save();
+  if (event.defaultPrevented) {
+    saveSoon();
+  }
+});
 
 /** A link to a file of a diff opens it, if it is collapsed. */
 function openTarget() {
-  const target = document.querySelector("details:target");
+  const target = document.querySelector(":target > details");
   if (target instanceof HTMLDetailsElement) {
     target.open = true;
   }
