@@ -169,7 +169,7 @@ func TestCompareDiffsEachDefinitionInItsOwnFile(t *testing.T) {
 
 func TestCompareTakesAPathAsItIsPasted(t *testing.T) {
 	r := newRig(t, layout{slices: 2}).put(repos{"a": {"lib/a.c": "1\n", "odd:7": "2\n", "odd": "3\n"}}).serve()
-	for _, path := range []string{"lib/a.c ", "\tlib/a.c\n", "lib/a.c:99", "a.c:99:3: "} {
+	for _, path := range []string{"lib/a.c ", "\tlib/a.c\n", "lib/a.c:99", "a.c:99:3: ", "lib/a.c(9,3)"} {
 		r.expectComparison(api.CompareRequest{Path: path}, "[a] lib/a.c:1 | []")
 	}
 	r.expectComparison(api.CompareRequest{Path: "odd:7"}, "[a] odd:7:1 | []")

@@ -32,7 +32,8 @@ type piece struct {
 	repos []string
 	// line is that of a definition's name. The text is from first to last, or the whole file if they are zero.
 	line, first, last int
-	signature         string
+	// signature is the start of a definition, up to its body.
+	signature string
 	// skipped says why the content is unknown. Then there is no text.
 	skipped string
 	text    []byte
@@ -137,6 +138,9 @@ func readPieces(ctx context.Context, r *pinned.Request, pieces []*piece) error {
 		if p.first > 0 && !bytes.HasSuffix(p.text, []byte("\n")) {
 			// A definition is the same whether or not it ends its file.
 			p.text = append(slices.Clip(p.text), '\n')
+		}
+		if p.first > 0 {
+			p.signature = signatureOf(p.text)
 		}
 		if size.Add(int64(len(p.text))) > maxComparedBytes {
 			return tooMuchToCompare()

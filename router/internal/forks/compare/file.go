@@ -1,23 +1,25 @@
 package compare
 
 import (
+	"cmp"
 	"context"
-	"regexp"
 	"strings"
 
 	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/api/pasted"
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/router/internal/pinned"
 )
-
-// lineSuffix is what a compiler or an editor puts after a path.
-var lineSuffix = regexp.MustCompile(`(?::\d+){1,2}:?$`)
 
 // findVersions takes a path as it is written or, if no file has that, without the spaces and the line around it.
 func findVersions(
 	ctx context.Context, r *pinned.Request, request *api.CompareRequest,
 ) (wanted string, versions []api.Version, err error) {
-	for _, path := range []string{request.Path, lineSuffix.ReplaceAllString(strings.TrimSpace(request.Path), "")} {
+	trimmed := strings.TrimSpace(request.Path)
+	if places := pasted.Places(trimmed); len(places) == 1 {
+		trimmed = cmp.Or(places[0].SpacedPath, places[0].Path, trimmed)
+	}
+	for _, path := range []string{request.Path, trimmed} {
 		wanted = strings.TrimPrefix(strings.TrimPrefix(path, "./"), "/")
 		if versions, err = r.Versions(ctx, wanted, request.Filter); err != nil || len(versions) > 0 {
 			return wanted, versions, err

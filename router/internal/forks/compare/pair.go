@@ -72,6 +72,13 @@ func pairPieces(before, after []*piece) []pair {
 	return pairs
 }
 
+// signatureOf ignores how the lines are broken.
+func signatureOf(definition []byte) string {
+	const maxBytes = 500
+	head, _, _ := bytes.Cut(definition[:min(len(definition), maxBytes)], []byte("{"))
+	return string(bytes.Join(bytes.Fields(head), nil))
+}
+
 func commonPrefix(a, b string) (length int) {
 	for length < min(len(a), len(b)) && a[length] == b[length] {
 		length++

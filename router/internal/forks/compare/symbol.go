@@ -100,7 +100,7 @@ func symbolPieces(ctx context.Context, r *pinned.Request, symbols []api.Symbol) 
 			if version.Repos.Intersects(defining) {
 				pieces = append(pieces, &piece{
 					FilePath: s.FilePath, repos: r.RepoNames(roaring.And(version.Repos, defining)),
-					line: s.Line, first: cmp.Or(s.FirstLine, s.Line), last: max(s.LastLine, s.Line), signature: s.Signature,
+					line: s.Line, first: cmp.Or(s.FirstLine, s.Line), last: max(s.LastLine, s.Line),
 				})
 			}
 		}
