@@ -70,7 +70,7 @@ func (s *sample) tasks() []task {
 	moved := name + " of " + s.fork + " to " + s.onto
 	compared := exampleIf(s.isChanged, name, urlWith("/compare", nil, "path", s.path))
 	if s.base != "" && s.symbol.Name != "" {
-		compared = link{Label: s.shortName(), URL: urlWith("/compare", nil, "symbol", s.symbol.Name)}
+		compared = link{Label: bareName(s.symbol.Name), URL: urlWith("/compare", nil, "symbol", s.symbol.Name)}
 	}
 	history := exampleIf(s.withHistory != "", "the commits of "+s.withHistory, logURL(s.withHistory, ""))
 	return []task{{
@@ -102,7 +102,7 @@ func (s *sample) tasks() []task {
 		Answer:  "A TableGen record's evaluated fields, and where forks disagree.",
 		Example: exampleIf(s.record != "", s.record, recordURL(s.record, "")),
 	}, {
-		Question: "What printed this message?", URL: "/diagnostic",
+		Question: "What printed this error?", URL: "/diagnostic",
 		Answer:  "The diagnostic behind a message of clang's, and the code that emits it.",
 		Example: exampleIf(s.message != "", s.message, diagnosticURL(s.message, "")),
 	}}

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -40,9 +41,12 @@ func (s *server) explainNoHits(r *pageRequest, form searchForm) *notice {
 
 	var causes []string
 	candidates := slices.Concat(form.wideningsOfToggles(), form.wideningsOfFilters(), form.wideningsOfQuery())
-	if found, err := s.locate(&trial, form, 1, 0); err == nil && len(found.Places) > 0 && pasted.IsPlace(form.Query) {
+	fallback := "It may be spelled differently, or be in a file that is not indexed."
+	note := ""
+	if found := s.placesOf(&trial, form); len(found.Places) > 0 && pasted.IsPlace(form.Query) {
 		place := &found.Places[0]
-		causes = append(causes, sentence(place.Note), "It may come from a build, or from a tree that is not indexed.")
+		note = sentence(place.Note)
+		fallback = "It may come from a build, or from a tree that is not indexed."
 		candidates = append(form.wideningsOfFilters(), form.wideningsOfPlace(place)...)
 	}
 	candidates = candidates[:min(len(candidates), maxWidenings)]
@@ -58,19 +62,26 @@ func (s *server) explainNoHits(r *pageRequest, form searchForm) *notice {
 		causes = append(causes, "The filters and toggles together may leave out every hit.")
 		n.Steps = append(n.Steps, link{Label: "Search without the filters", URL: plain.with()})
 	}
-	if len(causes) == 0 {
-		causes = append(causes, "It may be spelled differently, or be in a file that is not indexed.")
-	}
 	if len(n.Steps) == 0 {
 		n.Steps = append(n.Steps, link{Label: "Query syntax", URL: "/#syntax"})
 	}
-	n.Cause = strings.Join(strings.Fields(strings.Join(causes, " ")), " ")
+	n.Cause = strings.TrimSpace(note + " " + cmp.Or(strings.TrimSpace(strings.Join(causes, " ")), fallback))
 	return n
+}
+
+// placesOf returns the places that the search box would take a query for. After an error there are none.
+func (s *server) placesOf(r *pageRequest, form searchForm) *api.Places {
+	if !form.isExactText() && (pasted.IsPlace(form.Query) || pasted.IsFileName(form.Query)) {
+		if found, err := s.locate(r, form, 1, 0); err == nil {
+			return found
+		}
+	}
+	return &api.Places{}
 }
 
 // hasHits reports whether a search leads anywhere. One that fails is only passed over.
 func (s *server) hasHits(r *pageRequest, form searchForm) bool {
-	if found, err := s.locate(r, form, 1, 0); err == nil && found.Likeliest() != nil {
+	if s.placesOf(r, form).Likeliest() != nil {
 		return true
 	}
 	page, err := s.service.Search(r.Context(), &api.SearchRequest{

@@ -87,13 +87,24 @@ func newPastedPlace(form searchForm, place *api.Place) pastedPlace {
 	for _, file := range place.Files {
 		open := func(repo string) string { return lineURL(repo, file.Raw(), place.Line, place.Column) }
 		p.Locations = append(p.Locations, location{
-			Path: labelOf(file.Raw()), Line: place.Line, URL: open(file.Repo), Forks: listForks(file.Repos, open),
+			Path: labelOf(file.Raw()), Line: place.Line, URL: open(file.Repo),
+			Forks: markFork(listForks(file.Repos, open), file.Repo),
 		})
 	}
 	if len(place.Files) < place.Total {
 		p.All = form.with("q", p.Label, "from", place.Repo, "files", "1", "literal", "")
 	}
 	return p
+}
+
+// markFork marks the fork that a location opens in.
+func markFork(list forkList, repo string) forkList {
+	for _, group := range list.Groups {
+		for i := range group.Forks {
+			group.Forks[i].Current = group.Forks[i].Name == repo
+		}
+	}
+	return list
 }
 
 // URL is where a place leads, if it is certain.

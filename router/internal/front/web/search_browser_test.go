@@ -73,6 +73,7 @@ func TestBrowserOpensWhatIsPasted(t *testing.T) {
 		" #1 0x00007f1c2a3c abort (/lib/libc.so.6+0x2a3c)\n #2 0x00007f1c2a3d toy::total(int) /s/toy-9/lib/Toy.cpp:7:17\n")
 	equal(t, "the frames", b.value(texts(".place h2")), "llvm::sys::PrintStackTrace|abort|toy::total")
 	equal(t, "the likeliest line", b.value(texts(".likely pre")), "return target.cost(32); // estimate")
+	equal(t, "their fork", b.value(texts(".place [aria-current]")), "9|9")
 	b.audit()
 	b.follow(".place a.file", "/code/toy-9/lib/Target.cpp?line=1:1#L1")
 
@@ -100,6 +101,8 @@ func TestBrowserExplainsEmptyAndBadSearches(t *testing.T) {
 		{"q=fresh&repo=toy-8&test=only", "together", "Search without the filters", "/?q=fresh"},
 		{"q=Targ.cpp:12:3", `No file is named "Targ.cpp"`, "Find paths with “Targ”", "/?q=path:Targ"},
 		{"q=toy-18:Toy.cpp:4", `There is no repo "toy-18"`, "Drop “toy-18:”", "/code/toy-10/lib/Toy.cpp?line=4#L4"},
+		{"q=Toy.cpp:4&literal=1", "Literal text is on", "Turn literal text off", "/code/toy-10/lib/Toy.cpp?line=4#L4"},
+		{"q=New.cpp:1&repo=toy-8", "“fork toy-8” leaves", "Drop “fork toy-8”", "/code/toy-10/lib/New.cpp?line=1#L1"},
 		{"q=/cost(/", "missing closing )", "Search for exactly this text", "/?q=cost%28"},
 	} {
 		b.open("/?" + c.params)
@@ -108,7 +111,7 @@ func TestBrowserExplainsEmptyAndBadSearches(t *testing.T) {
 		}
 		b.clickOn(".actions a", c.step)
 		equal(t, c.params, b.value(address), c.leadsTo)
-		equal(t, c.params+": something to read", b.value(`!!document.querySelector(".hit, #L4")`), "true")
+		equal(t, c.params+": something to read", b.value(`!!document.querySelector(".hit, #L1")`), "true")
 	}
 	equal(t, "toggles that are on", b.value(`document.querySelectorAll(".toggle :checked").length`), "0")
 
@@ -242,4 +245,12 @@ func TestBrowserTriesTheHomePagesExamples(t *testing.T) {
 	b.clickOn(".examples a", "def:Shape::area")
 	equal(t, "the hits", b.value(texts(".hit h3")), "lib/Shape.cpp")
 	b.audit()
+}
+
+func TestBrowserHomePageLeadsToHistory(t *testing.T) {
+	t.Parallel()
+	b := openTab(t, serve(t, repos{"lab": {"a.c": "int one;\n"}}, setup{history: oneCommit{}}))
+	b.open("/")
+	b.clickOn(".tasks a", "Why is this line here?")
+	equal(t, "the commit", b.value(`document.querySelector("main").textContent.includes("Start")`), "true")
 }
