@@ -53,7 +53,8 @@ func TestLocateChoosesTheFileAndTheRepo(t *testing.T) {
 			files = append(files, file.Repo+":"+file.Path)
 		}
 		want, note, _ := strings.Cut(c.want, "; ")
-		if got := strings.Join(files, " "); got != want || !strings.Contains(place.Note, note) || note == "" && place.Note != "" {
+		got := strings.Join(files, " ")
+		if got != want || !strings.Contains(place.Note, note) || note == "" && place.Note != "" {
 			t.Errorf("%s%s: got %s; %s, want %s", c.text, c.params, got, place.Note, c.want)
 		}
 	}

@@ -71,7 +71,8 @@ func TestSuggestKnowsOtherHabits(t *testing.T) {
 
 func TestSuggestRunsNothingIfNothingLooksMistaken(t *testing.T) {
 	for _, text := range []string{
-		"getnosuchthing", `/No\w+such/`, "no_such thing", `"no such phrase"`, `/no\w+such/`, "-fno-such", "a->b[0]", "f(x, y)", "'x'",
+		"getnosuchthing", `/No\w+such/`, "no_such thing", `"no such phrase"`, `/no\w+such/`,
+		"-fno-such", "a->b[0]", "f(x, y)", "'x'",
 		"x repo:llvm-19 path:lib/Target lang:c++ -is:test case:no", "std::text", "default: break;",
 		"(a OR b) NOT c", "def:Foo ref:A::b", "x path:*.td path:/^lib/ path:**/a/*.h", "t &reg", "x  notin:a",
 	} {

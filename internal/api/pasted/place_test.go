@@ -103,7 +103,8 @@ func FuzzPlaces(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		places := Places(text)
-		if IsPlace(text) && len(places) == 0 || slices.ContainsFunc(places, func(p Place) bool { return p.Path+p.Function == "" }) {
+		isEmpty := func(p Place) bool { return p.Path+p.Function == "" }
+		if IsPlace(text) && len(places) == 0 || slices.ContainsFunc(places, isEmpty) {
 			t.Errorf("%q has the places %+v", text, places)
 		}
 	})

@@ -46,7 +46,8 @@ func endsIn(directories []string, name string) bool {
 }
 
 func wordsOf(text string) []string {
-	return strings.FieldsFunc(strings.ToLower(text), func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) })
+	isSeparator := func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) }
+	return strings.FieldsFunc(strings.ToLower(text), isSeparator)
 }
 
 // endOfSubsequence returns how many words it takes to meet all the wanted ones in order, or zero.

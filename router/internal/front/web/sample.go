@@ -166,7 +166,8 @@ func (d *sampler) takeChange(ctx context.Context, file string, line int) error {
 	}
 	// A form would change other line ends and encodings.
 	if len(diff.Files) == 1 {
-		if text := diff.Files[0].Diff; len(text) <= maxSamplePatch && utf8.ValidString(text) && !strings.Contains(text, "\r") {
+		text := diff.Files[0].Diff
+		if len(text) <= maxSamplePatch && utf8.ValidString(text) && !strings.Contains(text, "\r") {
 			d.patch = text
 		}
 	}
