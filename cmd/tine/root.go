@@ -58,7 +58,7 @@ func newRoot() *cobra.Command {
 		newIndex(opts), newSync(opts), newRemove(opts), newCompact(opts), newGC(opts), newVerify(opts),
 		newUpgrade(opts))
 	addGroup(root, groupServe, "Run servers:",
-		newServe(opts), newShard(opts), newRouter(opts), newStatus(opts), newMCP(opts), newToken())
+		newServe(opts), newShard(opts), newRouter(opts), newStatus(opts), newMCP(opts), newLSP(opts), newToken())
 
 	root.AddCommand(newVersion())
 	return root
