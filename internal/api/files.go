@@ -71,6 +71,8 @@ type TreeRequest struct {
 	ListPaging
 	Repo string `query:"repo" json:"repo" required:"true" doc:"The name of a repo." example:"llvm-14"`
 	Path string `query:"path" json:"path,omitempty" doc:"A directory. By default, the root." example:"llvm/lib"`
+	// Partial is for a caller in the router's process that says which slices are Missing.
+	Partial bool `json:"-"`
 }
 
 // Tree lists a directory: its directories, then its files, each by name.
@@ -78,6 +80,7 @@ type Tree struct {
 	Entries []TreeEntry `json:"entries"`
 	Continuation
 	Generation uint64 `json:"generation"`
+	Missing    []int  `json:"-"`
 }
 
 // The values of TreeEntry.Type.

@@ -45,6 +45,8 @@ type Service interface {
 
 	File(ctx context.Context, request *FileRequest) (*Content, error)
 	Versions(ctx context.Context, request *VersionsRequest) (*Versions, error)
+	// Counterpart has no route. It serves the pages.
+	Counterpart(ctx context.Context, request *CounterpartRequest) (*Counterpart, error)
 	Tree(ctx context.Context, request *TreeRequest) (*Tree, error)
 	Repos(ctx context.Context, request *ReposRequest) (*Repos, error)
 	Link(ctx context.Context, request *LinkRequest) (*Link, error)

@@ -7,9 +7,11 @@ import (
 	"strings"
 
 	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/cluster/admit"
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/indexer/source"
 	"github.com/tine-search/tine/internal/storage/catalog"
+	"github.com/tine-search/tine/router/internal/forks/moved"
 	"github.com/tine-search/tine/router/internal/paging"
 	"github.com/tine-search/tine/router/internal/pinned"
 )
@@ -138,6 +140,11 @@ func (e *Engine) Versions(ctx context.Context, request *api.VersionsRequest) (*a
 	return answer, nil
 }
 
+// Counterpart finds a file, and a line of it, in another repo or generation.
+func (e *Engine) Counterpart(ctx context.Context, request *api.CounterpartRequest) (*api.Counterpart, error) {
+	return moved.Counterpart(admit.WithMemory(ctx, e.memory), e.cluster, request)
+}
+
 // Tree lists a directory of a repo.
 func (e *Engine) Tree(ctx context.Context, request *api.TreeRequest) (*api.Tree, error) {
 	hash := paging.HashQuery("tree", request.Repo, request.Path)
@@ -145,8 +152,11 @@ func (e *Engine) Tree(ctx context.Context, request *api.TreeRequest) (*api.Tree,
 	if err != nil {
 		return nil, err
 	}
-	r, err := e.beginRepo(ctx, list.At, request.Repo)
+	r, err := pinned.Begin(ctx, e.cluster, list.At, request.Partial)
 	if err != nil {
+		return nil, err
+	}
+	if err := r.SelectRepo(request.Repo); err != nil {
 		return nil, err
 	}
 	directory := strings.Trim(request.Path, "/")
@@ -157,10 +167,14 @@ func (e *Engine) Tree(ctx context.Context, request *api.TreeRequest) (*api.Tree,
 	if err != nil {
 		return nil, err
 	}
+	missing := r.Coverage().Missing
+	if len(files) == 0 && len(missing) > 0 {
+		return nil, r.IncompleteError(missing)
+	}
 	if len(files) == 0 && directory != "" {
 		return nil, api.Errorf(api.NotFound, "repo %s has no directory %q", request.Repo, directory)
 	}
-	answer := &api.Tree{Entries: make([]api.TreeEntry, len(files)), Generation: r.Generation.Number}
+	answer := &api.Tree{Entries: make([]api.TreeEntry, len(files)), Generation: r.Generation.Number, Missing: missing}
 	answer.Next = next
 	for i, file := range files {
 		answer.Entries[i] = api.TreeEntry{

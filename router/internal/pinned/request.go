@@ -96,12 +96,7 @@ func (r *Request) Ask(ctx context.Context, request wire.Request) ([]*wire.Reply,
 		return nil, err
 	}
 	if len(missing) > 0 && !r.partial {
-		slices.Sort(missing)
-		problem := api.Errorf(api.Incomplete,
-			"%d of %d slices cannot be searched just now, so there is no complete answer",
-			len(missing), len(r.Generation.Slices))
-		problem.Missing = missing
-		return nil, problem
+		return nil, r.IncompleteError(missing)
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -110,6 +105,15 @@ func (r *Request) Ask(ctx context.Context, request wire.Request) ([]*wire.Reply,
 		r.work.Add(reply.Stats)
 	}
 	return replies, nil
+}
+
+// IncompleteError refuses an answer that needs some missing slices.
+func (r *Request) IncompleteError(missing []int) error {
+	problem := api.Errorf(api.Incomplete,
+		"%d of %d slices cannot be searched just now, so there is no complete answer",
+		len(missing), len(r.Generation.Slices))
+	problem.Missing = slices.Sorted(slices.Values(missing))
+	return problem
 }
 
 // sliceOf returns, as a list, the one slice that can hold a path.

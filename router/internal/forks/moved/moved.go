@@ -1,4 +1,4 @@
-// Package moved has the clues by which a file is recognised at another path: the end of its path, and its rare lines.
+// Package moved recognises a file at another path, by the end of its path and by its text.
 package moved
 
 import (

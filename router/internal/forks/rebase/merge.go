@@ -11,6 +11,7 @@ import (
 	"github.com/tine-search/tine/internal/indexer/source"
 	"github.com/tine-search/tine/internal/linediff"
 	"github.com/tine-search/tine/router/internal/forks/diff"
+	"github.com/tine-search/tine/router/internal/forks/moved"
 	"github.com/tine-search/tine/router/internal/pinned"
 )
 
@@ -53,26 +54,30 @@ func (m *merger) merge(ctx context.Context, change *wire.Change) (api.RebaseFile
 	return file, err
 }
 
+func (m *merger) finder(from, to uint32) moved.Finder {
+	return moved.Finder{Request: m.request, From: from, To: to}
+}
+
 // versionsOf follows a file that the repo has moved, and one that onto has.
 func (m *merger) versionsOf(ctx context.Context, change *wire.Change) (v versions, err error) {
 	v.base = change.Before
 	v.ours = change.After
 	named := m.named[path.Base(change.Path)]
 	if v.base == nil {
-		if v.base, err = m.findByName(ctx, v.ours, m.repo, m.base); err != nil {
+		if v.base, err = m.finder(m.repo, m.base).ByName(ctx, v.ours, named); err != nil {
 			return v, err
 		}
 	}
-	if v.theirs = fileAt(named, m.onto, change.Path); v.theirs != nil || v.base == nil {
+	if v.theirs = moved.FileAt(named, m.onto, change.Path); v.theirs != nil || v.base == nil {
 		return v, nil
 	}
-	if v.theirs = fileAt(named, m.onto, v.base.Path); v.theirs != nil {
+	if v.theirs = moved.FileAt(named, m.onto, v.base.Path); v.theirs != nil {
 		return v, nil
 	}
-	if v.theirs, err = m.findByName(ctx, v.base, m.base, m.onto); v.theirs != nil || err != nil {
+	if v.theirs, err = m.finder(m.base, m.onto).ByName(ctx, v.base, named); v.theirs != nil || err != nil {
 		return v, err
 	}
-	v.theirs, err = m.findByText(ctx, v.base)
+	v.theirs, err = m.finder(m.base, m.onto).ByText(ctx, v.base)
 	return v, err
 }
 
@@ -95,6 +100,17 @@ func (m *merger) mergeDeletion(ctx context.Context, v versions, file *api.Rebase
 		file.Reason = "the repo deleted it, and onto changed it"
 	}
 	return nil
+}
+
+// findInRepo returns what the repo has made of a file that it lacks at the base's path, or nil if it has deleted it.
+func (m *merger) findInRepo(ctx context.Context, v versions) (*wire.File, error) {
+	file, err := m.finder(m.base, m.repo).ByName(ctx, v.base, m.named[path.Base(v.base.Path)])
+	if file != nil || err != nil || v.theirs == nil || path.Base(v.theirs.Path) == path.Base(v.base.Path) {
+		return file, err
+	}
+	// The repo may have given it the same new name as onto.
+	named, err := m.request.FilesNamed(ctx, []string{path.Base(v.theirs.Path)})
+	return moved.FileAt(named, m.repo, v.theirs.Path), err
 }
 
 func (m *merger) mergeTexts(ctx context.Context, v versions, file *api.RebaseFile) error {

@@ -4,8 +4,6 @@ package rebase
 import (
 	"context"
 	"path"
-	"slices"
-	"strings"
 	"sync/atomic"
 
 	"github.com/RoaringBitmap/roaring/v2"
@@ -120,15 +118,4 @@ func groupByBaseName(files []wire.File) map[string][]wire.File {
 		named[name] = append(named[name], file)
 	}
 	return named
-}
-
-// fileAt returns a repo's file at a path, or nil, from files that are sorted by path.
-func fileAt(files []wire.File, repo uint32, filePath string) *wire.File {
-	i, _ := slices.BinarySearchFunc(files, filePath, func(f wire.File, p string) int { return strings.Compare(f.Path, p) })
-	for ; i < len(files) && files[i].Path == filePath; i++ {
-		if files[i].Repos.Contains(repo) {
-			return &files[i]
-		}
-	}
-	return nil
 }

@@ -1,4 +1,4 @@
-package rebase
+package moved
 
 import (
 	"cmp"
@@ -12,7 +12,7 @@ import (
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/indexer/source"
 	"github.com/tine-search/tine/internal/linediff"
-	"github.com/tine-search/tine/router/internal/forks/moved"
+	"github.com/tine-search/tine/router/internal/pinned"
 )
 
 const (
@@ -26,16 +26,21 @@ const (
 	searchedLines = 4
 )
 
-// findByName returns the file that a file of one repo has become in another, or nil.
-// That has the same base name and similar text, at a path that the first repo lacks.
-func (m *merger) findByName(ctx context.Context, file *wire.File, from, to uint32) (*wire.File, error) {
-	named := m.named[path.Base(file.Path)]
-	candidates := onlyIn(named, to, from)
+// A Finder finds what a file of the repo From has become in the repo To. The request must select both.
+type Finder struct {
+	Request  *pinned.Request
+	From, To uint32
+}
+
+// ByName returns a file with similar text at a path that From lacks, or nil.
+// It looks among named, which are both repos' files of the same base name.
+func (f Finder) ByName(ctx context.Context, file *wire.File, named []wire.File) (*wire.File, error) {
+	candidates := onlyIn(named, f.To, f.From)
 	threshold := minSimilarity
-	if len(candidates) == 1 && len(onlyIn(named, from, to)) == 1 {
+	if len(candidates) == 1 && len(onlyIn(named, f.From, f.To)) == 1 {
 		threshold = minSoleSimilarity
 	}
-	return m.bestMatch(ctx, file, candidates, threshold)
+	return f.bestMatch(ctx, file, candidates, threshold)
 }
 
 // isFollowedByText reports whether a file is found after a move that also changed it. Several are in memory at once.
@@ -44,51 +49,40 @@ func isFollowedByText(file *wire.File) bool {
 	return file.Skip == source.NotSkipped && file.Size <= maxBytes
 }
 
-// findByText returns the file that a file of the base has become in onto under another name, or nil.
-func (m *merger) findByText(ctx context.Context, file *wire.File) (*wire.File, error) {
+// ByText returns a file of any name with similar text, at a path that From lacks, or nil.
+func (f Finder) ByText(ctx context.Context, file *wire.File) (*wire.File, error) {
 	if !isFollowedByText(file) {
 		return nil, nil
 	}
-	content, err := m.request.Content(ctx, file.Path, file.Blob)
+	content, err := f.Request.Content(ctx, file.Path, file.Blob)
 	if err != nil {
 		return nil, err
 	}
-	for _, line := range moved.RareLines(strings.Split(string(content.Text), "\n"), searchedLines) {
-		found, err := m.request.FilesWithText(ctx, roaring.BitmapOf(m.onto), line, maxCandidates)
+	for _, line := range RareLines(strings.Split(string(content.Text), "\n"), searchedLines) {
+		found, err := f.Request.FilesWithText(ctx, roaring.BitmapOf(f.To), line, maxCandidates)
 		if err != nil {
 			return nil, err
 		}
-		candidates, err := m.newInOnto(ctx, found)
+		candidates, err := f.atNewPaths(ctx, found)
 		if err != nil {
 			return nil, err
 		}
-		if best, err := m.bestMatch(ctx, file, candidates, minSimilarity); best != nil || err != nil {
+		if best, err := f.bestMatch(ctx, file, candidates, minSimilarity); best != nil || err != nil {
 			return best, err
 		}
 	}
 	return nil, nil
 }
 
-// findInRepo returns what the repo has made of a file that it lacks at the base's path, or nil if it has deleted it.
-func (m *merger) findInRepo(ctx context.Context, v versions) (*wire.File, error) {
-	file, err := m.findByName(ctx, v.base, m.base, m.repo)
-	if file != nil || err != nil || v.theirs == nil || path.Base(v.theirs.Path) == path.Base(v.base.Path) {
-		return file, err
-	}
-	// The repo may have given it the same new name as onto.
-	named, err := m.request.FilesNamed(ctx, []string{path.Base(v.theirs.Path)})
-	return fileAt(named, m.repo, v.theirs.Path), err
-}
-
-// newInOnto returns those of some files of onto whose paths the base lacks.
-func (m *merger) newInOnto(ctx context.Context, found []wire.File) (candidates []*wire.File, _ error) {
+// atNewPaths returns those of some files of To whose paths From lacks.
+func (f Finder) atNewPaths(ctx context.Context, found []wire.File) (candidates []*wire.File, _ error) {
 	names := make([]string, len(found))
 	for i := range found {
 		names[i] = path.Base(found[i].Path)
 	}
-	named, err := m.request.FilesNamed(ctx, names)
+	named, err := f.Request.FilesNamed(ctx, names)
 	for i := range found {
-		if file := fileAt(named, m.onto, found[i].Path); file != nil && fileAt(named, m.base, file.Path) == nil {
+		if file := FileAt(named, f.To, found[i].Path); file != nil && FileAt(named, f.From, file.Path) == nil {
 			candidates = append(candidates, file)
 		}
 	}
@@ -99,7 +93,7 @@ func (m *merger) newInOnto(ctx context.Context, found []wire.File) (candidates [
 func onlyIn(files []wire.File, repo, other uint32) (only []*wire.File) {
 	for i := range files {
 		file := &files[i]
-		if file.Repos.Contains(repo) && !file.Repos.Contains(other) && fileAt(files, other, file.Path) == nil {
+		if file.Repos.Contains(repo) && !file.Repos.Contains(other) && FileAt(files, other, file.Path) == nil {
 			only = append(only, file)
 		}
 	}
@@ -108,7 +102,7 @@ func onlyIn(files []wire.File, repo, other uint32) (only []*wire.File) {
 
 // bestMatch returns the candidate whose text is most like a file's, if it reaches a threshold.
 // Of equals it takes the one whose path ends most alike.
-func (m *merger) bestMatch(
+func (f Finder) bestMatch(
 	ctx context.Context, file *wire.File, candidates []*wire.File, threshold float64,
 ) (best *wire.File, _ error) {
 	sizeRatio := func(c *wire.File) float64 {
@@ -116,7 +110,7 @@ func (m *merger) bestMatch(
 	}
 	slices.SortStableFunc(candidates, func(a, b *wire.File) int {
 		return cmp.Or(
-			cmp.Compare(moved.CommonSuffix(b.Path, file.Path), moved.CommonSuffix(a.Path, file.Path)),
+			cmp.Compare(CommonSuffix(b.Path, file.Path), CommonSuffix(a.Path, file.Path)),
 			cmp.Compare(sizeRatio(b), sizeRatio(a)),
 		)
 	})
@@ -130,12 +124,12 @@ func (m *merger) bestMatch(
 	if len(candidates) == 0 || !isFollowedByText(file) {
 		return nil, nil
 	}
-	content, err := m.request.Content(ctx, file.Path, file.Blob)
+	content, err := f.Request.Content(ctx, file.Path, file.Blob)
 	if err != nil {
 		return nil, err
 	}
 	for _, candidate := range candidates[:min(len(candidates), maxCandidates)] {
-		other, err := m.request.Content(ctx, candidate.Path, candidate.Blob)
+		other, err := f.Request.Content(ctx, candidate.Path, candidate.Blob)
 		if err != nil {
 			return nil, err
 		}
@@ -146,4 +140,15 @@ func (m *merger) bestMatch(
 		}
 	}
 	return best, nil
+}
+
+// FileAt returns a repo's file at a path, or nil, from files that are sorted by path.
+func FileAt(files []wire.File, repo uint32, filePath string) *wire.File {
+	i, _ := slices.BinarySearchFunc(files, filePath, func(f wire.File, p string) int { return strings.Compare(f.Path, p) })
+	for ; i < len(files) && files[i].Path == filePath; i++ {
+		if files[i].Repos.Contains(repo) {
+			return &files[i]
+		}
+	}
+	return nil
 }
