@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/tine-search/tine/internal/api"
-	"github.com/tine-search/tine/internal/linediff"
 )
 
 // A peek is the hover card that previews a name's definitions.
@@ -15,17 +14,31 @@ type peek struct {
 	Sites []definitionSite
 	More  int
 	Page  string
+	// IsIncomplete says that some slices could not be searched, and IsOutdated that the file has a newer version.
+	IsIncomplete, IsOutdated bool
+	// IsChanged says that the newer version may lack the line, so nothing was looked up.
+	IsChanged bool
 }
 
 // goToDefinition redirects from a name to its definition if there is exactly one, and otherwise to its symbol page.
 func (s *server) goToDefinition(r *pageRequest, f file) error {
 	at := readSelection(r.params.Get("at"))
+	f, line, err := s.inNewest(r, f, at.first)
+	switch {
+	case err != nil:
+		return err
+	case line == 0 && r.part() == "peek":
+		return render(r, "peek", peek{IsChanged: true, Page: r.urlWith("at", "", "line", numberParam(at.first))})
+	case line == 0:
+		return s.goToCounterpart(r, f, at.first)
+	}
+	at.first = line
 	subject := api.Subject{Repo: f.repo, Path: f.path, Line: at.first, Column: at.column}
-	request := &api.DefinitionRequest{Subject: subject, Doc: r.part() == "peek", Partial: true}
+	request := &api.DefinitionRequest{At: f.at, Subject: subject, Doc: r.part() == "peek", Partial: true}
 	r.apiRequest = request
 	found, err := s.service.Definition(r.Context(), request)
 	if isProblem(err, api.NotFound) {
-		found = &api.Symbols{}
+		found = &api.Symbols{Coverage: api.Coverage{Complete: true}}
 		err = nil
 	}
 	if err != nil {
@@ -34,7 +47,10 @@ func (s *server) goToDefinition(r *pageRequest, f file) error {
 	targets := bestTargets(found.Symbols)
 	page := symbolURL(f.repo, f.path, at.first, at.column)
 	if r.part() == "peek" {
-		return render(r, "peek", s.peekOf(targets, found.Symbols, page))
+		card := s.peekOf(targets, found.Symbols, page)
+		card.IsIncomplete = !found.Complete
+		card.IsOutdated = f.isOutdated
+		return render(r, "peek", card)
 	}
 	// Only the symbol page can show that the response is incomplete.
 	if len(targets) != 1 || !found.Complete {
@@ -133,46 +149,4 @@ func (s *server) goToInclude(r *pageRequest, f file) error {
 	}
 	content := locationsPage{Heading: "Several files could be meant", Locations: locationsOf(nearest, 0, 0)}
 	return render(r, "locations", content)
-}
-
-// maxAlignedBytes limits the size of the files that are diffed to keep the reader's line when switching forks.
-const maxAlignedBytes = 4 << 20
-
-// goToMatchingLine opens a file at the line that corresponds to one in the fork that the reader comes from.
-func (s *server) goToMatchingLine(r *pageRequest, f file) error {
-	line := r.number("line")
-	origin := r.params.Get("like")
-	found, err := s.service.Versions(r.Context(), &api.VersionsRequest{Path: f.path, Exact: true})
-	if err != nil {
-		return err
-	}
-	var texts [][]byte
-	for _, repo := range []string{origin, f.repo} {
-		if !slices.ContainsFunc(found.Files, func(version api.Version) bool {
-			return slices.Contains(version.Repos, repo) && version.Skipped == "" && version.Size <= maxAlignedBytes
-		}) {
-			return r.redirect(lineURL(f.repo, f.path, line, 0))
-		}
-		content, err := s.service.File(r.Context(), &api.FileRequest{Repo: repo, Path: f.path, From: 1})
-		if err != nil {
-			return err
-		}
-		texts = append(texts, content.Bytes)
-	}
-	return r.redirect(lineURL(f.repo, f.path, alignLine(linediff.Edits(texts[0], texts[1]), line), 0))
-}
-
-// alignLine maps a line of the old text, from 1, to the new text. A changed line maps into its replacement.
-func alignLine(edits []linediff.Edit, line int) int {
-	shift := 0
-	for _, edit := range edits {
-		if line <= edit.OldStart {
-			break
-		}
-		if line <= edit.OldEnd {
-			return max(1, min(line+shift, edit.NewEnd))
-		}
-		shift = edit.NewEnd - edit.OldEnd
-	}
-	return line + shift
 }

@@ -29,7 +29,7 @@ var files embed.FS
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"asset":     func(name string) string { return "/static/" + assetVersion() + "/" + name },
-		"comma":     func(n int) string { return humanize.Comma(int64(n)) },
+		"comma":     comma,
 		"size":      size,
 		"age":       humanize.Time,
 		"stamp":     func(t time.Time) string { return t.UTC().Format(time.RFC3339) },
@@ -43,13 +43,15 @@ var templates = sync.OnceValue(func() *template.Template {
 	}).ParseFS(files, "templates/*.html"))
 })
 
+func comma(n int) string { return humanize.Comma(int64(n)) }
+
 func size(bytes int64) string { return humanize.Bytes(uint64(bytes)) }
 
 func plural(n int, noun string) string {
 	if n != 1 {
 		noun += "s"
 	}
-	return humanize.Comma(int64(n)) + " " + noun
+	return comma(n) + " " + noun
 }
 
 // assetVersion is in the URL of every asset, so that browsers can cache them forever.

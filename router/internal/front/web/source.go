@@ -1,8 +1,8 @@
 package web
 
 import (
+	"cmp"
 	"mime"
-	"net/http"
 	"path"
 	"slices"
 	"strconv"
@@ -12,21 +12,12 @@ import (
 	"github.com/tine-search/tine/router/internal/front/httpapi"
 )
 
-// A file is what a URL under /code names.
-type file struct {
-	repo, path string
-	// at pins all the requests of one page to one generation.
-	at api.At
-}
-
-func (f file) url() string { return fileURL(f.repo, f.path) }
-
 type sourcePage struct {
 	Breadcrumbs []link
 	Version     api.Version
 	Repo        string
-	// Tag identifies the content, so that a script's later request can detect a change.
-	Tag                    string
+	// VersionParam is for the script's later requests.
+	VersionParam           string
 	Raw, Download, Compare string
 	// Includes lead to the includers and the includes of a C or C++ file.
 	Includes []link
@@ -41,8 +32,8 @@ type sourcePage struct {
 	Window                    window
 	// Earlier, Later and End lead to other windows of a long file.
 	Earlier, Later, End string
-	// MissingLine is the line that was asked for, if the file ends before it.
-	MissingLine int
+	// Notice says why the page is not at the place that was asked for.
+	Notice *notice
 }
 
 func (s *server) code(r *pageRequest) error {
@@ -50,32 +41,44 @@ func (s *server) code(r *pageRequest) error {
 	r.apiRequest = &api.FileRequest{Repo: f.repo, Path: f.path}
 	switch {
 	case f.path == "" || strings.HasSuffix(f.path, "/"):
-		return s.directory(r, f.repo, strings.TrimSuffix(f.path, "/"))
+		return s.directory(r, f)
 	case r.params.Has("at"):
 		return s.goToDefinition(r, f)
 	case r.params.Has("include"):
 		return s.goToInclude(r, f)
-	case r.params.Has("like"):
-		return s.goToMatchingLine(r, f)
-	case r.part() == "lines":
-		return s.moreLines(r, f)
-	case r.part() == "outline":
-		return s.moreOutline(r, f)
-	case r.part() == "unreferenced":
-		return s.unreferenced(r, f)
+	case r.part() != "":
+		return s.sourcePart(r, f)
+	case r.params.Has("like") || r.params.Has("version"):
+		return s.goToCounterpart(r, f, readSelection(r.params.Get("line")).first)
 	}
 	return s.source(r, f)
+}
+
+// sourcePart sends more of the version that a page shows.
+func (s *server) sourcePart(r *pageRequest, f file) error {
+	f, err := s.pinVersion(r, f)
+	if err != nil {
+		return err
+	}
+	switch r.part() {
+	case "lines":
+		return s.moreLines(r, f)
+	case "outline":
+		return s.moreOutline(r, f)
+	case "unreferenced":
+		return s.unreferenced(r, f)
+	}
+	return api.Errorf(api.NotFound, "this page has no part %.40q", r.part())
 }
 
 func (s *server) source(r *pageRequest, f file) error {
 	found, err := s.service.Versions(r.Context(), &api.VersionsRequest{Path: f.path, Exact: true})
 	if err != nil {
-		return err
+		return s.notAFile(r, f, err)
 	}
-	versions := found.Files
-	own := slices.IndexFunc(versions, func(version api.Version) bool { return slices.Contains(version.Repos, f.repo) })
-	if own < 0 {
-		return s.fileNotFound(r, f, versions)
+	version := versionIn(found.Files, f.repo)
+	if version == nil {
+		return s.notAFile(r, f, nil)
 	}
 	f.at.Generation = found.Generation
 	repos, err := s.repos(r)
@@ -83,17 +86,20 @@ func (s *server) source(r *pageRequest, f file) error {
 		return err
 	}
 
-	version := versions[own]
 	selected := readSelection(r.params.Get("line"))
 	content := sourcePage{
-		Breadcrumbs: breadcrumbs(f.repo, f.path),
-		Version:     version,
-		Repo:        f.repo,
-		Tag:         tagOfContent(&version),
-		Raw:         rawURL(f.repo, f.path),
-		Download:    rawURL(f.repo, f.path) + "?download",
-		Compare:     urlWith("/compare", nil, "path", f.path),
-		Forks:       forkSwitch(r, f, repos, versions, own, selected.first),
+		Breadcrumbs:  breadcrumbs(f.repo, f.path),
+		Version:      *version,
+		Repo:         f.repo,
+		VersionParam: versionParam(found.Generation, version),
+		Raw:          rawURL(f.repo, f.path),
+		Download:     rawURL(f.repo, f.path) + "?download",
+		Compare:      urlWith("/compare", nil, "path", f.path),
+		Notice:       cmp.Or(lineNotice(r, f, version, found.Files), counterpartNotice(r, f)),
+	}
+	line := min(cmp.Or(selected.first, r.number("near")), version.Lines)
+	if content.Forks, err = s.forkSwitch(r, f, found.Files, line); err != nil {
+		return err
 	}
 	if isCFamily(version.Language) && version.Skipped == "" {
 		content.Includes = directionLinks(includeDirections, direction{}, "/includes", fileParams(f.repo, f.path))
@@ -106,9 +112,6 @@ func (s *server) source(r *pageRequest, f file) error {
 	if err := r.ignoreIncomplete(err); err != nil {
 		return err
 	}
-	if selected.first > version.Lines {
-		content.MissingLine = selected.first
-	}
 	if version.Skipped == "" && version.Lines > 0 {
 		if err := s.addText(r, f, &content, selected); err != nil {
 			return err
@@ -120,12 +123,11 @@ func (s *server) source(r *pageRequest, f file) error {
 
 func (s *server) addText(r *pageRequest, f file, content *sourcePage, selected selection) (err error) {
 	total := content.Version.Lines
-	from, to := pickWindow(&content.Version, r.number("from"), selected.first)
+	from, to := pickWindow(&content.Version, r.number("from"), cmp.Or(selected.first, r.number("near")))
 	if content.Window, err = s.window(r, f, from, to, selected); err != nil {
 		return err
 	}
-	content.Outline = outlineOf(content.Window.symbols)
-	content.Outline.IsPartial = from > 1 || to < total
+	content.Outline = outlineOfWindow(&content.Window, from, to, total)
 	if from > 1 {
 		start := max(1, from-windowLines)
 		content.Earlier = urlWith(f.url(), nil, "from", strconv.Itoa(start)) + "#L" + strconv.Itoa(from-1)
@@ -137,68 +139,24 @@ func (s *server) addText(r *pageRequest, f file, content *sourcePage, selected s
 	return nil
 }
 
-func tagOfContent(version *api.Version) string { return version.SHA256[:min(12, len(version.SHA256))] }
-
-// forkSwitch links each fork, and says whether it has the same file, another or none.
-func forkSwitch(r *pageRequest, f file, repos []api.Repo, versions []api.Version, own, line int) forkList {
-	versionOf := map[string]int{}
-	for i := range versions {
-		for _, repo := range versions[i].Repos {
-			versionOf[repo] = i
-		}
-	}
-	return switchForks(r, namesOf(repos), f.repo, func(item *fork) {
-		item.URL = lineURL(item.Name, f.path, line, 0)
-		switch index, has := versionOf[item.Name]; {
-		case item.Name == f.repo:
-			item.Current = true
-		case !has:
-			item.State = "absent"
-			item.Note = "has no such file"
-			item.URL = fileURL(item.Name, f.path)
-		case index == own:
-			item.State = "same"
-			item.Note = "has the same content"
-		default:
-			item.State = "differs"
-			item.Note = "has other content"
-			if line > 0 {
-				item.URL = urlWith(fileURL(item.Name, f.path), nil, "like", f.repo, "line", strconv.Itoa(line))
-			}
-		}
-	})
-}
-
-// fileNotFound redirects to the directory of that name, or offers the file in other forks and at other paths.
-func (s *server) fileNotFound(r *pageRequest, f file, elsewhere []api.Version) error {
-	// Listing the root fails if the repo does not exist.
-	request := &api.TreeRequest{Repo: f.repo, ListPaging: api.ListPaging{Limit: 1}}
-	if _, err := s.service.Tree(r.Context(), request); err != nil {
-		return err
-	}
-	request.Path = f.path
-	if _, err := s.service.Tree(r.Context(), request); err == nil {
+// notAFile redirects to the directory of that name, if there is one. The error is nil if the repo has no such file.
+func (s *server) notAFile(r *pageRequest, f file, fileErr error) error {
+	err := s.probeDirectory(r.Context(), f.repo, f.path)
+	if err == nil {
 		return r.redirect(treeURL(f.repo, f.path))
 	}
-	moved, err := s.filesBySuffix(r, f.path, []string{f.repo})
-	if err != nil {
-		return err
-	}
-	r.layout.Title = "Not found"
-	return renderWithStatus(r, http.StatusNotFound, "locations", locationsPage{
-		Heading:   f.repo + " has no file " + displayPath(f.path),
-		Locations: append(locationsOf(moved, 0, 0), locationsOf(elsewhere, 0, 0)...),
-	})
+	return s.showAbsent(r, f, cmp.Or(fileErr, err))
 }
 
 // raw sends a file's bytes as text that no browser will run.
 func (s *server) raw(r *pageRequest) error {
+	f, err := s.pinVersion(r, file{repo: r.PathValue("repo"), path: r.PathValue("path")})
+	if err != nil {
+		r.steps = []link{{Label: "Open the file again", URL: f.url()}}
+		return err
+	}
 	request := &api.FileRequest{
-		Repo:    r.PathValue("repo"),
-		Path:    r.PathValue("path"),
-		From:    r.number("from"),
-		To:      r.number("to"),
-		InParts: true,
+		At: f.at, Repo: f.repo, Path: f.path, From: r.number("from"), To: r.number("to"), InParts: true,
 	}
 	r.apiRequest = request
 	content, err := s.service.File(r.Context(), request)

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"context"
 	"net/url"
 	"slices"
 	"strings"
@@ -61,12 +62,17 @@ func linksThatFit(count int, directory string) int {
 	return max(min(count, maxLinkBytes/(len(directory)+1)), 1)
 }
 
-func (s *server) directory(r *pageRequest, repo, directory string) error {
+func (s *server) directory(r *pageRequest, f file) error {
+	repo := f.repo
+	directory := strings.TrimSuffix(f.path, "/")
 	paging := api.ListPaging{Limit: linksThatFit(entriesPerPage, directory), Cursor: r.params.Get("cursor")}
-	tree, err := s.service.Tree(r.Context(), &api.TreeRequest{Repo: repo, Path: directory, ListPaging: paging})
+	request := &api.TreeRequest{Repo: repo, Path: directory, ListPaging: paging, Partial: true}
+	r.apiRequest = request
+	tree, err := s.service.Tree(r.Context(), request)
 	if err != nil {
-		return err
+		return s.notADirectory(r, f, err)
 	}
+	r.layout.addMissing(api.Coverage{Missing: tree.Missing})
 	repos, err := s.repos(r)
 	if err != nil {
 		return err
@@ -79,9 +85,18 @@ func (s *server) directory(r *pageRequest, repo, directory string) error {
 	if paging.Cursor != "" {
 		content.First = treeURL(repo, directory)
 	}
-	content.Forks = switchForks(r, namesOf(repos), repo, func(item *fork) {
+	shown, _ := pageOfForks(r, r.forks)
+	has, err := s.haveDirectory(r, shown, directory)
+	if err != nil {
+		return err
+	}
+	content.Forks = switchForks(r, r.forks, repo, func(item *fork) {
 		item.URL = treeURL(item.Name, directory)
 		item.Current = item.Name == repo
+		if isThere, isKnown := has[item.Name]; isKnown && !isThere {
+			item.State = "absent"
+			item.Note = "has no such directory"
+		}
 	})
 	filter := searchForm{Filters: url.Values{"under": {directory}}}.filter(nil)
 	content.Compare = urlWith("/compare", nil, "repo", repo, "filter", filter)
@@ -93,14 +108,49 @@ func (s *server) directory(r *pageRequest, repo, directory string) error {
 	return render(r, "directory", content)
 }
 
+// notADirectory redirects to the file of that name, if there is one.
+func (s *server) notADirectory(r *pageRequest, f file, cause error) error {
+	name := strings.TrimSuffix(f.path, "/")
+	found, err := s.service.Versions(r.Context(), &api.VersionsRequest{Path: name, Exact: true})
+	if err == nil && versionIn(found.Files, f.repo) != nil {
+		return r.redirect(fileURL(f.repo, name))
+	}
+	return s.showAbsent(r, f, cause)
+}
+
+// probeDirectory returns nil if a repo has a directory. Otherwise the problem is NotFound, or Incomplete if it may.
+func (s *server) probeDirectory(ctx context.Context, repo, directory string) error {
+	request := &api.TreeRequest{Repo: repo, Path: directory, ListPaging: api.ListPaging{Limit: 1}, Partial: true}
+	_, err := s.service.Tree(ctx, request)
+	return err
+}
+
+// haveDirectory says which repos have a directory. It leaves out those for which missing slices make that uncertain.
+func (s *server) haveDirectory(r *pageRequest, repos []string, directory string) (map[string]bool, error) {
+	has := map[string]bool{}
+	for _, repo := range repos {
+		var err error
+		if directory != "" {
+			err = s.probeDirectory(r.Context(), repo, directory)
+		}
+		if err == nil || isProblem(err, api.NotFound) {
+			has[repo] = err == nil
+		} else if err := r.ignoreIncomplete(err); err != nil {
+			return nil, err
+		}
+	}
+	return has, nil
+}
+
 func (s *server) siblings(r *pageRequest, f file) (siblings, error) {
 	directory := f.path[:max(0, strings.LastIndexByte(f.path, '/'))]
-	listed, err := s.service.Tree(r.Context(), &api.TreeRequest{At: f.at, Repo: f.repo, Path: directory})
+	listed, err := s.service.Tree(r.Context(), &api.TreeRequest{At: f.at, Repo: f.repo, Path: directory, Partial: true})
 	if err != nil {
 		return siblings{}, err
 	}
+	r.layout.addMissing(api.Coverage{Missing: listed.Missing})
 	tree := siblings{Ancestors: breadcrumbs(f.repo, directory)}
-	if listed.Next == "" {
+	if listed.Next == "" && len(listed.Missing) == 0 {
 		tree.Total = len(listed.Entries)
 	}
 	own := slices.IndexFunc(listed.Entries, func(entry api.TreeEntry) bool { return entry.Raw() == f.path })

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"html/template"
-	"net/http"
 	"net/url"
 	"slices"
 	"strconv"
@@ -38,23 +37,14 @@ const (
 	maxLinks = 100
 )
 
-// A selection is the parameter "line": LINE, LINE:COLUMN or FIRST-LAST.
-type selection struct{ first, last, column int }
-
-func readSelection(text string) selection {
-	text, column, _ := strings.Cut(strings.TrimSpace(text), ":")
-	first, last, _ := strings.Cut(text, "-")
-	a := parsePositive(first)
-	b := cmp.Or(parsePositive(last), a)
-	return selection{min(a, b), max(a, b), parsePositive(column)}
-}
-
 // A window is some lines of a file, as HTML.
 type window struct {
 	HTML template.HTML
+	// IsOutdated says that there is a newer version.
+	IsOutdated bool
 
-	symbols []api.Symbol
-	tag     string
+	// symbols is nil if they cannot be read just now.
+	symbols *api.Symbols
 }
 
 func pickWindow(version *api.Version, from, line int) (first, last int) {
@@ -73,10 +63,6 @@ func (s *server) moreLines(r *pageRequest, f file) error {
 	w, err := s.window(r, f, from, min(max(r.number("to"), from), from+windowLines-1), selection{})
 	if err != nil {
 		return err
-	}
-	if w.tag != r.params.Get("tag") {
-		http.Error(r.w, "The file has changed since this page was loaded.", http.StatusConflict)
-		return nil
 	}
 	return render(r, "more-lines", w)
 }
@@ -112,6 +98,7 @@ func (s *server) window(r *pageRequest, f file, from, to int, selected selection
 	if r.ignoreIncomplete(err) != nil {
 		return window{}, err
 	}
+	result := window{IsOutdated: f.isOutdated, symbols: found}
 	found = cmp.Or(found, &api.Symbols{})
 
 	lines := s.highlighter.Highlight(snippet)
@@ -122,6 +109,7 @@ func (s *server) window(r *pageRequest, f file, from, to int, selected selection
 	writer := lineWriter{
 		file:     f,
 		selected: selected,
+		nearest:  min(r.number("near"), content.Lines),
 		roles:    map[[2]int]string{},
 		hasLinks: len(found.Symbols) > 0 || lang.HasSymbols(detect.SyntaxOf(content.Language)),
 	}
@@ -134,13 +122,16 @@ func (s *server) window(r *pageRequest, f file, from, to int, selected selection
 		writer.writeBlock(from, block, isWhole && len(block) == blockLines)
 		from += len(block)
 	}
-	return window{HTML: template.HTML(writer.html), symbols: found.Symbols, tag: tagOfContent(&content.Version)}, nil
+	result.HTML = template.HTML(writer.html)
+	return result, nil
 }
 
 // A lineWriter writes source lines as HTML. A template would take most of a page's time.
 type lineWriter struct {
 	file
 	selected selection
+	// nearest is marked in place of a line that this version lacks.
+	nearest int
 	// roles holds the definitions and declarations, by line and column.
 	roles    map[[2]int]string
 	hasLinks bool
@@ -165,8 +156,11 @@ func (w *lineWriter) write(number int, line *highlight.Line) {
 		class = ` class="selected"`
 	}
 	anchor := ""
-	if number == w.selected.first {
+	switch number {
+	case w.selected.first:
 		anchor = ` id="selected"` // The target of the go-to-line form.
+	case w.nearest:
+		anchor = ` id="nearest"`
 	}
 	const lineStart = `<div id="L%d"%s><a href="#L%[1]d" tabindex="-1">%[1]d</a><code%[3]s>`
 	w.html = fmt.Appendf(w.html, lineStart, number, class, anchor)

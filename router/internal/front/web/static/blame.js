@@ -1,6 +1,7 @@
 // Fills in the blame gutter of a file, once the source is on the page.
 import { element, fetchOK } from "./dom.js";
 import { loadedLines, rowAt } from "./lines.js";
+import { describeFailure } from "./version.js";
 
 /** @typedef {{label: string, title: string, url: string, downstream: boolean, ranges: [number, number][]}} Commit */
 
@@ -19,8 +20,11 @@ function cellOf(commit, isFirst) {
   return cell;
 }
 
-/** Starts to load the blame, if the page asks for it, and returns what to call when more lines are loaded. */
-export function showBlame() {
+/**
+ * Starts to load the blame, if the page asks for it.
+ * @param {HTMLElement} source
+ */
+export function showBlame(source) {
   const bar = element("#blame", HTMLFormElement);
   const status = element("#blame [role=status]", HTMLElement);
   /** @type {Commit[]} */
@@ -47,8 +51,8 @@ export function showBlame() {
   if (bar?.dataset.gutter && status) {
     load(bar.dataset.gutter).then(
       (note) => (status.textContent = note),
-      (error) => Object.assign(status, { className: "bad", textContent: error.message }),
+      (error) => Object.assign(status, { className: "bad", textContent: describeFailure(error) }),
     );
   }
-  return fill;
+  source.addEventListener("lines", fill);
 }

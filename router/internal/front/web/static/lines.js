@@ -6,20 +6,13 @@ export function rowAt(line) {
   return document.getElementById(`L${line}`);
 }
 
-/**
- * The address of some lines of this file, with the blame gutter if that is shown.
- * @param {number} first
- * @param {number} [last]
- */
-export function linesURL(first, last = first) {
-  const kept = [...new URLSearchParams(location.search)].filter(([name]) => name === "blame" || name === "base");
-  const rest = kept.length > 0 ? `&${new URLSearchParams(kept)}` : "";
-  return `?line=${first}${first === last ? "" : `-${last}`}${rest}#L${first}`;
-}
-
 /** @param {Element} inRow */
 export function lineOf(inRow) {
   return Number(inRow.closest(".block > div")?.id.slice(1));
+}
+
+export function totalLines() {
+  return Number(element("#source", HTMLElement)?.dataset.lines);
 }
 
 /** The first and the last line that are loaded. */
@@ -53,14 +46,20 @@ export function lineAtHeight(y) {
 /** @param {number} line */
 export function isInView(line) {
   const box = rowAt(line)?.getBoundingClientRect();
-  return box !== undefined && box.bottom > 0 && box.top < innerHeight;
+  const covered = Math.max(0, element(".file-head", HTMLElement)?.getBoundingClientRect().bottom ?? 0);
+  return box !== undefined && box.bottom > covered && box.top < innerHeight;
 }
 
-/** The selected line if that is in view, or else the one where a link would put it: a third of the way down. */
+/** The height at which a link puts its line. code.css has it as scroll-padding-top. */
+export function readingHeight() {
+  return Math.round(innerHeight * 0.32);
+}
+
+/** The selected line if that is in view, or else the one where a link would put it. */
 export function currentLine() {
   const selected = document.querySelector(".block > .selected");
   if (selected && isInView(lineOf(selected))) {
     return lineOf(selected);
   }
-  return scrollY < 100 ? loadedLines().from : lineAtHeight(innerHeight / 3);
+  return scrollY < 100 ? loadedLines().from : lineAtHeight(readingHeight() + 2);
 }

@@ -1,10 +1,9 @@
-// The names in a file: highlights those equal to the hovered one, previews definitions, and marks unreferenced ones.
-import { element, fetchOK, fetchPart, linkOf, onScroll } from "./dom.js";
+// The names in a file: highlights those equal to the hovered one, and marks unreferenced ones.
+import { fetchOK, linkOf, onScroll } from "./dom.js";
 import { lineAtHeight, lineOf, rowAt } from "./lines.js";
+import { version } from "./version.js";
 
-const nameLinks = 'code a[href^="?at="]';
-const peekAfterMilliseconds = 400;
-const leaveAfterMilliseconds = 200;
+export const nameLinks = 'code a[href^="?at="]';
 // Checking a definition for references costs a search, so it is done only once the reader stops scrolling.
 const idleMilliseconds = 250;
 const rangeLines = 100;
@@ -28,48 +27,6 @@ export function highlightSameNames(source) {
 }
 
 /** @param {HTMLElement} source */
-export function previewDefinitions(source) {
-  let timer = 0;
-  let pending = new AbortController();
-  const close = () => {
-    clearTimeout(timer);
-    pending.abort();
-    element("#peek", HTMLElement)?.remove();
-  };
-
-  /** @param {HTMLAnchorElement} name */
-  const open = async (name) => {
-    close();
-    pending = new AbortController();
-    const card = await fetchPart(`${name.search}&part=peek`, pending.signal).catch(() => null);
-    if (!card) {
-      return;
-    }
-    document.body.append(card);
-    const box = name.getBoundingClientRect();
-    const fitsBelow = box.bottom + card.offsetHeight + 40 < innerHeight;
-    const above = box.top - card.offsetHeight - 4;
-    card.style.top = `${scrollY + (fitsBelow || above < 0 ? box.bottom + 4 : above)}px`;
-    card.style.left = `${Math.max(8, Math.min(box.left - 12, document.body.clientWidth - card.offsetWidth - 8))}px`;
-    card.addEventListener("pointerenter", () => clearTimeout(timer));
-    card.addEventListener("pointerleave", close);
-  };
-
-  source.addEventListener("pointerover", (event) => {
-    const name = event.pointerType === "mouse" && event.buttons === 0 ? linkOf(event, nameLinks) : null;
-    clearTimeout(timer);
-    pending.abort();
-    timer = name ? setTimeout(() => open(name), peekAfterMilliseconds) : setTimeout(close, leaveAfterMilliseconds);
-  });
-  source.addEventListener("pointerdown", close);
-  addEventListener("keydown", (event) => event.key === "Escape" && close());
-  addEventListener("scroll", close, { passive: true });
-}
-
-/**
- * Returns a function to call when lines have been added.
- * @param {HTMLElement} source
- */
 export function markUnreferenced(source) {
   /** @type {Map<number, string[]>} The unreferenced positions in each range of lines that has been requested. */
   const ranges = new Map();
@@ -94,7 +51,7 @@ export function markUnreferenced(source) {
       const defines = [...source.querySelectorAll(".definition")].some((name) => rangeOf(lineOf(name)) === range);
       if (defines && !ranges.has(range)) {
         ranges.set(range, []);
-        const url = `?part=unreferenced&from=${from}&to=${from + rangeLines - 1}`;
+        const url = `?part=unreferenced&from=${from}&to=${from + rangeLines - 1}&version=${version}`;
         const response = await fetchOK(url).catch(() => null);
         ranges.set(range, (await response?.json()) ?? []);
       }
@@ -107,6 +64,6 @@ export function markUnreferenced(source) {
     timer = setTimeout(request, idleMilliseconds);
   };
   onScroll(schedule);
+  source.addEventListener("lines", schedule);
   schedule();
-  return schedule;
 }

@@ -1,23 +1,33 @@
 // The outline beside a file: its filter, and the entry that is being read.
-import { element, fetchPart, onScroll } from "./dom.js";
-import { currentLine, loadedLines } from "./lines.js";
+// The server filters, because the page has only some entries of a long outline.
+import { element, linkOf, onScroll, opensNewTab } from "./dom.js";
+import { currentLine } from "./lines.js";
+import { centreInPanel } from "./panels.js";
+import { goTo } from "./position.js";
+import { describeFailure, fetchFilePart } from "./version.js";
 
-// Larger files are generated tables, whose whole outline nobody reads.
-const maxOutlinedBytes = 4 << 20;
+const filterAfterMilliseconds = 100;
+const loadAfterMilliseconds = 200;
 
 /**
- * Scrolls a panel, and not the page, to one of its entries if that is out of view.
- * @param {HTMLElement | null} entry
+ * The list that is shown, with the lines that it covers and those of each entry.
+ * @param {HTMLElement} panel
  */
-export function centreInPanel(entry) {
-  const panel = entry?.closest(".panel");
-  if (!entry || !panel) {
-    return;
-  }
-  const offset = entry.getBoundingClientRect().top - panel.getBoundingClientRect().top;
-  if (offset < 48 || offset > panel.clientHeight - 48) {
-    panel.scrollTop += offset - panel.clientHeight / 2;
-  }
+function readList(panel) {
+  /** @param {HTMLElement | null} holder */
+  const spanOf = (holder) => {
+    const [first, last] = (holder?.dataset.span ?? "1-Infinity").split("-").map(Number);
+    return { first, last };
+  };
+  const entries = [...panel.querySelectorAll("a")].map((link) => ({ link, ...spanOf(link) }));
+  return { entries, ...spanOf(element("ul", HTMLElement, panel)) };
+}
+
+/** @param {unknown} error */
+function listOfFailure(error) {
+  const list = Object.assign(document.createElement("ul"), { className: "entries" });
+  list.append(Object.assign(document.createElement("li"), { className: "muted", textContent: describeFailure(error) }));
+  return list;
 }
 
 /** @param {HTMLElement} source */
@@ -27,58 +37,82 @@ export function setUpOutline(source) {
   if (!panel || !filter) {
     return;
   }
-  let entries = [...panel.querySelectorAll("a")];
-  let isLoading = false;
-  const isWhole = Number(source.dataset.size) <= maxOutlinedBytes;
-  let outlined = loadedLines();
-
-  const applyFilter = () => {
-    const wanted = filter.value.trim().toLowerCase();
-    for (const entry of entries) {
-      entry.parentElement?.toggleAttribute("hidden", !entry.lastChild?.textContent?.toLowerCase().includes(wanted));
-    }
-  };
-
-  /** @param {string} lines */
-  const load = async (lines) => {
-    isLoading = true;
-    const list = await fetchPart(`?part=outline${lines}`).catch(() => null);
-    if (list) {
-      panel.querySelector("ul")?.replaceWith(list);
-      entries = [...list.querySelectorAll("a")];
-      isLoading = false;
-      applyFilter();
-      markCurrent();
-    }
-  };
+  let list = readList(panel);
+  let timer = 0;
+  let pending = new AbortController();
 
   const markCurrent = () => {
     const line = currentLine();
-    if (!isWhole && !isLoading && (line < outlined.from || line > outlined.to)) {
-      outlined = loadedLines();
-      load(`&from=${outlined.from}&to=${outlined.to}`);
-    }
-    const before = entries.filter((entry) => Number(entry.getAttribute("href")?.split("#L")[1]) <= line);
-    const current = before.at(-1);
+    const started = list.entries.filter((entry) => entry.first <= line);
+    // Entries are in the file's order, so the last that holds the line is the innermost.
+    const current = started.filter((entry) => line <= entry.last).at(-1)?.link;
     if (!current?.ariaCurrent) {
       panel.querySelector("[aria-current]")?.removeAttribute("aria-current");
       current?.setAttribute("aria-current", "location");
-      if (!panel.matches(":hover, :focus-within")) {
-        centreInPanel(current ?? null);
-      }
+    }
+    // Between two members the current entry is their class, which may be far up the list.
+    if (!filter.value && !panel.matches(":hover, :has(a:focus)")) {
+      centreInPanel(started.at(-1)?.link);
     }
   };
 
-  filter.addEventListener("input", applyFilter);
-  filter.addEventListener("keydown", (event) => {
+  const load = async () => {
+    clearTimeout(timer);
+    pending.abort();
+    pending = new AbortController();
+    const { signal } = pending;
+    const parameters = { part: "outline", name: filter.value, line: String(currentLine()) };
+    const loaded = await fetchFilePart(parameters, signal).catch(listOfFailure);
+    if (signal.aborted) {
+      return;
+    }
+    const focused = element("a:focus", HTMLAnchorElement, panel)?.href;
+    panel.querySelector("ul")?.replaceWith(loaded);
+    panel.ariaBusy = null;
+    list = readList(panel);
+    if (filter.value) {
+      panel.scrollTop = 0;
+    }
+    markCurrent();
+    list.entries.find((entry) => entry.link.href === focused)?.link.focus();
+  };
+
+  /** @param {number} delay */
+  const loadAfter = (delay) => {
+    clearTimeout(timer);
+    pending.abort();
+    panel.ariaBusy = "true";
+    timer = setTimeout(load, delay);
+  };
+
+  const followReader = () => {
+    markCurrent();
+    if (!panel.ariaBusy && (currentLine() < list.first || currentLine() > list.last)) {
+      loadAfter(loadAfterMilliseconds);
+    }
+  };
+
+  filter.addEventListener("input", () => loadAfter(filterAfterMilliseconds));
+  filter.addEventListener("keydown", async (event) => {
     if (event.key === "Enter") {
-      filter.blur();
-      entries.find((entry) => !entry.parentElement?.hidden)?.click();
+      if (panel.ariaBusy) {
+        await load();
+      }
+      list.entries[0]?.link.click();
     }
   });
-  onScroll(markCurrent);
+  panel.addEventListener("click", (event) => {
+    const entry = linkOf(event, "a");
+    if (entry && !opensNewTab(event)) {
+      event.preventDefault();
+      element("#outline:popover-open", HTMLElement)?.hidePopover();
+      goTo(source, Number(entry.hash.slice("#L".length)));
+    }
+  });
+  onScroll(followReader);
+  source.addEventListener("selection", followReader);
   markCurrent();
-  if (isWhole && panel.querySelector("[data-part]")) {
-    load("");
+  if (panel.querySelector("ul[data-span]") || filter.value) {
+    loadAfter(0);
   }
 }

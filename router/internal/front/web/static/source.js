@@ -1,104 +1,54 @@
-// The page of a file: its selected lines, and the links that depend on them.
+// The page of a file: its keys and clicks, and the links that depend on the line that is being read.
 import { showBlame } from "./blame.js";
 import { element, linkOf, opensNewTab } from "./dom.js";
 import { focusField, keys } from "./keys.js";
-import { currentLine, isInView, lineOf, linesURL, loadedLines, rowAt } from "./lines.js";
-import { highlightSameNames, markUnreferenced, previewDefinitions } from "./names.js";
-import { centreInPanel, setUpOutline } from "./outline.js";
+import { currentLine, isInView, lineOf, rowAt, totalLines } from "./lines.js";
+import { highlightSameNames, markUnreferenced, nameLinks } from "./names.js";
+import { setUpNotice, showNotice } from "./notice.js";
+import { setUpOutline } from "./outline.js";
+import { focusTree, setUpPanels } from "./panels.js";
+import { previewDefinitions } from "./peek.js";
+import { goTo, keepPosition } from "./position.js";
 import { enableInfiniteScroll } from "./scroll.js";
-
-/** The selection runs from the line that was clicked first, in either direction. */
-let anchor = 0;
-let head = 0;
-
-/** Reads #L10, #L10-L20, ?line=10, ?line=10:4 and ?line=10-20. The fragment wins, unless the range starts at it. */
-function readURL() {
-  const [, first, last] = /^#L(\d+)(?:-L?(\d+))?$/.exec(location.hash) ?? [];
-  const [, from, to] = /^(\d+)(?:-(\d+))?/.exec(new URLSearchParams(location.search).get("line") ?? "") ?? [];
-  const range = first && (last || first !== from) ? [first, last] : [from, to];
-  anchor = Number(range[0] ?? 0);
-  head = Number(range[1] ?? anchor);
-}
-
-function selectionURL() {
-  return linesURL(Math.min(anchor, head), Math.max(anchor, head));
-}
-
-function renderSelection() {
-  for (const row of document.querySelectorAll(".block > .selected")) {
-    row.classList.remove("selected");
-  }
-  const { from, to } = loadedLines();
-  for (let line = Math.max(Math.min(anchor, head), from); line <= Math.min(Math.max(anchor, head), to); line++) {
-    rowAt(line)?.classList.add("selected");
-  }
-  const host = element("#host", HTMLAnchorElement);
-  const template = (anchor !== head && host?.dataset.lines) || host?.dataset.line;
-  if (host && template && anchor && /^https?:/.test(template)) {
-    host.href = template.replaceAll("{line}", String(Math.min(anchor, head))).replace("{last}", String(Math.max(anchor, head)));
-  }
-}
+import { blameParameters, moveSelection, parseLines, renderSelection } from "./selection.js";
+import { select, selection, selectionURL } from "./selection.js";
+import { version } from "./version.js";
 
 /**
- * @param {number} line
+ * @param {1 | -1} direction
  * @param {boolean} extend
  */
-function select(line, extend) {
-  head = line;
-  anchor = extend && anchor ? anchor : line;
-  document.querySelector(".block .target")?.classList.remove("target");
-  renderSelection();
-  history.replaceState(null, "", selectionURL());
-}
-
-/**
- * Goes to a line as a link would, but without a request if it is loaded.
- * @param {number} line
- */
-function goTo(line) {
-  const row = rowAt(line);
-  if (!row) {
-    location.assign(linesURL(line));
-    return;
-  }
-  history.pushState(null, "");
-  select(line, false);
-  row.scrollIntoView({ block: "start" });
-}
-
-/**
- * @param {HTMLElement} source
- * @param {boolean} isFresh Whether the server has just sent the page for this URL.
- */
-function showURL(source, isFresh) {
-  readURL();
-  const first = Math.min(anchor, head);
-  if (first > 0 && first <= Number(source.dataset.lines) && !rowAt(first)) {
-    // The server never sees a fragment, and a line that was loaded once may have been dropped since.
-    if (new URL(selectionURL(), location.href).search !== location.search) {
-      location.replace(selectionURL());
-    } else if (!isFresh) {
-      location.reload();
-    }
-    return;
-  }
-  renderSelection();
-  if (first > 0 && !isInView(first)) {
-    rowAt(Math.min(first, loadedLines().to))?.scrollIntoView({ block: "start" });
-  }
-}
-
-/** @param {1 | -1} direction */
-function stepLine(direction) {
-  const line = isInView(head) ? head + direction : currentLine();
+function stepLine(direction, extend) {
+  const isContinued = isInView(selection.head);
+  const line = isContinued ? selection.head + direction : currentLine();
   const row = rowAt(line);
   if (row) {
-    anchor = head = line;
-    renderSelection();
+    moveSelection(line, extend && isContinued);
     // Enter follows the line's first name, and Tab goes on to the others.
     (element("code a", HTMLElement, row) ?? element("a", HTMLElement, row))?.focus({ preventScroll: true });
     row.scrollIntoView({ block: "nearest" });
   }
+}
+
+/** @param {HTMLElement} source */
+function listenToKeys(source) {
+  keys.set("j", () => stepLine(1, false));
+  keys.set("k", () => stepLine(-1, false));
+  keys.set("J", () => stepLine(1, true));
+  keys.set("K", () => stepLine(-1, true));
+  keys.set("l", () => focusField("#jump input"));
+  keys.set("o", () => focusField("#outline-filter"));
+  if (element(".window-links", HTMLElement)) {
+    // These would otherwise stop at the ends of what is loaded.
+    keys.set("Home", () => goTo(source, 1));
+    keys.set("End", () => goTo(source, totalLines()));
+  }
+  // Browsers limit how often a URL may change, so it follows a held key only when that is let go.
+  addEventListener("keyup", (event) => {
+    if (selection.anchor && /^[jk]$/i.test(event.key) && !(event.target instanceof HTMLInputElement)) {
+      history.replaceState(history.state, "", selectionURL());
+    }
+  });
 }
 
 /** @param {HTMLElement} source */
@@ -110,80 +60,74 @@ function listenToClicks(source) {
       event.preventDefault();
       select(lineOf(number), event.shiftKey);
     } else if (name && !opensNewTab(event)) {
-      // The back button then returns to this line.
+      // Back then shows which line the reader came from.
       select(lineOf(name), false);
     }
   });
-  element("#outline", HTMLElement)?.addEventListener("click", (event) => {
-    const entry = linkOf(event, "a");
-    if (entry && !opensNewTab(event)) {
-      event.preventDefault();
-      element("#outline:popover-open", HTMLElement)?.hidePopover();
-      goTo(Number(entry.hash.slice("#L".length)));
-    }
-  });
   element("#jump", HTMLFormElement)?.addEventListener("submit", (event) => {
+    event.preventDefault();
     const field = element("#jump input", HTMLInputElement);
-    const line = Number(field?.value.replaceAll(",", ""));
-    if (field && Number.isInteger(line) && line > 0) {
-      event.preventDefault();
+    const lines = parseLines(field?.value ?? "");
+    if (field && lines) {
       field.value = "";
       field.blur();
-      goTo(line);
-    }
-  });
-  // The gutter comes and goes, and takes another base, at the line that is being read.
-  element(".file-head", HTMLElement)?.addEventListener("click", (event) => {
-    const toggle = linkOf(event, "a.history[href^='/code/']");
-    const line = currentLine();
-    if (toggle && line > 1) {
-      const parameters = new URLSearchParams(toggle.search);
-      parameters.set("line", String(line));
-      toggle.search = String(parameters);
-      toggle.hash = `L${line}`;
-    }
-  });
-  element("#blame", HTMLFormElement)?.addEventListener("formdata", (event) => {
-    if (currentLine() > 1) {
-      event.formData.set("line", String(currentLine()));
-    }
-  });
-  // Another fork opens at the line that is being read.
-  element("#switch", HTMLElement)?.addEventListener("click", (event) => {
-    const fork = linkOf(event, "a.same, a.differs");
-    const line = currentLine();
-    if (fork && line > 1) {
-      const isSame = fork.matches(".same");
-      const matching = new URLSearchParams({ like: source.dataset.repo ?? "", line: String(line) });
-      fork.search = isSame ? `line=${line}` : String(matching);
-      fork.hash = isSame ? `L${line}` : "";
+      goTo(source, Math.min(...lines), Math.max(...lines));
+    } else {
+      showNotice(`“${field?.value}” is not a line number. Give one such as 120, or a range such as 120-130.`);
     }
   });
 }
 
-centreInPanel(element("#tree [aria-current]", HTMLElement));
+/**
+ * Makes the parameters of a URL or a form name the line that is being read, unless that is just the file's start.
+ * @param {URLSearchParams | FormData} parameters
+ */
+function setCurrentLine(parameters) {
+  const line = currentLine();
+  parameters.delete("line");
+  if (line > 1 || selection.head === 1) {
+    parameters.set("line", String(line));
+  }
+  parameters.set("version", version);
+}
+
+/**
+ * Completes a link just before it is followed or copied.
+ * @param {Event} event
+ */
+function completeLink(event) {
+  const inLine = linkOf(event, `${nameLinks}, code a.cut`);
+  if (inLine && !new URLSearchParams(inLine.search).has("version")) {
+    inLine.setAttribute("href", `${inLine.getAttribute("href")}&version=${version}`);
+  }
+  const link = linkOf(event, "#switch .forks a, a[data-keeps-line], a.history[href^='/code/']");
+  if (link) {
+    const parameters = new URLSearchParams(link.matches(".history") ? link.search : blameParameters());
+    if (link.closest("#switch")) {
+      parameters.set("like", element("#source", HTMLElement)?.dataset.repo ?? "");
+    }
+    setCurrentLine(parameters);
+    link.href = `${link.pathname}?${parameters}`;
+  }
+}
+
+setUpPanels();
+setUpNotice();
+keys.set("t", focusTree);
+keys.set("s", () => element("#switch [aria-current]", HTMLElement)?.focus());
+keys.set("?", () => element("#keys", HTMLElement)?.togglePopover());
 const source = element("#source", HTMLElement);
 if (source) {
-  showURL(source, true);
-  addEventListener("popstate", () => showURL(source, false));
-  // Browsers limit how often a URL may change, so it follows a held key only when that is let go.
-  addEventListener("keyup", (event) => {
-    if (anchor && (event.key === "j" || event.key === "k") && !(event.target instanceof HTMLInputElement)) {
-      history.replaceState(null, "", selectionURL());
-    }
-  });
+  source.addEventListener("lines", renderSelection);
+  keepPosition(source);
+  listenToKeys(source);
   listenToClicks(source);
-  keys.set("j", () => stepLine(1));
-  keys.set("k", () => stepLine(-1));
-  keys.set("l", () => focusField("#jump input"));
-  keys.set("o", () => focusField("#outline-filter"));
-  const markAgain = markUnreferenced(source);
-  const blameAgain = showBlame();
-  enableInfiniteScroll(source, () => {
-    renderSelection();
-    markAgain();
-    blameAgain();
-  });
+  addEventListener("pointerdown", completeLink, { capture: true });
+  addEventListener("click", completeLink, { capture: true });
+  element("#blame", HTMLFormElement)?.addEventListener("formdata", (event) => setCurrentLine(event.formData));
+  markUnreferenced(source);
+  showBlame(source);
+  enableInfiniteScroll(source);
   setUpOutline(source);
   highlightSameNames(source);
   previewDefinitions(source);
