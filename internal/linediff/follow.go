@@ -8,8 +8,8 @@ import (
 )
 
 const (
-	// maxReplacement is the most new lines among which an edited line is looked for.
-	// In a longer replacement, as in a generated table, some line is similar by chance.
+	// maxReplacement is the most lines on either side of an edit in which an edited line is looked for.
+	// In a longer edit, as in a generated table, some line is similar by chance.
 	maxReplacement = 40
 	// minSharedWords is the share of its words that a line keeps when it is edited.
 	minSharedWords = 0.6
@@ -79,7 +79,7 @@ func findEdited(text []byte, now *side, edit Edit, nearest int) int {
 	if edit.NewEnd-edit.NewStart == edit.OldEnd-edit.OldStart && likeness(text, now.line(nearest)) == 1 {
 		return nearest // However long the edit is, as when line ends change.
 	}
-	if edit.NewEnd-edit.NewStart > maxReplacement {
+	if max(edit.OldEnd-edit.OldStart, edit.NewEnd-edit.NewStart) > maxReplacement {
 		return -1
 	}
 	distance := func(line int) int { return max(line-nearest, nearest-line) }

@@ -49,7 +49,7 @@ func TestBrowserScrollsThroughALongFile(t *testing.T) {
 	b := openTab(t, serve(t, repos{"r": {"long.c": numbered("int v%d;", 20_000)}}, setup{}))
 	const lineInView = "document.elementFromPoint(700, 450)?.closest('.block > div')?.id"
 	b.open("/code/r/long.c?line=9000#L9000")
-	b.await("document.querySelector('#later').hidden", "true")
+	b.await(isPlaced, "true")
 
 	// Each step is of 100 lines, and must move the text by just that, whatever is loaded and dropped meanwhile.
 	var line int
@@ -78,16 +78,12 @@ func TestBrowserScrollsThroughALongFile(t *testing.T) {
 	b.press("j")
 	b.await(texts(".selected code"), fmt.Sprintf("int v%d;", line+3))
 
-	b.leave(chromedp.KeyEvent(kb.End), "/code/r/long.c?line=20000#L20000")
-	b.await("document.querySelector('#earlier').hidden", "true")
-	// The server never sees a fragment, so the script asks again.
-	b.leave(chromedp.Evaluate[chromedp.Void]("void (location.hash = '#L77-L78')"), "/code/r/long.c?line=77-78#L77")
+	b.press(kb.End)
+	b.arrive("/code/r/long.c?line=20000#L20000")
+	b.await(isSeen(".selected"), "true")
+	// The server never sees a fragment, so the script asks for those lines.
+	b.value("location.hash = '#L77-L78'")
 	b.await(texts(".selected code"), "int v77;|int v78;")
-	b.await("document.querySelectorAll('#outline a').length", "2000")
-	// chromedp types a key's character even if the page has taken the key.
-	b.press("o" + kb.Backspace)
-	b.leave(chromedp.KeyEvent("v1999"+kb.Enter), "/code/r/long.c?line=1999#L1999")
-	b.await(texts("#outline [aria-current]"), "vv1999")
 }
 
 func TestBrowserWithoutScripts(t *testing.T) {

@@ -100,6 +100,7 @@ type server struct {
 	client *http.Client
 	// tokenFile is empty without tokens.
 	tokenFile string
+	store     store.Store
 }
 
 type setup struct {
@@ -177,7 +178,7 @@ func serve(t *testing.T, contents repos, with setup) *server {
 
 	jar, err := cookiejar.New(nil)
 	check(t, err)
-	return &server{t, listener.URL(), &http.Client{Jar: jar}, front.Tokens}
+	return &server{t, listener.URL(), &http.Client{Jar: jar}, front.Tokens, s}
 }
 
 // A page is where a request ended, after any redirects.

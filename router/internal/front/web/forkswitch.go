@@ -134,7 +134,7 @@ func counterpartNotice(r *pageRequest, f file) *notice {
 	var reason string
 	switch why := r.params.Get("why"); {
 	case why == whyOutdated:
-		reason = "The file has changed since you opened it, and that version is no longer kept."
+		reason = "The file has changed since you opened it, and that version is not available."
 		n.Cause = fmt.Sprintf("What was line %s may have moved.", comma(line))
 	case why == whyUncompared:
 		reason = "The lines of these two versions cannot be paired: one is too large, or is not indexed."

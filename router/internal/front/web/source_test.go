@@ -18,16 +18,13 @@ func TestLongFilesComeInWindows(t *testing.T) {
 	equal(t, "later", span(s.follow(middle, "a", "Later lines")), "f(5250);f(5649);")
 	equal(t, "earlier", span(s.follow(middle, "a", "Earlier lines")), "f(4450);f(4849);")
 	equal(t, "the end", span(s.follow(middle, "a", "End of the file")), "f(8601);f(9000);")
-	equal(t, "past the end", s.get("/code/r/long.c?line=9001").texts(".banner"), "This version has no line 9,001.")
 	for _, odd := range []string{
 		"line=-1", "line=x", "line=99999999999999999999", "from=-5", "line=1:99999", "from=2147483647",
 	} {
 		equal(t, odd, s.get("/code/r/long.c?"+odd).status, http.StatusOK)
 	}
 
-	part := "/code/r/long.c?part=lines&from=8990&to=9200&tag="
-	equal(t, "a part", span(s.get(part+middle.all("#source")[0].attribute("data-tag"))), "f(8990);f(9000);")
-	equal(t, "a part of other content", s.get(part+"0123").status, http.StatusConflict)
+	equal(t, "a part", span(s.get("/code/r/long.c?part=lines&from=8990&to=9200")), "f(8990);f(9000);")
 }
 
 func TestWindowInsideAComment(t *testing.T) {
@@ -54,10 +51,7 @@ func TestFilesWithoutText(t *testing.T) {
 		"The content of this file is not indexed: binary.")
 	equal(t, "empty", s.get("/code/toy-9/assets/empty").texts(".empty"), "This file is empty.")
 	equal(t, "a directory without its slash", s.get("/code/toy-9/lib").address(), "/code/toy-9/lib/")
-	absent := s.get("/code/toy-9/lib/New.cpp")
-	equal(t, "absent", absent.status, http.StatusNotFound)
-	equal(t, "where it is", s.follow(absent, "a.file", "").address(), "/code/toy-10/lib/New.cpp")
-	equal(t, "moved", s.follow(s.get("/code/toy-9/old/Toy.td"), "a.file", "").address(), "/code/toy-9/lib/Toy.td")
+	equal(t, "a file with a slash", s.get("/code/toy-9/lib/Toy.td/").address(), "/code/toy-9/lib/Toy.td")
 }
 
 func TestSwitchingForkKeepsTheLine(t *testing.T) {

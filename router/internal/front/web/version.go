@@ -60,7 +60,7 @@ func (s *server) pinVersion(r *pageRequest, f file) (file, error) {
 			return f, nil
 		}
 	}
-	return f, api.Errorf(api.GenerationGone, "the file has changed since you opened it, and that version is no longer kept")
+	return f, api.Errorf(api.GenerationGone, "the file has changed since you opened it, and that version is not available")
 }
 
 // inNewest returns the file and the number that a line of the page has in the newest generation.

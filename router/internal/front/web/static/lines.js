@@ -50,7 +50,7 @@ export function isInView(line) {
   return box !== undefined && box.bottom > covered && box.top < innerHeight;
 }
 
-/** The height at which a link puts its line. code.css has it as scroll-padding-top. */
+/** The height at which a link puts its line. code.css has it as a scroll margin. */
 export function readingHeight() {
   return Math.round(innerHeight * 0.32);
 }

@@ -36,15 +36,14 @@ function savePosition() {
  * @param {number} top
  */
 async function moveTo(source, line, top) {
-  const align = () => scrollBy(0, (rowAt(line)?.getBoundingClientRect().top ?? top) - top);
   moves++;
   const isLoaded = await loadAround(source, line);
-  align();
-  if (source.querySelector(".deferred")) {
-    // These blocks get their true heights once they are in view.
-    await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
-    align();
+  // A deferred block has its true height only once it is in view, which would move the line again.
+  const block = rowAt(line)?.parentElement;
+  for (const near of [block?.previousElementSibling, block, block?.nextElementSibling]) {
+    near?.classList.remove("deferred");
   }
+  scrollBy(0, (rowAt(line)?.getBoundingClientRect().top ?? top) - top);
   moves--;
   if (isLoaded) {
     savePosition();
