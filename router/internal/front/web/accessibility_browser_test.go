@@ -71,6 +71,15 @@ const keyboardFaults = `[...faults, ...[...unreached].map((e) => "Tab never reac
 const sidewaysOverflow = `document.documentElement.scrollWidth <= innerWidth ? "" :
 	[...document.querySelectorAll("body *")].findLast((e) => e.getBoundingClientRect().right > innerWidth)?.cloneNode().outerHTML`
 
+// axe returns what axe-core finds on the page that is open.
+func (b *tab) axe() string {
+	axe, err := axeSource()
+	check(b.t, err)
+	_, err = b.driver.evaluate(string(axe) + `; ""`)
+	check(b.t, err)
+	return b.value(axeViolations)
+}
+
 // audit checks the page that is open with axe-core, by keyboard, and at the width of a phone.
 func (b *tab) audit() {
 	b.t.Helper()
@@ -81,11 +90,7 @@ func (b *tab) audit() {
 			b.t.Errorf("%s, %s:\n%s", b.value(address), what, faults)
 		}
 	}
-	axe, err := axeSource()
-	check(b.t, err)
-	_, err = b.driver.evaluate(string(axe) + `; ""`)
-	check(b.t, err)
-	report("axe-core", b.value(axeViolations))
+	report("axe-core", b.axe())
 
 	stops, err := strconv.Atoi(b.value(watchFocus))
 	check(b.t, err)

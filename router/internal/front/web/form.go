@@ -2,6 +2,7 @@ package web
 
 import (
 	"net/url"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -18,6 +19,8 @@ type searchForm struct {
 	Filters url.Values
 	// Reading is the fork whose page the box is on. A pasted place opens in it, unless it names another.
 	Reading string
+	// File and In confine the box to one file of one fork. Links to other searches leave them out.
+	File, In string
 }
 
 // filterParameters narrow a search. The last two take "no" or "only".
@@ -32,6 +35,8 @@ func readSearchForm(params url.Values) searchForm {
 		Literal: isOn("literal"),
 		Filters: url.Values{},
 		Reading: params.Get("from"),
+		File:    params.Get("file"),
+		In:      params.Get("in"),
 	}
 	if !form.Literal {
 		form.Query = strings.TrimSpace(form.Query)
@@ -82,6 +87,9 @@ func (f searchForm) toggled(name, value string) link {
 
 // Chips name the filters that are on, and each leads to the search without it.
 func (f searchForm) Chips() (chips []link) {
+	if f.File != "" {
+		chips = append(chips, link{Label: "in " + displayPath(path.Join(f.In, f.File)), URL: f.with()})
+	}
 	for _, name := range filterParameters {
 		for _, value := range f.Filters[name] {
 			chips = append(chips, link{Label: describeFilter(name, value), URL: f.toggled(name, value).URL})
@@ -151,6 +159,8 @@ func underFilter(directory string) string {
 }
 
 // isExactText reports whether the query asks for a search, however much it looks like a place or a message.
-func (f searchForm) isExactText() bool { return f.Literal || strings.HasPrefix(f.Query, `"`) }
+func (f searchForm) isExactText() bool {
+	return f.Literal || f.File != "" || strings.HasPrefix(f.Query, `"`)
+}
 
 func (f searchForm) isByPath() bool { return f.Filters.Get("sort") == api.SortPath }

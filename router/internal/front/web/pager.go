@@ -94,6 +94,17 @@ func (p *pager) linesURL(repo, file string, lines trail) string {
 	return p.urlAt(p.files, lines, "in", repo, "file", file)
 }
 
+// fileSteps lead on from a file in which nothing matches.
+func (p *pager) fileSteps() (steps []link) {
+	if p.repo != "" {
+		steps = []link{
+			{Label: "Open the file", URL: fileURL(p.repo, p.file)},
+			{Label: "Search it in all forks", URL: p.url("file", p.file)},
+		}
+	}
+	return append(steps, link{Label: "Search all files", URL: p.url()})
+}
+
 // links returns a listing without its hits.
 func (p *pager) links(page *api.Page) (l listing) {
 	own := p.files

@@ -192,7 +192,7 @@ func (p *resultsPage) linkName(name string, form searchForm) {
 func (s *server) explainEmpty(p *pager, form searchForm, content *resultsPage) {
 	switch {
 	case p.file != "":
-		content.Empty = p.r.emptyNotice("No line matches here.", "This fork may lack the file, or have another version.")
+		content.Empty = p.r.emptyNotice("No line of this file matches.", "", p.fileSteps()...)
 	case !p.isFirst():
 		content.Empty = p.r.emptyNotice("There are no other files on this page.",
 			"Its hits are in versions of files that earlier pages show.")

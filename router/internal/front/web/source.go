@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"mime"
 	"path"
-	"slices"
 	"strconv"
 	"strings"
 

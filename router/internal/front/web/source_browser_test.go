@@ -182,6 +182,23 @@ func TestBrowserSwitchesForks(t *testing.T) {
 	b.follow("main .forks a", "/code/old/gone.c?line=2#L2")
 }
 
+func TestBrowserFindsTextInOneFile(t *testing.T) {
+	t.Parallel()
+	const text = "case 86: return 87;\ncase 87: break;\nCASE 87: // in b.c:1\n"
+	b := openTab(t, serve(t, repos{"r": {"a.c": text, "b.c": text}, "other": {"a.c": "case 87:\n"}}, setup{}))
+	const hits = "[...document.querySelectorAll('.rows .line')].map((line) => line.textContent).join()"
+	b.openFile("/code/r/a.c")
+	b.awaitNewPage(func() { b.typeInto("#find", "case 87:") })
+	b.await(hits, "2,3")
+	b.awaitNewPage(func() { b.click(".toggle [name=case]") })
+	b.await(hits, "2")
+	b.awaitNewPage(func() { b.click(".toggle [name=literal]") })
+	b.awaitNewPage(func() { b.typeInto("#q", "b.c:1") })
+	b.await(hits+" + "+texts(".search-filters a"), "3in r/a.c ×")
+	b.awaitNewPage(func() { b.typeInto("#q", "absent") })
+	b.follow(".notice .button", "/code/r/a.c")
+}
+
 func TestBrowserFiltersALongOutline(t *testing.T) {
 	t.Parallel()
 	b := openTab(t, serve(t, repos{"r": {"a.h": longOutline()}}, setup{}))
@@ -262,6 +279,8 @@ func TestBrowserNeverTakesAMissingSliceForAMissingFile(t *testing.T) {
 func TestBrowserReadsAFileByKeyboard(t *testing.T) {
 	t.Parallel()
 	b := openTab(t, serve(t, toyForks(), setup{}))
+	b.openFile("/code/toy-10/lib/Target.cpp?line=99")
+	b.audit()
 	b.openFile("/code/toy-9/lib/Toy.cpp?line=5")
 	b.press("jJ")
 	b.arrive("/code/toy-9/lib/Toy.cpp?line=6-7#L6")
@@ -269,6 +288,7 @@ func TestBrowserReadsAFileByKeyboard(t *testing.T) {
 	b.await(texts("#peek .site b"), "toy::Target::cost")
 	b.press("h")
 	b.await("document.activeElement.className", "site")
+	equal(t, "axe-core on the card", b.axe(), "")
 	b.press(kb.Tab + kb.Tab)
 	b.await(focused+" + "+texts("#peek"), "cost")
 
@@ -281,5 +301,6 @@ func TestBrowserReadsAFileByKeyboard(t *testing.T) {
 	b.await(isPlaced, "true")
 	b.press("?")
 	b.await(isSeen("#keys"), "true")
+	equal(t, "axe-core on the keys", b.axe(), "")
 	b.leave(chromedp.KeyEvent(kb.Escape+"t"+kb.ArrowDown+kb.Enter), "/code/toy-10/lib/Toy.td")
 }
