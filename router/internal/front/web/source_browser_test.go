@@ -38,12 +38,17 @@ func (w *window) typeInto(selector, text string) {
 // scrollToLine scrolls as a reader does, through all the lines on the way, until a line is at a height of 400.
 func (w *window) scrollToLine(line int) {
 	w.t.Helper()
+	// Lines may still move in the frames after a scroll, so it waits for two of those.
 	w.await(fmt.Sprintf(`((row) => {
 		const first = Number(document.querySelector(".block").dataset.from);
 		const distance = row ? Math.round(row.getBoundingClientRect().top) - 400 : first < %[1]d ? 3000 : -3000;
 		scrollBy(0, distance);
-		return distance;
-	})(document.getElementById("L%[1]d"))`, line), "0")
+		if (distance !== 0) {
+			const settled = window.settled = {};
+			requestAnimationFrame(() => requestAnimationFrame(() => settled.isDone = true));
+		}
+		return distance === 0 && (window.settled?.isDone ?? true);
+	})(document.getElementById("L%[1]d"))`, line), "true")
 }
 
 func topOf(line int) string {
@@ -62,23 +67,29 @@ func TestBrowserReturnsToTheLineThatWasBeingRead(t *testing.T) {
 	t.Parallel()
 	wrapped := numbered("int w%d; // "+strings.Repeat("long ", 30), 900)
 	forks := repos{"r": {"a.c": calls(), "wrapped.c": wrapped}, "other": {"a.c": "// 1\n" + calls()}}
-	s := serve(t, forks, setup{tokens: map[string]string{"reader": "*"}})
-	public := serve(t, forks, setup{})
-	// A browser may keep a public page whole, but never one of a reader who has signed in.
-	for name, s := range map[string]*server{"signed in": s, "public": public} {
-		t.Run(name, func(t *testing.T) {
-			eachBrowser(t, s, func(t *testing.T, w *window) {
-				if s != public {
-					w.open("/signin")
-					w.awaitNewPage(func() { w.typeInto("#token", "reader") })
-				}
-				checkReadingPosition(w)
-			})
-		})
-	}
+	// A browser may keep a public page whole, but not one of a reader who has signed in.
+	eachBrowser(t, serve(t, forks, setup{}), func(_ *testing.T, w *window) { leaveAndReturn(w) })
+	eachBrowser(t, serve(t, forks, setup{tokens: map[string]string{"reader": "*"}}), func(_ *testing.T, w *window) {
+		w.open("/signin")
+		w.awaitNewPage(func() { w.typeInto("#token", "reader") })
+		leaveAndReturn(w)
+
+		w.typeInto("#jump input", "3500")
+		w.await(isSeen("#L3500"), "true")
+		w.back("/code/other/a.c?line=1700#L1700")
+		w.await(topOf(1700), "400")
+
+		// This file is on the page whole, but the heights of its lines are known only once they are seen.
+		w.openFile("/code/r/wrapped.c?line=5#L5")
+		w.scrollToLine(702)
+		w.await("history.state.position.line > 690", "true")
+		w.reload()
+		w.await(topOf(702), "400")
+	})
 }
 
-func checkReadingPosition(w *window) {
+// leaveAndReturn leaves a long file by a find, a switch of fork and the hover card.
+func leaveAndReturn(w *window) {
 	const opened = "/code/r/a.c?line=200#L200"
 	w.openFile(opened)
 	w.scrollToLine(1000)
@@ -103,17 +114,6 @@ func checkReadingPosition(w *window) {
 	w.follow("#peek .site", "/code/other/a.c?line=1699:5#L1699")
 	w.back("/code/other/a.c?line=1700#L1700")
 	w.await(topOf(1700), "400")
-	w.typeInto("#jump input", "3500")
-	w.await(isSeen("#L3500"), "true")
-	w.back("/code/other/a.c?line=1700#L1700")
-	w.await(topOf(1700), "400")
-
-	// This file is on the page whole, but the heights of its lines are known only once they are seen.
-	w.openFile("/code/r/wrapped.c?line=5#L5")
-	w.scrollToLine(702)
-	w.await("history.state.position.line > 690", "true")
-	w.reload()
-	w.await(topOf(702), "400")
 }
 
 func TestBrowserKeepsToOneVersionOfAFile(t *testing.T) {
