@@ -81,7 +81,7 @@ type comparison struct {
 	anyReferenceOrder bool
 	// anyGeneration is for two stores with the same repos.
 	anyGeneration bool
-	// plainDiffs leaves out what the release's diffs lack.
+	// plainDiffs leaves out what the release's diffs and comparisons lack.
 	plainDiffs bool
 }
 
@@ -110,6 +110,8 @@ func (c comparison) answer(t *testing.T, request string, servers ...string) (par
 			parts = append(parts, string(page))
 		case c.plainDiffs && strings.HasPrefix(request, "diff"):
 			parts = append(parts, plainDiffs(t, page)...)
+		case c.plainDiffs && strings.HasPrefix(request, "compare"):
+			parts = append(parts, c.stableFields(t, withoutPlaces(t, page)))
 		case c.anyReferenceOrder && strings.HasPrefix(request, "references"):
 			parts = append(parts, referenceLines(t, page)...)
 			slices.Sort(parts)
@@ -169,6 +171,17 @@ func (c comparison) stableFields(t *testing.T, page []byte) string {
 	stable, err := json.Marshal(fields)
 	check(t, err)
 	return string(stable)
+}
+
+func withoutPlaces(t *testing.T, body []byte) []byte {
+	var page api.Comparison
+	check(t, json.Unmarshal(body, &page))
+	for i := range page.Variants {
+		page.Variants[i].Places = nil
+	}
+	body, err := json.Marshal(page)
+	check(t, err)
+	return body
 }
 
 // referenceLines lists the lines of a page, each with its file and the name of its symbol.
