@@ -69,7 +69,8 @@ const keyboardFaults = `[...faults, ...[...unreached].map((e) => "Tab never reac
 
 // sidewaysOverflow gives what makes the page scroll sideways. Code and wide tables scroll in boxes of their own.
 const sidewaysOverflow = `document.documentElement.scrollWidth <= innerWidth ? "" :
-	[...document.querySelectorAll("body *")].findLast((e) => e.getBoundingClientRect().right > innerWidth)?.cloneNode().outerHTML`
+	[...document.querySelectorAll("body *:not(:is(.scroller, .source, .patch) *)")]
+		.findLast((e) => e.getBoundingClientRect().right > innerWidth)?.cloneNode().outerHTML`
 
 // axe returns what axe-core finds on the page that is open.
 func (b *tab) axe() string {
@@ -134,6 +135,8 @@ func TestBrowserEveryPageIsAccessible(t *testing.T) {
 	auditSite(t, serve(t, toys, setup{}), seen, "/", "/?q=cost", "/?q=absent", "/symbol?name=Target")
 	auditSite(t, serve(t, maintainedForks(), setup{}), seen, "/fork?repo=vendor")
 	auditSite(t, serve(t, namedForks(), setup{}), seen, "/record?name=Add", "/diagnostic?name=err_flat")
+	lab := repos{"lab": {"lib/a b.c": numbered("int v%d;", 9)}}
+	auditSite(t, serve(t, lab, setup{history: oneCommit{}}), seen, "/log?repo=lab")
 
 	b := openTab(t, serve(t, maintainedForks(), setup{tokens: map[string]string{"all": "*"}}))
 	b.open("/")

@@ -156,7 +156,7 @@ func TestBrowserFromAPatchToAForksPage(t *testing.T) {
 	// A slash in the text area is text, not the key of the search box.
 	b.await("document.activeElement.name", "diff")
 	b.press(strings.ReplaceAll(areaFix, "\n", kb.Enter))
-	b.follow("button.primary", "/patch")
+	b.awaitNewPage(func() { b.click("button.primary") })
 	b.await(texts(".presence .tag"), "missing|present|present")
 
 	b.follow(`.presence a[href="/fork?repo=vendor"]`, "/fork?repo=vendor")

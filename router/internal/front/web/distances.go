@@ -46,8 +46,11 @@ func (s *server) forks(r *pageRequest) (err error) {
 		return err
 	}
 	if len(form.Repos) == 0 {
-		return renderEmpty(r, r.emptyNotice("There are no forks.",
-			"Nothing is indexed yet, or your token matches no repo.", clusterStep))
+		cause := "Nothing is indexed yet."
+		if r.layout.NoAccess {
+			cause = "You have access to no repo."
+		}
+		return renderEmpty(r, r.emptyNotice("There are no forks to show.", cause, clusterStep))
 	}
 	result := &picture{Current: form.Near, Omitted: max(len(form.Repos)-maxPictured, 0)}
 	if form.Near == "" {

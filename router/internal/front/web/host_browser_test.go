@@ -20,7 +20,7 @@ import (
 // oneCommit is a history in which the commit abcdef0 made everything in the repo lab.
 type oneCommit struct{ history.Backend }
 
-var onlyCommit = api.Commit{Commit: "abcdef0", Subject: "Start"}
+var onlyCommit = api.Commit{Commit: "abcdef0", Subject: "Start", Author: "Ada"}
 
 func (oneCommit) Log(context.Context, *history.LogRequest) (*history.LogReply, error) {
 	return &history.LogReply{Commits: []api.Commit{onlyCommit}}, nil
@@ -34,7 +34,12 @@ func (oneCommit) Blame(context.Context, *history.BlameRequest) (*api.Blame, erro
 }
 
 func (oneCommit) Commit(context.Context, *history.CommitRequest) (*history.CommitReply, error) {
-	return &history.CommitReply{Details: api.CommitDetails{Commit: onlyCommit, DiffRepo: "lab"}}, nil
+	return &history.CommitReply{Details: api.CommitDetails{
+		Commit: onlyCommit, Message: "Start\n\nWith one file.", DiffRepo: "lab",
+		Diff: "diff --git a/lib/a b.c b/lib/a b.c\n--- a/lib/a b.c\n+++ b/lib/a b.c\n" +
+			"@@ -1,2 +1,2 @@\n-int v0;\n+int v1;\n int v2;\n",
+		Statuses: []api.CommitStatus{{Repo: "lab", Status: "present", Evidence: "ancestor"}},
+	}}, nil
 }
 
 func TestBrowserLinksToTheCodeHost(t *testing.T) {

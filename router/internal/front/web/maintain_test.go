@@ -95,7 +95,7 @@ func TestForkPageJoinsBaseChangesAndMove(t *testing.T) {
 	equal(t, "the conflict", s.follow(rebase, ".merge-conflict a", "").texts(".selected code"), "return 400;")
 
 	port := s.follow(rebase, ".segments a", "What breaks")
-	equal(t, "the change", port.texts(".port-change h3"), "breaks Shape::depth removed")
+	equal(t, "the change", port.texts(".port-change h2"), "breaks Shape::depth removed")
 	equal(t, "its declaration", s.follow(port, ".declared a", "").texts(".selected code"), "int depth();")
 	equal(t, "its use", s.follow(port, ".uses a", "").url.Path, "/code/vendor/own/Own.cpp")
 }

@@ -44,7 +44,7 @@ func (w *window) scrollToLine(line int) {
 		const distance = row ? Math.round(row.getBoundingClientRect().top) - 400 : first < %[1]d ? 3000 : -3000;
 		scrollBy(0, distance);
 		if (distance !== 0) {
-			const settled = window.settled = {};
+			const settled = window.settled = {isDone: false};
 			requestAnimationFrame(() => requestAnimationFrame(() => settled.isDone = true));
 		}
 		return distance === 0 && (window.settled?.isDone ?? true);
@@ -206,9 +206,9 @@ func TestBrowserFiltersALongOutline(t *testing.T) {
 	b.openFile("/code/r/a.h?line=4001#L4001")
 	b.await(current, "method Sema::act4000")
 	b.typeInto("#outline-filter", "act17")
-	b.arrive("/code/r/a.h?line=18#L18")
+	b.await("location.search + ' ' + document.activeElement.parentElement.id", "?line=18 L18")
 	b.typeInto("#outline-filter", "CallExpr::getBeginLoc")
-	b.arrive("/code/r/a.h?line=5006#L5006")
+	b.await("location.search + ' ' + document.activeElement.parentElement.id", "?line=5006 L5006")
 	b.await(texts("#outline .scope"), "CallExpr::|MemberCallExpr::")
 	b.typeInto("#outline-filter", kb.Backspace+kb.Escape)
 	for line, want := range map[string]string{
@@ -216,6 +216,7 @@ func TestBrowserFiltersALongOutline(t *testing.T) {
 		"5013": "undefined", "3": "method Sema::act2",
 	} {
 		b.typeInto("#jump input", line)
+		b.await("document.activeElement.parentElement.id", "L"+line)
 		b.await("location.hash + !document.querySelector('#outline').ariaBusy + "+current, "#L"+line+"true"+want)
 	}
 }
