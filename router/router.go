@@ -75,6 +75,7 @@ func start(ctx context.Context, config Config, front httpapi.Config) (*Router, e
 	config.Registry.MustRegister(synced)
 	service := access.RedactStats(suggestion.Wrap(synced))
 	front.Service = service
+	front.Status = answers.Status
 	front.Pin = coordinator.Pin
 	front.Registry = config.Registry
 	front.Logger = config.Logger

@@ -18,7 +18,7 @@ import (
 func newSync(opts *global.Options) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "sync --config FILE [flags]",
-		Short: "Sync the store with the repos listed in a config file",
+		Short: "Sync the store with the repos that a config file lists or discovers",
 		Long: `Fetch and index what has changed in each repo of FILE, and remove the repos that have left it.
 A repo that fails keeps its last good state. With --interval or --webhook-listen, keep running.
 The store is compacted, and its garbage collected, as needed.
@@ -31,13 +31,21 @@ With --history-listen, also join a cluster, and answer its routers for the repos
       history: true
       link: https://github.com/llvm/llvm-project/blob/{revision}/{path}#L{line}
     - path: ~/src/llvm-vendor
-      overlays: [gen=~/src/llvm-vendor/build]`,
-		Example: `  tine sync --config tine.yaml
+      overlays: [gen=~/src/llvm-vendor/build]
+  discover:
+    - github: https://github.com      # or gitlab, or gitea
+      org: example                    # or forks_of: llvm/llvm-project
+      token_file: github.token
+      include: ["llvm-*", "private/llvm-*"]
+      skip: ["*-old"]`,
+		Example: `  tine sync --config tine.yaml --dry-run
+  tine sync --config tine.yaml
   tine sync --config tine.yaml --interval 5m --metrics-listen 127.0.0.1:7703`,
 		Args: cliargs.Range(0, 0),
 	}
 	flags := cmd.Flags()
 	metrics := indexcmd.AddMetricsFlags(flags)
+	dryRun := flags.Bool("dry-run", false, "show what one sync would add, update and remove, and change nothing")
 	webhookListen := flags.String("webhook-listen", "", "serve /webhook on this `address`")
 	historyListen := flags.String("history-listen", "",
 		"join a cluster, and answer its routers' history requests on this `address`")
@@ -47,6 +55,13 @@ With --history-listen, also join a cluster, and answer its routers for the repos
 	flags.IntVar(&s.Slices, "slices", catalog.DefaultSlices, "the `number` of slices, if the store is new")
 	indexcmd.AddJobsFlag(cmd, &s.Jobs)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		if *dryRun {
+			of, err := opts.OpenStore(nil)
+			if err != nil {
+				return err
+			}
+			return s.DryRun(cmd, of)
+		}
 		if (*webhookListen != "") != s.HasWebhook() {
 			return errors.New("--webhook-listen and --webhook-secret-file need each other")
 		}

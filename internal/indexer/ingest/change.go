@@ -14,8 +14,8 @@ type Change struct {
 	Put []*source.Tree
 	// Links holds, by name, the templates that lead to the code hosts of the repos in Put.
 	Links map[string]string
-	// Owner is recorded with each repo in Put.
-	Owner string
+	// Owners holds, by name, what is recorded as the owners of the repos in Put.
+	Owners map[string]string
 	// Ctags asks Universal Ctags for the symbols of the repos in Put, in the languages that no scanner here outlines.
 	Ctags bool
 	// Remove names repos, which must exist.

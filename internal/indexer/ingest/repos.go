@@ -158,7 +158,7 @@ func (r *run) describe(index int, id uint32) catalog.Repo {
 	tree := repo.tree
 	described := catalog.Repo{
 		ID: id, Name: tree.Name, Revision: tree.Revision,
-		IndexedAt: time.Now().UTC(), Link: r.change.Links[tree.Name], Owner: r.change.Owner,
+		IndexedAt: time.Now().UTC(), Link: r.change.Links[tree.Name], Owner: r.change.Owners[tree.Name],
 	}
 	skipped := make(map[source.Skip]int)
 	var crLineEnds []string

@@ -1,6 +1,7 @@
 package reposync
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -14,8 +15,10 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/tine-search/tine/internal/codehost"
 	"github.com/tine-search/tine/internal/indexer/source"
 	"github.com/tine-search/tine/internal/query"
+	"github.com/tine-search/tine/internal/textfile"
 )
 
 const maxConfigSize = 16 << 20
@@ -25,14 +28,34 @@ type config struct {
 	// owner marks the repos that this file manages, and may therefore remove.
 	owner   string
 	entries []*entry
+	rules   []*rule
 }
 
-// An entry is one git repository or directory of the file. Each ref that it matches is a repo.
+// An entry is one git repository or directory, listed or discovered. Each ref that it matches is a repo.
 type entry struct {
 	name, location string
 	branches, tags []query.Pattern
 	link           string
-	options        source.Options
+	// hasLink says that the file gives the link, if only an empty one.
+	hasLink bool
+	options source.Options
+	// owner is that of its repos in the catalog.
+	owner string
+	// tracker and login are set if it was discovered.
+	tracker *tracker
+	login   *source.Login
+}
+
+// setLink fills the repository's path into the link that the file gives. If it gives none, the host's own applies.
+func (e *entry) setLink(path, hostsOwn string) {
+	switch {
+	case !e.hasLink:
+		e.link = hostsOwn
+	case path == "" && strings.Contains(e.link, "{repo}"):
+		e.link = ""
+	default:
+		e.link = strings.ReplaceAll(e.link, "{repo}", codehost.EscapePath(path))
+	}
 }
 
 func (e *entry) hasPatterns() bool { return len(e.branches)+len(e.tags) > 0 }
@@ -48,62 +71,82 @@ var (
 	entryKeys  = append([]string{"url", "path", "name"}, layoutKeys...)
 )
 
-// loadConfig reads a file, and reports all its errors, each as FILE:LINE: and a cause.
+// loadConfig reads a file, and reports all its errors, each as FILE:LINE: and a cause. With an error the config has
+// only the owner, as far as that can be told.
 func loadConfig(path string) (*config, error) {
 	absolute, err := filepath.Abs(path)
+	c := &config{owner: absolute}
 	if err != nil {
-		return nil, err
+		return c, err
 	}
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, err
+		return c, err
 	}
 	defer file.Close()
 	text, err := io.ReadAll(io.LimitReader(file, maxConfigSize+1))
 	if err != nil {
-		return nil, err
+		return c, err
 	}
 	if len(text) > maxConfigSize {
-		return nil, fmt.Errorf("%s is over the limit of %d MiB", path, maxConfigSize>>20)
+		return c, fmt.Errorf("%s is over the limit of %d MiB", path, maxConfigSize>>20)
 	}
 	d := &document{file: path, dir: filepath.Dir(absolute)}
-	c := &config{owner: absolute}
 	if root := d.parse(text); root != nil {
 		d.config(root, c)
+	} else {
+		// The line with the owner may still be sound.
+		var line document
+		if root := line.parse(ownerLine.Find(textfile.Decode(text))); root != nil {
+			line.config(root, c)
+		}
 	}
 	if err := d.err(); err != nil {
-		return nil, err
+		return &config{owner: c.owner}, err
 	}
 	return c, nil
 }
 
+var ownerLine = regexp.MustCompile(`(?m)^owner:.*`)
+
 func (d *document) config(root *yaml.Node, c *config) {
-	fields := d.mapping(root, "the file", []string{"repos", "defaults", "owner"})
+	fields := d.mapping(root, "the file", []string{"repos", "discover", "defaults", "owner"})
 	if owner := d.text(fields["owner"], "owner"); owner != "" {
 		c.owner = owner
 	}
-	var defaults entry
+	defaults := entry{owner: c.owner}
 	if node := fields["defaults"]; node != nil {
 		d.layout(d.mapping(node, "defaults", layoutKeys), &defaults)
 	}
 	// A file that was cut short must not remove every repo.
-	repos := fields["repos"]
-	if repos == nil || repos.Kind != yaml.SequenceNode {
-		if repos != nil {
-			root = repos
-		}
-		if len(d.errs) == 0 {
-			d.fail(root, `the file needs a list "repos"; to remove them all, write "repos: []"`)
-		}
-		return
+	repos, discover := fields["repos"], fields["discover"]
+	switch {
+	case discover != nil && discover.Kind != yaml.SequenceNode:
+		d.fail(discover, `"discover" must be a list, with "- " before each entry; to remove them all, write "discover: []"`)
+	case discover != nil:
+		c.rules = d.rules(discover, defaults)
+	}
+	switch {
+	case repos != nil && repos.Kind == yaml.SequenceNode:
+		d.entries(repos, defaults, c)
+	case len(d.errs) == 0 && (repos != nil || discover == nil):
+		d.fail(cmp.Or(repos, root), `the file needs a list "repos" or "discover"; to remove all repos, write "repos: []"`)
+	}
+}
+
+func (d *document) entries(list *yaml.Node, defaults entry, c *config) {
+	var hosts []codehost.Host
+	for _, r := range c.rules {
+		hosts = append(hosts, r.source.Host)
 	}
 	lines := map[string]int{}
-	for _, node := range repos.Content {
+	for _, node := range list.Content {
 		e := d.entry(node, defaults)
 		if line, taken := lines[e.name]; taken && e.name != "" {
 			d.fail(node, "the repo at line %d is named %q too; give one of them another name", line, e.name)
 		}
 		lines[e.name] = node.Line
+		e.setLink(codehost.ParseRemote(e.location).Path, codehost.TemplateFor(e.location, hosts...))
 		c.entries = append(c.entries, e)
 	}
 }
@@ -178,6 +221,7 @@ func (d *document) layout(fields map[string]*yaml.Node, e *entry) {
 	}
 	if node := fields["link"]; node != nil {
 		e.link = d.text(node, "link")
+		e.hasLink = true
 		d.check(node, checkLink(e.link))
 	}
 }
@@ -228,8 +272,8 @@ func checkLink(link string) error {
 		return nil
 	}
 	for _, found := range placeholder.FindAllString(link, -1) {
-		if !slices.Contains([]string{"{revision}", "{path}", "{line}"}, found) {
-			return fmt.Errorf("a link can hold {revision}, {path} and {line}, but not %s", found)
+		if !slices.Contains([]string{"{revision}", "{path}", "{line}", "{repo}"}, found) {
+			return fmt.Errorf("a link can hold {repo}, {revision}, {path} and {line}, but not %s", found)
 		}
 	}
 	address, err := url.Parse(placeholder.ReplaceAllString(link, "0"))

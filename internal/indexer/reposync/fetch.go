@@ -33,7 +33,12 @@ type fetchResult struct {
 	// err is a failure of the whole entry, and failures are those of single repos.
 	err      error
 	failures map[string]error
+	// unfetched has, in a dry run, the commit of each repo that has no tree because that would take a fetch.
+	unfetched map[string]string
 }
+
+// errEmpty is no failure for a discovered repository, unless it once had commits.
+var errEmpty = errors.New("the source has no branch or tag")
 
 func (r *fetchResult) close() {
 	for _, tree := range r.trees {
@@ -44,6 +49,8 @@ func (r *fetchResult) close() {
 // A fetcher gets entries ready for indexing, many at once.
 type fetcher struct {
 	options Options
+	// isReadOnly is for a dry run.
+	isReadOnly bool
 	// fastSlots and slots are semaphores, for maxFastFetches and maxFetches.
 	fastSlots, slots chan struct{}
 
@@ -62,6 +69,10 @@ func newFetcher(options Options) *fetcher {
 // fetchAndSend fetches an entry and sends the result. It holds its slot until the result is received, so that
 // fetching does not run far ahead of indexing.
 func (f *fetcher) fetchAndSend(ctx context.Context, e *entry, to chan<- *fetchResult) {
+	if e.tracker != nil {
+		e.tracker.slots <- struct{}{}
+		defer func() { <-e.tracker.slots }()
+	}
 	f.slots <- struct{}{}
 	defer func() { <-f.slots }()
 	f.fastSlots <- struct{}{}
@@ -69,7 +80,7 @@ func (f *fetcher) fetchAndSend(ctx context.Context, e *entry, to chan<- *fetchRe
 	defer releaseFastSlot()
 	slow := time.AfterFunc(slowFetchAfter, releaseFastSlot)
 
-	r := &fetchResult{entry: e, failures: map[string]error{}}
+	r := &fetchResult{entry: e, failures: map[string]error{}, unfetched: map[string]string{}}
 	limited, cancel := withTimeout(ctx, f.options.Timeout)
 	r.err = f.openTrees(limited, r)
 	cancel()
@@ -88,10 +99,7 @@ func withTimeout(ctx context.Context, limit time.Duration) (context.Context, con
 // openTrees fetches an entry, and opens a tree for each of its repos.
 func (f *fetcher) openTrees(ctx context.Context, r *fetchResult) error {
 	e := r.entry
-	options := e.options
-	options.Name = e.name
-	options.CacheDir = f.options.CacheDir
-	options.Omit = f.options.Omit
+	options := f.optionsOf(e)
 	if !e.hasPatterns() && !source.IsURL(e.location) {
 		tree, err := source.Open(ctx, e.location, options)
 		if err == nil {
@@ -100,39 +108,80 @@ func (f *fetcher) openTrees(ctx context.Context, r *fetchResult) error {
 		}
 		return err
 	}
-	repository, err := source.Locate(ctx, e.location, e.name, options.CacheDir)
-	if err != nil {
-		return err
-	}
-	listing, cancel := withTimeout(ctx, listTimeout)
-	refs, err := repository.Refs(listing)
-	cancel()
+	repository, refs, err := f.listRefs(ctx, e)
 	if err != nil {
 		return err
 	}
 	names, matched := e.match(refs)
-	if len(refs) == 0 && e.hasPatterns() {
-		return fmt.Errorf("%q has no commit at HEAD", repository)
+	if f.isReadOnly && source.IsURL(e.location) {
+		err = preview(ctx, repository, r, options, names, matched)
+	} else if err = f.fetch(ctx, repository, refs, matched); err == nil {
+		openRefs(ctx, repository, r, options, names, matched)
 	}
-	if err := f.fetch(ctx, repository, refs, matched); err != nil {
+	if err != nil {
 		return err
 	}
+	r.wanted = map[string]bool{}
+	for _, name := range names {
+		r.wanted[name] = true
+	}
+	// Few of an organisation's repositories need have a branch such as release/19.x.
+	if len(matched) == 0 && e.tracker == nil {
+		return errors.New("no branch or tag matches")
+	}
+	return nil
+}
+
+func (f *fetcher) optionsOf(e *entry) source.Options {
+	options := e.options
+	options.Name = e.name
+	options.CacheDir = f.options.CacheDir
+	options.Omit = f.options.Omit
+	if f.isReadOnly && options.History {
+		// Preparing history writes to the cache. Without it, a work tree would not be taken at HEAD.
+		options.History = false
+		options.Revision = source.Head.Name
+	}
+	return options
+}
+
+func (f *fetcher) listRefs(ctx context.Context, e *entry) (*source.Repository, []source.Ref, error) {
+	locate := source.Locate
+	if f.isReadOnly {
+		locate = source.LocateReadOnly
+	}
+	repository, err := locate(ctx, e.location, e.name, f.options.CacheDir)
+	if err != nil {
+		return nil, nil, err
+	}
+	repository.UseLogin(e.login)
+	listing, cancel := withTimeout(ctx, listTimeout)
+	defer cancel()
+	refs, err := repository.Refs(listing)
+	switch {
+	case err != nil || len(refs) > 0:
+	case e.tracker != nil:
+		err = errEmpty
+	case e.hasPatterns():
+		err = fmt.Errorf("%q has no commit at HEAD", repository)
+	}
+	return repository, refs, err
+}
+
+func openRefs(
+	ctx context.Context, repository *source.Repository, r *fetchResult, options source.Options,
+	names []string, matched []source.Ref,
+) {
 	// If that fails, each ref is looked up alone, so that a damaged one fails no other.
 	_ = repository.Resolve(ctx, matched)
-	r.wanted = map[string]bool{}
 	for i, ref := range matched {
 		options.Name = names[i]
-		r.wanted[names[i]] = true
 		if tree, err := repository.Open(ctx, ref, options); err != nil {
 			r.failures[names[i]] = err
 		} else {
 			r.trees = append(r.trees, tree)
 		}
 	}
-	if len(matched) == 0 {
-		return errors.New("no branch or tag matches")
-	}
-	return nil
 }
 
 // match picks the entry's refs and names their repos. A tag that has a branch's name becomes name@tags/tag.

@@ -13,7 +13,6 @@ import (
 	"github.com/tine-search/tine/internal/indexer/source"
 	"github.com/tine-search/tine/internal/storage/catalog"
 	"github.com/tine-search/tine/internal/storage/format"
-	"github.com/tine-search/tine/internal/storage/syncstatus"
 )
 
 // A batch ends once it reaches either limit, which keeps its file listings to a few hundred megabytes.
@@ -33,56 +32,72 @@ type batch struct {
 // index commits the waiting entries, removes the repos that are no longer wanted, and publishes the failures.
 // An error is the store's or the context's.
 func (s *Syncer) index(ctx context.Context) error {
-	arrived := s.waiting
-	entries := s.config.byName()
-	s.waiting = nil
-	// An entry that left the file while it was being fetched must not come back.
-	current := slices.DeleteFunc(slices.Clone(arrived), func(r *fetchResult) bool { return entries[r.entry.name] == nil })
-	slices.SortFunc(current, func(a, b *fetchResult) int { return strings.Compare(a.entry.name, b.entry.name) })
-	stored, _, err := maintenance.RestoreCatalog(ctx, s.options.Store)
-	if err == nil {
-		err = s.commit(ctx, stored, current, s.unwanted(stored, current, entries))
+	stored, _, storeErr := maintenance.RestoreCatalog(ctx, s.options.Store)
+	if storeErr == nil {
+		s.stored = stored
 	}
-	for _, r := range arrived {
-		r.close()
-		again := s.busy[r.entry.name]
-		delete(s.busy, r.entry.name)
-		if e := entries[r.entry.name]; e != nil && again {
-			s.start(ctx, e)
+	err := s.settle(ctx, s.stored, func(results []*fetchResult, remove map[string]string) error {
+		if storeErr != nil {
+			return storeErr
 		}
-	}
-	if ctx.Err() != nil {
-		return ctx.Err()
-	}
-	maps.DeleteFunc(s.failures, func(repo, _ string) bool { return entries[entryOf(repo)] == nil })
-	for _, r := range current {
-		if r.err == nil {
-			r.err = err
-		}
-		s.record(stored, r)
-	}
-	if errors.Is(err, format.ErrTooNew) {
+		return s.commit(ctx, stored, results, slices.Sorted(maps.Keys(remove)))
+	})
+	if ctx.Err() != nil || errors.Is(err, format.ErrTooNew) {
 		// The sync status, too, is left to a newer writer.
 		return err
 	}
 	return cmp.Or(err, s.publish(ctx))
 }
 
-// unwanted returns this file's repos whose entry has left it, or whose ref is known to be gone.
-func (s *Syncer) unwanted(
-	stored *catalog.Generation, results []*fetchResult, entries map[string]*entry,
-) (names []string) {
-	wanted := map[string]map[string]bool{}
-	for _, r := range results {
-		wanted[r.entry.name] = r.wanted
-	}
+// settle hands apply the waiting entries, and the repos to remove with the reasons. Then it records the outcomes.
+func (s *Syncer) settle(
+	ctx context.Context, stored *catalog.Generation, apply func(results []*fetchResult, remove map[string]string) error,
+) error {
+	arrived := s.waiting
+	s.waiting = nil
+	s.hasNews = false
+	// An entry that left the file while it was being fetched must not come back.
+	current := slices.DeleteFunc(slices.Clone(arrived), func(r *fetchResult) bool { return s.entries[r.entry.name] == nil })
+	slices.SortFunc(current, func(a, b *fetchResult) int { return strings.Compare(a.entry.name, b.entry.name) })
+	held := map[string][]string{}
 	for _, repo := range stored.Repos {
-		name := entryOf(repo.Name)
-		if repo.Owner == s.config.owner && (entries[name] == nil || wanted[name] != nil && !wanted[name][repo.Name]) {
-			names = append(names, repo.Name)
+		if s.config.owns(repo.Owner) {
+			held[entryOf(repo.Name)] = append(held[entryOf(repo.Name)], repo.Name)
 		}
 	}
-	return names
+	for _, r := range current {
+		if errors.Is(r.err, errEmpty) && len(held[r.entry.name]) == 0 {
+			r.err = nil
+		}
+		s.countRepos(r)
+	}
+	err := apply(current, s.unwanted(stored, current))
+	for _, r := range arrived {
+		r.close()
+		again := s.busy[r.entry.name]
+		delete(s.busy, r.entry.name)
+		if e := s.entries[r.entry.name]; e != nil && again {
+			s.start(ctx, e)
+		}
+	}
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	maps.DeleteFunc(s.failures, func(repo, _ string) bool { return s.entries[entryOf(repo)] == nil })
+	for _, r := range current {
+		r.err = cmp.Or(r.err, err)
+		s.countRepos(r)
+		s.record(held[r.entry.name], r)
+	}
+	return err
+}
+
+func (s *Syncer) countRepos(r *fetchResult) {
+	if r.err == nil && len(r.failures) == 0 {
+		s.repoCounts[r.entry.name] = len(r.wanted)
+	} else {
+		delete(s.repoCounts, r.entry.name)
+	}
 }
 
 func (s *Syncer) commit(
@@ -138,7 +153,7 @@ func (s *Syncer) keepHistory(
 func (s *Syncer) newBatch() *batch {
 	return &batch{
 		Change: ingest.Change{
-			Owner: s.config.owner, Links: map[string]string{},
+			Owners: map[string]string{}, Links: map[string]string{},
 			Slices: s.options.Slices, Jobs: s.options.Jobs, Ctags: s.options.Ctags,
 			Metrics: s.options.Runs,
 		},
@@ -161,6 +176,7 @@ func (b *batch) add(tree *source.Tree, isCurrent bool, r *fetchResult) error {
 	}
 	b.Put = append(b.Put, tree)
 	b.Links[tree.Name] = r.entry.link
+	b.Owners[tree.Name] = r.entry.owner
 	b.results[tree.Name] = r
 	return nil
 }
@@ -186,47 +202,5 @@ func (s *Syncer) run(ctx context.Context, b *batch) error {
 		b.Put = slices.DeleteFunc(b.Put, func(tree *source.Tree) bool { return tree.Name == failed.Repo })
 		b.Remove = slices.DeleteFunc(b.Remove, func(name string) bool { return name == failed.Repo })
 	}
-	return nil
-}
-
-// record replaces an entry's failures. If the whole entry failed, the error is recorded for each of its repos in the
-// store, or under the entry's name if it has none.
-func (s *Syncer) record(stored *catalog.Generation, r *fetchResult) {
-	name := r.entry.name
-	maps.DeleteFunc(s.failures, func(repo, _ string) bool { return entryOf(repo) == name })
-	for repo, err := range r.failures {
-		s.failures[repo] = err.Error()
-		s.log.Warn("cannot sync", "repo", repo, "error", err)
-	}
-	s.metrics.synced(name, r.err == nil && len(r.failures) == 0)
-	if r.err == nil {
-		return
-	}
-	s.log.Warn("cannot sync", "repo", name, "error", r.err)
-	var kept []string
-	if stored != nil {
-		for _, repo := range stored.Repos {
-			if repo.Owner == s.config.owner && entryOf(repo.Name) == name && (r.wanted == nil || r.wanted[repo.Name]) {
-				kept = append(kept, repo.Name)
-			}
-		}
-	}
-	if len(kept) == 0 {
-		kept = []string{name}
-	}
-	for _, repo := range kept {
-		s.failures[repo] = r.err.Error()
-	}
-}
-
-func (s *Syncer) publish(ctx context.Context) error {
-	if s.published != nil && maps.Equal(s.published, s.failures) {
-		return nil
-	}
-	s.published = nil
-	if err := syncstatus.Write(ctx, s.options.Store, s.config.owner, s.failures); err != nil {
-		return err
-	}
-	s.published = maps.Clone(s.failures)
 	return nil
 }

@@ -6,11 +6,12 @@ import (
 )
 
 // metrics label a repo with its entry's name, so that the number of series depends on the file and not on
-// the remotes' branches.
+// the remotes' branches. The listing of a source counts as one more entry.
 type metrics struct {
 	lastSuccess        *prometheus.GaugeVec
 	failures, webhooks *prometheus.CounterVec
 	configValid        prometheus.Gauge
+	discovered         *prometheus.GaugeVec
 }
 
 func newMetrics(registerer prometheus.Registerer) *metrics {
@@ -35,9 +36,19 @@ func newMetrics(registerer prometheus.Registerer) *metrics {
 			Name: "tine_sync_config_valid",
 			Help: "0 while the configuration file has a mistake and the last good one is in use.",
 		}),
+		discovered: factory.NewGaugeVec(prometheus.GaugeOpts{
+			Name: "tine_sync_discovered_repositories",
+			Help: "Repositories that the code hosts list, by what the configuration makes of them.",
+		}, []string{"state"}),
 	}
 	m.configValid.Set(1)
 	return m
+}
+
+func (m *metrics) setDiscovered(counts map[verdict]int) {
+	for _, state := range []verdict{selected, skipped, private} {
+		m.discovered.WithLabelValues(string(state)).Set(float64(counts[state]))
+	}
 }
 
 func (m *metrics) addEntry(name string) {

@@ -1,7 +1,8 @@
-// Package reposync keeps a store in sync with the git repositories and directories that a configuration file lists.
+// Package reposync keeps a store in sync with the git repositories and directories that a configuration file lists,
+// and with those that its rules discover on code hosts.
 //
-// Each entry of the file is fetched on its own. One loop takes whatever has arrived and commits it, so an entry
-// that fails or hangs delays no other.
+// Each rule's host is asked, and each entry is fetched, on its own. One loop takes whatever has arrived and commits it,
+// so a host or an entry that fails or hangs delays no other.
 package reposync
 
 import (
@@ -16,8 +17,10 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/tine-search/tine/internal/history"
+	"github.com/tine-search/tine/internal/indexer/discovery"
 	"github.com/tine-search/tine/internal/indexer/ingest"
 	"github.com/tine-search/tine/internal/indexer/source"
+	"github.com/tine-search/tine/internal/storage/catalog"
 	"github.com/tine-search/tine/internal/storage/store"
 	"github.com/tine-search/tine/internal/storage/syncstatus"
 )
@@ -63,18 +66,33 @@ type Syncer struct {
 	log     *slog.Logger
 	metrics *metrics
 	fetcher *fetcher
+	hosts   *discovery.Client
+	// config is the last good one, and mistake is what is wrong with the file now.
 	config  *config
+	mistake error
+
+	trackers []*tracker
+	// entries are the listed and the discovered ones, by name.
+	entries map[string]*entry
+	// repoCounts has the number of repos of each entry whose last sync succeeded.
+	repoCounts map[string]int
+	// stored is the last generation that was read.
+	stored *catalog.Generation
 
 	arrivals chan *fetchResult
+	listings chan *listResult
 	workers  sync.WaitGroup
 	// busy has the entries that are being fetched or wait to be indexed, and says if each is due again after that.
 	busy    map[string]bool
 	waiting []*fetchResult
-	// failures are the current ones, and published those that the store has, or nil if that is not known.
-	failures, published syncstatus.Failures
+	// listing counts the hosts that are being asked, and hasNews says that one has answered since the last commit.
+	listing int
+	hasNews bool
+	// failures are the current ones, and published is what the store has, or nil if that is not known.
+	failures  syncstatus.Failures
+	published *syncstatus.Status
 
-	// pushes has the addresses of each repository that the webhook was called for.
-	pushes chan []string
+	events chan event
 }
 
 // New reads the configuration file.
@@ -84,57 +102,78 @@ func New(options Options) (*Syncer, error) {
 		return nil, err
 	}
 	options.Timeout = cmp.Or(options.Timeout, DefaultTimeout)
-	return &Syncer{
-		options: options, config: c, log: cmp.Or(options.Logger, slog.New(slog.DiscardHandler)),
-		metrics: newMetrics(options.Registerer), fetcher: newFetcher(options), arrivals: make(chan *fetchResult),
-		busy: map[string]bool{}, failures: syncstatus.Failures{}, pushes: make(chan []string, maxPushes),
-	}, nil
+	s := &Syncer{
+		options: options, log: cmp.Or(options.Logger, slog.New(slog.DiscardHandler)),
+		metrics: newMetrics(options.Registerer), fetcher: newFetcher(options),
+		hosts:      discovery.NewClient(options.Registerer),
+		repoCounts: map[string]int{}, stored: &catalog.Generation{},
+		arrivals: make(chan *fetchResult), listings: make(chan *listResult), events: make(chan event, maxEvents),
+		busy: map[string]bool{}, failures: syncstatus.Failures{},
+	}
+	s.configure(c)
+	return s, nil
 }
 
-// Once syncs every entry, and returns the repos that failed. An error is the store's, or the context's.
-func (s *Syncer) Once(ctx context.Context) (syncstatus.Failures, error) {
+func (s *Syncer) configure(c *config) {
+	s.config = c
+	s.updateTrackers()
+	s.selectEntries()
+}
+
+// Once syncs every entry, and returns what failed. An error is the store's, or the context's.
+func (s *Syncer) Once(ctx context.Context) (syncstatus.Status, error) {
+	status, err := s.syncOnce(ctx, s.index)
+	if err == nil {
+		s.repackMirror(ctx)
+	}
+	return status, err
+}
+
+// syncOnce lists and fetches everything, and calls take for each batch.
+func (s *Syncer) syncOnce(ctx context.Context, take func(context.Context) error) (syncstatus.Status, error) {
 	ctx, stop := s.begin(ctx)
 	defer stop()
-	s.start(ctx, s.config.entries...)
+	s.startAll(ctx)
 	for {
 		s.awaitResults(ctx)
-		if err := s.index(ctx); err != nil {
-			return nil, err
+		if err := take(ctx); err != nil {
+			return syncstatus.Status{}, err
 		}
-		if len(s.busy) == 0 {
-			s.repackMirror(ctx)
-			return maps.Clone(s.failures), nil
+		if s.isIdle() {
+			return s.status(ctx), nil
 		}
 	}
 }
 
-// Run syncs until the context ends: at once, whenever tick fires, and after a push. Each time it reads the file again.
+func (s *Syncer) isIdle() bool { return len(s.busy) == 0 && s.listing == 0 }
+
+// Run syncs until the context ends: at once, whenever tick fires, and after an event. Each time it reads the file again.
 func (s *Syncer) Run(ctx context.Context, tick <-chan time.Time) {
 	ctx, stop := s.begin(ctx)
 	defer stop()
 	repacking := make(chan struct{}, 1)
-	s.start(ctx, s.config.entries...)
+	s.startAll(ctx)
 	for {
-		if len(s.waiting) > 0 || len(s.busy) == 0 {
+		if len(s.waiting) > 0 || s.hasNews || s.isIdle() {
 			s.awaitResults(ctx)
-			if err := s.index(ctx); err != nil && ctx.Err() == nil {
-				s.log.Error("sync failed", "error", err)
-			}
+			s.logFailure(ctx, s.index(ctx))
 		}
 		select {
 		case <-ctx.Done():
 			return
 		case r := <-s.arrivals:
 			s.waiting = append(s.waiting, r)
-		case addresses := <-s.pushes:
-			s.reload()
-			s.start(ctx, s.config.entriesAt(addresses)...)
-			for range len(s.pushes) {
-				s.start(ctx, s.config.entriesAt(<-s.pushes)...)
+		case result := <-s.listings:
+			s.applyListing(ctx, result)
+		case e := <-s.events:
+			s.reload(ctx)
+			s.handle(ctx, e)
+			for range len(s.events) {
+				s.handle(ctx, <-s.events)
 			}
 		case <-tick:
-			s.reload()
-			s.start(ctx, s.config.entries...)
+			s.reload(ctx)
+			s.startAll(ctx)
 			select {
 			case repacking <- struct{}{}:
 				s.workers.Go(func() {
@@ -147,11 +186,17 @@ func (s *Syncer) Run(ctx context.Context, tick <-chan time.Time) {
 	}
 }
 
+func (s *Syncer) logFailure(ctx context.Context, err error) {
+	if err != nil && ctx.Err() == nil {
+		s.log.Error("sync failed", "error", err)
+	}
+}
+
 // begin loads the failures that an earlier process published. stop ends all work that was started under the context.
 func (s *Syncer) begin(ctx context.Context) (_ context.Context, stop func()) {
 	if stored, err := syncstatus.Read(ctx, s.options.Store, s.config.owner); err == nil {
-		maps.Copy(s.failures, stored)
-		s.published = maps.Clone(s.failures)
+		maps.Copy(s.failures, stored.Failures)
+		s.published = &stored
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	return ctx, func() {
@@ -162,6 +207,17 @@ func (s *Syncer) begin(ctx context.Context) (_ context.Context, stop func()) {
 		}
 		s.waiting = nil
 		clear(s.busy)
+		s.listing = 0
+		for _, t := range s.trackers {
+			t.isBusy = false
+		}
+	}
+}
+
+func (s *Syncer) startAll(ctx context.Context) {
+	s.start(ctx, s.config.entries...)
+	for _, t := range s.trackers {
+		s.list(ctx, t, listRequest{list: true, fetchAll: true})
 	}
 }
 
@@ -177,16 +233,18 @@ func (s *Syncer) start(ctx context.Context, entries ...*entry) {
 	}
 }
 
-// awaitResults waits until at least one entry is fetched, and then briefly for the others.
+// awaitResults waits until an entry is fetched or a host has answered, and then briefly for the others.
 func (s *Syncer) awaitResults(ctx context.Context) {
 	var deadline <-chan time.Time
-	for len(s.waiting) < len(s.busy) && s.waitingWeight() < maxWaiting {
-		if deadline == nil && len(s.waiting) > 0 {
+	for (len(s.waiting) < len(s.busy) || s.listing > 0) && s.waitingWeight() < maxWaiting {
+		if deadline == nil && (len(s.waiting) > 0 || s.hasNews) {
 			deadline = time.After(batchDelay)
 		}
 		select {
 		case r := <-s.arrivals:
 			s.waiting = append(s.waiting, r)
+		case result := <-s.listings:
+			s.applyListing(ctx, result)
 		case <-deadline:
 			return
 		case <-ctx.Done():
@@ -205,24 +263,23 @@ func (s *Syncer) waitingWeight() (weight int) {
 	return weight
 }
 
-func (s *Syncer) reload() {
+func (s *Syncer) reload(ctx context.Context) {
 	c, err := loadConfig(s.options.ConfigFile)
 	if err == nil && c.owner != s.config.owner {
 		err = fmt.Errorf("%s: a new owner takes a restart", s.options.ConfigFile)
 	}
-	if err != nil {
+	hadMistake := s.mistake != nil
+	if s.mistake = err; err != nil {
 		s.metrics.configValid.Set(0)
 		s.log.Error("keeping the last good configuration", "error", err)
-		return
+	} else {
+		s.metrics.configValid.Set(1)
+		s.configure(c)
 	}
-	s.metrics.configValid.Set(1)
-	kept := c.byName()
-	for _, e := range s.config.entries {
-		if kept[e.name] == nil {
-			s.metrics.removeEntry(e.name)
-		}
+	// The next commit may be an hour away.
+	if (hadMistake || err != nil) && s.stored.CheckWritable() == nil {
+		s.logFailure(ctx, s.publish(ctx))
 	}
-	s.config = c
 }
 
 func (s *Syncer) repackMirror(ctx context.Context) {

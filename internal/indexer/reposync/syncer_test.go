@@ -64,12 +64,12 @@ func (f *fixture) configure(entries ...string) *Syncer {
 func (f *fixture) sync(repos, failing string, entries ...string) *catalog.Generation {
 	f.Helper()
 	f.read = 0
-	failures, err := f.configure(entries...).Once(f.Context())
+	status, err := f.configure(entries...).Once(f.Context())
 	must(f.T, err)
 	published, err := syncstatus.ReadAll(f.Context(), f.options.Store)
 	must(f.T, err)
-	if got := strings.Join(slices.Sorted(maps.Keys(failures)), " "); got != failing || !maps.Equal(published, failures) {
-		f.Fatalf("failures %q, published %q, want %q", failures, published, failing)
+	if got := strings.Join(slices.Sorted(maps.Keys(status.Failures)), " "); got != failing || !published.Equal(status) {
+		f.Fatalf("failures %q, published %q, want %q", status, published, failing)
 	}
 	generation, got := f.latest()
 	if got != repos {
@@ -193,9 +193,9 @@ func TestHangingRemotesHoldUpNoOther(t *testing.T) {
 	f.options.Timeout = 0
 	f.options.Indexed = func(*ingest.Summary, []string) { release() }
 	f.sync("ok", strings.Join(hanging, " "), append(entries, "{name: ok, path: "+t.TempDir()+"}")...)
-	failures, err := syncstatus.ReadAll(t.Context(), f.options.Store)
-	if err != nil || !strings.Contains(failures["0"], "not found") {
-		t.Errorf("the remote was waited out: %q, %v", failures, err)
+	status, err := syncstatus.ReadAll(t.Context(), f.options.Store)
+	if err != nil || !strings.Contains(status.Failures["0"], "not found") {
+		t.Errorf("the remote was waited out: %q, %v", status, err)
 	}
 }
 

@@ -83,8 +83,8 @@ func TestWebhook(t *testing.T) {
 	} {
 		status := post(syncer, c.body, c.headers...)
 		synced := ""
-		for range len(syncer.pushes) {
-			for _, e := range syncer.config.entriesAt(<-syncer.pushes) {
+		for range len(syncer.events) {
+			for _, e := range syncer.config.entriesAt((<-syncer.events).addresses, false) {
 				synced += e.name
 			}
 		}

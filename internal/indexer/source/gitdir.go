@@ -98,12 +98,15 @@ func (d GitDir) Read(ctx context.Context, input string, consume func(io.Reader) 
 
 // Write runs a git command that changes the repository. First it removes what killed writers have left behind.
 func (d GitDir) Write(ctx context.Context, input string, arguments ...string) error {
+	return d.write(ctx, d.command(ctx, input, arguments))
+}
+
+func (d GitDir) write(ctx context.Context, command *exec.Cmd) error {
 	lock, err := d.lock()
 	if err != nil {
 		return err
 	}
 	defer lock.Close()
-	command := d.command(ctx, input, arguments)
 	// Git outlives a Tine that is killed, and so must the lock.
 	command.ExtraFiles = []*os.File{lock}
 	_, err = runGit(ctx, command)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -21,11 +22,24 @@ func (c *stderrBuffer) Write(data []byte) (int, error) {
 // Git before 2.38 calls such a repository unsafe.
 var dubiousOwnership = regexp.MustCompile(`(?:dubious ownership in repository at |unsafe repository \()'(.*)'`)
 
-// remedies say what to do about the messages of git, ssh and curl. The first that matches applies.
-var remedies = []struct {
+type remedy struct {
 	message *regexp.Regexp
 	remedy  string
-}{
+}
+
+var refusal = regexp.MustCompile(`terminal prompts disabled|Authentication failed|returned error: 40[13]`)
+
+// loginRemedies come first for a command that has a Login.
+var loginRemedies = []remedy{
+	{refusal, "give a token_file whose token may read the repository's code, or name the repository under skip"},
+	{
+		regexp.MustCompile(`returned error: 30\d`),
+		"the token follows no redirect; if the repository was renamed, the next sync finds it",
+	},
+}
+
+// remedies say what to do about the messages of git, ssh and curl. The first that matches applies.
+var remedies = []remedy{
 	{
 		regexp.MustCompile(`Host key verification failed`),
 		"check the host's key, and put it in ~/.ssh/known_hosts of the user that Tine runs as",
@@ -35,7 +49,7 @@ var remedies = []struct {
 		"give the user that Tine runs as an ssh key that the host accepts, without a passphrase or in an agent",
 	},
 	{
-		regexp.MustCompile(`terminal prompts disabled|Authentication failed|returned error: 40[13]`),
+		refusal,
 		"check the URL, and give the user that Tine runs as a git credential helper with a token that can read it",
 	},
 	{
@@ -74,7 +88,8 @@ func gitError(command *exec.Cmd, err error) error {
 	if stderr == nil || len(stderr.text) == 0 {
 		return fmt.Errorf("git: %w", err)
 	}
-	text := string(stderr.text)
+	login := loginOf(command)
+	text := login.scrub(string(stderr.text))
 	for _, argument := range command.Args {
 		text = scrub(text, argument)
 	}
@@ -82,7 +97,11 @@ func gitError(command *exec.Cmd, err error) error {
 		return fmt.Errorf("git refuses %q, which belongs to another user: run Tine as its owner, or trust it with "+
 			"'git config --global --add safe.directory %q' as the user that Tine runs as", found[1], found[1])
 	}
-	for _, r := range remedies {
+	known := remedies
+	if login != nil {
+		known = slices.Concat(loginRemedies, remedies)
+	}
+	for _, r := range known {
 		if r.message.Match(stderr.text) {
 			return fmt.Errorf("git: %s (%s)", oneLine(text), r.remedy)
 		}

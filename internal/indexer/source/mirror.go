@@ -33,19 +33,30 @@ func CacheDir(dir string) (string, error) {
 	return filepath.Abs(dir)
 }
 
-// openMirror finds the repository that holds a URL's objects.
-func (r *Repository) openMirror(ctx context.Context, cacheDir string) error {
+// locateURL finds the repository that would hold a URL's objects.
+func locateURL(location, name, cacheDir string) (*Repository, error) {
+	if err := CheckURL(location); err != nil {
+		return nil, err
+	}
 	cache, err := CacheDir(cacheDir)
 	if err != nil {
-		return err
+		return nil, err
 	}
+	r := &Repository{location: location, remote: true, namespace: namespace(location, name)}
 	r.shallowMirror = GitDir(filepath.Join(cache, "shallow", shortHash(r.namespace)+".git"))
+	r.gitDir = filepath.Join(cache, "mirror.git")
 	if r.shallowMirror.Exists() {
 		r.gitDir = string(r.shallowMirror)
+	}
+	return r, nil
+}
+
+// createMirror makes sure that the repository of locateURL exists.
+func (r *Repository) createMirror(ctx context.Context) error {
+	mirror := GitDir(r.gitDir)
+	if mirror == r.shallowMirror {
 		return nil
 	}
-	mirror := GitDir(filepath.Join(cache, "mirror.git"))
-	r.gitDir = string(mirror)
 	if err := discardIfShallow(mirror); err != nil {
 		return err
 	}
@@ -134,7 +145,8 @@ func (r *Repository) update(ctx context.Context, refs []Ref) error {
 }
 
 func (r *Repository) write(ctx context.Context, input string, arguments ...string) error {
-	if err := GitDir(r.gitDir).Write(ctx, input, arguments...); err != nil {
+	dir := GitDir(r.gitDir)
+	if err := dir.write(ctx, r.addLogin(dir.command(ctx, input, arguments))); err != nil {
 		return fmt.Errorf("%q: %w", r, err)
 	}
 	return nil

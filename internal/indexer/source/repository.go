@@ -19,6 +19,7 @@ type Repository struct {
 	// folder is the location's place in its work tree. It is empty or ends in a slash.
 	folder string
 	remote bool
+	login  *Login
 	// namespace is the folder of a URL's refs in the mirror.
 	namespace string
 	// shallowMirror is the gitDir of a URL that turns out to be shallow.
@@ -46,11 +47,11 @@ func Locate(ctx context.Context, location, name, cacheDir string) (*Repository, 
 		return nil, err
 	}
 	if IsURL(location) {
-		if err := CheckURL(location); err != nil {
+		r, err := locateURL(location, name, cacheDir)
+		if err != nil {
 			return nil, err
 		}
-		r := &Repository{location: location, remote: true, namespace: namespace(location, name)}
-		return r, r.openMirror(ctx, cacheDir)
+		return r, r.createMirror(ctx)
 	}
 	if err := checkDirectory(location); err != nil {
 		return nil, err
@@ -76,11 +77,7 @@ func isGitDir(dir string) bool {
 func (r *Repository) String() string { return Redact(r.location) }
 
 func (r *Repository) git(ctx context.Context, input string, arguments ...string) (string, error) {
-	command := gitCommand(ctx, append([]string{"--git-dir=" + r.gitDir}, arguments...)...)
-	if input != "" {
-		command.Stdin = strings.NewReader(input)
-	}
-	out, err := runGit(ctx, command)
+	out, err := runGit(ctx, r.addLogin(GitDir(r.gitDir).command(ctx, input, arguments)))
 	if err != nil {
 		return "", fmt.Errorf("%q: %w", r, err)
 	}

@@ -119,11 +119,16 @@ func TestGoldenGenerationWithALayer(t *testing.T) {
 func TestGoldenSyncStatus(t *testing.T) {
 	s := must(store.Open(t.TempDir()))
 	failures := syncstatus.Failures{"fork": "no answer", "upstream": "no such ref"}
-	if err := syncstatus.Write(t.Context(), s, "keeper", failures); err != nil {
-		t.Fatal(err)
+	problems := []syncstatus.Problem{{Source: "https://host.invalid/org", Cause: "down", Repos: []string{"org/a"}}}
+	for name, status := range map[string]syncstatus.Status{
+		"sync-status-1": {Failures: failures}, "sync-status-2": {Failures: failures, Problems: problems},
+	} {
+		if err := syncstatus.Write(t.Context(), s, "keeper", status); err != nil {
+			t.Fatal(err)
+		}
+		golden.Check(t, name, must(store.ReadAll(t.Context(), s, "sync/00aa8942525b763cbe72e4a0.json")))
+		expectEqual(t, must(syncstatus.ReadAll(t.Context(), s)), status)
 	}
-	golden.Check(t, "sync-status-1", must(store.ReadAll(t.Context(), s, "sync/00aa8942525b763cbe72e4a0.json")))
-	expectEqual(t, must(syncstatus.ReadAll(t.Context(), s)), failures)
 }
 
 func TestGoldenSegmentsAndOutlines(t *testing.T) {

@@ -11,23 +11,50 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"slices"
 
 	"github.com/tine-search/tine/internal/storage/format"
 	"github.com/tine-search/tine/internal/storage/store"
 )
 
-// Folder holds one object for each sync configuration that has a failing repo.
+// Folder holds one object for each sync configuration that has a failing repo or a problem.
 const Folder = "sync"
 
-// version is the format that this build writes, and its version as a reader and a writer.
-const version = 1
+// version is the newest format, and this build's version as a reader and a writer. Format 2 adds Problems, which
+// a reader of format 1 may ignore and a writer may drop.
+const version = 2
 
 // Failures says, by repo name, why the last sync failed. The catalog need not have such a repo.
 type Failures map[string]string
 
+// A Problem is a failure that is not one repo's: a mistake in the configuration, or a listing that fails.
+type Problem struct {
+	// Source names the organisation or the forks. It is empty for a mistake.
+	Source string `json:"source,omitempty"`
+	Cause  string `json:"cause"`
+	// Repos are those in the store that it concerns.
+	Repos []string `json:"repos,omitempty"`
+}
+
+// MetricLabel returns the label repo of the series about a source. No repo's name has a colon.
+func MetricLabel(source string) string { return "discover: " + source }
+
+// A Status is all that is wrong with one configuration, or with several.
+type Status struct {
+	Failures Failures  `json:"failures"`
+	Problems []Problem `json:"problems,omitempty"`
+}
+
+// Equal reports whether two statuses say the same.
+func (s Status) Equal(other Status) bool {
+	return maps.Equal(s.Failures, other.Failures) && slices.EqualFunc(s.Problems, other.Problems, func(a, b Problem) bool {
+		return a.Source == b.Source && a.Cause == b.Cause && slices.Equal(a.Repos, b.Repos)
+	})
+}
+
 type stored struct {
 	format.Header
-	Failures Failures `json:"failures"`
+	Status
 }
 
 func objectName(owner string) string {
@@ -35,15 +62,19 @@ func objectName(owner string) string {
 	return fmt.Sprintf("%s/%x.json", Folder, sum[:12])
 }
 
-// Write replaces the failures of one configuration, unless the stored status needs a newer writer.
-func Write(ctx context.Context, s store.Store, owner string, failures Failures) error {
+// Write replaces the status of one configuration, unless the stored status needs a newer writer.
+func Write(ctx context.Context, s store.Store, owner string, status Status) error {
 	if err := checkWritable(ctx, s, objectName(owner)); err != nil {
 		return err
 	}
-	if len(failures) == 0 {
+	if len(status.Failures)+len(status.Problems) == 0 {
 		return s.Delete(ctx, objectName(owner))
 	}
-	data, err := json.Marshal(stored{Header: format.Header{Format: version}, Failures: failures})
+	header := format.Header{Format: 1}
+	if len(status.Problems) > 0 {
+		header = format.Header{Format: version, MinReader: 1, MinWriter: 1}
+	}
+	data, err := json.Marshal(stored{header, status})
 	if err != nil {
 		return err
 	}
@@ -64,37 +95,38 @@ func checkWritable(ctx context.Context, s store.Store, name string) error {
 	return nil
 }
 
-// Read returns the failures of one configuration.
-func Read(ctx context.Context, s store.Store, owner string) (Failures, error) {
+// Read returns the status of one configuration.
+func Read(ctx context.Context, s store.Store, owner string) (Status, error) {
 	return read(ctx, s, objectName(owner))
 }
 
-// ReadAll returns the failures of all configurations: with an error, those that it could read.
-func ReadAll(ctx context.Context, s store.Store) (Failures, error) {
+// ReadAll returns the status of all configurations: with an error, of those that it could read.
+func ReadAll(ctx context.Context, s store.Store) (Status, error) {
 	objects, err := s.List(ctx, Folder, "")
-	all := Failures{}
+	all := Status{Failures: Failures{}}
 	for _, object := range objects {
-		failures, readErr := read(ctx, s, object.Name)
-		maps.Copy(all, failures)
+		status, readErr := read(ctx, s, object.Name)
+		maps.Copy(all.Failures, status.Failures)
+		all.Problems = append(all.Problems, status.Problems...)
 		err = errors.Join(err, readErr)
 	}
 	return all, err
 }
 
-func read(ctx context.Context, s store.Store, name string) (Failures, error) {
+func read(ctx context.Context, s store.Store, name string) (Status, error) {
 	data, err := store.ReadAll(ctx, s, name)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
+		return Status{}, nil
 	}
-	var status stored
+	var found stored
 	if err == nil {
-		err = json.Unmarshal(data, &status)
+		err = json.Unmarshal(data, &found)
 	}
 	if err == nil {
-		err = status.CheckReader(version)
+		err = found.CheckReader(version)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s in store %s: %w", name, s, err)
+		return Status{}, fmt.Errorf("%s in store %s: %w", name, s, err)
 	}
-	return status.Failures, nil
+	return found.Status, nil
 }

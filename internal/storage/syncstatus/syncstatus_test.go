@@ -24,30 +24,30 @@ func storeWithStatus(t *testing.T, status string) store.Store {
 }
 
 func TestAStatusThatNeedsANewerWriterIsReadButKept(t *testing.T) {
-	s := storeWithStatus(t, `{"format":2,"min_reader":1,"min_writer":2,"failures":{"r":"no answer"},"more":1}`)
+	s := storeWithStatus(t, `{"format":3,"min_reader":1,"min_writer":3,"failures":{"r":"no answer"},"more":1}`)
 	for _, failures := range []Failures{nil, {"other": "gone"}} {
-		if err := Write(t.Context(), s, owner, failures); !errors.Is(err, format.ErrTooNew) {
+		if err := Write(t.Context(), s, owner, Status{Failures: failures}); !errors.Is(err, format.ErrTooNew) {
 			t.Errorf("writing %v: %v", failures, err)
 		}
 	}
-	if failures, err := Read(t.Context(), s, owner); err != nil || failures["r"] != "no answer" {
-		t.Errorf("got %v, %v", failures, err)
+	if status, err := Read(t.Context(), s, owner); err != nil || status.Failures["r"] != "no answer" {
+		t.Errorf("got %v, %v", status, err)
 	}
 }
 
 func TestAStatusThatNeedsANewerReaderIsRefused(t *testing.T) {
-	s := storeWithStatus(t, `{"format":2,"failures":{"r":"no answer"}}`)
-	if failures, err := Read(t.Context(), s, owner); !errors.Is(err, format.ErrTooNew) {
-		t.Errorf("got %v, %v", failures, err)
+	s := storeWithStatus(t, `{"format":3,"failures":{"r":"no answer"}}`)
+	if status, err := Read(t.Context(), s, owner); !errors.Is(err, format.ErrTooNew) {
+		t.Errorf("got %v, %v", status, err)
 	}
 }
 
 func TestADamagedStatusIsReplaced(t *testing.T) {
 	s := storeWithStatus(t, `{"format":`)
-	if err := Write(t.Context(), s, owner, Failures{"r": "gone"}); err != nil {
+	if err := Write(t.Context(), s, owner, Status{Failures: Failures{"r": "gone"}}); err != nil {
 		t.Fatal(err)
 	}
-	if failures, err := Read(t.Context(), s, owner); err != nil || failures["r"] != "gone" {
-		t.Errorf("got %v, %v", failures, err)
+	if status, err := Read(t.Context(), s, owner); err != nil || status.Failures["r"] != "gone" {
+		t.Errorf("got %v, %v", status, err)
 	}
 }

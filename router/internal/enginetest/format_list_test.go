@@ -34,9 +34,9 @@ func (r *rig) listStore() string {
 	for _, number := range numbers {
 		r.checkFieldsAreKnown(number)
 	}
-	failures, err := syncstatus.Read(ctx, r.store, "keeper")
+	status, err := syncstatus.Read(ctx, r.store, "keeper")
 	check(r.t, err)
-	lines := []string{fmt.Sprint("retained ", numbers, ", failures ", failures)}
+	lines := []string{fmt.Sprint("retained ", numbers, ", failures ", status.Failures)}
 
 	generation, err := catalog.Latest(ctx, r.store)
 	check(r.t, err)

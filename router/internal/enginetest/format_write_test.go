@@ -108,8 +108,8 @@ func writeGoldenStore(t *testing.T) *rig {
 	tree.Revision = "a commit"
 	tree.Fingerprint = "a fingerprint"
 	links := map[string]string{"upstream": "https://host.invalid/{path}"}
-	r.apply(ingest.Change{Put: []*source.Tree{tree}, Owner: "keeper", Links: links})
-	check(t, syncstatus.Write(t.Context(), r.store, "keeper", syncstatus.Failures{"upstream": "no answer"}))
+	r.apply(ingest.Change{Put: []*source.Tree{tree}, Owners: map[string]string{tree.Name: "keeper"}, Links: links})
+	check(t, syncstatus.Write(t.Context(), r.store, "keeper", syncstatus.Status{Failures: syncstatus.Failures{"upstream": "no answer"}}))
 
 	// Lineages, an epoch, and retired generations.
 	options := maintenance.CompactOptions{Slices: 3, ChunkSize: r.chunkSize}

@@ -1,4 +1,5 @@
-// Package syncerrors shows the failures that tine sync has left in the store, in the list of repos and in the metrics.
+// Package syncerrors shows the failures that tine sync has left in the store, in the list of repos, the status
+// and the metrics.
 package syncerrors
 
 import (
@@ -19,7 +20,8 @@ import (
 // readTimeout is short, because a router must keep serving while its store is unreachable.
 const readTimeout = time.Second
 
-// A Service adds sync errors to the Repos of the service that it wraps. It is also a prometheus.Collector.
+// A Service adds sync errors to the Repos and the Status of the service that it wraps.
+// It is also a prometheus.Collector.
 type Service struct {
 	api.Service
 	store   store.Store
@@ -29,19 +31,42 @@ type Service struct {
 
 // New wraps a service that answers from the store.
 func New(service api.Service, s store.Store, log *slog.Logger) *Service {
-	const help = "1 for each repo whose last sync failed, wherever that ran."
+	const help = "1 for each repo or discovered source whose last sync failed, wherever that ran."
 	failing := prometheus.NewDesc("tine_repo_sync_failing", help, []string{"repo"}, nil)
 	return &Service{Service: service, store: s, log: log, failing: failing}
 }
 
-func (s *Service) failures(ctx context.Context) syncstatus.Failures {
+func (s *Service) read(ctx context.Context) syncstatus.Status {
 	ctx, cancel := context.WithTimeout(ctx, readTimeout)
 	defer cancel()
-	failures, err := syncstatus.ReadAll(ctx, s.store)
+	status, err := syncstatus.ReadAll(ctx, s.store)
 	if err != nil {
 		s.log.Warn("cannot read the errors of tine sync", "error", err)
 	}
-	return failures
+	return status
+}
+
+// Status tells a caller with a scope only that some of its repos are concerned, since a cause can name any repo.
+func (s *Service) Status(ctx context.Context) (*api.Status, error) {
+	status, err := s.Service.Status(ctx)
+	if err != nil {
+		return nil, err
+	}
+	shown := *status
+	scope := api.ScopeOf(ctx)
+	for _, problem := range s.read(ctx).Problems {
+		described := api.SyncProblem{Kind: api.SyncDiscovery, Source: problem.Source, Detail: problem.Cause}
+		if problem.Source == "" {
+			described.Kind = api.SyncConfig
+		}
+		if scope != nil {
+			described = api.SyncProblem{Kind: described.Kind}
+		}
+		if scope == nil || slices.ContainsFunc(problem.Repos, scope) && !slices.Contains(shown.SyncProblems, described) {
+			shown.SyncProblems = append(shown.SyncProblems, described)
+		}
+	}
+	return &shown, nil
 }
 
 // Repos also lists the repos whose first sync failed, with only a name and the error.
@@ -54,7 +79,7 @@ func (s *Service) Repos(ctx context.Context, request *api.ReposRequest) (*api.Re
 	if err != nil {
 		return nil, err
 	}
-	failures := s.failures(ctx)
+	failures := s.read(ctx).Failures
 	scope := api.ScopeOf(ctx)
 	for i := range answer.Repos {
 		repo := &answer.Repos[i]
@@ -79,7 +104,13 @@ func (s *Service) Describe(to chan<- *prometheus.Desc) { to <- s.failing }
 // Collect is part of prometheus.Collector.
 func (s *Service) Collect(to chan<- prometheus.Metric) {
 	// Names are valid UTF-8, having come through JSON.
-	for name := range s.failures(context.Background()) {
+	status := s.read(context.Background())
+	for _, problem := range status.Problems {
+		if problem.Source != "" {
+			status.Failures[syncstatus.MetricLabel(problem.Source)] = problem.Cause
+		}
+	}
+	for name := range status.Failures {
 		to <- prometheus.MustNewConstMetric(s.failing, prometheus.GaugeValue, 1, name)
 	}
 }

@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"slices"
+	"reflect"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -28,8 +28,8 @@ func TestErrorsReachOnlyThoseWhoMaySeeTheRepo(t *testing.T) {
 		s, err := store.Open(t.TempDir())
 		if err == nil {
 			err = errors.Join(
-				syncstatus.Write(t.Context(), s, "one", syncstatus.Failures{"open-c": "gone", "secret": "refused"}),
-				syncstatus.Write(t.Context(), s, "two", syncstatus.Failures{"open-b": "never there"}),
+				syncstatus.Write(t.Context(), s, "one", syncstatus.Status{Failures: syncstatus.Failures{"open-c": "gone", "secret": "refused"}}),
+				syncstatus.Write(t.Context(), s, "two", syncstatus.Status{Failures: syncstatus.Failures{"open-b": "never there"}}),
 				s.Replace(t.Context(), syncstatus.Folder+"/0.json", strings.NewReader("{"), 1))
 		}
 		if err != nil {
@@ -42,11 +42,11 @@ func TestErrorsReachOnlyThoseWhoMaySeeTheRepo(t *testing.T) {
 			{Name: "open-c", Files: 2, Error: "gone"},
 		}
 		scoped := api.WithScope(t.Context(), func(name string) bool { return strings.HasPrefix(name, "open-") })
-		if got, err := service.Repos(scoped, &api.ReposRequest{}); err != nil || !slices.Equal(got.Repos, want) {
+		if got, err := service.Repos(scoped, &api.ReposRequest{}); err != nil || !reflect.DeepEqual(got.Repos, want) {
 			t.Errorf("scoped: %+v, %v", got, err)
 		}
 		want = append(want, api.Repo{Name: "secret", Error: "refused"})
-		if got, err := service.Repos(t.Context(), &api.ReposRequest{}); err != nil || !slices.Equal(got.Repos, want) {
+		if got, err := service.Repos(t.Context(), &api.ReposRequest{}); err != nil || !reflect.DeepEqual(got.Repos, want) {
 			t.Errorf("unscoped: %+v, %v", got, err)
 		}
 		if series := testutil.CollectAndCount(service, "tine_repo_sync_failing"); series != 3 {

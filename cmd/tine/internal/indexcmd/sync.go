@@ -13,6 +13,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -22,6 +23,8 @@ import (
 	"github.com/tine-search/tine/cmd/tine/internal/indexreport"
 	"github.com/tine-search/tine/internal/indexer/ingest"
 	"github.com/tine-search/tine/internal/indexer/reposync"
+	"github.com/tine-search/tine/internal/storage/store"
+	"github.com/tine-search/tine/internal/storage/syncstatus"
 	"github.com/tine-search/tine/internal/terminal"
 	"github.com/tine-search/tine/internal/textfile"
 )
@@ -43,7 +46,7 @@ func AddSyncFlags(flags *pflag.FlagSet, interval time.Duration) *Sync {
 	global.AddMirrorFlag(flags, &s.CacheDir)
 	flags.BoolVar(&s.Ctags, "ctags", false, "find definitions in other languages with Universal Ctags")
 	flags.StringVar(&s.webhookFile, "webhook-secret-file", "",
-		"take GitHub's and GitLab's push events at /webhook, with a secret on each line of this `file`")
+		"take the events of GitHub, GitLab and Gitea at /webhook, with a secret on each line of this `file`")
 	envflag.Bind(flags)
 	return s
 }
@@ -72,6 +75,15 @@ func (s *Sync) syncer() (*reposync.Syncer, error) {
 		return nil, errors.New("--interval cannot be negative, and --fetch-timeout must be positive")
 	}
 	return reposync.New(s.Options)
+}
+
+// writingSyncer also shows a mistake in the file on the cluster's page.
+func (s *Sync) writingSyncer(ctx context.Context) (*reposync.Syncer, error) {
+	syncer, err := s.syncer()
+	if err != nil && s.ConfigFile != "" {
+		err = errors.Join(err, reposync.PublishMistake(ctx, s.Options))
+	}
+	return syncer, err
 }
 
 // RunUntilDone syncs, and serves the webhook if there is one, until the context ends.
@@ -104,18 +116,45 @@ func (s *Sync) RunOnce(cmd *cobra.Command, maintenance *Maintenance) error {
 		}
 		writeErr = errors.Join(writeErr, indexreport.Write(out, summary))
 	}
+	syncer, err := s.writingSyncer(cmd.Context())
+	if err != nil {
+		return err
+	}
+	status, err := syncer.Once(cmd.Context())
+	if err == nil {
+		err = maintenance.Once(cmd.Context())
+	}
+	return errors.Join(err, reportStatus(cmd, syncer, status), writeErr)
+}
+
+// DryRun prints what RunOnce would change in a store, and fails as that would.
+func (s *Sync) DryRun(cmd *cobra.Command, of store.Store) error {
+	s.Store = of
+	s.Omit = global.LocalStore{Store: of}.Directories()
 	syncer, err := s.syncer()
 	if err != nil {
 		return err
 	}
-	failures, err := syncer.Once(cmd.Context())
-	if err == nil {
-		err = maintenance.Once(cmd.Context())
+	steps, status, err := syncer.Plan(cmd.Context())
+	if err != nil {
+		return err
 	}
-	for _, name := range slices.Sorted(maps.Keys(failures)) {
-		err = errors.Join(err, fmt.Errorf("cannot sync %s: %s", name, failures[name]))
+	return errors.Join(indexreport.WritePlan(cmd.OutOrStdout(), steps), reportStatus(cmd, syncer, status))
+}
+
+// reportStatus notes the private repositories that were left out, and returns the failures.
+func reportStatus(cmd *cobra.Command, syncer *reposync.Syncer, status syncstatus.Status) (err error) {
+	if count := len(syncer.PrivateLeftOut()); count > 0 {
+		cmd.PrintErrf("tine: left out %s; %s\n",
+			english.Plural(count, "private repository", "private repositories"), reposync.HowToIncludePrivate)
 	}
-	return errors.Join(err, writeErr)
+	for _, problem := range status.Problems {
+		err = errors.Join(err, fmt.Errorf("%s: %s", problem.Source, problem.Cause))
+	}
+	for _, name := range slices.Sorted(maps.Keys(status.Failures)) {
+		err = errors.Join(err, fmt.Errorf("cannot sync %s: %s", name, status.Failures[name]))
+	}
+	return err
 }
 
 // Start syncs in the background until stop is called. The webhook is nil without --webhook-secret-file.
@@ -137,7 +176,7 @@ func (s *Sync) Start(ctx context.Context, log *slog.Logger) (webhook http.Handle
 			log.Info("removed", "repo", name, "generation", summary.Generation)
 		}
 	}
-	syncer, err := s.syncer()
+	syncer, err := s.writingSyncer(ctx)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -102,6 +102,15 @@ func problems(status *api.Status) (notes []string) {
 			notes = append(notes, node.Name+": "+node.Problem)
 		}
 	}
+	for _, problem := range status.SyncProblems {
+		if problem.Detail == "" {
+			notes = append(notes, problem.Summary())
+		}
+		// A file can have several mistakes, one to a line.
+		for line := range strings.Lines(problem.Detail) {
+			notes = append(notes, problem.Summary()+": "+strings.TrimSpace(line))
+		}
+	}
 	return notes
 }
 

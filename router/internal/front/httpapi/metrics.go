@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -107,7 +108,10 @@ func withinScope(families []*dto.MetricFamily, scope api.Scope) []*dto.MetricFam
 	if scope == nil {
 		return families
 	}
-	hidden := func(label *dto.LabelPair) bool { return label.GetName() == "repo" && !scope(label.GetValue()) }
+	hidden := func(label *dto.LabelPair) bool {
+		// A value with a colon names no repo, but a source that sync discovers. No pattern is meant for that.
+		return label.GetName() == "repo" && (strings.Contains(label.GetValue(), ":") || !scope(label.GetValue()))
+	}
 	return slices.DeleteFunc(families, func(family *dto.MetricFamily) bool {
 		family.Metric = slices.DeleteFunc(family.Metric, func(series *dto.Metric) bool {
 			return slices.ContainsFunc(series.Label, hidden)

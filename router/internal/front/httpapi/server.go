@@ -34,7 +34,9 @@ const MaxPatchBody = 3*api.MaxPatch + MaxBody
 type Config struct {
 	Service api.Service
 	// Pin finds the generation that an ETag is made from.
-	Pin      func(context.Context, api.At) (*catalog.Generation, error)
+	Pin func(context.Context, api.At) (*catalog.Generation, error)
+	// Status is for /readyz. Unlike that of the Service, it never waits for the store.
+	Status   func(context.Context) (*api.Status, error)
 	Peers    membership.Peers
 	Guard    *access.Guard
 	Registry *prometheus.Registry
@@ -234,7 +236,7 @@ func writeOK(w http.ResponseWriter, _ *http.Request) {
 }
 
 func (s *Server) ready(w http.ResponseWriter, r *http.Request) {
-	status, err := s.config.Service.Status(r.Context())
+	status, err := s.config.Status(r.Context())
 	switch {
 	case err != nil:
 		writeProblem(w, r.WithContext(withoutRepos(r.Context())), err)
