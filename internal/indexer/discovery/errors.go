@@ -30,6 +30,8 @@ func (e *limitError) Error() string {
 type statusError struct {
 	status  int
 	message string
+	// isJSON tells the API's own answer from the page of a proxy before it.
+	isJSON bool
 }
 
 // newStatusError keeps only the message of a JSON answer. Any other answer is a page for browsers.
@@ -39,7 +41,10 @@ func newStatusError(response *http.Response, body []byte, token string) *statusE
 		Description string `json:"error_description"`
 	}
 	_ = json.Unmarshal(body, &answer)
-	return &statusError{response.StatusCode, withoutToken(cmp.Or(answer.Message, answer.Description), token)}
+	return &statusError{
+		status: response.StatusCode, message: withoutToken(cmp.Or(answer.Message, answer.Description), token),
+		isJSON: json.Valid(body),
+	}
 }
 
 func (e *statusError) Error() string {
@@ -53,7 +58,7 @@ func (e *statusError) Error() string {
 // isGone reports whether the host says that a repository does not exist, or is blocked.
 func isGone(err error) bool {
 	failed, ok := errors.AsType[*statusError](err)
-	return ok && (failed.status == http.StatusNotFound || failed.status == http.StatusGone ||
+	return ok && failed.isJSON && (failed.status == http.StatusNotFound || failed.status == http.StatusGone ||
 		failed.status == http.StatusUnavailableForLegalReasons)
 }
 
@@ -69,10 +74,11 @@ func (s *Session) explain(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	if failed, ok := errors.AsType[*url.Error](err); ok {
-		err = failed.Err
-	}
 	text := err.Error()
+	if failed, ok := errors.AsType[*url.Error](err); ok {
+		// The address of a page would make each failure's text another.
+		text = strings.Replace(text, failed.Error(), failed.Err.Error(), 1)
+	}
 	if remedy := s.remedy(err); remedy != "" {
 		text += " (" + remedy + ")"
 	}

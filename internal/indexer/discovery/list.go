@@ -94,7 +94,7 @@ func (s *Session) listForks(ctx context.Context, l *Listing, known []Repository)
 		path := queue[0].Path
 		added, err := s.readPages(l, func(number int) (page, error) { return s.api.forksPage(ctx, path, number) })
 		if err != nil && (path == root.Path || !isGone(err)) {
-			return err
+			return fmt.Errorf("%s: %w", path, err)
 		}
 		queue = append(queue, slices.DeleteFunc(added, func(r Repository) bool { return !r.hasForks })...)
 	}
@@ -154,7 +154,7 @@ func (s *Session) findUnlisted(ctx context.Context, l *Listing, known []Reposito
 		case isGone(lookupErr):
 			l.Gone[old.Path] = ""
 		case lookupErr != nil:
-			return lookupErr
+			return fmt.Errorf("%s: %w", old.Path, lookupErr)
 		case now.noCode || !isListed && !s.mayContain(now):
 			l.Gone[old.Path] = ""
 		default:

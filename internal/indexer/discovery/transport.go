@@ -171,7 +171,12 @@ func statedDelay(header http.Header) (delay time.Duration, isStated bool) {
 	}
 	for _, prefix := range []string{"X-Ratelimit-", "Ratelimit-"} {
 		reset, err := strconv.ParseInt(header.Get(prefix+"Reset"), 10, 64)
-		if err == nil && header.Get(prefix+"Remaining") == "0" {
+		switch {
+		case err != nil || header.Get(prefix+"Remaining") != "0":
+		// GitHub and GitLab give a time. A proxy that follows the IETF's draft gives seconds.
+		case reset <= int64(maxPause/time.Second):
+			return time.Duration(reset) * time.Second, true
+		default:
 			return time.Unix(reset, 0).Sub(now), true
 		}
 	}
