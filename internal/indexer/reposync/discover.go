@@ -1,6 +1,7 @@
 package reposync
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -172,7 +173,8 @@ func (s *Syncer) applyListing(ctx context.Context, result *listResult) {
 	if !slices.Contains(s.trackers, t) {
 		return
 	}
-	t.login = result.login
+	// Without a login, git would use the credentials of Tine's user, and follow redirects.
+	t.login = cmp.Or(result.login, t.login)
 	if result.stored != nil {
 		s.stored = result.stored
 	}
@@ -183,10 +185,10 @@ func (s *Syncer) applyListing(ctx context.Context, result *listResult) {
 		s.hasNews = true
 	}
 	s.selectEntries()
-	switch {
-	case result.listing != nil && t.err != nil:
-		s.log.Warn("cannot list", "source", t.source.String(), "error", t.err)
-	case !maps.Equal(before, t.counts):
+	if problem := s.problem(t); result.listing != nil && problem != "" {
+		s.log.Warn("cannot discover", "source", t.source.String(), "error", problem)
+	}
+	if t.err == nil && !maps.Equal(before, t.counts) {
 		s.log.Info("discovered", "source", t.source.String(),
 			"selected", t.counts[selected], "skipped", t.counts[skipped], "private_left_out", t.counts[private])
 	}

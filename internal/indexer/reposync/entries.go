@@ -19,7 +19,7 @@ func (s *Syncer) selectEntries() {
 		holders[entryOf(repo.Name)] = repo.Owner
 	}
 	totals := map[verdict]int{}
-	for _, t := range s.trackers {
+	for i, t := range s.trackers {
 		t.counts = map[verdict]int{}
 		t.conflicts = nil
 		for _, repository := range t.repositories {
@@ -33,6 +33,7 @@ func (s *Syncer) selectEntries() {
 			holder, isHeld := holders[name]
 			switch first := entries[name]; {
 			case first != nil && first.tracker != nil && first.tracker.source.URL == t.source.URL:
+			case first == nil && isHeld && awaitsHolder(s.trackers[:i], holder, repository):
 			case first != nil || isHeld && !s.mayReplace(t, holder):
 				t.conflicts = append(t.conflicts, name)
 			default:
@@ -49,6 +50,14 @@ func (s *Syncer) selectEntries() {
 	}
 	s.entries = entries
 	s.metrics.setDiscovered(totals)
+}
+
+// awaitsHolder reports whether a repository's repos are those of an earlier rule that has not listed its source yet.
+// A later rule must not take them meanwhile, since its patterns may match fewer branches.
+func awaitsHolder(earlier []*tracker, holder string, repository discovery.Repository) bool {
+	return slices.ContainsFunc(earlier, func(t *tracker) bool {
+		return t.owner == holder && !t.hasListed && t.classify(repository) == selected
+	})
 }
 
 // mayReplace reports whether a rule may give its own content to the name of a repo that has some owner. Whoever can
@@ -97,7 +106,7 @@ func (s *Syncer) unwanted(stored *catalog.Generation, results []*fetchResult) ma
 	}
 	trackers := s.trackersByOwner()
 	listed := s.config.addresses()
-	awaitsListing := s.awaitsListing(stored)
+	mayBeListed := s.awaitedListings(stored)
 	reasons := map[string]string{}
 	for _, repo := range stored.Repos {
 		name := entryOf(repo.Name)
@@ -109,7 +118,7 @@ func (s *Syncer) unwanted(stored *catalog.Generation, results []*fetchResult) ma
 			}
 		case t != nil:
 			reasons[repo.Name] = s.whyDropped(t, repositoryOf(name), listed)
-		case repo.Owner == s.config.owner || !awaitsListing:
+		case repo.Owner == s.config.owner || !mayBeListed(repositoryOf(name).Path):
 			reasons[repo.Name] = "its entry has left the file"
 		}
 	}
@@ -117,12 +126,19 @@ func (s *Syncer) unwanted(stored *catalog.Generation, results []*fetchResult) ma
 	return reasons
 }
 
-// awaitsListing reports whether a rule may yet turn out to select the repos of one that has left the file. It may be
-// that rule, with another address.
-func (s *Syncer) awaitsListing(stored *catalog.Generation) bool {
-	return slices.ContainsFunc(s.trackers, func(t *tracker) bool {
-		return !t.hasAnswered || !t.hasListed && len(reposOf(stored, t.owner)) == 0
+// awaitedListings returns a test of whether a rule may yet list a repository whose own rule has left the file. It may
+// be the same rule with another address, and one that has no repo yet may have a mistyped name.
+func (s *Syncer) awaitedListings(stored *catalog.Generation) func(path string) bool {
+	awaited := slices.DeleteFunc(slices.Clone(s.trackers), func(t *tracker) bool { return t.hasListed })
+	mayListAny := slices.ContainsFunc(awaited, func(t *tracker) bool {
+		return !t.hasAnswered || t.source.ForksOf != "" || len(reposOf(stored, t.owner)) == 0
 	})
+	return func(path string) bool {
+		return mayListAny || slices.ContainsFunc(awaited, func(t *tracker) bool {
+			_, inOrg := t.source.PathInOrg(path)
+			return inOrg
+		})
+	}
 }
 
 // whyDropped returns "" unless the file or the host has said that a discovered repo must go. Silence removes nothing.

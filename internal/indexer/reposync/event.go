@@ -20,6 +20,8 @@ var (
 	pushEvents = []string{"push", "create", "delete", "Push Hook", "Tag Push Hook", "System Hook"}
 	// After repositoryEvents a repository may be new, gone, renamed or of another visibility.
 	repositoryEvents = []string{"repository", "fork", "public", "Project Hook", "Subgroup Hook"}
+	// systemPushEvents are the kinds of GitLab's System Hook that are pushes. Other hosts' events have no kind.
+	systemPushEvents = []string{"", "push", "tag_push", "repository_update"}
 )
 
 // An event is what a call of the webhook says. It only picks what to look at, and is not believed beyond that.
@@ -57,9 +59,8 @@ func parseEvent(name string, body []byte) (e event, err error) {
 	err = json.Unmarshal(body, &payload)
 	repository, project := payload.Repository, payload.Project
 	e = event{
-		isPush: !slices.Contains(repositoryEvents, name) &&
-			!strings.HasPrefix(payload.SystemEvent, "project_") && !strings.HasPrefix(payload.SystemEvent, "group_"),
-		path: cmp.Or(repository.GitHubPath, project.GitLabPath), isFork: repository.Fork,
+		isPush: !slices.Contains(repositoryEvents, name) && slices.Contains(systemPushEvents, payload.SystemEvent),
+		path:   cmp.Or(repository.GitHubPath, project.GitLabPath), isFork: repository.Fork,
 	}
 	for _, address := range []string{
 		repository.GitHubHTTP, repository.GitHubSSH, repository.GitLabHTTP, repository.GitLabSSH,

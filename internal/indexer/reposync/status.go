@@ -73,6 +73,9 @@ func (c *config) describeMistake(stored *catalog.Generation, mistake error) sync
 
 func (s *Syncer) publish(ctx context.Context) error {
 	status := s.status(ctx)
+	if !canHoldProblems(s.stored) {
+		status = asFailures(status)
+	}
 	if s.published != nil && s.published.Equal(status) {
 		return nil
 	}
@@ -82,6 +85,24 @@ func (s *Syncer) publish(ctx context.Context) error {
 	}
 	s.published = &status
 	return nil
+}
+
+// canHoldProblems is false while the first release may read the store, since it refuses a status that has any.
+func canHoldProblems(stored *catalog.Generation) bool { return stored.Format > 1 }
+
+// asFailures turns a listing that fails into a failure of each of its repos, and drops the other problems.
+func asFailures(status syncstatus.Status) syncstatus.Status {
+	failures := maps.Clone(status.Failures)
+	for _, problem := range status.Problems {
+		if problem.Source == "" {
+			continue
+		}
+		for _, repo := range problem.Repos {
+			// The cause can name other repositories, which a token for this one may not see.
+			failures[repo] = "its code host cannot be listed; the log of tine sync has the cause"
+		}
+	}
+	return syncstatus.Status{Failures: failures}
 }
 
 // PublishMistake shows the file's mistake, which has kept a sync from starting, to those who watch the cluster.
@@ -96,7 +117,7 @@ func PublishMistake(ctx context.Context, options Options) error {
 		return err
 	}
 	problem := c.describeMistake(stored, mistake)
-	if len(problem.Repos) == 0 {
+	if len(problem.Repos) == 0 || !canHoldProblems(stored) {
 		return nil
 	}
 	status, _ := syncstatus.Read(ctx, options.Store, c.owner) // One that is damaged is replaced.
