@@ -100,7 +100,7 @@ func (s *Syncer) planEntry(ctx context.Context, r *fetchResult) (steps []Step) {
 		case held.Revision != commit:
 			step.Note = describeRevision(held.Revision) + " to " + describeRevision(commit)
 		case !isCurrent[name] && !isUnfetched:
-			step.Note = "its files or settings have changed"
+			step.Note = "its files or settings may have changed"
 		case held.Link != e.link || held.Owner != e.owner:
 			step.Note = "its link or owner has changed"
 		default:

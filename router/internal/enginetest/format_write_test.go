@@ -109,7 +109,8 @@ func writeGoldenStore(t *testing.T) *rig {
 	tree.Fingerprint = "a fingerprint"
 	links := map[string]string{"upstream": "https://host.invalid/{path}"}
 	r.apply(ingest.Change{Put: []*source.Tree{tree}, Owners: map[string]string{tree.Name: "keeper"}, Links: links})
-	check(t, syncstatus.Write(t.Context(), r.store, "keeper", syncstatus.Status{Failures: syncstatus.Failures{"upstream": "no answer"}}))
+	status := syncstatus.Status{Failures: syncstatus.Failures{"upstream": "no answer"}}
+	check(t, syncstatus.Write(t.Context(), r.store, "keeper", status))
 
 	// Lineages, an epoch, and retired generations.
 	options := maintenance.CompactOptions{Slices: 3, ChunkSize: r.chunkSize}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"log/slog"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -27,9 +28,11 @@ func TestErrorsReachOnlyThoseWhoMaySeeTheRepo(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s, err := store.Open(t.TempDir())
 		if err == nil {
+			one := syncstatus.Status{Failures: syncstatus.Failures{"open-c": "gone", "secret": "refused"}}
+			two := syncstatus.Status{Failures: syncstatus.Failures{"open-b": "never there"}}
 			err = errors.Join(
-				syncstatus.Write(t.Context(), s, "one", syncstatus.Status{Failures: syncstatus.Failures{"open-c": "gone", "secret": "refused"}}),
-				syncstatus.Write(t.Context(), s, "two", syncstatus.Status{Failures: syncstatus.Failures{"open-b": "never there"}}),
+				syncstatus.Write(t.Context(), s, "one", one),
+				syncstatus.Write(t.Context(), s, "two", two),
 				s.Replace(t.Context(), syncstatus.Folder+"/0.json", strings.NewReader("{"), 1))
 		}
 		if err != nil {
@@ -50,6 +53,41 @@ func TestErrorsReachOnlyThoseWhoMaySeeTheRepo(t *testing.T) {
 			t.Errorf("unscoped: %+v, %v", got, err)
 		}
 		if series := testutil.CollectAndCount(service, "tine_repo_sync_failing"); series != 3 {
+			t.Errorf("%d series", series)
+		}
+	})
+}
+
+func (twoRepos) Status(context.Context) (*api.Status, error) { return &api.Status{}, nil }
+
+func TestOnlyATokenForAllReposLearnsTheCauseOfAProblem(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s, err := store.Open(t.TempDir())
+		if err == nil {
+			err = syncstatus.Write(t.Context(), s, "one", syncstatus.Status{Problems: []syncstatus.Problem{
+				{Cause: "line 3", Repos: []string{"secret"}},
+				{Source: "https://h/a", Cause: "down", Repos: []string{"open-a"}},
+				{Source: "https://h/c", Cause: "refused", Repos: []string{"open-c"}},
+			}})
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		service := New(twoRepos{}, s, slog.New(slog.DiscardHandler))
+		scoped := api.WithScope(t.Context(), func(name string) bool { return strings.HasPrefix(name, "open-") })
+		want := []api.SyncProblem{{Kind: api.SyncDiscovery}}
+		if got, err := service.Status(scoped); err != nil || !slices.Equal(got.SyncProblems, want) {
+			t.Errorf("scoped: %+v, %v", got, err)
+		}
+		want = []api.SyncProblem{
+			{Kind: api.SyncConfig, Detail: "line 3"},
+			{Kind: api.SyncDiscovery, Source: "https://h/a", Detail: "down"},
+			{Kind: api.SyncDiscovery, Source: "https://h/c", Detail: "refused"},
+		}
+		if got, err := service.Status(t.Context()); err != nil || !slices.Equal(got.SyncProblems, want) {
+			t.Errorf("unscoped: %+v, %v", got, err)
+		}
+		if series := testutil.CollectAndCount(service, "tine_repo_sync_failing"); series != 2 {
 			t.Errorf("%d series", series)
 		}
 	})
