@@ -10,11 +10,12 @@ import (
 )
 
 func TestMetrics(t *testing.T) {
-	f := newFixture(t, "open", "*")
+	f := newFixture(t, "open", "*open", "*")
 	ages := prometheus.NewGaugeVec(prometheus.GaugeOpts{Name: "tine_age"}, []string{"repo"})
 	f.config.Registry.MustRegister(ages)
 	ages.WithLabelValues("open").Set(1)
 	ages.WithLabelValues("vendor").Set(1)
+	ages.WithLabelValues("discover: https://host.invalid/open").Set(1)
 	f.do("GET /api/v1/search?q=needle", "Authorization: Bearer secret-open")
 	f.do("GET /api/v1/search?q=needle")
 	f.do("GET /needle")
@@ -33,7 +34,7 @@ func TestMetrics(t *testing.T) {
 	if strings.Contains(public, "needle") || strings.Contains(public, "repo=") {
 		t.Errorf("the metrics tell too much: %s", public)
 	}
-	for secret, want := range map[string]int{"secret-open": 1, "secret-*": 2} {
+	for secret, want := range map[string]int{"secret-open": 1, "secret-*open": 1, "secret-*": 3} {
 		scoped := f.do("GET /metrics", "Authorization: Bearer "+secret).Body.String()
 		if got := strings.Count(scoped, "repo="); got != want {
 			t.Errorf("%s sees %d repos, want %d", secret, got, want)
