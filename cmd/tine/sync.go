@@ -29,7 +29,6 @@ With --history-listen, also join a cluster, and answer its routers for the repos
       name: llvm
       branches: [main, "release/*"]
       history: true
-      link: https://github.com/llvm/llvm-project/blob/{revision}/{path}#L{line}
     - path: ~/src/llvm-vendor
       overlays: [gen=~/src/llvm-vendor/build]
   discover:

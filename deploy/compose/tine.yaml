@@ -4,4 +4,7 @@ repos:
     url: https://github.com/llvm/llvm-project.git
     branches: [main]
     history: true
-    link: https://github.com/llvm/llvm-project/blob/{revision}/{path}#L{line}
+# To follow a whole organisation, as in docs/code-hosts.md:
+# discover:
+#   - github: https://github.com
+#     org: acme

@@ -1,6 +1,8 @@
 package reposync
 
 import (
+	"os"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -84,6 +86,20 @@ func TestErrorsUnderDiscoverHaveTheirLines(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), "tine.yaml"+want) ||
 			strings.Contains(err.Error(), "s3cret") || strings.Contains(err.Error(), "\n") {
 			t.Errorf("%q: got %v, want %s", text, err, want)
+		}
+	}
+}
+
+func TestTheManualsSyncFilesAreValid(t *testing.T) {
+	page, err := os.ReadFile("../../../docs/code-hosts.md")
+	must(t, err)
+	blocks := regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(string(page), -1)
+	if len(blocks) == 0 {
+		t.Fatal("the page has no sync file")
+	}
+	for _, block := range blocks {
+		if c, _, err := load(t, block[1]); err != nil || len(c.rules) == 0 {
+			t.Errorf("%s: %v", block[1], err)
 		}
 	}
 }
