@@ -151,7 +151,8 @@ func TestDiscoveryOnGitea(t *testing.T) {
 	gitea.stop()
 	const failure = "cannot list it, so its repos stay as they are"
 	awaitOutput(t, true, failure, "status")
-	if printed := shell(t, dir, "! tine sync --config tine.yaml 2>&1 | tee sync.log"); !strings.Contains(printed, failure) {
+	printed := shell(t, dir, "! tine sync --config tine.yaml 2>&1 | tee sync.log")
+	if !strings.Contains(printed, failure) {
 		t.Errorf("sync prints\n%s", printed)
 	}
 	awaitRepos(t, repos)

@@ -139,7 +139,8 @@ func (t *transport) send(request *http.Request) (*http.Response, []byte, error) 
 }
 
 func isGatewayError(status int) bool {
-	return status == http.StatusBadGateway || status == http.StatusServiceUnavailable || status == http.StatusGatewayTimeout
+	return status == http.StatusBadGateway || status == http.StatusServiceUnavailable ||
+		status == http.StatusGatewayTimeout
 }
 
 func outcomeOf(response *http.Response, body []byte) string {

@@ -26,7 +26,8 @@ func TestDefaultsApplyToDiscoveredRepos(t *testing.T) {
 	c, dir, err := load(t, "defaults: {prefix: llvm, history: true}\n"+
 		"discover: [{gitea: 'https://h', org: a, token_file: t, history: false}]")
 	must(t, err)
-	if r := c.rules[0]; r.template.options.Prefix != "llvm" || r.template.options.History || r.source.TokenFile != dir+"/t" {
+	r := c.rules[0]
+	if r.template.options.Prefix != "llvm" || r.template.options.History || r.source.TokenFile != dir+"/t" {
 		t.Errorf("got %+v", r)
 	}
 }

@@ -107,7 +107,8 @@ func TestReposFollowTheHostAndTheFile(t *testing.T) {
 	f.host.Rename("acme/c", "acme/d")
 	f.discover("acme/a acme/d", "", org)
 	f.discover("acme/a", "", f.rule("org: acme", "skip: d"))
-	f.syncFile("mine", "", discovering(f.rule("org: acme", "skip: d"))+"repos: [{name: mine, url: '"+f.host.URL+"/acme/a.git'}]")
+	listed := "repos: [{name: mine, url: '" + f.host.URL + "/acme/a.git'}]"
+	f.syncFile("mine", "", discovering(f.rule("org: acme", "skip: d"))+listed)
 	f.discover("acme/a acme/d", "", org)
 	f.discover("", "")
 }

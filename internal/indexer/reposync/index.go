@@ -57,7 +57,8 @@ func (s *Syncer) settle(
 	s.waiting = nil
 	s.hasNews = false
 	// An entry that left the file while it was being fetched must not come back.
-	current := slices.DeleteFunc(slices.Clone(arrived), func(r *fetchResult) bool { return s.entries[r.entry.name] == nil })
+	hasLeft := func(r *fetchResult) bool { return s.entries[r.entry.name] == nil }
+	current := slices.DeleteFunc(slices.Clone(arrived), hasLeft)
 	slices.SortFunc(current, func(a, b *fetchResult) int { return strings.Compare(a.entry.name, b.entry.name) })
 	held := map[string][]string{}
 	for _, repo := range stored.Repos {

@@ -118,8 +118,8 @@ func describeRevision(revision string) string {
 	return api.ShortHash(revision)
 }
 
-// preview takes the place of a fetch. It opens the refs that the mirror is up to date with, and notes the commits of the
-// others.
+// preview takes the place of a fetch. It opens the refs that the mirror is up to date with, and notes the commits of
+// the others.
 func preview(
 	ctx context.Context, repository *source.Repository, r *fetchResult, options source.Options,
 	names []string, matched []source.Ref,

@@ -96,7 +96,8 @@ func TestTheTokenIsWrittenNowhere(t *testing.T) {
 				t.Errorf("%s has the token", name)
 			}
 		}
-		if !strings.Contains(written[dir+"/arguments"], " fetch ") || !strings.Contains(written[dir+"/trace"], "remote-http") {
+		if !strings.Contains(written[dir+"/arguments"], " fetch ") ||
+			!strings.Contains(written[dir+"/trace"], "remote-http") {
 			t.Error("git was not watched")
 		}
 	}

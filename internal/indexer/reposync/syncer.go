@@ -147,7 +147,7 @@ func (s *Syncer) syncOnce(ctx context.Context, take func(context.Context) error)
 
 func (s *Syncer) isIdle() bool { return len(s.busy) == 0 && s.listing == 0 }
 
-// Run syncs until the context ends: at once, whenever tick fires, and after an event. Each time it reads the file again.
+// Run syncs until the context ends: at once, whenever tick fires, and after an event. Each time it rereads the file.
 func (s *Syncer) Run(ctx context.Context, tick <-chan time.Time) {
 	ctx, stop := s.begin(ctx)
 	defer stop()
