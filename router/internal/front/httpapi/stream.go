@@ -156,6 +156,8 @@ func (s *Server) streamDiff(w http.ResponseWriter, r *http.Request, request *api
 		if err != nil {
 			return nil, err
 		}
-		return &api.StreamEnd{Done: true, Base: page.Base, NothingCompared: page.NothingCompared, Coverage: page.Coverage}, nil
+		return &api.StreamEnd{
+			Done: true, Base: page.Base, NothingCompared: page.NothingCompared, Coverage: page.Coverage,
+		}, nil
 	})
 }

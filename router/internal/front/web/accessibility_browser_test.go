@@ -103,6 +103,7 @@ func (b *tab) audit() {
 	}
 	report("by keyboard", b.value(keyboardFaults))
 
+	b.press(kb.Escape) // A hover card that the keyboard opened was placed for this width.
 	report("on a desktop", b.value(sidewaysOverflow))
 	b.do(chromedp.EmulateViewport(390, 800))
 	report("on a phone", b.value(sidewaysOverflow))
@@ -143,7 +144,7 @@ func TestBrowserEveryPageIsAccessible(t *testing.T) {
 	b.signIn("wrong", "/signin")
 	b.audit()
 	b.signIn("all", "/")
-	for _, address := range []string{"/?q=NOT", "/nowhere", "/code/vendor/absent.c", "/compare?path=absent.c"} {
+	for _, address := range []string{"/?q=NOT", "/nowhere", "/docs", "/code/vendor/absent.c", "/compare?path=absent.c"} {
 		b.open(address)
 		b.audit()
 	}

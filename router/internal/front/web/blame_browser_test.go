@@ -43,6 +43,8 @@ func TestBrowserShowsTheSourceBeforeItsBlame(t *testing.T) {
 
 	close(backend.released)
 	b.await(texts(".blame.first"), "0001-01-01 "+markup)
+	b.await(`[19, 20, 21].map((line) => getComputedStyle(document.querySelector("#L" + line + " .blame a")).visibility)`,
+		"hidden,hidden,visible")
 	equal(t, "the place of the code", b.value(left), before)
 	b.click("#L3 > a")
 	b.await("location.search", "?line=3&blame=1")

@@ -245,6 +245,9 @@ func (s *server) blame(r *pageRequest) error {
 		result := &blameResult{Shallow: blame.Shallow}
 		for _, lines := range blame.Ranges {
 			label := link{Label: fmt.Sprintf("%d–%d", lines.From, lines.To)}
+			if lines.From == lines.To {
+				label.Label = strconv.Itoa(lines.From)
+			}
 			label.URL = lineURL(request.Repo, request.Path, lines.From, 0)
 			result.Rows = append(result.Rows, blameRow{label, commitRowOf(request.Repo, blame.Commits[lines.Commit])})
 		}

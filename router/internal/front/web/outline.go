@@ -52,9 +52,17 @@ func (e outlineEntry) Initial() string {
 	return e.Kind[:min(1, len(e.Kind))]
 }
 
-// isOutlined leaves out namespaces and forward declarations.
+// isOutlined leaves out namespaces, forward declarations, and TableGen's template arguments and locals.
 func isOutlined(found *api.Symbol) bool {
-	return found.Kind != symbol.Namespace.String() && (found.Kind != symbol.Class.String() || isDefinition(*found))
+	switch found.Kind {
+	case symbol.Namespace.String():
+		return false
+	case symbol.Class.String():
+		return isDefinition(*found)
+	case symbol.Variable.String():
+		return found.Language != "TableGen" || bareName(found.Name) == found.Name
+	}
+	return true
 }
 
 // An excerpt collects the entries around a line, and those that enclose them.

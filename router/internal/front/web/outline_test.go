@@ -55,3 +55,8 @@ func TestOutlineOfALongFile(t *testing.T) {
 		}
 	}
 }
+
+func TestOutlineLeavesOutTemplateArguments(t *testing.T) {
+	s := serve(t, repos{"r": {"a.td": "defvar Wide = 8;\nclass Op<int size> {\n  int Size = size;\n}\n"}}, setup{})
+	equal(t, "the entries", s.get("/code/r/a.td").texts("#outline a"), "vWide|cOp|fSize")
+}

@@ -117,6 +117,7 @@ func requireAuth(serve func(*pageRequest) error) func(*pageRequest) error {
 }
 
 func pageNotFound(r *pageRequest) error {
+	r.steps = []link{{Label: "Go to the home page", URL: "/"}}
 	return api.Errorf(api.NotFound, "there is no page %.100q", r.URL.Path)
 }
 

@@ -5,16 +5,21 @@ import { describeFailure } from "./version.js";
 
 /** @typedef {{label: string, title: string, url: string, downstream: boolean, ranges: [number, number][]}} Commit */
 
+/** A long range names its commit again after this many lines, so that every screenful does. */
+const linesPerLabel = 20;
+
 /**
  * @param {Commit} commit
- * @param {boolean} isFirst Whether the line starts a range. The others show their commit only on hover.
+ * @param {number} offset The line's place in its range. Most lines show their commit only on hover.
  */
-function cellOf(commit, isFirst) {
+function cellOf(commit, offset) {
+  const isFirst = offset === 0;
   const link = Object.assign(document.createElement("a"), { href: commit.url, title: commit.title });
   link.textContent = commit.label;
   link.tabIndex = isFirst ? 0 : -1;
   const cell = Object.assign(document.createElement("span"), { className: "blame" });
   cell.classList.toggle("first", isFirst);
+  cell.classList.toggle("labelled", offset % linesPerLabel === 0);
   cell.classList.toggle("downstream", commit.downstream);
   cell.append(link);
   return cell;
@@ -36,7 +41,7 @@ export function showBlame(source) {
         for (let line = Math.max(first, from); line <= Math.min(last, to); line++) {
           const row = rowAt(line);
           if (row && !row.querySelector(".blame")) {
-            row.append(cellOf(commit, line === first));
+            row.append(cellOf(commit, line - first));
           }
         }
       }
