@@ -66,12 +66,12 @@ func (b buffers) close(raw []byte) error {
 }
 
 // find returns the buffer of a real path, and the editor's spelling of that.
-func (b buffers) find(resolved string) (text *document.Text, spelled string) {
+func (b buffers) find(resolved string) (text *document.Text, editorPath string) {
 	for path, open := range b {
 		// One file may be open under two names. The choice must not depend on the order of a map.
-		if open.realPath == resolved && (text == nil || path < spelled) {
-			text, spelled = open.text, path
+		if open.realPath == resolved && (text == nil || path < editorPath) {
+			text, editorPath = open.text, path
 		}
 	}
-	return text, spelled
+	return text, editorPath
 }

@@ -55,7 +55,7 @@ func (r *request) incomingCalls(
 	ctx context.Context, params *protocol.CallHierarchyIncomingCallsParams,
 ) ([]protocol.CallHierarchyIncomingCall, error) {
 	s, err := r.subjectOfItem(ctx, &params.Item)
-	if err != nil || len(s.meanings) == 0 {
+	if err != nil || len(s.targets) == 0 {
 		return nil, err
 	}
 	found, err := r.indexedCalls(ctx, s, api.In)
@@ -96,7 +96,7 @@ func (r *request) outgoingCalls(
 	ctx context.Context, params *protocol.CallHierarchyOutgoingCallsParams,
 ) ([]protocol.CallHierarchyOutgoingCall, error) {
 	s, err := r.subjectOfItem(ctx, &params.Item)
-	if err != nil || len(s.meanings) == 0 {
+	if err != nil || len(s.targets) == 0 {
 		return nil, err
 	}
 	found, err := r.indexedCalls(ctx, s, api.Out)
@@ -200,7 +200,7 @@ func (r *request) recheckCallees(ctx context.Context, s *subject, found *calls) 
 		if seen == nil || !isFunction(seen.Kind) {
 			continue
 		}
-		callee, err := r.listedAs(ctx, use.Entities[0], *seen)
+		callee, err := r.calleeOf(ctx, use.Entities[0], *seen)
 		if err != nil {
 			return err
 		}
@@ -210,16 +210,16 @@ func (r *request) recheckCallees(ctx context.Context, s *subject, found *calls) 
 	return nil
 }
 
-// listedAs returns an entity's definition, which is often not in the translation unit, or else a declaration.
-func (r *request) listedAs(ctx context.Context, entity *sema.Entity, seen declaration) (declaration, error) {
+// calleeOf returns an entity's definition, which is often not in the translation unit, or else a declaration.
+func (r *request) calleeOf(ctx context.Context, entity *sema.Entity, seen declaration) (declaration, error) {
 	if seen.isDefinition() {
 		return seen, nil
 	}
-	m, err := r.meaningOfEntity(ctx, entity)
+	m, err := r.targetOfEntity(ctx, entity)
 	if err != nil {
 		return seen, err
 	}
-	all, err := r.declarations(ctx, &subject{file: seen.file, meanings: []meaning{m}}, false)
+	all, err := r.declarations(ctx, &subject{file: seen.file, targets: []target{m}}, false)
 	if len(all) == 0 {
 		return seen, err
 	}

@@ -22,8 +22,8 @@ type declaration struct {
 	// Symbol has the index's lines and columns, unless isLocal says that it was read from the local text.
 	api.Symbol
 	isLocal bool
-	// isGone says that the checkout no longer has it, so the file is a copy.
-	isGone       bool
+	// isDeleted says that the checkout no longer has it, so the file is a copy.
+	isDeleted    bool
 	file         *file
 	name, extent document.Span
 }
@@ -42,14 +42,14 @@ func (d *declaration) setExtent(first, last int) {
 
 // declarations returns those of what a subject means, best first.
 func (r *request) declarations(ctx context.Context, s *subject, withDoc bool) (all []declaration, _ error) {
-	for _, m := range s.meanings {
+	for _, m := range s.targets {
 		listed, err := r.indexedDeclarations(ctx, &m, s.file, withDoc)
 		if err != nil {
 			return nil, err
 		}
 		// A definition that was moved to another file is not gone.
 		if slices.ContainsFunc(m.added, func(d declaration) bool { return d.isDefinition() }) {
-			listed = slices.DeleteFunc(listed, func(d declaration) bool { return d.isGone })
+			listed = slices.DeleteFunc(listed, func(d declaration) bool { return d.isDeleted })
 		}
 		for _, d := range append(listed, m.added...) {
 			if s.guess != "" {
@@ -64,7 +64,7 @@ func (r *request) declarations(ctx context.Context, s *subject, withDoc bool) (a
 }
 
 func (r *request) indexedDeclarations(
-	ctx context.Context, m *meaning, from *file, withDoc bool,
+	ctx context.Context, m *target, from *file, withDoc bool,
 ) ([]declaration, error) {
 	if !m.isIndexed() {
 		return nil, nil
@@ -80,8 +80,8 @@ func (r *request) indexedDeclarations(
 	}))
 }
 
-// mayUse rules out two kinds of namesake: one in another language, and for code outside tests a test's imitation,
-// such as of std::vector.
+// mayUse rules out two kinds of name conflict: a symbol in another language, and for code outside tests a test's
+// mock, such as of std::vector.
 func (f *file) mayUse(s *api.Symbol) bool {
 	isServed := func(syntax symbol.Syntax) bool { return syntax == symbol.CFamily || syntax == symbol.TableGen }
 	if isServed(f.syntax()) && !isServed(detect.SyntaxOf(s.Language)) {
@@ -108,7 +108,7 @@ func (r *request) locateSymbols(ctx context.Context, symbols []api.Symbol) (loca
 				return nil, err
 			}
 			d, isThere = copied.locateSymbol(s)
-			d.isGone = true
+			d.isDeleted = true
 		}
 		if isThere {
 			located = append(located, d)

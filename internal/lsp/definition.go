@@ -72,14 +72,14 @@ func prefer(all []declaration, definitions bool) []declaration {
 
 // withAddedDefinitions looks in the edited buffers for the body of a function that has none in the checkout.
 func (r *request) withAddedDefinitions(ctx context.Context, s *subject, all []declaration) ([]declaration, error) {
-	isDefined := slices.ContainsFunc(all, func(d declaration) bool { return d.isDefinition() && !d.isGone })
+	isDefined := slices.ContainsFunc(all, func(d declaration) bool { return d.isDefinition() && !d.isDeleted })
 	if isDefined || len(all) == 0 || !isFunction(all[0].Kind) {
 		return all, nil
 	}
 	checked, err := r.recheck(ctx, s, all, nil)
 	for _, o := range checked.added {
 		if o.defines != nil {
-			all = append(slices.DeleteFunc(all, func(d declaration) bool { return d.isGone }), *o.defines)
+			all = append(slices.DeleteFunc(all, func(d declaration) bool { return d.isDeleted }), *o.defines)
 		}
 	}
 	return all, err

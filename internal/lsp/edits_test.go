@@ -14,13 +14,18 @@ const (
 
 // Either side may have been saved in any of these ways.
 func TestLineEndsAndByteOrderMarks(t *testing.T) {
-	clean := tree{"a.h": "int first(); int second();\n", "b.c": "int x = 1; int y = x;\n#include \"a.h\"\nint z = second();\n"}
+	clean := tree{
+		"a.h": "int first(); int second();\n",
+		"b.c": "int x = 1; int y = x;\n#include \"a.h\"\nint z = second();\n",
+	}
 	forms := map[string]func(string) string{
 		"clean":             func(text string) string { return text },
 		"CRLF":              func(text string) string { return strings.ReplaceAll(text, "\n", "\r\n") },
 		"BOM":               func(text string) string { return "\ufeff" + text },
 		"no final line end": func(text string) string { return strings.TrimSuffix(text, "\n") },
-		"UTF-16":            func(text string) string { return "\xff\xfe" + strings.Join(strings.Split(text, ""), "\x00") + "\x00" },
+		"UTF-16": func(text string) string {
+			return "\xff\xfe" + strings.Join(strings.Split(text, ""), "\x00") + "\x00"
+		},
 	}
 	trees := repos{}
 	for name, form := range forms {
@@ -135,7 +140,8 @@ func TestFilesThatTheIndexLacks(t *testing.T) {
 	e.expectTypes("supertypes", e.root("Type", "lib/unsaved.cpp", "^Ring r"), "include/geo/shape.h: class [Shape] {")
 
 	e.open("include/geo/ring.h")
-	e.expectTypes("subtypes", e.root("Type", header, "class ^Shape"), "include/geo/shape.h: class [Square] : public Shape {",
+	e.expectTypes("subtypes", e.root("Type", header, "class ^Shape"),
+		"include/geo/shape.h: class [Square] : public Shape {",
 		"include/geo/ring.h: struct [Ring] : geo::Shape { int radius; };")
 
 	outside := t.TempDir() + "/scratch.cpp"

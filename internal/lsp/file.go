@@ -24,9 +24,9 @@ import (
 type file struct {
 	// path is the repo's. It is absolute for a file outside the checkout.
 	path string
-	// local is the real path on this machine, and spelled the editor's if the file is open.
-	local, spelled string
-	text           *document.Text
+	// local is the real path on this machine, and editorPath the editor's if the file is open.
+	local, editorPath string
+	text              *document.Text
 	// needsCopy says that nothing is at local until location writes it.
 	needsCopy bool
 
@@ -41,7 +41,7 @@ type file struct {
 // read returns the buffer or else the file at a real path, or nil if there is neither.
 func (r *request) read(path, local string) *file {
 	f := &file{path: path, local: local}
-	if f.text, f.spelled = r.buffers.find(local); f.text != nil {
+	if f.text, f.editorPath = r.buffers.find(local); f.text != nil {
 		return f
 	}
 	// Reading a pipe would never end.
@@ -57,21 +57,21 @@ func (r *request) read(path, local string) *file {
 }
 
 // readDocument returns a file that the editor names.
-func (r *request) readDocument(spelled string) (*file, error) {
-	local := realPath(spelled)
+func (r *request) readDocument(editorPath string) (*file, error) {
+	local := realPath(editorPath)
 	path, isInside := r.checkout.RepoPath(local)
 	if _, copied, isCopy := parseCopy(r.config.CacheDir, local); isCopy {
 		path = copied
 	} else if !isInside {
 		path = local
 	}
-	if open, isOpen := r.buffers[spelled]; isOpen {
-		return &file{path: path, local: local, spelled: spelled, text: open.text}, nil
+	if open, isOpen := r.buffers[editorPath]; isOpen {
+		return &file{path: path, local: local, editorPath: editorPath, text: open.text}, nil
 	}
 	if f := r.read(path, local); f != nil {
 		return f, nil
 	}
-	return nil, fmt.Errorf("%s is neither open nor a file that can be read", spelled)
+	return nil, fmt.Errorf("%s is neither open nor a file that can be read", editorPath)
 }
 
 // localPath returns where a file's path leads on this machine, or false if the checkout has no place for it.
@@ -98,7 +98,7 @@ func (r *request) openCopy(ctx context.Context, path string) (*file, error) {
 		return nil, err
 	}
 	f := &file{path: path, local: copyPath(r.config.CacheDir, r.checkout, path)}
-	if f.text, f.spelled = r.buffers.find(f.local); f.text == nil {
+	if f.text, f.editorPath = r.buffers.find(f.local); f.text == nil {
 		f.text = indexed
 		f.needsCopy = true
 	}
@@ -158,11 +158,11 @@ func (r *request) location(f *file, span document.Span) (protocol.Location, erro
 		}
 		f.needsCopy = false
 	}
-	spelled := f.spelled
-	if spelled == "" {
-		spelled = respell(f.local, r.aliases)
+	editorPath := f.editorPath
+	if editorPath == "" {
+		editorPath = throughAliases(f.local, r.aliases)
 	}
-	return protocol.Location{URI: uri.File(spelled), Range: f.text.Range(span, r.editor.encoding)}, nil
+	return protocol.Location{URI: uri.File(editorPath), Range: f.text.Range(span, r.editor.encoding)}, nil
 }
 
 func (f *file) language() string {

@@ -205,7 +205,8 @@ func ask[Result any](e *session, method string, params any) (result Result) {
 func (e *session) expectError(method string, params any, code jsonrpc2.Code, text string) {
 	e.t.Helper()
 	err := e.try(method, params, nil)
-	if got, _ := errors.AsType[*jsonrpc2.Error](err); got == nil || got.Code != code || !strings.Contains(got.Message, text) {
+	got, _ := errors.AsType[*jsonrpc2.Error](err)
+	if got == nil || got.Code != code || !strings.Contains(got.Message, text) {
 		e.t.Errorf("%s gave %#v, want the code %d and %q", method, err, code, text)
 	}
 }

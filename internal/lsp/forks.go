@@ -55,13 +55,14 @@ func (r *request) compareForks(ctx context.Context, d *declaration) (others fork
 		return others, err
 	}
 	own := indexed.Slice(document.Span{
-		Start: indexed.LineSpan(cmp.Or(d.FirstLine, d.Line) - 1).Start, End: indexed.LineSpan(max(d.LastLine, d.Line) - 1).End,
+		Start: indexed.LineSpan(cmp.Or(d.FirstLine, d.Line) - 1).Start,
+		End:   indexed.LineSpan(max(d.LastLine, d.Line) - 1).End,
 	})
 	comparison, err := retry.Call(ctx, r.client.CompareWhole, &api.CompareRequest{At: r.at, Symbol: "::" + d.Name})
 	if err != nil {
 		return others, err
 	}
-	// A variant joins all the overloads and namesakes, so one that has this text among them has the same definition.
+	// A variant joins all the definitions of the name, so one that has this text among them has the same one.
 	hasOwn := func(v api.Variant) bool { return strings.Contains(wholeLines(v.Text), wholeLines(own)) }
 	isOwn := func(v api.Variant) bool { return slices.Contains(v.Repos, r.checkout.Repo) && hasOwn(v) }
 	// Some symbols are not found by their names, such as what a test defines if other code has the name too.

@@ -143,11 +143,11 @@ func (h *headers) wantIncludesOf(f *file) {
 }
 
 // preloadHeaders fills the caches with the headers of a file.
-func (r *request) preloadHeaders(ctx context.Context, spelled string) error {
-	if err := r.begin(ctx, spelled); err != nil {
+func (r *request) preloadHeaders(ctx context.Context, editorPath string) error {
+	if err := r.begin(ctx, editorPath); err != nil {
 		return err
 	}
-	f, err := r.readDocument(spelled)
+	f, err := r.readDocument(editorPath)
 	if err == nil && f.syntax() == symbol.CFamily {
 		r.headers.wantIncludesOf(f)
 		_, err = r.headers.Fetch(ctx)
@@ -155,13 +155,13 @@ func (r *request) preloadHeaders(ctx context.Context, spelled string) error {
 	return err
 }
 
-// standIn returns the profile's sketch of a missing header, or nil.
+// standIn returns the profile's stub for a missing header, or nil.
 func (h *headers) standIn(name string) *sema.Source {
-	sketch, isSketched := profile.Fallback(name)
-	if isSketched && h.sources[sketch.Path] == nil {
-		h.sources[sketch.Path] = sketch.Source()
+	stub, hasStub := profile.Fallback(name)
+	if hasStub && h.sources[stub.Path] == nil {
+		h.sources[stub.Path] = stub.Source()
 	}
-	return h.sources[sketch.Path]
+	return h.sources[stub.Path]
 }
 
 // Reserve is part of sema.Environment. One user's requests need not take turns.

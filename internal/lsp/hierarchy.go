@@ -49,7 +49,7 @@ func (r *request) supertypes(ctx context.Context, params *protocol.TypeHierarchy
 	if s.file.syntax() == symbol.CFamily && s.file.mayDiffer(s.span) {
 		found, err = r.localBases(ctx, s)
 	} else {
-		found, err = r.relatives(ctx, s, 1, func(h *api.Hierarchy) []api.Symbol { return h.Bases })
+		found, err = r.indexedHierarchy(ctx, s, 1, func(h *api.Hierarchy) []api.Symbol { return h.Bases })
 	}
 	if err != nil {
 		return nil, err
@@ -84,10 +84,10 @@ func (r *request) subtypes(ctx context.Context, params *protocol.TypeHierarchySu
 
 // descendants returns what overrides a method or derives from a class, with the classes that edits derive from it.
 func (r *request) descendants(ctx context.Context, s *subject, depth int) ([]declaration, error) {
-	if len(s.meanings) == 0 {
+	if len(s.targets) == 0 {
 		return nil, nil
 	}
-	found, err := r.relatives(ctx, s, depth, func(h *api.Hierarchy) []api.Symbol {
+	found, err := r.indexedHierarchy(ctx, s, depth, func(h *api.Hierarchy) []api.Symbol {
 		return slices.Concat(h.Derived, h.OverriddenBy)
 	})
 	if err != nil {
@@ -113,7 +113,7 @@ func (r *request) descendants(ctx context.Context, s *subject, depth int) ([]dec
 	}), err
 }
 
-func (r *request) relatives(
+func (r *request) indexedHierarchy(
 	ctx context.Context, s *subject, depth int, pick func(*api.Hierarchy) []api.Symbol,
 ) ([]declaration, error) {
 	query, isIndexed := s.indexed()
@@ -130,7 +130,7 @@ func (r *request) relatives(
 		r.reportLimit(ctx, len(symbols), "of the hierarchy", "hierarchy")
 	}
 	found, err := r.locateSymbols(ctx, symbols)
-	return slices.DeleteFunc(found, func(d declaration) bool { return d.isGone }), err
+	return slices.DeleteFunc(found, func(d declaration) bool { return d.isDeleted }), err
 }
 
 func (r *request) typeItems(declarations []declaration) ([]typeItem, error) {

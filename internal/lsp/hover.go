@@ -26,7 +26,8 @@ func (r *request) hover(ctx context.Context, params *protocol.HoverParams) (*pro
 	text := markup{isMarkdown: r.editor.readsMarkdown}
 	text.block(d.Language, d.signature())
 	// The comment is usually on the declaration, in a header.
-	if i := slices.IndexFunc(all, func(other declaration) bool { return other.Name == d.Name && other.Doc != "" }); i >= 0 {
+	hasDoc := func(other declaration) bool { return other.Name == d.Name && other.Doc != "" }
+	if i := slices.IndexFunc(all, hasDoc); i >= 0 {
 		text.block("", all[i].Doc)
 	}
 	place := fmt.Sprintf("%s:%d", d.file.path, d.file.text.LineOf(d.name.Start)+1)
@@ -38,7 +39,7 @@ func (r *request) hover(ctx context.Context, params *protocol.HoverParams) (*pro
 	case d.Confidence != api.Resolved:
 		text.paragraph("A guess: " + text.plain(d.Reason) + ".")
 	}
-	if d.isGone {
+	if d.isDeleted {
 		text.paragraph("Your checkout no longer has it there.")
 	}
 	r.describeForks(ctx, d, &text)

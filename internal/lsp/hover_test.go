@@ -38,7 +38,8 @@ func TestHoverNamesTheForksThatDiffer(t *testing.T) {
 	}
 
 	e.replace(shapeFile, "int total(const Shape &first,", "\nlong total(const Shape &one,\n")
-	if got := e.hover(mainFile, "+= ^total"); !strings.Contains(got, "long total(const Shape &one, const Shape &second)\n") {
+	want = "long total(const Shape &one, const Shape &second)\n"
+	if got := e.hover(mainFile, "+= ^total"); !strings.Contains(got, want) {
 		t.Errorf("an edited function has\n%s", got)
 	}
 }

@@ -73,16 +73,16 @@ func (r *request) subjectOfItem(ctx context.Context, node *item) (*subject, erro
 	if isWritten && f.text.Range(name, r.editor.encoding) == node.SelectionRange {
 		return r.subjectIn(ctx, f, offset)
 	}
-	least := len(f.text.Content) + 1
+	minDistance := len(f.text.Content) + 1
 	nearest := offset
 	for _, s := range f.symbols() {
 		start := f.text.OffsetOfPlace(s.Line, s.Column)
 		distance := max(start-offset, offset-start)
-		if symbol.EndsWith(node.Name, symbol.Join(s.Scope, s.Name)) && distance < least {
-			nearest, least = start, distance
+		if symbol.EndsWith(node.Name, symbol.Join(s.Scope, s.Name)) && distance < minDistance {
+			nearest, minDistance = start, distance
 		}
 	}
-	if least > len(f.text.Content) && !f.toIndex.IsIdentity() {
+	if minDistance > len(f.text.Content) && !f.toIndex.IsIdentity() {
 		return nil, protocol.ErrContentModified
 	}
 	return r.subjectIn(ctx, f, nearest)

@@ -13,9 +13,9 @@ import (
 
 const (
 	concurrentFiles = 8
-	// alwaysCompared is how many files of an answer are fetched and diffed in any case. An answer may have thousands,
+	// minComparedFiles is how many files of an answer are fetched and diffed in any case. An answer may have thousands,
 	// so a later one is taken as unchanged if its results are all in their places.
-	alwaysCompared = 32
+	minComparedFiles = 32
 )
 
 // A hit is a place in the index, with what is known to be there: the text of its line, or else a name.
@@ -49,7 +49,7 @@ func (r *request) openAll(ctx context.Context, hits []hit) (map[string]*file, er
 				return err
 			}
 			f := files[i]
-			if i >= alwaysCompared && f.spelled == "" && f.indexed == nil && areInPlace(byPath[path], f.text) {
+			if i >= minComparedFiles && f.editorPath == "" && f.indexed == nil && areInPlace(byPath[path], f.text) {
 				return f.compareWith(ctx, f.text)
 			}
 			return r.compare(ctx, f)

@@ -19,16 +19,16 @@ type markup struct {
 
 var (
 	backticks = regexp.MustCompile("`+")
-	// inlineSigns are those that mean something within a line of Markdown, or start a link by themselves.
-	inlineSigns = regexp.MustCompile("[\\\\`*_\\[\\]<>&~|$:@]")
+	// inlineSyntax matches the characters that are markup within a line, or that start an autolink.
+	inlineSyntax = regexp.MustCompile("[\\\\`*_\\[\\]<>&~|$:@]")
 )
 
 // fenceFor returns more backticks than a text has in a row.
-func fenceFor(text string, least int) string {
+func fenceFor(text string, minLength int) string {
 	for _, run := range backticks.FindAllString(text, -1) {
-		least = max(least, len(run)+1)
+		minLength = max(minLength, len(run)+1)
 	}
-	return strings.Repeat("`", least)
+	return strings.Repeat("`", minLength)
 }
 
 func (m *markup) block(language, text string) {
@@ -71,7 +71,7 @@ func (m *markup) plain(text string) string {
 	if !m.isMarkdown {
 		return text
 	}
-	return inlineSigns.ReplaceAllString(text, `\$0`)
+	return inlineSyntax.ReplaceAllString(text, `\$0`)
 }
 
 func (m *markup) content() *protocol.MarkupContent {

@@ -48,12 +48,13 @@ func (m *messages) isRepeat(failure string) bool {
 	return isRepeat
 }
 
-// explain turns a failure into the protocol's error. It shows it too, since some editors say only "no locations found".
-func (s *server) explain(ctx context.Context, method string, err error) error {
+// responseError turns a failure into the protocol's error. It shows it too, since some editors say only
+// "no locations found".
+func (s *server) responseError(ctx context.Context, method string, err error) error {
 	if ctx.Err() != nil {
 		return protocol.ErrRequestCancelled
 	}
-	if _, isProtocols := errors.AsType[*jsonrpc2.Error](err); isProtocols {
+	if _, isRPCError := errors.AsType[*jsonrpc2.Error](err); isRPCError {
 		return err
 	}
 	text := err.Error()
@@ -65,8 +66,8 @@ func (s *server) explain(ctx context.Context, method string, err error) error {
 		s.workspace.forget(ctx)
 	}
 	// Editors send notifications and hovers without being asked to.
-	isUnasked := methods[method] == nil || method == protocol.MethodTextDocumentHover
-	if !s.messages.isRepeat(text) || !isUnasked {
+	isAutomatic := methods[method] == nil || method == protocol.MethodTextDocumentHover
+	if !s.messages.isRepeat(text) || !isAutomatic {
 		s.messages.show(ctx, protocol.MessageTypeWarning, "%s", text)
 	}
 	return jsonrpc2.NewError(jsonrpc2.Code(protocol.LSPErrorCodesRequestFailed), "tine: "+terminal.Safe(text))

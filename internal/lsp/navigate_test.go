@@ -113,7 +113,7 @@ func TestLongAnswers(t *testing.T) {
 			t.Errorf("%s is no reference", got)
 		}
 	}
-	if got := fetched.Load(); got > alwaysCompared+3 {
+	if got := fetched.Load(); got > minComparedFiles+3 {
 		t.Errorf("%d files were fetched", got)
 	}
 
@@ -124,7 +124,8 @@ func TestLongAnswers(t *testing.T) {
 		t.Errorf("the limit left %d references", len(got))
 	}
 	limited.expectShown("only the first 25 references")
-	if got := ask[[]object](limited, "callHierarchy/incomingCalls", object{"item": limited.root("Call", "used.h", "^used")}); len(got) != 25 {
+	root := limited.root("Call", "used.h", "^used")
+	if got := ask[[]object](limited, "callHierarchy/incomingCalls", object{"item": root}); len(got) != 25 {
 		t.Errorf("the limit left %d callers", len(got))
 	}
 	limited.expectShown("only the first 25 callers")

@@ -15,11 +15,11 @@ import (
 func (r *request) documentSymbols(
 	_ context.Context, params *protocol.DocumentSymbolParams,
 ) (protocol.DocumentSymbolResult, error) {
-	spelled := pathOf(params.TextDocument.URI)
-	if spelled == "" {
+	editorPath := pathOf(params.TextDocument.URI)
+	if editorPath == "" {
 		return nil, nil
 	}
-	f, err := r.readDocument(spelled)
+	f, err := r.readDocument(editorPath)
 	if err != nil {
 		return nil, err
 	}

@@ -28,7 +28,7 @@ func realPath(path string) string {
 }
 
 // An alias is a directory as the editor spells it, and as it really is.
-type alias struct{ spelled, resolved string }
+type alias struct{ editorPath, resolved string }
 
 // aliasesAbove lists a directory and its parents, nearest first.
 func aliasesAbove(dir string) (aliases []alias) {
@@ -38,12 +38,12 @@ func aliasesAbove(dir string) (aliases []alias) {
 	return aliases
 }
 
-// respell writes a real path through the links that the user came by. An editor would take the real path for a file
-// of another project.
-func respell(path string, aliases []alias) string {
+// throughAliases writes a real path through the links that the user came by. An editor would take the real path for a
+// file of another project.
+func throughAliases(path string, aliases []alias) string {
 	for _, a := range aliases {
 		if below, isBelow := checkout.Below(a.resolved, path); isBelow {
-			return filepath.Join(a.spelled, below)
+			return filepath.Join(a.editorPath, below)
 		}
 	}
 	return path

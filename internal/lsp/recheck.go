@@ -74,7 +74,7 @@ func (r *request) recheck(
 // mayHaveChanged lists the subject's file, the other buffers that have its name, and the files of an answer.
 func (r *request) mayHaveChanged(ctx context.Context, s *subject, answer map[string]*file) ([]*file, error) {
 	files := []*file{s.file}
-	if s.meanings[0].isLocal {
+	if s.targets[0].isLocal {
 		return files, nil
 	}
 	isListed := map[string]bool{s.file.local: true}
@@ -84,12 +84,12 @@ func (r *request) mayHaveChanged(ctx context.Context, s *subject, answer map[str
 			files = append(files, f)
 		}
 	}
-	for _, spelled := range slices.Sorted(maps.Keys(r.buffers)) {
-		open := r.buffers[spelled]
+	for _, editorPath := range slices.Sorted(maps.Keys(r.buffers)) {
+		open := r.buffers[editorPath]
 		if _, isInside := r.checkout.RepoPath(open.realPath); !isInside || !open.text.Has(s.name()) {
 			continue
 		}
-		f, err := r.readDocument(spelled)
+		f, err := r.readDocument(editorPath)
 		if err == nil {
 			err = r.compare(ctx, f)
 		}
@@ -101,7 +101,7 @@ func (r *request) mayHaveChanged(ctx context.Context, s *subject, answer map[str
 	for _, path := range slices.Sorted(maps.Keys(answer)) {
 		add(answer[path])
 	}
-	for _, m := range s.meanings {
+	for _, m := range s.targets {
 		for _, d := range m.added {
 			add(d.file)
 		}
@@ -160,7 +160,7 @@ func (c *corrections) classify(h *headers, f *file, use *sema.Use, declared []de
 	_, isOld := f.toIndex.Offset(o.span.Start)
 	switch {
 	case slices.ContainsFunc(use.Entities, isSubject) || isSubject(use.Also):
-	case len(use.Entities) == 0 && !isOld && mayMean(use, declared):
+	case len(use.Entities) == 0 && !isOld && mayReferTo(use, declared):
 	case use.Confidence == sema.Resolved && len(use.Entities) > 0 && !o.isDeclaration && f.mayDiffer(o.span):
 		c.removed[o.position()] = true
 		return
@@ -196,8 +196,8 @@ func (h *headers) isDeclaredBy(entity *sema.Entity, declared []declaration) bool
 	})
 }
 
-// mayMean reports whether a name that the front end did not find could be that of some declarations.
-func mayMean(use *sema.Use, declared []declaration) bool {
+// mayReferTo reports whether a name that the front end did not find could be that of some declarations.
+func mayReferTo(use *sema.Use, declared []declaration) bool {
 	if len(declared) == 0 {
 		return true
 	}

@@ -15,10 +15,10 @@ import (
 
 func (r *request) references(ctx context.Context, params *protocol.ReferenceParams) ([]protocol.Location, error) {
 	s, err := r.subjectAt(ctx, params.TextDocumentPositionParams)
-	if err != nil || len(s.meanings) == 0 {
+	if err != nil || len(s.targets) == 0 {
 		return nil, err
 	}
-	s.meanings = s.meanings[:1]
+	s.targets = s.targets[:1]
 	hits, err := r.indexedReferences(ctx, s, params.Context.IncludeDeclaration)
 	if err != nil {
 		return nil, err
@@ -75,7 +75,7 @@ func inOrder(found []occurrence) []occurrence {
 	})
 }
 
-var errEnough = errors.New("enough")
+var errLimitReached = errors.New("the limit is reached")
 
 // indexedReferences returns the index's references, nearest first, up to the limit.
 func (r *request) indexedReferences(ctx context.Context, s *subject, withDeclarations bool) (hits []hit, _ error) {
@@ -93,7 +93,7 @@ func (r *request) indexedReferences(ctx context.Context, s *subject, withDeclara
 			return err
 		}
 		if hits = appendHits(hits, &f); len(hits) > r.config.Limit {
-			return errEnough
+			return errLimitReached
 		}
 		return nil
 	}
@@ -101,7 +101,7 @@ func (r *request) indexedReferences(ctx context.Context, s *subject, withDeclara
 		hits = nil
 		return r.client.Stream(ctx, "references", request, collect)
 	}, request)
-	if errors.Is(err, errEnough) {
+	if errors.Is(err, errLimitReached) {
 		r.reportLimit(ctx, r.config.Limit, "references", "refs")
 		return hits[:r.config.Limit], nil
 	}

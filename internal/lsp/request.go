@@ -66,7 +66,7 @@ func newCaches() *caches {
 }
 
 // begin connects, and finds the generation and the checkout for a file, as the editor spells it. There may be no file.
-func (r *request) begin(ctx context.Context, spelled string) (err error) {
+func (r *request) begin(ctx context.Context, editorPath string) (err error) {
 	if r.client, err = r.workspace.connect(); err != nil {
 		return err
 	}
@@ -75,11 +75,11 @@ func (r *request) begin(ctx context.Context, spelled string) (err error) {
 		return err
 	}
 	resolved := ""
-	if spelled != "" {
-		resolved = realPath(spelled)
-		r.aliases = aliasesAbove(filepath.Dir(spelled))
+	if editorPath != "" {
+		resolved = realPath(editorPath)
+		r.aliases = aliasesAbove(filepath.Dir(editorPath))
 	}
-	if _, _, isCopy := parseCopy(r.config.CacheDir, resolved); isCopy || spelled == "" {
+	if _, _, isCopy := parseCopy(r.config.CacheDir, resolved); isCopy || editorPath == "" {
 		r.aliases = nil
 		for _, folder := range r.editor.folders {
 			r.aliases = append(r.aliases, aliasesAbove(folder)...)

@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// maxMeanings bounds the candidates of a guess.
-	maxMeanings = 8
+	// maxTargets bounds the candidates of a guess.
+	maxTargets = 8
 	// maxSites bounds the declarations of an entity that are sought in the index. A namespace has one in every header.
 	maxSites = 4
 )
@@ -30,10 +30,10 @@ func (r *request) resolveCxx(ctx context.Context, s *subject) error {
 	isDeclared := len(use.Entities) > 0 && !use.Entities[0].IsFallback
 	line := s.file.text.LineOf(s.span.Start)
 	isCertain := isDeclared && use.Confidence == sema.Resolved
-	if !isCertain && len(s.meanings) > 0 && (!isDeclared || !s.file.toIndex.Changes(line, line)) {
+	if !isCertain && len(s.targets) > 0 && (!isDeclared || !s.file.toIndex.Changes(line, line)) {
 		return nil
 	}
-	s.meanings = nil
+	s.targets = nil
 	s.guess = use.Confidence.String()
 	switch {
 	case !isDeclared && len(use.Entities) > 0:
@@ -41,22 +41,22 @@ func (r *request) resolveCxx(ctx context.Context, s *subject) error {
 	case !isDeclared:
 		return r.resolveByName(ctx, s, symbol.Join(use.Qualifier, use.Name), use.Name)
 	}
-	for _, entity := range use.Entities[:min(len(use.Entities), maxMeanings)] {
-		m, err := r.meaningOfEntity(ctx, entity)
+	for _, entity := range use.Entities[:min(len(use.Entities), maxTargets)] {
+		m, err := r.targetOfEntity(ctx, entity)
 		if err != nil {
 			return err
 		}
-		s.meanings = append(s.meanings, m)
+		s.targets = append(s.targets, m)
 	}
 	return nil
 }
 
-func (r *request) meaningOfEntity(ctx context.Context, entity *sema.Entity) (meaning, error) {
+func (r *request) targetOfEntity(ctx context.Context, entity *sema.Entity) (target, error) {
 	declared := r.headers.declarations(entity)
 	if entity.IsLocal {
-		return meaning{added: declared, isLocal: true}, nil
+		return target{added: declared, isLocal: true}, nil
 	}
-	m, err := r.meaningOf(ctx, declared[:min(len(declared), maxSites)])
+	m, err := r.targetOf(ctx, declared[:min(len(declared), maxSites)])
 	if m.isIndexed() && !entity.Sites[0].IsWritten {
 		// Its place is that of the macro which made it.
 		m.query = api.Subject{Repo: r.checkout.Repo, Symbol: "::" + entity.Name}
@@ -64,8 +64,8 @@ func (r *request) meaningOfEntity(ctx context.Context, entity *sema.Entity) (mea
 	return m, err
 }
 
-// meaningOf finds a symbol in the index by the first of its local declarations that is there too.
-func (r *request) meaningOf(ctx context.Context, declared []declaration) (m meaning, _ error) {
+// targetOf finds a symbol in the index by the first of its local declarations that is there too.
+func (r *request) targetOf(ctx context.Context, declared []declaration) (m target, _ error) {
 	for _, d := range declared {
 		if err := r.compare(ctx, d.file); err != nil {
 			return m, err
@@ -101,16 +101,16 @@ func (f *file) declaredInFile(name document.Span) (declared *symbol.Symbol) {
 func (r *request) resolveByOutline(ctx context.Context, s *subject) error {
 	f := s.file
 	if declared := f.declaredInFile(s.span); declared != nil {
-		m, err := r.meaningOf(ctx, []declaration{f.declarationOf(declared)})
+		m, err := r.targetOf(ctx, []declaration{f.declarationOf(declared)})
 		m.isLocal = declared.Flags&symbol.Bound != 0
-		s.meanings = []meaning{m}
+		s.targets = []target{m}
 		return err
 	}
-	if len(s.meanings) > 0 {
+	if len(s.targets) > 0 {
 		return nil
 	}
 	if place, isUsed := r.nearestOldUse(s); isUsed {
-		s.meanings = []meaning{{query: place}}
+		s.targets = []target{{query: place}}
 		return nil
 	}
 	return r.resolveByName(ctx, s, s.name())
@@ -118,13 +118,13 @@ func (r *request) resolveByOutline(ctx context.Context, s *subject) error {
 
 // nearestOldUse returns the nearest occurrence of a subject's name in its file that the index has too.
 func (r *request) nearestOldUse(s *subject) (nearest api.Subject, isUsed bool) {
-	least := len(s.file.text.Content)
+	minDistance := len(s.file.text.Content)
 	for offset := range s.file.text.Occurrences(s.name()) {
 		distance := max(offset-s.span.Start, s.span.Start-offset)
-		if place, isOld := r.placeOf(s.file, offset); isOld && distance < least && !s.file.isComment(offset) &&
+		if place, isOld := r.placeOf(s.file, offset); isOld && distance < minDistance && !s.file.isComment(offset) &&
 			s.file.declaredInFile(s.file.text.NameAt(offset)) == nil {
 			nearest, isUsed = place, true
-			least = distance
+			minDistance = distance
 		}
 	}
 	return nearest, isUsed
@@ -133,7 +133,7 @@ func (r *request) nearestOldUse(s *subject) (nearest api.Subject, isUsed bool) {
 // resolveByName takes the first of some names that the repo declares.
 func (r *request) resolveByName(ctx context.Context, s *subject, names ...string) error {
 	for _, name := range slices.Compact(names) {
-		m := meaning{query: api.Subject{Repo: r.checkout.Repo, Symbol: name}}
+		m := target{query: api.Subject{Repo: r.checkout.Repo, Symbol: name}}
 		found, err := retry.Call(ctx, r.client.Definition, &api.DefinitionRequest{
 			At: r.at, Subject: m.query, ListPaging: api.ListPaging{Limit: maxDeclarations},
 		})
@@ -148,24 +148,24 @@ func (r *request) resolveByName(ctx context.Context, s *subject, names ...string
 			m.query = api.Subject{Repo: r.checkout.Repo, Path: record.Raw(), Line: record.Line, Column: record.Column}
 		}
 		s.guess = "it is newly typed, and was found by its name"
-		s.meanings = []meaning{m}
+		s.targets = []target{m}
 		break
 	}
 	return nil
 }
 
-// nearestRecord picks among the targets that use one name in TableGen: that whose path starts most like the file's.
+// nearestRecord picks among the targets that use one name in TableGen: the one nearest to the file.
 // It returns nil if there is none, or if the name is pasted together and so is not written at its place.
 func nearestRecord(symbols []api.Symbol, name, from string) (nearest *api.Symbol) {
-	most := -1
+	maxShared := -1
 	for i, s := range symbols {
 		shared := 0
 		for shared < min(len(from), len(s.Path)) && from[shared] == s.Path[shared] {
 			shared++
 		}
 		shared = strings.Count(from[:shared], "/")
-		if detect.SyntaxOf(s.Language) == symbol.TableGen && shared > most {
-			nearest, most = &symbols[i], shared
+		if detect.SyntaxOf(s.Language) == symbol.TableGen && shared > maxShared {
+			nearest, maxShared = &symbols[i], shared
 		}
 	}
 	if nearest == nil || !strings.HasPrefix(nearest.Text[min(max(nearest.Column-1, 0), len(nearest.Text)):], name) {

@@ -118,7 +118,7 @@ func (pipes) Close() error { return nil }
 // handle is called for one message at a time. It lets the next one in before it does anything slow.
 func (s *server) handle(delivery context.Context, message *jsonrpc2.Request) (result any, err error) {
 	s.mu.Lock()
-	r, result, err := s.admit(message)
+	r, result, err := s.dispatch(message)
 	if r == nil {
 		s.mu.Unlock()
 		return result, err
@@ -143,13 +143,13 @@ func (s *server) handle(delivery context.Context, message *jsonrpc2.Request) (re
 		}
 	}()
 	if result, err = methods[message.Method()](r, ctx, message.Params()); err != nil {
-		return nil, s.explain(ctx, message.Method(), err)
+		return nil, s.responseError(ctx, message.Method(), err)
 	}
 	return result, nil
 }
 
-// admit answers what is quick or must keep its order. For the rest it returns a request that has the buffers of now.
-func (s *server) admit(message *jsonrpc2.Request) (*request, jsonrpc2.RawMessage, error) {
+// dispatch answers what is quick or must keep its order. For the rest it returns a request that has the buffers of now.
+func (s *server) dispatch(message *jsonrpc2.Request) (*request, jsonrpc2.RawMessage, error) {
 	name := message.Method()
 	switch {
 	case name == protocol.MethodExit:
@@ -225,14 +225,14 @@ func (s *server) cancel(raw []byte) error {
 }
 
 // inBackground does for a file what its next request would have to wait for. It tells the user early if that fails.
-func (s *server) inBackground(method, spelled string, prepare func(*request, context.Context, string) error) {
-	if spelled == "" {
+func (s *server) inBackground(method, editorPath string, prepare func(*request, context.Context, string) error) {
+	if editorPath == "" {
 		return
 	}
 	r := s.newRequest()
 	s.work.Go(func() {
-		if err := prepare(r, s.ctx, spelled); err != nil {
-			_ = s.explain(s.ctx, method, err)
+		if err := prepare(r, s.ctx, editorPath); err != nil {
+			_ = s.responseError(s.ctx, method, err)
 		}
 	})
 }

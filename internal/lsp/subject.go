@@ -14,14 +14,14 @@ import (
 type subject struct {
 	file *file
 	span document.Span
-	// meanings has none if there is no name, and several for some guesses, the likeliest first.
-	meanings []meaning
-	// guess is the reason, if the meanings are not certain. Tine may have its own doubts as well.
+	// targets has none if there is no name, and several for some guesses, the likeliest first.
+	targets []target
+	// guess is the reason, if the targets are not certain. Tine may have its own doubts as well.
 	guess string
 }
 
-// A meaning is one symbol.
-type meaning struct {
+// A target is a symbol that a name may refer to.
+type target struct {
 	// query asks Tine about it. It is empty for a symbol that the index lacks.
 	query api.Subject
 	// added are its declarations that the index lacks.
@@ -30,28 +30,28 @@ type meaning struct {
 	isLocal bool
 }
 
-func (m *meaning) isIndexed() bool { return m.query != api.Subject{} }
+func (m *target) isIndexed() bool { return m.query != api.Subject{} }
 
 func (s *subject) name() string { return s.file.text.Slice(s.span) }
 
-// indexed returns the query for the likeliest meaning, or false if the index has none.
+// indexed returns the query for the likeliest target, or false if the index has none.
 func (s *subject) indexed() (api.Subject, bool) {
-	if len(s.meanings) == 0 {
+	if len(s.targets) == 0 {
 		return api.Subject{}, false
 	}
-	return s.meanings[0].query, s.meanings[0].isIndexed()
+	return s.targets[0].query, s.targets[0].isIndexed()
 }
 
 // beginAt begins a request about a position, and returns its file and offset. The file is nil if the document is none.
 func (r *request) beginAt(ctx context.Context, at protocol.TextDocumentPositionParams) (*file, int, error) {
-	spelled := pathOf(at.TextDocument.URI)
-	if spelled == "" {
+	editorPath := pathOf(at.TextDocument.URI)
+	if editorPath == "" {
 		return nil, 0, nil
 	}
-	if err := r.begin(ctx, spelled); err != nil {
+	if err := r.begin(ctx, editorPath); err != nil {
 		return nil, 0, err
 	}
-	f, err := r.readDocument(spelled)
+	f, err := r.readDocument(editorPath)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -74,13 +74,13 @@ func (r *request) subjectIn(ctx context.Context, f *file, offset int) (s *subjec
 		offset = min(max(offset, s.span.Start), s.span.End-1)
 	}
 	if place, isOld := r.placeOf(f, offset); isOld {
-		s.meanings = []meaning{{query: place}}
+		s.targets = []target{{query: place}}
 	}
 	switch {
 	case s.name() == "" || !f.mayDiffer(s.span):
 		return s, nil
 	case f.isComment(offset):
-		s.meanings = nil
+		s.targets = nil
 		return s, nil
 	case f.syntax() == symbol.CFamily:
 		return s, r.resolveCxx(ctx, s)

@@ -47,7 +47,7 @@ func (r *request) workspaceSymbols(
 	if err != nil {
 		return nil, err
 	}
-	for _, d := range prefer(slices.DeleteFunc(found, func(d declaration) bool { return d.isGone }), true) {
+	for _, d := range prefer(slices.DeleteFunc(found, func(d declaration) bool { return d.isDeleted }), true) {
 		location, err := r.location(d.file, d.name)
 		if err != nil {
 			return nil, err

@@ -35,7 +35,7 @@ type workspace struct {
 
 // A root is a git work tree, a folder of the editor's, or the directory of a file outside both.
 type root struct {
-	stamp string
+	fingerprint string
 	// checkouts has several if its subdirectories were indexed apart.
 	checkouts []checkout.Checkout
 	// searched has the outcome for each directory that is in none of them.
@@ -86,27 +86,27 @@ func (w *workspace) checkoutOf(
 	if file == "" && w.last.Repo != "" {
 		return w.last, nil
 	}
-	query, isStray := queryFor(file, folders)
+	query, isOutside := queryFor(file, folders)
 	if query.Root == "" {
 		return checkout.Checkout{}, errors.New("open a file or a folder first")
 	}
 	query.Repo = w.config.Repo
-	if isStray && w.last.Repo != "" && query.Repo != "" {
+	if isOutside && w.last.Repo != "" && query.Repo != "" {
 		return w.last, nil
 	}
 	c, err := w.find(ctx, query, generation)
 	switch {
 	case err == nil:
 		w.last = c
-	case isStray && w.last.Repo != "" && errors.Is(err, checkout.ErrUnknown):
+	case isOutside && w.last.Repo != "" && errors.Is(err, checkout.ErrUnknown):
 		// A build directory or a scratch file most likely goes with the code that the user came from.
 		return w.last, nil
 	}
 	return c, err
 }
 
-// queryFor finds the root of a file. A stray file is in no work tree and no folder.
-func queryFor(file string, folders []string) (query checkout.Query, isStray bool) {
+// queryFor finds the root of a file. It reports whether the file is outside every work tree and folder.
+func queryFor(file string, folders []string) (query checkout.Query, isOutside bool) {
 	if file == "" {
 		if len(folders) > 0 {
 			query.Root = realPath(folders[0])
@@ -128,13 +128,13 @@ func queryFor(file string, folders []string) (query checkout.Query, isStray bool
 }
 
 func (w *workspace) find(ctx context.Context, query checkout.Query, generation uint64) (checkout.Checkout, error) {
-	stamp := checkout.Stamp(ctx, checkout.WorkTree(query.Root))
+	fingerprint := checkout.Fingerprint(ctx, checkout.WorkTree(query.Root))
 	if err := ctx.Err(); err != nil {
 		return checkout.Checkout{}, err
 	}
 	known := w.roots[query.Root]
-	if known == nil || known.stamp != stamp {
-		known = &root{stamp: stamp, searched: map[string]search{}}
+	if known == nil || known.fingerprint != fingerprint {
+		known = &root{fingerprint: fingerprint, searched: map[string]search{}}
 		w.roots[query.Root] = known
 	}
 	for _, c := range known.checkouts {
@@ -149,7 +149,7 @@ func (w *workspace) find(ctx context.Context, query checkout.Query, generation u
 		defer cancel()
 		outcome = search{generation: generation}
 		if outcome.match, outcome.err = checkout.Find(ctx, w.client, query); outcome.err == nil {
-			w.adopt(ctx, known, outcome.match)
+			w.remember(ctx, known, outcome.match)
 		} else if !errors.Is(outcome.err, checkout.ErrUnknown) {
 			return checkout.Checkout{}, outcome.err
 		}
@@ -161,8 +161,8 @@ func (w *workspace) find(ctx context.Context, query checkout.Query, generation u
 	return outcome.match.Checkout, outcome.err
 }
 
-// adopt keeps a checkout, and tells the user of it unless it is known.
-func (w *workspace) adopt(ctx context.Context, known *root, match checkout.Match) {
+// remember keeps a checkout, and tells the user of it unless it is known.
+func (w *workspace) remember(ctx context.Context, known *root, match checkout.Match) {
 	if slices.Contains(known.checkouts, match.Checkout) {
 		return
 	}

@@ -57,8 +57,7 @@ func Find(ctx context.Context, server *client.Client, query Query) (Match, error
 			candidates[0], evidence, List(names), ErrUnknown)
 	}
 
-	votes := newBallot(server, query, workTree, candidates)
-	best, err := votes.run(ctx)
+	best, err := newScorer(server, query, workTree, candidates).run(ctx)
 	switch {
 	case err != nil:
 		return Match{}, err

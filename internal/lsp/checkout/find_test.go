@@ -33,7 +33,8 @@ func project(release string) tree {
 	files := tree{}
 	for _, dir := range []string{"llvm/lib/IR", "llvm/lib/MC", "llvm/include", "clang/lib"} {
 		for i := range 8 {
-			files[fmt.Sprintf("%s/%s%d.cpp", dir, filepath.Base(dir), i)] = fmt.Sprintf("// %s\n// %s\nint v%d;\n", release, dir, i)
+			path := fmt.Sprintf("%s/%s%d.cpp", dir, filepath.Base(dir), i)
+			files[path] = fmt.Sprintf("// %s\n// %s\nint v%d;\n", release, dir, i)
 		}
 	}
 	files["llvm/tools/main.cpp"] = "int main() { return 1; }\n"
@@ -112,7 +113,10 @@ func TestFindByContent(t *testing.T) {
 		},
 		{name: "twins", files: project("16"), file: file, want: Checkout{Repo: "twin-b"}, ties: []string{"twin-a"}},
 		{name: "a choice", files: project("18"), file: file, repo: "part", want: Checkout{Repo: "part", Dir: "llvm"}},
-		{name: "out of tree", files: tree{"main.cpp": "int x;\n"}, file: "main.cpp", repo: "v18", want: Checkout{Repo: "v18"}},
+		{
+			name: "out of tree", files: tree{"main.cpp": "int x;\n"}, file: "main.cpp", repo: "v18",
+			want: Checkout{Repo: "v18"},
+		},
 	} {
 		dir := write(t, test.files)
 		query := Query{Root: filepath.Join(dir, test.root), Repo: test.repo}
@@ -176,7 +180,7 @@ func TestSpellingsOfARemote(t *testing.T) {
 			{Name: "other/llvm"}: false, {Name: "vm"}: false,
 			{Name: "llvm", Link: "https://example.com/org/llvm-fork/blob/{path}"}: false,
 		} {
-			if got := parseAddress(location).isOf(repo); got != want {
+			if got := parseRemote(location).isOf(repo); got != want {
 				t.Errorf("%s is of %+v: %v", location, repo, got)
 			}
 		}
@@ -184,8 +188,10 @@ func TestSpellingsOfARemote(t *testing.T) {
 }
 
 func TestCommitPicksAmongBranches(t *testing.T) {
-	repos := []api.Repo{{Name: "llvm@main", Revision: "aa"}, {Name: "llvm@v19", Revision: "bb"}, {Name: "copy", Revision: "bb"}}
-	state := gitState{head: "bb", remotes: map[string][]address{"origin": {"org/llvm"}}}
+	repos := []api.Repo{
+		{Name: "llvm@main", Revision: "aa"}, {Name: "llvm@v19", Revision: "bb"}, {Name: "copy", Revision: "bb"},
+	}
+	state := gitState{head: "bb", remotes: map[string][]remotePath{"origin": {"org/llvm"}}}
 	if got, _ := state.candidates(repos); !slices.Equal(got, []string{"llvm@v19"}) {
 		t.Errorf("got %v", got)
 	}

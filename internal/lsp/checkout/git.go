@@ -19,8 +19,8 @@ type gitState struct {
 	// branch is the name of the current branch on the remote that it tracks, or else its own.
 	branch  string
 	tracked string
-	// remotes has the addresses of each remote.
-	remotes map[string][]address
+	// remotes has the paths of each remote.
+	remotes map[string][]remotePath
 }
 
 // runGit returns nothing if git fails, which means that there is no such setting, commit or branch.
@@ -29,8 +29,8 @@ func runGit(ctx context.Context, workTree string, arguments ...string) string {
 	return strings.TrimSpace(string(output))
 }
 
-// Stamp changes when a work tree moves to another branch or commit, or is told its repo. Find may then differ.
-func Stamp(ctx context.Context, workTree string) string {
+// Fingerprint changes when a work tree moves to another branch or commit, or is told its repo. Find may then differ.
+func Fingerprint(ctx context.Context, workTree string) string {
 	if workTree == "" {
 		return ""
 	}
@@ -49,34 +49,34 @@ func readGit(ctx context.Context, workTree string) (state gitState) {
 		state.tracked = git("config", "branch."+branch+".remote")
 		state.branch = cmp.Or(strings.TrimPrefix(git("config", "branch."+branch+".merge"), "refs/heads/"), branch)
 	}
-	state.remotes = map[string][]address{}
+	state.remotes = map[string][]remotePath{}
 	for line := range strings.Lines(git("remote", "--verbose")) {
 		name, rest, _ := strings.Cut(line, "\t")
 		location, _, _ := strings.Cut(rest, " (")
-		state.remotes[name] = append(state.remotes[name], parseAddress(location))
+		state.remotes[name] = append(state.remotes[name], parseRemote(location))
 	}
 	return state
 }
 
-// An address is the path that the https, ssh and scp-like URLs of one repository share, such as llvm/llvm-project.
+// A remotePath is the path that the https, ssh and scp-like URLs of one repository share, such as llvm/llvm-project.
 // It leaves out the host, since ssh often goes to another name or an alias.
-type address string
+type remotePath string
 
-func parseAddress(location string) address {
+func parseRemote(location string) remotePath {
 	if parsed, err := url.Parse(location); err == nil && strings.Contains(location, "://") {
 		location = parsed.Path
 	} else if host, rest, isRemote := strings.Cut(location, ":"); isRemote && !strings.Contains(host, "/") {
 		location = rest
 	}
-	return address(strings.ToLower(strings.Trim(strings.TrimSuffix(strings.TrimRight(location, "/"), ".git"), "/")))
+	return remotePath(strings.ToLower(strings.Trim(strings.TrimSuffix(strings.TrimRight(location, "/"), ".git"), "/")))
 }
 
-// isOf reports whether a repo may have been indexed from the address, by its link or its name.
-func (a address) isOf(repo *api.Repo) bool {
+// isOf reports whether a repo may have been indexed from the remote, by its link or its name.
+func (a remotePath) isOf(repo *api.Repo) bool {
 	if a == "" {
 		return false
 	}
-	if strings.HasPrefix(string(parseAddress(repo.Link))+"/", string(a)+"/") {
+	if strings.HasPrefix(string(parseRemote(repo.Link))+"/", string(a)+"/") {
 		return true
 	}
 	name, _, _ := strings.Cut(strings.ToLower(repo.Name), "@")
@@ -85,7 +85,7 @@ func (a address) isOf(repo *api.Repo) bool {
 }
 
 func (g *gitState) hasRemote(name string, repo *api.Repo) bool {
-	return slices.ContainsFunc(g.remotes[name], func(a address) bool { return a.isOf(repo) })
+	return slices.ContainsFunc(g.remotes[name], func(a remotePath) bool { return a.isOf(repo) })
 }
 
 // candidates returns the repos that git's best evidence points to, and names the evidence. There may be none.

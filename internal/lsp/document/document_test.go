@@ -32,7 +32,8 @@ func TestPositions(t *testing.T) {
 	} {
 		offset := strings.Index(test.marked, "^")
 		text := New(strings.Replace(test.marked, "^", "", 1))
-		for encoding, units := range map[protocol.PositionEncodingKind]uint32{utf8Units: test.bytes, utf16Units: test.halves} {
+		columns := map[protocol.PositionEncodingKind]uint32{utf8Units: test.bytes, utf16Units: test.halves}
+		for encoding, units := range columns {
 			want := protocol.Position{Line: test.line, Character: units}
 			if got := text.Range(Span{offset, offset}, encoding).Start; got != want || text.Offset(want, encoding) != offset {
 				t.Errorf("%q in %s: got %v and %d", test.marked, encoding, got, text.Offset(want, encoding))

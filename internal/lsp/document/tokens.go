@@ -8,7 +8,7 @@ import (
 
 var tokenPattern = regexp.MustCompile(`[\pL\p{Nd}\pM_]+|::|->|\S`)
 
-// tokens are the words and signs of some lines.
+// tokens are the words and punctuation of some lines.
 type tokens struct {
 	starts []int
 	// keys has a line for each token, for a diff to compare.

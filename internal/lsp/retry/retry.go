@@ -1,4 +1,4 @@
-// Package retry repeats a request that a server has put off.
+// Package retry repeats a request that a server rejects as rate limited, overloaded or not ready.
 package retry
 
 import (
@@ -22,8 +22,8 @@ func Call[Request, Response any](
 ) (Response, error) {
 	for retries := 0; ; retries++ {
 		response, err := send(ctx, request)
-		isPutOff := Is(err, api.RateLimited) || Is(err, api.Overloaded) || Is(err, api.NotReady)
-		if retries == maxRetries || !isPutOff {
+		isRetryable := Is(err, api.RateLimited) || Is(err, api.Overloaded) || Is(err, api.NotReady)
+		if retries == maxRetries || !isRetryable {
 			return response, err
 		}
 		select {
@@ -36,6 +36,6 @@ func Call[Request, Response any](
 
 // Is reports whether an error is a server's, and of a kind.
 func Is(err error, problem api.Problem) bool {
-	failure, isServers := errors.AsType[*api.Error](err)
-	return isServers && failure.Problem == problem
+	failure, isAPIError := errors.AsType[*api.Error](err)
+	return isAPIError && failure.Problem == problem
 }

@@ -26,69 +26,69 @@ const (
 	minPaths = 3
 )
 
-// A ballot lets each sampled file vote for the checkouts in which the index has its path, and again for its content.
-type ballot struct {
+// A scorer gives a checkout a point for each sampled file whose path the index has, and another for its content.
+type scorer struct {
 	server   *client.Client
 	query    Query
 	workTree string
-	// candidates is empty if any repo may win.
+	// candidates is empty if any repo may match.
 	candidates []string
 	samples    []string
-	votes      map[Checkout]tally
+	scores     map[Checkout]score
 }
 
-type tally struct{ paths, contents int }
+type score struct{ paths, contents int }
 
-func newBallot(server *client.Client, query Query, workTree string, candidates []string) *ballot {
-	return &ballot{server: server, query: query, workTree: workTree, candidates: candidates, votes: map[Checkout]tally{}}
+func newScorer(server *client.Client, query Query, workTree string, candidates []string) *scorer {
+	return &scorer{server: server, query: query, workTree: workTree, candidates: candidates, scores: map[Checkout]score{}}
 }
 
 // run returns the checkouts that fit best, one for each repo.
-func (b *ballot) run(ctx context.Context) ([]Checkout, error) {
-	if err := b.add(ctx, sampleFiles(b.query.Root, b.query.File)); err != nil {
+func (s *scorer) run(ctx context.Context) ([]Checkout, error) {
+	if err := s.add(ctx, sampleFiles(s.query.Root, s.query.File)); err != nil {
 		return nil, err
 	}
 	// A fork differs from its base in too few files for a sample to hit one, so ask for those.
 	compared := map[[2]string]bool{}
 	for range maxTieBreaks {
-		best := b.leaders()
-		rival := slices.IndexFunc(best, func(c Checkout) bool {
+		best := s.bestMatches()
+		other := slices.IndexFunc(best, func(c Checkout) bool {
 			return c != best[0] && !compared[[2]string{best[0].Repo, c.Repo}]
 		})
-		if rival < 0 {
+		if other < 0 {
 			break
 		}
-		compared[[2]string{best[0].Repo, best[rival].Repo}] = true
-		if err := b.addDiffering(ctx, best[0], best[rival].Repo); err != nil {
+		compared[[2]string{best[0].Repo, best[other].Repo}] = true
+		if err := s.addDiffering(ctx, best[0], best[other].Repo); err != nil {
 			return nil, err
 		}
 	}
-	return b.leaders(), nil
+	return s.bestMatches(), nil
 }
 
-func (b *ballot) addDiffering(ctx context.Context, c Checkout, rival string) error {
-	request := &api.DiffRequest{Repo: c.Repo, Base: rival, View: api.ViewStat, Paging: api.Paging{Limit: tieBreakFiles}}
+func (s *scorer) addDiffering(ctx context.Context, c Checkout, other string) error {
+	request := &api.DiffRequest{Repo: c.Repo, Base: other, View: api.ViewStat, Paging: api.Paging{Limit: tieBreakFiles}}
 	if c.Prefix != "" {
 		request.Filter = "path:" + query.Quote("./"+c.Prefix)
 	}
-	diff, err := retry.Call(ctx, b.server.Diff, request)
+	diff, err := retry.Call(ctx, s.server.Diff, request)
 	if err != nil {
 		return err
 	}
 	var files []string
 	for _, file := range diff.Files {
-		if local, hasPlace := c.LocalPath(file.Raw()); hasPlace && !slices.Contains(b.samples, local) {
+		if local, hasPlace := c.LocalPath(file.Raw()); hasPlace && !slices.Contains(s.samples, local) {
 			files = append(files, local)
 		}
 	}
-	return b.add(ctx, slices.DeleteFunc(files, func(file string) bool { return hashesOf(file) == nil }))
+	return s.add(ctx, slices.DeleteFunc(files, func(file string) bool { return hashesOf(file) == nil }))
 }
 
-// add counts the votes of some files.
-func (b *ballot) add(ctx context.Context, files []string) error {
+// add scores some more files.
+func (s *scorer) add(ctx context.Context, files []string) error {
 	filter := ""
-	if len(b.candidates) == 1 {
-		filter = query.ExactRepo(b.candidates[0])
+	if len(s.candidates) == 1 {
+		filter = query.ExactRepo(s.candidates[0])
 	}
 	versions := make([]*api.Versions, len(files))
 	group, ctx := errgroup.WithContext(ctx)
@@ -96,7 +96,7 @@ func (b *ballot) add(ctx context.Context, files []string) error {
 	for i, file := range files {
 		group.Go(func() (err error) {
 			request := &api.VersionsRequest{Path: filepath.Base(file), Filter: filter}
-			versions[i], err = retry.Call(ctx, b.server.Versions, request)
+			versions[i], err = retry.Call(ctx, s.server.Versions, request)
 			if retry.Is(err, api.NotFound) {
 				versions[i] = &api.Versions{}
 				return nil
@@ -108,26 +108,26 @@ func (b *ballot) add(ctx context.Context, files []string) error {
 		return err
 	}
 	for i, file := range files {
-		b.count(file, versions[i].Files)
+		s.count(file, versions[i].Files)
 	}
 	return nil
 }
 
-func (b *ballot) count(file string, versions []api.Version) {
-	b.samples = append(b.samples, file)
+func (s *scorer) count(file string, versions []api.Version) {
+	s.samples = append(s.samples, file)
 	hashes := hashesOf(file)
 	for _, version := range versions {
-		c := align(file, version.Raw(), b.workTree)
+		c := align(file, version.Raw(), s.workTree)
 		for _, c.Repo = range version.Repos {
-			if len(b.candidates) > 0 && !slices.Contains(b.candidates, c.Repo) {
+			if len(s.candidates) > 0 && !slices.Contains(s.candidates, c.Repo) {
 				continue
 			}
-			votes := b.votes[c]
-			votes.paths++
+			points := s.scores[c]
+			points.paths++
 			if slices.Contains(hashes, version.SHA256) {
-				votes.contents++
+				points.contents++
 			}
-			b.votes[c] = votes
+			s.scores[c] = points
 		}
 	}
 }
@@ -141,27 +141,27 @@ func align(local, repoPath, workTree string) Checkout {
 }
 
 // isPlausible rules out a project that only shares a few common names, such as main.cpp, with a repo.
-func (b *ballot) isPlausible(c Checkout, votes tally) bool {
+func (s *scorer) isPlausible(c Checkout, points score) bool {
 	inside := 0
-	for _, sample := range b.samples {
+	for _, sample := range s.samples {
 		if _, isInside := c.RepoPath(sample); isInside {
 			inside++
 		}
 	}
-	isExpected := len(b.candidates) > 0 && c.Prefix == ""
-	return isExpected || (votes.contents > 0 || votes.paths >= minPaths) && 2*votes.paths >= inside
+	isExpected := len(s.candidates) > 0 && c.Prefix == ""
+	return isExpected || (points.contents > 0 || points.paths >= minPaths) && 2*points.paths >= inside
 }
 
-// leaders returns the plausible checkouts that have the most votes, one for each repo.
-func (b *ballot) leaders() (best []Checkout) {
-	most := 0
-	for c, votes := range b.votes {
-		score := votes.paths + votes.contents
-		if score < most || !b.isPlausible(c, votes) {
+// bestMatches returns the plausible checkouts that have the highest score, one for each repo.
+func (s *scorer) bestMatches() (best []Checkout) {
+	highest := 0
+	for c, points := range s.scores {
+		total := points.paths + points.contents
+		if total < highest || !s.isPlausible(c, points) {
 			continue
 		}
-		if score > most {
-			most = score
+		if total > highest {
+			highest = total
 			best = nil
 		}
 		best = append(best, c)
