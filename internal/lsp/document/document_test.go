@@ -156,3 +156,24 @@ func TestRandomEdits(t *testing.T) {
 		}
 	}
 }
+
+func TestReverseIsTheInverse(t *testing.T) {
+	texts := []string{"def A : X {\n", "def B : X;\ndef A\n  : Y {\n", "a b\n", "b a\n", "f(a, b, a)\n", "f(b, a)\n"}
+	for _, from := range texts {
+		for _, to := range texts {
+			m, err := Compare(t.Context(), New(from), New(to))
+			if err != nil {
+				t.Fatal(err)
+			}
+			for _, token := range tokenPattern.FindAllStringIndex(from, -1) {
+				mapped, isKept := m.Offset(token[0])
+				if !isKept {
+					continue
+				}
+				if back, isKept := m.Reverse().Offset(mapped); !isKept || back != token[0] {
+					t.Errorf("from %q to %q, %d maps to %d and back to %d, %v", from, to, token[0], mapped, back, isKept)
+				}
+			}
+		}
+	}
+}

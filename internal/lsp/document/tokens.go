@@ -1,6 +1,7 @@
 package document
 
 import (
+	"bytes"
 	"regexp"
 
 	"github.com/tine-search/tine/internal/linediff"
@@ -37,9 +38,16 @@ func tokenize(t *Text, start, end int, moved map[int]int) (found tokens) {
 	return found
 }
 
-// pairTokens maps the start of each token that two lists share.
+// pairTokens maps the start of each token that two lists share. Swapping the lists gives the inverse.
 func pairTokens(from, to tokens) map[int]int {
 	pairs := map[int]int{}
+	// A diff breaks ties differently in each direction, so it always runs in the same one.
+	if bytes.Compare(from.keys, to.keys) > 0 {
+		for start, paired := range pairTokens(to, from) {
+			pairs[paired] = start
+		}
+		return pairs
+	}
 	i, j := 0, 0
 	end := linediff.Edit{OldStart: len(from.starts)}
 	for _, edit := range append(linediff.Edits(from.keys, to.keys), end) {
