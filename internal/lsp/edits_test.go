@@ -165,3 +165,23 @@ func TestEditedTableGen(t *testing.T) {
 	e.expect("definition", e.at("lib/Mips/New.td", "^R0"), `lib/Mips/Mips.td: def [R0] : Register<"zero">;`)
 	e.expect("references", e.at(armFile, "def ^R0"), `lib/Arm/Arm.td: def [R0] : Register<"r0">;`)
 }
+
+func TestEditedHierarchies(t *testing.T) {
+	e := edit(t, shapes(t), shapes(t))
+	const tile = "class Tile : public Square { int area() const; int size() const; };"
+	e.replace(header, "class Tile : public Square {};", tile)
+	e.replace(shapeFile, "int total(", "int Tile::area() const { return 1; }\nint total(")
+	e.expect("implementation", e.at(shapeFile, "first.^area"), "include/geo/shape.h: int [area]() const override;",
+		header+": "+strings.Replace(tile, "area", "[area]", 1))
+	e.expect("implementation", e.at(shapeFile, "Shape::^size"))
+
+	// Tile is cut off from Shape too.
+	e.replace(header, "Square : public Shape", "Square")
+	e.expect("implementation", e.at(header, "class ^Shape"))
+	e.expectTypes("supertypes", e.root("Type", header, "class ^Square"))
+
+	e.replace(armFile, "def ADD : ArmInst", "def SUB : ArmInst;\ndef ADD\n  : Instruction")
+	e.expectTypes("subtypes", e.root("Type", armFile, "class ^ArmInst"), "lib/Arm/Arm.td: def [SUB] : ArmInst;")
+	e.expectTypes("supertypes", e.root("Type", armFile, "^SUB"), "lib/Arm/Arm.td: class [ArmInst] : Instruction;")
+	e.expectTypes("supertypes", e.root("Type", armFile, "^ADD"), "include/Target.td: class [Instruction] {")
+}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/lang/symbol"
-	"github.com/tine-search/tine/internal/lsp/document"
 	"github.com/tine-search/tine/internal/lsp/retry"
 )
 
@@ -46,7 +45,7 @@ func (r *request) supertypes(ctx context.Context, params *protocol.TypeHierarchy
 		return nil, err
 	}
 	var found []declaration
-	if s.file.syntax() == symbol.CFamily && s.file.mayDiffer(s.span) {
+	if s.file.mayDifferInHead(s.span) {
 		found, err = r.localBases(ctx, s)
 	} else {
 		found, err = r.indexedHierarchy(ctx, s, 1, func(h *api.Hierarchy) []api.Symbol { return h.Bases })
@@ -55,19 +54,6 @@ func (r *request) supertypes(ctx context.Context, params *protocol.TypeHierarchy
 		return nil, err
 	}
 	return r.typeItems(found)
-}
-
-// localBases reads the bases of a class from the local text.
-func (r *request) localBases(ctx context.Context, s *subject) (bases []declaration, _ error) {
-	uses, err := r.headers.resolve(ctx, s.file, []document.Span{s.span})
-	for _, use := range uses {
-		for _, base := range use.Bases {
-			if d := r.headers.definition(base.Entity); d != nil {
-				bases = append(bases, *d)
-			}
-		}
-	}
-	return bases, err
 }
 
 func (r *request) subtypes(ctx context.Context, params *protocol.TypeHierarchySubtypesParams) ([]typeItem, error) {
@@ -82,7 +68,7 @@ func (r *request) subtypes(ctx context.Context, params *protocol.TypeHierarchySu
 	return r.typeItems(found)
 }
 
-// descendants returns what overrides a method or derives from a class, with the classes that edits derive from it.
+// descendants returns what overrides a method or derives from a class, as the edits have left it.
 func (r *request) descendants(ctx context.Context, s *subject, depth int) ([]declaration, error) {
 	if len(s.targets) == 0 {
 		return nil, nil
@@ -93,6 +79,7 @@ func (r *request) descendants(ctx context.Context, s *subject, depth int) ([]dec
 	if err != nil {
 		return nil, err
 	}
+	found = withoutRemovedBases(found)
 	declared, err := r.declarations(ctx, s, false)
 	if err != nil {
 		return nil, err
@@ -103,6 +90,7 @@ func (r *request) descendants(ctx context.Context, s *subject, depth int) ([]dec
 			found = append(found, *o.derived)
 		}
 	}
+	found = append(found, edits.overrides...)
 	// A class is reached once through each of its bases.
 	isListed := map[position]bool{}
 	return slices.DeleteFunc(found, func(d declaration) bool {

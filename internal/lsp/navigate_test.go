@@ -198,12 +198,22 @@ func TestWorkspaceSymbols(t *testing.T) {
 		"a b(":       nil,
 		"none.c:3":   nil,
 	} {
-		var got []string
-		for _, s := range ask[[]struct{ Location protocol.Location }](e, "workspace/symbol", object{"query": query}) {
-			got = append(got, e.describe(s.Location.URI, s.Location.Range))
-		}
-		e.compare(query, got, want)
+		e.expectSymbols(query, want...)
 	}
+
+	e.replace(shapeFile, "int total(", "int totalOf(int n) { return n; }\nint total(")
+	e.expectSymbols("geo::tot", totalBody, "lib/shape.cpp: int [totalOf](int n) { return n; }")
+	e.expectSymbols("Bag::tot")
+	e.replace(mainFile, "int helper(", "int assistant(")
+	e.expectSymbols("helper")
+}
+
+func TestWorkspaceSymbolsOfAScope(t *testing.T) {
+	files := tree{"a.h": "struct Dial { int getSetting(); };\n"}
+	for i := range 2 * maxCompletedNames {
+		files["a.h"] += fmt.Sprintf("int getS%d();\n", i)
+	}
+	edit(t, files, files).expectSymbols("Dial::getS", "a.h: struct Dial { int [getSetting](); };")
 }
 
 func TestCopyOfGeneratedFile(t *testing.T) {

@@ -35,6 +35,8 @@ type corrections struct {
 	added []occurrence
 	// removed are names that are still there, and now mean something else.
 	removed map[position]bool
+	// overrides are the new methods that override the subject.
+	overrides []declaration
 }
 
 // recheck resolves a subject's name where edits may have changed its meaning: in the buffers, and in those files of
@@ -116,6 +118,7 @@ func (r *request) recheckCxx(
 	uses, err := r.headers.resolve(ctx, f, names)
 	for i := range uses {
 		c.classify(r.headers, f, &uses[i], declared)
+		c.addOverride(r.headers, f, &uses[i], declared)
 	}
 	return err
 }
@@ -147,7 +150,8 @@ func (r *request) recheckTableGen(
 		}
 		if isSubject[own] {
 			isDeclaration := isAmongDeclared(declaration{file: f, name: name})
-			c.added = append(c.added, occurrence{file: f, span: name, isDeclaration: isDeclaration})
+			c.added = append(c.added,
+				occurrence{file: f, span: name, isDeclaration: isDeclaration, derived: f.derivedAt(name)})
 		}
 	}
 	return nil
@@ -176,6 +180,18 @@ func (c *corrections) classify(h *headers, f *file, use *sema.Use, declared []de
 		o.defines = h.definition(use.Entities[0])
 	}
 	c.added = append(c.added, o)
+}
+
+// addOverride notes a use that is the new declaration, in its class, of an override.
+func (c *corrections) addOverride(h *headers, f *file, use *sema.Use, declared []declaration) {
+	_, isOld := f.toIndex.Offset(int(use.Offset))
+	if isOld || !use.IsDeclaration() || len(use.Entities) == 0 || !h.overrides(use.Entities[0], declared) {
+		return
+	}
+	sites := prefer(h.declarations(use.Entities[0]), false)
+	if len(sites) > 0 && sites[0].isAt(&declaration{file: f, name: f.text.NameAt(int(use.Offset))}) {
+		c.overrides = append(c.overrides, sites[0])
+	}
 }
 
 // isDeclaredBy reports whether an entity is the symbol that has some declarations.

@@ -231,6 +231,11 @@ func (s *server) inBackground(method, editorPath string, prepare func(*request, 
 	}
 	r := s.newRequest()
 	s.work.Go(func() {
+		defer func() {
+			if panicked := recover(); panicked != nil {
+				s.config.Log.Error("a notification panicked", "panic", panicked, "stack", string(debug.Stack()))
+			}
+		}()
 		if err := prepare(r, s.ctx, editorPath); err != nil {
 			_ = s.responseError(s.ctx, method, err)
 		}

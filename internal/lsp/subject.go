@@ -111,3 +111,9 @@ func (f *file) mayDiffer(name document.Span) bool {
 	function := f.functionAt(name.Start)
 	return function != nil && f.toIndex.Changes(function.FirstLine-1, function.LastLine-1)
 }
+
+// mayDifferInHead is mayDiffer for the name of a class, whose bases may be on the lines after it.
+func (f *file) mayDifferInHead(name document.Span) bool {
+	end := headEnd(f.text, document.Span{End: len(f.text.Content)}, name.End)
+	return f.mayDiffer(name) || f.toIndex.Changes(f.text.LineOf(name.Start), f.text.LineOf(end))
+}

@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"context"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -43,11 +44,20 @@ func (r *request) workspaceSymbols(
 	if err != nil {
 		return nil, err
 	}
-	found, err := r.locateSymbols(ctx, symbols[:min(len(symbols), maxWorkspaceSymbols, r.config.Limit)])
+	limit := min(maxWorkspaceSymbols, r.config.Limit)
+	found, err := r.locateSymbols(ctx, symbols[:min(len(symbols), limit)])
 	if err != nil {
 		return nil, err
 	}
-	for _, d := range prefer(slices.DeleteFunc(found, func(d declaration) bool { return d.isDeleted }), true) {
+	added, err := r.addedSymbols(ctx, text)
+	if err != nil {
+		return nil, err
+	}
+	found = slices.DeleteFunc(found, func(d declaration) bool {
+		return d.isDeleted || slices.ContainsFunc(added, func(other declaration) bool { return d.isAt(&other) })
+	})
+	found = prefer(append(added, found...), true)
+	for _, d := range found[:min(len(found), limit)] {
 		location, err := r.location(d.file, d.name)
 		if err != nil {
 			return nil, err
@@ -55,6 +65,37 @@ func (r *request) workspaceSymbols(
 		answer = append(answer, symbolInformation(d.Name, d.Kind, location))
 	}
 	return answer, nil
+}
+
+// addedSymbols returns the symbols of the buffers that the index lacks, and whose names start with a text.
+func (r *request) addedSymbols(ctx context.Context, text string) (added []declaration, _ error) {
+	scope, prefix := symbol.Split(strings.ToLower(strings.TrimPrefix(text, "::")))
+	for _, editorPath := range slices.Sorted(maps.Keys(r.buffers)) {
+		if _, isInside := r.checkout.RepoPath(r.buffers[editorPath].realPath); !isInside {
+			continue
+		}
+		f, err := r.readDocument(editorPath)
+		if err == nil {
+			err = r.compare(ctx, f)
+		}
+		if err != nil {
+			return nil, err
+		}
+		if f.toIndex.IsIdentity() {
+			continue
+		}
+		for _, s := range f.symbols() {
+			isInScope := scope == "" || symbol.EndsWith(strings.ToLower(s.Scope), scope)
+			if s.Flags&symbol.Bound != 0 || !isInScope || !strings.HasPrefix(strings.ToLower(s.Name), prefix) {
+				continue
+			}
+			d := f.declarationOf(&s)
+			if _, isOld := f.toIndex.Offset(d.name.Start); !isOld {
+				added = append(added, d)
+			}
+		}
+	}
+	return added, nil
 }
 
 // complete returns a text, and the shortest names that start with it in any case.
@@ -66,7 +107,7 @@ func (r *request) complete(ctx context.Context, text string) ([]string, error) {
 	}
 	_, prefix := symbol.Split(text)
 	suggested, err := retry.Call(ctx, r.client.Suggest, &api.SuggestRequest{
-		At: r.at, Prefix: prefix, Limit: maxSuggestions, Filter: r.repoFilter() + " " + servedLanguages,
+		At: r.at, Prefix: text, Limit: maxSuggestions, Filter: r.repoFilter() + " " + servedLanguages,
 	})
 	if err != nil {
 		return nil, err
