@@ -17,7 +17,9 @@ import (
 )
 
 func newLSP(opts *global.Options) *cobra.Command {
-	config := lsp.Config{Version: monitor.Version()}
+	config := lsp.Config{
+		Version: monitor.Version(), ConnectTimeout: lsp.DefaultConnectTimeout, CompareTimeout: lsp.DefaultCompareTimeout,
+	}
 	cmd := &cobra.Command{
 		Use:   "lsp",
 		Short: "Serve an editor on standard input and output",

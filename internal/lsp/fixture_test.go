@@ -16,6 +16,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 	"unicode/utf16"
 
 	"github.com/rogpeppe/go-internal/txtar"
@@ -137,6 +138,7 @@ func (s *tine) session(t *testing.T, dir string) *session {
 	return &session{t: t, dir: dir, texts: map[string]string{}, config: Config{
 		Connect:  func() (*client.Client, error) { return connected, nil },
 		CacheDir: t.TempDir(), Limit: DefaultLimit, Log: slog.New(slog.NewTextHandler(t.Output(), nil)),
+		ConnectTimeout: time.Hour, CompareTimeout: time.Hour,
 	}}
 }
 

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/api/symbolview"
@@ -15,11 +14,7 @@ import (
 	"github.com/tine-search/tine/internal/lsp/retry"
 )
 
-const (
-	// compareTimeout keeps a hover quick. It then comes without the forks.
-	compareTimeout = 2 * time.Second
-	maxListedForks = 12
-)
+const maxListedForks = 12
 
 // forks sorts the other repos by their version of a definition.
 type forks struct{ same, different, absent []string }
@@ -30,7 +25,7 @@ func (r *request) describeForks(ctx context.Context, d *declaration, text *marku
 	if d.isLocal || isInFunction || d.Kind == symbol.Namespace.String() {
 		return
 	}
-	ctx, cancel := context.WithTimeout(ctx, compareTimeout)
+	ctx, cancel := context.WithTimeout(ctx, r.config.CompareTimeout)
 	defer cancel()
 	others, err := r.compareForks(ctx, d)
 	switch {

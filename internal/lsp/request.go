@@ -2,6 +2,8 @@ package lsp
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"path/filepath"
 	"time"
 
@@ -70,7 +72,7 @@ func (r *request) begin(ctx context.Context, editorPath string) (err error) {
 	if r.client, err = r.workspace.connect(); err != nil {
 		return err
 	}
-	newest, err := retry.Call(ctx, r.client.Repos, &api.ReposRequest{ListPaging: api.ListPaging{Limit: 1}})
+	newest, err := r.newestGeneration(ctx)
 	if err != nil {
 		return err
 	}
@@ -95,6 +97,16 @@ func (r *request) begin(ctx context.Context, editorPath string) (err error) {
 	}
 	r.headers = newHeaders(r)
 	return nil
+}
+
+func (r *request) newestGeneration(ctx context.Context) (*api.Repos, error) {
+	ctx, cancel := context.WithTimeout(ctx, r.config.ConnectTimeout)
+	defer cancel()
+	newest, err := retry.Call(ctx, r.client.Repos, &api.ReposRequest{ListPaging: api.ListPaging{Limit: 1}})
+	if errors.Is(err, context.DeadlineExceeded) {
+		return nil, fmt.Errorf("the server has not answered in %v", r.config.ConnectTimeout)
+	}
+	return newest, err
 }
 
 func (r *request) repoFilter() string { return query.ExactRepo(r.checkout.Repo) }

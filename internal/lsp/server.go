@@ -18,6 +18,7 @@ import (
 	"maps"
 	"runtime/debug"
 	"sync"
+	"time"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
@@ -25,8 +26,12 @@ import (
 	"github.com/tine-search/tine/internal/api/client"
 )
 
-// DefaultLimit is the usual Config.Limit.
-const DefaultLimit = 10_000
+// These are the usual values of Config's fields.
+const (
+	DefaultLimit          = 10_000
+	DefaultConnectTimeout = 15 * time.Second
+	DefaultCompareTimeout = 2 * time.Second
+)
 
 // Config sets up a server.
 type Config struct {
@@ -37,7 +42,12 @@ type Config struct {
 	// CacheDir gets the copies of files that a checkout lacks.
 	CacheDir string
 	// Limit bounds the results of one request.
-	Limit   int
+	Limit int
+	// ConnectTimeout bounds the first call of each request, so that a server which hangs is reported.
+	ConnectTimeout time.Duration
+	// CompareTimeout is how long a hover waits for the comparison of forks.
+	CompareTimeout time.Duration
+
 	Version string
 	Log     *slog.Logger
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
@@ -124,6 +125,34 @@ func TestServerThatGoesDownAndComesBack(t *testing.T) {
 		}
 		server.intercept.Store(nil)
 		e.expect("definition", at, totalBody)
+	}
+}
+
+// hangOn makes the server take the requests for a route, and never answer them.
+func (s *tine) hangOn(route string) {
+	s.intercept.Store(new(func(_ http.ResponseWriter, r *http.Request) bool {
+		isHung := strings.HasSuffix(r.URL.Path, route)
+		if isHung {
+			<-r.Context().Done()
+		}
+		return isHung
+	}))
+}
+
+func TestServerThatHangs(t *testing.T) {
+	server := startTine(t, repos{"main": shapes(t)})
+	dir := checkOut(t, t.TempDir(), shapes(t))
+	server.hangOn("/repos")
+	e := server.session(t, dir)
+	e.config.ConnectTimeout = time.Millisecond
+	e.start().expectError("textDocument/definition", e.at(mainFile, "+= ^total"), requestFailed, "not answered in 1ms")
+
+	server.hangOn("/compare")
+	e = server.session(t, dir)
+	e.config.CompareTimeout = time.Millisecond
+	got := e.start().hover(mainFile, "+= ^total")
+	if !strings.Contains(got, "int total(") || !strings.Contains(got, "not compared in time") {
+		t.Errorf("the hover is %q", got)
 	}
 }
 

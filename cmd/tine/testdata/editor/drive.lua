@@ -58,15 +58,27 @@ local function quickfix(label, command, pattern)
   vim.api.nvim_set_current_win(window)
 end
 
-local function hover(pattern)
-  move_to(pattern)
+local function hover_lines()
   vim.lsp.buf.hover()
   await(function() return vim.b.lsp_floating_preview ~= nil end)
   local window = vim.b.lsp_floating_preview
-  for _, line in ipairs(vim.api.nvim_buf_get_lines(vim.api.nvim_win_get_buf(window), 0, -1, true)) do
+  local lines = vim.api.nvim_buf_get_lines(vim.api.nvim_win_get_buf(window), 0, -1, true)
+  vim.api.nvim_win_close(window, true)
+  vim.b.lsp_floating_preview = nil
+  return lines
+end
+
+local function hover(pattern)
+  move_to(pattern)
+  local lines
+  -- On a stalled machine, a hover comes without the forks.
+  for _ = 1, 100 do
+    lines = hover_lines()
+    if not table.concat(lines):find('not compared in time') then break end
+  end
+  for _, line in ipairs(lines) do
     if line ~= '' then say('hover ' .. line) end
   end
-  vim.api.nvim_win_close(window, true)
 end
 
 local function main()
