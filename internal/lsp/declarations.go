@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"slices"
@@ -176,8 +177,9 @@ func (f *file) localDeclaration(name string, kind symbol.Kind, role symbol.Role,
 
 // signature returns the declaration on one line, from the local text if the user has changed it.
 func (d *declaration) signature() string {
-	own := head(d.file.text, d.extent, d.name.End)
-	if d.isLocal {
+	own := d.head()
+	// For TableGen the index has only the first line.
+	if d.isLocal || d.Signature == "" && d.file.syntax() == symbol.TableGen {
 		return own
 	}
 	first := d.file.text.LineOf(d.extent.Start)
@@ -187,9 +189,17 @@ func (d *declaration) signature() string {
 	return cmp.Or(d.Signature, strings.TrimSpace(d.Text), own)
 }
 
-// head returns a declaration up to its body, on one line.
-func head(text *document.Text, extent document.Span, nameEnd int) string {
-	return strings.Join(strings.Fields(text.Content[extent.Start:headEnd(text, extent, nameEnd)]), " ")
+// head returns a declaration up to its body, on one line and so without comments.
+func (d *declaration) head() string {
+	code := []byte(d.file.text.Content[d.extent.Start:headEnd(d.file.text, d.extent, d.name.End)])
+	if bytes.Contains(code, []byte("//")) {
+		for i := range code {
+			if d.file.isComment(d.extent.Start + i) {
+				code[i] = ' '
+			}
+		}
+	}
+	return strings.Join(strings.Fields(string(code)), " ")
 }
 
 func headEnd(text *document.Text, extent document.Span, nameEnd int) int {

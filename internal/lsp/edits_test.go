@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -184,4 +185,26 @@ func TestEditedHierarchies(t *testing.T) {
 	e.expectTypes("subtypes", e.root("Type", armFile, "class ^ArmInst"), "lib/Arm/Arm.td: def [SUB] : ArmInst;")
 	e.expectTypes("supertypes", e.root("Type", armFile, "^SUB"), "lib/Arm/Arm.td: class [ArmInst] : Instruction;")
 	e.expectTypes("supertypes", e.root("Type", armFile, "^ADD"), "include/Target.td: class [Instruction] {")
+}
+
+// The names of these headers take several queries, and some would be syntax in one.
+func TestManyHeadersOfAnEditedFile(t *testing.T) {
+	names := []string{"a (1).h", "c++.h", "OR", "[x].h", "é.h"}
+	for i := range 300 {
+		names = append(names, fmt.Sprintf("header_with_a_long_name_%d.h", i))
+	}
+	files := tree{"root.h": "int last();\n", "lib/use.cpp": "#include <root.h>\n"}
+	for i, name := range names {
+		files["gen/"+name] = fmt.Sprintf("int f%d();\n", i)
+		files["lib/use.cpp"] += fmt.Sprintf("#include \"%s\"\n", name)
+	}
+	files["lib/use.cpp"] += "int x = 0;\n"
+	e := edit(t, files, files)
+	e.replace("lib/use.cpp", "= 0", "= f0() + f1() + f3() + f4() + f304() + last()")
+	for _, name := range []string{"f0", "f1", "f3", "f4", "f304", "last"} {
+		got := e.hover("lib/use.cpp", " ^"+name+"()")
+		if !strings.Contains(got, "int "+name+"()") || strings.Contains(got, "A guess") {
+			t.Errorf("the hover of %s is %q", name, got)
+		}
+	}
 }

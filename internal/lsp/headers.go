@@ -142,13 +142,16 @@ func (h *headers) wantIncludesOf(f *file) {
 	}
 }
 
-// preloadHeaders fills the caches with the headers of a file.
+// preloadHeaders fills the caches with the headers of a file, if it differs from the index and so needs them.
 func (r *request) preloadHeaders(ctx context.Context, editorPath string) error {
 	if err := r.begin(ctx, editorPath); err != nil {
 		return err
 	}
 	f, err := r.readDocument(editorPath)
-	if err == nil && f.syntax() == symbol.CFamily {
+	if err == nil {
+		err = r.compare(ctx, f)
+	}
+	if err == nil && f.syntax() == symbol.CFamily && !f.toIndex.IsIdentity() {
 		r.headers.wantIncludesOf(f)
 		_, err = r.headers.Fetch(ctx)
 	}

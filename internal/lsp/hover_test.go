@@ -61,3 +61,11 @@ func TestMarkupKeepsText(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestHoverJoinsTheLinesOfATableGenHead(t *testing.T) {
+	files := tree{"a.td": "class Op<int size, // In bytes.\n         string name> {\n}\ndef Nop : Op<1, \"nop\">;\n"}
+	got := edit(t, files, files).hover("a.td", ": ^Op")
+	if !strings.HasPrefix(got, "```tablegen\nclass Op<int size, string name>\n```") {
+		t.Errorf("the hover is %q", got)
+	}
+}

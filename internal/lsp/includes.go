@@ -7,12 +7,14 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/lang/cxx/include"
 	"github.com/tine-search/tine/internal/lang/cxx/preprocess"
 	"github.com/tine-search/tine/internal/lsp/retry"
+	"github.com/tine-search/tine/internal/query"
 )
 
 // includePattern matches the directive of C and that of TableGen.
@@ -85,18 +87,24 @@ func (r *request) hasLocally(path string) bool {
 // filesNamed returns the repo's paths for each of some base names.
 func (r *request) filesNamed(ctx context.Context, names []string) (map[string][]string, error) {
 	// A query has at most 8 KiB, and a file's name at most 255 bytes.
-	const maxPatternBytes, maxNameBytes = 4 << 10, 255
+	const maxPatternBytes, maxNameBytes = 7 << 10, 255
+	// A request often comes while the same headers are being preloaded. It waits for those answers.
+	if err := r.caches.listing.Acquire(ctx, 1); err != nil {
+		return nil, err
+	}
+	defer r.caches.listing.Release(1)
 	named := map[string][]string{}
 	var batches [][]string
 	size := maxPatternBytes
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
 		paths, isKnown := r.caches.named.Get(snapshotKey{r.snapshot, name})
-		if named[name] = paths; isKnown || name == "" || len(name) > maxNameBytes || !utf8.ValidString(name) {
+		if named[name] = paths; isKnown || len(name) > maxNameBytes || !isPlainName(name) {
 			continue
 		}
-		if size += len(name); size > maxPatternBytes/2 {
+		cost := len(" OR path:**/") + len(query.Quote(name))
+		if size += cost; size > maxPatternBytes {
 			batches = append(batches, nil)
-			size = len(name)
+			size = cost
 		}
 		batches[len(batches)-1] = append(batches[len(batches)-1], name)
 	}
@@ -111,13 +119,20 @@ func (r *request) filesNamed(ctx context.Context, names []string) (map[string][]
 	return named, nil
 }
 
+// isPlainName reports whether a glob can stand for just this name.
+func isPlainName(name string) bool {
+	return name != "" && utf8.ValidString(name) && !strings.ContainsAny(name, "*?") &&
+		!strings.ContainsFunc(name, unicode.IsControl)
+}
+
 func (r *request) listNamed(ctx context.Context, names []string, named map[string][]string) error {
-	quoted := make([]string, len(names))
+	// A shard tests a glob by its suffix, many times faster than one regular expression for all the names.
+	globs := make([]string, len(names))
 	for i, name := range names {
-		quoted[i] = regexp.QuoteMeta(name)
+		globs[i] = "path:" + query.Quote("**/"+name)
 	}
 	request := &api.SearchRequest{
-		At: r.at, Query: r.repoFilter() + ` path:/(^|\/)(` + strings.Join(quoted, "|") + `)$/`,
+		At: r.at, Query: r.repoFilter() + " (" + strings.Join(globs, " OR ") + ")",
 		Paging: api.Paging{Limit: api.MaxLimit, Sort: api.SortPath},
 	}
 	for {
@@ -126,8 +141,9 @@ func (r *request) listNamed(ctx context.Context, names []string, named map[strin
 			return err
 		}
 		for _, f := range page.Files {
-			name := path.Base(f.Raw())
-			named[name] = append(named[name], f.Raw())
+			if name := path.Base(f.Raw()); slices.Contains(names, name) {
+				named[name] = append(named[name], f.Raw())
+			}
 		}
 		if request.Cursor = page.Next; page.Next == "" {
 			return nil

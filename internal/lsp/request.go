@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/api/client"
 	"github.com/tine-search/tine/internal/lang/cxx/sema"
@@ -54,6 +56,8 @@ type caches struct {
 	indexed *lru.Cache[snapshotKey, *document.Text]
 	// named has the paths of each base name.
 	named *lru.Cache[snapshotKey, []string]
+	// listing is held while named is filled.
+	listing *semaphore.Weighted
 	// sources keep their parses. They are by local path, and valid while the text is the same.
 	sources *lru.Cache[string, *sema.Source]
 }
@@ -63,6 +67,7 @@ func newCaches() *caches {
 	return &caches{
 		indexed: lru.New[snapshotKey, *document.Text](textBytes),
 		named:   lru.New[snapshotKey, []string](names),
+		listing: semaphore.NewWeighted(1),
 		sources: lru.New[string, *sema.Source](sourceBytes),
 	}
 }

@@ -202,7 +202,7 @@ func (s *server) notified(name string, params []byte) error {
 		return s.cancel(params)
 	case protocol.MethodTextDocumentDidOpen:
 		opened, err := s.buffers.open(params)
-		s.inBackground(name, opened, (*request).begin)
+		s.inBackground(name, opened, (*request).preloadHeaders)
 		return err
 	case protocol.MethodTextDocumentDidChange:
 		firstEdited, err := s.buffers.change(params, s.editor.encoding)

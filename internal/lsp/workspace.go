@@ -167,7 +167,7 @@ func (w *workspace) remember(ctx context.Context, known *root, match checkout.Ma
 		return
 	}
 	known.checkouts = append(known.checkouts, match.Checkout)
-	w.messages.log(ctx, "%s is %s:/%s, by its %s", match.Dir, match.Repo, match.Prefix, match.Evidence)
+	w.messages.log(ctx, "%s is %s:/%s (chosen by %s)", match.Dir, match.Repo, match.Prefix, match.Evidence)
 	if len(match.Ties) > 0 && match.Repo != w.last.Repo {
 		w.messages.show(ctx, protocol.MessageTypeInfo, "using the repo %s, but %s would fit as well; to choose, %v",
 			match.Repo, checkout.List(match.Ties), checkout.ErrUnknown)
