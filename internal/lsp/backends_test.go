@@ -51,7 +51,7 @@ func TestEveryMethodOnEveryBackend(t *testing.T) {
 		client *client.Client
 		forks  string
 	}{
-		{"store", client.InProcess(server.front), "`fork`, `secret`"},
+		{"store", client.InProcess(server), "`fork`, `secret`"},
 		{"server", dial(t, client.Config{Server: server.url}), "`fork`, `secret`"},
 		{"token", dial(t, server.listenWithToken(t, "main", "fork")), "`fork`"},
 	} {

@@ -90,14 +90,16 @@ func startTine(t *testing.T, indexed repos) *tine {
 	must(t, err)
 	s.front = front
 	t.Cleanup(front.Close)
-	listener := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if intercept := s.intercept.Load(); intercept == nil || !(*intercept)(w, r) {
-			front.ServeHTTP(w, r)
-		}
-	}))
+	listener := httptest.NewServer(s)
 	t.Cleanup(listener.Close)
 	s.url = listener.URL
 	return s
+}
+
+func (s *tine) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if intercept := s.intercept.Load(); intercept == nil || !(*intercept)(w, r) {
+		s.front.ServeHTTP(w, r)
+	}
 }
 
 // checkOut writes a tree to a directory, without the folder gen, which only a build would make.

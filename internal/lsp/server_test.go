@@ -75,6 +75,11 @@ func TestEditorWithoutCapabilities(t *testing.T) {
 
 func TestCancellation(t *testing.T) {
 	server := startTine(t, repos{"main": shapes(t)})
+	t.Run("store", func(t *testing.T) { testCancellation(t, server, client.InProcess(server)) })
+	t.Run("server", func(t *testing.T) { testCancellation(t, server, dial(t, client.Config{Server: server.url})) })
+}
+
+func testCancellation(t *testing.T, server *tine, connected *client.Client) {
 	arrived, dropped := make(chan struct{}), make(chan struct{})
 	server.intercept.Store(new(func(_ http.ResponseWriter, r *http.Request) bool {
 		if !strings.HasSuffix(r.URL.Path, "/references") {
@@ -85,7 +90,7 @@ func TestCancellation(t *testing.T) {
 		close(dropped)
 		return true
 	}))
-	e := server.session(t, checkOut(t, t.TempDir(), shapes(t))).start()
+	e := server.session(t, checkOut(t, t.TempDir(), shapes(t))).through(connected).start()
 	at := e.at(mainFile, "+= ^total")
 	answered := make(chan struct{})
 	go func() {
