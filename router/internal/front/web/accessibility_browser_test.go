@@ -103,9 +103,9 @@ func (b *tab) audit() {
 	}
 	report("by keyboard", b.value(keyboardFaults))
 
-	b.press(kb.Escape) // A hover card that the keyboard opened was placed for this width.
 	report("on a desktop", b.value(sidewaysOverflow))
 	b.do(chromedp.EmulateViewport(390, 800))
+	b.value("new Promise(requestAnimationFrame)") // The page hears of its new size before the next frame.
 	report("on a phone", b.value(sidewaysOverflow))
 	b.do(chromedp.EmulateViewport(1400, 900))
 }

@@ -95,6 +95,7 @@ export function previewDefinitions(source) {
   keys.set("h", enter);
   addEventListener("keydown", (event) => event.key === "Escape" && close());
   addEventListener("scroll", () => document.querySelector("#peek") && !hasFocus() && close(), { passive: true });
+  addEventListener("resize", close);
   addEventListener("pagehide", close);
   addEventListener("popstate", close);
 }
