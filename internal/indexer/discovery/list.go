@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"path"
 	"slices"
 	"strings"
 )
@@ -91,10 +92,10 @@ func (s *Session) listForks(ctx context.Context, l *Listing, known []Repository)
 	}
 	l.Repositories[root.Path] = root
 	for queue := []Repository{root}; len(queue) > 0; queue = queue[1:] {
-		path := queue[0].Path
-		added, err := s.readPages(l, func(number int) (page, error) { return s.api.forksPage(ctx, path, number) })
-		if err != nil && (path == root.Path || !isGone(err)) {
-			return fmt.Errorf("%s: %w", path, err)
+		parent := queue[0].Path
+		added, err := s.readPages(l, func(number int) (page, error) { return s.api.forksPage(ctx, parent, number) })
+		if err != nil && (parent == root.Path || !isGone(err)) {
+			return fmt.Errorf("%s: %w", parent, err)
 		}
 		queue = append(queue, slices.DeleteFunc(added, func(r Repository) bool { return !r.hasForks })...)
 	}
@@ -139,8 +140,10 @@ func (s *Session) readPages(l *Listing, read func(number int) (page, error)) (ad
 func (s *Session) findUnlisted(ctx context.Context, l *Listing, known []Repository) (err error) {
 	// To a token that has lost its rights, a host says of every private repository that it does not exist.
 	seesPrivate := false
+	owners := map[string]bool{}
 	for _, r := range l.Repositories {
 		seesPrivate = seesPrivate || r.Private
+		owners[path.Dir(r.Path)] = true
 	}
 	for _, old := range known {
 		if _, isListed := l.Repositories[old.Path]; isListed {
@@ -155,7 +158,7 @@ func (s *Session) findUnlisted(ctx context.Context, l *Listing, known []Reposito
 			l.Gone[old.Path] = ""
 		case lookupErr != nil:
 			return fmt.Errorf("%s: %w", old.Path, lookupErr)
-		case now.noCode || !isListed && !s.mayContain(now):
+		case now.noCode || !isListed && !s.mayContain(now, owners):
 			l.Gone[old.Path] = ""
 		default:
 			l.Repositories[now.Path] = now
@@ -167,8 +170,12 @@ func (s *Session) findUnlisted(ctx context.Context, l *Listing, known []Reposito
 	return err
 }
 
-// mayContain is true of any fork, since one whose parent is hidden or deleted is on no list.
-func (s *Session) mayContain(r Repository) bool {
+// mayContain is true of any fork, since one whose parent is hidden or deleted is on no list. An organisation that was
+// renamed still answers to its old name, so the owners of the listed repositories count as well.
+func (s *Session) mayContain(r Repository, owners map[string]bool) bool {
+	if s.source.ForksOf != "" {
+		return r.isFork
+	}
 	_, inOrg := s.source.PathInOrg(r.Path)
-	return inOrg || s.source.ForksOf != "" && r.isFork
+	return inOrg || owners[path.Dir(r.Path)]
 }

@@ -166,6 +166,17 @@ func TestARepositoryIsGoneOnlyIfTheHostSaysSo(t *testing.T) {
 	})
 }
 
+func TestAnUnlistedRepositoryOfARenamedOrganisationIsNotGone(t *testing.T) {
+	h := hosttest.Start(t, codehost.Gitea)
+	h.Put(hosted{Path: "newco/a"}, hosted{Path: "newco/b"})
+	h.Unlist("newco/b")
+	h.SetFault(onlyFor("/orgs/acme/", func(w http.ResponseWriter, r *http.Request) bool {
+		http.Redirect(w, r, strings.Replace(r.URL.RequestURI(), "acme", "newco", 1), http.StatusTemporaryRedirect)
+		return true
+	}))
+	expect(t, list(t, orgOf(t, h), Repository{Path: "newco/b"}), "newco/a newco/b", "")
+}
+
 func TestAListingThatGoesWrongFindsNothingGone(t *testing.T) {
 	eachKind(t, func(t *testing.T, h *hosttest.Host) {
 		h.Put(hosted{Path: "acme/a"}, hosted{Path: "acme/b"})

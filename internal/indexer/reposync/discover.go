@@ -118,10 +118,11 @@ func (s *Syncer) list(ctx context.Context, t *tracker, request listRequest) {
 	t.isBusy = true
 	s.listing++
 	asked := t.rule
+	answersFor := s.answersFor(t)
 	s.workers.Go(func() {
 		limited, cancel := withTimeout(ctx, s.options.Timeout)
 		defer cancel()
-		s.askHost(limited, asked, pushed, result)
+		s.askHost(limited, asked, answersFor, pushed, result)
 		select {
 		case s.listings <- result:
 		case <-ctx.Done():
@@ -129,8 +130,25 @@ func (s *Syncer) list(ctx context.Context, t *tracker, request listRequest) {
 	})
 }
 
-// askHost runs outside the loop. Of the tracker it reads only the owner, which never changes.
-func (s *Syncer) askHost(ctx context.Context, r *rule, pushed []discovery.Repository, result *listResult) {
+// answersFor returns a test of whether a tracker's host must confirm that a repo is gone. That goes for its own, and
+// for those of a rule that it may have replaced, as when the host's URL is rewritten. It may run outside the loop.
+func (s *Syncer) answersFor(t *tracker) func(catalog.Repo) bool {
+	file, trackers, asked := s.config, s.trackersByOwner(), t.source
+	return func(repo catalog.Repo) bool {
+		if holder := trackers[repo.Owner]; holder != nil {
+			return holder == t
+		}
+		_, inOrg := asked.PathInOrg(repositoryOf(repo.Name).Path)
+		hasSameRoot := asked.ForksOf != "" &&
+			strings.HasSuffix(strings.ToLower(repo.Owner), "/"+strings.ToLower(asked.ForksOf))
+		return strings.HasPrefix(repo.Owner, file.owner+ownerSeparator) && (inOrg || hasSameRoot)
+	}
+}
+
+// askHost runs outside the loop.
+func (s *Syncer) askHost(
+	ctx context.Context, r *rule, answersFor func(catalog.Repo) bool, pushed []discovery.Repository, result *listResult,
+) {
 	session, err := s.hosts.Open(r.source)
 	if err != nil {
 		result.listing = &discovery.Listing{Err: err}
@@ -146,8 +164,8 @@ func (s *Syncer) askHost(ctx context.Context, r *rule, pushed []discovery.Reposi
 	known := map[discovery.Repository]bool{}
 	if stored, err := catalog.Latest(ctx, s.options.Store); err == nil {
 		result.stored = stored
-		for _, name := range reposOf(stored, result.tracker.owner) {
-			if repository := repositoryOf(entryOf(name)); r.classify(repository) == selected {
+		for _, repo := range stored.Repos {
+			if repository := repositoryOf(entryOf(repo.Name)); answersFor(repo) && r.classify(repository) == selected {
 				known[repository] = true
 			}
 		}

@@ -154,6 +154,11 @@ func TestAPartialListingOfARewrittenEntryRemovesNoRepo(t *testing.T) {
 	for range 2 {
 		f.discover("acme/a acme/b", "down", f.rule("org: Acme"))
 	}
+	f.host.SetFault(nil)
+	f.host.Unlist("acme/b")
+	f.discover("acme/a acme/b", "", f.rule("org: Acme"))
+	f.host.Delete("acme/b")
+	f.discover("acme/a", "", f.rule("org: ACME"))
 }
 
 func TestAnEntryThatCannotBeListedKeepsItsReposFromALaterOne(t *testing.T) {
