@@ -95,6 +95,8 @@ func (s *Session) remedy(err error) string {
 		return s.remedyForStatus(failed.status)
 	}
 	switch {
+	case errors.Is(err, http.ErrSchemeMismatch):
+		return "check the port; if the host has no TLS, write http:// in its URL"
 	case is[*limitError](err) && s.token == "":
 		return "a token_file raises the limit"
 	case is[*limitError](err):
@@ -132,6 +134,8 @@ func (s *Session) remedyForStatus(status int) string {
 	case status == http.StatusNotFound:
 		return "check the URL, the kind of host and the name, which for org cannot be a user's, " +
 			"and that the token may see it"
+	case status == http.StatusBadRequest && strings.HasPrefix(s.source.URL, "http:"):
+		return "if the host uses TLS, write https:// in its URL"
 	case status >= http.StatusInternalServerError:
 		return "the next sync tries again"
 	}

@@ -5,6 +5,7 @@ import (
 	"io"
 	"maps"
 	"net/http"
+	"net/http/httptest"
 	"slices"
 	"strings"
 	"testing"
@@ -175,6 +176,18 @@ func TestAnUnlistedRepositoryOfARenamedOrganisationIsNotGone(t *testing.T) {
 		return true
 	}))
 	expect(t, list(t, orgOf(t, h), Repository{Path: "newco/b"}), "newco/a newco/b", "")
+}
+
+func TestTheWrongSchemeIsExplained(t *testing.T) {
+	plain := hosttest.Start(t, codehost.Gitea)
+	source := orgOf(t, plain)
+	source.URL = strings.Replace(plain.URL, "http:", "https:", 1)
+	expect(t, list(t, source), "", "write http://")
+
+	secure := httptest.NewTLSServer(plain)
+	defer secure.Close()
+	source.URL = strings.Replace(secure.URL, "https:", "http:", 1)
+	expect(t, list(t, source), "", "write https://")
 }
 
 func TestAListingThatGoesWrongFindsNothingGone(t *testing.T) {
