@@ -68,7 +68,7 @@ func newFetcher(options Options) *fetcher {
 
 // fetchAndSend fetches an entry and sends the result. It holds its slot until the result is received, so that
 // fetching does not run far ahead of indexing.
-func (f *fetcher) fetchAndSend(ctx context.Context, e *entry, to chan<- *fetchResult) {
+func (f *fetcher) fetchAndSend(ctx context.Context, e *entry, check fetchCheck, to chan<- *fetchResult) {
 	if e.tracker != nil {
 		e.tracker.slots <- struct{}{}
 		defer func() { <-e.tracker.slots }()
@@ -83,6 +83,10 @@ func (f *fetcher) fetchAndSend(ctx context.Context, e *entry, to chan<- *fetchRe
 	r := &fetchResult{entry: e, failures: map[string]error{}, unfetched: map[string]string{}}
 	limited, cancel := withTimeout(ctx, f.options.Timeout)
 	r.err = f.openTrees(limited, r)
+	if err := check(limited, r.trees); err != nil {
+		r.close()
+		r = &fetchResult{entry: e, err: err}
+	}
 	cancel()
 	slow.Stop()
 	select {

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -59,6 +60,30 @@ func TestARepositoryThatTurnsPrivateLosesItsPublicName(t *testing.T) {
 	}
 	f.host.SetFault(nil)
 	f.discover("acme/a private/acme/b", "", org)
+}
+
+// A fetch may wait for hours behind others, after the listing that called its repository public.
+func TestARepositoryThatTurnsPrivateBeforeItsFetchIsNotIndexedAsPublic(t *testing.T) {
+	f := newHostFixture(t, codehost.GitHub, "acme/a")
+	org := f.rule("org: acme", withPrivate)
+	public := f.discover("acme/a", "", org).Repo("acme/a").Revision
+	f.host.Requests()
+	f.discover("acme/a", "", org)
+	if requests := f.host.Requests(); slices.Contains(requests, "/api/v3/repos/acme/a") {
+		t.Errorf("with no new commit the host got %q", requests)
+	}
+
+	sourcetest.Commit(t, f.dir, "main", "main", map[string]string{"a": "secret"})
+	f.host.SetFault(func(_ http.ResponseWriter, r *http.Request) bool {
+		if strings.Contains(r.URL.Path, ".git/") {
+			f.host.Put(hosted{Path: "acme/a", Private: true, Dir: f.dir})
+		}
+		return false
+	})
+	if f.discover("acme/a", "still public", org).Repo("acme/a").Revision != public {
+		t.Error("a private commit has a public name")
+	}
+	f.discover("private/acme/a", "", org)
 }
 
 // spyOnGit notes the arguments of each git command in a file in the directory, and gives git's user a credential helper

@@ -228,7 +228,8 @@ func (s *Syncer) start(ctx context.Context, entries ...*entry) {
 		s.busy[e.name] = underWay
 		if !underWay {
 			s.metrics.addEntry(e.name)
-			s.workers.Go(func() { s.fetcher.fetchAndSend(ctx, e, s.arrivals) })
+			check := s.visibilityCheck(e)
+			s.workers.Go(func() { s.fetcher.fetchAndSend(ctx, e, check, s.arrivals) })
 		}
 	}
 }
