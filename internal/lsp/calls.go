@@ -165,7 +165,7 @@ func (r *request) indexedCalls(ctx context.Context, s *subject, direction string
 		for _, site := range c.Sites {
 			o := occurrence{file: found.files[site.Raw()]}
 			var isKept bool
-			if o.span, isKept = o.file.locate(site.Line, site.Column); isKept && isThere {
+			if o.span, isKept = o.file.locate(hit{line: site.Line, column: site.Column}); isKept && isThere {
 				found.add(function, o)
 				found.throughBase[o.position()] = c.Via != ""
 			}

@@ -125,7 +125,7 @@ func (f *file) locateSymbol(s api.Symbol) (d declaration, isThere bool) {
 		return d, false
 	}
 	d = declaration{Symbol: s, file: f}
-	if d.name, isThere = f.locate(s.Line, s.Column); isThere {
+	if d.name, isThere = f.locate(hitOf(&s)); isThere {
 		d.setExtent(f.toLocal.Line(cmp.Or(s.FirstLine, s.Line)-1), f.toLocal.Line(cmp.Or(s.LastLine, s.Line)-1))
 		return d, true
 	}

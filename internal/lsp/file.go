@@ -52,7 +52,7 @@ func (r *request) read(path, local string) *file {
 	if err != nil {
 		return nil
 	}
-	f.text = document.New(string(content))
+	f.text = document.New(string(content)).InUTF8()
 	return f
 }
 
@@ -99,7 +99,7 @@ func (r *request) openCopy(ctx context.Context, path string) (*file, error) {
 	}
 	f := &file{path: path, local: copyPath(r.config.CacheDir, r.checkout, path)}
 	if f.text, f.editorPath = r.buffers.find(f.local); f.text == nil {
-		f.text = indexed
+		f.text = indexed.InUTF8()
 		f.needsCopy = true
 	}
 	return f, f.compareWith(ctx, indexed)

@@ -22,7 +22,10 @@ const (
 type hit struct {
 	path         string
 	line, column int
-	text, name   string
+	// skip counts the characters from the column to the place. A reference's bytes cannot be counted in its text,
+	// which has U+FFFD for each that is not UTF-8.
+	skip       int
+	text, name string
 }
 
 func hitOf(s *api.Symbol) hit {
@@ -88,13 +91,13 @@ func areInPlace(hits []hit, text *document.Text) bool {
 	return true
 }
 
-// locate returns the span of the name that the index has at a place, or false if an edit has taken it away.
+// locate returns the span of the name that the index has at a hit, or false if an edit has taken it away.
 // The file may be nil.
-func (f *file) locate(line, column int) (document.Span, bool) {
+func (f *file) locate(h hit) (document.Span, bool) {
 	if f == nil {
 		return document.Span{}, false
 	}
-	indexed := f.indexed.OffsetOfPlace(line, column)
+	indexed := f.indexed.Skip(f.indexed.OffsetOfPlace(h.line, h.column), h.skip)
 	offset, isKept := f.toLocal.Offset(indexed)
 	if !isKept || !f.toLocal.IsIdentity() && f.isComment(offset) {
 		return document.Span{}, false

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
+	"unicode/utf8"
 
 	"go.lsp.dev/protocol"
 
@@ -40,7 +41,7 @@ func (r *request) references(ctx context.Context, params *protocol.ReferencePara
 	for _, h := range hits {
 		o := occurrence{file: files[h.path]}
 		var isKept bool
-		if o.span, isKept = o.file.locate(h.line, h.column); isKept && !edits.removed[o.position()] {
+		if o.span, isKept = o.file.locate(h); isKept && !edits.removed[o.position()] {
 			found = append(found, o)
 		}
 	}
@@ -111,7 +112,8 @@ func (r *request) indexedReferences(ctx context.Context, s *subject, withDeclara
 func appendHits(hits []hit, f *api.File) []hit {
 	for _, line := range f.Lines {
 		for _, match := range line.Ranges {
-			hits = append(hits, hit{path: f.Raw(), line: line.Line, column: line.Offset + match[0] + 1, text: line.Text})
+			skip := utf8.RuneCountInString(line.Text[:min(match[0], len(line.Text))])
+			hits = append(hits, hit{path: f.Raw(), line: line.Line, column: line.Offset + 1, skip: skip, text: line.Text})
 		}
 	}
 	return hits

@@ -44,6 +44,21 @@ func New(content string) *Text {
 	return t
 }
 
+// InUTF8 returns the text as an editor loads it, which takes each byte that is not UTF-8 for Latin-1.
+func (t *Text) InUTF8() *Text {
+	if utf8.ValidString(t.Content) {
+		return t
+	}
+	var converted []byte
+	for i, r := range t.Content {
+		if r == utf8.RuneError && !strings.HasPrefix(t.Content[i:], "\uFFFD") {
+			r = rune(t.Content[i])
+		}
+		converted = utf8.AppendRune(converted, r)
+	}
+	return New(string(converted))
+}
+
 // Lines counts the lines, with the empty one after a final line end.
 func (t *Text) Lines() int { return len(t.starts()) }
 
@@ -114,6 +129,15 @@ func (t *Text) Place(offset int) (line, column int) {
 // OffsetOfPlace is the inverse of Place.
 func (t *Text) OffsetOfPlace(line, column int) int {
 	return min(t.LineSpan(line-1).Start+max(column, 1)-1, len(t.Content))
+}
+
+// Skip returns the offset some characters after another. A byte that is not UTF-8 counts as one.
+func (t *Text) Skip(offset, characters int) int {
+	for range characters {
+		_, size := utf8.DecodeRuneInString(t.Content[offset:])
+		offset += size
+	}
+	return offset
 }
 
 // Replace returns the text after an editor's change.
