@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
 
 	"github.com/tine-search/tine/internal/lsp/document"
 )
@@ -30,9 +31,20 @@ func (b buffers) open(raw []byte) (string, error) {
 	return path, nil
 }
 
+// didChangeParams takes a range of null for the whole text. The library's type takes it for the start of the text.
+type didChangeParams struct {
+	TextDocument struct {
+		URI uri.URI `json:"uri"`
+	} `json:"textDocument"`
+	ContentChanges []struct {
+		Range *protocol.Range `json:"range"`
+		Text  string          `json:"text"`
+	} `json:"contentChanges"`
+}
+
 // change returns the path of the file if this is its first change.
 func (b buffers) change(raw []byte, encoding protocol.PositionEncodingKind) (firstEdited string, _ error) {
-	params, err := decode[protocol.DidChangeTextDocumentParams](raw)
+	params, err := decode[didChangeParams](raw)
 	if err != nil {
 		return "", err
 	}
@@ -42,11 +54,10 @@ func (b buffers) change(raw []byte, encoding protocol.PositionEncodingKind) (fir
 		return "", nil
 	}
 	for _, change := range params.ContentChanges {
-		switch change := change.(type) {
-		case *protocol.TextDocumentContentChangePartial:
-			changed.text = changed.text.Replace(change.Range, change.Text, encoding)
-		case *protocol.TextDocumentContentChangeWholeDocument:
+		if change.Range == nil {
 			changed.text = document.New(change.Text)
+		} else {
+			changed.text = changed.text.Replace(*change.Range, change.Text, encoding)
 		}
 	}
 	if !changed.isEdited {

@@ -1,10 +1,13 @@
 package lsp
 
 import (
+	"cmp"
+	"encoding/json"
 	"slices"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
 )
 
 // An editor is what the client has said of itself.
@@ -15,15 +18,31 @@ type editor struct {
 	readsMarkdown, nestsSymbols bool
 }
 
+// initializeParams has only what Tine reads. The library's type would refuse an editor for any of its other fields.
+type initializeParams struct {
+	WorkspaceFolders []protocol.WorkspaceFolder
+	// Older editors send only one of these.
+	RootURI      uri.URI
+	RootPath     string
+	Capabilities struct {
+		General struct {
+			PositionEncodings []protocol.PositionEncodingKind
+		}
+		TextDocument struct {
+			Hover          struct{ ContentFormat []protocol.MarkupKind }
+			DocumentSymbol struct{ HierarchicalDocumentSymbolSupport bool }
+		}
+	}
+}
+
 func (s *server) initialize(raw []byte) (jsonrpc2.RawMessage, error) {
 	if s.editor != nil {
 		return nil, jsonrpc2.NewError(jsonrpc2.InvalidRequest, "the server is initialized already")
 	}
-	params, err := decode[protocol.InitializeParams](raw)
-	if err != nil {
-		return nil, err
-	}
-	s.editor = newEditor(params)
+	var params initializeParams
+	// A value of another type is left at zero, since Lua writes an empty table as an array.
+	_ = json.Unmarshal(raw, &params)
+	s.editor = newEditor(&params)
 	yes := protocol.Boolean(true)
 	return protocol.Marshal(&protocol.InitializeResult{
 		ServerInfo: protocol.ServerInfo{Name: "tine", Version: protocol.NewOptional(s.config.Version)},
@@ -44,23 +63,19 @@ func (s *server) initialize(raw []byte) (jsonrpc2.RawMessage, error) {
 	})
 }
 
-func newEditor(params *protocol.InitializeParams) *editor {
-	e := &editor{encoding: protocol.PositionEncodingKindUTF16}
-	general := params.Capabilities.General
-	if general != nil && slices.Contains(general.PositionEncodings, protocol.PositionEncodingKindUTF8) {
+func newEditor(params *initializeParams) *editor {
+	documents := params.Capabilities.TextDocument
+	e := &editor{
+		encoding: protocol.PositionEncodingKindUTF16, folders: pathsOfFolders(params.WorkspaceFolders),
+		readsMarkdown: slices.Contains(documents.Hover.ContentFormat, protocol.MarkupKindMarkdown),
+		nestsSymbols:  documents.DocumentSymbol.HierarchicalDocumentSymbolSupport,
+	}
+	if slices.Contains(params.Capabilities.General.PositionEncodings, protocol.PositionEncodingKindUTF8) {
 		e.encoding = protocol.PositionEncodingKindUTF8
 	}
-	if documents := params.Capabilities.TextDocument; documents != nil {
-		hover, symbols := documents.Hover, documents.DocumentSymbol
-		e.readsMarkdown = hover != nil && slices.Contains(hover.ContentFormat, protocol.MarkupKindMarkdown)
-		e.nestsSymbols = symbols != nil && symbols.HierarchicalDocumentSymbolSupport != nil &&
-			*symbols.HierarchicalDocumentSymbolSupport
+	if root := cmp.Or(pathOf(params.RootURI), params.RootPath); len(e.folders) == 0 && root != "" {
+		e.folders = []string{root}
 	}
-	folders, _ := params.WorkspaceFolders.Get()
-	if root := params.RootURI; len(folders) == 0 && root != nil { //nolint:staticcheck // Older editors send only this.
-		folders = []protocol.WorkspaceFolder{{URI: *root}}
-	}
-	e.folders = pathsOfFolders(folders)
 	return e
 }
 

@@ -82,7 +82,7 @@ func Serve(ctx context.Context, config Config, in io.Reader, out io.Writer) erro
 	s := &server{config: config, caches: newCaches(), buffers: buffers{}, running: map[jsonrpc2.ID]context.CancelFunc{}}
 	s.ctx, s.stop = context.WithCancel(ctx)
 	defer s.stop()
-	s.conn = jsonrpc2.NewConn(jsonrpc2.NewHeaderStream(pipes{in, out, s.stop}))
+	s.conn = jsonrpc2.NewConn(newStream(in, out, s.stop))
 	s.messages = &messages{conn: s.conn}
 	s.workspace = newWorkspace(config, s.messages)
 	s.conn.Go(s.ctx, s.handle)
@@ -107,23 +107,6 @@ func Serve(ctx context.Context, config Config, in io.Reader, out io.Writer) erro
 	}
 	return nil
 }
-
-// pipes are the editor's. When it closes them, running requests are cancelled rather than waited for.
-type pipes struct {
-	in io.Reader
-	io.Writer
-	onEnd func()
-}
-
-func (p pipes) Read(into []byte) (int, error) {
-	n, err := p.in.Read(into)
-	if err != nil && n == 0 {
-		p.onEnd()
-	}
-	return n, err
-}
-
-func (pipes) Close() error { return nil }
 
 // handle is called for one message at a time. It lets the next one in before it does anything slow.
 func (s *server) handle(delivery context.Context, message *jsonrpc2.Request) (result any, err error) {

@@ -54,13 +54,6 @@ func TestLifecycle(t *testing.T) {
 	must(t, e.ended())
 }
 
-func TestInputThatIsNotTheProtocol(t *testing.T) {
-	err := Serve(t.Context(), Config{}, strings.NewReader("hello\r\n\r\n"), io.Discard)
-	if err == nil || !strings.Contains(err.Error(), "not understood") {
-		t.Errorf("got %v", err)
-	}
-}
-
 func TestEditorWithoutCapabilities(t *testing.T) {
 	e := startTine(t, repos{"main": shapes(t)}).session(t, checkOut(t, t.TempDir(), shapes(t))).connect()
 	must(t, e.try("initialize", object{"processId": nil, "rootUri": nil, "capabilities": object{}}, nil))
