@@ -9,7 +9,7 @@ import (
 
 // A buffer is a file as the editor has it.
 type buffer struct {
-	// realPath is its path without symbolic links.
+	// realPath is its path from resolveDocument.
 	realPath string
 	text     *document.Text
 	isEdited bool
@@ -26,7 +26,7 @@ func (b buffers) open(raw []byte) (string, error) {
 	}
 	path := pathOf(params.TextDocument.URI)
 	if path != "" {
-		b[path] = buffer{realPath: realPath(path), text: document.New(params.TextDocument.Text)}
+		b[path] = buffer{realPath: resolveDocument(path), text: document.New(params.TextDocument.Text)}
 	}
 	return path, nil
 }

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -56,4 +58,15 @@ func TestEditorThatBendsTheProtocol(t *testing.T) {
 		"contentChanges": []object{{"range": nil, "rangeLength": nil, "text": e.text(mainFile)}},
 	})
 	e.expect("references", e.at(mainFile, "+= ^total"), totalBody, totalHead, totalInMain, totalInCopy)
+}
+
+func TestBuildDirectoryThatIsALink(t *testing.T) {
+	const generated = "gen/GenOps.inc"
+	e := startTine(t, repos{"main": shapes(t)}).session(t, checkOut(t, t.TempDir(), shapes(t)))
+	build := checkOut(t, t.TempDir(), tree{"GenOps.inc": shapes(t)[generated]})
+	must(t, os.Symlink(build, filepath.Join(e.dir, "gen")))
+	must(t, os.Mkdir(filepath.Join(e.dir, ".git"), 0o700))
+	e.start().replace(generated, "inline", "\n\ninline")
+	e.expect("definition", e.at(mainFile, "^generated("), generated+": inline int [generated](geo::Shape &shape) {")
+	e.expect("definition", e.at(generated, "^total"), totalBody)
 }

@@ -58,7 +58,7 @@ func (r *request) read(path, local string) *file {
 
 // readDocument returns a file that the editor names.
 func (r *request) readDocument(editorPath string) (*file, error) {
-	local := realPath(editorPath)
+	local := resolveDocument(editorPath)
 	path, isInside := r.checkout.RepoPath(local)
 	if _, copied, isCopy := parseCopy(r.config.CacheDir, local); isCopy {
 		path = copied

@@ -27,6 +27,20 @@ func realPath(path string) string {
 	return path
 }
 
+// resolveDocument is realPath, but for a link that leads out of a work tree and into no other. A build directory on
+// another disk is still part of the checkout.
+func resolveDocument(editorPath string) string {
+	resolved := realPath(editorPath)
+	if resolved == editorPath || checkout.WorkTree(filepath.Dir(resolved)) != "" {
+		return resolved
+	}
+	top := checkout.WorkTree(filepath.Dir(editorPath))
+	if below, isBelow := checkout.Below(top, editorPath); top != "" && isBelow {
+		return filepath.Join(realPath(top), below)
+	}
+	return resolved
+}
+
 // An alias is a directory as the editor spells it, and as it really is.
 type alias struct{ editorPath, resolved string }
 

@@ -83,7 +83,7 @@ func (r *request) begin(ctx context.Context, editorPath string) (err error) {
 	}
 	resolved := ""
 	if editorPath != "" {
-		resolved = realPath(editorPath)
+		resolved = resolveDocument(editorPath)
 		r.aliases = aliasesAbove(filepath.Dir(editorPath))
 	}
 	if _, _, isCopy := parseCopy(r.config.CacheDir, resolved); isCopy || editorPath == "" {

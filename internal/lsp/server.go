@@ -78,7 +78,7 @@ type server struct {
 
 // Serve speaks the protocol until the editor exits or closes its end, or the context ends.
 func Serve(ctx context.Context, config Config, in io.Reader, out io.Writer) error {
-	config.CacheDir = realPath(config.CacheDir)
+	config.CacheDir = resolveDocument(config.CacheDir)
 	s := &server{config: config, caches: newCaches(), buffers: buffers{}, running: map[jsonrpc2.ID]context.CancelFunc{}}
 	s.ctx, s.stop = context.WithCancel(ctx)
 	defer s.stop()
