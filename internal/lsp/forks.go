@@ -72,8 +72,25 @@ func (r *request) compareForks(ctx context.Context, d *declaration) (others fork
 			others.different = append(others.different, repos...)
 		}
 	}
-	others.absent = comparison.Absent
-	return others, nil
+	others.absent, err = r.onlyForks(ctx, comparison.Absent)
+	return others, err
+}
+
+// onlyForks keeps the repos that have over a quarter of this one's paths. An organisation has many other projects.
+func (r *request) onlyForks(ctx context.Context, repos []string) ([]string, error) {
+	if len(repos) == 0 {
+		return nil, nil
+	}
+	bases, err := retry.Call(ctx, r.client.Base, &api.BaseRequest{At: r.at, Repo: r.checkout.Repo})
+	if err != nil {
+		return nil, err
+	}
+	isFork := map[string]bool{}
+	for _, other := range bases.Repos {
+		shared := other.SameFiles + other.ChangedFiles
+		isFork[other.Repo] = 4*shared > shared+other.AddedFiles
+	}
+	return slices.DeleteFunc(repos, func(repo string) bool { return !isFork[repo] }), nil
 }
 
 // wholeLines puts a line end before and after a text, and makes it valid UTF-8 with LF, as a variant's is in JSON.

@@ -11,7 +11,8 @@ func TestHoverNamesTheForksThatDiffer(t *testing.T) {
 		"main":          own,
 		"changed":       edited(t, own, shapeFile, "(int factor) {}", "(int factor) { area(); }"),
 		"otherOverload": edited(t, own, shapeFile, "scale(2);", "scale(5);", "namespace", "\nnamespace"),
-		"unrelated":     {"a.c": "int a;\n"},
+		"older":         {shapeFile: "int a;\n", mainFile: "int b;\n", armFile: own[armFile]},
+		"unrelated":     {"a.c": "int a;\n", mainFile: "int main() {}\n"},
 	})
 	e := server.session(t, checkOut(t, t.TempDir(), own)).start()
 	want := strings.Join([]string{
@@ -19,7 +20,7 @@ func TestHoverNamesTheForksThatDiffer(t *testing.T) {
 		"```text\nScales by a whole factor.\n```",
 		"method `geo::Shape::scale` in `lib/shape.cpp:4` of `main`",
 		"Differs in `changed`.",
-		"Not in `unrelated`.",
+		"Not in `older`.",
 	}, "\n\n")
 	if got := e.hover(mainFile, "square.^scale"); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
