@@ -3,12 +3,12 @@ package checkout
 import (
 	"cmp"
 	"context"
-	"net/url"
 	"os/exec"
 	"slices"
 	"strings"
 
 	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/codehost"
 )
 
 // gitState is what a work tree says about its origin. Outside one, or without git, it is empty.
@@ -63,12 +63,8 @@ func readGit(ctx context.Context, workTree string) (state gitState) {
 type remotePath string
 
 func parseRemote(location string) remotePath {
-	if parsed, err := url.Parse(location); err == nil && strings.Contains(location, "://") {
-		location = parsed.Path
-	} else if host, rest, isRemote := strings.Cut(location, ":"); isRemote && !strings.Contains(host, "/") {
-		location = rest
-	}
-	return remotePath(strings.ToLower(strings.Trim(strings.TrimSuffix(strings.TrimRight(location, "/"), ".git"), "/")))
+	local := strings.TrimSuffix(strings.TrimRight(location, "/"), ".git")
+	return remotePath(strings.ToLower(strings.Trim(cmp.Or(codehost.ParseRemote(location).Path, local), "/")))
 }
 
 // isOf reports whether a repo may have been indexed from the remote, by its link or its name.
