@@ -87,7 +87,7 @@ func (s *sample) tasks() []task {
 		Example: exampleIf(s.patch != "", "the change to "+name+" in "+s.fork, "/patch"), Patch: s.patch,
 	}, {
 		Question: "Why is this line here?", URL: history.URL,
-		Answer:  "Log, blame and commits, beside every file of a fork that is indexed with --history.",
+		Answer:  "Log, blame and commits, beside every file of a fork that is indexed with --history, or synced with history: true.",
 		Example: history,
 	}, {
 		Question: "What conflicts in a rebase?", URL: "/rebase",

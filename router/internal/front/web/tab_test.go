@@ -55,7 +55,9 @@ func newChromiumTab(t *testing.T, parent context.Context, options ...chromedp.Co
 	go func() {
 		defer close(ended)
 		for message, err := range messages {
-			if err == nil && message.Type != chromedp.ConsoleDebug && !routineMessage.MatchString(message.Text) {
+			// The server stops when the test ends, while the page may still be loading its parts.
+			if err == nil && t.Context().Err() == nil && message.Type != chromedp.ConsoleDebug &&
+				!routineMessage.MatchString(message.Text) {
 				t.Errorf("console: %s", message)
 			}
 		}

@@ -27,7 +27,10 @@ function close() {
   element("#peek", HTMLElement)?.remove();
 }
 
-/** @param {unknown} error */
+/**
+ * @param {unknown} error
+ * @returns {HTMLElement}
+ */
 function cardOfFailure(error) {
   const card = Object.assign(document.createElement("div"), { id: "peek", className: "card", role: "alert" });
   card.append(Object.assign(document.createElement("p"), { className: "bad", textContent: describeFailure(error) }));
