@@ -40,7 +40,7 @@ type Place struct {
 	Path     string      `json:"path,omitempty" doc:"The path as it was printed. A frame without debug information has none."`
 	Line     int         `json:"line,omitempty"`
 	Column   int         `json:"column,omitempty"`
-	Function string      `json:"function,omitempty" doc:"For a frame: its function."`
+	Function string      `json:"function,omitempty" doc:"For a frame, and some assertions: its function."`
 	Repo     string      `json:"repo,omitempty" doc:"The repo that the text names, or else the preferred one."`
 	Files    []PlaceFile `json:"files"`
 	Total    int         `json:"total" doc:"How many files there are, whatever limit and skip say."`

@@ -30,7 +30,8 @@ type Place struct {
 	// SpacedPath, if set, is Path with the words before it. Only a look-up can tell whether they belong to the path.
 	SpacedPath   string
 	Line, Column int
-	// Function and Module are those of a frame. The function has no parameters or template arguments.
+	// Function and Module are those of a frame. An assertion may have a function too. It has no parameters or
+	// template arguments.
 	Function, Module string
 
 	start, end int
@@ -66,6 +67,8 @@ var (
 	// glibc names the assertion after its place, and the others before it.
 	assertionAfter  = regexp.MustCompile(`^: .*Assertion `)
 	assertionBefore = regexp.MustCompile(`(?:executed at |Assertion failed: .*)$`)
+	// macOS may give only the file's base name, which the function tells from its namesakes.
+	assertingFunction = regexp.MustCompile(`, function (\w+), file $`)
 )
 
 // Places returns the distinct places in a text, in order. It needs no line ends, since a search box drops them.
@@ -165,6 +168,9 @@ func (p *Place) readContext(before, after string) {
 		p.Kind = Warning
 	case assertionAfter.MatchString(after) || assertionBefore.MatchString(before):
 		p.Kind = Assertion
+		if match := assertingFunction.FindStringSubmatch(before); match != nil {
+			p.Function = match[1]
+		}
 	}
 }
 

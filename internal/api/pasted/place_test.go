@@ -34,7 +34,7 @@ func TestPlacesOfEachTool(t *testing.T) {
 
 		"CMake Error at lib/CMakeLists.txt:7 (message):":                    "plain lib/CMakeLists.txt:7:0",
 		"opt: /s/a.cpp:501: void t::f(int): Assertion `x && \"y\"' failed.": "assertion /s/a.cpp:501:0",
-		"Assertion failed: (x), function f, file a.cpp, line 501.":          "assertion a.cpp:501:0",
+		"Assertion failed: (x), function f, file a.cpp, line 501.":          "assertion a.cpp:501:0 f",
 		`Assertion failed: x, file C:\my s\a.cpp, line 501`:                 `assertion C:\my s\a.cpp:501:0`,
 		"Assertion failed: x (/s/a.cpp: f: 501)":                            "assertion /s/a.cpp:501:0",
 		"bad kind\nUNREACHABLE executed at /s/a.cpp:501!":                   "assertion /s/a.cpp:501:0",

@@ -3,7 +3,6 @@ package engine
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -12,8 +11,6 @@ import (
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/api/pasted"
 	"github.com/tine-search/tine/internal/api/symbolview"
-	"github.com/tine-search/tine/internal/cluster/wire"
-	"github.com/tine-search/tine/internal/query"
 	"github.com/tine-search/tine/internal/storage/catalog"
 	"github.com/tine-search/tine/router/internal/locate"
 	"github.com/tine-search/tine/router/internal/pinned"
@@ -70,29 +67,13 @@ func (e *Engine) Locate(ctx context.Context, request *api.LocateRequest) (*api.P
 	return answer, nil
 }
 
-// findPlaces looks places up, and notes the frames that have only a function, which nothing defines.
+// findPlaces looks places up. It does not claim that a missing slice lacks one.
 func (e *Engine) findPlaces(
 	ctx context.Context, r *pinned.Request, places []pasted.Place, preferred *catalog.Repo,
 ) ([]locate.Match, error) {
 	matches, err := locate.Find(ctx, r, places, preferred)
 	if err != nil {
 		return nil, err
-	}
-	for i := range matches {
-		m := &matches[i]
-		// Only the resolver can read a mangled name, which is too slow to do for every frame.
-		if m.Path != "" || pasted.MayBeSpelling(m.Function) {
-			continue
-		}
-		input := query.Input{Text: (&query.Query{Expr: &query.Symbol{Name: m.Function, DefinitionsOnly: true}}).String()}
-		search := &wire.SearchRequest{Question: wire.Question{Query: input}, Files: 1, Lines: 1}
-		replies, err := r.Ask(ctx, wire.Request{Search: search})
-		if err != nil {
-			return nil, err
-		}
-		if !slices.ContainsFunc(replies, func(reply *wire.Reply) bool { return len(reply.Search.Entries) > 0 }) {
-			m.Note = fmt.Sprintf("no file defines %s", m.Function)
-		}
 	}
 	for i := range matches {
 		if m := &matches[i]; m.Note != "" && len(m.Files) == 0 && !r.Complete() {

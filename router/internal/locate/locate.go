@@ -76,6 +76,9 @@ func Find(ctx context.Context, r *pinned.Request, places []pasted.Place, preferr
 		m.Repo = cmp.Or(m.Repo, named, preferred)
 		m.IsNamed = named != nil
 		m.choose(cmp.Or(m.similar, similar))
+		if err := f.checkFunction(ctx, m); err != nil {
+			return nil, err
+		}
 	}
 	return matches, nil
 }

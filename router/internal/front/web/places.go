@@ -27,7 +27,7 @@ type pastedPlace struct {
 	// Label is the place as it was pasted.
 	Label     string
 	Locations []location
-	// Symbol is the page of a frame's function, if the frame has no file.
+	// Symbol is the page of a frame's function, if the frame has no line.
 	Symbol string
 	// All leads to the list of all its files, if some are left out.
 	All string
@@ -81,7 +81,7 @@ func newPastedPlace(form searchForm, place *api.Place) pastedPlace {
 	if place.Line > 0 {
 		p.Label += ":" + lineAndColumn(place.Line, place.Column)
 	}
-	if place.Path == "" && place.Note == "" {
+	if place.Line == 0 && place.Function != "" && place.Note == "" {
 		p.Symbol = urlWith("/symbol", nil, "name", place.Function, "repo", cmp.Or(place.Repo, only(form.Filters["repo"])))
 	}
 	for _, file := range place.Files {
@@ -112,7 +112,7 @@ func (p pastedPlace) URL() string {
 	if !p.IsCertain() {
 		return ""
 	}
-	if len(p.Locations) == 0 {
+	if p.Symbol != "" || len(p.Locations) == 0 {
 		return p.Symbol
 	}
 	return p.Locations[0].URL

@@ -109,6 +109,7 @@ func TestPastedLocationsOpen(t *testing.T) {
 		"/home/me/toy/lib/Toy.cpp:4:7: error: no cost": "/code/toy-10/lib/Toy.cpp?line=4:7#L4",
 		`C:\toy\lib\Toy.cpp:4`:                         "/code/toy-10/lib/Toy.cpp?line=4#L4",
 		"../lib/Toy.td:1":                              "/code/toy-10/lib/Toy.td?line=1#L1",
+		"#9 0x00007f1c2a3b toy::total() Toy.cpp:0:0":   "/symbol?name=toy::total",
 		"Missing.cpp:4":                                "/?q=Missing.cpp%3A4",
 		"path:Toy.cpp:4":                               "/?q=path%3AToy.cpp%3A4",
 	} {
