@@ -3,6 +3,7 @@ package web
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"github.com/tine-search/tine/internal/api"
@@ -29,6 +30,7 @@ type meaning struct {
 }
 
 // messageMeaning looks a query up as a message, if it has a severity or at least minWords words.
+// It keeps to the fork that is being read, if that has the diagnostic.
 func (s *server) messageMeaning(ctx context.Context, form searchForm, minWords int) meaning {
 	if form.Literal || !pasted.MayBeMessage(form.Query, minWords) {
 		return meaning{}
@@ -38,8 +40,12 @@ func (s *server) messageMeaning(ctx context.Context, form searchForm, minWords i
 	if err != nil || !found.IsConvincing() {
 		return meaning{}
 	}
+	diagnostic := symbolview.Diagnostics(found.Symbols)[0]
 	repo := only(form.Filters["repo"])
-	best := diagnosticViewOf(symbolview.Diagnostics(found.Symbols)[0], repo)
+	if slices.Contains(diagnostic.Repos(), form.Reading) {
+		repo = form.Reading
+	}
+	best := diagnosticViewOf(diagnostic, repo)
 	return meaning{Diagnostic: &best, URL: diagnosticURL(form.Query, repo)}
 }
 

@@ -54,6 +54,15 @@ func TestSearchBoxLeadsAMessageToItsDiagnostic(t *testing.T) {
 		equal(t, "its diagnostic", found.texts(".sites .name"), "err_flat")
 		equal(t, "the code that emits it", found.texts("#emitters .rows code"), "Diag(diag::err_flat);")
 	}
+	for params, want := range map[string]string{
+		"from=toy-1&q=a.c:1:2:":                          "toy-1",
+		"from=toy-1&q=":                                  "toy-1",
+		"from=gone&q=a.c:1:2:":                           "",
+		"from=toy-2&q=/src/toy-1/clang/test/flat.c:1:2:": "toy-1",
+	} {
+		found := s.get("/?" + params + "+error:+the+shape+'Box'+has+no+volume")
+		equal(t, "the fork of "+params, found.url.Path+" "+found.url.Query().Get("repo"), "/diagnostic "+want)
+	}
 	equal(t, "a message about the indexed code",
 		s.search("/src/clang/lib/Check.cpp:2:3: error: the shape 'Box' has no volume").url.Path,
 		"/code/toy-2/clang/lib/Check.cpp")

@@ -128,7 +128,11 @@ func (s *server) openPasted(r *pageRequest, form searchForm) (isAnswered bool, e
 	}
 	place := found.Likeliest()
 	if pasted.IsMessage(form.Query) && !isCrash(found) && !isAboutOwnSource(place) {
-		if meaning := s.messageMeaning(r.Context(), form, 1); meaning.URL != "" {
+		inFork := form
+		if len(found.Places) > 0 {
+			inFork.Reading = cmp.Or(found.Places[0].Repo, form.Reading)
+		}
+		if meaning := s.messageMeaning(r.Context(), inFork, 1); meaning.URL != "" {
 			return true, r.redirect(meaning.URL)
 		}
 	}
