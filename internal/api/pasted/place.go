@@ -1,6 +1,7 @@
 package pasted
 
 import (
+	"cmp"
 	"math"
 	"regexp"
 	"slices"
@@ -112,6 +113,15 @@ func IsPlace(text string) bool {
 		isAlone := afterPlace.MatchString(text[p.end:]) && !slices.ContainsFunc(strings.Fields(text[:p.start]), IsOperator)
 		return p.Kind != Plain || isAlone
 	})
+}
+
+// PathIn returns a path that was typed into a form, without the spaces and the line around it, and with slashes.
+func PathIn(text string) string {
+	text = strings.TrimSpace(text)
+	if places := Places(text); len(places) == 1 {
+		text = cmp.Or(places[0].SpacedPath, places[0].Path, text)
+	}
+	return strings.ReplaceAll(text, `\`, "/")
 }
 
 // IsFileName reports whether text looks like a file's name, or the end of its path.

@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"cmp"
 	"context"
 	"strings"
 
@@ -15,11 +14,7 @@ import (
 func findVersions(
 	ctx context.Context, r *pinned.Request, request *api.CompareRequest,
 ) (wanted string, versions []api.Version, err error) {
-	trimmed := strings.TrimSpace(request.Path)
-	if places := pasted.Places(trimmed); len(places) == 1 {
-		trimmed = cmp.Or(places[0].SpacedPath, places[0].Path, trimmed)
-	}
-	for _, path := range []string{request.Path, trimmed} {
+	for _, path := range []string{request.Path, pasted.PathIn(request.Path)} {
 		wanted = strings.TrimPrefix(strings.TrimPrefix(path, "./"), "/")
 		if versions, err = r.Versions(ctx, wanted, request.Filter); err != nil || len(versions) > 0 {
 			return wanted, versions, err

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"errors"
 	"net/http"
 	"path"
@@ -9,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/api/pasted"
 )
 
 // An absentPage stands for a file or a directory that a fork lacks, or that cannot be read just now.
@@ -99,8 +101,12 @@ func (s *server) offerElsewhere(r *pageRequest, f file, content *absentPage) err
 	if !slices.Contains(r.forks, f.repo) {
 		return nil
 	}
-	similar, err := s.filesBySuffix(r, f.path, []string{f.repo})
-	content.Similar = locationsOf(similar, 0, 0)
+	var place pasted.Place
+	if places := pasted.Places(f.path); len(places) == 1 {
+		place = places[0]
+	}
+	similar, err := s.filesBySuffix(r, cmp.Or(pasted.PathIn(f.path), f.path), []string{f.repo})
+	content.Similar = locationsOf(similar, place.Line, place.Column)
 	return err
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/api/pasted"
 	"github.com/tine-search/tine/internal/api/symbolview"
 	"github.com/tine-search/tine/internal/indexer/source"
 	"github.com/tine-search/tine/internal/query"
@@ -84,6 +85,9 @@ func (s *server) compare(r *pageRequest) (err error) {
 	if isProblem(err, api.NotFound) && form.Path != "" {
 		r.steps = append(r.steps, form.diffUnder(form.Path))
 	}
+	if isProblem(err, api.BadRequest) && form.Path != "" { // It is the end of several paths.
+		r.steps = append(r.steps, s.correctPath(r, "path", "", form.Path)...)
+	}
 	if err != nil {
 		return err
 	}
@@ -131,6 +135,9 @@ func (s *server) nothingToCompare(r *pageRequest, form *compareForm, others []st
 	}
 	if len(others) > 0 {
 		return api.Errorf(api.NotFound, "%s defines %.200s itself; it may be inherited", where, form.Symbol)
+	}
+	if strings.Contains(form.Symbol, "/") && pasted.IsFileName(form.Symbol) {
+		r.steps = append(r.steps, link{Label: "Compare it as a path", URL: r.urlWith("symbol", "", "path", form.Symbol)})
 	}
 	r.steps = append(r.steps, s.correctName(r, "symbol", form.Symbol)...)
 	return api.Errorf(api.NotFound, "%s defines or declares %.200s; check its spelling", where, form.Symbol)

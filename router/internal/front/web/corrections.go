@@ -2,6 +2,7 @@ package web
 
 import (
 	"cmp"
+	"context"
 	"path"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/api/pasted"
 	"github.com/tine-search/tine/internal/api/symbolview"
 	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/internal/query"
@@ -42,11 +44,10 @@ func (r *pageRequest) correction(parameter, value string) link {
 	return link{Label: "Did you mean " + displayPath(value) + "?", URL: r.urlWith(parameter, value, "cursor", "")}
 }
 
-// correctName offers other values for a parameter whose symbol was not found, and then a search for its text.
-func (s *server) correctName(r *pageRequest, parameter, name string) (steps []link) {
-	scope, typed := symbol.Split(name)
-	for end := len(typed); end >= minPrefix && len(typed) <= maxCorrected && steps == nil; end-- {
-		found, err := s.service.Suggest(r.Context(), &api.SuggestRequest{Prefix: typed[:end], Limit: 100})
+// similarNames returns the defined names that one without a qualifier may be a slip for, unless it is defined itself.
+func (s *server) similarNames(ctx context.Context, typed string) (similar []string, isDefined bool) {
+	for end := len(typed); end >= minPrefix && len(typed) <= maxCorrected && len(similar) == 0; end-- {
+		found, err := s.service.Suggest(ctx, &api.SuggestRequest{Prefix: typed[:end], Limit: 100})
 		if err != nil {
 			break
 		}
@@ -54,16 +55,23 @@ func (s *server) correctName(r *pageRequest, parameter, name string) (steps []li
 		for _, suggestion := range found.Names {
 			names = append(names, suggestion.Name)
 		}
-		switch {
-		case !slices.Contains(names, typed):
-			for _, meant := range nearest(typed, names, likelyMistakes(typed)) {
-				steps = append(steps, r.correction(parameter, symbol.Join(scope, meant)))
-			}
-		case scope != "":
-			steps = []link{{Label: "Look for " + typed + " in any scope", URL: r.urlWith(parameter, typed, "cursor", "")}}
-		default:
-			steps = []link{} // It is spelt right, so it is only missing from the selected forks or files.
+		if slices.Contains(names, typed) {
+			return nil, true
 		}
+		similar = nearest(typed, names, likelyMistakes(typed))
+	}
+	return similar, false
+}
+
+// correctName offers other values for a parameter whose symbol was not found, and then a search for its text.
+func (s *server) correctName(r *pageRequest, parameter, name string) (steps []link) {
+	scope, typed := symbol.Split(name)
+	similar, isDefined := s.similarNames(r.Context(), typed)
+	for _, meant := range similar {
+		steps = append(steps, r.correction(parameter, symbol.Join(scope, meant)))
+	}
+	if isDefined && scope != "" {
+		steps = []link{{Label: "Look for " + typed + " in any scope", URL: r.urlWith(parameter, typed, "cursor", "")}}
 	}
 	return append(steps, link{Label: "Search for the text", URL: urlWith("/", nil, "q", typed, "literal", "1")})
 }
@@ -71,7 +79,10 @@ func (s *server) correctName(r *pageRequest, parameter, name string) (steps []li
 // correctPath offers the files of that name in other directories or, failing that, of a similar name in this one.
 // The repo may be empty.
 func (s *server) correctPath(r *pageRequest, parameter, repo, typed string) (steps []link) {
-	typed = strings.TrimSpace(typed)
+	typed = pasted.PathIn(typed)
+	if prefix, rest, found := strings.Cut(typed, ":"); found && slices.Contains(r.forks, prefix) {
+		typed = rest
+	}
 	directory, name := path.Split(typed)
 	if name == "" || len(typed) > maxCorrected {
 		return nil

@@ -239,6 +239,9 @@ func (s *server) blame(r *pageRequest) error {
 	form.Host = hostLinks(repos, request.Repo).Blame(request.Path)
 	return renderLong(r, func(ctx context.Context) (*blameResult, error) {
 		blame, err := s.service.Blame(ctx, request)
+		if isProblem(err, api.NotFound) && r.gitRepos[request.Repo] {
+			r.steps = s.correctPath(r, "path", request.Repo, request.Path)
+		}
 		if err != nil {
 			return nil, err
 		}

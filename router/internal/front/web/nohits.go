@@ -12,6 +12,7 @@ import (
 
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/api/pasted"
+	"github.com/tine-search/tine/internal/lang/symbol"
 	"github.com/tine-search/tine/internal/query"
 )
 
@@ -62,11 +63,38 @@ func (s *server) explainNoHits(r *pageRequest, form searchForm) *notice {
 		causes = append(causes, "The filters and toggles together may leave out every hit.")
 		n.Steps = append(n.Steps, link{Label: "Search without the filters", URL: plain.with()})
 	}
+	if name := nameIn(form.Query); len(n.Steps) == 0 && name != "" {
+		var cause string
+		cause, n.Steps = s.explainName(&trial, form, name)
+		causes = append(causes, cause)
+	}
 	if len(n.Steps) == 0 {
 		n.Steps = append(n.Steps, link{Label: "Query syntax", URL: "/#syntax"})
 	}
 	n.Cause = strings.TrimSpace(note + " " + cmp.Or(strings.TrimSpace(strings.Join(causes, " ")), fallback))
 	return n
+}
+
+// explainName is for a name that no line spells: a member that is never written with this qualifier, or a slip.
+func (s *server) explainName(r *pageRequest, form searchForm, name string) (cause string, steps []link) {
+	repos := form.Filters["repo"]
+	request := &api.DefinitionRequest{Subject: api.Subject{Symbol: name}, Filter: searchForm{}.filter(repos)}
+	if found, err := s.service.Definition(r.Context(), request); err == nil && len(found.Symbols) > 0 {
+		return name + " is defined, but no line that was searched spells it so.", []link{
+			{Label: "Definitions and references", URL: urlWith("/symbol", nil, "name", name, "repo", only(repos))},
+			{Label: "Compare it across forks", URL: urlWith("/compare", nil, "symbol", name)},
+		}
+	}
+	_, typed := symbol.Split(name)
+	similar, _ := s.similarNames(r.Context(), typed)
+	for _, meant := range similar {
+		at := strings.Index(form.Query, name) + len(name)
+		corrected := form.withQuery("", "", form.Query[:at-len(typed)]+meant+form.Query[at:]).form
+		if s.hasHits(r, corrected) {
+			steps = append(steps, link{Label: "Did you mean " + meant + "?", URL: corrected.with()})
+		}
+	}
+	return "", steps
 }
 
 // placesOf returns the places that the search box would take a query for. After an error there are none.

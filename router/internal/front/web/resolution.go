@@ -22,11 +22,11 @@ func (s *server) resolution(r *pageRequest) error {
 	request := &api.ResolutionRequest{Filter: query.ExactRepo(repo)}
 	r.apiRequest = request
 	found, err := s.service.Resolution(r.Context(), request)
+	if isProblem(err, api.BadQuery) || err == nil && len(found.Repos) == 0 { // The filter is only the repo's name.
+		return api.Errorf(api.NotFound, "there is no repo %.100q", repo)
+	}
 	if err != nil {
 		return err
-	}
-	if len(found.Repos) == 0 {
-		return api.Errorf(api.NotFound, "there is no repo %.100q", repo)
 	}
 	content := resolutionPage{RepoResolution: &found.Repos[0], URL: resolutionURL(repo)}
 	if r.part() == "share" {

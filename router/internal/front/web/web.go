@@ -99,6 +99,9 @@ func (s *server) page(serve func(*pageRequest) error) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		r := &pageRequest{Request: request, w: w, params: request.URL.Query(), layout: newLayout(request)}
 		err := serve(r)
+		if isProblem(err, api.NotFound) && r.forks == nil && r.part() == "" {
+			_, _ = s.repos(r) // The notice offers them in place of one that does not exist, if it can.
+		}
 		err = httpapi.Record(r.Context(), r.apiRequest, wrapTimeout(request, err))
 		if err != nil {
 			r.renderError(err)
