@@ -17,7 +17,7 @@ func TestSignIn(t *testing.T) {
 	next := form.url.Query().Get("next")
 	refused := s.post("/signin", url.Values{"token": {"guess"}, "next": {next}})
 	equal(t, "a wrong token", refused.status, http.StatusUnauthorized)
-	equal(t, "its message", refused.texts("#refusal"), "the token is unknown or has been revoked")
+	equal(t, "its message", refused.texts("#refusal"), "The token is unknown or has been revoked.")
 	accepted := s.post("/signin", url.Values{"token": {" all\n"}, "next": {next}})
 	equal(t, "after signing in", accepted.address(), "/code/toy-9/lib/Toy.cpp?line=3")
 

@@ -22,7 +22,7 @@ func (s *server) signInForm(r *pageRequest) error {
 	}
 	content := signInPage{Next: next}
 	if access.HasSignedIn(r.Request) {
-		content.Error = "the token that you signed in with has been revoked"
+		content.Error = "The token that you signed in with has been revoked."
 	}
 	return renderSignIn(r, http.StatusOK, content)
 }
@@ -41,7 +41,7 @@ func (s *server) signIn(r *pageRequest) error {
 	}
 	if err := s.guard.SignIn(r.w, r.Request, r.PostFormValue("token")); err != nil {
 		authErr := httpapi.Record(r.Context(), nil, err)
-		return renderSignIn(r, http.StatusUnauthorized, signInPage{Next: next, Error: authErr.Error()})
+		return renderSignIn(r, http.StatusUnauthorized, signInPage{Next: next, Error: sentence(authErr.Error())})
 	}
 	return r.redirect(next)
 }

@@ -81,5 +81,5 @@ func TestBrowserSaysWhyATokenSeesNothing(t *testing.T) {
 	check(t, os.WriteFile(s.tokenFile, []byte("tokens: []\n"), 0o600))
 	b.await("fetch('/api/v1/repos').then((response) => window.lastStatus = response.status) && window.lastStatus", "401")
 	b.reload()
-	b.await(texts("#refusal"), "the token that you signed in with has been revoked")
+	b.await(texts("#refusal"), "The token that you signed in with has been revoked.")
 }
