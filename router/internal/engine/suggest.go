@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tine-search/tine/internal/api"
 	"github.com/tine-search/tine/internal/cluster/wire"
@@ -16,6 +17,11 @@ import (
 const (
 	defaultSuggestions = 10
 	maxSuggestions     = 100
+	// A scope without a member of its own has up to maxResolvedNames resolved in it, for resolveTimeout in all.
+	// A prefix under minResolvedPrefix bytes has too many names for the first ones to be of use.
+	maxResolvedNames  = 40
+	resolveTimeout    = 2 * time.Second
+	minResolvedPrefix = 3
 )
 
 // Suggest returns the first defined names, in the order of their lower case, that start with a prefix in any case.
@@ -43,22 +49,16 @@ func (e *Engine) Suggest(ctx context.Context, request *api.SuggestRequest) (*api
 			return nil, err
 		}
 	}
-	replies, err := r.Ask(ctx, wire.Request{Names: asked})
+	names, err := askNames(ctx, r, asked)
 	if err != nil {
 		return nil, err
 	}
-	var names []symbol.Posting
-	for _, reply := range replies {
-		names = append(names, reply.Names.Names...)
-	}
-	slices.SortFunc(names, func(a, b symbol.Posting) int {
-		return cmp.Or(
-			segment.CompareNames(a.Name, b.Name), strings.Compare(a.Name, b.Name), cmp.Compare(a.Kind, b.Kind),
-		)
-	})
-	names = slices.CompactFunc(names, func(a, b symbol.Posting) bool { return a.Name == b.Name && a.Kind == b.Kind })
-
 	answer := &api.Suggestions{Names: []api.Suggestion{}, Coverage: r.Coverage()}
+	if len(names) == 0 && scope != "" && len(prefix) >= minResolvedPrefix && answer.Complete {
+		if names, err = e.resolveMembers(ctx, r, request.Filter, *asked); err != nil {
+			return nil, err
+		}
+	}
 	for i, name := range names {
 		switch {
 		case i > 0 && name.Name == names[i-1].Name:
@@ -71,4 +71,68 @@ func (e *Engine) Suggest(ctx context.Context, request *api.SuggestRequest) (*api
 		}
 	}
 	return answer, nil
+}
+
+// askNames returns each name once for each of its kinds, in order.
+func askNames(ctx context.Context, r *pinned.Request, asked *wire.NamesRequest) (names []symbol.Posting, _ error) {
+	replies, err := r.Ask(ctx, wire.Request{Names: asked})
+	if err != nil {
+		return nil, err
+	}
+	for _, reply := range replies {
+		names = append(names, reply.Names.Names...)
+	}
+	slices.SortFunc(names, func(a, b symbol.Posting) int {
+		return cmp.Or(
+			segment.CompareNames(a.Name, b.Name), strings.Compare(a.Name, b.Name), cmp.Compare(a.Kind, b.Kind),
+		)
+	})
+	isSame := func(a, b symbol.Posting) bool { return a.Name == b.Name && a.Kind == b.Kind }
+	return slices.CompactFunc(names, isSame), nil
+}
+
+// resolveMembers finds the members that no outline puts in a scope: those that it inherits, or that an included file
+// or a macro declares. It resolves the first names with the prefix, in its own case, as members.
+func (e *Engine) resolveMembers(
+	ctx context.Context, r *pinned.Request, filter string, asked wire.NamesRequest,
+) (members []symbol.Posting, _ error) {
+	scope, limit := asked.Scope, asked.Limit
+	asked.Scope, asked.Limit = "", maxSuggestions
+	candidates, err := askNames(ctx, r, &asked)
+	if err != nil {
+		return nil, err
+	}
+	candidates = slices.DeleteFunc(candidates, func(c symbol.Posting) bool {
+		return !strings.HasPrefix(c.Name, asked.Prefix)
+	})
+	candidates = slices.CompactFunc(candidates, func(a, b symbol.Posting) bool { return a.Name == b.Name })
+	s, err := e.newSubject(r, "", filter)
+	if err != nil {
+		return nil, err
+	}
+	brief, cancel := context.WithTimeout(ctx, resolveTimeout)
+	defer cancel()
+	for _, candidate := range candidates[:min(len(candidates), maxResolvedNames)] {
+		if kind, isDefined := s.kindOf(brief, symbol.Join(scope, candidate.Name)); isDefined {
+			members = append(members, symbol.Posting{Name: candidate.Name, Kind: kind})
+		}
+		if len(members) == limit || brief.Err() != nil {
+			break
+		}
+	}
+	return members, ctx.Err()
+}
+
+// kindOf returns the kind of a name's best definition. A name that is too costly to resolve has none.
+func (s *subject) kindOf(ctx context.Context, name string) (_ symbol.Kind, isDefined bool) {
+	target, err := s.index.Named(ctx, name, s.Selected, true)
+	if err != nil || s.index.AddSourceRecords(ctx, target) != nil {
+		return 0, false
+	}
+	for _, m := range target.Matches {
+		if _, passes := s.filterMatch(m, s.filter.Filters); passes {
+			return m.Kind, true
+		}
+	}
+	return 0, false
 }
