@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/RoaringBitmap/roaring/v2"
 
@@ -70,8 +71,16 @@ func sortMatches(matches []solve.Match) {
 		if order := popularity[b.Entity] - popularity[a.Entity]; order != 0 {
 			return order
 		}
-		return solve.CompareDefs(a.Def, b.Def)
+		return cmp.Or(reserved(&a)-reserved(&b), solve.CompareDefs(a.Def, b.Def))
 	})
+}
+
+// reserved is 1 for a name in a scope that C++ keeps for the implementation, as a sanitizer's runtime has them.
+func reserved(m *solve.Match) int {
+	if strings.HasPrefix(m.Entity.Name, "__") {
+		return 1
+	}
+	return 0
 }
 
 // penalty orders the matches of one rank. Each condition outweighs all those after it.
