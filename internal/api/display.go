@@ -89,6 +89,8 @@ func (s PatchStatus) Note() string {
 		return "applies cleanly"
 	case s.Status == Missing:
 		return "does not apply cleanly"
+	case s.Unchecked:
+		return "nothing was compared"
 	}
 	return ""
 }

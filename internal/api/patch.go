@@ -102,9 +102,10 @@ type PatchHunk struct {
 
 // A PatchStatus says whether one repo has a change.
 type PatchStatus struct {
-	Status  string `json:"status" enum:"present,partial,missing,inapplicable,reverted"`
-	Exact   bool   `json:"exact" doc:"For present: false if the change was adapted, or the code around it differs."`
-	Applies bool   `json:"applies" doc:"For missing: whether the patch would apply cleanly."`
+	Status    string `json:"status" enum:"present,partial,missing,inapplicable,reverted"`
+	Exact     bool   `json:"exact" doc:"For present: false if the change was adapted, or the code around it differs."`
+	Applies   bool   `json:"applies" doc:"For missing: whether the patch would apply cleanly."`
+	Unchecked bool   `json:"unchecked,omitempty" doc:"For inapplicable: no hunk was compared. Their reasons say why."`
 }
 
 // A RepoPatch is one repo's row. Its status is that of all the patches together.

@@ -89,6 +89,13 @@ func TestPatch(t *testing.T) {
 		r.expectPatch(api.PatchRequest{Diff: diff, Limit: limit}, want)
 		r.expectPatch(api.PatchRequest{Diff: diff, Filter: "repo:half -path:b.c"},
 			map[string]string{"half": "present!, present lib/x/a.c:4 a, inapplicable lib/x/b.c:0"})
+		for filter, note := range map[string]string{"repo:new path:none": "nothing was compared", "repo:unrelated": ""} {
+			answer, err := r.Patch(r.context(), &api.PatchRequest{Diff: diff, Filter: filter})
+			check(t, err)
+			if row := answer.Repos[0]; row.Status != api.Inapplicable || row.Note() != note {
+				t.Errorf("%s: got %+v, want the note %q", filter, row.PatchStatus, note)
+			}
+		}
 		r.expectPatch(api.PatchRequest{Series: []api.PatchFile{{Diff: diff, Reverse: true}}, Filter: "repo:old"},
 			map[string]string{"old": "present!, present lib/x/b.c:5 b, present lib/x/a.c:4 a"})
 

@@ -178,5 +178,5 @@ func (s *series) row(repo *catalog.Repo, outcomes []map[uint32]outcome) api.Repo
 }
 
 func statusOf(s match.Summary) api.PatchStatus {
-	return api.PatchStatus{Status: statusNames[s.Status], Exact: s.Exact, Applies: s.Applies}
+	return api.PatchStatus{Status: statusNames[s.Status], Exact: s.Exact, Applies: s.Applies, Unchecked: s.Unchecked}
 }

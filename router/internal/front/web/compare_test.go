@@ -2,6 +2,7 @@ package web_test
 
 import (
 	"net/http"
+	"net/url"
 	"testing"
 )
 
@@ -31,6 +32,19 @@ func TestCompareKeepsToItsFilter(t *testing.T) {
 	}
 	other := s.follow(s.get("/compare?symbol=cost&filter=repo:toy-9"), ".note a", "")
 	equal(t, "another meaning of the name", other.texts("article .fork-group"), "toy-9")
+}
+
+func TestCompareTakesARuntimesNamesakeLast(t *testing.T) {
+	const class = " { struct Cell { int kind() { return 0; } }; }\n"
+	s := serve(t, repos{"r": {"a.h": "namespace __check" + class, "b.h": "namespace toy" + class}}, setup{})
+	equal(t, "the name", s.get("/compare?symbol=Cell::kind").texts(".subject"), "toy::Cell::kind 1 variant")
+}
+
+func TestAPatchThatWasNotComparedSaysSo(t *testing.T) {
+	s := serve(t, repos{"r": {"a.c": "int after;\n"}}, setup{})
+	const diff = "--- a/a.c\n+++ b/a.c\n@@ -1 +1 @@\n-int before;\n+int after;\n"
+	equal(t, "the verdict", s.post("/patch", url.Values{"diff": {diff}, "filter": {"path:none"}}).texts("#verdict"),
+		"Present in 0 of 1 fork, but nothing was compared in 1")
 }
 
 func TestVariantsAreNumberedAsInTheirFiles(t *testing.T) {

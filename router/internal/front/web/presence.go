@@ -35,7 +35,8 @@ type presenceForm struct {
 
 // A presenceResult is the table of which forks have a patch, and under it each patch's hunks.
 type presenceResult struct {
-	Present int
+	// Present and Unchecked count forks.
+	Present, Unchecked int
 	// Unit is what the table's marks stand for: Hunks or Patches.
 	Unit    string
 	Rows    []presenceRow
@@ -173,6 +174,9 @@ func presenceOf(found *api.PatchPresence) *presenceResult {
 		}
 		if row.Status == api.Present {
 			result.Present++
+		}
+		if row.Unchecked {
+			result.Unchecked++
 		}
 		result.Rows = append(result.Rows, row)
 	}

@@ -50,8 +50,8 @@ func (r *Result) IsDistinctive() bool {
 type Summary struct {
 	Status         Status
 	Exact, Applies bool
-	// unchecked says that no hunk could be compared.
-	unchecked bool
+	// Unchecked says that no hunk could be compared.
+	Unchecked bool
 }
 
 const (
@@ -68,7 +68,7 @@ func Decide(results []Result) Summary {
 	t := tallyOf(results)
 	switch {
 	case t.hunks == 0:
-		return Summary{unchecked: true}
+		return Summary{Unchecked: true}
 	case t.present == t.hunks:
 		return Summary{Status: Present, Exact: t.exact}
 	case t.isAdapted():
@@ -134,9 +134,9 @@ func (t *tally) isAdapted() bool {
 
 // Combine sums up the patches of a series.
 func Combine(summaries []Summary) Summary {
-	summaries = slices.DeleteFunc(slices.Clone(summaries), func(s Summary) bool { return s.unchecked })
+	summaries = slices.DeleteFunc(slices.Clone(summaries), func(s Summary) bool { return s.Unchecked })
 	if len(summaries) == 0 {
-		return Summary{unchecked: true}
+		return Summary{Unchecked: true}
 	}
 	all := Summary{Exact: true, Applies: true}
 	var counts [Present + 1]int
