@@ -181,10 +181,10 @@ func TestBrowserComparesVersionsWhole(t *testing.T) {
 func TestBrowserSuggestsMembers(t *testing.T) {
 	t.Parallel()
 	b := openTab(t, serve(t, repos{"r": {
-		"a.h":       "namespace n { struct Dag { int getSize(); enum { v32i1 }; }; struct Tree { int getSeed() {} }; }\n",
-		"c.h":       "#include \"a.h\"\nstruct Leaf : n::Tree {\n  enum Type {\n#include \"types.inc\"\n  };\n};\n",
-		"types.inc": "#define TYPE(name) name,\nTYPE(v64i1)\n",
-		"b.cc":      "int getSalt() { return 1; }\nvoid v32i1() {}\nvoid v64i1() {}\n",
+		"a.h":   "namespace n { struct Dag { int getSize(); enum { v32i1 }; }; struct Tree { int getSeed() {} }; }\n",
+		"c.h":   "#include \"a.h\"\nstruct Leaf : n::Tree {\n  enum Type {\n#include \"t.inc\"\n  };\n};\n",
+		"t.inc": "#define TYPE(name) name,\nTYPE(v64i1)\n",
+		"b.cc":  "int getSalt() { return 1; }\nvoid v32i1() {}\nvoid v64i1() {}\n",
 	}}, setup{}))
 	for typed, want := range map[string]string{
 		"Dag::getS": "getSizemethod", "def:n::Tree::g": "getSeedmethod", "Dag::v32": "v32i1enumerator",
