@@ -1,4 +1,5 @@
-// Package posting stores sets of 16-bit ids under keys, as roaring bitmaps or gaps, and evaluates boolean plans on them.
+// Package posting stores sets of 16-bit ids under keys, as roaring bitmaps or gaps, and evaluates boolean plans
+// on them.
 //
 // A dictionary is written as blocks of entries in key order, and an index that holds each block's first key, offset
 // and size. In the index a key is a number, or a term after its length. An entry starts with its key, relative to the

@@ -122,7 +122,10 @@ func TestToolResults(t *testing.T) {
 		{"compare", arguments{"symbol": "Box::area"}, "variant 1 at shapes.h:3 [a b]\nvariant 2 at shapes.h:3 [c]\n"},
 		{"compare", arguments{"path": "long.txt"}, "absent from [a b]\n"},
 		{"compare", arguments{"path": "lnog.txt"}, "Nothing was compared: no selected repo has it."},
-		{"diff", arguments{"base": "a", "repo": "c", "filter": "path:nope"}, "Nothing was compared: the filter selects no file"},
+		{
+			"diff", arguments{"base": "a", "repo": "c", "filter": "path:nope"},
+			"Nothing was compared: the filter selects no file",
+		},
 		{
 			"read_file", arguments{"repo": "c", "path": "shapes.h", "from": 2, "to": 2},
 			"2: struct Box : Shape {\n[Lines 2-2 of 4. Go on with from=3.]\n",

@@ -20,7 +20,9 @@ type layout struct {
 var layouts = map[Kind]layout{
 	GitHub: {"blob", "tree", "commits", "blame", "commit", "#L{line}-L{last}", "?plain=1"},
 	GitLab: {"-/blob", "-/tree", "-/commits", "-/blame", "-/commit", "#L{line}-{last}", "?plain=1"},
-	Gitea:  {"src/commit", "src/commit", "commits/commit", "blame/commit", "commit", "#L{line}-L{last}", "?display=source"},
+	Gitea: {
+		"src/commit", "src/commit", "commits/commit", "blame/commit", "commit", "#L{line}-L{last}", "?display=source",
+	},
 }
 
 const (
@@ -30,7 +32,8 @@ const (
 
 // rendered has the extensions of the files that a host may show as a document or a picture.
 var rendered = []string{
-	".adoc", ".asciidoc", ".csv", ".ipynb", ".markdown", ".md", ".org", ".pod", ".rdoc", ".rst", ".svg", ".textile", ".tsv",
+	".adoc", ".asciidoc", ".csv", ".ipynb", ".markdown", ".md", ".org", ".pod",
+	".rdoc", ".rst", ".svg", ".textile", ".tsv",
 }
 
 // Links makes the addresses of one repo's places on its code host. A method returns "" for a place that has none.

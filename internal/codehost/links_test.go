@@ -41,7 +41,9 @@ func TestLinksOfEachKindOfHost(t *testing.T) {
 }
 
 func TestOnlyWhatTheHostHasIsLinked(t *testing.T) {
-	repo := api.Repo{Link: GitHub.Template("h"), Revision: "c0", LinkRoot: "top/llvm/", Unlinked: []string{"top/llvm/gen/"}}
+	repo := api.Repo{
+		Link: GitHub.Template("h"), Revision: "c0", LinkRoot: "top/llvm/", Unlinked: []string{"top/llvm/gen/"},
+	}
 	l := LinksOf(repo)
 	repo.Revision = ""
 	for i, c := range [][2]string{

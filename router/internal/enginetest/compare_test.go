@@ -139,7 +139,8 @@ func TestCompareGivesEachRepoItsOwnPlace(t *testing.T) {
 		"a": {"old/t.cpp": body}, "b": {"new/t.cpp": "\n\n" + body}, "c": {"new/t.cpp": "\n\n" + body + "int more;\n"},
 	}).serve()
 	got := r.expectComparison(api.CompareRequest{Symbol: "vendor"}, "[a b c] old/t.cpp:1 | []")
-	if places := fmt.Sprint(got.Variants[0].Places); places != "[{[b c] {new/t.cpp []} 3 3 5} {[a] {old/t.cpp []} 1 1 3}]" {
+	places := fmt.Sprint(got.Variants[0].Places)
+	if places != "[{[b c] {new/t.cpp []} 3 3 5} {[a] {old/t.cpp []} 1 1 3}]" {
 		t.Errorf("the places are %s", places)
 	}
 }

@@ -70,11 +70,10 @@ func (p *Printer) Comparison(comparison *api.Comparison, withText bool) {
 		p.patch(variant.Diff, false)
 		p.printf("\n")
 	}
-	if len(comparison.Absent) > 0 {
-		p.printf("%s\n", p.colorize(yellow, "absent: "+strings.Join(comparison.Absent, " ")))
-	}
 	if len(comparison.Variants) == 0 {
 		p.Note(api.NotFoundNote)
+	} else if len(comparison.Absent) > 0 {
+		p.printf("%s\n", p.colorize(yellow, "absent: "+strings.Join(comparison.Absent, " ")))
 	}
 	if comparison.IsOfTableGen() {
 		p.Note("This compares text. For the evaluated fields: tine record %s --differing", comparison.Name)

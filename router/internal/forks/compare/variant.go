@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/api/difference"
 	"github.com/tine-search/tine/internal/linediff"
-	"github.com/tine-search/tine/router/internal/forks/difference"
 )
 
 // A variant is some repos' text. It has the path and line of its first repo, and no Text or Diff yet.

@@ -7,12 +7,12 @@ import (
 	"strings"
 
 	"github.com/tine-search/tine/internal/api"
+	"github.com/tine-search/tine/internal/api/difference"
 	"github.com/tine-search/tine/internal/cluster/admit"
 	"github.com/tine-search/tine/internal/cluster/wire"
 	"github.com/tine-search/tine/internal/linediff"
 	"github.com/tine-search/tine/router/internal/fanout"
 	"github.com/tine-search/tine/router/internal/forks/base"
-	"github.com/tine-search/tine/router/internal/forks/difference"
 	"github.com/tine-search/tine/router/internal/paging"
 	"github.com/tine-search/tine/router/internal/pinned"
 )

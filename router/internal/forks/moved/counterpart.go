@@ -23,7 +23,9 @@ type version struct {
 }
 
 // Counterpart finds a file, and a line of it, in another repo or generation.
-func Counterpart(ctx context.Context, cluster fanout.Cluster, request *api.CounterpartRequest) (*api.Counterpart, error) {
+func Counterpart(
+	ctx context.Context, cluster fanout.Cluster, request *api.CounterpartRequest,
+) (*api.Counterpart, error) {
 	from, err := versionAt(ctx, cluster, request.From, request.FromRepo, request.Path)
 	if err != nil {
 		return nil, err
@@ -89,7 +91,9 @@ func findElsewhere(ctx context.Context, to version, request *api.CounterpartRequ
 }
 
 func followLine(ctx context.Context, from, to version, line int) (*api.Counterpart, error) {
-	found := &api.Counterpart{FilePath: api.NewFilePath(to.file.Path), Line: line, Generation: to.request.Generation.Number}
+	found := &api.Counterpart{
+		FilePath: api.NewFilePath(to.file.Path), Line: line, Generation: to.request.Generation.Number,
+	}
 	if line == 0 || from.file.Blob == to.file.Blob {
 		return found, nil
 	}

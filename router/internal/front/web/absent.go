@@ -30,6 +30,9 @@ func (s *server) showAbsent(r *pageRequest, f file, cause error) error {
 	if _, err := s.repos(r); err != nil {
 		return err
 	}
+	if meant, found := splitAtRepo(r.forks, f); found {
+		return r.redirect(urlWith(meant.url(), r.params))
+	}
 	name := strings.TrimSuffix(f.path, "/")
 	content := absentPage{Notice: new(notice)}
 	status := http.StatusNotFound
@@ -65,6 +68,20 @@ func (s *server) showAbsent(r *pageRequest, f file, cause error) error {
 		content.Notice.Steps = append(content.Notice.Steps, link{Label: label, URL: treeURL(f.repo, nearest)})
 	}
 	return renderWithStatus(r, status, "absent", content)
+}
+
+// splitAtRepo reads a URL that has a plain slash in its repo's name, as people type it. The longest name counts.
+func splitAtRepo(repos []string, typed file) (meant file, found bool) {
+	if slices.Contains(repos, typed.repo) {
+		return typed, false
+	}
+	whole := typed.repo + "/" + typed.path
+	for _, repo := range repos {
+		if len(repo) > len(meant.repo) && strings.HasPrefix(whole+"/", repo+"/") {
+			meant = file{repo: repo, path: strings.TrimPrefix(whole[len(repo):], "/")}
+		}
+	}
+	return meant, meant.repo != ""
 }
 
 // offerElsewhere adds the forks that have a path, and the fork's own files of that name.

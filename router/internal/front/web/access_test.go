@@ -21,7 +21,9 @@ func TestSignIn(t *testing.T) {
 	accepted := s.post("/signin", url.Values{"token": {" all\n"}, "next": {next}})
 	equal(t, "after signing in", accepted.address(), "/code/toy-9/lib/Toy.cpp?line=3")
 
-	for _, private := range []string{"/code/toy-9/lib/Toy.cpp", "/raw/toy-9/lib/Toy.cpp", "/suggest?prefix=co", "/api/v1/repos"} {
+	for _, private := range []string{
+		"/code/toy-9/lib/Toy.cpp", "/raw/toy-9/lib/Toy.cpp", "/suggest?prefix=co", "/api/v1/repos",
+	} {
 		equal(t, "how a browser may cache "+private, s.get(private).header.Get("Cache-Control"), "no-store")
 	}
 	byBot, err := http.NewRequestWithContext(t.Context(), http.MethodGet, s.url+"/api/v1/repos", nil)

@@ -52,7 +52,8 @@ const watchFocus = `(() => {
 	const isShown = (e) => e.checkVisibility({visibilityProperty: true});
 	const hasOutline = (e) => e && getComputedStyle(e).outlineStyle !== "none";
 	const controls = "a[href], button, input, select, textarea, summary, [tabindex]";
-	window.unreached = new Set([...document.querySelectorAll(controls)].filter((e) => isShown(e) && e.tabIndex >= 0 && !e.disabled));
+	window.unreached = new Set([...document.querySelectorAll(controls)]
+		.filter((e) => isShown(e) && e.tabIndex >= 0 && !e.disabled));
 	window.faults = [...document.querySelectorAll("body *")]
 		.filter((e) => isShown(e) && getComputedStyle(e).cursor === "pointer" && !e.closest(controls + ", label"))
 		.map((e) => "only a mouse can use " + e.cloneNode().outerHTML);

@@ -12,7 +12,7 @@ import (
 	"github.com/bluekeyes/go-gitdiff/gitdiff"
 
 	"github.com/tine-search/tine/internal/api"
-	"github.com/tine-search/tine/router/internal/forks/difference"
+	"github.com/tine-search/tine/internal/api/difference"
 )
 
 // maxCommitFiles bounds the files of a commit on a page. They share the rows of one expanded diff.
@@ -164,7 +164,9 @@ func (s *server) addCommitFiles(r *pageRequest, result *commitResult, details *a
 	}
 }
 
-func (s *server) commitFileOf(r *pageRequest, commit *commitResult, changed *gitdiff.File, window *rowWindow) commitFile {
+func (s *server) commitFileOf(
+	r *pageRequest, commit *commitResult, changed *gitdiff.File, window *rowWindow,
+) commitFile {
 	path := cmp.Or(changed.NewName, changed.OldName)
 	text := changed.String()
 	shown := commitFile{Label: labelOf(path), URL: fileURL(commit.Repo, path), Note: unseenChange(changed, text)}

@@ -73,7 +73,9 @@ func (s *server) diagnostic(r *pageRequest) (err error) {
 	return renderAnswer(r, result)
 }
 
-func (s *server) explainMessage(r *pageRequest, form diagnosticForm, found *api.Diagnostics) (*diagnosticResult, error) {
+func (s *server) explainMessage(
+	r *pageRequest, form diagnosticForm, found *api.Diagnostics,
+) (*diagnosticResult, error) {
 	search := readSearchForm(url.Values{"q": {form.Text}, "repo": {form.Repo}})
 	result := &diagnosticResult{AsText: asTextStep(search).URL}
 	var err error

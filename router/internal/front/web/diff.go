@@ -205,7 +205,8 @@ func (s *server) addOneDiff(r *pageRequest, form *diffForm, path string, result 
 	return nil
 }
 
-// noDifference explains an empty page. It says that nothing differs only if some files were compared, and none is left out.
+// noDifference explains an empty page. It says that nothing differs only if some files were compared,
+// and none is left out.
 func (r *pageRequest) noDifference(form *diffForm, response *api.Diff, verdict string) *notice {
 	dropFilter := r.without("Drop the filter", "filter")
 	switch {

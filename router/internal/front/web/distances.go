@@ -46,11 +46,7 @@ func (s *server) forks(r *pageRequest) (err error) {
 		return err
 	}
 	if len(form.Repos) == 0 {
-		cause := "Nothing is indexed yet."
-		if r.layout.NoAccess {
-			cause = "You have access to no repo."
-		}
-		return renderEmpty(r, r.emptyNotice("There are no forks to show.", cause, clusterStep))
+		return renderEmpty(r, r.noForksNotice("There are no forks to show."))
 	}
 	result := &picture{Current: form.Near, Omitted: max(len(form.Repos)-maxPictured, 0)}
 	if form.Near == "" {

@@ -162,7 +162,8 @@ func (f firefoxTab) evaluate(script string) (string, error) {
 }
 
 func (f firefoxTab) perform(device string, actions ...string) error {
-	_, err := f.call("input.performActions", fmt.Sprintf(`{"context": %q, "actions": [{"type": %q, "id": %[2]q, "actions": [%s]}]}`,
+	_, err := f.call("input.performActions", fmt.Sprintf(
+		`{"context": %q, "actions": [{"type": %q, "id": %[2]q, "actions": [%s]}]}`,
 		f.context, device, strings.Join(actions, ",")))
 	return err
 }

@@ -105,7 +105,7 @@ func (s *server) goToCounterpart(r *pageRequest, f file, line int) error {
 	}
 	var pairs []string
 	if found.Raw() != f.path {
-		pairs = append(from, "from_path", f.path)
+		pairs = slices.Concat(from, []string{"from_path", f.path})
 	} else if why != "" {
 		pairs = from
 	}
@@ -114,7 +114,8 @@ func (s *server) goToCounterpart(r *pageRequest, f file, line int) error {
 	case why != "":
 		return r.redirect(urlWith(target, params, append(pairs, "why", why, "near", numberParam(found.Line))...) + "#nearest")
 	case line > 0:
-		return r.redirect(urlWith(target, params, append(pairs, "line", numberParam(found.Line))...) + "#L" + numberParam(found.Line))
+		there := numberParam(found.Line)
+		return r.redirect(urlWith(target, params, append(pairs, "line", there)...) + "#L" + there)
 	}
 	return r.redirect(urlWith(target, params, pairs...))
 }

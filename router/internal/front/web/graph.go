@@ -53,11 +53,17 @@ type direction struct{ value, label, empty, cause string }
 
 var (
 	callDirections = []direction{
-		{api.In, "Callers", "No call of it was found.", "A call through a pointer, or one that a macro pastes together, is not seen."},
+		{
+			api.In, "Callers", "No call of it was found.",
+			"A call through a pointer, or one that a macro pastes together, is not seen.",
+		},
 		{api.Out, "Callees", "No call was found in it.", "It may have no body in the index."},
 	}
 	includeDirections = []direction{
-		{api.In, "Includers", "Nothing includes it.", "Only #include lines in this fork count, not those whose name is a macro."},
+		{
+			api.In, "Includers", "Nothing includes it.",
+			"Only #include lines in this fork count, not those whose name is a macro.",
+		},
 		{api.Out, "Includes", "It includes nothing.", "Only #include lines count."},
 	}
 )

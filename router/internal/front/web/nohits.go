@@ -35,6 +35,9 @@ func (s *server) explainNoHits(r *pageRequest, form searchForm) *notice {
 	if len(r.layout.Missing) > 0 {
 		return n
 	}
+	if len(r.forks) == 0 {
+		return r.noForksNotice("There is nothing to search.")
+	}
 	ctx, cancel := context.WithTimeout(r.Context(), widenTimeout)
 	defer cancel()
 	trial := *r

@@ -52,6 +52,14 @@ func (r *pageRequest) emptyNotice(text, cause string, steps ...link) *notice {
 	return &notice{Text: text, Cause: cause, Steps: steps}
 }
 
+// noForksNotice is for a caller who sees no repo.
+func (r *pageRequest) noForksNotice(text string) *notice {
+	if r.layout.NoAccess {
+		return &notice{Text: text, Cause: "You have access to no repo."}
+	}
+	return r.emptyNotice(text, "Nothing is indexed yet. A sync may still be running, or may have failed.", clusterStep)
+}
+
 func (r *pageRequest) incompleteNotice(text string) *notice {
 	return &notice{
 		Text: text, Cause: "The answer may be in a slice that no shard serves just now.",

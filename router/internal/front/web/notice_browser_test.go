@@ -34,7 +34,9 @@ func (b *busyService) References(context.Context, *api.ReferencesRequest) (*api.
 	if b.references.Add(1) == 1 {
 		return nil, errTooSlow
 	}
-	use := api.File{FilePath: api.NewFilePath("user.cpp"), Repos: []string{"v1"}, Lines: []api.Line{{Line: 1, Text: "f();"}}}
+	use := api.File{
+		FilePath: api.NewFilePath("user.cpp"), Repos: []string{"v1"}, Lines: []api.Line{{Line: 1, Text: "f();"}},
+	}
 	return &api.Page{Files: []api.File{use}}, nil
 }
 

@@ -99,7 +99,9 @@ func (e *excerpt) dropEarliest() {
 
 func (e *excerpt) outline() outline {
 	// A method that is defined outside its class is shown below the class's name.
-	addHeadings(e.entries, func(entry *outlineEntry) bool { return !entry.IsMember && entry.Kind == symbol.Method.String() })
+	addHeadings(e.entries, func(entry *outlineEntry) bool {
+		return !entry.IsMember && entry.Kind == symbol.Method.String()
+	})
 	o := outline{Entries: e.entries}
 	switch {
 	case e.first > 0 || e.last > 0:

@@ -62,7 +62,8 @@ func TestBrowserComesBackToAPatchsResult(t *testing.T) {
 
 func TestBrowserComesBackToWhatWasOpened(t *testing.T) {
 	t.Parallel()
-	calls := "int leaf() { return 0; }\n" + numbered("int mid%[1]d() { return leaf(); }", 90) + "int top() { return mid90(); }\n"
+	calls := "int leaf() { return 0; }\n" + numbered("int mid%[1]d() { return leaf(); }", 90) +
+		"int top() { return mid90(); }\n"
 	classes := numbered("namespace n%d { struct T {}; struct U : T {}; }", 21)
 	s := serve(t, repos{"r": {"a.c": calls, "b.cpp": classes}}, setup{})
 	eachBrowser(t, s, func(t *testing.T, w *window) {

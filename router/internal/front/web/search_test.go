@@ -119,3 +119,9 @@ func TestPastedLocationsOpen(t *testing.T) {
 	equal(t, "an ambiguous place", s.search("Toy.td:1").texts("a.file"), "lib/Toy.td:1|tools/lib/Toy.td:1")
 	equal(t, "a file's name", s.search("Target.h").texts("a.file"), "include/Target.h")
 }
+
+func TestSearchOfAnEmptyStoreSaysSo(t *testing.T) {
+	found := serve(t, nil, setup{}).search("cost")
+	equal(t, "the notice", found.texts(".notice .empty")+" "+found.texts(".notice a"),
+		"There is nothing to search. See the cluster")
+}

@@ -154,9 +154,11 @@ func TestBrowserSwitchesForks(t *testing.T) {
 	table := numbered("// row %d"+strings.Repeat(" of the table", 20), 16_000)
 	triple := numbered("int describeArchitecture%d(int kind);", 200)
 	b := openTab(t, serve(t, repos{
-		"old": {"table.inc": table, "support/triple.c": triple, "adt/triple.h": triple + "// h\n", "gone.c": "int a;\nint b;\n"},
+		"old": {
+			"table.inc": table, "support/triple.c": triple, "adt/triple.h": triple + "// h\n", "gone.c": "int a;\nint b;\n",
+		},
 		"new": {
-			"table.inc":       "// a\n// b\n" + table[:strings.Index(table, "// row 15800 ")],
+			"table.inc":       "// a\n// b\n" + strings.Split(table, "// row 15800 ")[0],
 			"parser/arch.c":   "// a\n" + triple,
 			"parser/triple.h": "// a\n// b\n" + triple + "// h\n", "adt/triple.h": "#include \"parser/triple.h\"\n",
 		},
@@ -176,7 +178,8 @@ func TestBrowserSwitchesForks(t *testing.T) {
 	b.await(texts(".breadcrumbs, .selected code"), "new/parser/triple.h|int describeArchitecture150(int kind);")
 	b.await(texts("#file-notice .empty"), "In old this code is in adt/triple.h.")
 	switchFrom("/code/old/support/triple.c?line=150")
-	b.await(texts(".selected code")+" + location.pathname.includes('/parser/')", "int describeArchitecture150(int kind);true")
+	b.await(texts(".selected code")+" + location.pathname.includes('/parser/')",
+		"int describeArchitecture150(int kind);true")
 	switchFrom("/code/old/gone.c?line=2")
 	b.await(texts("h1"), "new has no file gone.c")
 	b.follow("main .forks a", "/code/old/gone.c?line=2#L2")
@@ -274,7 +277,8 @@ func TestBrowserNeverTakesAMissingSliceForAMissingFile(t *testing.T) {
 	b.await(texts(".banner strong, tbody a"), "This answer is incomplete.|"+served)
 	b.openFile("/code/r/" + served)
 	b.preview("1:20")
-	b.await(texts("#peek .muted, #peek .bad"), "Part of the index cannot be searched just now, and may hold the definition.")
+	b.await(texts("#peek .muted, #peek .bad"),
+		"Part of the index cannot be searched just now, and may hold the definition.")
 }
 
 func TestBrowserReadsAFileByKeyboard(t *testing.T) {

@@ -1,6 +1,7 @@
 package web_test
 
 import (
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
@@ -63,4 +64,18 @@ func TestSwitchingForkKeepsTheLine(t *testing.T) {
 	equal(t, "and back", s.follow(newer, "#switch a", "8").address(), "/code/toy-8/lib/Toy.cpp?line=7#L7")
 	equal(t, "a changed line", s.get("/code/toy-10/lib/Toy.cpp?like=toy-9&line=4").address(),
 		"/code/toy-10/lib/Toy.cpp?line=6#L6")
+}
+
+func TestSlashInAReposNameNeedsNoEscape(t *testing.T) {
+	s := serve(t, repos{"acme/llvm": {"lib/a.c": "int a;\n"}, "acme/llvm@dev/x": {"b.c": "int b;\n"}}, setup{})
+	for typed, want := range map[string]string{
+		"/code/acme/llvm/lib/a.c?line=1": "/code/acme%2Fllvm/lib/a.c?line=1",
+		"/code/acme/llvm/lib/":           "/code/acme%2Fllvm/lib/",
+		"/code/acme/llvm":                "/code/acme%2Fllvm/",
+		"/code/acme/llvm@dev/x/b.c":      "/code/acme%2Fllvm@dev%2Fx/b.c",
+	} {
+		p := s.get(typed)
+		equal(t, typed, fmt.Sprint(p.status, " ", p.address()), "200 "+want)
+	}
+	equal(t, "another name", s.get("/code/acme/llvm2/a.c").texts("h1"), "There is no fork acme")
 }

@@ -208,7 +208,8 @@ func (s *server) isLocal(r *pageRequest, subject api.Subject, found *api.Symbol)
 	}
 	outline, err := s.service.Outline(r.Context(),
 		&api.OutlineRequest{Repo: found.Repos[0], Path: found.Raw(), From: found.Line, To: found.Line})
-	return err == nil && !slices.ContainsFunc(outline.Symbols, func(other api.Symbol) bool { return other.Name == found.Name })
+	return err == nil &&
+		!slices.ContainsFunc(outline.Symbols, func(other api.Symbol) bool { return other.Name == found.Name })
 }
 
 func isCFunction(found api.Symbol) bool {
