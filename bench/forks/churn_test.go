@@ -8,11 +8,12 @@ import (
 
 	"github.com/tine-search/tine/bench/internal/harness"
 	"github.com/tine-search/tine/internal/indexer/source/sourcetest"
-	"github.com/tine-search/tine/internal/testseed"
 )
 
 // The times of so small a store are noise, so only the answers and the size count here.
 func TestUpdatesEndWhereAFreshIndexDoes(t *testing.T) {
+	// Some seeds draw no update of one kind in so short a run.
+	const seed = 1
 	files := map[string]string{}
 	for i := range 60 {
 		var text strings.Builder
@@ -28,7 +29,7 @@ func TestUpdatesEndWhereAFreshIndexDoes(t *testing.T) {
 	var report strings.Builder
 	b := &bench{
 		tine: tine, out: &report, upstream: sourcetest.Write(t, t.TempDir(), files),
-		updates: 40, slices: 2, rounds: 1, seed: testseed.Seed(t),
+		updates: 40, slices: 2, rounds: 1, seed: seed,
 		queries: []string{"lower7_1", "def:lower30_5", `/emit\(n, 1\d\)/`},
 	}
 	if err := b.churn(t.Context()); err != nil || slices.Contains(b.missed, sizeAfterCompacting) {
