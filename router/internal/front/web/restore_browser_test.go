@@ -75,11 +75,12 @@ func TestBrowserComesBackToWhatWasOpened(t *testing.T) {
 			w.open(c.page)
 			w.awaitScripts()
 			w.click(c.opener)
-			w.await(fmt.Sprintf("(document.querySelector(%q)?.scrollIntoView({block: 'center'}), %s > 0)", c.link, top), "true")
-			before := w.value("new Promise(requestAnimationFrame).then(() => " + top + ")")
+			w.await(fmt.Sprintf("!document.querySelector('[aria-busy=true]') && !!document.querySelector(%q)", c.link), "true")
+			w.value(fmt.Sprintf("document.querySelector(%q).scrollIntoView({block: 'center'})", c.link))
+			w.value(fmt.Sprintf("addEventListener('click', () => sessionStorage.top = %s)", top))
 			w.awaitNewPage(func() { w.click(c.link) })
 			w.back(c.page)
-			w.await(fmt.Sprintf("Math.abs(%s - %s) < 30", top, before), "true")
+			w.await("Math.abs("+top+" - sessionStorage.top) < 30", "true")
 		}
 	})
 }

@@ -73,9 +73,14 @@ func (w *window) click(selector string) {
 	w.t.Helper()
 	w.await(fmt.Sprintf("document.querySelector(%q)?.checkVisibility()", selector), "true")
 	var x, y int
-	_, err := fmt.Sscan(w.value(fmt.Sprintf(`((e) => {
-		e.scrollIntoView({block: "nearest", inline: "nearest"});
-		const box = e.getClientRects()[0];
+	// Rows that come into view take their true heights in the next frames, which moves the element again.
+	_, err := fmt.Sscan(w.value(fmt.Sprintf(`(async (e) => {
+		let box;
+		for (let tries = 0; tries < 20 && box?.y !== e.getClientRects()[0].y; tries++) {
+			e.scrollIntoView({block: "nearest", inline: "nearest"});
+			box = e.getClientRects()[0];
+			await new Promise(requestAnimationFrame).then(() => new Promise(requestAnimationFrame));
+		}
 		return Math.round(box.x + box.width / 2) + " " + Math.round(box.y + box.height / 2);
 	})(document.querySelector(%q))`, selector)), &x, &y)
 	check(w.t, err)
