@@ -159,7 +159,12 @@ func (b *regexpBuilder) write(text string) {
 // writeClass turns Unicode off for ripgrep, because RE2's classes are ASCII and its dot matches any byte.
 func (b *regexpBuilder) writeClass(text string) {
 	b.tine.WriteString(text)
-	b.ripgrep.WriteString("(?-u:" + text + ")")
+	class := "(?-u:" + text + ")"
+	if text == "." || text == `\W` {
+		// These also match all the bytes of one character.
+		class = "(?:" + class + `|[^\x00-\x7F])`
+	}
+	b.ripgrep.WriteString(class)
 }
 
 // generalize writes a regexp that matches parts[i], and usually other text too.
