@@ -28,11 +28,16 @@ func TestAPageTakesNoMemoryForEachMatchOfALargeFile(t *testing.T) {
 		"notin:base path:short": 0,
 	} {
 		var page *api.Page
-		allocated := allocatedBy(func() {
+		search := func() {
 			var err error
 			page, err = r.Search(t.Context(), &api.SearchRequest{At: r.at, Query: query})
 			check(t, err)
-		})
+		}
+		// Buffers of the file's size come from pools, which the collector and the race detector empty at random.
+		allocated := allocatedBy(search)
+		for tries := 0; tries < 10 && allocated > 10*count; tries++ {
+			allocated = allocatedBy(search)
+		}
 		line := page.Files[0].Lines[0]
 		offset := line.Offset
 		if len(line.Ranges) > 0 {
