@@ -74,6 +74,15 @@ func (r *request) readDocument(editorPath string) (*file, error) {
 	return nil, fmt.Errorf("%s is neither open nor a file that can be read", editorPath)
 }
 
+// readCompared reads one of the editor's files, and compares it with its indexed version.
+func (r *request) readCompared(ctx context.Context, editorPath string) (*file, error) {
+	f, err := r.readDocument(editorPath)
+	if err != nil {
+		return nil, err
+	}
+	return f, r.compare(ctx, f)
+}
+
 // localPath returns where a file's path leads on this machine, or false if the checkout has no place for it.
 func (r *request) localPath(path string) (string, bool) {
 	if filepath.IsAbs(path) {

@@ -147,10 +147,7 @@ func (r *request) preloadHeaders(ctx context.Context, editorPath string) error {
 	if err := r.begin(ctx, editorPath); err != nil {
 		return err
 	}
-	f, err := r.readDocument(editorPath)
-	if err == nil {
-		err = r.compare(ctx, f)
-	}
+	f, err := r.readCompared(ctx, editorPath)
 	if err == nil && f.syntax() == symbol.CFamily && !f.toIndex.IsIdentity() {
 		r.headers.wantIncludesOf(f)
 		_, err = r.headers.Fetch(ctx)

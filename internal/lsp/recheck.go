@@ -91,10 +91,7 @@ func (r *request) mayHaveChanged(ctx context.Context, s *subject, answer map[str
 		if _, isInside := r.checkout.RepoPath(open.realPath); !isInside || !open.text.Has(s.name()) {
 			continue
 		}
-		f, err := r.readDocument(editorPath)
-		if err == nil {
-			err = r.compare(ctx, f)
-		}
+		f, err := r.readCompared(ctx, editorPath)
 		if err != nil {
 			return nil, err
 		}

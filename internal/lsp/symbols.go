@@ -74,10 +74,7 @@ func (r *request) addedSymbols(ctx context.Context, text string) (added []declar
 		if _, isInside := r.checkout.RepoPath(r.buffers[editorPath].realPath); !isInside {
 			continue
 		}
-		f, err := r.readDocument(editorPath)
-		if err == nil {
-			err = r.compare(ctx, f)
-		}
+		f, err := r.readCompared(ctx, editorPath)
 		if err != nil {
 			return nil, err
 		}
